@@ -1,0 +1,22 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./web/tools/browsers";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  // Generous, because a busy machine must not fail a test. Speed is measured by the benchmarks.
+  timeout: 120_000,
+  expect: { timeout: 15_000 },
+  use: {
+    viewport: { width: 1366, height: 768 },
+    locale: "ko-KR",
+    actionTimeout: 20_000,
+    screenshot: "only-on-failure",
+    // The offline tests allow it; elsewhere it would only copy the site once for every test.
+    serviceWorkers: "block",
+    launchOptions: { executablePath: findChromium(), args: ["--disable-quic"] },
+  },
+});

@@ -1,0 +1,42 @@
+// A static file server on the loopback address, for `cargo xtask serve` and the browser tests.
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join, sep } from "node:path";
+
+const TYPES: Record<string, string> = {
+  ".css": "text/css",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".txt": "text/plain; charset=utf-8",
+  ".wasm": "application/wasm",
+  ".webmanifest": "application/manifest+json",
+};
+
+export interface Server {
+  url: string;
+  close(): void;
+}
+
+/** Serves `folder` under the path `base`. Port 0 takes any free one. */
+export async function serve(folder: string, { port = 0, base = "/" } = {}): Promise<Server> {
+  const server = createServer(async (request, response) => {
+    try {
+      const path = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname);
+      const file = join(folder, path.slice(base.length) || "index.html");
+      if (!path.startsWith(base) || !file.startsWith(join(folder, sep))) throw new Error("outside the site");
+      const content = await readFile(file);
+      const type = TYPES[extname(file)] ?? "application/octet-stream";
+      response.writeHead(200, { "content-type": type, "cache-control": "no-cache" }).end(content);
+    } catch {
+      response.writeHead(404).end("Not found");
+    }
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

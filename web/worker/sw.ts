@@ -1,0 +1,39 @@
+// Serves one release from a cache of its own. A release is stored whole or not at all.
+declare const self: ServiceWorkerGlobalScope;
+/** Filled in by the build: the release's id, and the integrity hash of each of its files. */
+declare const RELEASE: { id: string; files: Record<string, string> };
+
+// Caches belong to the origin, which may host Sai under several paths.
+const family = `sai ${self.registration.scope} `;
+const cacheName = family + RELEASE.id;
+const page = new URL("index.html", self.registration.scope).href;
+
+async function store(): Promise<void> {
+  // The hashes refuse a server that is half way through an upload.
+  const requests = Object.entries(RELEASE.files).map(
+    ([file, integrity]) => new Request(file === "index.html" ? "./" : file, { integrity, cache: "no-cache" }),
+  );
+  await (await caches.open(cacheName)).addAll(requests);
+}
+
+/** A page loads all that it needs as it starts, so tabs still on an older release do not miss its files. */
+async function dropOlder(): Promise<void> {
+  const older = (await caches.keys()).filter((name) => name.startsWith(family) && name !== cacheName);
+  // One of them may be a still newer release that is being stored; that one will tidy up in its turn.
+  const { installing, waiting } = self.registration;
+  if (!installing && !waiting) await Promise.all(older.map((name) => caches.delete(name)));
+  await self.clients.claim();
+}
+
+async function answer(request: Request): Promise<Response> {
+  const { origin, pathname } = new URL(request.url);
+  const address = origin + pathname === page ? self.registration.scope : origin + pathname;
+  return (await caches.match(address, { cacheName, ignoreVary: true })) ?? fetch(request);
+}
+
+self.addEventListener("install", (event) => event.waitUntil(store()));
+self.addEventListener("activate", (event) => event.waitUntil(dropOlder()));
+self.addEventListener("message", (event) => event.data === "take-over" && event.waitUntil(self.skipWaiting()));
+self.addEventListener("fetch", (event) => event.request.method === "GET" && event.respondWith(answer(event.request)));
+
+export {};

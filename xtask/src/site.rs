@@ -1,0 +1,60 @@
+//! Compiles the app to wasm, and has web/tools put the site together around it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::setup;
+use crate::tools::{Run, Tools};
+
+const WASM_FEATURES: &str = "--enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
+    --enable-mutable-globals --enable-reference-types --enable-multivalue";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Profile {
+    Dev,
+    Release,
+}
+
+pub(crate) fn build(tools: &Tools, profile: Profile) -> Result<()> {
+    setup::npm_packages(tools)?;
+    setup::wasm_target(tools)?;
+    setup::wasm_bindgen(tools)?;
+    let out = tools.target_dir().join("web");
+    match profile {
+        Profile::Dev => {
+            compile_quickly(tools, &out.join("dev"))?;
+            tools.script("pack").arg(out.join("dev")).arg("--dev").run()
+        }
+        Profile::Release => {
+            compile_small(tools, &out.join("release"))?;
+            tools.script("pack").arg(out.join("release")).run()
+        }
+    }
+}
+
+pub(crate) fn serve(tools: &Tools, profile: Profile, port: Option<&str>) -> Result<()> {
+    let port: u16 = port.unwrap_or("8080").parse().context("the port must be a number up to 65535")?;
+    build(tools, profile)?;
+    tools.script("serve").arg(port.to_string()).run()
+}
+
+fn compile_quickly(tools: &Tools, out: &Path) -> Result<()> {
+    tools.run("cargo build --package sai-app --target wasm32-unknown-unknown")?;
+    let wasm = tools.target_dir().join("wasm32-unknown-unknown/debug/sai_app.wasm");
+    let modified = |file: &Path| file.metadata().and_then(|about| about.modified()).ok();
+    if modified(&out.join("sai_app_bg.wasm")) > modified(&wasm) {
+        return Ok(());
+    }
+    tools.command("wasm-bindgen --target web --no-typescript --out-dir").arg(out).arg(wasm).run()
+}
+
+fn compile_small(tools: &Tools, out: &Path) -> Result<()> {
+    setup::optimisers(tools)?;
+    // wasm-pack would download its own wasm-bindgen and wasm-opt, which a closed network refuses.
+    let pack = "wasm-pack build app --target web --profile site --mode no-install --no-opt --no-pack --no-typescript";
+    tools.command(pack).arg("--out-dir").arg(out).run()?;
+    let wasm = out.join("sai_app_bg.wasm");
+    let optimise = format!("wasm-opt -Oz --strip-debug --strip-producers {WASM_FEATURES}");
+    tools.command(&optimise).arg(&wasm).arg("--output").arg(&wasm).run()
+}

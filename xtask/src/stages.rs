@@ -1,0 +1,77 @@
+//! `cargo xtask test`: every check, the quickest first.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::setup;
+use crate::site::{self, Profile};
+use crate::tools::{Run, Tools};
+
+type Stage = (&'static str, fn(&Tools) -> Result<()>);
+
+/// `size` and `browser` look at whatever `build` last left in dist/.
+const STAGES: &[Stage] = &[
+    ("format", |tools| tools.run("cargo fmt --all --check")),
+    ("typescript", typescript),
+    ("clippy", clippy),
+    ("rust", |tools| tools.run("cargo test --locked --no-fail-fast --workspace --exclude sai-app")),
+    ("lessons", |tools| tools.run("cargo run --locked --quiet --package sai-cli -- check")),
+    ("build", |tools| site::build(tools, Profile::Release)),
+    ("size", size),
+    ("browser", browser),
+];
+
+pub(crate) fn names() -> String {
+    STAGES.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn run(tools: &Tools, wanted: &[&str]) -> Result<()> {
+    for name in wanted {
+        let stage = STAGES.iter().find(|(known, _)| known == name);
+        stage.with_context(|| format!("no stage `{name}`; the stages are {}", names()))?;
+    }
+    setup::wasm_target(tools)?;
+    let mut report = String::new();
+    let mut failed = Vec::new();
+    for (name, stage) in STAGES.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(name)) {
+        eprintln!("\n== {name}");
+        let started = Instant::now();
+        let outcome = stage(tools).inspect_err(|error| eprintln!("{error:#}"));
+        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
+        report += &format!("{name:<12}{verdict:<8}{:>5} s\n", started.elapsed().as_secs());
+        if outcome.is_err() {
+            failed.push(*name);
+            // The later stages would judge an older site.
+            if *name == "build" {
+                break;
+            }
+        }
+    }
+    eprint!("\n{report}");
+    ensure!(failed.is_empty(), "run again with `cargo xtask test {}`", failed.join(" "));
+    Ok(())
+}
+
+fn typescript(tools: &Tools) -> Result<()> {
+    setup::npm_packages(tools)?;
+    tools.run("npm run --silent check")
+}
+
+fn clippy(tools: &Tools) -> Result<()> {
+    let clippy = "cargo clippy --locked --keep-going --all-targets";
+    let native = tools.run(&format!("{clippy} --workspace --exclude sai-app -- -D warnings"));
+    // The app runs only in a browser. This also lints core and lessons as wasm32 sees them.
+    let wasm = tools.run(&format!("{clippy} --package sai-app --target wasm32-unknown-unknown -- -D warnings"));
+    native.and(wasm)
+}
+
+fn size(tools: &Tools) -> Result<()> {
+    setup::npm_packages(tools)?;
+    tools.script("size").run()
+}
+
+fn browser(tools: &Tools) -> Result<()> {
+    setup::browsers(tools)?;
+    tools.run("npx playwright test")
+}
