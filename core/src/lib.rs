@@ -1,0 +1,5 @@
+//! A deterministic simulator of the Argo Rollouts, Workflows and CD controllers.
+
+pub mod korean;
+pub mod limits;
+pub mod yaml;

@@ -1,0 +1,3 @@
+//! The catalogue of all that is said in Korean.
+
+pub(crate) mod yaml;

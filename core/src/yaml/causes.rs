@@ -1,0 +1,202 @@
+//! Finds the real cause of a parser's complaint, which is often invisible or on an earlier line.
+
+use std::ops::Range;
+
+use super::problem::{Objector, Problem, Severity};
+use crate::korean::yaml as korean;
+use crate::limits;
+
+/// Why the parser gave up.
+pub(super) struct Stop {
+    pub range: Range<usize>,
+    pub message: String,
+    pub explanation: String,
+}
+
+/// Something on one line that breaks YAML. Its range counts from the start of that line.
+struct Suspect {
+    range: Range<usize>,
+    explanation: String,
+    replacement: Option<String>,
+}
+
+const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
+
+/// Looks like a space, or like nothing, and is an ordinary letter to YAML.
+fn is_false_space(character: char) -> bool {
+    matches!(
+        character,
+        '\u{a0}' | '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{2060}' | '\u{3000}' | '\u{3164}' | '\u{feff}'
+    )
+}
+
+fn is_blank(character: char) -> bool {
+    character == ' ' || character == '\t' || is_false_space(character)
+}
+
+pub(super) fn is_separator(line: &str) -> bool {
+    line.strip_prefix("---").map(str::trim).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
+}
+
+/// What kubectl refuses before it parses: text after `---`, and control characters.
+pub(super) fn unreadable(source: &str, chunk: &Range<usize>) -> Option<Stop> {
+    let text = &source[chunk.clone()];
+    let first = text.lines().next()?;
+    if let Some(rest) = first.strip_prefix("---").filter(|_| !is_separator(first)) {
+        let message = format!("invalid Yaml document separator: {}", rest.trim());
+        return Some(Stop { range: chunk.start..chunk.start + first.len(), message, explanation: korean::separator() });
+    }
+    let (at, character) = text.char_indices().find(|(_, character)| {
+        character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
+            || matches!(character, '\u{fffe}' | '\u{ffff}')
+    })?;
+    let range = chunk.start + at..chunk.start + at + character.len_utf8();
+    let message = "yaml: control characters are not allowed".to_owned();
+    Some(Stop { range, message, explanation: korean::control_character(character) })
+}
+
+/// The problems of a document that did not parse: every suspect, and the parser's own place unless one is next to it.
+/// The first carries the parser's message.
+pub(super) fn explain(source: &str, chunk: &Range<usize>, stop: Stop) -> Vec<Problem> {
+    let rest = source.get(stop.range.start..chunk.end).and_then(|rest| rest.lines().next()).unwrap_or_default();
+    let range = if stop.range.is_empty() { stop.range.start..stop.range.start + rest.len() } else { stop.range };
+    let own = Problem::new(source, range, Objector::Parser, &stop.message, stop.explanation);
+    let mut problems = suspects(source, chunk);
+    let cause = problems.iter().position(|suspect| (own.line.saturating_sub(2)..=own.line).contains(&suspect.line));
+    let first = cause.map_or(own, |index| Problem { message: stop.message, ..problems.remove(index) });
+    problems.insert(0, first);
+    problems
+}
+
+fn suspects(source: &str, chunk: &Range<usize>) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut next = chunk.start;
+    // Inside a block scalar, whose key has this indentation, anything may be written.
+    let mut block_indent = None;
+    for line in source[chunk.clone()].split_inclusive('\n') {
+        let start = next;
+        next += line.len();
+        let line = line.trim_end_matches(['\n', '\r', ' ']);
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        if line.is_empty() || block_indent.is_some_and(|outer| indent > outer) || line[indent..].starts_with('#') {
+            continue;
+        }
+        let opens_block = line.trim_end_matches(['-', '+']).ends_with(['|', '>']);
+        block_indent = opens_block.then_some(indent);
+        if let Some(suspect) = suspect(line) {
+            problems.push(suspect.into_problem(source, start));
+        }
+        if problems.len() >= limits::PROBLEMS {
+            break;
+        }
+    }
+    problems
+}
+
+impl Suspect {
+    fn into_problem(self, source: &str, line_start: usize) -> Problem {
+        let range = line_start + self.range.start..line_start + self.range.end;
+        let problem = Problem::new(source, range, Objector::Parser, "", self.explanation);
+        match self.replacement {
+            Some(replacement) => problem.with_fix(&replacement, korean::fix_label(&replacement)),
+            None => problem,
+        }
+    }
+}
+
+fn suspect(line: &str) -> Option<Suspect> {
+    let body = line.trim_start_matches(|character| is_blank(character) || character == '-');
+    let lead = line.len() - body.len();
+    if let Some(found) = false_spaces(line, 0..lead) {
+        return Some(found);
+    }
+    if body.starts_with("```") {
+        return Some(Suspect {
+            range: 0..line.len(),
+            explanation: korean::code_fence(),
+            replacement: Some(String::new()),
+        });
+    }
+    let rest = body.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "_./-".contains(letter));
+    let colon = line.len() - rest.len();
+    if colon > lead && rest.starts_with('：') {
+        let replacement = Some(if rest.starts_with("： ") || rest == "：" { ":" } else { ": " }.to_owned());
+        return Some(Suspect {
+            range: colon..colon + '：'.len_utf8(), explanation: korean::wide_colon(), replacement
+        });
+    }
+    let Some(after) = rest.strip_prefix(':').filter(|_| colon > lead) else { return suspect_value(body, lead) };
+    let value = after.trim_start_matches(is_blank);
+    let value_start = line.len() - value.len();
+    if after.starts_with(is_false_space) {
+        return false_spaces(line, colon + 1..value_start);
+    }
+    // `- web:v1` is a sound list item, and `http://` a sound continuation line.
+    if value.len() == after.len() && !value.is_empty() && !line[..lead].contains('-') && !value.starts_with("//") {
+        let explanation = korean::missing_space(&line[lead..colon]);
+        return Some(Suspect { range: colon..colon + 1, explanation, replacement: Some(": ".to_owned()) });
+    }
+    suspect_value(value, value_start)
+}
+
+fn false_spaces(line: &str, range: Range<usize>) -> Option<Suspect> {
+    let text = &line[range.clone()];
+    let odd = text.chars().find(|character| *character == '\t' || is_false_space(*character))?;
+    let mended = text.chars().map(|character| match character {
+        '\t' | '\u{3000}' => "  ",
+        '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => "",
+        '-' => "-",
+        _ => " ",
+    });
+    Some(Suspect { range, explanation: korean::false_space(odd), replacement: Some(mended.collect()) })
+}
+
+fn suspect_value(value: &str, start: usize) -> Option<Suspect> {
+    let range = start..start + value.len();
+    if value.starts_with(CURLY_QUOTES) {
+        let replacement = Some(value.replace(['“', '”'], "\"").replace(['‘', '’'], "'"));
+        return Some(Suspect { range, explanation: korean::curly_quotes(), replacement });
+    }
+    let tag = value.strip_prefix("{{")?.trim_start();
+    if tag.starts_with(['.', '-', '$', '/'])
+        || ["include ", "if ", "end", "range ", "toYaml "].iter().any(|word| tag.starts_with(word))
+    {
+        return Some(Suspect { range, explanation: korean::helm(), replacement: None });
+    }
+    let value = value.split(" #").next().unwrap_or(value).trim_end();
+    let replacement = Some(serde_json::Value::from(value).to_string());
+    Some(Suspect { range: start..start + value.len(), explanation: korean::unquoted_tag(), replacement })
+}
+
+/// A warning for a key that parsed only because a false space is a letter to YAML.
+pub(super) fn disguised_key(source: &str, key: &Range<usize>, warnings_so_far: usize) -> Option<Problem> {
+    let text = source.get(key.clone()).filter(|_| warnings_so_far < limits::PROBLEMS)?;
+    let lead = text.len() - text.trim_start_matches(|character| is_blank(character) || character == '-').len();
+    let suspect =
+        false_spaces(text, 0..lead).or_else(|| false_spaces(text, text.trim_end_matches(is_blank).len()..text.len()));
+    Some(suspect?.into_problem(source, key.start).with_severity(Severity::Warning))
+}
+
+/// Why a scalar that parsed is unlikely to be what was meant.
+pub(super) fn odd_scalar(text: &str, is_plain: bool) -> Option<String> {
+    if is_plain && !text.is_ascii() {
+        if text.starts_with(CURLY_QUOTES) && text.ends_with(CURLY_QUOTES) {
+            return Some(korean::curly_quotes());
+        }
+        if let Some((key, _)) = text.split_once('：')
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        {
+            return Some(korean::wide_colon());
+        }
+        if let Some(odd) = text.chars().find(|character| is_false_space(*character))
+            && text.chars().all(|character| character.is_ascii() || is_false_space(character))
+            && !text.starts_with(is_false_space)
+        {
+            return Some(korean::false_space(odd));
+        }
+    }
+    let is_helm = |tag: &str| {
+        [".Values", ".Release", ".Chart"].iter().any(|root| tag.trim_start_matches(['-', ' ']).starts_with(root))
+    };
+    (!text.contains('\n') && text.split("{{").skip(1).any(is_helm)).then(korean::helm)
+}
