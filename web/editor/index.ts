@@ -6,7 +6,7 @@ import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { assist } from "./assist";
-import { type Host, ask, offsetAt } from "./host";
+import { type Host, ask } from "./host";
 import { review, reviewAgain } from "./review";
 
 /** Marks a change that came from the run (a rewind, `git revert`), which must not be reported back as typing. */
@@ -30,8 +30,6 @@ export class Editor {
   constructor(parent: Element, host: Host) {
     this.extensions = extensions(host);
     this.view = new EditorView({ parent });
-    // A region that scrolls must be reachable by keyboard; the text inside it is.
-    this.view.scrollDOM.removeAttribute("tabindex");
   }
 
   /** Shows a file. Text that the editor already has is left alone, so typing is never disturbed. */
@@ -56,8 +54,14 @@ export class Editor {
     if (!this.view.compositionStarted) this.view.dispatch({ effects: reviewAgain.of(null) });
   }
 
-  reveal(line: number, column: number): void {
-    const anchor = offsetAt(this.view.state.doc, { line, column });
+  /** Edits as the learner would, so that it can be undone. */
+  replace(from: number, to: number, insert: string): void {
+    this.view.dispatch({ changes: { from, to, insert } });
+    this.reveal(from + insert.length);
+  }
+
+  reveal(offset: number): void {
+    const anchor = Math.min(offset, this.view.state.doc.length);
     this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     this.view.focus();
   }

@@ -1,7 +1,7 @@
 import { setDiagnostics } from "@codemirror/lint";
 import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, GutterMarker, ViewPlugin, type ViewUpdate, gutter } from "@codemirror/view";
-import { type Host, ask, offsetAt } from "./host";
+import { type Host, ask, paragraph } from "./host";
 
 const QUIET_MS = 250;
 
@@ -66,9 +66,6 @@ export function review(host: Host): Extension {
 function show(view: EditorView, host: Host): void {
   const { doc } = view.state;
   const { marks, unapplied } = ask(host, "review", doc);
-  const diagnostics = marks.map(({ from, to, severity, message }) => {
-    const start = offsetAt(doc, from);
-    return { from: start, to: Math.max(start, offsetAt(doc, to)), severity, message };
-  });
+  const diagnostics = marks.map((mark) => ({ ...mark, renderMessage: () => paragraph(mark.message) }));
   view.dispatch(setDiagnostics(view.state, diagnostics), { effects: setUnapplied.of(unapplied) });
 }
