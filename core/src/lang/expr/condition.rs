@@ -1,0 +1,31 @@
+//! `successCondition` and `failureCondition`: expr as Argo Rollouts sets it up.
+
+use super::{Dialect, Error, Program, Scope, Value, invalid};
+
+/// Whether an analysis condition holds for a measured `result`.
+pub fn condition(source: &str, result: &Value) -> Result<bool, Error> {
+    Program::parse_as(source, Dialect::Rollouts)?.holds(&Measured(result))
+}
+
+struct Measured<'a>(&'a Value);
+
+impl Scope for Measured<'_> {
+    fn variable(&self, name: &str) -> Option<Value> {
+        (name == "result").then(|| self.0.clone())
+    }
+
+    fn has_function(&self, name: &str) -> bool {
+        matches!(name, "isNil" | "default")
+    }
+
+    /// Both functions ignore their first argument and look at the whole result, as the real ones do.
+    fn call(&self, name: &str, arguments: &[Value]) -> Result<Value, Error> {
+        let missing = matches!(self.0, Value::Nil);
+        match (name, arguments) {
+            ("isNil", [_]) => Ok(Value::Bool(missing)),
+            ("default", [_, fallback]) => Ok(if missing { fallback } else { self.0 }.clone()),
+            (_, [] | [_]) => invalid(format!("not enough arguments to call {name}")),
+            _ => invalid(format!("too many arguments to call {name}")),
+        }
+    }
+}

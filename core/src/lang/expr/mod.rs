@@ -1,0 +1,119 @@
+//! The [expr](https://expr-lang.org) language, which Argo uses for analysis conditions, `{{= }}` tags and retry
+//! expressions. As in the real one, a program is type-checked against its variables before it runs, so a mistake in
+//! a branch that is never taken is still an error.
+
+mod builtins;
+mod check;
+mod closures;
+mod condition;
+mod eval;
+mod lexer;
+mod operators;
+mod parser;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use condition::condition;
+pub use value::Value;
+
+const MAX_EXPRESSION_BYTES: usize = 8192;
+const MAX_EXPRESSION_DEPTH: usize = 64;
+const MAX_EXPRESSION_WORK: usize = 2_000_000;
+
+/// Why an expression has no value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The real evaluator refuses it too, with this message.
+    #[error("{0}")]
+    Invalid(String),
+    /// The real evaluator may accept it. Holds the function or construct that is not simulated.
+    #[error("{0} is not supported by the simulator")]
+    Unsupported(String),
+    /// It passes a bound on length, nesting or work.
+    #[error("expression is too large for the simulator")]
+    TooLarge,
+}
+
+fn invalid<T>(message: impl Into<String>) -> Result<T, Error> {
+    Err(Error::Invalid(message.into()))
+}
+
+fn unsupported<T>(what: &str) -> Result<T, Error> {
+    Err(Error::Unsupported(what.to_owned()))
+}
+
+/// The variables and extra functions that an expression can use. A JSON object is a scope of its keys.
+pub trait Scope {
+    /// The value of a top-level name. It is asked for once per run, and only if the expression mentions it.
+    fn variable(&self, name: &str) -> Option<Value>;
+
+    /// Whether [`Scope::call`] answers for this name, which may be dotted (`sprig.trim`). It outranks a built-in.
+    fn has_function(&self, _name: &str) -> bool {
+        false
+    }
+
+    fn call(&self, name: &str, _arguments: &[Value]) -> Result<Value, Error> {
+        unsupported(name)
+    }
+}
+
+impl Scope for serde_json::Value {
+    fn variable(&self, name: &str) -> Option<Value> {
+        self.get(name).map(Value::from)
+    }
+}
+
+/// The two controllers embed different releases of the language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Dialect {
+    /// expr 1.15, with `isNaN` and `isInf`.
+    Rollouts,
+    /// expr 1.17.
+    Workflows,
+}
+
+/// A parsed expression.
+#[derive(Clone, Debug)]
+pub struct Program {
+    root: parser::Node,
+    dialect: Dialect,
+}
+
+impl Program {
+    pub fn parse(source: &str) -> Result<Self, Error> {
+        Self::parse_as(source, Dialect::Workflows)
+    }
+
+    fn parse_as(source: &str, dialect: Dialect) -> Result<Self, Error> {
+        if source.len() > MAX_EXPRESSION_BYTES {
+            return Err(Error::TooLarge);
+        }
+        Ok(Self { root: parser::parse(lexer::tokens(source)?, dialect)?, dialect })
+    }
+
+    /// The names that it takes from its scope, in order of first use.
+    pub fn variables(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.root.free_names(&mut Vec::new(), &mut names);
+        names
+    }
+
+    pub fn run(&self, scope: &dyn Scope) -> Result<Value, Error> {
+        let variables = check::check(&self.root, scope, self.dialect)?;
+        eval::Machine::new(scope, variables, self.dialect).eval(&self.root)
+    }
+
+    /// Runs a program whose value must be a boolean.
+    pub fn holds(&self, scope: &dyn Scope) -> Result<bool, Error> {
+        match self.run(scope)? {
+            Value::Bool(holds) => Ok(holds),
+            other => invalid(format!("expected bool, but got {}", other.kind())),
+        }
+    }
+}
+
+/// Parses and runs an expression.
+pub fn evaluate(source: &str, scope: &dyn Scope) -> Result<Value, Error> {
+    Program::parse(source)?.run(scope)
+}
