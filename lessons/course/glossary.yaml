@@ -1,0 +1,49 @@
+- {term: 선언, english: declaration, means: "원하는 상태를 적은 것입니다. 오브젝트의 `spec`에 들어 있고, 적는 것만으로는 아무것도 실행되지 않습니다."}
+- {term: 오브젝트, english: object, means: "API 서버에 저장된 기록 하나입니다. `spec`에는 선언이, `status`에는 컨트롤러가 확인한 현재 상태가 들어갑니다."}
+- {term: 매니페스트, english: manifest, avoid: [메니페스트], means: "오브젝트를 적은 YAML 파일입니다. 파일을 고쳐도 적용하기 전에는 클러스터가 알지 못합니다."}
+- {term: API 서버, english: API server, means: "오브젝트를 받아 저장하는 곳입니다. 필드의 이름과 타입은 검사하지만, 그 내용대로 동작할 수 있는지는 따지지 않습니다."}
+- {term: CRD, english: CustomResourceDefinition, means: "API 서버에 Rollout 같은 새 종류를 등록하는 오브젝트입니다. 저장할 자리만 만들 뿐, 동작은 컨트롤러가 맡습니다."}
+- {term: 컨트롤러, english: controller, avoid: [콘트롤러], means: "오브젝트를 지켜보다가 현재 상태를 선언에 맞추는 프로그램입니다."}
+- {term: 조정, english: reconcile, avoid: [리컨사일, 레컨사일], means: "컨트롤러가 오브젝트 하나를 읽고 지금 할 일을 한 번 처리하는 것입니다. 배포 하나는 수많은 조정으로 이루어집니다."}
+- {term: 파드, english: Pod, avoid: [포드], means: "컨테이너가 실행되는 단위입니다. Ready 상태인 파드만 요청을 받습니다."}
+- {term: 레플리카셋, english: ReplicaSet, avoid: [리플리카, 레플리카 셋, 레플리카세트], means: "같은 파드를 정해진 수만큼 유지하는 오브젝트입니다. 롤아웃은 파드 템플릿마다 하나씩 만듭니다."}
+- {term: 서비스, english: Service, means: "셀렉터에 맞는 파드로 요청을 보내 주는 오브젝트입니다."}
+- {term: 라벨, english: label, also: [레이블], means: "오브젝트나 지표에 붙이는 이름과 값입니다. 셀렉터와 쿼리가 이것으로 대상을 고릅니다."}
+- {term: 셀렉터, english: selector, avoid: [실렉터], means: "라벨로 파드를 고르는 조건입니다."}
+- {term: 어노테이션, english: annotation, avoid: [애너테이션, 애노테이션], means: "오브젝트에 덧붙이는 정보입니다. 대상을 고르는 데는 쓰지 않습니다."}
+- {term: 롤아웃, english: Rollout, means: "Argo Rollouts의 오브젝트입니다. 파드 템플릿과 함께, 새 판을 어떤 순서로 내보낼지 적습니다."}
+- {term: 파드 템플릿, english: spec.template, means: "어떤 파드를 띄울지 적은 부분입니다. 이미지든 환경 변수든 여기가 바뀌면 배포가 시작됩니다."}
+- {term: 해시, english: pod template hash, avoid: [해쉬], means: "파드 템플릿의 내용으로 계산한 이름표입니다. 내용이 같으면 해시도 같아서 예전 레플리카셋을 다시 씁니다."}
+- {term: 리비전, english: revision, means: "배포할 때마다 하나씩 오르는 번호입니다. 예전 판으로 돌아가도 번호는 오릅니다."}
+- {term: 안정 판, english: stable, avoid: [안정판, 안정 버전, 스테이블], means: "`status.stableRS`가 가리키는 판입니다. 배포가 중단되면 요청이 이 판으로 돌아갑니다."}
+- {term: 새 판, english: new version, avoid: [새 버전, 신규 버전], means: "`spec.template`에 선언했지만 아직 안정 판이 되지 않은 판입니다."}
+- {term: 카나리, english: canary, avoid: [카나리아, 캐너리], means: "새 판에 요청을 조금만 보내 보고 차츰 늘리는 배포 전략입니다. 그때 뜨는 새 판의 파드도 이렇게 부릅니다."}
+- {term: 블루그린, english: blue-green, avoid: [블루 그린, 블루-그린, 블루/그린], means: "새 판을 따로 다 띄운 뒤 서비스의 셀렉터를 바꿔 요청을 한꺼번에 넘기는 배포 전략입니다."}
+- {term: 단계, english: step, avoid: [스텝], means: "카나리나 워크플로의 `steps`에 적은 항목 하나입니다."}
+- {term: 가중치, english: weight, avoid: [웨이트], means: "`setWeight`에 적는 카나리의 몫입니다. 라우터가 있으면 요청의 비율이고, 없으면 파드 수로 어림합니다."}
+- {term: 라우터, english: traffic router, means: "요청을 비율대로 나눠 주는 프록시입니다. NGINX, Istio, Gateway API 구현체를 `trafficRouting`으로 연결합니다."}
+- {term: 승격, english: promote, avoid: [프로모트, 프로모션], means: "멈춰 있는 배포를 다음으로 넘기는 일입니다. 끝까지 승격된 새 판은 안정 판이 됩니다."}
+- {term: 중단, english: abort, avoid: [어보트], means: "배포를 그만두고 요청을 안정 판으로 돌리는 일입니다. 롤아웃의 `status`만 바뀌고 `spec`은 그대로입니다."}
+- {term: 자동 롤백, english: automatic rollback, avoid: [자동롤백], means: "분석이 실패해서 컨트롤러가 스스로 배포를 중단하는 일입니다. 선언은 되돌리지 않습니다."}
+- {term: undo, english: kubectl argo rollouts undo, avoid: [언두], means: "클러스터의 `spec.template`을 직전 리비전의 것으로 바꾸는 명령입니다. 파일과 저장소는 고치지 않습니다."}
+- {term: 되돌리는 커밋, english: git revert, avoid: [리버트], means: "앞선 커밋의 변경을 취소하는 새 커밋입니다. 저장소에 있는 선언을 되돌립니다."}
+- {term: 되감기, english: rewind, means: "시뮬레이터의 시간을 거슬러 가는 기능입니다. 실제 클러스터에는 없습니다."}
+- {term: 분석, english: analysis, means: "새 판을 측정해서 배포를 이어 갈지 판정하는 일입니다. 방법은 AnalysisTemplate에 적고, 실행한 기록은 AnalysisRun에 남습니다."}
+- {term: 지표, english: metric, also: [메트릭], means: "오류율처럼 시간에 따라 재는 값입니다. 분석의 `metrics`에 적는 항목도 이렇게 부릅니다."}
+- {term: 측정, english: measurement, means: "분석이 지표를 한 번 재고 조건에 비춰 보는 것입니다. 결과는 Successful, Failed, Inconclusive, Error 중 하나입니다."}
+- {term: 지표 제공자, english: metric provider, avoid: [프로바이더], means: "측정값을 구해 오는 방법입니다. Prometheus에 묻거나, URL을 부르거나, Job을 돌립니다."}
+- {term: 오류율, english: error rate, avoid: [에러율, 오류률], means: "전체 요청 가운데 실패한 요청의 비율입니다."}
+- {term: 임계값, english: threshold, avoid: [임계치, 임곗값], means: "측정의 성공과 실패를 가르는 값입니다."}
+- {term: 표본, english: sample, avoid: [샘플], means: "비율을 계산하는 데 쓴 요청들입니다. 표본이 적으면 한두 건에 비율이 크게 흔들립니다."}
+- {term: NaN, english: not a number, means: "0을 0으로 나눈 결과입니다. 어떤 수와 크기를 비교해도 거짓이고, 값이 아예 없는 빈 결과와는 다릅니다."}
+- {term: GitOps, english: GitOps, avoid: [깃옵스], means: "선언을 Git 저장소에 두고, 컨트롤러가 클러스터를 저장소에 맞추게 하는 운영 방식입니다."}
+- {term: 저장소, english: repository, also: [리포지터리], avoid: [레포지토리, 리포지토리], means: "매니페스트를 보관하는 Git 저장소입니다. Argo CD는 푸시된 커밋만 봅니다."}
+- {term: 동기화, english: sync, avoid: [싱크], means: "Argo CD가 저장소의 매니페스트를 클러스터에 적용하는 일입니다. Synced는 둘의 선언이 같다는 뜻일 뿐, 잘 돌고 있다는 뜻은 아닙니다."}
+- {term: 자가 치유, english: self-heal, avoid: [자가치유, 셀프 힐, 셀프힐], means: "클러스터의 선언이 저장소와 달라지면 Argo CD가 저장소의 내용으로 덮어쓰는 기능입니다."}
+- {term: 워크플로, english: Workflow, avoid: [워크플로우], means: "Argo Workflows의 오브젝트입니다. 컨테이너를 정해진 순서로 돌리는 실행 한 번을 나타냅니다."}
+- {term: WorkflowTemplate, english: WorkflowTemplate, means: "여러 워크플로가 가져다 쓰는 템플릿 모음입니다. 그 자체로는 실행되지 않습니다."}
+- {term: 저장된 템플릿, english: status.storedTemplates, means: "워크플로가 시작할 때 자기 `status`에 복사해 둔 템플릿입니다. 그 실행은 끝까지 이 사본을 씁니다."}
+- {term: DAG, english: directed acyclic graph, means: "무엇이 무엇 뒤에 도는지만 적어 순서를 정하는 템플릿입니다. 서로 기다리지 않는 태스크는 동시에 돕니다."}
+- {term: 태스크, english: task, avoid: [타스크], means: "DAG에 적은 항목 하나입니다."}
+- {term: 재시도, english: retry, avoid: [리트라이], means: "실패한 일을 다시 하는 것입니다. `retryStrategy.limit`은 첫 시도를 뺀 재시도만 셉니다."}
+- {term: 백오프, english: back-off, avoid: [백 오프], means: "다시 시도하기 전에 기다리는 시간입니다. 보통 되풀이할수록 길어집니다."}

@@ -1,0 +1,161 @@
+panels: [gap, rollout, workflow, world]
+files:
+- {name: web.yaml, set: {steps: "- setWeight: 20\n- analysis:\n    templates:\n    - templateName: check\n"}}
+- hello.yaml
+- {name: check.yaml, from: check-job.yaml, set: {spec.args: null}}
+world:
+  requestsPerSecond: 50
+  images: {"web:v2": {errorRate: 0.3}}
+setup: [stop: [rollouts, analysis, workflows], apply: check.yaml]
+
+stages:
+- id: accepted
+  title: 적용만 하면
+  panels: [gap, rollout, workflow]
+  situation: |
+    이 클러스터에는 Argo의 [[CRD]]만 있고 [[컨트롤러]]는 꺼져 있습니다.
+    편집기의 `web.yaml`은 파드 다섯 개를 선언한 [[롤아웃]]이고, `hello.yaml`은 컨테이너 하나를 돌리는 [[워크플로]]입니다.
+  predict:
+    ask: 두 파일을 적용하면 어떻게 될까요?
+    choices:
+    - say: 컨트롤러가 없다는 오류가 납니다
+      if: failed
+      why: "[[API 서버]]는 필드의 이름과 타입만 검사합니다. 컨트롤러가 있는지는 알지 못합니다."
+    - say: 저장만 되고 파드는 생기지 않습니다
+      right: true
+      if: "!failed && len(pods) == 0"
+      why: 적용은 [[선언]]을 저장하는 일입니다. 읽고 움직일 컨트롤러가 없으니 `status`도 비어 있습니다.
+    - say: 파드는 뜨지만 카나리 기능만 빠집니다
+      if: len(pods) > 0
+      why: 쿠버네티스는 롤아웃이 무엇인지 모릅니다. 파드를 띄울 레플리카셋부터 Argo의 컨트롤러가 만듭니다.
+  task: |
+    두 파일을 적용하세요. 편집기의 적용 버튼을 누르거나 아래 명령을 실행하면 됩니다.
+
+    ```sh
+    kubectl apply -f web.yaml
+    kubectl apply -f hello.yaml
+    ```
+  goals:
+  - name: 롤아웃이 클러스터에 저장됩니다
+    now: rollout != nil
+    seen: 클러스터에 롤아웃이 없습니다.
+  - name: 워크플로가 클러스터에 저장됩니다
+    now: workflow != nil
+    seen: 클러스터에 워크플로가 없습니다.
+  hints:
+  - 적용 버튼은 지금 열려 있는 파일 하나만 적용합니다. 편집기 위의 탭으로 파일을 바꾸세요.
+  solution: [apply: web.yaml, apply: hello.yaml]
+  shortcuts:
+    only one file: [apply: web.yaml]
+  remember: "`created`는 저장했다는 뜻일 뿐입니다. 컨트롤러가 읽기 전에는 그 YAML이 제대로 동작할지도 알 수 없습니다."
+
+- id: switch-on
+  title: 하나씩 켜기
+  from: accepted
+  mayChange: [controllers]
+  situation: |
+    선언 두 개가 저장된 채 기다리고 있습니다. [환경](panel:world)에서 컨트롤러를 하나씩 켤 수 있습니다.
+  predict:
+    ask: 파일을 다시 적용하지 않고 롤아웃 컨트롤러만 켜면 어떻게 될까요?
+    when: phase == 'Healthy'
+    choices:
+    - say: 다시 적용할 때까지 그대로입니다
+      if: len(pods) == 0
+      why: 컨트롤러는 명령을 전달받지 않고 저장된 선언을 읽습니다. 늦게 켜져도 밀린 일을 찾아서 합니다.
+    - say: 롤아웃과 워크플로가 모두 움직입니다
+      if: workflow.phase != nil
+      why: 컨트롤러는 자기가 맡은 종류만 봅니다. 워크플로는 워크플로 컨트롤러가 있어야 돕니다.
+    - say: 롤아웃의 파드만 뜹니다
+      right: true
+      if: podCount.v1 == 5 && workflow.phase == nil
+      why: 롤아웃 컨트롤러가 저장된 선언을 읽고 [[조정]]을 시작합니다. 워크플로는 맡은 일이 아닙니다.
+  task: |
+    롤아웃 컨트롤러를 켜고 재생하세요. 파드가 다 뜨면 워크플로 컨트롤러도 켜고 다시 재생하세요.
+  goals:
+  - name: 롤아웃의 파드 다섯 개가 뜹니다
+    now: phase == 'Healthy' && podCount.v1 == 5
+    seen: 준비된 v1 파드는 ${podCount.v1 ?? 0}개입니다.
+  - name: 워크플로가 끝까지 돕니다
+    now: workflow?.phase == 'Succeeded'
+    seen: "워크플로 상태: ${workflow?.phase}"
+  stops:
+  - when: phase == 'Healthy' && workflow?.phase == nil
+    say: 파드가 다 떴습니다. 워크플로는 아직 status조차 없습니다.
+  hints:
+  - 컨트롤러를 켠 뒤에도 시간은 멈춰 있습니다. 화면 아래의 재생 버튼을 누르세요.
+  solution: [start: rollouts, settle, start: workflows, settle]
+  shortcuts:
+    apply again: [apply: web.yaml, apply: hello.yaml]
+    only one controller: [start: rollouts]
+  remember: |
+    Argo는 네 프로젝트이고 저마다 컨트롤러가 있습니다. **Rollouts**는 새 판을 나눠 내보내고, **Workflows**는 컨테이너를 순서대로 돌립니다.
+    **CD**는 클러스터를 [[저장소]]에 맞추고, **Events**는 바깥의 사건을 받아 작업을 시작합니다. 이 시뮬레이터는 앞의 셋을 다룹니다.
+
+- id: no-analysis
+  title: 판정할 컨트롤러가 없으면
+  from: switch-on
+  mayChange: [controllers]
+  panels: [gap, rollout, analysis, world]
+  setup: [{apply: web.yaml, set: {image: "web:v2"}}]
+  situation: |
+    요청의 30%가 실패하는 v2를 방금 적용했습니다. 롤아웃은 v2를 20%만 띄운 다음 [[분석]]의 판정을 기다립니다.
+    분석은 `check.yaml`의 검사 Job을 돌리는데, v2는 이 검사를 통과하지 못합니다.
+
+    그런데 분석 컨트롤러가 아직 꺼져 있습니다.
+  predict:
+    ask: 이대로 재생하면 v2는 어떻게 될까요?
+    steps: [20m]
+    when: analysis != nil && settled
+    choices:
+    - say: 오류가 나므로 [[자동 롤백]]됩니다
+      if: aborted
+      why: 롤아웃 컨트롤러는 요청이 실패하는지 보지 않습니다. AnalysisRun에 적힌 판정만 읽습니다.
+    - say: 분석을 건너뛰고 100%가 됩니다
+      if: stable == 'v2'
+      why: 판정이 없는 것은 통과가 아닙니다. 롤아웃은 그 단계에서 기다립니다.
+    - say: 20%에 머문 채 계속 오류를 냅니다
+      right: true
+      if: "!aborted && podCount.v2 == 1"
+      why: AnalysisRun은 만들어지지만 측정할 컨트롤러가 없습니다. 판정이 없으니 나아가지도 물러서지도 않습니다.
+  task: |
+    먼저 그대로 재생해 보세요. 그런 다음 [환경](panel:world)에서 분석 컨트롤러를 켜고 다시 재생하세요.
+  goals:
+  - name: v2가 요청을 받기 시작합니다
+    once: "'v2' in serving"
+    seen: 요청을 받는 판은 ${serving}입니다.
+  - name: 분석의 판정으로 v2가 물러납니다
+    now: analysis?.phase == 'Failed' && serving == ['v1']
+    seen: "분석 상태: ${analysis?.phase}, 요청을 받는 판: ${serving}"
+  stops:
+  - when: analysis != nil && analysis.phase == nil && settled
+    say: AnalysisRun은 생겼지만 아무도 측정하지 않습니다. 더 기다려도 그대로입니다.
+  hints:
+  - 손으로 `abort`하면 요청은 돌아오지만 분석이 판정한 것은 아닙니다. 분석 컨트롤러를 켜세요.
+  solution: [settle, start: analysis, settle]
+  shortcuts:
+    abort by hand: [settle, kubectl argo rollouts abort web]
+  myth:
+    said: 분석은 언제나 Job을 띄워서 판정합니다.
+    actual: 여기서 Job이 뜬 것은 `check.yaml`이 `job` [[지표 제공자]]를 골랐기 때문입니다. [다른 레슨](lesson:failure-limit)의 Prometheus 분석은 Job 없이 판정합니다.
+  remember: |
+    자동 롤백은 분석이 실패를 판정해야 일어납니다. 실제 클러스터에서는 분석 컨트롤러가 롤아웃 컨트롤러와 한 프로세스에서 돌기 때문에 둘이 함께 켜지고 꺼집니다.
+
+real:
+  files: [web.yaml, hello.yaml, check.yaml]
+  text: |
+    컨트롤러의 파드를 0개로 줄이면 CRD만 남은 클러스터가 됩니다.
+
+    ```sh
+    kubectl -n argo-rollouts scale deployment argo-rollouts --replicas=0
+    kubectl -n argo scale deployment workflow-controller --replicas=0
+    kubectl apply -f check.yaml -f web.yaml -f hello.yaml
+    kubectl get rollouts,workflows,pods
+    ```
+
+    하나씩 다시 켜면서 파드가 생기는 것을 봅니다.
+
+    ```sh
+    kubectl -n argo-rollouts scale deployment argo-rollouts --replicas=1
+    kubectl -n argo scale deployment workflow-controller --replicas=1
+    kubectl get pods --watch
+    ```

@@ -1,0 +1,110 @@
+panels: [gap, templates, workflow]
+files: [library.yaml, build.yaml]
+setup: [apply: library.yaml, kubectl create -f build.yaml, 10s]
+
+stages:
+- id: edit
+  title: 도는 중에 고치기
+  situation: |
+    빌드 [[워크플로]]가 방금 시작했습니다. `compile` 단계가 1분쯤 돌고 나면 `report` 단계가 돕니다.
+    두 단계 모두 `library`라는 [[WorkflowTemplate]]에서 `templateRef`로 가져옵니다.
+
+    그런데 `report`의 이미지를 올려 달라는 요청이 왔습니다. [그래프](panel:workflow)를 보면 `report` 파드는 아직 없습니다.
+  predict:
+    ask: 지금 WorkflowTemplate의 이미지를 `alpine:3.20`으로 바꾸면 이 워크플로의 `report`는 어떻게 될까요?
+    choices:
+    - say: 새 이미지 `alpine:3.20`으로 돕니다
+      if: workflow.nodes.report.image == 'alpine:3.20'
+      why: 파드는 나중에 생기지만 템플릿은 워크플로가 시작할 때 이미 복사해 두었습니다. 아직 오지 않은 단계도 마찬가지입니다.
+    - say: 옛 이미지 `alpine:3.19`로 돕니다
+      right: true
+      if: workflow.nodes.report.image == 'alpine:3.19'
+      why: 컨트롤러는 첫 [[조정]] 때 `status.storedTemplates`에 복사해 둔 템플릿으로 파드를 만듭니다.
+    - say: 템플릿이 달라져서 실패합니다
+      if: workflow.phase != 'Succeeded'
+      why: 내용을 고치는 것은 도는 워크플로에 영향이 없습니다. 다만 WorkflowTemplate을 지우면 실패합니다.
+  task: |
+    재생하기 전에 `library.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하세요. 그런 다음 끝까지 재생하세요.
+  goals:
+  - name: report가 시작하기 전에 템플릿을 고칩니다
+    once: >
+      workflows[0].phase == 'Running' && workflows[0].nodes.report == nil &&
+      any(WorkflowTemplate.library.spec.templates, .name == 'report' && .container.image == 'alpine:3.20')
+    seen: >
+      ${workflows[0].nodes.report == nil ? '클러스터의 report 템플릿은 아직 alpine:3.20이 아닙니다.'
+      : 'report가 이미 시작했습니다. 되감거나 처음부터 다시 하세요.'}
+  - name: 워크플로가 끝까지 돕니다
+    now: workflows[0].phase == 'Succeeded'
+    seen: "워크플로 상태: ${workflows[0].phase}"
+  stops:
+  - when: workflows[0].nodes.report != nil
+    say: report 파드가 생겼습니다. 어느 이미지인지 보세요.
+  hints:
+  - 고칠 곳은 `build.yaml`이 아니라 `library.yaml`의 `report` 템플릿입니다.
+  - 적용하고 나면 [템플릿 비교](panel:templates)에 다른 줄이 나타납니다. 그 뒤에 재생하세요.
+  solution:
+  - {apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}
+  - settle
+  shortcuts:
+    edit after the end: [settle, {apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+    edit without applying: [{edit: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+  myth:
+    said: "`templateRef`는 참조이므로 단계가 시작할 때마다 최신 내용을 읽습니다."
+    actual: WorkflowTemplate은 3.20인데 파드는 3.19로 떴습니다. [템플릿 비교](panel:templates)에서 둘을 나란히 볼 수 있습니다.
+  remember: 고친 템플릿이 먹히지 않으면 그 워크플로의 [[저장된 템플릿]]부터 확인합니다.
+
+- id: next-run
+  title: 다음 실행
+  from: edit
+  open: build.yaml
+  situation: |
+    첫 빌드는 옛 이미지로 끝났고 WorkflowTemplate에는 새 이미지가 들어 있습니다. `build.yaml`은 한 글자도 고치지 않았습니다.
+  predict:
+    ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 두 워크플로의 저장된 템플릿은 어떻게 될까요?
+    choices:
+    - say: 둘 다 3.19입니다
+      if: "'alpine:3.19' in workflow.storedImages"
+      why: 사본은 워크플로마다 따로 만듭니다. 새 워크플로는 자기가 시작하는 순간의 WorkflowTemplate을 복사합니다.
+    - say: 둘 다 3.20이 됩니다
+      if: "'alpine:3.20' in workflows[0].storedImages"
+      why: 한번 저장된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
+    - say: 첫째는 3.19, 둘째는 3.20입니다
+      right: true
+      if: "'alpine:3.19' in workflows[0].storedImages && 'alpine:3.20' in workflow.storedImages"
+      why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다.
+  task: |
+    첫 빌드의 기록은 남겨 두고, `report`가 새 이미지로 도는 빌드를 한 번 더 돌리세요.
+  goals:
+  - name: 새 워크플로가 alpine:3.20으로 성공합니다
+    now: any(workflows, .phase == 'Succeeded' && 'alpine:3.20' in .images)
+    seen: 워크플로는 ${len(workflows)}개이고 가장 새것은 ${workflow?.phase} 상태입니다.
+  - name: 첫 빌드의 기록이 남아 있습니다
+    never: none(workflows, 'alpine:3.19' in .storedImages)
+    seen: alpine:3.19를 저장한 워크플로가 지워졌습니다.
+  hints:
+  - 워크플로 오브젝트 하나는 실행 한 번입니다. 다시 돌리려면 오브젝트를 새로 만듭니다.
+  - 터미널에서 `argo submit build.yaml`을 실행하고 재생하세요.
+  solution: [argo submit build.yaml, settle]
+  alternatives:
+    resubmit: ["argo resubmit ${workflow.name}", settle]
+  shortcuts:
+    apply the template again: [apply: library.yaml]
+    delete the first: ["kubectl delete workflow ${workflow.name}", argo submit build.yaml]
+  remember: |
+    템플릿을 고치면 다음 워크플로부터 바뀝니다. 그 덕분에 한 실행에 옛 정의와 새 정의가 섞이지 않고,
+    지난 실행이 무엇을 돌렸는지 확인해서 그대로 재현할 수 있습니다.
+
+real:
+  files: [library.yaml, build.yaml, {name: library-new.yaml, from: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+  text: |
+    워크플로가 Running이 된 것을 보고 1분 안에 새 템플릿을 적용합니다.
+
+    ```sh
+    kubectl apply -f library.yaml
+    argo submit build.yaml
+    argo get @latest
+    kubectl apply -f library-new.yaml
+    argo wait @latest
+    argo submit build.yaml --wait
+    kubectl get workflows -o jsonpath='{range .items[*]}{.status.storedTemplates}{"\n"}{end}'
+    ```
