@@ -10,9 +10,11 @@ const page = new URL("index.html", self.registration.scope).href;
 
 async function store(): Promise<void> {
   // The hashes refuse a server that is half way through an upload.
-  const requests = Object.entries(RELEASE.files).map(
-    ([file, integrity]) => new Request(file === "index.html" ? "./" : file, { integrity, cache: "no-cache" }),
-  );
+  const requests = Object.entries(RELEASE.files).map(([file, integrity]) => {
+    // An asset's name changes with its content, so the copy that the page has just loaded will do.
+    const cache = file.startsWith("assets/") ? "default" : "no-cache";
+    return new Request(file === "index.html" ? "./" : file, { integrity, cache });
+  });
   await (await caches.open(cacheName)).addAll(requests);
 }
 
