@@ -10,3 +10,12 @@ pub const YAML_VALUES: usize = 300_000;
 pub const YAML_EXPANDED_BYTES: usize = 8 * 1024 * 1024;
 /// The problems reported for one text.
 pub const PROBLEMS: usize = 100;
+
+/// The length of one expr expression or PromQL query.
+pub const EXPRESSION_BYTES: usize = 8192;
+/// How deep an expression, a query, or a value that an expression builds may nest.
+pub const EXPRESSION_DEPTH: usize = 64;
+/// The operations, items and bytes that one run of an expression may touch.
+pub const EXPRESSION_WORK: usize = 2_000_000;
+/// The size of one compiled regular expression.
+pub const PATTERN_BYTES: usize = 64 * 1024;

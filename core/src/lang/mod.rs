@@ -1,5 +1,6 @@
 //! The small languages that manifests embed.
 
 pub mod expr;
-mod pattern;
+pub(crate) mod pattern;
+pub(crate) mod promql;
 mod tokens;

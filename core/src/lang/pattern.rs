@@ -2,17 +2,17 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-const MAX_PATTERN_BYTES: usize = 64 * 1024;
+use crate::limits;
 
-pub(super) enum BadPattern {
+pub(crate) enum BadPattern {
     /// Go refuses it too.
     Invalid(String),
     /// Go may accept it: it has a Unicode class or literal quoting, or is very large.
     Unsupported,
 }
 
-pub(super) fn compile(pattern: &str) -> Result<Regex, BadPattern> {
-    RegexBuilder::new(pattern).size_limit(MAX_PATTERN_BYTES).build().map_err(|problem| {
+pub(crate) fn compile(pattern: &str) -> Result<Regex, BadPattern> {
+    RegexBuilder::new(pattern).size_limit(limits::PATTERN_BYTES).build().map_err(|problem| {
         let problem = problem.to_string();
         // A brace that starts no repetition is a literal in Go.
         if problem.contains("limit") || ["\\p", "\\P", "\\Q", "{"].iter().any(|feature| pattern.contains(feature)) {
@@ -21,4 +21,9 @@ pub(super) fn compile(pattern: &str) -> Result<Regex, BadPattern> {
             BadPattern::Invalid(format!("error parsing regexp: {problem}: `{pattern}`"))
         }
     })
+}
+
+/// A pattern that must match the whole text, as all of PromQL's do.
+pub(super) fn compile_anchored(pattern: &str) -> Result<Regex, BadPattern> {
+    compile(&format!("^(?:{pattern})$"))
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::parser::{Node, Op};
-use super::{Dialect, Error, MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_WORK, Scope, Value};
+use super::{Dialect, Error, Scope, Value};
 use super::{builtins, closures, invalid, operators};
+use crate::limits;
 
 pub(super) struct Machine<'a> {
     scope: &'a dyn Scope,
@@ -16,7 +17,7 @@ pub(super) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(scope: &'a dyn Scope, variables: Vec<(String, Value)>, dialect: Dialect) -> Self {
-        Self { scope, dialect, bindings: variables, work_left: MAX_EXPRESSION_WORK }
+        Self { scope, dialect, bindings: variables, work_left: limits::EXPRESSION_WORK }
     }
 
     pub fn spend(&mut self, work: usize) -> Result<(), Error> {
@@ -27,7 +28,7 @@ impl<'a> Machine<'a> {
     /// Pays for walking a whole value. Values share their parts, so a short program can describe an enormous or
     /// very deep one; whatever is built or walked goes through here first.
     pub fn weigh(&mut self, value: &Value) -> Result<(), Error> {
-        self.weigh_within(value, MAX_EXPRESSION_DEPTH)
+        self.weigh_within(value, limits::EXPRESSION_DEPTH)
     }
 
     fn weigh_within(&mut self, value: &Value, depth: usize) -> Result<(), Error> {

@@ -14,12 +14,9 @@ mod parser;
 mod tests;
 mod value;
 
+use crate::limits;
 pub use condition::condition;
 pub use value::Value;
-
-const MAX_EXPRESSION_BYTES: usize = 8192;
-const MAX_EXPRESSION_DEPTH: usize = 64;
-const MAX_EXPRESSION_WORK: usize = 2_000_000;
 
 /// Why an expression has no value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -86,7 +83,7 @@ impl Program {
     }
 
     fn parse_as(source: &str, dialect: Dialect) -> Result<Self, Error> {
-        if source.len() > MAX_EXPRESSION_BYTES {
+        if source.len() > limits::EXPRESSION_BYTES {
             return Err(Error::TooLarge);
         }
         Ok(Self { root: parser::parse(lexer::tokens(source)?, dialect)?, dialect })

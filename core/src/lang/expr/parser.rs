@@ -1,7 +1,8 @@
 //! Tokens to a tree, by precedence climbing.
 
 use super::lexer::Token;
-use super::{Dialect, Error, MAX_EXPRESSION_DEPTH, Value, closures, invalid, unsupported};
+use super::{Dialect, Error, Value, closures, invalid, unsupported};
+use crate::limits;
 
 #[derive(Clone, Debug)]
 pub(super) enum Op {
@@ -54,7 +55,7 @@ type Parsed = Result<Node, Error>;
 /// Every walk over the tree recurses, so its height is bounded here, where it is built.
 fn node(op: Op, children: Vec<Node>) -> Parsed {
     let height = children.iter().map(|child| child.height).max().unwrap_or(0) + 1;
-    if height > MAX_EXPRESSION_DEPTH { Err(Error::TooLarge) } else { Ok(Node { op, children, height }) }
+    if height > limits::EXPRESSION_DEPTH { Err(Error::TooLarge) } else { Ok(Node { op, children, height }) }
 }
 
 fn constant(value: Value) -> Node {
@@ -129,7 +130,7 @@ impl Parser {
     }
 
     fn expression(&mut self, floor: u16) -> Parsed {
-        if self.depth >= MAX_EXPRESSION_DEPTH {
+        if self.depth >= limits::EXPRESSION_DEPTH {
             return Err(Error::TooLarge);
         }
         self.depth += 1;

@@ -1,0 +1,124 @@
+//! Instant PromQL queries as Prometheus 2.42 answers them: selectors, `rate` and its kin, the plain aggregations,
+//! operators with one-to-one matching, and `histogram_quantile`. The rest of the language is named as unsupported.
+
+mod eval;
+mod functions;
+mod lexer;
+mod operators;
+mod parser;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::collections::BTreeMap;
+
+use crate::limits;
+use tree::{Node, Op, Selector};
+
+pub(crate) const NAME_LABEL: &str = "__name__";
+
+pub(crate) type Labels = BTreeMap<String, String>;
+
+/// A sample: its time in seconds, and its value.
+pub(crate) type Point = (f64, f64);
+
+/// All that a query needs to know of one counter between two times, so that a long range costs no more than a short one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub samples: u64,
+    pub first: Point,
+    pub before_last: Point,
+    pub last: Point,
+    /// The sum of the values that the counter had just before each of its resets.
+    pub lost_to_resets: f64,
+}
+
+/// Where series come from.
+pub(crate) trait Source {
+    /// The wanted series that have a sample in `from..=to`, oldest series first.
+    fn select(&self, wanted: &dyn Fn(&Labels) -> bool, from: f64, to: f64) -> Vec<(Labels, Window)>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Answer {
+    Scalar(f64),
+    Vector(Vec<(Labels, f64)>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Error {
+    /// Prometheus refuses the text, with this message.
+    Parse(String),
+    /// Prometheus fails while it evaluates, with this message.
+    Execution(String),
+    /// Prometheus may accept it. Holds the function or construct that is not simulated.
+    Unsupported(String),
+    TooLarge,
+}
+
+/// The first part of a query that yielded nothing, which explains an empty answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// No series matches this selector.
+    NoSeries(String),
+    /// A rate needs two samples, and no series of this selector has them in its range.
+    OneSample(String),
+    /// A comparison with this sign filtered everything out.
+    Filtered(&'static str),
+    /// No series on the left of this operator found a partner on the right.
+    Unmatched(&'static str),
+}
+
+pub(crate) struct Query {
+    root: Node,
+}
+
+impl Query {
+    pub fn parse(source: &str) -> Result<Self, Error> {
+        if source.len() > limits::EXPRESSION_BYTES {
+            return Err(Error::TooLarge);
+        }
+        parser::parse(source).map(|root| Self { root })
+    }
+
+    /// The answer at a time in seconds and, when it is an empty vector, why.
+    pub fn evaluate(&self, source: &dyn Source, at: f64) -> Result<(Answer, Option<Gap>), Error> {
+        eval::evaluate(&self.root, source, at)
+    }
+
+    /// The metric names that it asks for.
+    pub fn metrics(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.root.visit(&mut |node| {
+            if let Op::Select(Selector { matchers, .. }) = &node.op {
+                let named = matchers.iter().filter(|matcher| matcher.label == NAME_LABEL && matcher.sign == "=");
+                names.extend(named.map(|matcher| matcher.value.as_str()));
+            }
+        });
+        names
+    }
+
+    /// The labels that it selects or groups by, apart from those that it makes itself.
+    pub fn labels(&self) -> Vec<&str> {
+        let (mut used, mut made) = (Vec::new(), vec![NAME_LABEL]);
+        self.root.visit(&mut |node| match &node.op {
+            Op::Select(selector) => used.extend(selector.matchers.iter().map(|matcher| matcher.label.as_str())),
+            Op::Aggregate(_, grouping) | Op::Binary { grouping, .. } if grouping.keeps => {
+                used.extend(grouping.labels.iter().map(String::as_str));
+            }
+            Op::Call("label_replace") => made.extend(node.children.get(1).map(Node::text)),
+            _ => {}
+        });
+        used.retain(|label| !made.contains(label));
+        used
+    }
+}
+
+/// A sample value as the Prometheus client prints it.
+pub(crate) fn format_value(value: f64) -> String {
+    match value {
+        f64::INFINITY => "+Inf".into(),
+        f64::NEG_INFINITY => "-Inf".into(),
+        _ => value.to_string(),
+    }
+}
