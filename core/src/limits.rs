@@ -19,3 +19,11 @@ pub const EXPRESSION_DEPTH: usize = 64;
 pub const EXPRESSION_WORK: usize = 2_000_000;
 /// The size of one compiled regular expression.
 pub const PATTERN_BYTES: usize = 64 * 1024;
+/// The size of a link's content once it is unpacked.
+pub const LINK_BYTES: usize = 4 * 1024 * 1024;
+/// The size of exported work, packed or unpacked.
+pub const EXPORT_BYTES: usize = 32 * 1024 * 1024;
+/// A learner's name. A longer one is cut, so that it fits a file name and the teacher's table.
+pub const LEARNER_NAME_CHARS: usize = 40;
+/// The resets that can still be undone from the shelf. Nothing else leaves the shelf unasked.
+pub const SHELVED_RESETS: usize = 10;

@@ -1,1 +1,3 @@
+pub mod link;
 pub mod progress;
+pub mod saved;

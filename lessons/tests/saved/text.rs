@@ -1,0 +1,107 @@
+//! Exports and links, as messengers, mail programs and Notepad hand them on.
+
+use proptest::prelude::*;
+use sai_core::limits::{LEARNER_NAME_CHARS, LINK_BYTES};
+use sai_lessons::link::{self, Pasted};
+use sai_lessons::saved::{Saved, Unreadable};
+
+use crate::{learner, work};
+
+fn sample() -> Saved {
+    let work = [("sandbox".to_owned(), work("# 한글 주석\nreplicas: 3\n"))].into();
+    Saved { learner: learner("수강생 1", "a/b"), work, saved_at_ms: Some(1_800_000_000_000) }
+}
+
+#[test]
+fn an_export_survives_the_ways_in_which_people_pass_it_on() {
+    let text = sample().to_export();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let variants: [Vec<u8>; 7] = [
+        text.clone().into(),
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        text.replace('\n', " \u{200b}").into(),
+        text.replace('\n', "\n> ").into(),
+        format!("과제 보냅니다.\n{text}\n감사합니다. The end.").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    for bytes in variants {
+        assert_eq!(Saved::from_export(&bytes), Ok(sample()), "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn what_is_not_an_export_is_refused_with_its_cause() {
+    let text = sample().to_export();
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.remove(2);
+    for (text, why) in [
+        ("", Unreadable::Foreign),
+        ("kind: Rollout", Unreadable::Foreign),
+        (r#"{"kind": "Rollout"}"#, Unreadable::Foreign),
+        (r#"{"sai": 1, "work": 3}"#, Unreadable::Damaged),
+        (r#"{"sai": 7, "anything": 3}"#, Unreadable::Newer { format: 7 }),
+        (&text.replacen("\n1.", "\n2.", 1), Unreadable::Newer { format: 2 }),
+        (&text[..text.len() / 2], Unreadable::CutOff),
+        (&lines.join("\n"), Unreadable::Damaged),
+    ] {
+        assert_eq!(Saved::from_export(text.as_bytes()), Err(why), "{text}");
+    }
+}
+
+#[test]
+fn a_link_that_is_cut_anywhere_says_so() {
+    let payload = link::payload(&work("a: 1")).unwrap();
+    assert_eq!(link::read(&payload), Ok(work("a: 1")));
+    for length in 0..payload.len() {
+        assert_eq!(link::read(&payload[..length]), Err(Unreadable::CutOff), "at {length}");
+    }
+}
+
+#[test]
+fn a_link_is_bounded_both_when_made_and_when_unpacked() {
+    let too_large = Unreadable::TooLarge { limit_bytes: LINK_BYTES };
+    let large = work(&"a".repeat(LINK_BYTES));
+    assert_eq!(link::payload(&large), Err(too_large));
+    let export = Saved { work: [("link".to_owned(), large)].into(), ..Saved::default() }.to_export();
+    assert_eq!(link::read(export.split_once(':').unwrap().1), Err(too_large));
+    assert!(too_large.to_string().contains("4 MB"));
+}
+
+#[test]
+fn the_open_box_takes_a_link_from_any_copy_of_sai() {
+    let fragment = |text: &str| Pasted::Fragment(text.to_owned());
+    for (text, sorted) in [
+        ("file:///C:/바탕 화면/sai.html#/s/1.ab\n cd.end", fragment("#/s/1.abcd.end")),
+        ("여기입니다: (https://example.com/sai/#/lesson/a/2) 열어 보세요", fragment("#/lesson/a/2")),
+        ("http://example.com/%23/sandbox.", fragment("#/sandbox")),
+        (" 12-2\n", Pasted::Other("12-2".to_owned())),
+        (&sample().to_export(), Pasted::Export),
+    ] {
+        assert_eq!(Pasted::sort(text), sorted);
+    }
+}
+
+#[test]
+fn a_name_makes_a_safe_file_name() {
+    let file_name = |name: &str| Saved { learner: learner(name, "a/b"), ..Saved::default() }.file_name();
+    assert_eq!(file_name("수강생 1"), "sai-수강생-1.txt");
+    assert_eq!(file_name("../a:b\n"), "sai-a-b.txt");
+    assert_eq!(file_name(" ?"), "sai-work.txt");
+    assert_eq!(learner(&"가".repeat(500), "a/b").name, "가".repeat(LEARNER_NAME_CHARS));
+}
+
+proptest! {
+    #[test]
+    fn any_draft_survives_a_link(draft in any::<String>()) {
+        prop_assert_eq!(link::read(&link::payload(&work(&draft)).unwrap()), Ok(work(&draft)));
+    }
+
+    #[test]
+    fn a_changed_export_is_refused_or_reads_the_same(at in any::<prop::sample::Index>(), noise in any::<Vec<u8>>()) {
+        let mut bytes = sample().to_export().into_bytes();
+        let at = at.index(bytes.len());
+        bytes.splice(at..=at, noise);
+        prop_assert!(Saved::from_export(&bytes).ok().is_none_or(|saved| saved == sample()));
+    }
+}
