@@ -27,3 +27,25 @@ pub const EXPORT_BYTES: usize = 32 * 1024 * 1024;
 pub const LEARNER_NAME_CHARS: usize = 40;
 /// The resets that can still be undone from the shelf. Nothing else leaves the shelf unasked.
 pub const SHELVED_RESETS: usize = 10;
+/// The steps of one run, actions included.
+pub const MAX_STEPS: usize = 100_000;
+/// The reconciles of one object by one controller within one simulated second.
+pub const MAX_RECONCILES_PER_SECOND: usize = 5_000;
+/// The objects in the cluster.
+pub const MAX_OBJECTS: usize = 10_000;
+/// The pods of one ReplicaSet.
+pub const MAX_PODS_PER_SET: usize = 2_000;
+/// The files of one run.
+pub const MAX_FILES: usize = 200;
+/// The distinct notices that a cluster lists. Each step still has its own.
+pub const MAX_NOTICES: usize = 200;
+/// One `wait` of a scenario.
+pub const MAX_WAIT_SECONDS: i64 = 30 * 86_400;
+/// How long a command waits before it fails.
+pub const COMMAND_TIMEOUT_SECONDS: i64 = 3_600;
+/// How long polls and endless measurements must stay uneventful for a cluster to count as settled.
+pub const SETTLE_LOOKAHEAD_SECONDS: i64 = 300;
+/// How long "run until settled" goes on when the cluster never settles.
+pub const MAX_SETTLE_SECONDS: i64 = 86_400;
+/// The checkpoints that one branch keeps for rewinding.
+pub const MAX_CHECKPOINTS: usize = 400;

@@ -1,0 +1,50 @@
+//! What several parts need to know about a pod.
+
+use serde_json::Value;
+
+use crate::json::Json;
+use crate::time::Time;
+
+/// The image of its first container.
+pub fn image(pod: &Value) -> &str {
+    pod.text("spec.containers[0].image")
+}
+
+/// When its Ready condition became true, if it is. A Terminating pod may still be Ready.
+pub fn ready_since(pod: &Value) -> Option<Time> {
+    let ready = pod.condition("Ready");
+    (ready.text("status") == "True").then(|| ready.time("lastTransitionTime").unwrap_or_default())
+}
+
+/// Whether a Service would send it requests.
+pub fn is_serving(pod: &Value) -> bool {
+    !pod.is_terminating() && pod.condition("Ready").text("status") == "True"
+}
+
+pub fn is_finished(pod: &Value) -> bool {
+    matches!(pod.text("status.phase"), "Succeeded" | "Failed")
+}
+
+/// Whether it runs to completion, as Job and Workflow pods do.
+pub fn is_batch(pod: &Value) -> bool {
+    matches!(pod.text("spec.restartPolicy"), "Never" | "OnFailure")
+}
+
+/// When it was asked to go. `deletionTimestamp` itself is the end of the grace period.
+pub fn deleted_at(pod: &Value) -> Option<Time> {
+    Some(pod.time("metadata.deletionTimestamp")? + -pod.int("metadata.deletionGracePeriodSeconds").unwrap_or(0))
+}
+
+/// The STATUS column of `kubectl get pods`.
+pub fn status(pod: &Value) -> &str {
+    if pod.is_terminating() && !is_finished(pod) {
+        return "Terminating";
+    }
+    let mut reasons = pod
+        .items("status.containerStatuses")
+        .iter()
+        .flat_map(|container| [container.text("state.waiting.reason"), container.text("state.terminated.reason")]);
+    let telling = reasons.clone().find(|reason| !matches!(*reason, "" | "Completed"));
+    let completed = reasons.find(|reason| is_finished(pod) && !reason.is_empty());
+    telling.or(completed).unwrap_or(pod.text("status.phase"))
+}

@@ -1,0 +1,107 @@
+//! The command line: `kubectl`, `kubectl argo rollouts`, `argo`, `argocd` and `git`.
+
+mod args;
+mod kubectl;
+mod output;
+pub(crate) mod table;
+
+pub(crate) use args::Args;
+pub(crate) use output::{CommandError, CommandResult, Output, Wait};
+pub use output::Outcome;
+
+use crate::cluster::Context;
+use crate::korean::command as korean;
+
+/// One command, for running it, for `help` and for completion.
+pub struct Command {
+    /// The words that choose it, as `kubectl apply`.
+    pub words: &'static str,
+    /// What follows them, for people: `-f FILE`.
+    pub usage: &'static str,
+    /// The flags that it takes, as `-f|--filename= --wait`. A trailing `=` marks one that takes a value.
+    /// `-n|--namespace=` goes without saying, except for `git`.
+    pub flags: &'static str,
+    /// What it does, in Korean.
+    pub about: &'static str,
+    pub(crate) run: fn(&mut Context, &Args) -> CommandResult,
+}
+
+impl Command {
+    /// Every spelling of every flag.
+    pub fn flag_names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.flags.split_whitespace().flat_map(|flag| flag.trim_end_matches('=').split('|'))
+    }
+}
+
+const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
+
+const GROUPS: &[&[Command]] = &[
+    kubectl::COMMANDS,
+    &[HELP],
+];
+
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().copied().flatten()
+}
+
+/// The command that a line would run.
+pub fn find(line: &str) -> Option<&'static Command> {
+    let mut words = args::split(line).ok()?;
+    args::take_namespace(&mut words);
+    choose(&words)
+}
+
+fn choose(words: &[String]) -> Option<&'static Command> {
+    let starts = |command: &&Command| command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word));
+    all().filter(starts).max_by_key(|command| command.words.len())
+}
+
+pub(crate) fn run(ctx: &mut Context, line: &str) -> CommandResult {
+    let mut words = args::split(line)?;
+    if words.is_empty() {
+        return Ok(Output::default());
+    }
+    if words.iter().any(|word| word == "--help" || word == "-h") {
+        words.retain(|word| !word.starts_with('-'));
+        return listing(choose(&words).map_or(&words.join(" "), |command| command.words));
+    }
+    let namespace = args::take_namespace(&mut words);
+    let command = choose(&words).ok_or_else(|| unknown(&words))?;
+    let args = Args::parse(command, &words[command.words.split(' ').count()..], namespace)?;
+    (command.run)(ctx, &args)
+}
+
+/// Names the first word that leads to no command, and the words that would.
+fn unknown(words: &[String]) -> CommandError {
+    let mut known_prefix = String::new();
+    for word in words.iter().map(String::as_str).chain([""]) {
+        let rests = all().filter_map(|command| command.words.strip_prefix(&known_prefix));
+        let mut choices: Vec<_> = rests.filter_map(|rest| rest.split(' ').next()).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        if !choices.contains(&word) {
+            return CommandError::korean(korean::unknown_command(&known_prefix, word, &choices));
+        }
+        known_prefix = format!("{known_prefix}{word} ");
+    }
+    CommandError::korean(korean::unknown_command(&known_prefix, "", &[]))
+}
+
+fn help(_: &mut Context, args: &Args) -> CommandResult {
+    listing(&args.positional.join(" "))
+}
+
+fn listing(prefix: &str) -> CommandResult {
+    let commands: Vec<_> = all().filter(|command| command.words.starts_with(prefix)).collect();
+    if commands.is_empty() {
+        return Err(unknown(&prefix.split(' ').map(str::to_owned).collect::<Vec<_>>()));
+    }
+    let mut text = String::new();
+    for command in &commands {
+        text += &format!("{} {}\n    {}\n", command.words, command.usage, command.about);
+    }
+    if let [command] = commands[..] && !command.flags.is_empty() {
+        text += &format!("    {}\n", command.flag_names().collect::<Vec<_>>().join(" "));
+    }
+    Ok(text.into())
+}

@@ -1,0 +1,95 @@
+//! What a command gives back.
+
+use crate::cluster::{Cluster, ObjectRef};
+use crate::korean::command as korean;
+use crate::limits;
+use crate::yaml::Problem;
+
+pub(crate) type CommandResult = Result<Output, CommandError>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Output {
+    pub printed: String,
+    /// Set by a command that does not return at once.
+    pub wait: Option<Wait>,
+    /// Warnings and notices about files, by file name.
+    pub problems: Vec<(String, Problem)>,
+}
+
+impl From<String> for Output {
+    fn from(printed: String) -> Output {
+        Output { printed, ..Output::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CommandError {
+    /// What the real program prints, with whatever it did print before it failed.
+    pub printed: String,
+    /// The cause and the remedy, in Korean.
+    pub help: String,
+    pub problems: Vec<(String, Problem)>,
+}
+
+impl CommandError {
+    pub(crate) fn new(printed: impl Into<String>, help: String) -> CommandError {
+        CommandError { printed: printed.into(), help, problems: Vec::new() }
+    }
+
+    /// A refusal of the simulator's own, for which no real program has words.
+    pub(crate) fn korean(help: String) -> CommandError {
+        CommandError::new("", help)
+    }
+}
+
+/// Time passes until `check` gives the rest of the output, or the timeout is over.
+#[derive(Clone, Debug)]
+pub(crate) struct Wait {
+    pub targets: Vec<ObjectRef>,
+    pub timeout_seconds: i64,
+    pub check: fn(&Cluster, &[ObjectRef]) -> Option<CommandResult>,
+}
+
+impl Wait {
+    pub(crate) fn new(targets: Vec<ObjectRef>, check: fn(&Cluster, &[ObjectRef]) -> Option<CommandResult>) -> Wait {
+        Wait { targets, timeout_seconds: limits::COMMAND_TIMEOUT_SECONDS, check }
+    }
+
+    pub(crate) fn outcome(&self, cluster: &Cluster, is_over: bool) -> Option<Outcome> {
+        let timeout = || CommandError::new("error: timed out waiting for the condition", korean::timed_out(self.timeout_seconds));
+        (self.check)(cluster, &self.targets).or_else(|| is_over.then(|| Err(timeout()))).map(Outcome::of)
+    }
+}
+
+/// What a terminal shows for a command.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub fails: bool,
+    /// As the real program prints it.
+    pub printed: String,
+    /// For a failure: the cause and the remedy, in Korean.
+    pub help: String,
+    /// What is wrong or worth knowing in files, by file name.
+    pub problems: Vec<(String, Problem)>,
+}
+
+impl Outcome {
+    pub(crate) fn of(result: CommandResult) -> Outcome {
+        let mut outcome = match result {
+            Ok(Output { printed, problems, .. }) => Outcome { fails: false, printed, help: String::new(), problems },
+            Err(CommandError { printed, help, problems }) => Outcome { fails: true, printed, help, problems },
+        };
+        if !outcome.printed.is_empty() && !outcome.printed.ends_with('\n') {
+            outcome.printed.push('\n');
+        }
+        outcome
+    }
+
+    /// Adds what the command printed when it finally returned.
+    pub fn extend(&mut self, rest: &Outcome) {
+        self.fails |= rest.fails;
+        self.printed += &rest.printed;
+        self.help += &rest.help;
+    }
+}

@@ -1,0 +1,70 @@
+use super::{Korean, duration};
+use crate::limits;
+use crate::reason::cluster::ClusterReason;
+use crate::world::Fault;
+
+impl Korean for ClusterReason {
+    fn korean(&self) -> String {
+        use ClusterReason::*;
+        match self {
+            SwitchedOff { controller, object } => format!(
+                "{object} 오브젝트는 저장되었지만 {} 스위치가 꺼져 있습니다. 선언을 읽고 움직일 프로그램이 없으니 아무 일도 일어나지 않습니다.",
+                controller.korean()
+            ),
+            Livelock => livelock(),
+            OwnerGone { owner } => format!("소유자인 {owner} 오브젝트가 사라졌으므로 딸린 오브젝트도 지웁니다."),
+            StillOwned => "소유자를 모두 잃은 오브젝트가 아니므로 그대로 둡니다.".into(),
+            PodStarting { seconds } => format!("컨테이너를 띄우는 중입니다. 준비되기까지 {} 걸립니다.", duration(*seconds)),
+            PodReady => "컨테이너가 떴습니다. 파드가 Ready 상태가 되어 요청을 받을 수 있습니다.".into(),
+            PodBroken { image, fault: Fault::ImagePullBackOff } => {
+                format!("{image} 이미지를 받아 오지 못했습니다(ImagePullBackOff). 파드는 Pending 상태에 머뭅니다.")
+            }
+            PodBroken { image, fault: Fault::CrashLoopBackOff } => {
+                format!("{image} 이미지의 컨테이너가 뜨자마자 죽습니다(CrashLoopBackOff). 파드는 Ready 상태가 되지 못합니다.")
+            }
+            PodStopping { seconds } => {
+                format!("파드를 내리는 중입니다. {} 동안 Terminating 상태로 남지만 새 요청은 받지 않습니다.", duration(*seconds))
+            }
+            PodStopped => "컨테이너가 멈췄으므로 파드를 목록에서 지웁니다.".into(),
+            PodsCreated { wanted, found } => {
+                format!("원하는 파드는 {wanted}개인데 {found}개가 있으므로 {}개를 만듭니다.", wanted - found)
+            }
+            PodsDeleted { wanted, found } => format!(
+                "원하는 파드는 {wanted}개인데 {found}개가 있으므로 {}개를 지웁니다. 준비되지 않은 파드와 새 파드부터 고릅니다.",
+                found - wanted
+            ),
+            PodsCounted { wanted: 0, .. } => "원하는 파드도 남은 파드도 0개입니다. 할 일이 없습니다.".into(),
+            PodsCounted { wanted, ready, available } if available < ready => format!(
+                "파드 {wanted}개 중 {ready}개가 준비되었습니다. 그중 minReadySeconds 시간을 채운 {available}개만 가용 파드로 셉니다."
+            ),
+            PodsCounted { wanted, ready, .. } => {
+                format!("파드 수는 {wanted}개로 맞습니다. 그중 {ready}개가 준비되었다고 status 필드에 적어 둡니다.")
+            }
+        }
+    }
+}
+
+pub(crate) fn livelock() -> String {
+    format!(
+        "같은 오브젝트를 1초 안에 {}번 넘게 조정해서 멈췄습니다. 두 선언이 같은 필드를 서로 다르게 고치고 있지 않은지 살펴보세요.",
+        limits::MAX_RECONCILES_PER_SECOND
+    )
+}
+
+pub(crate) fn exhausted() -> String {
+    format!(
+        "한 실행의 한도인 조정 {}번에 이르러 멈췄습니다. 끝나지 않는 반복이 있는지 살펴보고, 되감거나 처음부터 다시 시작하세요.",
+        limits::MAX_STEPS
+    )
+}
+
+pub(crate) fn store_full() -> String {
+    format!("오브젝트는 {}개까지 담을 수 있습니다. 쓰지 않는 오브젝트를 지우거나 replicas 값을 줄이세요.", limits::MAX_OBJECTS)
+}
+
+pub(crate) fn too_many_replicas(asked: usize) -> String {
+    format!(
+        "파드 {asked}개를 요청했지만 레플리카셋 하나에 {}개까지만 만듭니다. replicas 값을 줄이세요.",
+        limits::MAX_PODS_PER_SET
+    )
+}

@@ -1,0 +1,33 @@
+//! Why a controller did what it did, as data with its numbers. The Korean for each is in [`crate::korean`].
+
+pub mod cluster;
+
+use crate::korean::Korean;
+
+macro_rules! reasons {
+    ($($area:ident($reason:ty),)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum Reason {
+            $($area($reason),)*
+        }
+
+        $(impl From<$reason> for Reason {
+            fn from(reason: $reason) -> Reason {
+                Reason::$area(reason)
+            }
+        })*
+
+        impl Korean for Reason {
+            fn korean(&self) -> String {
+                match self {
+                    $(Reason::$area(reason) => reason.korean(),)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    Cluster(cluster::ClusterReason),
+}

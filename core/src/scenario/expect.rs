@@ -1,0 +1,94 @@
+//! Holds the cluster's objects against partial objects.
+
+use serde_json::Value;
+
+use crate::cluster::Store;
+use crate::json::{Json, child_path, is_empty, item_path};
+use crate::korean::scenario as korean;
+
+/// Maps that must have no keys but those expected.
+const WHOLE_MAPS: [&str; 2] = [".nodes", ".storedTemplates"];
+
+/// Remembers which pod-template hash each of `HASH1`, `HASH2`, ... stands for, from one `expect` to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Expectations {
+    hashes: Vec<String>,
+}
+
+impl Expectations {
+    /// Each way in which the store differs from `expected`, in Korean.
+    pub fn unmet(&mut self, expected: &Value, store: &Store) -> Vec<String> {
+        self.learn_hashes(store);
+        let mut unmet = Vec::new();
+        for (kind, wanted) in expected.entries("") {
+            let mut left: Vec<&Value> = store.of_kind(kind).map(|object| &**object).collect();
+            if left.len() != wanted.items("").len() {
+                let names: Vec<_> = left.iter().take(12).map(|object| self.with_hash_names(object.name())).collect();
+                unmet.push(korean::count_differs(kind, wanted.items("").len(), left.len(), &names.join(", ")));
+                continue;
+            }
+            for want in wanted.items("") {
+                let ranked = left.iter().enumerate().map(|(index, object)| {
+                    let (name, mut found) = (self.with_hash_names(object.name()), Vec::new());
+                    self.compare(want, object, &format!("{kind}/{name} "), &mut found);
+                    (name != want.name(), found, index)
+                });
+                if let Some((_, found, index)) = ranked.min_by_key(|(other_name, found, _)| (*other_name, found.len())) {
+                    left.remove(index);
+                    unmet.extend(found);
+                }
+            }
+        }
+        unmet
+    }
+
+    /// Replaces each hash seen so far by its name.
+    pub fn with_hash_names(&self, text: &str) -> String {
+        let hashes = self.hashes.iter().enumerate();
+        hashes.fold(text.to_owned(), |text, (index, hash)| text.replace(hash, &format!("HASH{}", index + 1)))
+    }
+
+    fn learn_hashes(&mut self, store: &Store) {
+        let mut sets: Vec<_> = store.of_kind("ReplicaSet").collect();
+        sets.sort_by_key(|set| (set.created_at(), set.name()));
+        let labelled = sets.into_iter().filter_map(|set| set.label("rollouts-pod-template-hash"));
+        for hash in labelled.chain(store.of_kind("Rollout").map(|rollout| rollout.text("status.currentPodHash"))) {
+            if !hash.is_empty() && !self.hashes.iter().any(|known| known == hash) {
+                self.hashes.push(hash.to_owned());
+            }
+        }
+    }
+
+    fn compare(&self, want: &Value, got: &Value, path: &str, found: &mut Vec<String>) {
+        let holds = match want {
+            Value::String(text) if text == "ANY" => !is_empty(got),
+            Value::Object(wanted) if got.is_object() || is_empty(got) => {
+                let keys: Vec<_> = got.entries("").map(|(key, _)| key.as_str()).collect();
+                if WHOLE_MAPS.iter().any(|name| path.ends_with(name)) && !wanted.keys().eq(&keys) {
+                    found.push(korean::count_differs(path, wanted.len(), keys.len(), &keys.join(", ")));
+                }
+                for (key, inner) in wanted {
+                    self.compare(inner, &got[key], &child_path(path, key), found);
+                }
+                true
+            }
+            Value::Array(wanted) if got.is_array() || is_empty(got) => {
+                if wanted.len() != got.items("").len() {
+                    found.push(korean::count_differs(path, wanted.len(), got.items("").len(), ""));
+                }
+                for (index, (inner, item)) in wanted.iter().zip(got.items("")).enumerate() {
+                    self.compare(inner, item, &item_path(path, index), found);
+                }
+                true
+            }
+            _ if is_empty(want) => is_empty(got),
+            Value::String(text) => got.as_str().is_some_and(|got| self.with_hash_names(got) == *text),
+            Value::Number(number) => number.as_f64() == got.as_f64(),
+            _ => want == got,
+        };
+        if !holds {
+            let got: String = self.with_hash_names(&got.to_string()).chars().take(300).collect();
+            found.push(korean::differs(&path.replacen(" .", " ", 1), &want.to_string(), &got));
+        }
+    }
+}

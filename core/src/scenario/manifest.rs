@@ -1,0 +1,22 @@
+//! The scenario that a plain manifest stands for: apply it, run until settled, and show the result.
+
+use super::{Instruction, Scenario};
+use crate::action::Action;
+use crate::json::{Json, object};
+use crate::yaml::{self, Problem};
+
+impl Scenario {
+    /// Reads a scenario, or wraps a manifest in one. `name` is the manifest's file name in that scenario.
+    pub fn parse_or_wrap(name: &str, text: &str) -> Result<Scenario, Vec<Problem>> {
+        let documents = yaml::parse(text)?;
+        let objects = || documents.iter().map(|document| &document.value);
+        if objects().any(|value| value.has("scenario")) || !objects().any(|value| value.has("kind") || value.has("apiVersion")) {
+            return Scenario::parse(text);
+        }
+        let verb = if objects().any(|value| value.name().is_empty() && value.has("metadata.generateName")) { "create" } else { "apply" };
+        let quoted = shlex::try_quote(name).unwrap_or_default();
+        let mut steps = vec![Action::Run(format!("kubectl {verb} -f {quoted}")).into(), Instruction::Settle];
+        steps.extend([Action::run("kubectl get all --all-namespaces").into(), Instruction::Expect(object([]))]);
+        Ok(Scenario { files: [(name.to_owned(), text.into())].into(), steps, ..Scenario::default() })
+    }
+}

@@ -1,0 +1,67 @@
+//! When a cluster is settled: nothing will change without the learner, apart from traffic, polls and endless measurements.
+
+use crate::json::path_covers;
+use crate::limits;
+use crate::patch::Patch;
+use crate::simulator::Simulator;
+use crate::time::Time;
+
+/// Whether a write made by a poll or an endless measurement is more than its ticking.
+pub(crate) fn matters(patch: &Patch) -> bool {
+    let mut paths = patch.changes().iter().map(|change| change.path.as_str());
+    match patch.object.kind.as_str() {
+        "Job" | "Pod" => false,
+        "AnalysisRun" => paths.any(|path| {
+            path == "status.phase" || [".failed", ".inconclusive", ".error"].iter().any(|count| path.ends_with(count))
+        }),
+        "Application" => paths.any(|path| path_covers("status.sync", path) || path_covers("status.health", path)),
+        _ => true,
+    }
+}
+
+impl Simulator {
+    /// How many steps are sure to be worth taking. None are when the cluster is settled.
+    ///
+    /// A poll may find a new commit and an endless measurement may fail, so when only those are left, a copy of the
+    /// simulator looks ahead.
+    pub fn steps_worth_taking(&self) -> usize {
+        if self.is_exhausted() {
+            return 0;
+        }
+        if self.is_waiting() || self.upcoming().any(|wakeup| !wakeup.background) {
+            return 1;
+        }
+        let Some(last) = self.upcoming().last() else { return 0 };
+        let horizon = last.at.max(self.now() + limits::SETTLE_LOOKAHEAD_SECONDS);
+        let mut future = self.clone();
+        let mut steps = std::iter::from_fn(|| future.step_until(horizon));
+        steps.position(|step| step.matters).map_or(0, |before| before + 1)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.steps_worth_taking() == 0
+    }
+}
+
+/// One "run until settled". It remembers what it has looked ahead at, and gives up after a simulated day.
+#[derive(Clone, Debug)]
+pub struct Settling {
+    gives_up_at: Time,
+    sure_steps: usize,
+}
+
+impl Settling {
+    pub fn new(now: Time) -> Settling {
+        Settling { gives_up_at: now + limits::MAX_SETTLE_SECONDS, sure_steps: 0 }
+    }
+
+    /// Whether to take one more step. The caller then takes it.
+    pub fn goes_on(&mut self, simulator: &Simulator) -> bool {
+        if self.sure_steps == 0 && simulator.now() <= self.gives_up_at {
+            self.sure_steps = simulator.steps_worth_taking();
+        }
+        let goes_on = self.sure_steps > 0;
+        self.sure_steps -= usize::from(goes_on);
+        goes_on
+    }
+}

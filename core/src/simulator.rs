@@ -1,0 +1,221 @@
+//! The one step function. Stepping, playing, rewinding, tests and the CLI all go through it.
+
+use std::collections::BTreeMap;
+
+use crate::action::Action;
+use crate::cluster::{Cluster, Context, Files, ObjectRef, Queue, Wakeup, Write};
+use crate::command::{Outcome, Wait};
+use crate::controllers::Controller;
+use crate::korean;
+use crate::limits;
+use crate::patch::Patch;
+use crate::reason::cluster::ClusterReason;
+use crate::step::{Actor, Cause, Notice, Step};
+use crate::time::Time;
+use crate::world::World;
+
+/// Cloning is cheap, and a clone goes on exactly as the original would.
+#[derive(Clone, Debug, Default)]
+pub struct Simulator {
+    cluster: Cluster,
+    queue: Queue,
+    steps_taken: usize,
+    last_step_was_idle: bool,
+    /// The command that has not returned yet, and when it gives up.
+    waiting: Option<(Wait, Time)>,
+    reconciles_this_second: BTreeMap<(Controller, ObjectRef), usize>,
+    /// Something was written in the current second.
+    changed: bool,
+}
+
+impl Simulator {
+    pub fn new(world: World, files: Files) -> Simulator {
+        Simulator { cluster: Cluster { world, files, ..Cluster::default() }, ..Simulator::default() }
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    pub fn now(&self) -> Time {
+        self.cluster.now
+    }
+
+    pub fn steps_taken(&self) -> usize {
+        self.steps_taken
+    }
+
+    /// The reconciles to come, soonest first.
+    pub fn upcoming(&self) -> impl Iterator<Item = &Wakeup> {
+        self.queue.iter()
+    }
+
+    /// Whether the last command has not returned yet. The next action interrupts it.
+    pub fn is_waiting(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    /// Whether the run has taken as many steps as a run may. No controller wakes after that.
+    pub fn is_exhausted(&self) -> bool {
+        self.steps_taken >= limits::MAX_STEPS
+    }
+
+    /// When [`Self::step`] would next do something.
+    pub fn next_time(&self) -> Option<Time> {
+        let times = self.upcoming().next().map(|wakeup| wakeup.at).into_iter();
+        times.chain(self.waiting.as_ref().map(|(_, deadline)| *deadline)).min().filter(|_| !self.is_exhausted())
+    }
+
+    /// Performs an action now. No controller runs, and no time passes.
+    pub fn act(&mut self, action: Action) -> Step {
+        self.last_step_was_idle = false;
+        let mut step = self.begin(Actor::Learner(action.clone()));
+        let was_off = self.cluster.switched_off.clone();
+        let mut ctx = Context::new(&mut self.cluster, &mut step);
+        let mut result = action.perform(&mut ctx);
+        let writes = ctx.writes;
+        let wait = result.as_mut().ok().and_then(|output| output.wait.take());
+        self.waiting = wait.map(|wait| (wait.clone(), self.now() + wait.timeout_seconds));
+        match action {
+            Action::Switch { controller, enabled } if enabled == was_off.contains(&controller) => {
+                self.switch(controller, enabled, step.index);
+            }
+            Action::World(_) if result.is_ok() => {
+                for controller in Controller::ALL.into_iter().filter(|controller| controller.watches_world()) {
+                    self.wake_for_all(controller, &Cause::World { step: step.index });
+                }
+            }
+            _ => {}
+        }
+        if matches!(action, Action::Run(_)) || result.is_err() {
+            step.outcome = Some(Outcome::of(result));
+        }
+        step.starts_wait = self.waiting.is_some();
+        step.matters = true;
+        step.digest = Some(self.cluster.digest());
+        self.changed = true;
+        self.finish(step, &writes)
+    }
+
+    /// Takes the next reconcile, moving the clock to it. `None` when nobody will ever wake.
+    pub fn step(&mut self) -> Option<Step> {
+        let time = self.next_time()?;
+        self.move_clock(time);
+        if self.upcoming().next().is_none_or(|wakeup| wakeup.at > time) {
+            let step = self.begin(Actor::Clock);
+            return Some(self.finish(step, &[]));
+        }
+        let Wakeup { controller, target, cause, background, .. } = self.queue.pop()?;
+        let mut step = self.begin(Actor::Controller { controller, target: target.clone(), cause });
+        let repeats = self.reconciles_this_second.entry((controller, target.clone())).or_default();
+        *repeats += 1;
+        let mut ctx = Context::new(&mut self.cluster, &mut step);
+        if *repeats > limits::MAX_RECONCILES_PER_SECOND {
+            ctx.announce(ClusterReason::Livelock);
+            ctx.notice(Notice::limit(korean::cluster::livelock()).about(&target));
+        } else {
+            controller.reconcile(&mut ctx, &target);
+        }
+        if ctx.step.index + 1 == limits::MAX_STEPS {
+            ctx.notice(Notice::limit(korean::cluster::exhausted()));
+        }
+        let Context { writes, wake, poll, .. } = ctx;
+        step.patches = writes.iter().filter_map(Patch::of).collect();
+        step.matters = !background || step.patches.iter().any(crate::settle::matters);
+        for (at, background) in [(wake, !step.matters), (poll, true)] {
+            let Some(at) = at else { continue };
+            step.next_wake = Some(step.next_wake.map_or(at, |other| other.min(at)));
+            let (target, cause) = (target.clone(), Cause::Timer { step: step.index });
+            self.queue.add(Wakeup { at, controller, target, cause, background });
+        }
+        Some(self.finish(step, &writes))
+    }
+
+    /// Takes the next reconcile if it is due by `time`, or else moves the clock there. `None` once both are done.
+    pub fn step_until(&mut self, time: Time) -> Option<Step> {
+        if self.next_time().is_some_and(|next| next <= time) {
+            return self.step();
+        }
+        if time <= self.now() || self.is_exhausted() {
+            return None;
+        }
+        self.move_clock(time);
+        let step = self.begin(Actor::Clock);
+        Some(self.finish(step, &[]))
+    }
+
+    fn move_clock(&mut self, time: Time) {
+        if time > self.now() {
+            self.reconciles_this_second.clear();
+            self.changed = false;
+            self.cluster.now = time;
+        }
+    }
+
+    fn begin(&mut self, actor: Actor) -> Step {
+        // However finely a player cuts the time between two reconciles, the run gets the same steps.
+        self.steps_taken -= usize::from(self.last_step_was_idle);
+        Step::new(self.steps_taken, self.now(), actor)
+    }
+
+    fn finish(&mut self, mut step: Step, writes: &[Write]) -> Step {
+        if step.patches.is_empty() {
+            step.patches = writes.iter().filter_map(Patch::of).collect();
+        }
+        self.changed |= !writes.is_empty();
+        for write in writes {
+            self.wake_watchers(write, &mut step);
+        }
+        step.leaves_work_due = self.upcoming().next().is_some_and(|wakeup| wakeup.at <= self.now());
+        // A client sees only what has stood for a moment, not the states between two reconciles of one second.
+        if let Some((wait, deadline)) = self.waiting.as_ref().filter(|_| !step.leaves_work_due) {
+            step.returned = wait.outcome(&self.cluster, *deadline <= self.now());
+            self.waiting.take_if(|_| step.returned.is_some());
+        }
+        self.steps_taken += 1;
+        self.last_step_was_idle = step.is_idle();
+        step
+    }
+
+    fn wake_watchers(&mut self, write: &Write, step: &mut Step) {
+        let mut targets = Vec::new();
+        for controller in Controller::ALL {
+            if write.after.is_none() && controller.kind() == write.object.kind {
+                self.queue.cancel(controller, &write.object);
+            }
+            controller.watch(write, &self.cluster.store, &mut targets);
+            for target in targets.drain(..).filter(|target| self.cluster.store.get(target).is_some()) {
+                if !self.cluster.switched_off.contains(&controller) {
+                    let at = self.cluster.now + controller.lag_seconds();
+                    let cause = Cause::Change { step: step.index, object: write.object.clone() };
+                    self.queue.add(Wakeup { at, controller, target, cause, background: !step.matters });
+                } else if target == write.object {
+                    step.reasons.push(ClusterReason::SwitchedOff { controller, object: target }.into());
+                }
+            }
+        }
+    }
+
+    fn switch(&mut self, controller: Controller, enabled: bool, step: usize) {
+        if enabled {
+            return self.wake_for_all(controller, &Cause::SwitchedOn { step });
+        }
+        let waiting: Vec<_> = self.upcoming().filter(|wakeup| wakeup.controller == controller).cloned().collect();
+        for wakeup in waiting {
+            self.queue.cancel(controller, &wakeup.target);
+        }
+    }
+
+    fn wake_for_all(&mut self, controller: Controller, cause: &Cause) {
+        if self.cluster.switched_off.contains(&controller) {
+            return;
+        }
+        for object in self.cluster.store.of_kind(controller.kind()) {
+            if matches!(cause, Cause::World { .. }) && !controller.depends_on_world(object, &self.cluster.world) {
+                continue;
+            }
+            let (at, target) = (self.cluster.now, ObjectRef::of(object));
+            self.queue.add(Wakeup { at, controller, target, cause: cause.clone(), background: false });
+        }
+    }
+}

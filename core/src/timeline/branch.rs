@@ -1,0 +1,104 @@
+//! One future: its steps, and the checkpoints from which any of them can be reached again.
+
+use std::rc::Rc;
+
+use crate::cluster::Cluster;
+use crate::limits;
+use crate::scenario::{Instruction, Scenario};
+use crate::simulator::Simulator;
+use crate::step::{Actor, Step};
+
+const FIRST_STRIDE: usize = 32;
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    steps: Vec<Rc<Step>>,
+    /// In order. The first is the start of the run.
+    checkpoints: Vec<Rc<Simulator>>,
+    stride: usize,
+    /// The branch that it left, and how many steps the two share.
+    pub(super) origin: Option<(usize, usize)>,
+}
+
+impl Branch {
+    pub(super) fn new(start: Simulator) -> Branch {
+        Branch { steps: Vec::new(), checkpoints: vec![Rc::new(start)], stride: FIRST_STRIDE, origin: None }
+    }
+
+    pub fn steps(&self) -> &[Rc<Step>] {
+        &self.steps
+    }
+
+    /// The index of the branch that it left, and how many steps the two share.
+    pub fn origin(&self) -> Option<(usize, usize)> {
+        self.origin
+    }
+
+    /// The simulator after this many steps.
+    pub fn simulator_at(&self, position: usize) -> Simulator {
+        let mut simulator = self.checkpoint_before(position).clone();
+        self.replay_to(&mut simulator, position);
+        simulator
+    }
+
+    /// Plays the branch again from its start. `visit` sees each step, and the cluster after it.
+    pub fn replay(&self, visit: &mut dyn FnMut(&Step, &Cluster)) {
+        let mut simulator = self.simulator_at(0);
+        for step in &self.steps {
+            repeat(&mut simulator, step);
+            visit(step, simulator.cluster());
+        }
+    }
+
+    /// The scenario that gives the first `position` steps again. With `digests`, its replay can say where it differs.
+    pub fn to_scenario(&self, position: usize, digests: bool) -> Scenario {
+        let start = self.checkpoint_before(0).cluster();
+        let taken = &self.steps[..position.min(self.steps.len())];
+        let mut steps = Instruction::list_from_steps(taken, digests);
+        if digests && taken.last().is_some_and(|step| step.action().is_none()) {
+            steps.push(Instruction::Digest(self.simulator_at(position).cluster().digest()));
+        }
+        Scenario { title: String::new(), world: start.world.clone(), files: start.files.clone(), steps }
+    }
+
+    pub(super) fn checkpoint_before(&self, position: usize) -> &Simulator {
+        &self.checkpoints[self.checkpoints.partition_point(|checkpoint| checkpoint.steps_taken() <= position) - 1]
+    }
+
+    pub(super) fn replay_to(&self, simulator: &mut Simulator, position: usize) {
+        for step in self.steps.iter().take(position).skip(simulator.steps_taken()) {
+            repeat(simulator, step);
+        }
+    }
+
+    /// A copy of the first `position` steps.
+    pub(super) fn cut(&self, position: usize) -> Branch {
+        let checkpoints = self.checkpoints.iter().filter(|checkpoint| checkpoint.steps_taken() <= position);
+        let steps = self.steps[..position].to_vec();
+        Branch { steps, checkpoints: checkpoints.cloned().collect(), stride: self.stride, origin: None }
+    }
+
+    /// Adds the step that `simulator` has just taken.
+    pub(super) fn record(&mut self, step: Step, simulator: &Simulator) -> Rc<Step> {
+        self.steps.truncate(step.index);
+        let step = Rc::new(step);
+        self.steps.push(step.clone());
+        // A checkpoint costs about one step for each object, so a large cluster takes them further apart.
+        let due = self.checkpoint_before(step.index).steps_taken() + self.stride.max(simulator.cluster().store.len() / 4);
+        if self.steps.len() >= due && !step.is_idle() {
+            self.checkpoints.push(Rc::new(simulator.clone()));
+        }
+        if self.checkpoints.len() > limits::MAX_CHECKPOINTS {
+            self.checkpoints = self.checkpoints.iter().step_by(2).cloned().collect();
+            self.stride *= 2;
+        }
+        step
+    }
+}
+
+fn repeat(simulator: &mut Simulator, step: &Step) {
+    match &step.actor {
+        Actor::Learner(action) => drop(simulator.act(action.clone())),
+        Actor::Controller { .. } | Actor::Clock => drop(simulator.step_until(step.time)),
+    }
+}

@@ -1,0 +1,184 @@
+//! A run that can be rewound and branched. Nothing that was played is ever lost.
+
+mod branch;
+mod why;
+
+use std::rc::Rc;
+
+pub use branch::Branch;
+
+use crate::action::Action;
+use crate::cluster::Cluster;
+use crate::scenario::{Player, Report, Scenario};
+use crate::settle::Settling;
+use crate::simulator::Simulator;
+use crate::step::Step;
+use crate::time::Time;
+
+/// Branches and a cursor. Behind the end of its branch, moving forward repeats what was played there, actions included.
+///
+/// Every method that moves forward takes one step, so the caller decides when to yield or stop.
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    branches: Vec<Branch>,
+    current: usize,
+    /// The state at the cursor.
+    simulator: Simulator,
+}
+
+impl Default for Timeline {
+    fn default() -> Timeline {
+        Timeline::new(&Scenario::default())
+    }
+}
+
+impl Timeline {
+    /// Starts with a scenario's files and world. Its instructions are not played.
+    pub fn new(scenario: &Scenario) -> Timeline {
+        let simulator = scenario.start();
+        Timeline { branches: vec![Branch::new(simulator.clone())], current: 0, simulator }
+    }
+
+    /// Plays a whole scenario, and leaves the cursor at its end.
+    pub fn from_scenario(scenario: &Scenario) -> (Timeline, Report) {
+        let (mut timeline, mut player) = (Timeline::new(scenario), Player::new(scenario.steps.clone()));
+        while timeline.play(&mut player).is_some() {}
+        (timeline, player.report)
+    }
+
+    /// Plays a whole scenario from its own start as one more branch, and goes to its end.
+    pub fn add_branch(&mut self, scenario: &Scenario) -> Report {
+        let (other, report) = Timeline::from_scenario(scenario);
+        self.adopt(other);
+        report
+    }
+
+    /// Takes another timeline's current branch as one more branch, and goes to its cursor.
+    pub fn adopt(&mut self, mut other: Timeline) {
+        let mut branch = other.branches.swap_remove(other.current);
+        let shared = |known: &Branch| known.steps().iter().zip(branch.steps()).take_while(|(a, b)| a == b).count();
+        branch.origin = self.branches.iter().map(shared).enumerate().rev().max_by_key(|(_, shared)| *shared);
+        self.branches.push(branch);
+        (self.current, self.simulator) = (self.branches.len() - 1, other.simulator);
+    }
+
+    pub fn simulator(&self) -> &Simulator {
+        &self.simulator
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        self.simulator.cluster()
+    }
+
+    /// How many steps lie before the cursor.
+    pub fn position(&self) -> usize {
+        self.simulator.steps_taken()
+    }
+
+    pub fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    pub fn branch_index(&self) -> usize {
+        self.current
+    }
+
+    pub fn branch(&self) -> &Branch {
+        &self.branches[self.current]
+    }
+
+    /// Every step of the current branch, also those after the cursor.
+    pub fn steps(&self) -> &[Rc<Step>] {
+        self.branch().steps()
+    }
+
+    /// The steps before the cursor.
+    pub fn past(&self) -> &[Rc<Step>] {
+        &self.steps()[..self.position()]
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.position() == self.steps().len()
+    }
+
+    /// Acts at the cursor. Behind the end of a branch, that starts a new one.
+    pub fn act(&mut self, action: Action) -> Rc<Step> {
+        self.fork();
+        let step = self.simulator.act(action);
+        self.record(step)
+    }
+
+    /// Takes the next step of `player` at the cursor, on a new branch if that is behind the end.
+    pub fn play(&mut self, player: &mut Player) -> Option<Rc<Step>> {
+        self.fork();
+        let step = player.next_step(&mut self.simulator)?;
+        Some(self.record(step))
+    }
+
+    /// Starts a new branch at the cursor, unless that is at the end already.
+    pub fn fork(&mut self) {
+        if !self.is_at_end() {
+            let mut branch = self.branch().cut(self.position());
+            branch.origin = Some((self.current, self.position()));
+            self.branches.push(branch);
+            self.current = self.branches.len() - 1;
+        }
+    }
+
+    /// One reconcile. `None` when nobody will ever wake.
+    pub fn step(&mut self) -> Option<Rc<Step>> {
+        if !self.is_at_end() {
+            return self.repeat_next();
+        }
+        let step = self.simulator.step()?;
+        Some(self.record(step))
+    }
+
+    /// One step towards `time`, for playing. `None` once there.
+    ///
+    /// The last step may be one in which only the clock moves; the next step that is no action then takes its index.
+    /// Behind the end of a branch the clock moves from step to step only.
+    pub fn step_until(&mut self, time: Time) -> Option<Rc<Step>> {
+        if let Some(next) = self.steps().get(self.position()) {
+            return if next.time <= time { self.repeat_next() } else { None };
+        }
+        let step = self.simulator.step_until(time)?;
+        Some(self.record(step))
+    }
+
+    /// One step of "run until settled". For "next notable change", stop early at a step that is notable.
+    pub fn step_to_settle(&mut self, settling: &mut Settling) -> Option<Rc<Step>> {
+        if self.is_at_end() && !settling.goes_on(&self.simulator) { None } else { self.step() }
+    }
+
+    /// Moves the cursor within the current branch.
+    pub fn seek(&mut self, position: usize) {
+        let branch = &self.branches[self.current];
+        if (branch.checkpoint_before(position).steps_taken()..=position).contains(&self.simulator.steps_taken()) {
+            branch.replay_to(&mut self.simulator, position);
+        } else {
+            self.simulator = branch.simulator_at(position);
+        }
+    }
+
+    /// Goes to the end of another branch. An index that names none is ignored.
+    pub fn switch_to(&mut self, index: usize) {
+        if let Some(branch) = self.branches.get(index) {
+            (self.current, self.simulator) = (index, branch.simulator_at(branch.steps().len()));
+        }
+    }
+
+    /// The scenario that leads to the cursor.
+    pub fn to_scenario(&self, digests: bool) -> Scenario {
+        self.branch().to_scenario(self.position(), digests)
+    }
+
+    fn repeat_next(&mut self) -> Option<Rc<Step>> {
+        self.seek(self.position() + 1);
+        self.past().last().cloned()
+    }
+
+    fn record(&mut self, step: Step) -> Rc<Step> {
+        self.branches[self.current].record(step, &self.simulator)
+    }
+}

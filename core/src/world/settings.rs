@@ -1,0 +1,175 @@
+//! What the simulator cannot learn from YAML: a scenario's `world`.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use crate::json::{Json, child_path, merge_patch};
+use crate::korean::world as korean;
+
+/// Checked settings. Cloning is cheap.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct World(Rc<Value>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    ImagePullBackOff,
+    CrashLoopBackOff,
+}
+
+impl Fault {
+    pub const ALL: [Fault; 2] = [Fault::ImagePullBackOff, Fault::CrashLoopBackOff];
+
+    /// Its name in the world and in a container's status.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Fault::ImagePullBackOff => "ImagePullBackOff",
+            Fault::CrashLoopBackOff => "CrashLoopBackOff",
+        }
+    }
+
+    fn of(value: &Value) -> Option<Fault> {
+        Fault::ALL.into_iter().find(|fault| value == fault.reason())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Image {
+    pub fault: Option<Fault>,
+    /// The share of its requests that get a 500.
+    pub error_rate: f64,
+    pub latency_ms: f64,
+}
+
+/// A program that the containers' shell does not have.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Program {
+    pub seconds: Option<i64>,
+    /// One for each attempt. The last repeats.
+    pub exit_codes: Vec<i64>,
+    pub output: Option<String>,
+}
+
+impl World {
+    /// Checks settings. The error is in Korean.
+    pub fn new(settings: &Value) -> Result<World, String> {
+        World::default().patched(settings)
+    }
+
+    /// The world after a JSON merge patch.
+    pub fn patched(&self, patch: &Value) -> Result<World, String> {
+        if patch.is_null() {
+            return Ok(self.clone());
+        }
+        let mut settings = Value::clone(&self.0);
+        merge_patch(&mut settings, patch);
+        check(&settings, &WORLD, "world")?;
+        Ok(World(Rc::new(settings)))
+    }
+
+    /// The settings as a scenario writes them.
+    pub fn settings(&self) -> &Value {
+        &self.0
+    }
+
+    pub fn pod_start_seconds(&self) -> i64 {
+        self.0.int("podStartSeconds").unwrap_or(2)
+    }
+
+    pub fn pod_stop_seconds(&self) -> i64 {
+        self.0.int("podStopSeconds").unwrap_or(1)
+    }
+
+    pub fn requests_per_second(&self) -> f64 {
+        self.0["requestsPerSecond"].as_f64().unwrap_or(0.0)
+    }
+
+    pub fn image(&self, name: &str) -> Image {
+        let image = &self.0["images"][name];
+        Image {
+            fault: Fault::of(&image["fault"]),
+            error_rate: image["errorRate"].as_f64().unwrap_or(0.0),
+            latency_ms: image["latencyMs"].as_f64().unwrap_or(50.0),
+        }
+    }
+
+    /// The scripted replies to a query or URL, in order. Empty when there is no script.
+    pub fn answers(&self, request: &str) -> &[Value] {
+        self.0["answers"][request].items("")
+    }
+
+    /// Whether Prometheus answers every query with HTTP 503.
+    pub fn metrics_outage(&self) -> bool {
+        self.0.flag("metricsOutage")
+    }
+
+    pub fn program(&self, name: &str) -> Option<Program> {
+        let program = self.0["programs"].get(name)?;
+        Some(Program {
+            seconds: program.int("seconds"),
+            exit_codes: program.items("exitCodes").iter().filter_map(Value::as_i64).collect(),
+            output: program["output"].as_str().map(str::to_owned),
+        })
+    }
+
+    /// Whether a script runs `undo` on every Rollout that becomes Degraded.
+    pub fn on_call(&self) -> bool {
+        self.0.flag("onCall")
+    }
+}
+
+enum Shape {
+    Fields(&'static [(&'static str, Shape)]),
+    /// A map with keys of the author's choosing.
+    Each(&'static Shape),
+    Leaf(fn(&Value) -> bool, &'static str),
+}
+
+fn is_within(value: &Value, most: f64) -> bool {
+    value.as_f64().is_some_and(|number| (0.0..=most).contains(&number))
+}
+
+const SECONDS: Shape = Shape::Leaf(|value| value.is_i64() && is_within(value, 86_400.0), korean::SECONDS);
+const AMOUNT: Shape = Shape::Leaf(|value| is_within(value, 1e6), korean::AN_AMOUNT);
+const FLAG: Shape = Shape::Leaf(Value::is_boolean, korean::A_FLAG);
+const IMAGE: Shape = Shape::Fields(&[
+    ("fault", Shape::Leaf(|value| Fault::of(value).is_some(), korean::A_FAULT)),
+    ("errorRate", Shape::Leaf(|value| is_within(value, 1.0), korean::A_SHARE)),
+    ("latencyMs", AMOUNT),
+]);
+const EXIT_CODES: Shape = Shape::Leaf(
+    |codes| codes.is_array() && codes.items("").iter().all(|code| code.is_i64() && is_within(code, 255.0)),
+    korean::EXIT_CODES,
+);
+const PROGRAM: Shape = Shape::Fields(&[
+    ("seconds", SECONDS),
+    ("exitCodes", EXIT_CODES),
+    ("output", Shape::Leaf(Value::is_string, korean::A_TEXT)),
+]);
+const WORLD: Shape = Shape::Fields(&[
+    ("podStartSeconds", SECONDS),
+    ("podStopSeconds", SECONDS),
+    ("requestsPerSecond", AMOUNT),
+    ("images", Shape::Each(&IMAGE)),
+    ("answers", Shape::Each(&Shape::Leaf(|replies| !replies.items("").is_empty(), korean::REPLIES))),
+    ("metricsOutage", FLAG),
+    ("programs", Shape::Each(&PROGRAM)),
+    ("onCall", FLAG),
+]);
+
+fn check(value: &Value, shape: &Shape, path: &str) -> Result<(), String> {
+    let wrong = |wanted| Err(korean::wrong_value(path, wanted, &value.to_string()));
+    match shape {
+        Shape::Leaf(fits, _) if fits(value) => Ok(()),
+        Shape::Leaf(_, wanted) => wrong(wanted),
+        _ if !value.is_object() => wrong(korean::A_MAP),
+        Shape::Each(inner) => value.entries("").try_for_each(|(key, item)| check(item, inner, &child_path(path, key))),
+        Shape::Fields(fields) => value.entries("").try_for_each(|(key, item)| {
+            let unknown = || korean::unknown_key(path, key, &fields.iter().map(|field| field.0).collect::<Vec<_>>());
+            let (_, inner) = fields.iter().find(|field| field.0 == key).ok_or_else(unknown)?;
+            check(item, inner, &child_path(path, key))
+        }),
+    }
+}
