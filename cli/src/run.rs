@@ -74,7 +74,8 @@ fn describe(step: &Step, verbose: bool, text: &mut String) {
     }
     for patch in step.patches.iter().filter(|_| verbose) {
         let changes = patch.changes().iter();
-        details.extend(changes.map(|change| format!("{} {}: {} → {}", patch.object, change.path, change.from, change.to)));
+        details
+            .extend(changes.map(|change| format!("{} {}: {} → {}", patch.object, change.path, change.from, change.to)));
     }
     details.extend(step.notices.iter().map(|notice| format!("[{}] {}", notice.kind.korean(), notice.text)));
     details.extend(step.returned.iter().flat_map(outcome_lines));
@@ -92,7 +93,10 @@ fn outcome_lines(outcome: &Outcome) -> Vec<String> {
 fn verdict(report: &Report) -> String {
     let mut text = String::new();
     if let Some(steps) = report.differs_at {
-        let _ = writeln!(text, "\n늦어도 {steps}번째 기록부터는 저장할 때와 결과가 다릅니다. 다른 버전의 시뮬레이터에서 저장한 실행입니다.");
+        let _ = writeln!(
+            text,
+            "\n늦어도 {steps}번째 기록부터는 저장할 때와 결과가 다릅니다. 다른 버전의 시뮬레이터에서 저장한 실행입니다."
+        );
     }
     if report.unmet.is_empty() {
         return text;

@@ -14,13 +14,25 @@ pub enum Action {
     /// A command line.
     Run(String),
     /// Creates or replaces a file.
-    Write { file: String, text: String },
+    Write {
+        file: String,
+        text: String,
+    },
     /// Replaces the one occurrence of a text in a file.
-    Edit { file: String, replace: String, with: String },
-    Remove { file: String },
+    Edit {
+        file: String,
+        replace: String,
+        with: String,
+    },
+    Remove {
+        file: String,
+    },
     /// A JSON merge patch for the world.
     World(Value),
-    Switch { controller: Controller, enabled: bool },
+    Switch {
+        controller: Controller,
+        enabled: bool,
+    },
 }
 
 impl Action {

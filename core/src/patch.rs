@@ -78,7 +78,12 @@ fn descend(path: String, from: &Value, to: &Value, changes: &mut Vec<Change>) {
             // A sliding window, such as the last ten measurements, is one removal and one addition, not ten edits.
             let old = match old.split_first() {
                 Some((first, rest)) if rest.len() > 1 && new.starts_with(rest) && !new.starts_with(old) => {
-                    changes.push(Change { path: item_path(&path, 0), from: first.clone(), to: Value::Null, shifts_list: true });
+                    changes.push(Change {
+                        path: item_path(&path, 0),
+                        from: first.clone(),
+                        to: Value::Null,
+                        shifts_list: true,
+                    });
                     rest
                 }
                 _ => old,

@@ -186,7 +186,8 @@ impl Simulator {
             controller.watch(write, &self.cluster.store, &mut targets);
             for target in targets.drain(..).filter(|target| self.cluster.store.get(target).is_some()) {
                 if !self.cluster.switched_off.contains(&controller) {
-                    let at = self.cluster.now + controller.lag_seconds();
+                    let is_new = write.before.is_none() && target == write.object;
+                    let at = self.cluster.now + if is_new { 0 } else { controller.lag_seconds() };
                     let cause = Cause::Change { step: step.index, object: write.object.clone() };
                     self.queue.add(Wakeup { at, controller, target, cause, background: !step.matters });
                 } else if target == write.object {

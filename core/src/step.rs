@@ -44,7 +44,11 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Actor {
     Learner(Action),
-    Controller { controller: Controller, target: ObjectRef, cause: Cause },
+    Controller {
+        controller: Controller,
+        target: ObjectRef,
+        cause: Cause,
+    },
     /// Time passed, and nobody was woken.
     Clock,
 }
@@ -65,7 +69,8 @@ pub enum Cause {
 
 impl Cause {
     pub fn step(&self) -> usize {
-        let (Cause::Change { step, .. } | Cause::Timer { step } | Cause::SwitchedOn { step } | Cause::World { step }) = self;
+        let (Cause::Change { step, .. } | Cause::Timer { step } | Cause::SwitchedOn { step } | Cause::World { step }) =
+            self;
         *step
     }
 }

@@ -15,7 +15,8 @@ fn all_match(family: &str) {
     for path in &paths {
         let scenario = Scenario::parse(&fs::read_to_string(path).unwrap());
         let (_, report) = scenario.unwrap_or_else(|problems| panic!("{}: {}", path.display(), problems[0])).play();
-        let lines = report.unmet.iter().take(4).map(|unmet| format!("\n    {}: {}", unmet.instruction + 1, unmet.explanation));
+        let lines =
+            report.unmet.iter().take(4).map(|unmet| format!("\n    {}: {}", unmet.instruction + 1, unmet.explanation));
         if !report.unmet.is_empty() {
             failures.push(format!("{}{}", path.file_name().unwrap().display(), lines.collect::<String>()));
         }

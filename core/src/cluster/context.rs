@@ -149,7 +149,8 @@ impl<'a> Context<'a> {
 
     fn emit(&mut self, object: &ObjectRef, warning: bool, reason: &str, message: String) {
         let (time, source) = (self.now(), self.step.controller());
-        let event = Rc::new(Event { time, source, object: object.clone(), warning, reason: reason.to_owned(), message });
+        let event =
+            Rc::new(Event { time, source, object: object.clone(), warning, reason: reason.to_owned(), message });
         self.cluster.events.push(event.clone());
         self.step.events.push(event);
     }

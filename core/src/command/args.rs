@@ -49,14 +49,19 @@ pub(super) fn take_namespace(words: &mut Vec<String>) -> Option<String> {
 }
 
 impl Args {
-    pub(super) fn parse(command: &'static Command, words: &[String], namespace: Option<String>) -> Result<Args, CommandError> {
+    pub(super) fn parse(
+        command: &'static Command,
+        words: &[String],
+        namespace: Option<String>,
+    ) -> Result<Args, CommandError> {
         let mut args = Args { positional: Vec::new(), explicit_namespace: namespace, flags: Vec::new(), command };
         let mut words = words.iter();
         while let Some(word) = words.next() {
             if word == "--" {
                 args.positional.extend(words.by_ref().cloned());
             } else if word.starts_with("--") {
-                let (name, value) = word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
+                let (name, value) =
+                    word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
                 args.take(name, value, &mut words)?;
             } else if let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) {
                 // `-am text` is `-a -m text`, and `-oyaml` is `-o yaml`.
@@ -85,10 +90,16 @@ impl Args {
         found.ok_or_else(|| CommandError::korean(korean::unknown_flag(self.command, name)))
     }
 
-    fn take(&mut self, name: &str, value: Option<&str>, rest: &mut std::slice::Iter<String>) -> Result<(), CommandError> {
+    fn take(
+        &mut self,
+        name: &str,
+        value: Option<&str>,
+        rest: &mut std::slice::Iter<String>,
+    ) -> Result<(), CommandError> {
         let (key, takes_value) = self.look_up(name)?;
         let value = value.or_else(|| if takes_value { rest.next().map(String::as_str) } else { Some("true") });
-        let missing = || CommandError::new(format!("error: flag needs an argument: {name}"), korean::usage(self.command));
+        let missing =
+            || CommandError::new(format!("error: flag needs an argument: {name}"), korean::usage(self.command));
         self.flags.push((key, value.ok_or_else(missing)?.to_owned()));
         Ok(())
     }
@@ -115,7 +126,10 @@ impl Args {
     /// A flag's value as a whole number.
     pub(crate) fn number(&self, flag: &str) -> Result<Option<i64>, CommandError> {
         let wrong = |value| {
-            CommandError::new(format!("error: invalid argument \"{value}\" for \"{flag}\" flag"), korean::not_a_number(flag))
+            CommandError::new(
+                format!("error: invalid argument \"{value}\" for \"{flag}\" flag"),
+                korean::not_a_number(flag),
+            )
         };
         self.value(flag).map(|value| value.parse().map_err(|_| wrong(value))).transpose()
     }

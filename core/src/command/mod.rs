@@ -6,8 +6,8 @@ mod output;
 pub(crate) mod table;
 
 pub(crate) use args::Args;
-pub(crate) use output::{CommandError, CommandResult, Output, Wait};
 pub use output::Outcome;
+pub(crate) use output::{CommandError, CommandResult, Output, Wait};
 
 use crate::cluster::Context;
 use crate::korean::command as korean;
@@ -35,10 +35,7 @@ impl Command {
 
 const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
 
-const GROUPS: &[&[Command]] = &[
-    kubectl::COMMANDS,
-    &[HELP],
-];
+const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, &[HELP]];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()
@@ -52,7 +49,9 @@ pub fn find(line: &str) -> Option<&'static Command> {
 }
 
 fn choose(words: &[String]) -> Option<&'static Command> {
-    let starts = |command: &&Command| command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word));
+    let starts = |command: &&Command| {
+        command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word))
+    };
     all().filter(starts).max_by_key(|command| command.words.len())
 }
 
@@ -100,7 +99,9 @@ fn listing(prefix: &str) -> CommandResult {
     for command in &commands {
         text += &format!("{} {}\n    {}\n", command.words, command.usage, command.about);
     }
-    if let [command] = commands[..] && !command.flags.is_empty() {
+    if let [command] = commands[..]
+        && !command.flags.is_empty()
+    {
         text += &format!("    {}\n", command.flag_names().collect::<Vec<_>>().join(" "));
     }
     Ok(text.into())

@@ -56,7 +56,8 @@ impl Wait {
     }
 
     pub(crate) fn outcome(&self, cluster: &Cluster, is_over: bool) -> Option<Outcome> {
-        let timeout = || CommandError::new("error: timed out waiting for the condition", korean::timed_out(self.timeout_seconds));
+        let timeout =
+            || CommandError::new("error: timed out waiting for the condition", korean::timed_out(self.timeout_seconds));
         (self.check)(cluster, &self.targets).or_else(|| is_over.then(|| Err(timeout()))).map(Outcome::of)
     }
 }

@@ -11,7 +11,8 @@ pub(crate) fn render(rows: &[Vec<String>], gap: usize) -> String {
     }
     let mut text = String::new();
     for row in rows {
-        let line: String = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:0$}", (width + gap).min(9_999))).collect();
+        let line: String =
+            row.iter().zip(&widths).map(|(cell, width)| format!("{cell:0$}", (width + gap).min(9_999))).collect();
         text += line.trim_end();
         text.push('\n');
     }

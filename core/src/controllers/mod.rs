@@ -90,7 +90,7 @@ impl Controller {
         Controller::SWITCHABLE.contains(&self)
     }
 
-    /// How long after a change it looks.
+    /// How long after a change it looks. It looks at a new object at once.
     pub(crate) fn lag_seconds(self) -> i64 {
         i64::from(self == Controller::Workflow)
     }

@@ -25,5 +25,8 @@ pub(crate) fn not_once(file: &str, text: &str, found: usize) -> String {
 }
 
 pub(crate) fn too_many_files() -> String {
-    format!("파일은 {}개까지 둘 수 있습니다. 쓰지 않는 파일을 지우거나 `---` 줄로 이어 한 파일에 담으세요.", limits::MAX_FILES)
+    format!(
+        "파일은 {}개까지 둘 수 있습니다. 쓰지 않는 파일을 지우거나 `---` 줄로 이어 한 파일에 담으세요.",
+        limits::MAX_FILES
+    )
 }

@@ -14,16 +14,23 @@ impl Korean for ClusterReason {
             Livelock => livelock(),
             OwnerGone { owner } => format!("소유자인 {owner} 오브젝트가 사라졌으므로 딸린 오브젝트도 지웁니다."),
             StillOwned => "소유자를 모두 잃은 오브젝트가 아니므로 그대로 둡니다.".into(),
-            PodStarting { seconds } => format!("컨테이너를 띄우는 중입니다. 준비되기까지 {} 걸립니다.", duration(*seconds)),
+            PodStarting { seconds } => {
+                format!("컨테이너를 띄우는 중입니다. 준비되기까지 {} 걸립니다.", duration(*seconds))
+            }
             PodReady => "컨테이너가 떴습니다. 파드가 Ready 상태가 되어 요청을 받을 수 있습니다.".into(),
             PodBroken { image, fault: Fault::ImagePullBackOff } => {
                 format!("{image} 이미지를 받아 오지 못했습니다(ImagePullBackOff). 파드는 Pending 상태에 머뭅니다.")
             }
             PodBroken { image, fault: Fault::CrashLoopBackOff } => {
-                format!("{image} 이미지의 컨테이너가 뜨자마자 죽습니다(CrashLoopBackOff). 파드는 Ready 상태가 되지 못합니다.")
+                format!(
+                    "{image} 이미지의 컨테이너가 뜨자마자 죽습니다(CrashLoopBackOff). 파드는 Ready 상태가 되지 못합니다."
+                )
             }
             PodStopping { seconds } => {
-                format!("파드를 내리는 중입니다. {} 동안 Terminating 상태로 남지만 새 요청은 받지 않습니다.", duration(*seconds))
+                format!(
+                    "파드를 내리는 중입니다. {} 동안 Terminating 상태로 남지만 새 요청은 받지 않습니다.",
+                    duration(*seconds)
+                )
             }
             PodStopped => "컨테이너가 멈췄으므로 파드를 목록에서 지웁니다.".into(),
             PodsCreated { wanted, found } => {
@@ -59,7 +66,10 @@ pub(crate) fn exhausted() -> String {
 }
 
 pub(crate) fn store_full() -> String {
-    format!("오브젝트는 {}개까지 담을 수 있습니다. 쓰지 않는 오브젝트를 지우거나 replicas 값을 줄이세요.", limits::MAX_OBJECTS)
+    format!(
+        "오브젝트는 {}개까지 담을 수 있습니다. 쓰지 않는 오브젝트를 지우거나 replicas 값을 줄이세요.",
+        limits::MAX_OBJECTS
+    )
 }
 
 pub(crate) fn too_many_replicas(asked: usize) -> String {

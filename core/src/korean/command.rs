@@ -27,7 +27,9 @@ pub(crate) fn not_a_number(flag: &str) -> String {
 }
 
 pub(crate) fn no_shell(character: char) -> String {
-    format!("이 터미널은 셸이 아니어서 `{character}` 기호를 처리하지 못합니다. 명령을 하나씩 실행하고, 값에 든 기호라면 따옴표로 감싸세요.")
+    format!(
+        "이 터미널은 셸이 아니어서 `{character}` 기호를 처리하지 못합니다. 명령을 하나씩 실행하고, 값에 든 기호라면 따옴표로 감싸세요."
+    )
 }
 
 pub(crate) fn look_alike(character: char) -> String {
@@ -38,5 +40,8 @@ pub(crate) fn look_alike(character: char) -> String {
 }
 
 pub(crate) fn timed_out(seconds: i64) -> String {
-    format!("{} 동안 기다렸지만 끝나지 않았습니다. 꺼진 컨트롤러나 사람을 기다리는 일시 정지가 있는지 살펴보세요.", duration(seconds))
+    format!(
+        "{} 동안 기다렸지만 끝나지 않았습니다. 꺼진 컨트롤러나 사람을 기다리는 일시 정지가 있는지 살펴보세요.",
+        duration(seconds)
+    )
 }

@@ -33,7 +33,8 @@ impl Expectations {
                     self.compare(want, object, &format!("{kind}/{name} "), &mut found);
                     (name != want.name(), found, index)
                 });
-                if let Some((_, found, index)) = ranked.min_by_key(|(other_name, found, _)| (*other_name, found.len())) {
+                if let Some((_, found, index)) = ranked.min_by_key(|(other_name, found, _)| (*other_name, found.len()))
+                {
                     left.remove(index);
                     unmet.extend(found);
                 }

@@ -10,10 +10,16 @@ impl Scenario {
     pub fn parse_or_wrap(name: &str, text: &str) -> Result<Scenario, Vec<Problem>> {
         let documents = yaml::parse(text)?;
         let objects = || documents.iter().map(|document| &document.value);
-        if objects().any(|value| value.has("scenario")) || !objects().any(|value| value.has("kind") || value.has("apiVersion")) {
+        if objects().any(|value| value.has("scenario"))
+            || !objects().any(|value| value.has("kind") || value.has("apiVersion"))
+        {
             return Scenario::parse(text);
         }
-        let verb = if objects().any(|value| value.name().is_empty() && value.has("metadata.generateName")) { "create" } else { "apply" };
+        let verb = if objects().any(|value| value.name().is_empty() && value.has("metadata.generateName")) {
+            "create"
+        } else {
+            "apply"
+        };
         let quoted = shlex::try_quote(name).unwrap_or_default();
         let mut steps = vec![Action::Run(format!("kubectl {verb} -f {quoted}")).into(), Instruction::Settle];
         steps.extend([Action::run("kubectl get all --all-namespaces").into(), Instruction::Expect(object([]))]);

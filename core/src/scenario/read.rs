@@ -73,7 +73,11 @@ impl Scenario {
             return Err(vec![Problem::new(text, 0..0, Objector::Simulator, "", wording::ONE_DOCUMENT.to_owned())]);
         };
         if !document.warnings.is_empty() {
-            return Err(document.warnings.iter().map(|warning| warning.clone().with_severity(Severity::Error)).collect());
+            return Err(document
+                .warnings
+                .iter()
+                .map(|warning| warning.clone().with_severity(Severity::Error))
+                .collect());
         }
         Scenario::from_value(&document.value)
             .map_err(|wrong| vec![document.problem_at_key(&wrong.path, Objector::Simulator, "", wrong.explanation)])
@@ -123,7 +127,8 @@ fn instruction(entry: &Field) -> Result<Instruction, Malformed> {
     let field = entry.child(verb);
     Ok(match verb {
         "wait" => {
-            let seconds = time::parse_duration(field.value.text("")).filter(|s| (0..=limits::MAX_WAIT_SECONDS).contains(s));
+            let seconds =
+                time::parse_duration(field.value.text("")).filter(|s| (0..=limits::MAX_WAIT_SECONDS).contains(s));
             Instruction::Wait(seconds.ok_or_else(|| field.wrong(&wording::a_duration()))?)
         }
         "reconcile" => {
@@ -161,8 +166,11 @@ fn action(verb: &str, field: &Field) -> Result<Action, Malformed> {
         "controller" => {
             field.allow(&["name", "enabled"])?;
             let name = text("name")?;
-            let unknown = || field.child("name").complain(wording::unknown_key(&name, &Controller::SWITCHABLE.map(Controller::id)));
-            let controller = Controller::from_id(&name).filter(|controller| controller.is_argo()).ok_or_else(unknown)?;
+            let unknown = || {
+                field.child("name").complain(wording::unknown_key(&name, &Controller::SWITCHABLE.map(Controller::id)))
+            };
+            let controller =
+                Controller::from_id(&name).filter(|controller| controller.is_argo()).ok_or_else(unknown)?;
             Action::Switch { controller, enabled: field.child("enabled").flag()? }
         }
         _ => Action::Run(field.text()?),

@@ -84,7 +84,8 @@ impl Branch {
         let step = Rc::new(step);
         self.steps.push(step.clone());
         // A checkpoint costs about one step for each object, so a large cluster takes them further apart.
-        let due = self.checkpoint_before(step.index).steps_taken() + self.stride.max(simulator.cluster().store.len() / 4);
+        let due =
+            self.checkpoint_before(step.index).steps_taken() + self.stride.max(simulator.cluster().store.len() / 4);
         if self.steps.len() >= due && !step.is_idle() {
             self.checkpoints.push(Rc::new(simulator.clone()));
         }

@@ -58,7 +58,8 @@ impl Repository {
     pub(crate) fn commit(&mut self, message: &str, time: Time) -> Rc<Commit> {
         let parent = self.head().map_or("", |head| &head.id);
         let texts = self.staged.iter().flat_map(|(name, text)| [name.as_str(), text]);
-        let hash = texts.chain([parent, message]).fold(time.0 as u64, |hash, text| names::hash64(hash, text.as_bytes()));
+        let hash =
+            texts.chain([parent, message]).fold(time.0 as u64, |hash, text| names::hash64(hash, text.as_bytes()));
         let id = format!("{hash:016x}{:016x}{:08x}", names::hash64(hash, b"1"), names::hash64(hash, b"2") >> 32);
         let commit = Rc::new(Commit { id, time, message: message.to_owned(), files: self.staged.clone() });
         self.commits.push(commit.clone());
