@@ -1,0 +1,156 @@
+//! The canary strategy: a list of steps, of which one reconcile completes at most one.
+
+use serde_json::Value;
+
+use super::facts::Facts;
+use super::pass::{Pass, Stop};
+use super::spec::pause_seconds;
+use crate::json::{Json, plain};
+use crate::reason::rollout::{Analysis, Pause, RolloutReason, StepEnd};
+
+impl Pass<'_, '_> {
+    pub fn run_canary(&mut self) -> Result<(), Stop> {
+        let facts = self.facts;
+        if facts.template_changed() || facts.was.step_hash != facts.step_hash() {
+            self.report_canary();
+            self.start_over();
+            self.skip_steps_of_a_rollback();
+            self.conclude();
+            return Ok(());
+        }
+        if self.restart_pods() {
+            return Ok(());
+        }
+        self.mark_roles()?;
+        self.trim_history();
+        // Traffic moves before pods do, so that no pod is removed while requests still go to it.
+        self.point_canary_services();
+        self.route_traffic()?;
+        self.run_experiment()?;
+        self.run_analyses()?;
+        if self.holds.add_pauses.is_empty() && !self.size_canary()? {
+            self.enter_pause_step();
+        }
+        self.report_canary();
+        self.move_on();
+        self.conclude();
+        Ok(())
+    }
+
+    /// Resizes at most one side, and says whether it did.
+    pub fn size_canary(&mut self) -> Result<bool, Stop> {
+        let facts = self.facts;
+        if facts.is_halted() {
+            return Ok(false);
+        }
+        self.cancel_scale_downs();
+        if let Some(stable) = facts.separate_stable() {
+            let pods = facts.canary_split(&facts.was.weights).stable;
+            if self.scale(stable, pods, facts.canary_scaling(true, pods))? {
+                return Ok(true);
+            }
+        }
+        let pods = facts.canary_split(&self.next.weights).canary;
+        Ok(self.scale_new(pods, facts.canary_scaling(false, pods))? || self.retire_canaries()?)
+    }
+
+    fn report_canary(&mut self) {
+        self.count_pods();
+        self.next.step_hash = self.facts.step_hash();
+        self.next.stable_ping_pong = self.facts.was.stable_ping_pong.clone();
+    }
+
+    fn skip_steps_of_a_rollback(&mut self) {
+        let facts @ Facts { spec, was, new, .. } = self.facts;
+        let message = match spec.last_index() {
+            Some(_) if was.stable_hash == new.hash => "Rollback to stable ReplicaSets",
+            Some(_) if facts.within_rollback_window() && new.wanted > 0 => {
+                "Rollback to active ReplicaSets within RollbackWindow"
+            }
+            _ => return,
+        };
+        self.event("SkipSteps", message.into());
+        self.next.step = spec.last_index();
+    }
+
+    fn enter_pause_step(&mut self) {
+        let facts @ Facts { spec, was, .. } = self.facts;
+        if spec.paused() || was.promote_full || !facts.step().is_some_and(|step| step.has("pause")) {
+            return;
+        }
+        // A `controllerPause` with no condition means that `promote` has just cleared it.
+        if was.paused_since(Pause::Step).is_none() && !was.controller_pause {
+            self.holds.add_pauses.push(Pause::Step);
+        }
+        if let Some(end) = facts.pause_end(Pause::Step).filter(|end| *end > facts.now) {
+            self.ctx.wake_at(end);
+        }
+    }
+
+    fn move_on(&mut self) {
+        let facts @ Facts { spec, was, .. } = self.facts;
+        self.next.step = facts.step_index();
+        if self.skips_checks() {
+            self.lift_holds();
+            self.next.step = spec.last_index();
+        }
+        if let Some(rule) = self.due_promotion() {
+            self.promote(rule);
+        } else if self.is_aborted() {
+            self.next.step = spec.last_index().map(|last| if self.next.fully_promoted() { last } else { 0 });
+        } else if let Some((step, end)) = facts.step().and_then(|step| Some((step, self.step_end(step)?))) {
+            let (number, steps) = (self.next.step.unwrap_or(0) + 1, spec.steps().len());
+            self.event("RolloutStepCompleted", format!("Rollout step {number}/{steps} completed ({})", describe(step)));
+            self.tell(RolloutReason::StepCompleted { step: number.min(steps), steps, end });
+            // When steps are being skipped, the real controller counts one past the end, and mends that next time.
+            self.next.step = Some(number);
+            self.next.runs[Analysis::Step as usize] = Value::Null;
+            self.holds.end_pause = Some(Pause::Step);
+        }
+        if self.skips_checks() && was.step < spec.last_index() && !self.next.completed() {
+            self.tell(RolloutReason::StepsSkipped { full: was.promote_full });
+        }
+    }
+
+    fn step_end(&self, step: &Value) -> Option<StepEnd> {
+        let facts @ Facts { spec, was, .. } = self.facts;
+        if spec.paused() {
+            None
+        } else if step.has("pause") {
+            if was.controller_pause && was.paused_since(Pause::Step).is_none() {
+                return Some(StepEnd::Resumed);
+            }
+            let over = facts.pause_end(Pause::Step).is_some_and(|end| end <= facts.now);
+            pause_seconds(step).filter(|_| over).map(|seconds| StepEnd::Waited { seconds })
+        } else if step.has("setWeight") || step.has("setCanaryScale") {
+            let stable = facts.stable.map_or(0, |stable| stable.wanted);
+            let in_place = facts.pods_are_in_place(&self.next.weights);
+            in_place.then_some(StepEnd::PodsInPlace { canary: facts.new.wanted, stable })
+        } else if step.has("experiment") {
+            let passed = self.experiment.as_ref().is_some_and(|run| run.text("status.phase") == "Successful");
+            passed.then_some(StepEnd::ExperimentPassed)
+        } else if step.has("analysis") {
+            self.run_passed(Analysis::Step).then_some(StepEnd::AnalysisPassed)
+        } else {
+            Some(StepEnd::NotSimulated)
+        }
+    }
+}
+
+/// A step as events name it: the first of these fields that it has, with the value between the two texts.
+fn describe(step: &Value) -> String {
+    [
+        ("setWeight", "setWeight: ", ""),
+        ("pause.duration", "pause: ", ""),
+        ("setCanaryScale.weight", "setCanaryScale{weight: ", "}"),
+        ("setCanaryScale.matchTrafficWeight", "setCanaryScale{matchTrafficWeight: ", "}"),
+        ("setCanaryScale.replicas", "setCanaryScale{replicas: ", "}"),
+        ("plugin.name", "plugin: ", ""),
+        ("setHeaderRoute.name", "setHeaderRoute: ", ""),
+        ("setMirrorRoute.name", "setMirrorRoute: ", ""),
+    ]
+    .into_iter()
+    .find(|(path, ..)| step.has(path) && *step.at(path) != false)
+    .map(|(path, before, after)| format!("{before}{}{after}", plain(step.at(path))))
+    .unwrap_or_else(|| ["pause", "experiment", "analysis"].into_iter().find(|f| step.has(f)).unwrap_or("invalid").into())
+}

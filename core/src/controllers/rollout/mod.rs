@@ -1,0 +1,123 @@
+//! The Rollout controller of Argo Rollouts v1.9.1.
+//!
+//! A reconcile resolves and checks the declaration, finds or makes the ReplicaSet of its template, takes a snapshot
+//! ([`facts`]), and lets one strategy ([`canary`] or [`blue_green`]) act on it through a [`pass::Pass`], which ends by
+//! writing the status.
+
+mod analysis;
+pub(crate) mod analysis_template;
+mod arguments;
+mod blue_green;
+mod canary;
+mod canary_size;
+mod conditions;
+mod experiment;
+mod facts;
+mod history;
+pub(crate) mod keys;
+mod maps;
+mod pass;
+mod phase;
+mod pod_metadata;
+mod promotion;
+mod release;
+mod restart;
+mod retire;
+mod revision;
+mod routers;
+mod scale;
+mod services;
+pub(crate) mod sizing;
+mod spec;
+mod standing;
+mod status;
+pub(crate) mod template;
+mod traffic;
+mod validate;
+mod watch;
+mod workload;
+
+use serde_json::Value;
+
+pub(super) use watch::watch;
+
+use crate::cluster::{Context, ObjectRef};
+use crate::json::Json;
+use crate::reason::rollout::RolloutReason;
+use facts::Facts;
+use pass::{Pass, Stop, tell};
+use spec::Spec;
+use status::Status;
+use validate::Mistake;
+
+/// The longest that the real controller waits before it tries a failed reconcile again.
+const RETRY_SECONDS: i64 = 10;
+
+pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+    if target.kind != "Rollout" {
+        return release::reconcile(ctx, target);
+    }
+    let Some(rollout) = ctx.get(target) else {
+        ctx.event(target, "RolloutDeleted", format!("Rollout {}/{} is deleted.", target.name, target.namespace));
+        return tell(ctx, RolloutReason::Deleted);
+    };
+    if !rollout.has("status") {
+        let message = format!("Rollout resource added to informer: {}/{}", target.namespace, target.name);
+        ctx.event(target, "RolloutAddedToInformer", message);
+    }
+    match advance(ctx, target, &rollout) {
+        // The write that caused the conflict wakes the controller again.
+        Ok(()) | Err(Stop::Conflict) => {}
+        Err(Stop::Waiting(wait)) => tell(ctx, RolloutReason::Waiting(wait)),
+        Err(Stop::Failed(message)) => {
+            tell(ctx, RolloutReason::Failed { message });
+            ctx.poll_at(ctx.now() + RETRY_SECONDS);
+        }
+        Err(Stop::Invalid(mistake)) => refuse(ctx, target, &rollout, mistake),
+    }
+}
+
+fn advance(ctx: &mut Context, target: &ObjectRef, stored: &Value) -> Result<(), Stop> {
+    let workload = workload::find(ctx.store(), stored).map_err(Stop::Invalid)?;
+    let rollout = workload::note_generation(ctx, target, workload.as_deref()).ok_or(Stop::Conflict)?;
+    let spec = workload::resolve(&rollout, workload.as_deref());
+    let mut sets = revision::claim(ctx, spec);
+    validate::check(spec, ctx.store()).map_err(Stop::Invalid)?;
+    if !rollout.has("spec.replicas") {
+        ctx.update(target, |rollout| rollout.set("spec.replicas", 1));
+        tell(ctx, RolloutReason::ReplicasDefaulted);
+        return Ok(());
+    }
+
+    let mut was = Status::read(rollout.at("status"));
+    let new = revision::establish(ctx, spec, &mut was, &mut sets)?;
+    let stable = sets.iter().find(|set| !was.stable_hash.is_empty() && set.hash == was.stable_hash);
+    let facts = Facts { spec, was: &was, sets: &sets, new: &new, stable, now: ctx.now() };
+    standing::show_inputs(ctx, facts);
+
+    let mut pass = Pass::new(ctx, target, facts);
+    pass.record_pausing();
+    match facts.earlier_replicas() {
+        Some(earlier) => pass.follow_replicas(earlier)?,
+        None if spec.is_blue_green() => pass.run_blue_green()?,
+        None => pass.run_canary()?,
+    }
+    pass.explain_standing();
+    Ok(())
+}
+
+fn refuse(ctx: &mut Context, target: &ObjectRef, rollout: &Value, Mistake { rule, message }: Mistake) {
+    let spec = Spec::unresolved(rollout);
+    let mut status = Status::read(rollout.at("status"));
+    let full_message = format!("The Rollout \"{}\" is invalid: {message}", target.name);
+    let reason = RolloutReason::InvalidSpec { rule, message };
+    if status.condition("InvalidSpec").is_some_and(|condition| condition.message == full_message) {
+        ctx.explain(reason);
+    } else {
+        status.remove_condition("InvalidSpec");
+        status.set_condition("InvalidSpec", "True", "InvalidSpec", &full_message, ctx.now());
+        ctx.announce(reason);
+    }
+    phase::conclude(spec, &mut status);
+    pass::write_status(ctx, target, &status);
+}

@@ -1,0 +1,200 @@
+//! One reconcile's working state: the snapshot that it reads, and the status that it builds.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::facts::{Facts, ReplicaSet};
+use super::keys::WORKLOAD_GENERATION;
+use super::phase;
+use super::status::Status;
+use super::validate::Mistake;
+use crate::cluster::{Context, ObjectRef};
+use crate::json::Json;
+use crate::reason::rollout::{AbortCause, Analysis, Pause, RolloutReason, Wait};
+
+/// Why a reconcile ends before it has written its status.
+pub(super) enum Stop {
+    /// It tried to write a ReplicaSet from a snapshot that its own earlier write had made stale.
+    Conflict,
+    Waiting(Wait),
+    Failed(String),
+    Invalid(Mistake),
+}
+
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Stop::Failed(message)
+    }
+}
+
+/// What this reconcile has decided about pauses and aborts. It is applied when the status is written.
+#[derive(Default)]
+pub(super) struct Holds {
+    pub add_pauses: Vec<Pause>,
+    pub end_pause: Option<Pause>,
+    pub end_all_pauses: bool,
+    /// The message of a new abort.
+    pub abort: Option<String>,
+    pub abort_cause: Option<AbortCause>,
+    pub end_abort: bool,
+}
+
+pub(super) struct Pass<'a, 'c> {
+    pub ctx: &'a mut Context<'c>,
+    pub target: &'a ObjectRef,
+    pub facts: Facts<'a>,
+    /// Starts nearly empty: what a reconcile does not carry over is dropped from the status.
+    pub next: Status,
+    pub holds: Holds,
+    /// The current AnalysisRun of each kind, indexed by `Analysis`.
+    pub runs: [Option<Rc<Value>>; 4],
+    pub experiment: Option<Rc<Value>>,
+    /// What stands in the way, to be told if nothing is decided.
+    pub obstacle: Option<RolloutReason>,
+    /// The status as `record_pausing` wrote it, which the snapshot does not show.
+    pub interim: Option<Status>,
+}
+
+pub(super) fn tell(ctx: &mut Context, reason: RolloutReason) {
+    if reason.is_notable() { ctx.announce(reason) } else { ctx.explain(reason) }
+}
+
+pub(super) fn create(ctx: &mut Context, object: Value) -> Result<Rc<Value>, String> {
+    ctx.create(object).map_err(|error| error.to_string())
+}
+
+pub(super) fn write_status(ctx: &mut Context, target: &ObjectRef, status: &Status) {
+    ctx.update(target, |rollout| rollout.set("status", status.to_json()));
+}
+
+impl<'a, 'c> Pass<'a, 'c> {
+    pub fn new(ctx: &'a mut Context<'c>, target: &'a ObjectRef, facts: Facts<'a>) -> Self {
+        let was = facts.was;
+        let runs = was.runs.each_ref().map(|run| ctx.get(&target.sibling("AnalysisRun", run.text("name"))));
+        let experiment = ctx.get(&target.sibling("Experiment", &was.experiment));
+        let next = Status { restarted_at: was.restarted_at, weights: was.weights.clone(), ..Status::default() };
+        // With no update under way there is nothing to abort.
+        let holds = Holds { end_abort: was.abort && was.fully_promoted(), ..Holds::default() };
+        Pass { ctx, target, facts, next, holds, runs, experiment, obstacle: None, interim: None }
+    }
+
+    pub fn tell(&mut self, reason: RolloutReason) {
+        tell(self.ctx, reason);
+    }
+
+    pub fn wait_for(&mut self, wait: Wait) {
+        self.obstacle.get_or_insert(RolloutReason::Waiting(wait));
+    }
+
+    pub fn event(&mut self, reason: &str, message: String) {
+        self.ctx.event(self.target, reason, message);
+    }
+
+    pub fn warning(&mut self, reason: &str, message: String) {
+        self.ctx.warning(self.target, reason, message);
+    }
+
+    /// Changes an object as it is now, and says whether that made a difference.
+    pub fn edit(&mut self, target: &ObjectRef, change: &dyn Fn(&mut Value)) -> bool {
+        let before = self.ctx.get(target);
+        let after = self.ctx.update(target, change);
+        before.zip(after).is_some_and(|(before, after)| !Rc::ptr_eq(&before, &after))
+    }
+
+    /// Changes a ReplicaSet from the snapshot. As on a real API server, that fails if it has been written since.
+    pub fn rewrite(&mut self, set: &ReplicaSet, change: &dyn Fn(&mut Value)) -> Result<(), Stop> {
+        let target = ObjectRef::of(&set.object);
+        if !self.ctx.get(&target).is_some_and(|live| Rc::ptr_eq(&live, &set.object)) {
+            return Err(Stop::Conflict);
+        }
+        self.edit(&target, change);
+        Ok(())
+    }
+
+    pub fn is_aborted(&self) -> bool {
+        !self.holds.end_abort && (self.holds.abort.is_some() || self.facts.was.abort)
+    }
+
+    pub fn lift_holds(&mut self) {
+        self.holds.end_all_pauses = true;
+        self.holds.end_abort = true;
+    }
+
+    pub fn run_passed(&self, analysis: Analysis) -> bool {
+        self.runs[analysis as usize].as_ref().is_some_and(|run| run.text("status.phase") == "Successful")
+    }
+
+    /// Fills in what both strategies report in the same way.
+    pub fn count_pods(&mut self) {
+        let Facts { was, new, .. } = self.facts;
+        self.next.conditions = was.conditions.clone();
+        if was.condition("InvalidSpec").is_some() {
+            self.next.remove_condition("InvalidSpec");
+            self.tell(RolloutReason::SpecMended);
+        }
+        self.next.pod_hash = new.hash.clone();
+        self.next.stable_hash = was.stable_hash.clone();
+        self.next.promote_full = was.promote_full;
+        self.next.replicas = self.facts.total(|set| set.existing);
+        self.next.hpa_replicas = self.next.replicas;
+        self.next.updated = new.existing;
+        self.next.ready = self.facts.total(|set| set.ready);
+        self.next.available = self.facts.total(|set| set.available);
+        self.next.selector = super::spec::selector_text(self.facts.spec.selector);
+    }
+
+    fn apply_holds(&mut self) {
+        let (Facts { was, now, .. }, holds, next) = (self.facts, &self.holds, &mut self.next);
+        next.abort = holds.abort.is_some() || (was.abort && !holds.end_abort);
+        next.aborted_at = next.abort.then(|| was.aborted_at.unwrap_or(now));
+        if next.abort || holds.end_all_pauses {
+            return;
+        }
+        let mut pauses = was.pauses.clone();
+        pauses.retain(|(pause, _)| Some(*pause) != holds.end_pause);
+        let kept = pauses.len();
+        pauses.extend(holds.add_pauses.iter().filter(|pause| was.paused_since(**pause).is_none()).map(|p| (*p, now)));
+        if !pauses.is_empty() {
+            next.controller_pause = was.controller_pause || pauses.len() > kept;
+            next.pauses = pauses;
+        }
+    }
+
+    pub fn save_status(&mut self) {
+        let Facts { spec, was, .. } = self.facts;
+        self.apply_holds();
+        self.next.workload_generation = spec.object.annotation(WORKLOAD_GENERATION).unwrap_or_default().to_owned();
+        phase::conclude(spec, &mut self.next);
+        if self.next == *was {
+            return self.watch_deadline();
+        }
+        // The real write is a patch against the snapshot, so it leaves alone what it did not change.
+        let mut written = self.next.clone();
+        if let Some(interim) = self.interim.take() {
+            if written.conditions == was.conditions {
+                written.conditions = interim.conditions;
+            }
+            if (&written.phase, &written.message) == (&was.phase, &was.message) {
+                (written.phase, written.message) = (interim.phase, interim.message);
+            }
+        }
+        write_status(self.ctx, self.target, &written);
+        self.report_changes(&written);
+    }
+
+    fn report_changes(&mut self, written: &Status) {
+        let Facts { spec, was, new, .. } = self.facts;
+        match (was.pauses.first(), written.pauses.first()) {
+            (None, Some((pause, _))) => self.event("RolloutPaused", format!("Rollout is paused ({})", pause.name())),
+            (Some(_), None) if !written.abort => self.event("RolloutResumed", "Rollout is resumed".into()),
+            _ => {}
+        }
+        for (pause, _) in written.pauses.iter().filter(|(pause, _)| was.paused_since(*pause).is_none()) {
+            self.tell(RolloutReason::Paused { pause: *pause, seconds: self.facts.pause_length(*pause) });
+        }
+        if written.phase == "Healthy" && was.phase != "Healthy" {
+            self.tell(RolloutReason::BecameHealthy { revision: new.revision, replicas: spec.replicas() });
+        }
+    }
+}

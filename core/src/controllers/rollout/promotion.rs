@@ -1,0 +1,82 @@
+//! The two ends of an update: starting over for a new declaration, and becoming the stable revision.
+
+use super::facts::Facts;
+use super::pass::Pass;
+use crate::json::Json;
+use crate::reason::rollout::{Analysis, Promotion, RolloutReason};
+
+impl Pass<'_, '_> {
+    /// Forgets all that belonged to the previous attempt, an abort included.
+    pub fn start_over(&mut self) {
+        let Facts { spec, was, new, .. } = self.facts;
+        self.lift_holds();
+        self.next.promote_full = false;
+        self.next.step = spec.last_index().map(|_| 0);
+        let revision = new.revision;
+        if was.stable_hash == new.hash {
+            self.tell(RolloutReason::BackToStable { revision });
+        } else if self.facts.template_changed() {
+            self.tell(RolloutReason::UpdateStarted { revision, steps: spec.steps().len(), after_abort: was.abort });
+        } else if !was.pod_hash.is_empty() {
+            self.tell(RolloutReason::StepsChanged { revision });
+        }
+    }
+
+    pub fn skips_checks(&self) -> bool {
+        self.facts.was.promote_full || self.facts.within_rollback_window()
+    }
+
+    /// The rule by which the new revision is the stable one, if any applies.
+    pub fn due_promotion(&self) -> Option<Promotion> {
+        let facts @ Facts { spec, was, new, .. } = self.facts;
+        if facts.stable.is_none() || (spec.is_blue_green() && self.next.active_hash.is_empty()) {
+            return Some(Promotion::FirstDeploy);
+        }
+        let took_over = if spec.is_blue_green() {
+            self.next.new_is_active()
+        } else {
+            new.available >= spec.replicas() || facts.has_progressed(new, spec.replicas())
+        };
+        let steps = spec.steps().len();
+        if !took_over || self.is_aborted() {
+            None
+        } else if was.promote_full {
+            Some(Promotion::Full)
+        } else if facts.within_rollback_window() {
+            Some(Promotion::RollbackWindow { revisions: facts.rollback_window() })
+        } else if !spec.is_blue_green() {
+            (facts.step_index() == spec.last_index()).then_some(Promotion::StepsDone { steps })
+        } else if !spec.blue_green().has("postPromotionAnalysis") {
+            Some(Promotion::Switched)
+        } else if new.deadline.is_some() {
+            Some(Promotion::WithinDelay)
+        } else {
+            self.run_passed(Analysis::PostPromotion).then_some(Promotion::Switched)
+        }
+    }
+
+    pub fn promote(&mut self, rule: Promotion) {
+        let Facts { spec, was, new, .. } = self.facts;
+        self.lift_holds();
+        self.next.promote_full = false;
+        self.next.step = spec.last_index();
+        if was.stable_hash != new.hash {
+            self.next.stable_hash = new.hash.clone();
+            if spec.canary().has("pingPong") {
+                self.next.stable_ping_pong = if was.stable_ping_pong == "ping" { "pong" } else { "ping" }.into();
+            }
+            let why = match rule {
+                Promotion::FirstDeploy => "Initial deploy".into(),
+                Promotion::Full => "Full promotion requested".into(),
+                Promotion::RollbackWindow { .. } => "Rollback within window".into(),
+                Promotion::StepsDone { steps } => format!("Completed all {steps} canary steps"),
+                Promotion::WithinDelay => format!("Rollback to '{}' within scaleDownDelay", new.name()),
+                Promotion::Switched => "Completed blue-green update".into(),
+            };
+            let message = format!("Rollout completed update to revision {} ({}): {why}", new.revision, new.hash);
+            self.event("RolloutCompleted", message);
+            self.tell(RolloutReason::Promoted { revision: new.revision, rule });
+        }
+        self.take_over_workload("onsuccess");
+    }
+}

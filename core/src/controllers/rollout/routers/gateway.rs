@@ -1,0 +1,87 @@
+//! The Gateway API plugin (v0.15.0): weights on an HTTPRoute's `backendRefs`.
+
+use serde_json::Value;
+
+use super::Route;
+use crate::cluster::ObjectRef;
+use crate::cluster::selector::selects;
+use crate::controllers::rollout::keys::GATEWAY_PLUGIN;
+use crate::controllers::rollout::maps::{LABELS, items_mut, remove_entry};
+use crate::controllers::rollout::pass::Pass;
+use crate::controllers::rollout::spec::Spec;
+use crate::json::Json;
+
+const NO_ROUTES: &str = "No routes configured. At least one of 'httpRoutes', 'grpcRoutes', 'tcpRoutes', 'tlsRoutes', \
+    'httpRoute', 'grpcRoute', 'tcpRoute' or 'tlsRoute' must be set";
+
+pub(super) fn config(spec: Spec<'_>) -> &Value {
+    spec.routing().at("plugins").get(GATEWAY_PLUGIN).unwrap_or(&Value::Null)
+}
+
+fn setting<'a>(spec: Spec<'a>, field: &str, default: &'a str) -> &'a str {
+    Some(config(spec).text(field)).filter(|text| !text.is_empty()).unwrap_or(default)
+}
+
+pub(super) fn named_routes(spec: Spec) -> Vec<ObjectRef> {
+    let listed = config(spec).items("httpRoutes").iter().map(|route| route.text("name"));
+    let names = listed.chain([config(spec).text("httpRoute")]).filter(|name| !name.is_empty());
+    names.map(|name| ObjectRef::new("HTTPRoute", setting(spec, "namespace", spec.namespace()), name)).collect()
+}
+
+/// The plugin takes the total to be 100, whatever `maxTrafficWeight` says.
+fn weigh(spec: Spec, http_route: &mut Value, weight: i64) -> Result<(), String> {
+    let [stable, canary] = spec.weighted_services();
+    let mut found = [false; 2];
+    for rule in items_mut(http_route, "spec.rules") {
+        // A rule that leads only to the canary is taken for a header route.
+        if matches!(rule.items("backendRefs"), [only] if only.text("name") == canary) {
+            continue;
+        }
+        for backend in items_mut(rule, "backendRefs") {
+            for ((name, weight), found) in [(stable, (100 - weight).max(0)), (canary, weight)].into_iter().zip(&mut found) {
+                if backend.text("name") == name {
+                    backend.set("weight", weight);
+                    *found = true;
+                }
+            }
+        }
+    }
+    if found != [true; 2] {
+        return Err("backendRef was not found in httpRoute".into());
+    }
+    if !config(spec).flag("disableInProgressLabel") {
+        let key = setting(spec, "inProgressLabelKey", "rollouts.argoproj.io/gatewayapi-canary");
+        match weight {
+            0 => remove_entry(http_route, LABELS, key),
+            _ => http_route.set_label(key, setting(spec, "inProgressLabelValue", "in-progress")),
+        }
+    }
+    Ok(())
+}
+
+impl Pass<'_, '_> {
+    pub(super) fn weigh_http_routes(&mut self, route: Route) -> Result<(), String> {
+        let spec = self.facts.spec;
+        let failed = |detail: &str| format!("failed to set weight via plugin: {detail}");
+        let mut targets = named_routes(spec);
+        if let selector @ Value::Object(_) = config(spec).at("httpRouteSelector") {
+            let all = self.ctx.store().list("HTTPRoute", setting(spec, "namespace", spec.namespace()));
+            targets.extend(all.iter().filter(|found| selects(selector, found.at(LABELS))).map(|found| ObjectRef::of(found)));
+        }
+        let of_another_kind = |key: &String| ["grpc", "tcp", "tls"].iter().any(|kind| key.starts_with(kind));
+        if targets.is_empty() && !config(spec).is_null() && !config(spec).entries("").any(|(key, _)| of_another_kind(key)) {
+            return Err(failed(NO_ROUTES));
+        }
+        for target in &targets {
+            let missing = || failed(&format!("httproutes.gateway.networking.k8s.io {:?} not found", target.name));
+            let before = self.ctx.get(target).ok_or_else(missing)?;
+            let mut after = Value::clone(&before);
+            weigh(spec, &mut after, route.weight).map_err(|detail| failed(&detail))?;
+            if after != *before {
+                self.ctx.replace(target, after);
+                self.tell_written(target, route.weight);
+            }
+        }
+        Ok(())
+    }
+}

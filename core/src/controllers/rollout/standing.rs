@@ -1,0 +1,79 @@
+//! What a reconcile shows of its inputs, and why it did nothing when it did nothing.
+
+use super::analysis_template::is_finished;
+use super::conditions::TIMED_OUT;
+use super::facts::Facts;
+use super::pass::Pass;
+use crate::cluster::Context;
+use crate::json::Json;
+use crate::reason::rollout::{Analysis, RolloutReason, Wait};
+
+pub(super) fn show_inputs(ctx: &mut Context, facts: Facts) {
+    let Facts { spec, was, new, .. } = facts;
+    ctx.saw("spec.replicas", spec.replicas());
+    ctx.saw("spec.template", format!("{} ({})", spec.template.text("spec.containers[0].image"), new.hash));
+    if !was.stable_hash.is_empty() {
+        ctx.saw("status.stableRS", &was.stable_hash);
+    }
+    if let Some(index) = facts.step_index() {
+        ctx.saw("status.currentStepIndex", format!("{index}/{}", spec.steps().len()));
+    }
+    for (field, _) in [("status.abort", was.abort), ("status.promoteFull", was.promote_full)].iter().filter(|f| f.1) {
+        ctx.saw(field, true);
+    }
+    for set in facts.sets.iter().filter(|set| set.wanted > 0 || set.is(new)) {
+        ctx.saw(set.name(), format!("{}/{} available", set.available, set.wanted));
+    }
+    for run in was.runs.iter().filter_map(|run| ctx.get(&spec.neighbour("AnalysisRun", run.text("name")))).collect::<Vec<_>>() {
+        ctx.saw(run.name(), run.at("status.phase").as_str().unwrap_or("Pending"));
+    }
+}
+
+impl Pass<'_, '_> {
+    pub fn explain_standing(&mut self) {
+        if self.ctx.step.reasons.is_empty() {
+            let reason = self.obstacle.take().filter(|_| !self.abort_is_stuck());
+            self.tell(reason.unwrap_or_else(|| RolloutReason::Waiting(self.standing())));
+        }
+    }
+
+    fn abort_is_stuck(&self) -> bool {
+        let facts @ Facts { spec, new, .. } = self.facts;
+        let pods_at_rest = facts.sets.iter().all(|set| set.has_exactly(set.wanted));
+        let has_traffic = self.next.weight("canary").is_some_and(|weight| weight > 0);
+        self.next.abort && spec.dynamic_stable() && spec.abort_delay_seconds().is_some() && new.deadline.is_none() && has_traffic && pods_at_rest
+    }
+
+    fn standing(&self) -> Wait {
+        let (facts @ Facts { spec, new, now, .. }, next) = (self.facts, &self.next);
+        let revision = new.revision;
+        let running = [Analysis::Step, Analysis::PrePromotion, Analysis::PostPromotion].map(|analysis| next.run(analysis));
+        let running = running.into_iter().find(|run| !run.is_null() && !is_finished(run.text("status")));
+        let unready = [Some(new), facts.stable].into_iter().flatten().find(|set| set.available < set.wanted);
+        if self.abort_is_stuck() {
+            Wait::AbortStuck { share: facts.share(next.weight("canary").unwrap_or(0)) }
+        } else if next.progress_reason() == TIMED_OUT {
+            Wait::TimedOut { seconds: spec.progress_deadline_seconds(), available: new.available, wanted: new.wanted }
+        } else if spec.paused() {
+            Wait::SpecPaused
+        } else if let Some((pause, _)) = next.pauses.first() {
+            Wait::Paused { pause: *pause, seconds_left: facts.pause_end(*pause).map(|end| (end - now).max(0)) }
+        } else if let Some(set) = unready.filter(|set| !next.abort || !set.is(new)) {
+            Wait::Pods { revision: set.revision, available: set.available, wanted: set.wanted }
+        } else if next.abort && new.wanted > 0 && spec.declared_abort_delay() == Some(0) {
+            Wait::AbortedPodsKept { revision, pods: new.wanted }
+        } else if next.abort {
+            Wait::Aborted { revision }
+        } else if let Some(run) = running {
+            Wait::Analysis { name: run.text("name").to_owned() }
+        } else if !next.experiment.is_empty() {
+            Wait::Experiment { name: next.experiment.clone() }
+        } else if next.phase == "Healthy" {
+            Wait::Healthy { revision, replicas: spec.replicas() }
+        } else if next != facts.was || self.interim.is_some() {
+            Wait::StatusRecorded
+        } else {
+            Wait::Blocked { message: next.message.clone() }
+        }
+    }
+}

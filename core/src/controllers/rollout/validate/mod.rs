@@ -1,0 +1,72 @@
+//! The checks behind InvalidSpec. Only the first mistake is reported, so their order is part of the behaviour.
+
+mod pod_template;
+mod references;
+mod strategy;
+
+use serde_json::Value;
+
+use super::spec::{Spec, selector_text};
+use crate::cluster::selector::selects;
+use crate::cluster::Store;
+use crate::json::Json;
+use crate::reason::rollout::SpecRule;
+
+pub(super) struct Mistake {
+    pub rule: SpecRule,
+    /// In the controller's own words.
+    pub message: String,
+}
+
+type Checked = Result<(), Mistake>;
+
+fn invalid(rule: SpecRule, path: &str, value: impl Into<Value>, detail: &str) -> Mistake {
+    Mistake { rule, message: format!("{path}: Invalid value: {}: {detail}", value.into()) }
+}
+
+fn required(rule: SpecRule, path: &str, detail: &str) -> Mistake {
+    let separator = if detail.is_empty() { "" } else { ": " };
+    Mistake { rule, message: format!("{path}: Required value{separator}{detail}") }
+}
+
+fn missing_field(rule: SpecRule, path: &str, field: &str) -> Mistake {
+    required(rule, path, &format!("Rollout has missing field '{field}'"))
+}
+
+fn not_negative(path: &str, value: i64) -> Checked {
+    if value < 0 {
+        return Err(invalid(SpecRule::Range, path, value, "must be greater than or equal to 0"));
+    }
+    Ok(())
+}
+
+pub(super) fn check(spec: Spec, store: &Store) -> Checked {
+    not_negative("spec.replicas", spec.replicas())?;
+    check_selector(spec)?;
+    pod_template::check(spec.template)?;
+    not_negative("spec.minReadySeconds", spec.min_ready_seconds())?;
+    not_negative("spec.revisionHistoryLimit", spec.history_limit())?;
+    let (path, deadline) = ("spec.progressDeadlineSeconds", spec.progress_deadline_seconds());
+    not_negative(path, deadline)?;
+    if deadline <= spec.min_ready_seconds() {
+        return Err(invalid(SpecRule::Range, path, deadline, "must be greater than minReadySeconds"));
+    }
+    strategy::check(spec)?;
+    references::check(spec, store)
+}
+
+fn check_selector(spec: Spec) -> Checked {
+    let rule = SpecRule::Selector;
+    if spec.selector.is_null() {
+        return Err(missing_field(rule, "spec.selector", ".spec.selector"));
+    }
+    if selector_text(spec.selector).is_empty() {
+        return Err(invalid(rule, "spec.selector", spec.selector.clone(), "empty selector is invalid for deployment"));
+    }
+    if !selects(spec.selector, spec.template.at("metadata.labels")) {
+        let labels = spec.template.at("metadata.labels").clone();
+        let detail = "`selector` does not match template `labels`";
+        return Err(invalid(rule, "spec.template.metadata.labels", labels, detail));
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! Which writes wake the controller.
+//!
+//! The real one does not watch templates, Ingresses or HTTPRoutes. It retries a Rollout that is invalid or failing every
+//! few seconds instead, which we shorten to waking it when such an object arrives.
+
+use serde_json::Value;
+
+use super::keys::MANAGED_BY;
+use super::spec::Spec;
+use super::{release, routers};
+use crate::cluster::{ObjectRef, Store, Write};
+use crate::json::Json;
+
+pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+    let object = &write.object;
+    let mut wake_if = |concerned: &dyn Fn(&Value) -> bool| {
+        wake.extend(store.of_kind("Rollout").filter(|rollout| concerned(rollout)).map(|rollout| ObjectRef::of(rollout)));
+    };
+    let is_invalid = |rollout: &Value| !rollout.condition("InvalidSpec").is_null();
+    let is_workload = |rollout: &Value| {
+        let workload = rollout.at("spec.workloadRef");
+        workload.kind() == object.kind && workload.text("name") == object.name && write.changed("spec")
+    };
+    let routes_through = |rollout: &Value| routers::objects(Spec::unresolved(rollout)).contains(object);
+    match object.kind.as_str() {
+        "Rollout" => {
+            wake.push(object.clone());
+            if let Some(before) = write.before.as_deref().filter(|_| write.changed("spec.strategy")) {
+                wake.extend(release::held_by(before).into_iter().filter(|held| release::is_abandoned(store, held)));
+            }
+        }
+        "ReplicaSet" => {
+            wake_if(&is_workload);
+            wake.extend(write.owner("Rollout"));
+        }
+        "Experiment" => wake.extend(write.owner("Rollout")),
+        "AnalysisRun" if write.changed("status.phase") => wake.extend(write.owner("Rollout")),
+        "Deployment" | "PodTemplate" => wake_if(&is_workload),
+        "AnalysisTemplate" | "ClusterAnalysisTemplate" => wake_if(&is_invalid),
+        "Ingress" | "HTTPRoute" => {
+            let came_or_went = write.before.is_none() || write.after.is_none();
+            wake_if(&|rollout| routes_through(rollout) && (came_or_went || is_invalid(rollout)));
+        }
+        "Service" | "VirtualService" | "DestinationRule" => {
+            wake_if(&|rollout| routes_through(rollout) || release::held_by(rollout).contains(object));
+            if write.latest().annotation(MANAGED_BY).is_some() && release::is_abandoned(store, object) {
+                wake.push(object.clone());
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,352 @@
+//! The Rollout controller's reasons in Korean.
+
+use super::Korean;
+use crate::cluster::ObjectRef;
+use crate::reason::rollout::{
+    AbortCause, Analysis, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, SpecRule, StepEnd, Wait,
+    Weighting,
+};
+
+impl Korean for RolloutReason {
+    fn korean(&self) -> String {
+        wording(self)
+    }
+}
+
+fn wording(reason: &RolloutReason) -> String {
+    use RolloutReason as R;
+    match reason {
+        R::InvalidSpec { rule, message } => format!(
+            "API 서버는 받아 주었지만 컨트롤러가 선언을 거부합니다(InvalidSpec). {} 고칠 때까지 아무것도 바꾸지 않습니다. {message}",
+            spec_rule(*rule)
+        ),
+        R::SpecMended => "선언의 문제가 풀렸습니다. InvalidSpec 조건을 지우고 하던 일을 이어 갑니다.".into(),
+        R::Failed { message } => {
+            format!("조정 도중 오류가 나서 남은 일을 하지 못했습니다. 원인이 사라질 때까지 다시 시도합니다. {message}")
+        }
+        R::ReplicasDefaulted => {
+            "spec.replicas 필드가 없어 기본값 1을 적어 넣습니다. 지금 파드가 몇 개인지는 보지 않습니다.".into()
+        }
+        R::Deleted => "롤아웃이 지워졌습니다. 딸린 레플리카셋과 파드는 가비지 컬렉터가 치웁니다.".into(),
+        R::Released { object, abandoned: false } => format!("{object} 오브젝트는 롤아웃이 다시 쓰고 있어 그대로 둡니다."),
+        R::Released { object, abandoned: true } => {
+            format!("{object} 오브젝트를 쓰는 롤아웃이 이제 없습니다. 넣어 두었던 파드 템플릿 해시를 뺍니다.")
+        }
+        R::Claimed { name, adopted: true } => format!("주인 없는 {name} 레플리카셋이 셀렉터에 맞아 넘겨받습니다."),
+        R::Claimed { name, adopted: false } => {
+            format!("{name} 레플리카셋이 셀렉터에 맞지 않게 되어 놓아줍니다. 그 파드는 계속 돕니다.")
+        }
+
+        R::ReplicaSetCreated { revision, hash, first: true } => format!(
+            "spec.template에 맞는 레플리카셋이 없어 리비전 {revision} 레플리카셋을 만듭니다. 이름 끝은 파드 템플릿의 해시({hash})입니다."
+        ),
+        R::ReplicaSetCreated { revision, hash, first: false } => format!(
+            "spec.template이 바뀌어 해시({hash})가 달라졌습니다. 리비전 {revision} 레플리카셋을 파드 0개로 만듭니다."
+        ),
+        R::ReplicaSetReused { revision, earlier } => format!(
+            "spec.template이 리비전 {earlier} 때와 같아 그 레플리카셋을 다시 씁니다. 리비전 번호는 돌아가지 않고 {revision}번이 됩니다."
+        ),
+        R::ReplicaSetUpdated { revision } => format!(
+            "롤아웃의 어노테이션과 minReadySeconds 값을 리비전 {revision} 레플리카셋에 옮겨 적습니다. 파드 템플릿은 그대로라 새 배포가 아닙니다."
+        ),
+        R::HistoryTrimmed { revision, limit } => format!(
+            "지난 레플리카셋은 {limit}개까지만 남깁니다(revisionHistoryLimit). 리비전 {revision} 레플리카셋을 지우므로 undo 명령으로는 그 판에 돌아갈 수 없습니다."
+        ),
+        R::RecordDeleted { name } => format!("{name} 기록은 보관 한도를 넘었거나 그 레플리카셋이 없어져 지웁니다."),
+        R::UpdateStarted { revision, steps, after_abort } => format!(
+            "리비전 {revision} 배포를 {}시작합니다.{}",
+            if *steps > 0 { format!("{steps}개 단계의 처음부터 ") } else { String::new() },
+            if *after_abort { " 중단은 앞 리비전에만 걸려 있었으므로, 파드 템플릿이 어디든 바뀌면 풀립니다." } else { "" }
+        ),
+        R::StepsChanged { revision } => format!(
+            "steps 목록이 바뀌었습니다. 같은 리비전 {revision} 레플리카셋으로 첫 단계부터 다시 합니다. 중단이나 일시 정지도 풀립니다."
+        ),
+        R::BackToStable { revision } => {
+            format!("선언된 리비전 {revision} 템플릿이 곧 안정 판입니다. 검증할 새 판이 없어 단계와 분석을 건너뜁니다.")
+        }
+        R::ReplicasChanged { from, to } => format!(
+            "replicas 값이 {from}개에서 {to}개로 바뀌었습니다. 새 배포가 아니므로 단계는 그대로 두고 파드 수만 맞춥니다."
+        ),
+        R::Scaled { revision, from, to, rule } => format!(
+            "리비전 {revision} 파드를 {from}개에서 {to}개로 {}. {}",
+            if to > from { "늘립니다" } else { "줄입니다" },
+            scaling(*rule)
+        ),
+        R::SizeKept { revision, pods, replicas } => format!("replicas {replicas}개로 다시 셈해도 리비전 {revision} 파드는 {pods}개라, 셈한 기준만 적어 둡니다."),
+        R::WorkloadScaled { name, to } => {
+            format!("workloadRef.scaleDown 설정에 따라 {name} 디플로이먼트의 replicas 값을 {to}개로 맞춥니다.")
+        }
+        R::PodsRelabelled { revision } => {
+            format!("리비전 {revision} 파드의 라벨과 어노테이션을 지금 역할에 맞게 고칩니다. 파드를 다시 만들지는 않습니다.")
+        }
+
+        R::ScaleDownScheduled { revision, seconds, aborted: false } => format!(
+            "리비전 {revision} 파드는 {seconds}초 뒤에 내립니다(scaleDownDelaySeconds). 트래픽 전환이 모든 노드에 퍼질 시간을 줍니다."
+        ),
+        R::ScaleDownScheduled { revision, seconds, aborted: true } => {
+            format!("중단된 리비전 {revision} 파드는 {seconds}초 뒤에 내립니다(abortScaleDownDelaySeconds).")
+        }
+        R::ScaleDownCancelled { revision } => format!("리비전 {revision} 파드를 다시 쓰게 되어 내리려던 예약을 지웁니다."),
+        R::ServiceSwitched { service, role, revision } => {
+            format!("{service} 서비스의 셀렉터를 리비전 {revision} 파드로 돌립니다. {}", service_role(*role))
+        }
+        R::RouterWritten { object, share } => {
+            format!("{object} 오브젝트에 새 판의 몫을 {}로 적습니다.", percent(*share))
+        }
+        R::SubsetsWritten { name } => {
+            format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 판과 새 판을 가릅니다.")
+        }
+        R::WeightKept { share, rule } => format!("새 판의 몫은 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}", percent(*share), weighting(*rule)),
+        R::WeightSet { share, rule } => format!("요청의 {}를 새 판 쪽으로 보냅니다. {}", percent(*share), weighting(*rule)),
+
+        R::StepCompleted { step, steps, end } => format!("{steps}개 단계 가운데 {step}번째를 마쳤습니다. {}", step_end(*end)),
+        R::StepsSkipped { full } => format!(
+            "{} 남은 단계와 분석을 건너뜁니다. 파드가 모두 준비되면 검증 없이 안정 판이 됩니다.",
+            if *full { "promote --full 명령을 받아" } else { "rollbackWindow 안의 판으로 돌아가는 것이라" }
+        ),
+        R::Paused { pause, seconds } => match seconds {
+            Some(seconds) => format!("{} {seconds}초 뒤에 스스로 넘어갑니다.", pause_cause(*pause)),
+            None => format!("{} {UNTIL_PROMOTED}", pause_cause(*pause)),
+        },
+        R::Aborted { revision, cause } => format!(
+            "{} 리비전 {revision} 배포를 중단하고 안정 판으로 돌아갑니다. 바뀌는 것은 status뿐이고, spec.template은 여전히 새 판입니다.",
+            match cause {
+                AbortCause::Command => "abort 명령을 받았습니다.".into(),
+                AbortCause::Deadline => "제한 시간 안에 진척이 없었습니다.".into(),
+                AbortCause::Verdict { object, phase } => format!("{} {}이 {phase} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
+            }
+        ),
+        R::Retried { revision } => {
+            format!("재시도로 중단이 풀렸습니다. 같은 리비전 {revision} 레플리카셋으로 처음부터 다시 합니다.")
+        }
+        R::Promoted { revision, rule } => {
+            format!("{} 리비전 {revision} 해시를 stableRS에 적어 안정 판으로 삼습니다.", promotion(*rule))
+        }
+        R::PreviewPassed { replicas } => {
+            format!("미리 보기가 통과했습니다. 트래픽을 넘기기 전에 새 판을 {replicas}개로 늘립니다.")
+        }
+        R::DeadlineExceeded { seconds, aborts } => format!(
+            "{seconds}초 동안 진척이 없어 Degraded 상태가 됩니다(progressDeadlineSeconds). {}",
+            if *aborts {
+                "progressDeadlineAbort 설정이 켜져 있어 배포도 중단합니다."
+            } else {
+                "알리기만 하고 되돌리지는 않습니다. 중단까지 하려면 progressDeadlineAbort 설정을 켭니다."
+            }
+        ),
+        R::BecameHealthy { revision, replicas } => {
+            format!("안정 판인 리비전 {revision} 파드 {replicas}개가 모두 준비되어 Healthy 상태가 됩니다.")
+        }
+        R::PodsRestarted { evicted, left, at_once } => format!(
+            "restartAt 시각보다 먼저 만든 파드 {evicted}개를 내보냅니다. 한 번에 {at_once}개까지이고 {left}개가 남았습니다. 새 리비전은 생기지 않습니다."
+        ),
+        R::RestartFinished => "restartAt 시각보다 먼저 만든 파드가 더는 없어 재시작을 마칩니다.".into(),
+
+        R::AnalysisStarted { name, analysis } => {
+            format!("템플릿을 복사해 {name} 분석을 만듭니다. {}", analysis_start(*analysis))
+        }
+        R::AnalysisPassed { name, analysis } => format!(
+            "{name} 분석이 Successful 상태로 끝났습니다.{}",
+            if *analysis == Analysis::Background { " 남은 단계는 지켜보는 분석 없이 진행합니다." } else { "" }
+        ),
+        R::ExperimentStarted { name } => {
+            format!("experiment 단계라 {name} 실험을 만듭니다. 실험은 자기 레플리카셋을 따로 띄웁니다.")
+        }
+        R::Terminated { object } => format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object)),
+        R::Waiting(wait) => waiting(wait),
+    }
+}
+
+const UNTIL_PROMOTED: &str = "promote 명령이나 abort 명령이 올 때까지 기다립니다.";
+
+fn record(object: &ObjectRef) -> &'static str {
+    if object.kind == "Experiment" { "실험" } else { "분석" }
+}
+
+fn percent(Share { weight, of }: Share) -> String {
+    match weight * 10_000 / of.max(1) {
+        hundredths if hundredths % 100 == 0 => format!("{}%", hundredths / 100),
+        hundredths => format!("{}.{:02}%", hundredths / 100, hundredths % 100),
+    }
+}
+
+fn scaling(rule: Scaling) -> String {
+    match rule {
+        Scaling::Declared { replicas } => format!("선언된 replicas 값이 {replicas}개입니다."),
+        Scaling::NearestShare { share, replicas, canary, stable } => format!(
+            "라우터가 없으면 가중치는 파드 수로 맞춥니다. replicas {replicas}개에서 {}에 가장 가까운 조합은 새 판 {canary}개와 안정 판 {stable}개({})입니다.",
+            percent(share),
+            percent(Share { weight: canary, of: canary + stable })
+        ),
+        Scaling::Corridor { canary, stable, most_pods, fewest_available } => format!(
+            "목표는 새 판 {canary}개와 안정 판 {stable}개입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 나누어 갑니다."
+        ),
+        Scaling::Takeover { replicas } => format!("이제 새 판이 파드 {replicas}개를 모두 맡을 차례입니다."),
+        Scaling::RoundedUp { share, replicas } => {
+            format!("라우터가 있으면 새 판의 파드 수는 replicas {replicas}개의 {}를 올림한 값입니다.", percent(share))
+        }
+        Scaling::MinPods { share } => {
+            format!("가중치 {}로 셈한 수가 minPodsPerReplicaSet 값보다 적어 그 값을 씁니다.", percent(share))
+        }
+        Scaling::CanaryScale => "setCanaryScale 단계가 트래픽 가중치와 따로 파드 수를 정합니다.".into(),
+        Scaling::StableStaysWhole { replicas } => {
+            format!("안정 판은 언제든 트래픽을 모두 받을 수 있게 {replicas}개를 유지합니다.")
+        }
+        Scaling::DynamicStable { share } => format!(
+            "dynamicStableScale 설정에서는 안정 판도 자기 몫만큼만 둡니다. 새 판의 목표는 {}이고, 줄이는 것은 트래픽이 옮겨 간 뒤입니다.",
+            percent(share)
+        ),
+        Scaling::Aborted => "배포가 중단되어 파드를 안정 판에 돌려줍니다.".into(),
+        Scaling::Preview => "승격 전에는 previewReplicaCount 값만큼만 띄웁니다.".into(),
+        Scaling::FullPreview => "블루그린은 트래픽을 넘기기 전에 새 판을 안정 판과 같은 크기로 띄웁니다.".into(),
+        Scaling::Superseded => "안정 판도 새 판도 아닌 지난 판입니다.".into(),
+        Scaling::NeverReady => "지난 판에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 치웁니다.".into(),
+        Scaling::DelayOver => "내리기로 예약한 시각이 지났습니다.".into(),
+        Scaling::TooManyDelayed { limit } => {
+            format!("지난 판은 {limit}개까지만 기다려 줍니다(scaleDownDelayRevisionLimit).")
+        }
+    }
+}
+
+fn weighting(rule: Weighting) -> &'static str {
+    match rule {
+        Weighting::NoUpdate => "진행 중인 배포가 없으면 요청은 모두 안정 판 쪽으로 갑니다.",
+        Weighting::Aborted => "중단하면 파드보다 트래픽을 먼저 되돌립니다.",
+        Weighting::StableRegrowing => "dynamicStableScale 설정으로 줄였던 안정 판이 다시 늘어나는 만큼씩만 되돌립니다.",
+        Weighting::NoCanaryPods => "새 판에 준비된 파드가 아직 없습니다.",
+        Weighting::NoSteps => "단계가 없으면 가중치를 올리지 않고, 승격할 때 stableService가 한 번에 옮겨 갑니다.",
+        Weighting::FullPromotion => "전체 승격 중에도 새 판의 파드가 준비되는 것보다 앞서 가지 않습니다.",
+        Weighting::PodsNotInPlace => "이번 단계의 파드가 다 준비될 때까지는 앞 단계의 가중치를 씁니다.",
+        Weighting::Step => "파드가 준비되어 setWeight 값을 적용합니다. 이 가중치는 파드 수가 아니라 요청의 비율입니다.",
+        Weighting::StepsDone => "단계를 모두 마쳤고 새 판의 파드도 다 준비되었습니다.",
+    }
+}
+
+fn service_role(role: ServiceRole) -> &'static str {
+    match role {
+        ServiceRole::Stable => "stableService는 늘 안정 판만 가리킵니다.",
+        ServiceRole::Canary => "canaryService는 선언된 판에 준비된 파드가 생기면 그쪽을 가리킵니다.",
+        ServiceRole::CanaryAfterAbort => "중단하면 canaryService도 안정 판을 가리킵니다.",
+        ServiceRole::Preview => "previewService는 파드가 준비되기 전부터 가장 새 판을 가리킵니다.",
+        ServiceRole::Active => "파드가 모두 준비되었고 더 기다릴 것이 없어 사용자 트래픽을 한 번에 넘깁니다.",
+        ServiceRole::ActiveAfterAbort => "배포가 중단되어 사용자 트래픽을 안정 판으로 되돌립니다.",
+        ServiceRole::ActiveFastTracked => {
+            "내리려고 기다리던 레플리카셋으로는 일시 정지도 분석도 없이 곧바로 넘어갑니다. 방금 중단한 판이어도 그렇습니다."
+        }
+    }
+}
+
+fn step_end(end: StepEnd) -> String {
+    match end {
+        StepEnd::PodsInPlace { canary, stable } => format!("새 판 {canary}개와 안정 판 {stable}개로 파드 수가 맞았습니다."),
+        StepEnd::Waited { seconds } => format!("정해 둔 {seconds}초가 지났습니다."),
+        StepEnd::Resumed => "promote 명령이 일시 정지를 풀었습니다.".into(),
+        StepEnd::AnalysisPassed => "분석이 통과했습니다.".into(),
+        StepEnd::ExperimentPassed => "실험이 통과했습니다.".into(),
+        StepEnd::NotSimulated => "이 종류의 단계는 시뮬레이션하지 않아, 아무것도 하지 않고 넘어갑니다.".into(),
+    }
+}
+
+fn pause_cause(pause: Pause) -> &'static str {
+    match pause {
+        Pause::Step => "pause 단계라 멈춥니다.",
+        Pause::BlueGreen => "새 판은 준비되었지만 트래픽을 넘기기 전에 멈춥니다.",
+        Pause::InconclusiveAnalysis => "분석이 결론을 내지 못해(Inconclusive) 판단을 사람에게 넘깁니다.",
+        Pause::InconclusiveExperiment => "실험이 결론을 내지 못해(Inconclusive) 판단을 사람에게 넘깁니다.",
+    }
+}
+
+fn promotion(rule: Promotion) -> String {
+    match rule {
+        Promotion::FirstDeploy => "첫 배포에는 견줄 안정 판이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into(),
+        Promotion::Full => "promote --full 명령은 남은 단계와 분석을 모두 건너뜁니다.".into(),
+        Promotion::RollbackWindow { revisions } => {
+            format!("최근 {revisions}개 판(rollbackWindow) 안으로 돌아가는 것이라 단계와 분석을 건너뜁니다.")
+        }
+        Promotion::StepsDone { steps: 0 } => "거칠 단계가 없고 새 판의 파드가 모두 준비되었습니다.".into(),
+        Promotion::StepsDone { steps } => format!("{steps}개 단계를 마쳤고 새 판의 파드가 모두 준비되었습니다."),
+        Promotion::WithinDelay => "내리려고 기다리던 판으로 돌아가는 것이라 승격 후 분석을 건너뜁니다.".into(),
+        Promotion::Switched => "activeService가 새 판을 가리키고 남은 분석도 없습니다.".into(),
+    }
+}
+
+fn analysis_start(analysis: Analysis) -> &'static str {
+    match analysis {
+        Analysis::Step => "판정이 날 때까지 이 단계에 머뭅니다.",
+        Analysis::Background => "백그라운드 분석은 단계를 막지 않고 곁에서 돌다가, 실패하면 배포를 중단시킵니다.",
+        Analysis::PrePromotion => "이 분석이 통과해야 트래픽을 넘깁니다.",
+        Analysis::PostPromotion => "트래픽은 이미 새 판에 있고, 이 분석이 실패하면 안정 판으로 되돌립니다.",
+    }
+}
+
+fn waiting(wait: &Wait) -> String {
+    match wait {
+        Wait::Healthy { revision, replicas } => {
+            format!("선언대로 리비전 {revision} 파드 {replicas}개가 돌고 있어 할 일이 없습니다.")
+        }
+        Wait::Pods { revision, available, wanted } => {
+            format!("리비전 {revision} 파드 {wanted}개 가운데 {available}개를 쓸 수 있습니다. 수가 맞을 때까지 기다립니다.")
+        }
+        Wait::Blocked { message } => format!("더 나아갈 조건이 갖춰지지 않아 그대로 둡니다({message})."),
+        Wait::RestartTime { seconds_left } => format!("restartAt 시각까지 {seconds_left}초 남아 기다립니다."),
+        Wait::StatusRecorded => "지금 모습을 status에 적습니다. 다음 조정이 이를 보고 이어 갑니다.".into(),
+        Wait::SpecPaused => "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. promote 명령이 풀어 줍니다.".into(),
+        Wait::Paused { seconds_left: Some(left), .. } => format!("일시 정지가 끝나기까지 {left}초 남아 기다립니다."),
+        Wait::Paused { pause, seconds_left: None } => format!("일시 정지({}) 중입니다. {UNTIL_PROMOTED}", pause.name()),
+        Wait::Analysis { name } => format!("{name} 분석의 판정을 기다립니다."),
+        Wait::Experiment { name } => format!("{name} 실험이 끝나기를 기다립니다."),
+        Wait::Aborted { revision } => format!(
+            "spec.template은 리비전 {revision} 그대로이지만 중단된 배포는 스스로 다시 시작하지 않습니다. 템플릿이 바뀌거나 retry 명령이 올 때까지 Degraded 상태로 둡니다."
+        ),
+        Wait::AbortedPodsKept { revision, pods } => format!(
+            "abortScaleDownDelaySeconds 값 0은 '내리지 않는다'는 뜻입니다. 중단된 리비전 {revision} 파드 {pods}개를 그대로 둡니다."
+        ),
+        Wait::AbortStuck { share } => format!(
+            "중단했는데도 요청의 {}가 새 판으로 갑니다. 새 판은 안정 판이 다 늘어나기를, 안정 판은 새 판이 줄어들기를 서로 기다립니다. dynamicStableScale 설정과 abortScaleDownDelaySeconds 값을 함께 쓸 때 생기는 실제 컨트롤러의 결함입니다.",
+            percent(*share)
+        ),
+        Wait::ScalingBlocked { replicas } => format!(
+            "파드 수를 replicas {replicas}개에 맞추는 일이 먼저인데, 일시 정지나 중단 뒤의 대기에 막혀 있습니다. 실제 컨트롤러도 그동안에는 다른 일을 하지 않습니다."
+        ),
+        Wait::TimedOut { seconds, available, wanted } => format!(
+            "제한 시간 {seconds}초가 지났지만 파드 {wanted}개 가운데 {available}개만 쓸 수 있습니다. Degraded 상태로 계속 기다립니다."
+        ),
+        Wait::ScaleDownDelay { revision, seconds_left } => {
+            format!("리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 판의 파드가 함께 떠 있습니다.")
+        }
+        Wait::ZeroDelay { revision } => format!(
+            "scaleDownDelaySeconds 값이 0이면 내릴 시각을 적지 않아, 리비전 {revision} 파드가 계속 남습니다. 실제 컨트롤러의 결함을 그대로 따랐습니다. 1 이상으로 적으세요."
+        ),
+        Wait::StablePods { available, needed } => format!(
+            "안정 판이 자기 몫의 요청을 받으려면 파드 {needed}개가 필요한데 {available}개뿐입니다. 가중치를 바꾸지 않고 기다립니다."
+        ),
+        Wait::Subsets { name } => format!(
+            "{name} 레플리카셋의 파드가 다 준비될 때까지 DestinationRule을 바꾸지 않습니다. 실제 컨트롤러는 이때 조정을 오류로 끝내므로 status도 제한 시간도 멈춥니다."
+        ),
+        Wait::Restart { left } => format!("재시작 중입니다. 예전 파드 {left}개가 모두 사라질 때까지 기다립니다."),
+    }
+}
+
+fn spec_rule(rule: SpecRule) -> String {
+    match rule {
+        SpecRule::Missing { kind } => return format!("선언이 가리키는 {kind} 오브젝트가 없습니다. 만들거나 이름을 고치세요."),
+        SpecRule::Range => "값이 허용 범위를 벗어났습니다. 메시지가 말하는 범위로 고치세요.",
+        SpecRule::Selector => "selector는 비어 있으면 안 되고, 파드 템플릿의 라벨과 맞아야 합니다.",
+        SpecRule::PodTemplate => "이 파드 템플릿으로는 레플리카셋을 만들 수 없습니다. 메시지에 나온 필드를 고치세요.",
+        SpecRule::Workload => "workloadRef는 디플로이먼트나 레플리카셋을 가리켜야 하고, template 필드와 함께 쓸 수 없습니다.",
+        SpecRule::OneStrategy => "전략은 정확히 하나만 적어야 합니다.",
+        SpecRule::OneActionPerStep => "단계 하나에는 동작을 하나만 적습니다. 값이 없는 pause는 빈 단계이니 pause: {} 꼴로 쓰세요.",
+        SpecRule::Duration => "기간을 읽을 수 없습니다. 30s, 5m, 1h처럼 쓰세요.",
+        SpecRule::NoRoomToUpdate => "maxSurge와 maxUnavailable이 모두 0이면 파드를 바꿀 수 없습니다. 하나는 올리세요.",
+        SpecRule::NeedsRouter => "이 필드는 그것을 지원하는 trafficRouting 설정이 있어야 쓸 수 있습니다.",
+        SpecRule::NeedsServices => "라우터가 트래픽을 나누려면 안정 판과 새 판의 서비스를 모두 적어야 합니다.",
+        SpecRule::DistinctServices => "두 역할에 같은 서비스를 쓸 수 없습니다. 서비스를 하나 더 만드세요.",
+        SpecRule::Conflict => "함께 쓸 수 없는 필드를 같이 적었거나, 하나는 꼭 있어야 하는 필드를 모두 뺐습니다.",
+        SpecRule::ServiceSelector => "서비스의 셀렉터가 파드 템플릿의 라벨과 맞지 않습니다.",
+        SpecRule::ServiceTaken => "다른 롤아웃이 이미 그 서비스를 쓰고 있습니다.",
+        SpecRule::Routes => "라우터 오브젝트에 롤아웃이 고쳐 쓸 경로가 없습니다. 경로와 서비스 이름을 맞추세요.",
+        SpecRule::AnalysisArguments => "분석 인자는 템플릿의 args에 선언해야 하고, 값도 있어야 합니다.",
+        SpecRule::AnalysisMerge => "분석 템플릿들을 하나로 합칠 수 없습니다. 겹치는 이름을 바꾸세요.",
+        SpecRule::EndlessAnalysis => "interval만 있고 count가 없는 지표는 끝나지 않습니다. 배포가 판정을 기다리는 분석에는 count를 적으세요.",
+    }
+    .into()
+}

@@ -1,0 +1,258 @@
+//! Why the Rollout controller did what it did, or did nothing.
+
+use crate::cluster::ObjectRef;
+
+/// One decision of the Rollout controller. Steps are numbered from 1, and times are in seconds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RolloutReason {
+    /// The declaration is refused, and nothing else happens until it is mended.
+    InvalidSpec { rule: SpecRule, message: String },
+    SpecMended,
+    /// A write failed, so the rest of the reconcile was left out.
+    Failed { message: String },
+    ReplicasDefaulted,
+    Deleted,
+    Released { object: ObjectRef, abandoned: bool },
+    Claimed { name: String, adopted: bool },
+
+    ReplicaSetCreated { revision: i64, hash: String, first: bool },
+    ReplicaSetReused { revision: i64, earlier: i64 },
+    ReplicaSetUpdated { revision: i64 },
+    HistoryTrimmed { revision: i64, limit: i64 },
+    RecordDeleted { name: String },
+    UpdateStarted { revision: i64, steps: usize, after_abort: bool },
+    StepsChanged { revision: i64 },
+    BackToStable { revision: i64 },
+    ReplicasChanged { from: i64, to: i64 },
+    Scaled { revision: i64, from: i64, to: i64, rule: Scaling },
+    SizeKept { revision: i64, pods: i64, replicas: i64 },
+    WorkloadScaled { name: String, to: i64 },
+    PodsRelabelled { revision: i64 },
+
+    ScaleDownScheduled { revision: i64, seconds: i64, aborted: bool },
+    ScaleDownCancelled { revision: i64 },
+    ServiceSwitched { service: String, role: ServiceRole, revision: i64 },
+    RouterWritten { object: ObjectRef, share: Share },
+    SubsetsWritten { name: String },
+    WeightKept { share: Share, rule: Weighting },
+    WeightSet { share: Share, rule: Weighting },
+
+    StepCompleted { step: usize, steps: usize, end: StepEnd },
+    /// By `promote --full`, or else by the rollback window.
+    StepsSkipped { full: bool },
+    Paused { pause: Pause, seconds: Option<i64> },
+    Aborted { revision: i64, cause: AbortCause },
+    Retried { revision: i64 },
+    Promoted { revision: i64, rule: Promotion },
+    PreviewPassed { replicas: i64 },
+    DeadlineExceeded { seconds: i64, aborts: bool },
+    BecameHealthy { revision: i64, replicas: i64 },
+    PodsRestarted { evicted: usize, left: usize, at_once: i64 },
+    RestartFinished,
+
+    AnalysisStarted { name: String, analysis: Analysis },
+    AnalysisPassed { name: String, analysis: Analysis },
+    ExperimentStarted { name: String },
+    Terminated { object: ObjectRef },
+
+    /// Nothing was decided, because of this.
+    Waiting(Wait),
+}
+
+impl RolloutReason {
+    /// Whether it is a turn of events, as opposed to bookkeeping or waiting.
+    pub(crate) fn is_notable(&self) -> bool {
+        use RolloutReason::*;
+        matches!(
+            self,
+            SpecMended
+                | ReplicasDefaulted
+                | ReplicaSetCreated { .. }
+                | UpdateStarted { .. }
+                | StepsChanged { .. }
+                | BackToStable { .. }
+                | Scaled { .. }
+                | ServiceSwitched { role: ServiceRole::Active | ServiceRole::ActiveAfterAbort | ServiceRole::ActiveFastTracked, .. }
+                | WeightSet { .. }
+                | StepCompleted { .. }
+                | StepsSkipped { .. }
+                | Paused { .. }
+                | Aborted { .. }
+                | Retried { .. }
+                | Promoted { .. }
+                | DeadlineExceeded { .. }
+                | BecameHealthy { .. }
+                | PodsRestarted { .. }
+                | AnalysisStarted { .. }
+                | ExperimentStarted { .. }
+        )
+    }
+}
+
+/// A weight out of `maxTrafficWeight`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Share {
+    pub weight: i64,
+    pub of: i64,
+}
+
+/// The rule that set a ReplicaSet's size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scaling {
+    Declared { replicas: i64 },
+    NearestShare { share: Share, replicas: i64, canary: i64, stable: i64 },
+    Corridor { canary: i64, stable: i64, most_pods: i64, fewest_available: i64 },
+    Takeover { replicas: i64 },
+    RoundedUp { share: Share, replicas: i64 },
+    MinPods { share: Share },
+    CanaryScale,
+    StableStaysWhole { replicas: i64 },
+    DynamicStable { share: Share },
+    Aborted,
+    Preview,
+    FullPreview,
+    Superseded,
+    NeverReady,
+    DelayOver,
+    TooManyDelayed { limit: i64 },
+}
+
+/// The rule that set the router's weight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weighting {
+    NoUpdate,
+    Aborted,
+    StableRegrowing,
+    NoCanaryPods,
+    NoSteps,
+    FullPromotion,
+    PodsNotInPlace,
+    Step,
+    StepsDone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ServiceRole {
+    Stable,
+    Canary,
+    CanaryAfterAbort,
+    Preview,
+    Active,
+    ActiveAfterAbort,
+    /// Switched with no pause or analysis, because the ReplicaSet was waiting out a scale-down delay.
+    ActiveFastTracked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepEnd {
+    PodsInPlace { canary: i64, stable: i64 },
+    Waited { seconds: i64 },
+    Resumed,
+    AnalysisPassed,
+    ExperimentPassed,
+    NotSimulated,
+}
+
+/// The reasons that `status.pauseConditions` can hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    Step,
+    BlueGreen,
+    InconclusiveAnalysis,
+    InconclusiveExperiment,
+}
+
+impl Pause {
+    pub(crate) const ALL: [Pause; 4] =
+        [Pause::Step, Pause::BlueGreen, Pause::InconclusiveAnalysis, Pause::InconclusiveExperiment];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Pause::Step => "CanaryPauseStep",
+            Pause::BlueGreen => "BlueGreenPause",
+            Pause::InconclusiveAnalysis => "InconclusiveAnalysisRun",
+            Pause::InconclusiveExperiment => "InconclusiveExperiment",
+        }
+    }
+}
+
+/// The four places where a Rollout can run an analysis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Analysis {
+    Step,
+    Background,
+    PrePromotion,
+    PostPromotion,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AbortCause {
+    Command,
+    Deadline,
+    /// An AnalysisRun or an Experiment ended in this phase.
+    Verdict { object: ObjectRef, phase: String },
+}
+
+/// Why a revision became the stable one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Promotion {
+    FirstDeploy,
+    Full,
+    RollbackWindow { revisions: i64 },
+    StepsDone { steps: usize },
+    WithinDelay,
+    Switched,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wait {
+    Healthy { revision: i64, replicas: i64 },
+    Pods { revision: i64, available: i64, wanted: i64 },
+    /// Nothing that is under way can end what `status.message` reports.
+    Blocked { message: String },
+    /// Only the status was brought up to date; the next reconcile acts on it.
+    StatusRecorded,
+    SpecPaused,
+    Paused { pause: Pause, seconds_left: Option<i64> },
+    Analysis { name: String },
+    Experiment { name: String },
+    Aborted { revision: i64 },
+    /// With `abortScaleDownDelaySeconds: 0`, the new pods are never removed.
+    AbortedPodsKept { revision: i64, pods: i64 },
+    /// A fault of the real controller: each side waits for the other, and the traffic stays on the aborted version.
+    AbortStuck { share: Share },
+    /// A fault of the real controller: a change of `replicas` that cannot be carried out blocks all else.
+    ScalingBlocked { replicas: i64 },
+    TimedOut { seconds: i64, available: i64, wanted: i64 },
+    ScaleDownDelay { revision: i64, seconds_left: i64 },
+    /// A fault of the real controller: a delay of 0 sets no deadline, so none ever passes.
+    ZeroDelay { revision: i64 },
+    StablePods { available: i64, needed: i64 },
+    Subsets { name: String },
+    RestartTime { seconds_left: i64 },
+    Restart { left: usize },
+}
+
+/// The kind of mistake behind an InvalidSpec.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SpecRule {
+    Range,
+    Selector,
+    PodTemplate,
+    Workload,
+    OneStrategy,
+    OneActionPerStep,
+    Duration,
+    NoRoomToUpdate,
+    NeedsRouter,
+    NeedsServices,
+    DistinctServices,
+    Conflict,
+    Missing { kind: &'static str },
+    ServiceSelector,
+    ServiceTaken,
+    Routes,
+    AnalysisArguments,
+    AnalysisMerge,
+    EndlessAnalysis,
+}
