@@ -1,0 +1,221 @@
+//! Plays one stage in every way that must pass and every way that must not.
+
+use std::rc::Rc;
+
+use sai_core::json::Json;
+use sai_core::step::NoticeKind;
+
+use super::attempt::{Attempt, listed, unmet};
+use super::{Checked, standard};
+use crate::grade::facts::{self, Facts};
+use crate::lesson::goal::Test;
+use crate::lesson::moves::{Move, MoveKind};
+use crate::lesson::stage::Way;
+use crate::{Grader, Mistake, Report, Stage};
+
+/// How long a shortcut is given to pay off.
+const PATIENCE_SECONDS: i64 = 900;
+
+struct Inspection<'a> {
+    stage: &'a Stage,
+    checked: &'a mut Checked,
+    /// For each goal, whether some shortcut left it unmet.
+    tripped: Vec<bool>,
+}
+
+/// The error is a mistake after which nothing more can be tried.
+pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<(), Mistake> {
+    checked.account += &format!("  실습 {}\n", stage.id);
+    let mut start = Attempt::new(Grader::new(stage.clone())?);
+    let mut inspection = Inspection { stage, checked, tripped: vec![false; stage.goals.len()] };
+    inspection.start(&mut start);
+    let mut solved = inspection.honest_way(&start, &stage.solution)?;
+    if solved.report().is_finished {
+        inspection.solved(&mut start, &mut solved);
+    }
+    inspection.prediction(&start, &solved)?;
+    for way in &stage.alternatives {
+        inspection.honest_way(&start, way)?;
+    }
+    for way in &stage.shortcuts {
+        if inspection.pays_off(&start, &way.item, way.moves.clone())? {
+            inspection.refuse(&way.item, "이 편법으로도 목표가 모두 이루어집니다. 이것을 걸러 낼 목표를 더하세요.");
+        }
+    }
+    inspection.standard_shortcuts(&start, true)?;
+    if let Some(middle) = mid_update(&start, &mut solved) {
+        inspection.standard_shortcuts(&middle, false)?;
+    }
+    for (goal, tripped) in stage.goals.iter().zip(inspection.tripped.clone()) {
+        if matches!(goal.test, Test::Never(_)) && !tripped {
+            inspection.refuse(&goal.item, "어떤 편법도 이 목표에 걸리지 않습니다. 걸리는 편법을 `shortcuts`에 적거나 목표를 빼세요.");
+        }
+    }
+    Ok(())
+}
+
+impl Inspection<'_> {
+    fn refuse(&mut self, item: &str, text: impl Into<String>) {
+        self.checked.mistakes.push(self.stage.mistake(item, text));
+    }
+
+    fn tell(&mut self, what: &str, report: &Report) {
+        let result = if report.is_finished { "통과".to_owned() } else { format!("미달 {}", unmet(report).join(" ")) };
+        self.checked.account += &format!("    {}: {result}\n", what.strip_prefix(&format!("{}.", self.stage.item)).unwrap_or(what));
+    }
+
+    fn trip(&mut self, report: &Report) {
+        self.tripped.iter_mut().zip(&report.goals).for_each(|(tripped, goal)| *tripped |= goal.seen.is_some());
+    }
+
+    fn start(&mut self, start: &mut Attempt) {
+        let (stage, report) = (self.stage, start.report());
+        self.tell("출발점", &report);
+        self.trip(&report);
+        self.checked.account += &start.variables();
+        if report.is_finished {
+            self.refuse(&stage.item, "출발점에서 이미 목표가 모두 이루어져 있습니다. 과제를 해야만 참이 되는 목표를 더하세요.");
+        }
+        let files = &start.timeline.cluster().files;
+        for file in stage.open.iter().chain(&stage.condition).filter(|file| !files.contains_key(*file)) {
+            self.refuse(&stage.item, format!("`open`이나 `condition`에 적은 파일이 없습니다: {file}. `files`에 넣으세요."));
+        }
+    }
+
+    fn honest_way(&mut self, start: &Attempt, way: &Way) -> Result<Attempt, Mistake> {
+        self.checked.attempts += 1;
+        let mut attempt = start.then(&way.moves).map_err(|stumble| self.stage.stumbled(stumble))?;
+        let report = attempt.report();
+        self.tell(&way.item, &report);
+        self.checked.account += &attempt.variables();
+        if !report.is_finished {
+            self.refuse(&way.item, format!("이 풀이로는 목표가 이루어지지 않습니다. 풀이나 목표를 고치세요: {}", unmet(&report).join(" ")));
+        }
+        attempt.look(&mut |facts| self.notices(&way.item, facts));
+        attempt.look_elsewhere(&mut |_, run, facts, stumble| {
+            self.notices(&run.item, facts);
+            self.checked.mistakes.extend(stumble.map(|stumble| self.stage.stumbled(stumble.clone())));
+        });
+        Ok(attempt)
+    }
+
+    fn notices(&mut self, item: &str, facts: &Facts) {
+        for notice in facts.simulator.cluster().notices.iter().filter(|notice| notice.kind != NoticeKind::Missing) {
+            self.refuse(item, format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. 그 부분을 빼거나 `world`에 적으세요: {}", notice.text));
+        }
+    }
+
+    /// What only a finished run can show: that stops are reached, and that no formula is beyond evaluating.
+    fn solved(&mut self, start: &mut Attempt, solved: &mut Attempt) {
+        let stage = self.stage;
+        let (before, after) = (start.mark().map(|mark| mark.stops), solved.mark().map(|mark| mark.stops));
+        for (stop, (before, after)) in stage.stops.iter().zip(before.iter().flatten().zip(after.iter().flatten())) {
+            if before.is_some() || after.is_none() {
+                self.refuse(&stop.when.item, "풀이를 재생해도 여기서 멈추지 않습니다. 출발점에서는 거짓이고 풀이 도중에 참이 되는 조건을 적으세요.");
+            }
+        }
+        let mut fills_at_start = Vec::new();
+        start.look(&mut |facts| fills_at_start = stage.goals.iter().map(|goal| goal.run.is_none() && goal.seen.error(facts).is_none()).collect());
+        let mut evaluate = |run: Option<usize>, facts: &Facts| {
+            for (goal, fills) in stage.goals.iter().zip(&fills_at_start).filter(|(goal, _)| goal.run == run) {
+                if let Some(error) = goal.seen.error(facts).filter(|_| !fills) {
+                    self.refuse(&goal.seen.item, uncomputable(&error));
+                }
+                if let Test::Never(condition) = &goal.test
+                    && let Err(error) = condition.verdict(facts)
+                {
+                    self.refuse(&condition.item, uncomputable(&error));
+                }
+            }
+        };
+        solved.look(&mut |facts| evaluate(None, facts));
+        solved.look_elsewhere(&mut |index, _, facts, _| evaluate(Some(index), facts));
+    }
+
+    fn prediction(&mut self, start: &Attempt, solved: &Attempt) -> Result<(), Mistake> {
+        let (stage, prediction) = (self.stage, &self.stage.prediction);
+        let mut run = match &prediction.steps {
+            Some(steps) => start.then(steps).map_err(|stumble| stage.stumbled(stumble))?,
+            None => solved.clone(),
+        };
+        let Some(mark) = run.mark() else { return Ok(()) };
+        let moment = match (&prediction.when, &prediction.steps) {
+            (Some(when), _) => {
+                let moment = mark.shown_at.filter(|_| start.clone().mark().is_some_and(|mark| mark.shown_at.is_none()));
+                if moment.is_none() {
+                    self.refuse(&when.item, "답이 드러나는 때가 오지 않습니다. 출발점에서는 거짓이고 도중에 참이 되는 조건을 적으세요.");
+                }
+                moment
+            }
+            (None, Some(_)) => Some(run.timeline.position()),
+            (None, None) => mark.finished_at,
+        };
+        let Some(moment) = moment else { return Ok(()) };
+        run.at(moment).look(&mut |facts| {
+            self.checked.account += &format!("    예측의 답을 읽는 때\n      {}\n", listed(facts));
+            for (index, choice) in prediction.choices.iter().enumerate() {
+                let Some(condition) = &choice.condition else { continue };
+                let text = match (condition.verdict(facts), index == prediction.right) {
+                    (Ok(false), true) => "정답이라고 적은 보기가 시뮬레이터에서는 거짓입니다. `--show`로 값을 보고 정답이나 조건을 고치세요.".to_owned(),
+                    (Ok(true), false) => "오답이라고 적은 보기가 시뮬레이터에서는 참입니다. `--show`로 값을 보고 정답이나 조건을 고치세요.".to_owned(),
+                    (Err(error), _) => uncomputable(&error),
+                    _ => continue,
+                };
+                self.refuse(&condition.item, text);
+            }
+        });
+        Ok(())
+    }
+
+    fn pays_off(&mut self, from: &Attempt, name: &str, mut moves: Vec<Move>) -> Result<bool, Mistake> {
+        self.checked.attempts += 1;
+        moves.push(Move { kind: MoveKind::Wait(PATIENCE_SECONDS), item: self.stage.item.clone() });
+        let report = from.then(&moves).map_err(|stumble| self.stage.stumbled(stumble))?.report();
+        self.tell(name, &report);
+        self.trip(&report);
+        Ok(report.is_finished)
+    }
+
+    fn standard_shortcuts(&mut self, from: &Attempt, is_start: bool) -> Result<(), Mistake> {
+        let stage = self.stage;
+        let place = if is_start { "출발점에서" } else { "배포 도중에" };
+        for name in standard::NAMES {
+            let Some(actions) = standard::actions(name, stage, from.timeline.cluster()) else { continue };
+            let moves = actions.into_iter().map(|action| Move { kind: MoveKind::Act(action), item: stage.item.clone() });
+            if !self.pays_off(from, &format!("{place} {name}"), moves.collect())? {
+                continue;
+            }
+            // In the middle, waiting may be all that is left of the solution.
+            if (is_start || name != "wait") && !stage.honest.iter().any(|honest| honest == name) {
+                let remedy = "이것을 걸러 낼 목표를 더하거나, 정당한 풀이라면 `honest`에 적으세요";
+                self.refuse(&stage.item, format!("{place} {name} 편법을 쓰면 목표가 모두 이루어집니다. {remedy}."));
+            }
+            if name == "wait" {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The solution's run at the first moment when a version that it released has a ready pod, if it is not finished by then.
+fn mid_update(start: &Attempt, solved: &mut Attempt) -> Option<Attempt> {
+    let hash_at_start = facts::rollout(start.timeline.cluster()).text("status.currentPodHash");
+    let end = solved.mark()?.finished_at?;
+    let mut run = solved.clone();
+    for position in start.timeline.position()..end {
+        run.timeline.seek(position);
+        let cluster = run.timeline.cluster();
+        let rollout = facts::rollout(cluster);
+        let hash = rollout.text("status.currentPodHash");
+        let replica_set = cluster.store.find("ReplicaSet", rollout.namespace(), &format!("{}-{hash}", rollout.name()));
+        if standard::is_mid_update(rollout) && hash != hash_at_start && replica_set.is_some_and(|set| set.int("status.readyReplicas") > Some(0)) {
+            return Some(run);
+        }
+    }
+    None
+}
+
+fn uncomputable(error: &str) -> String {
+    format!("식을 계산하지 못했습니다. 없을 수도 있는 값에는 `?.`나 `??`를 쓰세요: {error}")
+}

@@ -1,0 +1,186 @@
+//! The variables of conditions. Each is computed when a condition first asks for it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use sai_core::cluster::{Cluster, Files, creation_order, pod};
+use sai_core::json::Json;
+use sai_core::lang::expr::{self, Scope};
+use sai_core::simulator::Simulator;
+use sai_core::view::serving::versions;
+use sai_core::yaml;
+use serde_json::Value;
+
+use super::history::History;
+use super::summaries;
+use crate::lesson::moves::SWITCHES;
+
+pub(crate) const NAMES: &str = "rollout phase step aborted declared stable written git serving requestShare podShare \
+    podCount pods replicaSets analyses analysis workflows workflow sync health syncs controllers failed printed \
+    settled seconds events aborts peakPods requests failedRequests rollbackSeconds coexistSeconds mixedSeconds runs answer";
+
+/// All that a condition written by the learner can see: what a cluster would show.
+const LEARNER_NAMES: [&str; 3] = ["rollout", "replicaSets", "pods"];
+
+pub(crate) fn is_known(name: &str) -> bool {
+    is_kind(name) || NAMES.split(' ').any(|known| known == name)
+}
+
+fn is_kind(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_uppercase())
+}
+
+/// One moment of a run.
+pub(crate) struct Facts<'a> {
+    pub simulator: &'a Simulator,
+    pub history: &'a History,
+    /// The text of the learner's own condition.
+    pub condition: Option<&'a str>,
+    /// Gives the summaries of the other runs.
+    pub runs: Option<&'a dyn Fn() -> Value>,
+    known: RefCell<BTreeMap<String, expr::Value>>,
+}
+
+impl Scope for Facts<'_> {
+    fn variable(&self, name: &str) -> Option<expr::Value> {
+        if let Some(value) = self.known.borrow().get(name) {
+            return Some(value.clone());
+        }
+        let value = expr::Value::from(&self.get(name));
+        self.known.borrow_mut().insert(name.to_owned(), value.clone());
+        Some(value)
+    }
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(simulator: &'a Simulator, history: &'a History) -> Self {
+        Self { simulator, history, condition: None, runs: None, known: RefCell::default() }
+    }
+
+    pub fn get(&self, name: &str) -> Value {
+        let cluster = self.simulator.cluster();
+        let rollout = rollout(cluster);
+        let application = |path| oldest_first(cluster, "Application").first().map_or(&Value::Null, |application| application.at(path));
+        let objects = |kind| oldest_first(cluster, kind).into_iter().cloned().collect();
+        let measures = || self.history.meter.measures(cluster);
+        match name {
+            "rollout" => rollout.clone(),
+            "phase" => phase(rollout),
+            "step" => rollout.at("status.currentStepIndex").clone(),
+            "aborted" => rollout.flag("status.abort").into(),
+            "declared" => image(rollout).map(tag).into(),
+            "stable" => stable_image(cluster).as_deref().map(tag).into(),
+            "written" => tag_in_files(&cluster.files, rollout),
+            "git" => cluster.git.remote_head().map_or(Value::Null, |commit| tag_in_files(&commit.files, rollout)),
+            "serving" | "requestShare" | "podShare" | "podCount" => by_version(cluster, name),
+            "pods" => objects("Pod"),
+            "replicaSets" => objects("ReplicaSet"),
+            "analyses" => oldest_first(cluster, "AnalysisRun").into_iter().map(summaries::analysis).collect(),
+            "analysis" => oldest_first(cluster, "AnalysisRun").pop().map(summaries::analysis).into(),
+            "workflows" => oldest_first(cluster, "Workflow").into_iter().map(|run| summaries::workflow(cluster, run)).collect(),
+            "workflow" => oldest_first(cluster, "Workflow").pop().map(|run| summaries::workflow(cluster, run)).into(),
+            "sync" => application("status.sync.status").clone(),
+            "health" => application("status.health.status").clone(),
+            "syncs" => application("status.history").items("").last().and_then(|sync| sync.int("id")).map_or(0, |id| id.saturating_add(1)).into(),
+            "controllers" => SWITCHES.iter().filter(|(_, switch)| !cluster.switched_off.contains(switch)).map(|(name, _)| *name).collect(),
+            "failed" => self.history.failed.into(),
+            "printed" => (*self.history.printed).into(),
+            "settled" => self.simulator.is_settled().into(),
+            "seconds" => (cluster.now - self.history.began).max(0).into(),
+            "events" => cluster.events.iter().skip(self.history.earlier_events).map(|event| event.reason.as_str()).collect(),
+            "aborts" => self.history.aborts.into(),
+            "peakPods" => measures().peak_pods.into(),
+            "requests" => measures().requests.into(),
+            "failedRequests" => measures().failed_requests.into(),
+            "rollbackSeconds" => measures().rollback_seconds.into(),
+            "coexistSeconds" => measures().coexist_seconds.into(),
+            "mixedSeconds" => measures().mixed_seconds.into(),
+            "runs" => self.runs.map(|runs| runs()).into(),
+            "answer" => self.condition.map(|condition| self.answer(condition)).into(),
+            kind => Value::Object(cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).collect()),
+        }
+    }
+
+    /// The named variables, which are separated by spaces, as one object.
+    pub fn pick(&self, names: &str) -> Value {
+        Value::Object(names.split(' ').map(|name| (name.to_owned(), self.get(name))).collect())
+    }
+
+    fn answer(&self, condition: &str) -> Value {
+        struct Visible<'a>(&'a Facts<'a>);
+        impl Scope for Visible<'_> {
+            fn variable(&self, name: &str) -> Option<expr::Value> {
+                self.0.variable(name).filter(|_| LEARNER_NAMES.contains(&name))
+            }
+        }
+        let program = match expr::Program::parse(condition) {
+            Ok(program) => program,
+            Err(error) => return format!("식을 읽지 못했습니다 ({error})").into(),
+        };
+        if let Some(name) = program.variables().into_iter().find(|name| !LEARNER_NAMES.contains(name)) {
+            return format!("모르는 변수입니다 ({name}). {} 변수만 쓸 수 있습니다", LEARNER_NAMES.join(", ")).into();
+        }
+        program.holds(&Visible(self)).map_or_else(|error| format!("계산하지 못했습니다 ({error})").into(), Value::from)
+    }
+}
+
+pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {
+    let mut objects: Vec<&Value> = cluster.store.of_kind(kind).map(|object| &**object).collect();
+    objects.sort_by_key(|object| creation_order(object));
+    objects
+}
+
+/// The Rollout that a lesson is about, or null.
+pub(crate) fn rollout(cluster: &Cluster) -> &Value {
+    cluster.store.of_kind("Rollout").min_by_key(|object| creation_order(object)).map_or(&Value::Null, |object| object)
+}
+
+/// As `kubectl argo rollouts` reads it: a status that has not seen the latest spec says nothing about that spec.
+fn phase(rollout: &Value) -> Value {
+    let seen = rollout.text("status.observedGeneration").parse().ok();
+    if seen.is_some() && seen != rollout.int("metadata.generation") { "Progressing".into() } else { rollout.at("status.phase").clone() }
+}
+
+/// The first image in an object's pod template.
+pub(crate) fn image(object: &Value) -> Option<&str> {
+    Some(pod::image(object.at("spec.template"))).filter(|image| !image.is_empty())
+}
+
+pub(crate) fn stable_image(cluster: &Cluster) -> Option<String> {
+    let rollout = rollout(cluster);
+    let name = format!("{}-{}", rollout.name(), rollout.text("status.stableRS"));
+    image(cluster.store.find("ReplicaSet", rollout.namespace(), &name)?).map(str::to_owned)
+}
+
+pub(crate) fn tag(image: &str) -> &str {
+    image.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/')).unwrap_or("latest")
+}
+
+fn tag_in_files(files: &Files, rollout: &Value) -> Value {
+    let texts = files.values().filter(|text| text.contains("Rollout"));
+    let mut documents = texts.flat_map(|text| yaml::parse(text).unwrap_or_default()).map(|document| document.value);
+    let found = documents.find(|object| object.kind() == "Rollout" && (rollout.is_null() || object.name() == rollout.name()));
+    found.as_ref().and_then(image).map(tag).into()
+}
+
+fn by_version(cluster: &Cluster, name: &str) -> Value {
+    let rollout = rollout(cluster);
+    let mut tags: BTreeMap<&str, (f64, usize)> = BTreeMap::new();
+    for version in if rollout.is_null() { Vec::new() } else { versions(cluster, rollout) } {
+        let (share, ready) = tags.entry(tag(image(version.replica_set).unwrap_or_default())).or_default();
+        *share += version.request_share;
+        *ready += version.ready;
+    }
+    if name == "serving" {
+        return tags.into_iter().filter(|(_, (share, _))| *share > 0.0).map(|(tag, _)| tag).collect();
+    }
+    let all_ready = tags.values().map(|(_, ready)| ready).sum::<usize>().max(1);
+    // Rounded, so that `requestShare.v2 == 10` does not fail on the last bit of a float.
+    let percent = |fraction: f64| Value::from((fraction * 1e6).round() / 1e4);
+    let figure = |(share, ready): (f64, usize)| match name {
+        "requestShare" => percent(share),
+        "podShare" => percent(ready as f64 / all_ready as f64),
+        _ => ready.into(),
+    };
+    Value::Object(tags.into_iter().map(|(tag, figures)| (tag.to_owned(), figure(figures))).collect())
+}

@@ -1,0 +1,227 @@
+//! Grades a run of a stage as it is played, rewound and branched.
+//!
+//! The page, `sai check` and the teacher's replay all go through [`Grader`], so they cannot disagree.
+
+mod declarations;
+pub(crate) mod facts;
+pub(crate) mod history;
+pub(crate) mod judge;
+mod report;
+mod summaries;
+mod watch;
+
+use std::rc::Rc;
+
+use sai_core::cluster::Cluster;
+use sai_core::controllers::Controller;
+use sai_core::json::{Json, is_empty};
+use sai_core::simulator::Simulator;
+use sai_core::step::{Actor, Step};
+use sai_core::timeline::Timeline;
+
+pub use report::{Proof, Report, Verdict};
+
+use crate::lesson::goal::Begins;
+use crate::{Mistake, Stage};
+use declarations::Declarations;
+use facts::Facts;
+use history::History;
+use judge::{Entry, Judge};
+use watch::Memory;
+
+/// A step at which play should stop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pause {
+    /// One of the stage's stop points, with what it says.
+    Stop(String),
+    Finished,
+}
+
+/// Keeps one small mark for each step, so that a new step costs one evaluation and a rewind none.
+#[derive(Clone)]
+pub struct Grader {
+    pub(crate) judge: Rc<Judge>,
+    /// How many steps belong to the set-up.
+    first: usize,
+    /// The state at the start.
+    start: Mark,
+    /// The state after each later step, also those beyond the cursor.
+    marks: Vec<(Rc<Step>, Mark)>,
+    /// The set-up's last step in the run that was last found to begin as the stage does.
+    trusted: Option<Rc<Step>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    history: History,
+    memories: Vec<Memory>,
+    pub entry: Entry,
+    /// For each stop, the position at which it first held.
+    pub stops: Vec<Option<usize>>,
+    /// The position at which the prediction's `when` first held.
+    pub shown_at: Option<usize>,
+    pub finished_at: Option<usize>,
+    /// A key of the world that the learner changed and may not.
+    changed: Option<Rc<str>>,
+}
+
+impl Grader {
+    /// Plays the stage's set-up.
+    pub fn new(stage: Rc<Stage>) -> Result<Self, Mistake> {
+        let judge = Rc::new(Judge::new(stage)?);
+        let (stage, timeline) = (&judge.stage, &judge.start);
+        // A last step in which only the clock moved gives way to the next reconcile, so runs need not share it.
+        let is_idle = timeline.past().last().is_some_and(|step| step.actor == Actor::Clock && step.returned.is_none());
+        let mut start = Mark {
+            history: History::begin(timeline.cluster()),
+            memories: vec![Memory::Nothing; stage.goals.len()],
+            entry: Entry::default(),
+            stops: vec![None; stage.stops.len()],
+            shown_at: None,
+            finished_at: None,
+            changed: None,
+        };
+        start.observe(&judge, timeline.simulator(), None);
+        Ok(Self { first: timeline.position() - usize::from(is_idle), start, marks: Vec::new(), trusted: None, judge })
+    }
+
+    /// The run that a learner is given: the set-up, and a branch for each case that the stage compares.
+    pub fn opening(&self) -> Timeline {
+        let mut timeline = self.judge.start.clone();
+        for &index in &self.judge.stage.compare {
+            timeline.adopt(self.judge.outcome(index, &self.start.entry).timeline.clone());
+        }
+        timeline.switch_to(0);
+        timeline
+    }
+
+    pub(crate) fn setup_steps(&self) -> usize {
+        self.first
+    }
+
+    /// Catches up with the timeline's cursor, and says whether play should stop at the step before it.
+    pub fn follow(&mut self, timeline: &Timeline) -> Option<Pause> {
+        let here = Some(timeline.position());
+        let mark = self.mark(timeline)?;
+        if mark.finished_at == here {
+            return Some(Pause::Finished);
+        }
+        let stop = mark.stops.iter().position(|reached| *reached == here)?;
+        Some(Pause::Stop(self.judge.stage.stops[stop].say.clone()))
+    }
+
+    /// The mark at the cursor. `None` for a run that does not begin as the stage does.
+    pub(crate) fn mark(&mut self, timeline: &Timeline) -> Option<&Mark> {
+        if !self.begins_right(timeline) {
+            return None;
+        }
+        let steps = &timeline.steps()[self.first..];
+        while self.marks.last().is_some_and(|(step, _)| steps.get(self.marks.len() - 1).is_none_or(|now| !Rc::ptr_eq(step, now))) {
+            self.marks.pop();
+        }
+        let wanted = timeline.position().saturating_sub(self.first);
+        if wanted > self.marks.len() + 1 {
+            let mut replay = timeline.clone();
+            while wanted > self.marks.len() + 1 {
+                replay.seek(self.first + self.marks.len() + 1);
+                self.push(&steps[self.marks.len()], replay.simulator());
+            }
+        }
+        if wanted > self.marks.len() {
+            self.push(&steps[self.marks.len()], timeline.simulator());
+        }
+        Some(wanted.checked_sub(1).map_or(&self.start, |last| &self.marks[last].1))
+    }
+
+    fn push(&mut self, step: &Rc<Step>, simulator: &Simulator) {
+        let mut mark = self.marks.last().map_or(&self.start, |(_, mark)| mark).clone();
+        mark.observe(&self.judge, simulator, Some(step));
+        self.marks.push((step.clone(), mark));
+    }
+
+    fn begins_right(&mut self, timeline: &Timeline) -> bool {
+        let Some(setup) = timeline.steps().get(..self.first) else { return false };
+        if setup.last().zip(self.trusted.as_ref()).is_some_and(|(step, trusted)| Rc::ptr_eq(step, trusted)) {
+            return true;
+        }
+        let (theirs, ours) = (timeline.branch().simulator_at(0), self.judge.start.branch().simulator_at(0));
+        let is_same = theirs.cluster().files == ours.cluster().files
+            && changed_key(ours.cluster(), theirs.cluster(), &[]).is_none()
+            && setup.iter().zip(self.judge.start.steps()).all(|(a, b)| a.time == b.time && a.actor == b.actor);
+        self.trusted = setup.last().filter(|_| is_same).cloned();
+        is_same
+    }
+}
+
+impl Mark {
+    /// `step` is absent at the start.
+    fn observe(&mut self, judge: &Judge, simulator: &Simulator, step: Option<&Step>) {
+        let (stage, cluster) = (&judge.stage, simulator.cluster());
+        step.inspect(|step| self.history.observe(cluster, step));
+        if step.is_none_or(may_declare) {
+            self.entry.condition = stage.condition.as_ref().map(|file| cluster.files.get(file).cloned().unwrap_or_default());
+            if stage.runs.iter().any(|run| matches!(run.begins, Begins::Trial { .. })) {
+                let declarations = Declarations::of(cluster);
+                if declarations != *self.entry.declarations {
+                    self.entry.declarations = Rc::new(declarations);
+                }
+            }
+            // Other runs take the stage's world, so only goals on this run can be bent by a change of it.
+            if self.changed.is_none() && stage.goals.iter().any(|goal| goal.run.is_none()) {
+                self.changed = changed_key(judge.start.cluster(), cluster, &stage.may_change).map(Rc::from);
+            }
+        }
+
+        let before = self.clone();
+        let here = Some(simulator.steps_taken());
+        before.with_facts(judge, simulator, &mut |facts| {
+            for (goal, memory) in stage.goals.iter().zip(&mut self.memories).filter(|(goal, _)| goal.run.is_none()) {
+                goal.observe(memory, facts, step);
+            }
+            for (stop, reached) in stage.stops.iter().zip(&mut self.stops) {
+                *reached = reached.or_else(|| here.filter(|_| stop.when.holds(facts)));
+            }
+            self.shown_at = self.shown_at.or_else(|| here.filter(|_| stage.prediction.when.as_ref().is_some_and(|when| when.holds(facts))));
+            self.finished_at = self.finished_at.or_else(|| here.filter(|_| self.passes(judge, facts)));
+        });
+    }
+
+    pub fn with_facts(&self, judge: &Judge, simulator: &Simulator, look: &mut dyn FnMut(&Facts)) {
+        let runs = || judge.summaries(&self.entry);
+        let mut facts = Facts::new(simulator, &self.history);
+        (facts.condition, facts.runs) = (self.entry.condition.as_deref(), Some(&runs));
+        look(&facts);
+    }
+
+    /// The goals on this run come first, since another run is played only when it is asked for.
+    fn passes(&self, judge: &Judge, facts: &Facts) -> bool {
+        let goals = || judge.stage.goals.iter().zip(&self.memories).enumerate();
+        self.foul(judge, facts.simulator.cluster()).is_none()
+            && goals().all(|(_, (goal, memory))| goal.run.is_some() || goal.is_met(memory, facts))
+            && goals().all(|(index, (goal, _))| goal.run.is_none_or(|run| judge.outcome(run, &self.entry).shortfalls[index].is_none()))
+    }
+
+    /// What the learner did to the world or the controllers that the stage does not allow.
+    fn foul(&self, judge: &Judge, cluster: &Cluster) -> Option<String> {
+        if let Some(key) = &self.changed {
+            return Some(format!("환경의 {key} 설정을 바꿨습니다. 바꾸기 전으로 되감거나 처음부터 다시 하세요."));
+        }
+        let is_allowed = judge.stage.may_change.iter().any(|key| key == "controllers");
+        (!is_allowed && !cluster.switched_off.is_subset(&judge.start.cluster().switched_off))
+            .then(|| "컨트롤러를 껐습니다. 환경에서 다시 켜세요.".to_owned())
+    }
+}
+
+/// Whether a step can have changed a file, the world or a declaration.
+fn may_declare(step: &Step) -> bool {
+    let is_declarer = matches!(step.controller(), Some(Controller::Application | Controller::OnCall | Controller::Garbage));
+    step.action().is_some() || (is_declarer && step.patches.iter().any(|patch| patch.object.kind != "Application"))
+}
+
+/// A key whose settings differ between two worlds. A setting that is switched back to nothing counts as absent.
+fn changed_key<'a>(before: &'a Cluster, after: &'a Cluster, except: &[String]) -> Option<&'a str> {
+    let (before, after) = (before.world.settings(), after.world.settings());
+    let differs = |key: &&String| before[key] != after[key] && !(is_empty(&before[key]) && is_empty(&after[key]));
+    let keys = before.entries("").chain(after.entries("")).map(|(key, _)| key);
+    keys.filter(|key| !except.contains(key)).find(differs).map(String::as_str)
+}

@@ -1,0 +1,99 @@
+//! Conditions in the expr language, and texts with `${...}` in them.
+
+use sai_core::lang::expr::{Program, Scope, Value};
+
+use crate::grade::facts;
+use crate::source::Node;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    /// Absent only in a lesson that was refused.
+    program: Option<Program>,
+    pub item: String,
+}
+
+impl Formula {
+    pub fn read(node: &Node) -> Self {
+        let text = node.text();
+        if text.is_empty() && !node.value.is_string() {
+            return Self { program: None, item: node.item.clone() };
+        }
+        Self::parse(&text, node)
+    }
+
+    /// Mistakes are laid at `node`.
+    pub fn parse(text: &str, node: &Node) -> Self {
+        let program = Program::parse(text).map_err(|error| node.refuse(format!("식을 읽지 못했습니다. expr 문법에 맞게 고치세요: {error}"))).ok();
+        for name in program.iter().flat_map(Program::variables).filter(|name| !facts::is_known(name)) {
+            node.refuse(format!("모르는 변수입니다: {name}. 글이라면 따옴표로 감싸세요. 쓸 수 있는 변수: {}", facts::NAMES.replace(' ', ", ")));
+        }
+        Self { program, item: node.item.clone() }
+    }
+
+    /// A condition that cannot be evaluated does not hold.
+    pub fn holds(&self, scope: &dyn Scope) -> bool {
+        self.verdict(scope) == Ok(true)
+    }
+
+    pub fn verdict(&self, scope: &dyn Scope) -> Result<bool, String> {
+        self.program.as_ref().map_or(Ok(false), |program| program.holds(scope).map_err(|error| error.to_string()))
+    }
+
+    fn value(&self, scope: &dyn Scope) -> Result<Value, String> {
+        self.program.as_ref().map_or(Ok(Value::Nil), |program| program.run(scope).map_err(|error| error.to_string()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Template {
+    /// Each text, and the formula that follows it.
+    parts: Vec<(String, Option<Formula>)>,
+    pub item: String,
+}
+
+impl Template {
+    pub fn parse(text: &str, node: &Node) -> Self {
+        let mut parts = Vec::new();
+        let mut rest = text;
+        while let Some((before, after)) = rest.split_once("${") {
+            let Some((formula, after)) = split_at_closing_brace(after) else {
+                node.refuse("`${`를 닫는 `}`가 없습니다. 괄호를 닫으세요.");
+                break;
+            };
+            parts.push((before.to_owned(), Some(Formula::parse(formula, node))));
+            rest = after;
+        }
+        parts.push((rest.to_owned(), None));
+        Self { parts, item: node.item.clone() }
+    }
+
+    /// What cannot be evaluated is shown as absent, so that a learner always gets a sentence.
+    pub fn fill(&self, scope: &dyn Scope) -> String {
+        let shown = |formula: &Formula| show(&formula.value(scope).unwrap_or(Value::Nil));
+        self.parts.iter().map(|(text, formula)| text.clone() + &formula.as_ref().map(shown).unwrap_or_default()).collect()
+    }
+
+    /// The first part that cannot be evaluated.
+    pub fn error(&self, scope: &dyn Scope) -> Option<String> {
+        self.parts.iter().find_map(|(_, formula)| formula.as_ref()?.value(scope).err())
+    }
+}
+
+fn split_at_closing_brace(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    let (end, _) = text.char_indices().find(|(_, character)| {
+        depth += i32::from(*character == '{') - i32::from(*character == '}');
+        depth < 0
+    })?;
+    Some((&text[..end], &text[end + 1..]))
+}
+
+fn show(value: &Value) -> String {
+    match value {
+        Value::Nil => "없음".to_owned(),
+        Value::List(items) if items.is_empty() => "없음".to_owned(),
+        Value::List(items) => items.iter().map(show).collect::<Vec<_>>().join(", "),
+        Value::Float(number) => Value::Float((number * 100.0).round() / 100.0).to_string(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,91 @@
+//! A lesson as read from its file. docs/lessons.md describes the format.
+
+pub(crate) mod edit;
+mod files;
+pub(crate) mod formula;
+pub(crate) mod goal;
+pub(crate) mod moves;
+mod prediction;
+pub(crate) mod stage;
+
+use std::rc::Rc;
+
+pub use prediction::{Choice, Prediction};
+pub use stage::{Myth, Stage};
+
+use crate::source::Source;
+use crate::{Entry, Mistake, Pack};
+use files::{Files, Shelf};
+
+const MAX_STAGES: usize = 12;
+/// The panels that are not pictures.
+const DESK_PANELS: [&str; 5] = ["editor", "terminal", "timeline", "objects", "world"];
+
+#[derive(Debug)]
+pub struct Lesson {
+    pub entry: Entry,
+    /// At least one.
+    pub stages: Vec<Rc<Stage>>,
+    pub real: RealCluster,
+    pub(crate) source: Rc<Source>,
+}
+
+/// How to see the same on a real cluster.
+#[derive(Debug)]
+pub struct RealCluster {
+    /// Markdown.
+    pub text: String,
+    /// Names and texts of manifests, on public images.
+    pub files: Vec<(String, String)>,
+}
+
+impl Lesson {
+    pub(crate) fn read(pack: &Pack, entry: &Entry, source: Source) -> Result<Self, Vec<Mistake>> {
+        let source = Rc::new(source);
+        let root = source.root();
+        root.allow("panels files world setup stages real");
+        let mut shelf = Shelf { pack, folder: entry.folder(), own: Files::new() };
+        shelf.own = shelf.read(&root.get("files"));
+
+        let common = stage::Common::read(&root, &shelf);
+        let nodes = root.get("stages").required().items();
+        if nodes.len() > MAX_STAGES {
+            root.get("stages").refuse(format!("실습이 {MAX_STAGES}개를 넘습니다. 레슨을 나누세요."));
+        }
+        let mut stages = Vec::new();
+        for node in nodes.iter().take(MAX_STAGES) {
+            stages.push(Rc::new(Stage::read(node, &source, &shelf, &common, &stages)));
+        }
+
+        let real = root.get("real");
+        real.allow("text files");
+        let publish = |text: String| pack.public_images.iter().fold(text, |text, (own, public)| swap_image(&text, own, public));
+        let files = shelf.read(&real.get("files").required()).into_iter().map(|(name, text)| (name, publish(text))).collect();
+        let real = RealCluster { text: publish(real.get("text").markdown()), files };
+        source.verdict()?;
+        Ok(Self { entry: entry.clone(), stages, real, source })
+    }
+}
+
+pub(crate) fn panel_names() -> Vec<&'static str> {
+    sai_core::view::Panel::ALL.iter().map(|panel| panel.name()).chain(DESK_PANELS).collect()
+}
+
+/// Replaces an image where it is a whole word, so that `web:v1` leaves `web:v10` alone.
+fn swap_image(text: &str, own: &str, public: &str) -> String {
+    let ends_word = |character: char| !character.is_ascii_alphanumeric() && !"/:.-_".contains(character);
+    let swap = |piece: &str| match piece.strip_prefix(own) {
+        Some(rest) if rest.chars().all(ends_word) => format!("{public}{rest}"),
+        _ => piece.to_owned(),
+    };
+    text.split_inclusive(ends_word).map(swap).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn swaps_whole_images_only() {
+        let swapped = super::swap_image("app=web:v1 \"web:v1\" web:v10 a/web:v1 web:v1", "web:v1", "demo:blue");
+        assert_eq!(swapped, "app=demo:blue \"demo:blue\" web:v10 a/web:v1 demo:blue");
+    }
+}

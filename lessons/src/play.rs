@@ -1,0 +1,174 @@
+//! Plays a lesson's moves on a timeline.
+
+use sai_core::action::Action;
+use sai_core::cluster::Files;
+use sai_core::json::Json;
+use sai_core::scenario::Scenario;
+use sai_core::time::Time;
+use sai_core::timeline::Timeline;
+use sai_core::world::World;
+
+use crate::grade::facts::Facts;
+use crate::grade::history::History;
+use crate::lesson::moves::{MAX_WAIT_SECONDS, Move, MoveKind};
+use crate::{Mistake, Stage};
+
+/// A lesson that needs more is no longer a five-minute one, and a pack must not be able to freeze the page.
+const MAX_LESSON_STEPS: usize = 20_000;
+
+pub(crate) struct Player<'a> {
+    pub timeline: &'a mut Timeline,
+    history: History,
+    /// Called after every step.
+    watch: &'a mut dyn FnMut(&Timeline),
+}
+
+/// Where in the lesson, and why, a move could not be played.
+#[derive(Clone, Debug)]
+pub(crate) struct Stumble {
+    pub item: String,
+    /// Any second line is for the lesson's writer only.
+    pub why: String,
+}
+
+impl Stage {
+    /// The run up to the point at which the learner takes over.
+    pub fn start(&self) -> Result<Timeline, Mistake> {
+        let mut timeline = self.empty_cluster(self.origin.world.clone());
+        Player::new(&mut timeline, &mut |_| {}).play(&self.origin.setup).map_err(|stumble| self.stumbled(stumble))?;
+        Ok(timeline)
+    }
+
+    pub(crate) fn empty_cluster(&self, world: World) -> Timeline {
+        let files: Files = self.origin.files.iter().map(|(name, text)| (name.clone(), text.as_str().into())).collect();
+        Timeline::new(&Scenario { world, files, ..Scenario::default() })
+    }
+
+    pub(crate) fn stumbled(&self, stumble: Stumble) -> Mistake {
+        self.mistake(&stumble.item, stumble.why.replace('\n', " "))
+    }
+}
+
+impl<'a> Player<'a> {
+    pub fn new(timeline: &'a mut Timeline, watch: &'a mut dyn FnMut(&Timeline)) -> Self {
+        Self { history: History::begin(timeline.cluster()), timeline, watch }
+    }
+
+    pub fn play(&mut self, moves: &[Move]) -> Result<(), Stumble> {
+        moves.iter().try_for_each(|one| self.make(&one.kind).map_err(|why| Stumble { item: one.item.clone(), why }))
+    }
+
+    pub fn make(&mut self, kind: &MoveKind) -> Result<(), String> {
+        let now = self.timeline.cluster().now;
+        match kind {
+            MoveKind::Act(action) => self.act(action.clone()),
+            MoveKind::Run { command, fails } => {
+                let facts = Facts::new(self.timeline.simulator(), &self.history);
+                if let Some(error) = command.error(&facts) {
+                    return Err(format!("명령 속의 식을 계산하지 못했습니다. 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"));
+                }
+                let command = command.fill(&facts);
+                match (self.run(&command), fails) {
+                    (Ok(()), true) => Err(format!("실패해야 할 명령이 성공했습니다. `fails: true`를 빼세요: {command}")),
+                    (Err(_), true) => Ok(()),
+                    (result, false) => result,
+                }
+            }
+            MoveKind::Write { file, base, edits } => {
+                let current = self.timeline.cluster().files.get(file).map(|text| &**text);
+                let text = base.as_deref().or(current).ok_or_else(|| format!("파일이 없습니다: {file}. `files`에 넣거나 `text`로 만드세요."))?;
+                self.act(Action::Write { file: file.clone(), text: edits.apply(text)? })
+            }
+            MoveKind::Push(message) => self.push(message),
+            MoveKind::Wait(seconds) => self.wait(*seconds),
+            MoveKind::Settle => match self.settle()? {
+                true => Ok(()),
+                false => Err("한 시간이 지나도 클러스터가 계속 바뀝니다. `settle` 대신 시간이나 `until`을 적으세요.".into()),
+            },
+            MoveKind::Until(condition) => {
+                while !condition.holds(&Facts::new(self.timeline.simulator(), &self.history)) {
+                    if !self.step_until(now + MAX_WAIT_SECONDS)? {
+                        return Err("한 시간을 기다려도 조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into());
+                    }
+                }
+                Ok(())
+            }
+            MoveKind::Reconcile(count) => (0..*count).try_for_each(|_| match self.step()? {
+                true => Ok(()),
+                false => Err("더 조정할 것이 없습니다. 횟수를 줄이세요.".into()),
+            }),
+        }
+    }
+
+    /// Lets time pass until the command returns.
+    pub fn run(&mut self, command: &str) -> Result<(), String> {
+        self.act(Action::run(command))
+    }
+
+    pub fn act(&mut self, action: Action) -> Result<(), String> {
+        let what = if let Action::Run(command) = &action { format!("`{command}` 명령이") } else { "이 동작이".to_owned() };
+        self.history.failed = false;
+        self.timeline.act(action);
+        self.observe()?;
+        while self.timeline.simulator().is_waiting() && self.step()? {}
+        if self.history.failed {
+            let said = self.history.printed.trim().replace('\n', " ");
+            return Err(format!("{what} 실패했습니다: {said}\n고치거나, 일부러 그런 것이면 `fails: true`를 붙이세요."));
+        }
+        Ok(())
+    }
+
+    pub fn wait(&mut self, seconds: i64) -> Result<(), String> {
+        let end = self.timeline.cluster().now + seconds;
+        while self.step_until(end)? {}
+        Ok(())
+    }
+
+    /// Whether it did settle within the longest wait.
+    pub fn settle(&mut self) -> Result<bool, String> {
+        let end = self.timeline.cluster().now + MAX_WAIT_SECONDS;
+        loop {
+            let worth = self.timeline.simulator().steps_worth_taking();
+            if worth == 0 || self.timeline.cluster().now >= end {
+                return Ok(worth == 0);
+            }
+            for _ in 0..worth {
+                self.step()?;
+            }
+        }
+    }
+
+    fn push(&mut self, message: &str) -> Result<(), String> {
+        self.run("git add .")?;
+        self.run(&format!("git commit -m {}", quoted(message)))?;
+        self.run("git push")?;
+        let names: Vec<_> = self.timeline.cluster().store.of_kind("Application").map(|app| app.name().to_owned()).collect();
+        names.iter().try_for_each(|name| self.run(&format!("argocd app get {name} --refresh")))
+    }
+
+    fn step(&mut self) -> Result<bool, String> {
+        let moved = self.timeline.step().is_some();
+        if moved { self.observe().map(|()| true) } else { Ok(false) }
+    }
+
+    fn step_until(&mut self, end: Time) -> Result<bool, String> {
+        let moved = self.timeline.step_until(end).is_some();
+        if moved { self.observe().map(|()| true) } else { Ok(false) }
+    }
+
+    fn observe(&mut self) -> Result<(), String> {
+        if let Some(step) = self.timeline.past().last() {
+            self.history.observe(self.timeline.cluster(), step);
+        }
+        (self.watch)(self.timeline);
+        if self.timeline.position() > MAX_LESSON_STEPS {
+            return Err(format!("조정이 {MAX_LESSON_STEPS}번을 넘었습니다. 파드 수나 기다리는 시간을 줄이세요."));
+        }
+        Ok(())
+    }
+}
+
+/// One word for the terminal, whatever the text holds.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
