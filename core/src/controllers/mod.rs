@@ -4,6 +4,7 @@
 mod garbage;
 mod kubelet;
 mod replica_set;
+pub(crate) mod rollout;
 
 use serde_json::Value;
 
@@ -50,7 +51,7 @@ impl Controller {
             Controller::Analysis => return None,
             Controller::Experiment => return None,
             Controller::ReplicaSet => (replica_set::watch, replica_set::reconcile),
-            Controller::Rollout => return None,
+            Controller::Rollout => (rollout::watch, rollout::reconcile),
             Controller::OnCall => return None,
             Controller::Application => return None,
             Controller::Workflow => return None,

@@ -3,6 +3,7 @@
 pub(crate) mod action;
 pub(crate) mod cluster;
 pub(crate) mod command;
+mod rollout;
 pub(crate) mod scenario;
 mod step;
 pub(crate) mod world;

@@ -28,7 +28,9 @@ fn wording(reason: &RolloutReason) -> String {
             "spec.replicas 필드가 없어 기본값 1을 적어 넣습니다. 지금 파드가 몇 개인지는 보지 않습니다.".into()
         }
         R::Deleted => "롤아웃이 지워졌습니다. 딸린 레플리카셋과 파드는 가비지 컬렉터가 치웁니다.".into(),
-        R::Released { object, abandoned: false } => format!("{object} 오브젝트는 롤아웃이 다시 쓰고 있어 그대로 둡니다."),
+        R::Released { object, abandoned: false } => {
+            format!("{object} 오브젝트는 롤아웃이 다시 쓰고 있어 그대로 둡니다.")
+        }
         R::Released { object, abandoned: true } => {
             format!("{object} 오브젝트를 쓰는 롤아웃이 이제 없습니다. 넣어 두었던 파드 템플릿 해시를 뺍니다.")
         }
@@ -56,7 +58,11 @@ fn wording(reason: &RolloutReason) -> String {
         R::UpdateStarted { revision, steps, after_abort } => format!(
             "리비전 {revision} 배포를 {}시작합니다.{}",
             if *steps > 0 { format!("{steps}개 단계의 처음부터 ") } else { String::new() },
-            if *after_abort { " 중단은 앞 리비전에만 걸려 있었으므로, 파드 템플릿이 어디든 바뀌면 풀립니다." } else { "" }
+            if *after_abort {
+                " 중단은 앞 리비전에만 걸려 있었으므로, 파드 템플릿이 어디든 바뀌면 풀립니다."
+            } else {
+                ""
+            }
         ),
         R::StepsChanged { revision } => format!(
             "steps 목록이 바뀌었습니다. 같은 리비전 {revision} 레플리카셋으로 첫 단계부터 다시 합니다. 중단이나 일시 정지도 풀립니다."
@@ -72,12 +78,16 @@ fn wording(reason: &RolloutReason) -> String {
             if to > from { "늘립니다" } else { "줄입니다" },
             scaling(*rule)
         ),
-        R::SizeKept { revision, pods, replicas } => format!("replicas {replicas}개로 다시 셈해도 리비전 {revision} 파드는 {pods}개라, 셈한 기준만 적어 둡니다."),
+        R::SizeKept { revision, pods, replicas } => {
+            format!("replicas {replicas}개로 다시 셈해도 리비전 {revision} 파드는 {pods}개라, 셈한 기준만 적어 둡니다.")
+        }
         R::WorkloadScaled { name, to } => {
             format!("workloadRef.scaleDown 설정에 따라 {name} 디플로이먼트의 replicas 값을 {to}개로 맞춥니다.")
         }
         R::PodsRelabelled { revision } => {
-            format!("리비전 {revision} 파드의 라벨과 어노테이션을 지금 역할에 맞게 고칩니다. 파드를 다시 만들지는 않습니다.")
+            format!(
+                "리비전 {revision} 파드의 라벨과 어노테이션을 지금 역할에 맞게 고칩니다. 파드를 다시 만들지는 않습니다."
+            )
         }
 
         R::ScaleDownScheduled { revision, seconds, aborted: false } => format!(
@@ -86,7 +96,9 @@ fn wording(reason: &RolloutReason) -> String {
         R::ScaleDownScheduled { revision, seconds, aborted: true } => {
             format!("중단된 리비전 {revision} 파드는 {seconds}초 뒤에 내립니다(abortScaleDownDelaySeconds).")
         }
-        R::ScaleDownCancelled { revision } => format!("리비전 {revision} 파드를 다시 쓰게 되어 내리려던 예약을 지웁니다."),
+        R::ScaleDownCancelled { revision } => {
+            format!("리비전 {revision} 파드를 다시 쓰게 되어 내리려던 예약을 지웁니다.")
+        }
         R::ServiceSwitched { service, role, revision } => {
             format!("{service} 서비스의 셀렉터를 리비전 {revision} 파드로 돌립니다. {}", service_role(*role))
         }
@@ -96,13 +108,25 @@ fn wording(reason: &RolloutReason) -> String {
         R::SubsetsWritten { name } => {
             format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 판과 새 판을 가릅니다.")
         }
-        R::WeightKept { share, rule } => format!("새 판의 몫은 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}", percent(*share), weighting(*rule)),
-        R::WeightSet { share, rule } => format!("요청의 {}를 새 판 쪽으로 보냅니다. {}", percent(*share), weighting(*rule)),
+        R::WeightKept { share, rule } => format!(
+            "새 판의 몫은 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}",
+            percent(*share),
+            weighting(*rule)
+        ),
+        R::WeightSet { share, rule } => {
+            format!("요청의 {}를 새 판 쪽으로 보냅니다. {}", percent(*share), weighting(*rule))
+        }
 
-        R::StepCompleted { step, steps, end } => format!("{steps}개 단계 가운데 {step}번째를 마쳤습니다. {}", step_end(*end)),
+        R::StepCompleted { step, steps, end } => {
+            format!("{steps}개 단계 가운데 {step}번째를 마쳤습니다. {}", step_end(*end))
+        }
         R::StepsSkipped { full } => format!(
             "{} 남은 단계와 분석을 건너뜁니다. 파드가 모두 준비되면 검증 없이 안정 판이 됩니다.",
-            if *full { "promote --full 명령을 받아" } else { "rollbackWindow 안의 판으로 돌아가는 것이라" }
+            if *full {
+                "promote --full 명령을 받아"
+            } else {
+                "rollbackWindow 안의 판으로 돌아가는 것이라"
+            }
         ),
         R::Paused { pause, seconds } => match seconds {
             Some(seconds) => format!("{} {seconds}초 뒤에 스스로 넘어갑니다.", pause_cause(*pause)),
@@ -113,7 +137,8 @@ fn wording(reason: &RolloutReason) -> String {
             match cause {
                 AbortCause::Command => "abort 명령을 받았습니다.".into(),
                 AbortCause::Deadline => "제한 시간 안에 진척이 없었습니다.".into(),
-                AbortCause::Verdict { object, phase } => format!("{} {}이 {phase} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
+                AbortCause::Verdict { object, phase } =>
+                    format!("{} {}이 {phase} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
             }
         ),
         R::Retried { revision } => {
@@ -146,12 +171,18 @@ fn wording(reason: &RolloutReason) -> String {
         }
         R::AnalysisPassed { name, analysis } => format!(
             "{name} 분석이 Successful 상태로 끝났습니다.{}",
-            if *analysis == Analysis::Background { " 남은 단계는 지켜보는 분석 없이 진행합니다." } else { "" }
+            if *analysis == Analysis::Background {
+                " 남은 단계는 지켜보는 분석 없이 진행합니다."
+            } else {
+                ""
+            }
         ),
         R::ExperimentStarted { name } => {
             format!("experiment 단계라 {name} 실험을 만듭니다. 실험은 자기 레플리카셋을 따로 띄웁니다.")
         }
-        R::Terminated { object } => format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object)),
+        R::Terminated { object } => {
+            format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object))
+        }
         R::Waiting(wait) => waiting(wait),
     }
 }
@@ -237,7 +268,9 @@ fn service_role(role: ServiceRole) -> &'static str {
 
 fn step_end(end: StepEnd) -> String {
     match end {
-        StepEnd::PodsInPlace { canary, stable } => format!("새 판 {canary}개와 안정 판 {stable}개로 파드 수가 맞았습니다."),
+        StepEnd::PodsInPlace { canary, stable } => {
+            format!("새 판 {canary}개와 안정 판 {stable}개로 파드 수가 맞았습니다.")
+        }
         StepEnd::Waited { seconds } => format!("정해 둔 {seconds}초가 지났습니다."),
         StepEnd::Resumed => "promote 명령이 일시 정지를 풀었습니다.".into(),
         StepEnd::AnalysisPassed => "분석이 통과했습니다.".into(),
@@ -257,7 +290,9 @@ fn pause_cause(pause: Pause) -> &'static str {
 
 fn promotion(rule: Promotion) -> String {
     match rule {
-        Promotion::FirstDeploy => "첫 배포에는 견줄 안정 판이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into(),
+        Promotion::FirstDeploy => {
+            "첫 배포에는 견줄 안정 판이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into()
+        }
         Promotion::Full => "promote --full 명령은 남은 단계와 분석을 모두 건너뜁니다.".into(),
         Promotion::RollbackWindow { revisions } => {
             format!("최근 {revisions}개 판(rollbackWindow) 안으로 돌아가는 것이라 단계와 분석을 건너뜁니다.")
@@ -284,12 +319,16 @@ fn waiting(wait: &Wait) -> String {
             format!("선언대로 리비전 {revision} 파드 {replicas}개가 돌고 있어 할 일이 없습니다.")
         }
         Wait::Pods { revision, available, wanted } => {
-            format!("리비전 {revision} 파드 {wanted}개 가운데 {available}개를 쓸 수 있습니다. 수가 맞을 때까지 기다립니다.")
+            format!(
+                "리비전 {revision} 파드 {wanted}개 가운데 {available}개를 쓸 수 있습니다. 수가 맞을 때까지 기다립니다."
+            )
         }
         Wait::Blocked { message } => format!("더 나아갈 조건이 갖춰지지 않아 그대로 둡니다({message})."),
         Wait::RestartTime { seconds_left } => format!("restartAt 시각까지 {seconds_left}초 남아 기다립니다."),
         Wait::StatusRecorded => "지금 모습을 status에 적습니다. 다음 조정이 이를 보고 이어 갑니다.".into(),
-        Wait::SpecPaused => "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. promote 명령이 풀어 줍니다.".into(),
+        Wait::SpecPaused => {
+            "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. promote 명령이 풀어 줍니다.".into()
+        }
         Wait::Paused { seconds_left: Some(left), .. } => format!("일시 정지가 끝나기까지 {left}초 남아 기다립니다."),
         Wait::Paused { pause, seconds_left: None } => format!("일시 정지({}) 중입니다. {UNTIL_PROMOTED}", pause.name()),
         Wait::Analysis { name } => format!("{name} 분석의 판정을 기다립니다."),
@@ -311,7 +350,9 @@ fn waiting(wait: &Wait) -> String {
             "제한 시간 {seconds}초가 지났지만 파드 {wanted}개 가운데 {available}개만 쓸 수 있습니다. Degraded 상태로 계속 기다립니다."
         ),
         Wait::ScaleDownDelay { revision, seconds_left } => {
-            format!("리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 판의 파드가 함께 떠 있습니다.")
+            format!(
+                "리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 판의 파드가 함께 떠 있습니다."
+            )
         }
         Wait::ZeroDelay { revision } => format!(
             "scaleDownDelaySeconds 값이 0이면 내릴 시각을 적지 않아, 리비전 {revision} 파드가 계속 남습니다. 실제 컨트롤러의 결함을 그대로 따랐습니다. 1 이상으로 적으세요."
@@ -328,13 +369,19 @@ fn waiting(wait: &Wait) -> String {
 
 fn spec_rule(rule: SpecRule) -> String {
     match rule {
-        SpecRule::Missing { kind } => return format!("선언이 가리키는 {kind} 오브젝트가 없습니다. 만들거나 이름을 고치세요."),
+        SpecRule::Missing { kind } => {
+            return format!("선언이 가리키는 {kind} 오브젝트가 없습니다. 만들거나 이름을 고치세요.");
+        }
         SpecRule::Range => "값이 허용 범위를 벗어났습니다. 메시지가 말하는 범위로 고치세요.",
         SpecRule::Selector => "selector는 비어 있으면 안 되고, 파드 템플릿의 라벨과 맞아야 합니다.",
         SpecRule::PodTemplate => "이 파드 템플릿으로는 레플리카셋을 만들 수 없습니다. 메시지에 나온 필드를 고치세요.",
-        SpecRule::Workload => "workloadRef는 디플로이먼트나 레플리카셋을 가리켜야 하고, template 필드와 함께 쓸 수 없습니다.",
+        SpecRule::Workload => {
+            "workloadRef는 디플로이먼트나 레플리카셋을 가리켜야 하고, template 필드와 함께 쓸 수 없습니다."
+        }
         SpecRule::OneStrategy => "전략은 정확히 하나만 적어야 합니다.",
-        SpecRule::OneActionPerStep => "단계 하나에는 동작을 하나만 적습니다. 값이 없는 pause는 빈 단계이니 pause: {} 꼴로 쓰세요.",
+        SpecRule::OneActionPerStep => {
+            "단계 하나에는 동작을 하나만 적습니다. 값이 없는 pause는 빈 단계이니 pause: {} 꼴로 쓰세요."
+        }
         SpecRule::Duration => "기간을 읽을 수 없습니다. 30s, 5m, 1h처럼 쓰세요.",
         SpecRule::NoRoomToUpdate => "maxSurge와 maxUnavailable이 모두 0이면 파드를 바꿀 수 없습니다. 하나는 올리세요.",
         SpecRule::NeedsRouter => "이 필드는 그것을 지원하는 trafficRouting 설정이 있어야 쓸 수 있습니다.",
@@ -346,7 +393,9 @@ fn spec_rule(rule: SpecRule) -> String {
         SpecRule::Routes => "라우터 오브젝트에 롤아웃이 고쳐 쓸 경로가 없습니다. 경로와 서비스 이름을 맞추세요.",
         SpecRule::AnalysisArguments => "분석 인자는 템플릿의 args에 선언해야 하고, 값도 있어야 합니다.",
         SpecRule::AnalysisMerge => "분석 템플릿들을 하나로 합칠 수 없습니다. 겹치는 이름을 바꾸세요.",
-        SpecRule::EndlessAnalysis => "interval만 있고 count가 없는 지표는 끝나지 않습니다. 배포가 판정을 기다리는 분석에는 count를 적으세요.",
+        SpecRule::EndlessAnalysis => {
+            "interval만 있고 count가 없는 지표는 끝나지 않습니다. 배포가 판정을 기다리는 분석에는 count를 적으세요."
+        }
     }
     .into()
 }

@@ -1,6 +1,7 @@
 //! Why a controller did what it did, as data with its numbers. The Korean for each is in [`crate::korean`].
 
 pub mod cluster;
+pub mod rollout;
 
 use crate::korean::Korean;
 
@@ -30,4 +31,5 @@ macro_rules! reasons {
 
 reasons! {
     Cluster(cluster::ClusterReason),
+    Rollout(rollout::RolloutReason),
 }

@@ -6,54 +6,164 @@ use crate::cluster::ObjectRef;
 #[derive(Clone, Debug, PartialEq)]
 pub enum RolloutReason {
     /// The declaration is refused, and nothing else happens until it is mended.
-    InvalidSpec { rule: SpecRule, message: String },
+    InvalidSpec {
+        rule: SpecRule,
+        message: String,
+    },
     SpecMended,
     /// A write failed, so the rest of the reconcile was left out.
-    Failed { message: String },
+    Failed {
+        message: String,
+    },
     ReplicasDefaulted,
     Deleted,
-    Released { object: ObjectRef, abandoned: bool },
-    Claimed { name: String, adopted: bool },
+    Released {
+        object: ObjectRef,
+        abandoned: bool,
+    },
+    Claimed {
+        name: String,
+        adopted: bool,
+    },
 
-    ReplicaSetCreated { revision: i64, hash: String, first: bool },
-    ReplicaSetReused { revision: i64, earlier: i64 },
-    ReplicaSetUpdated { revision: i64 },
-    HistoryTrimmed { revision: i64, limit: i64 },
-    RecordDeleted { name: String },
-    UpdateStarted { revision: i64, steps: usize, after_abort: bool },
-    StepsChanged { revision: i64 },
-    BackToStable { revision: i64 },
-    ReplicasChanged { from: i64, to: i64 },
-    Scaled { revision: i64, from: i64, to: i64, rule: Scaling },
-    SizeKept { revision: i64, pods: i64, replicas: i64 },
-    WorkloadScaled { name: String, to: i64 },
-    PodsRelabelled { revision: i64 },
+    ReplicaSetCreated {
+        revision: i64,
+        hash: String,
+        first: bool,
+    },
+    ReplicaSetReused {
+        revision: i64,
+        earlier: i64,
+    },
+    ReplicaSetUpdated {
+        revision: i64,
+    },
+    HistoryTrimmed {
+        revision: i64,
+        limit: i64,
+    },
+    RecordDeleted {
+        name: String,
+    },
+    UpdateStarted {
+        revision: i64,
+        steps: usize,
+        after_abort: bool,
+    },
+    StepsChanged {
+        revision: i64,
+    },
+    BackToStable {
+        revision: i64,
+    },
+    ReplicasChanged {
+        from: i64,
+        to: i64,
+    },
+    Scaled {
+        revision: i64,
+        from: i64,
+        to: i64,
+        rule: Scaling,
+    },
+    SizeKept {
+        revision: i64,
+        pods: i64,
+        replicas: i64,
+    },
+    WorkloadScaled {
+        name: String,
+        to: i64,
+    },
+    PodsRelabelled {
+        revision: i64,
+    },
 
-    ScaleDownScheduled { revision: i64, seconds: i64, aborted: bool },
-    ScaleDownCancelled { revision: i64 },
-    ServiceSwitched { service: String, role: ServiceRole, revision: i64 },
-    RouterWritten { object: ObjectRef, share: Share },
-    SubsetsWritten { name: String },
-    WeightKept { share: Share, rule: Weighting },
-    WeightSet { share: Share, rule: Weighting },
+    ScaleDownScheduled {
+        revision: i64,
+        seconds: i64,
+        aborted: bool,
+    },
+    ScaleDownCancelled {
+        revision: i64,
+    },
+    ServiceSwitched {
+        service: String,
+        role: ServiceRole,
+        revision: i64,
+    },
+    RouterWritten {
+        object: ObjectRef,
+        share: Share,
+    },
+    SubsetsWritten {
+        name: String,
+    },
+    WeightKept {
+        share: Share,
+        rule: Weighting,
+    },
+    WeightSet {
+        share: Share,
+        rule: Weighting,
+    },
 
-    StepCompleted { step: usize, steps: usize, end: StepEnd },
+    StepCompleted {
+        step: usize,
+        steps: usize,
+        end: StepEnd,
+    },
     /// By `promote --full`, or else by the rollback window.
-    StepsSkipped { full: bool },
-    Paused { pause: Pause, seconds: Option<i64> },
-    Aborted { revision: i64, cause: AbortCause },
-    Retried { revision: i64 },
-    Promoted { revision: i64, rule: Promotion },
-    PreviewPassed { replicas: i64 },
-    DeadlineExceeded { seconds: i64, aborts: bool },
-    BecameHealthy { revision: i64, replicas: i64 },
-    PodsRestarted { evicted: usize, left: usize, at_once: i64 },
+    StepsSkipped {
+        full: bool,
+    },
+    Paused {
+        pause: Pause,
+        seconds: Option<i64>,
+    },
+    Aborted {
+        revision: i64,
+        cause: AbortCause,
+    },
+    Retried {
+        revision: i64,
+    },
+    Promoted {
+        revision: i64,
+        rule: Promotion,
+    },
+    PreviewPassed {
+        replicas: i64,
+    },
+    DeadlineExceeded {
+        seconds: i64,
+        aborts: bool,
+    },
+    BecameHealthy {
+        revision: i64,
+        replicas: i64,
+    },
+    PodsRestarted {
+        evicted: usize,
+        left: usize,
+        at_once: i64,
+    },
     RestartFinished,
 
-    AnalysisStarted { name: String, analysis: Analysis },
-    AnalysisPassed { name: String, analysis: Analysis },
-    ExperimentStarted { name: String },
-    Terminated { object: ObjectRef },
+    AnalysisStarted {
+        name: String,
+        analysis: Analysis,
+    },
+    AnalysisPassed {
+        name: String,
+        analysis: Analysis,
+    },
+    ExperimentStarted {
+        name: String,
+    },
+    Terminated {
+        object: ObjectRef,
+    },
 
     /// Nothing was decided, because of this.
     Waiting(Wait),
@@ -72,7 +182,10 @@ impl RolloutReason {
                 | StepsChanged { .. }
                 | BackToStable { .. }
                 | Scaled { .. }
-                | ServiceSwitched { role: ServiceRole::Active | ServiceRole::ActiveAfterAbort | ServiceRole::ActiveFastTracked, .. }
+                | ServiceSwitched {
+                    role: ServiceRole::Active | ServiceRole::ActiveAfterAbort | ServiceRole::ActiveFastTracked,
+                    ..
+                }
                 | WeightSet { .. }
                 | StepCompleted { .. }
                 | StepsSkipped { .. }
@@ -190,7 +303,10 @@ pub enum AbortCause {
     Command,
     Deadline,
     /// An AnalysisRun or an Experiment ended in this phase.
-    Verdict { object: ObjectRef, phase: String },
+    Verdict {
+        object: ObjectRef,
+        phase: String,
+    },
 }
 
 /// Why a revision became the stable one.
@@ -206,31 +322,74 @@ pub enum Promotion {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wait {
-    Healthy { revision: i64, replicas: i64 },
-    Pods { revision: i64, available: i64, wanted: i64 },
+    Healthy {
+        revision: i64,
+        replicas: i64,
+    },
+    Pods {
+        revision: i64,
+        available: i64,
+        wanted: i64,
+    },
     /// Nothing that is under way can end what `status.message` reports.
-    Blocked { message: String },
+    Blocked {
+        message: String,
+    },
     /// Only the status was brought up to date; the next reconcile acts on it.
     StatusRecorded,
     SpecPaused,
-    Paused { pause: Pause, seconds_left: Option<i64> },
-    Analysis { name: String },
-    Experiment { name: String },
-    Aborted { revision: i64 },
+    Paused {
+        pause: Pause,
+        seconds_left: Option<i64>,
+    },
+    Analysis {
+        name: String,
+    },
+    Experiment {
+        name: String,
+    },
+    Aborted {
+        revision: i64,
+    },
     /// With `abortScaleDownDelaySeconds: 0`, the new pods are never removed.
-    AbortedPodsKept { revision: i64, pods: i64 },
+    AbortedPodsKept {
+        revision: i64,
+        pods: i64,
+    },
     /// A fault of the real controller: each side waits for the other, and the traffic stays on the aborted version.
-    AbortStuck { share: Share },
+    AbortStuck {
+        share: Share,
+    },
     /// A fault of the real controller: a change of `replicas` that cannot be carried out blocks all else.
-    ScalingBlocked { replicas: i64 },
-    TimedOut { seconds: i64, available: i64, wanted: i64 },
-    ScaleDownDelay { revision: i64, seconds_left: i64 },
+    ScalingBlocked {
+        replicas: i64,
+    },
+    TimedOut {
+        seconds: i64,
+        available: i64,
+        wanted: i64,
+    },
+    ScaleDownDelay {
+        revision: i64,
+        seconds_left: i64,
+    },
     /// A fault of the real controller: a delay of 0 sets no deadline, so none ever passes.
-    ZeroDelay { revision: i64 },
-    StablePods { available: i64, needed: i64 },
-    Subsets { name: String },
-    RestartTime { seconds_left: i64 },
-    Restart { left: usize },
+    ZeroDelay {
+        revision: i64,
+    },
+    StablePods {
+        available: i64,
+        needed: i64,
+    },
+    Subsets {
+        name: String,
+    },
+    RestartTime {
+        seconds_left: i64,
+    },
+    Restart {
+        left: usize,
+    },
 }
 
 /// The kind of mistake behind an InvalidSpec.

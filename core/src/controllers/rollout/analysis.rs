@@ -45,7 +45,8 @@ impl Pass<'_, '_> {
             true => [Analysis::PrePromotion, Analysis::PostPromotion],
             false => [Analysis::Step, Analysis::Background],
         };
-        let unmeasured = self.is_aborted() || self.skips_checks() || new.deadline.is_some() || was.stable_hash.is_empty();
+        let unmeasured =
+            self.is_aborted() || self.skips_checks() || new.deadline.is_some() || was.stable_hash.is_empty();
         if unmeasured {
             self.records("AnalysisRun").iter().for_each(|run| self.terminate(run));
         } else {
@@ -88,7 +89,9 @@ impl Pass<'_, '_> {
                 let pods_are_up = facts.preview_count().map_or(facts.is_saturated(new), |count| new.has_exactly(count));
                 updating && !was.active_hash.is_empty() && was.active_hash != new.hash && (run.is_some() || pods_are_up)
             }
-            Analysis::PostPromotion => updating && was.active_hash == new.hash && (run.is_some() || facts.is_saturated(new)),
+            Analysis::PostPromotion => {
+                updating && was.active_hash == new.hash && (run.is_some() || facts.is_saturated(new))
+            }
         }
     }
 
@@ -124,7 +127,9 @@ impl Pass<'_, '_> {
     /// A run is repeated after a retry, and when a person resumes the pause that its own lack of a verdict caused.
     fn must_repeat(&self, run: &Value) -> bool {
         let was = self.facts.was;
-        if was.controller_pause && [Pause::Step, Pause::BlueGreen].iter().all(|pause| was.paused_since(*pause).is_none()) {
+        if was.controller_pause
+            && [Pause::Step, Pause::BlueGreen].iter().all(|pause| was.paused_since(*pause).is_none())
+        {
             return run.text("status.phase") == "Inconclusive";
         }
         was.aborted_at.is_some()
@@ -135,8 +140,10 @@ impl Pass<'_, '_> {
         match (record.text("status.phase"), record.text("status.message")) {
             ("Inconclusive", _) if !self.holds.add_pauses.contains(&pause) => self.holds.add_pauses.push(pause),
             (phase @ ("Failed" | "Error"), message) => {
-                self.holds.abort = Some(if message.is_empty() { failure.into() } else { format!("{failure}: {message}") });
-                self.holds.abort_cause = Some(AbortCause::Verdict { object: ObjectRef::of(record), phase: phase.into() });
+                self.holds.abort =
+                    Some(if message.is_empty() { failure.into() } else { format!("{failure}: {message}") });
+                self.holds.abort_cause =
+                    Some(AbortCause::Verdict { object: ObjectRef::of(record), phase: phase.into() });
             }
             _ => {}
         }
@@ -192,9 +199,14 @@ impl Pass<'_, '_> {
             return;
         }
         let earlier = if known.is_null() { "NoPreviousStatus" } else { known.text("status") };
-        let message = format!("{} Analysis Run '{name}' Status New: '{phase}' Previous: '{earlier}'", names(analysis).0);
+        let message =
+            format!("{} Analysis Run '{name}' Status New: '{phase}' Previous: '{earlier}'", names(analysis).0);
         let reason = format!("AnalysisRun{phase}");
-        if matches!(phase, "Failed" | "Error") { self.warning(&reason, message) } else { self.event(&reason, message) }
+        if matches!(phase, "Failed" | "Error") {
+            self.warning(&reason, message)
+        } else {
+            self.event(&reason, message)
+        }
         if phase == "Successful" && analysis != Analysis::Step {
             self.tell(RolloutReason::AnalysisPassed { name: name.to_owned(), analysis });
         }

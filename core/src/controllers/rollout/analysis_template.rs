@@ -24,8 +24,11 @@ pub(crate) fn gather(store: &Store, namespace: &str, refs: &[Value]) -> Result<V
     let mut pending: Vec<(Value, bool)> = refs.iter().rev().map(|reference| (reference.clone(), false)).collect();
     while let Some((reference, nested)) = pending.pop() {
         let name = reference.text("templateName");
-        let (kind, namespace) =
-            if reference.flag("clusterScope") { ("ClusterAnalysisTemplate", "") } else { ("AnalysisTemplate", namespace) };
+        let (kind, namespace) = if reference.flag("clusterScope") {
+            ("ClusterAnalysisTemplate", "")
+        } else {
+            ("AnalysisTemplate", namespace)
+        };
         let template = store.get(&ObjectRef::new(kind, namespace, name));
         let template = template.ok_or_else(|| MissingTemplate { kind, name: name.to_owned(), nested })?;
         if !found.iter().any(|seen| Rc::ptr_eq(seen, template)) {
@@ -147,7 +150,8 @@ pub(super) fn create_numbered(ctx: &mut Context, mut object: Value, separator: c
     let mut attempt = 0;
     while let Some(taken) = ctx.store().get(&ObjectRef::of(&object)) {
         let same = |path| taken.at(path) == object.at(path);
-        let parts = ["metadata.ownerReferences", "spec.metrics", "spec.args", "spec.dryRun", "spec.templates", "spec.analyses"];
+        let parts =
+            ["metadata.ownerReferences", "spec.metrics", "spec.args", "spec.dryRun", "spec.templates", "spec.analyses"];
         if !is_finished(taken.text("status.phase")) && parts.into_iter().all(same) {
             return Ok(taken.clone());
         }

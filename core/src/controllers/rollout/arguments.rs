@@ -53,7 +53,9 @@ fn any_field(rollout: &Value, path: &str) -> Result<String, String> {
     }
     match value {
         Value::Null => Err(format!("invalid path {path} in rollout")),
-        Value::Array(_) | Value::Object(_) => Err(format!("path {path} in rollout must terminate in a primitive value")),
+        Value::Array(_) | Value::Object(_) => {
+            Err(format!("path {path} in rollout must terminate in a primitive value"))
+        }
         Value::String(text) => Ok(text.clone()),
         other => Ok(other.to_string()),
     }

@@ -33,7 +33,8 @@ impl Facts<'_> {
     }
 
     pub fn auto_promotion_seconds(self) -> Option<i64> {
-        number(self.spec.blue_green(), "autoPromotionSeconds").filter(|seconds| *seconds > 0 && self.promotes_by_itself())
+        number(self.spec.blue_green(), "autoPromotionSeconds")
+            .filter(|seconds| *seconds > 0 && self.promotes_by_itself())
     }
 }
 
@@ -89,7 +90,9 @@ impl<'a> Pass<'a, '_> {
         let by_rule = match facts.auto_promotion_seconds() {
             // With a timer, clearing the pause by `promote` does not count. The controller pauses again.
             Some(_) => facts.pause_end(Pause::BlueGreen).is_some_and(|end| end <= facts.now),
-            None => facts.promotes_by_itself() || (was.controller_pause && was.paused_since(Pause::BlueGreen).is_none()),
+            None => {
+                facts.promotes_by_itself() || (was.controller_pause && was.paused_since(Pause::BlueGreen).is_none())
+            }
         };
         self.holds.add_pauses.is_empty() && (was.preview_passed || by_rule)
     }
@@ -153,7 +156,8 @@ impl<'a> Pass<'a, '_> {
         }
         // Only the pods behind the active Service count as serving.
         if let Some(active) = facts.with_hash(&self.next.active_hash) {
-            (self.next.hpa_replicas, self.next.ready, self.next.available) = (active.existing, active.ready, active.available);
+            (self.next.hpa_replicas, self.next.ready, self.next.available) =
+                (active.existing, active.ready, active.available);
             self.next.selector = selector_text(active.object.at("spec.selector"));
         }
     }

@@ -152,5 +152,7 @@ fn describe(step: &Value) -> String {
     .into_iter()
     .find(|(path, ..)| step.has(path) && *step.at(path) != false)
     .map(|(path, before, after)| format!("{before}{}{after}", plain(step.at(path))))
-    .unwrap_or_else(|| ["pause", "experiment", "analysis"].into_iter().find(|f| step.has(f)).unwrap_or("invalid").into())
+    .unwrap_or_else(|| {
+        ["pause", "experiment", "analysis"].into_iter().find(|f| step.has(f)).unwrap_or("invalid").into()
+    })
 }

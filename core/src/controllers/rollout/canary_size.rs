@@ -62,7 +62,10 @@ impl<'a> Facts<'a> {
 
     fn corridor(self) -> Corridor {
         let replicas = self.spec.replicas();
-        Corridor { most_pods: replicas + self.spec.max_surge(), fewest_available: replicas - self.spec.max_unavailable() }
+        Corridor {
+            most_pods: replicas + self.spec.max_surge(),
+            fewest_available: replicas - self.spec.max_unavailable(),
+        }
     }
 
     fn unrouted_goal(self) -> Split {

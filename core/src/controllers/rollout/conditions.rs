@@ -23,7 +23,8 @@ impl Facts<'_> {
     fn is_healthy(self, next: &Status) -> bool {
         let (spec, replicas) = (self.spec, self.spec.replicas());
         let strategy_done = if spec.is_blue_green() {
-            next.new_is_active() && (spec.blue_green().text("previewService").is_empty() || next.preview_hash == next.pod_hash)
+            next.new_is_active()
+                && (spec.blue_green().text("previewService").is_empty() || next.preview_hash == next.pod_hash)
         } else {
             let steps_done = spec.last_index().zip(next.step).is_none_or(|(last, step)| last == step);
             steps_done && next.completed() && next.replicas == replicas
@@ -49,7 +50,8 @@ impl Facts<'_> {
 
     /// The deadline does not run while the update waits for something other than pods.
     fn waits_by_design(self) -> bool {
-        let open_ended = self.step().is_some_and(|step| ["pause", "analysis", "experiment"].iter().any(|f| step.has(f)));
+        let open_ended =
+            self.step().is_some_and(|step| ["pause", "analysis", "experiment"].iter().any(|f| step.has(f)));
         open_ended || self.was.holds("Paused")
     }
 
@@ -126,7 +128,9 @@ impl Pass<'_, '_> {
         self.next.set_condition("Available", truth(available), "AvailableReason", message, now);
 
         let completed = self.next.completed();
-        if self.next.set_condition("Completed", truth(completed), "RolloutCompleted", "RolloutCompleted", now) && !completed {
+        if self.next.set_condition("Completed", truth(completed), "RolloutCompleted", "RolloutCompleted", now)
+            && !completed
+        {
             let message = format!("Rollout not completed, started update to revision {} ({})", new.revision, new.hash);
             self.event("RolloutNotCompleted", message);
         }

@@ -52,7 +52,8 @@ impl Pass<'_, '_> {
     pub fn mark_roles(&mut self) -> Result<(), Stop> {
         let facts = self.facts;
         for set in facts.sets {
-            let is_stable = set.hash == facts.was.stable_hash || (set.is(facts.new) && facts.was.stable_hash.is_empty());
+            let is_stable =
+                set.hash == facts.was.stable_hash || (set.is(facts.new) && facts.was.stable_hash.is_empty());
             let wanted = if is_stable || set.is(facts.new) { for_role(facts.spec, is_stable) } else { &Value::Null };
             self.mark_role(set, wanted)?;
         }

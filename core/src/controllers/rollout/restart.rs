@@ -19,9 +19,11 @@ impl Pass<'_, '_> {
             self.wait_for(Wait::RestartTime { seconds_left: restart_at - now });
             return false;
         }
-        let mut pods: Vec<_> = facts.sets.iter().flat_map(|set| self.ctx.store().owned_by(&set.object, "Pod")).collect();
+        let mut pods: Vec<_> =
+            facts.sets.iter().flat_map(|set| self.ctx.store().owned_by(&set.object, "Pod")).collect();
         let ready_long_enough = |since| since + spec.min_ready_seconds() <= now;
-        let available = pods.iter().filter(|pod| !pod.is_terminating() && pod::ready_since(pod).is_some_and(ready_long_enough));
+        let available =
+            pods.iter().filter(|pod| !pod.is_terminating() && pod::ready_since(pod).is_some_and(ready_long_enough));
         let at_once = spec.max_unavailable().max(1);
         let allowed = available.count() as i64 - spec.replicas().max(facts.total(|set| set.wanted)) + at_once;
 
@@ -42,7 +44,11 @@ impl Pass<'_, '_> {
         }
         let recheck = now + (RECHECK_SECONDS - (now - restart_at) % RECHECK_SECONDS);
         // While replacements are not ready the check finds nothing new, and their ReplicaSet will wake us.
-        if remaining.len() == evicted { self.ctx.wake_at(recheck) } else { self.ctx.poll_at(recheck) }
+        if remaining.len() == evicted {
+            self.ctx.wake_at(recheck)
+        } else {
+            self.ctx.poll_at(recheck)
+        }
         self.wait_for(Wait::Restart { left: pods.len() });
         evicted > 0
     }

@@ -103,8 +103,8 @@ fn new_set(spec: Spec, hash: &str, revision: i64, has_stable: bool) -> Value {
 
 fn renumber(ctx: &mut Context, spec: Spec, set: &mut ReplicaSet, revision: i64) {
     let earlier = set.revision;
-    let annotations_differ =
-        earlier < revision || inherited(spec).any(|(key, value)| set.object.annotation(key).unwrap_or_default() != value);
+    let annotations_differ = earlier < revision
+        || inherited(spec).any(|(key, value)| set.object.annotation(key).unwrap_or_default() != value);
     if !annotations_differ && set.object.int("spec.minReadySeconds").unwrap_or(0) == spec.min_ready_seconds() {
         return;
     }

@@ -35,9 +35,13 @@ impl Pass<'_, '_> {
         let (to, replicas) = (to.max(0), self.facts.spec.replicas());
         let drops_deadline = to == 0 && self.abort_delay().is_none();
         let is_done = |set: &ReplicaSet| {
-            set.wanted == to && set.sized_for == Some(replicas) && !(replicas == 0 && drops_deadline && set.deadline.is_some())
+            set.wanted == to
+                && set.sized_for == Some(replicas)
+                && !(replicas == 0 && drops_deadline && set.deadline.is_some())
         };
-        if is_done(set) || self.ctx.get(&ObjectRef::of(&set.object)).is_some_and(|live| is_done(&ReplicaSet::read(live))) {
+        if is_done(set)
+            || self.ctx.get(&ObjectRef::of(&set.object)).is_some_and(|live| is_done(&ReplicaSet::read(live)))
+        {
             return Ok(false);
         }
         self.rewrite(set, &|set| {

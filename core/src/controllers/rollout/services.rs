@@ -14,7 +14,9 @@ impl Pass<'_, '_> {
     }
 
     fn manages(&self, service: &str) -> bool {
-        self.ctx.get(&self.target.sibling("Service", service)).is_some_and(|found| found.annotation(MANAGED_BY).is_some())
+        self.ctx
+            .get(&self.target.sibling("Service", service))
+            .is_some_and(|found| found.annotation(MANAGED_BY).is_some())
     }
 
     pub fn switch_service(&mut self, service: &str, hash: &str, role: ServiceRole) {
@@ -33,7 +35,8 @@ impl Pass<'_, '_> {
 
     /// A Service moves once one pod can answer. The first time, when it may be serving other pods, it waits for all.
     fn switch_when_available(&mut self, service: &str, set: Option<&ReplicaSet>, role: ServiceRole) {
-        let can_serve = |set: &&ReplicaSet| if self.manages(service) { set.available > 0 } else { set.fully_available() };
+        let can_serve =
+            |set: &&ReplicaSet| if self.manages(service) { set.available > 0 } else { set.fully_available() };
         if let Some(set) = set.filter(can_serve) {
             self.switch_service(service, &set.hash, role);
         }
@@ -42,7 +45,7 @@ impl Pass<'_, '_> {
     pub fn point_canary_services(&mut self) {
         let facts @ Facts { spec, was, new, stable, .. } = self.facts;
         if !was.fully_promoted() {
-            self.switch_service(spec.ping_pong_services()[1], &new.hash, ServiceRole::Preview);
+            self.switch_service(spec.ping_pong_services()[1], &new.hash, ServiceRole::Canary);
         }
         self.switch_when_available(spec.canary().text("stableService"), stable, ServiceRole::Stable);
 

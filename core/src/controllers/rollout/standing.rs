@@ -24,7 +24,9 @@ pub(super) fn show_inputs(ctx: &mut Context, facts: Facts) {
     for set in facts.sets.iter().filter(|set| set.wanted > 0 || set.is(new)) {
         ctx.saw(set.name(), format!("{}/{} available", set.available, set.wanted));
     }
-    for run in was.runs.iter().filter_map(|run| ctx.get(&spec.neighbour("AnalysisRun", run.text("name")))).collect::<Vec<_>>() {
+    for run in
+        was.runs.iter().filter_map(|run| ctx.get(&spec.neighbour("AnalysisRun", run.text("name")))).collect::<Vec<_>>()
+    {
         ctx.saw(run.name(), run.at("status.phase").as_str().unwrap_or("Pending"));
     }
 }
@@ -41,13 +43,19 @@ impl Pass<'_, '_> {
         let facts @ Facts { spec, new, .. } = self.facts;
         let pods_at_rest = facts.sets.iter().all(|set| set.has_exactly(set.wanted));
         let has_traffic = self.next.weight("canary").is_some_and(|weight| weight > 0);
-        self.next.abort && spec.dynamic_stable() && spec.abort_delay_seconds().is_some() && new.deadline.is_none() && has_traffic && pods_at_rest
+        self.next.abort
+            && spec.dynamic_stable()
+            && spec.abort_delay_seconds().is_some()
+            && new.deadline.is_none()
+            && has_traffic
+            && pods_at_rest
     }
 
     fn standing(&self) -> Wait {
         let (facts @ Facts { spec, new, now, .. }, next) = (self.facts, &self.next);
         let revision = new.revision;
-        let running = [Analysis::Step, Analysis::PrePromotion, Analysis::PostPromotion].map(|analysis| next.run(analysis));
+        let running =
+            [Analysis::Step, Analysis::PrePromotion, Analysis::PostPromotion].map(|analysis| next.run(analysis));
         let running = running.into_iter().find(|run| !run.is_null() && !is_finished(run.text("status")));
         let unready = [Some(new), facts.stable].into_iter().flatten().find(|set| set.available < set.wanted);
         if self.abort_is_stuck() {

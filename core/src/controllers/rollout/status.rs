@@ -110,7 +110,8 @@ impl Status {
                 status.set(path, value);
             }
         };
-        let pause = |(pause, since): &(Pause, Time)| object([("reason", pause.name().into()), ("startTime", (*since).into())]);
+        let pause =
+            |(pause, since): &(Pause, Time)| object([("reason", pause.name().into()), ("startTime", (*since).into())]);
         put("abort", self.abort.into());
         put("abortedAt", self.aborted_at.into());
         put("promoteFull", self.promote_full.into());

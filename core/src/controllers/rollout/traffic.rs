@@ -12,7 +12,8 @@ use crate::reason::rollout::{RolloutReason, Wait, Weighting};
 impl<'a> Facts<'a> {
     /// The abandoned canary's hash, while a shrunken stable ReplicaSet that is declared again grows back.
     pub fn draining_canary(self) -> Option<&'a str> {
-        let regrowing = self.spec.dynamic_stable() && self.was.fully_promoted() && self.new.available < self.spec.replicas();
+        let regrowing =
+            self.spec.dynamic_stable() && self.was.fully_promoted() && self.new.available < self.spec.replicas();
         let hash = self.was.weights.text("canary.podTemplateHash");
         (regrowing && !self.was.weights.is_null() && hash != self.new.hash).then_some(hash)
     }
@@ -47,7 +48,10 @@ impl Pass<'_, '_> {
         } else if was.fully_promoted() {
             (0, Weighting::NoUpdate)
         } else if self.is_aborted() {
-            (facts.retreat_weight(), if spec.dynamic_stable() { Weighting::StableRegrowing } else { Weighting::Aborted })
+            (
+                facts.retreat_weight(),
+                if spec.dynamic_stable() { Weighting::StableRegrowing } else { Weighting::Aborted },
+            )
         } else if new.available == 0 {
             (0, Weighting::NoCanaryPods)
         } else if was.promote_full && spec.dynamic_stable() {
@@ -73,7 +77,8 @@ impl Pass<'_, '_> {
         let running = self.experiment.as_ref().filter(|experiment| experiment.text("status.phase") == "Running");
         let Some((experiment, step)) = running.zip(self.facts.latest_in_steps("experiment")) else { return Vec::new() };
         let weighted = |status: &Value| {
-            let template = step.items("templates").iter().find(|template| template.text("name") == status.text("name"))?;
+            let template =
+                step.items("templates").iter().find(|template| template.text("name") == status.text("name"))?;
             Some(destination(status.text("serviceName"), status.text("podTemplateHash"), number(template, "weight")?))
         };
         experiment.items("status.templateStatuses").iter().filter_map(weighted).collect()
@@ -105,7 +110,10 @@ impl Pass<'_, '_> {
         ]);
         weights.set_or_unset("additional", additional.clone());
         if ["canary", "stable", "additional"].iter().any(|side| weights.at(side) != was.weights.at(side)) {
-            self.event("TrafficWeightUpdated", format!("Traffic weight updated {}", difference(&was.weights, &weights)));
+            self.event(
+                "TrafficWeightUpdated",
+                format!("Traffic weight updated {}", difference(&was.weights, &weights)),
+            );
             if was.weight("canary") == Some(weight) {
                 self.tell(RolloutReason::WeightKept { share: facts.share(weight), rule });
             } else {
@@ -128,8 +136,13 @@ fn difference(before: &Value, after: &Value) -> String {
         parts.push(format!("from {from} to {to}"));
     }
     if before.at("additional") != after.at("additional") {
-        let show = |one: &Value| format!("{{{} {} {}}}", one.at("weight"), one.text("serviceName"), one.text("podTemplateHash"));
-        parts.push(format!("additional: [{}]", after.items("additional").iter().map(show).collect::<Vec<_>>().join(" ")));
+        let show = |one: &Value| {
+            format!("{{{} {} {}}}", one.at("weight"), one.text("serviceName"), one.text("podTemplateHash"))
+        };
+        parts.push(format!(
+            "additional: [{}]",
+            after.items("additional").iter().map(show).collect::<Vec<_>>().join(" ")
+        ));
     }
     parts.join(", ")
 }

@@ -14,7 +14,9 @@ use crate::json::Json;
 pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     let object = &write.object;
     let mut wake_if = |concerned: &dyn Fn(&Value) -> bool| {
-        wake.extend(store.of_kind("Rollout").filter(|rollout| concerned(rollout)).map(|rollout| ObjectRef::of(rollout)));
+        wake.extend(
+            store.of_kind("Rollout").filter(|rollout| concerned(rollout)).map(|rollout| ObjectRef::of(rollout)),
+        );
     };
     let is_invalid = |rollout: &Value| !rollout.condition("InvalidSpec").is_null();
     let is_workload = |rollout: &Value| {

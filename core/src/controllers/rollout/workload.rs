@@ -29,8 +29,10 @@ pub(super) fn find(store: &Store, rollout: &Value) -> Result<Option<Rc<Value>>, 
         (group, kind) => return refused(format!("workload of type {group}/{kind} is not supported")),
     };
     let (namespace, name) = (rollout.namespace(), reference.text("name"));
-    let missing =
-        || Mistake { rule: SpecRule::Missing { kind }, message: format!("{resource} \"{namespace}/{name}\" not found") };
+    let missing = || Mistake {
+        rule: SpecRule::Missing { kind },
+        message: format!("{resource} \"{namespace}/{name}\" not found"),
+    };
     store.find(kind, namespace, name).cloned().map(Some).ok_or_else(missing)
 }
 

@@ -38,7 +38,9 @@ fn weigh(spec: Spec, http_route: &mut Value, weight: i64) -> Result<(), String> 
             continue;
         }
         for backend in items_mut(rule, "backendRefs") {
-            for ((name, weight), found) in [(stable, (100 - weight).max(0)), (canary, weight)].into_iter().zip(&mut found) {
+            for ((name, weight), found) in
+                [(stable, (100 - weight).max(0)), (canary, weight)].into_iter().zip(&mut found)
+            {
                 if backend.text("name") == name {
                     backend.set("weight", weight);
                     *found = true;
@@ -66,10 +68,15 @@ impl Pass<'_, '_> {
         let mut targets = named_routes(spec);
         if let selector @ Value::Object(_) = config(spec).at("httpRouteSelector") {
             let all = self.ctx.store().list("HTTPRoute", setting(spec, "namespace", spec.namespace()));
-            targets.extend(all.iter().filter(|found| selects(selector, found.at(LABELS))).map(|found| ObjectRef::of(found)));
+            targets.extend(
+                all.iter().filter(|found| selects(selector, found.at(LABELS))).map(|found| ObjectRef::of(found)),
+            );
         }
         let of_another_kind = |key: &String| ["grpc", "tcp", "tls"].iter().any(|kind| key.starts_with(kind));
-        if targets.is_empty() && !config(spec).is_null() && !config(spec).entries("").any(|(key, _)| of_another_kind(key)) {
+        if targets.is_empty()
+            && !config(spec).is_null()
+            && !config(spec).entries("").any(|(key, _)| of_another_kind(key))
+        {
             return Err(failed(NO_ROUTES));
         }
         for target in &targets {

@@ -64,11 +64,15 @@ fn choose(spec: Spec, protocol: &str, field: &str, wanted: &[Value], routes: &[V
         if chosen.len() == before {
             return Err(match wanted.as_str() {
                 Some(name) => format!("HTTP Route '{name}' is not found in the defined Virtual Service."),
-                None => format!("No matching {} routes found in the defined Virtual Service.", protocol.to_ascii_uppercase()),
+                None => format!(
+                    "No matching {} routes found in the defined Virtual Service.",
+                    protocol.to_ascii_uppercase()
+                ),
             });
         }
     }
-    let is_managed = |route: &Value| spec.routing().items("managedRoutes").iter().any(|m| m.at("name") == route.at("name"));
+    let is_managed =
+        |route: &Value| spec.routing().items("managedRoutes").iter().any(|m| m.at("name") == route.at("name"));
     if wanted.is_empty() {
         chosen.extend(routes.iter().position(|route| routes.len() == 1 || !route.has("name")));
     }
@@ -89,8 +93,11 @@ fn is_wanted(wanted: &Value, route: &Value) -> bool {
     }
     let (matches, wanted_hosts) = (route.items("match"), wanted.items("sniHosts"));
     let hosts: Vec<&Value> = matches.iter().flat_map(|rule| rule.items("sniHosts")).collect();
-    let same_hosts = hosts.iter().all(|host| wanted_hosts.contains(host)) && wanted_hosts.iter().all(|h| hosts.contains(&h));
-    same_hosts && matches.iter().all(|rule| rule.at("port") == wanted.at("port")) && !(matches.is_empty() && wanted.has("port"))
+    let same_hosts =
+        hosts.iter().all(|host| wanted_hosts.contains(host)) && wanted_hosts.iter().all(|h| hosts.contains(&h));
+    same_hosts
+        && matches.iter().all(|rule| rule.at("port") == wanted.at("port"))
+        && !(matches.is_empty() && wanted.has("port"))
 }
 
 fn check_destinations(spec: Spec, route: &Value) -> Result<(), String> {
@@ -113,10 +120,12 @@ fn weigh(spec: Spec, route: Route, destinations: &[Value]) -> Vec<Value> {
     let [stable, canary] = spec.weighted_services();
     let weight_of = |destination: &Value| number(destination, "weight").unwrap_or(0);
     let is_side = |destination: &Value, service: &str, field: &str| {
-        host(destination) == service || subsets(spec).has(field) && subsets(spec).at(field) == destination.at("destination.subset")
+        host(destination) == service
+            || subsets(spec).has(field) && subsets(spec).at(field) == destination.at("destination.subset")
     };
-    let is_left_alone =
-        |destination: &Value| subsets(spec).items("additionalSubsetNames").contains(destination.at("destination.subset"));
+    let is_left_alone = |destination: &Value| {
+        subsets(spec).items("additionalSubsetNames").contains(destination.at("destination.subset"))
+    };
     let left_alone: i64 = destinations.iter().filter(|destination| is_left_alone(destination)).map(weight_of).sum();
     let mut to_add: Vec<&Value> = route.additional.iter().collect();
     let mut weighed = Vec::new();
@@ -168,7 +177,8 @@ impl Pass<'_, '_> {
     fn unready_subset(&self, route: Route) -> Option<&ReplicaSet> {
         let facts = self.facts;
         let retreating = facts.was.abort || facts.draining_canary().is_some();
-        let matters = |set: &ReplicaSet| if set.hash == route.canary_hash { !retreating } else { set.hash == route.stable_hash };
+        let matters =
+            |set: &ReplicaSet| if set.hash == route.canary_hash { !retreating } else { set.hash == route.stable_hash };
         let has_services = ["stableService", "canaryService"].iter().any(|field| facts.spec.canary().has(field));
         let waits = facts.spec.routing().has("istio") && !has_services;
         facts.sets.iter().find(|set| waits && set.wanted > 0 && matters(set) && !set.fully_available())

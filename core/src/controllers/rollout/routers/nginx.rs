@@ -43,13 +43,17 @@ fn desired(spec: Spec, name: &str, stable: &Value, weight: i64) -> Result<Value,
     let prefix = config.at("annotationPrefix").as_str().unwrap_or("nginx.ingress.kubernetes.io");
     let mut ingress = spec.child("networking.k8s.io/v1", "Ingress", name);
     let copied = |field| (field, stable.at("spec").at(field).clone());
-    ingress.set("spec", object([copied("tls"), copied("ingressClassName"), ("rules", canary_rules(spec, stable)?.into())]));
+    ingress.set(
+        "spec",
+        object([copied("tls"), copied("ingressClassName"), ("rules", canary_rules(spec, stable)?.into())]),
+    );
     ingress.set("status.loadBalancer", object([]));
     if let Some(class) = stable.annotation(CLASS) {
         ingress.set_annotation(CLASS, class);
     }
     for (key, value) in entries(config, "additionalIngressAnnotations") {
-        ingress.set_annotation(&if key.starts_with(prefix) { key.to_owned() } else { format!("{prefix}/{key}") }, value);
+        ingress
+            .set_annotation(&if key.starts_with(prefix) { key.to_owned() } else { format!("{prefix}/{key}") }, value);
     }
     copy_entries(&mut ingress, ANNOTATIONS, config, "canaryIngressAnnotations");
     ingress.set_annotation(&format!("{prefix}/canary"), "true");
@@ -70,7 +74,10 @@ impl Pass<'_, '_> {
             let desired = desired(spec, name, &stable, weight)?;
             match self.ctx.get(&target) {
                 None => {
-                    self.event("CreatingCanaryIngress", format!("Creating canary ingress `{name}` with weight `{weight}`"));
+                    self.event(
+                        "CreatingCanaryIngress",
+                        format!("Creating canary ingress `{name}` with weight `{weight}`"),
+                    );
                     create(self.ctx, desired)?;
                 }
                 Some(found) if !is_controlled_by(&found, spec.object) => {
@@ -84,7 +91,10 @@ impl Pass<'_, '_> {
                     if !changed {
                         continue;
                     }
-                    self.event("PatchingCanaryIngress", format!("Updating Ingress `{name}` to desiredWeight '{weight}'"));
+                    self.event(
+                        "PatchingCanaryIngress",
+                        format!("Updating Ingress `{name}` to desiredWeight '{weight}'"),
+                    );
                 }
             }
             self.tell_written(&target, weight);

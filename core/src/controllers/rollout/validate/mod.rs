@@ -7,8 +7,8 @@ mod strategy;
 use serde_json::Value;
 
 use super::spec::{Spec, selector_text};
-use crate::cluster::selector::selects;
 use crate::cluster::Store;
+use crate::cluster::selector::selects;
 use crate::json::Json;
 use crate::reason::rollout::SpecRule;
 

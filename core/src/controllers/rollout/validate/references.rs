@@ -47,7 +47,13 @@ pub(super) fn check(spec: Spec, store: &Store) -> Checked {
     Ok(())
 }
 
-fn find<'a>(store: &'a Store, target: &ObjectRef, kind: &'static str, resource: &str, path: String) -> Result<Named<'a>, Mistake> {
+fn find<'a>(
+    store: &'a Store,
+    target: &ObjectRef,
+    kind: &'static str,
+    resource: &str,
+    path: String,
+) -> Result<Named<'a>, Mistake> {
     let name = &target.name;
     match store.get(target) {
         Some(object) => Ok(Named { path, object }),
@@ -76,7 +82,8 @@ fn ingresses<'a>(spec: Spec, store: &'a Store) -> Result<Vec<Named<'a>>, Mistake
         return Err(either_or("nginx", &detail));
     }
     let path = format!("{ROUTING}.nginx.stableIngress{}", if many { "es" } else { "" });
-    let look_up = |name| find(store, &spec.neighbour("Ingress", name), "Ingress", "ingress.networking.k8s.io", path.clone());
+    let look_up =
+        |name| find(store, &spec.neighbour("Ingress", name), "Ingress", "ingress.networking.k8s.io", path.clone());
     nginx::stable_ingresses(spec).into_iter().map(look_up).collect()
 }
 
@@ -107,14 +114,27 @@ fn analyses<'a>(spec: Spec<'a>, store: &Store) -> Result<Vec<AnalysisUse<'a>>, M
         })?;
         Ok(AnalysisUse { path, analysis, templates, in_background: place == "canary.analysis" })
     };
-    promotion.into_iter().chain(steps).chain([background]).filter(|(_, analysis)| !analysis.is_null()).map(look_up).collect()
+    promotion
+        .into_iter()
+        .chain(steps)
+        .chain([background])
+        .filter(|(_, analysis)| !analysis.is_null())
+        .map(look_up)
+        .collect()
 }
 
 fn check_service(spec: Spec, Named { path, object }: &Named) -> Checked {
     let name = object.name();
     let on_pods = |key: &str, value: &str| spec.template.at(LABELS).get(key).is_some_and(|label| label == value);
-    if let Some((key, _)) = entries(object, "spec.selector").find(|(key, value)| *key != HASH_LABEL && !on_pods(key, value)) {
-        return Err(invalid(ServiceSelector, path, name, &format!("Service {name:?} has unmatch label {key:?} in rollout")));
+    if let Some((key, _)) =
+        entries(object, "spec.selector").find(|(key, value)| *key != HASH_LABEL && !on_pods(key, value))
+    {
+        return Err(invalid(
+            ServiceSelector,
+            path,
+            name,
+            &format!("Service {name:?} has unmatch label {key:?} in rollout"),
+        ));
     }
     let manager = entry(object, ANNOTATIONS, MANAGED_BY);
     if !manager.is_empty() && manager != spec.object.name() {
@@ -179,7 +199,8 @@ fn check_metrics_end(template: &Value) -> Result<(), (SpecRule, String)> {
         return Err(unusable(format!("arg '{}' has both Value and ValueFrom fields", arg.text("name"))));
     }
     let args: Vec<Value> = declared.iter().map(with_placeholder).collect();
-    let metrics: Result<Vec<Value>, String> = template.items("spec.metrics").iter().map(|m| fill_args(m, &args)).collect();
+    let metrics: Result<Vec<Value>, String> =
+        template.items("spec.metrics").iter().map(|m| fill_args(m, &args)).collect();
     for metric in metrics.map_err(unusable)? {
         let count = match metric.at("count") {
             Value::Null => "<nil>".to_owned(),

@@ -10,7 +10,8 @@ use crate::controllers::rollout::spec::{Spec, number, pause_seconds};
 use crate::json::Json;
 use crate::reason::rollout::SpecRule::{self, *};
 
-const ONE_ACTION: &str = "Step must have one of the following set: experiment, setWeight, setCanaryScale, plugin or pause";
+const ONE_ACTION: &str =
+    "Step must have one of the following set: experiment, setWeight, setCanaryScale, plugin or pause";
 
 fn has(value: &Value, path: &str) -> bool {
     !value.at(path).is_null()
@@ -138,7 +139,12 @@ fn check_step(spec: Spec, path: &str, step: &Value) -> Checked {
         return Err(mistake(Range, &format!("{path}.setWeight"), weight, &detail));
     }
     if let Some(seconds) = pause_seconds(step).filter(|seconds| *seconds < 0) {
-        return Err(mistake(Duration, &format!("{path}.pause.duration"), seconds, "Duration needs to be greater than 0"));
+        return Err(mistake(
+            Duration,
+            &format!("{path}.pause.duration"),
+            seconds,
+            "Duration needs to be greater than 0",
+        ));
     }
     if has(step, "setCanaryScale") && !spec.is_routed() {
         let detail = "SetCanaryScale requires TrafficRouting to be set";
@@ -151,7 +157,9 @@ fn check_step(spec: Spec, path: &str, step: &Value) -> Checked {
         let detail = match spec.routing() {
             Value::Null => "Experiment template weight cannot be set unless TrafficRouting is enabled",
             routing if has_any(routing, &["alb", "smi", "istio", "plugins"]) => continue,
-            _ => "Experiment template weight is only available for TrafficRouting with SMI, ALB, Istio and Plugins at this time",
+            _ => {
+                "Experiment template weight is only available for TrafficRouting with SMI, ALB, Istio and Plugins at this time"
+            }
         };
         return Err(mistake(NeedsRouter, &format!("{path}.experiment.templates[{index}].weight"), weight, detail));
     }
@@ -188,7 +196,8 @@ fn check_route_step(spec: Spec, path: &str, step: &Value) -> Checked {
             return Err(missing_field(Routes, "spec.strategy.trafficRouting.managedRoutes", field));
         }
         if !routing.items("managedRoutes").iter().any(|managed| managed.text("name") == route.text("name")) {
-            let detail = "Steps define a route that does not exist in spec.strategy.canary.trafficRouting.managedRoutes";
+            let detail =
+                "Steps define a route that does not exist in spec.strategy.canary.trafficRouting.managedRoutes";
             return Err(mistake(Routes, &path, route.text("name"), detail));
         }
     }
