@@ -4,6 +4,7 @@
 //! [`timeline::Timeline`] rewinds and branches one. There is no I/O, no wall clock and no randomness.
 
 pub mod action;
+pub mod api;
 pub mod cluster;
 pub mod command;
 pub mod controllers;

@@ -10,6 +10,10 @@ pub const YAML_VALUES: usize = 300_000;
 pub const YAML_EXPANDED_BYTES: usize = 8 * 1024 * 1024;
 /// The problems reported for one text.
 pub const PROBLEMS: usize = 100;
+/// The items of a list that a strategic merge pairs by key. A longer list is replaced whole.
+pub const KEYED_ITEMS: usize = 1_000;
+/// The `copy` operations of one JSON patch.
+pub const PATCH_COPIES: usize = 4;
 
 /// The length of one expr expression or PromQL query.
 pub const EXPRESSION_BYTES: usize = 8192;

@@ -1,5 +1,6 @@
 //! Set-up, build, serve and test. Each command installs what it needs first.
 
+mod schema;
 mod setup;
 mod site;
 mod stages;
@@ -15,6 +16,7 @@ cargo xtask build [--dev]          write the site to dist/
 cargo xtask serve [--dev] [PORT]   build the site and serve it on localhost (port 8080)
 cargo xtask test [STAGE...]        run every check, or the stages named
 cargo xtask setup                  only install the tools
+cargo xtask schema [CRD_FOLDER]    regenerate the table of field names and types
 
 --dev builds quickly: an unoptimised site, without sai.html and the zip.";
 
@@ -29,6 +31,7 @@ fn main() -> Result<()> {
         ["serve", port @ ..] if port.len() <= 1 => site::serve(&tools, Profile::Release, port.first().copied()),
         ["test", names @ ..] => stages::run(&tools, names),
         ["setup"] => setup::everything(&tools),
+        ["schema", folder @ ..] if folder.len() <= 1 => schema::write(folder.first().copied()),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}\nStages: {}", stages::names());
             Ok(())

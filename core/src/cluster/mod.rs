@@ -19,6 +19,7 @@ pub use log::Log;
 pub use object_ref::{ObjectRef, is_controlled_by, owner_references};
 pub(crate) use queue::Queue;
 pub use queue::Wakeup;
+pub(crate) use store::keeps_status_with_spec;
 pub use store::{CreateError, Store, creation_order};
 
 use crate::controllers::Controller;

@@ -117,7 +117,7 @@ impl Store {
         if after == **before {
             return before.clone();
         }
-        let counts_status = WITH_PLAIN_STATUS.contains(&before.kind());
+        let counts_status = keeps_status_with_spec(before.kind());
         if let Some(generation) = before.int("metadata.generation")
             && (before.at("spec") != after.at("spec") || counts_status && before.at("status") != after.at("status"))
         {
@@ -138,6 +138,11 @@ impl Store {
         Rc::make_mut(self.kinds.entry(target.kind.clone()).or_default()).insert(target, object.clone());
         object
     }
+}
+
+/// Whether `status` is written like any other field, and not through a subresource.
+pub(crate) fn keeps_status_with_spec(kind: &str) -> bool {
+    WITH_PLAIN_STATUS.contains(&kind)
 }
 
 /// Rises with each object created, also within one second.

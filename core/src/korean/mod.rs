@@ -1,8 +1,10 @@
 //! The catalogue of Korean wording. Field names, phases and the controllers' own messages stay in English.
 
 pub(crate) mod action;
+pub(crate) mod api;
 pub(crate) mod cluster;
 pub(crate) mod command;
+pub(crate) mod kubectl;
 mod rollout;
 pub(crate) mod scenario;
 mod step;

@@ -115,7 +115,8 @@ fn syntax(error: &libyaml_safer::Error, chunk: &Range<usize>) -> Stop {
     Stop { range: at..at, message: format!("yaml: {place}{problem}"), explanation: korean::syntax(problem).to_owned() }
 }
 
-pub(super) fn depth(value: &Value) -> usize {
+/// How many maps and lists lie inside each other.
+pub(crate) fn depth(value: &Value) -> usize {
     match value {
         Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
         Value::Object(map) => 1 + map.values().map(depth).max().unwrap_or(0),

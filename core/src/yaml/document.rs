@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::problem::{Objector, Problem, line_and_column};
 
-/// Paths are written `spec.steps[0].name` or `spec.steps.0.name`. A path that the text lacks gives its nearest ancestor.
+/// Paths are written as in [`crate::json`]. A path that the text lacks gives its nearest ancestor.
 #[derive(Debug, Clone)]
 pub struct Document {
     pub value: Value,
@@ -90,6 +90,9 @@ impl Document {
 impl Place {
     /// Keys may hold dots, so the longest key that begins `path` is taken, and of repeated keys the last.
     fn child<'a>(&self, path: &'a str) -> Option<(&Place, &'a str)> {
+        if let Some((key, rest)) = path.strip_prefix("[\"").and_then(|quoted| quoted.split_once("\"]")) {
+            return Some((self.children.iter().rfind(|child| child.name.as_deref() == Some(key))?, rest));
+        }
         if self.children.first()?.name.is_none() {
             let digits = path.strip_prefix('[').unwrap_or(path);
             let rest = digits.trim_start_matches(|character: char| character.is_ascii_digit());

@@ -16,6 +16,7 @@ mod tests;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use build::depth;
 pub use decode::{Undecodable, decode};
 pub use document::Document;
 pub use emit::to_string;

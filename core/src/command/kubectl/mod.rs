@@ -1,14 +1,50 @@
 //! `kubectl`.
 
 mod apply;
+mod delete;
+mod files;
+mod patch;
+mod scale;
+mod targets;
 
 use super::Command;
-use crate::korean::command as korean;
+use crate::korean::command::ABOUT_APPLY;
+use crate::korean::kubectl as korean;
 
-pub(super) const COMMANDS: &[Command] = &[Command {
-    words: "kubectl apply",
-    usage: "-f FILE",
-    flags: "-f|--filename=",
-    about: korean::ABOUT_APPLY,
-    run: apply::run,
-}];
+pub(super) const COMMANDS: &[Command] = &[
+    Command {
+        words: "kubectl apply",
+        usage: "-f FILE",
+        flags: "-f|--filename= -R|--recursive --dry-run",
+        about: ABOUT_APPLY,
+        run: apply::run,
+    },
+    Command {
+        words: "kubectl create",
+        usage: "-f FILE",
+        flags: "-f|--filename= -R|--recursive --dry-run",
+        about: korean::ABOUT_CREATE,
+        run: apply::create,
+    },
+    Command {
+        words: "kubectl delete",
+        usage: "(TYPE NAME | TYPE -l SELECTOR | -f FILE)",
+        flags: "-f|--filename= -R|--recursive -l|--selector= --all --wait --timeout= --force --grace-period= --cascade --ignore-not-found",
+        about: korean::ABOUT_DELETE,
+        run: delete::run,
+    },
+    Command {
+        words: "kubectl scale",
+        usage: "TYPE NAME --replicas=COUNT",
+        flags: "--replicas= --current-replicas= -l|--selector= --all",
+        about: korean::ABOUT_SCALE,
+        run: scale::run,
+    },
+    Command {
+        words: "kubectl patch",
+        usage: "TYPE NAME --type merge -p PATCH",
+        flags: "-p|--patch= --patch-file= --type= --subresource=",
+        about: korean::ABOUT_PATCH,
+        run: patch::run,
+    },
+];

@@ -1,0 +1,98 @@
+//! Everything that would be said about a text, without applying it.
+
+use serde_json::Value;
+
+use super::fault::within;
+use super::{Refusal, admit, apply};
+use crate::cluster::Store;
+use crate::json::{Json, item_path};
+use crate::limits;
+use crate::time::Time;
+use crate::yaml::{self, Document, Objector, Problem, Severity};
+
+/// One object of a document.
+pub(crate) struct Manifest<'a> {
+    pub value: &'a Value,
+    pub document: &'a Document,
+    /// Its path in the document, which is not empty inside a `List`.
+    prefix: String,
+}
+
+/// The objects of a document: itself, or the items of a `List`.
+pub(crate) fn manifests(document: &Document) -> Vec<Manifest<'_>> {
+    let mut found = Vec::new();
+    let mut pending = vec![(String::new(), &document.value)];
+    while let Some((prefix, value)) = pending.pop() {
+        if value.kind().ends_with("List") && value.get("items").is_some_and(|items| items.is_array() || items.is_null())
+        {
+            let items = value.items("items").iter().enumerate().rev();
+            pending.extend(items.map(|(index, item)| (item_path(&within(&prefix, "items"), index), item)));
+        } else {
+            found.push(Manifest { value, document, prefix });
+        }
+    }
+    found
+}
+
+impl Manifest<'_> {
+    /// Placing a problem costs a pass over the text, so none is placed once `so_far` are as many as are shown.
+    pub fn refused(&self, refusal: &Refusal, so_far: &[Problem]) -> Vec<Problem> {
+        let explained = refusal.faults.iter().filter(|fault| !fault.explanation.is_empty());
+        let room = limits::PROBLEMS.saturating_sub(so_far.iter().filter(|problem| problem.is_error()).count());
+        explained.take(room).map(|fault| fault.problem(self.document, &self.prefix)).collect()
+    }
+
+    pub fn problems_if_applied(&self, store: &Store, so_far: &[Problem]) -> Vec<Problem> {
+        self.plan(store).err().map(|refusal| self.refused(&refusal, so_far)).unwrap_or_default()
+    }
+
+    /// As the apply button does it, which creates what has only a `generateName`.
+    fn plan(&self, store: &Store) -> Result<admit::Plan, Refusal> {
+        let is_generated = self.value.name().is_empty() && self.value.has("metadata.generateName");
+        (if is_generated { admit::plan_create } else { admit::plan_apply })(store, self.value, "default")
+    }
+
+    pub fn notices(&self) -> Vec<Problem> {
+        let notice = |(path, text): (String, String)| {
+            self.document
+                .problem_at_key(&within(&self.prefix, &path), Objector::Simulator, "", text)
+                .with_severity(Severity::Notice)
+        };
+        apply::shortfalls(self.value).into_iter().map(notice).collect()
+    }
+}
+
+/// The problems of a file of manifests, in the order of the text: what kubectl and the API server would refuse, what
+/// a controller would object to afterwards, and what is not simulated.
+pub fn check(text: &str, store: &Store) -> Vec<Problem> {
+    let documents = yaml::parse_each(text);
+    // The objects of one file may refer to each other, in any order.
+    let mut scratch = store.clone();
+    let mut problems = Vec::new();
+    for document in &documents {
+        let Ok(document) = document.as_ref().inspect_err(|found| problems.extend_from_slice(found)) else { continue };
+        problems.extend_from_slice(&document.warnings);
+        for manifest in manifests(document) {
+            if problems.len() >= limits::PROBLEMS {
+                break;
+            }
+            problems.extend(manifest.notices().into_iter().filter(|_| !manifest.value.kind().is_empty()));
+            match manifest.plan(&scratch) {
+                Err(refusal) => problems.extend(manifest.refused(&refusal, &problems)),
+                Ok(admit::Plan { live: Some(live), object, .. }) => drop(scratch.replace(&live, object)),
+                Ok(plan) => drop(scratch.create(plan.object, Time::default())),
+            }
+        }
+    }
+    tidy(&mut problems);
+    problems
+}
+
+/// Sorts the problems of one text, and drops a notice about the very line that is refused.
+pub(crate) fn tidy(problems: &mut Vec<Problem>) {
+    problems.sort_by_key(|problem| (problem.line, std::cmp::Reverse(problem.severity), problem.column));
+    problems.dedup_by(|later, earlier| {
+        later == earlier || later.line == earlier.line && later.severity == Severity::Notice && earlier.is_error()
+    });
+    problems.truncate(limits::PROBLEMS);
+}

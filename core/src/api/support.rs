@@ -1,0 +1,151 @@
+//! Whether each field is simulated, inert or unsupported. A field is unsupported until the catalogue lists it.
+//!
+//! The catalogue is in `korean/fields/`, since no field may be called simulated without its explanation. `[Name] Base`
+//! opens a group that adds to another, and a kind's group has the kind's name. In a group, `+ path explanation` is a
+//! simulated field, `+ path @Group explanation` one whose inside another group describes, `- path path` are inert
+//! fields, and `! path path` take back what the base lists. Lists do not show in a path, and `*` is any key. A field
+//! with nothing listed below it speaks for all that it contains.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::json::{Json, child_path, item_path};
+use crate::korean::api as korean;
+use crate::limits;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Support {
+    Simulated,
+    /// Accepted quietly: nothing that is simulated depends on it.
+    Inert,
+    /// Accepted with a notice: it would change the outcome, and is not modelled.
+    Unsupported,
+}
+
+impl fmt::Display for Support {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(korean::support(*self))
+    }
+}
+
+pub(super) struct Entry {
+    pub path: &'static str,
+    pub support: Support,
+    pub inside: Option<&'static str>,
+    pub explanation: &'static str,
+}
+
+#[derive(Default)]
+pub(super) struct Group {
+    pub base: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+pub(super) static GROUPS: LazyLock<BTreeMap<&str, Group>> = LazyLock::new(|| {
+    let mut groups = BTreeMap::new();
+    for section in korean::FIELDS.iter().flat_map(|file| file.split("\n[").skip(1)) {
+        let mut lines = section.lines();
+        let Some((name, base)) = lines.next().and_then(|head| head.split_once(']')) else { continue };
+        let mut group = Group { base: base.trim(), entries: Vec::new() };
+        for (sign, rest) in lines.filter_map(|line| line.split_once(' ')) {
+            if let ("+", Some((path, rest))) = (sign, rest.split_once(' ')) {
+                let inside = rest.strip_prefix('@').and_then(|rest| rest.split_once(' '));
+                let (inside, explanation) = inside.map_or((None, rest), |(name, rest)| (Some(name), rest));
+                group.entries.push(Entry { path, support: Support::Simulated, inside, explanation });
+            } else {
+                let support = if sign == "-" { Support::Inert } else { Support::Unsupported };
+                group.entries.extend(rest.split(' ').map(|path| Entry {
+                    path,
+                    support,
+                    inside: None,
+                    explanation: "",
+                }));
+            }
+        }
+        groups.insert(name, group);
+    }
+    groups
+});
+
+/// Whether the simulator acts on objects of this kind.
+pub(super) fn is_catalogued(kind: &str) -> bool {
+    Place::root(kind).entries().any(|entry| entry.path == "apiVersion") && kind != "Object"
+}
+
+/// A position in the catalogue, which follows a walk down an object.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub support: Support,
+    pub explanation: &'static str,
+    /// Where the fields inside are listed: a group, and their parent's path in it.
+    pub group: &'static str,
+    parent: &'static str,
+}
+
+impl Place {
+    const UNLISTED: Self = Self { support: Support::Unsupported, explanation: "", group: "", parent: "" };
+
+    pub fn root(kind: &str) -> Self {
+        let found = GROUPS.get_key_value(kind);
+        found.map_or(Self::UNLISTED, |(group, _)| Self { support: Support::Simulated, group, ..Self::UNLISTED })
+    }
+
+    fn entries(self) -> impl Iterator<Item = &'static Entry> {
+        let groups = std::iter::successors(GROUPS.get(self.group), |group| GROUPS.get(group.base));
+        groups.flat_map(|group| &group.entries)
+    }
+
+    /// The fields listed directly inside this one.
+    pub fn children(self) -> impl Iterator<Item = (&'static str, &'static Entry)> {
+        self.entries().filter_map(move |entry| {
+            let (parent, key) = entry.path.rsplit_once('.').unwrap_or(("", entry.path));
+            (parent == self.parent).then_some((key, entry))
+        })
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self.children().next().is_none()
+    }
+
+    pub fn child(self, key: &str) -> Self {
+        match self.children().find(|(name, _)| *name == key || *name == "*") {
+            Some((_, &Entry { path, support, inside, explanation })) => {
+                let (group, parent) = inside.map_or((self.group, path), |group| (group, ""));
+                Self { support, explanation, group, parent }
+            }
+            None if self.is_leaf() => self,
+            None => Self::UNLISTED,
+        }
+    }
+}
+
+/// The paths of the outermost unsupported fields that an object of a simulated kind sets.
+pub fn unsupported_fields(object: &Value) -> Vec<String> {
+    let mut found = Vec::new();
+    if is_catalogued(object.kind()) {
+        collect(object, Place::root(object.kind()), "", &mut found);
+    }
+    found
+}
+
+fn collect(value: &Value, place: Place, path: &str, found: &mut Vec<String>) {
+    for (index, item) in value.items("").iter().enumerate() {
+        collect(item, place, &item_path(path, index), found);
+    }
+    for (key, inner) in value.entries("") {
+        let child = place.child(key);
+        // `{}` is left out of this, since it is how a router or a template type is chosen.
+        let is_unset =
+            inner.is_null() || *inner == false || *inner == "" || inner.as_array().is_some_and(Vec::is_empty);
+        match child.support {
+            Support::Unsupported if !is_unset && found.len() < limits::PROBLEMS => found.push(child_path(path, key)),
+            Support::Simulated if (inner.is_object() || inner.is_array()) && !child.is_leaf() => {
+                collect(inner, child, &child_path(path, key), found);
+            }
+            _ => {}
+        }
+    }
+}

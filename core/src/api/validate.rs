@@ -1,0 +1,258 @@
+//! Holds an object against its schema: drops nulls and unknown fields, fills in defaults, and checks what is left.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use serde_json::{Map, Value};
+
+use super::fault::{Fault, Remedy, Stage, nearest};
+use super::rules;
+use super::schema::{Schema, Shape};
+use crate::json::{child_path, object};
+use crate::korean::api as korean;
+use crate::limits;
+use crate::time::Time;
+
+struct Walk<'a> {
+    path: String,
+    /// Built-in kinds and all metadata are decoded into Go types, which words a wrong type differently.
+    is_typed: bool,
+    /// The schemas of the objects around the value, outermost first.
+    parents: Vec<&'static Schema>,
+    faults: &'a mut Vec<Fault>,
+}
+
+pub(super) fn validate(object: &mut Value, root: &'static Schema, is_built_in: bool, faults: &mut Vec<Fault>) {
+    Walk { path: String::new(), is_typed: is_built_in, parents: Vec::new(), faults }.value(object, root);
+}
+
+fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_i64() => "integer",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
+}
+
+fn fits(value: &Value, shape: Shape) -> bool {
+    match shape {
+        Shape::Any => true,
+        Shape::Boolean => value.is_boolean(),
+        Shape::Int32 | Shape::Integer => value.is_i64(),
+        Shape::Number => value.is_number(),
+        Shape::IntOrString => value.is_i64() || value.is_string(),
+        Shape::String | Shape::Time => value.is_string(),
+        Shape::List => value.is_array(),
+        Shape::Map | Shape::Object | Shape::Open => value.is_object(),
+    }
+}
+
+impl Walk<'_> {
+    fn report(&mut self, fault: Fault) {
+        self.faults.push(fault);
+    }
+
+    fn is_full(&self) -> bool {
+        self.faults.len() >= limits::PROBLEMS
+    }
+
+    fn value(&mut self, value: &mut Value, schema: &'static Schema) {
+        if self.is_full() || schema.shape == Shape::Any {
+            return;
+        }
+        if !fits(value, schema.shape) {
+            return self.wrong_type(value, schema);
+        }
+        match value {
+            Value::Object(map) => self.object(map, schema),
+            Value::Array(items) => self.list(items, schema),
+            _ => self.scalar(value, schema),
+        }
+        if let Some(rule) = schema.constraint("rule") {
+            rules::check_rule(rule, value, &self.path, self.faults);
+        }
+    }
+
+    fn object(&mut self, map: &mut Map<String, Value>, schema: &'static Schema) {
+        let is_root = self.parents.is_empty();
+        let mut misspelt = Vec::new();
+        for field in &schema.fields {
+            if let Some(default) = field.schema().constraint("default")
+                && map.get(field.name).is_none_or(Value::is_null)
+            {
+                map.insert(field.name.to_owned(), serde_json::from_str(default).unwrap_or_default());
+            }
+        }
+        self.parents.push(schema);
+        map.retain(|key, value| {
+            let inner = child_path(&self.path, key);
+            let outer = std::mem::replace(&mut self.path, inner);
+            let child = if is_root { schema.root_child(key) } else { schema.child(key) };
+            let is_kept = match child {
+                None => {
+                    misspelt.extend(self.unknown_field(key, schema));
+                    false
+                }
+                Some(child) if value.is_null() => child.shape == Shape::Any && schema.shape == Shape::Open,
+                Some(child) => {
+                    let was_typed = self.is_typed;
+                    self.is_typed |= is_root && key == "metadata";
+                    self.value(value, child);
+                    self.is_typed = was_typed;
+                    true
+                }
+            };
+            self.path = outer;
+            is_kept
+        });
+        self.parents.pop();
+        for field in schema.fields.iter().filter(|field| field.is_required) {
+            if !map.contains_key(field.name) && !misspelt.contains(&field.name) {
+                self.report(Fault::required(&child_path(&self.path, field.name)));
+            }
+        }
+    }
+
+    /// Reports the field, and returns the name that was likely meant.
+    fn unknown_field(&mut self, key: &str, schema: &'static Schema) -> Option<&'static str> {
+        if self.is_full() {
+            return None;
+        }
+        let has = |schema: &Schema| schema.shape == Shape::Object && schema.child(key).is_some();
+        let inside = schema.fields.iter().find(|field| has(field.schema().without_lists()));
+        let is_outside = self.parents.iter().rev().nth(1).is_some_and(|parent| has(parent));
+        let shared = if self.parents.len() == 1 { &["apiVersion", "kind", "metadata"][..] } else { &[] };
+        let mut names = schema.fields.iter().map(|field| field.name).chain(shared.iter().copied());
+        let meant = nearest(key, &mut names).filter(|name| !is_outside || name.eq_ignore_ascii_case(key));
+        let explanation = match (meant, inside) {
+            (Some(name), _) => korean::misspelt_field(key, name),
+            _ if is_outside => korean::field_too_deep(key),
+            (_, Some(field)) => korean::field_too_shallow(key, field.name),
+            _ => korean::unknown_field(key),
+        };
+        let message = format!("unknown field \"{}\"", self.path);
+        let remedy = meant.map_or(Remedy::Key, |name| Remedy::Rename(name.to_owned()));
+        self.report(Fault::new(Stage::UnknownField, &self.path, message, explanation).with(remedy));
+        meant
+    }
+
+    fn list(&mut self, items: &mut [Value], schema: &'static Schema) {
+        let count = items.len() as i64;
+        if let Some(most) = schema.bound("maxItems").filter(|most| count > *most) {
+            let message = format!("{}: Too many: {count}: must have at most {most} items", self.path);
+            self.report(Fault::new(Stage::Structure, &self.path, message, korean::too_many_items(most)));
+        }
+        if let Some(least) = schema.bound("minItems").filter(|least| count < *least) {
+            self.violates(&count.into(), &format!("should have at least {least} items"), korean::too_few_items(least));
+        }
+        // The built-in kinds only warn of a repeated key, except for the names of containers.
+        let keys = if self.is_typed && !self.path.ends_with("ontainers") { Vec::new() } else { schema.choices("keys") };
+        let mut seen = BTreeSet::new();
+        let length = self.path.len();
+        for (index, item) in items.iter_mut().enumerate() {
+            let _ = write!(self.path, "[{index}]");
+            self.value(item, schema.element());
+            if let Some(first) = keys.first().filter(|first| item.get(**first).is_some()) {
+                let second = keys.get(1).map_or(("", Value::Null), |key| (*key, item[*key].clone()));
+                let identity = object([(first, item[*first].clone()), second]).to_string();
+                if !seen.insert(identity.clone()) && !self.is_full() {
+                    let message = format!("{}: Duplicate value: {identity}", self.path);
+                    self.report(Fault::new(Stage::Value, &self.path, message, korean::repeated_item(first)));
+                }
+            }
+            self.path.truncate(length);
+        }
+    }
+
+    fn scalar(&mut self, value: &Value, schema: &'static Schema) {
+        if let Some(number) = value.as_i64() {
+            if schema.shape == Shape::Int32 && i32::try_from(number).is_err() {
+                self.violates(value, "must be of type int32", korean::at_most(i32::MAX.into()));
+            } else if let Some(least) = schema.bound("minimum").filter(|least| number < *least) {
+                self.violates(value, &format!("should be greater than or equal to {least}"), korean::at_least(least));
+            } else if let Some(most) = schema.bound("maximum").filter(|most| number > *most) {
+                self.violates(value, &format!("should be less than or equal to {most}"), korean::at_most(most));
+            }
+        }
+        let Some(text) = value.as_str() else { return };
+        let choices = schema.choices("enum");
+        if !choices.is_empty() && !choices.contains(&text) {
+            let message =
+                format!("{}: Unsupported value: {value}: supported values: \"{}\"", self.path, choices.join("\", \""));
+            let remedy =
+                nearest(text, &mut choices.iter().copied()).map_or(Remedy::None, |meant| Remedy::Replace(meant.into()));
+            self.report(Fault::new(Stage::Structure, &self.path, message, korean::one_of(&choices)).with(remedy));
+        } else if let Some(most) = schema.bound("maxLength").filter(|most| text.chars().count() as i64 > *most) {
+            let message = format!("{}: Too long: may not be more than {most} bytes", self.path);
+            self.report(Fault::new(Stage::Structure, &self.path, message, korean::too_long(most)));
+        } else if let Some(least) = schema.bound("minLength").filter(|least| (text.len() as i64) < *least) {
+            self.violates(value, &format!("should be at least {least} chars long"), korean::required(&self.path));
+        } else if let Some(pattern) = schema.constraint("pattern").filter(|_| !schema.matches_pattern(text)) {
+            self.violates(value, &format!("should match '{pattern}'"), korean::pattern(pattern));
+        } else if schema.shape == Shape::Time && Time::parse(text).is_none() {
+            self.violates(value, &format!("must be of type date-time: {value}"), korean::time());
+        }
+    }
+
+    fn violates(&mut self, value: &Value, demand: &str, explanation: String) {
+        let detail =
+            if self.is_typed { demand.replace("should", "must") } else { format!("{} in body {demand}", self.path) };
+        self.report(Fault::invalid(&self.path, value, &detail, explanation));
+    }
+
+    fn wrong_type(&mut self, value: &Value, schema: &'static Schema) {
+        // Go decodes a null item as an empty one.
+        if self.is_typed && value.is_null() {
+            return;
+        }
+        let (path, found, wanted) = (&self.path, type_of(value), schema.type_name());
+        let (stage, message) = if self.is_typed {
+            (
+                if path.starts_with("metadata") { Stage::Metadata } else { Stage::Decoding },
+                self.go_message(found, schema),
+            )
+        } else {
+            let message =
+                format!("{path}: Invalid value: \"{found}\": {path} in body must be of type {wanted}: \"{found}\"");
+            (Stage::Structure, message)
+        };
+        let text = value.as_str().unwrap_or_default();
+        let number = text.trim_matches(|c: char| c == '%' || c.is_whitespace()).parse::<i64>();
+        let remedy = match (schema.shape, number) {
+            (Shape::String | Shape::IntOrString, _) if value.is_boolean() || value.is_number() => Remedy::Quote,
+            (Shape::Int32 | Shape::Integer | Shape::Number, Ok(number)) => Remedy::Replace(number.to_string()),
+            (Shape::Boolean, _) if ["true", "false"].contains(&text) => Remedy::Replace(text.to_owned()),
+            _ => Remedy::None,
+        };
+        let fault = Fault::new(stage, path, message, korean::wrong_type(found, wanted, text)).with(remedy);
+        self.report(fault);
+    }
+
+    fn go_message(&self, found: &str, schema: &Schema) -> String {
+        let found = match found {
+            "integer" => "number",
+            "boolean" => "bool",
+            other => other,
+        };
+        let wanted = match schema.shape {
+            Shape::Int32 | Shape::IntOrString => "int32",
+            Shape::Integer => "int64",
+            Shape::Boolean => "bool",
+            _ => schema.type_name(),
+        };
+        // Go names the struct that holds the field, and leaves indexes and map keys out of the path.
+        let is_map_entry = self.parents.last().is_some_and(|parent| parent.shape == Shape::Map);
+        let holder = self.parents.iter().rev().nth(usize::from(is_map_entry)).map_or("", |parent| parent.name);
+        let holder = holder.trim_matches(|c: char| c.is_ascii_digit());
+        let path = match self.path.split_once("[\"").or_else(|| self.path.rsplit_once('.')) {
+            Some((map, _)) if is_map_entry => map,
+            _ => &self.path,
+        };
+        let path: String = path.split(['[', ']']).step_by(2).collect();
+        format!("json: cannot unmarshal {found} into Go struct field {holder}.{path} of type {wanted}")
+    }
+}

@@ -1,0 +1,108 @@
+//! `kubectl patch`.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{scale, targets};
+use crate::api::admit::{self, Plan};
+use crate::api::{apply, kinds, merge};
+use crate::cluster::{Context, keeps_status_with_spec};
+use crate::command::{Args, CommandError, CommandResult};
+use crate::json::{Json, merge_patch};
+use crate::korean::kubectl as korean;
+use crate::yaml;
+
+pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
+    let patch = read_patch(ctx, args)?;
+    let mut printed = String::new();
+    for target in targets::select(ctx.store(), args, None)? {
+        let live = targets::find(ctx.store(), &target)?;
+        let mut patched = patched(&live, &patch, args.value("--type").unwrap_or("strategic"))?;
+        let subresource = args.value("--subresource");
+        match subresource {
+            None => {}
+            Some("status") if !keeps_status_with_spec(live.kind()) => {}
+            Some("scale") if scale::SCALABLE.contains(&live.kind()) => {
+                let replicas = patched.at("spec.replicas").clone();
+                patched = Value::clone(&live);
+                patched.set("spec.replicas", replicas);
+            }
+            Some(other) => return Err(scale::no_subresource(live.kind(), other)),
+        }
+        let is_status = subresource == Some("status");
+        // Unlike apply, patch only warns of an unknown field, and drops it.
+        if let Err(refusal) = admit::updated_object(&live, patched.clone(), is_status) {
+            for path in refusal.unknown_fields() {
+                printed += &format!("Warning: unknown field \"{path}\"\n");
+                patched.unset(path);
+            }
+        }
+        let object = admit::updated_object(&live, patched, is_status)?;
+        let mut written = object.clone();
+        written.unset("status");
+        let plan = Plan { object, live: Some(live.clone()), is_unchanged: false };
+        let is_same = Rc::ptr_eq(&apply::commit(ctx, plan, &written)?.object, &live);
+        printed += &format!(
+            "{}/{} patched{}\n",
+            kinds::resource_name(&live),
+            target.name,
+            if is_same { " (no change)" } else { "" }
+        );
+    }
+    Ok(printed.into())
+}
+
+fn read_patch(ctx: &Context, args: &Args) -> Result<Value, CommandError> {
+    let text: &str = match (args.value("--patch"), args.value("--patch-file")) {
+        (Some(text), None) => text,
+        (None, Some(file)) => {
+            ctx.cluster.files.get(file).ok_or_else(|| CommandError::korean(crate::korean::action::no_file(file)))?
+        }
+        _ => {
+            let printed = "error: must specify --patch or --patch-file containing the contents of the patch".to_owned();
+            return Err(CommandError { printed, ..args.misused() });
+        }
+    };
+    let unreadable = |detail: &str| {
+        CommandError::new(format!("error: unable to parse {text:?}: {detail}"), korean::BAD_PATCH.to_owned())
+    };
+    let documents =
+        yaml::parse(text).map_err(|problems| unreadable(problems.first().map_or("", |first| &first.message)))?;
+    documents.into_iter().next().map(|document| document.value).ok_or_else(|| unreadable("empty patch"))
+}
+
+fn patched(live: &Value, patch: &Value, style: &str) -> Result<Value, CommandError> {
+    let mut object = live.clone();
+    match (style, patch) {
+        ("merge", Value::Object(_)) => merge_patch(&mut object, patch),
+        ("json", Value::Array(operations)) => merge::json_patch(&mut object, operations).map_err(|index| {
+            let printed = "The request is invalid: the server rejected our request due to an error in our request";
+            CommandError::new(printed, korean::bad_operation(index))
+        })?,
+        ("strategic", Value::Object(_)) => {
+            let schema = admit::strategic_schema(live.kind()).ok_or_else(|| {
+                let printed = format!(
+                    "error: application/strategic-merge-patch+json is not supported by {}, Kind={}: the body of the request was in \
+                     an unknown format - accepted media types include: application/json-patch+json, \
+                     application/merge-patch+json, application/apply-patch+yaml",
+                    live.text("apiVersion"),
+                    live.kind()
+                );
+                CommandError::new(printed, korean::NO_STRATEGIC_MERGE.to_owned())
+            })?;
+            object = merge::three_way(&Value::Null, patch, live, Some(schema));
+        }
+        ("merge" | "json" | "strategic", _) => {
+            return Err(CommandError::new(
+                "Error from server (BadRequest): error decoding patch",
+                korean::BAD_PATCH.to_owned(),
+            ));
+        }
+        _ => {
+            let printed = format!("error: --type must be one of [json merge strategic], not \"{style}\"");
+            return Err(CommandError::new(printed, korean::PATCH_TYPES.to_owned()));
+        }
+    }
+    Ok(object)
+}
