@@ -3,6 +3,7 @@
 mod args;
 mod kubectl;
 mod output;
+mod rollouts;
 pub(crate) mod table;
 
 pub(crate) use args::Args;
@@ -35,7 +36,7 @@ impl Command {
 
 const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
 
-const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, &[HELP]];
+const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, rollouts::COMMANDS, &[HELP]];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()

@@ -47,17 +47,19 @@ impl CommandError {
 pub(crate) struct Wait {
     pub targets: Vec<ObjectRef>,
     pub timeout_seconds: i64,
+    /// What the real program prints when it gives up.
+    pub timed_out: &'static str,
     pub check: fn(&Cluster, &[ObjectRef]) -> Option<CommandResult>,
 }
 
 impl Wait {
     pub(crate) fn new(targets: Vec<ObjectRef>, check: fn(&Cluster, &[ObjectRef]) -> Option<CommandResult>) -> Wait {
-        Wait { targets, timeout_seconds: limits::COMMAND_TIMEOUT_SECONDS, check }
+        let timed_out = "error: timed out waiting for the condition";
+        Wait { targets, timeout_seconds: limits::COMMAND_TIMEOUT_SECONDS, timed_out, check }
     }
 
     pub(crate) fn outcome(&self, cluster: &Cluster, is_over: bool) -> Option<Outcome> {
-        let timeout =
-            || CommandError::new("error: timed out waiting for the condition", korean::timed_out(self.timeout_seconds));
+        let timeout = || CommandError::new(self.timed_out, korean::timed_out(self.timeout_seconds));
         (self.check)(cluster, &self.targets).or_else(|| is_over.then(|| Err(timeout()))).map(Outcome::of)
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod api;
 pub(crate) mod cluster;
 pub(crate) mod command;
 pub(crate) mod kubectl;
+pub(crate) mod plugin;
 mod rollout;
 pub(crate) mod scenario;
 mod step;

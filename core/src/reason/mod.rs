@@ -1,6 +1,8 @@
 //! Why a controller did what it did, as data with its numbers. The Korean for each is in [`crate::korean`].
 
+pub mod analysis;
 pub mod cluster;
+pub mod plugin;
 pub mod rollout;
 
 use crate::korean::Korean;
@@ -31,5 +33,6 @@ macro_rules! reasons {
 
 reasons! {
     Cluster(cluster::ClusterReason),
+    Plugin(plugin::PluginReason),
     Rollout(rollout::RolloutReason),
 }

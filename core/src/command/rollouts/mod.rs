@@ -1,0 +1,121 @@
+//! `kubectl argo rollouts`. The commands that act are only patches: the controller does the rest.
+
+mod get;
+mod list;
+mod patches;
+mod progress;
+mod template;
+mod tree;
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{Args, Command, CommandError, CommandResult};
+use crate::cluster::Context;
+use crate::controllers::rollout::keys::{HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
+use crate::json::Json;
+use crate::korean::plugin as korean;
+
+const fn command(
+    words: &'static str,
+    usage: &'static str,
+    flags: &'static str,
+    about: &'static str,
+    run: fn(&mut Context, &Args) -> CommandResult,
+) -> Command {
+    Command { words, usage, flags, about, run }
+}
+
+pub(super) const COMMANDS: &[Command] = &[
+    command(
+        "kubectl argo rollouts get",
+        "rollout|experiment NAME",
+        "-w|--watch --no-color",
+        korean::ABOUT_GET,
+        get::run,
+    ),
+    command(
+        "kubectl argo rollouts list",
+        "rollouts|experiments",
+        "-A|--all-namespaces --name=",
+        korean::ABOUT_LIST,
+        list::run,
+    ),
+    command("kubectl argo rollouts status", "NAME", "-w|--watch -t|--timeout=", korean::ABOUT_STATUS, progress::status),
+    command(
+        "kubectl argo rollouts set image",
+        "NAME CONTAINER=IMAGE",
+        "",
+        korean::ABOUT_SET_IMAGE,
+        template::set_image,
+    ),
+    command("kubectl argo rollouts promote", "NAME [--full]", "--full", korean::ABOUT_PROMOTE, patches::promote),
+    command("kubectl argo rollouts pause", "NAME", "", korean::ABOUT_PAUSE, patches::pause),
+    command("kubectl argo rollouts abort", "NAME", "", korean::ABOUT_ABORT, patches::abort),
+    command("kubectl argo rollouts retry", "rollout|experiment NAME", "", korean::ABOUT_RETRY, patches::retry),
+    command(
+        "kubectl argo rollouts undo",
+        "NAME [--to-revision=N]",
+        "--to-revision=",
+        korean::ABOUT_UNDO,
+        template::undo,
+    ),
+    command(
+        "kubectl argo rollouts restart",
+        "NAME [--in DURATION]",
+        "-i|--in=",
+        korean::ABOUT_RESTART,
+        patches::restart,
+    ),
+    command(
+        "kubectl argo rollouts terminate",
+        "analysisrun|experiment NAME",
+        "",
+        korean::ABOUT_TERMINATE,
+        patches::terminate,
+    ),
+];
+
+/// The kind that the first argument names, which must be one of those that the command takes.
+fn kind_argument(args: &Args, allowed: [&'static str; 2]) -> Result<&'static str, CommandError> {
+    let kind = match args.required(0)? {
+        "rollout" | "rollouts" | "ro" => "Rollout",
+        "experiment" | "experiments" | "exp" => "Experiment",
+        "analysisrun" | "analysisruns" | "ar" => "AnalysisRun",
+        _ => "",
+    };
+    allowed.into_iter().find(|allowed| *allowed == kind).ok_or_else(|| args.misused())
+}
+
+/// The one object that the last argument names. `before` is how many arguments precede it.
+fn named(ctx: &Context, args: &Args, kind: &str, before: usize) -> Result<Rc<Value>, CommandError> {
+    match args.positional.get(before..) {
+        Some([name]) => find(ctx, args, kind, name),
+        _ => Err(args.misused()),
+    }
+}
+
+fn find(ctx: &Context, args: &Args, kind: &str, name: &str) -> Result<Rc<Value>, CommandError> {
+    ctx.store().find(kind, args.namespace(), name).cloned().ok_or_else(|| {
+        let group = if kind == "Deployment" { "apps" } else { "argoproj.io" };
+        let others = ctx.store().list(kind, args.namespace());
+        let names: Vec<_> = others.iter().map(|other| other.name()).collect();
+        let help = korean::not_found(kind, name, args.namespace(), &names);
+        failure(&format!("{}s.{group} {name:?} not found", kind.to_lowercase()), help)
+    })
+}
+
+fn failure(message: &str, help: String) -> CommandError {
+    CommandError::new(format!("Error: {message}"), help)
+}
+
+fn duration_flag(args: &Args, flag: &str) -> Result<i64, CommandError> {
+    let text = args.value(flag).unwrap_or("0");
+    crate::time::parse_duration(text)
+        .ok_or_else(|| failure(&format!("invalid argument {text:?} for {flag:?} flag"), korean::not_a_duration(flag)))
+}
+
+fn revision(object: &Value) -> i64 {
+    object.annotation(REVISION).and_then(|revision| revision.parse().ok()).unwrap_or(0)
+}

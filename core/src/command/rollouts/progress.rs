@@ -1,0 +1,108 @@
+//! How far a Rollout has come, as the plugin reads it from the status, and the `status` command.
+
+use serde_json::Value;
+
+use super::{duration_flag, failure, named};
+use crate::cluster::{Cluster, Context, ObjectRef};
+use crate::command::{Args, CommandError, CommandResult, Output, Wait};
+use crate::json::{Json, plain};
+use crate::korean::plugin as korean;
+use crate::limits;
+
+/// The phase and its message. A status that the controller has not caught up with is not believed.
+pub(super) fn phase(rollout: &Value) -> (&str, &str) {
+    let observed = plain(rollout.at("status.observedGeneration")).parse::<i64>().ok();
+    if observed.is_some_and(|observed| Some(observed) < rollout.int("metadata.generation")) {
+        ("Progressing", "waiting for rollout spec update to be observed")
+    } else if rollout.flag("status.controllerPause") && rollout.items("status.pauseConditions").is_empty() {
+        ("Progressing", "waiting for rollout to unpause")
+    } else if rollout.has("status.phase") {
+        (rollout.text("status.phase"), rollout.text("status.message"))
+    } else if rollout.flag("spec.paused") {
+        ("Paused", "manually paused")
+    } else {
+        ("Progressing", "more replicas need to be updated")
+    }
+}
+
+pub(super) fn strategy(rollout: &Value) -> &'static str {
+    match rollout.at("spec.strategy") {
+        strategy if strategy.has("canary") => "Canary",
+        strategy if strategy.has("blueGreen") => "BlueGreen",
+        _ => "",
+    }
+}
+
+/// `1/4`, for a canary that has steps.
+pub(super) fn step(rollout: &Value) -> Option<String> {
+    let steps = rollout.items("spec.strategy.canary.steps").len();
+    rollout.int("status.currentStepIndex").filter(|_| steps > 0).map(|index| format!("{index}/{steps}"))
+}
+
+pub(super) fn full_weight(rollout: &Value) -> i64 {
+    rollout.int("spec.strategy.canary.trafficRouting.maxTrafficWeight").unwrap_or(100)
+}
+
+/// The steps up to and with the current one. `None` once all are done.
+pub(super) fn steps_reached(rollout: &Value) -> Option<&[Value]> {
+    let index = usize::try_from(rollout.int("status.currentStepIndex").unwrap_or(0)).ok()?;
+    rollout.items("spec.strategy.canary.steps").get(..=index)
+}
+
+pub(super) fn set_weight(rollout: &Value) -> i64 {
+    match steps_reached(rollout) {
+        _ if rollout.flag("status.abort") => 0,
+        Some(steps) => steps.iter().rev().find_map(|step| step.int("setWeight")).unwrap_or(0),
+        None => full_weight(rollout),
+    }
+}
+
+/// A count in the status, which is left out when it is 0.
+pub(super) fn count(object: &Value, field: &str) -> i64 {
+    object.at("status").int(field).unwrap_or(0)
+}
+
+pub(super) fn status(ctx: &mut Context, args: &Args) -> CommandResult {
+    let rollout = named(ctx, args, "Rollout", 0)?;
+    let timeout_seconds = duration_flag(args, "--timeout")?;
+    if args.value("--watch") == Some("false") {
+        return match phase(&rollout) {
+            (phase @ ("Healthy" | "Degraded"), _) => ended(&rollout, phase),
+            (phase, message) => Ok(format!("{phase} - {message}").into()),
+        };
+    }
+    let mut wait = Wait::new(vec![ObjectRef::of(&rollout)], watch);
+    watch(ctx.cluster, &wait.targets).unwrap_or_else(|| {
+        wait.timed_out = "Error: Rollout status watch exceeded timeout";
+        if timeout_seconds > 0 {
+            wait.timeout_seconds = timeout_seconds.min(limits::MAX_WAIT_SECONDS);
+        }
+        Ok(Output { wait: Some(wait), ..line(&rollout).into() })
+    })
+}
+
+fn watch(cluster: &Cluster, targets: &[ObjectRef]) -> Option<CommandResult> {
+    let target = targets.first()?;
+    let Some(rollout) = cluster.store.get(target) else {
+        let help = korean::not_found("Rollout", &target.name, &target.namespace, &[]);
+        return Some(Err(failure(&format!("rollout.argoproj.io {:?} not found", target.name), help)));
+    };
+    matches!(phase(rollout).0, "Healthy" | "Degraded").then(|| ended(rollout, &line(rollout)))
+}
+
+fn line(rollout: &Value) -> String {
+    match phase(rollout) {
+        (phase, "") => phase.to_owned(),
+        (phase, message) => format!("{phase} - {message}"),
+    }
+}
+
+fn ended(rollout: &Value, line: &str) -> CommandResult {
+    match phase(rollout) {
+        ("Degraded", message) => Err(CommandError::new(
+            format!("{line}\nError: The rollout is in a degraded state with message: {message}"),
+            korean::degraded(rollout.name()),
+        )),
+        _ => Ok(line.to_owned().into()),
+    }
+}

@@ -1,0 +1,172 @@
+//! Reasons of the AnalysisRun controller.
+
+use std::fmt;
+
+pub use crate::lang::promql::Gap;
+
+/// How a measurement, a metric, a run or an Experiment ended, from the best to the worst. Displays as its phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Successful,
+    Inconclusive,
+    Error,
+    Failed,
+}
+
+impl Verdict {
+    pub fn phase(self) -> &'static str {
+        match self {
+            Verdict::Successful => "Successful",
+            Verdict::Inconclusive => "Inconclusive",
+            Verdict::Error => "Error",
+            Verdict::Failed => "Failed",
+        }
+    }
+
+    /// `None` for a phase that is not final.
+    pub fn of(phase: &str) -> Option<Verdict> {
+        use Verdict::*;
+        [Successful, Inconclusive, Error, Failed].into_iter().find(|verdict| verdict.phase() == phase)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.phase())
+    }
+}
+
+/// How many measurements of one bad kind there have been, and how many the metric tolerates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// Failed, Inconclusive or Error.
+    pub verdict: Verdict,
+    pub counted: i64,
+    pub limit: i64,
+}
+
+impl Tally {
+    pub fn limit_field(self) -> &'static str {
+        match self.verdict {
+            Verdict::Inconclusive => "inconclusiveLimit",
+            Verdict::Error => "consecutiveErrorLimit",
+            _ => "failureLimit",
+        }
+    }
+}
+
+/// Why a measurement has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mishap {
+    /// The provider's settings cannot be used.
+    Settings,
+    Unavailable,
+    BadQuery,
+    /// The world has no reply for the URL.
+    Unscripted,
+    /// `jsonPath` found nothing in the reply.
+    BadPath,
+    /// A condition asked for an item past the end of a result of this length.
+    ShortResult(usize),
+    BadCondition,
+    JobGone,
+    /// The simulator cannot take or judge it.
+    Unsupported,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum AnalysisReason {
+    /// Something about one metric.
+    Metric {
+        name: String,
+        what: MetricReason,
+    },
+    Unresolved {
+        message: String,
+    },
+    InvalidSpec {
+        message: String,
+    },
+    /// Told to stop before any metric had a result.
+    StoppedUnmeasured,
+    RunEnded {
+        verdict: Verdict,
+        metrics: usize,
+    },
+    AlreadyEnded {
+        verdict: Verdict,
+    },
+    Expired {
+        ttl_seconds: i64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum MetricReason {
+    Delayed {
+        seconds: i64,
+    },
+    Waiting {
+        seconds: i64,
+    },
+    /// What each condition that the metric has came to.
+    Measured {
+        value: String,
+        verdict: Verdict,
+        success: Option<bool>,
+        failure: Option<bool>,
+    },
+    /// The reply came from the world's script: the `position`th of `of`.
+    Scripted {
+        position: usize,
+        of: usize,
+    },
+    Empty(Gap),
+    NotANumber,
+    NotJson,
+    Errored {
+        mishap: Mishap,
+        message: String,
+    },
+    JobStarted {
+        job: String,
+    },
+    JobRunning,
+    JobEnded {
+        verdict: Verdict,
+    },
+    JobCutShort,
+    Tolerated(Tally),
+    Exceeded(Tally),
+    /// `count` is `None` when the metric has no end of its own.
+    GoesOn {
+        taken: i64,
+        count: Option<i64>,
+    },
+    StreakGrows {
+        streak: i64,
+        needed: i64,
+    },
+    StreakReached {
+        needed: i64,
+    },
+    StreakMissed {
+        count: i64,
+        needed: i64,
+        verdict: Verdict,
+    },
+    CountReached {
+        count: i64,
+        failed: i64,
+        limit: i64,
+    },
+    Stopped {
+        taken: i64,
+    },
+    DryRun {
+        verdict: Verdict,
+    },
+}
