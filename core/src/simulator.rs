@@ -184,13 +184,19 @@ impl Simulator {
                 self.queue.cancel(controller, &write.object);
             }
             controller.watch(write, &self.cluster.store, &mut targets);
-            for target in targets.drain(..).filter(|target| self.cluster.store.get(target).is_some()) {
+            // Only the Rollout controller has something to say about its object's deletion.
+            let is_due = |target: &ObjectRef| {
+                self.cluster.store.get(target).is_some()
+                    || controller == Controller::Rollout && *target == write.object && target.kind == "Rollout"
+            };
+            targets.retain(is_due);
+            for target in targets.drain(..) {
                 if !self.cluster.switched_off.contains(&controller) {
                     let is_new = write.before.is_none() && target == write.object;
                     let at = self.cluster.now + if is_new { 0 } else { controller.lag_seconds() };
                     let cause = Cause::Change { step: step.index, object: write.object.clone() };
                     self.queue.add(Wakeup { at, controller, target, cause, background: !step.matters });
-                } else if target == write.object {
+                } else if target == write.object && write.after.is_some() {
                     step.reasons.push(ClusterReason::SwitchedOff { controller, object: target }.into());
                 }
             }

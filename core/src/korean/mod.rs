@@ -6,7 +6,7 @@ pub(crate) mod cluster;
 pub(crate) mod command;
 pub(crate) mod kubectl;
 pub(crate) mod plugin;
-mod rollout;
+pub(crate) mod rollout;
 pub(crate) mod scenario;
 mod step;
 pub(crate) mod world;

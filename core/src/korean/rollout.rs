@@ -367,7 +367,7 @@ fn waiting(wait: &Wait) -> String {
     }
 }
 
-fn spec_rule(rule: SpecRule) -> String {
+pub(crate) fn spec_rule(rule: SpecRule) -> String {
     match rule {
         SpecRule::Missing { kind } => {
             return format!("선언이 가리키는 {kind} 오브젝트가 없습니다. 만들거나 이름을 고치세요.");

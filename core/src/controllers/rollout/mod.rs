@@ -41,8 +41,9 @@ use serde_json::Value;
 
 pub(super) use watch::watch;
 
-use crate::cluster::{Context, ObjectRef};
+use crate::cluster::{Context, ObjectRef, Store};
 use crate::json::Json;
+use crate::korean;
 use crate::reason::rollout::RolloutReason;
 use facts::Facts;
 use pass::{Pass, Stop, tell};
@@ -104,6 +105,14 @@ fn advance(ctx: &mut Context, target: &ObjectRef, stored: &Value) -> Result<(), 
     }
     pass.explain_standing();
     Ok(())
+}
+
+/// What the controller would call InvalidSpec: the path of the field at fault, its message, and the Korean for it.
+pub(crate) fn objection(rollout: &Value, store: &Store) -> Option<(String, String, String)> {
+    let checked = workload::find(store, rollout)
+        .and_then(|workload| validate::check(workload::resolve(rollout, workload.as_deref()), store));
+    let mistake = checked.err()?;
+    Some((mistake.field(rollout), mistake.message, korean::rollout::spec_rule(mistake.rule)))
 }
 
 fn refuse(ctx: &mut Context, target: &ObjectRef, rollout: &Value, Mistake { rule, message }: Mistake) {

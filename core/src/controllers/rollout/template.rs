@@ -1,9 +1,10 @@
 //! When two pod templates are the same version.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::keys::HASH_LABEL;
-use super::maps::{items_mut, remove_entry};
+use super::maps::remove_entry;
+use crate::api::defaults::fill_pod_spec;
 use crate::cluster::names;
 use crate::json::Json;
 
@@ -27,28 +28,8 @@ pub(super) fn same_version(left: &Value, right: &Value) -> bool {
 
 /// The template as the API server stores it in a ReplicaSet.
 pub(super) fn with_defaults(template: &Value) -> Value {
-    fn fill(object: &mut Value, defaults: Value) {
-        if let (Some(object), Value::Object(defaults)) = (object.as_object_mut(), defaults) {
-            for (key, value) in defaults {
-                object.entry(key).or_insert(value);
-            }
-        }
-    }
     let mut template = template.clone();
-    let Some(pod) = template.get_mut("spec") else { return template };
-    let pod_defaults = json!({"restartPolicy": "Always", "terminationGracePeriodSeconds": 30,
-        "dnsPolicy": "ClusterFirst", "securityContext": {}, "schedulerName": "default-scheduler"});
-    fill(pod, pod_defaults);
-    for list in ["initContainers", "containers"] {
-        for container in items_mut(pod, list) {
-            let image = container.text("image").rsplit('/').next().unwrap_or_default();
-            let pull = if image.contains(':') && !image.ends_with(":latest") { "IfNotPresent" } else { "Always" };
-            let container_defaults = json!({"resources": {}, "terminationMessagePath": "/dev/termination-log",
-                "terminationMessagePolicy": "File", "imagePullPolicy": pull});
-            fill(container, container_defaults);
-            items_mut(container, "ports").iter_mut().for_each(|port| fill(port, json!({"protocol": "TCP"})));
-        }
-    }
+    fill_pod_spec(template.slot("spec"));
     template
 }
 

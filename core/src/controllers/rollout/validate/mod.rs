@@ -18,6 +18,20 @@ pub(super) struct Mistake {
     pub message: String,
 }
 
+impl Mistake {
+    /// The field's true path. The message's own often lacks the name of the strategy.
+    pub fn field(&self, rollout: &Value) -> String {
+        let path =
+            self.message.split(": ").next().filter(|path| path.starts_with("spec.")).unwrap_or("spec.workloadRef");
+        let strategy = if Spec::unresolved(rollout).is_blue_green() { "blueGreen" } else { "canary" };
+        match path.strip_prefix("spec.strategy.") {
+            Some("strategy") => "spec.strategy".into(),
+            Some(field) if field.split('.').next() != Some(strategy) => format!("spec.strategy.{strategy}.{field}"),
+            _ => path.into(),
+        }
+    }
+}
+
 type Checked = Result<(), Mistake>;
 
 fn invalid(rule: SpecRule, path: &str, value: impl Into<Value>, detail: &str) -> Mistake {
