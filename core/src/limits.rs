@@ -27,6 +27,8 @@ pub const PATTERN_BYTES: usize = 64 * 1024;
 pub const LINK_BYTES: usize = 4 * 1024 * 1024;
 /// The size of exported work, packed or unpacked.
 pub const EXPORT_BYTES: usize = 32 * 1024 * 1024;
+/// The steps, over all branches, that opening saved work or a link replays.
+pub const REPLAYED_STEPS: usize = 250_000;
 /// A learner's name. A longer one is cut, so that it fits a file name and the teacher's table.
 pub const LEARNER_NAME_CHARS: usize = 40;
 /// The resets that can still be undone from the shelf. Nothing else leaves the shelf unasked.

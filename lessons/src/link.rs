@@ -23,6 +23,12 @@ pub fn read(payload: &str) -> Result<SavedWork, Unreadable> {
     saved.work.remove(WORK_KEY).ok_or(Unreadable::Damaged)
 }
 
+/// The key under which changes to a link's run are saved. The packed text ends in a checksum, so its tail names it.
+pub fn work_key(payload: &str) -> String {
+    let packed = payload.split(packing::END).next().unwrap_or_default();
+    format!("shared/{}", packed.chars().rev().filter(char::is_ascii_alphanumeric).take(24).collect::<String>())
+}
+
 /// What someone typed or pasted into the 열기 box.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Pasted {

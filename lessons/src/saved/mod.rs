@@ -1,6 +1,7 @@
 //! Saved work. Browser storage, exported files and links all hold one format, [`Saved`] (docs/saved-work.md).
 
 pub(crate) mod packing;
+mod replay;
 mod shelf;
 mod storage;
 mod unreadable;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use sai_core::limits::{EXPORT_BYTES, LEARNER_NAME_CHARS};
 use serde_json::{Map, Value};
 
+pub use self::replay::{Difference, Replay, Restored};
 pub use self::shelf::{Cause, Shelved};
 pub use self::storage::{Refusal, Storage};
 pub use self::unreadable::Unreadable;

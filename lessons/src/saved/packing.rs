@@ -8,7 +8,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use super::{FORMAT, Unreadable, check_format};
 
 /// Shows that nothing was cut off. It ends in a letter, because messengers drop punctuation from the end of a link.
-const END: &str = ".end";
+pub(crate) const END: &str = ".end";
 const COMPRESSION_LEVEL: u8 = 8;
 
 pub(crate) fn pack(text: &str) -> String {

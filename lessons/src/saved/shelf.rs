@@ -1,5 +1,7 @@
 //! The shelf (보관함): stored text that something else took the place of. It is kept byte for byte.
 
+use super::Unreadable;
+
 const PREFIX: &str = "sai:shelf:";
 
 /// Why something is on the shelf.
@@ -23,6 +25,12 @@ const CAUSES: [(Cause, &str, &str); 7] = [
     (Cause::Crashed, "crashed", "사이가 멈췄을 때의 작업"),
     (Cause::Erased, "erased", "모두 지우기 전의 기록"),
 ];
+
+impl From<Unreadable> for Cause {
+    fn from(why: Unreadable) -> Self {
+        if matches!(why, Unreadable::Newer { .. }) { Self::Newer } else { Self::Unreadable }
+    }
+}
 
 impl Cause {
     pub fn korean(self) -> &'static str {

@@ -189,7 +189,7 @@ impl Vault {
         match saved {
             Ok(_) if self.unsaved.contains_key(slot) => {}
             Ok(_) => drop(self.bases.insert(slot.to_owned(), text)),
-            Err(why) => self.move_to_shelf(cause_of(why), slot, &text),
+            Err(why) => self.move_to_shelf(why.into(), slot, &text),
         }
         saved.ok()
     }
@@ -232,7 +232,7 @@ impl Vault {
                     text = learner_json(ours.learner);
                 }
                 (theirs, _) => {
-                    let cause = theirs.err().map_or(Cause::OtherTab, cause_of);
+                    let cause = theirs.err().map_or(Cause::OtherTab, Cause::from);
                     self.shelve(cause, slot, &stored)?;
                     self.news.push(cause);
                 }
@@ -292,10 +292,6 @@ fn work_slot(key: &str) -> String {
 
 fn learner_json(learner: Learner) -> String {
     Saved { learner, ..Saved::default() }.to_json()
-}
-
-fn cause_of(why: Unreadable) -> Cause {
-    if matches!(why, Unreadable::Newer { .. }) { Cause::Newer } else { Cause::Unreadable }
 }
 
 fn fingerprint(text: &str) -> String {

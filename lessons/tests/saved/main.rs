@@ -1,5 +1,6 @@
 //! Saved work, exports and links.
 
+mod replay;
 mod text;
 mod vault;
 
