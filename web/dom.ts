@@ -9,6 +9,6 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(label: string, onclick: () => void): HTMLButtonElement {
-  return element("button", { type: "button", onclick }, label);
+export function button(label: string, onclick: () => void, look = ""): HTMLButtonElement {
+  return element("button", { type: "button", className: `button ${look}`, onclick }, label);
 }

@@ -29,10 +29,10 @@ function offerUpdate(registration: ServiceWorkerRegistration): void {
   };
   const offer = element(
     "aside",
-    { id: "update", className: "site-toast", ariaLabel: "업데이트" },
+    { id: "update", className: "site-offer card row", ariaLabel: "업데이트" },
     element("p", { role: "status" }, "사이의 새 버전이 준비되었습니다. 저장된 작업은 그대로 이어집니다."),
-    button("지금 업데이트", accept),
-    button("나중에", () => offer.remove()),
+    button("지금 업데이트", accept, "small primary"),
+    button("나중에", () => offer.remove(), "small"),
   );
   document.body.append(offer);
 }
