@@ -179,7 +179,7 @@ impl Simulator {
 
     fn wake_watchers(&mut self, write: &Write, step: &mut Step) {
         let mut targets = Vec::new();
-        for controller in Controller::ALL {
+        for controller in Controller::ALL.into_iter().filter(|controller| controller.is_present(&self.cluster.world)) {
             if write.after.is_none() && controller.kind() == write.object.kind {
                 self.queue.cancel(controller, &write.object);
             }

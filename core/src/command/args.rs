@@ -3,6 +3,7 @@
 use super::{Command, CommandError};
 use crate::korean::command as korean;
 
+#[derive(Clone)]
 pub(crate) struct Args {
     pub positional: Vec<String>,
     /// From `-n`, if it was given.

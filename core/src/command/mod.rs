@@ -1,6 +1,8 @@
 //! The command line: `kubectl`, `kubectl argo rollouts`, `argo`, `argocd` and `git`.
 
+mod argocd;
 mod args;
+mod git;
 mod kubectl;
 mod output;
 mod rollouts;
@@ -36,7 +38,7 @@ impl Command {
 
 const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
 
-const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, rollouts::COMMANDS, &[HELP]];
+const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, rollouts::COMMANDS, argocd::COMMANDS, git::COMMANDS, &[HELP]];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()

@@ -23,3 +23,8 @@ pub(crate) fn render(rows: &[Vec<String>], gap: usize) -> String {
 pub(crate) fn header(names: &str) -> Vec<String> {
     names.split('|').map(str::to_owned).collect()
 }
+
+/// Rows under a header, whose names have `|` between them.
+pub(crate) fn with_header(names: &str, rows: impl Iterator<Item = Vec<String>>, gap: usize) -> String {
+    render(&std::iter::once(header(names)).chain(rows).collect::<Vec<_>>(), gap)
+}

@@ -1,8 +1,10 @@
 //! The controllers. Each is two functions: `watch` says whom a write concerns, and `reconcile` looks at the objects as
 //! they are now and acts. None knows a lesson, a scenario, another controller, or why it was woken.
 
+pub(crate) mod application;
 mod garbage;
 mod kubelet;
+mod on_call;
 mod replica_set;
 pub(crate) mod rollout;
 
@@ -52,8 +54,8 @@ impl Controller {
             Controller::Experiment => return None,
             Controller::ReplicaSet => (replica_set::watch, replica_set::reconcile),
             Controller::Rollout => (rollout::watch, rollout::reconcile),
-            Controller::OnCall => return None,
-            Controller::Application => return None,
+            Controller::OnCall => (on_call::watch, on_call::reconcile),
+            Controller::Application => (application::watch, application::reconcile),
             Controller::Workflow => return None,
         })
     }
@@ -93,7 +95,16 @@ impl Controller {
 
     /// How long after a change it looks. It looks at a new object at once.
     pub(crate) fn lag_seconds(self) -> i64 {
-        i64::from(self == Controller::Workflow)
+        match self {
+            Controller::Workflow => 1,
+            Controller::OnCall => on_call::LAG_SECONDS,
+            _ => 0,
+        }
+    }
+
+    /// Whether it is running at all.
+    pub(crate) fn is_present(self, world: &World) -> bool {
+        self != Controller::OnCall || world.on_call()
     }
 
     pub(crate) fn watches_world(self) -> bool {

@@ -2,8 +2,11 @@
 
 pub(crate) mod action;
 pub(crate) mod api;
+pub(crate) mod application;
 pub(crate) mod cluster;
 pub(crate) mod command;
+pub(crate) mod git;
+pub(crate) mod inspect;
 pub(crate) mod kubectl;
 pub(crate) mod plugin;
 pub(crate) mod rollout;

@@ -1,6 +1,7 @@
 //! Why a controller did what it did, as data with its numbers. The Korean for each is in [`crate::korean`].
 
 pub mod analysis;
+pub mod application;
 pub mod cluster;
 pub mod plugin;
 pub mod rollout;
@@ -32,6 +33,7 @@ macro_rules! reasons {
 }
 
 reasons! {
+    Application(application::ApplicationReason),
     Cluster(cluster::ClusterReason),
     Plugin(plugin::PluginReason),
     Rollout(rollout::RolloutReason),

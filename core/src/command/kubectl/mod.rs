@@ -1,17 +1,44 @@
 //! `kubectl`.
 
 mod apply;
+mod columns;
 mod delete;
+mod describe;
 mod files;
+mod get;
+mod jsonpath;
+mod logs;
 mod patch;
 mod scale;
 mod targets;
 
 use super::Command;
 use crate::korean::command::ABOUT_APPLY;
+use crate::korean::inspect;
 use crate::korean::kubectl as korean;
 
 pub(super) const COMMANDS: &[Command] = &[
+    Command {
+        words: "kubectl get",
+        usage: "TYPE [NAME] [-o yaml|json|jsonpath=TEMPLATE] [-l SELECTOR]",
+        flags: "-o|--output= -l|--selector= -A|--all-namespaces --show-labels --no-headers -w|--watch",
+        about: inspect::ABOUT_GET,
+        run: get::run,
+    },
+    Command {
+        words: "kubectl describe",
+        usage: "TYPE [NAME]",
+        flags: "-l|--selector= -A|--all-namespaces",
+        about: inspect::ABOUT_DESCRIBE,
+        run: describe::run,
+    },
+    Command {
+        words: "kubectl logs",
+        usage: "(POD | job/NAME | -l SELECTOR)",
+        flags: "-l|--selector= -c|--container= --tail=",
+        about: inspect::ABOUT_LOGS,
+        run: logs::run,
+    },
     Command {
         words: "kubectl apply",
         usage: "-f FILE",

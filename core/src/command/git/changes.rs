@@ -1,0 +1,61 @@
+//! The difference between two sets of files, as git prints it.
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::cluster::Files;
+
+pub(super) struct FileChange<'a> {
+    pub name: &'a str,
+    pub before: Option<&'a str>,
+    pub after: Option<&'a str>,
+}
+
+pub(super) fn between<'a>(before: &'a Files, after: &'a Files) -> Vec<FileChange<'a>> {
+    let names: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).collect();
+    let text = |files: &'a Files, name: &str| files.get(name).map(|text| &**text);
+    let changes =
+        names.into_iter().map(|name| FileChange { name, before: text(before, name), after: text(after, name) });
+    changes.filter(|change| change.before != change.after).collect()
+}
+
+impl<'a> FileChange<'a> {
+    fn lines(&self) -> TextDiff<'a, 'a, 'a, str> {
+        TextDiff::from_lines(self.before.unwrap_or_default(), self.after.unwrap_or_default())
+    }
+
+    /// Its letter and its words in `git status`.
+    pub(super) fn status(&self) -> (char, &'static str) {
+        match (self.before, self.after) {
+            (None, _) => ('A', "new file:"),
+            (_, None) => ('D', "deleted:"),
+            _ => ('M', "modified:"),
+        }
+    }
+
+    pub(super) fn unified(&self) -> String {
+        let side = |prefix, text: Option<_>| text.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{}", self.name));
+        let hunks = self.lines().unified_diff().header(&side("a", self.before), &side("b", self.after)).to_string();
+        format!("diff --git a/{0} b/{0}\n{hunks}", self.name)
+    }
+}
+
+/// The lines under `[main abc1234] message`.
+pub(super) fn summary(before: &Files, after: &Files) -> String {
+    let changes = between(before, after);
+    if changes.is_empty() {
+        return String::new();
+    }
+    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let mut text = format!(" {} changed", counted(changes.len(), "file"));
+    for (tag, noun, sign) in [(ChangeTag::Insert, "insertion", '+'), (ChangeTag::Delete, "deletion", '-')] {
+        let lines =
+            changes.iter().map(|change| change.lines().iter_all_changes().filter(|line| line.tag() == tag).count());
+        if let count @ 1.. = lines.sum() {
+            text += &format!(", {}({sign})", counted(count, noun));
+        }
+    }
+    for change in changes.iter().filter(|change| change.before.is_none() || change.after.is_none()) {
+        text += &format!("\n {} mode 100644 {}", if change.after.is_some() { "create" } else { "delete" }, change.name);
+    }
+    text + "\n"
+}

@@ -1,0 +1,124 @@
+//! The git commands that only look: `status`, `log`, `diff` and `show`.
+
+use super::changes::{self, FileChange};
+use super::{covers, resolve};
+use crate::cluster::{Cluster, Context, Files};
+use crate::command::{Args, CommandError, CommandResult};
+use crate::world::git::{Commit, Repository};
+
+fn head_files(git: &Repository) -> Files {
+    git.head().map(|head| head.files.clone()).unwrap_or_default()
+}
+
+pub(super) fn status(ctx: &mut Context, args: &Args) -> CommandResult {
+    if !args.is_set("--short") {
+        return Ok(long_status(ctx.cluster).into());
+    }
+    let (head, staged) = (head_files(&ctx.cluster.git), &ctx.cluster.git.staged);
+    let mut marks = std::collections::BTreeMap::new();
+    for change in changes::between(&head, staged) {
+        marks.insert(change.name, [change.status().0, ' ']);
+    }
+    for change in changes::between(staged, &ctx.cluster.files) {
+        let mark = marks.entry(change.name).or_insert([' '; 2]);
+        *mark = if change.before.is_none() { ['?'; 2] } else { [mark[0], change.status().0] };
+    }
+    Ok(marks.iter().map(|(name, [index, tree])| format!("{index}{tree} {name}\n")).collect::<String>().into())
+}
+
+pub(super) fn long_status(cluster: &Cluster) -> String {
+    let git = &cluster.git;
+    let mut text = match (git.head(), git.unpushed()) {
+        (None, _) => "On branch main\n\nNo commits yet\n".to_owned(),
+        (_, 0) => "On branch main\nYour branch is up to date with 'origin/main'.\n".to_owned(),
+        (_, 1) => "On branch main\nYour branch is ahead of 'origin/main' by 1 commit.\n".to_owned(),
+        (_, ahead) => format!("On branch main\nYour branch is ahead of 'origin/main' by {ahead} commits.\n"),
+    };
+    let head = head_files(git);
+    let staged = changes::between(&head, &git.staged);
+    let (untracked, unstaged): (Vec<_>, Vec<_>) =
+        changes::between(&git.staged, &cluster.files).into_iter().partition(|change| change.before.is_none());
+    let described = |change: &FileChange| format!("\t{:12}{}\n", change.status().1, change.name);
+    let sections: [(_, String); 3] = [
+        ("Changes to be committed", staged.iter().map(described).collect()),
+        ("Changes not staged for commit", unstaged.iter().map(described).collect()),
+        ("Untracked files", untracked.iter().map(|change| format!("\t{}\n", change.name)).collect()),
+    ];
+    for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        text += &format!("\n{title}:\n{lines}");
+    }
+    text + match (staged.len(), unstaged.len() + untracked.len()) {
+        (0, 0) => "\nnothing to commit, working tree clean\n",
+        (0, _) => "\nno changes added to commit (use \"git add\" and/or \"git commit -a\")\n",
+        _ => "",
+    }
+}
+
+fn decorations(git: &Repository, commit: &Commit) -> String {
+    let heads = [(git.head(), "HEAD -> main"), (git.remote_head(), "origin/main")];
+    let names: Vec<_> =
+        heads.iter().filter(|(head, _)| head.is_some_and(|head| head.id == commit.id)).map(|head| head.1).collect();
+    if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) }
+}
+
+fn header(git: &Repository, commit: &Commit) -> String {
+    let message: String = commit.message.lines().map(|line| format!("    {line}\n")).collect();
+    format!("commit {}{}\nDate:   {}\n\n{message}\n", commit.id, decorations(git, commit), commit.time)
+}
+
+fn patch(commit: &Commit, parent: Option<&Commit>) -> String {
+    let before = parent.map(|parent| parent.files.clone()).unwrap_or_default();
+    changes::between(&before, &commit.files).iter().map(FileChange::unified).collect()
+}
+
+pub(super) fn log(ctx: &mut Context, args: &Args) -> CommandResult {
+    let git = &ctx.cluster.git;
+    let (newest, _) = resolve(git, args.positional.first().map_or("HEAD", String::as_str))?;
+    let most = args.number("--max-count")?.or(args.is_set("-1").then_some(1));
+    let history: Vec<_> = git.commits().rev().skip_while(|commit| commit.id != newest.id).collect();
+    let mut text = String::new();
+    for (at, commit) in
+        history.iter().enumerate().take(most.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX))
+    {
+        text += &match args.is_set("--oneline") {
+            true => format!("{}{} {}\n", commit.short_id(), decorations(git, commit), commit.subject()),
+            false => header(git, commit),
+        };
+        if args.is_set("--patch") {
+            text += &patch(commit, history.get(at + 1).map(|parent| &***parent));
+        }
+    }
+    Ok(text.into())
+}
+
+pub(super) fn diff(ctx: &mut Context, args: &Args) -> CommandResult {
+    let (git, files) = (&ctx.cluster.git, &ctx.cluster.files);
+    let is_path = |word: &&String| files.keys().chain(git.staged.keys()).any(|file| covers(word, file));
+    let (paths, revisions): (Vec<_>, Vec<_>) = args.positional.iter().partition(is_path);
+    let commits =
+        revisions.iter().flat_map(|word| word.split("..")).map(|revision| Ok(resolve(git, revision)?.0.files.clone()));
+    let mut sides = commits.collect::<Result<Vec<_>, CommandError>>()?.into_iter();
+    let mut tracked = files.clone();
+    tracked.retain(|name, _| git.staged.contains_key(name));
+    let defaults =
+        if args.is_set("--staged") { (head_files(git), git.staged.clone()) } else { (git.staged.clone(), tracked) };
+    let (before, after) = (sides.next().unwrap_or(defaults.0), sides.next().unwrap_or(defaults.1));
+    let mut changes = changes::between(&before, &after);
+    changes.retain(|change| paths.is_empty() || paths.iter().any(|path| covers(path, change.name)));
+    Ok(changes.iter().map(FileChange::unified).collect::<String>().into())
+}
+
+pub(super) fn commit(ctx: &mut Context, args: &Args) -> CommandResult {
+    let (git, wanted) = (&ctx.cluster.git, args.positional.first().map_or("HEAD", String::as_str));
+    let Some((revision, file)) = wanted.split_once(':') else {
+        let (commit, parent) = resolve(git, wanted)?;
+        return Ok((header(git, &commit) + &patch(&commit, parent.as_deref())).into());
+    };
+    let missing = || {
+        CommandError::new(
+            format!("fatal: path '{file}' does not exist in '{revision}'"),
+            crate::korean::action::no_file(file),
+        )
+    };
+    Ok(resolve(git, revision)?.0.files.get(file).ok_or_else(missing)?.to_string().into())
+}

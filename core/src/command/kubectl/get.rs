@@ -1,0 +1,131 @@
+//! `kubectl get`.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{columns, jsonpath, targets};
+use crate::api::kinds;
+use crate::cluster::{Context, Store};
+use crate::command::{Args, CommandError, CommandResult, table};
+use crate::json::{Json, object, plain};
+use crate::korean::inspect as korean;
+use crate::yaml;
+
+/// The objects that a command line names. A type without a name stands for all of its objects.
+pub(super) fn named_objects(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>, CommandError> {
+    let is_listing = args.positional.len() == 1 && !args.required(0)?.contains('/');
+    let labels = args.value("--selector").or(is_listing.then_some(""));
+    let mut args = args.clone();
+    if args.required(0)? == "all" {
+        // Wider than a real cluster's `all`, which leaves out the Argo kinds that learners came for.
+        args.positional[0] = "pods,svc,deploy,rs,jobs,ro,ar,exp,wf,app".to_owned();
+    }
+    let namespaces = match args.is_set("--all-namespaces") {
+        true => {
+            store.all().map(|object| object.namespace()).filter(|name| !name.is_empty()).chain(["default"]).collect()
+        }
+        false => BTreeSet::from([args.namespace()]),
+    };
+    let (mut objects, mut seen) = (Vec::new(), BTreeSet::new());
+    for namespace in namespaces {
+        let mut args = args.clone();
+        args.explicit_namespace = Some(namespace.to_owned());
+        for target in targets::select(store, &args, labels)?.into_iter().filter(|target| seen.insert(target.clone())) {
+            objects.push(targets::find(store, &target)?);
+        }
+    }
+    Ok(objects)
+}
+
+pub(super) fn none_found(args: &Args) -> String {
+    match args.is_set("--all-namespaces") {
+        true => "No resources found\n".to_owned(),
+        false => format!("No resources found in {} namespace.\n", args.namespace()),
+    }
+}
+
+pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
+    if args.is_set("--watch") {
+        return Err(CommandError::korean(korean::NO_WATCH.to_owned()));
+    }
+    if matches!(args.required(0)?, "events" | "event" | "ev") {
+        return Ok(super::describe::event_list(ctx.cluster, args).into());
+    }
+    let objects = named_objects(ctx.store(), args)?;
+    let names_one = args.positional.len() == 2 || args.required(0)?.contains('/');
+    let whole = || match &objects[..] {
+        [only] if names_one => Value::clone(only),
+        _ => {
+            let items = objects.iter().map(|object| Value::clone(object)).collect();
+            object([("apiVersion", "v1".into()), ("kind", "List".into()), ("items", items)])
+        }
+    };
+    let output = args.value("--output").unwrap_or_default();
+    let printed = match output.split_once('=').unwrap_or((output, "")) {
+        ("" | "wide", _) if objects.is_empty() => none_found(args),
+        ("" | "wide", _) => tables(ctx, args, &objects),
+        ("yaml", _) => yaml::to_string(&whole()),
+        ("json", _) => format!("{:#}", whole())
+            .lines()
+            .map(|line| " ".repeat(line.len() - line.trim_start().len()) + line + "\n")
+            .collect(),
+        ("name", _) => {
+            objects.iter().map(|object| format!("{}/{}\n", kinds::resource_name(object), object.name())).collect()
+        }
+        ("jsonpath", template) => jsonpath::fill(template, &whole())?,
+        ("custom-columns", spec) => custom_columns(args, spec, &objects)?,
+        (other, _) => {
+            let printed = format!("error: unable to match a printer suitable for the output format \"{other}\"");
+            return Err(CommandError::new(printed, korean::FORMATS.to_owned()));
+        }
+    };
+    Ok(printed.into())
+}
+
+fn render(args: &Args, rows: &[Vec<String>]) -> String {
+    table::render(&rows[usize::from(args.is_set("--no-headers"))..], 3)
+}
+
+fn tables(ctx: &Context, args: &Args, objects: &[Rc<Value>]) -> String {
+    let mut kinds: Vec<&str> = Vec::new();
+    for object in objects {
+        kinds.extend(Some(object.kind()).filter(|kind| !kinds.contains(kind)));
+    }
+    let table = |kind: &&str| {
+        let mut rows = Vec::new();
+        for object in objects.iter().filter(|object| object.kind() == *kind) {
+            let prefix = if kinds.len() > 1 { kinds::resource_name(object) + "/" } else { String::new() };
+            let mut cells = vec![("NAME", prefix + object.name())];
+            if args.is_set("--all-namespaces") && kinds::is_namespaced(kind) {
+                cells.insert(0, ("NAMESPACE", object.namespace().to_owned()));
+            }
+            cells.extend(columns::of(object, ctx.now(), args.value("--output") == Some("wide")));
+            if args.is_set("--show-labels") {
+                cells.push(("LABELS", columns::pairs(object.at("metadata.labels"), ",")));
+            }
+            if rows.is_empty() {
+                rows.push(cells.iter().map(|cell| cell.0.to_owned()).collect());
+            }
+            rows.push(cells.into_iter().map(|cell| cell.1).collect());
+        }
+        render(args, &rows)
+    };
+    kinds.iter().map(table).collect::<Vec<_>>().join("\n")
+}
+
+fn custom_columns(args: &Args, spec: &str, objects: &[Rc<Value>]) -> Result<String, CommandError> {
+    let columns: Option<Vec<_>> = spec.split(',').map(|column| column.split_once(':')).collect();
+    let columns = columns.ok_or_else(|| CommandError::korean(korean::FORMATS.to_owned()))?;
+    let mut rows = vec![columns.iter().map(|column| column.0.to_owned()).collect()];
+    for object in objects {
+        let cell = |(_, path): &(&str, &str)| {
+            let path = format!(".{}", path.trim_matches(['{', '}']).trim_start_matches('.'));
+            let found: Vec<_> = jsonpath::find(&path, object)?.into_iter().map(plain).collect();
+            Ok(if found.is_empty() { "<none>".to_owned() } else { found.join(",") })
+        };
+        rows.push(columns.iter().map(cell).collect::<Result<_, CommandError>>()?);
+    }
+    Ok(render(args, &rows))
+}

@@ -1,0 +1,57 @@
+//! kubectl's `-o jsonpath` templates: text, `{path}`, `{"literal"}` and `{range path}...{end}`.
+
+use serde_json::Value;
+
+use crate::command::CommandError;
+use crate::json::plain;
+use crate::korean::inspect as korean;
+use crate::lang::jsonpath;
+use crate::limits;
+
+fn malformed(template: &str) -> CommandError {
+    CommandError::new(format!("error: error parsing jsonpath {template}"), korean::JSONPATH.to_owned())
+}
+
+pub(super) fn find<'a>(path: &str, value: &'a Value) -> Result<Vec<&'a Value>, CommandError> {
+    jsonpath::find(path, value).ok_or_else(|| malformed(path))
+}
+
+pub(super) fn fill(template: &str, value: &Value) -> Result<String, CommandError> {
+    let (mut text, mut rest) = (String::new(), template);
+    while let Some((before, tail)) = rest.split_once('{') {
+        let (tag, tail) = tail.split_once('}').ok_or_else(|| malformed(template))?;
+        let tag = tag.trim();
+        text += before;
+        rest = tail;
+        if let Some(path) = tag.strip_prefix("range ") {
+            let (body, tail) = split_at_end(rest).ok_or_else(|| malformed(template))?;
+            for item in find(path.trim(), value)? {
+                text += &fill(body, item)?;
+                if text.len() > limits::FILE_BYTES {
+                    return Err(CommandError::korean(korean::TOO_LONG.to_owned()));
+                }
+            }
+            rest = tail;
+        } else if let Some(literal) = tag.strip_prefix(['"', '\'']).and_then(|inner| inner.strip_suffix(['"', '\''])) {
+            text += &literal.replace("\\n", "\n").replace("\\t", "\t");
+        } else {
+            text += &find(tag, value)?.into_iter().map(plain).collect::<Vec<_>>().join(" ");
+        }
+    }
+    Ok(text + rest)
+}
+
+/// The body of a `range`, and what follows its `{end}`.
+fn split_at_end(text: &str) -> Option<(&str, &str)> {
+    const DEEPEST: usize = 3;
+    let mut depth = 0;
+    for (at, _) in text.match_indices('{') {
+        match (text[at..].strip_prefix("{end}"), depth) {
+            (Some(tail), 0) => return Some((&text[..at], tail)),
+            (Some(_), _) => depth -= 1,
+            (None, DEEPEST..) => return None,
+            (None, _) => depth += usize::from(text[at + 1..].trim_start().starts_with("range ")),
+        }
+    }
+    None
+}

@@ -1,0 +1,136 @@
+//! Git against the live objects. An object is in sync when applying its manifest would change nothing.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{SourceError, health, ignore, manifests};
+use crate::api::{apply, kinds};
+use crate::cluster::{ObjectRef, Store};
+use crate::json::{Json, merge_patch, object};
+use crate::korean::application as korean;
+use crate::patch::{Change, diff};
+use crate::reason::application::ApplicationReason as Reason;
+use crate::step::Notice;
+use crate::world::git::Commit;
+
+pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
+
+/// An object that Git declares, that the Application once made, or both.
+pub(crate) struct Resource {
+    pub object: ObjectRef,
+    pub manifest: Option<Value>,
+    pub live: Option<Rc<Value>>,
+    /// From the live value to Git's.
+    pub differences: Vec<Change>,
+}
+
+pub(super) fn group(object: &Value) -> &str {
+    kinds::split(object.text("apiVersion")).0
+}
+
+pub(super) fn tracking_id(app: &str, object: &Value) -> String {
+    format!("{app}:{}/{}:{}/{}", group(object), object.kind(), object.namespace(), object.name())
+}
+
+/// The Application that manages an object. A ReplicaSet inherits the annotation, which then names another object.
+pub(super) fn tracking_app(object: &Value) -> Option<&str> {
+    let id = object.annotation(TRACKING_ID)?;
+    id.split(':').next().filter(|app| tracking_id(app, object) == id)
+}
+
+pub(super) fn tracked<'a>(store: &'a Store, app: &'a str) -> impl Iterator<Item = &'a Rc<Value>> {
+    store.all().filter(move |object| tracking_app(object) == Some(app))
+}
+
+/// Everything that an Application is about at this commit, in the order in which a sync takes it.
+pub(crate) fn resources(app: &Value, commit: &Commit, store: &Store) -> Result<Vec<Resource>, SourceError> {
+    let declared = manifests(app, commit)?.into_iter().map(|manifest| {
+        let object = ObjectRef::of(&manifest);
+        let (live, differences) = (store.get(&object).cloned(), differences(app, &manifest, store));
+        Resource { object, manifest: Some(manifest), live, differences }
+    });
+    let mut resources: Vec<_> = declared.collect();
+    for live in tracked(store, app.name()) {
+        let object = ObjectRef::of(live);
+        if !resources.iter().any(|resource| resource.object == object) {
+            resources.push(Resource { object, manifest: None, live: Some(live.clone()), differences: Vec::new() });
+        }
+    }
+    resources.sort_by_cached_key(|resource| (group(resource.either()).to_owned(), resource.object.clone()));
+    Ok(resources)
+}
+
+/// The fields that a sync would change, from the live value to Git's, without those under `ignoreDifferences`.
+pub(crate) fn differences(app: &Value, manifest: &Value, store: &Store) -> Vec<Change> {
+    let Some(live) = store.get(&ObjectRef::of(manifest)) else { return Vec::new() };
+    let mut predicted = apply::preview(store, manifest).unwrap_or_else(|_| {
+        let mut merged = Value::clone(live);
+        merge_patch(&mut merged, manifest);
+        merged
+    });
+    let mut live = Value::clone(live);
+    for side in [&mut live, &mut predicted] {
+        side.unset("status");
+        side.unset_annotation("kubectl.kubernetes.io/last-applied-configuration");
+        for path in ignore::paths(app, side).iter().rev() {
+            side.unset(path);
+        }
+    }
+    diff(&live, &predicted)
+}
+
+impl Resource {
+    pub(crate) fn is_synced(&self) -> bool {
+        self.manifest.is_some() && self.live.is_some() && self.differences.is_empty()
+    }
+
+    /// The manifest, or else the live object.
+    pub(super) fn either(&self) -> &Value {
+        self.manifest.as_ref().or(self.live.as_deref()).unwrap_or(&Value::Null)
+    }
+
+    /// How status fields name it.
+    pub(crate) fn address(&self) -> Value {
+        let (group, version) = kinds::split(self.either().text("apiVersion"));
+        let mut address =
+            object([("kind", self.object.kind.as_str().into()), ("name", self.object.name.as_str().into())]);
+        address.set_or_unset("namespace", self.object.namespace.as_str());
+        address.set_or_unset("group", group);
+        address.set("version", version);
+        address
+    }
+
+    /// Its entry in `status.resources`.
+    pub(super) fn status(&self) -> Value {
+        let mut status = self.address();
+        status.set("status", if self.is_synced() { "Synced" } else { "OutOfSync" });
+        status.set_or_unset("requiresPruning", self.manifest.is_none());
+        if let Some((health, message)) = self.live.as_deref().map_or(Some(("Missing", "")), health::of) {
+            status.set("health.status", health);
+            status.set_or_unset("health.message", message);
+        }
+        status
+    }
+
+    pub(super) fn why_out_of_sync(&self) -> Reason {
+        let object = self.object.clone();
+        match self.differences.first() {
+            Some(change) => {
+                Reason::Differs { object, path: change.path.clone(), live: change.from.clone(), git: change.to.clone() }
+            }
+            None if self.live.is_none() => Reason::NotCreated { object },
+            None => Reason::LeftGit { object },
+        }
+    }
+
+    /// What in it, or in the Application's rules for it, is not simulated.
+    pub(super) fn notices(&self, app: &Value) -> Vec<Notice> {
+        let annotations =
+            ["hook", "sync-wave", "sync-options", "compare-options"].map(|name| format!("argocd.argoproj.io/{name}"));
+        let used = annotations.iter().filter(|name| self.either().annotation(name).is_some());
+        let texts = used.map(|name| korean::unsupported_annotation(name));
+        let texts = texts.chain(ignore::unreadable(app, self.either()).map(korean::unsupported_jq));
+        texts.map(|text| Notice::unsupported(text).about(&self.object)).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Argo CD's application controller: compares Git with the live objects, reports sync and health, and syncs.
+
+mod compare;
+mod health;
+mod ignore;
+mod policy;
+mod source;
+mod sync;
+
+use serde_json::Value;
+
+pub(crate) use compare::{Resource, differences, resources};
+pub(crate) use source::{SourceError, compared_commit, manifests, pushed_commit, wanted_commit};
+
+use crate::cluster::{Context, ObjectRef, Store, Write};
+use crate::json::{Json, object};
+use crate::reason::application::ApplicationReason as Reason;
+use crate::time::Time;
+
+/// The only namespace in which Argo CD looks for Applications.
+pub(crate) const NAMESPACE: &str = "argocd";
+pub(crate) const REFRESH: &str = "argocd.argoproj.io/refresh";
+/// The real controller waits 120 seconds and up to 60 more, at random.
+const POLL_SECONDS: i64 = 180;
+
+pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+    if write.object.kind == "Application" {
+        let app = write.latest();
+        let cascades =
+            app.items("metadata.finalizers").iter().any(|name| name.text("").starts_with("resources-finalizer.argocd"));
+        if write.after.is_none() && cascades {
+            wake.extend(compare::tracked(store, app.name()).map(|object| ObjectRef::of(object)));
+        } else if write.changed("spec")
+            || app.annotation(REFRESH).is_some()
+            || app.has("operation") && write.changed("operation")
+        {
+            wake.push(write.object.clone());
+        }
+    }
+    let Some(app) = write.before.iter().chain(&write.after).find_map(|object| compare::tracking_app(object)) else {
+        return;
+    };
+    let is_news = match (&write.before, &write.after) {
+        (Some(before), Some(after)) => {
+            !write.changed("status") || write.changed("spec") || health::of(before) != health::of(after)
+        }
+        _ => true,
+    };
+    wake.extend(is_news.then(|| ObjectRef::new("Application", NAMESPACE, app)));
+}
+
+pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+    if target.kind != "Application" {
+        ctx.explain(Reason::Cascade);
+        return ctx.delete(target);
+    }
+    if target.namespace != NAMESPACE {
+        return ctx.announce(Reason::WrongNamespace { namespace: target.namespace.clone() });
+    }
+    let Some(before) = ctx.get(target) else { return };
+    let mut app = Value::clone(&before);
+    let synced_by_hand =
+        sync::advance(ctx, &mut app) && !app.flag("status.operationState.operation.initiatedBy.automated");
+    read_git_if_due(ctx, &mut app, synced_by_hand);
+    let compared = compared_commit(&app, &ctx.cluster.git).and_then(|commit| resources(&app, &commit, ctx.store()));
+    app.unset("status.conditions");
+    match compared {
+        Ok(resources) => {
+            report(ctx, &mut app, &resources);
+            policy::decide(ctx, &mut app, &resources);
+        }
+        Err(error) => report_error(ctx, &mut app, error),
+    }
+    if app.at("status.health.status") != before.at("status.health.status") {
+        app.set("status.health.lastTransitionTime", ctx.now());
+    }
+    ctx.replace(target, app);
+}
+
+/// Between two reads of Git, live objects are compared with the commit that was read last.
+fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
+    let compared_to =
+        object([("source", app.at("spec.source").clone()), ("destination", app.at("spec.destination").clone())]);
+    let next_poll = |app: &Value| app.time("status.reconciledAt").map_or(Time(0), |read| read + POLL_SECONDS);
+    let asked = app.annotation(REFRESH).is_some() || synced_by_hand || *app.at("status.sync.comparedTo") != compared_to;
+    if asked || next_poll(app) <= ctx.now() {
+        let known = app.text("status.sync.revision").to_owned();
+        let commit = wanted_commit(app, &ctx.cluster.git).ok();
+        app.unset_annotation(REFRESH);
+        if crate::json::is_empty(app.at("metadata.annotations")) {
+            app.unset("metadata.annotations");
+        }
+        app.set("status.reconciledAt", ctx.now());
+        app.set("status.sync.comparedTo", compared_to);
+        app.set_or_unset("status.sync.revision", commit.as_ref().map_or("", |commit| &commit.id));
+        match commit {
+            Some(commit) if commit.id != known => {
+                ctx.announce(Reason::NewCommit { id: commit.short_id().to_owned(), polled: !asked })
+            }
+            Some(commit) => ctx
+                .explain(Reason::SameCommit { id: commit.short_id().to_owned(), unpushed: ctx.cluster.git.unpushed() }),
+            None => {}
+        }
+    }
+    ctx.poll_at(next_poll(app));
+}
+
+fn report(ctx: &mut Context, app: &mut Value, resources: &[Resource]) {
+    let sync = if resources.iter().all(Resource::is_synced) { "Synced" } else { "OutOfSync" };
+    let (health, worst) = health::overall(resources);
+    ctx.saw("revision", app.text("status.sync.revision").get(..7).unwrap_or_default());
+    for resource in resources {
+        for change in resource.differences.iter().take(3) {
+            ctx.saw(
+                &format!("{} {}", resource.object, change.path),
+                format!("live {} / Git {}", change.from, change.to),
+            );
+        }
+        for notice in resource.notices(app) {
+            ctx.notice(notice);
+        }
+    }
+    let is_news =
+        app.text("status.sync.status") != sync || app.text("status.health.status") != health && health != "Progressing";
+    let reason = match resources.iter().find(|resource| !resource.is_synced()) {
+        None => Reason::Synced { health, worst },
+        Some(first) => first.why_out_of_sync(),
+    };
+    // A step that read a commit or finished a sync is about that, and the comparison only follows from it.
+    if is_news && ctx.step.headline.is_none() {
+        ctx.announce(reason)
+    } else {
+        ctx.explain(reason)
+    }
+    app.set("status.sync.status", sync);
+    app.set("status.health.status", health);
+    app.set("status.sourceType", "Directory");
+    app.set("status.controllerNamespace", NAMESPACE);
+    app.set_or_unset("status.resources", resources.iter().map(Resource::status).collect::<Value>());
+}
+
+fn report_error(ctx: &mut Context, app: &mut Value, error: SourceError) {
+    if let Some(notice) = error.notice() {
+        ctx.notice(notice.about(&ObjectRef::of(app)));
+    }
+    let is_spec_error = error.condition() == "InvalidSpecError";
+    add_condition(app, error.condition(), error.to_string());
+    if is_spec_error || !app.has("status.health.status") {
+        app.set("status.health.status", if is_spec_error { "Unknown" } else { "Healthy" });
+    }
+    let reason = Reason::CannotCompare { explanation: error.korean() };
+    if app.text("status.sync.status") == "Unknown" {
+        ctx.explain(reason)
+    } else {
+        ctx.announce(reason)
+    }
+    app.set("status.sync.status", "Unknown");
+}
+
+fn add_condition(app: &mut Value, kind: &str, message: String) {
+    app.push("status.conditions", object([("type", kind.into()), ("message", message.into())]));
+}

@@ -1,0 +1,121 @@
+//! Which commit an Application points at, and the manifests that it gets from one.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::compare::{TRACKING_ID, tracking_id};
+use crate::api::{self, kinds};
+use crate::json::Json;
+use crate::step::{Notice, NoticeKind};
+use crate::world::git::{Commit, REMOTE_URL, Repository};
+use crate::yaml::{self, Problem};
+
+/// Displays as the message of the Application's condition.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum SourceError {
+    #[error("Application referencing project {0} which does not exist")]
+    Project(String),
+    #[error("error getting cluster: cluster \"{0}\" not found")]
+    Destination(String),
+    #[error("Failed to load target state: repository not found")]
+    Repository(String),
+    #[error("Failed to load target state: unable to resolve '{0}' to a commit SHA")]
+    Revision(String),
+    #[error("Failed to load target state: {0}: app path does not exist")]
+    Path(String),
+    #[error("Failed to load target state: Failed to unmarshal \"{0}\": {message}", message = .1.message)]
+    Syntax(String, Box<Problem>),
+    #[error("Failed to load target state: {0} is not simulated")]
+    Tool(&'static str),
+}
+
+impl SourceError {
+    pub(super) fn condition(&self) -> &'static str {
+        if matches!(self, Self::Project(_) | Self::Destination(_)) { "InvalidSpecError" } else { "ComparisonError" }
+    }
+
+    /// For an error that a real Argo CD might not have had.
+    pub(super) fn notice(&self) -> Option<Notice> {
+        match self {
+            Self::Project(_) | Self::Destination(_) | Self::Repository(_) => {
+                Some(Notice::new(NoticeKind::Missing, self.korean()))
+            }
+            Self::Tool(_) => Some(Notice::unsupported(self.korean())),
+            Self::Revision(_) | Self::Path(_) | Self::Syntax(..) => None,
+        }
+    }
+}
+
+/// The commit that `targetRevision` names on the remote right now.
+pub(crate) fn wanted_commit(app: &Value, git: &Repository) -> Result<Rc<Commit>, SourceError> {
+    pushed_commit(app, git, app.text("spec.source.targetRevision"))
+}
+
+/// The commit that the controller read last.
+pub(crate) fn compared_commit(app: &Value, git: &Repository) -> Result<Rc<Commit>, SourceError> {
+    match app.text("status.sync.revision") {
+        "" => wanted_commit(app, &Repository::default()),
+        revision => pushed_commit(app, git, revision),
+    }
+}
+
+pub(crate) fn pushed_commit(app: &Value, git: &Repository, revision: &str) -> Result<Rc<Commit>, SourceError> {
+    let cluster = [app.text("spec.destination.server"), app.text("spec.destination.name")].concat();
+    let url = app.text("spec.source.repoURL");
+    if !matches!(app.text("spec.project"), "" | "default") {
+        return Err(SourceError::Project(app.text("spec.project").to_owned()));
+    } else if !matches!(cluster.as_str(), "https://kubernetes.default.svc" | "in-cluster") {
+        return Err(SourceError::Destination(cluster));
+    } else if app.has("spec.sources") {
+        return Err(SourceError::Tool("spec.sources"));
+    } else if url.trim_end_matches('/').trim_end_matches(".git") != REMOTE_URL.trim_end_matches(".git") {
+        return Err(SourceError::Repository(url.to_owned()));
+    }
+    let is_branch = matches!(revision, "" | "HEAD" | "main" | "refs/heads/main");
+    let mut pushed = git.commits().rev().skip(git.unpushed());
+    let found = pushed.find(|commit| is_branch || revision.len() >= 7 && commit.id.starts_with(revision));
+    found.cloned().ok_or_else(|| SourceError::Revision(revision.to_owned()))
+}
+
+/// The objects that a commit declares, with the namespace and the tracking annotation that Argo CD adds.
+pub(crate) fn manifests(app: &Value, commit: &Commit) -> Result<Vec<Value>, SourceError> {
+    let path = app.text("spec.source.path");
+    let folder = path.trim_start_matches("./").trim_end_matches('/');
+    let prefix = if matches!(folder, "" | ".") { String::new() } else { format!("{folder}/") };
+    let files: Vec<_> =
+        commit.files.iter().filter_map(|(name, text)| Some((name.strip_prefix(&prefix)?, text))).collect();
+    if files.is_empty() && !prefix.is_empty() {
+        return Err(SourceError::Path(path.to_owned()));
+    }
+    let mut found: Vec<Value> = Vec::new();
+    for (name, text) in files {
+        match name {
+            "Chart.yaml" => return Err(SourceError::Tool("Helm")),
+            "kustomization.yaml" | "kustomization.yml" => return Err(SourceError::Tool("Kustomize")),
+            _ if name.contains('/') && !app.flag("spec.source.directory.recurse") => continue,
+            _ if name.ends_with(".jsonnet") => return Err(SourceError::Tool("Jsonnet")),
+            _ if ![".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending)) => continue,
+            _ => {}
+        }
+        let syntax =
+            |mut problems: Vec<Problem>| SourceError::Syntax(format!("{prefix}{name}"), problems.swap_remove(0).into());
+        for document in yaml::parse(text).map_err(syntax)? {
+            for manifest in api::manifests(&document).into_iter().filter(|manifest| manifest.value.has("kind")) {
+                let mut manifest = manifest.value.clone();
+                if !kinds::is_namespaced(manifest.kind()) {
+                    manifest.unset("metadata.namespace");
+                } else if manifest.namespace().is_empty() {
+                    let namespace = Some(app.text("spec.destination.namespace")).filter(|name| !name.is_empty());
+                    manifest.set("metadata.namespace", namespace.unwrap_or("default"));
+                }
+                let id = tracking_id(app.name(), &manifest);
+                // Of two declarations of one object, the later wins.
+                found.retain(|earlier| earlier.annotation(TRACKING_ID) != Some(&id));
+                manifest.set_annotation(TRACKING_ID, &id);
+                found.push(manifest);
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,158 @@
+use serde_json::Value;
+
+use super::{Korean, duration};
+use crate::controllers::application::SourceError;
+use crate::reason::application::ApplicationReason;
+use crate::world::git::REMOTE_URL;
+
+pub(crate) const ABOUT_GET: &str =
+    "동기화 상태와 헬스를 보여 줍니다. --refresh 옵션을 붙이면 Git을 곧바로 다시 읽습니다.";
+pub(crate) const ABOUT_LIST: &str = "애플리케이션 목록을 보여 줍니다.";
+pub(crate) const ABOUT_DIFF: &str = "클러스터(<)와 Git(>) 사이에 다른 필드를 보여 줍니다.";
+pub(crate) const ABOUT_SYNC: &str =
+    "Git에 적힌 대로 동기화를 시작합니다. --async 옵션을 준 것처럼 끝나기를 기다리지 않습니다.";
+pub(crate) const ABOUT_HISTORY: &str = "동기화 이력을 보여 줍니다. 자가 치유는 이력에 남지 않습니다.";
+pub(crate) const BUSY: &str = "앞선 동기화가 아직 끝나지 않았습니다. 시간을 조금 흘려보낸 뒤 다시 하세요.";
+pub(crate) const PINNED_BY_AUTO_SYNC: &str =
+    "자동 동기화가 켜져 있으면 다른 리비전으로 동기화할 수 없습니다. 되돌리는 커밋을 만들어 푸시하세요.";
+pub(crate) const HAS_DIFFERENCES: &str =
+    "차이가 있으면 이 명령은 종료 코드 1로 끝납니다. `<` 줄이 클러스터, `>` 줄이 Git입니다.";
+pub(crate) const STRICT_VALIDATION: &str = "동기화할 때도 kubectl과 똑같이 엄격하게 검사한다고 가정했습니다. 실제 Argo CD는 모르는 필드를 버리고 넘어가기도 합니다.";
+
+pub(crate) fn no_application(name: &str) -> String {
+    format!("argocd 네임스페이스에 {name} 애플리케이션이 없습니다. `argocd app list` 명령으로 이름을 확인하세요.")
+}
+
+pub(crate) fn unsupported_annotation(name: &str) -> String {
+    format!("{name} 어노테이션은 시뮬레이션하지 않습니다. 다른 오브젝트와 똑같이 한꺼번에 적용합니다.")
+}
+
+pub(crate) fn unsupported_jq(path: &str) -> String {
+    format!(
+        "jq 식 `{path}` 문법은 지원하지 않아 차이를 무시하지 못합니다. 키, [], select(.a == \"b\") 꼴이나 jsonPointers 필드를 쓰세요."
+    )
+}
+
+impl SourceError {
+    pub(crate) fn korean(&self) -> String {
+        match self {
+            Self::Project(name) => format!("여기에는 {name} 프로젝트가 없습니다. spec.project 값을 default로 바꾸세요."),
+            Self::Destination(_) => "여기에는 클러스터가 하나뿐입니다. destination.server 필드에 https://kubernetes.default.svc 주소를 적으세요.".into(),
+            Self::Repository(url) => format!("바깥 저장소({url})에는 접속하지 않습니다. repoURL 필드에 {REMOTE_URL} 주소를 적으세요."),
+            Self::Revision(name) => {
+                format!("원격 저장소에서 `{name}` 리비전을 찾지 못했습니다. main 브랜치에 커밋하고 푸시한 뒤 --refresh 옵션으로 다시 읽게 하세요.")
+            }
+            Self::Path(path) => format!("푸시한 커밋에 {path} 폴더가 없습니다. source.path 값과 파일 이름을 맞추세요."),
+            Self::Syntax(file, problem) => format!("{file} 파일을 읽지 못했습니다. {problem}"),
+            Self::Tool(tool) => format!("{tool} 방식은 시뮬레이션하지 않습니다. 완성된 YAML 파일을 한 폴더에 담아 커밋하세요."),
+        }
+    }
+}
+
+fn shown(value: &Value) -> String {
+    let text = if value.is_null() { "없음".to_owned() } else { crate::json::plain(value) };
+    if text.chars().count() > 40 { text.chars().take(39).chain(['…']).collect() } else { text }
+}
+
+impl Korean for ApplicationReason {
+    fn korean(&self) -> String {
+        use ApplicationReason::*;
+        match self {
+            WrongNamespace { namespace } => format!(
+                "Argo CD는 argocd 네임스페이스의 Application 오브젝트만 봅니다. 이것은 {namespace} 네임스페이스에 있으므로 아무 일도 하지 않습니다."
+            ),
+            Cascade => {
+                "resources-finalizer 표시가 붙은 애플리케이션이 지워졌으므로 그것이 만든 오브젝트도 지웁니다.".into()
+            }
+            NewCommit { id, polled: true } => format!("3분마다 하는 폴링에서 새 커밋({id})을 찾았습니다."),
+            NewCommit { id, polled: false } => format!("Git을 읽어 새 커밋({id})을 찾았습니다."),
+            SameCommit { id, unpushed: 0 } => format!("Git을 다시 읽었습니다. 커밋({id})은 그대로입니다."),
+            SameCommit { id, unpushed } => {
+                format!(
+                    "원격 저장소의 커밋({id})은 그대로입니다. 푸시하지 않은 커밋 {unpushed}개는 Argo CD에 보이지 않습니다."
+                )
+            }
+            CannotCompare { explanation } => format!("Git과 비교할 수 없어 동기화 상태는 Unknown입니다. {explanation}"),
+            Synced { health: "Degraded", worst: Some(object) } => format!(
+                "Git과 클러스터의 spec이 같으므로 Synced 상태입니다. {object} 오브젝트는 Degraded 상태지만, 헬스가 나쁘다고 동기화하지는 않습니다."
+            ),
+            Synced { health, worst: Some(object) } => {
+                format!(
+                    "Git과 클러스터의 spec이 같으므로 Synced 상태입니다. 헬스는 {object} 오브젝트를 따라 {health} 상태입니다."
+                )
+            }
+            Synced { health, worst: None } => {
+                format!("Git과 클러스터의 spec이 같으므로 Synced 상태입니다. 헬스도 {health} 상태입니다.")
+            }
+            Differs { object, path, live, git } => {
+                format!(
+                    "{object} 오브젝트의 {path} 값이 달라 OutOfSync 상태입니다(클러스터 {}, Git {}).",
+                    shown(live),
+                    shown(git)
+                )
+            }
+            NotCreated { object } => format!("Git에 있는 {object} 오브젝트가 클러스터에 없어 OutOfSync 상태입니다."),
+            LeftGit { object } => {
+                format!("Git에서 빠진 {object} 오브젝트가 클러스터에 남아 있어 OutOfSync 상태입니다.")
+            }
+            NotAutomated => {
+                "자동 동기화가 꺼져 있으므로 누군가 `argocd app sync` 명령을 내릴 때까지 그대로 둡니다.".into()
+            }
+            PruneOff => "남은 차이는 지울 오브젝트뿐인데 prune 설정이 꺼져 있으므로 그대로 둡니다.".into(),
+            WouldWipeOut => "동기화하면 오브젝트가 모두 지워집니다. allowEmpty 설정이 없으므로 하지 않습니다.".into(),
+            LastSyncFailed { id } => {
+                format!("이 커밋({id})의 동기화는 이미 실패했습니다. 새 커밋이나 수동 동기화를 기다립니다.")
+            }
+            SelfHealOff { id } => {
+                format!(
+                    "이 커밋({id})은 이미 동기화했고 selfHeal 설정은 꺼져 있습니다. 무엇이든 새 커밋이 올 때까지 그대로 둡니다."
+                )
+            }
+            SelfHealWaits { attempt, seconds, left_seconds } => format!(
+                "{attempt}번째 자가 치유는 앞선 동기화가 끝나고 {} 뒤에 합니다. {} 남았습니다.",
+                duration(*seconds),
+                duration(*left_seconds)
+            ),
+            SelfHeal { attempt } => {
+                format!("Git은 그대로인데 클러스터가 달라졌습니다. {attempt}번째 자가 치유를 시작합니다.")
+            }
+            AutoSync { id } => {
+                format!("OutOfSync 상태이고 이 커밋({id})은 아직 동기화한 적이 없으므로 자동 동기화를 시작합니다.")
+            }
+            ManualSync => "요청을 받아 동기화를 시작합니다.".into(),
+            SyncRunning { left_seconds } => {
+                format!("동기화를 진행하는 중입니다. {} 뒤에 매니페스트를 적용합니다.", duration(*left_seconds))
+            }
+            SyncDone { id, written, self_heal: Some(attempt), .. } => {
+                format!("{attempt}번째 자가 치유: 오브젝트 {written}개를 Git({id})에 적힌 대로 덮어썼습니다.")
+            }
+            SyncDone { id, written: 0, pruned: 0, .. } => {
+                format!("커밋({id})을 동기화했지만 클러스터가 이미 그대로여서 바뀐 것이 없습니다.")
+            }
+            SyncDone { id, written, pruned: 0, .. } => {
+                format!("커밋({id})을 동기화해 오브젝트 {written}개를 적용했습니다.")
+            }
+            SyncDone { id, written, pruned, .. } => {
+                format!("커밋({id})을 동기화해 오브젝트 {written}개를 적용하고, Git에서 빠진 {pruned}개를 지웠습니다.")
+            }
+            SyncFailed { explanation, retry: Some(retry) } => {
+                format!("동기화에 실패해 같은 커밋으로 {retry}번째 재시도를 기다립니다. {explanation}")
+            }
+            SyncFailed { explanation, retry: None } => format!("동기화에 실패했습니다. {explanation}"),
+            OnCallUndid { count: 1 } => {
+                "롤아웃이 Degraded 상태여서 `undo` 명령을 내렸습니다(1번째). Git은 고치지 않습니다.".into()
+            }
+            OnCallUndid { count } => {
+                format!(
+                    "롤아웃이 또 Degraded 상태여서 `undo` 명령을 내렸습니다({count}번째). 나쁜 판이 돌아오는 한 끝없이 되풀이합니다."
+                )
+            }
+            OnCallFailed { printed } => {
+                format!("롤아웃이 Degraded 상태여서 `undo` 명령을 내렸지만 실패했습니다: {printed}")
+            }
+            OnCallStandsDown => {
+                "스크립트가 꺼졌거나 롤아웃이 더는 Degraded 상태가 아니므로 아무것도 하지 않습니다.".into()
+            }
+        }
+    }
+}
