@@ -21,6 +21,8 @@ pub const EXPRESSION_BYTES: usize = 8192;
 pub const EXPRESSION_DEPTH: usize = 64;
 /// The operations, items and bytes that one run of an expression may touch.
 pub const EXPRESSION_WORK: usize = 2_000_000;
+/// The measurements that one metric keeps, whatever `measurementRetention` says.
+pub const MEASUREMENTS_KEPT: usize = 100;
 /// The size of one compiled regular expression.
 pub const PATTERN_BYTES: usize = 64 * 1024;
 /// The size of a link's content once it is unpacked.

@@ -146,6 +146,10 @@ impl Simulator {
 
     fn move_clock(&mut self, time: Time) {
         if time > self.now() {
+            if self.changed {
+                let Cluster { traffic, now, store, world, .. } = &mut self.cluster;
+                traffic.flow_from(*now, store, world);
+            }
             self.reconciles_this_second.clear();
             self.changed = false;
             self.cluster.now = time;
@@ -164,6 +168,7 @@ impl Simulator {
         }
         self.changed |= !writes.is_empty();
         for write in writes {
+            self.cluster.traffic.note(write.latest());
             self.wake_watchers(write, &mut step);
         }
         step.leaves_work_due = self.upcoming().next().is_some_and(|wakeup| wakeup.at <= self.now());

@@ -27,6 +27,7 @@ use crate::step::{Event, Notice};
 use crate::time::Time;
 use crate::world::World;
 use crate::world::git::Repository;
+use crate::world::traffic::Traffic;
 
 /// The learner's files, by name.
 pub type Files = BTreeMap<String, Rc<str>>;
@@ -38,6 +39,7 @@ pub struct Cluster {
     pub now: Time,
     pub store: Store,
     pub world: World,
+    pub traffic: Traffic,
     /// The work tree of `git`.
     pub files: Files,
     pub git: Repository,

@@ -1,7 +1,9 @@
 //! The controllers. Each is two functions: `watch` says whom a write concerns, and `reconcile` looks at the objects as
 //! they are now and acts. None knows a lesson, a scenario, another controller, or why it was woken.
 
+pub(crate) mod analysis;
 pub(crate) mod application;
+pub(crate) mod experiment;
 mod garbage;
 mod kubelet;
 mod on_call;
@@ -50,8 +52,8 @@ impl Controller {
             Controller::Kubelet => (kubelet::watch, kubelet::reconcile),
             Controller::Job => return None,
             Controller::Garbage => (garbage::watch, garbage::reconcile),
-            Controller::Analysis => return None,
-            Controller::Experiment => return None,
+            Controller::Analysis => (analysis::watch, analysis::reconcile),
+            Controller::Experiment => (experiment::watch, experiment::reconcile),
             Controller::ReplicaSet => (replica_set::watch, replica_set::reconcile),
             Controller::Rollout => (rollout::watch, rollout::reconcile),
             Controller::OnCall => (on_call::watch, on_call::reconcile),

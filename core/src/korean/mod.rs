@@ -1,10 +1,12 @@
 //! The catalogue of Korean wording. Field names, phases and the controllers' own messages stay in English.
 
 pub(crate) mod action;
+pub(crate) mod analysis;
 pub(crate) mod api;
 pub(crate) mod application;
 pub(crate) mod cluster;
 pub(crate) mod command;
+mod experiment;
 pub(crate) mod git;
 pub(crate) mod inspect;
 pub(crate) mod kubectl;

@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod application;
 pub mod cluster;
+pub mod experiment;
 pub mod plugin;
 pub mod rollout;
 
@@ -35,6 +36,8 @@ macro_rules! reasons {
 reasons! {
     Application(application::ApplicationReason),
     Cluster(cluster::ClusterReason),
+    Analysis(analysis::AnalysisReason),
+    Experiment(experiment::ExperimentReason),
     Plugin(plugin::PluginReason),
     Rollout(rollout::RolloutReason),
 }

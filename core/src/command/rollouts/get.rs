@@ -7,6 +7,7 @@ use super::tree::{self, Tree};
 use super::{kind_argument, named};
 use crate::cluster::{Context, Store};
 use crate::command::{Args, CommandResult};
+use crate::controllers::experiment::TEMPLATE_NAME;
 use crate::json::Json;
 use crate::reason::plugin::PluginReason;
 
@@ -76,7 +77,7 @@ fn images(store: &Store, root: &Value) -> Vec<String> {
     for owner in std::iter::once(root).chain(experiments.iter().map(|experiment| &**experiment)) {
         for set in store.owned_by(owner, "ReplicaSet").iter().filter(|set| count(set, "replicas") > 0) {
             let mut roles: Vec<String> = tree::tags(owner, set).into_iter().map(str::to_owned).collect();
-            roles.extend(set.annotation("experiment.argoproj.io/template-name").map(|name| format!("Σ:{name}")));
+            roles.extend(set.annotation(TEMPLATE_NAME).map(|name| format!("Σ:{name}")));
             for image in set.items("spec.template.spec.containers").iter().map(|container| container.text("image")) {
                 match images.binary_search_by(|(known, _)| known.as_str().cmp(image)) {
                     Err(position) => images.insert(position, (image.to_owned(), roles.clone())),

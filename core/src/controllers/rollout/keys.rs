@@ -9,4 +9,4 @@ pub(super) const WORKLOAD_GENERATION: &str = "rollout.argoproj.io/workload-gener
 pub(super) const EPHEMERAL_METADATA: &str = "rollout.argoproj.io/ephemeral-metadata";
 pub(super) const MANAGED_BY: &str = "argo-rollouts.argoproj.io/managed-by-rollouts";
 pub(super) const STEP_INDEX_LABEL: &str = "step-index";
-pub(super) const GATEWAY_PLUGIN: &str = "argoproj-labs/gatewayAPI";
+pub(crate) const GATEWAY_PLUGIN: &str = "argoproj-labs/gatewayAPI";

@@ -1,10 +1,20 @@
 //! `successCondition` and `failureCondition`: expr as Argo Rollouts sets it up.
 
+use std::collections::BTreeMap;
+
 use super::{Dialect, Error, Program, Scope, Value, invalid};
 
 /// Whether an analysis condition holds for a measured `result`.
-pub fn condition(source: &str, result: &Value) -> Result<bool, Error> {
+pub(crate) fn condition(source: &str, result: &Value) -> Result<bool, Error> {
     Program::parse_as(source, Dialect::Rollouts)?.holds(&Measured(result))
+}
+
+/// The mistakes in a condition that show whatever the result is.
+pub(crate) fn check_condition(source: &str) -> Result<(), Error> {
+    let program = Program::parse_as(source, Dialect::Rollouts)?;
+    let check = |result: Value| super::check::check(&program.root, &Measured(&result), program.dialect).map(drop);
+    let other_shapes = [Value::Float(0.0), Value::Bool(true), "".into(), Vec::new().into(), BTreeMap::new().into()];
+    check(Value::vector(&[])).or_else(|error| other_shapes.into_iter().find_map(|shape| check(shape).ok()).ok_or(error))
 }
 
 struct Measured<'a>(&'a Value);

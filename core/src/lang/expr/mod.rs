@@ -15,7 +15,7 @@ mod tests;
 mod value;
 
 use crate::limits;
-pub use condition::condition;
+pub(crate) use condition::{check_condition, condition};
 pub use value::Value;
 
 /// Why an expression has no value.

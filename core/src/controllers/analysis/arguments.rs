@@ -1,0 +1,38 @@
+//! Arguments that a run reads from Secrets.
+
+use serde_json::Value;
+
+use crate::cluster::Store;
+use crate::json::Json;
+
+pub(super) fn is_secret(argument: &Value) -> bool {
+    argument.has("valueFrom.secretKeyRef")
+}
+
+/// The run's arguments, with a value for each one that names a Secret.
+pub(super) fn with_secrets(store: &Store, run: &Value) -> Result<Vec<Value>, String> {
+    let mut arguments = run.items("spec.args").to_vec();
+    for argument in arguments.iter_mut().filter(|argument| is_secret(argument)) {
+        let reference = argument.at("valueFrom.secretKeyRef");
+        let (name, key) = (reference.text("name"), reference.text("key"));
+        let secret =
+            store.find("Secret", run.namespace(), name).ok_or_else(|| format!("secrets {name:?} not found"))?;
+        let plain = secret.at("stringData")[key].as_str().map(str::to_owned);
+        let value = plain.or_else(|| secret.at("data")[key].as_str().map(from_base64));
+        let value = value.ok_or_else(|| format!("key '{key}' does not exist in secret '{name}'"))?;
+        argument.set("value", value);
+    }
+    Ok(arguments)
+}
+
+fn from_base64(text: &str) -> String {
+    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let digits: Vec<usize> = text.chars().filter_map(|digit| DIGITS.find(digit)).collect();
+    let mut bytes = Vec::new();
+    for group in digits.chunks(4) {
+        bytes.extend(
+            group.windows(2).zip([2, 4, 6]).map(|(pair, shift)| (pair[0] << shift | pair[1] >> (6 - shift)) as u8),
+        );
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,58 @@
+//! What can be seen to be wrong with a template or a run before it runs, for the editor.
+
+use serde_json::Value;
+
+use super::metric;
+use crate::json::Json;
+use crate::korean::analysis as korean;
+use crate::lang::expr;
+use crate::lang::promql::{self, Query};
+
+pub(crate) struct Finding {
+    pub path: String,
+    /// What the real program would say. Empty when the fault is the simulator's.
+    pub message: String,
+    /// In Korean.
+    pub explanation: String,
+    pub unsupported: bool,
+}
+
+pub(crate) fn lint(object: &Value) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, spec) in object.items("spec.metrics").iter().enumerate() {
+        let mut report = |field: &str, message: String, explanation: String| {
+            let path = format!("spec.metrics[{index}].{field}");
+            findings.push(Finding { path, unsupported: message.is_empty(), message, explanation });
+        };
+        // What an argument will fill in cannot be judged yet.
+        let is_open = |field: &str| spec.text(field).contains("{{");
+        let is_setting = |field: &&String| !field.ends_with("Condition");
+        if let Some((field, message)) = metric::flaw(spec)
+            && !spec.entries("").map(|(field, _)| field).filter(is_setting).any(|field| is_open(field))
+        {
+            report(field, message, korean::invalid_metric());
+        }
+        for field in ["successCondition", "failureCondition"] {
+            let is_read = !spec.text(field).is_empty() && !is_open(field) && !spec.has("provider.job");
+            if let Some(error) = is_read.then(|| expr::check_condition(spec.text(field)).err()).flatten() {
+                let message = if let expr::Error::Invalid(message) = &error { message.clone() } else { String::new() };
+                report(field, message, korean::condition_problem(&error));
+            }
+        }
+        let field = "provider.prometheus.query";
+        match spec.at(field).as_str().map(Query::parse) {
+            Some(Err(promql::Error::Parse(_))) if is_open(field) && !tags_are_quoted(spec.text(field)) => {}
+            Some(Err(error)) => {
+                let message = if let promql::Error::Parse(message) = &error { message.clone() } else { String::new() };
+                report(field, message, korean::query_problem(&error));
+            }
+            _ => {}
+        }
+    }
+    findings
+}
+
+/// Tags that stand inside a label's value leave the query's shape as it is.
+fn tags_are_quoted(query: &str) -> bool {
+    query.split('"').step_by(2).all(|outside| !outside.contains("{{"))
+}

@@ -1,0 +1,110 @@
+//! What Prometheus has scraped from the pods: request counters and a latency histogram, sampled from the traffic's
+//! history when a query asks.
+
+use super::traffic::{BUCKETS, FAILED, FIRST_BUCKET, History, SECONDS_SPENT, SUCCEEDED, Traffic};
+use crate::lang::promql::{Answer, Error, Gap, Labels, NAME_LABEL, Query, Source, Window, format_value};
+use crate::time::Time;
+
+const SCRAPE_SECONDS: i64 = 5;
+
+const REQUESTS: &str = "http_requests_total";
+const LATENCY_BUCKET: &str = "http_request_duration_seconds_bucket";
+const LATENCY_SUM: &str = "http_request_duration_seconds_sum";
+const LATENCY_COUNT: &str = "http_request_duration_seconds_count";
+
+/// Every metric that the world emits.
+pub const METRICS: [&str; 4] = [REQUESTS, LATENCY_BUCKET, LATENCY_SUM, LATENCY_COUNT];
+/// Every label that those have.
+pub const LABELS: [&str; 4] = ["version", "rollouts_pod_template_hash", "status", "le"];
+
+/// Answers a query at this instant.
+pub(crate) fn evaluate(query: &Query, traffic: &Traffic, now: Time) -> Result<(Answer, Option<Gap>), Error> {
+    // A real query never falls exactly on a scrape. If ours did, a range would hold one sample more than it should.
+    query.evaluate(&Scraped { traffic, now }, now.0 as f64 + 0.5)
+}
+
+/// What a series counts.
+#[derive(Clone, Copy)]
+enum Counter {
+    Status(usize),
+    Requests,
+    Within(usize),
+    SecondsSpent,
+}
+
+impl Counter {
+    fn value(self, history: &History, time: Time) -> f64 {
+        let requests = || history.count(SUCCEEDED, time) + history.count(FAILED, time);
+        match self {
+            Counter::Status(which) => history.count(which, time) as f64,
+            Counter::Requests => requests() as f64,
+            Counter::Within(bucket) => history.count(FIRST_BUCKET + bucket, time).min(requests()) as f64,
+            Counter::SecondsSpent => history.amount(SECONDS_SPENT, time),
+        }
+    }
+
+    /// A series exists once it has counted a request. A histogram's series all appear together.
+    fn exists(self, history: &History, time: Time) -> bool {
+        let first_counted = if let Counter::Status(_) = self { self } else { Counter::Requests };
+        first_counted.value(history, time) > 0.0
+    }
+
+    /// The samples of the scrapes that are numbered `first..=last`.
+    fn window(self, history: &History, mut first: i64, last: i64) -> Option<Window> {
+        let time = |scrape: i64| Time(scrape * SCRAPE_SECONDS);
+        if first > last || !self.exists(history, time(last)) {
+            return None;
+        }
+        let mut existing = last;
+        while first < existing {
+            let middle = first.midpoint(existing);
+            if self.exists(history, time(middle)) { existing = middle } else { first = middle + 1 }
+        }
+        let sample = |scrape: i64| (time(scrape).0 as f64, self.value(history, time(scrape)));
+        Some(Window {
+            samples: last.abs_diff(first) + 1,
+            first: sample(first),
+            before_last: sample(last - 1),
+            last: sample(last),
+            lost_to_resets: 0.0,
+        })
+    }
+}
+
+struct Scraped<'a> {
+    traffic: &'a Traffic,
+    now: Time,
+}
+
+impl Source for Scraped<'_> {
+    fn select(&self, wanted: &dyn Fn(&Labels) -> bool, from: f64, to: f64) -> Vec<(Labels, Window)> {
+        let first = (from.max(0.0) / SCRAPE_SECONDS as f64).ceil() as i64;
+        let last = (to.min(self.now.0 as f64) / SCRAPE_SECONDS as f64).floor() as i64;
+        let [version, hash, status, bound] = LABELS;
+        let mut found = Vec::new();
+        for stream in self.traffic.streams.iter() {
+            let mut offer = |metric: &str, label: &str, value: &str, counter: Counter| {
+                let mut labels = Labels::new();
+                for (name, value) in
+                    [(NAME_LABEL, metric), (version, &stream.version), (hash, &stream.hash), (label, value)]
+                {
+                    if !value.is_empty() {
+                        labels.insert(name.to_owned(), value.to_owned());
+                    }
+                }
+                if wanted(&labels) {
+                    found.extend(counter.window(&stream.history, first, last).map(|window| (labels, window)));
+                }
+            };
+            offer(REQUESTS, status, "200", Counter::Status(SUCCEEDED));
+            offer(REQUESTS, status, "500", Counter::Status(FAILED));
+            for (bucket, seconds) in BUCKETS.into_iter().enumerate() {
+                offer(LATENCY_BUCKET, bound, &format_value(seconds), Counter::Within(bucket));
+            }
+            offer(LATENCY_BUCKET, bound, "+Inf", Counter::Requests);
+            offer(LATENCY_SUM, "", "", Counter::SecondsSpent);
+            offer(LATENCY_COUNT, "", "", Counter::Requests);
+        }
+        found
+    }
+}
