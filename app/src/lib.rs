@@ -1,0 +1,26 @@
+//! Sai's browser playground: Leptos views over the simulator and the lessons.
+//!
+//! Signals live here and nowhere else. What a view shows is computed by plain functions in `sai-core`.
+
+mod editor;
+mod inspector;
+mod keep;
+mod route;
+mod sandbox;
+mod shell;
+mod state;
+mod terminal;
+mod timeline;
+mod transport;
+mod widgets;
+mod world;
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+pub fn start() {
+    if let Some(root) = document().get_element_by_id("app") {
+        leptos::mount::mount_to(root.unchecked_into(), shell::shell).forget();
+    }
+}

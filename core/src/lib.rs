@@ -20,5 +20,6 @@ pub mod simulator;
 pub mod step;
 pub mod time;
 pub mod timeline;
+pub mod workbench;
 pub mod world;
 pub mod yaml;

@@ -1,14 +1,24 @@
-import { type CompletionContext, type CompletionResult, autocompletion } from "@codemirror/autocomplete";
+import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { type EditorView, type Tooltip, activateHover, closeHoverTooltips, hoverTooltip, keymap } from "@codemirror/view";
-import { type Host, ask, paragraph } from "./host";
+import {
+  activateHover,
+  closeHoverTooltips,
+  type EditorView,
+  hoverTooltip,
+  keymap,
+  type Tooltip,
+} from "@codemirror/view";
+import { ask, type Host, paragraph } from "./host";
 
 /** Completes field names and values, and explains the field under the pointer or, on F1, at the cursor. */
 export function assist(host: Host): Extension {
   return [
     autocompletion({ override: [(context) => complete(host, context)], icons: false }),
     hoverTooltip((view, offset) => explain(host, view, offset), { hideOnChange: true }),
-    keymap.of([{ key: "F1", run: explainAtCursor }, { key: "Escape", run: closeExplanation }]),
+    keymap.of([
+      { key: "F1", run: explainAtCursor },
+      { key: "Escape", run: closeExplanation },
+    ]),
   ];
 }
 
@@ -16,7 +26,10 @@ function complete(host: Host, context: CompletionContext): CompletionResult | nu
   if (!context.explicit && !context.matchBefore(/[A-Za-z]+/)) return null;
   const found = ask(host, "complete", context.state.doc, context.pos);
   if (!found) return null;
-  const options = found.options.map(({ info, ...option }) => ({ ...option, info: () => (info ? paragraph(info) : null) }));
+  const options = found.options.map(({ info, ...option }) => ({
+    ...option,
+    info: () => (info ? paragraph(info) : null),
+  }));
   return { from: found.from, options, validFor: /^[A-Za-z]*$/ };
 }
 

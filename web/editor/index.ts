@@ -3,10 +3,17 @@ import { history, historyKeymap, indentWithTab, standardKeymap, toggleComment } 
 import { yamlLanguage } from "@codemirror/lang-yaml";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers, tooltips } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  tooltips,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { assist } from "./assist";
-import { type Host, ask } from "./host";
+import { ask, type Host } from "./host";
 import { review, reviewAgain } from "./review";
 
 /** Marks a change that came from the run (a rewind, `git revert`), which must not be reported back as typing. */

@@ -1,7 +1,7 @@
 import { setDiagnostics } from "@codemirror/lint";
 import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
-import { type EditorView, GutterMarker, ViewPlugin, type ViewUpdate, gutter } from "@codemirror/view";
-import { type Host, ask, paragraph } from "./host";
+import { type EditorView, GutterMarker, gutter, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { ask, type Host, paragraph } from "./host";
 
 const QUIET_MS = 250;
 

@@ -14,6 +14,7 @@ pub(crate) mod plugin;
 pub(crate) mod rollout;
 pub(crate) mod scenario;
 mod step;
+pub(crate) mod workbench;
 pub(crate) mod world;
 pub(crate) mod yaml;
 

@@ -1,0 +1,55 @@
+//! The border with CodeMirror (web/editor). Bytes become UTF-16 offsets here and nowhere else.
+
+use sai_core::json::object;
+use sai_core::yaml::{Problem, Severity, utf16_offset};
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+pub(super) type Host = Closure<dyn Fn(String, String, usize) -> String>;
+
+#[wasm_bindgen(js_namespace = saiEditor)]
+extern "C" {
+    pub(super) type Editor;
+
+    #[wasm_bindgen(constructor)]
+    pub(super) fn new(parent: &web_sys::Element, host: &Host) -> Editor;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(method)]
+    pub(super) fn show(this: &Editor, file: &str, text: &str);
+    #[wasm_bindgen(method)]
+    pub(super) fn forget(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub(super) fn review(this: &Editor);
+    #[wasm_bindgen(method)]
+    pub(super) fn reveal(this: &Editor, offset: usize);
+    #[wasm_bindgen(method)]
+    pub(super) fn replace(this: &Editor, from: usize, to: usize, insert: &str);
+}
+
+pub(super) fn review(text: &str, problems: &[Problem], unapplied: &[usize]) -> Value {
+    let mark = |problem: &Problem| {
+        let severity = match problem.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Notice => "info",
+        };
+        object([
+            ("from", utf16_offset(text, problem.range.start).into()),
+            ("to", utf16_offset(text, problem.range.end).into()),
+            ("severity", severity.into()),
+            ("message", problem.explanation.as_str().into()),
+        ])
+    };
+    object([("marks", problems.iter().map(mark).collect()), ("unapplied", unapplied.into())])
+}
+
+pub(super) fn complete(_text: &str, _offset: usize) -> Option<Value> {
+    None
+}
+
+pub(super) fn hover(_text: &str, _offset: usize) -> Option<Value> {
+    None
+}

@@ -1,0 +1,151 @@
+//! The editor panel: file tabs, the text, its problems, and the button that applies it.
+
+mod bridge;
+mod file_bar;
+mod problems;
+mod transfer;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use sai_core::workbench::manifest::{self, Standing};
+use sai_core::yaml::Problem;
+use serde_json::Value;
+
+use self::bridge::{Editor, Host};
+pub(crate) use self::transfer::drop_zone;
+use crate::state::{File, Session, Shelf, use_session};
+use crate::widgets::button;
+
+#[derive(Clone, Copy)]
+struct Desk {
+    session: Session,
+    shelf: Shelf,
+    editor: StoredValue<Option<Editor>, LocalStorage>,
+    /// The file whose text is in CodeMirror. It trails the active file by a moment.
+    shown: StoredValue<String>,
+    /// The text last reviewed, and what was found in it.
+    reviewed: RwSignal<(String, Vec<Problem>)>,
+}
+
+pub(crate) fn editor() -> AnyView {
+    let (session, shelf): (_, Shelf) = (use_session(), expect_context());
+    let desk = Desk {
+        session,
+        shelf,
+        editor: StoredValue::new_local(None),
+        shown: StoredValue::default(),
+        reviewed: RwSignal::default(),
+    };
+    let host = NodeRef::<Div>::new();
+    host.on_load(move |parent| {
+        let answer = Host::new(move |question: String, text: String, offset| {
+            untrack(|| desk.answer(&question, text, offset)).unwrap_or_default().to_string()
+        });
+        desk.editor.set_value(Some(Editor::new(&parent, &answer)));
+        // The editor lasts as long as the page.
+        answer.forget();
+        desk.follow_active_file();
+    });
+    let standing = Memo::new(move |_| standing_of(session, &*shelf.active.get()?));
+    let objects =
+        Memo::new(move |_| session.cluster(|cluster| cluster.store.all().filter(|object| is_declared(object)).count()));
+    Effect::new(move || {
+        // What is wrong with a text depends on what else is in the cluster.
+        let _ = (standing.track(), objects.track());
+        desk.with_editor(Editor::review);
+    });
+    let has_file = Memo::new(move |_| shelf.active.read().is_some());
+    let command = Memo::new(move |_| command_for(&*shelf.active.get()?));
+    view! {
+        {file_bar::file_bar()}
+        <div class="editor-host" node_ref=host hidden=move || !has_file.get() />
+        <p class="editor-host empty" hidden=has_file>"파일이 없습니다. 새로 만들거나 YAML 파일을 끌어다 놓으세요."</p>
+        {problems::problems(desk)}
+        <div class="apply-bar" hidden=move || !has_file.get()>
+            <span class="command">
+                {move || button("primary", if command.read().is_some() { "적용" } else { "저장" }, move || desk.apply())}
+                <code>{command}</code>
+            </span>
+            {move || standing.get().map(standing_badge)}
+        </div>
+    }
+    .into_any()
+}
+
+/// Written by a person, not made by a controller.
+fn is_declared(object: &Value) -> bool {
+    object["metadata"]["ownerReferences"].is_null()
+}
+
+fn standing_of(session: Session, file: &File) -> Option<Standing> {
+    let documents = file.documents.as_deref().filter(|documents| !documents.is_empty())?;
+    Some(session.cluster(|cluster| manifest::standing(documents, &cluster.store)))
+}
+
+fn command_for(file: &File) -> Option<String> {
+    let documents = file.documents.as_deref().unwrap_or_default();
+    manifest::is_manifest(&file.name).then(|| manifest::apply_command(&file.name, documents))
+}
+
+fn standing_badge(standing: Standing) -> AnyView {
+    let (class, words) = match standing {
+        Standing::Absent => ("badge neutral", "클러스터에 없음"),
+        Standing::Same => ("badge ok", "✓ 클러스터와 같음"),
+        Standing::Differs(_) => ("badge warn", "● 클러스터와 다름"),
+    };
+    view! { <span class=class>{words}</span> }.into_any()
+}
+
+impl Desk {
+    fn with_editor(self, work: impl FnOnce(&Editor)) {
+        if let Some(editor) = &*self.editor.read_value() {
+            work(editor);
+        }
+    }
+
+    fn follow_active_file(self) {
+        Effect::new(move |earlier: Option<usize>| {
+            let opened = self.session.opened.get();
+            if earlier != Some(opened) {
+                self.with_editor(Editor::forget);
+            }
+            let active = self.shelf.active.get();
+            let (name, text) = active.as_ref().map_or(("", ""), |file| (&file.name, &file.text));
+            self.shown.set_value(name.to_owned());
+            self.with_editor(|editor| editor.show(name, text));
+            opened
+        });
+    }
+
+    fn answer(self, question: &str, text: String, offset: usize) -> Option<Value> {
+        let file = self.shown.get_value();
+        match question {
+            "edited" => self.session.set_text(&file, text),
+            "apply" => self.apply(),
+            "review" => return Some(self.review(&file, text)),
+            "complete" if manifest::is_manifest(&file) => return bridge::complete(&text, offset),
+            "hover" if manifest::is_manifest(&file) => return bridge::hover(&text, offset),
+            _ => {}
+        }
+        None
+    }
+
+    fn review(self, file: &str, text: String) -> Value {
+        let check = || self.session.cluster(|cluster| sai_core::api::check(&text, &cluster.store));
+        let problems = if manifest::is_manifest(file) { check() } else { Vec::new() };
+        let unapplied = match self.shelf.active.get().and_then(|file| standing_of(self.session, &file)) {
+            Some(Standing::Differs(lines)) => lines,
+            _ => Vec::new(),
+        };
+        let review = bridge::review(&text, &problems, &unapplied);
+        self.reviewed.set((text, problems));
+        review
+    }
+
+    fn apply(self) {
+        match self.shelf.active.get_untracked().and_then(|file| command_for(&file)) {
+            Some(command) => self.session.run(&command),
+            None => self.session.save(),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Files that come from outside: picked, dropped or pasted. None ever replaces one of the learner's.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use sai_core::limits;
+use sai_core::yaml::{self, Undecodable};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{ClipboardEvent, DragEvent, Event, File, FileList, TextDecoder, TextDecoderOptions};
+
+use crate::route::Route;
+use crate::state::{Session, use_session};
+
+pub(crate) fn drop_zone() -> AnyView {
+    let session = use_session();
+    let hovering = RwSignal::new(false);
+    // A page or dialog with a drop zone of its own has seen to the event by the time it gets here.
+    let listen = |name: &'static str, handle: fn(Session, RwSignal<bool>, &Event)| {
+        let options = EventListenerOptions::enable_prevent_default();
+        EventListener::new_with_options(&window(), name, options, move |event| {
+            let in_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
+            if session.route.with_untracked(Route::has_workbench) && !event.default_prevented() && !in_dialog {
+                handle(session, hovering, event);
+            }
+        })
+        .forget();
+    };
+    listen("dragover", |_, hovering, event| {
+        let data = event.unchecked_ref::<DragEvent>().data_transfer();
+        if data.is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+            hovering.set(true);
+        }
+    });
+    listen("dragleave", |_, hovering, _| hovering.set(false));
+    listen("drop", |session, hovering, event| {
+        hovering.set(false);
+        if open_files(session, event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files())) {
+            event.prevent_default();
+        }
+    });
+    listen("paste", |session, _, event| paste(session, event.unchecked_ref()));
+    view! { <div class="drop-cover" hidden=move || !hovering.get()>"놓으면 새 탭에 열립니다"</div> }.into_any()
+}
+
+/// A manifest pasted outside every field becomes a file.
+fn paste(session: Session, event: &ClipboardEvent) {
+    let Some(data) = event.clipboard_data() else { return };
+    let text = data.get_data("text/plain").unwrap_or_default();
+    let in_field = document().active_element().is_some_and(|element| element.matches("input, textarea") == Ok(true));
+    if open_files(session, data.files()) {
+        event.prevent_default();
+    } else if !in_field && text.contains("kind") {
+        add(session, "pasted.yaml", yaml::decode(text.as_bytes()));
+    }
+}
+
+/// Whether there were any.
+pub(super) fn open_files(session: Session, list: Option<FileList>) -> bool {
+    let files: Vec<File> =
+        list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
+    let has_any = !files.is_empty();
+    spawn_local(async move {
+        for file in files.into_iter().take(limits::MAX_FILES) {
+            add(session, &file.name(), read(&file).await);
+        }
+    });
+    has_any
+}
+
+async fn read(file: &File) -> Result<String, Undecodable> {
+    if file.size() > 2.0 * limits::FILE_BYTES as f64 {
+        return Err(Undecodable::TooLarge);
+    }
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| Undecodable::Binary)?;
+    let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
+    match yaml::decode(&bytes) {
+        Err(Undecodable::UnknownEncoding) => {
+            // Browsers know CP949 by this name.
+            let options = TextDecoderOptions::new();
+            options.set_fatal(true);
+            let text = TextDecoder::new_with_label_and_options("euc-kr", &options)
+                .and_then(|decoder| decoder.decode_with_u8_array(&bytes));
+            yaml::decode(text.map_err(|_| Undecodable::UnknownEncoding)?.as_bytes())
+        }
+        decoded => decoded,
+    }
+}
+
+fn add(session: Session, wanted: &str, text: Result<String, Undecodable>) {
+    match text {
+        Ok(text) => {
+            let name = free_name(session, wanted);
+            session.set_text(&name, text);
+            session.open_file(&name);
+            session.say(format!("{name} 파일을 열었습니다."));
+        }
+        Err(cause) => session.say(format!("{wanted} 파일을 열지 못했습니다. {cause}")),
+    }
+}
+
+/// `web.yaml`, or `web-2.yaml` if that is taken.
+pub(super) fn free_name(session: Session, wanted: &str) -> String {
+    let taken = untrack(|| session.file_names());
+    let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
+    let numbered = (2..).map(|number: usize| format!("{stem}-{number}{extension}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
+}

@@ -1,0 +1,93 @@
+//! The frame around every page: the top bar, the workbench or a page of reading, and what floats above them.
+
+mod appearance;
+mod help;
+mod notices;
+mod shortcuts;
+mod slots;
+mod toast;
+mod top_bar;
+mod workbench;
+
+use gloo::events::EventListener;
+use leptos::prelude::*;
+
+use self::appearance::Appearance;
+pub(crate) use self::appearance::rem_pixels;
+pub(crate) use self::slots::{preset, presets};
+use crate::route::Route;
+use crate::state::{Session, Shelf};
+
+pub(crate) fn shell() -> AnyView {
+    let session = Session::new();
+    provide_context(session);
+    provide_context(Shelf::new(session));
+    let appearance = Appearance::install(session.layout);
+    let help_open = RwSignal::new(false);
+    slots::install(session);
+    shortcuts::install(session, help_open);
+    follow_address(session);
+
+    let on_workbench = Memo::new(move |_| session.route.with(Route::has_workbench));
+    view! {
+        <div class="shell" class:fixed=on_workbench>
+            {top_bar::top_bar(appearance, help_open)}
+            {slots::banners()}
+            <main class="workbench" hidden=move || !on_workbench.get()>
+                {workbench::workbench()}
+            </main>
+            {move || reading(session.route.get())}
+            {toast::toast()}
+            {crate::editor::drop_zone()}
+            {help::help(help_open)}
+            {crate::world::script_dialog()}
+        </div>
+    }
+    .into_any()
+}
+
+fn follow_address(session: Session) {
+    let arrive = move || {
+        let mut route = Route::current();
+        if route == Route::Home {
+            route = slots::home();
+            route.replace();
+        }
+        if session.route.get_untracked() != route {
+            session.pause();
+            session.end_preview();
+            session.route.set(route);
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
+    };
+    arrive();
+    EventListener::new(&window(), "hashchange", move |_| arrive()).forget();
+}
+
+fn reading(route: Route) -> Option<AnyView> {
+    let (title, page) = untrack(|| match route {
+        Route::Map => Some(("레슨 지도", slots::map())),
+        Route::Glossary(term) => Some(("용어", slots::glossary(term))),
+        Route::Teacher => Some(("강사용", slots::teacher())),
+        Route::Unknown(_) => Some(("없는 주소", not_found())),
+        Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::Shared(_) => None,
+    })?;
+    set_title(title);
+    Some(view! { <main class="reading">{page}</main> }.into_any())
+}
+
+/// Names the page in the browser's tab and history.
+pub(crate) fn set_title(title: &str) {
+    document().set_title(&format!("{title} · 사이"));
+}
+
+fn not_found() -> AnyView {
+    view! {
+        <div class="page prose">
+            <h1>"없는 주소입니다"</h1>
+            <p>"주소가 잘렸거나 잘못 적혔습니다. 하던 작업은 그대로 있습니다."</p>
+            <p><a href=Route::Map.href()>"레슨 지도로 가기"</a></p>
+        </div>
+    }
+    .into_any()
+}

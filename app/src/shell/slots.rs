@@ -1,0 +1,67 @@
+//! Where the course, the pictures and saved work plug into the frame.
+
+use leptos::prelude::*;
+
+use crate::route::Route;
+use crate::state::{Session, Work};
+
+/// Runs once, before the first page opens.
+pub(super) fn install(_session: Session) {}
+
+/// Where an address with no fragment leads.
+pub(super) fn home() -> Route {
+    Route::Sandbox
+}
+
+pub(super) fn banners() -> AnyView {
+    ().into_any()
+}
+
+pub(super) fn tools() -> AnyView {
+    ().into_any()
+}
+
+pub(super) fn lesson(_id: String, _stage: Option<usize>) -> AnyView {
+    super::not_found()
+}
+
+pub(super) fn goal() -> AnyView {
+    ().into_any()
+}
+
+pub(super) fn shared(_payload: String) -> AnyView {
+    super::not_found()
+}
+
+pub(super) fn map() -> AnyView {
+    super::not_found()
+}
+
+pub(super) fn glossary(_term: Option<String>) -> AnyView {
+    super::not_found()
+}
+
+pub(super) fn teacher() -> AnyView {
+    super::not_found()
+}
+
+pub(super) fn gap() -> AnyView {
+    ().into_any()
+}
+
+pub(super) fn pictures() -> AnyView {
+    ().into_any()
+}
+
+pub(super) fn compare() -> AnyView {
+    ().into_any()
+}
+
+/// The lessons' set-ups, for the sandbox: each one's title and lesson id.
+pub(crate) fn presets() -> Vec<(String, String)> {
+    Vec::new()
+}
+
+pub(crate) fn preset(_id: &str) -> Option<Work> {
+    None
+}

@@ -1,0 +1,126 @@
+//! The three columns and their tabs.
+
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+
+use super::{notices, slots};
+use crate::route::Route;
+use crate::state::{Column, Session, Tab, use_session};
+use crate::widgets::{button, move_among_tabs};
+use crate::{editor, inspector, sandbox, terminal, timeline, transport, world};
+
+pub(super) fn workbench() -> AnyView {
+    let session = use_session();
+    // The left pane opens the work, so it is built first and rebuilt whenever the address changes.
+    let pane = move || {
+        let route = session.route.get();
+        untrack(|| match route {
+            Route::Lesson { id, stage } => slots::lesson(id, stage),
+            Route::Shared(payload) => slots::shared(payload),
+            Route::Sandbox => sandbox::sandbox(),
+            _ => ().into_any(),
+        })
+    };
+    view! {
+        <h1 class="visually-hidden">"사이: Argo 컨트롤러 시뮬레이터"</h1>
+        <div class="column lesson">
+            {panel(Tab::Lesson, pane.into_any())}
+            <div class="goal-pane">{slots::goal()}</div>
+        </div>
+        <div class="column desk">
+            {tabs(Column::Desk, "작업 패널")}
+            {panel(Tab::Editor, (preview_banner(session), editor::editor(), terminal::terminal()).into_any())}
+            {lazy_panel(Tab::Timeline, timeline::timeline)}
+            {lazy_panel(Tab::World, world::world)}
+        </div>
+        <div class="column stage">
+            <div class="gap-pane">{slots::gap()}</div>
+            {notices::notices()}
+            {tabs(Column::Stage, "보기 패널")}
+            {lazy_panel(Tab::Pictures, slots::pictures)}
+            {lazy_panel(Tab::Objects, inspector::inspector)}
+            {lazy_panel(Tab::Compare, slots::compare)}
+        </div>
+        {transport::transport()}
+    }
+    .into_any()
+}
+
+fn title(session: Session, tab: Tab) -> &'static str {
+    match tab {
+        Tab::Lesson if session.route.with(|route| matches!(route, Route::Lesson { .. })) => "레슨",
+        Tab::Lesson => "안내",
+        Tab::Editor => "편집기",
+        Tab::Timeline => "타임라인",
+        Tab::World => "환경",
+        Tab::Pictures => "그림",
+        Tab::Objects => "오브젝트",
+        Tab::Compare => "비교",
+    }
+}
+
+fn tabs(place: Column, label: &'static str) -> AnyView {
+    let session = use_session();
+    let layout = session.layout;
+    let tab_button = move |tab: Tab| {
+        view! {
+            <button
+                role="tab"
+                aria-controls=format!("panel-{}", tab.name())
+                aria-selected=move || layout.shows(tab).to_string()
+                tabindex=move || if layout.shows(tab) { "0" } else { "-1" }
+                on:click=move |_| session.show(tab)
+            >
+                {move || title(session, tab)}
+            </button>
+        }
+    };
+    (move || {
+        let size = layout.size.get();
+        let here: Vec<_> = Tab::ALL.into_iter().filter(|tab| size.place(*tab) == place).map(tab_button).collect();
+        (!here.is_empty()).then(|| {
+            view! {
+                <div class="tabs" role="tablist" aria-label=label on:keydown=|event: KeyboardEvent| move_among_tabs(&event)>
+                    {here}
+                </div>
+            }
+        })
+    })
+    .into_any()
+}
+
+fn panel(tab: Tab, body: AnyView) -> AnyView {
+    let session = use_session();
+    let has_tab = move || session.layout.size.get().place(tab) != Column::Lesson;
+    let scrolls = !matches!(tab, Tab::Editor | Tab::Timeline | Tab::Objects);
+    view! {
+        <div
+            class="panel"
+            id=format!("panel-{}", tab.name())
+            role=move || if has_tab() { "tabpanel" } else { "region" }
+            aria-label=move || title(session, tab)
+            tabindex=scrolls.then_some("0")
+            hidden=move || !session.layout.shows(tab)
+        >
+            {body}
+        </div>
+    }
+    .into_any()
+}
+
+/// A panel that exists only while it is on screen, so that a hidden one costs a step nothing.
+fn lazy_panel(tab: Tab, body: fn() -> AnyView) -> AnyView {
+    let layout = use_session().layout;
+    let shown = Memo::new(move |_| layout.shows(tab));
+    panel(tab, (move || shown.get().then(|| untrack(body))).into_any())
+}
+
+fn preview_banner(session: Session) -> AnyView {
+    view! {
+        <div class="preview-banner callout info row" hidden=move || !session.previewing.get()>
+            <span>"미리 보는 중입니다. 내 작업은 그대로 있습니다."</span>
+            {button("small", "내 작업으로 돌아가기", move || session.end_preview())}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,120 @@
+//! The learner's files: the run's work tree with the editor's drafts on top.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use sai_core::action::Action;
+use sai_core::workbench::manifest;
+use sai_core::yaml::{self, Document};
+
+use super::{Session, Tab};
+
+pub(crate) struct File {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    /// `None` when it is no manifest or cannot be read.
+    pub(crate) documents: Option<Vec<Document>>,
+}
+
+impl PartialEq for File {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.text == other.text
+    }
+}
+
+/// Every file as the editor shows it, parsed once for each change of its text.
+#[derive(Clone, Copy)]
+pub(crate) struct Shelf {
+    pub(crate) files: Memo<Vec<Arc<File>>>,
+    /// The one in the editor.
+    pub(crate) active: Memo<Option<Arc<File>>>,
+}
+
+impl Shelf {
+    pub(crate) fn new(session: Session) -> Self {
+        let files = Memo::new(move |earlier: Option<&Vec<Arc<File>>>| {
+            let read = |name: String| {
+                let text = session.text_of(&name);
+                let known = earlier.into_iter().flatten().find(|file| file.name == name && file.text == text);
+                known.cloned().unwrap_or_else(|| {
+                    let documents = manifest::is_manifest(&name).then(|| yaml::parse(&text).ok()).flatten();
+                    Arc::new(File { name, text, documents })
+                })
+            };
+            session.file_names().into_iter().map(read).collect()
+        });
+        let active = Memo::new(move |_| {
+            let (files, chosen) = (files.get(), session.chosen_file.get());
+            let main = || files.iter().find(|file| file.text.lines().any(|line| line == "kind: Rollout"));
+            files.iter().find(|file| file.name == chosen).or_else(main).or(files.first()).cloned()
+        });
+        Self { files, active }
+    }
+}
+
+impl Session {
+    pub(crate) fn file_names(self) -> Vec<String> {
+        let mut names: Vec<String> = self.cluster(|cluster| cluster.files.keys().cloned().collect());
+        names.extend(self.drafts.read().keys().cloned());
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// A file's draft, or else its saved text.
+    pub(crate) fn text_of(self, name: &str) -> String {
+        let saved = self.cluster(|cluster| cluster.files.get(name).cloned());
+        let draft = self.drafts.read().get(name).cloned();
+        draft.or_else(|| saved.as_deref().map(str::to_owned)).unwrap_or_default()
+    }
+
+    pub(crate) fn set_text(self, name: &str, text: String) {
+        let is_saved = self.peek(|timeline| timeline.cluster().files.get(name).is_some_and(|saved| **saved == text));
+        self.choose_file(name);
+        let mut drafts = self.drafts.write();
+        if is_saved {
+            drafts.remove(name);
+        } else {
+            drafts.insert(name.to_owned(), text);
+        }
+    }
+
+    /// Puts a file in the editor, wherever the editor is.
+    pub(crate) fn choose_file(self, name: &str) {
+        self.chosen_file.set(name.to_owned());
+    }
+
+    /// Puts a file in the editor, and the editor in front.
+    pub(crate) fn open_file(self, name: &str) {
+        self.choose_file(name);
+        self.show(Tab::Editor);
+    }
+
+    /// Writes the editor's text into the run. A draft that the run refuses stays a draft.
+    pub(crate) fn save_drafts(self) {
+        for (file, text) in self.drafts.get_untracked() {
+            let is_saved =
+                self.peek(|timeline| timeline.cluster().files.get(&file).is_some_and(|saved| **saved == text));
+            if is_saved || self.perform(Action::Write { file: file.clone(), text }) {
+                self.drafts.write().remove(&file);
+            }
+        }
+    }
+
+    /// Saves because the learner asked to.
+    pub(crate) fn save(self) {
+        if !self.is_held() {
+            self.save_drafts();
+        }
+    }
+
+    /// Its last text is saved first, so that one rewind brings it back.
+    pub(crate) fn remove_file(self, name: &str) {
+        if !self.is_held() {
+            self.save_drafts();
+            self.drafts.write().remove(name);
+            self.perform(Action::Remove { file: name.to_owned() });
+            self.say(format!("{name} 파일을 지웠습니다. 한 번 되감으면 돌아옵니다."));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The terminal. Its transcript is read from the run, so it rewinds and branches with everything else.
+
+mod prompt;
+
+use leptos::prelude::*;
+use sai_core::command::Outcome;
+use sai_core::workbench::history;
+
+use crate::state::{Aim, use_session};
+use crate::widgets::{Icon, button, coded, icon, when_drawn};
+
+const SHOWN_COMMANDS: usize = 40;
+
+pub(crate) fn terminal() -> AnyView {
+    let session = use_session();
+    let open = session.layout.terminal_open;
+    let tall = RwSignal::new(false);
+    // The work that `clear` was typed in, and the position at which it was.
+    let cleared = RwSignal::new((0, 0));
+    // Most steps print nothing, and must not redraw the transcript.
+    let last_output = Memo::new(move |_| {
+        session.read(|timeline| {
+            let printed = timeline.past().iter().rposition(|step| step.outcome.is_some() || step.returned.is_some());
+            (session.opened.get(), timeline.branch_index(), printed)
+        })
+    });
+    let transcript = move || {
+        let ((opened, ..), (cleared_in, cleared_at)) = (last_output.get(), cleared.get());
+        let entries = session.peek(|timeline| {
+            let since = timeline.past().get(cleared_at..).filter(|_| cleared_in == opened);
+            history::transcript(since.unwrap_or(timeline.past()), SHOWN_COMMANDS)
+        });
+        entries.into_iter().map(entry).collect_view()
+    };
+    let waiting = Memo::new(move |_| session.read(|timeline| timeline.simulator().is_waiting()));
+    Effect::new(move || {
+        let _ = (last_output.track(), open.track(), waiting.track(), session.layout.shows(crate::state::Tab::Editor));
+        // To the start of the last command, so that a long output is read from its top.
+        when_drawn(".terminal-log", |log| {
+            let last = log.query_selector(".entry:last-of-type").ok().flatten();
+            let top =
+                last.map_or(0.0, |last| last.get_bounding_client_rect().top() - log.get_bounding_client_rect().top());
+            log.set_scroll_top(log.scroll_top() + top as i32);
+        });
+    });
+    Effect::new(move || {
+        let panels = session.panels.get();
+        open.set(panels.is_empty() || panels.iter().any(|panel| panel == "terminal"));
+    });
+    let clear = move || cleared.set((session.opened.get_untracked(), session.peek(|timeline| timeline.position())));
+    view! {
+        <section class="terminal" class:open=open class:tall=move || open.get() && tall.get() aria-label="터미널">
+            <div class="terminal-log" role="group" aria-label="터미널 출력" tabindex="0" hidden=move || !open.get()>
+                {transcript}
+                <p class="row" hidden=move || !waiting.get()>
+                    "명령이 끝나기를 기다리는 중입니다."
+                    {button("small", "끝날 때까지 시간 보내기", move || session.run_to(Aim::Returned))}
+                </p>
+            </div>
+            {prompt::prompt(Box::new(clear), size_button(open, tall))}
+        </section>
+    }
+    .into_any()
+}
+
+/// Goes round folded, open and tall.
+fn size_button(open: RwSignal<bool>, tall: RwSignal<bool>) -> AnyView {
+    let is_largest = move || open.get() && tall.get();
+    let label = move || if is_largest() { "터미널 접기" } else { "터미널 키우기" };
+    let resize = move |_| {
+        let (was_open, was_tall) = (open.get_untracked(), tall.get_untracked());
+        tall.set(was_open && !was_tall);
+        open.set(!(was_open && was_tall));
+    };
+    view! {
+        <button class="button quiet square" class:flipped=move || !is_largest() aria-label=label title=label on:click=resize>
+            {icon(Icon::Fold)}
+        </button>
+    }
+    .into_any()
+}
+
+fn entry((line, outcome): (String, Outcome)) -> AnyView {
+    let problems = outcome
+        .problems
+        .iter()
+        .map(|(file, problem)| format!("{file} {}행 {}열: {}", problem.line, problem.column, problem.explanation));
+    let notes = problems.chain(Some(outcome.help).filter(|help| !help.is_empty()));
+    view! {
+        <div class="entry">
+            <pre class="typed wrapped">"$ " {line}</pre>
+            <pre class=if outcome.fails { "wrapped toned bad" } else { "" }>{outcome.printed}</pre>
+            {notes.map(|note| view! { <p class="note">{coded(&note)}</p> }).collect_view()}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,107 @@
+//! The line on which commands are typed, with history and completion.
+
+use leptos::prelude::*;
+use sai_core::command;
+use sai_core::workbench::completion::{self, Completion};
+use sai_core::workbench::history;
+use web_sys::{HtmlInputElement, KeyboardEvent};
+
+use crate::state::{Session, use_session};
+
+const SHOWN_WORDS: usize = 24;
+
+pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
+    let session = use_session();
+    let line = session.command_line;
+    // How far back in the history the line is from, and what had been typed before going there.
+    let recalled = StoredValue::new((0_usize, String::new()));
+    let escaped = StoredValue::new(false);
+    let key = move |event: KeyboardEvent| {
+        // Enter and the arrows belong to the input method while a syllable is being composed.
+        if event.is_composing() || event.key_code() == 229 {
+            return;
+        }
+        let typed = line.get_untracked();
+        let may_leave = escaped.get_value() || event.shift_key() || typed.is_empty();
+        escaped.set_value(event.key() == "Escape");
+        match event.key().as_str() {
+            "Enter" => {
+                match typed.trim() {
+                    "" => {}
+                    "clear" => clear(),
+                    command => session.run(command),
+                }
+                // A command that was held back stays, to be run once it may.
+                if session.hold.read_untracked().is_none() {
+                    line.set(String::new());
+                }
+                recalled.set_value((0, String::new()));
+            }
+            "ArrowUp" => recall(session, recalled, 1),
+            "ArrowDown" => recall(session, recalled, -1),
+            "Tab" if !may_leave => line.set(complete(session, &typed).line),
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let input = NodeRef::<leptos::html::Input>::new();
+    // Writing back what was just typed would break a syllable in composition.
+    Effect::new(move || {
+        let (wanted, input): (_, Option<HtmlInputElement>) = (line.get(), input.get());
+        if let Some(input) = input.filter(|input| input.value() != wanted) {
+            input.set_value(&wanted);
+        }
+    });
+    view! {
+        <p class="terminal-options" id="terminal-options">{move || hint(session, &line.get())}</p>
+        <div class="terminal-line">
+            <span aria-hidden="true">"$"</span>
+            <input
+                node_ref=input
+                aria-label="명령"
+                aria-describedby="terminal-options"
+                placeholder="명령을 입력하세요. 목록은 help"
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck="false"
+                enterkeyhint="go"
+                on:input=move |event| line.set(event_target_value(&event))
+                on:keydown=key
+            />
+            {beside}
+        </div>
+    }
+    .into_any()
+}
+
+fn complete(session: Session, line: &str) -> Completion {
+    let files = untrack(|| session.file_names());
+    session.peek(|timeline| completion::complete(line, &files, &timeline.cluster().store))
+}
+
+/// The words that could come next, or else how the command is used.
+fn hint(session: Session, line: &str) -> Option<String> {
+    if line.trim().is_empty() {
+        return None;
+    }
+    let mut words = complete(session, line).words;
+    words.retain(|word| !line.ends_with(word.as_str()));
+    words.truncate(SHOWN_WORDS);
+    if words.is_empty() {
+        return command::find(line).map(|command| format!("{} {}", command.words, command.usage));
+    }
+    Some(format!("Tab: {}", words.join(" ")))
+}
+
+fn recall(session: Session, recalled: StoredValue<(usize, String)>, further: isize) {
+    let mut commands: Vec<String> = session.peek(|timeline| {
+        timeline.steps().iter().rev().filter_map(|step| history::command_of(step)).map(str::to_owned).collect()
+    });
+    commands.dedup();
+    let (depth, unfinished) = &mut *recalled.write_value();
+    if *depth == 0 {
+        *unfinished = session.command_line.get_untracked();
+    }
+    *depth = depth.saturating_add_signed(further).min(commands.len());
+    session.command_line.set(depth.checked_sub(1).and_then(|at| commands.get(at)).unwrap_or(unfinished).clone());
+}

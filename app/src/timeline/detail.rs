@@ -1,0 +1,108 @@
+//! One step in full: who woke and why, what it saw, the rule, and each field from what to what.
+
+use leptos::prelude::*;
+use sai_core::korean::Korean;
+use sai_core::patch::{Change, Effect as Written, Patch};
+use sai_core::step::Step;
+use sai_core::workbench::listing::brief;
+use serde_json::Value;
+
+use crate::state::{Session, use_session};
+use crate::widgets::{button, coded};
+
+/// A step may write a thousand pods, or a thousand fields of one Workflow.
+const MOST_SHOWN: usize = 40;
+
+pub(super) fn detail() -> AnyView {
+    let session = use_session();
+    let shown = Memo::new(move |_| {
+        (session.opened.get(), session.read(|timeline| timeline.branch_index()), session.shown_step())
+    });
+    let body = move || {
+        let (.., index) = shown.get();
+        let step = session.peek(|timeline| timeline.steps().get(index?).cloned())?;
+        Some(sections(session, &step))
+    };
+    view! { <section class="step-detail" aria-label="자세히 보기" tabindex="0">{body}</section> }.into_any()
+}
+
+fn sections(session: Session, step: &Step) -> AnyView {
+    let target = step.target().map(ToString::to_string);
+    let cause = step.cause().map(|cause| {
+        let position = cause.step() + 1;
+        view! { <p>{cause.korean()} " " {button("small", "깨운 기록으로", move || session.seek(position))}</p> }
+            .into_any()
+    });
+    let done = step.action().map(|action| paragraph(&action.korean()));
+    let printed = step.outcome.iter().chain(&step.returned).flat_map(|outcome| [&outcome.printed, &outcome.help]);
+    let printed = printed
+        .filter(|text| !text.is_empty())
+        .map(|text| view! { <pre class="listing">{text.clone()}</pre> }.into_any());
+    let saw = step
+        .saw
+        .iter()
+        .map(|(field, value)| view! { <p><code>{field.clone()} ": " <b>{value.clone()}</b></code></p> }.into_any());
+    let mut changes: Vec<AnyView> = step.patches.iter().take(MOST_SHOWN).map(|patch| written(session, patch)).collect();
+    changes.extend(and_more(step.patches.len()));
+    if changes.is_empty() && step.controller().is_some() {
+        changes.push(paragraph("아무것도 바꾸지 않았습니다."));
+    }
+    let events = step.events.iter().take(MOST_SHOWN).map(|event| {
+        view! { <p lang="en"><code><b>{event.reason.clone()}</b> " " {event.message.clone()}</code></p> }.into_any()
+    });
+    let notices = step.notices.iter().map(|notice| paragraph(&format!("{}: {}", notice.kind.korean(), notice.text)));
+    view! {
+        <h2><time class="number">{step.time.clock()}</time> " " {step.actor.korean()} " " <code>{target}</code></h2>
+        <dl class="facts">
+            {section("한 일", done.into_iter().chain(printed).collect())}
+            {section("깬 까닭", cause.into_iter().collect())}
+            {section("본 것", saw.collect())}
+            {section("규칙", step.reasons.iter().take(MOST_SHOWN).map(|reason| paragraph(&reason.korean())).collect())}
+            {section("바꾼 것", changes)}
+            {section("이벤트", events.collect())}
+            {section("안내", notices.collect())}
+            {section("다음", step.next_wake.iter().map(|at| paragraph(&format!("{}에 다시 봅니다.", at.clock()))).collect())}
+        </dl>
+    }
+    .into_any()
+}
+
+fn section(title: &'static str, items: Vec<AnyView>) -> Option<AnyView> {
+    (!items.is_empty()).then(|| view! { <dt>{title}</dt> <dd>{items}</dd> }.into_any())
+}
+
+fn paragraph(text: &str) -> AnyView {
+    view! { <p>{coded(text)}</p> }.into_any()
+}
+
+fn and_more(count: usize) -> Option<AnyView> {
+    (count > MOST_SHOWN).then(|| paragraph(&format!("… 그 밖에 {}개", count - MOST_SHOWN)))
+}
+
+fn written(session: Session, patch: &Patch) -> AnyView {
+    let (class, verb) = match patch.effect {
+        Written::Created(_) => ("badge ok", "만듦"),
+        Written::Changed(_) => ("badge info", "고침"),
+        Written::Removed => ("badge bad", "지움"),
+    };
+    let object = patch.object.clone();
+    view! {
+        <div class="patch">
+            <span class=class>{verb}</span> " "
+            <button class="link" on:click=move |_| session.inspect(object.clone())><code>{patch.object.to_string()}</code></button>
+            {patch.changes().iter().take(MOST_SHOWN).map(change).collect_view()}
+            {and_more(patch.changes().len())}
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn change(change: &Change) -> AnyView {
+    let shown = |value: &Value| if value.is_null() { "(없음)".to_owned() } else { brief(value) };
+    view! {
+        <p class="change">
+            <code>{change.path.clone()} ": " <span class="muted">{shown(&change.from)}</span> " → " <b>{shown(&change.to)}</b></code>
+        </p>
+    }
+    .into_any()
+}

@@ -1,0 +1,125 @@
+//! Scripted answers and programs: their list, and the dialog in which one is written.
+
+use leptos::prelude::*;
+use sai_core::json::{Json, plain};
+use sai_core::step::Offer;
+use sai_core::workbench::script as form;
+use serde_json::Value;
+use web_sys::SubmitEvent;
+
+use super::{change, try_change};
+use crate::state::{Session, use_session};
+use crate::widgets::{Icon, button, coded, dialog, icon_button};
+
+pub(super) fn scripts() -> AnyView {
+    let session = use_session();
+    let list = move |key: &'static str, offer: fn(String) -> Offer| {
+        let names = Memo::new(move |_| {
+            session.cluster(|cluster| {
+                cluster.world.settings().entries(key).map(|(name, _)| name.clone()).collect::<Vec<_>>()
+            })
+        });
+        let item = move |name: String| {
+            let (edited, removed) = (name.clone(), name.clone());
+            view! {
+                <li>
+                    <code>{name}</code>
+                    {button("small", "고치기", move || session.offer.set(Some(offer(edited.clone()))))}
+                    {icon_button(Icon::Trash, "지우기", move || change(session, Ok(form::patch(&[key, &removed], Value::Null))))}
+                </li>
+            }
+        };
+        view! { <ul class="scripts">{move || names.get().into_iter().map(item).collect_view()}</ul> }
+    };
+    view! {
+        <section>
+            <h2>"정해 둔 응답과 프로그램"</h2>
+            {list("answers", Offer::Answer)}
+            {list("programs", Offer::Program)}
+            <div class="row">
+                {button("small", "응답 추가", move || session.offer.set(Some(Offer::Answer(String::new()))))}
+                {button("small", "프로그램 추가", move || session.offer.set(Some(Offer::Program(String::new()))))}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+pub(crate) fn script_dialog() -> AnyView {
+    let session = use_session();
+    let open = RwSignal::new(false);
+    Effect::new(move || {
+        if session.offer.read().is_some() {
+            open.set(true);
+        }
+    });
+    dialog("환경에 정해 두기", open, move || {
+        let settings = session.peek(|timeline| timeline.cluster().world.settings().clone());
+        match session.offer.get_untracked() {
+            Some(Offer::Answer(request)) => answer_form(session, open, &settings["answers"][&request], request),
+            Some(Offer::Program(name)) => program_form(session, open, &settings["programs"][&name], name),
+            _ => ().into_any(),
+        }
+    })
+}
+
+fn answer_form(session: Session, open: RwSignal<bool>, known: &Value, request: String) -> AnyView {
+    let request = RwSignal::new(request);
+    let replies = RwSignal::new(known.items("").iter().map(Value::to_string).collect::<Vec<_>>().join("\n"));
+    let help = "한 줄에 응답 하나입니다. 요청마다 다음 줄을 쓰고, 마지막 줄은 되풀이합니다. 벡터는 `[0.3]`, 빈 결과는 `[]`, \
+                HTTP 503은 `unavailable`, JSON 본문은 `{\"ok\": true}`처럼 적습니다.";
+    let fields = vec![field("쿼리 또는 URL", request, 2), field("응답", replies, 4)];
+    script_form(session, open, fields, help, Box::new(move || form::answer(&request.get(), &replies.get())))
+}
+
+fn program_form(session: Session, open: RwSignal<bool>, known: &Value, name: String) -> AnyView {
+    let codes = known.items("exitCodes").iter().map(plain).collect::<Vec<_>>().join(", ");
+    let [name, seconds, codes, output] =
+        [name, plain(&known["seconds"]), codes, plain(&known["output"])].map(RwSignal::new);
+    let help = "종료 코드는 시도마다 하나씩 `1, 1, 0`처럼 적고, 마지막 것은 되풀이합니다. 비워 두면 성공합니다.";
+    let fields = vec![
+        field("프로그램", name, 1),
+        field("걸리는 시간(초)", seconds, 1),
+        field("종료 코드", codes, 1),
+        field("출력", output, 3),
+    ];
+    let patch = move || form::program(&name.get(), &seconds.get(), &codes.get(), &output.get());
+    script_form(session, open, fields, help, Box::new(patch))
+}
+
+fn field(label: &'static str, text: RwSignal<String>, rows: u32) -> AnyView {
+    let typed = move |event| text.set(event_target_value(&event));
+    let first = text.get_untracked();
+    let input = match rows {
+        1 => view! { <input class="code-input" spellcheck="false" prop:value=first on:input=typed /> }.into_any(),
+        _ => view! { <textarea class="code-input" rows=rows spellcheck="false" prop:value=first on:input=typed /> }
+            .into_any(),
+    };
+    view! { <label class="field">{label} {input}</label> }.into_any()
+}
+
+fn script_form(
+    session: Session,
+    open: RwSignal<bool>,
+    fields: Vec<AnyView>,
+    help: &str,
+    patch: Box<dyn Fn() -> Result<Value, String>>,
+) -> AnyView {
+    let refusal = RwSignal::new(String::new());
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        match try_change(session, untrack(&patch)) {
+            Ok(()) => open.set(false),
+            Err(words) => refusal.set(words),
+        }
+    };
+    view! {
+        <form class="stack" on:submit=submit>
+            {fields}
+            <p class="muted">{coded(help)}</p>
+            <p class="toned bad" role="alert">{move || coded(&refusal.get())}</p>
+            <div><button class="button primary">"정하기"</button></div>
+        </form>
+    }
+    .into_any()
+}

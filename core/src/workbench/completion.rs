@@ -1,0 +1,83 @@
+//! Completes the last word of a command line from the commands, the files and the cluster.
+
+use std::collections::BTreeSet;
+
+use super::manifest::shell_word;
+use crate::cluster::Store;
+use crate::command::{self, Command};
+use crate::json::Json;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// Every word that fits, in order.
+    pub words: Vec<String>,
+    /// The line with as much added as all of them share.
+    pub line: String,
+}
+
+pub fn complete(line: &str, files: &[String], store: &Store) -> Completion {
+    let begun = line.rsplit(' ').next().unwrap_or_default();
+    let before = &line[..line.len() - begun.len()];
+    let mut typed: Vec<&str> = before.split_whitespace().collect();
+    if let Some(program) = typed.first_mut().filter(|program| **program == "k") {
+        *program = "kubectl";
+    }
+    let mut choices: BTreeSet<String> = subcommands(typed.strip_prefix(&["help"]).unwrap_or(&typed)).collect();
+    if let Some(command) = command::find(before) {
+        choices.extend(arguments(command, &typed, begun, files, store));
+    }
+    let words: Vec<String> = choices.into_iter().filter(|word| word.starts_with(begun)).collect();
+    let line = match &words[..] {
+        [] => line.to_owned(),
+        [only] => format!("{before}{only} "),
+        [first, .., last] => {
+            let shared = first.chars().zip(last.chars()).take_while(|(one, other)| one == other);
+            before.chars().chain(shared.map(|(character, _)| character)).collect()
+        }
+    };
+    Completion { words, line }
+}
+
+fn subcommands<'a>(typed: &'a [&str]) -> impl Iterator<Item = String> + 'a {
+    command::all().filter_map(move |command| {
+        let mut words = command.words.split(' ');
+        typed.iter().all(|word| words.next() == Some(word)).then(|| words.next())?.map(str::to_owned)
+    })
+}
+
+fn arguments(command: &Command, typed: &[&str], begun: &str, files: &[String], store: &Store) -> Vec<String> {
+    let files = || files.iter().map(|file| shell_word(file)).collect();
+    let names = |kind: &str| {
+        let of_kind = store.all().filter(|object| object.kind().eq_ignore_ascii_case(kind));
+        of_kind.map(|object| object.name().to_owned()).collect()
+    };
+    let last = typed.last().copied().unwrap_or_default();
+    let words: Vec<&str> = command.words.split(' ').collect();
+    match words[..] {
+        _ if begun.starts_with('-') => command.flag_names().map(str::to_owned).collect(),
+        _ if ["-f", "--filename"].contains(&last) => files(),
+        _ if ["-o", "--output"].contains(&last) => ["json", "wide", "yaml"].map(str::to_owned).into(),
+        ["git", ..] | ["argo", "submit" | "lint"] => files(),
+        ["argo", ..] => names("Workflow"),
+        ["argocd", ..] => names("Application"),
+        ["kubectl", "argo", ..] => names("Rollout"),
+        ["kubectl", "logs"] => names("Pod"),
+        ["kubectl", "apply" | "create"] => vec!["-f".to_owned()],
+        ["kubectl", _] if typed.len() == 2 => store.all().map(|object| object.kind().to_lowercase()).collect(),
+        ["kubectl", _] => names(kind_named(last)),
+        _ => Vec::new(),
+    }
+}
+
+fn kind_named(word: &str) -> &str {
+    match word {
+        "po" => "pod",
+        "rs" => "replicaset",
+        "ro" => "rollout",
+        "svc" => "service",
+        "wf" => "workflow",
+        "ingress" | "ingresses" => "ingress",
+        _ => word.strip_suffix('s').unwrap_or(word),
+    }
+}

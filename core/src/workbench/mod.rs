@@ -1,0 +1,10 @@
+//! What the editor, terminal, timeline, inspector and world panel show, as plain functions over a run.
+
+pub mod completion;
+pub mod history;
+pub mod listing;
+pub mod manifest;
+pub mod rows;
+pub mod script;
+#[cfg(test)]
+mod tests;

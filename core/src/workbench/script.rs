@@ -1,0 +1,82 @@
+//! The world panel's forms, read into patches for the world. The world itself then checks the values.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::cluster::Cluster;
+use crate::json::{Json, object};
+use crate::korean::workbench as korean;
+use crate::yaml::{self, Document};
+
+/// A patch that sets one value, or with null removes it.
+pub fn patch(keys: &[&str], value: Value) -> Value {
+    keys.iter().rev().fold(value, |inner, key| Value::Object([((*key).to_owned(), inner)].into_iter().collect()))
+}
+
+/// A typed number. Nothing stands for the default, and other text is kept for the world to refuse by name.
+pub fn number(text: &str) -> Value {
+    match text.trim() {
+        "" => Value::Null,
+        text => match (text.parse::<i64>(), text.parse::<f64>()) {
+            (Ok(whole), _) => whole.into(),
+            (_, Ok(real)) if real.is_finite() => real.into(),
+            _ => text.into(),
+        },
+    }
+}
+
+/// A typed percentage as a share. The error is in Korean.
+pub fn share(percent: &str) -> Result<Value, String> {
+    match number(percent) {
+        Value::Null => Ok(Value::Null),
+        typed => match typed.as_f64().filter(|percent| (0.0..=100.0).contains(percent)) {
+            Some(percent) => Ok(((percent * 1e6).round() / 1e8).into()),
+            None => Err(korean::not_a_percentage(percent)),
+        },
+    }
+}
+
+/// Scripts the replies to a query or URL, one to a line. The error is in Korean.
+pub fn answer(request: &str, replies: &str) -> Result<Value, String> {
+    let read = |(at, line): (usize, &str)| match yaml::parse(line) {
+        Ok(documents) => documents.into_iter().next().map(|document| Ok(document.value)),
+        Err(problems) => problems.first().map(|problem| Err(korean::unreadable_reply(at + 1, &problem.explanation))),
+    };
+    let replies: Vec<Value> = replies.lines().enumerate().filter_map(read).collect::<Result<_, _>>()?;
+    if request.trim().is_empty() || replies.is_empty() {
+        return Err(korean::ANSWER_INCOMPLETE.to_owned());
+    }
+    Ok(patch(&["answers", request], replies.into()))
+}
+
+/// Says what a program does. The error is in Korean.
+pub fn program(name: &str, seconds: &str, exit_codes: &str, output: &str) -> Result<Value, String> {
+    if name.trim().is_empty() {
+        return Err(korean::PROGRAM_UNNAMED.to_owned());
+    }
+    let codes: Vec<Value> = exit_codes.split([',', ' ']).map(number).filter(|code| !code.is_null()).collect();
+    let mut settings = object([("exitCodes", codes.into()), ("output", output.into())]);
+    settings.set("seconds", number(seconds));
+    Ok(patch(&["programs", name.trim()], settings))
+}
+
+/// Every image that the world, the cluster or the editor mentions.
+pub fn images<'a>(cluster: &Cluster, documents: impl Iterator<Item = &'a Document>) -> Vec<String> {
+    let mut found: BTreeSet<String> =
+        cluster.world.settings().entries("images").map(|(name, _)| name.clone()).collect();
+    for document in documents {
+        collect_images(&document.value, &mut found);
+    }
+    for object in ["Rollout", "ReplicaSet"].into_iter().flat_map(|kind| cluster.store.of_kind(kind)) {
+        collect_images(object.at("spec.template"), &mut found);
+    }
+    found.into_iter().collect()
+}
+
+fn collect_images(value: &Value, found: &mut BTreeSet<String>) {
+    found.extend(value["image"].as_str().filter(|image| !image.contains("{{")).map(str::to_owned));
+    for child in value.entries("").map(|(_, child)| child).chain(value.items("")) {
+        collect_images(child, found);
+    }
+}

@@ -1,0 +1,108 @@
+// The workbench as a learner works it: by what its controls say.
+import type { Locator, Page } from "@playwright/test";
+import { expect } from "./sai";
+
+type Tab = "레슨" | "안내" | "편집기" | "타임라인" | "환경" | "그림" | "오브젝트" | "비교";
+
+export const editor = (page: Page): Locator => page.getByRole("textbox", { name: "YAML 편집기" });
+export const prompt = (page: Page): Locator => page.getByRole("textbox", { name: "명령", exact: true });
+export const lastOutput = (page: Page): Locator => page.locator(".terminal .entry").last();
+export const lastReason = (page: Page): Locator => page.locator(".last-reason p");
+export const clock = (page: Page): Locator => page.getByRole("timer");
+export const toast = (page: Page): Locator => page.getByRole("status", { name: "알림" });
+
+export async function press(within: Page | Locator, name: string): Promise<void> {
+  await within.getByRole("button", { name, exact: true }).click();
+}
+
+export async function showTab(page: Page, name: Tab): Promise<void> {
+  await page.getByRole("tab", { name, exact: true }).click();
+}
+
+export async function openFile(page: Page, name: string): Promise<void> {
+  await showTab(page, "편집기");
+  await page.getByRole("tablist", { name: "파일" }).getByText(name, { exact: true }).click();
+}
+
+export async function newFile(page: Page, name: string, text: string): Promise<void> {
+  await showTab(page, "편집기");
+  await press(page, "새 파일");
+  await page.getByLabel("파일 이름").fill(name);
+  await press(page, "만들기");
+  await setEditorText(page, text);
+}
+
+/** The whole text, copied out as a learner would: the editor draws only the lines in sight. */
+export async function editorText(page: Page): Promise<string> {
+  await selectAll(page);
+  return editor(page).evaluate((content) => {
+    if (content.querySelectorAll(".cm-line").length === 1 && !content.textContent) return "";
+    const clipboardData = new DataTransfer();
+    content.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true }));
+    return clipboardData.getData("text/plain");
+  });
+}
+
+export async function setEditorText(page: Page, text: string): Promise<void> {
+  await selectAll(page);
+  await editor(page).evaluate((content, pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", pasted);
+    content.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
+}
+
+/** Selects the first `old` with the arrow keys and types over it. */
+export async function replaceInEditor(page: Page, old: string, typed: string): Promise<void> {
+  const text = await editorText(page);
+  expect(text, "the text to replace").toContain(old);
+  const lines = text.slice(0, text.indexOf(old)).split("\n");
+  await page.keyboard.press("ControlOrMeta+Home");
+  await repeat(page, "ArrowDown", lines.length - 1);
+  await repeat(page, "ArrowRight", lines.at(-1)?.length ?? 0);
+  await repeat(page, "Shift+ArrowRight", old.length);
+  // Typed line breaks would be indented again, so several lines go in at once.
+  if (typed.includes("\n")) await page.keyboard.insertText(typed);
+  else if (typed) await page.keyboard.type(typed);
+  else await page.keyboard.press("Delete");
+}
+
+export async function apply(page: Page): Promise<void> {
+  await showTab(page, "편집기");
+  await press(page, "적용");
+}
+
+/** Runs a command, and gives its entry in the terminal. */
+export async function run(page: Page, command: string): Promise<Locator> {
+  await showTab(page, "편집기");
+  await prompt(page).fill(command);
+  await prompt(page).press("Enter");
+  return lastOutput(page);
+}
+
+export const stepOnce = (page: Page): Promise<void> => moveTime(page, "조정 한 번");
+export const nextChange = (page: Page): Promise<void> => moveTime(page, "다음 변화");
+export const settle = (page: Page): Promise<void> => moveTime(page, "끝까지");
+
+/** Presses 다음 변화 until the last reason matches. */
+export async function nextChangeUntil(page: Page, reason: RegExp): Promise<void> {
+  for (let presses = 0; presses < 60 && !reason.test(await lastReason(page).innerText()); presses++) {
+    await nextChange(page);
+  }
+  await expect(lastReason(page)).toContainText(reason);
+}
+
+async function moveTime(page: Page, button: string): Promise<void> {
+  const transport = page.getByRole("region", { name: "시간", exact: true });
+  await press(transport, button);
+  await expect(transport).toHaveAttribute("data-running", "false", { timeout: 90_000 });
+}
+
+async function selectAll(page: Page): Promise<void> {
+  await showTab(page, "편집기");
+  await editor(page).press("ControlOrMeta+a");
+}
+
+async function repeat(page: Page, key: string, times: number): Promise<void> {
+  for (let done = 0; done < times; done++) await page.keyboard.press(key);
+}
