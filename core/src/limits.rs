@@ -11,7 +11,7 @@ pub const YAML_EXPANDED_BYTES: usize = 8 * 1024 * 1024;
 /// The problems reported for one text.
 pub const PROBLEMS: usize = 100;
 /// The items of a list that a strategic merge pairs by key. A longer list is replaced whole.
-pub const KEYED_ITEMS: usize = 1_000;
+pub const KEYED_ITEMS: usize = 500;
 /// The `copy` operations of one JSON patch.
 pub const PATCH_COPIES: usize = 4;
 

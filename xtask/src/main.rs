@@ -31,7 +31,7 @@ fn main() -> Result<()> {
         ["serve", port @ ..] if port.len() <= 1 => site::serve(&tools, Profile::Release, port.first().copied()),
         ["test", names @ ..] => stages::run(&tools, names),
         ["setup"] => setup::everything(&tools),
-        ["schema", folder @ ..] if folder.len() <= 1 => schema::write(folder.first().copied()),
+        ["schema", folder @ ..] if folder.len() <= 1 => schema::write(&tools.root, folder.first().copied()),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}\nStages: {}", stages::names());
             Ok(())

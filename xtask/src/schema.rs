@@ -35,8 +35,7 @@ const RULES: [(&str, &str); 11] = [
 ];
 
 /// Writes the table from the CRDs in `folder`.
-pub fn write(folder: Option<&str>) -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+pub(crate) fn write(root: &Path, folder: Option<&str>) -> Result<()> {
     let folder = folder.map_or_else(|| root.join(DEFAULT_CRDS), Into::into);
     let files = fs::read_dir(&folder).with_context(|| format!("no CRDs in {}: name their folder", folder.display()))?;
     let mut roots = BTreeMap::new();

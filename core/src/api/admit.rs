@@ -215,5 +215,8 @@ fn inspect(object: &mut Value, live: Option<&Value>) -> Vec<Fault> {
         rules::check_update(live, object, &mut faults);
     }
     faults.truncate(crate::limits::PROBLEMS);
+    // A field that is only misspelt is not missing as well.
+    let meant: Vec<_> = faults.iter().filter_map(Fault::meant_path).collect();
+    faults.retain(|fault| !meant.contains(&fault.path) || object.has(&fault.path));
     faults
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fault::within;
-use super::{Refusal, admit, apply};
+use super::{Refusal, admit, apply, objections};
 use crate::cluster::Store;
 use crate::json::{Json, item_path};
 use crate::limits;
@@ -52,13 +52,17 @@ impl Manifest<'_> {
         (if is_generated { admit::plan_create } else { admit::plan_apply })(store, self.value, "default")
     }
 
-    pub fn notices(&self) -> Vec<Problem> {
+    pub fn notices(&self, so_far: &[Problem]) -> Vec<Problem> {
         let notice = |(path, text): (String, String)| {
             self.document
                 .problem_at_key(&within(&self.prefix, &path), Objector::Simulator, "", text)
                 .with_severity(Severity::Notice)
         };
-        apply::shortfalls(self.value).into_iter().map(notice).collect()
+        apply::shortfalls(self.value)
+            .into_iter()
+            .take(limits::PROBLEMS.saturating_sub(so_far.len()))
+            .map(notice)
+            .collect()
     }
 }
 
@@ -68,31 +72,42 @@ pub fn check(text: &str, store: &Store) -> Vec<Problem> {
     let documents = yaml::parse_each(text);
     // The objects of one file may refer to each other, in any order.
     let mut scratch = store.clone();
-    let mut problems = Vec::new();
+    let (mut problems, mut admitted) = (Vec::new(), Vec::new());
     for document in &documents {
         let Ok(document) = document.as_ref().inspect_err(|found| problems.extend_from_slice(found)) else { continue };
         problems.extend_from_slice(&document.warnings);
         for manifest in manifests(document) {
-            if problems.len() >= limits::PROBLEMS {
-                break;
-            }
-            problems.extend(manifest.notices().into_iter().filter(|_| !manifest.value.kind().is_empty()));
+            problems.extend(manifest.notices(&problems).into_iter().filter(|_| !manifest.value.kind().is_empty()));
             match manifest.plan(&scratch) {
                 Err(refusal) => problems.extend(manifest.refused(&refusal, &problems)),
-                Ok(admit::Plan { live: Some(live), object, .. }) => drop(scratch.replace(&live, object)),
-                Ok(plan) => drop(scratch.create(plan.object, Time::default())),
+                Ok(plan) => {
+                    let stored = match plan.live {
+                        Some(live) => Some(scratch.replace(&live, plan.object)),
+                        None => scratch.create(plan.object, Time::default()).ok(),
+                    };
+                    admitted.extend(stored.map(|object| (object, manifest)));
+                }
             }
+        }
+    }
+    for (object, manifest) in admitted {
+        for objection in
+            objections::of(&object, &scratch).into_iter().take(limits::PROBLEMS.saturating_sub(problems.len()))
+        {
+            problems.push(objection.problem(manifest.document, &manifest.prefix));
         }
     }
     tidy(&mut problems);
     problems
 }
 
-/// Sorts the problems of one text, and drops a notice about the very line that is refused.
+/// Sorts the problems of one text, and drops a notice about the very line that is refused. Of too many, errors stay.
 pub(crate) fn tidy(problems: &mut Vec<Problem>) {
     problems.sort_by_key(|problem| (problem.line, std::cmp::Reverse(problem.severity), problem.column));
     problems.dedup_by(|later, earlier| {
         later == earlier || later.line == earlier.line && later.severity == Severity::Notice && earlier.is_error()
     });
+    let mut spare = limits::PROBLEMS.saturating_sub(problems.iter().filter(|problem| problem.is_error()).count());
+    problems.retain(|problem| problem.is_error() || spare.checked_sub(1).inspect(|left| spare = *left).is_some());
     problems.truncate(limits::PROBLEMS);
 }

@@ -65,6 +65,12 @@ impl Fault {
         Self { remedy, ..self }
     }
 
+    /// The field that a misspelt key stands for.
+    pub fn meant_path(&self) -> Option<String> {
+        let Remedy::Rename(name) = &self.remedy else { return None };
+        Some(within(self.path.rsplit_once('.').map_or("", |(parent, _)| parent), name))
+    }
+
     /// `prefix` is the path of the object within the document, which is not empty inside a `List`.
     pub fn problem(&self, document: &Document, prefix: &str) -> Problem {
         let path = within(prefix, &self.path);

@@ -26,16 +26,20 @@ pub(crate) fn three_way(applied: &Value, wanted: &Value, live: &Value, schema: O
             Value::Object(merged)
         }
         (Value::Array(items), Some(key))
-            if items.len() <= limits::KEYED_ITEMS && items.iter().all(|item| item.has(key)) =>
+            if items.len().max(live.items("").len()) <= limits::KEYED_ITEMS
+                && items.iter().all(|item| item.has(key)) =>
         {
             let element = schema.map(Schema::element);
             let kept = items.iter().filter(|item| item.text("$patch") != "delete");
             let mut merged: Vec<_> =
                 kept.map(|item| three_way(twin(applied, key, item), item, twin(live, key, item), element)).collect();
-            // What others added keeps its place.
-            for (index, item) in live.items("").iter().enumerate() {
+            // What others added stays before the item that it stood before, and otherwise comes last.
+            let old = live.items("");
+            for (index, item) in old.iter().enumerate() {
                 if twin(wanted, key, item).is_null() && twin(applied, key, item).is_null() {
-                    merged.insert(index.min(merged.len()), item.clone());
+                    let next = old[index..].iter().find(|later| !twin(wanted, key, later).is_null());
+                    let place = next.and_then(|next| merged.iter().position(|other| other[key] == next[key]));
+                    merged.insert(place.unwrap_or(merged.len()), item.clone());
                 }
             }
             Value::Array(merged)

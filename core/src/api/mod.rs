@@ -2,16 +2,20 @@
 
 pub(crate) mod admit;
 pub(crate) mod apply;
+pub mod assist;
 mod check;
 pub(crate) mod defaults;
 mod fault;
 pub mod kinds;
 pub(crate) mod merge;
 mod names;
+mod objections;
 mod refusal;
 mod rules;
 mod schema;
 mod support;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 pub use check::check;

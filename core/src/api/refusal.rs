@@ -19,7 +19,7 @@ pub(crate) struct Refusal {
     name: String,
     namespace: String,
     version: String,
-    pub(super) is_update: bool,
+    pub is_update: bool,
 }
 
 impl Refusal {
@@ -31,6 +31,10 @@ impl Refusal {
 
     fn stage(&self) -> Stage {
         self.faults.iter().map(|fault| fault.stage).min().unwrap_or(Stage::Value)
+    }
+
+    pub fn is_from_server(&self) -> bool {
+        self.stage() > Stage::Naming
     }
 
     /// Whether kubectl gives up on the rest of the file.

@@ -52,10 +52,6 @@ fn fits(value: &Value, shape: Shape) -> bool {
 }
 
 impl Walk<'_> {
-    fn report(&mut self, fault: Fault) {
-        self.faults.push(fault);
-    }
-
     fn is_full(&self) -> bool {
         self.faults.len() >= limits::PROBLEMS
     }
@@ -79,7 +75,6 @@ impl Walk<'_> {
 
     fn object(&mut self, map: &mut Map<String, Value>, schema: &'static Schema) {
         let is_root = self.parents.is_empty();
-        let mut misspelt = Vec::new();
         for field in &schema.fields {
             if let Some(default) = field.schema().constraint("default")
                 && map.get(field.name).is_none_or(Value::is_null)
@@ -94,7 +89,7 @@ impl Walk<'_> {
             let child = if is_root { schema.root_child(key) } else { schema.child(key) };
             let is_kept = match child {
                 None => {
-                    misspelt.extend(self.unknown_field(key, schema));
+                    self.unknown_field(key, schema);
                     false
                 }
                 Some(child) if value.is_null() => child.shape == Shape::Any && schema.shape == Shape::Open,
@@ -111,16 +106,15 @@ impl Walk<'_> {
         });
         self.parents.pop();
         for field in schema.fields.iter().filter(|field| field.is_required) {
-            if !map.contains_key(field.name) && !misspelt.contains(&field.name) {
-                self.report(Fault::required(&child_path(&self.path, field.name)));
+            if !map.contains_key(field.name) {
+                self.faults.push(Fault::required(&child_path(&self.path, field.name)));
             }
         }
     }
 
-    /// Reports the field, and returns the name that was likely meant.
-    fn unknown_field(&mut self, key: &str, schema: &'static Schema) -> Option<&'static str> {
+    fn unknown_field(&mut self, key: &str, schema: &'static Schema) {
         if self.is_full() {
-            return None;
+            return;
         }
         let has = |schema: &Schema| schema.shape == Shape::Object && schema.child(key).is_some();
         let inside = schema.fields.iter().find(|field| has(field.schema().without_lists()));
@@ -136,15 +130,14 @@ impl Walk<'_> {
         };
         let message = format!("unknown field \"{}\"", self.path);
         let remedy = meant.map_or(Remedy::Key, |name| Remedy::Rename(name.to_owned()));
-        self.report(Fault::new(Stage::UnknownField, &self.path, message, explanation).with(remedy));
-        meant
+        self.faults.push(Fault::new(Stage::UnknownField, &self.path, message, explanation).with(remedy));
     }
 
     fn list(&mut self, items: &mut [Value], schema: &'static Schema) {
         let count = items.len() as i64;
         if let Some(most) = schema.bound("maxItems").filter(|most| count > *most) {
             let message = format!("{}: Too many: {count}: must have at most {most} items", self.path);
-            self.report(Fault::new(Stage::Structure, &self.path, message, korean::too_many_items(most)));
+            self.faults.push(Fault::new(Stage::Structure, &self.path, message, korean::too_many_items(most)));
         }
         if let Some(least) = schema.bound("minItems").filter(|least| count < *least) {
             self.violates(&count.into(), &format!("should have at least {least} items"), korean::too_few_items(least));
@@ -161,7 +154,7 @@ impl Walk<'_> {
                 let identity = object([(first, item[*first].clone()), second]).to_string();
                 if !seen.insert(identity.clone()) && !self.is_full() {
                     let message = format!("{}: Duplicate value: {identity}", self.path);
-                    self.report(Fault::new(Stage::Value, &self.path, message, korean::repeated_item(first)));
+                    self.faults.push(Fault::new(Stage::Value, &self.path, message, korean::repeated_item(first)));
                 }
             }
             self.path.truncate(length);
@@ -185,10 +178,10 @@ impl Walk<'_> {
                 format!("{}: Unsupported value: {value}: supported values: \"{}\"", self.path, choices.join("\", \""));
             let remedy =
                 nearest(text, &mut choices.iter().copied()).map_or(Remedy::None, |meant| Remedy::Replace(meant.into()));
-            self.report(Fault::new(Stage::Structure, &self.path, message, korean::one_of(&choices)).with(remedy));
+            self.faults.push(Fault::new(Stage::Structure, &self.path, message, korean::one_of(&choices)).with(remedy));
         } else if let Some(most) = schema.bound("maxLength").filter(|most| text.chars().count() as i64 > *most) {
             let message = format!("{}: Too long: may not be more than {most} bytes", self.path);
-            self.report(Fault::new(Stage::Structure, &self.path, message, korean::too_long(most)));
+            self.faults.push(Fault::new(Stage::Structure, &self.path, message, korean::too_long(most)));
         } else if let Some(least) = schema.bound("minLength").filter(|least| (text.len() as i64) < *least) {
             self.violates(value, &format!("should be at least {least} chars long"), korean::required(&self.path));
         } else if let Some(pattern) = schema.constraint("pattern").filter(|_| !schema.matches_pattern(text)) {
@@ -201,7 +194,7 @@ impl Walk<'_> {
     fn violates(&mut self, value: &Value, demand: &str, explanation: String) {
         let detail =
             if self.is_typed { demand.replace("should", "must") } else { format!("{} in body {demand}", self.path) };
-        self.report(Fault::invalid(&self.path, value, &detail, explanation));
+        self.faults.push(Fault::invalid(&self.path, value, &detail, explanation));
     }
 
     fn wrong_type(&mut self, value: &Value, schema: &'static Schema) {
@@ -229,7 +222,7 @@ impl Walk<'_> {
             _ => Remedy::None,
         };
         let fault = Fault::new(stage, path, message, korean::wrong_type(found, wanted, text)).with(remedy);
-        self.report(fault);
+        self.faults.push(fault);
     }
 
     fn go_message(&self, found: &str, schema: &Schema) -> String {

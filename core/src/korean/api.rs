@@ -15,6 +15,19 @@ pub(crate) fn support(support: Support) -> &'static str {
     }
 }
 
+/// What hover says of a field. `own` is the catalogue's explanation, which only a simulated field has.
+pub(crate) fn field(support: Support, own: &'static str) -> &'static str {
+    match support {
+        Support::Simulated => own,
+        Support::Inert => "저장만 합니다. 시뮬레이션 결과는 이 값에 따라 달라지지 않습니다.",
+        Support::Unsupported => "시뮬레이션하지 않는 필드입니다. 쓰면 실제 클러스터와 결과가 다를 수 있습니다.",
+    }
+}
+
+pub(crate) fn controller_objects(why: &str) -> String {
+    format!("API 서버는 받아 주지만 컨트롤러가 거부합니다. {why}")
+}
+
 pub(crate) fn unsupported_field(path: &str) -> String {
     format!("`{path}` 필드는 시뮬레이션하지 않습니다. 저장은 되지만 실제 클러스터와 결과가 다를 수 있습니다.")
 }

@@ -16,7 +16,7 @@ pub(crate) const ONLY_FILES: &str =
 pub(crate) const EMPTY_FOLDER: &str =
     "이 폴더에는 YAML 파일이나 JSON 파일이 없습니다. 하위 폴더까지 읽으려면 `-R` 옵션을 더하세요.";
 pub(crate) const NO_OBJECTS: &str = "파일이 비어 있거나 주석뿐입니다. 매니페스트를 적은 뒤 다시 적용하세요.";
-pub(crate) const CLIENT_DRY_RUN: &str = "저장하지 않고 검사만 하려면 `--dry-run=server` 옵션을 쓰세요.";
+pub(crate) const DRY_RUN: &str = "저장하지 않고 검사만 하려면 `--dry-run=server` 옵션을 쓰세요.";
 pub(crate) const BAD_SELECTOR: &str = "셀렉터를 읽을 수 없습니다. `-l app=web`처럼 쓰세요.";
 pub(crate) const NOTHING_SELECTED: &str = "조건에 맞는 객체가 없습니다. 라벨과 네임스페이스를 확인하세요.";
 pub(crate) const CASCADE: &str = "`--cascade` 옵션의 값은 `background`와 `orphan`만 시뮬레이션합니다.";

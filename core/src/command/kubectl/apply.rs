@@ -4,11 +4,14 @@ use serde_json::Value;
 
 use super::files;
 use crate::api::admit::{self, Plan};
-use crate::api::{Refusal, apply, kinds};
+use crate::api::apply::{self, Applied, Change};
+use crate::api::{Refusal, kinds};
 use crate::cluster::{Context, Store};
 use crate::command::{Args, CommandError, CommandResult};
 use crate::json::{Json, object};
 use crate::korean::kubectl as korean;
+
+const CLIENT_DRY_RUN: &str = " (dry run)";
 
 type Planner = fn(&Store, &Value, &str) -> Result<Plan, Refusal>;
 
@@ -38,7 +41,7 @@ fn send_files(ctx: &mut Context, args: &Args, verb: &str, planner: Planner) -> C
     let dry_run = dry_run(args)?;
     let report = files::visit(ctx, args, verb, &mut |ctx, manifest, report| {
         report.printed += &send(ctx, manifest.value, args, dry_run, planner)?;
-        Ok(manifest.notices())
+        Ok(())
     });
     report?.finish()
 }
@@ -48,10 +51,10 @@ fn dry_run(args: &Args) -> Result<Option<&'static str>, CommandError> {
     match args.value("--dry-run") {
         None | Some("none") => Ok(None),
         Some("server") => Ok(Some(" (server dry run)")),
-        Some("client" | "true") => Err(CommandError::korean(korean::CLIENT_DRY_RUN.to_owned())),
+        Some("client" | "true") => Ok(Some(CLIENT_DRY_RUN)),
         Some(other) => Err(CommandError::new(
             format!("error: Invalid dry-run value ({other}). Must be \"none\", \"server\", or \"client\"."),
-            korean::CLIENT_DRY_RUN.to_owned(),
+            korean::DRY_RUN.to_owned(),
         )),
     }
 }
@@ -63,12 +66,19 @@ fn send(
     dry_run: Option<&str>,
     planner: Planner,
 ) -> Result<String, Refusal> {
-    let plan = planner(ctx.store(), manifest, args.namespace())?;
-    let word = plan.change().word();
-    let name = match dry_run {
-        Some(_) => plan.object.name().to_owned(),
-        None => apply::commit(ctx, plan, manifest)?.object.name().to_owned(),
+    let (name, change) = match (planner(ctx.store(), manifest, args.namespace()), dry_run) {
+        (Ok(plan), None) => {
+            let Applied { object, change } = apply::commit(ctx, plan, manifest)?;
+            (object.name().to_owned(), change)
+        }
+        (Ok(plan), Some(_)) => (manifest.name().to_owned(), plan.change()),
+        // The API server is not asked, so it cannot object.
+        (Err(refusal), Some(CLIENT_DRY_RUN)) if refusal.is_from_server() => {
+            (manifest.name().to_owned(), if refusal.is_update { Change::Configured } else { Change::Created })
+        }
+        (Err(refusal), _) => return Err(refusal),
     };
+    let word = change.word();
     Ok(format!("{}/{name} {word}{}\n", kinds::resource_name(manifest), dry_run.unwrap_or_default()))
 }
 

@@ -55,7 +55,7 @@ fn named(ctx: &mut Context, args: &Args) -> Result<(Report, Vec<ObjectRef>), Com
     let report = files::visit(ctx, args, "delete", &mut |_, manifest, _| {
         let namespace = Some(manifest.value.namespace()).filter(|own| !own.is_empty()).unwrap_or(args.namespace());
         named.push(targets::address(manifest.value.kind(), namespace, manifest.value.name()));
-        Ok(Vec::new())
+        Ok(())
     })?;
     Ok((report, named))
 }

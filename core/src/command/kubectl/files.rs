@@ -63,12 +63,12 @@ fn named(files: &Files, name: &str, is_recursive: bool) -> Result<Vec<(String, R
     Err(CommandError::new(format!("error: the path \"{name}\" does not exist"), korean::kubectl::no_file(name, &known)))
 }
 
-/// Calls `act` for each manifest. It prints to the report, and returns what is worth knowing about the manifest.
+/// Calls `act` for each manifest.
 pub(super) fn visit(
     ctx: &mut Context,
     args: &Args,
     verb: &str,
-    act: &mut dyn FnMut(&mut Context, &Manifest, &mut Report) -> Result<Vec<Problem>, Refusal>,
+    act: &mut dyn FnMut(&mut Context, &Manifest, &mut Report) -> Result<(), Refusal>,
 ) -> Result<Report, CommandError> {
     if args.value("--filename").is_none() {
         return Err(CommandError { printed: "error: must specify one of -f and -k".to_owned(), ..args.misused() });
@@ -107,7 +107,8 @@ pub(super) fn visit(
                         report.fail(error);
                     } else {
                         match act(ctx, &manifest, &mut report) {
-                            Ok(notices) => problems.extend(notices),
+                            Ok(()) if verb == "delete" => {}
+                            Ok(()) => problems.extend(manifest.notices(&problems)),
                             Err(refusal) => {
                                 report.errors.push(refusal.printed(&file));
                                 is_reading = !refusal.ends_file();

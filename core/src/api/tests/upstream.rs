@@ -1,0 +1,173 @@
+//! Checks against Argo's own CRDs and examples, which are not part of the project. They are looked for in
+//! `../shared/upstream` beside the checkout, or in the folder that `SAI_UPSTREAM` names.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Desk, checkout};
+use crate::api::schema::{Schema, Shape};
+use crate::api::support::Place;
+use crate::json::Json;
+use crate::step::NoticeKind;
+use crate::yaml;
+
+/// The first has an unquoted `{{`. The others have indented their name into a label or an annotation, and so have none.
+const RIGHTLY_REFUSED: [&str; 3] = ["rollout-linkerd.yaml", "fun-with-gifs.yaml", "k8s-jobs.yaml"];
+const FINAL_PHASES: [&str; 7] = ["Healthy", "Degraded", "Succeeded", "Successful", "Failed", "Error", "Inconclusive"];
+
+/// Writes past the test harness, which hides what a passing test prints.
+fn say(line: &str) {
+    writeln!(std::io::stderr(), "{line}").unwrap();
+}
+
+fn upstream(check: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("SAI_UPSTREAM").map_or_else(|| checkout().join("../shared/upstream"), PathBuf::from);
+    if !folder.is_dir() {
+        say(&format!("SKIPPED: the {check} check, since {} is not there", folder.display()));
+    }
+    folder.is_dir().then_some(folder)
+}
+
+fn yaml_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let files = paths.into_iter().flat_map(|path| if path.is_dir() { yaml_files(&path) } else { vec![path] });
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml")).collect()
+}
+
+#[test]
+fn every_field_of_the_crds_is_known() {
+    let Some(folder) = upstream("CRD") else { return };
+    let mut counts = [0; 3];
+    for path in yaml_files(&folder.join("crds")) {
+        let crd: Value = serde_yaml::from_slice(&fs::read(path).unwrap()).unwrap();
+        let kind = crd.text("spec.names.kind");
+        let root = crd.at("spec.versions[0].schema.openAPIV3Schema");
+        compare(root, Schema::of_kind(kind), Place::root(kind), kind, &mut counts);
+    }
+    assert!(counts.iter().all(|count| *count > 0));
+    say(&format!("CRD fields: {} simulated, {} inert, {} unsupported", counts[0], counts[1], counts[2]));
+}
+
+fn compare(real: &Value, ours: &'static Schema, place: Place, path: &str, counts: &mut [usize; 3]) {
+    let untyped = if real.flag("x-kubernetes-int-or-string") { "integer,string" } else { "any" };
+    assert_eq!(real["type"].as_str().unwrap_or(untyped), ours.type_name(), "{path}");
+    match ours.shape {
+        Shape::List => compare(&real["items"], ours.element(), place, path, counts),
+        Shape::Map => compare(&real["additionalProperties"], ours.element(), place.child("*"), path, counts),
+        _ => {}
+    }
+    let names: BTreeSet<_> = real.entries("properties").map(|(name, _)| name.as_str()).collect();
+    assert_eq!(names, ours.fields.iter().map(|field| field.name).collect(), "{path}");
+    for field in &ours.fields {
+        assert_eq!(real.items("required").contains(&field.name.into()), field.is_required, "{path}.{}", field.name);
+        let place = place.child(field.name);
+        counts[place.support as usize] += 1;
+        compare(&real["properties"][field.name], field.schema(), place, &format!("{path}.{}", field.name), counts);
+    }
+}
+
+struct Example {
+    name: String,
+    text: String,
+    objects: Vec<Value>,
+}
+
+fn template_names<'a>(value: &'a Value, names: &mut Vec<&'a str>) {
+    let own = ["templateRef.name", "workflowTemplateRef.name", "templateName"].map(|path| value.text(path));
+    names.extend(own.into_iter().filter(|name| !name.is_empty()));
+    value.entries("").map(|(_, inner)| inner).chain(value.items("")).for_each(|inner| template_names(inner, names));
+}
+
+/// The templates that an example names and does not hold itself, and those that they name in turn.
+fn templates_for<'a>(example: &'a Example, all: &'a [Example]) -> Vec<&'a Value> {
+    let (mut names, mut seen, mut found) = (Vec::new(), BTreeSet::new(), Vec::new());
+    example.objects.iter().for_each(|object| template_names(object, &mut names));
+    while let Some(name) = names.pop() {
+        let is_named = |object: &&Value| object.kind().ends_with("Template") && object.name() == name;
+        if seen.insert(name) && !example.objects.iter().any(|object| is_named(&object)) {
+            for template in all.iter().flat_map(|other| &other.objects).filter(is_named) {
+                template_names(template, &mut names);
+                found.push(template);
+            }
+        }
+    }
+    found
+}
+
+#[derive(Debug, PartialEq)]
+enum Ending {
+    Refused,
+    /// Every Rollout, Workflow and Experiment is in a final phase, and nothing was unsupported.
+    Finished,
+    /// It has a notice, or its controller says what is missing.
+    NamesWhatItLacks,
+    WaitsForAPerson,
+    NothingToRun,
+    Stuck,
+}
+
+fn play(example: &Example, all: &[Example]) -> (Ending, String) {
+    let mut desk = Desk::new();
+    for template in templates_for(example, all) {
+        desk.apply(&yaml::to_string(template));
+    }
+    desk.write("example.yaml", &example.text);
+    let outcome = desk.run("kubectl create -f example.yaml");
+    if outcome.fails {
+        return (Ending::Refused, outcome.printed);
+    }
+    desk.settle();
+    let cluster = desk.0.cluster();
+    let runs: Vec<_> =
+        ["Rollout", "Workflow", "Experiment"].iter().flat_map(|kind| cluster.store.of_kind(kind)).collect();
+    let is_invalid = |run: &Value| run.text("status.message").starts_with("InvalidSpec");
+    let is_waiting = |run: &Value| {
+        run.text("status.phase") == "Paused"
+            || run
+                .entries("status.nodes")
+                .any(|(_, node)| node.text("type") == "Suspend" && node.text("phase") == "Running")
+    };
+    let lack = cluster.notices.iter().find(|notice| notice.kind != NoticeKind::Assumed);
+    let ending = match lack {
+        Some(_) => Ending::NamesWhatItLacks,
+        None if runs.is_empty() => Ending::NothingToRun,
+        None if runs.iter().any(|run| is_invalid(run)) => Ending::NamesWhatItLacks,
+        None if runs.iter().all(|run| FINAL_PHASES.contains(&run.text("status.phase"))) => Ending::Finished,
+        None if runs.iter().any(|run| is_waiting(run)) => Ending::WaitsForAPerson,
+        None => Ending::Stuck,
+    };
+    let states = runs.iter().map(|run| format!("{} {}", run.text("status.phase"), run.text("status.message")));
+    (ending, states.chain(lack.map(|notice| notice.text.clone())).collect::<Vec<_>>().join(" | "))
+}
+
+#[test]
+fn every_example_runs_to_its_end_or_names_what_it_lacks() {
+    let Some(folder) = upstream("examples") else { return };
+    let read = |path: PathBuf| {
+        let text = fs::read_to_string(&path).unwrap();
+        let objects = yaml::parse_each(&text).into_iter().flatten().map(|document| document.value).collect();
+        Example { name: path.strip_prefix(&folder).unwrap().display().to_string(), text, objects }
+    };
+    let examples: Vec<_> =
+        ["rollouts", "workflows"].iter().flat_map(|part| yaml_files(&folder.join(part))).map(read).collect();
+    let (mut finished, mut wrong) = (0, Vec::new());
+    for example in &examples {
+        let (ending, detail) = play(example, &examples);
+        let line = format!("{ending:?} {}: {detail}", example.name);
+        println!("{line}");
+        finished += usize::from(ending == Ending::Finished);
+        if ending == Ending::Stuck
+            || (ending == Ending::Refused) != RIGHTLY_REFUSED.iter().any(|name| example.name.ends_with(name))
+        {
+            wrong.push(line);
+        }
+    }
+    say(&format!("Examples: {finished} of {} reach a final phase with nothing unsupported", examples.len()));
+    assert!(wrong.is_empty(), "{} examples:\n{}", wrong.len(), wrong.join("\n"));
+    assert!(finished >= 80);
+}
