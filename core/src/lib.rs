@@ -21,5 +21,6 @@ pub mod step;
 pub mod time;
 pub mod timeline;
 pub mod workbench;
+pub mod view;
 pub mod world;
 pub mod yaml;

@@ -43,11 +43,17 @@ impl Branch {
 
     /// Plays the branch again from its start. `visit` sees each step, and the cluster after it.
     pub fn replay(&self, visit: &mut dyn FnMut(&Step, &Cluster)) {
-        let mut simulator = self.simulator_at(0);
-        for step in &self.steps {
+        self.replay_from(0, visit);
+    }
+
+    /// Like [`Self::replay`], but after the first `position` steps. Returns the simulator at the end of the branch.
+    pub(crate) fn replay_from(&self, position: usize, visit: &mut dyn FnMut(&Step, &Cluster)) -> Simulator {
+        let mut simulator = self.simulator_at(position);
+        for step in self.steps.iter().skip(position) {
             repeat(&mut simulator, step);
             visit(step, simulator.cluster());
         }
+        simulator
     }
 
     /// The scenario that gives the first `position` steps again. With `digests`, its replay can say where it differs.

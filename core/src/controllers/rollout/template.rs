@@ -16,7 +16,7 @@ pub(crate) fn template_hash(template: &Value) -> String {
 }
 
 /// `undo` copies a ReplicaSet's template back with the server's defaults in it, so equal versions can differ in hash.
-pub(super) fn same_version(left: &Value, right: &Value) -> bool {
+pub(crate) fn same_version(left: &Value, right: &Value) -> bool {
     let essence = |template: &Value| {
         let mut template = with_defaults(template);
         remove_entry(&mut template, "metadata.labels", HASH_LABEL);

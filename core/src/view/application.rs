@@ -1,0 +1,232 @@
+//! An Argo CD Application: whether the cluster matches Git, and apart from that, whether it is well.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::objects::all;
+use super::parts::{Listing, Offer, Status, Tone, joined};
+use crate::cluster::{Cluster, ObjectRef};
+use crate::controllers::application::{manifests, resources, wanted_commit};
+use crate::json::{Json, plain};
+use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
+use crate::time::Time;
+use crate::world::git::Commit;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ApplicationPicture {
+    pub application: ObjectRef,
+    /// The folder and the commit that it was last compared with.
+    pub source: String,
+    pub sync: Question,
+    pub health: Question,
+    /// Each switch of `syncPolicy`, and whether it is on.
+    pub policy: [(&'static str, bool); 3],
+    /// The last sync, and commits that have not reached Argo CD.
+    pub operation: String,
+    /// Argo CD's own words for what went wrong.
+    pub message: String,
+    pub differences: Listing<Difference>,
+    pub resources: Listing<Resource>,
+    /// Newest first.
+    pub history: Vec<PastSync>,
+    pub offers: Vec<Offer>,
+}
+
+/// One of the two things that Argo CD reports, and what its answer means.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub label: &'static str,
+    pub status: Status,
+    pub meaning: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub field: String,
+    pub in_git: String,
+    pub live: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub object: ObjectRef,
+    pub sync: Status,
+    pub health: Option<Status>,
+    pub note: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PastSync {
+    pub time: Time,
+    pub commit: String,
+    pub subject: String,
+    pub cause: &'static str,
+}
+
+/// What pushed Git says about a live object.
+pub struct Source<'a> {
+    pub application: &'a Value,
+    /// Absent when the object has been removed from Git.
+    pub manifest: Option<Value>,
+    pub commit: String,
+    /// Whether Argo CD has read that commit yet.
+    pub is_fetched: bool,
+}
+
+/// Absent when no Application manages the object.
+pub fn source_of<'a>(cluster: &'a Cluster, object: &Value) -> Option<Source<'a>> {
+    let target = ObjectRef::of(object);
+    all(cluster, "Application").find_map(|application| {
+        let head = wanted_commit(application, &cluster.git).ok()?;
+        let manifest =
+            manifests(application, &head).ok()?.into_iter().find(|manifest| ObjectRef::of(manifest) == target);
+        let is_managed = manifest.is_some()
+            || application.items("status.resources").iter().any(|listed| listed_ref(listed) == target);
+        is_managed.then(|| Source {
+            application,
+            manifest,
+            commit: head.short_id().to_owned(),
+            is_fetched: application.text("status.sync.revision") == head.id,
+        })
+    })
+}
+
+fn listed_ref(listed: &Value) -> ObjectRef {
+    ObjectRef::new(listed.kind(), listed.text("namespace"), listed.text("name"))
+}
+
+fn commit<'a>(cluster: &'a Cluster, id: &str) -> Option<&'a Rc<Commit>> {
+    cluster.git.commits().rfind(|commit| commit.id == id)
+}
+
+pub fn applications(cluster: &Cluster) -> Listing<ApplicationPicture> {
+    Listing::of(all(cluster, "Application").collect(), PICTURE_OBJECTS, |application| picture(cluster, application))
+}
+
+fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
+    let compared = commit(cluster, application.text("status.sync.revision"));
+    let automated = application.at("spec.syncPolicy.automated");
+    let is_automated = automated.is_object() && automated.at("enabled") != false;
+    let mut listed: Vec<_> = application.items("status.resources").iter().collect();
+    listed.sort_by_key(|listed| listed.text("status") == "Synced");
+    let history = application.items("status.history").iter().rev().take(PICTURE_TABLE_ROWS).filter_map(|entry| {
+        let commit = commit(cluster, entry.text("revision"))?;
+        Some(PastSync {
+            time: entry.time("deployedAt")?,
+            commit: commit.short_id().to_owned(),
+            subject: commit.subject().to_owned(),
+            cause: if entry.flag("initiatedBy.automated") { "자동" } else { "수동" },
+        })
+    });
+    let problems: Vec<_> =
+        application.items("status.conditions").iter().map(|condition| condition.text("message")).collect();
+
+    ApplicationPicture {
+        application: ObjectRef::of(application),
+        source: joined(&[
+            application.text("spec.source.path"),
+            &compared.map(|commit| format!("커밋 {}", commit.short_id())).unwrap_or_default(),
+        ]),
+        sync: sync(application.text("status.sync.status")),
+        health: health(application.text("status.health.status")),
+        policy: [
+            ("자동 동기화", is_automated),
+            ("자가 치유(selfHeal)", is_automated && automated.flag("selfHeal")),
+            ("prune", is_automated && automated.flag("prune")),
+        ],
+        operation: operation(cluster, application),
+        message: joined(&problems),
+        differences: differences(cluster, application, compared),
+        resources: Listing::of(listed, PICTURE_TABLE_ROWS, |listed| Resource {
+            object: listed_ref(listed),
+            sync: Status::of_phase(listed.text("status")),
+            health: listed.has("health.status").then(|| Status::of_phase(listed.text("health.status"))),
+            note: if listed.flag("requiresPruning") {
+                "Git에서 지워졌습니다. prune 대상입니다."
+            } else {
+                ""
+            },
+        }),
+        history: history.collect(),
+        offers: offers(cluster, application),
+    }
+}
+
+/// The fields that a sync would change.
+fn differences(cluster: &Cluster, application: &Value, compared: Option<&Rc<Commit>>) -> Listing<Difference> {
+    let resources = compared.and_then(|commit| resources(application, commit, &cluster.store).ok()).unwrap_or_default();
+    let changes =
+        resources.iter().flat_map(|resource| resource.differences.iter().map(|change| (&resource.object, change)));
+    let shown =
+        |value: &Value| if value.is_null() { "없음".to_owned() } else { plain(value).chars().take(120).collect() };
+    Listing::of(changes.collect(), PICTURE_TABLE_ROWS, |(object, change)| Difference {
+        field: format!("{object} {}", change.path),
+        in_git: shown(&change.to),
+        live: shown(&change.from),
+    })
+}
+
+fn sync(status: &str) -> Question {
+    let meaning = match status {
+        "Synced" => "클러스터의 spec이 Git과 같습니다. 잘 돌고 있다는 뜻은 아닙니다.",
+        "OutOfSync" => "클러스터의 spec이 Git과 다릅니다.",
+        "" => "컨트롤러가 아직 Git과 비교하지 않았습니다.",
+        _ => "Git을 읽지 못해 비교할 수 없습니다.",
+    };
+    Question { label: "동기화(sync)", status: Status::of_phase(status), meaning }
+}
+
+fn health(status: &str) -> Question {
+    let meaning = match status {
+        "Healthy" => "리소스의 status가 모두 정상입니다.",
+        "Progressing" => "아직 바뀌는 중인 리소스가 있습니다.",
+        "Suspended" => "일시 정지한 리소스가 있습니다.",
+        "Degraded" => "status가 나쁜 리소스가 있습니다. 이것만으로는 동기화하지 않습니다.",
+        "Missing" => "Git에는 있는데 클러스터에 없는 리소스가 있습니다.",
+        _ => "리소스의 status를 아직 읽지 못했습니다.",
+    };
+    Question { label: "상태(health)", status: Status::of_phase(status), meaning }
+}
+
+fn operation(cluster: &Cluster, application: &Value) -> String {
+    let state = application.at("status.operationState");
+    let cause = match state.int("operation.sync.autoHealAttemptsCount") {
+        Some(count) if count > 0 => format!("자가 치유 {count}번째"),
+        _ if state.flag("operation.initiatedBy.automated") => "자동".to_owned(),
+        _ => "수동".to_owned(),
+    };
+    let last = match state.time("startedAt") {
+        Some(start) => format!("마지막 동기화 {} ({cause}, {})", start.clock(), state.text("phase")),
+        None => "아직 동기화한 적 없음".to_owned(),
+    };
+    let is_unread =
+        wanted_commit(application, &cluster.git).is_ok_and(|head| head.id != application.text("status.sync.revision"));
+    let unpushed = match cluster.git.unpushed() {
+        0 => String::new(),
+        count => format!("푸시하지 않은 커밋 {count}개"),
+    };
+    joined(&[&last, if is_unread { "아직 읽지 않은 커밋 있음" } else { "" }, &unpushed])
+}
+
+fn offers(cluster: &Cluster, application: &Value) -> Vec<Offer> {
+    let name = application.name();
+    let is_degraded = Tone::of_phase(application.text("status.health.status")) == Tone::Bad;
+    let is_all_pushed = cluster.git.unpushed() == 0;
+    let offers = [
+        ("Git 다시 읽기", format!("argocd app get {name} --refresh"), true),
+        ("동기화", format!("argocd app sync {name}"), true),
+        ("차이 보기", format!("argocd app diff {name}"), application.text("status.sync.status") == "OutOfSync"),
+        (
+            "되돌리는 커밋",
+            "git revert --no-edit HEAD".to_owned(),
+            is_degraded && is_all_pushed && cluster.git.commits().nth(1).is_some(),
+        ),
+        ("푸시", "git push".to_owned(), !is_all_pushed),
+    ];
+    offers
+        .into_iter()
+        .filter(|(.., makes_sense)| *makes_sense)
+        .map(|(label, command, _)| Offer { label, command })
+        .collect()
+}

@@ -1,0 +1,189 @@
+//! Two branches of a run, side by side on one clock, from the step at which they part.
+
+use std::rc::Rc;
+
+use super::gap::{Gap, gaps};
+use super::measures::{Measures, Meter};
+use super::objects::all;
+use super::parts::{along, percent};
+use super::serving::{self, Release};
+use crate::action::Action;
+use crate::cluster::Cluster;
+use crate::korean::{Korean, duration};
+use crate::limits::COMPARISON_FRAMES;
+use crate::time::Time;
+use crate::timeline::{Branch, Timeline};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    pub start: Time,
+    pub end: Time,
+    pub tracks: [Track; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    /// The first command that the learner ran on this branch alone.
+    pub opening: String,
+    /// For how long the branch was run on, with nobody acting, to reach the end of the other.
+    pub extended_seconds: i64,
+    /// Each holds until the next.
+    pub frames: Vec<Frame>,
+    pub measures: Measures,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub time: Time,
+    pub pods: usize,
+    /// Of the first Rollout.
+    pub gap: Option<Gap>,
+}
+
+/// One measure of both branches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub label: &'static str,
+    pub values: [String; 2],
+    /// The side with the smaller figure, if they differ and both have one.
+    pub lower: Option<usize>,
+}
+
+impl Track {
+    pub fn frame_at(&self, time: Time) -> Option<&Frame> {
+        self.frames.iter().rfind(|frame| frame.time <= time).or(self.frames.first())
+    }
+
+    /// How the traffic moved, in words.
+    pub fn text(&self) -> String {
+        let mut moments: Vec<(Time, String)> = self.frames.iter().map(|frame| (frame.time, frame.traffic())).collect();
+        moments.dedup_by(|later, earlier| later.1 == earlier.1);
+        moments.iter().map(|(time, traffic)| format!("{} {traffic}", time.clock())).collect::<Vec<_>>().join(" → ")
+    }
+}
+
+impl Frame {
+    fn of(cluster: &Cluster) -> Self {
+        let versions = all(cluster, "Rollout").flat_map(|rollout| serving::versions(cluster, rollout));
+        let pods = versions.map(|version| version.live_pods()).sum();
+        Self { time: cluster.now, pods, gap: gaps(cluster).shown.into_iter().next() }
+    }
+
+    /// The share of requests of each version that gets any, in an order that stays put.
+    pub fn shares(&self) -> Vec<(&Release, f64)> {
+        let serving = self.gap.iter().flat_map(|gap| &gap.serving);
+        let mut shares: Vec<_> = serving.map(|version| (&version.release, version.share)).collect();
+        shares.sort_by_key(|(release, _)| release.hue);
+        shares
+    }
+
+    fn traffic(&self) -> String {
+        let shares: Vec<_> =
+            self.shares().iter().map(|(release, share)| format!("{} {}", release.short(), percent(*share))).collect();
+        if shares.is_empty() { "받는 파드 없음".to_owned() } else { shares.join(", ") }
+    }
+}
+
+impl Comparison {
+    /// Where a time lies on the shared axis, as a fraction.
+    pub fn place(&self, time: Time) -> f64 {
+        along(time.0 as f64, self.start.0 as f64, self.end.0 as f64)
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        let row = |label, read: fn(&Measures) -> (Option<i64>, String)| {
+            let [(left, left_text), (right, right_text)] = [0, 1].map(|side| read(&self.tracks[side].measures));
+            let lower =
+                left.zip(right).filter(|(left, right)| left != right).map(|(left, right)| usize::from(right < left));
+            Row { label, values: [left_text, right_text], lower }
+        };
+        vec![
+            row("최대 파드 수", |run| (run.peak_pods.try_into().ok(), format!("{}개", run.peak_pods))),
+            row("롤백에 걸린 시간", |run| match run.rollback_seconds {
+                _ if run.rolling_back => (None, "아직 롤백 중".to_owned()),
+                Some(seconds) => (Some(seconds), duration(seconds)),
+                None => (None, "롤백 없음".to_owned()),
+            }),
+            row("두 판이 함께 떠 있던 시간", |run| {
+                (Some(run.coexist_seconds), duration(run.coexist_seconds))
+            }),
+            row("두 판이 요청을 나눈 시간", |run| (Some(run.mixed_seconds), duration(run.mixed_seconds))),
+            row("실패한 요청", |run| match run.requests {
+                0 => (None, "요청 없음".to_owned()),
+                requests => {
+                    let share = percent(run.failed_requests as f64 / requests as f64);
+                    (run.failed_requests.try_into().ok(), format!("{}건 ({share})", run.failed_requests))
+                }
+            }),
+        ]
+    }
+}
+
+/// Watches one branch as it is replayed.
+struct Recorder {
+    meter: Meter,
+    frames: Vec<Frame>,
+    /// Changes that lie closer together than this share a frame.
+    frame_seconds: i64,
+    /// The state at the end of the last step. Only the last state of each frame is drawn.
+    pending: Cluster,
+}
+
+impl Recorder {
+    fn starting_at(cluster: &Cluster, end: Time) -> Self {
+        let mut meter = Meter::default();
+        meter.observe(cluster);
+        Self {
+            meter,
+            frames: Vec::new(),
+            frame_seconds: (end - cluster.now) / COMPARISON_FRAMES + 1,
+            pending: cluster.clone(),
+        }
+    }
+
+    fn see(&mut self, cluster: &Cluster) {
+        self.meter.observe(cluster);
+        if cluster.now.0 / self.frame_seconds != self.pending.now.0 / self.frame_seconds {
+            self.keep_frame();
+        }
+        self.pending = cluster.clone();
+    }
+
+    fn keep_frame(&mut self) {
+        let frame = Frame::of(&self.pending);
+        if self.frames.last().is_none_or(|last| (last.pods, &last.gap) != (frame.pods, &frame.gap)) {
+            self.frames.push(frame);
+        }
+    }
+}
+
+/// Two different branches, by their index. The one that ends first is run on to the end of the other.
+pub fn compare(timeline: &Timeline, pair: [usize; 2]) -> Option<Comparison> {
+    let [left, right] = pair.map(|index| timeline.branches().get(index));
+    let branches = [left?, right.filter(|_| pair[0] != pair[1])?];
+    let steps = branches[0].steps().iter().zip(branches[1].steps());
+    let shared = steps.take_while(|(left, right)| Rc::ptr_eq(left, right) || left == right).count();
+    let start = shared.checked_sub(1).map_or(Time(0), |last| branches[0].steps()[last].time);
+    let end = branches.iter().filter_map(|branch| branch.steps().last()).map(|step| step.time).fold(start, Time::max);
+    Some(Comparison { start, end, tracks: branches.map(|branch| track(branch, shared, end)) })
+}
+
+fn track(branch: &Branch, shared: usize, end: Time) -> Track {
+    let mut recorder = Recorder::starting_at(branch.simulator_at(shared).cluster(), end);
+    let mut simulator = branch.replay_from(shared, &mut |_, cluster| recorder.see(cluster));
+    let own_end = simulator.now();
+    // The simulator's own bound on steps ends this, should a loop keep the clock from getting there.
+    while simulator.step_until(end).is_some() {
+        recorder.see(simulator.cluster());
+    }
+    recorder.keep_frame();
+
+    let actions: Vec<_> = branch.steps().iter().skip(shared).filter_map(|step| step.action()).collect();
+    let command = actions.iter().find(|action| matches!(action, Action::Run(_))).or(actions.first());
+    Track {
+        opening: command.map_or("손대지 않음".to_owned(), |action| action.korean()),
+        extended_seconds: simulator.now() - own_end,
+        measures: recorder.meter.measures(simulator.cluster()),
+        frames: recorder.frames,
+    }
+}

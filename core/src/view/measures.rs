@@ -1,0 +1,142 @@
+//! What a run cost: the figures by which two branches are compared, and by which lessons judge a strategy.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::objects::all;
+use super::serving::{self, Version};
+use crate::cluster::Cluster;
+use crate::json::Json;
+use crate::time::Time;
+use crate::world::traffic::Totals;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Measures {
+    /// The most pods that all Rollouts had at once. Terminating pods do not count.
+    pub peak_pods: u64,
+    /// The longest finished rollback: from an abort, or a return to an earlier template, until the withdrawn version
+    /// got no more requests.
+    pub rollback_seconds: Option<i64>,
+    /// A rollback has begun and the withdrawn version still gets requests.
+    pub rolling_back: bool,
+    /// How long two versions of one Rollout both had ready pods, and so shared a database.
+    pub coexist_seconds: i64,
+    /// How long two versions of one Rollout both got user requests.
+    pub mixed_seconds: i64,
+    pub requests: u64,
+    pub failed_requests: u64,
+}
+
+/// Takes the measures of a run. Show it the cluster where counting should start, and then after every step.
+#[derive(Clone, Debug, Default)]
+pub struct Meter {
+    so_far: Measures,
+    /// The run's totals when counting began.
+    baseline: Totals,
+    last: Option<Moment>,
+    /// By the uid of the Rollout.
+    watches: BTreeMap<String, Watch>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Moment {
+    time: Time,
+    coexist: bool,
+    mixed: bool,
+}
+
+/// What must be remembered of one Rollout to notice a rollback.
+#[derive(Clone, Debug, Default)]
+struct Watch {
+    hash: String,
+    aborted: bool,
+    /// The hash that is being withdrawn, and since when.
+    withdrawing: Option<(String, Time)>,
+}
+
+impl Meter {
+    pub fn observe(&mut self, cluster: &Cluster) {
+        let now = cluster.now;
+        if self.last.is_none() {
+            self.baseline = cluster.traffic.totals(now);
+        }
+        self.so_far = self.until(now);
+
+        let mut moment = Moment { time: now, coexist: false, mixed: false };
+        let mut pods = 0;
+        let mut watches = BTreeMap::new();
+        for rollout in all(cluster, "Rollout") {
+            let versions = serving::versions(cluster, rollout);
+            pods += versions.iter().map(Version::live_pods).sum::<usize>();
+            moment.coexist |= versions.iter().filter(|version| version.ready > 0).count() > 1;
+            moment.mixed |= versions.iter().filter(|version| version.request_share > 0.0).count() > 1;
+
+            let uid = rollout.uid();
+            let mut watch = self.watches.remove(uid).unwrap_or_else(|| Watch::starting_at(rollout));
+            self.so_far.rollback_seconds = self.so_far.rollback_seconds.max(watch.follow(rollout, &versions, now));
+            watches.insert(uid.to_owned(), watch);
+        }
+        self.so_far.peak_pods = self.so_far.peak_pods.max(pods as u64);
+        self.so_far.rolling_back = watches.values().any(|watch| watch.withdrawing.is_some());
+        self.watches = watches;
+        self.last = Some(moment);
+    }
+
+    /// The measures up to the clock of `cluster`, which may have moved on since the last step.
+    pub fn measures(&self, cluster: &Cluster) -> Measures {
+        let totals = cluster.traffic.totals(cluster.now);
+        Measures {
+            requests: totals.requests.saturating_sub(self.baseline.requests),
+            failed_requests: totals.failed.saturating_sub(self.baseline.failed),
+            ..self.until(cluster.now)
+        }
+    }
+
+    fn until(&self, now: Time) -> Measures {
+        let mut measures = self.so_far;
+        if let Some(last) = self.last {
+            let elapsed = (now.0 - last.time.0).max(0);
+            measures.coexist_seconds += if last.coexist { elapsed } else { 0 };
+            measures.mixed_seconds += if last.mixed { elapsed } else { 0 };
+        }
+        measures
+    }
+}
+
+impl Watch {
+    fn starting_at(rollout: &Value) -> Self {
+        Self {
+            hash: rollout.text("status.currentPodHash").to_owned(),
+            aborted: rollout.flag("status.abort"),
+            withdrawing: None,
+        }
+    }
+
+    /// Returns the length of a rollback that has just ended.
+    fn follow(&mut self, rollout: &Value, versions: &[Version], now: Time) -> Option<i64> {
+        let before = std::mem::replace(self, Self::starting_at(rollout));
+        // Versions are listed oldest first.
+        let place = |hash: &str| versions.iter().position(|version| version.hash == hash);
+        let went_back = matches!((place(&self.hash), place(&before.hash)), (Some(new), Some(old)) if new < old);
+
+        self.withdrawing = match before.withdrawing {
+            // A retry takes the rollback back.
+            Some((hash, _)) if hash == self.hash && !self.aborted => None,
+            Some(withdrawing) => Some(withdrawing),
+            None if self.aborted && !before.aborted => Some((self.hash.clone(), now)),
+            // Putting the declaration back after an abort is not a second rollback.
+            None if went_back && !before.aborted => Some((before.hash, now)),
+            None => None,
+        };
+
+        let (hash, since) = self.withdrawing.as_ref()?;
+        let mut served = versions.iter().filter(|version| version.request_share > 0.0).peekable();
+        if served.peek().is_none() || served.any(|version| version.hash == hash) {
+            return None;
+        }
+        let seconds = now.0 - since.0;
+        self.withdrawing = None;
+        Some(seconds)
+    }
+}

@@ -1,0 +1,44 @@
+//! Ways of looking through the store that several pictures share.
+
+use std::cmp::Reverse;
+
+use serde_json::Value;
+
+use crate::cluster::{Cluster, creation_order, is_controlled_by};
+use crate::json::Json;
+
+pub(super) fn all<'a>(cluster: &'a Cluster, kind: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    cluster.store.of_kind(kind).map(|object| &**object)
+}
+
+pub(super) fn newest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {
+    let mut objects: Vec<_> = all(cluster, kind).collect();
+    objects.sort_by_cached_key(|object| Reverse(creation_order(object)));
+    objects
+}
+
+/// The object of that kind and name in the namespace of `neighbour`, or in none.
+pub(super) fn beside<'a>(cluster: &'a Cluster, neighbour: &Value, kind: &str, name: &str) -> Option<&'a Value> {
+    [neighbour.namespace(), ""]
+        .iter()
+        .find_map(|namespace| cluster.store.find(kind, namespace, name))
+        .map(|object| &**object)
+}
+
+pub(super) fn owned<'a>(
+    cluster: &'a Cluster,
+    owner: &'a Value,
+    kind: &str,
+) -> impl Iterator<Item = &'a Value> + use<'a> {
+    all(cluster, kind).filter(move |object| is_controlled_by(object, owner))
+}
+
+/// Whether the outcome of a pod, Job or Workflow rests on a program that the simulator does not know.
+pub(super) fn is_assumed(object: &Value) -> bool {
+    object.annotation("sai.dev/assumed").is_some()
+}
+
+/// A number that a manifest may also give in quotes.
+pub(super) fn count_at(object: &Value, path: &str) -> Option<i64> {
+    object.int(path).or_else(|| object.text(path).trim().parse().ok())
+}

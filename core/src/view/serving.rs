@@ -1,0 +1,138 @@
+//! The versions of a Rollout: which pods each has, and how much of the traffic.
+
+use serde_json::Value;
+
+use super::objects::{self, owned};
+use crate::cluster::{Cluster, creation_order, pod};
+use crate::controllers::rollout::keys::{HASH_LABEL, REVISION};
+use crate::controllers::rollout::template::same_version;
+use crate::json::Json;
+use crate::world::traffic;
+
+/// How many colours tell versions apart before they repeat.
+pub(super) const HUES: usize = 4;
+
+/// The images of a pod template, which is what people call a version.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Release {
+    pub images: String,
+    /// The same images have the same hue in every picture of a Rollout.
+    pub hue: usize,
+}
+
+impl Release {
+    /// The images without their registry and path, which is enough to tell versions apart.
+    pub fn short(&self) -> String {
+        let names: Vec<_> = self.images.split(", ").filter_map(|image| image.rsplit('/').next()).collect();
+        names.join(", ")
+    }
+}
+
+/// One ReplicaSet of a Rollout, or of an Experiment that the Rollout started.
+#[derive(Clone, Debug)]
+pub struct Version<'a> {
+    pub replica_set: &'a Value,
+    pub hash: &'a str,
+    pub release: Release,
+    /// Absent for an Experiment's ReplicaSet.
+    pub revision: Option<i64>,
+    pub pods: Vec<&'a Value>,
+    pub ready: usize,
+    /// The fraction of user requests that reach it.
+    pub request_share: f64,
+}
+
+impl Version<'_> {
+    /// Its pods that are not Terminating.
+    pub fn live_pods(&self) -> usize {
+        self.pods.iter().filter(|pod| !pod.is_terminating()).count()
+    }
+}
+
+/// Oldest first.
+pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>> {
+    let mut replica_sets: Vec<_> = owned(cluster, rollout, "ReplicaSet").collect();
+    replica_sets
+        .extend(owned(cluster, rollout, "Experiment").flat_map(|experiment| owned(cluster, experiment, "ReplicaSet")));
+    replica_sets.sort_by_cached_key(|replica_set| creation_order(replica_set));
+
+    let shares = traffic::split(&cluster.store, rollout).shares;
+    let mut versions = Vec::new();
+    for replica_set in replica_sets {
+        let hash = replica_set.label(HASH_LABEL).unwrap_or_default();
+        let pods: Vec<_> = owned(cluster, replica_set, "Pod").collect();
+        versions.push(Version {
+            replica_set,
+            hash,
+            release: release_of(replica_set.at("spec.template"), &versions),
+            revision: replica_set.annotation(REVISION).unwrap_or_default().parse().ok(),
+            ready: pods.iter().filter(|pod| pod::is_serving(pod)).count(),
+            pods,
+            request_share: shares
+                .iter()
+                .filter(|share| share.hash == hash)
+                .fold(0.0, |sum, share| sum + share.fraction),
+        });
+    }
+    versions
+}
+
+/// Images that no known version runs take the hue that their ReplicaSet will get.
+pub(super) fn release_of(template: &Value, known: &[Version]) -> Release {
+    let images: Vec<_> = template.items("spec.containers").iter().map(|container| container.text("image")).collect();
+    let images = images.join(", ");
+    let mut earlier: Vec<&str> = Vec::new();
+    for version in known {
+        if version.release.images == images {
+            return version.release.clone();
+        }
+        if !earlier.contains(&version.release.images.as_str()) {
+            earlier.push(&version.release.images);
+        }
+    }
+    Release { images, hue: earlier.len() % HUES }
+}
+
+/// The version that `holder` declares, whether or not the controller has noticed.
+pub(super) fn declared_version<'v, 'a>(holder: &Value, versions: &'v [Version<'a>]) -> Option<&'v Version<'a>> {
+    let mut revisions = versions.iter().filter(|version| version.revision.is_some());
+    revisions.find(|version| same_version(version.replica_set.at("spec.template"), holder.at("spec.template")))
+}
+
+/// The object whose `spec.template` a Rollout runs: itself, or the Deployment that `workloadRef` names.
+pub fn template_holder<'a>(cluster: &'a Cluster, rollout: &'a Value) -> &'a Value {
+    objects::beside(cluster, rollout, rollout.text("spec.workloadRef.kind"), rollout.text("spec.workloadRef.name"))
+        .unwrap_or(rollout)
+}
+
+/// In the order in which pods are drawn when not all fit: the unusual ones first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PodState {
+    CrashLoop,
+    CannotPull,
+    Terminating,
+    Starting,
+    Ready,
+}
+
+impl PodState {
+    pub(super) fn of(pod: &Value) -> Self {
+        match pod::status(pod) {
+            "Terminating" => Self::Terminating,
+            _ if pod::is_serving(pod) => Self::Ready,
+            "CrashLoopBackOff" => Self::CrashLoop,
+            "ImagePullBackOff" | "ErrImagePull" => Self::CannotPull,
+            _ => Self::Starting,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CrashLoop => "CrashLoopBackOff",
+            Self::CannotPull => "ImagePullBackOff",
+            Self::Terminating => "Terminating",
+            Self::Starting => "Pending",
+            Self::Ready => "Ready",
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! What a Workflow froze when it started, beside what the WorkflowTemplate says now.
+
+use serde_json::Value;
+use similar::{DiffTag, TextDiff};
+
+use super::gap::Link;
+use super::objects::{beside, newest_first};
+use super::parts::{Listing, Status, Tone};
+use crate::cluster::{Cluster, ObjectRef};
+use crate::json::Json;
+use crate::limits::{PICTURE_DIFF_LINES, PICTURE_OBJECTS};
+use crate::yaml;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frozen {
+    pub workflow: ObjectRef,
+    pub phase: Status,
+    /// Which side the next pod will use, and why.
+    pub verdict: Status,
+    /// The label of the frozen side: who uses it.
+    pub frozen_use: &'static str,
+    /// Those that differ come first.
+    pub pairs: Listing<Pair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pair {
+    /// Its key in `status.storedTemplates`.
+    pub key: String,
+    /// The kind and name of the live object.
+    pub owner: String,
+    pub drift: Drift,
+    pub lines: Listing<Line>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Drift {
+    Gone,
+    Changed,
+    Same,
+}
+
+impl Drift {
+    pub fn status(self) -> Status {
+        match self {
+            Self::Gone => Status::new(Tone::Bad, "원본 없음"),
+            Self::Changed => Status::new(Tone::Wait, "원본과 다름"),
+            Self::Same => Status::new(Tone::Quiet, "원본과 같음"),
+        }
+    }
+}
+
+/// One row of a diff in two columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub frozen: String,
+    pub live: String,
+    pub differs: bool,
+}
+
+/// A Workflow's own gap: one line of what it froze, against the same line now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Headline {
+    pub workflow: ObjectRef,
+    pub phase: Status,
+    pub frozen: String,
+    pub frozen_use: &'static str,
+    pub link: Link,
+    pub live: String,
+    pub verdict: Status,
+}
+
+/// Of the newest Workflow that froze anything: the first line that differs, or else an image.
+pub fn headline(cluster: &Cluster) -> Option<Headline> {
+    let workflow =
+        newest_first(cluster, "Workflow").into_iter().find(|workflow| workflow.has("status.storedTemplates"))?;
+    let Frozen { workflow, phase, verdict, frozen_use, pairs } = frozen(cluster, workflow);
+    let lines = || pairs.shown.iter().flat_map(|pair| &pair.lines.shown);
+    let is_image = |line: &&Line| line.frozen.trim_start().starts_with("image:");
+    let differing = || lines().filter(|line| line.differs);
+    let line = differing().find(is_image).or(differing().next()).or(lines().find(is_image)).or(lines().next())?;
+    let gist = |text: &str| match text.trim_start_matches([' ', '-']).trim_start_matches("image: ") {
+        "" => "없음".to_owned(),
+        text => text.to_owned(),
+    };
+    let link = if line.differs { Link::Apart } else { Link::Same };
+    Some(Headline { workflow, phase, frozen: gist(&line.frozen), frozen_use, link, live: gist(&line.live), verdict })
+}
+
+/// Newest first.
+pub fn frozen_templates(cluster: &Cluster) -> Listing<Frozen> {
+    Listing::of(newest_first(cluster, "Workflow"), PICTURE_OBJECTS, |workflow| frozen(cluster, workflow))
+}
+
+fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
+    let stored = workflow.entries("status.storedTemplates");
+    let mut pairs: Vec<_> = stored
+        .filter_map(|(key, template)| {
+            let (scope, rest) = key.split_once('/')?;
+            let (owner, name) = rest.split_once('/')?;
+            let kind = if scope == "cluster" { "ClusterWorkflowTemplate" } else { "WorkflowTemplate" };
+            let templates =
+                beside(cluster, workflow, kind, owner).map(|owner| owner.items("spec.templates")).unwrap_or_default();
+            let live = templates.iter().find(|template| template.text("name") == name).map(without_empties);
+            let template = without_empties(template);
+            let drift = match &live {
+                None => Drift::Gone,
+                Some(live) if *live == template => Drift::Same,
+                Some(_) => Drift::Changed,
+            };
+            Some((drift, key, format!("{kind} {owner}"), template, live))
+        })
+        .collect();
+    pairs.sort_by_key(|(drift, ..)| *drift);
+
+    let phase = workflow.text("status.phase");
+    let is_over = !matches!(phase, "" | "Pending" | "Running");
+    Frozen {
+        workflow: ObjectRef::of(workflow),
+        phase: Status::of_phase(phase),
+        verdict: verdict(workflow, pairs.first().map(|(drift, ..)| *drift), is_over),
+        frozen_use: if is_over { "이 Workflow가 쓴 것" } else { "다음 파드가 쓰는 것" },
+        pairs: Listing::of(pairs, PICTURE_OBJECTS, |(drift, key, owner, template, live)| Pair {
+            key: key.clone(),
+            owner,
+            drift,
+            lines: diff(&yaml::to_string(&template), &live.as_ref().map(yaml::to_string).unwrap_or_default()),
+        }),
+    }
+}
+
+fn verdict(workflow: &Value, worst: Option<Drift>, is_over: bool) -> Status {
+    let is_whole_spec_frozen = workflow.at("status.storedWorkflowTemplateSpec").is_object();
+    let (tone, sentence) = match worst {
+        None if workflow.text("status.phase").is_empty() => {
+            (Tone::Quiet, "아직 고정된 것이 없습니다. 첫 조정 때 참조한 템플릿을 복사해 둡니다.")
+        }
+        None if is_over => (Tone::Quiet, "이 Workflow는 고정한 템플릿 없이 끝났습니다."),
+        None => {
+            (Tone::Wait, "자기 spec.templates 항목은 고정되지 않습니다. 지금 고치면 다음 파드부터 고친 내용을 씁니다.")
+        }
+        Some(Drift::Same) if is_over => (Tone::Good, "시작할 때 고정한 사본으로 실행했습니다. 원본은 그대로입니다."),
+        Some(Drift::Same) => (Tone::Good, "다음 파드는 고정된 사본을 씁니다. 지금은 원본과 내용이 같습니다."),
+        Some(_) if is_over => (
+            Tone::Wait,
+            "고정된 사본으로 실행했습니다. argo retry 명령은 사본을 그대로 쓰고, 새로 제출하면 지금의 원본을 읽습니다.",
+        ),
+        Some(Drift::Gone) if !is_whole_spec_frozen => (
+            Tone::Bad,
+            "원본이 사라졌습니다. 사본이 있어도 templateRef 참조는 원본을 찾아보므로 이 Workflow가 실패할 수 있습니다.",
+        ),
+        Some(_) => (
+            Tone::Wait,
+            "원본이 바뀌었지만 다음 파드는 고정된 사본을 씁니다. 바뀐 내용은 새로 제출하는 Workflow부터 씁니다.",
+        ),
+    };
+    Status::new(tone, sentence)
+}
+
+/// The controller writes `inputs: {}` and the like into its copy. They are not differences.
+fn without_empties(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            let fields = fields.iter().map(|(key, value)| (key.clone(), without_empties(value)));
+            let is_filler = |key: &str, value: &Value| match value {
+                Value::Object(fields) => {
+                    fields.is_empty() && ["inputs", "outputs", "metadata", "arguments", "resources"].contains(&key)
+                }
+                other => other.is_null() || (key == "name" && other == ""),
+            };
+            Value::Object(fields.filter(|(key, value)| !is_filler(key, value)).collect())
+        }
+        Value::Array(items) => Value::Array(items.iter().map(without_empties).collect()),
+        scalar => scalar.clone(),
+    }
+}
+
+fn diff(frozen: &str, live: &str) -> Listing<Line> {
+    let diff = TextDiff::from_lines(frozen, live);
+    let mut lines = Vec::new();
+    for operation in diff.ops() {
+        let (tag, mut old, mut new) = operation.as_tag_tuple();
+        for _ in 0..old.len().max(new.len()) {
+            let line = |lines: &[&str], index: Option<usize>| {
+                index.and_then(|index| lines.get(index)).map_or("", |line| line.trim_end()).to_owned()
+            };
+            lines.push(Line {
+                frozen: line(diff.old_slices(), old.next()),
+                live: line(diff.new_slices(), new.next()),
+                differs: tag != DiffTag::Equal,
+            });
+        }
+    }
+    // In a long template, what changed matters more than how it begins.
+    let first_change = lines.iter().position(|line| line.differs).unwrap_or(0);
+    let skipped = first_change.saturating_sub(3).min(lines.len().saturating_sub(PICTURE_DIFF_LINES));
+    let listing = Listing::of(lines.split_off(skipped), PICTURE_DIFF_LINES, |line| line);
+    Listing { omitted: listing.omitted + skipped, ..listing }
+}

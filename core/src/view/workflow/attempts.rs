@@ -1,0 +1,124 @@
+//! When each pod ran, and how long the Workflow waited between attempts.
+
+use serde_json::Value;
+
+use super::{Nodes, is_pod_attempt, phase_of};
+use crate::json::Json;
+use crate::korean::duration;
+use crate::limits::{PICTURE_ATTEMPTS, PICTURE_LANES};
+use crate::time::Time;
+use crate::view::objects::count_at;
+use crate::view::parts::{Listing, Tone, along};
+
+/// Positions are fractions of the axis, which starts with the Workflow.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Schedule {
+    pub lanes: Listing<Lane>,
+    /// The length of the axis.
+    pub seconds: i64,
+    /// Where `activeDeadlineSeconds` falls, and its value.
+    pub deadline: Option<(f64, i64)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub name: String,
+    pub bars: Vec<Bar>,
+    /// The bars in words.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bar {
+    pub start: f64,
+    pub end: f64,
+    pub seconds: i64,
+    pub kind: BarKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BarKind {
+    Run(Tone),
+    BackOff,
+}
+
+/// A bar before it is put on the axis.
+struct Stretch {
+    from: Time,
+    to: Time,
+    kind: BarKind,
+    text: String,
+}
+
+/// The controller looks again a second after a pod ends. That is not a back-off.
+const REACTION_SECONDS: i64 = 1;
+
+pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
+    let does_work = |node: &&Value| match node.text("type") {
+        "Pod" | "Suspend" => !is_pod_attempt(node),
+        _ => nodes.attempts(node).first().is_some_and(|attempt| is_pod_attempt(attempt)),
+    };
+    let workers = nodes.all.iter().copied().filter(does_work).collect();
+    let lanes = Listing::of(workers, PICTURE_LANES, |node| (node, stretches(nodes, node, now)));
+
+    let workflow = nodes.workflow;
+    let start = workflow.time("status.startedAt").unwrap_or(now);
+    let reached = workflow.time("status.finishedAt").unwrap_or(now);
+    let end =
+        lanes.shown.iter().flat_map(|(_, stretches)| stretches).map(|stretch| stretch.to).fold(reached, Time::max);
+    let used = (end.0 - start.0).max(1);
+    let deadline = ["spec", "status.storedWorkflowTemplateSpec"]
+        .iter()
+        .find_map(|spec| count_at(workflow.at(spec), "activeDeadlineSeconds"))
+        // A far deadline would squeeze the bars to nothing.
+        .filter(|deadline| (1..=used.max(60).saturating_mul(10)).contains(deadline));
+    let seconds = used.max(deadline.unwrap_or(0));
+    let place = |time: Time| along((time.0 - start.0) as f64, 0.0, seconds as f64);
+
+    let lane = |(node, stretches): (&Value, Vec<Stretch>)| Lane {
+        name: node.text("displayName").to_owned(),
+        text: stretches.iter().map(|stretch| stretch.text.as_str()).collect::<Vec<_>>().join(", "),
+        bars: stretches
+            .iter()
+            .map(|stretch| Bar {
+                start: place(stretch.from),
+                end: place(stretch.to),
+                seconds: stretch.to.0 - stretch.from.0,
+                kind: stretch.kind,
+            })
+            .collect(),
+    };
+    Schedule {
+        lanes: Listing { shown: lanes.shown.into_iter().map(lane).collect(), omitted: lanes.omitted },
+        seconds,
+        deadline: deadline.map(|deadline| (along(deadline as f64, 0.0, seconds as f64), deadline)),
+    }
+}
+
+fn stretches(nodes: &Nodes, node: &Value, now: Time) -> Vec<Stretch> {
+    let runs = nodes.runs(node);
+    let back_off = |from: Time, to: Time| {
+        (to.0 - from.0 > REACTION_SECONDS).then(|| Stretch {
+            from,
+            to,
+            kind: BarKind::BackOff,
+            text: format!("대기 {}", duration(to.0 - from.0)),
+        })
+    };
+    let mut stretches: Vec<Stretch> = Vec::new();
+    for (index, run) in runs.iter().enumerate().skip(runs.len().saturating_sub(PICTURE_ATTEMPTS)) {
+        let from = run.time("startedAt").unwrap_or(now);
+        let to = run.time("finishedAt").unwrap_or(now).max(from);
+        stretches.extend(stretches.last().and_then(|before| back_off(before.to, from)));
+        let phase = phase_of(run);
+        let number = if is_pod_attempt(run) { format!("{}번째 시도 ", index + 1) } else { String::new() };
+        let text = format!("{number}{} {}", duration(to.0 - from.0), phase.text);
+        stretches.push(Stretch { from, to, kind: BarKind::Run(phase.tone), text });
+    }
+    let is_between_attempts =
+        node.text("phase") == "Running" && runs.last().is_some_and(|run| run.time("finishedAt").is_some());
+    if is_between_attempts {
+        stretches.extend(stretches.last().and_then(|last| back_off(last.to, now)));
+    }
+    stretches
+}

@@ -1,0 +1,223 @@
+//! Lays a Workflow's nodes out in rows, from the top down.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde_json::Value;
+
+use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
+use crate::cluster::pod::is_finished;
+use crate::json::Json;
+use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
+use crate::view::parts::{Offer, Status, Tone, joined};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Graph {
+    /// Row by row.
+    pub nodes: Vec<Node>,
+    /// From and to, as places in `nodes`.
+    pub edges: Vec<(usize, usize)>,
+    pub rows: usize,
+    /// Nodes below the last row.
+    pub omitted: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// Empty for the node that stands for the rest of a crowded row.
+    pub id: String,
+    pub name: String,
+    pub phase: Status,
+    /// Its kind or its number of attempts, where that tells something.
+    pub note: String,
+    /// What it waited for, its image and its message.
+    pub detail: String,
+    pub is_assumed: bool,
+    pub offers: Vec<Offer>,
+    pub row: usize,
+    pub column: usize,
+    /// How many nodes its row has.
+    pub columns: usize,
+}
+
+impl Node {
+    /// The node in words.
+    pub fn text(&self) -> String {
+        let facts = [self.phase.text.as_str(), &self.note, if self.is_assumed { "가정" } else { "" }, &self.detail];
+        format!("{}: {}", self.name, joined(&facts))
+    }
+
+    /// Its centre, as a fraction of the width.
+    pub fn x(&self) -> f64 {
+        (self.column as f64 + 0.5) / self.columns.max(1) as f64
+    }
+}
+
+/// Groups and single attempts only pass edges on.
+fn is_drawn(node: &Value) -> bool {
+    !matches!(node.text("type"), "StepGroup" | "TaskGroup") && !is_pod_attempt(node)
+}
+
+pub(super) fn graph(nodes: &Nodes) -> Graph {
+    let children = children(nodes);
+    let (order, depths) = rank(nodes, &children);
+
+    let mut rows: Vec<Vec<usize>> = Vec::new();
+    let mut graph = Graph::default();
+    for (index, _) in nodes.all.iter().enumerate().filter(|(_, node)| is_drawn(node)) {
+        if depths[index] >= PICTURE_GRAPH_ROWS {
+            graph.omitted += 1;
+        } else {
+            rows.resize(rows.len().max(depths[index] + 1), Vec::new());
+            rows[depths[index]].push(index);
+        }
+    }
+    graph.rows = rows.len();
+
+    // Where each drawn node ends up. Those of a crowded row share one place.
+    let mut places = vec![None; nodes.all.len()];
+    for (row, mut members) in rows.into_iter().enumerate() {
+        let columns = members.len().min(PICTURE_GRAPH_COLUMNS);
+        let is_crowded = members.len() > columns;
+        if is_crowded {
+            members.sort_by_key(|index| urgency(phase_of(nodes.all[*index]).tone));
+        } else {
+            // Under their parents, so that edges cross less.
+            members.sort_by_cached_key(|index| {
+                let parents = (0..places.len()).filter(|parent| children[*parent].contains(index));
+                parents.filter_map(|parent| places[parent]).min()
+            });
+        }
+        let first = graph.nodes.len();
+        for (column, index) in members.iter().enumerate() {
+            places[*index] = Some(first + column.min(columns - 1));
+        }
+        for column in 0..columns {
+            let node = match members.get(column..).unwrap_or_default() {
+                rest if is_crowded && column + 1 == columns => the_rest(nodes, rest),
+                _ => node(nodes, nodes.all[members[column]]),
+            };
+            graph.nodes.push(Node { row, column, columns, ..node });
+        }
+    }
+
+    let mut sources = vec![BTreeSet::new(); nodes.all.len()];
+    let mut edges = BTreeSet::new();
+    for index in order {
+        let mut passed = std::mem::take(&mut sources[index]);
+        if is_drawn(nodes.all[index]) {
+            edges.extend(passed.iter().filter_map(|from| Some((*from, places[index]?))));
+            passed = places[index].into_iter().collect();
+        }
+        for child in &children[index] {
+            sources[*child].extend(&passed);
+        }
+    }
+    graph.edges = edges.into_iter().collect();
+    describe_edges(&mut graph);
+    graph
+}
+
+/// The children of each node, as places in `nodes.all`.
+fn children(nodes: &Nodes) -> Vec<Vec<usize>> {
+    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.text("id"), index)).collect();
+    let of = |node: &&Value| node.items("children").iter().filter_map(|id| places.get(id.as_str()?).copied()).collect();
+    nodes.all.iter().map(of).collect()
+}
+
+/// Parents before children, and the row of each node. A second root, which is an exit handler, goes below the rest.
+fn rank(nodes: &Nodes, children: &[Vec<usize>]) -> (Vec<usize>, Vec<usize>) {
+    let mut waiting_for = vec![0_usize; children.len()];
+    for child in children.iter().flatten() {
+        waiting_for[*child] += 1;
+    }
+    let roots: Vec<_> = (0..children.len()).filter(|index| waiting_for[*index] == 0).collect();
+    let (mut order, mut depths, mut floor) = (Vec::new(), vec![0; children.len()], 0);
+    for root in roots {
+        depths[root] = floor;
+        let mut ready = VecDeque::from([root]);
+        while let Some(index) = ready.pop_front() {
+            order.push(index);
+            let below = depths[index] + usize::from(is_drawn(nodes.all[index]));
+            floor = floor.max(below);
+            for child in &children[index] {
+                depths[*child] = depths[*child].max(below);
+                waiting_for[*child] -= 1;
+                if waiting_for[*child] == 0 {
+                    ready.push_back(*child);
+                }
+            }
+        }
+    }
+    (order, depths)
+}
+
+fn urgency(tone: Tone) -> usize {
+    [Tone::Bad, Tone::Wait, Tone::Busy, Tone::Good].iter().position(|other| *other == tone).unwrap_or(usize::MAX)
+}
+
+fn node(nodes: &Nodes, node: &Value) -> Node {
+    let last_run = nodes.runs(node).last().map_or("", |run| run.text("id"));
+    let pod = nodes.pods.iter().find(|pod| pod.annotation(NODE_ID).unwrap_or_default() == last_run);
+    let main =
+        pod.and_then(|pod| pod.items("spec.containers").iter().find(|container| container.text("name") == "main"));
+    let note = match node.text("type") {
+        "Retry" => format!("시도 {}번", nodes.attempts(node).len()),
+        "Skipped" => "건너뜀".to_owned(),
+        "Pod" => String::new(),
+        kind => kind.to_lowercase(),
+    };
+    let facts = [main.map_or("", |container| container.text("image")), node.text("message")];
+    let offers = pod.into_iter().flat_map(|pod| {
+        [
+            Offer::on(pod, "파드 로그", "kubectl logs", true),
+            Offer::on(pod, "파드 삭제", "kubectl delete pod", !is_finished(pod)),
+        ]
+    });
+    let name = node.text("displayName");
+    Node {
+        id: node.text("id").to_owned(),
+        name: name.to_owned(),
+        phase: phase_of(node),
+        note,
+        detail: joined(&facts),
+        is_assumed: nodes.is_assumed(node),
+        offers: offers.flatten().collect(),
+        row: 0,
+        column: 0,
+        columns: 1,
+    }
+}
+
+/// `rest` is sorted by urgency, so its first phase is the one to show.
+fn the_rest(nodes: &Nodes, rest: &[usize]) -> Node {
+    let mut counts = BTreeMap::new();
+    for index in rest {
+        *counts.entry(nodes.all[*index].text("phase")).or_insert(0_usize) += 1;
+    }
+    let counts: Vec<_> = counts.iter().map(|(phase, count)| format!("{phase} {count}")).collect();
+    Node {
+        id: String::new(),
+        name: format!("외 {}개", rest.len()),
+        phase: rest.first().map_or(Status::of_phase(""), |index| phase_of(nodes.all[*index])),
+        note: String::new(),
+        detail: counts.join(" · "),
+        is_assumed: rest.iter().any(|index| nodes.is_assumed(nodes.all[*index])),
+        offers: Vec::new(),
+        row: 0,
+        column: 0,
+        columns: 1,
+    }
+}
+
+/// Puts the edges into words, for those who cannot see the lines.
+fn describe_edges(graph: &mut Graph) {
+    for place in 0..graph.nodes.len() {
+        let parents =
+            graph.edges.iter().filter(|(_, to)| *to == place).map(|(from, _)| graph.nodes[*from].name.as_str());
+        let parents = parents.collect::<Vec<_>>().join(", ");
+        let detail = &mut graph.nodes[place].detail;
+        if !parents.is_empty() {
+            *detail = joined(&[&format!("{parents} 다음"), detail]);
+        }
+    }
+}
