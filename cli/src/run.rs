@@ -9,7 +9,6 @@ use sai_core::command::Outcome;
 use sai_core::korean::Korean;
 use sai_core::scenario::{Player, Report, Scenario};
 use sai_core::step::{Actor, Step};
-use serde_json::{Value, json};
 
 const UNREADABLE: u8 = 2;
 
@@ -39,7 +38,7 @@ pub fn run(options: &Options) -> ExitCode {
             describe(step, options.verbose, &mut text);
         }
     });
-    text += &if options.json { as_json(&report).to_string() + "\n" } else { verdict(&report) };
+    text += &if options.json { report.to_json().to_string() + "\n" } else { verdict(&report) };
     // A reader that has seen enough, such as `head`, is no failure.
     let _ = std::io::stdout().write_all(text.as_bytes());
     ExitCode::from(u8::from(!report.unmet.is_empty()))
@@ -49,12 +48,6 @@ fn load(path: &Path) -> Result<Scenario, Vec<String>> {
     let text = crate::text_file::read(path).map_err(|error| vec![error])?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     Scenario::parse_or_wrap(&name, &text).map_err(|problems| problems.iter().map(ToString::to_string).collect())
-}
-
-fn as_json(report: &Report) -> Value {
-    let commands = report.commands.iter().map(|outcome| json!({"fails": outcome.fails, "printed": outcome.printed}));
-    let checks = report.checks.iter().map(|store| store.all().map(|object| Value::clone(object)).collect::<Value>());
-    json!({"commands": commands.collect::<Value>(), "checks": checks.collect::<Value>()})
 }
 
 fn describe(step: &Step, verbose: bool, text: &mut String) {

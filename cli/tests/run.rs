@@ -30,7 +30,8 @@ fn exits_by_whether_expectations_hold() {
 
 #[test]
 fn json_has_each_command_and_each_check_even_after_a_failure() {
-    let (_, printed) = run(&["--json"], &scenario("[run: kubectl get ro web, expect: {}, run: kubectl apply -f a.yaml, expect: {}]"));
+    let (_, printed) =
+        run(&["--json"], &scenario("[run: kubectl get ro web, expect: {}, run: kubectl apply -f a.yaml, expect: {}]"));
     let result: Value = serde_json::from_str(&printed).unwrap();
     assert_eq!(result.as_object().unwrap().len(), 2);
     assert_eq!(result["commands"][0]["fails"], true);
@@ -44,5 +45,8 @@ fn a_plain_manifest_is_run_until_settled() {
     let workflow = "{apiVersion: argoproj.io/v1alpha1, kind: Workflow, metadata: {generateName: hello-}, spec: {entrypoint: main, \
                     templates: [{name: main, container: {image: alpine, command: [echo, hello]}}]}}";
     let (code, printed) = run(&[], &format!("{SETTINGS}\n---\n{workflow}\n"));
-    assert!(code == 0 && printed.contains("workflow.argoproj.io/hello-") && printed.contains("   Succeeded   "), "{printed}");
+    assert!(
+        code == 0 && printed.contains("workflow.argoproj.io/hello-") && printed.contains("   Succeeded   "),
+        "{printed}"
+    );
 }

@@ -1,9 +1,12 @@
 //! Plays instructions one step at a time, so that a page can pause or cancel between any two.
 
+use serde_json::Value;
+
 use super::{Expectations, Instruction};
 use crate::action::Action;
 use crate::cluster::{Cluster, Store};
 use crate::command::Outcome;
+use crate::json::object;
 use crate::korean::scenario as korean;
 use crate::settle::Settling;
 use crate::simulator::Simulator;
@@ -20,6 +23,19 @@ pub struct Report {
     pub unmet: Vec<Unmet>,
     /// How many steps had been taken when a `digest` first did not hold.
     pub differs_at: Option<usize>,
+}
+
+impl Report {
+    /// What `sai run --json` prints.
+    pub fn to_json(&self) -> Value {
+        let command =
+            |outcome: &Outcome| object([("fails", outcome.fails.into()), ("printed", outcome.printed.as_str().into())]);
+        let check = |store: &Store| store.all().map(|object| Value::clone(object)).collect::<Value>();
+        object([
+            ("commands", self.commands.iter().map(command).collect()),
+            ("checks", self.checks.iter().map(check).collect()),
+        ])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -15,7 +15,9 @@ fn status_follows_a_change_from_the_work_tree_to_the_remote() {
     run.printed("git add deploy");
     assert_eq!(run.printed("git diff"), "");
     assert!(run.printed("git diff --staged").starts_with("diff --git a/deploy/web.yaml b/deploy/web.yaml\n"));
-    assert!(run.printed("git commit -m '새 판'").ends_with("] 새 판\n 1 file changed, 1 insertion(+), 1 deletion(-)\n"));
+    assert!(
+        run.printed("git commit -m '새 판'").ends_with("] 새 판\n 1 file changed, 1 insertion(+), 1 deletion(-)\n")
+    );
     assert!(run.printed("git status").contains("ahead of 'origin/main' by 2 commits"));
     run.printed("git push origin main");
     assert!(run.printed("git log --oneline -n 1").ends_with(" (HEAD -> main, origin/main) 새 판\n"));

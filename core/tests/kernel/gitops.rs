@@ -5,7 +5,8 @@ use sai_core::step::NoticeKind;
 
 use crate::Run;
 
-const DEPLOY: &str = "[run: git add ., run: git commit -m first, run: git push, run: kubectl apply -f app.yaml, settle: true]";
+const DEPLOY: &str =
+    "[run: git add ., run: git commit -m first, run: git push, run: kubectl apply -f app.yaml, settle: true]";
 const SHIP: &str = "[run: git add ., run: git commit -m change, run: git push, run: argocd app get shop --refresh]";
 
 fn undos(run: &Run) -> usize {

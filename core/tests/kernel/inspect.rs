@@ -34,7 +34,10 @@ fn output_formats() {
 fn describe_shows_fields_and_events() {
     let text = deployed().printed("kubectl describe rollout web");
     assert!(text.starts_with("Name:         web\nNamespace:    default\n"), "{text}");
-    assert!(text.contains("  Current Pod Hash:") && text.contains("rollouts-controller  Rollout updated to revision 1"), "{text}");
+    assert!(
+        text.contains("  Current Pod Hash:") && text.contains("rollouts-controller  Rollout updated to revision 1"),
+        "{text}"
+    );
 }
 
 #[test]

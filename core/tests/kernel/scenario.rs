@@ -51,7 +51,9 @@ fn a_controller_that_is_off_does_nothing_until_it_is_on() {
 #[test]
 fn a_waiting_command_lets_time_pass() {
     let mut run = Run::shop();
-    run.steps("[world: {podStopSeconds: 20}, run: kubectl apply -f deploy, wait: 10s, run: kubectl delete pod -l app=web]");
+    run.steps(
+        "[world: {podStopSeconds: 20}, run: kubectl apply -f deploy, wait: 10s, run: kubectl delete pod -l app=web]",
+    );
     assert_eq!(run.0.cluster().now.0, 30);
     run.steps("[{run: kubectl delete pod -l app=web, detach: true}]");
     assert!(run.0.cluster().now.0 == 30 && run.0.simulator().is_waiting());
@@ -71,7 +73,17 @@ fn an_endless_analysis_settles_unless_it_is_about_to_fail() {
         let mut run = Run::shop();
         run.edit("deploy/check.yaml", "initialDelay: 20s", "interval: 4m\n    failureLimit: 3");
         run.edit("deploy/web.yaml", "      - analysis:", "      - pause: {}\n      analysis:");
-        run.steps(&format!("[run: kubectl apply -f deploy, settle: true, run: 'kubectl argo rollouts set image web app={image}']"));
+        run.steps(&format!(
+            "[run: kubectl apply -f deploy, settle: true, run: 'kubectl argo rollouts set image web app={image}']"
+        ));
         run.steps(&format!("[settle: true, expect: {{Rollout: [{{status: {{phase: {phase}}}}}]}}]"));
     }
+}
+
+#[test]
+fn the_manuals_example_holds() {
+    let page = include_str!("../../../docs/scenarios.md");
+    let example = page.split("```").nth(1).unwrap().strip_prefix("yaml").unwrap();
+    let (_, report) = Scenario::parse(example).unwrap().play();
+    assert_eq!((report.unmet, report.checks.len()), (vec![], 1));
 }

@@ -60,7 +60,9 @@ fn a_replay_says_where_it_differs() {
     let wait = saved.steps.iter().position(|step| matches!(step, Instruction::Wait(_))).unwrap();
     saved.steps[wait] = Instruction::Wait(50);
     let (timeline, report) = Timeline::from_scenario(&saved);
-    assert!(matches!(timeline.steps()[report.differs_at.unwrap() - 1].action(), Some(Action::Run(line)) if line.contains("set image")));
+    assert!(
+        matches!(timeline.steps()[report.differs_at.unwrap() - 1].action(), Some(Action::Run(line)) if line.contains("set image"))
+    );
 }
 
 #[test]
@@ -68,7 +70,8 @@ fn every_reconcile_of_every_recording_gives_a_reason() {
     let families = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/recordings")).unwrap();
     let files = families.filter_map(|family| std::fs::read_dir(family.unwrap().path()).ok()).flatten();
     for path in files.map(|file| file.unwrap().path()) {
-        let (timeline, _) = Timeline::from_scenario(&Scenario::parse(&std::fs::read_to_string(&path).unwrap()).unwrap());
+        let (timeline, _) =
+            Timeline::from_scenario(&Scenario::parse(&std::fs::read_to_string(&path).unwrap()).unwrap());
         let silent = timeline.steps().iter().find(|step| step.controller().is_some() && step.reasons.is_empty());
         assert_eq!(silent, None, "{}", path.display());
     }
