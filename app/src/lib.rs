@@ -2,9 +2,11 @@
 //!
 //! Signals live here and nowhere else. What a view shows is computed by plain functions in `sai-core`.
 
+mod compare;
 mod editor;
 mod inspector;
 mod keep;
+mod pictures;
 mod route;
 mod sandbox;
 mod shell;

@@ -20,7 +20,7 @@ pub mod simulator;
 pub mod step;
 pub mod time;
 pub mod timeline;
-pub mod workbench;
 pub mod view;
+pub mod workbench;
 pub mod world;
 pub mod yaml;

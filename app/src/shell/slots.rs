@@ -46,15 +46,15 @@ pub(super) fn teacher() -> AnyView {
 }
 
 pub(super) fn gap() -> AnyView {
-    ().into_any()
+    crate::pictures::gap()
 }
 
 pub(super) fn pictures() -> AnyView {
-    ().into_any()
+    crate::pictures::pictures()
 }
 
 pub(super) fn compare() -> AnyView {
-    ().into_any()
+    crate::compare::compare()
 }
 
 /// The lessons' set-ups, for the sandbox: each one's title and lesson id.

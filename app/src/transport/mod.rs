@@ -1,7 +1,7 @@
 //! The bar at the bottom: the controls of time, the scrubber, and the reason for the last step.
 
 mod reason;
-mod scrubber;
+pub(crate) mod scrubber;
 
 use leptos::prelude::*;
 

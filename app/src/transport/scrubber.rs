@@ -48,7 +48,7 @@ pub(super) fn scrubber() -> AnyView {
 }
 
 /// A branch is known by when it left, and by what was done first on it.
-fn name((index, branch): (usize, &Branch)) -> String {
+pub(crate) fn name((index, branch): (usize, &Branch)) -> String {
     let own = branch.origin().and_then(|(_, shared)| branch.steps().get(shared..)).unwrap_or_default();
     let first = own.iter().take(8).find(|step| history::command_of(step).is_some()).or(own.first());
     match first {

@@ -1,0 +1,81 @@
+//! A Workflow: the graph of its nodes, and its attempts on a time axis.
+
+use leptos::prelude::*;
+use sai_core::korean::duration;
+use sai_core::view::workflow::{Bar, BarKind, Graph, Node, Schedule, WorkflowPicture};
+
+use super::parts::{
+    self, Pick, assumed, badge, block, group, image, line, mark, maybe, placed, strokes, text, tone_class,
+};
+
+pub(super) fn card(picture: WorkflowPicture, pick: Pick) -> AnyView {
+    let key = |node: &Node| format!("{}/{}/{}", picture.workflow.name, node.row, node.id);
+    let chosen = picture.graph.nodes.iter().find(|node| pick.is(&key(node))).map(|node| {
+        let head = block("row", vec![text("pic-code", &node.name), badge(&node.phase), assumed(node.is_assumed)]);
+        block("pic-detail", vec![head, line("pic-note", &node.detail), parts::offers(node.offers.clone())])
+    });
+    let body = vec![
+        maybe((!picture.graph.nodes.is_empty()).then(|| graph(&picture.graph, pick, &key))),
+        parts::omitted(picture.graph.omitted, "노드"),
+        maybe(chosen),
+        maybe((!picture.schedule.lanes.shown.is_empty()).then(|| schedule(&picture.schedule))),
+        parts::omitted(picture.schedule.lanes.omitted, "줄"),
+        line("pic-note", &picture.summary),
+        line("pic-message", &picture.message),
+        parts::offers(picture.offers),
+    ];
+    parts::card(&picture.workflow, "", vec![assumed(picture.is_assumed), badge(&picture.phase)], body)
+}
+
+fn graph(graph: &Graph, pick: Pick, key: &dyn Fn(&Node) -> String) -> AnyView {
+    let edges = graph.edges.iter().filter_map(|(from, to)| Some(edge(graph.nodes.get(*from)?, graph.nodes.get(*to)?)));
+    let rows = graph.nodes.chunk_by(|a, b| a.row == b.row).map(|row| {
+        let nodes = row.iter().map(|node| {
+            let face = vec![
+                mark(node.phase.tone),
+                text("node-name", &node.name),
+                text("node-note", &node.note),
+                assumed(node.is_assumed),
+            ];
+            let class = format!("node {}", tone_class(node.phase.tone));
+            block("graph-place", vec![pick.button(key(node), class, node.text(), face)])
+        });
+        block("graph-row", nodes.collect())
+    });
+    group("graph", "노드 그래프", vec![strokes("graph-edges", graph.rows, edges.collect()), block("", rows.collect())])
+}
+
+/// From the foot of one node to the head of another, in rows. One that passes a row swings aside, to be seen.
+fn edge(from: &Node, to: &Node) -> String {
+    let (top, bottom) = (from.row as f64 + 0.75, to.row as f64 + 0.25);
+    let swing = if to.row > from.row + 1 && from.x() == to.x() { 0.2 } else { 0.0 };
+    let middle = (top + bottom) / 2.0;
+    let (start, end) = (from.x(), to.x());
+    format!("M{start:.3} {top}C{:.3} {middle} {:.3} {middle} {end:.3} {bottom}", start + swing, end + swing)
+}
+
+fn schedule(schedule: &Schedule) -> AnyView {
+    let mut cells = Vec::new();
+    for lane in &schedule.lanes.shown {
+        let mut bars: Vec<_> = lane.bars.iter().map(bar).collect();
+        bars.extend(schedule.deadline.map(|(place, _)| placed("lane-deadline", place, 0.0, Vec::new())));
+        cells.extend([text("lane-name", &lane.name), image("lane", &format!("{}: {}", lane.name, lane.text), bars)]);
+    }
+    let deadline = schedule.deadline.map(|(_, seconds)| format!("┆ 기한 {}", duration(seconds))).unwrap_or_default();
+    let axis = vec![text("", "0초"), text("bad toned", &deadline), text("", &duration(schedule.seconds))];
+    cells.extend([text("", ""), block("pic-axis", axis)]);
+    group("lanes", "시도와 대기", cells)
+}
+
+fn bar(bar: &Bar) -> AnyView {
+    let length = duration(bar.seconds);
+    match bar.kind {
+        BarKind::Run(tone) => {
+            let face = vec![mark(tone), text("lane-label", &length)];
+            placed(&format!("lane-bar lane-run {}", tone_class(tone)), bar.start, bar.end, face)
+        }
+        BarKind::BackOff => {
+            placed("lane-bar lane-wait", bar.start, bar.end, vec![text("lane-label", &format!("대기 {length}"))])
+        }
+    }
+}
