@@ -1,7 +1,8 @@
 //! The border with CodeMirror (web/editor). Bytes become UTF-16 offsets here and nowhere else.
 
+use sai_core::api::{Support, assist};
 use sai_core::json::object;
-use sai_core::yaml::{Problem, Severity, utf16_offset};
+use sai_core::yaml::{Problem, Severity, utf8_offset, utf16_offset};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -46,10 +47,26 @@ pub(super) fn review(text: &str, problems: &[Problem], unapplied: &[usize]) -> V
     object([("marks", problems.iter().map(mark).collect()), ("unapplied", unapplied.into())])
 }
 
-pub(super) fn complete(_text: &str, _offset: usize) -> Option<Value> {
-    None
+pub(super) fn complete(text: &str, offset: usize) -> Option<Value> {
+    let found = assist::complete(text, utf8_offset(text, offset))?;
+    let option = |option: assist::Completion| {
+        let detail = match option.support {
+            Support::Unsupported => format!("{} · {}", option.detail, option.support),
+            _ => option.detail,
+        };
+        let (label, apply, info) = (option.label.into(), option.insert.into(), option.info.into());
+        object([("label", label), ("apply", apply), ("detail", detail.into()), ("info", info)])
+    };
+    let from = utf16_offset(text, found.range.start).into();
+    Some(object([("from", from), ("options", found.options.into_iter().map(option).collect())]))
 }
 
-pub(super) fn hover(_text: &str, _offset: usize) -> Option<Value> {
-    None
+pub(super) fn hover(text: &str, offset: usize) -> Option<Value> {
+    let found = assist::hover(text, utf8_offset(text, offset))?;
+    Some(object([
+        ("from", utf16_offset(text, found.range.start).into()),
+        ("to", utf16_offset(text, found.range.end).into()),
+        ("title", found.path.into()),
+        ("paragraphs", vec![found.explanation, format!("`{}` · {}", found.type_name, found.support)].into()),
+    ]))
 }

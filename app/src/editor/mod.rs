@@ -68,6 +68,26 @@ pub(crate) fn editor() -> AnyView {
             </span>
             {move || standing.get().map(standing_badge)}
         </div>
+        {push_bar(session, shelf)}
+    }
+    .into_any()
+}
+
+fn push_bar(session: Session, shelf: Shelf) -> AnyView {
+    let commands = Memo::new(move |_| {
+        let Some(file) = shelf.active.get().filter(|file| manifest::is_manifest(&file.name)) else { return Vec::new() };
+        let documents = file.documents.as_deref().unwrap_or_default();
+        session.cluster(|cluster| manifest::push_commands(&file.name, &file.text, documents, cluster))
+    });
+    let push = move || commands.get_untracked().iter().for_each(|command| session.run(command));
+    view! {
+        <div class="apply-bar" hidden=move || commands.read().is_empty()>
+            <span class="command">
+                {button("", "Git에 올리기", push)}
+                <code>{move || commands.read().join("; ")}</code>
+            </span>
+            <span class="badge warn">"● Git과 다름"</span>
+        </div>
     }
     .into_any()
 }

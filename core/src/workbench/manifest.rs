@@ -1,11 +1,13 @@
 //! A file in the editor, held against the cluster: how to apply it, and where it differs from what is there.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::cluster::{Store, creation_order};
+use crate::cluster::{Cluster, Store, creation_order};
 use crate::json::{Json, child_path, is_empty, item_path, plain};
+use crate::world::git::Commit;
 use crate::yaml::Document;
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -29,6 +31,26 @@ pub fn is_manifest(file: &str) -> bool {
 pub fn apply_command(file: &str, documents: &[Document]) -> String {
     let verb = if documents.iter().any(|document| is_generated(&document.value)) { "create" } else { "apply" };
     format!("kubectl {verb} -f {}", shell_word(file))
+}
+
+/// Where Argo CD watches the repository: the commands that would bring this text to it. Empty once it is there.
+pub fn push_commands(file: &str, text: &str, documents: &[Document], cluster: &Cluster) -> Vec<String> {
+    let holds_text = |commit: Option<&Rc<Commit>>| {
+        commit.and_then(|commit| commit.files.get(file)).is_some_and(|committed| **committed == *text)
+    };
+    // An Application is applied by hand: it is what tells Argo CD about the repository.
+    let is_application = documents.iter().any(|document| document.value.kind() == "Application");
+    if is_application || cluster.store.of_kind("Application").next().is_none() || holds_text(cluster.git.remote_head())
+    {
+        return Vec::new();
+    }
+    let mut commands = Vec::new();
+    if !holds_text(cluster.git.head()) {
+        commands.push(format!("git add {}", shell_word(file)));
+        commands.push(format!("git commit -m {}", shell_word(&format!("Update {file}"))));
+    }
+    commands.push("git push".to_owned());
+    commands
 }
 
 /// A word as it must be typed on a command line.
