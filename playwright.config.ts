@@ -1,6 +1,13 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./web/tools/browsers";
 
+/** Every test runs with the network cut. Names under .test reach the tests' own servers, as plain HTTP hosts. */
+const NO_NETWORK = [
+  "--disable-quic",
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
 export default defineConfig({
   testDir: "tests/browser",
   fullyParallel: true,
@@ -17,6 +24,6 @@ export default defineConfig({
     screenshot: "only-on-failure",
     // The offline tests allow it; elsewhere it would only copy the site once for every test.
     serviceWorkers: "block",
-    launchOptions: { executablePath: findChromium(), args: ["--disable-quic"] },
+    launchOptions: { executablePath: findChromium(), args: NO_NETWORK },
   },
 });

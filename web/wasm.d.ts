@@ -1,4 +1,6 @@
 /** The glue that wasm-bindgen writes. The build points this name at it. */
 declare module "sai-wasm" {
   export default function init(options: { module_or_path: Response | ArrayBuffer }): Promise<unknown>;
+  export function salvage(): string[];
+  export function abandon(): void;
 }

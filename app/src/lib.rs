@@ -9,6 +9,7 @@ mod keep;
 mod pictures;
 mod route;
 mod sandbox;
+mod share;
 mod shell;
 mod state;
 mod terminal;
@@ -22,6 +23,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
 pub fn start() {
+    keep::install_panic_hook();
     if let Some(root) = document().get_element_by_id("app") {
         leptos::mount::mount_to(root.unchecked_into(), shell::shell).forget();
     }

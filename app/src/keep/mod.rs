@@ -1,9 +1,215 @@
-//! Saved work.
+//! Saves work as it changes, and restores it. The rules are in `sai_lessons::saved`; this ties them to the page.
 
-use crate::state::Work;
+mod browser;
+mod notices;
+mod rescue;
 
-pub(crate) fn restore(_key: &str) -> Option<Work> {
-    None
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use sai_lessons::progress::Progress;
+use sai_lessons::saved::{Cause, Difference, Learner, Refusal, Replay, Restored, SavedWork, Vault};
+use wasm_bindgen::JsCast;
+use web_sys::StorageEvent;
+
+pub(crate) use self::notices::notices;
+pub(crate) use self::rescue::install_panic_hook;
+use crate::state::{Session, Work};
+
+const SAVE_DELAY_MS: u32 = 300;
+/// Play changes the run in every frame, and loses nothing that playing again would not bring back.
+const SAVE_DELAY_PLAYING_MS: u32 = 2_000;
+
+// Plain cells and not signals, so that they can still be read after a panic.
+thread_local! {
+    static VAULT: RefCell<Vault> = RefCell::new(browser::vault());
+    /// Each key's work as it was opened or last saved. Work that is only looked at is never written.
+    static UNCHANGED: RefCell<BTreeMap<String, SavedWork>> = RefCell::default();
+    static SAVE_IS_DUE: Cell<bool> = const { Cell::new(false) };
+    static KEPT: Cell<Option<Kept>> = const { Cell::new(None) };
 }
 
-pub(crate) fn before_reset(_key: &str, _work: &Work) {}
+/// The learner's record. Whatever is written here is saved, and reaches the other tabs.
+#[derive(Clone, Copy)]
+pub(crate) struct Kept {
+    pub(crate) name: RwSignal<String>,
+    pub(crate) progress: RwSignal<Progress>,
+    /// The text of each lesson pack that was loaded.
+    pub(crate) packs: RwSignal<Vec<String>>,
+    pub(crate) dialogs: Dialogs,
+    refusal: RwSignal<Option<Refusal>>,
+    /// Why something was last set aside without the learner asking.
+    set_aside: RwSignal<Option<Cause>>,
+    /// How each key's replay differs from what was saved.
+    warnings: RwSignal<BTreeMap<String, Warning>>,
+}
+
+/// Whether each dialog about saved work is showing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dialogs {
+    pub(crate) open: RwSignal<bool>,
+    pub(crate) link: RwSignal<bool>,
+    pub(crate) export: RwSignal<bool>,
+    pub(crate) shelf: RwSignal<bool>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Warning {
+    Lesson(String),
+    Simulator(Difference),
+}
+
+pub(crate) fn use_kept() -> Kept {
+    KEPT.get().expect("the shell installs saved work first")
+}
+
+pub(crate) fn install(session: Session) {
+    let kept = Kept {
+        name: RwSignal::default(),
+        progress: RwSignal::default(),
+        packs: RwSignal::default(),
+        dialogs: Dialogs::default(),
+        refusal: RwSignal::default(),
+        set_aside: RwSignal::default(),
+        warnings: RwSignal::default(),
+    };
+    KEPT.set(Some(kept));
+    load_learner();
+    Effect::new(move || {
+        let learner = Learner { name: kept.name.get(), progress: kept.progress.get(), packs: kept.packs.get() };
+        with_vault(|vault| vault.save_learner(&learner));
+        // Saving adds what another tab saved in the meantime.
+        load_learner();
+    });
+    listen(&window(), "storage", |event| {
+        if event.unchecked_ref::<StorageEvent>().key().is_some_and(|key| Vault::is_learner_key(&key)) {
+            load_learner();
+        }
+    });
+
+    session.on_leave(|key, work| save(key, SavedWork::of(&work.timeline, &work.drafts)));
+    Effect::new(move || follow(session));
+    listen(&window(), "pagehide", move |_| save_now(session));
+    listen(&document(), "visibilitychange", move |_| save_now(session));
+}
+
+/// The work saved under `key`, or else `start`.
+pub(crate) fn restore(key: &str, start: impl FnOnce() -> Work) -> Work {
+    // Named first, in case the replay is what panics.
+    rescue::note_opening(key);
+    use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
+    let restored = with_vault(|vault| vault.work(key)).and_then(|saved| {
+        let replayed = saved.replay().and_then(Replay::finish);
+        replayed.inspect_err(|why| with_vault(|vault| vault.set_aside(key, (*why).into()))).ok()
+    });
+    let work = match restored {
+        Some(restored) => {
+            let changed = key.starts_with("lesson/").then(|| restored.start_differs(&start().timeline)).flatten();
+            let work = adopt(key, restored);
+            if let Some(how) = changed {
+                warn(key, Warning::Lesson(how));
+            }
+            work
+        }
+        None => start(),
+    };
+    UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), SavedWork::of(&work.timeline, &work.drafts)));
+    work
+}
+
+/// Takes a replay as the work of `key`, with a notice if it differs from what was saved.
+pub(crate) fn adopt(key: &str, restored: Restored) -> Work {
+    if let Some(difference) = restored.difference {
+        warn(key, Warning::Simulator(difference));
+    }
+    Work { timeline: restored.timeline, drafts: restored.drafts }
+}
+
+pub(crate) fn before_reset(key: &str, work: &Work) {
+    use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
+    with_vault(|vault| vault.shelve_before_reset(key, &SavedWork::of(&work.timeline, &work.drafts)));
+}
+
+pub(crate) fn save_now(session: Session) {
+    // A panic may have left the run half changed, and its locks held.
+    if rescue::has_crashed() {
+        return;
+    }
+    let key = session.key.get_untracked();
+    if !key.is_empty() && !session.previewing.get_untracked() {
+        save(&key, open_work(session));
+    }
+}
+
+pub(crate) fn open_work(session: Session) -> SavedWork {
+    session.peek(|timeline| SavedWork::of(timeline, &session.drafts.read_untracked()))
+}
+
+/// Changes what is saved behind the page's back, then opens everything again from there.
+pub(crate) fn replace_saved<T>(session: Session, change: impl FnOnce(&mut Vault) -> T) -> T {
+    session.end_preview();
+    save_now(session);
+    let result = with_vault(change);
+    load_learner();
+    session.reopen_all();
+    result
+}
+
+/// Uses the vault, then shows whatever it has to report.
+pub(crate) fn with_vault<T>(work: impl FnOnce(&mut Vault) -> T) -> T {
+    let (result, refusal, news) = VAULT.with_borrow_mut(|vault| (work(vault), vault.refusal(), vault.take_news()));
+    let kept = use_kept();
+    set_if_other(kept.refusal, refusal);
+    if let Some(cause) = news.last() {
+        set_if_other(kept.set_aside, Some(*cause));
+    }
+    result
+}
+
+fn follow(session: Session) {
+    session.read(|_| ());
+    let (key, drafts) = (session.key.get(), session.drafts.get());
+    if session.previewing.get() {
+        return;
+    }
+    rescue::note_open(key, session.peek(|timeline| timeline.cluster().files.clone()), drafts);
+    if !SAVE_IS_DUE.replace(true) {
+        let delay = if session.playing.get_untracked() { SAVE_DELAY_PLAYING_MS } else { SAVE_DELAY_MS };
+        Timeout::new(delay, move || {
+            SAVE_IS_DUE.set(false);
+            save_now(session);
+        })
+        .forget();
+    }
+}
+
+fn save(key: &str, work: SavedWork) {
+    if UNCHANGED.with_borrow(|works| works.get(key) != Some(&work)) {
+        with_vault(|vault| vault.save_work(key, &work));
+        UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), work));
+    }
+}
+
+fn load_learner() {
+    let (kept, learner) = (use_kept(), with_vault(Vault::learner));
+    set_if_other(kept.name, learner.name);
+    set_if_other(kept.progress, learner.progress);
+    set_if_other(kept.packs, learner.packs);
+}
+
+fn warn(key: &str, warning: Warning) {
+    use_kept().warnings.update(|warnings| drop(warnings.insert(key.to_owned(), warning)));
+}
+
+fn set_if_other<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    if *signal.read_untracked() != value {
+        signal.set(value);
+    }
+}
+
+fn listen(target: &web_sys::EventTarget, event: &'static str, handle: impl FnMut(&web_sys::Event) + 'static) {
+    EventListener::new(target, event, handle).forget();
+}

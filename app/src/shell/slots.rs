@@ -6,7 +6,9 @@ use crate::route::Route;
 use crate::state::{Session, Work};
 
 /// Runs once, before the first page opens.
-pub(super) fn install(_session: Session) {}
+pub(super) fn install(session: Session) {
+    crate::keep::install(session);
+}
 
 /// Where an address with no fragment leads.
 pub(super) fn home() -> Route {
@@ -14,11 +16,11 @@ pub(super) fn home() -> Route {
 }
 
 pub(super) fn banners() -> AnyView {
-    ().into_any()
+    (crate::keep::notices(), crate::share::dialogs()).into_any()
 }
 
 pub(super) fn tools() -> AnyView {
-    ().into_any()
+    crate::share::buttons()
 }
 
 pub(super) fn lesson(_id: String, _stage: Option<usize>) -> AnyView {
@@ -29,8 +31,8 @@ pub(super) fn goal() -> AnyView {
     ().into_any()
 }
 
-pub(super) fn shared(_payload: String) -> AnyView {
-    super::not_found()
+pub(super) fn shared(payload: String) -> AnyView {
+    crate::share::shared(payload)
 }
 
 pub(super) fn map() -> AnyView {

@@ -46,7 +46,7 @@ impl Session {
         }
         self.end_preview();
         let left = self.parked.write_value().left.remove(key);
-        let work = left.or_else(|| crate::keep::restore(key)).unwrap_or_else(start);
+        let work = left.unwrap_or_else(|| crate::keep::restore(key, start));
         self.leave(old_key, key, work);
     }
 

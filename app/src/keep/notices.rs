@@ -1,0 +1,69 @@
+//! The banners under the top bar: work is not being saved, something was set aside, or a replay differs.
+
+use leptos::prelude::*;
+use sai_lessons::saved::{Cause, Refusal};
+
+use super::{Warning, use_kept};
+use crate::state::use_session;
+use crate::widgets::{Icon, button, icon_button};
+
+pub(crate) fn notices() -> AnyView {
+    let (session, kept) = (use_session(), use_kept());
+    let dismissed = RwSignal::new(None);
+    let refusal = move || {
+        let refusal = kept.refusal.get().filter(|refusal| Some(*refusal) != dismissed.get())?;
+        let export = button("small", "내보내기", move || kept.dialogs.export.set(true));
+        Some(banner(refusal_words(refusal).to_owned(), export, Box::new(move || dismissed.set(Some(refusal)))))
+    };
+    // Two tabs at work set something aside with every keystroke, so that is said once.
+    let knows_of_other_tab = RwSignal::new(false);
+    let set_aside = move || {
+        let cause = kept.set_aside.get().filter(|cause| *cause != Cause::OtherTab || !knows_of_other_tab.get())?;
+        let shelf = button("small", "보관함 열기", move || kept.dialogs.shelf.set(true));
+        let dismiss = move || {
+            knows_of_other_tab.update(|knows| *knows |= cause == Cause::OtherTab);
+            kept.set_aside.set(None);
+        };
+        Some(banner(set_aside_words(cause).to_owned(), shelf, Box::new(dismiss)))
+    };
+    let warning = move || {
+        let key = session.route.with(|route| route.has_workbench()).then(|| session.key.get())?;
+        let (words, action) = match kept.warnings.read().get(&key)?.clone() {
+            Warning::Lesson(words) => (words, ().into_any()),
+            Warning::Simulator(difference) => {
+                let go = move || {
+                    session.change(|timeline| timeline.switch_to(difference.branch));
+                    session.seek(difference.position);
+                };
+                (difference.explanation, button("small", "그곳으로 가기", go))
+            }
+        };
+        Some(banner(words, action, Box::new(move || kept.warnings.update(|warnings| drop(warnings.remove(&key))))))
+    };
+    view! { <section class="keep-notices" aria-label="저장 알림" aria-live="polite">{refusal}{set_aside}{warning}</section> }
+        .into_any()
+}
+
+fn banner(words: String, action: AnyView, dismiss: Box<dyn Fn()>) -> AnyView {
+    view! { <div class="callout warn"><p>{words}</p>{action}{icon_button(Icon::Close, "알림 닫기", dismiss)}</div> }
+        .into_any()
+}
+
+fn refusal_words(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::Blocked => {
+            "브라우저가 저장을 막고 있습니다. 계속 쓸 수 있지만, 탭을 닫거나 새로 고치기 전에 작업을 내보내세요."
+        }
+        Refusal::Full => "브라우저의 저장 공간이 가득 차서 저장하지 못했습니다. 작업을 내보내거나 보관함을 비우세요.",
+    }
+}
+
+fn set_aside_words(cause: Cause) -> &'static str {
+    match cause {
+        Cause::OtherTab => "다른 탭에서도 같은 작업을 고쳤습니다. 그쪽 작업은 지우지 않고 보관함에 두었습니다.",
+        Cause::Newer => {
+            "더 새로운 버전의 사이가 저장한 내용이 있어서 따로 보관했습니다. 최신 사이의 보관함에서 되살리세요."
+        }
+        _ => "저장된 내용 가운데 읽을 수 없는 것이 있어서 따로 보관하고, 그 부분은 새로 시작했습니다.",
+    }
+}

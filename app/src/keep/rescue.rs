@@ -1,0 +1,78 @@
+//! What the page that follows a panic (web/rescue.ts) needs. Nothing here touches a signal or the simulator.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use sai_core::cluster::Files;
+use sai_lessons::saved::Cause;
+use wasm_bindgen::prelude::*;
+
+use super::{UNCHANGED, VAULT};
+
+#[derive(Default)]
+struct Wreck {
+    panic: Option<String>,
+    key: String,
+    files: Files,
+    drafts: Option<BTreeMap<String, String>>,
+}
+
+thread_local! {
+    static WRECK: RefCell<Wreck> = RefCell::default();
+}
+
+pub(crate) fn install_panic_hook() {
+    std::panic::set_hook(Box::new(|panic| {
+        // The first panic is the cause; the rest follow from it.
+        WRECK.with_borrow_mut(|wreck| {
+            wreck.panic.get_or_insert_with(|| panic.to_string());
+        });
+        web_sys::console::error_1(&panic.to_string().into());
+    }));
+}
+
+pub(super) fn has_crashed() -> bool {
+    WRECK.with_borrow(|wreck| wreck.panic.is_some())
+}
+
+pub(super) fn note_opening(key: &str) {
+    note(key.to_owned(), Files::default(), None);
+}
+
+pub(super) fn note_open(key: String, files: Files, drafts: BTreeMap<String, String>) {
+    note(key, files, Some(drafts));
+}
+
+fn note(key: String, files: Files, drafts: Option<BTreeMap<String, String>>) {
+    if !has_crashed() {
+        WRECK.set(Wreck { panic: None, key, files, drafts });
+    }
+}
+
+/// Saves the last keystrokes beside the last saved run. Returns the panic's message, the export's file name and
+/// text, and then each open file's name and text.
+#[wasm_bindgen]
+pub fn salvage() -> Vec<String> {
+    let Wreck { panic, key, files, drafts } = WRECK.take();
+    // Running out of stack or memory calls no hook, yet must stop all saving too.
+    let message = panic.unwrap_or_default();
+    WRECK.set(Wreck { panic: Some(message.clone()), key: key.clone(), ..Wreck::default() });
+
+    let last = UNCHANGED.with_borrow(|works| works.get(&key).cloned());
+    let export = VAULT.with_borrow_mut(|vault| {
+        if let (Some(last), Some(drafts)) = (last, drafts.clone()) {
+            vault.save_work(&key, &last.with_drafts(drafts));
+        }
+        vault.export()
+    });
+    let mut texts: BTreeMap<_, _> = files.iter().map(|(name, text)| (name.clone(), text.to_string())).collect();
+    texts.extend(drafts.unwrap_or_default());
+    let texts = texts.into_iter().flat_map(|(name, text)| [name, text]);
+    [message, export.file_name(), export.to_export()].into_iter().chain(texts).collect()
+}
+
+/// Moves the open work to the shelf, so that a restart does not play it again.
+#[wasm_bindgen]
+pub fn abandon() {
+    WRECK.with_borrow(|wreck| VAULT.with_borrow_mut(|vault| vault.set_aside(&wreck.key, Cause::Crashed)));
+}

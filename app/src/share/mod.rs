@@ -1,0 +1,62 @@
+//! Work on its way in and out: the 열기 box, links, export, and the shelf.
+
+mod export;
+mod link;
+mod open;
+mod shelf;
+
+use leptos::prelude::*;
+
+pub(crate) use self::link::shared;
+use crate::keep::{Dialogs, use_kept};
+use crate::widgets::{button, copy_box, dialog};
+
+/// For the top bar.
+pub(crate) fn buttons() -> AnyView {
+    let Dialogs { open, link, export, .. } = use_kept().dialogs;
+    let opener = |(label, showing): (&str, RwSignal<bool>)| button("quiet", label, move || showing.set(true));
+    [("열기", open), ("공유", link), ("내보내기", export)].map(opener).into_iter().collect_view().into_any()
+}
+
+/// Mounted apart from the buttons, whose menu may be folded away.
+pub(crate) fn dialogs() -> AnyView {
+    let Dialogs { open, link, export, shelf } = use_kept().dialogs;
+    vec![
+        dialog("열기", open, move || open::open_box(open)),
+        dialog("공유", link, link::link_box),
+        dialog("내보내기", export, export::export_box),
+        dialog("보관함", shelf, shelf::shelf_box),
+    ]
+    .into_any()
+}
+
+/// Text with a button that copies it. Plain HTTP has no clipboard, so the text can always be selected too.
+fn copyable(label: &str, action: &str, text: Signal<String>) -> AnyView {
+    let said = RwSignal::new("");
+    let copy = move || {
+        let clipboard = window().navigator().clipboard();
+        let copying = (!clipboard.is_undefined()).then(|| clipboard.write_text(&text.get_untracked()));
+        wasm_bindgen_futures::spawn_local(async move {
+            let copied = match copying {
+                Some(promise) => wasm_bindgen_futures::JsFuture::from(promise).await.is_ok(),
+                None => false,
+            };
+            said.try_set(if copied {
+                "복사했습니다."
+            } else {
+                "위의 글을 누르고 Ctrl+C 키로 복사하세요."
+            });
+        });
+    };
+    let label = label.to_owned();
+    view! {
+        {move || copy_box(&label, text.get())}
+        <div class="row">{button("", action, copy)}<span role="status" class="muted">{said}</span></div>
+    }
+    .into_any()
+}
+
+/// A time in the reader's own zone.
+fn local_time(ms: u64) -> String {
+    js_sys::Date::new(&(ms as f64).into()).to_locale_string("ko-KR", &wasm_bindgen::JsValue::UNDEFINED).into()
+}
