@@ -21,6 +21,10 @@ pub const EXPRESSION_BYTES: usize = 8192;
 pub const EXPRESSION_DEPTH: usize = 64;
 /// The operations, items and bytes that one run of an expression may touch.
 pub const EXPRESSION_WORK: usize = 2_000_000;
+/// The metrics of one AnalysisRun, and the templates and the analyses of one Experiment.
+pub const ANALYSIS_PARTS: usize = 100;
+/// The text that arguments may fill into one metric.
+pub const ARGUMENT_BYTES: usize = 64 * 1024;
 /// The measurements that one metric keeps, whatever `measurementRetention` says.
 pub const MEASUREMENTS_KEPT: usize = 100;
 /// The size of one compiled regular expression.

@@ -1,19 +1,24 @@
 //! When a cluster is settled: nothing will change without the learner, apart from traffic, polls and endless measurements.
 
+use crate::controllers::Controller;
 use crate::json::path_covers;
 use crate::limits;
 use crate::patch::Patch;
 use crate::simulator::Simulator;
+use crate::step::Step;
 use crate::time::Time;
 
-/// Whether a write made by a poll or an endless measurement is more than its ticking.
-pub(crate) fn matters(patch: &Patch) -> bool {
+/// Whether a step of a poll or an endless measurement is more than its ticking.
+pub(crate) fn matters(step: &Step) -> bool {
+    // The analysis controller announces the measurements that bring a metric nearer to one of its limits.
+    (step.controller() == Some(Controller::Analysis) && step.is_notable()) || step.patches.iter().any(write_matters)
+}
+
+fn write_matters(patch: &Patch) -> bool {
     let mut paths = patch.changes().iter().map(|change| change.path.as_str());
     match patch.object.kind.as_str() {
         "Job" | "Pod" => false,
-        "AnalysisRun" => paths.any(|path| {
-            path == "status.phase" || [".failed", ".inconclusive", ".error"].iter().any(|count| path.ends_with(count))
-        }),
+        "AnalysisRun" => paths.any(|path| path == "status.phase"),
         "Application" => paths.any(|path| path_covers("status.sync", path) || path_covers("status.health", path)),
         _ => true,
     }

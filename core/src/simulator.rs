@@ -121,7 +121,7 @@ impl Simulator {
         }
         let Context { writes, wake, poll, .. } = ctx;
         step.patches = writes.iter().filter_map(Patch::of).collect();
-        step.matters = !background || step.patches.iter().any(crate::settle::matters);
+        step.matters = !background || crate::settle::matters(&step);
         for (at, background) in [(wake, !step.matters), (poll, true)] {
             let Some(at) = at else { continue };
             step.next_wake = Some(step.next_wake.map_or(at, |other| other.min(at)));

@@ -2,7 +2,7 @@ use super::{Korean, duration, nearest_or_all};
 use crate::lang::{expr, promql};
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, Gap, MetricReason, Mishap, Tally, Verdict};
-use crate::world::metrics::{LABELS, METRICS};
+use crate::world::metrics::METRICS;
 
 impl Korean for Verdict {
     fn korean(&self) -> String {
@@ -27,6 +27,7 @@ impl Korean for AnalysisReason {
             InvalidSpec { message } => {
                 format!("지표 설정이 규칙에 맞지 않아 측정도 하지 않고 오류(Error)로 끝냅니다. ({message})")
             }
+            TooManyMetrics => too_many("metrics"),
             StoppedUnmeasured => {
                 "한 번도 측정하기 전에 그만두라는 요청을 받았습니다. 넘긴 한도가 없으므로, 확인한 것이 없는데도 성공(Successful)으로 끝냅니다.".into()
             }
@@ -65,6 +66,9 @@ impl Korean for MetricReason {
             Scripted { of: ..2, .. } => "실제로 묻지 않고 미리 정해 둔 응답을 썼습니다.".into(),
             Scripted { position, of } => format!("미리 정해 둔 응답 {of}개 가운데 {position}번째를 썼습니다."),
             Empty(gap) => format!("결과는 0이 아니라 빈 목록입니다. {}", gap.korean()),
+            SeveralSeries { count, first } => format!(
+                "결과에 시계열이 {count}개 있지만 조건식은 라벨 없이 값만 받습니다. 이번에는 `{first}` 시계열이 `result[0]` 자리에 왔고, 실제로는 이 순서가 보장되지 않습니다."
+            ),
             NotANumber => {
                 "결과에 NaN 값이 있습니다. 0을 0으로 나누면 나오는 값이고, `!=` 말고는 어떤 비교도 거짓이 됩니다."
                     .into()
@@ -169,7 +173,7 @@ impl Korean for Mishap {
             Mishap::ShortResult(0) => "결과가 비어 있는데 조건식이 그 안의 값을 꺼내려 했습니다.".into(),
             Mishap::ShortResult(length) => format!("결과에 값이 {length}개뿐인데 조건식이 그 너머를 꺼내려 했습니다."),
             Mishap::BadCondition => "조건식을 계산하지 못했습니다.".into(),
-            Mishap::JobGone => "측정을 맡긴 잡을 찾을 수 없습니다.".into(),
+            Mishap::JobGone => "측정을 맡긴 잡이 사라졌습니다. 실제 컨트롤러는 길게는 15분 뒤에야 알아차립니다.".into(),
             Mishap::Unsupported => "시뮬레이터가 다루지 못하는 측정이라 실제 결과는 다를 수 있습니다.".into(),
         }
     }
@@ -181,8 +185,8 @@ pub(crate) fn unknown_metric(name: &str) -> String {
     format!("시뮬레이터의 파드는 `{name}` 지표를 내보내지 않습니다. {} {SCRIPT_IT}", offered(name, &METRICS))
 }
 
-pub(crate) fn unknown_label(name: &str) -> String {
-    format!("시뮬레이터의 지표에는 `{name}` 라벨이 없습니다. {} {SCRIPT_IT}", offered(name, &LABELS))
+pub(crate) fn unknown_label(name: &str, known: &[&str]) -> String {
+    format!("시뮬레이터가 내보내는 이 지표에는 `{name}` 라벨이 없습니다. {} {SCRIPT_IT}", offered(name, known))
 }
 
 fn offered(word: &str, known: &[&str]) -> String {
@@ -236,6 +240,13 @@ pub(crate) fn unsupported_provider(field: &str) -> String {
 
 pub(crate) fn invalid_metric() -> String {
     "분석 컨트롤러가 받아들이지 않는 지표 설정입니다. 분석이 시작하자마자 오류(Error)로 끝납니다.".into()
+}
+
+pub(crate) fn too_many(field: &str) -> String {
+    format!(
+        "`{field}` 항목은 {}개까지만 시뮬레이션하므로 시작하지 않습니다. 항목을 줄여 보세요.",
+        limits::ANALYSIS_PARTS
+    )
 }
 
 pub(crate) fn retention_capped() -> String {

@@ -6,6 +6,7 @@ impl Korean for ExperimentReason {
         use ExperimentReason::*;
         match self {
             InvalidSpec { message } => format!("실험 설정이 규칙에 맞지 않아 시작하지 않습니다. ({message})"),
+            TooMany { field } => super::analysis::too_many(field),
             SetCreated { template } => format!(
                 "{template} 템플릿을 띄울 실험용 레플리카셋을 만듭니다. 롤아웃의 파드 수에는 들어가지 않습니다."
             ),

@@ -89,6 +89,7 @@ pub enum AnalysisReason {
     InvalidSpec {
         message: String,
     },
+    TooManyMetrics,
     /// Told to stop before any metric had a result.
     StoppedUnmeasured,
     RunEnded {
@@ -125,6 +126,11 @@ pub enum MetricReason {
         of: usize,
     },
     Empty(Gap),
+    /// The answer has several series, and `first` are the labels of the one that is `result[0]`.
+    SeveralSeries {
+        count: usize,
+        first: String,
+    },
     NotANumber,
     NotJson,
     Errored {

@@ -8,6 +8,10 @@ pub enum ExperimentReason {
     InvalidSpec {
         message: String,
     },
+    /// This list in the spec is longer than the simulator allows.
+    TooMany {
+        field: &'static str,
+    },
     SetCreated {
         template: String,
     },

@@ -61,6 +61,11 @@ fn arguments(command: &Command, typed: &[&str], begun: &str, files: &[String], s
         ["git", ..] | ["argo", "submit" | "lint"] => files(),
         ["argo", ..] => names("Workflow"),
         ["argocd", ..] => names("Application"),
+        ["kubectl", "argo", _, "get" | "list" | "retry" | "terminate"] if typed.len() == words.len() => {
+            command.usage.split(' ').next().unwrap_or_default().split('|').map(str::to_owned).collect()
+        }
+        ["kubectl", "argo", _, "list"] => Vec::new(),
+        ["kubectl", "argo", _, "get" | "retry" | "terminate"] => names(kind_named(last)),
         ["kubectl", "argo", ..] => names("Rollout"),
         ["kubectl", "logs"] => names("Pod"),
         ["kubectl", "apply" | "create"] => vec!["-f".to_owned()],

@@ -17,6 +17,13 @@ pub const METRICS: [&str; 4] = [REQUESTS, LATENCY_BUCKET, LATENCY_SUM, LATENCY_C
 /// Every label that those have.
 pub const LABELS: [&str; 4] = ["version", "rollouts_pod_template_hash", "status", "le"];
 
+/// The labels that some of these metrics have. With no metric named, any might be meant.
+pub(crate) fn labels_of(metrics: &[&str]) -> Vec<&'static str> {
+    let [version, hash, status, bound] = LABELS;
+    let only_on = |metric, label| (metrics.is_empty() || metrics.contains(&metric)).then_some(label);
+    [version, hash].into_iter().chain(only_on(REQUESTS, status)).chain(only_on(LATENCY_BUCKET, bound)).collect()
+}
+
 /// Answers a query at this instant.
 pub(crate) fn evaluate(query: &Query, traffic: &Traffic, now: Time) -> Result<(Answer, Option<Gap>), Error> {
     // A real query never falls exactly on a scrape. If ours did, a range would hold one sample more than it should.

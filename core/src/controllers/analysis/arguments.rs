@@ -17,8 +17,7 @@ pub(super) fn with_secrets(store: &Store, run: &Value) -> Result<Vec<Value>, Str
         let (name, key) = (reference.text("name"), reference.text("key"));
         let secret =
             store.find("Secret", run.namespace(), name).ok_or_else(|| format!("secrets {name:?} not found"))?;
-        let plain = secret.at("stringData")[key].as_str().map(str::to_owned);
-        let value = plain.or_else(|| secret.at("data")[key].as_str().map(from_base64));
+        let value = secret.at("data")[key].as_str().map(from_base64);
         let value = value.ok_or_else(|| format!("key '{key}' does not exist in secret '{name}'"))?;
         argument.set("value", value);
     }

@@ -78,6 +78,9 @@ fn explain_progress(ctx: &mut Context, metric: &Metric, result: &Value, fresh: V
     if let Some(tally) = metric.tally(result, fresh) {
         ctx.announce(metric.reason(MetricReason::Tolerated(tally)));
     }
+    if fresh == Verdict::Error {
+        return;
+    }
     ctx.explain(metric.reason(match metric.streak_needed() {
         Some(needed) => MetricReason::StreakGrows { streak: counted("consecutiveSuccess"), needed },
         None => MetricReason::GoesOn { taken: counted("count"), count: metric.count() },

@@ -7,6 +7,7 @@ use crate::cluster::{Context, Store};
 use crate::controllers::rollout::analysis_template::fill_args;
 use crate::json::Json;
 use crate::lang::pattern;
+use crate::limits;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Tally, Verdict};
 use crate::time::parse_duration;
 
@@ -26,9 +27,13 @@ pub(super) struct Metric {
 pub(super) enum Refusal {
     Unresolved(String),
     Invalid(String),
+    TooManyMetrics,
 }
 
 pub(super) fn resolve(store: &Store, run: &Value) -> Result<Vec<Metric>, Refusal> {
+    if run.items("spec.metrics").len() > limits::ANALYSIS_PARTS {
+        return Err(Refusal::TooManyMetrics);
+    }
     let arguments = arguments::with_secrets(store, run).map_err(Refusal::Unresolved)?;
     let secrets = arguments.iter().filter(|argument| arguments::is_secret(argument));
     let secrets: Vec<String> = secrets.map(|argument| argument.text("value").to_owned()).collect();

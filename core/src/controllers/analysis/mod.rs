@@ -27,7 +27,7 @@ use metric::Metric;
 
 const ERROR_RETRY_SECONDS: i64 = 10;
 
-pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
+pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     match write.object.kind.as_str() {
         // Its own bookkeeping gives it nothing to do, unless a metric's verdict has just doomed the others.
         "AnalysisRun" => {
@@ -37,7 +37,11 @@ pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
                 wake.push(write.object.clone());
             }
         }
-        "Job" if write.after.as_deref().and_then(job::verdict).is_some() => wake.extend(write.owner("AnalysisRun")),
+        // A Job that has ended, or was deleted before it could.
+        "Job" if job::verdict(write.latest()).is_some() == write.after.is_some() => {
+            let is_open = |run: &ObjectRef| store.get(run).is_some_and(|run| run.text("status.phase") == "Running");
+            wake.extend(write.owner("AnalysisRun").filter(is_open));
+        }
         _ => {}
     }
 }
@@ -70,6 +74,10 @@ fn refuse(ctx: &mut Context, run: &mut Value, refusal: metric::Refusal) {
         }
         metric::Refusal::Invalid(message) => {
             ("Analysis spec invalid", message.clone(), AnalysisReason::InvalidSpec { message })
+        }
+        metric::Refusal::TooManyMetrics => {
+            measurement::notify(ctx, Notice::limit(korean::too_many("metrics")));
+            ("Not simulated", format!("more than {} metrics", limits::ANALYSIS_PARTS), AnalysisReason::TooManyMetrics)
         }
     };
     run.set("status.phase", Verdict::Error.phase());

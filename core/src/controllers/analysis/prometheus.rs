@@ -9,10 +9,10 @@ use crate::cluster::Context;
 use crate::json::Json;
 use crate::korean::analysis as korean;
 use crate::lang::expr;
-use crate::lang::promql::{self, Answer, Labels, Query, format_value};
+use crate::lang::promql::{self, Answer, Labels, Query, format_labels, format_value};
 use crate::reason::analysis::{MetricReason, Mishap};
 use crate::step::NoticeKind;
-use crate::world::metrics::{self, LABELS, METRICS};
+use crate::world::metrics::{self, METRICS};
 
 pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &Value) -> Reading {
     let (address, query) = (settings.text("address"), settings.text("query"));
@@ -31,13 +31,22 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &Value) -> R
     let (answer, background) = match script::take_reply(ctx, query) {
         Some((reply, which)) => (scripted(ctx, query, &reply), Some(which)),
         None => match evaluate(ctx, query) {
-            Ok((answer, gap)) => (Ok(answer), gap.map(MetricReason::Empty)),
+            Ok((answer, gap)) => {
+                let background = gap.map(MetricReason::Empty).or_else(|| several_series(&answer));
+                (Ok(answer), background)
+            }
             Err(error) => (Err(refused(ctx, query, &error)), None),
         },
     };
     let mut reading = answer.map_or_else(|failed| failed, |answer| judge_answer(ctx, metric, &answer));
     reading.reasons.extend(background);
     reading
+}
+
+fn several_series(answer: &Answer) -> Option<MetricReason> {
+    let Answer::Vector(series) = answer else { return None };
+    let [(first, _), _, ..] = series.as_slice() else { return None };
+    Some(MetricReason::SeveralSeries { count: series.len(), first: format_labels(first) })
 }
 
 fn unavailable() -> Reading {
@@ -80,10 +89,11 @@ fn scripted(ctx: &mut Context, query: &str, reply: &Value) -> Result<Answer, Rea
 fn evaluate(ctx: &mut Context, text: &str) -> Result<(Answer, Option<promql::Gap>), promql::Error> {
     let query = Query::parse(text)?;
     let metrics = query.metrics();
+    let labels = metrics::labels_of(&metrics);
     let missing = if let Some(name) = metrics.iter().find(|name| !METRICS.contains(name)) {
         Some(korean::unknown_metric(name))
-    } else if let Some(label) = query.labels().into_iter().find(|label| !LABELS.contains(label)) {
-        Some(korean::unknown_label(label))
+    } else if let Some(label) = query.labels().into_iter().find(|label| !labels.contains(label)) {
+        Some(korean::unknown_label(label, &labels))
     } else {
         let is_silent = ctx.world().requests_per_second() == 0.0 && ctx.cluster.traffic.totals(ctx.now()).requests == 0;
         (is_silent && !metrics.is_empty()).then(korean::no_traffic)

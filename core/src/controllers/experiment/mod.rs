@@ -10,8 +10,11 @@ use serde_json::Value;
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::{Json, object};
+use crate::korean::analysis as korean;
+use crate::limits;
 use crate::reason::analysis::Verdict;
 use crate::reason::experiment::ExperimentReason;
+use crate::step::Notice;
 use crate::time::{Time, parse_duration};
 
 pub(crate) const TEMPLATE_NAME: &str = "experiment.argoproj.io/template-name";
@@ -30,10 +33,16 @@ pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
 /// Every part decides on the Experiment as it was, and writes into the next one.
 pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(experiment) = ctx.get(target) else { return };
+    let is_too_long = |field: &&str| experiment.at("spec").items(field).len() > limits::ANALYSIS_PARTS;
+    if let Some(field) = ["templates", "analyses"].into_iter().find(is_too_long) {
+        ctx.notice(Notice::limit(korean::too_many(field)).about(target));
+        return ctx.announce(ExperimentReason::TooMany { field });
+    }
     let mut next = Value::clone(&experiment);
     if let Some(message) = conditions::flaw(&experiment) {
         conditions::mark_invalid(&mut next, &message, ctx.now());
-        ctx.announce(ExperimentReason::InvalidSpec { message });
+        let reason = ExperimentReason::InvalidSpec { message };
+        if next == *experiment { ctx.explain(reason) } else { ctx.announce(reason) }
     } else {
         for template in experiment.items("spec.templates") {
             put_entry(&mut next, TEMPLATES, templates::reconcile(ctx, &experiment, template));

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::cluster::{Context, ObjectRef, Store};
 use crate::json::Json;
+use crate::limits;
 
 pub(crate) struct MissingTemplate {
     pub kind: &'static str,
@@ -113,14 +114,18 @@ pub(crate) fn fill_args(metric: &Value, args: &[Value]) -> Result<Value, String>
     }
     let mut filled = metric.clone();
     let mut unknown = None;
-    fill_strings(&mut filled, args, &mut unknown);
+    let mut inserted = 0;
+    fill_strings(&mut filled, args, &mut unknown, &mut inserted);
+    if inserted > limits::ARGUMENT_BYTES {
+        return Err(format!("arguments fill in more than the simulator's {} bytes", limits::ARGUMENT_BYTES));
+    }
     unknown.map_or(Ok(filled), |tag| Err(format!("failed to resolve {{{{{tag}}}}}")))
 }
 
-fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>) {
+fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>, inserted: &mut usize) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| fill_strings(item, args, unknown)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| fill_strings(field, args, unknown)),
+        Value::Array(items) => items.iter_mut().for_each(|item| fill_strings(item, args, unknown, inserted)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| fill_strings(field, args, unknown, inserted)),
         Value::String(text) => {
             let (mut filled, mut rest) = (String::new(), text.as_str());
             while let Some((before, opened)) = rest.split_once("{{") {
@@ -128,7 +133,11 @@ fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>)
                 let name = tag.trim().strip_prefix("args.").filter(|_| opened.len() > tag.len());
                 filled.push_str(before);
                 match args.iter().rfind(|arg| Some(arg.text("name")) == name) {
-                    Some(arg) => filled.push_str(arg.text("value")),
+                    Some(_) if *inserted > limits::ARGUMENT_BYTES => {}
+                    Some(arg) => {
+                        *inserted += arg.text("value").len();
+                        filled.push_str(arg.text("value"));
+                    }
                     None => *unknown = Some(tag.to_owned()),
                 }
                 rest = after;

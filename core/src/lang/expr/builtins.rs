@@ -31,7 +31,7 @@ pub(super) fn signature(name: &str, dialect: Dialect) -> Option<Signature> {
         "hasPrefix" | "hasSuffix" => (2, 2, Kind::Bool),
         "get" | "take" => (2, 2, Kind::Any),
         "sort" => (1, 2, Kind::List),
-        "max" | "min" => (if newer { 1 } else { 2 }, usize::MAX, Kind::Any),
+        "max" | "min" => (1, usize::MAX, Kind::Any),
         "isNaN" | "isInf" if !newer => (1, 1, Kind::Bool),
         "reverse" | "uniq" | "flatten" if newer => (1, 1, Kind::List),
         "concat" if newer => (1, usize::MAX, Kind::List),

@@ -100,6 +100,9 @@ impl Checker<'_> {
             ("isNaN" | "isInf", [kind @ (Bool | Text | List | Vector | Map)]) => {
                 invalid(format!("cannot use {kind} as argument (type float64) to call {name} "))
             }
+            ("max" | "min", [kind @ (List | Vector), ..]) if self.dialect == Dialect::Rollouts => {
+                invalid(format!("invalid argument for {name} (type {kind})"))
+            }
             ("len", [kind @ (Bool | Int | Float)]) => invalid(format!("invalid argument for len (type {kind})")),
             _ => Ok(returns),
         }

@@ -87,6 +87,8 @@ fn conditions_fail_with_the_controllers_messages() {
         ("result[0]", &vector, "expected bool, but got float64"),
         ("0 < result < 1", &scalar, "invalid operation: < (mismatched types bool and int)"),
         ("isNaN(result)", &vector, "cannot use []float64 as argument (type float64) to call isNaN "),
+        ("max(result) < 1", &vector, "invalid argument for max (type []float64)"),
+        ("result == [] || result[0] < 0.05", &empty, "reflect: slice index out of range"),
         ("default(result[0], 0) < 0.05", &vector, "invalid operation: []float64 < float64"),
     ] {
         assert_eq!(condition(source, result), Err(Error::Invalid(expected.into())), "{source}");

@@ -124,7 +124,7 @@ impl Value {
     }
 }
 
-/// The language's `==`: an int equals the same float, and NaN equals nothing.
+/// The language's `==`: an int equals the same float, NaN equals nothing, and a vector equals no list, not even `[]`.
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
@@ -132,7 +132,7 @@ impl PartialEq for Value {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => a == b,
-            (Value::List(a) | Value::Vector(a), Value::List(b) | Value::Vector(b)) => a == b,
+            (Value::List(a), Value::List(b)) | (Value::Vector(a), Value::Vector(b)) => a == b,
             (Value::Map(a), Value::Map(b)) => a == b,
             _ => self.as_number().is_some_and(|number| Some(number) == other.as_number()),
         }

@@ -114,6 +114,12 @@ impl Query {
     }
 }
 
+/// `{status="500", version="v2"}`
+pub(crate) fn format_labels(labels: &Labels) -> String {
+    let pairs: Vec<String> = labels.iter().map(|(name, value)| format!("{name}={value:?}")).collect();
+    format!("{{{}}}", pairs.join(", "))
+}
+
 /// A sample value as the Prometheus client prints it.
 pub(crate) fn format_value(value: f64) -> String {
     match value {

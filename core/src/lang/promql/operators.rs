@@ -2,7 +2,7 @@
 
 use super::eval::{Vector, unnamed};
 use super::tree::{Grouping, is_comparison, is_set_operator};
-use super::{Answer, Error, Labels};
+use super::{Answer, Error, Labels, format_labels};
 
 pub(super) fn apply(
     sign: &str,
@@ -55,11 +55,10 @@ pub(super) fn apply(
 }
 
 fn many_to_many(key: &Labels) -> Error {
-    let group: Vec<String> = key.iter().map(|(name, value)| format!("{name}={value:?}")).collect();
     Error::Execution(format!(
-        "found duplicate series for the match group {{{}}} on the right hand-side of the operation;\
+        "found duplicate series for the match group {} on the right hand-side of the operation;\
          many-to-many matching not allowed: matching labels must be unique on one side",
-        group.join(", ")
+        format_labels(key)
     ))
 }
 
