@@ -121,6 +121,7 @@ fn mistakes_change_nothing_and_name_a_remedy() {
     let digest = lab.simulator.cluster().digest();
     for (line, printed, help) in [
         ("abort wbe", "Error: rollouts.argoproj.io \"wbe\" not found\n", "web"),
+        ("get rollout wbe", "Error: rollout.argoproj.io \"wbe\" not found\n", "web"),
         ("set image web api=web:v3", "Error: unable to find container named \"api\"\n", "app"),
         ("set image web web:v3", "", "CONTAINER=IMAGE"),
         ("undo web --to-revision 7", "Error: unable to find specified revision 7 in history\n", "1, 2"),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::progress::{self, count};
 use super::tree::{self, Tree};
-use super::{kind_argument, named};
+use super::{as_cached, kind_argument, named};
 use crate::cluster::{Context, Store};
 use crate::command::{Args, CommandResult};
 use crate::controllers::experiment::TEMPLATE_NAME;
@@ -12,7 +12,7 @@ use crate::json::Json;
 use crate::reason::plugin::PluginReason;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
-    let object = named(ctx, args, kind_argument(args, ["Rollout", "Experiment"])?, 1)?;
+    let object = named(ctx, args, kind_argument(args, ["Rollout", "Experiment"])?, 1).map_err(as_cached)?;
     if args.is_set("--watch") {
         ctx.explain(PluginReason::PrintedOnce);
     }

@@ -106,6 +106,11 @@ fn find(ctx: &Context, args: &Args, kind: &str, name: &str) -> Result<Rc<Value>,
     })
 }
 
+/// The commands that only look read from a cache, which names the kind in the singular.
+fn as_cached(error: CommandError) -> CommandError {
+    CommandError { printed: error.printed.replacen("s.argoproj.io", ".argoproj.io", 1), ..error }
+}
+
 fn failure(message: &str, help: String) -> CommandError {
     CommandError::new(format!("Error: {message}"), help)
 }

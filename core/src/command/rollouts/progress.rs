@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{duration_flag, failure, named};
+use super::{as_cached, duration_flag, failure, named};
 use crate::cluster::{Cluster, Context, ObjectRef};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
 use crate::json::{Json, plain};
@@ -63,7 +63,7 @@ pub(super) fn count(object: &Value, field: &str) -> i64 {
 }
 
 pub(super) fn status(ctx: &mut Context, args: &Args) -> CommandResult {
-    let rollout = named(ctx, args, "Rollout", 0)?;
+    let rollout = named(ctx, args, "Rollout", 0).map_err(as_cached)?;
     let timeout_seconds = duration_flag(args, "--timeout")?;
     if args.value("--watch") == Some("false") {
         return match phase(&rollout) {

@@ -132,6 +132,7 @@ fn on_text(machine: &mut Machine, name: &str, subject: &str, rest: &[Value]) -> 
         "trim" if rest.is_empty() => subject.trim().into(),
         "trim" => {
             let cut = argument(0)?;
+            machine.spend(subject.len().saturating_mul(cut.len()) / 8)?;
             subject.trim_matches(|c| cut.contains(c)).into()
         }
         "trimPrefix" => subject.strip_prefix(argument(0)?).unwrap_or(subject).into(),

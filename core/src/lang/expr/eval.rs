@@ -113,7 +113,11 @@ impl<'a> Machine<'a> {
         match self.chain(container)? {
             None => Ok(None),
             Some(Value::Nil) if *optional => Ok(None),
-            Some(container) => operators::fetch(&container, &self.eval(key)?, self.dialect).map(Some),
+            Some(container) => {
+                let key = self.eval(key)?;
+                self.weigh(&key)?;
+                operators::fetch(&container, &key, self.dialect).map(Some)
+            }
         }
     }
 
@@ -132,7 +136,7 @@ impl<'a> Machine<'a> {
         }
         let arguments = self.eval_all(arguments)?;
         if !is_callers && matches!(name, "len" | "first" | "last" | "get" | "type") {
-            self.spend(arguments.first().and_then(Value::as_text).map_or(0, str::len))?;
+            self.spend(arguments.iter().filter_map(Value::as_text).map(str::len).sum())?;
             return builtins::call(self, name, &arguments);
         }
         arguments.iter().try_for_each(|argument| self.weigh(argument))?;

@@ -21,9 +21,10 @@ pub(super) fn unary(sign: &str, operand: &Value) -> Result<Value, Error> {
 
 pub(super) fn binary(machine: &mut Machine, sign: &str, left: &Value, right: &Value) -> Result<Value, Error> {
     // Comparing a large object with nil, or looking for a key in it, does not walk it.
-    if !matches!((sign, right), (_, Value::Nil) | ("in", Value::Map(_))) {
-        machine.weigh(left)?;
-        machine.weigh(right)?;
+    match (sign, right) {
+        (_, Value::Nil) => {}
+        ("in", Value::Map(_)) => machine.weigh(left)?,
+        _ => machine.weigh(left).and_then(|()| machine.weigh(right))?,
     }
     Ok(Value::Bool(match sign {
         "==" => left == right,

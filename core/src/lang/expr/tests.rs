@@ -130,6 +130,8 @@ fn size_depth_and_work_are_bounded() {
         "repeat('x', 9999999999)".into(),
         "reduce(1..100, [#acc, #acc])".into(),
         "reduce(1..1000, [#acc])".into(),
+        "trim(repeat('a', 99999), repeat('b', 99999) + 'a')".into(),
+        "let k = repeat('a', 99999); let m = {(k): true}; all(1..99999, m[k])".into(),
         "reduce(1..100, #acc + #acc, 'x')".into(),
         "all(1..2000, all(1..2000, true))".into(),
     ] {
