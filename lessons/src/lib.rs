@@ -1,3 +1,23 @@
+//! Sai's course, and all that turns a pack of lessons into something to play: the loader, the grader and the checks.
+//!
+//! A [`Pack`] gives a [`Lesson`], whose [`Stage`]s are each played on a timeline and judged by a [`Grader`].
+
+mod check;
+mod grade;
+mod lesson;
 pub mod link;
+mod mistake;
+mod pack;
+mod play;
 pub mod progress;
+pub mod prose;
 pub mod saved;
+mod solution;
+mod source;
+
+pub use check::Checked;
+pub use grade::{Grader, Pause, Proof, Report, Verdict};
+pub use lesson::{Choice, Lesson, Myth, Prediction, RealCluster, Stage};
+pub use mistake::Mistake;
+pub use pack::{Chapter, Entry, Pack, Term};
+pub use solution::{DiffLine, Part, Solution};
