@@ -1,9 +1,11 @@
 //! A stage's solution as a learner reads it: diffs, commands and waits.
 
 use sai_core::action::Action;
+use sai_core::time::Time;
 use sai_core::timeline::Timeline;
 use similar::{ChangeTag, TextDiff};
 
+use crate::lesson::moves::MoveKind;
 use crate::play::Player;
 use crate::{Grader, Mistake};
 
@@ -21,8 +23,11 @@ pub enum Part {
     Edit { file: String, text: String, diff: Vec<DiffLine> },
     /// A command, a change of the world or a switch.
     Act(Action),
-    /// Controllers work for this many seconds.
-    Play(i64),
+    /// Seconds.
+    Wait(i64),
+    Settle,
+    /// So many reconciles, the last of them at `until`.
+    Reconcile { count: usize, until: Time },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,25 +42,27 @@ impl Grader {
         let (stage, start) = (&self.judge.stage, &self.judge.start);
         let mut timeline = start.clone();
         let mut parts = Vec::new();
-        let (mut files, mut now) = (start.cluster().files.clone(), start.cluster().now);
-        let mut note = |timeline: &Timeline| {
-            let cluster = timeline.cluster();
-            let action = timeline.past().last().and_then(|step| step.action());
-            match (action, parts.last_mut()) {
-                (Some(Action::Write { file, text }), _) => {
-                    let diff = diff(files.get(file).map_or("", |text| text), text);
-                    parts.push(Part::Edit { file: file.clone(), text: text.clone(), diff });
+        for one in &stage.solution.moves {
+            let before = timeline.simulator().clone();
+            let (mut actions, mut reconciles) = (Vec::new(), 0);
+            let mut note = |timeline: &Timeline| match timeline.past().last().and_then(|step| step.action()) {
+                Some(action) => actions.push(action.clone()),
+                None => reconciles += 1,
+            };
+            Player::new(&mut timeline, &mut note).play(std::slice::from_ref(one)).map_err(|stumble| stage.stumbled(stumble))?;
+            parts.extend(actions.into_iter().map(|action| match action {
+                Action::Write { file, text } => {
+                    Part::Edit { diff: diff(before.cluster().files.get(&file).map_or("", |text| text), &text), file, text }
                 }
-                (Some(action), _) => parts.push(Part::Act(action.clone())),
-                (None, Some(Part::Play(seconds))) => *seconds += cluster.now - now,
-                (None, _) => parts.push(Part::Play(cluster.now - now)),
-            }
-            now = cluster.now;
-            if action.is_some() {
-                files.clone_from(&cluster.files);
-            }
-        };
-        Player::new(&mut timeline, &mut note).play(&stage.solution.moves).map_err(|stumble| stage.stumbled(stumble))?;
+                action => Part::Act(action),
+            }));
+            parts.extend(match one.kind {
+                MoveKind::Wait(seconds) => Some(Part::Wait(seconds)),
+                MoveKind::Settle => Some(Part::Settle),
+                MoveKind::Until(_) | MoveKind::Reconcile(_) => Some(Part::Reconcile { count: reconciles, until: timeline.cluster().now }),
+                _ => None,
+            });
+        }
         timeline.seek(self.setup_steps());
         Ok(Solution { parts, timeline })
     }

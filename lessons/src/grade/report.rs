@@ -23,6 +23,8 @@ pub struct Verdict {
     pub seen: Option<String>,
     /// It is judged on another run, which [`Grader::other_run`] gives.
     pub is_elsewhere: bool,
+    /// It is a rule of fair play, which is listed only while it is broken.
+    pub is_rule: bool,
 }
 
 /// What the replay of a handed-in run shows.
@@ -39,7 +41,7 @@ pub enum Proof {
 impl Grader {
     pub fn report(&mut self, timeline: &Timeline) -> Report {
         let judge = self.judge.clone();
-        let rule = |name: &str, seen: String| Verdict { name: name.to_owned(), seen: Some(seen), is_elsewhere: false };
+        let rule = |name: &str, seen: String| Verdict { name: name.to_owned(), seen: Some(seen), is_elsewhere: false, is_rule: true };
         // Inside the set-up, the goals stand as they do at its end.
         let shown = if timeline.position() < self.first { &judge.start } else { timeline };
         let Some(mark) = self.mark(timeline) else {
@@ -53,7 +55,7 @@ impl Grader {
                     Some(run) => judge.outcome(run, &mark.entry).shortfalls[index].clone(),
                     None => goal.shortfall(memory, facts),
                 };
-                goals.push(Verdict { name: goal.name.clone(), seen, is_elsewhere: goal.run.is_some() });
+                goals.push(Verdict { name: goal.name.clone(), seen, is_elsewhere: goal.run.is_some(), is_rule: false });
             }
         });
         goals.extend(mark.foul(&judge, shown.cluster()).map(|seen| rule("주어진 환경 그대로 풉니다", seen)));
