@@ -189,7 +189,8 @@ impl Mark {
     pub fn with_facts(&self, judge: &Judge, simulator: &Simulator, look: &mut dyn FnMut(&Facts)) {
         let runs = || judge.summaries(&self.entry);
         let mut facts = Facts::new(simulator, &self.history);
-        (facts.condition, facts.runs) = (self.entry.condition.as_deref(), Some(&runs));
+        facts.condition = self.entry.condition.as_deref();
+        facts.runs = Some(&runs);
         look(&facts);
     }
 
