@@ -6,6 +6,7 @@ mod git;
 mod kubectl;
 mod output;
 mod rollouts;
+mod sleep;
 pub(crate) mod table;
 
 pub(crate) use args::Args;
@@ -38,7 +39,7 @@ impl Command {
 
 const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
 
-const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, rollouts::COMMANDS, argocd::COMMANDS, git::COMMANDS, &[HELP]];
+const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, rollouts::COMMANDS, argocd::COMMANDS, git::COMMANDS, &[sleep::COMMAND, HELP]];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()

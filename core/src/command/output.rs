@@ -47,7 +47,7 @@ impl CommandError {
 pub(crate) struct Wait {
     pub targets: Vec<ObjectRef>,
     pub timeout_seconds: i64,
-    /// What the real program prints when it gives up.
+    /// What the real program prints when it gives up. Empty for one that only waits its time out.
     pub timed_out: &'static str,
     pub check: fn(&Cluster, &[ObjectRef]) -> Option<CommandResult>,
 }
@@ -60,7 +60,8 @@ impl Wait {
 
     pub(crate) fn outcome(&self, cluster: &Cluster, is_over: bool) -> Option<Outcome> {
         let timeout = || CommandError::new(self.timed_out, korean::timed_out(self.timeout_seconds));
-        (self.check)(cluster, &self.targets).or_else(|| is_over.then(|| Err(timeout()))).map(Outcome::of)
+        let at_the_end = || if self.timed_out.is_empty() { Ok(Output::default()) } else { Err(timeout()) };
+        (self.check)(cluster, &self.targets).or_else(|| is_over.then(at_the_end)).map(Outcome::of)
     }
 }
 

@@ -2,6 +2,7 @@ use super::{duration, nearest_or_all};
 use crate::command::Command;
 
 pub(crate) const ABOUT_HELP: &str = "쓸 수 있는 명령을 보여 줍니다.";
+pub(crate) const ABOUT_SLEEP: &str = "시뮬레이터 시계로 그만큼 기다립니다. 하루까지 됩니다.";
 pub(crate) const ABOUT_APPLY: &str = "파일에 적은 선언을 클러스터에 적용합니다.";
 pub(crate) const OPEN_QUOTE: &str = "따옴표가 닫히지 않았습니다. 여는 따옴표와 닫는 따옴표의 짝을 맞추세요.";
 

@@ -32,7 +32,6 @@ pub(crate) enum Test {
 #[derive(Debug)]
 pub(crate) struct OtherRun {
     pub name: String,
-    pub title: String,
     pub begins: Begins,
     /// A merge patch for the stage's world.
     pub world: Value,
@@ -51,7 +50,7 @@ pub(crate) enum Begins {
 pub(super) fn read_runs(stage: &Node, shelf: &Shelf) -> Vec<OtherRun> {
     let optional = |node: Node| node.present().map(|node| node.text());
     let mut runs = repair_trials(&stage.get("repair"));
-    for (key, allowed) in [("trials", "world release base steps"), ("cases", "title world setup steps")] {
+    for (key, allowed) in [("trials", "world release base steps"), ("cases", "world setup steps")] {
         for (name, node) in stage.get(key).entries() {
             node.allow(allowed);
             if runs.iter().any(|run| run.name == name) {
@@ -64,7 +63,6 @@ pub(super) fn read_runs(stage: &Node, shelf: &Shelf) -> Vec<OtherRun> {
             };
             runs.push(OtherRun {
                 name: name.to_owned(),
-                title: node.get("title").present().map_or_else(|| name.to_owned(), |title| title.label()),
                 begins,
                 world: node.value["world"].clone(),
                 steps: moves::read(&node.get("steps"), shelf),
@@ -131,7 +129,6 @@ fn repair_trials(repair: &Node) -> Vec<OtherRun> {
     let base = repair.get("base").present().map(|base| base.text());
     let trial = |name: &str, world| OtherRun {
         name: name.to_owned(),
-        title: name.to_owned(),
         begins: Begins::Trial { base: base.clone(), release: Some(release.clone()) },
         world,
         steps: Vec::new(),
