@@ -63,6 +63,12 @@ impl Grader {
         Report { goals, is_finished, shows_answer: is_finished || mark.shown_at.is_some() }
     }
 
+    /// The positions of the stage's start, and of the stop points that the run has passed.
+    pub fn stop_positions(&mut self, timeline: &Timeline) -> Vec<usize> {
+        let start = self.judge.start.position().min(timeline.steps().len());
+        self.mark(timeline).map(|mark| mark.stops.iter().flatten().copied().chain([start]).collect()).unwrap_or_default()
+    }
+
     /// The run on which a goal is judged, given what the learner has done by the cursor.
     pub fn other_run(&mut self, timeline: &Timeline, goal: usize) -> Option<Timeline> {
         let judge = self.judge.clone();
