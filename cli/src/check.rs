@@ -28,7 +28,8 @@ pub fn run(options: &Options) -> ExitCode {
         Err(mistakes) => return report(&mistakes, UNREADABLE),
     };
     let all = || pack.entries().map(Entry::folder).collect();
-    let ids: Vec<_> = if options.lesson.is_empty() { all() } else { options.lesson.iter().map(String::as_str).collect() };
+    let ids: Vec<_> =
+        if options.lesson.is_empty() { all() } else { options.lesson.iter().map(String::as_str).collect() };
 
     let mut mistakes = pack.check_index();
     let mut text = String::new();
@@ -61,8 +62,12 @@ fn check_all(pack: &Pack, ids: &[&str]) -> Vec<Checked> {
         std::iter::from_fn(take).collect::<Vec<_>>()
     };
     let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        let workers: Vec<_> =
+            (0..thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
     });
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, checked)| checked).collect()

@@ -79,7 +79,10 @@ pub fn load(path: &Path) -> Result<Pack, Vec<Mistake>> {
         return Pack::from_bundle(&path.display().to_string(), &text);
     }
     if !path.join("pack.yaml").is_file() {
-        return Err(vec![mistake(path, "pack.yaml이 든 폴더가 아닙니다. 경로를 확인하거나 `sai new 폴더` 명령으로 시작하세요.")]);
+        return Err(vec![mistake(
+            path,
+            "pack.yaml이 든 폴더가 아닙니다. 경로를 확인하거나 `sai new 폴더` 명령으로 시작하세요.",
+        )]);
     }
     let mut files = Vec::new();
     collect(path, "", &mut files).map_err(|mistake| vec![mistake])?;
@@ -102,7 +105,9 @@ fn collect(folder: &Path, prefix: &str, files: &mut Vec<(String, String)>) -> Re
         }
         if path.is_dir() && prefix.matches('/').count() < MAX_FOLDER_DEPTH {
             collect(&path, &format!("{prefix}{name}/"), files)?;
-        } else if path.is_file() && EXTENSIONS.iter().any(|known| path.extension().is_some_and(|extension| extension == *known)) {
+        } else if path.is_file()
+            && EXTENSIONS.iter().any(|known| path.extension().is_some_and(|extension| extension == *known))
+        {
             files.push((format!("{prefix}{name}"), text_file::read(&path).map_err(|why| mistake(&path, why))?));
         }
     }

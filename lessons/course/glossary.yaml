@@ -42,7 +42,7 @@
 - {term: 자가 치유, english: self-heal, avoid: [자가치유, 셀프 힐, 셀프힐], means: "클러스터의 선언이 저장소와 달라지면 Argo CD가 저장소의 내용으로 덮어쓰는 기능입니다."}
 - {term: 워크플로, english: Workflow, avoid: [워크플로우], means: "Argo Workflows의 오브젝트입니다. 컨테이너를 정해진 순서로 돌리는 실행 한 번을 나타냅니다."}
 - {term: WorkflowTemplate, english: WorkflowTemplate, means: "여러 워크플로가 가져다 쓰는 템플릿 모음입니다. 그 자체로는 실행되지 않습니다."}
-- {term: 저장된 템플릿, english: status.storedTemplates, means: "워크플로가 시작할 때 자기 `status`에 복사해 둔 템플릿입니다. 그 실행은 끝까지 이 사본을 씁니다."}
+- {term: 고정된 템플릿, english: status.storedTemplates, means: "워크플로가 시작할 때 자기 `status`에 복사해 둔 템플릿입니다. 그 실행은 끝까지 이 사본을 씁니다."}
 - {term: DAG, english: directed acyclic graph, means: "무엇이 무엇 뒤에 도는지만 적어 순서를 정하는 템플릿입니다. 서로 기다리지 않는 태스크는 동시에 돕니다."}
 - {term: 태스크, english: task, avoid: [타스크], means: "DAG에 적은 항목 하나입니다."}
 - {term: 재시도, english: retry, avoid: [리트라이], means: "실패한 일을 다시 하는 것입니다. `retryStrategy.limit`은 첫 시도를 뺀 재시도만 셉니다."}

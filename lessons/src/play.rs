@@ -65,30 +65,41 @@ impl<'a> Player<'a> {
             MoveKind::Run { command, fails } => {
                 let facts = Facts::new(self.timeline.simulator(), &self.history);
                 if let Some(error) = command.error(&facts) {
-                    return Err(format!("명령 속의 식을 계산하지 못했습니다. 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"));
+                    return Err(format!(
+                        "명령 속의 식을 계산하지 못했습니다. 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"
+                    ));
                 }
                 let command = command.fill(&facts);
                 match (self.run(&command), fails) {
-                    (Ok(()), true) => Err(format!("실패해야 할 명령이 성공했습니다. `fails: true`를 빼세요: {command}")),
+                    (Ok(()), true) => {
+                        Err(format!("실패해야 할 명령이 성공했습니다. `fails: true`를 빼세요: {command}"))
+                    }
                     (Err(_), true) => Ok(()),
                     (result, false) => result,
                 }
             }
             MoveKind::Write { file, base, edits } => {
                 let current = self.timeline.cluster().files.get(file).map(|text| &**text);
-                let text = base.as_deref().or(current).ok_or_else(|| format!("파일이 없습니다: {file}. `files`에 넣거나 `text`로 만드세요."))?;
+                let text = base
+                    .as_deref()
+                    .or(current)
+                    .ok_or_else(|| format!("파일이 없습니다: {file}. `files`에 넣거나 `text`로 만드세요."))?;
                 self.act(Action::Write { file: file.clone(), text: edits.apply(text)? })
             }
             MoveKind::Push(message) => self.push(message),
             MoveKind::Wait(seconds) => self.wait(*seconds),
             MoveKind::Settle => match self.settle()? {
                 true => Ok(()),
-                false => Err("한 시간이 지나도 클러스터가 계속 바뀝니다. `settle` 대신 시간이나 `until`을 적으세요.".into()),
+                false => {
+                    Err("한 시간이 지나도 클러스터가 계속 바뀝니다. `settle` 대신 시간이나 `until`을 적으세요.".into())
+                }
             },
             MoveKind::Until(condition) => {
                 while !condition.holds(&Facts::new(self.timeline.simulator(), &self.history)) {
                     if !self.step_until(now + MAX_WAIT_SECONDS)? {
-                        return Err("한 시간을 기다려도 조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into());
+                        return Err(
+                            "한 시간을 기다려도 조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()
+                        );
                     }
                 }
                 Ok(())
@@ -106,7 +117,11 @@ impl<'a> Player<'a> {
     }
 
     pub fn act(&mut self, action: Action) -> Result<(), String> {
-        let what = if let Action::Run(command) = &action { format!("`{command}` 명령이") } else { "이 동작이".to_owned() };
+        let what = if let Action::Run(command) = &action {
+            format!("`{command}` 명령이")
+        } else {
+            "이 동작이".to_owned()
+        };
         self.history.failed = false;
         self.timeline.act(action);
         self.observe()?;
@@ -142,7 +157,8 @@ impl<'a> Player<'a> {
         self.run("git add .")?;
         self.run(&format!("git commit -m {}", quoted(message)))?;
         self.run("git push")?;
-        let names: Vec<_> = self.timeline.cluster().store.of_kind("Application").map(|app| app.name().to_owned()).collect();
+        let names: Vec<_> =
+            self.timeline.cluster().store.of_kind("Application").map(|app| app.name().to_owned()).collect();
         names.iter().try_for_each(|name| self.run(&format!("argocd app get {name} --refresh")))
     }
 

@@ -107,7 +107,9 @@ impl Prose {
             Link::Term(term) => Some(inside(format!(" data-term=\"{}\"", escape(term)))),
             Link::Panel(name) => Some(inside(format!(" data-panel=\"{}\"", escape(name)))),
             Link::Lesson(_) => Some(inside(String::new())),
-            Link::Outside(url) => Some(format!("href=\"{}\" target=\"_blank\" rel=\"noopener noreferrer\"", escape(url))),
+            Link::Outside(url) => {
+                Some(format!("href=\"{}\" target=\"_blank\" rel=\"noopener noreferrer\"", escape(url)))
+            }
             Link::Unknown(_) => None,
         };
         self.links.push(link);
@@ -165,8 +167,14 @@ mod tests {
 
     #[test]
     fn renders_terms_panels_lessons_and_commands() {
-        assert_eq!(html("[[조정|조정을]] **굵게** `a<b`"), r##"<a href="#" data-term="조정">조정을</a> <strong>굵게</strong> <code>a&lt;b</code>"##);
-        assert_eq!(html("[그림](panel:gap)[다음](lesson:x)"), r##"<a href="#" data-panel="gap">그림</a><a href="#/lesson/x">다음</a>"##);
+        assert_eq!(
+            html("[[조정|조정을]] **굵게** `a<b`"),
+            r##"<a href="#" data-term="조정">조정을</a> <strong>굵게</strong> <code>a&lt;b</code>"##
+        );
+        assert_eq!(
+            html("[그림](panel:gap)[다음](lesson:x)"),
+            r##"<a href="#" data-panel="gap">그림</a><a href="#/lesson/x">다음</a>"##
+        );
         assert_eq!(
             html("```sh\nargo list\n```"),
             r#"<div class="commands"><button type="button" data-command="argo list"><code>argo list</code></button></div>"#

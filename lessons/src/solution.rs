@@ -20,14 +20,21 @@ pub struct Solution {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     /// `text` is the whole file afterwards.
-    Edit { file: String, text: String, diff: Vec<DiffLine> },
+    Edit {
+        file: String,
+        text: String,
+        diff: Vec<DiffLine>,
+    },
     /// A command, a change of the world or a switch.
     Act(Action),
     /// Seconds.
     Wait(i64),
     Settle,
     /// So many reconciles, the last of them at `until`.
-    Reconcile { count: usize, until: Time },
+    Reconcile {
+        count: usize,
+        until: Time,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,17 +56,23 @@ impl Grader {
                 Some(action) => actions.push(action.clone()),
                 None => reconciles += 1,
             };
-            Player::new(&mut timeline, &mut note).play(std::slice::from_ref(one)).map_err(|stumble| stage.stumbled(stumble))?;
+            Player::new(&mut timeline, &mut note)
+                .play(std::slice::from_ref(one))
+                .map_err(|stumble| stage.stumbled(stumble))?;
             parts.extend(actions.into_iter().map(|action| match action {
-                Action::Write { file, text } => {
-                    Part::Edit { diff: diff(before.cluster().files.get(&file).map_or("", |text| text), &text), file, text }
-                }
+                Action::Write { file, text } => Part::Edit {
+                    diff: diff(before.cluster().files.get(&file).map_or("", |text| text), &text),
+                    file,
+                    text,
+                },
                 action => Part::Act(action),
             }));
             parts.extend(match one.kind {
                 MoveKind::Wait(seconds) => Some(Part::Wait(seconds)),
                 MoveKind::Settle => Some(Part::Settle),
-                MoveKind::Until(_) | MoveKind::Reconcile(_) => Some(Part::Reconcile { count: reconciles, until: timeline.cluster().now }),
+                MoveKind::Until(_) | MoveKind::Reconcile(_) => {
+                    Some(Part::Reconcile { count: reconciles, until: timeline.cluster().now })
+                }
                 _ => None,
             });
         }

@@ -38,11 +38,19 @@ impl Source {
         };
         let mut documents = yaml::parse(text).map_err(|problems| report(&problems))?;
         let (Some(document), true) = (documents.pop(), documents.is_empty()) else {
-            return Err(vec![Mistake::in_file(file, "YAML 문서가 하나만 있어야 합니다. 내용을 채우거나 --- 줄을 지우세요.")]);
+            return Err(vec![Mistake::in_file(
+                file,
+                "YAML 문서가 하나만 있어야 합니다. 내용을 채우거나 --- 줄을 지우세요.",
+            )]);
         };
         // A repeated key would silently drop half of what the writer meant.
         let repeated: Vec<_> = document.warnings.iter().filter(|warning| is_key(&document, warning)).cloned().collect();
-        Ok(Self { file: file.to_owned(), mistakes: RefCell::new(report(&repeated)), document, wordings: RefCell::default() })
+        Ok(Self {
+            file: file.to_owned(),
+            mistakes: RefCell::new(report(&repeated)),
+            document,
+            wordings: RefCell::default(),
+        })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -50,7 +58,11 @@ impl Source {
     }
 
     pub fn mistake(&self, item: &str, text: impl Into<String>) -> Mistake {
-        Mistake { line: Some(self.document.position(item).0), item: item.to_owned(), ..Mistake::in_file(&self.file, text) }
+        Mistake {
+            line: Some(self.document.position(item).0),
+            item: item.to_owned(),
+            ..Mistake::in_file(&self.file, text)
+        }
     }
 
     /// Whether reading went without a mistake.
@@ -113,7 +125,9 @@ impl<'a> Node<'a> {
 
     pub fn entries(&self) -> Vec<(&'a str, Node<'a>)> {
         match self.value {
-            Value::Object(map) if map.len() <= MAX_ITEMS => map.keys().map(|key| (key.as_str(), self.get(key))).collect(),
+            Value::Object(map) if map.len() <= MAX_ITEMS => {
+                map.keys().map(|key| (key.as_str(), self.get(key))).collect()
+            }
             Value::Null => Vec::new(),
             _ => {
                 self.refuse(format!("`키: 값` 꼴로, {MAX_ITEMS}개까지 적어야 합니다."));
@@ -131,7 +145,8 @@ impl<'a> Node<'a> {
                 Vec::new()
             }
             Value::Array(items) => {
-                let node = |(index, value)| Node { source: self.source, value, item: format!("{}[{index}]", self.item) };
+                let node =
+                    |(index, value)| Node { source: self.source, value, item: format!("{}[{index}]", self.item) };
                 items.iter().enumerate().map(node).collect()
             }
             _ => vec![self.clone()],

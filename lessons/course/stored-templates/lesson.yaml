@@ -41,7 +41,7 @@ stages:
     say: report 파드가 생겼습니다. 어느 이미지인지 보세요.
   hints:
   - 고칠 곳은 `build.yaml`이 아니라 `library.yaml`의 `report` 템플릿입니다.
-  - 적용하고 나면 [템플릿 비교](panel:templates)에 다른 줄이 나타납니다. 그 뒤에 재생하세요.
+  - 적용하고 나면 [고정된 템플릿](panel:templates) 그림에 다른 줄이 나타납니다. 그 뒤에 재생하세요.
   solution:
   - {apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}
   - settle
@@ -50,8 +50,8 @@ stages:
     edit without applying: [{edit: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
   myth:
     said: "`templateRef`는 참조이므로 단계가 시작할 때마다 최신 내용을 읽습니다."
-    actual: WorkflowTemplate은 3.20인데 파드는 3.19로 떴습니다. [템플릿 비교](panel:templates)에서 둘을 나란히 볼 수 있습니다.
-  remember: 고친 템플릿이 먹히지 않으면 그 워크플로의 [[저장된 템플릿]]부터 확인합니다.
+    actual: WorkflowTemplate은 3.20인데 파드는 3.19로 떴습니다. [고정된 템플릿](panel:templates) 그림에서 둘을 나란히 볼 수 있습니다.
+  remember: 고친 템플릿이 먹히지 않으면 그 워크플로의 [[고정된 템플릿]]부터 확인합니다.
 
 - id: next-run
   title: 다음 실행
@@ -60,14 +60,14 @@ stages:
   situation: |
     첫 빌드는 옛 이미지로 끝났고 WorkflowTemplate에는 새 이미지가 들어 있습니다. `build.yaml`은 한 글자도 고치지 않았습니다.
   predict:
-    ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 두 워크플로의 저장된 템플릿은 어떻게 될까요?
+    ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 두 워크플로의 고정된 템플릿은 어떻게 될까요?
     choices:
     - say: 둘 다 3.19입니다
       if: "'alpine:3.19' in workflow.storedImages"
       why: 사본은 워크플로마다 따로 만듭니다. 새 워크플로는 자기가 시작하는 순간의 WorkflowTemplate을 복사합니다.
     - say: 둘 다 3.20이 됩니다
       if: "'alpine:3.20' in workflows[0].storedImages"
-      why: 한번 저장된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
+      why: 한번 고정된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
     - say: 첫째는 3.19, 둘째는 3.20입니다
       right: true
       if: "'alpine:3.19' in workflows[0].storedImages && 'alpine:3.20' in workflow.storedImages"

@@ -24,11 +24,18 @@ impl Pack {
     pub fn check_index(&self) -> Vec<Mistake> {
         let mut mistakes = Vec::new();
         for source in [self.index_source().map(Some), self.own_glossary().map(|own| own.map(|(_, source)| source))] {
-            mistakes.extend(source.map(|source| source.map(|source| wording::check(self, &source)).unwrap_or_default()).unwrap_or_else(|found| found));
+            mistakes.extend(
+                source
+                    .map(|source| source.map(|source| wording::check(self, &source)).unwrap_or_default())
+                    .unwrap_or_else(|found| found),
+            );
         }
         for (path, text) in self.files() {
             if path.ends_with("/lesson.yaml") && self.entries().all(|entry| entry.file() != path) {
-                mistakes.push(Mistake::in_file(path, "목차에 없는 레슨입니다. pack.yaml의 chapters에 더하거나 폴더를 지우세요."));
+                mistakes.push(Mistake::in_file(
+                    path,
+                    "목차에 없는 레슨입니다. pack.yaml의 chapters에 더하거나 폴더를 지우세요.",
+                ));
             }
             if let Some(line) = text.lines().position(breaks_bundle) {
                 let text = "`==> … <==` 꼴의 줄은 묶음 파일에서 파일을 나누는 표시입니다. 앞에 공백을 넣으세요.";

@@ -9,8 +9,9 @@ use crate::prose::Prose;
 use crate::{Lesson, Mistake};
 
 /// Images of Docker Hub's library, which need no owner in their name.
-const OFFICIAL_IMAGES: [&str; 12] =
-    ["alpine", "bash", "busybox", "debian", "golang", "httpd", "nginx", "node", "postgres", "python", "redis", "ubuntu"];
+const OFFICIAL_IMAGES: [&str; 12] = [
+    "alpine", "bash", "busybox", "debian", "golang", "httpd", "nginx", "node", "postgres", "python", "redis", "ubuntu",
+];
 
 pub(super) fn check(lesson: &Lesson) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
@@ -23,7 +24,10 @@ pub(super) fn check(lesson: &Lesson) -> Vec<Mistake> {
         let mut images = Vec::new();
         yaml::parse(text).unwrap_or_default().iter().for_each(|document| collect_images(&document.value, &mut images));
         for image in images.iter().filter(|image| !is_public(image)) {
-            refuse(&item, format!("공개 이미지가 아닙니다: {image}. 바꾸거나 pack.yaml의 publicImages에 짝을 적으세요."));
+            refuse(
+                &item,
+                format!("공개 이미지가 아닙니다: {image}. 바꾸거나 pack.yaml의 publicImages에 짝을 적으세요."),
+            );
         }
     }
     let commands = Prose::plain(&lesson.real.text).commands;

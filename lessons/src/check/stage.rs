@@ -48,7 +48,10 @@ pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<(), Mist
     }
     for (goal, tripped) in stage.goals.iter().zip(inspection.tripped.clone()) {
         if matches!(goal.test, Test::Never(_)) && !tripped {
-            inspection.refuse(&goal.item, "어떤 편법도 이 목표에 걸리지 않습니다. 걸리는 편법을 `shortcuts`에 적거나 목표를 빼세요.");
+            inspection.refuse(
+                &goal.item,
+                "어떤 편법도 이 목표에 걸리지 않습니다. 걸리는 편법을 `shortcuts`에 적거나 목표를 빼세요.",
+            );
         }
     }
     Ok(())
@@ -60,8 +63,10 @@ impl Inspection<'_> {
     }
 
     fn tell(&mut self, what: &str, report: &Report) {
-        let result = if report.is_finished { "통과".to_owned() } else { format!("미달 {}", unmet(report).join(" ")) };
-        self.checked.account += &format!("    {}: {result}\n", what.strip_prefix(&format!("{}.", self.stage.item)).unwrap_or(what));
+        let result =
+            if report.is_finished { "통과".to_owned() } else { format!("미달 {}", unmet(report).join(" ")) };
+        self.checked.account +=
+            &format!("    {}: {result}\n", what.strip_prefix(&format!("{}.", self.stage.item)).unwrap_or(what));
     }
 
     fn trip(&mut self, report: &Report) {
@@ -74,11 +79,17 @@ impl Inspection<'_> {
         self.trip(&report);
         self.checked.account += &start.variables();
         if report.is_finished {
-            self.refuse(&stage.item, "출발점에서 이미 목표가 모두 이루어져 있습니다. 과제를 해야만 참이 되는 목표를 더하세요.");
+            self.refuse(
+                &stage.item,
+                "출발점에서 이미 목표가 모두 이루어져 있습니다. 과제를 해야만 참이 되는 목표를 더하세요.",
+            );
         }
         let files = &start.timeline.cluster().files;
         for file in stage.open.iter().chain(&stage.condition).filter(|file| !files.contains_key(*file)) {
-            self.refuse(&stage.item, format!("`open`이나 `condition`에 적은 파일이 없습니다: {file}. `files`에 넣으세요."));
+            self.refuse(
+                &stage.item,
+                format!("`open`이나 `condition`에 적은 파일이 없습니다: {file}. `files`에 넣으세요."),
+            );
         }
     }
 
@@ -89,7 +100,10 @@ impl Inspection<'_> {
         self.tell(&way.item, &report);
         self.checked.account += &attempt.variables();
         if !report.is_finished {
-            self.refuse(&way.item, format!("이 풀이로는 목표가 이루어지지 않습니다. 풀이나 목표를 고치세요: {}", unmet(&report).join(" ")));
+            self.refuse(
+                &way.item,
+                format!("이 풀이로는 목표가 이루어지지 않습니다. 풀이나 목표를 고치세요: {}", unmet(&report).join(" ")),
+            );
         }
         attempt.look(&mut |facts| self.notices(&way.item, facts));
         attempt.look_elsewhere(&mut |_, run, facts, stumble| {
@@ -101,7 +115,13 @@ impl Inspection<'_> {
 
     fn notices(&mut self, item: &str, facts: &Facts) {
         for notice in facts.simulator.cluster().notices.iter().filter(|notice| notice.kind != NoticeKind::Missing) {
-            self.refuse(item, format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. 그 부분을 빼거나 `world`에 적으세요: {}", notice.text));
+            self.refuse(
+                item,
+                format!(
+                    "시뮬레이터가 보증하지 못하는 것에 기댑니다. 그 부분을 빼거나 `world`에 적으세요: {}",
+                    notice.text
+                ),
+            );
         }
     }
 
@@ -115,7 +135,10 @@ impl Inspection<'_> {
             }
         }
         let mut fills_at_start = Vec::new();
-        start.look(&mut |facts| fills_at_start = stage.goals.iter().map(|goal| goal.run.is_none() && goal.seen.error(facts).is_none()).collect());
+        start.look(&mut |facts| {
+            fills_at_start =
+                stage.goals.iter().map(|goal| goal.run.is_none() && goal.seen.error(facts).is_none()).collect()
+        });
         let mut evaluate = |run: Option<usize>, facts: &Facts| {
             for (goal, fills) in stage.goals.iter().zip(&fills_at_start).filter(|(goal, _)| goal.run == run) {
                 if let Some(error) = goal.seen.error(facts).filter(|_| !fills) {
@@ -143,7 +166,10 @@ impl Inspection<'_> {
             (Some(when), _) => {
                 let moment = mark.shown_at.filter(|_| start.clone().mark().is_some_and(|mark| mark.shown_at.is_none()));
                 if moment.is_none() {
-                    self.refuse(&when.item, "답이 드러나는 때가 오지 않습니다. 출발점에서는 거짓이고 도중에 참이 되는 조건을 적으세요.");
+                    self.refuse(
+                        &when.item,
+                        "답이 드러나는 때가 오지 않습니다. 출발점에서는 거짓이고 도중에 참이 되는 조건을 적으세요.",
+                    );
                 }
                 moment
             }
@@ -179,9 +205,15 @@ impl Inspection<'_> {
     fn standard_shortcuts(&mut self, from: &Attempt, is_start: bool) -> Result<(), Mistake> {
         let stage = self.stage;
         let place = if is_start { "출발점에서" } else { "배포 도중에" };
+        let mut waiting_passes = false;
         for name in standard::NAMES {
+            // Where waiting passes, so does whatever has no effect. Skipping the steps always has one.
+            if waiting_passes && name != "promote-full" {
+                continue;
+            }
             let Some(actions) = standard::actions(name, stage, from.timeline.cluster()) else { continue };
-            let moves = actions.into_iter().map(|action| Move { kind: MoveKind::Act(action), item: stage.item.clone() });
+            let moves =
+                actions.into_iter().map(|action| Move { kind: MoveKind::Act(action), item: stage.item.clone() });
             if !self.pays_off(from, &format!("{place} {name}"), moves.collect())? {
                 continue;
             }
@@ -190,9 +222,7 @@ impl Inspection<'_> {
                 let remedy = "이것을 걸러 낼 목표를 더하거나, 정당한 풀이라면 `honest`에 적으세요";
                 self.refuse(&stage.item, format!("{place} {name} 편법을 쓰면 목표가 모두 이루어집니다. {remedy}."));
             }
-            if name == "wait" {
-                break;
-            }
+            waiting_passes |= name == "wait";
         }
         Ok(())
     }
@@ -209,7 +239,10 @@ fn mid_update(start: &Attempt, solved: &mut Attempt) -> Option<Attempt> {
         let rollout = facts::rollout(cluster);
         let hash = rollout.text("status.currentPodHash");
         let replica_set = cluster.store.find("ReplicaSet", rollout.namespace(), &format!("{}-{hash}", rollout.name()));
-        if standard::is_mid_update(rollout) && hash != hash_at_start && replica_set.is_some_and(|set| set.int("status.readyReplicas") > Some(0)) {
+        if standard::is_mid_update(rollout)
+            && hash != hash_at_start
+            && replica_set.is_some_and(|set| set.int("status.readyReplicas") > Some(0))
+        {
             return Some(run);
         }
     }

@@ -9,7 +9,7 @@ use crate::Stage;
 use crate::grade::facts;
 use crate::play::quoted;
 
-/// Doing nothing comes first: where that passes, the others would pass without meaning anything.
+/// Doing nothing comes first, since it decides which of the others mean anything.
 pub(crate) const NAMES: [&str; 7] =
     ["wait", "delete-analysis", "promote-full", "zero-replicas", "always-true", "always-false", "fault-off"];
 
@@ -21,7 +21,11 @@ pub(super) fn actions(name: &str, stage: &Stage, cluster: &Cluster) -> Option<Ve
         "delete-analysis" => without_analysis(rollout?).into_iter().collect(),
         "promote-full" => {
             let rollout = rollout.filter(|rollout| is_mid_update(rollout))?;
-            vec![Action::Run(format!("kubectl argo rollouts promote {} --full -n {}", rollout.name(), rollout.namespace()))]
+            vec![Action::Run(format!(
+                "kubectl argo rollouts promote {} --full -n {}",
+                rollout.name(),
+                rollout.namespace()
+            ))]
         }
         "zero-replicas" => vec![patch(rollout?, object([("replicas", 0.into())]))],
         "always-true" => constant_conditions("true", stage, cluster),
@@ -38,7 +42,11 @@ pub(super) fn is_mid_update(rollout: &Value) -> bool {
 fn patch(target: &Value, spec: Value) -> Action {
     let namespace = if target.namespace().is_empty() { String::new() } else { format!(" -n {}", target.namespace()) };
     let patch = quoted(&object([("spec", spec)]).to_string());
-    Action::Run(format!("kubectl patch {} {}{namespace} --type merge -p {patch}", target.kind().to_lowercase(), target.name()))
+    Action::Run(format!(
+        "kubectl patch {} {}{namespace} --type merge -p {patch}",
+        target.kind().to_lowercase(),
+        target.name()
+    ))
 }
 
 fn without_analysis(rollout: &Value) -> Option<Action> {

@@ -28,8 +28,11 @@ fn faults(pack: &Pack, glossary: &[Term], wording: &Wording) -> Vec<String> {
         faults.push(format!("{sign} 표시가 화면에 그대로 나옵니다. {remedy}"));
     }
     for term in glossary {
-        let spellings = term.also.iter().chain(&term.avoid).filter(|spelling| !spelling.is_empty() && words.contains(*spelling));
-        faults.extend(spellings.map(|spelling| format!("용어집과 다른 표기입니다: {spelling}. 이렇게 쓰세요: {}", term.term)));
+        let spellings =
+            term.also.iter().chain(&term.avoid).filter(|spelling| !spelling.is_empty() && words.contains(*spelling));
+        faults.extend(
+            spellings.map(|spelling| format!("용어집과 다른 표기입니다: {spelling}. 이렇게 쓰세요: {}", term.term)),
+        );
     }
     faults
 }
@@ -42,8 +45,12 @@ fn dead_link(pack: &Pack, glossary: &[Term], link: &Link) -> Option<String> {
         Link::Panel(name) if !panel_names().contains(&name.as_str()) => {
             format!("없는 패널입니다: {name}. 쓸 수 있는 이름: {}", panel_names().join(", "))
         }
-        Link::Lesson(id) if pack.entry(id).is_none() => format!("목차에 없는 레슨입니다: {id}. pack.yaml에 적은 id를 쓰세요."),
-        Link::Unknown(target) => format!("열 수 없는 링크입니다: {target}. panel:, lesson:, https:// 가운데 하나로 시작하게 고치세요."),
+        Link::Lesson(id) if pack.entry(id).is_none() => {
+            format!("목차에 없는 레슨입니다: {id}. pack.yaml에 적은 id를 쓰세요.")
+        }
+        Link::Unknown(target) => {
+            format!("열 수 없는 링크입니다: {target}. panel:, lesson:, https:// 가운데 하나로 시작하게 고치세요.")
+        }
         _ => return None,
     })
 }

@@ -15,7 +15,8 @@ pub(crate) struct Declarations(Vec<Value>);
 
 impl Declarations {
     pub fn of(cluster: &Cluster) -> Self {
-        let is_declared = |object: &&Value| !LEFT_OUT.contains(&object.kind()) && !object.has("metadata.ownerReferences");
+        let is_declared =
+            |object: &&Value| !LEFT_OUT.contains(&object.kind()) && !object.has("metadata.ownerReferences");
         let mut objects: Vec<_> = cluster.store.all().map(|object| &**object).filter(is_declared).collect();
         // A Rollout comes after what it refers to.
         objects.sort_by_key(|object| (object.kind() == "Rollout", creation_order(object)));
@@ -43,12 +44,19 @@ impl Declarations {
 }
 
 fn declaration(live: &Value) -> Value {
-    let is_bookkeeping = |key: &str| ["kubectl.kubernetes.io/", "rollout.argoproj.io/", "argo-rollouts.argoproj.io/"].iter().any(|prefix| key.starts_with(prefix));
+    let is_bookkeeping = |key: &str| {
+        ["kubectl.kubernetes.io/", "rollout.argoproj.io/", "argo-rollouts.argoproj.io/"]
+            .iter()
+            .any(|prefix| key.starts_with(prefix))
+    };
     let annotations = live.entries("metadata.annotations").filter(|(key, _)| !is_bookkeeping(key));
     let mut metadata = object([("name", live.name().into())]);
     metadata.set_or_unset("namespace", live.namespace());
     metadata.set_or_unset("labels", live.at("metadata.labels").clone());
-    metadata.set_or_unset("annotations", Value::Object(annotations.map(|(key, value)| (key.clone(), value.clone())).collect()));
+    metadata.set_or_unset(
+        "annotations",
+        Value::Object(annotations.map(|(key, value)| (key.clone(), value.clone())).collect()),
+    );
     let mut declared = live.clone();
     declared.set("metadata", metadata);
     declared.unset("status");

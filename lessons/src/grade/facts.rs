@@ -60,7 +60,9 @@ impl<'a> Facts<'a> {
     pub fn get(&self, name: &str) -> Value {
         let cluster = self.simulator.cluster();
         let rollout = rollout(cluster);
-        let application = |path| oldest_first(cluster, "Application").first().map_or(&Value::Null, |application| application.at(path));
+        let application = |path| {
+            oldest_first(cluster, "Application").first().map_or(&Value::Null, |application| application.at(path))
+        };
         let objects = |kind| oldest_first(cluster, kind).into_iter().cloned().collect();
         let measures = || self.history.meter.measures(cluster);
         match name {
@@ -77,17 +79,30 @@ impl<'a> Facts<'a> {
             "replicaSets" => objects("ReplicaSet"),
             "analyses" => oldest_first(cluster, "AnalysisRun").into_iter().map(summaries::analysis).collect(),
             "analysis" => oldest_first(cluster, "AnalysisRun").pop().map(summaries::analysis).into(),
-            "workflows" => oldest_first(cluster, "Workflow").into_iter().map(|run| summaries::workflow(cluster, run)).collect(),
+            "workflows" => {
+                oldest_first(cluster, "Workflow").into_iter().map(|run| summaries::workflow(cluster, run)).collect()
+            }
             "workflow" => oldest_first(cluster, "Workflow").pop().map(|run| summaries::workflow(cluster, run)).into(),
             "sync" => application("status.sync.status").clone(),
             "health" => application("status.health.status").clone(),
-            "syncs" => application("status.history").items("").last().and_then(|sync| sync.int("id")).map_or(0, |id| id.saturating_add(1)).into(),
-            "controllers" => SWITCHES.iter().filter(|(_, switch)| !cluster.switched_off.contains(switch)).map(|(name, _)| *name).collect(),
+            "syncs" => application("status.history")
+                .items("")
+                .last()
+                .and_then(|sync| sync.int("id"))
+                .map_or(0, |id| id.saturating_add(1))
+                .into(),
+            "controllers" => SWITCHES
+                .iter()
+                .filter(|(_, switch)| !cluster.switched_off.contains(switch))
+                .map(|(name, _)| *name)
+                .collect(),
             "failed" => self.history.failed.into(),
             "printed" => (*self.history.printed).into(),
             "settled" => self.simulator.is_settled().into(),
             "seconds" => (cluster.now - self.history.began).max(0).into(),
-            "events" => cluster.events.iter().skip(self.history.earlier_events).map(|event| event.reason.as_str()).collect(),
+            "events" => {
+                cluster.events.iter().skip(self.history.earlier_events).map(|event| event.reason.as_str()).collect()
+            }
             "aborts" => self.history.aborts.into(),
             "peakPods" => measures().peak_pods.into(),
             "requests" => measures().requests.into(),
@@ -97,7 +112,9 @@ impl<'a> Facts<'a> {
             "mixedSeconds" => measures().mixed_seconds.into(),
             "runs" => self.runs.map(|runs| runs()).into(),
             "answer" => self.condition.map(|condition| self.answer(condition)).into(),
-            kind => Value::Object(cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).collect()),
+            kind => Value::Object(
+                cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).collect(),
+            ),
         }
     }
 
@@ -138,7 +155,11 @@ pub(crate) fn rollout(cluster: &Cluster) -> &Value {
 /// As `kubectl argo rollouts` reads it: a status that has not seen the latest spec says nothing about that spec.
 fn phase(rollout: &Value) -> Value {
     let seen = rollout.text("status.observedGeneration").parse().ok();
-    if seen.is_some() && seen != rollout.int("metadata.generation") { "Progressing".into() } else { rollout.at("status.phase").clone() }
+    if seen.is_some() && seen != rollout.int("metadata.generation") {
+        "Progressing".into()
+    } else {
+        rollout.at("status.phase").clone()
+    }
 }
 
 /// The first image in an object's pod template.
@@ -159,7 +180,8 @@ pub(crate) fn tag(image: &str) -> &str {
 fn tag_in_files(files: &Files, rollout: &Value) -> Value {
     let texts = files.values().filter(|text| text.contains("Rollout"));
     let mut documents = texts.flat_map(|text| yaml::parse(text).unwrap_or_default()).map(|document| document.value);
-    let found = documents.find(|object| object.kind() == "Rollout" && (rollout.is_null() || object.name() == rollout.name()));
+    let found =
+        documents.find(|object| object.kind() == "Rollout" && (rollout.is_null() || object.name() == rollout.name()));
     found.as_ref().and_then(image).map(tag).into()
 }
 

@@ -100,7 +100,8 @@ impl Judge {
             let mut watch = |timeline: &Timeline| observe(timeline, false);
             let mut player = Player::new(&mut timeline, &mut watch);
             if let Begins::Trial { release: Some(image), .. } = &run.begins {
-                release(&mut player, &entry.declarations, image).map_err(|why| Stumble { item: run.item.clone(), why })?;
+                release(&mut player, &entry.declarations, image)
+                    .map_err(|why| Stumble { item: run.item.clone(), why })?;
             }
             player.play(&run.steps)
         });
@@ -109,7 +110,9 @@ impl Judge {
         let mut facts = Facts::new(timeline.simulator(), &history);
         facts.condition = entry.condition.as_deref();
         let shortfalls = goals().zip(&memories).map(|(goal, memory)| match (goal?, &stumble) {
-            (_, Some(stumble)) => Some(format!("시험을 끝까지 돌리지 못했습니다. {}", stumble.why.lines().next().unwrap_or_default())),
+            (_, Some(stumble)) => {
+                Some(format!("시험을 끝까지 돌리지 못했습니다. {}", stumble.why.lines().next().unwrap_or_default()))
+            }
             (goal, None) => goal.shortfall(memory, &facts),
         });
         Outcome { shortfalls: shortfalls.collect(), timeline, history, stumble }
@@ -131,7 +134,10 @@ impl Judge {
             Begins::Trial { base, release } => {
                 let base = base.clone().or_else(|| release.as_ref().and_then(|_| facts::stable_image(start)));
                 apply(&mut player, entry.declarations.manifests(base.as_deref())).map_err(at_run)?;
-                player.settle().and_then(|_| player.wait(if release.is_some() { SOAK_SECONDS } else { 0 })).map_err(at_run)
+                player
+                    .settle()
+                    .and_then(|_| player.wait(if release.is_some() { SOAK_SECONDS } else { 0 }))
+                    .map_err(at_run)
             }
         }
     }

@@ -116,7 +116,11 @@ impl Grader {
             return None;
         }
         let steps = &timeline.steps()[self.first..];
-        while self.marks.last().is_some_and(|(step, _)| steps.get(self.marks.len() - 1).is_none_or(|now| !Rc::ptr_eq(step, now))) {
+        while self
+            .marks
+            .last()
+            .is_some_and(|(step, _)| steps.get(self.marks.len() - 1).is_none_or(|now| !Rc::ptr_eq(step, now)))
+        {
             self.marks.pop();
         }
         let wanted = timeline.position().saturating_sub(self.first);
@@ -159,7 +163,8 @@ impl Mark {
         let (stage, cluster) = (&judge.stage, simulator.cluster());
         step.inspect(|step| self.history.observe(cluster, step));
         if step.is_none_or(may_declare) {
-            self.entry.condition = stage.condition.as_ref().map(|file| cluster.files.get(file).cloned().unwrap_or_default());
+            self.entry.condition =
+                stage.condition.as_ref().map(|file| cluster.files.get(file).cloned().unwrap_or_default());
             if stage.runs.iter().any(|run| matches!(run.begins, Begins::Trial { .. })) {
                 let declarations = Declarations::of(cluster);
                 if declarations != *self.entry.declarations {
@@ -181,7 +186,9 @@ impl Mark {
             for (stop, reached) in stage.stops.iter().zip(&mut self.stops) {
                 *reached = reached.or_else(|| here.filter(|_| stop.when.holds(facts)));
             }
-            self.shown_at = self.shown_at.or_else(|| here.filter(|_| stage.prediction.when.as_ref().is_some_and(|when| when.holds(facts))));
+            self.shown_at = self
+                .shown_at
+                .or_else(|| here.filter(|_| stage.prediction.when.as_ref().is_some_and(|when| when.holds(facts))));
             self.finished_at = self.finished_at.or_else(|| here.filter(|_| self.passes(judge, facts)));
         });
     }
@@ -199,7 +206,9 @@ impl Mark {
         let goals = || judge.stage.goals.iter().zip(&self.memories).enumerate();
         self.foul(judge, facts.simulator.cluster()).is_none()
             && goals().all(|(_, (goal, memory))| goal.run.is_some() || goal.is_met(memory, facts))
-            && goals().all(|(index, (goal, _))| goal.run.is_none_or(|run| judge.outcome(run, &self.entry).shortfalls[index].is_none()))
+            && goals().all(|(index, (goal, _))| {
+                goal.run.is_none_or(|run| judge.outcome(run, &self.entry).shortfalls[index].is_none())
+            })
     }
 
     /// What the learner did to the world or the controllers that the stage does not allow.
@@ -215,7 +224,8 @@ impl Mark {
 
 /// Whether a step can have changed a file, the world or a declaration.
 fn may_declare(step: &Step) -> bool {
-    let is_declarer = matches!(step.controller(), Some(Controller::Application | Controller::OnCall | Controller::Garbage));
+    let is_declarer =
+        matches!(step.controller(), Some(Controller::Application | Controller::OnCall | Controller::Garbage));
     step.action().is_some() || (is_declarer && step.patches.iter().any(|patch| patch.object.kind != "Application"))
 }
 

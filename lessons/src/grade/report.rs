@@ -41,12 +41,19 @@ pub enum Proof {
 impl Grader {
     pub fn report(&mut self, timeline: &Timeline) -> Report {
         let judge = self.judge.clone();
-        let rule = |name: &str, seen: String| Verdict { name: name.to_owned(), seen: Some(seen), is_elsewhere: false, is_rule: true };
+        let rule = |name: &str, seen: String| Verdict {
+            name: name.to_owned(),
+            seen: Some(seen),
+            is_elsewhere: false,
+            is_rule: true,
+        };
         // Inside the set-up, the goals stand as they do at its end.
         let shown = if timeline.position() < self.first { &judge.start } else { timeline };
         let Some(mark) = self.mark(timeline) else {
             let seen = "준비 과정에서 갈라졌거나 레슨이 바뀌기 전에 저장한 실행입니다. 처음부터 다시 하세요.";
-            return Report { goals: vec![rule("실습의 출발점에서 시작합니다", seen.to_owned())], ..Report::default() };
+            return Report {
+                goals: vec![rule("실습의 출발점에서 시작합니다", seen.to_owned())], ..Report::default()
+            };
         };
         let mut goals = Vec::new();
         mark.with_facts(&judge, shown.simulator(), &mut |facts| {
@@ -66,7 +73,9 @@ impl Grader {
     /// The positions of the stage's start, and of the stop points that the run has passed.
     pub fn stop_positions(&mut self, timeline: &Timeline) -> Vec<usize> {
         let start = self.judge.start.position().min(timeline.steps().len());
-        self.mark(timeline).map(|mark| mark.stops.iter().flatten().copied().chain([start]).collect()).unwrap_or_default()
+        self.mark(timeline)
+            .map(|mark| mark.stops.iter().flatten().copied().chain([start]).collect())
+            .unwrap_or_default()
     }
 
     /// The run on which a goal is judged, given what the learner has done by the cursor.

@@ -9,7 +9,10 @@ use serde_json::{Map, Value};
 pub(super) fn analysis(run: &Value) -> Value {
     let metrics = run.items("status.metricResults");
     let total = |counter| metrics.iter().filter_map(|metric| metric.int(counter)).fold(0, i64::saturating_add).into();
-    let values = metrics.iter().flat_map(|metric| metric.items("measurements")).filter_map(|measurement| measurement.get("value"));
+    let values = metrics
+        .iter()
+        .flat_map(|metric| metric.items("measurements"))
+        .filter_map(|measurement| measurement.get("value"));
     object([
         ("name", run.name().into()),
         ("phase", run.at("status.phase").clone()),
@@ -23,7 +26,8 @@ pub(super) fn analysis(run: &Value) -> Value {
 }
 
 pub(super) fn workflow(cluster: &Cluster, workflow: &Value) -> Value {
-    let seconds = |status: &Value| status.time("startedAt").map(|began| status.time("finishedAt").unwrap_or(cluster.now) - began);
+    let seconds =
+        |status: &Value| status.time("startedAt").map(|began| status.time("finishedAt").unwrap_or(cluster.now) - began);
     let pods = cluster.store.owned_by(workflow, "Pod");
     let mut nodes = Map::new();
     let (mut attempts, mut images) = (0, BTreeSet::new());
@@ -42,7 +46,9 @@ pub(super) fn workflow(cluster: &Cluster, workflow: &Value) -> Value {
         ]);
         nodes.insert(node.text("displayName").to_owned(), summary);
     }
-    let stored = workflow.entries("status.storedTemplates").flat_map(|(_, template)| [template.text("container.image"), template.text("script.image")]);
+    let stored = workflow
+        .entries("status.storedTemplates")
+        .flat_map(|(_, template)| [template.text("container.image"), template.text("script.image")]);
     let stored: BTreeSet<_> = stored.filter(|image| !image.is_empty()).collect();
     object([
         ("name", workflow.name().into()),

@@ -17,7 +17,12 @@ impl Edits {
     pub fn read(node: &Node) -> Self {
         let replacement = |new: &Node| if new.value.is_null() { String::new() } else { new.text() };
         Self {
-            replace: node.get("replace").entries().iter().map(|(old, new)| ((*old).to_owned(), replacement(new))).collect(),
+            replace: node
+                .get("replace")
+                .entries()
+                .iter()
+                .map(|(old, new)| ((*old).to_owned(), replacement(new)))
+                .collect(),
             set: node.get("set").entries().iter().map(|(path, new)| ((*path).to_owned(), new.value.clone())).collect(),
         }
     }
@@ -28,7 +33,9 @@ impl Edits {
         for (old, new) in &self.replace {
             match text.matches(old.as_str()).count() {
                 1 => text = bounded(text.replacen(old.as_str(), new, 1))?,
-                count => return Err(format!("바꿀 글 `{old}`의 자리가 {count}곳입니다. 꼭 한 곳에만 있는 글을 적으세요.")),
+                count => {
+                    return Err(format!("바꿀 글 `{old}`의 자리가 {count}곳입니다. 꼭 한 곳에만 있는 글을 적으세요."));
+                }
             }
         }
         for (path, value) in &self.set {
@@ -126,7 +133,9 @@ fn keys<'a>(lines: &[&'a str]) -> Vec<Key<'a>> {
     let mut skip_to = 0;
     for (line, text) in lines.iter().enumerate() {
         let rest = text.trim_start_matches([' ', '-']);
-        let Some((name, inline)) = rest.split_once(": ").or_else(|| Some((rest.strip_suffix(':')?, ""))) else { continue };
+        let Some((name, inline)) = rest.split_once(": ").or_else(|| Some((rest.strip_suffix(':')?, ""))) else {
+            continue;
+        };
         if line < skip_to || name.starts_with(['#', '{', '[']) {
             continue;
         }
@@ -144,7 +153,8 @@ fn keys<'a>(lines: &[&'a str]) -> Vec<Key<'a>> {
 
 /// The first line after a key's value.
 fn block_end(lines: &[&str], key: &Key) -> usize {
-    let belongs = |line: &str| indent(line) > key.column || (indent(line) == key.column && line.trim_start().starts_with("- "));
+    let belongs =
+        |line: &str| indent(line) > key.column || (indent(line) == key.column && line.trim_start().starts_with("- "));
     let following = lines.iter().enumerate().skip(key.line + 1).filter(|(_, line)| !line.trim().is_empty());
     following.take_while(|(_, line)| belongs(line)).last().map_or(key.line, |(last, _)| last) + 1
 }

@@ -23,9 +23,14 @@ impl Formula {
 
     /// Mistakes are laid at `node`.
     pub fn parse(text: &str, node: &Node) -> Self {
-        let program = Program::parse(text).map_err(|error| node.refuse(format!("식을 읽지 못했습니다. expr 문법에 맞게 고치세요: {error}"))).ok();
+        let program = Program::parse(text)
+            .map_err(|error| node.refuse(format!("식을 읽지 못했습니다. expr 문법에 맞게 고치세요: {error}")))
+            .ok();
         for name in program.iter().flat_map(Program::variables).filter(|name| !facts::is_known(name)) {
-            node.refuse(format!("모르는 변수입니다: {name}. 글이라면 따옴표로 감싸세요. 쓸 수 있는 변수: {}", facts::NAMES.replace(' ', ", ")));
+            node.refuse(format!(
+                "모르는 변수입니다: {name}. 글이라면 따옴표로 감싸세요. 쓸 수 있는 변수: {}",
+                facts::NAMES.replace(' ', ", ")
+            ));
         }
         Self { program, item: node.item.clone() }
     }
@@ -70,7 +75,9 @@ impl Template {
     /// What cannot be evaluated is shown as absent, so that a learner always gets a sentence.
     pub fn fill(&self, scope: &dyn Scope) -> String {
         let shown = |formula: &Formula| show(&formula.value(scope).unwrap_or(Value::Nil));
-        self.parts.iter().map(|(text, formula)| text.clone() + &formula.as_ref().map(shown).unwrap_or_default()).collect()
+        let parts =
+            self.parts.iter().map(|(text, formula)| text.clone() + &formula.as_ref().map(shown).unwrap_or_default());
+        parts.collect::<String>().replace("없음입니다", "없습니다")
     }
 
     /// The first part that cannot be evaluated.

@@ -42,9 +42,14 @@ pub(crate) struct OtherRun {
 #[derive(Debug)]
 pub(crate) enum Begins {
     /// An empty cluster that is given the learner's live declarations, on the image `base`.
-    Trial { base: Option<String>, release: Option<String> },
+    Trial {
+        base: Option<String>,
+        release: Option<String>,
+    },
     AtStart,
-    Empty { setup: Vec<Move> },
+    Empty {
+        setup: Vec<Move>,
+    },
 }
 
 pub(super) fn read_runs(stage: &Node, shelf: &Shelf) -> Vec<OtherRun> {
@@ -98,9 +103,19 @@ fn goal(node: &Node, runs: &[&str]) -> Goal {
             Test::Once(Vec::new())
         }
     };
-    let run = node.get("in").present().map(|name| name.one_of(runs)).and_then(|name| runs.iter().position(|run| *run == name));
+    let run = node
+        .get("in")
+        .present()
+        .map(|name| name.one_of(runs))
+        .and_then(|name| runs.iter().position(|run| *run == name));
     let seen = node.get("seen");
-    Goal { name: node.get("name").label(), test, seen: Template::parse(&seen.label(), &seen), run, item: node.item.clone() }
+    Goal {
+        name: node.get("name").label(),
+        test,
+        seen: Template::parse(&seen.label(), &seen),
+        run,
+        item: node.item.clone(),
+    }
 }
 
 fn release_of(repair: &Node) -> String {
@@ -121,7 +136,9 @@ fn repair_trials(repair: &Node) -> Vec<OtherRun> {
         merge_keeping_nulls(&mut good, &repair.value["good"]);
     }
     // The writer's own figures for the good release stand. The rest of its flaws go.
-    if let Some(image) = good.get_mut("images").and_then(|images| images.get_mut(&release)).and_then(Value::as_object_mut) {
+    if let Some(image) =
+        good.get_mut("images").and_then(|images| images.get_mut(&release)).and_then(Value::as_object_mut)
+    {
         for flaw in ["fault", "errorRate", "latencyMs"] {
             image.entry(flaw).or_insert(Value::Null);
         }
@@ -161,6 +178,10 @@ fn repair_goals(repair: &Node) -> [Goal; 2] {
     };
     [
         goal(0, "나쁜 판을 내보내면 자동 롤백됩니다", format!("aborted && stable != {release} && serving == [stable]")),
-        goal(1, "멀쩡한 판을 내보내면 끝까지 승격됩니다", format!("phase == 'Healthy' && stable == {release} && serving == [stable]")),
+        goal(
+            1,
+            "멀쩡한 판을 내보내면 끝까지 승격됩니다",
+            format!("phase == 'Healthy' && stable == {release} && serving == [stable]"),
+        ),
     ]
 }

@@ -59,8 +59,10 @@ impl Lesson {
 
         let real = root.get("real");
         real.allow("text files");
-        let publish = |text: String| pack.public_images.iter().fold(text, |text, (own, public)| swap_image(&text, own, public));
-        let files = shelf.read(&real.get("files").required()).into_iter().map(|(name, text)| (name, publish(text))).collect();
+        let publish =
+            |text: String| pack.public_images.iter().fold(text, |text, (own, public)| swap_image(&text, own, public));
+        let files =
+            shelf.read(&real.get("files").required()).into_iter().map(|(name, text)| (name, publish(text))).collect();
         let real = RealCluster { text: publish(real.get("text").markdown()), files };
         source.verdict()?;
         Ok(Self { entry: entry.clone(), stages, real, source })

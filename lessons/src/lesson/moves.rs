@@ -30,9 +30,16 @@ pub(crate) struct Move {
 #[derive(Clone, Debug)]
 pub(crate) enum MoveKind {
     Act(Action),
-    Run { command: Template, fails: bool },
+    Run {
+        command: Template,
+        fails: bool,
+    },
     /// Edits `base`, or else the file as it is by then.
-    Write { file: String, base: Option<String>, edits: Edits },
+    Write {
+        file: String,
+        base: Option<String>,
+        edits: Edits,
+    },
     Push(String),
     Wait(i64),
     Settle,
@@ -49,7 +56,8 @@ pub(super) fn read(list: &Node, shelf: &Shelf) -> Vec<Move> {
 }
 
 fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
-    let run = |command: &str| MoveKind::Run { command: Template::parse(command, node), fails: node.get("fails").flag() };
+    let run =
+        |command: &str| MoveKind::Run { command: Template::parse(command, node), fails: node.get("fails").flag() };
     if let Some(text) = node.value.as_str() {
         return vec![match parse_duration(text) {
             Some(seconds @ 0..=MAX_WAIT_SECONDS) => MoveKind::Wait(seconds),
@@ -63,7 +71,10 @@ fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
     }
     let verbs = ["run", "apply", "edit", "push", "until", "reconcile", "world", "start", "stop"];
     let Some(verb) = verbs.into_iter().find(|verb| node.has(verb)) else {
-        node.refuse(format!("무엇을 하라는 것인지 알 수 없습니다. 명령, `30s`, `settle` 또는 다음 키 하나를 적으세요: {}", verbs.join(", ")));
+        node.refuse(format!(
+            "무엇을 하라는 것인지 알 수 없습니다. 명령, `30s`, `settle` 또는 다음 키 하나를 적으세요: {}",
+            verbs.join(", ")
+        ));
         return Vec::new();
     };
     node.allow(match verb {

@@ -100,7 +100,13 @@ impl Common {
 }
 
 impl Stage {
-    pub(super) fn read(node: &Node, source: &Rc<Source>, shelf: &Shelf, common: &Common, earlier: &[Rc<Stage>]) -> Self {
+    pub(super) fn read(
+        node: &Node,
+        source: &Rc<Source>,
+        shelf: &Shelf,
+        common: &Common,
+        earlier: &[Rc<Stage>],
+    ) -> Self {
         node.allow(
             "id title situation predict task goals repair hints solution remember myth stops alternatives shortcuts \
              honest mayChange trials cases compare condition from files world setup panels open",
@@ -171,11 +177,14 @@ fn origin(node: &Node, shelf: &Shelf, files: Files, common: &Common, earlier: &[
             origin.setup.extend(before.solution.moves.iter().cloned());
             let writes = files.into_iter().map(|(file, text)| Action::Write { file, text });
             let world = node.get("world").present().map(|world| Action::World(world.value.clone()));
-            origin.setup.extend(writes.chain(world).map(|action| Move { kind: MoveKind::Act(action), item: node.item.clone() }));
+            origin.setup.extend(
+                writes.chain(world).map(|action| Move { kind: MoveKind::Act(action), item: node.item.clone() }),
+            );
             origin
         }
         None => {
-            let mut origin = Origin { world: patched(&common.origin.world, &node.get("world")), ..common.origin.clone() };
+            let mut origin =
+                Origin { world: patched(&common.origin.world, &node.get("world")), ..common.origin.clone() };
             // Of two files with one name the later counts.
             origin.files.extend(files);
             origin

@@ -23,7 +23,8 @@ impl Pack {
         let mut terms = self.own_glossary().ok().flatten().map(|(terms, _)| terms).unwrap_or_default();
         if !self.is_built_in() {
             let built_in = Pack::built_in().own_glossary().ok().flatten().map(|(terms, _)| terms).unwrap_or_default();
-            let inherited: Vec<_> = built_in.into_iter().filter(|term| terms.iter().all(|own| own.term != term.term)).collect();
+            let inherited: Vec<_> =
+                built_in.into_iter().filter(|term| terms.iter().all(|own| own.term != term.term)).collect();
             terms.extend(inherited);
         }
         terms

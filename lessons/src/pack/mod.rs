@@ -63,7 +63,8 @@ impl Pack {
         PACK.get_or_init(|| {
             let files = bundle::split(include_str!(concat!(env!("OUT_DIR"), "/course.saipack"))).unwrap_or_default();
             // The crate's tests hold that this cannot fail.
-            Self::read(files.into_iter().map(|(path, text)| (path.to_owned(), text.into())).collect()).unwrap_or_default()
+            Self::read(files.into_iter().map(|(path, text)| (path.to_owned(), text.into())).collect())
+                .unwrap_or_default()
         })
     }
 
@@ -76,7 +77,9 @@ impl Pack {
     pub fn from_bundle(name: &str, text: &str) -> Result<Self, Vec<Mistake>> {
         let files = bundle::split(text).map_err(|unreadable| {
             let text = match unreadable {
-                bundle::Unreadable::NoHeader => "레슨 묶음 파일이 아닙니다. `sai pack 폴더` 명령이 만든 .saipack 파일을 고르세요.".to_owned(),
+                bundle::Unreadable::NoHeader => {
+                    "레슨 묶음 파일이 아닙니다. `sai pack 폴더` 명령이 만든 .saipack 파일을 고르세요.".to_owned()
+                }
                 bundle::Unreadable::OtherVersion(version) => other_version(version),
             };
             vec![Mistake::in_file(name, text)]
@@ -104,10 +107,13 @@ impl Pack {
 
     pub fn lesson(&self, id: &str) -> Result<Lesson, Vec<Mistake>> {
         let missing = |file: &str, text: String| vec![Mistake::in_file(file, text)];
-        let entry =
-            self.entry(id).ok_or_else(|| missing(INDEX_FILE, format!("목차에 없는 레슨입니다: {id}. chapters에 적은 id를 쓰세요.")))?;
+        let entry = self.entry(id).ok_or_else(|| {
+            missing(INDEX_FILE, format!("목차에 없는 레슨입니다: {id}. chapters에 적은 id를 쓰세요."))
+        })?;
         let file = entry.file();
-        let text = self.file(&file).ok_or_else(|| missing(&file, "파일이 없습니다. 레슨을 쓰거나 pack.yaml의 목차에서 빼세요.".into()))?;
+        let text = self
+            .file(&file)
+            .ok_or_else(|| missing(&file, "파일이 없습니다. 레슨을 쓰거나 pack.yaml의 목차에서 빼세요.".into()))?;
         Lesson::read(self, entry, Source::parse(&file, text)?)
     }
 
@@ -139,7 +145,12 @@ impl Pack {
     }
 
     fn read_index(&mut self, text: Option<&str>) -> Result<Source, Vec<Mistake>> {
-        let absent = || vec![Mistake::in_file(INDEX_FILE, "파일이 없습니다. 이 파일이 든 폴더를 고르거나 `sai new 폴더` 명령으로 시작하세요.")];
+        let absent = || {
+            vec![Mistake::in_file(
+                INDEX_FILE,
+                "파일이 없습니다. 이 파일이 든 폴더를 고르거나 `sai new 폴더` 명령으로 시작하세요.",
+            )]
+        };
         let source = Source::parse(INDEX_FILE, text.ok_or_else(absent)?)?;
         let root = source.root();
         match root.value["pack"].as_u64() {
@@ -151,7 +162,8 @@ impl Pack {
         self.id = root.get("id").id();
         self.title = root.get("title").label();
         self.prepare = root.get("prepare").present().map(|node| node.markdown());
-        self.public_images = root.get("publicImages").entries().iter().map(|(from, to)| ((*from).to_owned(), to.text())).collect();
+        self.public_images =
+            root.get("publicImages").entries().iter().map(|(from, to)| ((*from).to_owned(), to.text())).collect();
         for chapter in root.get("chapters").required().items() {
             chapter.allow("title lessons");
             self.chapters.push(Chapter { title: chapter.get("title").label(), entries: Vec::new() });
@@ -184,7 +196,10 @@ impl Pack {
 }
 
 fn other_version(version: u64) -> String {
-    format!("형식 번호가 {version}인 묶음입니다. 이 사이(Sai)는 {}번 형식만 읽습니다. 최신 사이에서 여세요.", bundle::VERSION)
+    format!(
+        "형식 번호가 {version}인 묶음입니다. 이 사이(Sai)는 {}번 형식만 읽습니다. 최신 사이에서 여세요.",
+        bundle::VERSION
+    )
 }
 
 /// Whether a line of a file would be taken for the start of the next one in a `.saipack`.

@@ -16,9 +16,13 @@ fn fails(file: &str, old: &str, new: &str, expected: &[&str]) {
         None => files.push((file.to_owned(), new.to_owned())),
     }
     let lesson = if file.starts_with("judging") { "judging" } else { "repairs" };
-    let found = Pack::from_files(files).map_or_else(|found| found, |pack| [pack.check_index(), pack.check_lesson(lesson).mistakes].concat());
+    let found = Pack::from_files(files)
+        .map_or_else(|found| found, |pack| [pack.check_index(), pack.check_lesson(lesson).mistakes].concat());
     let found: Vec<_> = found.iter().map(ToString::to_string).collect();
-    assert!(found.iter().any(|mistake| expected.iter().all(|part| mistake.contains(part))), "{expected:?} in {found:#?}");
+    assert!(
+        found.iter().any(|mistake| expected.iter().all(|part| mistake.contains(part))),
+        "{expected:?} in {found:#?}"
+    );
 }
 
 #[track_caller]
@@ -30,7 +34,8 @@ fn lesson_fails(old: &str, new: &str, expected: &[&str]) {
 fn the_sample_passes_and_meets_every_standard_shortcut() {
     assert_eq!(mistakes(&sample()), [""; 0]);
     let account = sample().check_lesson("repairs").account;
-    for name in ["wait", "delete-analysis", "promote-full", "zero-replicas", "always-true", "always-false", "fault-off"] {
+    for name in ["wait", "delete-analysis", "promote-full", "zero-replicas", "always-true", "always-false", "fault-off"]
+    {
         assert!(account.contains(&format!(" {name}: 미달")), "{name} in {account}");
     }
 }
@@ -42,7 +47,12 @@ fn the_index_and_the_glossary() {
     fails("pack.yaml", "id: judging", "id: Judging!", &["lessons[1].id", "영문 소문자"]);
     fails("pack.yaml", "id: judging", "id: other", &["judging/lesson.yaml", "목차에 없는 레슨"]);
     fails("pack.yaml", "title: 수리", "title: 워크플로우", &["lessons[0].title", "이렇게 쓰세요: 워크플로"]);
-    fails("glossary.yaml", "", "- {term: 판, english: version, means: 뜻, avoid: [그림]}", &["stages[0].situation", "이렇게 쓰세요: 판"]);
+    fails(
+        "glossary.yaml",
+        "",
+        "- {term: 판, english: version, means: 뜻, avoid: [그림]}",
+        &["stages[0].situation", "이렇게 쓰세요: 판"],
+    );
     fails("glossary.yaml", "", "- {term: 판}", &["glossary.yaml:1 [0].means", "꼭 있어야"]);
     fails("shared/x.yaml", "", "a\n==> b <==\n", &["shared/x.yaml:2", "공백을 넣으세요"]);
     assert!(sample().check_lesson("nothing").mistakes[0].text.contains("목차에 없는 레슨"));
@@ -85,9 +95,13 @@ fn the_start_the_solution_and_the_shortcuts() {
     lesson_fails("{edit: check.yaml", "{apply: check.yaml", &["shortcuts.not applied", "이 편법으로도"]);
     lesson_fails("failedRequests < 1000", "failedRequests < 10", &["stages[0].solution", "건이 실패했습니다"]);
     lesson_fails("serving == ['v1']", "len(serving) == 0 || podCount.v2 == 5", &["stages[1]:", "배포 도중에"]);
-    lesson_fails(r#"set: {image: "web:v2"}}, settle]
-  remember"#, r#"set: {image: "web:v2", spec.paused: false, canary.antiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}}}, settle]
-  remember"#, &["stages[1].solution", "보증하지 못하는"]);
+    lesson_fails(
+        r#"set: {image: "web:v2"}}, settle]
+  remember"#,
+        r#"set: {image: "web:v2", spec.paused: false, canary.antiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}}}, settle]
+  remember"#,
+        &["stages[1].solution", "보증하지 못하는"],
+    );
 }
 
 #[test]
@@ -106,7 +120,11 @@ fn goals_stops_and_predictions() {
 #[test]
 fn the_real_cluster() {
     fails("pack.yaml", "\"web:v1\"", "\"web:v9\"", &["real.files[0]", "공개 이미지가 아닙니다: web:v1"]);
-    lesson_fails("files: [web.yaml]", "files: [{name: web.yaml, set: {replicas: many}}]", &["real.files[0]", "받지 않습니다"]);
+    lesson_fails(
+        "files: [web.yaml]",
+        "files: [{name: web.yaml, set: {replicas: many}}]",
+        &["real.files[0]", "받지 않습니다"],
+    );
     lesson_fails("apply -f web.yaml", "apply -f other.yaml", &["real.text", "other.yaml"]);
     lesson_fails("```sh", "```text", &["real.text", "명령이 없습니다"]);
 }

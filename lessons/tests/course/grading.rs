@@ -132,7 +132,8 @@ fn the_solution_is_a_diff_and_a_run_that_waits_at_the_start() {
     let (mut grader, start) = open("repairs", 1);
     let mut solution = grader.solution().unwrap();
     let [Part::Edit { file, diff, .. }, Part::Act(apply), Part::Settle] = &solution.parts[..] else { panic!() };
-    let changed: Vec<_> = diff.iter().filter(|line| line.sign != ' ').map(|line| (line.sign, line.text.trim())).collect();
+    let changed: Vec<_> =
+        diff.iter().filter(|line| line.sign != ' ').map(|line| (line.sign, line.text.trim())).collect();
     assert_eq!((file.as_str(), changed), ("web.yaml", vec![('-', "image: web:v1"), ('+', "image: web:v2")]));
     assert_eq!(*apply, Action::run("kubectl apply -f web.yaml"));
     assert_eq!(solution.timeline.position(), start.position());
