@@ -94,7 +94,9 @@ fn the_start_the_solution_and_the_shortcuts() {
     lesson_fails("result[0] > 0.1", "result[0] >= 0", &["alternatives.as a failure condition", "멀쩡한 판을"]);
     lesson_fails("{edit: check.yaml", "{apply: check.yaml", &["shortcuts.not applied", "이 편법으로도"]);
     lesson_fails("failedRequests < 1000", "failedRequests < 10", &["stages[0].solution", "건이 실패했습니다"]);
-    lesson_fails("serving == ['v1']", "len(serving) == 0 || podCount.v2 == 5", &["stages[1]:", "배포 도중에"]);
+    let goals = "serving == ['v1']\"]\n    seen: 요청을 받는 판은 ${serving}입니다.\n  - {name: v2는 안정 판이 되지 않습니다, never: stable == 'v2'";
+    let lax = goals.replace("serving == ['v1']", "len(serving) == 1").replace("'v2'", "'v3'");
+    lesson_fails(goals, &lax, &["stages[1]:", "배포 도중에 promote-full"]);
     lesson_fails(
         r#"set: {image: "web:v2"}}, settle]
   remember"#,
