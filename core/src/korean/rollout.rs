@@ -1,6 +1,6 @@
 //! The Rollout controller's reasons in Korean.
 
-use super::Korean;
+use super::{Korean, duration};
 use crate::cluster::ObjectRef;
 use crate::reason::rollout::{
     AbortCause, Analysis, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, SpecRule, StepEnd, Wait,
@@ -118,7 +118,7 @@ fn wording(reason: &RolloutReason) -> String {
         }
 
         R::StepCompleted { step, steps, end } => {
-            format!("{steps}개 단계 가운데 {step}번째를 마쳤습니다. {}", step_end(*end))
+            format!("{steps}개 단계 가운데 {step}개를 마쳤습니다. {}", step_end(*end))
         }
         R::StepsSkipped { full } => format!(
             "{} 남은 단계와 분석을 건너뜁니다. 파드가 모두 준비되면 검증 없이 안정 판이 됩니다.",
@@ -129,7 +129,7 @@ fn wording(reason: &RolloutReason) -> String {
             }
         ),
         R::Paused { pause, seconds } => match seconds {
-            Some(seconds) => format!("{} {seconds}초 뒤에 스스로 넘어갑니다.", pause_cause(*pause)),
+            Some(seconds) => format!("{} {} 뒤에 스스로 넘어갑니다.", pause_cause(*pause), duration(*seconds)),
             None => format!("{} {UNTIL_PROMOTED}", pause_cause(*pause)),
         },
         R::Aborted { revision, cause } => format!(
@@ -231,6 +231,9 @@ fn scaling(rule: Scaling) -> String {
         Scaling::FullPreview => "블루그린은 트래픽을 넘기기 전에 새 판을 안정 판과 같은 크기로 띄웁니다.".into(),
         Scaling::Superseded => "안정 판도 새 판도 아닌 지난 판입니다.".into(),
         Scaling::NeverReady => "지난 판에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 치웁니다.".into(),
+        Scaling::FullSizeWhileDelayed { replicas } => format!(
+            "실제 컨트롤러는 내리려고 기다리는 지난 판도 replicas {replicas}개에 맞춥니다. 작게 띄웠던 미리 보기라도 그렇습니다."
+        ),
         Scaling::DelayOver => "내리기로 예약한 시각이 지났습니다.".into(),
         Scaling::TooManyDelayed { limit } => {
             format!("지난 판은 {limit}개까지만 기다려 줍니다(scaleDownDelayRevisionLimit).")
@@ -257,7 +260,7 @@ fn service_role(role: ServiceRole) -> &'static str {
         ServiceRole::Stable => "stableService는 늘 안정 판만 가리킵니다.",
         ServiceRole::Canary => "canaryService는 선언된 판에 준비된 파드가 생기면 그쪽을 가리킵니다.",
         ServiceRole::CanaryAfterAbort => "중단하면 canaryService도 안정 판을 가리킵니다.",
-        ServiceRole::Preview => "previewService는 파드가 준비되기 전부터 가장 새 판을 가리킵니다.",
+        ServiceRole::Preview => "previewService는 파드가 준비되기 전부터 선언된 판을 가리킵니다.",
         ServiceRole::Active => "파드가 모두 준비되었고 더 기다릴 것이 없어 사용자 트래픽을 한 번에 넘깁니다.",
         ServiceRole::ActiveAfterAbort => "배포가 중단되어 사용자 트래픽을 안정 판으로 되돌립니다.",
         ServiceRole::ActiveFastTracked => {
@@ -271,7 +274,7 @@ fn step_end(end: StepEnd) -> String {
         StepEnd::PodsInPlace { canary, stable } => {
             format!("새 판 {canary}개와 안정 판 {stable}개로 파드 수가 맞았습니다.")
         }
-        StepEnd::Waited { seconds } => format!("정해 둔 {seconds}초가 지났습니다."),
+        StepEnd::Waited { seconds } => format!("정해 둔 시간({})이 지났습니다.", duration(seconds)),
         StepEnd::Resumed => "promote 명령이 일시 정지를 풀었습니다.".into(),
         StepEnd::AnalysisPassed => "분석이 통과했습니다.".into(),
         StepEnd::ExperimentPassed => "실험이 통과했습니다.".into(),
@@ -329,7 +332,9 @@ fn waiting(wait: &Wait) -> String {
         Wait::SpecPaused => {
             "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. promote 명령이 풀어 줍니다.".into()
         }
-        Wait::Paused { seconds_left: Some(left), .. } => format!("일시 정지가 끝나기까지 {left}초 남아 기다립니다."),
+        Wait::Paused { seconds_left: Some(left), .. } => {
+            format!("일시 정지가 끝나기까지 {} 남아 기다립니다.", duration(*left))
+        }
         Wait::Paused { pause, seconds_left: None } => format!("일시 정지({}) 중입니다. {UNTIL_PROMOTED}", pause.name()),
         Wait::Analysis { name } => format!("{name} 분석의 판정을 기다립니다."),
         Wait::Experiment { name } => format!("{name} 실험이 끝나기를 기다립니다."),

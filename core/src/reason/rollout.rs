@@ -170,35 +170,32 @@ pub enum RolloutReason {
 }
 
 impl RolloutReason {
-    /// Whether it is a turn of events, as opposed to bookkeeping or waiting.
-    pub(crate) fn is_notable(&self) -> bool {
+    /// Of one reconcile's reasons the most prominent is its headline. None is for bookkeeping and waiting.
+    pub(crate) fn prominence(&self) -> Option<u8> {
         use RolloutReason::*;
-        matches!(
-            self,
+        match self {
+            Aborted { .. } | ServiceSwitched { role: ServiceRole::ActiveFastTracked, .. } => Some(3),
+            UpdateStarted { .. }
+            | StepsChanged { .. }
+            | BackToStable { .. }
+            | StepsSkipped { .. }
+            | Paused { .. }
+            | Retried { .. }
+            | Promoted { .. }
+            | DeadlineExceeded { .. }
+            | AnalysisStarted { .. }
+            | ExperimentStarted { .. } => Some(2),
             SpecMended
-                | ReplicasDefaulted
-                | ReplicaSetCreated { .. }
-                | UpdateStarted { .. }
-                | StepsChanged { .. }
-                | BackToStable { .. }
-                | Scaled { .. }
-                | ServiceSwitched {
-                    role: ServiceRole::Active | ServiceRole::ActiveAfterAbort | ServiceRole::ActiveFastTracked,
-                    ..
-                }
-                | WeightSet { .. }
-                | StepCompleted { .. }
-                | StepsSkipped { .. }
-                | Paused { .. }
-                | Aborted { .. }
-                | Retried { .. }
-                | Promoted { .. }
-                | DeadlineExceeded { .. }
-                | BecameHealthy { .. }
-                | PodsRestarted { .. }
-                | AnalysisStarted { .. }
-                | ExperimentStarted { .. }
-        )
+            | ReplicasDefaulted
+            | ReplicaSetCreated { .. }
+            | Scaled { .. }
+            | ServiceSwitched { role: ServiceRole::Active | ServiceRole::ActiveAfterAbort, .. }
+            | WeightSet { .. }
+            | StepCompleted { .. }
+            | PodsRestarted { .. } => Some(1),
+            BecameHealthy { .. } => Some(0),
+            _ => None,
+        }
     }
 }
 
@@ -212,22 +209,51 @@ pub struct Share {
 /// The rule that set a ReplicaSet's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scaling {
-    Declared { replicas: i64 },
-    NearestShare { share: Share, replicas: i64, canary: i64, stable: i64 },
-    Corridor { canary: i64, stable: i64, most_pods: i64, fewest_available: i64 },
-    Takeover { replicas: i64 },
-    RoundedUp { share: Share, replicas: i64 },
-    MinPods { share: Share },
+    Declared {
+        replicas: i64,
+    },
+    NearestShare {
+        share: Share,
+        replicas: i64,
+        canary: i64,
+        stable: i64,
+    },
+    Corridor {
+        canary: i64,
+        stable: i64,
+        most_pods: i64,
+        fewest_available: i64,
+    },
+    Takeover {
+        replicas: i64,
+    },
+    RoundedUp {
+        share: Share,
+        replicas: i64,
+    },
+    MinPods {
+        share: Share,
+    },
     CanaryScale,
-    StableStaysWhole { replicas: i64 },
-    DynamicStable { share: Share },
+    StableStaysWhole {
+        replicas: i64,
+    },
+    DynamicStable {
+        share: Share,
+    },
     Aborted,
     Preview,
     FullPreview,
     Superseded,
     NeverReady,
+    /// A fault of the real controller: while it waits, an old preview is scaled to full size.
+    FullSizeWhileDelayed {
+        replicas: i64,
+    },
     DelayOver,
-    TooManyDelayed { limit: i64 },
+    TooManyDelayed {
+        limit: i64,
+    },
 }
 
 /// The rule that set the router's weight.

@@ -54,7 +54,7 @@ impl<'a> Pass<'a, '_> {
             self.pause_before_switch();
             self.switch_active_service();
             self.run_analyses()?;
-            self.mark_roles()?;
+            self.mark_roles();
         }
         self.report_blue_green();
         self.conclude();

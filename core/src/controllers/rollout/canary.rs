@@ -21,7 +21,7 @@ impl Pass<'_, '_> {
         if self.restart_pods() {
             return Ok(());
         }
-        self.mark_roles()?;
+        self.mark_roles();
         self.trim_history();
         // Traffic moves before pods do, so that no pod is removed while requests still go to it.
         self.point_canary_services();

@@ -4,18 +4,19 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::facts::{Facts, ReplicaSet};
+use super::facts::Facts;
 use super::keys::WORKLOAD_GENERATION;
 use super::phase;
 use super::status::Status;
 use super::validate::Mistake;
 use crate::cluster::{Context, ObjectRef};
 use crate::json::Json;
+use crate::reason::Reason;
 use crate::reason::rollout::{AbortCause, Analysis, Pause, RolloutReason, Wait};
 
 /// Why a reconcile ends before it has written its status.
 pub(super) enum Stop {
-    /// It tried to write a ReplicaSet from a snapshot that its own earlier write had made stale.
+    /// It would have scaled a ReplicaSet from a snapshot that its own earlier write had made stale.
     Conflict,
     Waiting(Wait),
     Failed(String),
@@ -57,7 +58,11 @@ pub(super) struct Pass<'a, 'c> {
 }
 
 pub(super) fn tell(ctx: &mut Context, reason: RolloutReason) {
-    if reason.is_notable() { ctx.announce(reason) } else { ctx.explain(reason) }
+    let leading = match ctx.step.main_reason() {
+        Some(Reason::Rollout(leading)) => leading.prominence(),
+        _ => None,
+    };
+    if reason.prominence() >= leading.or(Some(0)) { ctx.announce(reason) } else { ctx.explain(reason) }
 }
 
 pub(super) fn create(ctx: &mut Context, object: Value) -> Result<Rc<Value>, String> {
@@ -100,16 +105,6 @@ impl<'a, 'c> Pass<'a, 'c> {
         let before = self.ctx.get(target);
         let after = self.ctx.update(target, change);
         before.zip(after).is_some_and(|(before, after)| !Rc::ptr_eq(&before, &after))
-    }
-
-    /// Changes a ReplicaSet from the snapshot. As on a real API server, that fails if it has been written since.
-    pub fn rewrite(&mut self, set: &ReplicaSet, change: &dyn Fn(&mut Value)) -> Result<(), Stop> {
-        let target = ObjectRef::of(&set.object);
-        if !self.ctx.get(&target).is_some_and(|live| Rc::ptr_eq(&live, &set.object)) {
-            return Err(Stop::Conflict);
-        }
-        self.edit(&target, change);
-        Ok(())
     }
 
     pub fn is_aborted(&self) -> bool {

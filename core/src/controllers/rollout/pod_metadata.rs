@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::facts::ReplicaSet;
 use super::keys::EPHEMERAL_METADATA;
 use super::maps::{entries, remove_entry, set_entry};
-use super::pass::{Pass, Stop};
+use super::pass::Pass;
 use super::spec::Spec;
 use crate::cluster::ObjectRef;
 use crate::json::Json;
@@ -49,27 +49,24 @@ pub(super) fn decorate_set(set: &mut Value, wanted: &Value) {
 }
 
 impl Pass<'_, '_> {
-    pub fn mark_roles(&mut self) -> Result<(), Stop> {
+    pub fn mark_roles(&mut self) {
         let facts = self.facts;
         for set in facts.sets {
             let is_stable =
                 set.hash == facts.was.stable_hash || (set.is(facts.new) && facts.was.stable_hash.is_empty());
             let wanted = if is_stable || set.is(facts.new) { for_role(facts.spec, is_stable) } else { &Value::Null };
-            self.mark_role(set, wanted)?;
+            self.mark_role(set, wanted);
         }
-        Ok(())
     }
 
-    fn mark_role(&mut self, set: &ReplicaSet, wanted: &Value) -> Result<(), Stop> {
+    fn mark_role(&mut self, set: &ReplicaSet, wanted: &Value) {
         let added = added(&set.object);
-        if added == *wanted || self.ctx.get(&ObjectRef::of(&set.object)).is_none() {
-            return Ok(());
+        if added == *wanted || !self.edit(&ObjectRef::of(&set.object), &|set| decorate_set(set, wanted)) {
+            return;
         }
-        self.rewrite(set, &|set| decorate_set(set, wanted))?;
         for pod in self.ctx.store().owned_by(&set.object, "Pod") {
             self.edit(&ObjectRef::of(&pod), &|pod| swap(pod, &added, wanted));
         }
         self.tell(RolloutReason::PodsRelabelled { revision: set.revision });
-        Ok(())
     }
 }

@@ -89,7 +89,7 @@ impl Pass<'_, '_> {
         if let Some(limit) = number(spec.strategy(), "scaleDownDelayRevisionLimit").filter(|limit| *delayed > *limit) {
             return (0, Scaling::TooManyDelayed { limit });
         }
-        let rule = Scaling::Declared { replicas: spec.replicas() };
+        let rule = Scaling::FullSizeWhileDelayed { replicas: spec.replicas() };
         match (set.deadline, spec.scale_down_delay_seconds()) {
             (Some(deadline), _) if deadline <= self.facts.now => return (0, Scaling::DelayOver),
             (Some(_), _) => {

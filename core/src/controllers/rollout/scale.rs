@@ -39,18 +39,22 @@ impl Pass<'_, '_> {
                 && set.sized_for == Some(replicas)
                 && !(replicas == 0 && drops_deadline && set.deadline.is_some())
         };
-        if is_done(set)
-            || self.ctx.get(&ObjectRef::of(&set.object)).is_some_and(|live| is_done(&ReplicaSet::read(live)))
-        {
+        let target = ObjectRef::of(&set.object);
+        let Some(live) = self.ctx.get(&target).map(ReplicaSet::read) else { return Ok(false) };
+        if is_done(set) || is_done(&live) {
             return Ok(false);
         }
-        self.rewrite(set, &|set| {
+        // The API server refuses a write from a stale copy. The next reconcile then sees no deadline, which matters.
+        if (live.wanted, live.deadline) != (set.wanted, set.deadline) {
+            return Err(Stop::Conflict);
+        }
+        self.edit(&target, &|set| {
             set.set("spec.replicas", to);
             set.set_annotation(DESIRED_REPLICAS, &replicas.to_string());
             if drops_deadline {
                 set.unset_annotation(SCALE_DOWN_DEADLINE);
             }
-        })?;
+        });
         let (revision, from) = (set.revision, set.wanted);
         if from == to {
             self.obstacle = Some(RolloutReason::SizeKept { revision, pods: to, replicas });

@@ -9,7 +9,7 @@ use crate::controllers::rollout::keys::GATEWAY_PLUGIN;
 use crate::controllers::rollout::maps::{LABELS, items_mut, remove_entry};
 use crate::controllers::rollout::pass::Pass;
 use crate::controllers::rollout::spec::Spec;
-use crate::json::Json;
+use crate::json::{Json, object};
 
 const NO_ROUTES: &str = "No routes configured. At least one of 'httpRoutes', 'grpcRoutes', 'tcpRoutes', 'tlsRoutes', \
     'httpRoute', 'grpcRoute', 'tcpRoute' or 'tlsRoute' must be set";
@@ -62,6 +62,32 @@ fn weigh(spec: Spec, http_route: &mut Value, weight: i64) -> Result<(), String> 
 }
 
 impl Pass<'_, '_> {
+    /// An Experiment's Services join the first weighted rule. The plugin gives the stable Service all the rest,
+    /// without subtracting the canary's weight.
+    fn share_with_experiment(&self, http_route: &mut Value, route: Route) {
+        let (spec, was) = (self.facts.spec, self.facts.was);
+        let [stable, canary] = spec.weighted_services();
+        let is_ours = |backend: &Value| [stable, canary].contains(&backend.text("name"));
+        let mut rules = items_mut(http_route, "spec.rules").iter_mut();
+        let Some(rule) = rules.find(|rule| rule.items("backendRefs").iter().any(is_ours)) else { return };
+        let mut backends = rule.items("backendRefs").to_vec();
+        let is_for = |backend: &Value, extra: &Value| backend.text("name") == extra.text("serviceName");
+        backends.retain(|backend| !was.weights.items("additional").iter().any(|extra| is_for(backend, extra)));
+        for extra in route.additional {
+            let Some(service) = self.ctx.get(&spec.neighbour("Service", extra.text("serviceName"))) else { continue };
+            let port = ("port", service.int("spec.ports[0].port").unwrap_or(8080).into());
+            backends.retain(|backend| !is_for(backend, extra));
+            let (name, namespace) = (("name", service.name().into()), ("namespace", spec.namespace().into()));
+            backends.push(object([name, namespace, port, ("weight", extra.at("weight").clone())]));
+        }
+        if let Some(backend) =
+            backends.iter_mut().find(|backend| backend.text("name") == stable && !route.additional.is_empty())
+        {
+            backend.set("weight", (100 - route.additional_weight()).max(0));
+        }
+        rule.set("backendRefs", backends);
+    }
+
     pub(super) fn weigh_http_routes(&mut self, route: Route) -> Result<(), String> {
         let spec = self.facts.spec;
         let failed = |detail: &str| format!("failed to set weight via plugin: {detail}");
@@ -84,6 +110,7 @@ impl Pass<'_, '_> {
             let before = self.ctx.get(target).ok_or_else(missing)?;
             let mut after = Value::clone(&before);
             weigh(spec, &mut after, route.weight).map_err(|detail| failed(&detail))?;
+            self.share_with_experiment(&mut after, route);
             if after != *before {
                 self.ctx.replace(target, after);
                 self.tell_written(target, route.weight);

@@ -1,0 +1,212 @@
+//! Rules of the real controller that no recording exercises. The expected values come from reading its source.
+
+use sai_core::json::{Json, merge_patch};
+use sai_core::reason::Reason;
+use sai_core::reason::rollout::{RolloutReason, Wait};
+use serde_json::{Value, json};
+
+use crate::shop::{Shop, analysis, object, rollout, routed_by};
+
+const HASH: &str = "rollouts-pod-template-hash";
+const TO_V2: &str = "set image web app=web:v2";
+
+fn canary(replicas: i64, router: &str, fields: Value) -> Value {
+    let mut strategy = routed_by(router);
+    strategy["steps"] = json!([{"setWeight": 20}, {"pause": {}}]);
+    merge_patch(&mut strategy, &fields);
+    rollout(replicas, json!({"canary": strategy}))
+}
+
+fn blue_green(mut fields: Value) -> Value {
+    fields["activeService"] = "stable".into();
+    rollout(3, json!({"blueGreen": fields}))
+}
+
+fn last_wait(shop: &Shop) -> &Wait {
+    let mut reasons = shop.steps.iter().rev().flat_map(|step| &step.reasons);
+    match reasons.find(|reason| matches!(reason, Reason::Rollout(_))) {
+        Some(Reason::Rollout(RolloutReason::Waiting(wait))) => wait,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_routed_canary_has_at_least_its_minimum_of_pods() {
+    let mut shop = Shop::with(&canary(5, "nginx", json!({"minPodsPerReplicaSet": 3})));
+    shop.plugin(TO_V2, 10);
+    assert_eq!(shop.sizes(), [5, 3]);
+}
+
+#[test]
+fn max_traffic_weight_is_the_total_for_pods_and_for_nginx() {
+    let mut shop = Shop::with(&canary(10, "nginx", json!({"trafficRouting": {"maxTrafficWeight": 1000}})));
+    shop.plugin(TO_V2, 10);
+    assert_eq!((shop.sizes(), shop.status("canary.weights.stable.weight")), (vec![10, 1], json!(980)));
+    let ingress = shop.get("Ingress", "web-web-canary");
+    assert_eq!(ingress.annotation("nginx.ingress.kubernetes.io/canary-weight-total"), Some("1000"));
+}
+
+#[test]
+fn blue_green_promotes_itself_when_its_timer_ends() {
+    let mut shop = Shop::with(&blue_green(json!({"autoPromotionSeconds": 20})));
+    shop.plugin(TO_V2, 21);
+    assert_eq!(
+        *last_wait(&shop),
+        Wait::Paused { pause: sai_core::reason::rollout::Pause::BlueGreen, seconds_left: Some(20) }
+    );
+    shop.wait(1);
+    assert_eq!((shop.status("phase"), shop.status("stableRS")), (json!("Healthy"), shop.status("currentPodHash")));
+}
+
+#[test]
+fn a_scale_down_delay_of_zero_keeps_the_old_pods_and_says_why() {
+    let mut shop = Shop::with(&blue_green(json!({"scaleDownDelaySeconds": 0})));
+    shop.plugin(TO_V2, 100);
+    assert_eq!((shop.sizes(), last_wait(&shop)), (vec![3, 3], &Wait::ZeroDelay { revision: 1 }));
+}
+
+#[test]
+fn only_the_newest_old_revisions_wait_out_their_delay() {
+    let mut shop = Shop::with(&blue_green(json!({"scaleDownDelaySeconds": 300, "scaleDownDelayRevisionLimit": 1})));
+    shop.plugin(TO_V2, 10);
+    shop.plugin("set image web app=web:v3", 10);
+    assert_eq!(shop.sizes(), [0, 3, 3]);
+}
+
+#[test]
+fn pods_change_their_labels_with_their_role_and_are_not_replaced() {
+    let roles =
+        json!({"canaryMetadata": {"labels": {"role": "canary"}}, "stableMetadata": {"labels": {"role": "stable"}}});
+    let mut shop = Shop::with(&canary(1, "none", roles));
+    shop.plugin(TO_V2, 10);
+    let pods = shop.simulator.cluster().store.list("Pod", "default");
+    let pod = pods.iter().find(|pod| pod.label("role") == Some("canary")).unwrap();
+    shop.plugin("promote web", 10);
+    assert_eq!(shop.get("Pod", pod.name()).label("role"), Some("stable"));
+    assert_eq!(shop.all("ReplicaSet")[0].at("spec.template").label("role"), None);
+}
+
+#[test]
+fn a_deleted_rollout_gives_back_its_services_and_subsets() {
+    for (router, kind, name, path) in [
+        ("nginx", "Service", "stable", "spec.selector"),
+        ("subsets", "DestinationRule", "web", "spec.subsets[0].labels"),
+    ] {
+        let mut shop = Shop::with(&canary(2, router, json!({})));
+        assert!(shop.get(kind, name).at(path).has(HASH));
+        shop.run("kubectl delete rollout web");
+        shop.wait(5);
+        assert_eq!(*shop.get(kind, name).at(path), json!({"app": "web"}));
+    }
+}
+
+#[test]
+fn a_deployment_is_scaled_down_once_the_rollout_is_healthy() {
+    for mode in ["onsuccess", "progressively"] {
+        let mut web = canary(3, "none", json!({}));
+        let spec = json!({"replicas": 3, "selector": web.at("spec.selector"), "template": web.unset("spec.template")});
+        web.set(
+            "spec.workloadRef",
+            json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "old", "scaleDown": mode}),
+        );
+        let mut shop = Shop::with(&web);
+        assert!(shop.status("message").text("").ends_with(r#"deployments.apps "default/old" not found"#));
+        shop.apply(&object("apps/v1", "Deployment", "old", spec));
+        shop.wait(1);
+        assert_eq!(shop.get("Deployment", "old").int("spec.replicas"), Some(3));
+        shop.wait(5);
+        assert_eq!(shop.get("Deployment", "old").int("spec.replicas"), Some(0), "{mode}");
+    }
+}
+
+#[test]
+fn templates_are_merged_and_arguments_come_from_every_source() {
+    let field = |path| json!({"fieldRef": {"fieldPath": path}});
+    let sources = [
+        ("stable", json!({"podTemplateHashValue": "Stable"})),
+        ("latest", json!({"podTemplateHashValue": "Latest"})),
+        ("team", field("metadata.labels['team']")),
+        ("image", field("spec.template.spec.containers[0].image")),
+        ("undeclared", field("metadata.name")),
+    ];
+    let given: Vec<Value> = sources.iter().map(|(name, source)| json!({"name": name, "valueFrom": source})).collect();
+    let declared = json!([{"name": "stable"}, {"name": "latest"}, {"name": "team"}, {"name": "image"}, {"name": "fixed", "value": "1"}]);
+    let mut shop = Shop::empty();
+    let shared = json!({"args": declared, "templates": [{"templateName": "passes"}]});
+    shop.apply(&object("argoproj.io/v1alpha1", "ClusterAnalysisTemplate", "shared", shared));
+    let templates = json!([{"templateName": "shared", "clusterScope": true}, {"templateName": "passes"}]);
+    let mut web = canary(2, "none", json!({"steps": [{"analysis": {"templates": templates, "args": given}}]}));
+    web.set_label("team", "shop");
+    shop.apply(&web);
+    shop.wait(10);
+    shop.plugin(TO_V2, 1);
+
+    let run = &shop.all("AnalysisRun")[0];
+    let values: Vec<Value> = run.items("spec.args").iter().map(|arg| arg.at("value").clone()).collect();
+    assert_eq!(
+        values,
+        [shop.status("stableRS"), shop.status("currentPodHash"), json!("shop"), json!("web:v2"), json!("1")]
+    );
+    assert_eq!(run.items("spec.metrics").len(), 1);
+}
+
+#[test]
+fn only_the_latest_failed_runs_are_kept() {
+    let mut web = canary(2, "none", json!({"steps": [{"analysis": analysis("fails")}]}));
+    web.set("spec.analysis.unsuccessfulRunHistoryLimit", 1);
+    let mut shop = Shop::with(&web);
+    shop.plugin(TO_V2, 20);
+    (0..3).for_each(|_| shop.plugin("retry rollout web", 20));
+    assert_eq!((shop.all("AnalysisRun").len(), shop.status("abort")), (2, json!(true)));
+}
+
+#[test]
+fn each_mistake_gets_the_controllers_own_message() {
+    let plain = |fields| canary(2, "none", fields);
+    let changed = |path: &str, value: Value| {
+        let mut web = plain(json!({}));
+        web.set(path, value);
+        web
+    };
+    let twice = json!({"templates": [{"templateName": "passes"}, {"templateName": "fails"}]});
+    let named_route = json!({"trafficRouting": {"istio": {"virtualService": {"routes": ["main"]}}}});
+    for (web, message) in [
+        (
+            changed("spec.minReadySeconds", json!(600)),
+            "spec.progressDeadlineSeconds: Invalid value: 600: must be greater than minReadySeconds",
+        ),
+        (
+            changed("spec.template.spec.containers[0].image", json!("")),
+            "spec.template.spec.containers[0].image: Required value",
+        ),
+        (changed("spec.strategy.blueGreen.activeService", json!("stable")), "Multiple Strategies can not be listed"),
+        (
+            blue_green(json!({"previewService": "stable"})),
+            "spec.strategy.activeService: Invalid value: \"stable\": This rollout uses the same",
+        ),
+        (
+            plain(json!({"steps": [{"setWeight": 1, "pause": {}}]})),
+            "step.Pause: true step.SetWeight: true step.Analysis: false\": Step must",
+        ),
+        (
+            plain(json!({"dynamicStableScale": true})),
+            "Invalid value: true: Canary dynamicStableScale can only be used with traffic routing",
+        ),
+        (
+            plain(json!({"analysis": twice})),
+            "\"templateNames: [passes fails]\": two metrics have the same name 'errors'",
+        ),
+        (
+            canary(2, "nginx", json!({"stableService": "canary", "canaryService": "stable"})),
+            "ingress `web` has no rules using service canary backend",
+        ),
+        (
+            canary(2, "hosts", named_route),
+            "invalid HTTP routes. Error: HTTP Route 'main' is not found in the defined Virtual Service.",
+        ),
+    ] {
+        let shop = Shop::with(&web);
+        assert!(shop.status("message").text("").contains(message), "{}", shop.status("message"));
+        assert_eq!((shop.status("phase"), shop.sizes()), (json!("Degraded"), vec![]));
+    }
+}
