@@ -83,3 +83,16 @@ pub const SETTLE_LOOKAHEAD_SECONDS: i64 = 300;
 pub const MAX_SETTLE_SECONDS: i64 = 86_400;
 /// The checkpoints that one branch keeps for rewinding.
 pub const MAX_CHECKPOINTS: usize = 400;
+
+/// The nodes of one Workflow.
+pub const MAX_WORKFLOW_NODES: usize = 5_000;
+/// The attempts of one Retry node or Job, and the restarts of one container.
+pub const MAX_RETRY_ATTEMPTS: usize = 100;
+/// One string of a Workflow once its tags are filled.
+pub const MAX_PARAMETER_BYTES: usize = 128 * 1024;
+/// The commands that one container's shell runs.
+pub const MAX_SHELL_COMMANDS: usize = 5_000;
+/// The text that one container's shell expands and writes.
+pub const MAX_SHELL_BYTES: usize = 1024 * 1024;
+/// How deep a script's blocks, quotes and calls of `sh` may nest.
+pub const MAX_SHELL_DEPTH: usize = 24;

@@ -1,5 +1,6 @@
 //! The command line: `kubectl`, `kubectl argo rollouts`, `argo`, `argocd` and `git`.
 
+mod argo;
 mod argocd;
 mod args;
 mod git;
@@ -39,7 +40,8 @@ impl Command {
 
 const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
 
-const GROUPS: &[&[Command]] = &[kubectl::COMMANDS, rollouts::COMMANDS, argocd::COMMANDS, git::COMMANDS, &[sleep::COMMAND, HELP]];
+const GROUPS: &[&[Command]] =
+    &[kubectl::COMMANDS, rollouts::COMMANDS, argo::COMMANDS, argocd::COMMANDS, git::COMMANDS, &[sleep::COMMAND, HELP]];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::batch_pod;
 use crate::cluster::{Context, ObjectRef, Store, Write, pod};
 use crate::json::{Json, object};
 use crate::reason::cluster::ClusterReason;
@@ -9,7 +10,8 @@ use crate::time::Time;
 use crate::world::{Fault, World};
 
 pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
-    if write.object.kind == "Pod" && (write.changed("spec") || write.changed("metadata.deletionTimestamp")) {
+    let concerns = ["spec", "metadata.deletionTimestamp", batch_pod::SIGNAL_PATH];
+    if write.object.kind == "Pod" && concerns.iter().any(|path| write.changed(path)) {
         wake.push(write.object.clone());
     }
 }
@@ -24,6 +26,9 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         }
         ctx.explain(ClusterReason::PodStopped);
         return ctx.remove(target);
+    }
+    if pod::is_batch(&pod) {
+        return batch_pod::reconcile(ctx, target, &pod);
     }
     ctx.saw("image", pod::image(&pod));
     let seconds = ctx.world().pod_start_seconds();

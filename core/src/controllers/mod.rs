@@ -3,12 +3,15 @@
 
 pub(crate) mod analysis;
 pub(crate) mod application;
+pub mod batch_pod;
 pub(crate) mod experiment;
 mod garbage;
+mod job;
 mod kubelet;
 mod on_call;
 mod replica_set;
 pub(crate) mod rollout;
+pub mod workflow;
 
 use serde_json::Value;
 
@@ -50,7 +53,7 @@ impl Controller {
     fn functions(self) -> Option<(Watch, Reconcile)> {
         Some(match self {
             Controller::Kubelet => (kubelet::watch, kubelet::reconcile),
-            Controller::Job => return None,
+            Controller::Job => (job::watch, job::reconcile),
             Controller::Garbage => (garbage::watch, garbage::reconcile),
             Controller::Analysis => (analysis::watch, analysis::reconcile),
             Controller::Experiment => (experiment::watch, experiment::reconcile),
@@ -58,7 +61,7 @@ impl Controller {
             Controller::Rollout => (rollout::watch, rollout::reconcile),
             Controller::OnCall => (on_call::watch, on_call::reconcile),
             Controller::Application => (application::watch, application::reconcile),
-            Controller::Workflow => return None,
+            Controller::Workflow => (workflow::watch, workflow::reconcile),
         })
     }
 

@@ -4,6 +4,8 @@ pub(crate) mod action;
 pub(crate) mod analysis;
 pub(crate) mod api;
 pub(crate) mod application;
+pub(crate) mod argo;
+mod batch;
 pub(crate) mod cluster;
 pub(crate) mod command;
 mod experiment;
@@ -15,6 +17,7 @@ pub(crate) mod rollout;
 pub(crate) mod scenario;
 mod step;
 pub(crate) mod workbench;
+mod workflow;
 pub(crate) mod world;
 pub(crate) mod yaml;
 

@@ -2,10 +2,12 @@
 
 pub mod analysis;
 pub mod application;
+pub mod batch;
 pub mod cluster;
 pub mod experiment;
 pub mod plugin;
 pub mod rollout;
+pub mod workflow;
 
 use crate::korean::Korean;
 
@@ -38,6 +40,8 @@ reasons! {
     Cluster(cluster::ClusterReason),
     Analysis(analysis::AnalysisReason),
     Experiment(experiment::ExperimentReason),
+    Batch(batch::BatchReason),
+    Workflow(workflow::WorkflowReason),
     Plugin(plugin::PluginReason),
     Rollout(rollout::RolloutReason),
 }

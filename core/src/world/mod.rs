@@ -3,6 +3,7 @@
 pub mod git;
 pub mod metrics;
 mod settings;
+pub(crate) mod shell;
 pub mod traffic;
 
 pub use settings::{Fault, Image, Program, World};

@@ -11,7 +11,7 @@ use crate::yaml::{self, Problem};
 
 /// What a command has done so far. kubectl goes on after an error, and prints the errors last.
 #[derive(Default)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub printed: String,
     errors: Vec<String>,
     help: Vec<String>,
@@ -63,21 +63,37 @@ fn named(files: &Files, name: &str, is_recursive: bool) -> Result<Vec<(String, R
     Err(CommandError::new(format!("error: the path \"{name}\" does not exist"), korean::kubectl::no_file(name, &known)))
 }
 
-/// Calls `act` for each manifest.
-pub(super) fn visit(
-    ctx: &mut Context,
-    args: &Args,
-    verb: &str,
-    act: &mut dyn FnMut(&mut Context, &Manifest, &mut Report) -> Result<(), Refusal>,
-) -> Result<Report, CommandError> {
+/// Called for each manifest.
+type Act<'a> = &'a mut dyn FnMut(&mut Context, &Manifest, &mut Report) -> Result<(), Refusal>;
+
+/// Visits the manifests of the files that `-f` names.
+pub(super) fn visit(ctx: &mut Context, args: &Args, verb: &str, act: Act) -> Result<Report, CommandError> {
     if args.value("--filename").is_none() {
         return Err(CommandError { printed: "error: must specify one of -f and -k".to_owned(), ..args.misused() });
     }
+    let names: Vec<_> = args.values("--filename").flat_map(|names| names.split(',')).collect();
+    let mut report = visit_named(ctx, args, &names, args.is_set("--recursive"), verb, act);
+    if report.printed.is_empty() && report.errors.is_empty() && verb != "delete" {
+        report.fail(CommandError::new(
+            format!("error: no objects passed to {verb}"),
+            korean::kubectl::NO_OBJECTS.to_owned(),
+        ));
+    }
+    Ok(report)
+}
+
+pub(crate) fn visit_named(
+    ctx: &mut Context,
+    args: &Args,
+    names: &[&str],
+    is_recursive: bool,
+    verb: &str,
+    act: Act,
+) -> Report {
     let mut report = Report::default();
-    for name in args.values("--filename").flat_map(|names| names.split(',')) {
-        for (file, text) in named(&ctx.cluster.files, name, args.is_set("--recursive"))
-            .map_err(|error| report.fail(error))
-            .unwrap_or_default()
+    for name in names {
+        for (file, text) in
+            named(&ctx.cluster.files, name, is_recursive).map_err(|error| report.fail(error)).unwrap_or_default()
         {
             let mut problems = Vec::new();
             // After an error that ends the file, the rest is still read, so that all its problems are shown at once.
@@ -125,13 +141,7 @@ pub(super) fn visit(
             report.problems.extend(problems.into_iter().map(|problem| (file.clone(), problem)));
         }
     }
-    if report.printed.is_empty() && report.errors.is_empty() && verb != "delete" {
-        report.fail(CommandError::new(
-            format!("error: no objects passed to {verb}"),
-            korean::kubectl::NO_OBJECTS.to_owned(),
-        ));
-    }
-    Ok(report)
+    report
 }
 
 fn other_namespace(args: &Args, manifest: &Manifest) -> Option<CommandError> {

@@ -4,7 +4,7 @@ mod apply;
 mod columns;
 mod delete;
 mod describe;
-mod files;
+pub(super) mod files;
 mod get;
 mod jsonpath;
 mod logs;

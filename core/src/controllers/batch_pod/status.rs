@@ -1,0 +1,50 @@
+//! The status of a pod that runs to completion.
+
+use serde_json::Value;
+
+use crate::json::{Json, object};
+use crate::time::Time;
+
+pub(super) fn running(since: Time) -> Value {
+    object([("running", object([("startedAt", since.into())]))])
+}
+
+pub(super) fn waiting(reason: &str, message: String) -> Value {
+    object([("waiting", object([("reason", reason.into()), ("message", message.into())]))])
+}
+
+pub(super) fn terminated(exit_code: i64, since: Time, now: Time) -> Value {
+    let reason = if exit_code == 0 { "Completed" } else { "Error" };
+    let fields = [
+        ("exitCode", exit_code.into()),
+        ("reason", reason.into()),
+        ("startedAt", since.into()),
+        ("finishedAt", now.into()),
+    ];
+    object([("terminated", object(fields))])
+}
+
+/// Sets the phase, and each container's state by its name.
+pub(super) fn write(pod: &mut Value, phase: &str, now: Time, state_of: &dyn Fn(&str) -> Value) {
+    let mut all_ready = true;
+    for (index, container) in pod.items("spec.containers").to_vec().iter().enumerate() {
+        let state = state_of(container.text("name"));
+        let status = pod.slot(&format!("status.containerStatuses[{index}]"));
+        all_ready &= state.has("running");
+        status.set("name", container.text("name"));
+        status.set("image", container.text("image"));
+        status.set("restartCount", status.int("restartCount").unwrap_or(0));
+        status.set("ready", state.has("running"));
+        status.set("state", state);
+    }
+    let ready = if all_ready { "True" } else { "False" };
+    if pod.condition("Ready").text("status") != ready {
+        let condition =
+            |kind: &str| object([("type", kind.into()), ("status", ready.into()), ("lastTransitionTime", now.into())]);
+        pod.set("status.conditions", vec![condition("ContainersReady"), condition("Ready")]);
+    }
+    pod.set("status.phase", phase);
+    if !pod.has("status.startTime") {
+        pod.set("status.startTime", now);
+    }
+}

@@ -1,0 +1,140 @@
+//! What a finished step offers to later ones, and what a template hands to its caller.
+
+use serde_json::Value;
+
+use super::nodes::loop_index;
+use super::operation::{Frame, Operation, Stop};
+use super::parameters::define;
+use crate::json::{Json, object, plain};
+use crate::lang::expr;
+use crate::lang::tags::{self, Scope, Variables};
+
+pub(super) fn define_outputs(variables: &mut Variables, prefix: &str, outputs: &Value) {
+    for (name, field) in [("outputs.result", "result"), ("exitCode", "exitCode")] {
+        if let Some(value) = outputs.get(field) {
+            define(variables, format!("{prefix}.{name}"), plain(value));
+        }
+    }
+    for parameter in outputs.items("parameters").iter().filter(|parameter| parameter.has("value")) {
+        define(
+            variables,
+            format!("{prefix}.outputs.parameters.{}", parameter.text("name")),
+            plain(parameter.at("value")),
+        );
+    }
+}
+
+/// The name in a value that is exactly one tag.
+pub(super) fn sole_tag(text: &str) -> Option<&str> {
+    Some(text.strip_prefix("{{")?.strip_suffix("}}")?.trim()).filter(|name| !name.contains("}}"))
+}
+
+impl Operation<'_, '_> {
+    /// Defines `steps.NAME.*` or `tasks.NAME.*` from the node with this id.
+    pub fn describe(&mut self, variables: &mut Variables, frame: &Frame, step: &Value, id: &str) {
+        let prefix = format!("{}.{}", frame.family(), step.text("name"));
+        let last_attempt = self.nodes.attempts(id).pop().filter(|_| self.nodes.get(id).text("type") == "Retry");
+        let node = self.nodes.get(last_attempt.as_deref().unwrap_or(id));
+        let fields = [
+            ("id", "id"),
+            ("status", "phase"),
+            ("startedAt", "startedAt"),
+            ("finishedAt", "finishedAt"),
+            ("hostNodeName", "hostNodeName"),
+        ];
+        for (name, field) in fields.into_iter().filter(|(_, field)| node.has(field)) {
+            define(variables, format!("{prefix}.{name}"), node.text(field));
+        }
+        define_outputs(variables, &prefix, node.at("outputs"));
+        if matches!(node.text("phase"), "Skipped" | "Omitted")
+            && let Ok(skipped) = self.resolve(frame, step)
+        {
+            for output in skipped.template.items("outputs.parameters") {
+                let default = output["valueFrom"].get("default").map(plain);
+                variables.insert(format!("{prefix}.outputs.parameters.{}", output.text("name")), default);
+            }
+            if skipped.template.has("outputs.result") {
+                variables.insert(format!("{prefix}.outputs.result"), None);
+            }
+        }
+    }
+
+    /// Defines a loop's outputs, each a JSON list over the items that succeeded.
+    pub fn describe_loop(&self, variables: &mut Variables, prefix: &str, items: &[String]) -> Result<(), String> {
+        let mut items: Vec<&Value> = items.iter().map(|id| self.nodes.get(id)).collect();
+        items.retain(|node| node.text("phase") == "Succeeded" && !node.flag("nodeFlag.hooked"));
+        items.sort_by_key(|node| loop_index(node.text("name")));
+        let (mut results, mut all, mut by_name) = (Vec::new(), Vec::new(), Value::Null);
+        for outputs in items.into_iter().map(|node| node.at("outputs")) {
+            if let Some(result) = outputs["result"].as_str() {
+                let unreadable = |_| format!("the result '{result}' of a loop's item is not JSON");
+                results.push(serde_json::from_str::<Value>(result).map_err(unreadable)?);
+            }
+            let mut values = Value::Null;
+            for parameter in outputs.items("parameters") {
+                values[parameter.text("name")] = plain(parameter.at("value")).into();
+                by_name[parameter.text("name")].push("", plain(parameter.at("value")).into());
+            }
+            all.extend(Some(values).filter(|values| !values.is_null()));
+        }
+        define(variables, format!("{prefix}.outputs.result"), Value::from(results).to_string());
+        define(variables, format!("{prefix}.outputs.parameters"), Value::from(all).to_string());
+        for (name, texts) in by_name.entries("") {
+            let structure = |text: &Value| {
+                serde_json::from_str::<Value>(text.text("")).ok().filter(|value| value.is_object() || value.is_array())
+            };
+            let structures: Option<Value> = texts.items("").iter().map(structure).collect();
+            define(
+                variables,
+                format!("{prefix}.outputs.parameters.{name}"),
+                structures.as_ref().unwrap_or(texts).to_string(),
+            );
+        }
+        Ok(())
+    }
+
+    /// Sets the output parameters of a `steps` or `dag` template that has succeeded.
+    pub fn conclude_outputs(&mut self, frame: &Frame, variables: &Variables) -> Result<(), Stop> {
+        let mut outputs = Value::Null;
+        for mut parameter in frame.template.items("outputs.parameters").iter().cloned() {
+            let source =
+                parameter.unset("valueFrom").ok_or("output parameters must have a valueFrom specified".to_owned())?;
+            let value = match (self.output_value(&source, variables), source.get("default")) {
+                (Err(Stop::Error(_)), Some(default)) => plain(default),
+                (value, _) => value?,
+            };
+            parameter.set("value", value);
+            outputs.push("parameters", parameter);
+        }
+        self.publish_globals(&outputs);
+        self.nodes.set(&frame.boundary, "outputs", outputs);
+        Ok(())
+    }
+
+    fn output_value(&mut self, source: &Value, variables: &Variables) -> Result<String, Stop> {
+        let scope = Scope(&[&self.globals, variables]);
+        let name = sole_tag(source.text("parameter")).unwrap_or(source.text("parameter"));
+        let Some(expression) = source["expression"].as_str().or(name.strip_prefix('=')) else {
+            return scope.get(name).flatten().ok_or_else(|| format!("Unable to resolve: {name:?}").into());
+        };
+        match expr::evaluate(expression, &scope) {
+            Ok(expr::Value::Nil) => Err(format!("failed to evaluate expression {expression:?}").into()),
+            Ok(value) => Ok(tags::text_of(&value)),
+            Err(error) => Err(self.expression_failed(error)),
+        }
+    }
+
+    /// Copies the outputs that have a `globalName` to the Workflow.
+    pub fn publish_globals(&mut self, outputs: &Value) {
+        for output in
+            outputs.items("parameters").iter().filter(|output| output.has("globalName") && output.has("value"))
+        {
+            let (name, value) = (output.text("globalName"), plain(output.at("value")));
+            define(&mut self.globals, format!("workflow.outputs.parameters.{name}"), &value);
+            let known = self.workflow.items("status.outputs.parameters");
+            let index = known.iter().position(|known| known.text("name") == name).unwrap_or(known.len());
+            let parameter = object([("name", name.into()), ("value", value.into())]);
+            self.workflow.set(&format!("status.outputs.parameters[{index}]"), parameter);
+        }
+    }
+}
