@@ -2,6 +2,8 @@
 
 /// The size of one text that is read as YAML.
 pub const FILE_BYTES: usize = 2 * 1024 * 1024;
+/// The documents of one text, and the items of one `List`.
+pub const YAML_DOCUMENTS: usize = 1_000;
 /// How deep maps and lists may nest, aliases included.
 pub const YAML_DEPTH: usize = 64;
 /// The values of one text once its aliases are expanded.

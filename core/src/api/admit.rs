@@ -10,6 +10,7 @@ use super::{Refusal, defaults, kinds, merge, names, rules, validate};
 use crate::cluster::{ObjectRef, Store, keeps_status_with_spec};
 use crate::json::{Json, object};
 use crate::korean::api as korean;
+use crate::korean::yaml::too_many_documents;
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The groups whose every kind is in the table, so that any other name there is a mistake.
@@ -82,6 +83,10 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
     if !manifest.is_object() {
         let message = "invalid object to validate".to_owned();
         return Err(Refusal::new(manifest, vec![Fault::new(Stage::Header, "", message, korean::not_an_object())]));
+    }
+    if super::check::is_too_long(manifest) {
+        let fault = Fault::new(Stage::Limit, "items", "list has too many items".into(), too_many_documents());
+        return Err(Refusal::new(manifest, vec![fault]));
     }
     let mut object = manifest.clone();
     if !kinds::is_namespaced(manifest.kind()) {

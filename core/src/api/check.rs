@@ -23,7 +23,9 @@ pub(crate) fn manifests(document: &Document) -> Vec<Manifest<'_>> {
     let mut found = Vec::new();
     let mut pending = vec![(String::new(), &document.value)];
     while let Some((prefix, value)) = pending.pop() {
-        if value.kind().ends_with("List") && value.get("items").is_some_and(|items| items.is_array() || items.is_null())
+        if value.kind().ends_with("List")
+            && value.get("items").is_some_and(|items| items.is_array() || items.is_null())
+            && !is_too_long(value)
         {
             let items = value.items("items").iter().enumerate().rev();
             pending.extend(items.map(|(index, item)| (item_path(&within(&prefix, "items"), index), item)));
@@ -32,6 +34,10 @@ pub(crate) fn manifests(document: &Document) -> Vec<Manifest<'_>> {
         }
     }
     found
+}
+
+pub(super) fn is_too_long(list: &Value) -> bool {
+    list.kind().ends_with("List") && list.items("items").len() > limits::YAML_DOCUMENTS
 }
 
 impl Manifest<'_> {
@@ -103,6 +109,7 @@ pub fn check(text: &str, store: &Store) -> Vec<Problem> {
 
 /// Sorts the problems of one text, and drops a notice about the very line that is refused. Of too many, errors stay.
 pub(crate) fn tidy(problems: &mut Vec<Problem>) {
+    name_hidden_causes(problems);
     problems.sort_by_key(|problem| (problem.line, std::cmp::Reverse(problem.severity), problem.column));
     problems.dedup_by(|later, earlier| {
         later == earlier || later.line == earlier.line && later.severity == Severity::Notice && earlier.is_error()
@@ -110,4 +117,15 @@ pub(crate) fn tidy(problems: &mut Vec<Problem>) {
     let mut spare = limits::PROBLEMS.saturating_sub(problems.iter().filter(|problem| problem.is_error()).count());
     problems.retain(|problem| problem.is_error() || spare.checked_sub(1).inspect(|left| spare = *left).is_some());
     problems.truncate(limits::PROBLEMS);
+}
+
+/// A warning with a fix has found a disguised character, which is the real cause of an error at the same place.
+fn name_hidden_causes(problems: &mut Vec<Problem>) {
+    let causes: Vec<_> = problems.extract_if(.., |problem| !problem.is_error() && problem.fix.is_some()).collect();
+    for cause in causes {
+        match problems.iter_mut().find(|problem| problem.is_error() && problem.range.contains(&cause.range.start)) {
+            Some(error) => (error.explanation, error.fix) = (cause.explanation, cause.fix),
+            None => problems.push(cause),
+        }
+    }
 }

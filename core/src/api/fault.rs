@@ -95,7 +95,7 @@ impl Fault {
             },
             _ => return problem,
         };
-        problem.with_fix(&replacement, korean::yaml::fix_label(&replacement))
+        problem.with_fix(Some(replacement))
     }
 }
 

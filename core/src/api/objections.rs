@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::fault::within;
 use crate::cluster::Store;
-use crate::controllers::rollout;
+use crate::controllers::{analysis, rollout};
 use crate::json::Json;
 use crate::korean;
 use crate::yaml::{Document, Objector, Problem, Severity};
@@ -28,6 +28,9 @@ impl Objection {
 pub(super) fn of(object: &Value, store: &Store) -> Vec<Objection> {
     match object.kind() {
         "Rollout" => of_rollout(object, store).into_iter().collect(),
+        "AnalysisRun" | "AnalysisTemplate" | "ClusterAnalysisTemplate" => {
+            analysis::lint(object).into_iter().map(of_finding).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -36,4 +39,13 @@ fn of_rollout(object: &Value, store: &Store) -> Option<Objection> {
     let (path, message, why) = rollout::objection(object, store)?;
     let explanation = korean::api::controller_objects(&why);
     Some(Objection { path, message, explanation, objector: Objector::Controller })
+}
+
+fn of_finding(analysis::Finding { path, message, explanation, unsupported }: analysis::Finding) -> Objection {
+    Objection {
+        path,
+        message,
+        explanation,
+        objector: if unsupported { Objector::Simulator } else { Objector::Controller },
+    }
 }

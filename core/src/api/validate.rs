@@ -219,6 +219,15 @@ impl Walk<'_> {
             (Shape::String | Shape::IntOrString, _) if value.is_boolean() || value.is_number() => Remedy::Quote,
             (Shape::Int32 | Shape::Integer | Shape::Number, Ok(number)) => Remedy::Replace(number.to_string()),
             (Shape::Boolean, _) if ["true", "false"].contains(&text) => Remedy::Replace(text.to_owned()),
+            (Shape::Object, _) => match (text.split_once(':'), &schema.fields[..]) {
+                (Some((key, rest)), _) if schema.child(key).is_some() && path.ends_with(']') => {
+                    Remedy::Replace(format!("{key}: {rest}"))
+                }
+                (None, [only]) if !text.is_empty() && fits(value, only.schema().shape) => {
+                    Remedy::Replace(format!("{{{}: {text}}}", only.name))
+                }
+                _ => Remedy::None,
+            },
             _ => Remedy::None,
         };
         let fault = Fault::new(stage, path, message, korean::wrong_type(found, wanted, text)).with(remedy);

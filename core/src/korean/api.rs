@@ -122,6 +122,7 @@ pub(crate) fn wrong_type(found: &str, wanted: &str, text: &str) -> String {
             "따옴표 없는 `yes`, `no`, `on`, `off`, `y`, `n`도 불리언으로 읽힙니다. 따옴표로 감싸세요."
         }
         ("integer" | "number", "string") => "숫자를 따옴표로 감싸세요.",
+        ("string", _) if text.contains('#') => "주석이라면 `#` 앞에 공백을 넣으세요.",
         ("string", "integer") if text.ends_with('%') => "`%` 없이 숫자만 쓰세요.",
         ("string", "integer" | "number") => "따옴표와 단위 없이 숫자만 쓰세요.",
         ("string", "boolean") => "따옴표 없이 `true` 또는 `false`로 쓰세요.",

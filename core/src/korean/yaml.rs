@@ -5,6 +5,8 @@ use crate::yaml::{Objector, Undecodable};
 
 const MEBIBYTE: usize = 1024 * 1024;
 
+pub(crate) const OPEN_QUOTE: &str = "여기서 연 따옴표가 닫히지 않았습니다. 값의 끝에 같은 따옴표를 쓰세요.";
+
 pub(crate) fn position(line: usize, column: usize) -> String {
     format!("{line}행 {column}열")
 }
@@ -21,6 +23,7 @@ pub(crate) fn objector(objector: Objector) -> &'static str {
 pub(crate) fn fix_label(replacement: &str) -> String {
     match replacement.trim_matches([' ', '-']) {
         _ if replacement.is_empty() => "지우기".into(),
+        _ if replacement == "-" => "하이픈으로 바꾸기".into(),
         "" => "보통 공백으로 바꾸기".into(),
         ":" => "콜론과 공백으로 바꾸기".into(),
         _ => format!("고치기: {replacement}"),
@@ -46,7 +49,7 @@ pub(crate) fn syntax(problem: &str) -> &'static str {
         ("expected ':'", "키 뒤에 콜론이 없습니다. `키: 값`처럼 콜론과 공백을 쓰세요."),
         ("',' or ']'", "여기서 연 `[`가 닫히지 않았습니다. 항목 사이의 쉼표와 닫는 `]`를 확인하세요."),
         ("',' or '}'", "여기서 연 `{`가 닫히지 않았습니다. 항목 사이의 쉼표와 닫는 `}`를 확인하세요."),
-        ("end of stream", "여기서 연 따옴표가 닫히지 않았습니다. 값의 끝에 같은 따옴표를 쓰세요."),
+        ("end of stream", OPEN_QUOTE),
         ("cannot start any token", "값을 이 문자로 시작할 수 없습니다. 값을 따옴표로 감싸세요."),
         ("tab character", "들여쓰기에 탭이 있습니다. 탭을 공백으로 바꾸세요."),
         ("escape", "큰따옴표 안의 `\\`는 특수 문자의 시작입니다. `\\\\`로 쓰거나 값을 작은따옴표로 감싸세요."),
@@ -82,6 +85,18 @@ pub(crate) fn wide_colon() -> String {
     "전각 콜론(：)이 있습니다. 영문 콜론(:)과 공백으로 바꾸세요.".into()
 }
 
+pub(crate) fn wide_letters() -> String {
+    "전각 문자가 있습니다. 보통의 영문자나 숫자와 다른 글자입니다. 반각으로 다시 입력하세요.".into()
+}
+
+pub(crate) fn false_dash(dash: char) -> String {
+    format!("목록 기호 자리에 하이픈이 아닌 `{dash}` 문자가 있습니다. 하이픈(`-`)으로 바꾸세요.")
+}
+
+pub(crate) fn too_many_documents() -> String {
+    format!("한 파일에는 문서나 객체를 {}개까지 담을 수 있습니다. 파일을 나누세요.", limits::YAML_DOCUMENTS)
+}
+
 pub(crate) fn curly_quotes() -> String {
     "둥근 따옴표(“ ” ‘ ’)는 YAML에서 따옴표가 아니라 값의 일부입니다. 곧은 따옴표로 바꾸세요.".into()
 }
@@ -103,7 +118,12 @@ pub(crate) fn code_fence() -> String {
 }
 
 pub(crate) fn repeated_key(key: &str) -> String {
-    format!("`{key}` 키가 두 번 나옵니다. kubectl은 아무 말 없이 마지막 값만 씁니다. 하나를 지우세요.")
+    let remedy = if key == "kind" {
+        "객체가 둘이라면 그 사이에 `---` 줄을 넣으세요."
+    } else {
+        "하나를 지우세요."
+    };
+    format!("`{key}` 키가 두 번 나옵니다. kubectl은 아무 말 없이 마지막 값만 씁니다. {remedy}")
 }
 
 pub(crate) fn separator() -> String {

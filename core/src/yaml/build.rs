@@ -202,8 +202,8 @@ impl Builder<'_> {
         at: &Range<usize>,
     ) -> Result<Value, Stop> {
         let is_plain = style == ScalarStyle::Plain;
-        if let Some(explanation) = causes::odd_scalar(&text, is_plain) {
-            self.warn(at, explanation);
+        if let Some((explanation, replacement)) = causes::odd_scalar(&text, is_plain) {
+            self.warn(at, explanation, replacement);
         }
         let is_typed = match tag.map(|tag| tag.trim_start_matches("tag:yaml.org,2002:")) {
             Some(tag) => ["int", "float", "bool", "null"].contains(&tag),
@@ -249,7 +249,7 @@ impl Builder<'_> {
                 && (!has_merge
                     || place.children.iter().take(limits::PROBLEMS).any(|seen| seen.name.as_ref() == Some(&name)));
             if is_repeated {
-                self.warn(&key_range, korean::repeated_key(&name));
+                self.warn(&key_range, korean::repeated_key(&name), None);
             }
             place.children.push(Place { name: Some(name), key: key_range, ..child });
         }
@@ -266,11 +266,11 @@ impl Builder<'_> {
         Ok(None)
     }
 
-    fn warn(&mut self, range: &Range<usize>, explanation: String) {
+    fn warn(&mut self, range: &Range<usize>, explanation: String, replacement: Option<String>) {
         if self.budget.warnings < limits::PROBLEMS {
             self.budget.warnings += 1;
             let problem = Problem::new(self.source, range.clone(), Objector::Parser, "", explanation);
-            self.warnings.push(problem.with_severity(Severity::Warning));
+            self.warnings.push(problem.with_fix(replacement).with_severity(Severity::Warning));
         }
     }
 }

@@ -61,11 +61,22 @@ pub(super) fn explain(source: &str, chunk: &Range<usize>, stop: Stop) -> Vec<Pro
     let rest = source.get(stop.range.start..chunk.end).and_then(|rest| rest.lines().next()).unwrap_or_default();
     let range = if stop.range.is_empty() { stop.range.start..stop.range.start + rest.len() } else { stop.range };
     let own = Problem::new(source, range, Objector::Parser, &stop.message, stop.explanation);
+    let own = runaway_quote(source, chunk, &own).unwrap_or(own);
     let mut problems = suspects(source, chunk);
     let cause = problems.iter().position(|suspect| (own.line.saturating_sub(2)..=own.line).contains(&suspect.line));
     let first = cause.map_or(own, |index| Problem { message: stop.message, ..problems.remove(index) });
     problems.insert(0, first);
     problems
+}
+
+/// A quote that was left open takes the next value's opening quote for its end, and the parser stumbles there.
+fn runaway_quote(source: &str, chunk: &Range<usize>, own: &Problem) -> Option<Problem> {
+    let before = source.get(chunk.start..own.range.start)?;
+    let quote = before.chars().next_back().filter(|last| matches!(last, '"' | '\''))?;
+    let opening = before[..before.len() - 1].rfind(quote).filter(|at| before[*at..].contains('\n'))?;
+    let start = chunk.start + opening;
+    let range = start..start + before[opening..].lines().next()?.len();
+    Some(Problem::new(source, range, Objector::Parser, &own.message, korean::OPEN_QUOTE.to_owned()))
 }
 
 fn suspects(source: &str, chunk: &Range<usize>) -> Vec<Problem> {
@@ -96,11 +107,7 @@ fn suspects(source: &str, chunk: &Range<usize>) -> Vec<Problem> {
 impl Suspect {
     fn into_problem(self, source: &str, line_start: usize) -> Problem {
         let range = line_start + self.range.start..line_start + self.range.end;
-        let problem = Problem::new(source, range, Objector::Parser, "", self.explanation);
-        match self.replacement {
-            Some(replacement) => problem.with_fix(&replacement, korean::fix_label(&replacement)),
-            None => problem,
-        }
+        Problem::new(source, range, Objector::Parser, "", self.explanation).with_fix(self.replacement)
     }
 }
 
@@ -109,6 +116,10 @@ fn suspect(line: &str) -> Option<Suspect> {
     let lead = line.len() - body.len();
     if let Some(found) = false_spaces(line, 0..lead) {
         return Some(found);
+    }
+    if let Some(dash) = body.chars().next().filter(|first| "–—−－•".contains(*first)) {
+        let range = lead..lead + dash.len_utf8();
+        return Some(Suspect { range, explanation: korean::false_dash(dash), replacement: Some("-".to_owned()) });
     }
     if body.starts_with("```") {
         return Some(Suspect {
@@ -154,7 +165,7 @@ fn false_spaces(line: &str, range: Range<usize>) -> Option<Suspect> {
 fn suspect_value(value: &str, start: usize) -> Option<Suspect> {
     let range = start..start + value.len();
     if value.starts_with(CURLY_QUOTES) {
-        let replacement = Some(value.replace(['“', '”'], "\"").replace(['‘', '’'], "'"));
+        let replacement = Some(straightened(value));
         return Some(Suspect { range, explanation: korean::curly_quotes(), replacement });
     }
     let tag = value.strip_prefix("{{")?.trim_start();
@@ -177,26 +188,40 @@ pub(super) fn disguised_key(source: &str, key: &Range<usize>, warnings_so_far: u
     Some(suspect?.into_problem(source, key.start).with_severity(Severity::Warning))
 }
 
-/// Why a scalar that parsed is unlikely to be what was meant.
-pub(super) fn odd_scalar(text: &str, is_plain: bool) -> Option<String> {
-    if is_plain && !text.is_ascii() {
+/// Why a scalar that parsed is unlikely to be what was meant, and what to write instead.
+pub(super) fn odd_scalar(text: &str, is_plain: bool) -> Option<(String, Option<String>)> {
+    if is_plain && !text.is_ascii() && !text.starts_with(is_false_space) {
         if text.starts_with(CURLY_QUOTES) && text.ends_with(CURLY_QUOTES) {
-            return Some(korean::curly_quotes());
+            return Some((korean::curly_quotes(), Some(straightened(text))));
         }
-        if let Some((key, _)) = text.split_once('：')
+        if let Some((key, value)) = text.split_once('：')
             && key.bytes().all(|byte| byte.is_ascii_alphanumeric())
         {
-            return Some(korean::wide_colon());
+            return Some((korean::wide_colon(), Some(format!("{key}: {}", value.trim_start()))));
         }
-        if let Some(odd) = text.chars().find(|character| is_false_space(*character))
-            && text.chars().all(|character| character.is_ascii() || is_false_space(character))
-            && !text.starts_with(is_false_space)
-        {
-            return Some(korean::false_space(odd));
+        // Prose may hold such characters. What is otherwise ASCII is a name or a number.
+        let narrowed = text.chars().map(|letter| if is_false_space(letter) { ' ' } else { narrow(letter) });
+        let mended: String = narrowed.collect();
+        if mended.is_ascii() {
+            let odd = text.chars().find(|letter| is_false_space(*letter));
+            return Some((
+                odd.map_or_else(korean::wide_letters, korean::false_space),
+                Some(mended.trim_end().to_owned()),
+            ));
         }
     }
     let is_helm = |tag: &str| {
         [".Values", ".Release", ".Chart"].iter().any(|root| tag.trim_start_matches(['-', ' ']).starts_with(root))
     };
-    (!text.contains('\n') && text.split("{{").skip(1).any(is_helm)).then(korean::helm)
+    (!text.contains('\n') && text.split("{{").skip(1).any(is_helm)).then(|| (korean::helm(), None))
+}
+
+fn straightened(text: &str) -> String {
+    text.replace(['“', '”'], "\"").replace(['‘', '’'], "'")
+}
+
+/// The ASCII character that a full-width one stands for.
+fn narrow(letter: char) -> char {
+    let is_wide = ('！'..='～').contains(&letter);
+    char::from_u32(u32::from(letter) - if is_wide { 0xfee0 } else { 0 }).unwrap_or(letter)
 }

@@ -45,14 +45,20 @@ pub fn parse(text: &str) -> Result<Vec<Document>, Vec<Problem>> {
 
 /// Reads each document on its own, as kubectl does: a broken one does not hide those before it.
 pub fn parse_each(text: &str) -> Vec<Result<Document, Vec<Problem>>> {
+    let refuse =
+        |message, explanation| vec![Err(vec![Problem::new(text, 0..0, Objector::Simulator, message, explanation)])];
     if text.len() > limits::FILE_BYTES {
-        return vec![Err(vec![Problem::new(text, 0..0, Objector::Parser, "file is too large", korean::too_large())])];
+        return refuse("file is too large", korean::too_large());
+    }
+    let chunks = split(text);
+    if chunks.len() > limits::YAML_DOCUMENTS {
+        return refuse("file has too many documents", korean::too_many_documents());
     }
     let source: Arc<str> = Arc::from(text);
     let mut budget = build::Budget::default();
     let mut results = Vec::new();
     let mut failures = 0;
-    for chunk in split(text) {
+    for chunk in chunks {
         let Some(result) = build::read(&source, chunk, &mut budget).transpose() else { continue };
         failures += usize::from(result.is_err());
         results.push(result);

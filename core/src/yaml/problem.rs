@@ -67,9 +67,13 @@ impl Problem {
 
     /// Offers to put `replacement` in place of the problem's own range.
     #[must_use]
-    pub fn with_fix(self, replacement: &str, label: String) -> Self {
-        let fix = Fix { range: self.range.clone(), replacement: replacement.to_owned(), label };
-        Self { fix: Some(fix), ..self }
+    pub(crate) fn with_fix(self, replacement: Option<String>) -> Self {
+        let fix = |replacement: String| Fix {
+            range: self.range.clone(),
+            label: korean::fix_label(&replacement),
+            replacement,
+        };
+        Self { fix: replacement.map(fix), ..self }
     }
 
     pub fn is_error(&self) -> bool {

@@ -86,6 +86,7 @@ fn invisible_causes_are_named_and_their_fix_mends_the_text() {
     }
     assert!(refusal("a: {{ .Values.x }}").explanation.contains("Helm"));
     assert!(refusal("a:\n\u{a0}\u{a0}b: 1\n").explanation.contains("U+00A0"));
+    assert_eq!(refusal("a: \"x\nb: 1\nc: \"y\"\n").line, 1);
     assert_eq!(parse("a:\n\tb: 1\n\tc: 2\n").unwrap_err().len(), 2);
 }
 
@@ -98,6 +99,7 @@ fn bounds_refuse_before_anything_is_expanded() {
     assert!(refusal(&format!("a: &a {}\nb: [[*a]]", nested(limits::YAML_DEPTH - 1))).message.contains("depth"));
     let bomb: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
     assert!(refusal(&format!("a0: &a0 x\n{bomb}")).message.contains("aliasing"));
+    assert!(refusal(&"---\na: 1\n".repeat(limits::YAML_DOCUMENTS + 1)).message.contains("too many"));
     assert!(parse("[!tag, x]").is_err());
 }
 

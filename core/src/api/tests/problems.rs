@@ -20,6 +20,14 @@ fn the_offered_fix_mends_the_manifest() {
         (ROLLOUT, "argoproj.io/v1alpha1", "apps/v1", "argoproj.io/v1alpha1"),
         (ROLLOUT, "Rollout", "RollOut", "Rollout"),
         (ROLLOUT, "containers", "contianers", "containers"),
+        (ROLLOUT, "setWeight: 20", "setWeight:20", "setWeight: 20"),
+        (ROLLOUT, "setWeight: 20", "setWeight：20", "setWeight: 20"),
+        (ROLLOUT, "- setWeight", "– setWeight", "- setWeight"),
+        (ROLLOUT, "{duration: 10s}", "10s", "{duration: 10s}"),
+        (ROLLOUT, "replicas: 2", "replicas: ２", "replicas: 2"),
+        (ROLLOUT, "replicas: 2", "replicas: 2\u{a0}", "replicas: 2"),
+        (ROLLOUT, "kind: Rollout", "kind: Rollout\u{200b}", "kind: Rollout"),
+        (ROLLOUT, "name: web", "name: “web”", "name: \"web\""),
         (SERVICE, "80", "'80'", "80"),
         (WORKFLOW, "Always", "always", "Always"),
     ] {
@@ -41,6 +49,21 @@ fn all_problems_come_at_once_with_who_objects() {
     let found: Vec<_> =
         problems(&text).iter().map(|problem| (problem.line, problem.column, problem.objector)).collect();
     assert_eq!(found, [(2, 1, Objector::Parser), (18, 18, Objector::ApiServer), (23, 9, Objector::ApiServer)]);
+}
+
+#[test]
+fn a_file_indented_with_false_spaces_is_told_so_on_every_line() {
+    let found = problems(&SERVICE.replace("  ", "\u{a0}\u{a0}"));
+    let lines = found.iter().filter(|problem| problem.explanation.contains("U+00A0") && problem.is_error());
+    assert_eq!(lines.map(|problem| problem.line).collect::<Vec<_>>(), [4, 6, 7, 8]);
+}
+
+#[test]
+fn an_analysis_condition_that_does_not_parse_is_a_warning() {
+    let text = "apiVersion: argoproj.io/v1alpha1\nkind: AnalysisTemplate\nmetadata: {name: a}\nspec:\n  metrics:\n  - name: m\n    \
+        successCondition: result[0 < 1\n    provider: {web: {url: a}}\n";
+    let found: Vec<_> = problems(text).iter().map(|problem| (problem.line, problem.objector)).collect();
+    assert_eq!(found, [(7, Objector::Controller)]);
 }
 
 #[test]

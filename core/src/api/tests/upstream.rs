@@ -128,6 +128,7 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
     let is_invalid = |run: &Value| run.text("status.message").starts_with("InvalidSpec");
     let is_waiting = |run: &Value| {
         run.text("status.phase") == "Paused"
+            || run.kind() == "Experiment" && run.text("status.phase") == "Running" && !run.has("spec.duration")
             || run
                 .entries("status.nodes")
                 .any(|(_, node)| node.text("type") == "Suspend" && node.text("phase") == "Running")

@@ -20,7 +20,7 @@ use crate::limits;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Mishap, Verdict};
 use crate::step::Notice;
 use crate::time::Time;
-pub(crate) use lint::lint;
+pub(crate) use lint::{Finding, lint};
 use measurement::Reading;
 pub(crate) use measurement::check_condition;
 use metric::Metric;
