@@ -1,10 +1,14 @@
 //! The Rollout controller's reasons in Korean.
 
+mod standstill;
+
+pub(crate) use standstill::spec_rule;
+use standstill::waiting;
+
 use super::{Korean, duration};
 use crate::cluster::ObjectRef;
 use crate::reason::rollout::{
-    AbortCause, Analysis, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, SpecRule, StepEnd, Wait,
-    Weighting,
+    AbortCause, Analysis, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, StepEnd, Weighting,
 };
 
 impl Korean for RolloutReason {
@@ -183,6 +187,8 @@ fn wording(reason: &RolloutReason) -> String {
         R::Terminated { object } => {
             format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object))
         }
+        R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 정지를 풀 때까지 되풀이합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
+        R::AbortIgnored => "선언된 판이 이미 안정 판이라 중단할 배포가 없습니다. abort 표시만 지웁니다. 앞 판으로 가려면 선언을 되돌려야 합니다.".into(),
         R::Waiting(wait) => waiting(wait),
     }
 }
@@ -314,93 +320,4 @@ fn analysis_start(analysis: Analysis) -> &'static str {
         Analysis::PrePromotion => "이 분석이 통과해야 트래픽을 넘깁니다.",
         Analysis::PostPromotion => "트래픽은 이미 새 판에 있고, 이 분석이 실패하면 안정 판으로 되돌립니다.",
     }
-}
-
-fn waiting(wait: &Wait) -> String {
-    match wait {
-        Wait::Healthy { revision, replicas } => {
-            format!("선언대로 리비전 {revision} 파드 {replicas}개가 돌고 있어 할 일이 없습니다.")
-        }
-        Wait::Pods { revision, available, wanted } => {
-            format!(
-                "리비전 {revision} 파드 {wanted}개 가운데 {available}개를 쓸 수 있습니다. 수가 맞을 때까지 기다립니다."
-            )
-        }
-        Wait::Blocked { message } => format!("더 나아갈 조건이 갖춰지지 않아 그대로 둡니다({message})."),
-        Wait::RestartTime { seconds_left } => format!("restartAt 시각까지 {seconds_left}초 남아 기다립니다."),
-        Wait::StatusRecorded => "지금 모습을 status에 적습니다. 다음 조정이 이를 보고 이어 갑니다.".into(),
-        Wait::SpecPaused => {
-            "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. promote 명령이 풀어 줍니다.".into()
-        }
-        Wait::Paused { seconds_left: Some(left), .. } => {
-            format!("일시 정지가 끝나기까지 {} 남아 기다립니다.", duration(*left))
-        }
-        Wait::Paused { pause, seconds_left: None } => format!("일시 정지({}) 중입니다. {UNTIL_PROMOTED}", pause.name()),
-        Wait::Analysis { name } => format!("{name} 분석의 판정을 기다립니다."),
-        Wait::Experiment { name } => format!("{name} 실험이 끝나기를 기다립니다."),
-        Wait::Aborted { revision } => format!(
-            "spec.template은 리비전 {revision} 그대로이지만 중단된 배포는 스스로 다시 시작하지 않습니다. 템플릿이 바뀌거나 retry 명령이 올 때까지 Degraded 상태로 둡니다."
-        ),
-        Wait::AbortedPodsKept { revision, pods } => format!(
-            "abortScaleDownDelaySeconds 값 0은 '내리지 않는다'는 뜻입니다. 중단된 리비전 {revision} 파드 {pods}개를 그대로 둡니다."
-        ),
-        Wait::AbortStuck { share } => format!(
-            "중단했는데도 요청의 {}가 새 판으로 갑니다. 새 판은 안정 판이 다 늘어나기를, 안정 판은 새 판이 줄어들기를 서로 기다립니다. dynamicStableScale 설정과 abortScaleDownDelaySeconds 값을 함께 쓸 때 생기는 실제 컨트롤러의 결함입니다.",
-            percent(*share)
-        ),
-        Wait::ScalingBlocked { replicas } => format!(
-            "파드 수를 replicas {replicas}개에 맞추는 일이 먼저인데, 일시 정지나 중단 뒤의 대기에 막혀 있습니다. 실제 컨트롤러도 그동안에는 다른 일을 하지 않습니다."
-        ),
-        Wait::TimedOut { seconds, available, wanted } => format!(
-            "제한 시간 {seconds}초가 지났지만 파드 {wanted}개 가운데 {available}개만 쓸 수 있습니다. Degraded 상태로 계속 기다립니다."
-        ),
-        Wait::ScaleDownDelay { revision, seconds_left } => {
-            format!(
-                "리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 판의 파드가 함께 떠 있습니다."
-            )
-        }
-        Wait::ZeroDelay { revision } => format!(
-            "scaleDownDelaySeconds 값이 0이면 내릴 시각을 적지 않아, 리비전 {revision} 파드가 계속 남습니다. 실제 컨트롤러의 결함을 그대로 따랐습니다. 1 이상으로 적으세요."
-        ),
-        Wait::StablePods { available, needed } => format!(
-            "안정 판이 자기 몫의 요청을 받으려면 파드 {needed}개가 필요한데 {available}개뿐입니다. 가중치를 바꾸지 않고 기다립니다."
-        ),
-        Wait::Subsets { name } => format!(
-            "{name} 레플리카셋의 파드가 다 준비될 때까지 DestinationRule을 바꾸지 않습니다. 실제 컨트롤러는 이때 조정을 오류로 끝내므로 status도 제한 시간도 멈춥니다."
-        ),
-        Wait::Restart { left } => format!("재시작 중입니다. 예전 파드 {left}개가 모두 사라질 때까지 기다립니다."),
-    }
-}
-
-pub(crate) fn spec_rule(rule: SpecRule) -> String {
-    match rule {
-        SpecRule::Missing { kind } => {
-            return format!("선언이 가리키는 {kind} 오브젝트가 없습니다. 만들거나 이름을 고치세요.");
-        }
-        SpecRule::Range => "값이 허용 범위를 벗어났습니다. 메시지가 말하는 범위로 고치세요.",
-        SpecRule::Selector => "selector는 비어 있으면 안 되고, 파드 템플릿의 라벨과 맞아야 합니다.",
-        SpecRule::PodTemplate => "이 파드 템플릿으로는 레플리카셋을 만들 수 없습니다. 메시지에 나온 필드를 고치세요.",
-        SpecRule::Workload => {
-            "workloadRef는 디플로이먼트나 레플리카셋을 가리켜야 하고, template 필드와 함께 쓸 수 없습니다."
-        }
-        SpecRule::OneStrategy => "전략은 정확히 하나만 적어야 합니다.",
-        SpecRule::OneActionPerStep => {
-            "단계 하나에는 동작을 하나만 적습니다. 값이 없는 pause는 빈 단계이니 pause: {} 꼴로 쓰세요."
-        }
-        SpecRule::Duration => "기간을 읽을 수 없습니다. 30s, 5m, 1h처럼 쓰세요.",
-        SpecRule::NoRoomToUpdate => "maxSurge와 maxUnavailable이 모두 0이면 파드를 바꿀 수 없습니다. 하나는 올리세요.",
-        SpecRule::NeedsRouter => "이 필드는 그것을 지원하는 trafficRouting 설정이 있어야 쓸 수 있습니다.",
-        SpecRule::NeedsServices => "라우터가 트래픽을 나누려면 안정 판과 새 판의 서비스를 모두 적어야 합니다.",
-        SpecRule::DistinctServices => "두 역할에 같은 서비스를 쓸 수 없습니다. 서비스를 하나 더 만드세요.",
-        SpecRule::Conflict => "함께 쓸 수 없는 필드를 같이 적었거나, 하나는 꼭 있어야 하는 필드를 모두 뺐습니다.",
-        SpecRule::ServiceSelector => "서비스의 셀렉터가 파드 템플릿의 라벨과 맞지 않습니다.",
-        SpecRule::ServiceTaken => "다른 롤아웃이 이미 그 서비스를 쓰고 있습니다.",
-        SpecRule::Routes => "라우터 오브젝트에 롤아웃이 고쳐 쓸 경로가 없습니다. 경로와 서비스 이름을 맞추세요.",
-        SpecRule::AnalysisArguments => "분석 인자는 템플릿의 args에 선언해야 하고, 값도 있어야 합니다.",
-        SpecRule::AnalysisMerge => "분석 템플릿들을 하나로 합칠 수 없습니다. 겹치는 이름을 바꾸세요.",
-        SpecRule::EndlessAnalysis => {
-            "interval만 있고 count가 없는 지표는 끝나지 않습니다. 배포가 판정을 기다리는 분석에는 count를 적으세요."
-        }
-    }
-    .into()
 }

@@ -1,5 +1,9 @@
 //! Why the Rollout controller did what it did, or did nothing.
 
+mod standstill;
+
+pub use standstill::{SpecRule, Wait};
+
 use crate::cluster::ObjectRef;
 
 /// One decision of the Rollout controller. Steps are numbered from 1, and times are in seconds.
@@ -128,6 +132,8 @@ pub enum RolloutReason {
     Retried {
         revision: i64,
     },
+    /// An abort with no update under way.
+    AbortIgnored,
     Promoted {
         revision: i64,
         rule: Promotion,
@@ -161,6 +167,10 @@ pub enum RolloutReason {
     ExperimentStarted {
         name: String,
     },
+    /// A fault of the real controller: while paused, it forgets a finished Experiment and starts another.
+    ExperimentRepeated {
+        name: String,
+    },
     Terminated {
         object: ObjectRef,
     },
@@ -184,6 +194,8 @@ impl RolloutReason {
             | Promoted { .. }
             | DeadlineExceeded { .. }
             | AnalysisStarted { .. }
+            | AbortIgnored
+            | ExperimentRepeated { .. }
             | ExperimentStarted { .. } => Some(2),
             SpecMended
             | ReplicasDefaulted
@@ -344,100 +356,4 @@ pub enum Promotion {
     StepsDone { steps: usize },
     WithinDelay,
     Switched,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Wait {
-    Healthy {
-        revision: i64,
-        replicas: i64,
-    },
-    Pods {
-        revision: i64,
-        available: i64,
-        wanted: i64,
-    },
-    /// Nothing that is under way can end what `status.message` reports.
-    Blocked {
-        message: String,
-    },
-    /// Only the status was brought up to date; the next reconcile acts on it.
-    StatusRecorded,
-    SpecPaused,
-    Paused {
-        pause: Pause,
-        seconds_left: Option<i64>,
-    },
-    Analysis {
-        name: String,
-    },
-    Experiment {
-        name: String,
-    },
-    Aborted {
-        revision: i64,
-    },
-    /// With `abortScaleDownDelaySeconds: 0`, the new pods are never removed.
-    AbortedPodsKept {
-        revision: i64,
-        pods: i64,
-    },
-    /// A fault of the real controller: each side waits for the other, and the traffic stays on the aborted version.
-    AbortStuck {
-        share: Share,
-    },
-    /// A fault of the real controller: a change of `replicas` that cannot be carried out blocks all else.
-    ScalingBlocked {
-        replicas: i64,
-    },
-    TimedOut {
-        seconds: i64,
-        available: i64,
-        wanted: i64,
-    },
-    ScaleDownDelay {
-        revision: i64,
-        seconds_left: i64,
-    },
-    /// A fault of the real controller: a delay of 0 sets no deadline, so none ever passes.
-    ZeroDelay {
-        revision: i64,
-    },
-    StablePods {
-        available: i64,
-        needed: i64,
-    },
-    Subsets {
-        name: String,
-    },
-    RestartTime {
-        seconds_left: i64,
-    },
-    Restart {
-        left: usize,
-    },
-}
-
-/// The kind of mistake behind an InvalidSpec.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SpecRule {
-    Range,
-    Selector,
-    PodTemplate,
-    Workload,
-    OneStrategy,
-    OneActionPerStep,
-    Duration,
-    NoRoomToUpdate,
-    NeedsRouter,
-    NeedsServices,
-    DistinctServices,
-    Conflict,
-    Missing { kind: &'static str },
-    ServiceSelector,
-    ServiceTaken,
-    Routes,
-    AnalysisArguments,
-    AnalysisMerge,
-    EndlessAnalysis,
 }

@@ -210,3 +210,64 @@ fn each_mistake_gets_the_controllers_own_message() {
         assert_eq!((shop.status("phase"), shop.sizes()), (json!("Degraded"), vec![]));
     }
 }
+
+#[test]
+fn an_overwritten_weight_is_mended_at_once_only_where_the_object_is_watched() {
+    for (router, kind, name, path, mended_at_once) in [
+        ("hosts", "VirtualService", "hosts", "spec.http[0].route[1].weight", true),
+        ("gateway", "HTTPRoute", "web", "spec.rules[0].backendRefs[1].weight", false),
+    ] {
+        let mut shop = Shop::with(&canary(5, router, json!({})));
+        shop.plugin(TO_V2, 10);
+        let pointer = path.replace(['.', '['], "/").replace(']', "");
+        shop.run(&format!(
+            r#"kubectl patch {kind} {name} --type json -p '[{{"op":"replace","path":"/{pointer}","value":0}}]'"#
+        ));
+        shop.wait(60);
+        assert_eq!(shop.get(kind, name).int(path), Some(if mended_at_once { 20 } else { 0 }));
+        shop.wait(900);
+        assert_eq!(shop.get(kind, name).int(path), Some(20));
+    }
+}
+
+#[test]
+fn a_weighted_experiment_takes_its_share_and_gives_it_back() {
+    for (router, kind, name, path) in [
+        ("hosts", "VirtualService", "hosts", "spec.http[0].route"),
+        ("gateway", "HTTPRoute", "web", "spec.rules[0].backendRefs"),
+    ] {
+        let templates = json!([{"name": "trial", "specRef": "canary", "weight": 5}]);
+        let steps = json!([{"experiment": {"duration": "20s", "templates": templates}}, {"pause": {}}]);
+        let mut web = canary(2, router, json!({"steps": steps}));
+        web.set("spec.template.spec.containers[0].ports", json!([{"containerPort": 8080}]));
+        let mut shop = Shop::with(&web);
+        let weights = |shop: &Shop| -> Vec<i64> {
+            shop.get(kind, name).items(path).iter().filter_map(|to| to.int("weight")).collect()
+        };
+        shop.plugin(TO_V2, 10);
+        assert_eq!(weights(&shop), [95, 0, 5], "{router}");
+        shop.wait(60);
+        assert_eq!(weights(&shop), [100, 0], "{router}");
+    }
+}
+
+#[test]
+fn ping_and_pong_swap_roles_at_each_promotion() {
+    let services = json!({"pingService": "stable", "pongService": "canary"});
+    let mut shop =
+        Shop::with(&canary(5, "hosts", json!({"stableService": null, "canaryService": null, "pingPong": services})));
+    let ping_weight = |shop: &Shop| shop.get("VirtualService", "hosts").int("spec.http[0].route[0].weight");
+    shop.plugin(TO_V2, 10);
+    assert_eq!((shop.status("canary.stablePingPong"), ping_weight(&shop)), (json!("ping"), Some(80)));
+    shop.plugin("promote web", 10);
+    assert_eq!((shop.status("canary.stablePingPong"), ping_weight(&shop)), (json!("pong"), Some(0)));
+    assert_eq!(*shop.get("Service", "canary").at("spec.selector").at(HASH), shop.status("stableRS"));
+}
+
+#[test]
+fn an_abort_with_no_update_under_way_is_dropped_and_explained() {
+    let mut shop = Shop::with(&canary(2, "none", json!({})));
+    shop.plugin("abort web", 1);
+    assert_eq!((shop.status("abort"), shop.status("phase")), (Value::Null, json!("Healthy")));
+    assert!(shop.steps.iter().any(|step| step.main_reason() == Some(&RolloutReason::AbortIgnored.into())));
+}

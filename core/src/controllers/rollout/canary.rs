@@ -100,7 +100,8 @@ impl Pass<'_, '_> {
             self.next.step = spec.last_index().map(|last| if self.next.fully_promoted() { last } else { 0 });
         } else if let Some((step, end)) = facts.step().and_then(|step| Some((step, self.step_end(step)?))) {
             let (number, steps) = (self.next.step.unwrap_or(0) + 1, spec.steps().len());
-            self.event("RolloutStepCompleted", format!("Rollout step {number}/{steps} completed ({})", describe(step)));
+            let message = format!("Rollout step {number}/{} completed ({})", steps.max(number), describe(step));
+            self.event("RolloutStepCompleted", message);
             self.tell(RolloutReason::StepCompleted { step: number.min(steps), steps, end });
             // When steps are being skipped, the real controller counts one past the end, and mends that next time.
             self.next.step = Some(number);

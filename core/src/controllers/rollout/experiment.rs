@@ -7,6 +7,7 @@ use super::facts::{Facts, ReplicaSet};
 use super::keys::HASH_LABEL;
 use super::maps::{LABELS, copy_entries};
 use super::pass::{Pass, Stop};
+use crate::cluster::ObjectRef;
 use crate::json::{Json, object};
 use crate::reason::rollout::{Pause, RolloutReason};
 
@@ -46,9 +47,15 @@ impl Pass<'_, '_> {
                 Some(current) => current,
                 None => {
                     let wanted = self.new_experiment(declared, stable)?;
+                    let is_repeat = self.ctx.get(&ObjectRef::of(&wanted)).is_some();
                     let created = create_numbered(self.ctx, wanted, '-')?;
                     self.event("ExperimentCreated", format!("Created Experiment '{}'", created.name()));
-                    self.tell(RolloutReason::ExperimentStarted { name: created.name().to_owned() });
+                    let name = created.name().to_owned();
+                    self.tell(if is_repeat && facts.is_paused() {
+                        RolloutReason::ExperimentRepeated { name }
+                    } else {
+                        RolloutReason::ExperimentStarted { name }
+                    });
                     created
                 }
             };

@@ -53,6 +53,8 @@ use validate::Mistake;
 
 /// The longest that the real controller waits before it tries a failed reconcile again.
 const RETRY_SECONDS: i64 = 10;
+/// How often it looks at a Rollout although nothing has changed.
+const RESYNC_SECONDS: i64 = 900;
 
 pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     if target.kind != "Rollout" {
@@ -104,6 +106,10 @@ fn advance(ctx: &mut Context, target: &ObjectRef, stored: &Value) -> Result<(), 
         None => pass.run_canary()?,
     }
     pass.explain_standing();
+    // Not every change to a Service or a router's objects wakes the controller.
+    if !spec.services().is_empty() {
+        ctx.poll_at(facts.now + RESYNC_SECONDS);
+    }
     Ok(())
 }
 

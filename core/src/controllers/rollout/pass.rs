@@ -188,6 +188,10 @@ impl<'a, 'c> Pass<'a, 'c> {
         for (pause, _) in written.pauses.iter().filter(|(pause, _)| was.paused_since(*pause).is_none()) {
             self.tell(RolloutReason::Paused { pause: *pause, seconds: self.facts.pause_length(*pause) });
         }
+        if was.abort && was.completed() && !written.abort && !self.facts.template_changed() && was.aborted_at.is_none()
+        {
+            self.tell(RolloutReason::AbortIgnored);
+        }
         if written.phase == "Healthy" && was.phase != "Healthy" {
             self.tell(RolloutReason::BecameHealthy { revision: new.revision, replicas: spec.replicas() });
         }

@@ -1,9 +1,9 @@
 //! Writing ReplicaSets' sizes and scale-down deadlines.
 
+use super::RESYNC_SECONDS;
 use super::facts::{Facts, ReplicaSet};
 use super::keys::{DESIRED_REPLICAS, SCALE_DOWN_DEADLINE};
 use super::pass::{Pass, Stop};
-use super::routers::RESYNC_SECONDS;
 use crate::cluster::ObjectRef;
 use crate::json::Json;
 use crate::reason::rollout::{RolloutReason, Scaling, Wait};

@@ -1,11 +1,11 @@
 //! Which writes wake the controller.
 //!
-//! The real one does not watch templates, Ingresses or HTTPRoutes. It retries a Rollout that is invalid or failing every
-//! few seconds instead, which we shorten to waking it when such an object arrives.
+//! The real one does not watch templates, HTTPRoutes or plain Services. It retries an invalid Rollout every few seconds
+//! instead, which we shorten to waking it when such an object changes. A valid one notices only at its next reconcile.
 
 use serde_json::Value;
 
-use super::keys::MANAGED_BY;
+use super::keys::{HASH_LABEL, MANAGED_BY};
 use super::spec::Spec;
 use super::{release, routers};
 use crate::cluster::{ObjectRef, Store, Write};
@@ -39,16 +39,23 @@ pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
         "AnalysisRun" if write.changed("status.phase") => wake.extend(write.owner("Rollout")),
         "Deployment" | "PodTemplate" => wake_if(&is_workload),
         "AnalysisTemplate" | "ClusterAnalysisTemplate" => wake_if(&is_invalid),
-        "Ingress" | "HTTPRoute" => {
-            let came_or_went = write.before.is_none() || write.after.is_none();
-            wake_if(&|rollout| routes_through(rollout) && (came_or_went || is_invalid(rollout)));
-        }
-        "Service" | "VirtualService" | "DestinationRule" => {
-            wake_if(&|rollout| routes_through(rollout) || release::held_by(rollout).contains(object));
+        "Ingress" | "HTTPRoute" | "Service" | "VirtualService" | "DestinationRule" => {
+            let uses = |rollout: &Value| routes_through(rollout) || release::held_by(rollout).contains(object);
+            wake_if(&|rollout| uses(rollout) && (is_watched(write) || is_invalid(rollout)));
             if write.latest().annotation(MANAGED_BY).is_some() && release::is_abandoned(store, object) {
                 wake.push(object.clone());
             }
         }
         _ => {}
+    }
+}
+
+fn is_watched(write: &Write) -> bool {
+    let object = write.after.as_deref().unwrap_or(&Value::Null);
+    match write.object.kind.as_str() {
+        "Service" => object.at("spec.selector").has(HASH_LABEL),
+        "Ingress" => routers::nginx::has_default_class(object),
+        "HTTPRoute" => false,
+        _ => true,
     }
 }

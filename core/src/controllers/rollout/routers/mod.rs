@@ -9,11 +9,7 @@ use serde_json::Value;
 use super::pass::{Pass, Stop};
 use super::spec::{Spec, number};
 use crate::cluster::ObjectRef;
-use crate::json::Json;
 use crate::reason::rollout::RolloutReason;
-
-/// How often the real controller looks at a Rollout although nothing has changed.
-pub(super) const RESYNC_SECONDS: i64 = 900;
 
 #[derive(Clone, Copy)]
 pub(super) struct Route<'a> {
@@ -42,18 +38,13 @@ impl Pass<'_, '_> {
     /// Says whether a router confirms the weight, which only the Gateway API plugin does.
     pub(super) fn write_routers(&mut self, route: Route) -> Result<bool, Stop> {
         let facts = self.facts;
-        let (has_nginx, has_gateway) = (facts.spec.routing().has("nginx"), !gateway::config(facts.spec).is_null());
         // A canary with no pod loses its traffic before anything that can fail or wait.
         if facts.new.available == 0 && facts.was.weight("canary").is_some_and(|weight| weight > 0) {
             self.write_weights(route)?;
         }
         self.label_subsets(route)?;
         self.write_weights(route)?;
-        // These objects are not watched, so a weight that someone overwrote is mended only at the next resync.
-        if has_nginx || has_gateway {
-            self.ctx.poll_at(facts.now + RESYNC_SECONDS);
-        }
-        Ok(has_gateway)
+        Ok(!gateway::config(facts.spec).is_null())
     }
 
     fn write_weights(&mut self, route: Route) -> Result<(), String> {

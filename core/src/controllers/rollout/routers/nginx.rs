@@ -10,6 +10,10 @@ use crate::json::{Json, object};
 
 const CLASS: &str = "kubernetes.io/ingress.class";
 
+pub fn has_default_class(ingress: &Value) -> bool {
+    ingress.annotation(CLASS).unwrap_or(ingress.text("spec.ingressClassName")) == "nginx"
+}
+
 pub fn stable_ingresses(spec: Spec<'_>) -> Vec<&str> {
     let config = spec.routing().at("nginx");
     config.items("stableIngresses").iter().chain([config.at("stableIngress")]).filter_map(Value::as_str).collect()
