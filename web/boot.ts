@@ -1,5 +1,5 @@
 // The page's one script: hands the wasm what it imports, starts it, and says why when that fails.
-import init, { abandon, salvage } from "sai-wasm";
+import init, { abandon, play, salvage } from "sai-wasm";
 import { keepOffline } from "./offline";
 import { isCrash, showRescue, watchForCrash } from "./rescue";
 
@@ -36,7 +36,8 @@ async function start(): Promise<void> {
   // Before the app starts, so that an update can still mend an app that cannot.
   keepOffline();
   try {
-    await init({ module_or_path: await wasmSource() });
+    const { memory } = await init({ module_or_path: await wasmSource() });
+    Object.assign(globalThis, { saiSimulator: { play, memory } });
   } catch (error) {
     if (!isCrash(error)) throw error;
     showRescue(wreck, error);

@@ -28,3 +28,10 @@ pub fn start() {
         leptos::mount::mount_to(root.unchecked_into(), shell::shell).forget();
     }
 }
+
+/// What `sai run --json` prints for a scenario, so that tests and benchmarks can hold this build against the native one.
+#[wasm_bindgen]
+pub fn play(scenario: &str) -> Option<String> {
+    let (_, report) = sai_core::timeline::Timeline::from_scenario(&sai_core::scenario::Scenario::parse(scenario).ok()?);
+    Some(report.to_json().to_string())
+}

@@ -15,6 +15,7 @@ const USAGE: &str = "\
 cargo xtask build [--dev]          write the site to dist/
 cargo xtask serve [--dev] [PORT]   build the site and serve it on localhost (port 8080)
 cargo xtask test [STAGE...]        run every check, or the stages named
+cargo xtask bench                  measure speed, memory and size against their targets
 cargo xtask setup                  only install the tools
 cargo xtask schema [CRD_FOLDER]    regenerate the table of field names and types
 
@@ -30,6 +31,7 @@ fn main() -> Result<()> {
         ["serve", "--dev", port @ ..] if port.len() <= 1 => site::serve(&tools, Profile::Dev, port.first().copied()),
         ["serve", port @ ..] if port.len() <= 1 => site::serve(&tools, Profile::Release, port.first().copied()),
         ["test", names @ ..] => stages::run(&tools, names),
+        ["bench"] => stages::bench(&tools),
         ["setup"] => setup::everything(&tools),
         ["schema", folder @ ..] if folder.len() <= 1 => schema::write(&tools.root, folder.first().copied()),
         [] | ["help" | "--help" | "-h"] => {

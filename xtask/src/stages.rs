@@ -73,5 +73,16 @@ fn size(tools: &Tools) -> Result<()> {
 
 fn browser(tools: &Tools) -> Result<()> {
     setup::browsers(tools)?;
-    tools.run("npx playwright test")
+    // One test holds the page's simulator against this program.
+    tools.run("cargo build --locked --quiet --package sai-cli")?;
+    tools.command("npx playwright test").env("SAI_PROGRAM", tools.target_dir().join("debug/sai")).run()
+}
+
+/// `cargo xtask bench`. Both halves run, and either fails when a figure misses its target.
+pub(crate) fn bench(tools: &Tools) -> Result<()> {
+    site::build(tools, Profile::Release)?;
+    setup::browsers(tools)?;
+    let native = tools.run("cargo run --locked --release --quiet --package sai-bench");
+    let browser = tools.run("npx playwright test --config bench/playwright.config.ts");
+    native.and(browser).and(size(tools))
 }

@@ -18,7 +18,9 @@ const SIDES: [&str; 2] = ["A", "B"];
 
 pub(crate) fn compare() -> AnyView {
     let session = use_session();
-    let names = Memo::new(move |_| session.read(|timeline| timeline.branches().iter().enumerate().map(scrubber::name).collect::<Vec<_>>()));
+    let names = Memo::new(move |_| {
+        session.read(|timeline| timeline.branches().iter().enumerate().map(scrubber::name).collect::<Vec<_>>())
+    });
     // Until the learner chooses, the two newest branches are compared.
     let chosen = [RwSignal::new(None::<usize>), RwSignal::new(None)];
     let pair = Memo::new(move |_| {
@@ -40,10 +42,7 @@ pub(crate) fn compare() -> AnyView {
 
     let pickers = move || {
         let pair = pair.get()?;
-        Some(block(
-            "compare-pair",
-            [0, 1].map(|side| picker(side, names.get(), pair[side], chosen[side])).into(),
-        ))
+        Some(block("compare-pair", [0, 1].map(|side| picker(side, names.get(), pair[side], chosen[side])).into()))
     };
     let body = move || {
         comparison.with(|comparison| match (comparison, pair.get()) {
