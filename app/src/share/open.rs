@@ -3,6 +3,7 @@
 use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use sai_core::limits::EXPORT_BYTES;
+use sai_lessons::Pack;
 use sai_lessons::link::{self, Pasted};
 use sai_lessons::saved::{Saved, Unreadable};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -93,7 +94,10 @@ fn interpret(text: &str) -> Result<Route, Box<Found>> {
             }
             route => Ok(route),
         },
-        Pasted::Other(_) => Err(trouble(UNKNOWN.to_owned())),
+        Pasted::Other(code) => {
+            let (id, stage) = Pack::built_in().stage_code(&code).ok_or_else(|| trouble(UNKNOWN.to_owned()))?;
+            Ok(Route::Lesson { id, stage: Some(stage + 1) })
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The shelf (보관함): what a reset, an import or another tab took the place of, and what could not be read.
 
 use leptos::prelude::*;
+use sai_lessons::Pack;
 use sai_lessons::saved::Shelved;
 
 use super::local_time;
@@ -73,6 +74,12 @@ fn place(key: Option<&str>) -> (String, Option<Route>) {
     match parts[..] {
         [] => ("학습 기록".to_owned(), None),
         ["sandbox"] => ("샌드박스".to_owned(), Some(Route::Sandbox)),
+        ["lesson", id, stage_id] => {
+            let lesson = Pack::built_in().lesson(id).ok();
+            let stage = lesson.iter().flat_map(|lesson| &lesson.stages).position(|stage| stage.id == stage_id);
+            let title = lesson.map_or_else(|| id.to_owned(), |lesson| lesson.entry.title);
+            (title, Some(Route::Lesson { id: id.to_owned(), stage: stage.map(|index| index + 1) }))
+        }
         _ => ("공유받은 실행".to_owned(), None),
     }
 }

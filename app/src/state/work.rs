@@ -66,7 +66,8 @@ impl Session {
         self.panels.set(Vec::new());
         self.hold.set(None);
         self.inspected.set(None);
-        self.chosen_file.set(String::new());
+        // Work comes back on the file that was being edited.
+        self.chosen_file.set(self.drafts.read_untracked().keys().next().cloned().unwrap_or_default());
         self.layout.reset();
     }
 

@@ -23,7 +23,7 @@ use crate::progress::Progress;
 const FORMAT: u64 = 1;
 /// Where the packed text starts in an export. Whatever a person wrote before it is ignored.
 pub(crate) const EXPORT_MARK: &str = "SAI-WORK:";
-const EXPORT_LINE_CHARS: usize = 76;
+const EXPORT_LINE_CHARS: usize = 56;
 
 /// All of a learner's work, or any part of it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,0 +1,148 @@
+// Links, the 열기 box, and export and import.
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./sai";
+import { expectEditor, exportedText, openDialog, openShelf, paste, shareLink, untilStored } from "./saved";
+import { clock, lastOutput, newFile, nextChange, press, run, setEditorText, showTab } from "./workbench";
+
+const SANDBOX = "./#/sandbox";
+
+/** A link as docs/saved-work.md describes it, written without the app. */
+function linkTo(scenario: object): string {
+  const work = { link: { run: { branches: [{ scenario: 1, ...scenario }], branch: 0 }, drafts: {} } };
+  const saved = JSON.stringify({ sai: 1, name: "", progress: {}, packs: [], work });
+  return `./#/s/1.${deflateSync(saved).toString("base64url")}.end`;
+}
+
+test("a link opens at the same step, and leaves the receiver's work alone", async ({ page, browser, baseURL }) => {
+  const sender = await browser.newPage({ baseURL });
+  await sender.goto(SANDBOX);
+  await run(sender, "kubectl argo rollouts set image web app=web:v2");
+  for (let presses = 0; presses < 4; presses++) await nextChange(sender);
+  await sender.getByRole("slider").press("ArrowLeft");
+  await setEditorText(sender, "# 보낸 사람의 글");
+  const [time, step] = [await clock(sender).innerText(), await sender.getByRole("slider").inputValue()];
+  const link = await shareLink(sender);
+  await sender.close();
+
+  await page.goto(SANDBOX);
+  await setEditorText(page, "# 받는 사람의 글");
+  await page.goto(link);
+  await expect(page.getByText("보낸 사람이 보던 시점에서 열었습니다")).toBeVisible();
+  await expect(clock(page)).toHaveText(time);
+  await expect(page.getByRole("slider")).toHaveValue(step);
+  await expectEditor(page, "# 보낸 사람의 글");
+
+  await setEditorText(page, "# 받아서 고친 글");
+  await page.goBack();
+  await page.reload();
+  await expectEditor(page, "# 받는 사람의 글");
+  await page.goForward();
+  await expectEditor(page, "# 받아서 고친 글");
+  await press(page, "받은 그대로 다시 열기");
+  await expectEditor(page, "# 보낸 사람의 글");
+});
+
+test("a cut-off link says so, in the address bar and in the 열기 box", async ({ page }) => {
+  await page.goto(SANDBOX);
+  const cut = (await shareLink(page)).slice(0, -40);
+  const box = await paste(page, cut);
+  await expect(box.getByRole("alert")).toContainText("내용이 중간에 잘렸습니다");
+  await press(box, "닫기");
+  await page.goto(cut);
+  await expect(page.getByRole("alert")).toContainText("링크를 열 수 없습니다. 내용이 중간에 잘렸습니다");
+});
+
+test("the 열기 box takes another laptop's link, and refuses what it does not know", async ({ page }) => {
+  await page.goto(SANDBOX);
+  const fragment = readFileSync("lessons/tests/saved/fixtures/link-1.txt", "utf8").split("#")[1];
+  await paste(page, `file:///C:/바탕 화면/sai.html#${fragment}`);
+  await expectEditor(page, "# 쓰다 만 글");
+  await expect((await paste(page, "99-9")).getByRole("alert")).toContainText("알 수 없는 코드입니다");
+});
+
+test("a link to an endless run can be left while it replays", async ({ page }) => {
+  const steps = Array.from({ length: 40_000 }, () => ({ run: "help" }));
+  await page.goto(linkTo({ steps }));
+  await page.getByRole("link", { name: "샌드박스" }).click();
+  await expectEditor(page, "apiVersion");
+  await expect(await run(page, "kubectl apply -f web.yaml")).toContainText("unchanged");
+});
+
+test("an exported file opens on another computer, and what it replaces is shelved", async ({
+  page,
+  browser,
+  baseURL,
+}) => {
+  const first = await browser.newPage({ baseURL });
+  await first.goto(SANDBOX);
+  await setEditorText(first, "# 집에서 한 작업");
+  const exporting = await openDialog(first, "내보내기");
+  await exporting.getByLabel("이름").fill("수강생 1");
+  const downloading = first.waitForEvent("download");
+  await press(exporting, "파일로 내려받기");
+  const file = await downloading;
+  const buffer = readFileSync(await file.path());
+  expect(file.suggestedFilename()).toBe("sai-수강생-1.txt");
+  await expect(exporting.getByLabel("이 글을 보내세요")).toHaveValue(buffer.toString());
+  await first.close();
+
+  await page.goto(SANDBOX);
+  await setEditorText(page, "# 회사에서 한 작업");
+  const box = await openDialog(page, "열기");
+  await box
+    .getByLabel("내보낸 파일")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") });
+  await expect(box.getByRole("alert")).toContainText("사이에서 내보낸 내용이 아닙니다");
+  await box.getByLabel("내보낸 파일").setInputFiles({ name: "b.txt", mimeType: "text/plain", buffer });
+  await expect(box).toContainText("수강생 1");
+  await press(box, "가져오기");
+  await expectEditor(page, "# 집에서 한 작업");
+  await press(await openShelf(page), "되살리기");
+  await expectEditor(page, "# 회사에서 한 작업");
+});
+
+test("markup in a link, a file, a command or a name stays text", async ({ page }) => {
+  const markup = "<i class=planted>x</i>";
+  const manifest = {
+    apiVersion: "argoproj.io/v1alpha1",
+    kind: "Workflow",
+    metadata: { name: "job", annotations: { note: markup } },
+    spec: {
+      entrypoint: "say",
+      templates: [{ name: "say", container: { image: markup, command: ["echo", markup] } }],
+    },
+  };
+  const steps = [{ run: "kubectl create -f job.yaml" }, { wait: "20s" }, { run: `kubectl get '${markup}'` }];
+  const files = { "job.yaml": JSON.stringify(manifest), [markup]: markup };
+  await page.goto(linkTo({ title: markup, world: { images: { [markup]: { errorRate: 0.5 } } }, files, steps }));
+  await expect(lastOutput(page)).toContainText(markup);
+  const planted = page.locator(".planted");
+  for (const tab of ["그림", "오브젝트", "비교", "타임라인", "환경"] as const) {
+    await showTab(page, tab);
+    await expect(planted).toHaveCount(0);
+  }
+  await newFile(page, "bad.yaml", `kind: ${markup}`);
+  await run(page, "kubectl apply -f bad.yaml");
+  await expect(await paste(page, await exportedText(page, markup))).toContainText(markup);
+  await expect(planted).toHaveCount(0);
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds nothing serious in the dialogs, ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.goto(SANDBOX);
+    await setEditorText(page, "# 보관함에 갈 작업");
+    await press(page, "새로 시작");
+    await untilStored(page, "보관함에 갈 작업");
+    const opens = (["열기", "공유", "내보내기"] as const).map((name) => () => openDialog(page, name));
+    for (const open of [...opens, () => openShelf(page)]) {
+      const box = await open();
+      await expect(box.locator(".stack").first()).toBeVisible();
+      const { violations } = await new AxeBuilder({ page }).include("dialog[open]").analyze();
+      expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+      await press(box, "닫기");
+    }
+  });
+}
