@@ -3,6 +3,7 @@
 //! Signals live here and nowhere else. What a view shows is computed by plain functions in `sai-core`.
 
 mod compare;
+mod course;
 mod editor;
 mod inspector;
 mod keep;

@@ -12,7 +12,7 @@ use sai_core::yaml::Problem;
 use serde_json::Value;
 
 use self::bridge::{Editor, Host};
-pub(crate) use self::transfer::drop_zone;
+pub(crate) use self::transfer::{drop_zone, read as read_text};
 use crate::state::{File, Session, Shelf, use_session};
 use crate::widgets::button;
 

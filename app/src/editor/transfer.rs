@@ -68,7 +68,7 @@ pub(super) fn open_files(session: Session, list: Option<FileList>) -> bool {
     has_any
 }
 
-async fn read(file: &File) -> Result<String, Undecodable> {
+pub(crate) async fn read(file: &File) -> Result<String, Undecodable> {
     if file.size() > 2.0 * limits::FILE_BYTES as f64 {
         return Err(Undecodable::TooLarge);
     }

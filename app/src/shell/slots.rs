@@ -8,11 +8,12 @@ use crate::state::{Session, Work};
 /// Runs once, before the first page opens.
 pub(super) fn install(session: Session) {
     crate::keep::install(session);
+    crate::course::install();
 }
 
 /// Where an address with no fragment leads.
 pub(super) fn home() -> Route {
-    Route::Sandbox
+    crate::course::home()
 }
 
 pub(super) fn banners() -> AnyView {
@@ -23,12 +24,12 @@ pub(super) fn tools() -> AnyView {
     crate::share::buttons()
 }
 
-pub(super) fn lesson(_id: String, _stage: Option<usize>) -> AnyView {
-    super::not_found()
+pub(super) fn lesson(id: String, stage: Option<usize>) -> AnyView {
+    crate::course::lesson(id, stage)
 }
 
 pub(super) fn goal() -> AnyView {
-    ().into_any()
+    crate::course::goal()
 }
 
 pub(super) fn shared(payload: String) -> AnyView {
@@ -36,11 +37,11 @@ pub(super) fn shared(payload: String) -> AnyView {
 }
 
 pub(super) fn map() -> AnyView {
-    super::not_found()
+    crate::course::map()
 }
 
-pub(super) fn glossary(_term: Option<String>) -> AnyView {
-    super::not_found()
+pub(super) fn glossary(term: Option<String>) -> AnyView {
+    crate::course::glossary(term)
 }
 
 pub(super) fn teacher() -> AnyView {
@@ -61,9 +62,9 @@ pub(super) fn compare() -> AnyView {
 
 /// The lessons' set-ups, for the sandbox: each one's title and lesson id.
 pub(crate) fn presets() -> Vec<(String, String)> {
-    Vec::new()
+    crate::course::presets()
 }
 
-pub(crate) fn preset(_id: &str) -> Option<Work> {
-    None
+pub(crate) fn preset(id: &str) -> Option<Work> {
+    crate::course::preset(id)
 }

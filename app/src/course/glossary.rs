@@ -1,0 +1,77 @@
+//! The glossary as a page, and one term as a card inside a lesson.
+
+use leptos::prelude::*;
+use sai_lessons::{Pack, Term};
+
+use super::{library, prose};
+use crate::route::Route;
+use crate::widgets::{Icon, focus, icon_button, when_drawn};
+
+pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
+    let mut terms: Vec<Term> = Vec::new();
+    for term in library::packs().iter().flat_map(|pack| pack.glossary()) {
+        if !terms.contains(&term) {
+            terms.push(term);
+        }
+    }
+    terms.sort_by(|a, b| (a.term.is_ascii(), a.term.to_lowercase()).cmp(&(b.term.is_ascii(), b.term.to_lowercase())));
+    let search = RwSignal::new(String::new());
+    let words: Vec<_> = terms
+        .iter()
+        .map(|term| format!("{} {} {}", term.term, term.english, term.also.join(" ")).to_lowercase())
+        .collect();
+    let found = Memo::new(move |_| {
+        words.iter().map(|words| words.contains(search.read().to_lowercase().trim())).collect::<Vec<_>>()
+    });
+    let row = |(index, term): (usize, &Term)| {
+        view! {
+            <li class="card" aria-current=(wanted.as_ref() == Some(&term.term)).then_some("true") hidden=move || found.read().get(index) != Some(&true)>
+                {definition(Pack::built_in(), term)}
+            </li>
+        }
+    };
+    when_drawn(".glossary [aria-current]", |term| term.scroll_into_view());
+    view! {
+        <div class="page glossary">
+            <header>
+                <h1>"용어"</h1>
+                <input type="search" aria-label="용어 찾기" placeholder="한글이나 영어로 찾기" on:input=move |event| search.set(event_target_value(&event)) />
+            </header>
+            <ul class="tiles">{terms.iter().enumerate().map(row).collect_view()}</ul>
+            <p class="empty" hidden=move || found.read().contains(&true)>"그런 용어는 없습니다."</p>
+        </div>
+    }
+    .into_any()
+}
+
+/// Explains a term without leaving the lesson. Closing it clears `open`.
+pub(super) fn card(pack: &Pack, name: &str, open: RwSignal<Option<String>>) -> Option<AnyView> {
+    let term = pack.glossary().into_iter().find(|term| term.term == name)?;
+    let link = StoredValue::new_local(document().active_element());
+    let close = move || {
+        link.get_value().map(|link| wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(link).focus());
+        open.set(None);
+    };
+    focus(".lesson-term");
+    let card = view! {
+        <aside class="lesson-term card" tabindex="-1" aria-label="용어 풀이" on:keydown=move |event| {
+            if event.code() == "Escape" {
+                close();
+            }
+        }>
+            {definition(pack, &term)}
+            <a href=Route::Glossary(Some(name.to_owned())).href()>"용어 모두 보기"</a>
+            {icon_button(Icon::Close, "닫기", close)}
+        </aside>
+    };
+    Some(card.into_any())
+}
+
+fn definition(pack: &Pack, term: &Term) -> AnyView {
+    let others = [&term.english].into_iter().chain(&term.also).filter(|other| **other != term.term).map(String::as_str);
+    view! {
+        <p class="term-name"><b>{term.term.clone()}</b>" "<span class="muted">{others.collect::<Vec<_>>().join(" · ")}</span></p>
+        {prose::block(pack, &term.means, false)}
+    }
+    .into_any()
+}

@@ -1,0 +1,85 @@
+//! The map of all lessons, with the three-hour class marked.
+
+use leptos::prelude::*;
+use sai_lessons::progress::Progress;
+use sai_lessons::{Chapter, Entry, Pack};
+
+use super::{library, packs};
+use crate::keep::use_kept;
+use crate::route::Route;
+
+pub(crate) fn map() -> AnyView {
+    let progress = use_kept().progress;
+    let class_only = RwSignal::new(false);
+    let all =
+        move || library::packs().iter().map(|pack| section(pack, &progress.read(), class_only.get())).collect_view();
+    view! {
+        <div class="page course-map">
+            <header>
+                <div>
+                    <h1>"레슨 지도"</h1>
+                    <p class="muted">"예측하고, 돌려 보고, 고칩니다. 어느 레슨부터 시작해도 됩니다."</p>
+                </div>
+                <label class="row">
+                    <input type="checkbox" on:change=move |event| class_only.set(event_target_checked(&event)) />
+                    "★ 세 시간 수업만 보기"
+                </label>
+                <a class="button primary" href=Route::Home.href()>
+                    {move || if progress.read().stages.is_empty() { "처음부터 시작" } else { "이어서 하기" }}
+                </a>
+            </header>
+            {all}
+            {packs::opener()}
+        </div>
+    }
+    .into_any()
+}
+
+fn section(pack: &Pack, progress: &Progress, class_only: bool) -> AnyView {
+    let is_shown = |entry: &&Entry| entry.in_class || !class_only;
+    let (mut shown, mut finished) = (0, 0);
+    let chapter = |chapter: &Chapter| {
+        let tile = |entry| {
+            let standing = library::standing(pack, progress, entry);
+            shown += 1;
+            finished += usize::from(standing.is_finished());
+            tile(entry, &standing)
+        };
+        let tiles: Vec<_> = chapter.entries.iter().filter(is_shown).map(tile).collect();
+        (!tiles.is_empty()).then(|| view! { <h3>{chapter.title.clone()}</h3> <ul class="tiles">{tiles}</ul> })
+    };
+    let chapters: Vec<_> = pack.chapters.iter().map(chapter).collect();
+    view! {
+        <section aria-label=pack.title.clone()>
+            <div class="course-pack">
+                <h2>{pack.title.clone()}</h2>
+                <span class="muted number">{format!("레슨 {shown}개 중 {finished}개 완료")}</span>
+                {(!pack.is_built_in()).then(|| packs::remover(pack))}
+            </div>
+            {chapters}
+        </section>
+    }
+    .into_any()
+}
+
+fn tile(entry: &Entry, standing: &library::Standing) -> AnyView {
+    let state = match standing.stages {
+        0 => None,
+        _ if standing.is_finished() => Some(("badge ok", "✓ 완료".to_owned())),
+        stages => Some(("badge info", format!("실습 {}/{stages}", standing.finished))),
+    };
+    view! {
+        <li>
+            <a class="card course-tile" href=Route::Lesson { id: entry.id.clone(), stage: None }.href()>
+                <b>{library::numbered(entry)}</b>
+                <span class="muted">{entry.about.clone()}</span>
+                <span class="row">
+                    <span class="caption">{format!("{}분", entry.minutes)}</span>
+                    {entry.in_class.then(|| view! { <span class="badge warn">"★ 세 시간 수업"</span> })}
+                    {state.map(|(class, text)| view! { <span class=class>{text}</span> })}
+                </span>
+            </a>
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,111 @@
+//! The question before the run, and its answer once the run has shown it.
+
+use leptos::prelude::*;
+use sai_lessons::Choice;
+
+use super::prose;
+use super::sitting::{Material, Sitting};
+use crate::widgets::when_drawn;
+
+pub(super) fn question(sitting: Sitting) -> AnyView {
+    let material = sitting.material();
+    let picked = Memo::new(move |_| sitting.record.read().prediction);
+    let body = move || {
+        let material = sitting.material();
+        let choices = &material.stage.prediction.choices;
+        let Some(picked) = picked.get() else {
+            let button = |(index, choice): (usize, &Choice)| {
+                view! {
+                    <button type="button" class="lesson-choice" on:click=move |event| {
+                        // A term inside a choice is looked up, not answered.
+                        if prose::clicked(&event, "data-term").is_none() {
+                            pick(sitting, index);
+                        }
+                    }>
+                        {prose::inline(&material.pack, &choice.say)}
+                    </button>
+                }
+            };
+            return choices.iter().enumerate().map(button).collect_view().into_any();
+        };
+        let said = choices.get(picked).map(|choice| prose::inline(&material.pack, &choice.say));
+        view! { <p class="lesson-picked"><span class="badge info">"내 예측"</span>" "{said}</p> }.into_any()
+    };
+    view! {
+        <section class="lesson-question" class:open=move || picked.get().is_none() aria-label="예측">
+            <h3 class="caption">"먼저 예측해 보세요"</h3>
+            {prose::block(&material.pack, &material.stage.prediction.ask, false)}
+            {body}
+        </section>
+    }
+    .into_any()
+}
+
+fn pick(sitting: Sitting, index: usize) {
+    sitting.note(|record| record.prediction = record.prediction.or(Some(index)));
+    if sitting.material().stage.panels.iter().any(|panel| panel == "compare") {
+        sitting.session.reveal("compare");
+    }
+    when_drawn(".lesson-task", |task| {
+        let _ = task.focus();
+        task.scroll_into_view_with_bool(false);
+    });
+}
+
+pub(super) fn result(sitting: Sitting) -> AnyView {
+    // A rewind does not take back what the learner has seen.
+    let is_shown = Memo::new(move |was: Option<&bool>| {
+        was == Some(&true) || sitting.is_finished() || sitting.report.read().shows_answer
+    });
+    Effect::new(move |was: Option<bool>| {
+        if is_shown.get() && was == Some(false) {
+            when_drawn(".lesson-result", |result| result.scroll_into_view_with_bool(false));
+        }
+        is_shown.get()
+    });
+    (move || is_shown.get().then(|| verdict(&sitting.material(), sitting.record.read_untracked().prediction)))
+        .into_any()
+}
+
+fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
+    let (pack, prediction) = (&material.pack, &material.stage.prediction);
+    let is_right = picked == Some(prediction.right);
+    let explain = |index: usize, label: &'static str| {
+        let choice = prediction.choices.get(index)?;
+        Some(
+            view! {
+                <div class="lesson-answer">
+                    <p><span class="caption">{label}</span>" "<b>{prose::inline(pack, &choice.say)}</b></p>
+                    {prose::block(pack, &choice.why, false)}
+                </div>
+            }
+            .into_any(),
+        )
+    };
+    let others = (0..prediction.choices.len()).filter(|index| *index != prediction.right && Some(*index) != picked);
+    let others: Vec<_> = others.map(|index| explain(index, "오답")).collect();
+    let myth = material.stage.myth.as_ref().map(|myth| {
+        view! {
+            <aside class="lesson-myth card" aria-label="흔한 설명과 실제">
+                <h3 class="caption">"흔한 설명과 실제"</h3>
+                <span class="badge neutral">"흔한 설명"</span>
+                {prose::block(pack, &myth.said, false)}
+                <span class="badge info">"실제"</span>
+                {prose::block(pack, &myth.actual, false)}
+            </aside>
+        }
+    });
+    view! {
+        <section class=if is_right { "lesson-result callout ok" } else { "lesson-result callout warn" } aria-label="예측의 결과">
+            <h3 class="toned">{if is_right { "예측이 맞았습니다" } else { "예측과 달랐습니다" }}</h3>
+            {picked.filter(|_| !is_right).map(|picked| explain(picked, "내 예측"))}
+            {explain(prediction.right, "정답")}
+            <details hidden=others.is_empty()>
+                <summary>"다른 보기가 틀린 까닭"</summary>
+                {others}
+            </details>
+        </section>
+        {myth}
+    }
+    .into_any()
+}

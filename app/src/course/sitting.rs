@@ -1,0 +1,146 @@
+//! One stage as it is being worked on: its run, its grader and the learner's record of it.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use sai_core::timeline::Timeline;
+use sai_lessons::progress::{Progress, StageProgress, stage_key};
+use sai_lessons::{Grader, Lesson, Mistake, Pack, Pause, Report, Stage};
+
+use crate::keep::use_kept;
+use crate::state::{Session, Tab, Work, use_session};
+
+/// What does not change while the pane is open.
+pub(super) struct Material {
+    pub(super) pack: Cow<'static, Pack>,
+    pub(super) lesson: Lesson,
+    /// From 0.
+    pub(super) index: usize,
+    pub(super) stage: Rc<Stage>,
+}
+
+struct Graders {
+    own: Grader,
+    /// Follows the solution while that is previewed. Any other preview is not graded.
+    solution: Option<Grader>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Sitting {
+    pub(super) session: Session,
+    /// Of the run on screen.
+    pub(super) report: Memo<Report>,
+    pub(super) record: Memo<StageProgress>,
+    /// What the stop point at which time last stopped has to say.
+    pub(super) stop_says: RwSignal<String>,
+    progress: RwSignal<Progress>,
+    key: StoredValue<String>,
+    material: StoredValue<Rc<Material>, LocalStorage>,
+    graders: StoredValue<Graders, LocalStorage>,
+}
+
+impl Sitting {
+    /// Opens the stage's run, paused.
+    pub(super) fn open(material: Material) -> Result<Self, Mistake> {
+        let (session, progress) = (use_session(), use_kept().progress);
+        let own = Grader::new(material.stage.clone())?;
+        let key = stage_key(&material.lesson.entry.id, &material.stage.id);
+        let work_key = format!("lesson/{key}");
+        let is_new = session.key.get_untracked() != work_key;
+        session.open(&work_key, || Work::new(own.opening()));
+        session.panels.set(material.stage.panels.clone());
+        if let Some(file) = material.stage.open.as_ref().filter(|_| is_new) {
+            session.choose_file(file);
+        }
+
+        let graders = StoredValue::new_local(Graders { own, solution: None });
+        let report = Memo::new(move |earlier: Option<&Report>| {
+            let is_preview = session.previewing.get();
+            let report =
+                session.read(|timeline| graders.write_value().of(is_preview).map(|grader| grader.report(timeline)));
+            report.or_else(|| earlier.cloned()).unwrap_or_default()
+        });
+        let key = StoredValue::new(key);
+        let record = Memo::new(move |_| progress.read().stages.get(&*key.read_value()).cloned().unwrap_or_default());
+        let material = StoredValue::new_local(Rc::new(material));
+        let sitting =
+            Self { session, report, record, stop_says: RwSignal::default(), progress, key, material, graders };
+        sitting.attach();
+        Ok(sitting)
+    }
+
+    fn attach(self) {
+        let session = self.session;
+        session.stop_when(move |timeline| {
+            // The rule outlives the pane while the map or the glossary is open.
+            match self.graders.try_write_value()?.of(session.previewing.get_untracked())?.follow(timeline)? {
+                Pause::Stop(says) => {
+                    self.stop_says.set(says);
+                    Some("살펴볼 곳".to_owned())
+                }
+                Pause::Finished => Some("목표 달성".to_owned()),
+            }
+        });
+        // A run that was restored has passed stop points that this page never stopped at.
+        Effect::new(move || {
+            session.opened.track();
+            if !session.previewing.get_untracked() {
+                session
+                    .peek(|timeline| self.with_grader(|grader| grader.stop_positions(timeline)))
+                    .into_iter()
+                    .for_each(|stop| session.mark_stop(stop));
+            }
+        });
+        let hold =
+            move || session.hold.set((!self.has_predicted()).then(|| "먼저 레슨의 예측 문제에 답하세요.".to_owned()));
+        hold();
+        Effect::new(hold);
+        Effect::new(move || {
+            let is_own_finish = self.report.read().is_finished && !session.previewing.get() && self.has_predicted();
+            if is_own_finish && !self.is_finished() {
+                let run = session.peek(|timeline| self.graders.write_value().own.finished_run(timeline));
+                self.note(|record| record.finished_run = run);
+            }
+        });
+    }
+
+    pub(super) fn material(self) -> Rc<Material> {
+        self.material.get_value()
+    }
+
+    pub(super) fn has_predicted(self) -> bool {
+        self.record.read().prediction.is_some()
+    }
+
+    /// Whether the learner has ever finished the stage, in this run or an earlier one.
+    pub(super) fn is_finished(self) -> bool {
+        self.record.read().finished_run.is_some()
+    }
+
+    pub(super) fn note(self, change: impl FnOnce(&mut StageProgress)) {
+        change(self.progress.write().stages.entry(self.key.get_value()).or_default());
+    }
+
+    pub(super) fn with_grader<T>(self, work: impl FnOnce(&mut Grader) -> T) -> T {
+        work(&mut self.graders.write_value().own)
+    }
+
+    pub(super) fn restart(self) {
+        self.session.restart(Work::new(self.with_grader(|grader| grader.opening())));
+    }
+
+    /// Shows another run in place of the learner's, which stays as it is.
+    pub(super) fn preview(self, timeline: Timeline, is_solution: bool) {
+        let grader = is_solution.then(|| self.with_grader(|grader| grader.clone()));
+        self.graders.write_value().solution = grader;
+        self.session.preview(Work::new(timeline));
+        self.session.show(Tab::Pictures);
+    }
+}
+
+impl Graders {
+    fn of(&mut self, is_preview: bool) -> Option<&mut Grader> {
+        if is_preview { self.solution.as_mut() } else { Some(&mut self.own) }
+    }
+}
