@@ -15,7 +15,9 @@ async function releaseV2(page: Page): Promise<void> {
 
 async function openPack(page: Page, text: string): Promise<void> {
   await page.goto("./#/course");
-  await page.getByLabel("레슨 묶음 열기").setInputFiles({ name: "team.saipack", mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page
+    .getByLabel("레슨 묶음 열기")
+    .setInputFiles({ name: "team.saipack", mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
 test("a first visit opens the first lesson, which clicks alone can finish", async ({ page }) => {
@@ -164,7 +166,9 @@ test("a teacher's pack is checked, kept and played, and its markup stays text", 
 
 test("a pack that fails a check is refused with the place and the remedy", async ({ page }) => {
   await openPack(page, samplePack.replace("[그림](panel:gap)", "[그림](javascript:alert(1))"));
-  await expect(page.getByText(/repairs\/lesson.yaml:\d+ stages\[0\].situation: 열 수 없는 링크/)).toBeVisible({ timeout: 90_000 });
+  await expect(page.getByText(/repairs\/lesson.yaml:\d+ stages\[0\].situation: 열 수 없는 링크/)).toBeVisible({
+    timeout: 90_000,
+  });
   await expect(page.locator(".course-tile")).toHaveCount(26);
   await openPack(page, "kind: Rollout\n");
   await expect(page.getByText("레슨 묶음 파일이 아닙니다")).toBeVisible();

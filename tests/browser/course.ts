@@ -11,7 +11,12 @@ export const stageEnd = (page: Page): Locator => page.getByRole("region", { name
 
 /** Answers the prediction with the choice that says `text`, or else the first. */
 export async function predict(page: Page, text = ""): Promise<void> {
-  await page.getByRole("region", { name: "예측", exact: true }).getByRole("button").filter({ hasText: text }).first().click();
+  await page
+    .getByRole("region", { name: "예측", exact: true })
+    .getByRole("button")
+    .filter({ hasText: text })
+    .first()
+    .click();
   await expect(goals(page).first()).toBeVisible();
 }
 

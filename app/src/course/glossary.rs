@@ -14,7 +14,7 @@ pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
             terms.push(term);
         }
     }
-    terms.sort_by(|a, b| (a.term.is_ascii(), a.term.to_lowercase()).cmp(&(b.term.is_ascii(), b.term.to_lowercase())));
+    terms.sort_by_key(|term| (term.term.is_ascii(), term.term.to_lowercase()));
     let search = RwSignal::new(String::new());
     let words: Vec<_> = terms
         .iter()

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use sai_core::action::Action;
 use sai_core::korean::Korean;
-use sai_core::view::span_of_time;
 use sai_lessons::{DiffLine, Part};
 
 use super::prose;
@@ -93,7 +92,7 @@ fn part(part: Part) -> AnyView {
             view! { <li data-switch=switch data-setting=setting>{action.korean()}</li> }.into_any()
         }
         Part::Wait(seconds) => view! {
-            <li data-seconds=seconds>{span_of_time(seconds)}" 동안 재생합니다. "<code>{format!("sleep {seconds}")}</code></li>
+            <li data-seconds=seconds>{seconds}"초 동안 재생합니다. "<code>{format!("sleep {seconds}")}</code></li>
         }
         .into_any(),
         Part::Settle => view! { <li data-settle="">"더 바뀌지 않을 때까지 재생합니다."</li> }.into_any(),

@@ -84,6 +84,7 @@ fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
     };
     let others = (0..prediction.choices.len()).filter(|index| *index != prediction.right && Some(*index) != picked);
     let others: Vec<_> = others.map(|index| explain(index, "오답")).collect();
+    let has_no_others = others.is_empty();
     let myth = material.stage.myth.as_ref().map(|myth| {
         view! {
             <aside class="lesson-myth card" aria-label="흔한 설명과 실제">
@@ -100,7 +101,7 @@ fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
             <h3 class="toned">{if is_right { "예측이 맞았습니다" } else { "예측과 달랐습니다" }}</h3>
             {picked.filter(|_| !is_right).map(|picked| explain(picked, "내 예측"))}
             {explain(prediction.right, "정답")}
-            <details hidden=others.is_empty()>
+            <details hidden=has_no_others>
                 <summary>"다른 보기가 틀린 까닭"</summary>
                 {others}
             </details>

@@ -12,6 +12,8 @@ use crate::{Grader, Report};
 /// Too long to print, or printed on their own.
 const UNLISTED: [&str; 5] = ["rollout", "pods", "replicaSets", "events", "runs"];
 
+type Looker<'a> = dyn FnMut(usize, &OtherRun, &Facts, Option<&Stumble>) + 'a;
+
 #[derive(Clone)]
 pub(super) struct Attempt {
     pub timeline: Timeline,
@@ -53,7 +55,7 @@ impl Attempt {
     }
 
     /// Looks at the end of each other run, with its index and why it broke off, if it did.
-    pub fn look_elsewhere(&mut self, look: &mut dyn FnMut(usize, &OtherRun, &Facts, Option<&Stumble>)) {
+    pub fn look_elsewhere(&mut self, look: &mut Looker) {
         let Some(mark) = self.mark() else { return };
         for (index, run) in self.grader.judge.stage.runs.iter().enumerate() {
             let outcome = self.grader.judge.outcome(index, &mark.entry);
