@@ -106,3 +106,31 @@ async function selectAll(page: Page): Promise<void> {
 async function repeat(page: Page, key: string, times: number): Promise<void> {
   for (let done = 0; done < times; done++) await page.keyboard.press(key);
 }
+
+/** Opens the sandbox: a healthy canary of five `web:v1` pods, one minute in. */
+export async function openSandbox(page: Page): Promise<void> {
+  await page.goto("./#/sandbox");
+  await expect(clock(page)).toHaveText("01:00");
+}
+
+/** Applies `web:v2`, which fails 30% of its requests. */
+export async function releaseBadImage(page: Page): Promise<void> {
+  await replaceInEditor(page, "web:v1", "web:v2");
+  await apply(page);
+}
+
+export async function startFrom(page: Page, preset: string): Promise<void> {
+  await page.getByLabel("시작 구성").selectOption({ label: preset });
+  await press(page, "새로 시작");
+}
+
+/** One box of the picture of declaration and behaviour. */
+export const gapCell = (page: Page, caption: string): Locator =>
+  page.locator(".gap-pane").getByRole("group", { name: caption, exact: true });
+
+/** Narrows the inspected object to one field, and gives the listing. */
+export async function findField(page: Page, path: string): Promise<Locator> {
+  await showTab(page, "오브젝트");
+  await page.getByLabel("필드 찾기").fill(path);
+  return page.getByRole("group", { name: "오브젝트의 YAML" });
+}

@@ -51,7 +51,8 @@ pub(crate) fn editor() -> AnyView {
         Memo::new(move |_| session.cluster(|cluster| cluster.store.all().filter(|object| is_declared(object)).count()));
     Effect::new(move || {
         // What is wrong with a text depends on what else is in the cluster.
-        let _ = (standing.track(), objects.track());
+        standing.track();
+        objects.track();
         desk.with_editor(Editor::review);
     });
     let has_file = Memo::new(move |_| shelf.active.read().is_some());

@@ -42,8 +42,10 @@ pub(crate) fn inspector() -> AnyView {
         });
         Some((object, written, session.opened.get()))
     });
+    let wanted = RwSignal::new(String::new());
     let sheet = Memo::new(move |_| {
-        version.get().map(|(object, ..)| session.peek(|timeline| sheet(timeline, &object))).unwrap_or_default()
+        let Some((object, ..)) = version.get() else { return Sheet::default() };
+        session.peek(|timeline| sheet(timeline, &object, &wanted.read()))
     });
     let picker = move || {
         let (objects, chosen) = (objects.get(), chosen.get()?);
@@ -60,23 +62,26 @@ pub(crate) fn inspector() -> AnyView {
         (Some((line, is_changed)), Some(object)) => line_view(session, object, line.clone(), *is_changed),
         _ => ().into_any(),
     };
-    // Only when another object is chosen: scrolling under a reader at every step would lose their place.
+    // Only for another object or search: scrolling under a reader at every step would lose their place.
     let follow = Signal::derive(move || {
         chosen.track();
+        wanted.track();
         Some(sheet.read_untracked().lines.iter().position(|(_, is_changed)| *is_changed).unwrap_or_default())
     });
     let count = Signal::derive(move || sheet.read().lines.len());
     let yaml =
         Windowed { class: "live-yaml", label: "오브젝트의 YAML", row_rem: 1.5, count, follow, row: Arc::new(row) };
     let absence = move || match chosen.get() {
+        Some(_) if !wanted.read().trim().is_empty() => "찾는 필드가 없습니다.".to_owned(),
         Some(object) => format!("이 시점에는 {object} 오브젝트가 없습니다."),
         None => "클러스터가 비어 있습니다. 파일을 적용해 보세요.".to_owned(),
     };
     view! {
         <div class="toolbar" hidden=move || chosen.read().is_none()>
             {picker}
-            <span class="muted">{move || sheet.read().last_change.clone()}</span>
+            <input type="search" aria-label="필드 찾기" placeholder="필드 찾기" on:input=move |event| wanted.set(event_target_value(&event)) />
         </div>
+        <p class="last-change">{move || sheet.read().last_change.clone()}</p>
         <p class="empty" hidden=move || count.get() != 0>{absence}</p>
         {yaml.view()}
     }
@@ -96,7 +101,7 @@ fn label(object: &ObjectRef) -> String {
     }
 }
 
-fn sheet(timeline: &Timeline, object: &ObjectRef) -> Sheet {
+fn sheet(timeline: &Timeline, object: &ObjectRef, wanted: &str) -> Sheet {
     let lines = timeline.cluster().store.get(object).map(|live| listing::lines(live)).unwrap_or_default();
     let Some((step, patches)) = history::last_change(timeline.past(), object) else { return Sheet::default() };
     let changes: Vec<_> =
@@ -111,7 +116,7 @@ fn sheet(timeline: &Timeline, object: &ObjectRef) -> Sheet {
         _ => "● 마지막 변경",
     };
     Sheet {
-        lines: lines.into_iter().map(mark).collect(),
+        lines: listing::matching(lines, wanted).into_iter().map(mark).collect(),
         last_change: format!("{verb}: {} {}", step.time.clock(), step.actor.korean()),
     }
 }

@@ -55,10 +55,10 @@ fn sections(session: Session, step: &Step) -> AnyView {
         <h2><time class="number">{step.time.clock()}</time> " " {step.actor.korean()} " " <code>{target}</code></h2>
         <dl class="facts">
             {section("한 일", done.into_iter().chain(printed).collect())}
-            {section("깬 까닭", cause.into_iter().collect())}
-            {section("본 것", saw.collect())}
             {section("규칙", step.reasons.iter().take(MOST_SHOWN).map(|reason| paragraph(&reason.korean())).collect())}
+            {section("깬 까닭", cause.into_iter().collect())}
             {section("바꾼 것", changes)}
+            {section("본 것", saw.collect())}
             {section("이벤트", events.collect())}
             {section("안내", notices.collect())}
             {section("다음", step.next_wake.iter().map(|at| paragraph(&format!("{}에 다시 봅니다.", at.clock()))).collect())}

@@ -49,9 +49,9 @@ pub(super) fn list() -> AnyView {
 
 fn line(session: Session, row: Row, step: &Step, is_current: bool, is_ahead: bool) -> AnyView {
     let (who, words, open) = match row {
-        Row::Step { .. } => (step.actor.korean(), step.korean().replace('`', ""), None),
+        Row::Step { .. } => (step.actor.korean().replace(" 컨트롤러", ""), step.korean().replace('`', ""), None),
         Row::Group { count, open, .. } => (
-            format!("{} 파드 작업", if open { "▾" } else { "▸" }),
+            format!("{} 파드", if open { "▾" } else { "▸" }),
             format!("파드를 띄우고 내리는 조정 {count}번"),
             Some(open),
         ),
@@ -71,13 +71,14 @@ fn line(session: Session, row: Row, step: &Step, is_current: bool, is_ahead: boo
         <button
             class=format!("step-row {kind} {}", if is_ahead { "ahead" } else { "" })
             tabindex="-1"
+            title=words.clone()
             aria-current=is_current.then_some("step")
             aria-expanded=open.map(|open| open.to_string())
             on:click=press
         >
             <time class="number">{step.time.clock()}</time>
             <b>{who}</b>
-            <span>{words}</span>
+            <span>{words.clone()}</span>
         </button>
     }
     .into_any()

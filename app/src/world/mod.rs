@@ -154,7 +154,7 @@ fn pod_deletion(session: Session) -> AnyView {
         let Some(pod) = pods.get(place) else {
             return view! { <p class="muted">"지울 파드가 없습니다."</p> }.into_any();
         };
-        let delete = command_button("파드 지우기", format!("kubectl delete pod {pod}"));
+        let delete = command_button("파드 삭제", format!("kubectl delete pod {pod}"));
         let pick = choice(
             "지울 파드",
             pods.clone(),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::json::{child_path, item_path, object};
+use crate::json::{child_path, item_path, object, path_covers};
 use crate::yaml;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,24 @@ pub struct Line {
 pub fn lines(object: &Value) -> Vec<Line> {
     let mut lines = Vec::new();
     walk(object, "", String::new(), &mut lines);
+    lines
+}
+
+/// The lines whose path or value holds `wanted`, in any case, each under the keys that lead to it.
+pub fn matching(mut lines: Vec<Line>, wanted: &str) -> Vec<Line> {
+    let wanted = wanted.trim().to_ascii_lowercase();
+    let holds = |text: &str| text.to_ascii_lowercase().contains(&wanted);
+    // From the bottom, so that each line is asked about the next one that stays.
+    let mut below = String::new();
+    lines.reverse();
+    lines.retain(|line| {
+        let stays = holds(&line.path) || holds(&line.value) || path_covers(&line.path, &below);
+        if stays {
+            below.clone_from(&line.path);
+        }
+        stays
+    });
+    lines.reverse();
     lines
 }
 

@@ -47,7 +47,7 @@ pub fn answer(request: &str, replies: &str) -> Result<Value, String> {
     if request.trim().is_empty() || replies.is_empty() {
         return Err(korean::ANSWER_INCOMPLETE.to_owned());
     }
-    Ok(patch(&["answers", request], replies.into()))
+    Ok(patch(&["answers", request.trim()], replies.into()))
 }
 
 /// Says what a program does. The error is in Korean.

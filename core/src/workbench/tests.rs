@@ -84,6 +84,15 @@ fn each_line_of_a_listing_names_its_field() {
 }
 
 #[test]
+fn a_search_keeps_the_keys_above_what_it_finds() {
+    let lines = listing::lines(&json!({"spec": {"a": 1, "image": "web"}, "status": {"stableRS": "x", "z": "Image"}}));
+    let found = |wanted| listing::matching(lines.clone(), wanted).into_iter().map(|line| line.path).collect::<Vec<_>>();
+    assert_eq!(found("image"), ["spec", "spec.image", "status", "status.z"]);
+    assert_eq!(found("status.stablers"), ["status", "status.stableRS"]);
+    assert_eq!(found(" ").len(), lines.len());
+}
+
+#[test]
 fn a_long_value_is_cut_between_characters() {
     assert_eq!(listing::brief(&"가".repeat(300).into()), "가".repeat(240) + "…");
     assert_eq!(listing::brief(&"".into()), "\"\"");
