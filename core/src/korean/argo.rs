@@ -3,6 +3,7 @@
 pub(crate) const ABOUT_SUBMIT: &str =
     "워크플로를 검증한 뒤 제출합니다. `--from` 옵션을 주면 워크플로 템플릿에서 만듭니다.";
 pub(crate) const ABOUT_GET: &str = "워크플로의 상태와 노드 트리를 보여 줍니다.";
+pub(crate) const ABOUT_WATCH: &str = "워크플로가 끝날 때까지 기다렸다가 결과를 보여 줍니다.";
 pub(crate) const ABOUT_LIST: &str = "워크플로 목록을 보여 줍니다.";
 pub(crate) const ABOUT_LOGS: &str = "워크플로의 파드가 출력한 내용을 보여 줍니다.";
 pub(crate) const ABOUT_RETRY: &str =

@@ -73,6 +73,7 @@ impl Korean for WorkflowReason {
             PodCreated { node, pod, .. } => {
                 format!("{node} 노드는 아직 Pending 상태인데 파드가 없어 {pod} 파드를 다시 만듭니다.")
             }
+            PodRunning { node } => format!("{node} 노드의 파드가 떴으므로 노드를 Running 상태로 적습니다."),
             PodEnded { node, phase: "Succeeded", .. } => format!("{node} 노드의 파드가 성공했습니다."),
             PodEnded { node, phase, message } => {
                 format!("{node} 노드의 파드가 실패해 노드를 {phase} 상태로 적습니다. ({message})")

@@ -59,6 +59,9 @@ pub enum WorkflowReason {
         image: String,
         again: bool,
     },
+    PodRunning {
+        node: String,
+    },
     PodEnded {
         node: String,
         phase: &'static str,

@@ -54,6 +54,7 @@ pub(super) const COMMANDS: &[Command] = &[
         about: words::ABOUT_RESUBMIT,
         run: submit::resubmit,
     },
+    Command { words: "argo watch", usage: NAMES, flags: "--no-color", about: words::ABOUT_WATCH, run: show::watch },
     Command { words: "argo suspend", usage: NAMES, flags: "", about: words::ABOUT_SUSPEND, run: control::suspend },
     Command { words: "argo resume", usage: NAMES, flags: "", about: words::ABOUT_RESUME, run: control::resume },
     Command { words: "argo stop", usage: NAMES, flags: "", about: words::ABOUT_STOP, run: control::stop },

@@ -131,6 +131,13 @@ pub(super) fn get(ctx: &mut Context, args: &Args) -> CommandResult {
     printed.collect::<Result<String, CommandError>>().map(Output::from)
 }
 
+pub(super) fn watch(ctx: &mut Context, args: &Args) -> CommandResult {
+    args.required(0)?;
+    let targets = args.positional.iter().map(|name| Ok(ObjectRef::of(&*find(ctx, args, name)?)));
+    let targets = targets.collect::<Result<_, CommandError>>()?;
+    Ok(Output { wait: Some(Wait::new(targets, ended)), ..Output::default() })
+}
+
 pub(super) fn list(ctx: &mut Context, args: &Args) -> CommandResult {
     let mut workflows = ctx.store().list("Workflow", args.namespace());
     workflows.retain(|workflow| {

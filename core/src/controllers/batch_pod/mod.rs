@@ -117,7 +117,7 @@ impl Batch<'_, '_> {
             }
             self.pod.slot(&self.status_path).set("restartCount", restarts + 1);
         } else if let Some(fault @ Fault::ImagePullBackOff) = self.ctx.world().image(&image).fault {
-            let state = status::waiting(fault.reason(), format!("Back-off pulling image \"{image}\""));
+            let state = status::waiting(fault.reason());
             status::write(&mut self.pod, "Pending", now, &|_| state.clone());
             self.ctx.explain(ClusterReason::PodBroken { image, fault });
             return false;
@@ -243,7 +243,7 @@ impl Batch<'_, '_> {
         }
         let now = self.ctx.now();
         let ended = status::terminated(code, self.status().time("state.running.startedAt").unwrap_or(now), now);
-        let state = status::waiting("CrashLoopBackOff", "back-off restarting failed container".into());
+        let state = status::waiting("CrashLoopBackOff");
         status::write(&mut self.pod, "Running", now, &|_| state.clone());
         self.pod.slot(&self.status_path).set("lastState", ended);
         self.ctx.remember(&self.printed_key(), Value::Null);

@@ -9,8 +9,8 @@ pub(super) fn running(since: Time) -> Value {
     object([("running", object([("startedAt", since.into())]))])
 }
 
-pub(super) fn waiting(reason: &str, message: String) -> Value {
-    object([("waiting", object([("reason", reason.into()), ("message", message.into())]))])
+pub(super) fn waiting(reason: &str) -> Value {
+    object([("waiting", object([("reason", reason.into())]))])
 }
 
 pub(super) fn terminated(exit_code: i64, since: Time, now: Time) -> Value {

@@ -109,6 +109,9 @@ impl Operation<'_, '_> {
                 return result;
             }
             self.nodes.link(&call.id, &item.id);
+            if !self.run_exit_hook(&item, &variables)? {
+                return Ok(());
+            }
             match self.nodes.phase(&item.id) {
                 phase if is_unsuccessful(phase) => group_phase = group_phase.map(|_| phase.to_owned()),
                 _ => group_phase = group_phase.filter(|_| self.nodes.is_fulfilled(&item.id)),

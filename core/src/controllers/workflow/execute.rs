@@ -133,7 +133,8 @@ impl Operation<'_, '_> {
     /// `timeout` covers the wait for a pod too. Once that runs, its own deadline takes over.
     fn check_timeout(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
         let seconds = parameters::seconds(template.at("timeout")).ok().flatten();
-        let started = self.nodes.get(&call.id).time("startedAt").filter(|_| self.nodes.phase(&call.id) == "Pending");
+        let is_waiting = self.nodes.phase(&call.id) == "Pending" && self.pods.contains_key(&call.id);
+        let started = self.nodes.get(&call.id).time("startedAt").filter(|_| is_waiting);
         let Some((seconds, started)) = seconds.zip(started) else { return Ok(()) };
         if self.now() < started + seconds {
             self.ctx.wake_at(started + seconds);
@@ -148,13 +149,14 @@ impl Operation<'_, '_> {
     }
 
     fn check_parallelism(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
+        let own_limit = |template: &Value| template.int("parallelism").filter(|limit| *limit > 0);
         self.hold_at(self.spec.int("parallelism"), self.active_pods_in(None))?;
         if !self.nodes.exists(&call.id) {
             self.fail_fast(&call.frame.boundary, &call.frame.template)?;
-            self.hold_at(call.frame.template.int("parallelism"), self.nodes.tally(&call.frame.boundary).active)
+            self.hold_at(own_limit(&call.frame.template), self.nodes.tally(&call.frame.boundary).active)
         } else if matches!(type_of(template), "steps" | "dag") {
             self.fail_fast(&call.id, template)?;
-            self.hold_at(template.int("parallelism").filter(|limit| *limit > 0), self.active_pods_in(Some(&call.id)))
+            self.hold_at(own_limit(template), self.active_pods_in(Some(&call.id)))
         } else {
             Ok(())
         }

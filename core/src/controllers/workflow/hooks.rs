@@ -32,16 +32,25 @@ impl Operation<'_, '_> {
         if !has_hooks(member.step) || !self.nodes.exists(&member.id) {
             return Ok(true);
         }
+        let described = self.with_own_result(member, variables);
+        Ok(self.run_lifecycle_hooks(member, member.step, &described)? && self.run_exit_hook(member, variables)?)
+    }
+
+    fn with_own_result(&self, member: &Call, variables: &Variables) -> Variables {
         let mut variables = variables.clone();
-        let prefix = format!("{}.{}", member.frame.family(), member.step.text("name"));
+        let name = member.step.text("name").split('(').next().unwrap_or_default();
+        let prefix = format!("{}.{name}", member.frame.family());
         define(&mut variables, format!("{prefix}.status"), self.nodes.phase(&member.id));
         define_outputs(&mut variables, &prefix, self.nodes.get(&member.id).at("outputs"));
-        if !self.run_lifecycle_hooks(member, member.step, &variables)? {
-            return Ok(false);
-        }
+        variables
+    }
+
+    /// Runs the exit handler of a step or task that has ended, and says whether nothing of it is outstanding.
+    pub fn run_exit_hook(&mut self, member: &Call, variables: &Variables) -> Result<bool, Stop> {
         let hook =
             self.exit_hook(member.step).filter(|_| is_completed(self.nodes.phase(&member.id)) && self.may_run(true));
         let Some(hook) = hook else { return Ok(true) };
+        let variables = self.with_own_result(member, variables);
         if hook.has("expression") && !self.holds(hook.text("expression"), &variables)? {
             return Ok(true);
         }

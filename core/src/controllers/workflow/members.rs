@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::operation::{Call, Operation, Stop};
-use super::outputs::sole_tag;
+use super::outputs::{json_complaint, sole_tag};
 use super::parameters::{ABSENT, define};
 use crate::json::{Json, plain};
 use crate::lang::tags::{self, Require, Scope, Variables};
@@ -130,10 +130,19 @@ impl Operation<'_, '_> {
             _ if !step.items("withItems").is_empty() => step.items("withItems").to_vec(),
             "" => self.sequence(step.at("withSequence"))?,
             "null" => Vec::new(),
-            text => serde_json::from_str(text)
-                .map_err(|_| format!("withParam value could not be parsed as a JSON list: {}", text.trim()))?,
+            text => serde_json::from_str(text).map_err(|_| {
+                format!("withParam value could not be parsed as a JSON list: {}: {}", text.trim(), json_complaint(text))
+            })?,
         };
-        if items.len() > MAX_WORKFLOW_NODES { Err(self.halt(WorkflowReason::TooManyNodes)) } else { Ok(items) }
+        self.loop_items += items.len();
+        self.check_loop_items(0)?;
+        Ok(items)
+    }
+
+    /// Each item needs a node, so loops that cannot all fit are not unrolled.
+    fn check_loop_items(&mut self, more: u64) -> Result<(), Stop> {
+        let fits = more.saturating_add(self.loop_items as u64) <= MAX_WORKFLOW_NODES as u64;
+        if fits { Ok(()) } else { Err(self.halt(WorkflowReason::TooManyNodes)) }
     }
 
     fn sequence(&mut self, sequence: &Value) -> Result<Vec<Value>, Stop> {
@@ -149,9 +158,7 @@ impl Operation<'_, '_> {
             (None, Some(count)) => start.saturating_add(count).saturating_sub(1),
             (None, None) => return Err("neither end nor count was specified in withSequence".to_owned().into()),
         };
-        if start.abs_diff(end) >= MAX_WORKFLOW_NODES as u64 {
-            return Err(self.halt(WorkflowReason::TooManyNodes));
-        }
+        self.check_loop_items(start.abs_diff(end).saturating_add(1))?;
         let format = sequence["format"].as_str().unwrap_or("%d");
         let numbers =
             (0..=start.abs_diff(end) as i64).map(|offset| if start <= end { start + offset } else { start - offset });

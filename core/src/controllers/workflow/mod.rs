@@ -85,6 +85,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         pods: BTreeMap::new(),
         active_pods: BTreeMap::new(),
         depth: 0,
+        loop_items: 0,
         reasons: Vec::new(),
     };
     operation.operate();

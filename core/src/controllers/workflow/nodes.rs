@@ -122,9 +122,10 @@ impl Nodes {
         is_fulfilled(self.phase(id))
     }
 
-    /// The name that a learner sees in `argo get`.
+    /// The name that a learner sees in `argo get`. A group, which is not shown there, goes by its whole name.
     pub fn label(&self, id: &str) -> String {
-        self.get(id).text("displayName").to_owned()
+        let node = self.get(id);
+        node.text(if node.text("type") == "StepGroup" { "name" } else { "displayName" }).to_owned()
     }
 
     pub fn children(&self, id: &str) -> Vec<String> {

@@ -80,6 +80,8 @@ pub(super) struct Operation<'a, 'b> {
     /// Unfinished pods by boundary, and under `None` in all.
     pub active_pods: BTreeMap<Option<String>, i64>,
     pub depth: usize,
+    /// The items of all the loops met so far.
+    pub loop_items: usize,
     pub reasons: Vec<WorkflowReason>,
 }
 

@@ -29,6 +29,17 @@ pub(super) fn sole_tag(text: &str) -> Option<&str> {
     Some(text.strip_prefix("{{")?.strip_suffix("}}")?.trim()).filter(|name| !name.contains("}}"))
 }
 
+/// What Go says of a text that is not the JSON it wanted.
+pub(super) fn json_complaint(text: &str) -> String {
+    match text.trim_start().chars().next() {
+        None => "unexpected end of JSON input".into(),
+        Some(first) if !"[{\"-tfn0123456789".contains(first) => {
+            format!("invalid character '{first}' looking for beginning of value")
+        }
+        Some(_) => "invalid JSON".into(),
+    }
+}
+
 impl Operation<'_, '_> {
     /// Defines `steps.NAME.*` or `tasks.NAME.*` from the node with this id.
     pub fn describe(&mut self, variables: &mut Variables, frame: &Frame, step: &Value, id: &str) {
@@ -67,8 +78,7 @@ impl Operation<'_, '_> {
         let (mut results, mut all, mut by_name) = (Vec::new(), Vec::new(), Value::Null);
         for outputs in items.into_iter().map(|node| node.at("outputs")) {
             if let Some(result) = outputs["result"].as_str() {
-                let unreadable = |_| format!("the result '{result}' of a loop's item is not JSON");
-                results.push(serde_json::from_str::<Value>(result).map_err(unreadable)?);
+                results.push(serde_json::from_str::<Value>(result).map_err(|_| json_complaint(result))?);
             }
             let mut values = Value::Null;
             for parameter in outputs.items("parameters") {

@@ -76,9 +76,7 @@ impl Operation<'_, '_> {
             "Failed" => failure(pod),
             "Succeeded" => ("Succeeded", String::new()),
             "Running" => ("Running", String::new()),
-            _ if main.has("waiting") => {
-                ("Pending", format!("{}: {}", main.text("waiting.reason"), main.text("waiting.message")))
-            }
+            _ if main.has("waiting") => ("Pending", main.text("waiting.reason").to_owned()),
             _ => return,
         };
         if phase != "Pending" {
@@ -87,11 +85,12 @@ impl Operation<'_, '_> {
         if pod::is_finished(pod) {
             self.record_ending(id, pod, main.at("terminated"));
         }
-        self.mark(id, phase, Some(&message));
+        let changed = self.mark(id, phase, Some(&message));
         match (phase, pod.annotation(batch_pod::NEEDS_OUTPUT)) {
             ("Running", Some(program)) => {
                 self.say(WorkflowReason::PodNeedsOutput { node, program: program.to_owned() })
             }
+            ("Running", None) if changed => self.say(WorkflowReason::PodRunning { node }),
             ("Running", None) => {}
             ("Pending", _) => self.say(WorkflowReason::PodStuck { node, message }),
             _ => self.say(WorkflowReason::PodEnded { node, phase, message }),

@@ -81,9 +81,6 @@ impl Operation<'_, '_> {
                 self.say(WorkflowReason::LoopExpanded { node: step.text("name").to_owned(), items: items.len() });
             }
             expanded.extend(items);
-            if expanded.len() > crate::limits::MAX_WORKFLOW_NODES {
-                return Err(self.halt(WorkflowReason::TooManyNodes));
-            }
         }
         Ok(expanded)
     }

@@ -5,6 +5,13 @@ use super::words::certain;
 use super::{Data, Ending};
 use crate::limits::MAX_SHELL_COMMANDS;
 
+/// The program that a script's `#!` line names.
+fn interpreter(script: &str) -> String {
+    let line = script.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+    let mut names = line.split_whitespace().filter_map(|path| path.rsplit('/').next());
+    names.find(|name| *name != "env").unwrap_or("sh").to_owned()
+}
+
 impl Shell<'_> {
     pub fn call(&mut self, mut words: &[Data]) -> Status {
         let mut replaces_shell = false;
@@ -16,9 +23,12 @@ impl Shell<'_> {
         let Some((first, arguments)) = words.split_first() else { return Ok(0) };
         let path = certain(first)?;
         let name = path.rsplit('/').next().unwrap_or(path);
-        let status = match self.builtin(name, arguments)? {
+        // A file that the shell has is a script, such as a `script` template's source under `sh -c`.
+        let script = self.run.files.get(path).filter(|file| path.contains('/') && file.unknown_from.is_none());
+        let (name, arguments) = script.map_or((name.to_owned(), arguments), |file| (interpreter(&file.text), words));
+        let status = match self.builtin(&name, arguments)? {
             Some(status) => status,
-            None => self.other_program(name)?,
+            None => self.other_program(&name)?,
         };
         if replaces_shell { Err(Jump::End(Ending::Exit(status))) } else { Ok(status) }
     }

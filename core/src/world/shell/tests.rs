@@ -33,6 +33,7 @@ fn scripts_print_and_exit_as_under_sh() {
         ("echo a | tee /tmp/f >/dev/null; (exit 4); echo $? $(cat /tmp/f)", "4 a\n", 0),
         ("echo oops >&2; exit 300", "", 44),
         ("[ x -ge 2 ]", "", 2),
+        ("echo 'echo $1; exit 5' > /run.sh; /run.sh hi", "hi\n", 5),
         ("cat /tmp/none", "", 1),
     ] {
         let run = sh(script);

@@ -1,0 +1,82 @@
+//! Where a Workflow that would never end, or that we cannot follow, stops.
+
+use sai_core::json::Json;
+use sai_core::limits::{MAX_RETRY_ATTEMPTS, MAX_WORKFLOW_NODES};
+use sai_core::step::NoticeKind;
+use serde_json::json;
+
+use crate::lab::{Lab, sh};
+
+fn assert_stopped(lab: &Lab, kind: NoticeKind, cause: &str) {
+    let (phase, message) = lab.verdict();
+    assert!(
+        phase == "Running" && message.starts_with("Simulation stopped: ") && message.contains(cause),
+        "{phase}: {message}"
+    );
+    assert!(lab.has_notice(kind));
+}
+
+#[test]
+fn endless_retries_stop_and_can_then_be_ended() {
+    let mut lab = Lab::finished(json!([sh("main", "exit 1", json!({"retryStrategy": {}}))]), json!({}));
+    assert_stopped(&lab, NoticeKind::Limit, "retryStrategy");
+    assert_eq!(lab.all("Pod").len(), MAX_RETRY_ATTEMPTS);
+    lab.run("argo stop build");
+    lab.settle();
+    assert_eq!(lab.verdict(), ("Failed", "Stopped with strategy 'Stop'"));
+}
+
+#[test]
+fn endless_recursion_meets_the_controllers_own_limit() {
+    let again = json!({"name": "again", "template": "main"});
+    for main in [json!({"name": "main", "steps": [[again]]}), json!({"name": "main", "dag": {"tasks": [again]}})] {
+        for fields in [json!({}), json!({"retryStrategy": {"limit": 0}})] {
+            let lab = Lab::finished(json!([main]), fields);
+            let mut messages = lab.workflow().entries("status.nodes").map(|(_, node)| node.text("message"));
+            assert!(messages.any(|message| message.starts_with("Maximum recursion depth exceeded")));
+            assert!(["Failed", "Error"].contains(&lab.verdict().0));
+        }
+    }
+}
+
+#[test]
+fn recursion_that_branches_stops_at_the_node_bound() {
+    let steps = json!([[{"name": "a", "template": "main"}, {"name": "b", "template": "main"}]]);
+    let lab = Lab::finished(json!([{"name": "main", "steps": steps}]), json!({}));
+    assert_stopped(&lab, NoticeKind::Limit, "recursion");
+    assert!(lab.workflow().entries("status.nodes").count() <= MAX_WORKFLOW_NODES + 2);
+}
+
+#[test]
+fn a_huge_sequence_is_never_unrolled() {
+    let step = json!({"name": "a", "template": "ok", "withSequence": {"count": i64::MAX.to_string()}});
+    let lab = Lab::finished(json!([{"name": "main", "steps": [[step]]}]), json!({}));
+    assert_stopped(&lab, NoticeKind::Limit, "loop");
+    assert!(lab.all("Pod").is_empty());
+}
+
+#[test]
+fn a_parameter_that_doubles_stops_at_its_bound() {
+    let doubled = json!({"parameters": [{"name": "p", "value": "{{inputs.parameters.p}}{{inputs.parameters.p}}"}]});
+    let inputs = json!({"parameters": [{"name": "p", "default": "x"}]});
+    let main =
+        json!({"name": "main", "inputs": inputs, "steps": [[{"name": "a", "template": "main", "arguments": doubled}]]});
+    assert_stopped(&Lab::finished(json!([main]), json!({})), NoticeKind::Limit, "too large");
+}
+
+#[test]
+fn a_template_that_is_not_simulated_gives_no_verdict() {
+    let lab = Lab::finished(json!([{"name": "main", "http": {"url": "https://shop.example.com"}}]), json!({}));
+    assert_stopped(&lab, NoticeKind::Unsupported, "http");
+}
+
+#[test]
+fn a_loop_wakes_the_controller_no_more_often_for_having_more_items() {
+    let reconciles = |count: usize| {
+        let step = json!({"name": "a", "template": "slow", "withSequence": {"count": count.to_string()}});
+        let lab = Lab::finished(json!([{"name": "main", "steps": [[step]]}]), json!({}));
+        assert_eq!(lab.workflow().text("status.progress"), format!("{count}/{count}"));
+        lab.steps.iter().filter(|step| step.target().is_some_and(|target| target.kind == "Workflow")).count()
+    };
+    assert_eq!(reconciles(300), reconciles(3));
+}

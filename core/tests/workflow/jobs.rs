@@ -1,0 +1,44 @@
+//! Kubernetes Jobs.
+
+use sai_core::json::{Json, merge_patch};
+use serde_json::{Value, json};
+
+use crate::lab::Lab;
+
+fn started(script: &str, fields: Value) -> Lab {
+    let container = json!({"name": "probe", "image": "alpine:3", "command": ["sh", "-c", script]});
+    let mut spec = json!({"template": {"spec": {"restartPolicy": "Never", "containers": [container]}}});
+    merge_patch(&mut spec, &fields);
+    let mut lab = Lab::default();
+    lab.apply(&json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "probe"}, "spec": spec}));
+    lab
+}
+
+/// Why and when the Job ended, and how many pods it leaves.
+fn ending(mut lab: Lab) -> (String, i64, usize) {
+    lab.settle();
+    let job = &lab.all("Job")[0];
+    let last = job.items("status.conditions").last().unwrap();
+    (last.text("reason").to_owned(), last.time("lastTransitionTime").unwrap().0, lab.all("Pod").len())
+}
+
+#[test]
+fn a_job_ends_by_its_counts_or_its_deadline() {
+    let in_place = json!({"backoffLimit": 2, "template": {"spec": {"restartPolicy": "OnFailure"}}});
+    for (script, fields, reason, second, pods) in [
+        ("sleep 10", json!({"completions": 3, "parallelism": 2}), "CompletionsReached", 24, 3),
+        ("exit 1", json!({"backoffLimit": 2}), "BackoffLimitExceeded", 2 + 12 + 22, 3),
+        ("exit 1", in_place, "BackoffLimitExceeded", 13, 0),
+        ("sleep 99", json!({"activeDeadlineSeconds": 20}), "DeadlineExceeded", 20, 0),
+    ] {
+        assert_eq!(ending(started(script, fields)), (reason.to_owned(), second, pods));
+    }
+}
+
+#[test]
+fn a_deleted_pod_counts_as_a_failure() {
+    let mut lab = started("sleep 99", json!({"backoffLimit": 0}));
+    lab.wait(5);
+    lab.run("kubectl delete pod -l job-name=probe");
+    assert_eq!(ending(lab), ("BackoffLimitExceeded".to_owned(), 5, 0));
+}

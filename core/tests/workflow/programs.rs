@@ -1,0 +1,56 @@
+//! Programs that the shell does not have.
+
+use sai_core::action::Action;
+use sai_core::controllers::batch_pod::ASSUMED;
+use sai_core::json::Json;
+use sai_core::step::NoticeKind;
+use serde_json::json;
+
+use crate::lab::{Lab, say, sh, spec};
+
+#[test]
+fn a_verdict_that_rests_on_an_unknown_program_is_marked() {
+    let lab = Lab::finished(json!([sh("main", "make test", json!({}))]), json!({}));
+    assert_eq!((lab.verdict().0, lab.workflow().annotation(ASSUMED)), ("Succeeded", Some("make")));
+    assert!(lab.has_notice(NoticeKind::Assumed));
+}
+
+#[test]
+fn the_world_gives_each_attempt_its_exit_code() {
+    let mut lab =
+        Lab::started(spec(json!([sh("main", "make test", json!({"retryStrategy": {"limit": 5}}))]), json!({})));
+    lab.act(Action::World(json!({"programs": {"make": {"seconds": 10, "exitCodes": [2, 2, 0]}}})));
+    lab.settle();
+    assert_eq!(lab.phases(["build(1)", "build(2)"]), ["Failed", "Succeeded"]);
+    assert_eq!((lab.seconds(), lab.workflow().annotation(ASSUMED)), (39, None));
+}
+
+#[test]
+fn a_run_that_needs_unknown_output_waits_until_it_is_told() {
+    let flip = json!({"name": "flip", "script": {"image": "python", "command": ["python"], "source": "print(coin())"}});
+    let steps = json!([[{"name": "a", "template": "flip"}], [say("b", "{{steps.a.outputs.result}}", json!({}))]]);
+    let mut lab = Lab::finished(json!([{"name": "main", "steps": steps}, flip]), json!({}));
+    assert_eq!(lab.phases(["a", "b"]), ["Running", ""]);
+    assert!(lab.has_notice(NoticeKind::Missing));
+    lab.act(Action::World(json!({"programs": {"python": {"output": "tails"}}})));
+    lab.settle();
+    assert_eq!((lab.verdict().0, lab.word("b")), ("Succeeded", "tails"));
+}
+
+#[test]
+fn a_script_under_sh_dash_c_still_runs() {
+    let script = json!({"image": "alpine:3", "command": ["sh", "-c"], "source": "exit $CODE", "env": [{"name": "CODE", "value": "4"}]});
+    let lab = Lab::finished(json!([{"name": "main", "script": script}]), json!({}));
+    assert_eq!(lab.verdict(), ("Failed", "main: Error (exit code 4)"));
+}
+
+#[test]
+fn an_image_that_cannot_be_pulled_keeps_the_node_pending_until_it_can() {
+    let mut lab = Lab::started(spec(json!([sh("main", "true", json!({}))]), json!({})));
+    lab.act(Action::World(json!({"images": {"alpine:3": {"fault": "ImagePullBackOff"}}})));
+    lab.settle();
+    assert_eq!([lab.node("build").text("phase"), lab.node("build").text("message")], ["Pending", "ImagePullBackOff"]);
+    lab.act(Action::World(json!({"images": null})));
+    lab.settle();
+    assert_eq!(lab.verdict(), ("Succeeded", ""));
+}
