@@ -56,3 +56,41 @@ pub(crate) fn lint(object: &Value) -> Vec<Finding> {
 fn tags_are_quoted(query: &str) -> bool {
     query.split('"').step_by(2).all(|outside| !outside.contains("{{"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    /// The fields that are objected to, each with whether the fault is the simulator's.
+    fn found(query: &str, settings: Value) -> Vec<(String, bool)> {
+        let mut metric = json!({"name": "m", "provider": {"prometheus": {"query": query}}});
+        crate::json::merge_patch(&mut metric, &settings);
+        let findings = lint(&json!({"spec": {"metrics": [metric]}})).into_iter();
+        findings.map(|finding| (finding.path.replace("spec.metrics[0].", ""), finding.unsupported)).collect()
+    }
+
+    #[test]
+    fn certain_mistakes_are_found() {
+        for (query, settings, field, unsupported) in [
+            ("up", json!({"count": 2}), "count", false),
+            ("up", json!({"successCondition": "reslt[0] < 1"}), "successCondition", false),
+            ("up", json!({"failureCondition": "now() > 1"}), "failureCondition", true),
+            ("sum(up{version=\"{{args.version}}\"}", json!({}), "provider.prometheus.query", false),
+            ("topk(1, up)", json!({}), "provider.prometheus.query", true),
+        ] {
+            assert_eq!(found(query, settings), [(field.to_owned(), unsupported)]);
+        }
+    }
+
+    #[test]
+    fn what_depends_on_an_argument_or_on_the_result_is_left_alone() {
+        for (query, settings) in [
+            ("rate(up[{{args.window}}])", json!({"count": 2, "interval": "{{args.every}}"})),
+            ("up", json!({"successCondition": "result[0] < {{args.limit}}", "failureCondition": "result > 1"})),
+            ("up", json!({"successCondition": "result.ok", "failureCondition": "result == 'down'"})),
+        ] {
+            assert_eq!(found(query, settings), []);
+        }
+    }
+}
