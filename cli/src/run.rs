@@ -9,6 +9,7 @@ use sai_core::command::Outcome;
 use sai_core::korean::Korean;
 use sai_core::scenario::{Player, Report, Scenario};
 use sai_core::step::{Actor, Step};
+use sai_core::yaml::Severity;
 
 const UNREADABLE: u8 = 2;
 
@@ -78,7 +79,7 @@ fn describe(step: &Step, verbose: bool, text: &mut String) {
 }
 
 fn outcome_lines(outcome: &Outcome) -> Vec<String> {
-    let problems = outcome.problems.iter().filter(|(_, problem)| problem.is_error());
+    let problems = outcome.problems.iter().filter(|(_, problem)| problem.severity >= Severity::Warning);
     let lines = outcome.printed.lines().chain(outcome.help.lines()).map(str::to_owned);
     lines.chain(problems.map(|(file, problem)| format!("{file}: {problem}"))).collect()
 }

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::fault::within;
 use crate::cluster::Store;
-use crate::controllers::{analysis, rollout};
+use crate::controllers::{analysis, rollout, workflow};
 use crate::json::Json;
-use crate::korean;
+use crate::korean::{self, Korean};
 use crate::yaml::{Document, Objector, Problem, Severity};
 
 pub(super) struct Objection {
@@ -31,6 +31,7 @@ pub(super) fn of(object: &Value, store: &Store) -> Vec<Objection> {
         "AnalysisRun" | "AnalysisTemplate" | "ClusterAnalysisTemplate" => {
             analysis::lint(object).into_iter().map(of_finding).collect()
         }
+        "Workflow" | "WorkflowTemplate" | "ClusterWorkflowTemplate" => of_workflow(object, store).into_iter().collect(),
         _ => Vec::new(),
     }
 }
@@ -38,6 +39,12 @@ pub(super) fn of(object: &Value, store: &Store) -> Vec<Objection> {
 fn of_rollout(object: &Value, store: &Store) -> Option<Objection> {
     let (path, message, why) = rollout::objection(object, store)?;
     let explanation = korean::api::controller_objects(&why);
+    Some(Objection { path, message, explanation, objector: Objector::Controller })
+}
+
+fn of_workflow(object: &Value, store: &Store) -> Option<Objection> {
+    let workflow::validate::Invalid { message, path, flaw } = workflow::validate::check(object, store).err()?;
+    let explanation = korean::api::controller_objects(&flaw.korean());
     Some(Objection { path, message, explanation, objector: Objector::Controller })
 }
 

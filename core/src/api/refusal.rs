@@ -15,10 +15,10 @@ const RULES_SKIPPED: &str = "<nil>: Invalid value: null: some validation rules w
 pub(crate) struct Refusal {
     /// Every fault found. A cluster would have stopped at the earliest stage.
     pub(super) faults: Vec<Fault>,
-    kind: String,
-    name: String,
-    namespace: String,
-    version: String,
+    kind: Box<str>,
+    name: Box<str>,
+    namespace: Box<str>,
+    version: Box<str>,
     pub is_update: bool,
 }
 
@@ -52,7 +52,7 @@ impl Refusal {
         let is_shown =
             |fault: &&Fault| fault.stage == stage || stage == Stage::Structure && fault.stage == Stage::Value;
         let mut messages: Vec<_> = self.faults.iter().filter(is_shown).map(|fault| fault.message.as_str()).collect();
-        if stage == Stage::Structure && (self.kind == "Rollout" || self.kind.contains("Workflow")) {
+        if stage == Stage::Structure && (&*self.kind == "Rollout" || self.kind.contains("Workflow")) {
             messages.push(RULES_SKIPPED);
         }
         if matches!(stage, Stage::Metadata | Stage::Decoding) {

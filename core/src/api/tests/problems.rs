@@ -100,6 +100,8 @@ fn a_controller_objects_only_to_what_neither_the_file_nor_the_cluster_has() {
     desk.apply(SERVICE);
     assert_eq!(check(&text, &desk.0.cluster().store), []);
     assert_eq!(problems(&ROLLOUT.replace("setWeight: 20", "setWeight: 120"))[0].line, 22);
+    let found = problems(&WORKFLOW.replace("entrypoint: main", "entrypoint: mian"));
+    assert_eq!((found[0].objector, found[0].line), (Objector::Controller, 6));
 }
 
 #[test]

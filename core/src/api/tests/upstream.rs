@@ -13,7 +13,7 @@ use crate::api::schema::{Schema, Shape};
 use crate::api::support::Place;
 use crate::json::Json;
 use crate::step::NoticeKind;
-use crate::yaml;
+use crate::yaml::{self, Severity};
 
 /// The first has an unquoted `{{`. The others have indented their name into a label or an annotation, and so have none.
 const RIGHTLY_REFUSED: [&str; 3] = ["rollout-linkerd.yaml", "fun-with-gifs.yaml", "k8s-jobs.yaml"];
@@ -109,6 +109,8 @@ enum Ending {
     WaitsForAPerson,
     NothingToRun,
     Stuck,
+    /// The editor objects to what runs well.
+    FalseAlarm,
 }
 
 fn play(example: &Example, all: &[Example]) -> (Ending, String) {
@@ -116,6 +118,9 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
     for template in templates_for(example, all) {
         desk.apply(&yaml::to_string(template));
     }
+    let objection = crate::api::check(&example.text, &desk.0.cluster().store)
+        .into_iter()
+        .find(|problem| problem.severity > Severity::Notice);
     desk.write("example.yaml", &example.text);
     let outcome = desk.run("kubectl create -f example.yaml");
     if outcome.fails {
@@ -142,6 +147,10 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
         None if runs.iter().any(|run| is_waiting(run)) => Ending::WaitsForAPerson,
         None => Ending::Stuck,
     };
+    let has_succeeded = runs.iter().any(|run| ["Healthy", "Succeeded"].contains(&run.text("status.phase")));
+    if let Some(problem) = objection.filter(|_| has_succeeded && ending == Ending::Finished) {
+        return (Ending::FalseAlarm, problem.to_string());
+    }
     let states = runs.iter().map(|run| format!("{} {}", run.text("status.phase"), run.text("status.message")));
     (ending, states.chain(lack.map(|notice| notice.text.clone())).collect::<Vec<_>>().join(" | "))
 }
@@ -162,7 +171,7 @@ fn every_example_runs_to_its_end_or_names_what_it_lacks() {
         let line = format!("{ending:?} {}: {detail}", example.name);
         println!("{line}");
         finished += usize::from(ending == Ending::Finished);
-        if ending == Ending::Stuck
+        if matches!(ending, Ending::Stuck | Ending::FalseAlarm)
             || (ending == Ending::Refused) != RIGHTLY_REFUSED.iter().any(|name| example.name.ends_with(name))
         {
             wrong.push(line);

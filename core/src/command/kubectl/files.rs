@@ -92,48 +92,10 @@ pub(crate) fn visit_named(
 ) -> Report {
     let mut report = Report::default();
     for name in names {
-        for (file, text) in
-            named(&ctx.cluster.files, name, is_recursive).map_err(|error| report.fail(error)).unwrap_or_default()
-        {
-            let mut problems = Vec::new();
-            // After an error that ends the file, the rest is still read, so that all its problems are shown at once.
-            let mut is_reading = true;
-            for document in yaml::parse_each(&text) {
-                let document = match document {
-                    Ok(document) => document,
-                    Err(found) => {
-                        if let Some(first) = found.first().filter(|_| is_reading) {
-                            let converting = if first.message.contains("separator") {
-                                ""
-                            } else {
-                                "error converting YAML to JSON: "
-                            };
-                            report.errors.push(format!("error: error parsing {file}: {converting}{}", first.message));
-                        }
-                        is_reading = false;
-                        problems.extend(found);
-                        continue;
-                    }
-                };
-                problems.extend_from_slice(&document.warnings);
-                for manifest in api::manifests(&document) {
-                    if !is_reading {
-                        problems.extend(manifest.problems_if_applied(ctx.store(), &problems));
-                    } else if let Some(error) = other_namespace(args, &manifest) {
-                        report.fail(error);
-                    } else {
-                        match act(ctx, &manifest, &mut report) {
-                            Ok(()) if verb == "delete" => {}
-                            Ok(()) => problems.extend(manifest.notices(&problems)),
-                            Err(refusal) => {
-                                report.errors.push(refusal.printed(&file));
-                                is_reading = !refusal.ends_file();
-                                problems.extend(manifest.refused(&refusal, &problems));
-                            }
-                        }
-                    }
-                }
-            }
+        let files = named(&ctx.cluster.files, name, is_recursive).map_err(|error| report.fail(error));
+        for (file, text) in files.unwrap_or_default() {
+            let mut problems = visit_file(ctx, args, (&file, &text), &mut report, act);
+            problems.retain(|problem| verb != "delete" || problem.is_error());
             api::tidy(&mut problems);
             if problems.iter().any(Problem::is_error) {
                 report.help.push(korean::kubectl::refused(&file, &problems));
@@ -142,6 +104,50 @@ pub(crate) fn visit_named(
         }
     }
     report
+}
+
+fn visit_file(
+    ctx: &mut Context,
+    args: &Args,
+    (file, text): (&str, &str),
+    report: &mut Report,
+    act: Act,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    // After an error at which kubectl stops, the rest is still checked, so that all problems are shown at once.
+    let mut is_reading = true;
+    for document in yaml::parse_each(text) {
+        let document = match document {
+            Ok(document) => document,
+            Err(found) => {
+                report.errors.extend(found.first().filter(|_| is_reading).map(|first| parse_error(file, first)));
+                is_reading = false;
+                problems.extend(found);
+                continue;
+            }
+        };
+        problems.extend_from_slice(&document.warnings);
+        for manifest in api::manifests(&document) {
+            if !is_reading {
+                problems.extend(manifest.problems_if_applied(ctx.store(), &problems));
+            } else if let Some(error) = other_namespace(args, &manifest) {
+                report.fail(error);
+            } else if let Err(refusal) = act(ctx, &manifest, report) {
+                report.errors.push(refusal.printed(file));
+                is_reading = !refusal.ends_file();
+                problems.extend(manifest.refused(&refusal, &problems));
+            } else {
+                problems.extend(manifest.notices(&problems));
+            }
+        }
+    }
+    problems
+}
+
+fn parse_error(file: &str, problem: &Problem) -> String {
+    let is_converting = problem.message.starts_with("yaml:") || problem.message.starts_with("json:");
+    let during = if is_converting { "error converting YAML to JSON: " } else { "" };
+    format!("error: error parsing {file}: {during}{}", problem.message)
 }
 
 fn other_namespace(args: &Args, manifest: &Manifest) -> Option<CommandError> {
