@@ -1,8 +1,8 @@
 // A new release reaches a learner who has the old one installed.
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { dist, type Files } from "../../web/tools/files";
+import { dist, type Files, writeFiles } from "../../web/tools/files";
 import { staticSite } from "../../web/tools/pages";
 import { serve } from "../../web/tools/server";
 import { test as base, expect } from "./sai";
@@ -14,16 +14,9 @@ const test = base.extend<{ host: { url: string; upload(files: Files): void } }>(
     const folder = info.outputPath("host");
     cpSync(dist, folder, { recursive: true });
     const server = await serve(folder, { base: "/sai/" });
-    const upload = (files: Files) => {
-      rmSync(folder, { recursive: true });
-      for (const [name, content] of Object.entries(files)) {
-        mkdirSync(dirname(join(folder, name)), { recursive: true });
-        writeFileSync(join(folder, name), content);
-      }
-    };
     await page.goto(`${server.url}#/sandbox`);
     await untilInstalled(page);
-    await use({ url: server.url, upload });
+    await use({ url: server.url, upload: (files) => writeFiles(folder, files) });
     server.close();
     rmSync(folder, { recursive: true });
   },

@@ -1,9 +1,9 @@
 // pack FOLDER [--dev]: writes dist/ around the wasm and the glue that wasm-bindgen left in FOLDER.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { zipSync } from "fflate";
 import { script, styles } from "./bundle";
-import { dist, type Files, root, sha256 } from "./files";
+import { dist, type Files, root, sha256, writeFiles } from "./files";
 import { thirdPartyLicences } from "./licences";
 import { type Parts, singleFile, staticSite } from "./pages";
 
@@ -33,11 +33,5 @@ const parts = {
   styles: styles(),
   wasm: readFileSync(join(folder, "sai_app_bg.wasm")),
 };
-const files = dev ? staticSite(parts) : release(parts);
-
-rmSync(dist, { recursive: true, force: true });
-for (const [name, content] of Object.entries(files)) {
-  mkdirSync(dirname(join(dist, name)), { recursive: true });
-  writeFileSync(join(dist, name), content);
-}
+writeFiles(dist, dev ? staticSite(parts) : release(parts));
 console.log(dev ? "Wrote dist/index.html" : "Wrote dist/index.html, dist/sai.html and dist/sai-site.zip");
