@@ -8,7 +8,7 @@ fn excerpt(value: &str) -> String {
     let line = value.trim().replace('\n', " ");
     match line.chars().count() {
         0 => "없음".into(),
-        ..=LONGEST => format!("`{line}`"),
+        1..=LONGEST => format!("`{line}`"),
         _ => format!("`{}…`", line.chars().take(LONGEST).collect::<String>()),
     }
 }

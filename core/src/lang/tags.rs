@@ -226,12 +226,18 @@ impl expr::Scope for Scope<'_> {
         use expr::Value::{Int, Text};
         Ok(match (name, arguments) {
             ("toJson", [value]) => value.to_json().to_string().into(),
-            ("jsonpath", [Text(json), Text(path)])
-                if !path.contains(['*', '?', ':', '\'', ',']) && !path.contains("..") =>
-            {
+            ("jsonpath", [Text(json), Text(path)]) => {
                 let tree: Value =
                     serde_json::from_str(json).map_err(|error| expr::Error::Invalid(error.to_string()))?;
-                expr::Value::decoded(tree.at(path.trim_start_matches('$')))
+                let found = super::jsonpath::find(path, &tree)
+                    .ok_or_else(|| expr::Error::Unsupported(format!("jsonpath {path}")))?;
+                match found[..] {
+                    _ if path.contains(['*', '?', ':']) || path.contains("..") => {
+                        expr::Value::decoded(&found.into_iter().cloned().collect())
+                    }
+                    [only] => expr::Value::decoded(only),
+                    _ => return Err(expr::Error::Invalid(format!("nothing is at {path}"))),
+                }
             }
             ("sprig.trim", [Text(text)]) => text.trim().into(),
             ("sprig.upper", [Text(text)]) => text.to_uppercase().into(),

@@ -29,6 +29,13 @@ fn a_job_ends_by_its_counts_or_its_deadline() {
         ("sleep 10", json!({"completions": 3, "parallelism": 2}), "CompletionsReached", 24, 3),
         ("exit 1", json!({"backoffLimit": 2}), "BackoffLimitExceeded", 2 + 12 + 22, 3),
         ("exit 1", in_place, "BackoffLimitExceeded", 13, 0),
+        (
+            "sleep 99",
+            json!({"backoffLimit": 0, "template": {"spec": {"activeDeadlineSeconds": 5}}}),
+            "BackoffLimitExceeded",
+            7,
+            1,
+        ),
         ("sleep 99", json!({"activeDeadlineSeconds": 20}), "DeadlineExceeded", 20, 0),
     ] {
         assert_eq!(ending(started(script, fields)), (reason.to_owned(), second, pods));
@@ -41,4 +48,15 @@ fn a_deleted_pod_counts_as_a_failure() {
     lab.wait(5);
     lab.run("kubectl delete pod -l job-name=probe");
     assert_eq!(ending(lab), ("BackoffLimitExceeded".to_owned(), 5, 0));
+}
+
+#[test]
+fn a_suspended_job_has_no_pod_and_counts_no_failure() {
+    let mut lab = started("sleep 10", json!({"backoffLimit": 0}));
+    lab.wait(5);
+    lab.run(r#"kubectl patch job probe -p '{"spec": {"suspend": true}}'"#);
+    lab.wait(20);
+    assert!(lab.all("Pod").is_empty());
+    lab.run(r#"kubectl patch job probe -p '{"spec": {"suspend": false}}'"#);
+    assert_eq!(ending(lab), ("CompletionsReached".to_owned(), 37, 1));
 }

@@ -46,7 +46,7 @@ impl Operation<'_, '_> {
     pub fn run_with_retries(&mut self, call: &Call, resolved: &Resolved, strategy: &Value) -> Result<(), Stop> {
         self.start_node(call, &resolved.template, "Retry", "Running");
         // An attempt can end within this reconcile, and the next is then decided at once.
-        loop {
+        for _ in 0..=MAX_RETRY_ATTEMPTS {
             let (attempt, template) = match self.next_attempt(call, resolved, strategy) {
                 Ok(Some(next)) => next,
                 Ok(None) => return Ok(()),
@@ -65,9 +65,10 @@ impl Operation<'_, '_> {
                 result?;
             }
             if !self.nodes.is_fulfilled(&attempt.id) {
-                return Ok(());
+                break;
             }
         }
+        Ok(())
     }
 
     /// The attempt to work on, with `{{retries}}` filled in. `None` when the node has ended or is backing off.
