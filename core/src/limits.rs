@@ -55,7 +55,7 @@ pub const MAX_FILES: usize = 200;
 pub const PICTURE_OBJECTS: usize = 8;
 /// The ReplicaSets that a Rollout's picture draws.
 pub const PICTURE_VERSIONS: usize = 4;
-/// The pods drawn for one ReplicaSet.
+/// The pods drawn for one ReplicaSet, give or take one for each state.
 pub const PICTURE_PODS: usize = 20;
 /// The canary steps drawn around the current one.
 pub const PICTURE_STEPS: usize = 16;

@@ -1,8 +1,8 @@
 //! An AnalysisRun: the chart, the counters and the table of measurements.
 
 use leptos::prelude::*;
-use sai_core::view::Tone;
 use sai_core::view::analysis::{AnalysisPicture, Chart, Counter, Metric};
+use sai_core::view::{Status, Tone};
 
 use super::parts::{
     self, assumed, badge, block, group, image, line, mark, maybe, placed, sign, strokes, table, text, tone_class,
@@ -15,6 +15,17 @@ pub(super) fn card(picture: AnalysisPicture) -> AnyView {
     let mut body: Vec<_> = picture.metrics.shown.into_iter().map(metric).collect();
     body.extend([parts::omitted(picture.metrics.omitted, "지표"), line("pic-message", &picture.message)]);
     parts::card(&picture.run, &picture.origin, vec![badge(&picture.phase)], body)
+}
+
+/// A metric in one line, for the Rollout that waits on it: its last result and its counters.
+pub(super) fn glance(metric: &Metric) -> AnyView {
+    let last = metric.measurements.last().map_or(metric.phase.clone(), |taken| {
+        let number = metric.chart.as_ref().and_then(|chart| chart.points.last()).map(|point| point.label.clone());
+        Status { text: number.unwrap_or_else(|| taken.phase.text.clone()), tone: taken.phase.tone }
+    });
+    let mut parts = vec![block("counter", vec![text("caption", &metric.name), badge(&last)])];
+    parts.extend(metric.counters.iter().filter(|counter| counter.is_tolerance).map(counter));
+    group("counters", &format!("{} 지표의 마지막 측정", metric.name), parts)
 }
 
 fn metric(metric: Metric) -> AnyView {

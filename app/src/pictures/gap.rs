@@ -44,7 +44,7 @@ fn chooser(gaps: &[Gap], shown: &Gap, pick: Pick) -> AnyView {
 pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
     let mut cells = Vec::new();
     let mut braces = Vec::new();
-    let mut remark = "";
+
     if let Some(git) = &gap.git {
         let (hue, face) = match &git.release {
             Some(in_git) => (hue_class(in_git), release(in_git)),
@@ -53,12 +53,11 @@ pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
         cells.push(cell(&hue, "Git", vec![face, text("gap-note", &format!("커밋 {}", git.commit))]));
         cells.push(joint(git.link));
         braces.push(brace("동기화", &git.sync));
-        remark = git.remark.as_deref().unwrap_or_default();
     }
     let declared = vec![release(&gap.declared), text("gap-note", &gap.declared_note)];
     cells.extend([cell(&hue_class(&gap.declared), "spec.template", declared), joint(gap.link), serving(&gap.serving)]);
     braces.push(brace("상태", &gap.health));
-    figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.verdict, remark)
+    figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.verdict)
 }
 
 fn frozen_figure(frozen: &Headline) -> AnyView {
@@ -71,12 +70,11 @@ fn frozen_figure(frozen: &Headline) -> AnyView {
         side(live_hue, "WorkflowTemplate", &frozen.live, "새 Workflow가 쓸 것"),
     ];
     let braces = vec![brace(&frozen.workflow.name, &frozen.phase)];
-    figure(&format!("선언과 동작: {}", frozen.workflow.name), cells, braces, &frozen.verdict, "")
+    figure(&format!("선언과 동작: {}", frozen.workflow.name), cells, braces, &frozen.verdict)
 }
 
-fn figure(label: &str, cells: Vec<AnyView>, braces: Vec<AnyView>, verdict: &Status, remark: &str) -> AnyView {
-    let sentence = format!("{} {remark}", verdict.text);
-    let verdict = line(&format!("gap-verdict {}", tone_class(verdict.tone)), sentence.trim_end());
+fn figure(label: &str, cells: Vec<AnyView>, braces: Vec<AnyView>, verdict: &Status) -> AnyView {
+    let verdict = line(&format!("gap-verdict {}", tone_class(verdict.tone)), &verdict.text);
     let class = if braces.len() > 1 { "gap gap-three" } else { "gap" };
     group(class, label, vec![block("gap-cells", cells), block("gap-braces", braces), verdict])
 }

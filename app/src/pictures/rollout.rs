@@ -13,7 +13,7 @@ pub(super) fn card(picture: RolloutPicture, pick: Pick) -> AnyView {
     let source = if has_traffic {
         format!("요청 초당 {}건", picture.requests_per_second)
     } else {
-        "요청 없음(온다면 갈 곳)".to_owned()
+        "지금은 요청 없음 · 온다면 이렇게 갑니다".to_owned()
     };
     let rows: Vec<_> = picture.replica_sets.shown.into_iter().map(|row| replica_set(row, has_traffic, pick)).collect();
     let playing = use_session().playing;
@@ -29,6 +29,10 @@ pub(super) fn card(picture: RolloutPicture, pick: Pick) -> AnyView {
     let body = vec![
         steps(picture.steps.shown, picture.earlier_steps, picture.steps.omitted),
         line("pic-note", &picture.position),
+        maybe(
+            (!picture.metrics.is_empty())
+                .then(|| block("", picture.metrics.iter().map(super::analysis::glance).collect())),
+        ),
         maybe(picture.shares.map(shares)),
         maybe(flow),
         line("callout bad", &picture.unserved.unwrap_or_default()),
@@ -50,7 +54,7 @@ fn steps(steps: Vec<Step>, before: usize, after: usize) -> AnyView {
         let face = vec![
             maybe((progress != Progress::Ahead).then(|| mark(progress.tone()))),
             text("", &label),
-            text("visually-hidden", &format!(" ({})", progress.word())),
+            text("visually-hidden", progress.word()),
         ];
         item(format!("step {}", parts::tone_class(progress.tone())), progress == Progress::Current, face)
     });

@@ -56,15 +56,23 @@ fn edge(from: &Node, to: &Node) -> String {
 
 fn schedule(schedule: &Schedule) -> AnyView {
     let mut cells = Vec::new();
+    if let Some((place, seconds)) = schedule.deadline {
+        let label = text("", &format!("기한 {}", duration(seconds)));
+        cells.extend([text("", ""), placed("lane-deadline-label", place, 0.0, vec![label])]);
+    }
     for lane in &schedule.lanes.shown {
         let mut bars: Vec<_> = lane.bars.iter().map(bar).collect();
         bars.extend(schedule.deadline.map(|(place, _)| placed("lane-deadline", place, 0.0, Vec::new())));
         cells.extend([text("lane-name", &lane.name), image("lane", &format!("{}: {}", lane.name, lane.text), bars)]);
     }
-    let deadline = schedule.deadline.map(|(_, seconds)| format!("┆ 기한 {}", duration(seconds))).unwrap_or_default();
-    let axis = vec![text("", "0초"), text("bad toned", &deadline), text("", &duration(schedule.seconds))];
-    cells.extend([text("", ""), block("pic-axis", axis)]);
-    group("lanes", "시도와 대기", cells)
+    cells.extend([text("", ""), block("pic-axis", vec![text("", "0초"), text("", &duration(schedule.seconds))])]);
+    let has_waits = schedule.lanes.shown.iter().flat_map(|lane| &lane.bars).any(|bar| bar.kind == BarKind::BackOff);
+    let note = if has_waits {
+        "대기는 백오프에 컨트롤러가 알아차리는 1~2초를 더한 시간입니다."
+    } else {
+        ""
+    };
+    block("", vec![group("lanes", "시도와 대기", cells), line("pic-note", note)])
 }
 
 fn bar(bar: &Bar) -> AnyView {

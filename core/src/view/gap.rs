@@ -35,13 +35,13 @@ pub struct InGit {
     /// What Argo CD last concluded, which may lag behind `link`.
     pub sync: Status,
     /// Why Git and the cluster differ, if they do.
-    pub remark: Option<String>,
+    remark: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Serving {
     pub release: Release,
-    pub revision: Option<i64>,
+
     pub ready: usize,
     pub share: f64,
 }
@@ -71,14 +71,14 @@ pub fn gaps(cluster: &Cluster) -> Listing<Gap> {
 
 impl Gap {
     pub(super) fn of(cluster: &Cluster, rollout: &Value) -> Self {
-        let versions = serving::versions(cluster, rollout);
+        let versions = serving::merged(&serving::versions(cluster, rollout));
         let holder = serving::template_holder(cluster, rollout);
         let declared = serving::release_of(holder.at("spec.template"), &versions);
         let wanted = serving::declared_version(holder, &versions);
 
         let mut served: Vec<_> = versions.iter().filter(|version| version.request_share > 0.0).collect();
         served.sort_by(|a, b| b.request_share.total_cmp(&a.request_share));
-        let (link, verdict) = judge(rollout, &declared, wanted, &served);
+        let (link, mut verdict) = judge(rollout, &declared, wanted, &served);
 
         let mut declared_note = match wanted.and_then(|version| version.revision) {
             Some(revision) => format!("리비전 {revision}"),
@@ -88,9 +88,14 @@ impl Gap {
             declared_note = format!("{} · {declared_note}", holder.kind());
         }
         let git = in_git(cluster, holder, &declared, &versions);
+        match git.as_ref().and_then(|git| git.remark.as_ref()) {
+            Some(remark) if link == Link::Same => verdict = Status::new(Tone::Wait, remark),
+            Some(remark) => verdict.text = format!("{} {remark}", verdict.text),
+            None => {}
+        }
         let serving = served.iter().take(PICTURE_VERSIONS).map(|version| Serving {
             release: version.release.clone(),
-            revision: version.revision,
+
             ready: version.ready,
             share: version.request_share,
         });
@@ -108,59 +113,67 @@ impl Gap {
 }
 
 fn judge(rollout: &Value, declared: &Release, wanted: Option<&Version>, served: &[&Version]) -> (Link, Status) {
-    let name = declared.short();
-    let phase = rollout.text("status.phase");
-    let other = served.iter().find(|version| wanted.is_none_or(|wanted| wanted.hash != version.hash));
-    let apart = |tone, sentence: String| (Link::Apart, Status::new(tone, sentence));
-
-    let Some(other) = other else {
-        return if !served.is_empty() {
-            (Link::Same, Status::new(Tone::Good, format!("선언한 {name} 판이 요청을 모두 받습니다.")))
-        } else if phase.is_empty() {
-            apart(Tone::Wait, "선언만 있습니다. 컨트롤러가 아직 이 Rollout을 조정하지 않아 파드가 없습니다.".to_owned())
-        } else if rollout.at("spec.replicas") == 0 {
-            apart(Tone::Quiet, "replicas 값이 0이라 요청을 받을 파드가 없습니다.".to_owned())
-        } else if phase == "Degraded" {
-            apart(Tone::Bad, format!("선언은 {name} 판이지만 요청을 받는 파드가 하나도 없습니다."))
-        } else {
-            (
-                Link::Closing,
-                Status::new(
-                    Tone::Busy,
-                    format!("{name} 판의 파드가 준비되기를 기다립니다. 아직 요청을 받지 못합니다."),
-                ),
-            )
-        };
-    };
-
-    // Two revisions of one image differ elsewhere in the template, so the image alone would name neither.
-    let old = match other.revision {
-        Some(revision) if other.release == *declared => format!("이전 설정(리비전 {revision})의"),
-        _ => other.release.short(),
-    };
     let reached = wanted.map_or(0.0, |version| version.request_share);
-    let is_seen = wanted.is_some_and(|version| version.hash == rollout.text("status.currentPodHash"));
-    if rollout.text("status.message").starts_with("InvalidSpec") {
-        apart(
-            Tone::Bad,
-            format!("컨트롤러가 선언을 받아들이지 않았습니다(InvalidSpec). {old} 판이 계속 요청을 받습니다."),
-        )
-    } else if !is_seen {
-        apart(Tone::Wait, format!("선언이 {name} 판으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다."))
-    } else if rollout.flag("status.abort") && reached > 0.0 {
-        apart(Tone::Bad, format!("업데이트가 중단되었지만 {name} 판이 아직 요청의 {}를 받습니다.", percent(reached)))
-    } else if rollout.flag("status.abort") {
-        apart(Tone::Bad, format!("트래픽만 {old} 판으로 돌아갔습니다. 선언은 여전히 {name} 판입니다."))
-    } else if phase == "Degraded" {
-        apart(Tone::Bad, format!("{name} 판으로 가는 업데이트가 막혔습니다. {old} 판이 계속 요청을 받습니다."))
-    } else {
-        let (tone, state) = if phase == "Paused" {
-            (Tone::Wait, "바꾸다가 일시 정지했습니다")
-        } else {
-            (Tone::Busy, "바꾸는 중입니다")
+    let (link, tone, sentence) =
+        match served.iter().find(|version| wanted.is_none_or(|wanted| wanted.hash != version.hash)) {
+            None => alone(rollout, &declared.short(), reached),
+            Some(other) => {
+                // Two revisions of one image differ elsewhere in the template, so the image would name neither.
+                let old = match other.revision {
+                    Some(revision) if other.release == *declared => format!("이전 설정(리비전 {revision})의"),
+                    _ => other.release.short(),
+                };
+                let is_seen = wanted.is_some_and(|version| version.hash == rollout.text("status.currentPodHash"));
+                beside_another(rollout, &declared.short(), &old, is_seen.then_some(reached))
+            }
         };
-        let sentence = format!("{name} 판으로 {state}. 새 판이 요청의 {}를 받습니다.", percent(reached));
-        (Link::Closing, Status::new(tone, sentence))
+    (link, Status::new(tone, sentence))
+}
+
+/// No version but the declared one gets requests.
+fn alone(rollout: &Value, name: &str, reached: f64) -> (Link, Tone, String) {
+    match rollout.text("status.phase") {
+        _ if reached > 1.0 - 1e-9 => (Link::Same, Tone::Good, format!("선언한 {name} 판이 요청을 모두 받습니다.")),
+        _ if reached > 0.0 => {
+            (Link::Apart, Tone::Bad, format!("요청의 {}는 받을 파드가 없습니다.", percent(1.0 - reached)))
+        }
+        "" => (Link::Apart, Tone::Wait, "선언만 있습니다. 컨트롤러가 아직 조정하지 않아 파드가 없습니다.".to_owned()),
+        _ if rollout.at("spec.replicas") == 0 => {
+            (Link::Apart, Tone::Quiet, "replicas 값이 0이라 파드가 없습니다.".to_owned())
+        }
+        "Degraded" | "Healthy" => {
+            (Link::Apart, Tone::Bad, format!("선언은 {name} 판이지만 요청을 받는 파드가 없습니다."))
+        }
+        _ => (Link::Closing, Tone::Busy, format!("{name} 판의 파드가 준비되기를 기다립니다.")),
+    }
+}
+
+/// Another version gets requests. `reached` is the declared one's share, once the controller has taken it up.
+fn beside_another(rollout: &Value, name: &str, old: &str, reached: Option<f64>) -> (Link, Tone, String) {
+    let broken = |sentence| (Link::Apart, Tone::Bad, sentence);
+    if rollout.text("status.message").starts_with("InvalidSpec") {
+        return broken(format!("컨트롤러가 선언을 거부했습니다(InvalidSpec). {old} 판이 계속 요청을 받습니다."));
+    }
+    let Some(reached) = reached else {
+        return (
+            Link::Apart,
+            Tone::Wait,
+            format!("선언이 {name} 판으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다."),
+        );
+    };
+    let share = if reached > 0.0 {
+        format!("새 판이 요청의 {}를 받습니다.", percent(reached))
+    } else {
+        "새 판은 아직 요청을 받지 않습니다.".to_owned()
+    };
+    match (rollout.flag("status.abort"), rollout.text("status.phase")) {
+        (true, _) if reached > 0.0 => broken(format!("업데이트가 중단되었지만 아직 {share}")),
+        (true, _) => broken(format!("트래픽만 {old} 판으로 돌아갔습니다. 선언은 여전히 {name} 판입니다.")),
+        (_, "Degraded") => {
+            broken(format!("{name} 판으로 가는 업데이트가 막혔습니다. {old} 판이 계속 요청을 받습니다."))
+        }
+        (_, "Paused") => (Link::Closing, Tone::Wait, format!("{name} 판으로 바꾸다가 일시 정지했습니다. {share}")),
+        _ => (Link::Closing, Tone::Busy, format!("{name} 판으로 바꾸는 중입니다. {share}")),
     }
 }
 
@@ -187,7 +200,7 @@ fn in_git(cluster: &Cluster, holder: &Value, declared: &Release, versions: &[Ver
             Some(release) if release == declared => {
                 "이미지는 같지만 Git의 파드 템플릿은 클러스터와 다릅니다.".to_owned()
             }
-            Some(release) => format!("Git에는 {} 판이 있어, 다음 동기화가 선언을 덮어씁니다.", release.short()),
+            Some(release) => format!("Git은 {} 판입니다. 다음 동기화가 클러스터의 선언을 덮어씁니다.", release.short()),
         })
     };
     Some(InGit {

@@ -67,7 +67,7 @@ impl Meter {
         let mut pods = 0;
         let mut watches = BTreeMap::new();
         for rollout in all(cluster, "Rollout") {
-            let versions = serving::versions(cluster, rollout);
+            let versions = serving::merged(&serving::versions(cluster, rollout));
             pods += versions.iter().map(Version::live_pods).sum::<usize>();
             moment.coexist |= versions.iter().filter(|version| version.ready > 0).count() > 1;
             moment.mixed |= versions.iter().filter(|version| version.request_share > 0.0).count() > 1;

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde_json::Value;
 
 use crate::cluster::{Cluster, creation_order, is_controlled_by};
+use crate::controllers::batch_pod::ASSUMED;
 use crate::json::Json;
 
 pub(super) fn all<'a>(cluster: &'a Cluster, kind: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
@@ -35,7 +36,7 @@ pub(super) fn owned<'a>(
 
 /// Whether the outcome of a pod, Job or Workflow rests on a program that the simulator does not know.
 pub(super) fn is_assumed(object: &Value) -> bool {
-    object.annotation("sai.dev/assumed").is_some()
+    object.annotation(ASSUMED).is_some()
 }
 
 /// A number that a manifest may also give in quotes.

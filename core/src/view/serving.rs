@@ -33,6 +33,8 @@ impl Release {
 pub struct Version<'a> {
     pub replica_set: &'a Value,
     pub hash: &'a str,
+    /// The hash of the revision whose template it runs: its own, unless it belongs to an Experiment.
+    origin: &'a str,
     pub release: Release,
     /// Absent for an Experiment's ReplicaSet.
     pub revision: Option<i64>,
@@ -57,15 +59,19 @@ pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>
     replica_sets.sort_by_cached_key(|replica_set| creation_order(replica_set));
 
     let shares = traffic::split(&cluster.store, rollout).shares;
-    let mut versions = Vec::new();
+    let mut versions: Vec<Version> = Vec::new();
     for replica_set in replica_sets {
         let hash = replica_set.label(HASH_LABEL).unwrap_or_default();
         let pods: Vec<_> = owned(cluster, replica_set, "Pod").collect();
+        let release = release_of(replica_set.at("spec.template"), &versions);
+        let revision = replica_set.annotation(REVISION).and_then(|revision| revision.parse().ok());
+        let copied = versions.iter().rfind(|version| revision.is_none() && version.release == release);
         versions.push(Version {
             replica_set,
             hash,
-            release: release_of(replica_set.at("spec.template"), &versions),
-            revision: replica_set.annotation(REVISION).unwrap_or_default().parse().ok(),
+            origin: copied.map_or(hash, |version| version.origin),
+            release,
+            revision,
             ready: pods.iter().filter(|pod| pod::is_serving(pod)).count(),
             pods,
             request_share: shares
@@ -75,6 +81,22 @@ pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>
         });
     }
     versions
+}
+
+/// The versions as users meet them: an Experiment's pods and requests count towards the revision that it copies.
+pub(super) fn merged<'a>(versions: &[Version<'a>]) -> Vec<Version<'a>> {
+    let mut merged: Vec<Version> = Vec::new();
+    for version in versions {
+        match merged.iter_mut().find(|known| known.hash == version.origin) {
+            Some(known) => {
+                known.pods.extend(&version.pods);
+                known.ready += version.ready;
+                known.request_share += version.request_share;
+            }
+            None => merged.push(version.clone()),
+        }
+    }
+    merged
 }
 
 /// Images that no known version runs take the hue that their ReplicaSet will get.

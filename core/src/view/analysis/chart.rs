@@ -21,7 +21,7 @@ impl Chart {
     /// The chart in words.
     pub fn text(&self) -> String {
         let values: Vec<_> = self.points.iter().map(|point| point.label.as_str()).collect();
-        let limits = self.thresholds.iter().map(|threshold| format!(". 임계값: {}", threshold.label));
+        let limits = self.thresholds.iter().map(|threshold| format!(" · {}", threshold.label));
         format!("측정값 {}{}", values.join(", "), limits.collect::<String>())
     }
 }
@@ -65,7 +65,7 @@ pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) 
     let plotted = || numbers.iter().flatten().copied().chain(lines.iter().map(|(_, _, comparison)| comparison.number));
     let top = plotted().reduce(f64::max)?;
     let bottom = plotted().fold(0.0, f64::min);
-    let top = if top > bottom { top + (top - bottom) * 0.25 } else { bottom + 1.0 };
+    let top = if top > bottom { top + (top - bottom) * 0.35 } else { bottom + 1.0 };
 
     // The axis has room for the measurements still to come, so that points do not slide as they arrive.
     let (start, last) = (measurements.first()?.time, measurements.last()?.time);
@@ -86,7 +86,7 @@ pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) 
     });
     let thresholds = lines.iter().map(|(is_success, name, comparison)| Threshold {
         y: along(comparison.number, bottom, top),
-        label: format!("{name} {} {}", comparison.operator, rounded(comparison.number)),
+        label: format!("{} {}", if lines.len() > 1 { name } else { "임계값" }, rounded(comparison.number)),
         is_ceiling: comparison.operator.starts_with('<') == *is_success,
     });
     Some(Chart { points: points.collect(), thresholds: thresholds.collect(), start, end })

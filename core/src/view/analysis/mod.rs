@@ -82,10 +82,12 @@ pub fn analyses(cluster: &Cluster) -> Listing<AnalysisPicture> {
         origin: origin(run),
         phase: Status::of_phase(run.text("status.phase")),
         message: run.text("status.message").to_owned(),
-        metrics: Listing::of(run.items("spec.metrics").iter().collect(), PICTURE_OBJECTS, |spec| {
-            metric(cluster, run, spec)
-        }),
+        metrics: metrics(cluster, run),
     })
+}
+
+pub(super) fn metrics(cluster: &Cluster, run: &Value) -> Listing<Metric> {
+    Listing::of(run.items("spec.metrics").iter().collect(), PICTURE_OBJECTS, |spec| metric(cluster, run, spec))
 }
 
 fn origin(run: &Value) -> String {

@@ -5,7 +5,8 @@ mod steps;
 use serde_json::Value;
 
 pub use self::steps::{Progress, Step};
-use super::objects::all;
+use super::analysis::{self, Metric};
+use super::objects::{all, beside};
 use super::parts::{Listing, Offer, Status, percent};
 use super::serving::{self, PodState, Release, Version};
 use crate::cluster::{Cluster, ObjectRef, creation_order};
@@ -28,6 +29,8 @@ pub struct RolloutPicture {
     pub earlier_steps: usize,
     /// Where the Rollout stands in its steps, in words.
     pub position: String,
+    /// The metrics of the analyses that are deciding its fate.
+    pub metrics: Vec<Metric>,
     pub requests_per_second: f64,
     /// Newest first.
     pub replica_sets: Listing<ReplicaSetRow>,
@@ -86,7 +89,8 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
     let plan = steps::plan(rollout, &versions, cluster.now);
 
     let shares = is_updating.then(|| {
-        let new = versions.iter().find(|version| version.hash == current);
+        let merged = serving::merged(&versions);
+        let new = merged.iter().find(|version| version.hash == current);
         Shares {
             asked: plan.asked_weight,
             new_pods: new.map_or(0, |version| version.ready),
@@ -115,12 +119,26 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
         steps: plan.steps,
         earlier_steps: plan.earlier_steps,
         position: plan.position,
+        metrics: if is_updating { deciding_metrics(cluster, rollout) } else { Vec::new() },
         requests_per_second,
         replica_sets: Listing::of(rows, PICTURE_VERSIONS, |version| row(cluster, rollout, version)),
         shares,
         unserved,
         offers: offers(rollout, is_updating, &versions),
     }
+}
+
+fn deciding_metrics(cluster: &Cluster, rollout: &Value) -> Vec<Metric> {
+    let slots = [
+        "canary.currentStepAnalysisRunStatus",
+        "canary.currentBackgroundAnalysisRunStatus",
+        "blueGreen.prePromotionAnalysisRunStatus",
+        "blueGreen.postPromotionAnalysisRunStatus",
+    ];
+    let runs = slots
+        .iter()
+        .filter_map(|slot| beside(cluster, rollout, "AnalysisRun", rollout.at("status").at(slot).text("name")));
+    runs.flat_map(|run| analysis::metrics(cluster, run).shown).take(PICTURE_VERSIONS).collect()
 }
 
 fn strategy(rollout: &Value, route: Route) -> &'static str {
@@ -137,20 +155,25 @@ fn strategy(rollout: &Value, route: Route) -> &'static str {
 fn row(cluster: &Cluster, rollout: &Value, version: &Version) -> ReplicaSetRow {
     let mut pods: Vec<_> = version.pods.iter().map(|pod| (PodState::of(pod), *pod)).collect();
     let tally = tally(version, &pods, cluster.now);
-    // A pod keeps its place while it lives, unless that would hide the ones worth seeing.
+    // A pod keeps its place while it lives.
     pods.sort_by_cached_key(|(_, pod)| creation_order(pod));
-    if pods.len() > PICTURE_PODS {
+    let all = pods.len();
+    if all > PICTURE_PODS {
+        // A sample in proportion, in which every state has at least one pod.
         pods.sort_by_key(|(state, _)| *state);
+        let states = pods.chunk_by(|a, b| a.0 == b.0);
+        pods = states.flat_map(|alike| alike.iter().take((alike.len() * PICTURE_PODS / all).max(1))).copied().collect();
     }
+    let draw = |(state, pod): &(PodState, &Value)| Pod {
+        pod: ObjectRef::of(pod),
+        state: *state,
+        delete: Offer::on(pod, "파드 삭제", "kubectl delete pod", *state != PodState::Terminating),
+    };
     ReplicaSetRow {
         replica_set: ObjectRef::of(version.replica_set),
         release: version.release.clone(),
         role: role(rollout, version),
-        pods: Listing::of(pods, PICTURE_PODS, |(state, pod)| Pod {
-            pod: ObjectRef::of(pod),
-            state,
-            delete: Offer::on(pod, "파드 삭제", "kubectl delete pod", state != PodState::Terminating),
-        }),
+        pods: Listing { shown: pods.iter().map(draw).collect(), omitted: all - pods.len() },
         tally,
         request_share: version.request_share,
         error_rate: cluster.world.image(version.replica_set.text("spec.template.spec.containers[0].image")).error_rate,
@@ -217,7 +240,7 @@ fn offers(rollout: &Value, is_updating: bool, versions: &[Version]) -> Vec<Offer
         |label, verb: &str, enabled| Offer::on(rollout, label, &format!("kubectl argo rollouts {verb}"), enabled);
     let offers = [
         offer("승격", "promote", is_under_way || rollout.flag("spec.paused")),
-        offer("끝까지 승격", "promote --full", is_updating),
+        offer("끝까지 승격", "promote", is_updating).map(|offer| Offer { command: offer.command + " --full", ..offer }),
         offer("중단", "abort", is_under_way),
         offer("재시도", "retry rollout", aborted),
         offer("undo", "undo", has_history),

@@ -39,7 +39,7 @@ impl Progress {
             Self::Done => "지남",
             Self::Current => "지금",
             Self::Failed => "실패",
-            Self::Ahead => "아직",
+            Self::Ahead => "",
         }
     }
 }
@@ -77,7 +77,7 @@ pub(super) fn plan(rollout: &Value, versions: &[Version], now: Time) -> Plan {
         "첫 배포는 단계를 건너뜁니다.".to_owned()
     } else if aborted {
         "중단되었습니다. 재시도하면 처음부터 다시 갑니다.".to_owned()
-    } else if stable == rollout.text("status.currentPodHash") {
+    } else if is_settled(rollout) {
         "진행 중인 업데이트가 없습니다.".to_owned()
     } else {
         let place = if is_blue_green || route.current >= total {
@@ -91,12 +91,13 @@ pub(super) fn plan(rollout: &Value, versions: &[Version], now: Time) -> Plan {
     let progress = |index: usize| match route.failed {
         Some(failed) if aborted && index == failed => Progress::Failed,
         Some(failed) if aborted && index < failed => Progress::Done,
-        _ if aborted || is_first => Progress::Ahead,
+        // The status of a finished update does not say whether its steps were taken or skipped.
+        _ if aborted || is_first || is_settled(rollout) => Progress::Ahead,
         _ if index < route.current => Progress::Done,
         _ if index == route.current => Progress::Current,
         _ => Progress::Ahead,
     };
-    let focus = route.failed.unwrap_or(route.current);
+    let focus = if is_settled(rollout) { 0 } else { route.failed.filter(|_| aborted).unwrap_or(route.current) };
     let earlier_steps = focus.saturating_sub(PICTURE_STEPS / 2).min(total.saturating_sub(PICTURE_STEPS));
     let steps = route.labels.iter().enumerate().skip(earlier_steps).collect();
     Plan {
@@ -146,13 +147,7 @@ fn canary(rollout: &Value, versions: &[Version]) -> Route {
     if labels.is_empty() {
         labels.push("단계 없이 교체".to_owned());
     }
-    Route {
-        labels,
-        current: current.max(usize::from(steps.is_empty() && is_settled(rollout))),
-        failed,
-        asked_weight,
-        pause_seconds,
-    }
+    Route { labels, current, failed, asked_weight, pause_seconds }
 }
 
 fn is_settled(rollout: &Value) -> bool {
@@ -216,7 +211,7 @@ fn blue_green(rollout: &Value, versions: &[Version]) -> Route {
 
     let first_open = stages.iter().position(|(_, is_over, _)| !is_over);
     Route {
-        current: first_open.filter(|_| !is_settled(rollout)).unwrap_or(stages.len()),
+        current: first_open.unwrap_or(stages.len()),
         failed: stages.iter().position(|(_, _, phase)| Tone::of_phase(phase) == Tone::Bad),
         labels: stages.into_iter().map(|(label, _, _)| label).collect(),
         asked_weight: if is_switched { 1.0 } else { 0.0 },

@@ -76,7 +76,13 @@ pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
     let place = |time: Time| along((time.0 - start.0) as f64, 0.0, seconds as f64);
 
     let lane = |(node, stretches): (&Value, Vec<Stretch>)| Lane {
-        name: node.text("displayName").to_owned(),
+        name: match nodes
+            .get(node.at("boundaryID"))
+            .filter(|boundary| boundary.has("boundaryID") || boundary.flag("nodeFlag.retried"))
+        {
+            Some(boundary) => format!("{} › {}", boundary.text("displayName"), node.text("displayName")),
+            None => node.text("displayName").to_owned(),
+        },
         text: stretches.iter().map(|stretch| stretch.text.as_str()).collect::<Vec<_>>().join(", "),
         bars: stretches
             .iter()

@@ -95,7 +95,7 @@ pub fn workflows(cluster: &Cluster) -> Listing<WorkflowPicture> {
         WorkflowPicture {
             workflow: ObjectRef::of(workflow),
             phase: Status::of_phase(workflow.text("status.phase")),
-            message: workflow.text("status.message").to_owned(),
+            message: message(&nodes).to_owned(),
             summary: summary(&nodes),
             is_assumed: is_assumed(workflow) || !nodes.assumed.is_empty(),
             graph: graph::graph(&nodes),
@@ -103,6 +103,14 @@ pub fn workflows(cluster: &Cluster) -> Listing<WorkflowPicture> {
             offers: offers(&nodes),
         }
     })
+}
+
+/// The Workflow's own message, or else that of a Retry node which is waiting.
+fn message<'a>(nodes: &Nodes<'a>) -> &'a str {
+    let waiting = nodes.all.iter().filter(|node| node.text("type") == "Retry" && node.text("phase") == "Running");
+    let mut messages =
+        std::iter::once(nodes.workflow.text("status.message")).chain(waiting.map(|node| node.text("message")));
+    messages.find(|message| !message.is_empty()).unwrap_or_default()
 }
 
 fn summary(nodes: &Nodes) -> String {
