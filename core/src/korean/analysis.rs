@@ -85,6 +85,11 @@ impl Korean for MetricReason {
                 if *verdict == Verdict::Successful { "무사히 끝났으므로" } else { "실패했으므로" },
                 verdict.korean()
             ),
+            JobAssumed { programs } => {
+                format!(
+                    "가정: 잡이 부른 `{programs}` 프로그램은 실제로 돌리지 않았습니다. 이 측정은 그 결과를 가정한 것입니다."
+                )
+            }
             JobCutShort => {
                 "분석을 그만두므로 돌고 있던 잡을 지웁니다. 결과를 보지 못했지만 이 측정은 성공(Successful)으로 칩니다."
                     .into()

@@ -144,6 +144,10 @@ pub enum MetricReason {
     JobEnded {
         verdict: Verdict,
     },
+    /// The Job ran programs that the simulator does not have, and their outcome is a guess.
+    JobAssumed {
+        programs: String,
+    },
     JobCutShort,
     Tolerated(Tally),
     Exceeded(Tally),

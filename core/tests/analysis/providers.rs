@@ -125,3 +125,12 @@ fn a_deleted_job_is_an_error_and_is_tried_again() {
     lab.wait(60);
     assert_eq!((lab.check("metricResults[0].error"), lab.check("phase")), (json!(1), json!("Successful")));
 }
+
+#[test]
+fn a_verdict_that_rests_on_an_unknown_program_is_marked() {
+    for (script, is_marked) in [("curl http://web", true), ("exit 0", false)] {
+        let (mut lab, _) = measured(json!({}), job(script, json!({})));
+        lab.wait(60);
+        assert_eq!((lab.check("phase"), lab.said("가정: 잡이 부른 `curl`")), (json!("Successful"), is_marked));
+    }
+}

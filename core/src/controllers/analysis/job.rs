@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::measurement::Reading;
 use super::metric::Metric;
 use crate::cluster::{Context, ObjectRef, owner_references};
+use crate::controllers::batch_pod::ASSUMED;
 use crate::json::{Json, object};
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
 
@@ -59,11 +60,15 @@ pub(super) fn resume(ctx: &mut Context, metric: &Metric, measurement: &Value, st
     let Some(job) = ctx.get(&target) else {
         return Some(Reading::error(Mishap::JobGone, format!("job.batch {:?} not found", target.name)));
     };
-    let ended = verdict(&job).map(|verdict| Reading::new(Some(verdict), MetricReason::JobEnded { verdict }));
-    if ended.is_none() {
+    let Some(verdict) = verdict(&job) else {
         ctx.explain(metric.reason(MetricReason::JobRunning));
-    }
-    ended
+        return None;
+    };
+    let mut reading = Reading::new(Some(verdict), MetricReason::JobEnded { verdict });
+    reading
+        .reasons
+        .extend(job.annotation(ASSUMED).map(|programs| MetricReason::JobAssumed { programs: programs.into() }));
+    Some(reading)
 }
 
 pub(super) fn delete_oldest(ctx: &mut Context, run: &Value, kept: usize) {
