@@ -6,7 +6,11 @@ test.beforeEach(({ page }) => w.openSandbox(page));
 
 test("the terminal has help, completion and history", async ({ page }) => {
   await expect(await w.run(page, "help")).toContainText("kubectl argo rollouts promote");
-  await page.keyboard.type("kub\tget ro\t\t\n");
+  for (const begun of ["kub", "get ro", ""]) {
+    await page.keyboard.type(begun);
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
   await expect(w.lastOutput(page)).toContainText(/\$ kubectl get rollout web\s*NAME/);
   await page.keyboard.type("git");
   await page.keyboard.press("ArrowUp");

@@ -37,6 +37,7 @@ export class Editor {
   constructor(parent: Element, host: Host) {
     this.extensions = extensions(host);
     this.view = new EditorView({ parent });
+    new ResizeObserver(() => this.keepCursorInSight()).observe(parent);
   }
 
   /** Shows a file. Text that the editor already has is left alone, so typing is never disturbed. */
@@ -71,6 +72,13 @@ export class Editor {
     const anchor = Math.min(offset, this.view.state.doc.length);
     this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     this.view.focus();
+  }
+
+  /** The list of problems opens while the learner types, and must not cover the line being typed. */
+  private keepCursorInSight(): void {
+    if (this.view.hasFocus && !this.view.compositionStarted) {
+      this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main.head, { yMargin: 24 }) });
+    }
   }
 }
 

@@ -14,12 +14,12 @@ use crate::state::{Session, use_session};
 pub(crate) fn drop_zone() -> AnyView {
     let session = use_session();
     let hovering = RwSignal::new(false);
-    // A page or dialog with a drop zone of its own has seen to the event by the time it gets here.
+    // Dialogs and pages of reading take files of their own kinds.
     let listen = |name: &'static str, handle: fn(Session, RwSignal<bool>, &Event)| {
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(&window(), name, options, move |event| {
             let in_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
-            if session.route.with_untracked(Route::has_workbench) && !event.default_prevented() && !in_dialog {
+            if session.route.with_untracked(Route::has_workbench) && !in_dialog {
                 handle(session, hovering, event);
             }
         })
@@ -50,7 +50,7 @@ fn paste(session: Session, event: &ClipboardEvent) {
     let in_field = document().active_element().is_some_and(|element| element.matches("input, textarea") == Ok(true));
     if open_files(session, data.files()) {
         event.prevent_default();
-    } else if !in_field && text.contains("kind") {
+    } else if !in_field && !event.default_prevented() && text.contains("kind") {
         add(session, "pasted.yaml", yaml::decode(text.as_bytes()));
     }
 }

@@ -6,14 +6,15 @@ use leptos::prelude::*;
 use crate::state::{Toast, use_session};
 use crate::widgets::{Icon, button, icon_button};
 
-const READING_MS: u32 = 6_000;
+const READING_MS: u32 = 7_000;
+const DECIDING_MS: u32 = 30_000;
 
 pub(super) fn toast() -> AnyView {
     let session = use_session();
-    // Returning the timer keeps it alive until the next message replaces it. An offer to undo waits for an answer.
+    // Returning the timer keeps it alive until the next message replaces it.
     Effect::new(move |_: Option<Option<Timeout>>| {
-        let passing = session.toast.with(|toast| toast.as_ref().is_some_and(|toast| !toast.undoes));
-        passing.then(|| Timeout::new(READING_MS, move || session.toast.set(None)))
+        let lasts_ms = if session.toast.read().as_ref()?.undoes { DECIDING_MS } else { READING_MS };
+        Some(Timeout::new(lasts_ms, move || session.toast.set(None)))
     });
     let floating = move |Toast { text, undoes }| {
         view! {

@@ -86,6 +86,7 @@ impl Session {
     /// Puts a file in the editor, wherever the editor is.
     pub(crate) fn choose_file(self, name: &str) {
         self.chosen_file.set(name.to_owned());
+        self.layout.terminal_tall.set(false);
     }
 
     /// Puts a file in the editor, and the editor in front.

@@ -86,15 +86,23 @@ pub(crate) struct Layout {
     /// Every tab, the most recently shown first. Each place shows the first that belongs there.
     recent: RwSignal<[Tab; 7]>,
     pub(crate) terminal_open: RwSignal<bool>,
+    /// The terminal has most of the editor's room.
+    pub(crate) terminal_tall: RwSignal<bool>,
 }
 
 impl Layout {
     pub(super) fn new() -> Self {
-        Self { size: RwSignal::new(Size::Wide), recent: RwSignal::new(Tab::ALL), terminal_open: RwSignal::new(true) }
+        Self {
+            size: RwSignal::new(Size::Wide),
+            recent: RwSignal::new(Tab::ALL),
+            terminal_open: RwSignal::new(true),
+            terminal_tall: RwSignal::new(false),
+        }
     }
 
     pub(super) fn reset(self) {
         self.recent.set(Tab::ALL);
+        self.terminal_tall.set(false);
     }
 
     pub(super) fn show(self, tab: Tab) {

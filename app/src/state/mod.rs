@@ -196,7 +196,10 @@ impl Session {
     }
 
     fn is_held(self) -> bool {
-        self.hold.get_untracked().map(|message| self.say(message)).is_some()
+        let Some(message) = self.hold.get_untracked() else { return false };
+        self.say(message);
+        self.show(Tab::Lesson);
+        true
     }
 
     /// Puts text in the terminal for the learner to run.

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use sai_core::command::Outcome;
 use sai_core::workbench::history;
 
-use crate::state::{Aim, use_session};
+use crate::state::{Aim, Tab, use_session};
 use crate::widgets::{Icon, button, coded, icon, when_drawn};
 
 const SHOWN_COMMANDS: usize = 40;
@@ -14,7 +14,7 @@ const SHOWN_COMMANDS: usize = 40;
 pub(crate) fn terminal() -> AnyView {
     let session = use_session();
     let open = session.layout.terminal_open;
-    let tall = RwSignal::new(false);
+    let tall = session.layout.terminal_tall;
     // The work that `clear` was typed in, and the position at which it was.
     let cleared = RwSignal::new((0, 0));
     // Most steps print nothing, and must not redraw the transcript.
@@ -34,7 +34,11 @@ pub(crate) fn terminal() -> AnyView {
     };
     let waiting = Memo::new(move |_| session.read(|timeline| timeline.simulator().is_waiting()));
     Effect::new(move || {
-        let _ = (last_output.track(), open.track(), waiting.track(), session.layout.shows(crate::state::Tab::Editor));
+        last_output.track();
+        waiting.track();
+        if !open.get() || !session.layout.shows(Tab::Editor) {
+            return;
+        }
         // To the start of the last command, so that a long output is read from its top.
         when_drawn(".terminal-log", |log| {
             let last = log.query_selector(".entry:last-of-type").ok().flatten();

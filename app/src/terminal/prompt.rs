@@ -9,6 +9,8 @@ use web_sys::{HtmlInputElement, KeyboardEvent};
 use crate::state::{Session, use_session};
 
 const SHOWN_WORDS: usize = 24;
+/// About what the terminal shows before it has to grow.
+const SHORT_OUTPUT_LINES: usize = 3;
 
 pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
     let session = use_session();
@@ -29,7 +31,7 @@ pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
                 match typed.trim() {
                     "" => {}
                     "clear" => clear(),
-                    command => session.run(command),
+                    command => run(session, command),
                 }
                 // A command that was held back stays, to be run once it may.
                 if session.hold.read_untracked().is_none() {
@@ -72,6 +74,15 @@ pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// A long output makes room for itself. Going back to a file gives the room back.
+fn run(session: Session, command: &str) {
+    session.run(command);
+    let last = session.peek(|timeline| history::transcript(timeline.past(), 1));
+    if last.iter().any(|(line, outcome)| line == command && outcome.printed.lines().count() > SHORT_OUTPUT_LINES) {
+        session.layout.terminal_tall.set(true);
+    }
 }
 
 fn complete(session: Session, line: &str) -> Completion {

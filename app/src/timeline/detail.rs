@@ -99,9 +99,10 @@ fn written(session: Session, patch: &Patch) -> AnyView {
 
 pub(super) fn change(change: &Change) -> AnyView {
     let shown = |value: &Value| if value.is_null() { "(없음)".to_owned() } else { brief(value) };
+    let path = change.path.split_inclusive('.').map(|part| (part.to_owned(), leptos::html::wbr())).collect_view();
     view! {
         <p class="change">
-            <code>{change.path.clone()} ": " <span class="muted">{shown(&change.from)}</span> " → " <b>{shown(&change.to)}</b></code>
+            <code>{path} ": " <span class="muted">{shown(&change.from)}</span> " → " <b>{shown(&change.to)}</b></code>
         </p>
     }
     .into_any()

@@ -39,7 +39,7 @@ pub(super) fn why(question: Question) -> AnyView {
                 {icon_button(Icon::Close, "이 시점에 머물고 닫기", move || session.question.set(None))}
             </header>
             {changes.take(3).map(detail::change).collect_view()}
-            <p class="caption">"맨 위가 이 필드를 마지막으로 쓴 기록이고, 아래로 갈수록 그 원인입니다."</p>
+            <p class="muted">"맨 위가 이 값을 쓴 기록이고, 아래로 갈수록 앞선 원인입니다."</p>
             <ol class="causes">{links.collect_view()}</ol>
         </section>
     }
