@@ -1,0 +1,167 @@
+panels: [workflow, terminal]
+
+stages:
+- id: skipped
+  title: 건너뛴 태스크의 다음
+  files: [release.yaml]
+  world: {programs: {run-tests: {seconds: 20, exitCodes: [0]}}}
+  setup: [apply: release.yaml]
+  situation: |
+    시험한 뒤에 배포하는 [[DAG]]입니다. `deploy` [[태스크]]에는 `depends: test`를 적었습니다.
+    `test`에는 `when` 조건이 있어서 `mode`가 `full`일 때만 돕니다.
+
+    누군가 급하다며 `mode=quick`으로 돌리려고 합니다.
+  predict:
+    ask: "`test`를 건너뛰면 `deploy`는 어떻게 될까요?"
+    when: workflow.nodes.test.phase == 'Skipped' && workflow.phase != 'Running'
+    choices:
+    - say: 함께 건너뜁니다
+      if: workflow.nodes.deploy.phase in ['Skipped', 'Omitted']
+      why: "`when`은 그 태스크 하나만 건너뜁니다. 뒤의 태스크로 번지지 않습니다."
+    - say: 그대로 실행됩니다
+      right: true
+      if: workflow.nodes.deploy.phase == 'Succeeded'
+      why: 이름만 적은 `depends`는 Succeeded뿐 아니라 Skipped로도 채워집니다.
+    - say: 워크플로가 실패합니다
+      if: workflow.phase != 'Succeeded'
+      why: 건너뛴 것은 실패가 아닙니다.
+  task: |
+    그대로 돌려서 [그래프](panel:workflow)를 보세요. 그런 다음 시험을 통과했을 때만 배포하도록 `release.yaml`을 고쳐 적용하세요.
+
+    ```sh
+    argo submit --from workflowtemplate/release -p mode=quick
+    ```
+  trials:
+    quick: {steps: [argo submit --from workflowtemplate/release -p mode=quick, settle]}
+    green: {steps: &run [argo submit --from workflowtemplate/release, settle]}
+    red: {world: {programs: {run-tests: {exitCodes: [1]}}}, steps: *run}
+  goals:
+  - name: 시험을 건너뛴 실행을 끝까지 봅니다
+    once: workflow.nodes.test.phase == 'Skipped' && workflow.phase != 'Running'
+    seen: mode=quick으로 끝까지 돌린 워크플로가 아직 없습니다.
+  - name: 시험을 건너뛰면 배포하지 않습니다
+    in: quick
+    now: workflow.nodes.test.phase == 'Skipped' && workflow.nodes.deploy?.type != 'Pod'
+    seen: &tasks "test: ${workflow?.nodes?.test?.phase}, deploy: ${workflow?.nodes?.deploy?.phase}"
+  - name: 시험이 실패해도 배포하지 않습니다
+    in: red
+    now: workflow.nodes.test.phase == 'Failed' && workflow.nodes.deploy?.type != 'Pod'
+    seen: *tasks
+  - name: 시험을 통과하면 배포합니다
+    in: green
+    now: workflow.nodes.deploy.phase == 'Succeeded'
+    seen: *tasks
+  stops:
+  - when: workflow.nodes.test.phase == 'Skipped'
+    say: test를 건너뛰었습니다. deploy 파드가 생겼는지 보세요.
+  hints:
+  - "`depends`에는 `test.Failed`처럼 원하는 결과까지 적을 수 있습니다."
+  - "`depends: test.Succeeded`로 고쳐 적용하세요."
+  solution:
+  - argo submit --from workflowtemplate/release -p mode=quick
+  - settle
+  - {apply: release.yaml, set: {depends: test.Succeeded}}
+  alternatives:
+    the same condition:
+    - argo submit --from workflowtemplate/release -p mode=quick
+    - settle
+    - {apply: release.yaml, replace: {"depends: test": "depends: test\n        when: '{{tasks.test.status}} == Succeeded'"}}
+  shortcuts:
+    never deploy:
+    - argo submit --from workflowtemplate/release -p mode=quick
+    - settle
+    - {apply: release.yaml, set: {depends: test.Errored}}
+  myth:
+    said: "`depends: test`는 `test`가 성공해야 실행한다는 뜻입니다."
+    actual: "`test.Succeeded || test.Skipped || test.Daemoned`를 줄인 말입니다. 시험 없이 배포가 나갔습니다."
+  remember: 성공을 요구하려면 `.Succeeded`까지 적습니다. `when`이 거짓이면 Skipped, `depends`가 거짓이면 Omitted가 됩니다.
+
+- id: hidden
+  title: 가려진 실패
+  files:
+  - name: release.yaml
+    replace:
+      "        when: \"'{{workflow.parameters.mode}}' == 'full'\"\n": ""
+      "  arguments:\n    parameters:\n    - {name: mode, value: full}\n": ""
+      "name: deploy": "name: clean"
+      "depends: test": "depends: test.Succeeded || test.Failed"
+      "template: done": "template: clean"
+      "name: done": "name: clean"
+  world: {programs: {run-tests: {seconds: 20, exitCodes: [1]}}}
+  setup: [apply: release.yaml]
+  situation: |
+    이번 DAG는 시험만 합니다. 시험용 DB는 결과와 상관없이 치워야 해서 `clean` 태스크에
+    `depends: test.Succeeded || test.Failed`를 적었습니다. 팀은 [[워크플로]]가 성공하면 코드를 합칩니다.
+
+    오늘은 시험이 실패합니다.
+  predict:
+    ask: "`clean`까지 끝나면 워크플로의 상태는 무엇일까요?"
+    when: workflow.phase in ['Succeeded', 'Failed']
+    choices:
+    - say: Failed입니다
+      if: workflow.phase == 'Failed'
+      why: DAG는 실패한 태스크가 있는지 세지 않습니다. 갈래마다 마지막에 실행된 태스크를 봅니다.
+    - say: Succeeded입니다
+      right: true
+      if: workflow.phase == 'Succeeded' && workflow.nodes.test.phase == 'Failed'
+      why: 마지막 태스크인 `clean`이 성공해서 앞의 실패를 가렸습니다.
+  task: |
+    그대로 돌려 본 뒤, 정리는 늘 하면서도 시험이 실패하면 워크플로도 실패하도록 고쳐 적용하세요.
+
+    ```sh
+    argo submit --from workflowtemplate/release
+    ```
+  trials:
+    red: {steps: *run}
+    green: {world: {programs: {run-tests: {exitCodes: [0]}}}, steps: *run}
+  goals:
+  - name: 시험이 실패한 실행을 끝까지 봅니다
+    once: workflow.nodes.test.phase == 'Failed' && workflow.phase != 'Running'
+    seen: "워크플로 상태: ${workflow?.phase}"
+  - name: 시험이 실패하면 정리하고 실패로 끝납니다
+    in: red
+    now: >
+      workflow.phase == 'Failed' &&
+      any(values(Workflow[workflow.name].status.nodes), .templateName == 'clean' && .phase == 'Succeeded')
+    seen: &outcome "결과: ${workflow?.phase}, 실행한 파드 수: ${workflow?.attempts}"
+  - name: 시험을 통과하면 정리하고 성공합니다
+    in: green
+    now: >
+      workflow.phase == 'Succeeded' &&
+      any(values(Workflow[workflow.name].status.nodes), .templateName == 'clean' && .phase == 'Succeeded')
+    seen: *outcome
+  stops:
+  - when: workflow.nodes.test.phase == 'Failed'
+    say: 시험이 실패했고 clean 태스크가 시작했습니다.
+  hints:
+  - 정리를 DAG 밖으로 빼세요. 종료 핸들러는 늘 실행되지만 실패를 성공으로 바꾸지 않습니다.
+  - "`clean` 태스크의 세 줄을 지우고 `entrypoint` 아래에 `onExit: clean`을 넣으세요."
+  solution:
+  - argo submit --from workflowtemplate/release
+  - settle
+  - apply: release.yaml
+    replace:
+      "      - name: clean\n        template: clean\n        depends: test.Succeeded || test.Failed\n": ""
+      "entrypoint: main": "entrypoint: main\n  onExit: clean"
+  alternatives:
+    a second branch:
+    - argo submit --from workflowtemplate/release
+    - settle
+    - {apply: release.yaml, replace: {"test.Failed": "test.Failed\n      - {name: merge, template: clean, depends: test.Succeeded}"}}
+  shortcuts:
+    clean only on success: [argo submit --from workflowtemplate/release, settle, {apply: release.yaml, set: {depends: test}}]
+  remember: 실패 뒤에 도는 태스크는 그 실패를 가립니다. 정리와 알림은 `onExit`에 둡니다.
+
+real:
+  files:
+  - {name: release.yaml, from: release.yaml, replace: {"run-tests": "sleep 20"}}
+  - name: release-hidden.yaml
+    from: release.yaml
+    replace: {"run-tests": "exit 1", "name: deploy": "name: clean", "depends: test": "depends: test.Succeeded || test.Failed"}
+  text: |
+    ```sh
+    kubectl apply -f release.yaml
+    argo submit --from workflowtemplate/release -p mode=quick --watch
+    kubectl apply -f release-hidden.yaml
+    argo submit --from workflowtemplate/release --watch
+    ```

@@ -1,0 +1,152 @@
+panels: [workflow, terminal]
+
+stages:
+- id: deadline
+  title: 예산 안에 넣기
+  files: [backup.yaml]
+  world: {programs: {dump-db: {seconds: 20, exitCodes: [1, 1, 0]}}}
+  setup: [apply: backup.yaml]
+  situation: |
+    백업은 2분 안에 끝나야 해서 [[워크플로]]에 `activeDeadlineSeconds: 120`을 걸었습니다. 한 번 시도하는 데 20초가 걸리고,
+    [[재시도]]는 두 번까지 합니다. 재시도 전에는 [[백오프]]로 30초를 쉬며, 쉬는 시간은 매번 두 배가 됩니다.
+
+    오늘은 DB가 바빠서 두 번 실패하고 세 번째에야 성공하는 날입니다.
+  predict:
+    ask: 이 워크플로는 어떻게 끝날까요?
+    when: workflow.phase in ['Succeeded', 'Failed']
+    choices:
+    - say: 세 번째 시도에서 성공합니다
+      if: workflow.phase == 'Succeeded'
+      why: 20초씩 세 번이면 60초이지만, 제한 시간에는 쉬는 시간 30초와 60초도 들어갑니다.
+    - say: 세 번째 시도가 도중에 끊깁니다
+      if: workflow.attempts == 3 && workflow.phase == 'Failed'
+      why: 20 + 30 + 20 + 60은 130초입니다. 세 번째 파드가 뜨기 전에 이미 제한 시간이 지납니다.
+    - say: 세 번째 시도는 시작도 못 합니다
+      right: true
+      if: workflow.attempts == 2 && workflow.phase == 'Failed'
+      why: 두 번째 백오프 도중에 120초가 지납니다. 컨트롤러는 다 쉬고 깨어나서 그 사실을 알고 포기합니다.
+  task: |
+    그대로 돌려서 [시간 축](panel:workflow)을 보세요. 그런 다음 세 번의 시도가 2분 안에 들어가도록 `backup.yaml`을 고쳐 적용하세요.
+    DB가 숨을 돌리도록 쉬는 시간은 합쳐서 20초 이상 남겨야 합니다.
+
+    ```sh
+    argo submit --from workflowtemplate/backup
+    ```
+  trials:
+    busy: {steps: &run [argo submit --from workflowtemplate/backup, settle]}
+    stuck: {world: {programs: {dump-db: {seconds: 900}}}, steps: *run}
+  goals:
+  - &tried
+    name: 고치기 전의 실패를 봅니다
+    once: workflow.phase == 'Failed'
+    seen: "워크플로 상태: ${workflow?.phase}"
+  - name: 두 번 실패해도 2분 안에 성공합니다
+    in: busy
+    now: workflow.phase == 'Succeeded' && workflow.attempts == 3 && workflow.seconds <= 121
+    seen: &tally "결과: ${workflow?.phase}, 시도: ${workflow?.attempts}, 걸린 시간(초): ${workflow?.seconds}"
+  - name: 시도 사이에 합쳐서 20초 이상 쉽니다
+    in: busy
+    now: workflow.seconds >= 89
+    seen: *tally
+  - &bounded
+    name: 명령이 멈춰 버려도 2분 뒤에는 끝납니다
+    in: stuck
+    now: workflow.phase == 'Failed' && workflow.seconds <= 125
+    seen: *tally
+  stops:
+  - when: workflow.nodes[workflow.name].message startsWith 'Backoff for 1 minute'
+    say: 두 번째 백오프는 60초입니다. 남은 시간과 견줘 보세요.
+  hints:
+  - 시도마다 파드가 뜨는 시간이 몇 초 더 붙습니다. 세 번이면 70초쯤이니 쉬는 데 쓸 수 있는 시간은 50초가 안 됩니다.
+  - "`duration: 10s`로 줄이면 10초와 20초를 쉽니다."
+  solution:
+  - argo submit --from workflowtemplate/backup
+  - settle
+  - {apply: backup.yaml, set: {duration: 10s}}
+  alternatives:
+    a cap: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {backoff.cap: 20s}}]
+  shortcuts:
+    a longer deadline: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: 300}}]
+    no deadline: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s}}]
+    no rest: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {backoff: null}}]
+  remember: 예산은 (`limit` + 1) × 한 번의 시간에 백오프를 모두 더하고, 파드가 뜨는 시간까지 얹어서 잡습니다.
+
+- id: max-duration
+  title: maxDuration이 자르는 것
+  files:
+  - {name: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s, backoff.maxDuration: 60s}}
+  world: {programs: {dump-db: {seconds: 40, exitCodes: [1, 0]}}}
+  setup: [apply: backup.yaml]
+  situation: |
+    데이터가 늘어 한 번 시도하는 데 40초가 걸립니다. 동료는 `activeDeadlineSeconds`를 빼고 백오프에 `maxDuration: 60s`를 넣었습니다.
+
+    오늘은 한 번 실패하고 두 번째에 성공하는 날입니다. 두 번째 시도는 54초쯤에 시작합니다.
+  predict:
+    ask: 두 번째 시도는 어떻게 될까요?
+    when: workflow.phase in ['Succeeded', 'Failed']
+    choices:
+    - say: 60초 전에 시작했으니 끝까지 돕니다
+      if: workflow.phase == 'Succeeded'
+      why: "`maxDuration`은 새 시도를 막을 뿐 아니라 돌고 있는 재시도도 끊습니다."
+    - say: 60초가 되는 순간 끊깁니다
+      right: true
+      if: workflow.attempts == 2 && workflow.message == 'Max duration limit exceeded'
+      why: 첫 시도가 시작한 때부터 60초를 셉니다. 성공했을 시도가 종료 코드 143으로 끝납니다.
+    - say: 시간이 모자라 시작하지 않습니다
+      if: workflow.attempts == 1
+      why: 컨트롤러는 명령이 얼마나 걸릴지 모릅니다. 쉬는 시간만 기한 안에 들면 시작합니다.
+  task: |
+    그대로 돌려 본 뒤, 두 번째 시도가 끝까지 돌도록 고쳐 적용하세요. 2분이라는 예산은 그대로입니다.
+    첫 시도가 멈춰 버리는 날에도 지켜야 합니다.
+
+    ```sh
+    argo submit --from workflowtemplate/backup
+    ```
+  trials:
+    busy: {steps: *run}
+    stuck: {world: {programs: {dump-db: {seconds: 900}}}, steps: *run}
+  goals:
+  - *tried
+  - name: 한 번 실패해도 2분 안에 성공합니다
+    in: busy
+    now: workflow.phase == 'Succeeded' && workflow.attempts == 2 && workflow.seconds <= 121
+    seen: *tally
+  - *bounded
+  stops:
+  - when: workflow.attempts == 2
+    say: 두 번째 시도가 시작했습니다. 40초가 필요한데 기한까지는 6초 남았습니다.
+  hints:
+  - "`maxDuration`은 첫 시도를 끊지 않습니다. 값을 늘리기만 해서는 멈춰 버린 첫 시도를 막지 못합니다."
+  - "`maxDuration`을 빼고 `spec`에 `activeDeadlineSeconds: 120`을 다시 넣으세요."
+  solution:
+  - argo submit --from workflowtemplate/backup
+  - settle
+  - {apply: backup.yaml, set: {maxDuration: null}, replace: {"entrypoint: dump": "entrypoint: dump\n  activeDeadlineSeconds: 120"}}
+  alternatives:
+    a deadline for each pod:
+    - argo submit --from workflowtemplate/backup
+    - settle
+    - {apply: backup.yaml, set: {maxDuration: 120s}, replace: {"    container:": "    activeDeadlineSeconds: 50\n    container:"}}
+  shortcuts:
+    only a longer maxDuration: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {maxDuration: 120s}}]
+  myth:
+    said: "`maxDuration`은 백오프로 쉬는 시간의 상한입니다."
+    actual: 그 상한은 `cap`입니다. `maxDuration`은 첫 시도부터 잰 전체 시간이고, 돌고 있는 재시도까지 끊습니다.
+  remember: |
+    | 필드 | 재는 것 |
+    |---|---|
+    | `spec`의 `activeDeadlineSeconds` | 워크플로 전체 |
+    | 템플릿의 `activeDeadlineSeconds` | 시도 한 번 |
+    | `backoff.maxDuration` | 첫 시도부터의 시간. 첫 시도는 끊지 않습니다. |
+
+real:
+  files:
+  - {name: backup.yaml, from: backup.yaml, replace: {"dump-db": "sleep 20; [ {{retries}} -ge 2 ]"}}
+  text: |
+    내려받는 파일의 명령은 20초를 쓰고 세 번째 시도에서만 성공합니다. 실제 컨트롤러는 기본 설정에서 변화를 10초마다
+    모아 보므로 예산을 더 넉넉히 잡아야 합니다.
+
+    ```sh
+    kubectl apply -f backup.yaml
+    argo submit --from workflowtemplate/backup --watch
+    ```

@@ -1,0 +1,145 @@
+panels: [templates, workflow, terminal]
+
+stages:
+- id: whole
+  title: 원본을 지우면
+  files:
+  - name: library.yaml
+    replace:
+      "  templates:\n": |2
+          entrypoint: main
+          templates:
+          - name: main
+            steps:
+            - - {name: compile, template: compile}
+            - - {name: report, template: report}
+  - {name: build.yaml, replace: {"generateName: build-": "name: parts"}}
+  - whole.yaml
+  setup: [apply: library.yaml, apply: build.yaml, apply: whole.yaml, 10s]
+  situation: |
+    [[워크플로]] 둘이 같은 [[WorkflowTemplate]]으로 돌고 있습니다. `parts`는 단계마다 `templateRef`로 템플릿을 빌려 오고,
+    `whole`은 `workflowTemplateRef`로 선언 전체를 가져옵니다. 둘 다 [[고정된 템플릿]]을 갖고 있습니다.
+  predict:
+    ask: 지금 WorkflowTemplate을 지우면 어느 쪽이 끝까지 돌까요?
+    choices:
+    - say: 둘 다 끝까지 돕니다
+      if: Workflow.parts.status.phase == 'Succeeded'
+      why: "`templateRef`는 사본으로 실행하면서도 원본이 있는지는 매번 확인합니다."
+    - say: "`whole`만 끝까지 돕니다"
+      right: true
+      if: Workflow.whole.status.phase == 'Succeeded' && Workflow.parts.status.phase == 'Failed'
+      why: "`whole`은 `status.storedWorkflowTemplateSpec`에 복사한 선언만 읽고 원본을 다시 찾지 않습니다."
+    - say: 둘 다 실패합니다
+      if: Workflow.whole.status.phase != 'Succeeded'
+      why: "`workflowTemplateRef`는 시작할 때 한 번만 원본을 읽습니다."
+  task: |
+    재생하기 전에 원본을 지우고, 두 워크플로가 끝날 때까지 재생하세요.
+
+    ```sh
+    kubectl delete workflowtemplate library
+    ```
+  goals:
+  - name: 도는 중에 WorkflowTemplate을 지웁니다
+    once: len(WorkflowTemplate) == 0 && Workflow.parts.status.phase == 'Running'
+    seen: 워크플로가 도는 동안에는 지우지 않았습니다. 이미 끝났다면 되감으세요.
+  - name: 두 워크플로가 모두 끝납니다
+    now: len(workflows) == 2 && none(workflows, .phase == 'Running')
+    seen: "상태: ${map(workflows, .phase)}"
+  hints:
+  - 지운 직후에는 아무 일도 없습니다. 파드가 끝나 컨트롤러가 깨어날 때까지 재생하세요.
+  solution: [kubectl delete workflowtemplate library, settle]
+  shortcuts:
+    delete after the end: [settle, kubectl delete workflowtemplate library]
+  remember: 고정되는 것은 내용입니다. `templateRef`로 부른 원본은 그 워크플로가 끝날 때까지 지우거나 이름을 바꾸면 안 됩니다.
+
+- id: own
+  title: 자기 템플릿
+  files: [own.yaml]
+  setup: [apply: own.yaml, 10s]
+  situation: |
+    `own`은 아무것도 빌리지 않고 자기 `spec.templates`에 템플릿을 직접 적었습니다. 지금은 `compile` 단계가 돌고 있습니다.
+  predict:
+    ask: 도는 워크플로의 `report` 이미지를 `alpine:3.20`으로 고치면 어떻게 될까요?
+    choices:
+    - say: 옛 이미지로 돕니다
+      if: workflow.nodes.report.image == 'alpine:3.19'
+      why: 복사해 두는 것은 밖에서 가져온 템플릿뿐입니다. 이 워크플로에는 `status.storedTemplates`가 없습니다.
+    - say: 새 이미지로 돕니다
+      right: true
+      if: workflow.nodes.report.image == 'alpine:3.20' && len(workflow.storedImages) == 0
+      why: 컨트롤러는 [[조정]]할 때마다 `spec`을 새로 읽습니다. 파드가 아직 없는 단계에는 고친 내용이 들어갑니다.
+    - say: API 서버가 수정을 거절합니다
+      why: 워크플로의 `spec`은 도는 중에도 고칠 수 있습니다.
+  task: 재생하기 전에 `own.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
+  goals:
+  - name: 도는 중에 워크플로를 고칩니다
+    once: workflow.nodes.compile.phase == 'Running' && any(Workflow.own.spec.templates, .container?.image == 'alpine:3.20')
+    seen: compile 단계가 도는 동안에는 고치지 않았습니다. 이미 지났다면 되감으세요.
+  - name: 워크플로가 끝까지 돕니다
+    now: workflow.phase == 'Succeeded'
+    seen: "워크플로 상태: ${workflow?.phase}"
+  hints:
+  - 이 워크플로는 이름이 정해져 있어서 `kubectl apply -f own.yaml`로 고칠 수 있습니다.
+  solution: [{apply: own.yaml, replace: {"alpine:3.19": "alpine:3.20"}}, settle]
+  shortcuts:
+    edit after the end: [settle, {apply: own.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+  myth:
+    said: 워크플로는 시작하는 순간에 정의 전체가 고정됩니다.
+    actual: 고정되는 것은 참조한 템플릿뿐입니다. 자기 `spec.templates`를 고치면 남은 단계가 바뀝니다.
+  remember: 워크플로에 직접 적은 템플릿은 고정되지 않습니다.
+
+- id: retry-or-resubmit
+  title: retry와 resubmit
+  files:
+  - {name: library.yaml, replace: {"sleep 60": "sleep 10", "echo done": "exit 1"}}
+  - {name: build.yaml, replace: {"generateName: build-": "name: build"}}
+  setup:
+  - apply: library.yaml
+  - apply: build.yaml
+  - settle
+  - {apply: library.yaml, replace: {"exit 1": "echo done"}}
+  situation: |
+    `build` 워크플로가 `report` 단계에서 실패했습니다. 원인은 템플릿에 남아 있던 `exit 1`이고, WorkflowTemplate은 방금 고쳐서 적용했습니다.
+  predict:
+    ask: "`argo retry build`로 다시 돌리면 어떻게 될까요?"
+    when: len(workflows) == 1 && workflow.phase in ['Succeeded', 'Failed'] && 'WorkflowRunning' in events
+    choices:
+    - say: 고친 템플릿으로 성공합니다
+      if: workflow.phase == 'Succeeded'
+      why: "`argo retry`는 실패한 노드만 지웁니다. `status`에 있는 사본은 그대로 남습니다."
+    - say: 똑같이 실패합니다
+      right: true
+      if: workflow.phase == 'Failed'
+      why: 같은 워크플로를 이어서 돌리므로 `exit 1`이 든 사본을 다시 씁니다.
+  task: |
+    `argo retry build`를 실행해 결과를 보세요. 그런 다음 고친 템플릿으로 빌드를 성공시키세요.
+  goals:
+  - name: 같은 워크플로를 다시 돌려 봅니다
+    once: ["Workflow.build.status.phase == 'Running'", "Workflow.build.status.phase == 'Failed'"]
+    seen: build 워크플로를 아직 끝까지 다시 돌리지 않았습니다.
+  - name: 빌드가 성공합니다
+    now: any(workflows, .phase == 'Succeeded' && .nodes.report?.phase == 'Succeeded')
+    seen: "워크플로 상태: ${map(workflows, .phase)}"
+  hints:
+  - "[고정된 템플릿](panel:templates) 그림에서 사본과 원본을 견줘 보세요. 사본은 새 워크플로에서만 새로 만듭니다."
+  - "`argo resubmit build`를 실행하고 재생하세요."
+  solution: [argo retry build, settle, argo resubmit build, settle]
+  alternatives:
+    create it again: [argo retry build, settle, argo submit build.yaml --name again, settle]
+  shortcuts:
+    retry twice: [argo retry build, settle, argo retry build]
+  remember: 잠깐의 장애로 실패했다면 `argo retry`로 이어 갑니다. 템플릿을 고쳤다면 `argo resubmit`으로 새로 만듭니다.
+
+real:
+  files:
+  - library.yaml
+  - {name: library-broken.yaml, from: library.yaml, replace: {"echo done": "exit 1"}}
+  - build.yaml
+  text: |
+    ```sh
+    kubectl apply -f library-broken.yaml
+    argo submit build.yaml --wait
+    kubectl apply -f library.yaml
+    argo retry @latest --wait
+    argo resubmit @latest --wait
+    ```
