@@ -1,13 +1,13 @@
 //! Help and errors of the `argo` command.
 
 pub(crate) const ABOUT_SUBMIT: &str =
-    "워크플로를 검증한 뒤 제출합니다. `--from` 옵션을 주면 워크플로 템플릿에서 만듭니다.";
+    "워크플로를 검증한 뒤 제출합니다. `--from` 옵션을 주면 WorkflowTemplate에서 만듭니다.";
 pub(crate) const ABOUT_GET: &str = "워크플로의 상태와 노드 트리를 보여 줍니다.";
 pub(crate) const ABOUT_WATCH: &str = "워크플로가 끝날 때까지 기다렸다가 결과를 보여 줍니다.";
 pub(crate) const ABOUT_LIST: &str = "워크플로 목록을 보여 줍니다.";
 pub(crate) const ABOUT_LOGS: &str = "워크플로의 파드가 출력한 내용을 보여 줍니다.";
 pub(crate) const ABOUT_RETRY: &str =
-    "같은 워크플로에서 실패한 노드부터 다시 실행합니다. 저장해 둔 템플릿을 그대로 씁니다.";
+    "같은 워크플로에서 실패한 노드부터 다시 실행합니다. 고정된 템플릿을 그대로 씁니다.";
 pub(crate) const ABOUT_RESUBMIT: &str = "같은 선언으로 새 워크플로를 만듭니다. 템플릿을 원본에서 다시 읽습니다.";
 pub(crate) const ABOUT_SUSPEND: &str = "새 노드를 시작하지 않도록 워크플로를 멈춰 둡니다.";
 pub(crate) const ABOUT_RESUME: &str = "멈춰 둔 워크플로와 suspend 노드를 이어서 실행합니다.";
@@ -20,10 +20,10 @@ pub(crate) const PARAMETER_FORM: &str = "파라미터는 `-p word=hello`처럼 �
 pub(crate) const FROM_FORM: &str =
     "`--from workflowtemplate/이름` 또는 `--from clusterworkflowtemplate/이름` 꼴로 주세요.";
 pub(crate) const FORMATS: &str = "`-o` 옵션의 값은 `name`, `json`, `yaml`만 시뮬레이션합니다.";
-pub(crate) const NO_WORKFLOW: &str = "파일에 Workflow 오브젝트가 없습니다. 워크플로 템플릿이라면 `kubectl apply -f` 명령으로 적용한 뒤 \
+pub(crate) const NO_WORKFLOW: &str = "파일에 Workflow 오브젝트가 없습니다. WorkflowTemplate이라면 `kubectl apply -f` 명령으로 적용한 뒤 \
      `argo submit --from workflowtemplate/이름` 명령으로 제출하세요.";
 pub(crate) const NOTHING_TO_LINT: &str =
-    "파일에 워크플로도 워크플로 템플릿도 없습니다. 파일 이름과 kind 필드를 확인하세요.";
+    "파일에 워크플로도 WorkflowTemplate도 없습니다. 파일 이름과 kind 필드를 확인하세요.";
 pub(crate) const NO_SUPPLIED_DEFAULT: &str =
     "suspend 노드가 받아야 할 출력 값이 비어 있습니다. 그 출력에 valueFrom.default 값을 적고 다시 제출하세요.";
 pub(crate) const RETRY_SUCCEEDED: &str =

@@ -53,21 +53,21 @@ impl Korean for BatchReason {
                  명령을 고치거나 backoffLimit 값을 줄이세요."
             ),
             PodAlreadyEnded => "이미 끝난 파드입니다. 다시 실행하지 않습니다.".into(),
-            JobPodsCreated { count, failed: 0 } => format!("잡(Job)을 실행할 파드 {count}개를 만듭니다."),
+            JobPodsCreated { count, failed: 0 } => format!("Job을 실행할 파드 {count}개를 만듭니다."),
             JobPodsCreated { count, failed } => format!("파드가 {failed}번 실패했지만 한도 안이므로 새 파드 {count}개를 만듭니다."),
             JobWaiting { active, succeeded } => format!("파드 {active}개가 끝나기를 기다립니다. 지금까지 {succeeded}개가 성공했습니다."),
             JobBackingOff { failed, limit, seconds } => {
                 format!("실패 {failed}번 ≤ backoffLimit {limit}. {} 쉬었다가 새 파드를 만듭니다.", duration(*seconds))
             }
-            JobComplete { succeeded } => format!("필요한 파드 {succeeded}개가 성공했으므로 잡을 Complete 상태로 끝냅니다."),
+            JobComplete { succeeded } => format!("필요한 파드 {succeeded}개가 성공했으므로 Job을 Complete 상태로 끝냅니다."),
             JobGaveUp { failures, limit } => {
-                format!("{failures}번 실패해서 backoffLimit 값({limit})이 허락하는 재시도를 다 썼습니다. 잡을 Failed 상태로 끝냅니다.")
+                format!("{failures}번 실패해서 backoffLimit 값({limit})이 허락하는 재시도를 다 썼습니다. Job을 Failed 상태로 끝냅니다.")
             }
             JobDeadline { seconds } => {
-                format!("activeDeadlineSeconds 기한인 {} 안에 끝나지 않아 파드를 지우고 잡을 Failed 상태로 끝냅니다.", duration(*seconds))
+                format!("activeDeadlineSeconds 기한인 {} 안에 끝나지 않아 파드를 지우고 Job을 Failed 상태로 끝냅니다.", duration(*seconds))
             }
             JobSuspended => "spec.suspend 필드가 켜져 있어 파드를 두지 않습니다.".into(),
-            JobAlreadyEnded => "이미 끝난 잡입니다. 다시 실행하지 않습니다.".into(),
+            JobAlreadyEnded => "이미 끝난 Job입니다. 다시 실행하지 않습니다.".into(),
         }
     }
 }

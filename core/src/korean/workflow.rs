@@ -46,24 +46,24 @@ impl Korean for WorkflowReason {
                 )
             }
             SpecStored { library } => format!(
-                "{library} 워크플로 템플릿의 spec 전체를 status.storedWorkflowTemplateSpec 필드에 복사해 둡니다. 원본은 다시 읽지 않습니다."
+                "{library} WorkflowTemplate의 spec 전체를 status.storedWorkflowTemplateSpec 필드에 복사해 둡니다. 원본은 다시 읽지 않습니다."
             ),
             StoredCopyUsed { node, library, template, field, stored, live } => format!(
-                "{node} 노드는 저장해 둔 사본으로 실행합니다. {library}/{template} 템플릿의 {field} 값은 사본이 {}, 지금 원본이 {}입니다. \
+                "{node} 노드는 고정된 템플릿(사본)으로 실행합니다. {library}/{template} 템플릿의 {field} 값은 사본이 {}, 지금 원본이 {}입니다. \
                  바뀐 원본은 다음 워크플로부터 쓰입니다.",
                 excerpt(stored),
                 excerpt(live)
             ),
             StoredCopyOutlivesSource { node, library, template } => {
-                format!("{library}/{template} 템플릿의 원본은 사라졌지만, {node} 노드는 저장해 둔 사본으로 시작합니다.")
+                format!("{library}/{template} 템플릿의 원본은 사라졌지만, {node} 노드는 고정된 템플릿(사본)으로 시작합니다.")
             }
             SourceGone { library, message } => format!(
                 "templateRef 필드로 부른 템플릿은 사본이 있어도 원본이 있는지 다시 확인합니다. \
-                 {library} 워크플로 템플릿에서 찾지 못해 노드가 Error 상태가 됩니다. ({message})"
+                 {library} WorkflowTemplate에서 찾지 못해 노드가 Error 상태가 됩니다. ({message})"
             ),
             TemplateMissing { library } => {
                 format!(
-                    "workflowTemplateRef 필드가 가리키는 {library} 워크플로 템플릿이 없습니다. 템플릿을 먼저 적용하고 다시 제출하세요."
+                    "workflowTemplateRef 필드가 가리키는 {library} WorkflowTemplate이 없습니다. 템플릿을 먼저 적용하고 다시 제출하세요."
                 )
             }
 
@@ -175,7 +175,7 @@ impl Korean for WorkflowReason {
                 )
             }
             BackingOff { node, failures, seconds } => format!(
-                "{node} 노드가 {failures}번 실패했습니다. 백오프(backoff)로 {} 쉬고 나서 재시도할지 정합니다. \
+                "{node} 노드가 {failures}번 실패했습니다. 백오프로 {} 쉬고 나서 재시도할지 정합니다. \
                  컨트롤러는 들여다볼 때마다 타이머를 새로 맞추므로 실제로는 조금 더 쉽니다.",
                 duration(*seconds)
             ),
@@ -256,7 +256,7 @@ impl Korean for WorkflowReason {
 
             RetriedByHand { nodes, stored_templates } => {
                 let kept =
-                    format!(" 저장해 둔 템플릿 {stored_templates}개도 그대로여서, 그사이 고친 원본은 쓰이지 않습니다.");
+                    format!(" 고정된 템플릿 {stored_templates}개도 그대로여서, 그사이 고친 원본은 쓰이지 않습니다.");
                 let kept = if *stored_templates > 0 { kept.as_str() } else { "" };
                 format!(
                     "같은 워크플로에서 실패한 노드와 그 뒤의 노드 {nodes}개를 지우고 이어서 실행합니다. 성공한 노드는 남깁니다.{kept}"
