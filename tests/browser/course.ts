@@ -39,6 +39,24 @@ export async function followSolution(page: Page): Promise<void> {
   }
 }
 
+/** Finishes every stage of the open lesson by following its solution. */
+export async function finishLesson(page: Page): Promise<void> {
+  const stages = page.getByRole("navigation", { name: "이 레슨의 실습" }).getByRole("link");
+  await expect(stages.first()).toBeVisible();
+  const count = await stages.count();
+  for (let stage = 0; stage < count; stage++) {
+    await expect(stages.nth(stage)).toHaveAttribute("aria-current", "step");
+    await predict(page);
+    await expect(goals(page).getByRole("img", { name: "아직" }).first()).toBeVisible();
+    await followSolution(page);
+    await expect(stageEnd(page)).toBeVisible();
+    await expect(predictionResult(page)).toContainText("정답");
+    if (stage + 1 < count) await stageEnd(page).getByRole("link", { name: "다음 실습" }).click();
+  }
+  await expect(stages).toHaveText(Array(count).fill("✓"));
+  await expect(pane(page).getByText("실제 클러스터에서 해 보기")).toBeVisible();
+}
+
 async function follow(page: Page, part: Record<string, string | undefined>): Promise<void> {
   const { file, text, run: command, seconds, reconciles, switch: controller, setting } = part;
   if (file !== undefined) await write(page, file, text ?? "");

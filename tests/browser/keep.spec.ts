@@ -1,12 +1,14 @@
 // Work survives: a reload, another tab, a reset, bad storage and a panic.
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import { goals, predict } from "./course";
 import { expect, test } from "./sai";
 import { dialog, expectEditor, exportedText, notices, openShelf, paste, stored, untilStored } from "./saved";
-import { clock, lastReason, nextChange, press, run, setEditorText, stepOnce, toast } from "./workbench";
+import { clock, lastReason, nextChange, openFile, press, run, setEditorText, stepOnce, toast } from "./workbench";
 
 const SANDBOX = "./#/sandbox";
 const SLOT = "sai:work:sandbox";
+const fixture = readFileSync("lessons/tests/saved/fixtures/stored-1.json", "utf8");
 
 /** Puts text in storage before the app has ever run. */
 async function arriveWith(page: Page, items: Record<string, string>): Promise<void> {
@@ -45,6 +47,17 @@ test("two tabs keep their own work, and the shelf holds the other's", async ({ p
   await press((await openShelf(other)).getByRole("listitem").filter({ hasText: "다른 탭" }), "되살리기");
   await expectEditor(other, "# 첫째 탭");
   expect(await stored(other)).toContain("둘째 탭");
+});
+
+test("progress made in one tab reaches the other", async ({ page, context }) => {
+  const other = await context.newPage();
+  await page.goto("./#/lesson/no-controller/1");
+  await other.goto("./#/lesson/no-controller/2");
+  for (const tab of [page, other]) await predict(tab);
+  await page.goto("./#/lesson/no-controller/2");
+  await expect(goals(page).first()).toBeVisible();
+  await other.goto("./#/lesson/no-controller/1");
+  await expect(goals(other).first()).toBeVisible();
 });
 
 test("a reset can be undone at once, and also after a reload", async ({ page }) => {
@@ -131,11 +144,19 @@ for (const [kind, text, notice] of [
 }
 
 test("a run saved by another simulator opens, and says where its replay differs", async ({ page }) => {
-  const fixture = readFileSync("lessons/tests/saved/fixtures/stored-1.json", "utf8");
   await arriveWith(page, { [SLOT]: fixture.replace(/"digest":"\w+"/g, '"digest":"00000000"') });
   await expect(notices(page)).toContainText("처음으로 다른 곳은 00:00 시점($ kubectl apply -f web.yaml)입니다");
   await press(notices(page), "그곳으로 가기");
   await expect(lastReason(page)).toContainText("kubectl apply -f web.yaml");
+});
+
+test("a run saved by another version of its lesson opens, and says what changed", async ({ page }) => {
+  const key = "lesson/no-controller/accepted";
+  await arriveWith(page, { [`sai:work:${key}`]: fixture.replace('"sandbox"', `"${key}"`) });
+  await page.goto("./#/lesson/no-controller/1");
+  await expect(notices(page)).toContainText("이 실습이 바뀌었습니다. 시작할 때의 web.yaml 파일이");
+  await openFile(page, "notes.yaml");
+  await expectEditor(page, "# 쓰다 만 글");
 });
 
 test("after a panic the page offers the work and a restart", async ({ page, faults }) => {

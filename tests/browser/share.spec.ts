@@ -146,3 +146,15 @@ for (const colorScheme of ["light", "dark"] as const) {
     }
   });
 }
+
+test("a stage code opens its stage, and back and forward work", async ({ page }) => {
+  await page.goto(SANDBOX);
+  await paste(page, " 1-2 ");
+  await expect(page).toHaveURL(/#\/lesson\/no-controller\/2$/);
+  const stage = page.getByRole("navigation", { name: "이 레슨의 실습" }).getByRole("link").nth(1);
+  await expect(stage).toHaveAttribute("aria-current", "step");
+  await page.goBack();
+  await expect(page.getByRole("heading", { name: "샌드박스" })).toBeVisible();
+  await page.goForward();
+  await expect(stage).toHaveAttribute("aria-current", "step");
+});
