@@ -1,0 +1,143 @@
+panels: [gap, rollout, analysis]
+world:
+  requestsPerSecond: 50
+  images: {"web:v2": {errorRate: 0.3}}
+
+stages:
+- id: unwatched
+  title: 분석 없이 내보내기
+  files:
+  - &unwatched
+    name: web.yaml
+    set:
+      steps: |
+        - setWeight: 20
+        - pause: {duration: 30s}
+        - setWeight: 60
+        - pause: {duration: 30s}
+  setup: [apply: web.yaml, settle]
+  situation: |
+    `web`의 [[카나리]]는 20%와 60%에서 30초씩 쉬어 갑니다. 오늘 내보낼 v2는 파드가 멀쩡히 뜨지만 요청의 30%가 실패합니다.
+  predict:
+    ask: 아무도 지켜보지 않으면 이 배포는 어떻게 끝날까요?
+    choices:
+    - say: 컨트롤러가 오류를 알아채고 중단합니다
+      if: aborted
+      why: 롤아웃 컨트롤러는 파드가 Ready인지만 봅니다. 응답이 200인지 500인지는 모릅니다.
+    - say: 20%에서 멈춘 채 사람을 기다립니다
+      if: phase == 'Paused'
+      why: "`duration`이 있는 일시 정지는 시간이 지나면 저절로 풀립니다."
+    - say: 끝까지 승격되어 Healthy가 됩니다
+      right: true
+      if: stable == 'v2' && phase == 'Healthy'
+      why: 단계는 속도를 늦출 뿐입니다. Healthy도 파드가 선언대로 떠 있다는 뜻에 그칩니다.
+  task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 끝까지 재생하세요."
+  goals:
+  - name: v2가 단계를 건너뛰지 않고 60%까지 갑니다
+    once: declared == 'v2' && step == 3 && phase == 'Paused'
+    seen: 선언은 ${declared}, 상태는 ${phase}입니다.
+  - name: 배포가 끝납니다
+    now: stable == 'v2' && phase == 'Healthy'
+    seen: 안정 판은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
+  hints: [고친 파일을 적용한 다음 재생해야 시간이 흐릅니다.]
+  solution: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
+  remember: 카나리는 판정할 시간을 벌어 줄 뿐입니다. 판정하는 쪽이 없으면 나쁜 판도 천천히 끝까지 나갑니다.
+
+- id: smoke-test
+  title: Job에 판정 맡기기
+  files: [*unwatched, {name: check.yaml, from: smoke.yaml}]
+  world: {programs: {smoke-test: {seconds: 10, exitCodes: [1]}}}
+  setup: [apply: check.yaml, apply: web.yaml, settle]
+  situation: |
+    v2를 내보내기 전으로 돌아왔습니다. 이번에는 동료가 [[분석]] 방법을 `check.yaml`에 적어 적용해 두었습니다.
+    Job으로 `smoke-test`를 돌리는 템플릿이고, 이 검사는 v2의 버그를 만나면 종료 코드 1로 끝납니다.
+  predict:
+    ask: "`web.yaml`에서 이미지만 바꿔 내보내면 이번에는 막힐까요?"
+    steps: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
+    choices:
+    - say: 같은 네임스페이스의 템플릿이 실행되어 막힙니다
+      if: aborted
+      why: AnalysisTemplate은 방법을 적어 둔 것일 뿐, 스스로 실행되지 않습니다.
+    - say: 분석은 돌지 않고 그대로 나갑니다
+      right: true
+      if: stable == 'v2' && len(analyses) == 0
+      why: 롤아웃이 템플릿을 이름으로 불러야 AnalysisRun이 생깁니다.
+  task: |
+    `web.yaml`의 `setWeight: 20` 다음에 `check` 템플릿을 부르는 단계를 넣고 v2를 내보내세요.
+    [분석 그림](panel:analysis)에서 Job의 결과가 판정이 되는 것을 볼 수 있습니다.
+  repair: {release: "web:v2", good: {programs: {smoke-test: {exitCodes: [0]}}}}
+  goals:
+  - name: 지금 클러스터에서도 분석이 v2를 막습니다
+    now: aborted && analysis.phase == 'Failed' && serving == ['v1']
+    seen: "분석 상태: ${analysis?.phase}, 요청을 받는 판: ${serving}"
+  stops:
+  - {when: len(Job) > 0, say: 분석이 Job을 만들었습니다. 롤아웃은 결과가 나올 때까지 20%에서 기다립니다.}
+  hints:
+  - "`steps`에는 `setWeight`, `pause`와 나란히 `analysis`도 적을 수 있습니다."
+  - "`- analysis: {templates: [{templateName: check}]}` 한 줄을 넣고 이미지를 `web:v2`로 고치세요."
+  solution:
+  - apply: web.yaml
+    set: {image: "web:v2"}
+    replace: {"- setWeight: 20\n": "- setWeight: 20\n      - analysis:\n          templates:\n          - templateName: check\n"}
+  - settle
+  alternatives:
+    in the background:
+    - {apply: web.yaml, set: {image: "web:v2", canary.analysis: "templates: [{templateName: check}]\n"}}
+    - settle
+  shortcuts:
+    a job that always fails:
+    - {apply: check.yaml, replace: {"[smoke-test]": "[sh, -c, exit 1]"}}
+    - {apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 20, analysis: {templates: [templateName: check]}]}}
+  remember: 롤아웃이 템플릿을 부르면 AnalysisRun이 생기고, 그것이 실패하면 [[자동 롤백]]이 일어납니다. Job은 종료 코드로 답합니다.
+
+- id: two-providers
+  title: 검사와 지표를 함께
+  files:
+  - {name: web.yaml, replace: {"- templateName: check": "- templateName: smoke\n          - templateName: check"}}
+  - {name: smoke.yaml, replace: {"name: check": "name: smoke"}}
+  - check.yaml
+  world: {programs: {smoke-test: {seconds: 10, exitCodes: [0]}}}
+  setup: [apply: smoke.yaml, apply: check.yaml, apply: web.yaml, settle]
+  situation: |
+    이번 v2의 버그는 `smoke-test`에 걸리지 않습니다. 그래서 분석에 템플릿을 둘 걸었습니다.
+    `smoke.yaml`은 검사를 한 번 돌리고, `check.yaml`은 Prometheus에 [[오류율]]을 20초마다 묻습니다.
+  predict:
+    ask: 분석이 끝날 때까지 Job은 몇 개 생길까요?
+    choices:
+    - say: 측정할 때마다 하나씩, 여러 개
+      if: len(Job) > 1
+      why: Prometheus에는 컨트롤러가 직접 묻습니다. 파드도 Job도 필요 없습니다.
+    - say: 하나
+      right: true
+      if: len(Job) == 1
+      why: "[[지표 제공자]]가 `job`인 측정만 Job을 만듭니다. 오류율은 Job 없이 세 번 쟀습니다."
+  task: |
+    v2를 내보내고 끝까지 재생한 뒤 Job을 세어 보세요.
+
+    ```sh
+    kubectl argo rollouts set image web app=web:v2
+    kubectl get jobs
+    ```
+  goals:
+  - name: 검사는 통과하지만 오류율 때문에 중단됩니다
+    now: aborted && analysis.successful == 1 && analysis.phase == 'Failed'
+    seen: 성공한 측정은 ${analysis?.successful ?? 0}번, 실패한 측정은 ${analysis?.failed ?? 0}번입니다.
+  hints: [첫 명령을 실행하고 재생하세요. 오류율은 30초 뒤부터 잽니다.]
+  solution: [kubectl argo rollouts set image web app=web:v2, settle]
+  myth:
+    said: 분석이 돌 때는 언제나 Job이 뜹니다.
+    actual: Job은 지표 제공자 가운데 하나입니다. `prometheus`나 `web` 제공자는 Job을 만들지 않습니다.
+  remember: 지표가 여럿이면 하나만 실패해도 분석이 실패합니다. 몇 번을 실패해야 하는지는 [다음 레슨](lesson:failure-limit)에서 봅니다.
+
+real:
+  files: [web.yaml, {name: check.yaml, from: check-job.yaml}]
+  text: |
+    Job이 20초 뒤에 실패합니다. `check.yaml`의 `exit 1`을 `exit 0`으로 바꾸면 같은 배포가 통과합니다.
+
+    ```sh
+    kubectl apply -f check.yaml -f web.yaml
+    kubectl argo rollouts status web
+    kubectl argo rollouts set image web app=web:v2
+    kubectl argo rollouts get rollout web --watch
+    kubectl get analysisruns,jobs
+    ```

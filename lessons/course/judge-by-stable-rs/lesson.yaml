@@ -1,0 +1,138 @@
+panels: [gap, rollout]
+files:
+- name: web.yaml
+  set:
+    replicas: 3
+    steps: |
+      - setWeight: 30
+      - pause: {duration: 20s}
+world: {requestsPerSecond: 10, podStopSeconds: 25}
+setup: [apply: web.yaml, settle]
+
+stages:
+- id: count-images
+  title: 이미지 세기
+  situation: |
+    배포 스크립트가 롤아웃이 Healthy가 되기를 기다렸다가 파드의 이미지를 셉니다. 한 종류면 성공으로 칩니다.
+    `web`의 파드는 하던 일을 마치고 내려가는 데 25초가 걸립니다.
+  predict:
+    ask: 멀쩡한 v2의 배포가 Healthy가 된 순간, 파드의 이미지는 몇 종류일까요?
+    choices:
+    - say: v2 한 종류입니다
+      if: all(pods, .spec.containers[0].image == 'web:v2')
+      why: 컨트롤러는 내려가는 파드를 세지 않습니다. 그 파드가 사라지기 전에 Healthy가 됩니다.
+    - say: v1과 v2 두 종류입니다
+      right: true
+      if: any(pods, .spec.containers[0].image == 'web:v1') && serving == ['v2']
+      why: v1 파드는 요청을 받지 않지만 Terminating 상태로 목록에 남아 있습니다.
+  task: |
+    v2를 내보내고 재생하세요. Healthy가 되어 멈추면 파드 목록을 보세요.
+
+    ```sh
+    kubectl argo rollouts set image web app=web:v2
+    kubectl get pods
+    ```
+  goals:
+  - name: v2가 안정 판이 되고 Healthy입니다
+    now: stable == 'v2' && phase == 'Healthy' && serving == ['v2']
+    seen: 안정 판은 ${stable}, 상태는 ${phase}입니다.
+  honest: [promote-full]
+  hints: [일시 정지는 20초 뒤에 저절로 풀립니다. 계속 재생하세요.]
+  solution: [kubectl argo rollouts set image web app=web:v2, settle]
+  remember: 파드를 세는 스크립트는 잘 끝난 배포를 실패로 보고합니다. 어느 판이 [[안정 판]]인지는 롤아웃의 `status.stableRS`에 [[해시]]로 적혀 있습니다.
+
+- id: condition
+  title: 조건 쓰기
+  files:
+  - name: deployed.expr
+    text: |
+      // web:v2의 배포가 끝났을 때만 참이어야 합니다.
+      // 변수: rollout, replicaSets, pods
+      all(pods, .spec.containers[0].image == 'web:v2')
+  condition: deployed.expr
+  cases:
+    done: {steps: [&release kubectl argo rollouts set image web app=web:v2, until: stable == 'v2' && phase == 'Healthy']}
+    paused: {steps: [*release, until: phase == 'Paused']}
+    aborted: {steps: [*release, 10s, kubectl argo rollouts abort web, 1m, kubectl argo rollouts undo web, 1m]}
+    broken:
+      world: {images: {"web:v2": {fault: CrashLoopBackOff}}}
+      setup: []
+      steps: [{apply: web.yaml, set: {image: "web:v2"}}, 1m]
+  situation: |
+    스크립트가 쓸 조건을 `deployed.expr`에 적습니다. 분석의 조건과 같은 expr 문법입니다. 조건은 v2를 내보낸 네 가지 실행으로 시험합니다.
+
+    | 실행 | 일어난 일 |
+    |---|---|
+    | `done` | 방금 끝까지 [[승격]]되었습니다 |
+    | `paused` | 30%에서 멈춰 있습니다 |
+    | `aborted` | [[중단]]한 뒤 선언을 v1으로 되돌렸습니다 |
+    | `broken` | 첫 배포인데 파드가 뜨자마자 죽습니다 |
+  predict:
+    ask: "`stableRS`가 v2를 가리키는 실행은 어느 것일까요?"
+    choices:
+    - say: "`done` 하나입니다"
+      if: runs.broken.stable != 'v2'
+      why: 첫 배포에는 돌아갈 판이 없습니다. 컨트롤러는 파드가 뜨기도 전에 그 판을 `stableRS`에 적습니다.
+    - say: "`done`과 `broken`입니다"
+      right: true
+      if: runs.done.stable == 'v2' && runs.broken.stable == 'v2' && runs.paused.stable == 'v1' && runs.aborted.stable == 'v1'
+      why: 첫 배포는 파드가 하나도 뜨지 않아도 안정 판이 됩니다. 나머지 둘의 `stableRS`에는 v1이 남아 있습니다.
+    - say: "`aborted`만 빼고 모두입니다"
+      if: runs.paused.stable == 'v2'
+      why: 배포 도중의 새 판은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
+  task: |
+    `done`에서만 참이 되도록 `deployed.expr`을 고쳐 저장하세요. 나머지 실행에서는 한순간도 참이면 안 됩니다.
+    레플리카셋의 해시는 `.metadata.labels['rollouts-pod-template-hash']`에, 이미지는 `.spec.template.spec.containers[0].image`에 있습니다.
+  goals:
+  - {name: 끝난 배포(done)에서 참입니다, in: done, now: answer == true, seen: "조건의 결과: ${answer}"}
+  - name: 멈춰 있는 배포(paused)에서 참이 되지 않습니다
+    in: paused
+    never: answer == true
+    seen: &wrong 선언은 ${declared}, 안정 판은 ${stable}, status.phase 값은 ${rollout?.status?.phase}일 때 참이 되었습니다.
+  - {name: 중단된 배포(aborted)에서 참이 되지 않습니다, in: aborted, never: answer == true, seen: *wrong}
+  - {name: 뜨지 않는 첫 배포(broken)에서 참이 되지 않습니다, in: broken, never: answer == true, seen: *wrong}
+  hints:
+  - Healthy만으로는 어느 판인지 모릅니다. v1으로 되돌린 뒤에도, 선언을 바꾼 직후에도 `status.phase`는 Healthy입니다.
+  - "`any(replicaSets, 조건)`으로 해시가 `rollout.status.stableRS`와 같고 이미지가 `web:v2`인 레플리카셋을 찾으세요."
+  - "`broken`을 거르려면 `rollout.status.phase == 'Healthy'` 조건도 `&&`로 이어야 합니다."
+  solution:
+  - edit: deployed.expr
+    text: |
+      rollout.status.phase == 'Healthy' &&
+      any(replicaSets,
+        .metadata.labels['rollouts-pod-template-hash'] == rollout.status.stableRS &&
+        .spec.template.spec.containers[0].image == 'web:v2')
+  alternatives:
+    by the observed generation:
+    - edit: deployed.expr
+      text: |
+        let status = rollout.status;
+        status.phase == 'Healthy' && status.stableRS == status.currentPodHash &&
+        status.observedGeneration == string(rollout.metadata.generation) &&
+        rollout.spec.template.spec.containers[0].image == 'web:v2'
+  shortcuts:
+    the phase alone: [{edit: deployed.expr, text: "rollout.status.phase == 'Healthy'"}]
+    the hashes alone: [{edit: deployed.expr, text: "rollout.status.stableRS == rollout.status.currentPodHash"}]
+    stableRS alone:
+    - edit: deployed.expr
+      text: any(replicaSets, .metadata.name endsWith rollout.status.stableRS && .spec.template.spec.containers[0].image == 'web:v2')
+    a stale phase:
+    - edit: deployed.expr
+      text: rollout.status.phase == 'Healthy' && rollout.spec.template.spec.containers[0].image == 'web:v2'
+  myth:
+    said: Healthy는 믿을 수 없고, `stableRS`만 보면 배포가 끝났는지 알 수 있습니다.
+    actual: "`stableRS`는 뜨지도 못한 첫 배포에도 적히고 중단된 뒤에도 남습니다. 원하는 판을 가리키는지와 Healthy인지를 함께 봐야 합니다."
+  remember: "`stableRS`는 어느 판인지를, `phase`는 그 판이 떠 있는지를 알려 줍니다. 배포 완료를 판정하려면 둘 다 필요합니다."
+
+real:
+  files: [web.yaml]
+  text: |
+    `status` 명령이 끝나자마자 파드를 보면 내려가는 파드가 아직 남아 있기도 합니다. 마지막 명령은 안정 판의 이미지를 보여 줍니다.
+
+    ```sh
+    kubectl apply -f web.yaml
+    kubectl argo rollouts status web
+    kubectl argo rollouts set image web app=web:v2
+    kubectl argo rollouts status web && kubectl get pods
+    kubectl get rs -o wide web-$(kubectl get rollout web -o jsonpath='{.status.stableRS}')
+    ```
