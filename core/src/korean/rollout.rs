@@ -188,6 +188,7 @@ fn wording(reason: &RolloutReason) -> String {
             format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object))
         }
         R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 정지를 풀 때까지 되풀이합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
+        R::AbortOverruled => "그런데 전체 승격이나 rollbackWindow 안의 되돌리기는 중단을 곧 풀어 버려, 중단과 재시작이 되풀이될 수 있습니다. 실제 컨트롤러의 결함입니다. 선언을 고쳐야 끝납니다.".into(),
         R::AbortIgnored => "선언된 판이 이미 안정 판이라 중단할 배포가 없습니다. abort 표시만 지웁니다. 앞 판으로 가려면 선언을 되돌려야 합니다.".into(),
         R::Waiting(wait) => waiting(wait),
     }

@@ -134,6 +134,8 @@ pub enum RolloutReason {
     },
     /// An abort with no update under way.
     AbortIgnored,
+    /// A fault of the real controller: a full promotion or a rollback window lifts a deadline's abort, again and again.
+    AbortOverruled,
     Promoted {
         revision: i64,
         rule: Promotion,

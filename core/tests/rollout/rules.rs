@@ -2,7 +2,7 @@
 
 use sai_core::json::{Json, merge_patch};
 use sai_core::reason::Reason;
-use sai_core::reason::rollout::{RolloutReason, Wait};
+use sai_core::reason::rollout::{Pause, RolloutReason, Wait};
 use serde_json::{Value, json};
 
 use crate::shop::{Shop, analysis, object, rollout, routed_by};
@@ -50,10 +50,7 @@ fn max_traffic_weight_is_the_total_for_pods_and_for_nginx() {
 fn blue_green_promotes_itself_when_its_timer_ends() {
     let mut shop = Shop::with(&blue_green(json!({"autoPromotionSeconds": 20})));
     shop.plugin(TO_V2, 21);
-    assert_eq!(
-        *last_wait(&shop),
-        Wait::Paused { pause: sai_core::reason::rollout::Pause::BlueGreen, seconds_left: Some(20) }
-    );
+    assert_eq!(*last_wait(&shop), Wait::Paused { pause: Pause::BlueGreen, seconds_left: Some(20) });
     shop.wait(1);
     assert_eq!((shop.status("phase"), shop.status("stableRS")), (json!("Healthy"), shop.status("currentPodHash")));
 }
@@ -270,4 +267,13 @@ fn an_abort_with_no_update_under_way_is_dropped_and_explained() {
     shop.plugin("abort web", 1);
     assert_eq!((shop.status("abort"), shop.status("phase")), (Value::Null, json!("Healthy")));
     assert!(shop.steps.iter().any(|step| step.main_reason() == Some(&RolloutReason::AbortIgnored.into())));
+}
+
+#[test]
+fn an_inconclusive_analysis_after_the_switch_pauses_with_both_versions_up() {
+    let mut shop = Shop::with(&blue_green(json!({"postPromotionAnalysis": analysis("unsure")})));
+    shop.plugin(TO_V2, 100);
+    assert_eq!(*last_wait(&shop), Wait::Paused { pause: Pause::InconclusiveAnalysis, seconds_left: None });
+    assert_eq!((shop.status("blueGreen.activeSelector"), shop.sizes()), (shop.status("currentPodHash"), vec![3, 3]));
+    assert!(shop.simulator.cluster().notices.is_empty());
 }

@@ -110,6 +110,9 @@ impl Pass<'_, '_> {
 
         if self.is_aborted() {
             self.record_abort();
+        } else if healthy && self.facts.is_paused() && !self.next.completed() {
+            // Paused after the switch, the real controller flips Progressing between "paused" and "available" without
+            // end. We stay at "paused".
         } else if healthy {
             let message = format!("ReplicaSet {:?} has successfully progressed.", new.name());
             self.next.set_condition(PROGRESSING, "True", "NewReplicaSetAvailable", &message, now);
@@ -172,6 +175,9 @@ impl Pass<'_, '_> {
         let aborts = spec.object.flag("spec.progressDeadlineAbort");
         if self.next.set_condition(PROGRESSING, "False", TIMED_OUT, &message, now) {
             self.tell(RolloutReason::DeadlineExceeded { seconds: spec.progress_deadline_seconds(), aborts });
+            if aborts && self.skips_checks() {
+                self.tell(RolloutReason::AbortOverruled);
+            }
         }
         if aborts {
             self.holds.abort = Some(message.clone());
