@@ -98,3 +98,18 @@ pub const MAX_SHELL_COMMANDS: usize = 5_000;
 pub const MAX_SHELL_BYTES: usize = 1024 * 1024;
 /// How deep a script's blocks, quotes and calls of `sh` may nest.
 pub const MAX_SHELL_DEPTH: usize = 24;
+
+/// The stages of one lesson.
+pub const LESSON_STAGES: usize = 12;
+/// The items of one list or map in a lesson pack.
+pub const LESSON_ITEMS: usize = 200;
+/// The alternatives, the shortcuts, the trials and the cases of one stage, each.
+pub const LESSON_RUNS: usize = 16;
+/// One manifest of a lesson, after its edits.
+pub const LESSON_FILE_BYTES: usize = 64 * 1024;
+/// One wait, `settle` or `until` in a lesson.
+pub const LESSON_WAIT_SECONDS: i64 = 3_600;
+/// The steps of one set-up with a solution or a shortcut, or of one trial.
+pub const LESSON_STEPS: usize = 20_000;
+/// The manual pauses through which a trial promotes.
+pub const TRIAL_PROMOTIONS: usize = 30;

@@ -10,6 +10,7 @@ prepare: |
   [Argo Rollouts](https://argoproj.github.io/argo-rollouts/installation/),
   [Argo Workflows](https://argo-workflows.readthedocs.io/en/latest/quick-start/),
   [Argo CD](https://argo-cd.readthedocs.io/en/stable/getting_started/) 문서에 있습니다.
+  워크플로는 실행 권한이 준비된 네임스페이스에서 돌립니다. 문서대로 설치했다면 `argo` 네임스페이스입니다.
 chapters:
 - title: 선언과 동작
   lessons:

@@ -3,6 +3,7 @@
 use sai_core::action::Action;
 use sai_core::cluster::Files;
 use sai_core::json::Json;
+use sai_core::limits::{LESSON_STEPS, LESSON_WAIT_SECONDS};
 use sai_core::scenario::Scenario;
 use sai_core::time::Time;
 use sai_core::timeline::Timeline;
@@ -10,11 +11,8 @@ use sai_core::world::World;
 
 use crate::grade::facts::Facts;
 use crate::grade::history::History;
-use crate::lesson::moves::{MAX_WAIT_SECONDS, Move, MoveKind};
+use crate::lesson::moves::{Move, MoveKind};
 use crate::{Mistake, Stage};
-
-/// A lesson that needs more is no longer a five-minute one, and a pack must not be able to freeze the page.
-const MAX_LESSON_STEPS: usize = 20_000;
 
 pub(crate) struct Player<'a> {
     pub timeline: &'a mut Timeline,
@@ -96,7 +94,7 @@ impl<'a> Player<'a> {
             },
             MoveKind::Until(condition) => {
                 while !condition.holds(&Facts::new(self.timeline.simulator(), &self.history)) {
-                    if !self.step_until(now + MAX_WAIT_SECONDS)? {
+                    if !self.step_until(now + LESSON_WAIT_SECONDS)? {
                         return Err(
                             "한 시간을 기다려도 조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()
                         );
@@ -141,7 +139,7 @@ impl<'a> Player<'a> {
 
     /// Whether it did settle within the longest wait.
     pub fn settle(&mut self) -> Result<bool, String> {
-        let end = self.timeline.cluster().now + MAX_WAIT_SECONDS;
+        let end = self.timeline.cluster().now + LESSON_WAIT_SECONDS;
         loop {
             let worth = self.timeline.simulator().steps_worth_taking();
             if worth == 0 || self.timeline.cluster().now >= end {
@@ -177,8 +175,8 @@ impl<'a> Player<'a> {
             self.history.observe(self.timeline.cluster(), step);
         }
         (self.watch)(self.timeline);
-        if self.timeline.position() > MAX_LESSON_STEPS {
-            return Err(format!("조정이 {MAX_LESSON_STEPS}번을 넘었습니다. 파드 수나 기다리는 시간을 줄이세요."));
+        if self.timeline.position() > LESSON_STEPS {
+            return Err(format!("조정이 {LESSON_STEPS}번을 넘었습니다. 파드 수나 기다리는 시간을 줄이세요."));
         }
         Ok(())
     }

@@ -26,6 +26,17 @@ impl Link {
             _ => Self::Unknown(target.to_owned()),
         }
     }
+
+    fn attributes(&self, fragment: &str) -> Option<String> {
+        let inside = format!("href=\"#{}\"", escape(fragment));
+        Some(match self {
+            Self::Term(term) => format!("{inside} data-term=\"{}\"", escape(term)),
+            Self::Panel(name) => format!("{inside} data-panel=\"{}\"", escape(name)),
+            Self::Lesson(_) => inside,
+            Self::Outside(url) => format!("href=\"{}\" target=\"_blank\" rel=\"noopener noreferrer\"", escape(url)),
+            Self::Unknown(_) => return None,
+        })
+    }
 }
 
 /// What a text comes to.
@@ -42,15 +53,16 @@ pub struct Prose {
 /// What the page adds to prose.
 pub struct Style<'a> {
     /// The fragment, without `#`, of a term, a panel or a lesson. Terms and panels also get `data-term` and `data-panel`.
-    pub fragment: &'a dyn Fn(&Link) -> String,
+    /// Without it, every link is plain text.
+    pub fragment: Option<&'a dyn Fn(&Link) -> String>,
     /// Whether each line of an `sh` block becomes a button with `data-command`.
     pub runs_commands: bool,
 }
 
 impl Prose {
-    /// With links that lead nowhere, for checks and for print.
+    /// Without links, for print and for the face of a button.
     pub fn plain(markdown: &str) -> Self {
-        Self::render(markdown, &Style { fragment: &|_| String::new(), runs_commands: false })
+        Self::render(markdown, &Style { fragment: None, runs_commands: false })
     }
 
     pub fn render(markdown: &str, style: &Style) -> Self {
@@ -102,16 +114,7 @@ impl Prose {
     }
 
     fn open_link(&mut self, link: Link, style: &Style) -> &'static str {
-        let inside = |more: String| format!("href=\"#{}\"{more}", escape(&(style.fragment)(&link)));
-        let attributes = match &link {
-            Link::Term(term) => Some(inside(format!(" data-term=\"{}\"", escape(term)))),
-            Link::Panel(name) => Some(inside(format!(" data-panel=\"{}\"", escape(name)))),
-            Link::Lesson(_) => Some(inside(String::new())),
-            Link::Outside(url) => {
-                Some(format!("href=\"{}\" target=\"_blank\" rel=\"noopener noreferrer\"", escape(url)))
-            }
-            Link::Unknown(_) => None,
-        };
+        let attributes = style.fragment.and_then(|fragment| link.attributes(&fragment(&link)));
         self.links.push(link);
         let Some(attributes) = attributes else { return "" };
         self.html += &format!("<a {attributes}>");
@@ -162,7 +165,7 @@ mod tests {
 
     fn html(markdown: &str) -> String {
         let fragment = |link: &Link| if let Link::Lesson(id) = link { format!("/lesson/{id}") } else { String::new() };
-        Prose::render(markdown, &Style { fragment: &fragment, runs_commands: true }).inline_html().to_owned()
+        Prose::render(markdown, &Style { fragment: Some(&fragment), runs_commands: true }).inline_html().to_owned()
     }
 
     #[test]

@@ -2,13 +2,11 @@
 
 use std::cell::RefCell;
 
+use sai_core::limits::{LESSON_ITEMS, LESSON_RUNS};
 use sai_core::yaml::{self, Document};
 use serde_json::Value;
 
 use crate::Mistake;
-
-/// No list or map in a pack has a reason to be longer.
-const MAX_ITEMS: usize = 200;
 
 /// One parsed file, with what its readers have found in it.
 #[derive(Debug)]
@@ -125,23 +123,33 @@ impl<'a> Node<'a> {
 
     pub fn entries(&self) -> Vec<(&'a str, Node<'a>)> {
         match self.value {
-            Value::Object(map) if map.len() <= MAX_ITEMS => {
+            Value::Object(map) if map.len() <= LESSON_ITEMS => {
                 map.keys().map(|key| (key.as_str(), self.get(key))).collect()
             }
             Value::Null => Vec::new(),
             _ => {
-                self.refuse(format!("`키: 값` 꼴로, {MAX_ITEMS}개까지 적어야 합니다."));
+                self.refuse(format!("`키: 값` 꼴로, {LESSON_ITEMS}개까지 적어야 합니다."));
                 Vec::new()
             }
         }
+    }
+
+    /// The entries of a map, each of which is a whole run to play.
+    pub fn runs(&self) -> Vec<(&'a str, Node<'a>)> {
+        let mut runs = self.entries();
+        if runs.len() > LESSON_RUNS {
+            self.refuse(format!("실행이 {LESSON_RUNS}개를 넘습니다. 실습을 나누세요."));
+            runs.clear();
+        }
+        runs
     }
 
     /// The items of a list. A single value stands for a list of one.
     pub fn items(&self) -> Vec<Node<'a>> {
         match self.value {
             Value::Null => Vec::new(),
-            Value::Array(items) if items.len() > MAX_ITEMS => {
-                self.refuse(format!("목록이 너무 깁니다. {MAX_ITEMS}개 이하로 줄이세요."));
+            Value::Array(items) if items.len() > LESSON_ITEMS => {
+                self.refuse(format!("목록이 너무 깁니다. {LESSON_ITEMS}개 이하로 줄이세요."));
                 Vec::new()
             }
             Value::Array(items) => {

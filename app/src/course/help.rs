@@ -82,7 +82,9 @@ fn part(part: Part) -> AnyView {
             </li>
         }
         .into_any(),
-        Part::Act(Action::Run(command)) => view! { <li data-run=command.clone()><pre class="listing">{command.clone()}</pre></li> }.into_any(),
+        Part::Act(Action::Run(command)) => {
+            view! { <li data-run=command.clone()><pre class="listing">{command.clone()}</pre></li> }.into_any()
+        }
         Part::Act(action) => {
             let (switch, setting) = match &action {
                 Action::Switch { controller, enabled } => (Some(controller.korean()), enabled.to_string()),
@@ -97,7 +99,8 @@ fn part(part: Part) -> AnyView {
         .into_any(),
         Part::Settle => view! { <li data-settle="">"더 바뀌지 않을 때까지 재생합니다."</li> }.into_any(),
         Part::Reconcile { count, until } => {
-            view! { <li data-reconciles=count>{format!("조정을 {count}번 진행합니다({}까지).", until.clock())}</li> }.into_any()
+            view! { <li data-reconciles=count>{format!("조정을 {count}번 진행합니다({}까지).", until.clock())}</li> }
+                .into_any()
         }
     }
 }

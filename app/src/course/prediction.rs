@@ -16,19 +16,14 @@ pub(super) fn question(sitting: Sitting) -> AnyView {
         let Some(picked) = picked.get() else {
             let button = |(index, choice): (usize, &Choice)| {
                 view! {
-                    <button type="button" class="lesson-choice" on:click=move |event| {
-                        // A term inside a choice is looked up, not answered.
-                        if prose::clicked(&event, "data-term").is_none() {
-                            pick(sitting, index);
-                        }
-                    }>
-                        {prose::inline(&material.pack, &choice.say)}
+                    <button type="button" class="lesson-choice" on:click=move |_| pick(sitting, index)>
+                        {prose::inline(&choice.say)}
                     </button>
                 }
             };
             return choices.iter().enumerate().map(button).collect_view().into_any();
         };
-        let said = choices.get(picked).map(|choice| prose::inline(&material.pack, &choice.say));
+        let said = choices.get(picked).map(|choice| prose::inline(&choice.say));
         view! { <p class="lesson-picked"><span class="badge info">"내 예측"</span>" "{said}</p> }.into_any()
     };
     view! {
@@ -75,7 +70,7 @@ fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
         Some(
             view! {
                 <div class="lesson-answer">
-                    <p><span class="caption">{label}</span>" "<b>{prose::inline(pack, &choice.say)}</b></p>
+                    <p><span class="caption">{label}</span>" "<b>{prose::inline(&choice.say)}</b></p>
                     {prose::block(pack, &choice.why, false)}
                 </div>
             }

@@ -16,7 +16,7 @@ fn render(pack: &Pack, markdown: &str, runs_commands: bool) -> Prose {
         };
         route.href().split_off(1)
     };
-    Prose::render(markdown, &Style { fragment: &fragment, runs_commands })
+    Prose::render(markdown, &Style { fragment: Some(&fragment), runs_commands })
 }
 
 /// Paragraphs. With `runs_commands`, the lines of an `sh` block are buttons.
@@ -24,8 +24,9 @@ pub(super) fn block(pack: &Pack, markdown: &str, runs_commands: bool) -> AnyView
     view! { <div class="prose" inner_html=render(pack, markdown, runs_commands).html /> }.into_any()
 }
 
-pub(super) fn inline(pack: &Pack, markdown: &str) -> AnyView {
-    view! { <span inner_html=render(pack, markdown, false).inline_html().to_owned() /> }.into_any()
+/// One line, without links: it may be the face of a button.
+pub(super) fn inline(markdown: &str) -> AnyView {
+    view! { <span inner_html=Prose::plain(markdown).inline_html().to_owned() /> }.into_any()
 }
 
 /// The value of a `data-` attribute of prose on what was clicked, or around it.

@@ -107,6 +107,7 @@ impl Session {
     pub(crate) fn mark_stop(self, position: usize) {
         let stop = self.peek(|timeline| stop_at(timeline, position));
         self.runner.write_value().stops.push(stop);
+        self.changed.notify();
     }
 
     /// The last place before the cursor at which time stopped.

@@ -6,13 +6,15 @@ files:
 world:
   requestsPerSecond: 50
   images: {"web:v2": {errorRate: 0.3}}
-setup: [stop: [rollouts, analysis, workflows], apply: check.yaml]
+setup: [apply: check.yaml, stop: [analysis, workflows, rollouts]]
 
 stages:
 - id: accepted
   title: 적용만 하면
   panels: [gap, rollout, workflow]
   situation: |
+    연습용 클러스터를 하나 준비했습니다. 브라우저 안에서만 돌고, 무엇을 해도 되감을 수 있습니다.
+
     이 클러스터에는 Argo의 [[CRD]]만 있고 [[컨트롤러]]는 꺼져 있습니다.
     편집기의 `web.yaml`은 파드 다섯 개를 선언한 [[롤아웃]]이고, `hello.yaml`은 컨테이너 하나를 돌리는 [[워크플로]]입니다.
   predict:
@@ -107,7 +109,7 @@ stages:
     steps: [20m]
     when: analysis != nil && settled
     choices:
-    - say: 오류가 나므로 [[자동 롤백]]됩니다
+    - say: 오류가 나므로 자동 롤백됩니다
       if: aborted
       why: 롤아웃 컨트롤러는 요청이 실패하는지 보지 않습니다. AnalysisRun에 적힌 판정만 읽습니다.
     - say: 분석을 건너뛰고 100%가 됩니다
@@ -134,11 +136,8 @@ stages:
   solution: [settle, start: analysis, settle]
   shortcuts:
     abort by hand: [settle, kubectl argo rollouts abort web]
-  myth:
-    said: 분석은 언제나 Job을 띄워서 판정합니다.
-    actual: 여기서 Job이 뜬 것은 `check.yaml`이 `job` [[지표 제공자]]를 골랐기 때문입니다. [다른 레슨](lesson:failure-limit)의 Prometheus 분석은 Job 없이 판정합니다.
   remember: |
-    자동 롤백은 분석이 실패를 판정해야 일어납니다. 실제 클러스터에서는 분석 컨트롤러가 롤아웃 컨트롤러와 한 프로세스에서 돌기 때문에 둘이 함께 켜지고 꺼집니다.
+    [[자동 롤백]]은 분석이 실패를 판정해야 일어납니다. 실제 클러스터에서는 분석 컨트롤러가 롤아웃 컨트롤러와 한 프로세스에서 돌기 때문에 둘이 함께 켜지고 꺼집니다.
 
 real:
   files: [web.yaml, hello.yaml, check.yaml]

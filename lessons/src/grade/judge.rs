@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use sai_core::action::Action;
 use sai_core::json::Json;
+use sai_core::limits::TRIAL_PROMOTIONS;
 use sai_core::timeline::Timeline;
 use serde_json::Value;
 
@@ -19,7 +20,6 @@ use crate::{Mistake, Stage};
 const TRIAL_FILE: &str = "trial.yaml";
 /// The old version serves this long before a release, so that a query's window is full.
 const SOAK_SECONDS: i64 = 120;
-const MAX_PROMOTIONS: usize = 30;
 const REMEMBERED_OUTCOMES: usize = 24;
 const SUMMARY: &str =
     "seconds phase stable aborted peakPods requests failedRequests rollbackSeconds coexistSeconds mixedSeconds";
@@ -154,7 +154,7 @@ fn apply(player: &mut Player, text: String) -> Result<(), String> {
 /// Releases an image, and promotes through manual pauses without looking: a pause is no substitute for an analysis.
 fn release(player: &mut Player, declarations: &Declarations, image: &str) -> Result<(), String> {
     apply(player, declarations.manifests(Some(image)))?;
-    for _ in 0..MAX_PROMOTIONS {
+    for _ in 0..TRIAL_PROMOTIONS {
         player.settle()?;
         let rollout = facts::rollout(player.timeline.cluster());
         let pauses = rollout.items("status.pauseConditions");

@@ -1,9 +1,10 @@
 //! Edits of a manifest's text that leave the rest of it as it was written.
 
+use sai_core::limits::LESSON_FILE_BYTES;
 use sai_core::yaml;
 use serde_json::Value;
 
-use super::files::{MAX_FILE_BYTES, too_large};
+use super::files::too_large;
 use crate::source::Node;
 
 /// The `replace` and `set` of a file or a step.
@@ -28,7 +29,7 @@ impl Edits {
     }
 
     pub fn apply(&self, text: &str) -> Result<String, String> {
-        let bounded = |text: String| if text.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) };
+        let bounded = |text: String| if text.len() > LESSON_FILE_BYTES { Err(too_large()) } else { Ok(text) };
         let mut text = bounded(text.to_owned())?;
         for (old, new) in &self.replace {
             match text.matches(old.as_str()).count() {

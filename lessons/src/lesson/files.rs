@@ -1,14 +1,13 @@
 //! Finds the manifests that a lesson names, and derives its variants of them.
 
+use sai_core::limits::LESSON_FILE_BYTES;
+
 use super::edit::Edits;
 use crate::Pack;
 use crate::source::Node;
 
 /// Names and texts, in the lesson's order.
 pub(crate) type Files = Vec<(String, String)>;
-
-/// Far above any lesson's manifest. It keeps `from` and `replace` from multiplying a text.
-pub(super) const MAX_FILE_BYTES: usize = 64 * 1024;
 
 /// Where a lesson's file names are looked up.
 pub(super) struct Shelf<'a> {
@@ -30,7 +29,7 @@ impl Shelf<'_> {
         }
         let sources = node.get("from").present()?.items();
         let texts: Vec<_> = sources.iter().map(|name| self.find(name)).collect();
-        if texts.iter().map(|text| text.len()).sum::<usize>() > MAX_FILE_BYTES {
+        if texts.iter().map(|text| text.len()).sum::<usize>() > LESSON_FILE_BYTES {
             node.refuse(too_large());
             return None;
         }
@@ -63,5 +62,5 @@ impl Shelf<'_> {
 }
 
 pub(super) fn too_large() -> String {
-    format!("파일이 {} KB를 넘습니다. 여러 파일로 나누세요.", MAX_FILE_BYTES / 1024)
+    format!("파일이 {} KB를 넘습니다. 여러 파일로 나누세요.", LESSON_FILE_BYTES / 1024)
 }

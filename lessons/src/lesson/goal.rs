@@ -56,7 +56,7 @@ pub(super) fn read_runs(stage: &Node, shelf: &Shelf) -> Vec<OtherRun> {
     let optional = |node: Node| node.present().map(|node| node.text());
     let mut runs = repair_trials(&stage.get("repair"));
     for (key, allowed) in [("trials", "world release base steps"), ("cases", "world setup steps")] {
-        for (name, node) in stage.get(key).entries() {
+        for (name, node) in stage.get(key).runs() {
             node.allow(allowed);
             if runs.iter().any(|run| run.name == name) {
                 node.refuse("같은 이름의 실행이 이미 있습니다. 다른 이름을 쓰세요.");

@@ -10,6 +10,8 @@ pub(crate) mod stage;
 
 use std::rc::Rc;
 
+use sai_core::limits::LESSON_STAGES;
+
 pub use prediction::{Choice, Prediction};
 pub use stage::{Myth, Stage};
 
@@ -17,7 +19,6 @@ use crate::source::Source;
 use crate::{Entry, Mistake, Pack};
 use files::{Files, Shelf};
 
-const MAX_STAGES: usize = 12;
 /// The panels that are not pictures.
 const DESK_PANELS: [&str; 5] = ["editor", "terminal", "timeline", "objects", "world"];
 
@@ -49,11 +50,11 @@ impl Lesson {
 
         let common = stage::Common::read(&root, &shelf);
         let nodes = root.get("stages").required().items();
-        if nodes.len() > MAX_STAGES {
-            root.get("stages").refuse(format!("실습이 {MAX_STAGES}개를 넘습니다. 레슨을 나누세요."));
+        if nodes.len() > LESSON_STAGES {
+            root.get("stages").refuse(format!("실습이 {LESSON_STAGES}개를 넘습니다. 레슨을 나누세요."));
         }
         let mut stages = Vec::new();
-        for node in nodes.iter().take(MAX_STAGES) {
+        for node in nodes.iter().take(LESSON_STAGES) {
             stages.push(Rc::new(Stage::read(node, &source, &shelf, &common, &stages)));
         }
 

@@ -2,15 +2,13 @@
 
 use sai_core::action::Action;
 use sai_core::controllers::Controller;
+use sai_core::limits::LESSON_WAIT_SECONDS;
 use sai_core::time::parse_duration;
 
 use super::edit::Edits;
 use super::files::Shelf;
 use super::formula::{Formula, Template};
 use crate::source::Node;
-
-/// The longest that one move lets time pass.
-pub(crate) const MAX_WAIT_SECONDS: i64 = 3600;
 
 /// The controllers that a lesson can switch, by the names that it uses.
 pub(crate) const SWITCHES: [(&str, Controller); 4] = [
@@ -60,7 +58,7 @@ fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
         |command: &str| MoveKind::Run { command: Template::parse(command, node), fails: node.get("fails").flag() };
     if let Some(text) = node.value.as_str() {
         return vec![match parse_duration(text) {
-            Some(seconds @ 0..=MAX_WAIT_SECONDS) => MoveKind::Wait(seconds),
+            Some(seconds @ 0..=LESSON_WAIT_SECONDS) => MoveKind::Wait(seconds),
             Some(_) => {
                 node.refuse("한 번에 기다릴 수 있는 시간은 0초부터 한 시간까지입니다. 나눠서 적으세요.");
                 MoveKind::Settle

@@ -120,7 +120,7 @@ impl Stage {
         let condition = node.get("condition").present().map(|file| file.text());
         let runs = goal::read_runs(node, shelf);
         let way = |node: Node| Way { moves: moves::read(&node, shelf), item: node.item };
-        let ways = |key| node.get(key).entries().into_iter().map(|(_, node)| way(node)).collect();
+        let ways = |key| node.get(key).runs().into_iter().map(|(_, node)| way(node)).collect();
         let names = |key, known: &[&str]| node.get(key).items().iter().map(|name| name.one_of(known)).collect();
         Self {
             id,
