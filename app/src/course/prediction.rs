@@ -54,7 +54,9 @@ pub(super) fn result(sitting: Sitting) -> AnyView {
     });
     Effect::new(move |was: Option<bool>| {
         if is_shown.get() && was == Some(false) {
-            when_drawn(".lesson-result", |result| result.scroll_into_view_with_bool(false));
+            // While goals remain they stay in sight above it. At the end, what follows it does.
+            let to_top = sitting.report.read_untracked().is_finished;
+            when_drawn(".lesson-result", move |result| result.scroll_into_view_with_bool(to_top));
         }
         is_shown.get()
     });

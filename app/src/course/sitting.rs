@@ -50,7 +50,9 @@ impl Sitting {
         let is_new = session.key.get_untracked() != work_key;
         session.open(&work_key, || Work::new(own.opening()));
         session.panels.set(material.stage.panels.clone());
-        if let Some(file) = material.stage.open.as_ref().filter(|_| is_new) {
+        if let Some(file) =
+            material.stage.open.as_ref().filter(|_| is_new && session.drafts.read_untracked().is_empty())
+        {
             session.choose_file(file);
         }
 

@@ -202,13 +202,6 @@ impl Session {
         true
     }
 
-    /// Puts text in the terminal for the learner to run.
-    pub(crate) fn type_command(self, line: &str) {
-        self.command_line.set(line.to_owned());
-        self.reveal("terminal");
-        focus(".terminal input");
-    }
-
     pub(crate) fn show(self, tab: Tab) {
         self.layout.show(tab);
     }

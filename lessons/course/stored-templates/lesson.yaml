@@ -1,17 +1,19 @@
 panels: [gap, templates, workflow]
 files: [library.yaml, build.yaml]
-setup: [apply: library.yaml, kubectl create -f build.yaml, 10s]
+setup: [apply: library.yaml]
 
 stages:
 - id: edit
   title: 도는 중에 고치기
+  panels: [gap, workflow]
   situation: |
-    빌드 [[워크플로]]가 방금 시작했습니다. `compile` 단계가 1분쯤 돌고 나면 `report` 단계가 돕니다.
+    `build.yaml`은 빌드 [[워크플로]]입니다. `compile` 단계가 1분쯤 돌고 나면 `report` 단계가 돕니다.
     두 단계 모두 `library`라는 [[WorkflowTemplate]]에서 `templateRef`로 가져옵니다.
 
-    그런데 `report`의 이미지를 올려 달라는 요청이 왔습니다. [그래프](panel:workflow)를 보면 `report` 파드는 아직 없습니다.
+    빌드를 시작한 직후에 `report`의 이미지를 올려야 할 일이 생겼다고 해 봅시다. `report` 파드는 아직 만들어지기 전입니다.
   predict:
-    ask: 지금 WorkflowTemplate의 이미지를 `alpine:3.20`으로 바꾸면 이 워크플로의 `report`는 어떻게 될까요?
+    ask: |
+      `compile`이 도는 동안 WorkflowTemplate의 이미지를 `alpine:3.20`으로 바꾸면 이 워크플로의 `report`는 어떻게 될까요?
     choices:
     - say: 새 이미지 `alpine:3.20`으로 돕니다
       if: workflow.nodes.report.image == 'alpine:3.20'
@@ -24,34 +26,48 @@ stages:
       if: workflow.phase != 'Succeeded'
       why: 내용을 고치는 것은 도는 워크플로에 영향이 없습니다. 다만 WorkflowTemplate을 지우면 실패합니다.
   task: |
-    재생하기 전에 `library.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하세요. 그런 다음 끝까지 재생하세요.
+    빌드를 시작하고 재생하세요.
+
+    ```sh
+    argo submit build.yaml
+    ```
+
+    재생이 멈추면 `library.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
   goals:
+  - name: 옛 템플릿으로 빌드를 시작합니다
+    once: "'alpine:3.19' in workflow.storedImages"
+    seen: "${workflow?.phase == nil ? '아직 시작한 워크플로가 없습니다.' : '템플릿을 먼저 고쳤습니다. 처음부터 다시 하세요.'}"
   - name: report가 시작하기 전에 템플릿을 고칩니다
     once: >
-      workflows[0].phase == 'Running' && workflows[0].nodes.report == nil &&
-      any(WorkflowTemplate.library.spec.templates, .name == 'report' && .container.image == 'alpine:3.20')
+      workflow.phase == 'Running' && workflow.nodes.report == nil && 'alpine:3.19' in workflow.storedImages &&
+      any(WorkflowTemplate.library.spec.templates, .container?.image == 'alpine:3.20')
     seen: >
-      ${workflows[0].nodes.report == nil ? '클러스터의 report 템플릿은 아직 alpine:3.20이 아닙니다.'
-      : 'report가 이미 시작했습니다. 되감거나 처음부터 다시 하세요.'}
+      ${workflow?.nodes?.report == nil ? '빌드가 도는 동안 고친 적이 아직 없습니다.'
+      : 'report가 이미 시작했습니다. 멈춘 곳으로 되감으세요.'}
   - name: 워크플로가 끝까지 돕니다
-    now: workflows[0].phase == 'Succeeded'
-    seen: "워크플로 상태: ${workflows[0].phase}"
+    now: workflow.phase == 'Succeeded'
+    seen: "워크플로 상태: ${workflow?.phase}"
   stops:
-  - when: workflows[0].nodes.report != nil
+  - when: workflow.nodes.compile.phase == 'Running'
+    say: compile이 돌고 있습니다. 지금 library.yaml을 고쳐 적용하세요.
+  - when: workflow.nodes.report != nil
     say: report 파드가 생겼습니다. 어느 이미지인지 보세요.
   hints:
   - 고칠 곳은 `build.yaml`이 아니라 `library.yaml`의 `report` 템플릿입니다.
-  - 적용하고 나면 [고정된 템플릿](panel:templates) 그림에 다른 줄이 나타납니다. 그 뒤에 재생하세요.
+  - 적용하고 나면 [맨 위 그림](panel:gap)의 두 칸이 달라집니다. 그 뒤에 재생하세요.
   solution:
+  - argo submit build.yaml
+  - until: workflow.nodes.compile.phase == 'Running'
   - {apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}
   - settle
   shortcuts:
-    edit after the end: [settle, {apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
-    edit without applying: [{edit: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+    edit before the start: [{apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}, argo submit build.yaml]
+    edit after the end: [argo submit build.yaml, settle, {apply: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+    edit without applying: [argo submit build.yaml, 10s, {edit: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
   myth:
     said: "`templateRef`는 참조이므로 단계가 시작할 때마다 최신 내용을 읽습니다."
     actual: WorkflowTemplate은 3.20인데 파드는 3.19로 떴습니다. [고정된 템플릿](panel:templates) 그림에서 둘을 나란히 볼 수 있습니다.
-  remember: 고친 템플릿이 먹히지 않으면 그 워크플로의 [[고정된 템플릿]]부터 확인합니다.
+  remember: 고친 내용이 반영되지 않으면 그 워크플로의 [[고정된 템플릿]]부터 확인합니다.
 
 - id: next-run
   title: 다음 실행

@@ -20,10 +20,10 @@ fn faults(pack: &Pack, glossary: &[Term], wording: &Wording) -> Vec<String> {
     let links = prose.iter().flat_map(|prose| &prose.links);
     let mut faults: Vec<_> = links.filter_map(|link| dead_link(pack, glossary, link)).collect();
     for sign in ["**", "[[", "](", "`"].into_iter().filter(|sign| words.contains(sign)) {
-        let remedy = match (wording.is_markdown, sign) {
-            (false, _) => "이 항목은 Markdown이 아닙니다. 표시를 빼세요.",
-            (true, "**") => "괄호나 문장 부호 앞에서 굵은 글씨를 닫으세요.",
-            (true, _) => "짝을 맞추세요.",
+        let remedy = if wording.is_markdown {
+            "짝을 맞추세요."
+        } else {
+            "이 항목은 Markdown이 아닙니다. 표시를 빼세요."
         };
         faults.push(format!("{sign} 표시가 화면에 그대로 나옵니다. {remedy}"));
     }

@@ -80,7 +80,7 @@ fn the_prose() {
     lesson_fails("panel:gap", "panel:gaps", &["없는 패널"]);
     lesson_fails("lesson:judging", "lesson:judge", &["목차에 없는 레슨"]);
     lesson_fails("lesson:judging", "javascript:x", &["열 수 없는 링크"]);
-    lesson_fails("임계값을 보세요", "이 **값(value)**을 보세요", &["hints[0]", "** 표시"]);
+    lesson_fails("임계값을 보세요", "이 **값을 보세요", &["hints[0]", "** 표시"]);
     lesson_fails("임계값을 보세요", "메트릭을 보세요", &["hints[0]", "이렇게 쓰세요: 지표"]);
     lesson_fails("첫 실패입니다", "첫 `실패`입니다", &["stops[0].say", "Markdown이 아닙니다"]);
 }
