@@ -75,6 +75,12 @@ test("fields are completed, and explained in Korean by pointer and by keyboard",
   await expect(page.locator(".cm-explanation")).toContainText("spec.minReadySeconds");
 });
 
+test("a new line starts where YAML wants it", async ({ page }) => {
+  await w.newFile(page, "typed.yaml", "");
+  await page.keyboard.type("steps:\n- name: 1\nargs:\n- 2\n- 3");
+  expect(await w.editorText(page)).toBe("steps:\n  - name: 1\n    args:\n      - 2\n      - 3");
+});
+
 test("each file keeps its own text and its own undo history", async ({ page }) => {
   await w.replaceInEditor(page, "replicas: 5", "replicas: 7");
   await w.openFile(page, "check.yaml");

@@ -119,6 +119,23 @@ test("an unknown program is assumed to succeed until the learner says what it do
   await expect(listed).toContainText("Failed");
 });
 
+test("under Argo CD a button commits and pushes, and shows how", async ({ page }) => {
+  const source = "{repoURL: 'https://git.example.com/shop.git', path: .}";
+  const destination = "{server: 'https://kubernetes.default.svc', namespace: default}";
+  const head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: shop, namespace: argocd}";
+  await w.newFile(
+    page,
+    "app.yaml",
+    `${head}\nspec: {project: default, source: ${source}, destination: ${destination}}\n`,
+  );
+  await w.apply(page);
+  await w.openFile(page, "web.yaml");
+  await expect(page.getByText("git add web.yaml; git commit -m 'Update web.yaml'; git push")).toBeVisible();
+  await w.press(page, "Git에 올리기");
+  await expect(page.getByText("Git과 다름")).toBeHidden();
+  await expect(await w.run(page, "git log --oneline")).toContainText("Update web.yaml");
+});
+
 test("the sandbox has traffic, and a preset can be tried without losing work", async ({ page }) => {
   await w.showTab(page, "환경");
   await expect(page.getByRole("textbox", { name: "초당 요청" })).toHaveValue("100");

@@ -90,6 +90,7 @@ test("the timeline folds pod steps, and filters by who and by what", async ({ pa
   await expect(rows.filter({ hasText: "kubelet" }).first()).toBeAttached();
   await page.getByLabel("누가 한 일").selectOption("내가 한 일");
   await expect(rows).toHaveText([/apply -f check\.yaml/, /apply -f web\.yaml/]);
+  await expect(rows.last().getByText("kubectl apply")).toBeInViewport();
   await page.getByLabel("어느 오브젝트").selectOption("Rollout/web");
   await expect(rows).toHaveText([/apply -f web\.yaml/]);
   await rows.click();

@@ -51,6 +51,5 @@ function explainAtCursor(view: EditorView): boolean {
 
 function closeExplanation(view: EditorView): boolean {
   view.dispatch({ effects: closeHoverTooltips });
-  // Escape has other work to do as well: it lets the next Tab leave the editor.
   return false;
 }

@@ -1,7 +1,5 @@
 import { acceptCompletion } from "@codemirror/autocomplete";
 import { history, historyKeymap, indentWithTab, standardKeymap, toggleComment } from "@codemirror/commands";
-import { yamlLanguage } from "@codemirror/lang-yaml";
-import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
@@ -11,19 +9,15 @@ import {
   lineNumbers,
   tooltips,
 } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
 import { assist } from "./assist";
 import { ask, type Host } from "./host";
 import { review, reviewAgain } from "./review";
+import { yaml } from "./yaml";
 
 /** Marks a change that came from the run (a rewind, `git revert`), which must not be reported back as typing. */
 const fromRun = Annotation.define<boolean>();
 
-const colours = HighlightStyle.define([
-  { tag: tags.propertyName, class: "code-key" },
-  { tag: tags.string, class: "code-string" },
-  { tag: [tags.comment, tags.meta, tags.separator], class: "muted" },
-]);
+const TAB_LEAVES_MS = 5000;
 
 const phrases = EditorState.phrases.of({ Completions: "자동 완성", "Control character": "보이지 않는 문자" });
 
@@ -88,15 +82,17 @@ function extensions(host: Host): Extension {
     return true;
   };
   return [
+    // Also when Escape has closed a list: Escape and then Tab must always leave the editor.
+    EditorView.domEventObservers({
+      keyup: (event, view) => event.key === "Escape" && view.setTabFocusMode(TAB_LEAVES_MS),
+    }),
     lineNumbers(),
     review(host),
     assist(host),
     history(),
     highlightActiveLine(),
     highlightSpecialChars({ addSpecialChars: /[\t\u00a0\u3000]/ }),
-    yamlLanguage,
-    indentUnit.of("  "),
-    syntaxHighlighting(colours),
+    yaml,
     phrases,
     tooltips({ parent: document.body }),
     keymap.of([

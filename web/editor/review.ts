@@ -1,3 +1,4 @@
+import { completionStatus } from "@codemirror/autocomplete";
 import { setDiagnostics } from "@codemirror/lint";
 import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, GutterMarker, gutter, ViewPlugin, type ViewUpdate } from "@codemirror/view";
@@ -41,7 +42,8 @@ export function review(host: Host): Extension {
       clearTimeout(timer);
       timer = window.setTimeout(() => {
         // Redrawing a line under the input method would double or drop the syllable being composed.
-        if (view.compositionStarted) schedule(QUIET_MS);
+        // And a field name half typed is no mistake yet.
+        if (view.compositionStarted || completionStatus(view.state) === "active") schedule(QUIET_MS);
         else show(view, host);
       }, delay);
     };

@@ -29,7 +29,7 @@ pub(super) fn help(open: RwSignal<bool>) -> AnyView {
                 <dl class="facts">
                     {keys.map(|(key, meaning)| view! { <dt><kbd>{key}</kbd></dt> <dd>{meaning}</dd> }).collect_view()}
                 </dl>
-                <p class="muted">"한 글자 단축키는 글을 입력하는 중이 아닐 때 듣습니다. 한글 입력 상태에서도 같은 자리의 키를 누르면 됩니다."</p>
+                <p class="muted">"한 글자 단축키는 글을 입력하는 중이 아닐 때만 동작합니다. 한글 입력 상태에서도 같은 자리의 키를 누르면 됩니다."</p>
                 {super::shortcuts::switch()}
             </div>
         }

@@ -49,28 +49,33 @@ pub(super) fn top_bar(appearance: Appearance, help_open: RwSignal<bool>) -> AnyV
                 </button>
                 <div class="menu-tools">
                     {slots::tools()}
-                    <button
-                        class="button quiet square"
-                        aria-label="큰 글씨"
-                        title="큰 글씨 (프로젝터용)"
-                        aria-pressed=move || appearance.large.get().to_string()
-                        on:click=move |_| appearance.toggle_type()
-                    >
-                        {icon(Icon::Type)}
-                    </button>
-                    <button
-                        class="button quiet square"
-                        aria-label="어두운 화면"
-                        title="어두운 화면"
-                        aria-pressed=move || appearance.dark.get().to_string()
-                        on:click=move |_| appearance.toggle_theme()
-                    >
-                        {icon(Icon::Theme)}
-                    </button>
+                    {toggle(Icon::Type, "큰 글씨", appearance, appearance.large, Appearance::toggle_type)}
+                    {toggle(Icon::Theme, "어두운 화면", appearance, appearance.dark, Appearance::toggle_theme)}
                     {icon_button(Icon::Help, "도움말과 단축키", move || help_open.set(true))}
                 </div>
             </div>
         </header>
+    }
+    .into_any()
+}
+
+fn toggle(
+    picture: Icon,
+    label: &'static str,
+    appearance: Appearance,
+    is_on: RwSignal<bool>,
+    flip: fn(Appearance),
+) -> AnyView {
+    view! {
+        <button
+            class="button quiet square"
+            aria-label=label
+            title=label
+            aria-pressed=move || is_on.get().to_string()
+            on:click=move |_| flip(appearance)
+        >
+            {icon(picture)}
+        </button>
     }
     .into_any()
 }

@@ -23,17 +23,17 @@ pub(super) fn workbench() -> AnyView {
     };
     view! {
         <h1 class="visually-hidden">"사이: Argo 컨트롤러 시뮬레이터"</h1>
-        <div class="column lesson">
+        <div class="column">
             {panel(Tab::Lesson, pane.into_any())}
             <div class="goal-pane">{slots::goal()}</div>
         </div>
-        <div class="column desk">
+        <div class="column">
             {tabs(Column::Desk, "작업 패널")}
             {panel(Tab::Editor, (preview_banner(session), editor::editor(), terminal::terminal()).into_any())}
             {lazy_panel(Tab::Timeline, timeline::timeline)}
             {lazy_panel(Tab::World, world::world)}
         </div>
-        <div class="column stage">
+        <div class="column stage-column">
             <div class="gap-pane">{slots::gap()}</div>
             {notices::notices()}
             {tabs(Column::Stage, "보기 패널")}

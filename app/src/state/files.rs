@@ -1,5 +1,6 @@
 //! The learner's files: the run's work tree with the editor's drafts on top.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -54,11 +55,10 @@ impl Shelf {
 
 impl Session {
     pub(crate) fn file_names(self) -> Vec<String> {
-        let mut names: Vec<String> = self.cluster(|cluster| cluster.files.keys().cloned().collect());
+        let mut names = BTreeSet::new();
+        self.cluster(|cluster| names.extend(cluster.files.keys().cloned()));
         names.extend(self.drafts.read().keys().cloned());
-        names.sort();
-        names.dedup();
-        names
+        names.into_iter().collect()
     }
 
     /// A file's draft, or else its saved text.

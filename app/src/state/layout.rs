@@ -106,7 +106,9 @@ impl Layout {
     }
 
     pub(super) fn show(self, tab: Tab) {
-        self.recent.update(|recent| recent.sort_by_key(|other| *other != tab));
+        let mut recent = self.recent.write();
+        let place = recent.iter().position(|other| *other == tab).unwrap_or_default();
+        recent[..=place].rotate_right(1);
     }
 
     pub(crate) fn shows(self, tab: Tab) -> bool {

@@ -239,7 +239,11 @@ impl Session {
     fn announce_step(self) {
         let shown = untrack(|| self.shown_step());
         let words = self.peek(|timeline| shown.and_then(|index| timeline.steps().get(index)).map(|step| spoken(step)));
-        self.announcement.set(words.unwrap_or_else(|| "맨 처음입니다.".to_owned()));
+        let mut words = words.unwrap_or_else(|| "맨 처음입니다.".to_owned());
+        if let Some(Halt::Stop(label)) = &*self.halt.read_untracked() {
+            words = format!("{words} 여기서 멈춥니다: {label}");
+        }
+        self.announcement.set(words);
     }
 }
 

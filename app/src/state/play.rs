@@ -138,8 +138,8 @@ impl Session {
             return self.come_to_rest(false);
         }
         self.moved(false);
-        self.announce_step();
         self.stop_if_asked();
+        self.announce_step();
     }
 
     pub(crate) fn next_change(self) {

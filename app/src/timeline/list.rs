@@ -31,7 +31,7 @@ pub(super) fn list() -> AnyView {
         })
     };
     let steps = Windowed {
-        class: "steps",
+        class: "timeline-rows",
         label: "기록",
         row_rem: 1.75,
         count: Signal::derive(move || rows.read().len()),

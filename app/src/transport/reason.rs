@@ -32,7 +32,7 @@ pub(super) fn last_reason() -> AnyView {
         <div class="last-reason">
             <p tabindex="0">{reason}</p>
             <span class="outlook">{move || outlook.get().map(|(class, words)| view! { <span class=class>{words}</span> })}</span>
-            {button("small", "자세히", move || session.show(Tab::Timeline))}
+            {button("small more", "자세히", move || session.show(Tab::Timeline))}
         </div>
     }
     .into_any()

@@ -23,7 +23,8 @@ pub fn complete(line: &str, files: &[String], store: &Store) -> Completion {
     if let Some(program) = typed.first_mut().filter(|program| **program == "k") {
         *program = "kubectl";
     }
-    let mut choices: BTreeSet<String> = subcommands(typed.strip_prefix(&["help"]).unwrap_or(&typed)).collect();
+    let mut choices = BTreeSet::new();
+    choices.extend(subcommands(typed.strip_prefix(&["help"]).unwrap_or(&typed)));
     if let Some(command) = command::find(before) {
         choices.extend(arguments(command, &typed, begun, files, store));
     }

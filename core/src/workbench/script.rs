@@ -11,7 +11,11 @@ use crate::yaml::{self, Document};
 
 /// A patch that sets one value, or with null removes it.
 pub fn patch(keys: &[&str], value: Value) -> Value {
-    keys.iter().rev().fold(value, |inner, key| Value::Object([((*key).to_owned(), inner)].into_iter().collect()))
+    keys.iter().rev().fold(value, |inner, key| {
+        let mut outer = Value::Null;
+        outer[*key] = inner;
+        outer
+    })
 }
 
 /// A typed number. Nothing stands for the default, and other text is kept for the world to refuse by name.
@@ -63,8 +67,8 @@ pub fn program(name: &str, seconds: &str, exit_codes: &str, output: &str) -> Res
 
 /// Every image that the world, the cluster or the editor mentions.
 pub fn images<'a>(cluster: &Cluster, documents: impl Iterator<Item = &'a Document>) -> Vec<String> {
-    let mut found: BTreeSet<String> =
-        cluster.world.settings().entries("images").map(|(name, _)| name.clone()).collect();
+    let mut found = BTreeSet::new();
+    found.extend(cluster.world.settings().entries("images").map(|(name, _)| name.clone()));
     for document in documents {
         collect_images(&document.value, &mut found);
     }
