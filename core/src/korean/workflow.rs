@@ -55,7 +55,9 @@ impl Korean for WorkflowReason {
                 excerpt(live)
             ),
             StoredCopyOutlivesSource { node, library, template } => {
-                format!("{library}/{template} 템플릿의 원본은 사라졌지만, {node} 노드는 고정된 템플릿(사본)으로 시작합니다.")
+                format!(
+                    "{library}/{template} 템플릿의 원본은 사라졌지만, {node} 노드는 고정된 템플릿(사본)으로 시작합니다."
+                )
             }
             SourceGone { library, message } => format!(
                 "templateRef 필드로 부른 템플릿은 사본이 있어도 원본이 있는지 다시 확인합니다. \

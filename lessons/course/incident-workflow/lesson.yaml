@@ -1,4 +1,4 @@
-panels: [workflow, templates, terminal]
+panels: [workflow, terminal]
 files: [nightly.yaml]
 world:
   programs:

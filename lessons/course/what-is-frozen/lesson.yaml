@@ -1,4 +1,4 @@
-panels: [templates, workflow, terminal]
+panels: [workflow, terminal]
 
 stages:
 - id: whole
