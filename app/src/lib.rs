@@ -13,6 +13,7 @@ mod sandbox;
 mod share;
 mod shell;
 mod state;
+mod teacher;
 mod terminal;
 mod timeline;
 mod transport;

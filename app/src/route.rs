@@ -14,6 +14,8 @@ pub(crate) enum Route {
     Glossary(Option<String>),
     Sandbox,
     Teacher,
+    /// The learner's progress, in large type.
+    Card,
     Shared(String),
     Unknown(String),
 }
@@ -38,6 +40,7 @@ impl Route {
             ["glossary", term] => Self::Glossary(Some(decode(term))),
             ["sandbox"] => Self::Sandbox,
             ["teacher"] => Self::Teacher,
+            ["card"] => Self::Card,
             _ => Self::Unknown(decode(path)),
         }
     }
@@ -52,6 +55,7 @@ impl Route {
             Self::Glossary(Some(term)) => format!("#/glossary/{}", encode(term)),
             Self::Sandbox => "#/sandbox".to_owned(),
             Self::Teacher => "#/teacher".to_owned(),
+            Self::Card => "#/card".to_owned(),
             Self::Shared(payload) => format!("#/s/{payload}"),
             Self::Unknown(path) => format!("#/{path}"),
         }

@@ -14,6 +14,7 @@ pub mod prose;
 pub mod saved;
 mod solution;
 mod source;
+pub mod teacher;
 
 pub use check::Checked;
 pub use grade::{Grader, Pause, Proof, Report, Verdict};

@@ -21,11 +21,11 @@ pub(super) fn pack_of(lesson_id: &str) -> Option<Cow<'static, Pack>> {
     packs().into_iter().find(|pack| pack.entries().any(|entry| entry.id == lesson_id))
 }
 
-pub(super) fn numbered(entry: &Entry) -> String {
+pub(crate) fn numbered(entry: &Entry) -> String {
     format!("{}. {}", entry.number, entry.title)
 }
 
-pub(super) fn is_begun(progress: &Progress, entry: &Entry) -> bool {
+pub(crate) fn is_begun(progress: &Progress, entry: &Entry) -> bool {
     let prefix = stage_key(&entry.id, "");
     progress.stages.keys().any(|key| key.starts_with(&prefix))
 }
@@ -37,19 +37,19 @@ pub(super) fn finished_stages(progress: &Progress, lesson: &Lesson) -> Vec<bool>
 }
 
 /// How many stages of a lesson are finished, and of how many. Both are 0 for one that was never begun.
-pub(super) struct Standing {
-    pub(super) finished: usize,
-    pub(super) stages: usize,
+pub(crate) struct Standing {
+    pub(crate) finished: usize,
+    pub(crate) stages: usize,
 }
 
 impl Standing {
-    pub(super) fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         self.stages > 0 && self.finished == self.stages
     }
 }
 
 /// Only a lesson that was begun is parsed.
-pub(super) fn standing(pack: &Pack, progress: &Progress, entry: &Entry) -> Standing {
+pub(crate) fn standing(pack: &Pack, progress: &Progress, entry: &Entry) -> Standing {
     let lesson = is_begun(progress, entry).then(|| pack.lesson(&entry.id).ok()).flatten();
     let stages = lesson.map(|lesson| finished_stages(progress, &lesson)).unwrap_or_default();
     Standing { finished: stages.iter().filter(|is_finished| **is_finished).count(), stages: stages.len() }

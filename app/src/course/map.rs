@@ -24,12 +24,14 @@ pub(crate) fn map() -> AnyView {
                     <input type="checkbox" on:change=move |event| class_only.set(event_target_checked(&event)) />
                     "★ 세 시간 수업만 보기"
                 </label>
+                <a class="button" href=Route::Card.href()>"진도 카드"</a>
                 <a class="button primary" href=Route::Home.href()>
                     {move || if progress.read().stages.is_empty() { "처음부터 시작" } else { "이어서 하기" }}
                 </a>
             </header>
             {all}
             {packs::opener()}
+            <p><a href=Route::Teacher.href()>"강사용"</a></p>
         </div>
     }
     .into_any()

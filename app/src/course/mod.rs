@@ -3,7 +3,7 @@
 mod glossary;
 mod goals;
 mod help;
-mod library;
+pub(crate) mod library;
 mod map;
 mod packs;
 mod pane;

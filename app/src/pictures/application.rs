@@ -40,7 +40,7 @@ pub(super) fn card(picture: ApplicationPicture) -> AnyView {
         line("pic-message", &picture.message),
         listed("Git과 다른 필드", &["다른 필드", "Git", "클러스터"], differences.collect()),
         parts::omitted(picture.differences.omitted, "필드"),
-        listed("리소스", &["리소스", "동기화", "상태"], resources.collect()),
+        listed("리소스", &["리소스", "동기화", "헬스"], resources.collect()),
         parts::omitted(picture.resources.omitted, "리소스"),
         maybe(history),
         parts::offers(picture.offers),

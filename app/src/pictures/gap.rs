@@ -56,7 +56,7 @@ pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
     }
     let declared = vec![release(&gap.declared), text("gap-note", &gap.declared_note)];
     cells.extend([cell(&hue_class(&gap.declared), "spec.template", declared), joint(gap.link), serving(&gap.serving)]);
-    braces.push(brace("상태", &gap.health));
+    braces.push(gap.git.as_ref().map_or_else(|| brace("상태", &gap.phase), |git| brace("헬스", &git.health)));
     figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.verdict)
 }
 

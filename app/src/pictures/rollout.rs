@@ -33,8 +33,8 @@ pub(super) fn card(picture: RolloutPicture, pick: Pick) -> AnyView {
             (!picture.metrics.is_empty())
                 .then(|| block("", picture.metrics.iter().map(super::analysis::glance).collect())),
         ),
-        maybe(picture.shares.map(shares)),
         maybe(flow),
+        maybe(picture.shares.map(shares)),
         line("callout bad", &picture.unserved.unwrap_or_default()),
         parts::omitted(picture.replica_sets.omitted, "레플리카셋"),
         line("pic-message", &picture.message),

@@ -69,6 +69,7 @@ fn reading(route: Route) -> Option<AnyView> {
         Route::Map => Some(("레슨 지도", slots::map())),
         Route::Glossary(term) => Some(("용어", slots::glossary(term))),
         Route::Teacher => Some(("강사용", slots::teacher())),
+        Route::Card => Some(("진도 카드", crate::teacher::card())),
         Route::Unknown(_) => Some(("없는 주소", not_found())),
         Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::Shared(_) => None,
     })?;

@@ -45,7 +45,7 @@ pub(super) fn glossary(term: Option<String>) -> AnyView {
 }
 
 pub(super) fn teacher() -> AnyView {
-    super::not_found()
+    crate::teacher::teacher()
 }
 
 pub(super) fn gap() -> AnyView {

@@ -186,7 +186,7 @@ fn health(status: &str) -> Question {
         "Missing" => "Git에는 있는데 클러스터에 없는 리소스가 있습니다.",
         _ => "리소스의 status를 아직 읽지 못했습니다.",
     };
-    Question { label: "상태(health)", status: Status::of_phase(status), meaning }
+    Question { label: "헬스(health)", status: Status::of_phase(status), meaning }
 }
 
 fn operation(cluster: &Cluster, application: &Value) -> String {

@@ -21,7 +21,7 @@ pub struct Gap {
     pub link: Link,
     /// The versions that get requests, the largest share first.
     pub serving: Vec<Serving>,
-    pub health: Status,
+    pub phase: Status,
     /// What the picture means, in a sentence or two.
     pub verdict: Status,
 }
@@ -34,6 +34,8 @@ pub struct InGit {
     pub link: Link,
     /// What Argo CD last concluded, which may lag behind `link`.
     pub sync: Status,
+    /// The Application's, which comes from status and has no bearing on `sync`.
+    pub health: Status,
     /// Why Git and the cluster differ, if they do.
     remark: Option<String>,
 }
@@ -106,7 +108,7 @@ impl Gap {
             declared_note,
             link,
             serving: serving.collect(),
-            health: Status::of_phase(rollout.text("status.phase")),
+            phase: Status::of_phase(rollout.text("status.phase")),
             verdict,
         }
     }
@@ -208,6 +210,7 @@ fn in_git(cluster: &Cluster, holder: &Value, declared: &Release, versions: &[Ver
         commit: source.commit,
         link: if is_same { Link::Same } else { Link::Apart },
         sync: Status::of_phase(source.application.text("status.sync.status")),
+        health: Status::of_phase(source.application.text("status.health.status")),
         remark,
     })
 }

@@ -37,7 +37,7 @@ fn synced_and_degraded_are_separate_answers() {
         (git.release.unwrap().images.as_str(), git.link, git.sync.text.as_str()),
         ("web:v2", Link::Same, "Synced")
     );
-    assert_eq!((gap.link, gap.health.text.as_str()), (Link::Apart, "Degraded"));
+    assert_eq!((gap.link, git.health.text.as_str()), (Link::Apart, "Degraded"));
 
     let application = applications(timeline.cluster()).shown.remove(0);
     assert_eq!((application.sync.status.tone, application.health.status.tone), (Tone::Good, Tone::Bad));
@@ -76,7 +76,7 @@ fn without_a_controller_there_is_only_a_declaration() {
     let mut timeline = applied("{}", &web(2, "{canary: {}}"));
     let untouched = gap(&timeline);
     assert_eq!(
-        (untouched.link, untouched.serving.len(), untouched.health.text.as_str()),
+        (untouched.link, untouched.serving.len(), untouched.phase.text.as_str()),
         (Link::Apart, 0, "status 없음")
     );
     assert!(untouched.verdict.text.starts_with("선언만 있습니다."));
@@ -88,7 +88,7 @@ fn without_a_controller_there_is_only_a_declaration() {
     run(&mut timeline, "kubectl argo rollouts set image web app=web:v2");
     wait(&mut timeline, 10);
     let stale = gap(&timeline);
-    assert_eq!((stale.link, stale.health.text.as_str()), (Link::Apart, "Healthy"));
+    assert_eq!((stale.link, stale.phase.text.as_str()), (Link::Apart, "Healthy"));
     assert_eq!(stale.verdict.text, "선언이 web:v2 판으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다.");
 }
 

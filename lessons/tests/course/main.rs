@@ -2,6 +2,7 @@
 
 mod checks;
 mod grading;
+mod teacher;
 
 use sai_lessons::Pack;
 

@@ -1,0 +1,116 @@
+//! A class's exported files, dropped in together, as tables.
+
+use std::borrow::Cow;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use sai_core::limits::EXPORT_BYTES;
+use sai_lessons::saved::Unreadable;
+use sai_lessons::teacher::{Class, Sheet};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{DragEvent, File, FileList, HtmlInputElement};
+
+use super::{in_slices, section};
+use crate::course::library;
+use crate::pictures::parts::{block, fold, line, maybe, text};
+use crate::widgets::{button, copy_box, download};
+
+type Desk = RwSignal<Class, LocalStorage>;
+
+pub(super) fn class() -> AnyView {
+    let packs: Vec<_> = library::packs().into_iter().map(Cow::into_owned).collect();
+    let class: Desk = RwSignal::new_local(Class::new(packs.clone()));
+    let reading = RwSignal::new(0_usize);
+    let standing =
+        Memo::new(move |_| class.with(|class| (class.learner_count(), class.unverified(), class.notes().len())));
+    let is_ready = Memo::new(move |_| reading.get() == 0 && standing.get().1 == 0);
+
+    // The whole page takes a drop. One that missed its target would replace the page with the file.
+    let listeners = ["dragover", "drop"].map(|name| {
+        EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), move |event| {
+            event.prevent_default();
+            if name == "drop" {
+                take(class, reading, event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files()));
+            }
+        })
+    });
+    StoredValue::new_local(listeners);
+    let chosen = move |event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        take(class, reading, input.files());
+        input.set_value("");
+    };
+
+    let status = move || match standing.get() {
+        _ if reading.get() > 0 => "파일을 읽고 있습니다.".to_owned(),
+        (0, ..) => String::new(),
+        (learners, 0, _) => format!("{learners}명의 실행을 모두 재생해서 확인했습니다."),
+        (_, left, _) => format!("실행을 재생해서 확인하고 있습니다. {left}개 남았습니다."),
+    };
+    let results = move || {
+        let (learners, _, notes) = is_ready.get().then(|| standing.get())?;
+        let packs = packs.clone();
+        let mut parts = class.with_untracked(|class| {
+            let notes = class.notes().iter().map(|note| line("callout warn", note));
+            notes.chain(class.sheets().into_iter().enumerate().filter(|_| learners > 0).map(sheet)).collect::<Vec<_>>()
+        });
+        let clear = move || class.set(Class::new(packs.clone()));
+        parts.push(maybe((learners + notes > 0).then(|| block("row", vec![button("", "표 비우기", clear)]))));
+        Some(block("stack", parts))
+    };
+    let body = view! {
+        <label class="teacher-drop">
+            <span>"학습자가 내보낸 파일을 한꺼번에 끌어다 놓거나 고르세요."</span>
+            <input type="file" multiple on:change=chosen />
+        </label>
+        <p role="status">{status}</p>
+        {results}
+    };
+    let lead = "완료는 파일에 적힌 대로 믿지 않고 실행을 다시 재생해서 확인합니다. 표는 저장되지 않으니 CSV 파일로 내려받으세요.";
+    section("수업 결과", lead, body.into_any())
+}
+
+/// Leaving the page disposes of the signals, which ends the work.
+fn take(class: Desk, reading: RwSignal<usize>, list: Option<FileList>) {
+    let files: Vec<File> =
+        list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
+    reading.update(|batches| *batches += 1);
+    spawn_local(async move {
+        for file in files {
+            let bytes = bytes_of(&file).await;
+            class.try_update(|class| match bytes {
+                Ok(bytes) => class.add(&file.name(), &bytes),
+                Err(why) => class.note(&file.name(), &why),
+            });
+        }
+        reading.try_update(|batches| *batches -= 1);
+        in_slices(Box::new(move || class.try_update(Class::verify_next) == Some(true)));
+    });
+}
+
+async fn bytes_of(file: &File) -> Result<Vec<u8>, String> {
+    if file.size() > EXPORT_BYTES as f64 {
+        return Err(Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }.to_string());
+    }
+    match JsFuture::from(file.array_buffer()).await {
+        Ok(buffer) => Ok(js_sys::Uint8Array::new(&buffer).to_vec()),
+        Err(_) => Err("읽지 못했습니다. 폴더라면 그 안의 파일들을 고르세요.".to_owned()),
+    }
+}
+
+/// The last table has a row for each learner and stage, so it starts folded.
+fn sheet((index, sheet): (usize, Sheet)) -> AnyView {
+    let (csv, file_name) = (sheet.to_csv(), sheet.file_name);
+    let copy = fold(vec![text("", "내려받기가 막혀 있다면")], false, vec![copy_box(file_name, csv.clone())]);
+    let save = button("small", &format!("{} CSV 내려받기", sheet.title), move || download(file_name, &csv));
+    let table = view! { <div class="teacher-sheet" role="region" aria-label=sheet.title tabindex="0" inner_html=sheet.to_html() /> };
+    let table =
+        if sheet.rows.is_empty() { line("muted", "해당하는 것이 없습니다.") } else { table.into_any() };
+    fold(
+        vec![text("teacher-title", sheet.title)],
+        index < 2,
+        vec![block("stack", vec![table, block("row", vec![save]), copy])],
+    )
+}

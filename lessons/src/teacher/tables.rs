@@ -1,0 +1,138 @@
+//! What a class did, as tables. A stage counts as finished only once its replay has shown that.
+
+use super::class::{Class, Handed};
+use super::{Sheet, choice_mark, stage_name};
+use crate::progress::stage_key;
+use crate::prose::Prose;
+use crate::{Lesson, Proof, Stage};
+
+impl Class {
+    /// Who finished what, which predictions went wrong, and every record.
+    pub fn sheets(&self) -> [Sheet; 3] {
+        [self.overview(), self.predictions(), self.records()]
+    }
+
+    fn overview(&self) -> Sheet {
+        let mut head = words(&["이름", "마친 실습", "확인되지 않은 완료", "본 힌트", "본 풀이", "틀린 예측"]);
+        head.extend(self.lessons.values().map(|lesson| format!("{}. {}", lesson.entry.number, lesson.entry.title)));
+        let row = |handed: &Handed| {
+            let mut totals = [0_usize; 5];
+            for (key, _, _, stage) in self.stages() {
+                let Some(record) = handed.record(&key) else { continue };
+                let is_finished = handed.has_finished(&key);
+                let counts = [
+                    usize::from(is_finished),
+                    usize::from(record.finished_run.is_some() && !is_finished),
+                    record.hints_used.min(stage.hints.len()),
+                    usize::from(record.solution_viewed),
+                    usize::from(answer(handed, &key, stage).is_some_and(|choice| choice != stage.prediction.right)),
+                ];
+                totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+            }
+            let mut row = vec![handed.name.clone()];
+            row.extend(totals.iter().map(usize::to_string));
+            row.extend(self.lessons.values().map(|lesson| standing(handed, lesson)));
+            row
+        };
+        Sheet {
+            title: "학습자별 진도",
+            file_name: "sai-class.csv",
+            head,
+            rows: self.learners.iter().map(row).collect(),
+        }
+    }
+
+    /// The questions that the largest share got wrong come first.
+    fn predictions(&self) -> Sheet {
+        let mut rows = Vec::new();
+        for (key, lesson, index, stage) in self.stages() {
+            let prediction = &stage.prediction;
+            let answers: Vec<_> = self.learners.iter().filter_map(|handed| answer(handed, &key, stage)).collect();
+            let votes = |choice: usize| answers.iter().filter(|answer| **answer == choice).count();
+            let wrong = answers.len() - votes(prediction.right);
+            let others = (0..prediction.choices.len()).rev().filter(|choice| *choice != prediction.right);
+            let Some(favourite) = others.max_by_key(|choice| votes(*choice)).filter(|_| wrong > 0) else { continue };
+            let percent = (wrong * 100 + answers.len() / 2) / answers.len();
+            let row = vec![
+                stage_name(&lesson.entry, index, &stage.title),
+                format!("{}명 중 {wrong}명({percent}%)", answers.len()),
+                plain(&prediction.ask),
+                format!("{} ({}명)", choice_text(stage, favourite), votes(favourite)),
+                choice_text(stage, prediction.right),
+            ];
+            let place = rows.partition_point(|(other, _)| *other >= percent);
+            rows.insert(place, (percent, row));
+        }
+        Sheet {
+            title: "많이 틀린 예측",
+            file_name: "sai-predictions.csv",
+            head: words(&["실습", "틀린 사람", "질문", "가장 많이 고른 오답", "정답"]),
+            rows: rows.into_iter().map(|(_, row)| row).collect(),
+        }
+    }
+
+    fn records(&self) -> Sheet {
+        let mut rows = Vec::new();
+        for handed in &self.learners {
+            for (key, lesson, index, stage) in self.stages() {
+                let Some(record) = handed.record(&key) else { continue };
+                let completion = match handed.proofs.get(&key) {
+                    Some(Proof::Finished) => "완료",
+                    Some(Proof::Unfinished) => "확인되지 않음: 재생해도 목표를 이루지 못합니다",
+                    Some(Proof::OtherStart) => "확인되지 않음: 실습의 출발점이 다릅니다",
+                    Some(Proof::Unreadable) => "확인되지 않음: 실행 기록을 읽을 수 없습니다",
+                    None if record.finished_run.is_some() => "확인하는 중",
+                    None => "하는 중",
+                };
+                let prediction = answer(handed, &key, stage).map(|choice| {
+                    format!(
+                        "{} {}",
+                        choice_mark(choice),
+                        if choice == stage.prediction.right { "맞음" } else { "틀림" }
+                    )
+                });
+                rows.push(vec![
+                    handed.name.clone(),
+                    stage_name(&lesson.entry, index, &stage.title),
+                    completion.to_owned(),
+                    prediction.unwrap_or_default(),
+                    record.hints_used.min(stage.hints.len()).to_string(),
+                    if record.solution_viewed { "봄" } else { "" }.to_owned(),
+                ]);
+            }
+        }
+        let head = words(&["이름", "실습", "완료", "예측", "본 힌트", "풀이"]);
+        Sheet { title: "실습별 기록", file_name: "sai-records.csv", head, rows }
+    }
+}
+
+fn words(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| (*word).to_owned()).collect()
+}
+
+/// Never `2/3`, which a spreadsheet would turn into a date.
+fn standing(handed: &Handed, lesson: &Lesson) -> String {
+    let keys: Vec<_> = lesson.stages.iter().map(|stage| stage_key(&lesson.entry.id, &stage.id)).collect();
+    match keys.iter().filter(|key| handed.has_finished(key)).count() {
+        _ if keys.iter().all(|key| handed.record(key).is_none()) => String::new(),
+        finished if finished == keys.len() => "완료".to_owned(),
+        finished => format!("{}개 중 {finished}개", keys.len()),
+    }
+}
+
+/// The learner's choice, if the stage has such a one.
+fn answer(handed: &Handed, key: &str, stage: &Stage) -> Option<usize> {
+    handed.record(key)?.prediction.filter(|choice| *choice < stage.prediction.choices.len())
+}
+
+fn choice_text(stage: &Stage, index: usize) -> String {
+    let say = stage.prediction.choices.get(index).map_or("", |choice| &choice.say);
+    format!("{} {}", choice_mark(index), plain(say))
+}
+
+/// Markdown as a reader sees it. In the rendered text every `<` opens a tag, since all others are escaped.
+fn plain(markdown: &str) -> String {
+    let html = Prose::plain(markdown).html;
+    let text: String = html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect();
+    text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&").replace('\n', " ")
+}
