@@ -87,7 +87,7 @@ test("an Application is Synced and Degraded at once, until a revert is pushed", 
   await settle(page);
   await expect(part(gap(page), "Git")).toContainText("web:v2");
   await expect(part(gap(page), "동기화")).toContainText("Synced");
-  await expect(part(gap(page), "상태")).toContainText("Degraded");
+  await expect(part(gap(page), "헬스")).toContainText("Degraded");
   await expect(part(shop, "동기화(sync)")).toContainText("잘 돌고 있다는 뜻은 아닙니다");
 
   await press(panel(page, "rollout"), "undo");
@@ -100,7 +100,7 @@ test("an Application is Synced and Degraded at once, until a revert is pushed", 
   for (const button of ["되돌리는 커밋", "푸시", "Git 다시 읽기"]) await press(shop, button);
   await settle(page);
   await expect(part(gap(page), "Git")).toContainText("web:v1");
-  await expect(part(shop, "상태(health)")).toContainText("Healthy");
+  await expect(part(shop, "헬스(health)")).toContainText("Healthy");
 });
 
 test("a canary shows its step, three numbers, failures and each pod", async ({ page }) => {
