@@ -184,7 +184,7 @@ test("two branches are compared on one clock", async ({ page }) => {
   const compare = panel(page, "compare");
   await expect(compare.getByRole("row", { name: "롤백에 걸린 시간 롤백 없음 0초" })).toBeVisible();
   await expect(compare.getByRole("row", { name: /^실패한 요청 \d+건 .* 0건 \(0%\) 더 적음$/ })).toBeVisible();
-  await expect(compare.getByRole("row", { name: /^최대 파드 수/ })).toBeVisible();
+  await expect(compare.getByRole("row", { name: /^최대 파드 수 4개 4개$/ })).toBeVisible();
   await expect(compare).toContainText("마지막 40초 동안은 아무도 손대지 않았다고 보고");
 
   const [left, right] = [part(compare, "A 갈래의 그때 모습"), part(compare, "B 갈래의 그때 모습")];

@@ -44,7 +44,7 @@ test("thirty files become a table, in which only a run that replays is finished"
   const files = [...texts.map((text, index) => file(`${index}.txt`, text)), file(`${MARKUP}.txt`, "메모")];
   await page.getByLabel("학습자가 내보낸 파일").setInputFiles(files);
   const results = page.getByRole("region", { name: "수업 결과" });
-  await expect(results.getByRole("status")).toHaveText("30명의 실행을 모두 재생해서 확인했습니다.");
+  await expect(results.getByRole("status")).toHaveText("30명의 실행을 모두 재생해 보았습니다.");
   await expect(results).toContainText(`${MARKUP}.txt: `);
 
   const overview = page.getByRole("table", { name: "학습자별 진도" });
@@ -95,7 +95,7 @@ test("the progress card shows the name and the lessons in large type", async ({ 
   await page.getByRole("link", { name: "진도 카드" }).click();
   await page.getByRole("textbox", { name: "이름" }).fill("김민수");
   await expect(page.getByRole("img", { name: "12. 자동 롤백이 남기는 것: 하는 중" })).toContainText(/^121\/\d$/);
-  const count = page.getByText("레슨 0 / 13");
+  const count = page.getByText("완료 0 / 13");
   expect((await count.boundingBox())?.height).toBeGreaterThan(120);
   await expect(page.getByRole("img", { name: /^25\./ })).toBeInViewport({ ratio: 1 });
   await page.getByRole("button", { name: "내보내기" }).click();

@@ -10,6 +10,8 @@ use super::parts::{
 
 /// Beyond this a counter is only a number.
 const MOST_PIPS: i64 = 10;
+/// The fraction of the plot that a point's number needs.
+const LABEL_WIDTH: f64 = 0.12;
 
 pub(super) fn card(picture: AnalysisPicture) -> AnyView {
     let mut body: Vec<_> = picture.metrics.shown.into_iter().map(metric).collect();
@@ -76,13 +78,20 @@ fn chart(chart: Chart) -> AnyView {
         1,
         if corners.is_empty() { String::new() } else { format!("M{}", corners.join("L")) },
     )];
-    plot.extend(chart.points.iter().map(|point| {
+    plot.extend(chart.points.iter().enumerate().map(|(index, point)| {
+        // Where points crowd, the later one keeps its number. The table has them all.
+        let has_room = chart.points.get(index + 1).is_none_or(|next| next.x - point.x > LABEL_WIDTH);
         let class = format!(
             "chart-point {}{}",
             tone_class(point.tone),
             if point.y.is_none() { " chart-no-number" } else { "" }
         );
-        placed(&class, point.x, point.y.unwrap_or(0.0), vec![mark(point.tone), text("chart-value", &point.label)])
+        placed(
+            &class,
+            point.x,
+            point.y.unwrap_or(0.0),
+            vec![mark(point.tone), text("chart-value", if has_room { &point.label } else { "" })],
+        )
     }));
     let end = if chart.end > chart.start { chart.end.clock() } else { String::new() };
     let axis = block("pic-axis chart-axis", vec![text("", &chart.start.clock()), text("", &end)]);

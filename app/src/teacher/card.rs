@@ -22,7 +22,7 @@ pub(crate) fn card() -> AnyView {
             <h1 class="visually-hidden">"진도 카드"</h1>
             <input
                 aria-label="이름"
-                placeholder="이름"
+                placeholder="이름을 적으세요"
                 maxlength=sai_core::limits::LEARNER_NAME_CHARS.to_string()
                 prop:value=kept.name.get_untracked()
                 on:input=move |event| kept.name.set(event_target_value(&event))
@@ -50,6 +50,6 @@ fn standing(pack: &Pack, progress: &Progress) -> AnyView {
         let face = vec![text("", &entry.number.to_string()), text("progress-note", &note)];
         tiles.push(image(class, &format!("{}: {said}", library::numbered(entry)), face));
     }
-    let count = line("progress-count", &format!("레슨 {finished} / {}", tiles.len()));
+    let count = line("progress-count", &format!("완료 {finished} / {}", tiles.len()));
     group("", &pack.title, vec![count, block("progress-tiles", tiles)])
 }

@@ -46,7 +46,7 @@ pub(super) fn class() -> AnyView {
     let status = move || match standing.get() {
         _ if reading.get() > 0 => "파일을 읽고 있습니다.".to_owned(),
         (0, ..) => String::new(),
-        (learners, 0, _) => format!("{learners}명의 실행을 모두 재생해서 확인했습니다."),
+        (learners, 0, _) => format!("{learners}명의 실행을 모두 재생해 보았습니다."),
         (_, left, _) => format!("실행을 재생해서 확인하고 있습니다. {left}개 남았습니다."),
     };
     let results = move || {
@@ -63,7 +63,8 @@ pub(super) fn class() -> AnyView {
     let body = view! {
         <label class="teacher-drop">
             <span>"학습자가 내보낸 파일을 한꺼번에 끌어다 놓거나 고르세요."</span>
-            <input type="file" multiple on:change=chosen />
+            <span class="button">"파일 고르기"</span>
+            <input type="file" class="visually-hidden" multiple on:change=chosen />
         </label>
         <p role="status">{status}</p>
         {results}

@@ -156,11 +156,17 @@ fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
 /// The fields that a sync would change.
 fn differences(cluster: &Cluster, application: &Value, compared: Option<&Rc<Commit>>) -> Listing<Difference> {
     let resources = compared.and_then(|commit| resources(application, commit, &cluster.store).ok()).unwrap_or_default();
-    let changes =
-        resources.iter().flat_map(|resource| resource.differences.iter().map(|change| (&resource.object, change)));
+    let mut changes: Vec<_> = resources
+        .iter()
+        .flat_map(|resource| resource.differences.iter().map(|change| (&resource.object, change)))
+        .collect();
+    // `undo` brings the API server's defaults along. They would bury the value that Git really disagrees with.
+    changes.sort_by_key(|(_, change)| change.to.is_null());
+    let in_git = changes.iter().filter(|(_, change)| !change.to.is_null()).count();
+    let most = if in_git > 0 { in_git.min(PICTURE_TABLE_ROWS) } else { PICTURE_TABLE_ROWS };
     let shown =
         |value: &Value| if value.is_null() { "없음".to_owned() } else { plain(value).chars().take(120).collect() };
-    Listing::of(changes.collect(), PICTURE_TABLE_ROWS, |(object, change)| Difference {
+    Listing::of(changes, most, |(object, change)| Difference {
         field: format!("{object} {}", change.path),
         in_git: shown(&change.to),
         live: shown(&change.from),

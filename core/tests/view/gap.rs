@@ -54,7 +54,7 @@ fn undo_moves_the_gap_to_between_git_and_the_cluster() {
 
     let differences = applications(timeline.cluster()).shown.remove(0).differences.shown;
     let shown: Vec<_> = differences.iter().map(|field| (field.in_git.as_str(), field.live.as_str())).collect();
-    assert_eq!(shown[0], ("web:v2", "web:v1"));
+    assert_eq!(shown, [("web:v2", "web:v1")]);
 }
 
 #[test]

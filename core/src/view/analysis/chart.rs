@@ -72,7 +72,8 @@ pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) 
     let to_come =
         count_at(spec, "count").unwrap_or(0).saturating_sub(count_at(result, "count").unwrap_or(0)).clamp(0, 10);
     let interval = time::parse_duration(spec.text("interval")).unwrap_or(0);
-    let end = Time(last.0.saturating_add(to_come.saturating_mul(interval)));
+    // Errors are retried at another pace, and would be squeezed together.
+    let end = if result.has("error") { last } else { last + to_come.saturating_mul(interval) };
 
     let points = measurements.iter().zip(&numbers).map(|(measurement, number)| Point {
         x: along(measurement.time.0 as f64, start.0 as f64, end.0 as f64),
