@@ -220,12 +220,15 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.setViewportSize({ width: 390, height: 844 });
     const drifting = { ...gitOps, steps: [...gitOps.steps, SHIP, "30s"] };
     for (const runs of [[drifting], [frozen], [retried], futures]) {
+      await page.goto("about:blank");
       await open(page, ...runs);
       if (runs.length > 1) await showTab(page, "비교");
       const shown = page.locator("#panel-pictures:visible, #panel-compare:visible");
       await expect(shown.locator(".pic-stack").first()).toBeVisible();
       expect(await shown.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
-      const { violations } = await new AxeBuilder({ page }).include(".stage").analyze();
+      const { violations } = await new AxeBuilder({ page })
+        .include(".gap-pane, #panel-pictures, #panel-compare")
+        .analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`)).toEqual([]);
     }

@@ -29,7 +29,7 @@ function variant(exported: string, name: string, changes: object): string {
 test("thirty files become a table, in which only a run that replays is finished", async ({ page }) => {
   await finishAStage(page);
   const exported = await exportedText(page, "김민수");
-  await press(dialog(page, "내보내기"), "닫기");
+
   const others = Array.from({ length: 26 }, (_, index) => variant(exported, `학습자 ${index}`, { prediction: 1 }));
   const texts = [
     exported,
