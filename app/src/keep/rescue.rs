@@ -65,8 +65,10 @@ pub fn salvage() -> Vec<String> {
         }
         vault.export()
     });
-    let mut texts: BTreeMap<_, _> = files.iter().map(|(name, text)| (name.clone(), text.to_string())).collect();
-    texts.extend(drafts.unwrap_or_default());
+    let mut texts = drafts.unwrap_or_default();
+    for (name, text) in files.iter() {
+        texts.entry(name.clone()).or_insert_with(|| text.to_string());
+    }
     let texts = texts.into_iter().flat_map(|(name, text)| [name, text]);
     [message, export.file_name(), export.to_export()].into_iter().chain(texts).collect()
 }

@@ -68,7 +68,9 @@ impl Learner {
 
 impl Saved {
     pub(crate) fn of_work(key: &str, work: &SavedWork) -> Self {
-        Self { work: [(key.to_owned(), work.clone())].into(), ..Self::default() }
+        let mut saved = Self::default();
+        saved.work.insert(key.to_owned(), work.clone());
+        saved
     }
 
     /// The exported file, which is also the text to paste. It is ASCII, so no encoding can harm it.
@@ -106,14 +108,14 @@ impl Saved {
 
     pub(crate) fn to_json(&self) -> String {
         let Learner { name, progress, packs } = &self.learner;
-        let work = self.work.iter().map(|(key, work)| (key.clone(), work.to_json())).collect();
+        let work = object(self.work.iter().map(|(key, work)| (key, work.to_json())));
         let fields = object([
             ("sai", FORMAT.into()),
             ("savedAt", self.saved_at_ms.into()),
             ("name", name.as_str().into()),
             ("progress", progress.to_json()),
             ("packs", packs.clone().into()),
-            ("work", Value::Object(work)),
+            ("work", work),
         ]);
         fields.to_string()
     }
@@ -129,11 +131,13 @@ impl Saved {
             value["name"].as_str()?.trim().chars().filter(|c| !c.is_control()).take(LEARNER_NAME_CHARS).collect();
         let packs = value["packs"].as_array()?.iter().map(|pack| Some(pack.as_str()?.to_owned()));
         let progress = Progress::from_json(&value["progress"])?;
-        let work =
-            value["work"].as_object()?.iter().map(|(key, work)| Some((key.clone(), SavedWork::from_json(work)?)));
+        let mut work = BTreeMap::new();
+        for (key, one) in value["work"].as_object()? {
+            work.insert(key.clone(), SavedWork::from_json(one)?);
+        }
         Some(Self {
             learner: Learner { name, progress, packs: packs.collect::<Option<_>>()? },
-            work: work.collect::<Option<_>>()?,
+            work,
             saved_at_ms: value["savedAt"].as_u64(),
         })
     }
@@ -141,20 +145,24 @@ impl Saved {
 
 impl SavedWork {
     fn to_json(&self) -> Value {
-        let drafts = self.drafts.iter().map(|(name, text)| (name.clone(), text.as_str().into())).collect();
-        object([("run", self.run.clone()), ("drafts", Value::Object(drafts))])
+        let drafts = object(self.drafts.iter().map(|(name, text)| (name, text.as_str().into())));
+        object([("run", self.run.clone()), ("drafts", drafts)])
     }
 
     fn from_json(value: &Value) -> Option<Self> {
-        let drafts = value["drafts"].as_object()?.iter();
-        let drafts = drafts.map(|(name, text)| Some((name.clone(), text.as_str()?.to_owned())));
-        Some(Self { run: value.get("run")?.clone(), drafts: drafts.collect::<Option<_>>()? })
+        let mut drafts = BTreeMap::new();
+        for (name, text) in value["drafts"].as_object()? {
+            drafts.insert(name.clone(), text.as_str()?.to_owned());
+        }
+        Some(Self { run: value.get("run")?.clone(), drafts })
     }
 }
 
-fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    let present = fields.into_iter().filter(|(_, value)| !value.is_null());
-    Value::Object(present.map(|(key, value)| (key.to_owned(), value)).collect::<Map<_, _>>())
+/// Leaves out the fields that are null.
+fn object(fields: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Value {
+    let mut map = Map::new();
+    map.extend(fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
+    Value::Object(map)
 }
 
 fn check_format(format: Option<u64>) -> Result<(), Unreadable> {

@@ -5,7 +5,7 @@ use super::Unreadable;
 const PREFIX: &str = "sai:shelf:";
 
 /// Why something is on the shelf.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Unreadable,
     Newer,
@@ -43,7 +43,7 @@ impl Cause {
 }
 
 /// One thing on the shelf. All of this is in its storage key, so that the value can stay as it was.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shelved {
     /// Milliseconds since 1970.
     pub at_ms: u64,
@@ -58,8 +58,9 @@ impl Shelved {
         self.slot.strip_prefix(super::vault::WORK)
     }
 
+    /// Keys sort by time.
     pub(super) fn key(&self) -> String {
-        format!("{PREFIX}{}:{}:{}", self.at_ms, self.cause.names().0, self.slot)
+        format!("{PREFIX}{:013}:{}:{}", self.at_ms, self.cause.names().0, self.slot)
     }
 
     pub(super) fn from_key(key: &str) -> Option<Self> {

@@ -136,9 +136,9 @@ impl Vault {
 
     /// Newest first.
     pub fn shelf(&self) -> Vec<Shelved> {
-        let mut entries: Vec<Shelved> = self.keys().iter().filter_map(|key| Shelved::from_key(key)).collect();
-        entries.sort_unstable_by(|a, b| b.cmp(a));
-        entries
+        let mut keys = self.keys();
+        keys.sort();
+        keys.iter().rev().filter_map(|key| Shelved::from_key(key)).collect()
     }
 
     pub fn shelved_text(&self, entry: &Shelved) -> String {
