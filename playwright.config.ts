@@ -13,6 +13,8 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only the second time is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   // Generous, because a busy machine must not fail a test. Speed is measured by the benchmarks.
   timeout: 120_000,

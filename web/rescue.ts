@@ -24,7 +24,9 @@ export function showRescue(wreck: Wreck, error: unknown): void {
   if (document.getElementById("rescue")) return;
   const [message, fileName, exported, ...files] = attempt(wreck.salvage) ?? [];
   const startOver = () => {
-    attempt(wreck.abandon);
+    // A link's run is in the address, so it is the address that must go.
+    if (location.hash.startsWith("#/s/")) history.replaceState(null, "", "#/");
+    else attempt(wreck.abandon);
     location.reload();
   };
   const page = element(

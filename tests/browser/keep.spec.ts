@@ -16,6 +16,16 @@ async function arriveWith(page: Page, items: Record<string, string>): Promise<vo
   await page.goto(SANDBOX);
 }
 
+/** Leptos unwraps the DOM's answer, so this makes a real panic of drawing a dialog. */
+async function panic(page: Page): Promise<void> {
+  await page.evaluate(() => {
+    const create = document.createElement.bind(document);
+    document.createElement = (tag: string) => create(tag === "input" ? "not a tag" : tag);
+  });
+  await press(page.getByRole("banner"), "열기");
+  await expect(page.getByRole("heading", { name: "사이가 멈췄습니다" })).toBeVisible();
+}
+
 test("a reload brings back the run, the cursor and the last keystroke", async ({ page }) => {
   await page.goto(SANDBOX);
   await run(page, "kubectl argo rollouts set image web app=web:v2");
@@ -163,18 +173,17 @@ test("after a panic the page offers the work and a restart", async ({ page, faul
   await page.goto(SANDBOX);
   await expectEditor(page, "apiVersion");
   await setEditorText(page, "# 멈추기 직전의 글");
-  // Leptos unwraps the DOM's answer, so this is a real panic the next time that it draws a dialog.
-  await page.evaluate(() => {
-    const create = document.createElement.bind(document);
-    document.createElement = (tag: string) => create(tag === "input" ? "not a tag" : tag);
-  });
-  await press(page.getByRole("banner"), "열기");
-
-  await expect(page.getByRole("heading", { name: "사이가 멈췄습니다" })).toBeVisible();
+  await panic(page);
   await expect(page.getByLabel("오류 내용")).toHaveValue(/panicked/);
   await expect(page.getByLabel("web.yaml", { exact: true })).toHaveValue("# 멈추기 직전의 글");
   await expect(page.getByLabel("모든 작업")).toHaveValue(/^SAI-WORK:/);
   await press(page, "다시 시작");
+  await expectEditor(page, "# 멈추기 직전의 글");
+
+  await panic(page);
+  await press(page, "보관함으로 옮기고 다시 시작");
+  await expectEditor(page, "apiVersion");
+  await press((await openShelf(page)).getByRole("listitem").filter({ hasText: "멈췄을 때" }), "되살리기");
   await expectEditor(page, "# 멈추기 직전의 글");
   expect(faults.splice(0).join()).toContain("panicked");
 });

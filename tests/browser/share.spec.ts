@@ -62,10 +62,19 @@ test("the 열기 box takes another laptop's link, and refuses what it does not k
   await expect((await paste(page, "99-9")).getByRole("alert")).toContainText("알 수 없는 코드입니다");
 });
 
-test("a link to an endless run can be left while it replays", async ({ page }) => {
-  const steps = Array.from({ length: 40_000 }, () => ({ run: "help" }));
-  await page.goto(linkTo({ steps }));
+test("a link to a long run can be left while it replays", async ({ page }) => {
+  // Timers stand still and each look at the time costs 1 ms, so the replay waits part way on any machine.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.addInitScript(() => {
+    let now = 0;
+    Date.now = () => now++;
+  });
+  await page.goto(linkTo({ steps: Array(500).fill({ run: "git status" }) }));
+  await expect(page.getByText("링크에 담긴 실행을 재생하는 중입니다")).toBeVisible();
   await page.getByRole("link", { name: "샌드박스" }).click();
+  await expect(page.getByRole("heading", { name: "샌드박스" })).toBeVisible();
+  await page.clock.resume();
   await expectEditor(page, "apiVersion");
   await expect(await run(page, "kubectl apply -f web.yaml")).toContainText("unchanged");
 });

@@ -64,7 +64,7 @@ test("a lesson works in Firefox", async ({ siteUrl }) => {
   const executablePath = findFirefox();
   test.skip(!executablePath, "Firefox is not installed");
   // This channel drives an ordinary Firefox over WebDriver BiDi. Playwright 1.65 sends commands that ESR 153 lacks.
-  const browser = await firefox.launch({ channel: "moz-firefox", executablePath, args: [] });
+  const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
   try {
     const page = await browser.newPage();
     await page.goto(siteUrl + LESSON);
