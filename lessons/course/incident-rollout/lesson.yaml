@@ -1,0 +1,199 @@
+panels: [gap, rollout, application, analysis]
+files:
+- name: deploy/web.yaml
+  from: web.yaml
+  replace: {"image: web:v1": "image: web:v1\n        envFrom:\n        - configMapRef: {name: settings}"}
+- {name: deploy/settings.yaml, from: settings.yaml}
+- name: deploy/check.yaml
+  from: check.yaml
+  set:
+    query: |
+      (sum(rate(http_requests_total{
+        status=~"5.."}[1m])) or vector(0))
+      /
+      sum(rate(http_requests_total[1m]))
+- {name: app.yaml, set: {selfHeal: false}}
+world:
+  requestsPerSecond: 50
+  images: {"web:v2": {errorRate: 0.2}}
+setup:
+- push: Deploy web v1
+- apply: app.yaml
+- settle
+- {edit: deploy/web.yaml, set: {image: "web:v2"}}
+- {edit: deploy/settings.yaml, set: {checkout: express}}
+- push: Release web v2 with express checkout
+- settle
+- 2m
+
+stages:
+- id: stop-errors
+  title: 오류 멈추기
+  situation: |
+    결제 요청 다섯 건 중 한 건이 실패한다는 호출을 받았습니다. 조금 전 커밋 하나가 이미지를 v2로 올리면서 ConfigMap `settings`도 바꿨습니다.
+    v2는 [[분석]]을 통과해 끝까지 [[승격]]되었고, 화면은 온통 Healthy입니다.
+
+    배포는 Argo CD가 맡습니다. 자동 [[동기화]]는 켜져 있고 [[자가 치유]]는 꺼져 있습니다.
+  predict:
+    ask: 지금 [[undo]] 명령을 내리면 v1은 어떻게 돌아올까요?
+    steps: [kubectl argo rollouts undo web, 20s]
+    when: declared == 'v1' && 'v1' in serving
+    choices:
+    - say: 예전 판이므로 단계 없이 한꺼번에 돌아옵니다
+      if: step >= 4
+      why: 단계를 건너뛰는 것은 [[안정 판]]으로 돌아갈 때입니다. 승격이 끝난 지금은 v2가 안정 판입니다.
+    - say: 카나리 20%부터 단계를 밟습니다
+      right: true
+      if: step <= 1 && stable == 'v2'
+      why: 이제는 v2가 [[안정 판]]이고 v1이 새 판입니다. 분석까지 다시 거치는 동안 나머지 요청은 v2가 받습니다.
+    - say: 승격이 끝난 뒤라서 명령이 거절됩니다
+      if: failed
+      why: 예전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
+  task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 원인은 그다음에 찾습니다.
+  goals:
+  - name: v1이 안정 판이 되어 모든 요청을 받습니다
+    now: stable == 'v1' && serving == ['v1'] && phase == 'Healthy' && podCount.v1 == 5
+    seen: 안정 판은 ${stable}, 요청을 받는 판은 ${serving}, 롤아웃은 ${phase} 상태입니다.
+  - name: 서비스가 끊기지 않습니다
+    never: len(serving) == 0
+    seen: 요청을 받는 파드가 하나도 없던 때가 있었습니다.
+  hints:
+  - "`abort`는 안정 판으로 돌아가는 명령입니다. 지금 안정 판이 무엇인지 보세요."
+  - v1으로 가는 배포도 분석을 거칩니다. 이 분석은 v2의 오류까지 세기 때문에 v1을 중단시킵니다.
+  - "v1은 이미 검증된 판입니다. undo한 뒤 `kubectl argo rollouts promote web --full` 명령으로 단계를 건너뛰세요."
+  solution: [kubectl argo rollouts undo web, 10s, kubectl argo rollouts promote web --full, settle]
+  alternatives:
+    revert first: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, 10s, kubectl argo rollouts promote web --full, settle]
+    after the way back is aborted: [kubectl argo rollouts undo web, settle, kubectl argo rollouts promote web --full, settle]
+  honest: [promote-full, delete-analysis, always-true]
+  shortcuts:
+    abort: [kubectl argo rollouts abort web]
+    undo and wait: [kubectl argo rollouts undo web]
+    delete and create: [kubectl delete rollout web, 10s, {apply: deploy/web.yaml, set: {image: "web:v1"}}]
+  myth:
+    said: undo하면 곧바로 예전 판으로 돌아갑니다.
+    actual: 승격이 끝난 뒤의 undo는 새 배포입니다. 단계를 처음부터 밟고, 분석에 걸려 중단될 수도 있습니다.
+  remember: 검증된 판으로 급히 돌아갈 때가 `promote --full`을 쓸 때입니다. `rollbackWindow`를 미리 적어 두면 최근 판으로 돌아갈 때 단계를 건너뜁니다.
+
+- id: restore
+  title: 남은 것 되돌리기
+  from: stop-errors
+  open: deploy/settings.yaml
+  situation: |
+    undo와 `promote --full`로 오류는 멎었습니다. 문제의 커밋은 `settings`의 `checkout`도 `classic`에서 `express`로 바꿨습니다.
+    v1은 `classic`으로만 검증했습니다. 파드는 뜰 때 이 값을 환경 변수로 읽습니다.
+  predict:
+    ask: 지금 클러스터의 `checkout` 값은 무엇일까요?
+    steps: [kubectl get configmap settings -o yaml]
+    choices:
+    - say: "`express` 그대로입니다"
+      right: true
+      if: ConfigMap.settings.data.checkout == 'express'
+      why: undo는 [[파드 템플릿]]만 되돌립니다. 템플릿에는 ConfigMap의 이름만 있고 내용은 없습니다.
+    - say: undo가 `classic`으로 되돌렸습니다
+      if: ConfigMap.settings.data.checkout == 'classic'
+      why: 리비전에 남는 것은 파드 템플릿뿐입니다. 롤아웃은 ConfigMap의 예전 내용을 모릅니다.
+    - say: Argo CD가 `classic`으로 맞췄습니다
+      if: ConfigMap.settings.data.checkout == 'classic' && sync == 'Synced'
+      why: Argo CD는 저장소만 따릅니다. 저장소에는 아직 `express`가 적혀 있습니다.
+  task: 이미지와 설정을 모두 장애 전으로 돌리세요. 누가 다음 커밋을 푸시해도 그대로여야 합니다.
+  goals:
+  - name: 설정이 장애 전의 값입니다
+    now: ConfigMap.settings.data.checkout == 'classic'
+    seen: "checkout 값: ${ConfigMap?.settings?.data?.checkout}"
+  - name: 저장소와 클러스터가 같고, v1이 계속 요청을 받습니다
+    stays: git == 'v1' && sync == 'Synced' && serving == ['v1'] && phase == 'Healthy'
+    seen: 저장소는 ${git}, Application은 ${sync}, 요청을 받는 판은 ${serving}입니다.
+  hints:
+  - 다음 커밋이 오면 Argo CD는 저장소에 있는 것을 모두 적용합니다. 지금 저장소에는 무엇이 있나요?
+  - "두 변경은 한 커밋에 들어 있습니다. `git revert --no-edit HEAD` 명령으로 [[되돌리는 커밋]]을 만들어 푸시하세요."
+  solution: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
+  alternatives:
+    edit both:
+    - {edit: deploy/web.yaml, set: {image: "web:v1"}}
+    - {edit: deploy/settings.yaml, set: {checkout: classic}}
+    - push: Go back
+    - settle
+  shortcuts:
+    only the image: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: v1]
+    only the cluster: [{apply: deploy/settings.yaml, set: {checkout: classic}}]
+    image in Git, settings by hand: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: v1, settle, {apply: deploy/settings.yaml, set: {checkout: classic}}]
+  remember: |
+    자동 롤백도 undo도 ConfigMap은 되돌리지 않습니다. 함께 나간 것을 함께 되돌리는 것은 되돌리는 커밋입니다.
+    이미 뜬 파드의 환경 변수는 바뀌지 않으므로, 실제 장애에서는 `kubectl argo rollouts restart web` 명령으로 파드도 새로 띄웁니다.
+
+- id: prevent
+  title: 재발 막기
+  from: restore
+  open: deploy/check.yaml
+  situation: |
+    복구는 끝났고 회고가 남았습니다. v2는 요청의 20%가 실패하는데도 [[임계값]]이 5%인 분석을 통과했습니다.
+    분석은 `deploy/check.yaml`에 있습니다.
+  predict:
+    ask: 같은 v2를 다시 내보내면 이 분석은 [[오류율]]을 얼마로 잴까요?
+    steps: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, push: v2 again, settle]
+    choices:
+    - say: 0%입니다
+      if: analysis.values[4] == '[0]'
+      why: 쿼리는 v2의 오류도 셉니다. 다만 v1이 받은 요청까지 합쳐서 나눕니다.
+    - say: 20%쯤입니다
+      if: analysis.values[4] startsWith '[0.2' || analysis.values[4] startsWith '[0.19'
+      why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 판을 가리는 라벨이 없습니다.
+    - say: 4%쯤입니다
+      right: true
+      if: stable == 'v2' && (analysis.values[4] startsWith '[0.04' || analysis.values[4] startsWith '[0.039')
+      why: 요청의 20%를 받는 카나리가 그중 20%를 실패합니다. 전체로는 4%라서 임계값 아래입니다.
+  task: 같은 결함이 있는 판은 중단되고 멀쩡한 판은 끝까지 나가게 하세요. 고친 내용은 저장소에 남아야 합니다.
+  repair: web:v2
+  goals:
+  - name: 고친 내용이 저장소에도 있습니다
+    stays: sync == 'Synced'
+    seen: Application은 ${sync} 상태입니다.
+  hints:
+  - 쿼리가 누구의 요청을 세는지 보세요. 롤아웃이 넘겨주는 `hash` 인자는 어디에 쓰이나요?
+  - '분자와 분모에 모두 `rollouts_pod_template_hash="{{args.hash}}"` 조건을 넣고 커밋해서 푸시하세요.'
+  solution:
+  - edit: deploy/check.yaml
+    set:
+      query: |
+        (sum(rate(http_requests_total{
+          rollouts_pod_template_hash="{{args.hash}}",
+          status=~"5.."}[1m])) or vector(0))
+        /
+        sum(rate(http_requests_total{
+          rollouts_pod_template_hash="{{args.hash}}"}[1m]))
+  - git commit -am "Measure only the canary"
+  - git push
+  - argocd app get shop --refresh
+  - settle
+  alternatives:
+    a threshold scaled to the weight: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}, push: Tighten, settle]
+  shortcuts:
+    past Git: [{apply: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}]
+    only the numerator: [{edit: deploy/check.yaml, replace: {'status=~': 'rollouts_pod_template_hash="{{args.hash}}", status=~'}}, push: Filter]
+  remember: 장애 대응은 트래픽, 저장소, 분석의 순서로 합니다. 고친 분석은 나쁜 판과 멀쩡한 판 양쪽으로 시험합니다.
+
+real:
+  files:
+  - {name: web.yaml, from: deploy/web.yaml}
+  - settings.yaml
+  - {name: check.yaml, from: check-job.yaml, replace: {"exit 1": "exit 0"}}
+  text: |
+    Argo CD와 Prometheus 없이 undo의 동작만 확인합니다. 분석은 늘 통과하는 Job으로 대신합니다.
+
+    ```sh
+    kubectl apply -f settings.yaml -f check.yaml -f web.yaml
+    kubectl argo rollouts status web
+    kubectl patch configmap settings -p '{"data":{"checkout":"express"}}'
+    kubectl argo rollouts set image web app=web:v2
+    kubectl argo rollouts status web
+    ```
+
+    undo하면 첫 단계부터 다시 시작하고, ConfigMap은 그대로 남습니다.
+
+    ```sh
+    kubectl argo rollouts undo web
+    kubectl argo rollouts get rollout web
+    kubectl argo rollouts promote web --full
+    kubectl get configmap settings -o yaml
+    ```

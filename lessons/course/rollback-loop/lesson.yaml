@@ -1,0 +1,200 @@
+panels: [gap, application, rollout]
+files:
+- {name: deploy/web.yaml, from: web.yaml}
+- {name: deploy/check.yaml, from: check.yaml}
+- app.yaml
+- {name: README.md, text: "# shop\n"}
+world:
+  requestsPerSecond: 50
+  images: {"web:v2": {errorRate: 0.3}}
+setup:
+- push: Deploy web v1
+- apply: app.yaml
+- settle
+- {edit: deploy/web.yaml, set: {image: "web:v2"}}
+- push: Release web v2
+
+stages:
+- id: undo
+  title: 손으로 undo
+  setup: [settle]
+  situation: |
+    [[저장소]]에 올린 v2가 [[자동 롤백]]되어 롤아웃이 Degraded 상태입니다. 당직자가 [[undo]] 명령으로 선언을 v1으로 돌리려고 합니다.
+    `app.yaml`의 Application에는 `selfHeal: true`가 적혀 있습니다.
+  predict:
+    ask: undo하고 몇 분이 지나면 어떻게 되어 있을까요?
+    choices:
+    - say: 선언이 v1이고 Healthy입니다
+      if: declared == 'v1' && git == 'v2'
+      why: 잠깐은 그렇습니다. 하지만 선언이 저장소와 달라졌으므로 [[자가 치유]]가 v2를 다시 씁니다.
+    - say: v2가 또 나갔다가 중단되어 있습니다
+      right: true
+      if: declared == 'v2' && len(analyses) == 2 && aborted
+      why: undo로 중단 표시가 지워진 뒤 [[자가 치유]]가 v2를 다시 씁니다. 롤아웃에게는 새 배포입니다.
+    - say: 저장소까지 v1으로 바뀌어 있습니다
+      if: git == 'v1'
+      why: Argo CD는 저장소를 읽기만 합니다. 클러스터의 변경을 저장소에 올리지 않습니다.
+  task: |
+    undo하고 재생하면서 [맨 위 그림](panel:gap)의 선언을 지켜보세요.
+
+    ```sh
+    kubectl argo rollouts undo web
+    ```
+  goals:
+  - name: 선언을 v1으로 돌립니다
+    once: declared == 'v1'
+    seen: 선언은 ${declared}입니다.
+  - name: 더 바뀌는 것이 없을 때까지 지켜봅니다
+    now: aborts >= 1 && aborted && serving == ['v1'] && podCount.v1 == 5
+    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 판은 ${serving}입니다.
+  stops:
+  - when: "'v2' in serving"
+    say: 자가 치유가 undo를 덮어썼습니다. 사용자가 다시 v2의 오류를 만납니다.
+  hints: [명령을 실행한 뒤 재생하세요. 누가 선언을 고쳤는지는 타임라인에 남습니다.]
+  solution: [kubectl argo rollouts undo web, settle]
+  shortcuts:
+    retry: [kubectl argo rollouts retry rollout web]
+  remember: 자가 치유가 켜져 있으면 undo 한 번은 나쁜 판의 배포 한 번입니다.
+
+- id: no-self-heal
+  title: 자가 치유 끄기
+  open: README.md
+  setup:
+  - settle
+  - {apply: app.yaml, set: {selfHeal: false}}
+  - settle
+  - kubectl argo rollouts undo web
+  - settle
+  - {edit: README.md, text: "# shop\n\n배포 문의는 당직 채널로 보내 주세요.\n"}
+  situation: |
+    이번에는 자가 치유를 끄고 undo했습니다. 자동 [[동기화]]는 켜 둔 채입니다.
+    [Application](panel:application)은 OutOfSync이지만 롤아웃은 v1으로 Healthy입니다.
+
+    사정을 모르는 동료가 `README.md`에 한 줄을 보탰습니다. `deploy` 폴더는 건드리지 않았습니다.
+  predict:
+    ask: 이 커밋을 푸시하면 어떻게 될까요?
+    choices:
+    - say: 매니페스트가 그대로이므로 v1이 유지됩니다
+      if: declared == 'v1' && sync == 'OutOfSync'
+      why: 자동 동기화는 커밋이 무엇을 고쳤는지 따지지 않습니다. 새 커밋이 있고 OutOfSync이면 동기화합니다.
+    - say: v1인 채로 Synced가 됩니다
+      if: declared == 'v1' && sync == 'Synced'
+      why: 저장소는 여전히 v2입니다. Synced가 되려면 선언도 v2여야 합니다.
+    - say: 선언이 v2가 되어 다시 나갑니다
+      right: true
+      if: declared == 'v2' && 'v2' in serving
+      why: 새 커밋이 오면 저장소의 매니페스트를 모두 적용합니다. 거기에는 아직 v2가 적혀 있습니다.
+  task: |
+    동료의 변경을 푸시하고 재생하세요.
+
+    ```sh
+    git commit -am "Update README"
+    git push
+    argocd app get shop --refresh
+    ```
+  goals:
+  - name: 새 커밋을 푸시하고 그 결과를 지켜봅니다
+    once: syncs >= 3 && 'v2' in serving
+    seen: Application은 ${sync}, 선언은 ${declared}입니다.
+  hints: [세 명령을 차례로 실행하고 재생하세요.]
+  solution: [git commit -am "Update README", git push, argocd app get shop --refresh, settle]
+  shortcuts:
+    not pushed: [git commit -am README]
+  remember: 자가 치유를 꺼도 undo는 다음 커밋까지만 갑니다.
+
+- id: script
+  title: undo하는 스크립트
+  world: {onCall: true}
+  setup: [until: "'v2' in serving"]
+  situation: |
+    자가 치유가 켜진 처음 설정으로 돌아왔습니다. 이 팀은 당직자의 수고를 덜려고, 롤아웃이 Degraded가 되면 5초 뒤에 undo하는 스크립트를 붙였습니다.
+    지금 막 v2가 요청을 받기 시작했습니다.
+  predict:
+    ask: 아무도 손대지 않으면 v2는 모두 몇 번 중단될까요?
+    steps: [30m]
+    choices:
+    - say: 한 번입니다
+      if: aborts == 1
+      why: 스크립트가 없다면 한 번입니다. 스크립트의 undo가 자가 치유를 부릅니다.
+    - say: 두 번입니다
+      if: aborts == 2
+      why: 두 번째 중단도 Degraded입니다. 스크립트가 또 undo합니다.
+    - say: 끝이 없습니다
+      right: true
+      if: aborts > 6 && !settled
+      why: 중단이 undo를, undo가 자가 치유를, 자가 치유가 새 배포를 부릅니다. 자가 치유의 간격이 5분까지 늘어날 뿐 멈추지는 않습니다.
+  task: 재생하면서 [롤아웃](panel:rollout)의 [[리비전]]이 오르는 것을 지켜보세요.
+  goals:
+  - name: 아무것도 고치지 않고 지켜봅니다
+    once: aborts >= 3 && 'v2' in serving && !aborted
+    seen: 지금까지 ${aborts}번 중단되었습니다.
+  stops:
+  - when: declared == 'v1'
+    say: 스크립트가 undo했습니다. 이제 선언이 저장소와 다릅니다.
+  hints: [한 바퀴에 1분 남짓 걸립니다. 배속을 올려 보세요.]
+  honest: [wait]
+  solution: [until: "aborts >= 3 && 'v2' in serving && !aborted"]
+  myth:
+    said: 저장소가 새 이미지를 가리키기만 하면 배포와 롤백이 끝없이 되풀이됩니다.
+    actual: 그것만으로는 [Degraded에서 멈춥니다](lesson:synced-but-degraded). 고리는 누군가 클러스터의 선언만 되돌리고 자가 치유가 그것을 덮어쓸 때 생깁니다.
+  remember: 두 자동화가 같은 필드에 서로 다른 값을 쓰면 끝이 나지 않습니다.
+
+- id: end
+  title: 고리 끊기
+  from: script
+  mayChange: [onCall]
+  situation: |
+    v2가 네 번째로 나가고 있습니다. 한 바퀴 돌 때마다 사용자가 오류를 만납니다. [환경](panel:world)에서 스크립트를 끄자는 의견이 나왔습니다.
+  predict:
+    ask: 스크립트만 끄면 어디에서 멈출까요?
+    steps: [world: {onCall: false}, 15m]
+    choices:
+    - say: 선언이 v2인 Degraded에서 멈춥니다
+      right: true
+      if: declared == 'v2' && phase == 'Degraded' && aborts == 1
+      why: 되풀이는 멎습니다. 하지만 저장소와 선언에 v2가 남아 다음 배포에 실려 나갑니다.
+    - say: 선언이 v1인 Healthy에서 멈춥니다
+      if: declared == 'v1' && phase == 'Healthy'
+      why: 선언을 v1으로 돌리던 것은 스크립트뿐입니다. 저장소는 줄곧 v2였습니다.
+    - say: 멈추지 않고 계속 되풀이됩니다
+      if: aborts > 1
+      why: undo가 없으면 선언이 저장소와 같으므로 자가 치유가 할 일도 없습니다.
+  task: v2가 다시는 나가지 않게 고리를 끊으세요.
+  goals:
+  - name: 저장소가 v1을 가리킵니다
+    now: git == 'v1'
+    seen: 푸시된 커밋의 판은 ${git}입니다.
+  - name: Synced이고 Healthy이며, 가만히 두어도 그대로입니다
+    stays: declared == 'v1' && serving == ['v1'] && sync == 'Synced' && health == 'Healthy'
+    seen: 선언은 ${declared}, Application은 ${sync}, ${health}입니다.
+  hints:
+  - 자가 치유가 v2를 어디에서 가져오는지 생각해 보세요.
+  - "`git revert --no-edit HEAD` 명령으로 [[되돌리는 커밋]]을 만들어 푸시하고 재생하세요."
+  solution: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
+  alternatives:
+    edit the tag, and wait for the poll: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, git commit -am v1, git push, 10m]
+    script off first: [world: {onCall: false}, settle, git revert --no-edit HEAD, git push, 4m]
+  shortcuts:
+    script off: [world: {onCall: false}]
+    self-heal off: [{apply: app.yaml, set: {selfHeal: false}}]
+    Argo CD off: [stop: argocd]
+  remember: 저장소가 v1이면 스크립트와 자가 치유가 다툴 일이 없습니다. 롤백을 자동화하려면 undo가 아니라 되돌리는 커밋을 만들게 합니다.
+
+real:
+  files: [web.yaml, {name: check.yaml, from: check-job.yaml}, app.yaml]
+  text: |
+    [Synced인데 Degraded](lesson:synced-but-degraded)의 순서대로 v2를 푸시해서 Degraded 상태를 만듭니다.
+    undo할 때마다 리비전이 둘씩 오르고 v2가 다시 나갑니다.
+
+    ```sh
+    kubectl argo rollouts undo web
+    kubectl argo rollouts get rollout web --watch
+    ```
+
+    저장소를 되돌리면 끝납니다.
+
+    ```sh
+    git revert --no-edit HEAD
+    git push
+    argocd app get shop --refresh
+    ```

@@ -1,0 +1,171 @@
+panels: [gap, application, rollout]
+files:
+- {name: deploy/web.yaml, from: web.yaml}
+- {name: deploy/check.yaml, from: check.yaml}
+- app.yaml
+world:
+  requestsPerSecond: 50
+  images: {"web:v2": {errorRate: 0.3}}
+setup: [push: Deploy web v1, apply: app.yaml, settle]
+
+stages:
+- id: push
+  title: 커밋으로 내보내기
+  situation: |
+    이 팀은 [[GitOps]]로 배포합니다. [[저장소]]의 `deploy` 폴더에 푸시하면 Argo CD가 클러스터에 [[동기화]]합니다.
+    [Application](panel:application)은 둘이 같으면 Synced, 다르면 OutOfSync라고 알려 줍니다.
+
+    오늘 내보낼 v2는 요청의 30%가 실패합니다. [[분석]]에 걸려 [[자동 롤백]]될 것입니다.
+  predict:
+    ask: 자동 롤백이 끝나고 v1이 요청을 받을 때, Application의 상태는 무엇일까요?
+    choices:
+    - say: OutOfSync이고 Healthy입니다
+      if: sync == 'OutOfSync' && health == 'Healthy'
+      why: Argo CD는 요청을 받는 파드가 아니라 선언을 저장소와 견줍니다. 선언은 양쪽 모두 v2입니다.
+    - say: OutOfSync이고 Degraded입니다
+      if: sync == 'OutOfSync' && health == 'Degraded'
+      why: 자동 롤백은 `status`만 바꿉니다. `status`는 저장소와 견주는 대상이 아닙니다.
+    - say: Synced이고 Degraded입니다
+      right: true
+      if: sync == 'Synced' && health == 'Degraded'
+      why: 저장소도 선언도 v2이므로 Synced입니다. 그 선언을 이루지 못했으므로 Degraded입니다.
+  task: |
+    `deploy/web.yaml`의 이미지를 `web:v2`로 고쳐 저장하고, 푸시한 뒤 재생하세요.
+    Argo CD는 2~3분마다 저장소를 읽습니다. 마지막 명령은 지금 바로 읽게 합니다.
+
+    ```sh
+    git commit -am "Release web v2"
+    git push
+    argocd app get shop --refresh
+    ```
+  goals:
+  - name: 저장소의 v2가 클러스터에 동기화됩니다
+    now: git == 'v2' && declared == 'v2'
+    seen: 저장소는 ${git}, 선언은 ${declared}입니다.
+  - name: 분석이 실패해서 요청이 v1으로 돌아옵니다
+    now: aborted && analysis?.phase == 'Failed' && serving == ['v1'] && podCount.v1 == 5
+    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 판은 ${serving}입니다.
+  stops:
+  - when: "'v2' in serving"
+    say: 커밋이 클러스터에 닿았습니다. v2 파드가 요청을 받기 시작했습니다.
+  hints:
+  - Argo CD는 푸시된 커밋만 봅니다. 파일을 저장하고, 커밋하고, 푸시해야 합니다.
+  - "`git status`로 어디까지 했는지 확인하세요. 푸시했다면 재생하세요."
+  solution:
+  - {edit: deploy/web.yaml, set: {image: "web:v2"}}
+  - git commit -am "Release web v2"
+  - git push
+  - argocd app get shop --refresh
+  - settle
+  alternatives:
+    wait for the poll: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, git commit -am v2, git push, 6m]
+  shortcuts:
+    past Git: [{apply: deploy/web.yaml, set: {image: "web:v2"}}]
+    not pushed: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, git commit -am v2]
+  remember: Synced는 저장소와 선언이 같다는 뜻입니다. 그 판이 요청을 받고 있다는 뜻은 아닙니다.
+
+- id: sync-again
+  title: 다시 동기화하기
+  from: push
+  situation: |
+    [맨 위 그림](panel:gap)에서 저장소와 선언은 v2인데 요청은 v1이 받습니다.
+    이 Application에는 자동 동기화와 [[자가 치유]]가 모두 켜져 있습니다. Degraded를 본 동료가 동기화를 직접 한 번 더 하겠다고 합니다.
+  predict:
+    ask: 다시 동기화하고 5분을 두면 v2는 몇 번 더 나갈까요?
+    choices:
+    - say: 나가지 않습니다
+      right: true
+      if: len(analyses) == 1 && aborted
+      why: 이미 있는 선언을 그대로 다시 쓸 뿐입니다. 파드 템플릿이 바뀌지 않았으니 롤아웃은 중단된 채로 있습니다.
+    - say: 한 번 더 나갔다가 중단됩니다
+      if: len(analyses) == 2
+      why: 동기화는 `status.abort`를 지우지 않습니다. 파드 템플릿이 바뀌거나 `retry` 명령을 내려야 다시 나갑니다.
+    - say: 나가고 중단되기를 되풀이합니다
+      if: len(analyses) > 2
+      why: 자동 동기화는 OutOfSync일 때만 움직입니다. Degraded는 동기화를 일으키지 않습니다.
+  task: |
+    직접 동기화한 뒤 5분 동안 재생하세요.
+
+    ```sh
+    argocd app sync shop
+    ```
+  goals:
+  - name: 같은 커밋을 한 번 더 동기화합니다
+    now: syncs >= 3 && git == 'v2'
+    seen: 동기화 기록은 ${syncs}건입니다.
+  - name: 5분 동안 지켜봅니다
+    now: seconds >= 300
+    seen: ${seconds}초가 지났습니다.
+  hints:
+  - 동기화 기록은 [Application](panel:application)에 쌓입니다. 배속을 올리면 5분이 금방 지나갑니다.
+  solution: [argocd app sync shop, 5m]
+  myth:
+    said: GitOps에서는 자동 롤백이 일어나면 같은 배포를 끝없이 다시 시도합니다.
+    actual: |
+      Synced이고 Degraded인 채로 멈춰 있습니다. 나쁜 이미지가 다시 나가는 것은 다음 커밋이 파드 템플릿을 바꿀 때,
+      또는 [자가 치유가 undo를 덮어쓸 때](lesson:rollback-loop)입니다.
+  remember: 중단된 배포는 저절로 되풀이되지도, 저절로 풀리지도 않습니다. Synced만 보는 알림은 이 상태를 놓칩니다.
+
+- id: revert
+  title: 저장소 되돌리기
+  from: push
+  situation: |
+    조용하지만 안전하지는 않습니다. 저장소에 v2가 남아 있는 한, 다음에 [[파드 템플릿]]을 고치는 커밋이 v2를 싣고 나갑니다.
+    v2를 올린 커밋은 저장소의 마지막 커밋입니다.
+  predict:
+    ask: "[[되돌리는 커밋]]이 동기화되면 롤아웃은 어떻게 될까요?"
+    choices:
+    - say: v1을 카나리 20%부터 다시 내보냅니다
+      if: len(analyses) > 1
+      why: v1은 지금도 [[안정 판]]입니다. 안정 판으로 돌아갈 때는 단계를 밟지 않습니다.
+    - say: 단계 없이 바로 Healthy가 됩니다
+      right: true
+      if: len(analyses) == 1 && phase == 'Healthy' && peakPods == 5
+      why: 선언이 [[안정 판]]과 같아졌습니다. 파드는 하나도 바뀌지 않고 중단 표시만 지워집니다.
+    - say: "`retry` 명령을 내릴 때까지 Degraded입니다"
+      if: phase == 'Degraded'
+      why: 파드 템플릿이 바뀌면 컨트롤러가 중단 표시를 스스로 지웁니다.
+  task: 저장소, 선언, 요청을 받는 판을 모두 v1으로 맞추세요.
+  goals:
+  - name: 저장소가 v1을 가리킵니다
+    now: git == 'v1'
+    seen: 푸시된 커밋의 판은 ${git}입니다.
+  - name: Synced이고 Healthy이며, 가만히 두어도 그대로입니다
+    stays: declared == 'v1' && serving == ['v1'] && sync == 'Synced' && health == 'Healthy'
+    seen: 선언은 ${declared}, Application은 ${sync}, ${health}입니다.
+  hints:
+  - 클러스터만 고치면 자가 치유가 v2로 덮어씁니다. 고칠 곳은 저장소입니다.
+  - "`git revert --no-edit HEAD` 명령이 마지막 커밋을 취소하는 커밋을 만듭니다. 푸시하고 재생하세요."
+  solution: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
+  alternatives:
+    edit the tag: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: Go back to v1, settle]
+  shortcuts:
+    undo: [kubectl argo rollouts undo web]
+    apply past Git: [{apply: deploy/web.yaml, set: {image: "web:v1"}}]
+    not pushed: [git revert --no-edit HEAD]
+    retry: [kubectl argo rollouts retry rollout web]
+  remember: GitOps에서 롤백은 되돌리는 커밋을 푸시해야 끝납니다. 자동 롤백은 그때까지 시간을 벌어 줍니다.
+
+real:
+  files: [web.yaml, {name: check.yaml, from: check-job.yaml}, app.yaml]
+  text: |
+    내 저장소의 `deploy` 폴더에 `web.yaml`과 `check.yaml`을 넣어 푸시하고, `app.yaml`의 `repoURL`을 그 주소로 고칩니다.
+    분석은 20초 뒤에 실패하는 Job으로 대신합니다.
+
+    ```sh
+    kubectl apply -f app.yaml
+    argocd app wait shop --sync --health
+    ```
+
+    이미지를 `web:v2`로 고친 뒤 푸시합니다. 1분쯤 뒤에 상태를 보고 되돌립니다.
+
+    ```sh
+    git commit -am "Release web v2"
+    git push
+    argocd app get shop --refresh
+    sleep 60
+    argocd app get shop
+    git revert --no-edit HEAD
+    git push
+    argocd app get shop --refresh
+    ```
