@@ -1,6 +1,7 @@
 // The lesson pane, the map, the glossary and teachers' packs.
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import { seriousFindings } from "./axe";
 import { currentGoal, followSolution, goals, pane, predict, predictionResult, settleFully, stageEnd } from "./course";
 import { expect, test } from "./sai";
 import { apply, clock, editorText, press, replaceInEditor, run, settle, showTab, toast } from "./workbench";
@@ -173,3 +174,23 @@ test("a pack that fails a check is refused with the place and the remedy", async
   await openPack(page, "kind: Rollout\n");
   await expect(page.getByText("레슨 묶음 파일이 아닙니다")).toBeVisible();
 });
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds nothing serious in the course, ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.goto(ROLLBACK);
+    await pane(page).getByRole("link", { name: "카나리", exact: true }).click();
+    expect(await seriousFindings(page), "the question and a term").toEqual([]);
+    await page.keyboard.press("Escape");
+    await predict(page);
+    await press(pane(page), "힌트 1/2");
+    await followSolution(page);
+    await expect(stageEnd(page)).toBeVisible();
+    expect(await seriousFindings(page), "a finished stage").toEqual([]);
+    for (const name of ["레슨 지도", "용어"]) {
+      await page.getByRole("link", { name, exact: true }).click();
+      await expect(page.getByRole("heading", { level: 1, name })).toBeVisible();
+      expect(await seriousFindings(page), name).toEqual([]);
+    }
+  });
+}

@@ -1,6 +1,5 @@
 // Small screens, both themes, keyboards and screen readers.
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { seriousFindings } from "./axe";
 import { expect, test } from "./sai";
 import * as w from "./workbench";
 
@@ -9,12 +8,6 @@ const SIZES = [
   { name: "a laptop at 150% zoom", width: 911, height: 512 },
   { name: "a phone", width: 390, height: 740 },
 ];
-
-async function seriousFindings(page: Page): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  return serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
-}
 
 for (const { name, ...viewport } of SIZES) {
   test(`on ${name} the goal, the gap, the controls and the last reason need no scrolling`, async ({ page }) => {
