@@ -1,7 +1,7 @@
 - {term: 선언, english: declaration, means: "원하는 상태를 적은 것입니다. 오브젝트의 `spec`에 들어 있고, 적는 것만으로는 아무것도 실행되지 않습니다."}
 - {term: 오브젝트, english: object, means: "API 서버에 저장된 기록 하나입니다. `spec`에는 선언이, `status`에는 컨트롤러가 확인한 현재 상태가 들어갑니다."}
 - {term: 매니페스트, english: manifest, avoid: [메니페스트], means: "오브젝트를 적은 YAML 파일입니다. 파일을 고쳐도 적용하기 전에는 클러스터가 알지 못합니다."}
-- {term: API 서버, english: API server, means: "오브젝트를 받아 저장하는 곳입니다. 필드의 이름과 타입은 검사하지만, 그 내용대로 동작할 수 있는지는 따지지 않습니다."}
+- {term: API 서버, english: API server, means: "오브젝트를 받아 저장하는 곳입니다. 롤아웃과 워크플로는 CRD에 비춰 검사할 뿐, 그 내용대로 동작할 수 있는지는 따지지 않습니다."}
 - {term: CRD, english: CustomResourceDefinition, means: "API 서버에 Rollout 같은 새 종류를 등록하는 오브젝트입니다. 저장할 자리만 만들 뿐, 동작은 컨트롤러가 맡습니다."}
 - {term: 컨트롤러, english: controller, avoid: [콘트롤러], means: "오브젝트를 지켜보다가 현재 상태를 선언에 맞추는 프로그램입니다."}
 - {term: 조정, english: reconcile, avoid: [리컨사일, 레컨사일], means: "컨트롤러가 오브젝트 하나를 읽고 지금 할 일을 한 번 처리하는 것입니다. 배포 하나는 수많은 조정으로 이루어집니다."}
@@ -22,6 +22,8 @@
 - {term: 단계, english: step, avoid: [스텝], means: "카나리나 워크플로의 `steps`에 적은 항목 하나입니다."}
 - {term: 가중치, english: weight, avoid: [웨이트], means: "`setWeight`에 적는 카나리의 몫입니다. 라우터가 있으면 요청의 비율이고, 없으면 파드 수로 어림합니다."}
 - {term: 라우터, english: traffic router, means: "요청을 비율대로 나눠 주는 프록시입니다. NGINX, Istio, Gateway API 구현체를 `trafficRouting`으로 연결합니다."}
+- {term: 일시 정지, english: pause, avoid: [일시정지], means: "배포가 다음으로 넘어가지 않고 기다리는 것입니다. 이때 롤아웃은 Paused 상태입니다."}
+- {term: 미리 보기, english: preview, avoid: [프리뷰], means: "블루그린에서 승격 전의 새 판을 확인하는 입구입니다. `previewService`에 적은 서비스가 맡고, 사용자 요청은 오지 않습니다."}
 - {term: 승격, english: promote, avoid: [프로모트, 프로모션], means: "멈춰 있는 배포를 다음으로 넘기는 일입니다. 끝까지 승격된 새 판은 안정 판이 됩니다."}
 - {term: 중단, english: abort, avoid: [어보트], means: "배포를 그만두고 요청을 안정 판으로 돌리는 일입니다. 롤아웃의 `status`만 바뀌고 `spec`은 그대로입니다."}
 - {term: 자동 롤백, english: automatic rollback, avoid: [자동롤백], means: "분석이 실패해서 컨트롤러가 스스로 배포를 중단하는 일입니다. 선언은 되돌리지 않습니다."}
@@ -31,6 +33,7 @@
 - {term: 분석, english: analysis, means: "새 판을 측정해서 배포를 이어 갈지 판정하는 일입니다. 방법은 AnalysisTemplate에 적고, 실행한 기록은 AnalysisRun에 남습니다."}
 - {term: 지표, english: metric, also: [메트릭], means: "오류율처럼 시간에 따라 재는 값입니다. 분석의 `metrics`에 적는 항목도 이렇게 부릅니다."}
 - {term: 측정, english: measurement, means: "분석이 지표를 한 번 재고 조건에 비춰 보는 것입니다. 결과는 Successful, Failed, Inconclusive, Error 중 하나입니다."}
+- {term: 시계열, english: time series, means: "라벨의 조합 하나에 대해 Prometheus가 쌓아 둔 값들입니다. 한 번도 일어나지 않은 일에는 시계열이 없습니다."}
 - {term: 지표 제공자, english: metric provider, avoid: [프로바이더], means: "측정값을 구해 오는 방법입니다. Prometheus에 묻거나, URL을 부르거나, Job을 돌립니다."}
 - {term: 오류율, english: error rate, avoid: [에러율, 오류률], means: "전체 요청 가운데 실패한 요청의 비율입니다."}
 - {term: 임계값, english: threshold, avoid: [임계치, 임곗값], means: "측정의 성공과 실패를 가르는 값입니다."}
@@ -38,6 +41,7 @@
 - {term: NaN, english: not a number, means: "0을 0으로 나눈 결과입니다. 어떤 수와 크기를 비교해도 거짓이고, 값이 아예 없는 빈 결과와는 다릅니다."}
 - {term: GitOps, english: GitOps, avoid: [깃옵스], means: "선언을 Git 저장소에 두고, 컨트롤러가 클러스터를 저장소에 맞추게 하는 운영 방식입니다."}
 - {term: 저장소, english: repository, also: [리포지터리], avoid: [레포지토리, 리포지토리], means: "매니페스트를 보관하는 Git 저장소입니다. Argo CD는 푸시된 커밋만 봅니다."}
+- {term: Application, english: Application, means: "Argo CD의 오브젝트입니다. 저장소의 어느 폴더를 어느 클러스터에 적용할지 적습니다."}
 - {term: 동기화, english: sync, avoid: [싱크], means: "Argo CD가 저장소의 매니페스트를 클러스터에 적용하는 일입니다. Synced는 둘의 선언이 같다는 뜻일 뿐, 잘 돌고 있다는 뜻은 아닙니다."}
 - {term: 자가 치유, english: self-heal, avoid: [자가치유, 셀프 힐, 셀프힐], means: "클러스터의 선언이 저장소와 달라지면 Argo CD가 저장소의 내용으로 덮어쓰는 기능입니다."}
 - {term: 워크플로, english: Workflow, avoid: [워크플로우], means: "Argo Workflows의 오브젝트입니다. 컨테이너를 정해진 순서로 돌리는 실행 한 번을 나타냅니다."}
@@ -45,5 +49,5 @@
 - {term: 고정된 템플릿, english: status.storedTemplates, means: "워크플로가 시작할 때 자기 `status`에 복사해 둔 템플릿입니다. 그 실행은 끝까지 이 사본을 씁니다."}
 - {term: DAG, english: directed acyclic graph, means: "무엇이 무엇 뒤에 도는지만 적어 순서를 정하는 템플릿입니다. 서로 기다리지 않는 태스크는 동시에 돕니다."}
 - {term: 태스크, english: task, avoid: [타스크], means: "DAG에 적은 항목 하나입니다."}
-- {term: 재시도, english: retry, avoid: [리트라이], means: "실패한 일을 다시 하는 것입니다. `retryStrategy.limit`은 첫 시도를 뺀 재시도만 셉니다."}
+- {term: 재시도, english: retry, avoid: [리트라이], means: "실패한 일을 다시 하는 것입니다. 워크플로에서 `limit: 2`는 처음 한 번에 두 번을 더 해 본다는 뜻입니다."}
 - {term: 백오프, english: back-off, avoid: [백 오프], means: "다시 시도하기 전에 기다리는 시간입니다. 보통 되풀이할수록 길어집니다."}

@@ -15,8 +15,8 @@ chapters:
 - title: 선언과 동작
   lessons:
   - {id: no-controller, class: true, minutes: 8, title: 컨트롤러가 없으면, about: 선언만 저장된 클러스터에서 컨트롤러를 하나씩 켭니다.}
-  - {id: reconcile-loop, minutes: 7, title: 조정을 한 번씩, about: 롤아웃이 파드가 되기까지 누가 무엇을 쓰는지 따라갑니다.}
-  - {id: who-objects, minutes: 8, title: 실수는 누가 잡는가, about: "파서, API 서버, 컨트롤러가 잡는 실수를 하나씩 고칩니다."}
+  - {id: reconcile-loop, minutes: 7, title: 조정을 한 번씩, about: 롤아웃이 파드가 되기까지 누가 무엇을 만드는지 따라갑니다.}
+  - {id: who-objects, minutes: 8, title: 실수는 누가 잡는가, about: 세 가지 실수가 각각 어디에서 걸리는지 보고 고칩니다.}
 - title: 카나리 가중치
   lessons:
   - {id: canary-steps, class: true, minutes: 7, title: 카나리의 단계, about: 가중치를 올리고 멈추고 승격하며 새 판을 내보냅니다.}
@@ -26,14 +26,14 @@ chapters:
   lessons:
   - {id: analysis-decides, minutes: 8, title: 판정은 분석이 한다, about: 분석 없이 배포해 보고 Job으로 판정하는 분석을 붙입니다.}
   - {id: failure-limit, class: true, minutes: 7, title: 몇 번째 실패에 멈추는가, about: "interval, count, failureLimit의 뜻을 측정값으로 확인합니다."}
-  - {id: unfiltered-query, class: true, minutes: 10, title: 무엇을 재는 쿼리인가, about: 나쁜 판을 통과시키는 쿼리를 찾아 고칩니다.}
-  - {id: empty-and-nan, minutes: 10, title: 빈 결과와 NaN, about: 멀쩡한 카나리가 자동 롤백되는 까닭을 찾습니다.}
+  - {id: unfiltered-query, class: true, minutes: 10, title: 무엇을 재는 쿼리인가, about: 쿼리가 잰 오류율을 카나리의 실제 오류율과 비교합니다.}
+  - {id: empty-and-nan, minutes: 10, title: 빈 결과와 NaN, about: 흔히 쓰는 오류율 쿼리를 멀쩡한 판에 돌려 봅니다.}
   - {id: small-sample, class: true, minutes: 10, title: 표본이 적을 때, about: 요청이 몇 건뿐인 서비스에 최소 표본 조건을 겁니다.}
-- title: 되돌아간 것은 트래픽이지 선언이 아니다
+- title: 자동 롤백 이후
   lessons:
-  - {id: rollback-keeps-template, class: true, minutes: 8, title: 자동 롤백이 남기는 것, about: 자동 롤백이 끝난 뒤의 선언과 트래픽을 견줍니다.}
-  - {id: next-change-ships-it, minutes: 6, title: 다음 배포에 실려 나가는 것, about: 자동 롤백 뒤에 상관없는 설정 하나를 고쳐 봅니다.}
-  - {id: synced-but-degraded, class: true, minutes: 9, title: Synced인데 Degraded, about: "저장소, 선언, 트래픽을 되돌리는 커밋으로 맞춥니다."}
+  - {id: rollback-keeps-template, class: true, minutes: 8, title: 자동 롤백이 남기는 것, about: 자동 롤백이 끝난 뒤의 선언과 트래픽을 비교합니다.}
+  - {id: next-change-ships-it, minutes: 6, title: 자동 롤백 뒤의 첫 변경, about: 자동 롤백 뒤에 상관없는 설정 하나를 고쳐 봅니다.}
+  - {id: synced-but-degraded, class: true, minutes: 9, title: GitOps와 자동 롤백, about: "저장소, 선언, 트래픽을 되돌리는 커밋으로 맞춥니다."}
   - {id: rollback-loop, minutes: 9, title: 끝나지 않는 롤백, about: undo와 자가 치유가 맞물린 고리를 끊습니다.}
   - {id: judge-by-stable-rs, class: true, minutes: 10, title: 배포가 끝났다는 조건, about: 배포 완료를 판정하는 조건을 쓰고 네 가지 실행으로 시험합니다.}
 - title: 배포 전략
@@ -43,7 +43,7 @@ chapters:
 - title: 워크플로
   lessons:
   - {id: first-workflow, minutes: 7, title: 첫 워크플로, about: steps와 dag로 컨테이너를 돌리고 결과를 넘깁니다.}
-  - {id: retry-limit, class: true, minutes: 7, title: limit이 세는 것, about: retryStrategy.limit과 실제 시도 횟수를 견줍니다.}
+  - {id: retry-limit, class: true, minutes: 7, title: limit이 세는 것, about: 계속 실패하는 작업에 파드가 몇 개 뜨는지 셉니다.}
   - {id: timeout-budget, minutes: 9, title: 타임아웃 예산, about: 모든 시도와 백오프를 제한 시간 안에 넣습니다.}
   - {id: stored-templates, class: true, minutes: 7, title: 도는 중에 고친 템플릿, about: 워크플로가 도는 동안 WorkflowTemplate을 고쳐 봅니다.}
   - {id: what-is-frozen, minutes: 9, title: 어디까지 고정되는가, about: 템플릿을 부르는 방법과 다시 돌리는 방법을 바꿔 봅니다.}
@@ -51,4 +51,4 @@ chapters:
 - title: 실전
   lessons:
   - {id: incident-rollout, class: true, minutes: 10, title: "장애 대응: 승격된 나쁜 판", about: 안내 없이 서비스를 복구하고 재발을 막습니다.}
-  - {id: incident-workflow, minutes: 10, title: "장애 대응: 끝나지 않는 야간 작업", about: 고쳐도 달라지지 않는 야간 작업을 안내 없이 살립니다.}
+  - {id: incident-workflow, minutes: 10, title: "장애 대응: 끝나지 않는 야간 작업", about: 예정 시간을 넘긴 야간 작업을 안내 없이 살립니다.}

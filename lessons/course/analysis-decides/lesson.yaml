@@ -17,20 +17,20 @@ stages:
         - pause: {duration: 30s}
   setup: [apply: web.yaml, settle]
   situation: |
-    `web`의 [[카나리]]는 20%와 60%에서 30초씩 쉬어 갑니다. 오늘 내보낼 v2는 파드가 멀쩡히 뜨지만 요청의 30%가 실패합니다.
+    `web`의 [[카나리]]는 20%와 60%에서 30초씩 [[일시 정지]]합니다. 오늘 내보낼 v2는 파드가 멀쩡히 뜨지만 요청의 30%가 실패합니다.
   predict:
     ask: 아무도 지켜보지 않으면 이 배포는 어떻게 끝날까요?
     choices:
+    - say: 끝까지 승격되어 Healthy가 됩니다
+      right: true
+      if: stable == 'v2' && phase == 'Healthy'
+      why: 단계는 속도를 늦출 뿐입니다. Healthy도 파드가 선언대로 떠 있다는 뜻에 그칩니다.
     - say: 컨트롤러가 오류를 알아채고 중단합니다
       if: aborted
       why: 롤아웃 컨트롤러는 파드가 Ready인지만 봅니다. 응답이 200인지 500인지는 모릅니다.
     - say: 20%에서 멈춘 채 사람을 기다립니다
       if: phase == 'Paused'
       why: "`duration`이 있는 일시 정지는 시간이 지나면 저절로 풀립니다."
-    - say: 끝까지 승격되어 Healthy가 됩니다
-      right: true
-      if: stable == 'v2' && phase == 'Healthy'
-      why: 단계는 속도를 늦출 뿐입니다. Healthy도 파드가 선언대로 떠 있다는 뜻에 그칩니다.
   task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 끝까지 재생하세요."
   goals:
   - name: v2가 단계를 건너뛰지 않고 60%까지 갑니다
@@ -41,7 +41,7 @@ stages:
     seen: 안정 판은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
   hints: [고친 파일을 적용한 다음 재생해야 시간이 흐릅니다.]
   solution: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
-  remember: 카나리는 판정할 시간을 벌어 줄 뿐입니다. 판정하는 쪽이 없으면 나쁜 판도 천천히 끝까지 나갑니다.
+  remember: 카나리는 판정할 시간을 벌어 줄 뿐입니다. 판정할 분석이 없으면 나쁜 판도 천천히 끝까지 나갑니다.
 
 - id: smoke-test
   title: Job에 판정 맡기기
@@ -58,6 +58,9 @@ stages:
     - say: 같은 네임스페이스의 템플릿이 실행되어 막힙니다
       if: aborted
       why: AnalysisTemplate은 방법을 적어 둔 것일 뿐, 스스로 실행되지 않습니다.
+    - say: Job은 돌지만 결과는 무시됩니다
+      if: len(Job) > 0
+      why: Job은 AnalysisRun이 만듭니다. 지금은 AnalysisRun부터 생기지 않습니다.
     - say: 분석은 돌지 않고 그대로 나갑니다
       right: true
       if: stable == 'v2' && len(analyses) == 0
@@ -99,18 +102,21 @@ stages:
   world: {programs: {smoke-test: {seconds: 10, exitCodes: [0]}}}
   setup: [apply: smoke.yaml, apply: check.yaml, apply: web.yaml, settle]
   situation: |
-    이번 v2의 버그는 `smoke-test`에 걸리지 않습니다. 그래서 분석에 템플릿을 둘 걸었습니다.
+    이번 v2의 버그는 `smoke-test`에 걸리지 않습니다. 그래서 분석에 템플릿 두 개를 걸었습니다.
     `smoke.yaml`은 검사를 한 번 돌리고, `check.yaml`은 Prometheus에 [[오류율]]을 20초마다 묻습니다.
   predict:
     ask: 분석이 끝날 때까지 Job은 몇 개 생길까요?
     choices:
-    - say: 측정할 때마다 하나씩, 여러 개
-      if: len(Job) > 1
-      why: Prometheus에는 컨트롤러가 직접 묻습니다. 파드도 Job도 필요 없습니다.
-    - say: 하나
+    - say: 하나만 생깁니다
       right: true
       if: len(Job) == 1
       why: "[[지표 제공자]]가 `job`인 측정만 Job을 만듭니다. 오류율은 Job 없이 세 번 쟀습니다."
+    - say: 템플릿마다 하나씩 두 개 생깁니다
+      if: len(Job) == 2
+      why: 두 템플릿은 AnalysisRun 하나로 합쳐집니다. Job을 만들지는 지표 제공자에 달려 있습니다.
+    - say: 측정할 때마다 하나씩 생깁니다
+      if: len(Job) > 1
+      why: Prometheus에는 컨트롤러가 직접 묻습니다. 파드도 Job도 필요 없습니다.
   task: |
     v2를 내보내고 끝까지 재생한 뒤 Job을 세어 보세요.
 
@@ -138,6 +144,6 @@ real:
     kubectl apply -f check.yaml -f web.yaml
     kubectl argo rollouts status web
     kubectl argo rollouts set image web app=web:v2
-    kubectl argo rollouts get rollout web --watch
+    kubectl argo rollouts status web
     kubectl get analysisruns,jobs
     ```

@@ -16,16 +16,17 @@ stages:
 - id: preview
   title: 미리 보고 넘기기
   situation: |
-    [[블루그린]]은 [[서비스]] 둘을 씁니다. 사용자는 `web`으로 들어오고, `web-next`는 새 판을 미리 보는 입구입니다.
+    [[블루그린]]은 [[서비스]] 둘을 씁니다. 사용자는 `web`으로 들어오고, `web-next`는 새 판을 확인하는 [[미리 보기]]입니다.
     `autoPromotionEnabled: false`라서 사람이 [[승격]]해야 넘어갑니다. 파드가 뜨는 데는 20초가 걸립니다.
   predict:
     ask: v2 파드 세 개가 모두 준비된 순간, 사용자 요청은 어디로 갈까요?
     when: podCount.v2 == 3 && phase == 'Paused'
     choices:
-    - {say: 모두 v1으로 갑니다, right: true, if: "serving == ['v1']", why: "`web` 서비스의 셀렉터에는 v1의 해시가 들어 있습니다. v2는 `web-next`로만 닿습니다."}
     - {say: 파드 수대로 반씩 나뉩니다, if: len(serving) == 2, why: 컨트롤러가 셀렉터에 해시를 넣어 두어 한 서비스는 한 판만 가리킵니다.}
+    - {say: 모두 v2로 갑니다, if: "serving == ['v2']", why: "`autoPromotionEnabled`를 적지 않았다면 그렇습니다. 지금은 승격을 기다립니다."}
+    - {say: 모두 v1으로 갑니다, right: true, if: "serving == ['v1']", why: "`web` 서비스의 셀렉터에는 v1의 해시가 들어 있습니다. v2에는 `web-next`로만 접속할 수 있습니다."}
   task: |
-    이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 두 서비스의 셀렉터를 확인하고 승격합니다.
+    이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 두 서비스의 셀렉터를 확인하고 승격하세요.
 
     ```sh
     kubectl get services -o yaml
@@ -47,13 +48,14 @@ stages:
   remember: 블루그린의 전환은 셀렉터 한 줄입니다. `autoPromotionEnabled`를 적지 않으면 파드가 준비되자마자 스스로 넘어갑니다.
 
 - id: back-in-time
-  title: 곧바로 돌아가기
+  title: 5초 뒤에 돌아가기
   from: preview
   situation: 승격하고 5초 만에 v2에서 문제를 찾았습니다. v1 파드는 아직 떠 있습니다.
   predict:
     ask: 지금 선언을 v1으로 되돌리면 요청은 언제 v1으로 돌아올까요?
     choices:
-    - {say: 곧바로 돌아옵니다, right: true, if: seconds < 3, why: 내리려고 기다리던 레플리카셋으로는 멈춤도 분석도 없이 셀렉터만 바꿉니다.}
+    - {say: 곧바로 돌아옵니다, right: true, if: seconds < 3, why: 내려가기를 기다리던 레플리카셋으로 돌아갈 때는 일시 정지도 분석도 없이 셀렉터만 바꿉니다.}
+    - {say: 파드가 새로 뜨는 20초 뒤에 돌아옵니다, if: seconds >= 20, why: 파드 템플릿이 같으면 떠 있는 v1 파드를 그대로 씁니다.}
     - {say: 다시 승격해야 돌아옵니다, if: phase == 'Paused', why: "옛 파드가 남아 있는 동안에는 `autoPromotionEnabled: false`도 건너뜁니다."}
   task: 재생하기 전에 이미지를 `web:v1`으로 고쳐 적용하세요.
   goals:
@@ -78,9 +80,9 @@ stages:
     ask: 선언을 v1으로 되돌리고 1분을 기다리면 요청은 어디로 가고 있을까요?
     steps: [{apply: web.yaml, set: {image: "web:v1"}}, 1m]
     choices:
-    - {say: v1으로 갑니다, if: "serving == ['v1']", why: v1 파드가 내려간 뒤에는 돌아가는 것도 보통 배포와 같습니다.}
     - {say: 아직 v2로 갑니다, right: true, if: "serving == ['v2'] && phase == 'Paused'", why: v1 파드를 20초 걸려 다시 띄운 뒤 승격을 기다립니다.}
-  task: 요청을 v1으로 되돌리세요. 얼마나 걸리는지 시계를 봅니다.
+    - {say: v1으로 갑니다, if: "serving == ['v1']", why: v1 파드가 내려간 뒤에는 돌아가는 것도 보통 배포와 같습니다.}
+  task: 요청을 v1으로 되돌리세요. 얼마나 걸리는지 시계를 보세요.
   goals:
   - name: v1이 안정 판이 되어 요청을 모두 받습니다
     now: serving == ['v1'] && stable == 'v1'
@@ -96,13 +98,13 @@ stages:
 - id: retry
   title: 중단하자마자 재시도하기
   setup: [{apply: web.yaml, set: {image: "web:v2"}}, settle, kubectl argo rollouts abort web, 5s]
-  situation: 미리 보기가 미심쩍어 5초 전에 배포를 [[중단]]했습니다. 미리 보기를 한 번만 더 보려고 [[재시도]]하려 합니다.
+  situation: 미리 보기에서 본 v2가 미심쩍어 5초 전에 배포를 [[중단]]했습니다. 그런데 한 번만 더 확인하고 싶어져 [[재시도]]하려고 합니다.
   predict:
     ask: 지금 `retry` 명령을 내리면 어떻게 될까요?
     steps: [kubectl argo rollouts retry rollout web, 5s]
     choices:
-    - {say: 미리 보기에서 다시 멈춥니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 내리려고 기다리는 중입니다.}
-    - {say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 곧바로 돌아가게 해 주던 규칙이 방금 중단한 판에도 똑같이 적용됩니다.}
+    - {say: 미리 보기에서 다시 멈춥니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 아직 떠 있습니다.}
+    - {say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 판도 예외가 아닙니다.}
   task: |
     먼저 곧바로 재시도해 보세요. 그다음 [[되감기]]로 돌아와, 사용자에게 내보내지 않고 미리 보기에서 다시 멈추게 하세요.
 

@@ -38,10 +38,10 @@ stages:
   predict:
     ask: 블루그린에서 두 판의 파드가 함께 떠 있는 시간은 얼마나 될까요?
     choices:
+    - {say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 예전 판이 돌아야 합니다.}
     - {say: 셀렉터를 바꾸는 한순간입니다, if: "runs['blue-green'].coexistSeconds < 10", why: 한순간인 것은 요청의 전환입니다. 옛 파드는 분석이 끝나고도 30초 더 DB에 붙어 있습니다.}
-    - {say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 옛 판이 돌아야 합니다.}
   task: |
-    [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 판 v2를 내보내 롤백에 걸리는 시간을 봅니다.
+    [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 판 v2를 내보내 요청이 v1으로 돌아오기까지 얼마나 걸리는지 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -55,7 +55,9 @@ stages:
   myth:
     said: 블루그린에서는 두 판이 잠깐만 공존합니다.
     actual: 요청을 함께 받는 시간은 없지만 파드는 분석과 대기 시간 내내 함께 떠 있습니다. 어느 전략이든 스키마는 두 판과 호환되어야 합니다.
-  remember: 블루그린은 파드를 두 배로 쓰는 대신 요청을 섞지 않습니다. 카나리는 파드를 덜 쓰는 대신 두 판이 함께 요청을 받습니다.
+  remember: |
+    블루그린은 파드를 두 배로 쓰는 대신 요청을 섞지 않고, 셀렉터를 바꿔서 돌아갑니다.
+    카나리는 두 판이 함께 요청을 받고, 가중치를 0으로 내려서 돌아갑니다. 파드를 덜 쓰는 것은 [[라우터]]가 없을 때뿐입니다.
 
 - id: busy
   title: 요청이 많은 서비스
@@ -68,7 +70,7 @@ stages:
     ask: 이대로 v2를 내보내면 자동 롤백까지 요청이 몇 건쯤 실패할까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
-    - {say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: 미리 보기에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 넘긴 뒤에 돕니다.}
+    - {say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: "[[미리 보기]]에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 요청을 넘긴 뒤에 돕니다."}
     - {say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 판에 보낼 때의 값입니다.}
     - {say: 1000건쯤입니다, right: true, if: failedRequests > 800, why: 판정이 나는 70초 동안 모든 사용자가 v2를 만납니다.}
   task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 판과 멀쩡한 판을 따로 내보내 채점합니다.
@@ -80,7 +82,7 @@ stages:
   solution: [apply: canary.yaml, settle]
   shortcuts:
     a large first step: [{apply: canary.yaml, replace: {"setWeight: 20": "setWeight: 40"}}]
-  remember: 요청이 많으면 일부만으로도 판정할 수 있습니다. 카나리는 피해를 그 일부로 묶습니다.
+  remember: 요청이 많으면 일부만으로도 판정할 수 있습니다. 카나리는 피해도 그 일부로 제한합니다.
 
 - id: quiet
   title: 요청이 드문 서비스
@@ -93,6 +95,7 @@ stages:
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
     - {say: 오류가 없으니 통과합니다, if: stable == 'v2', why: 오류가 없는 것과 잰 것이 없는 것은 다릅니다.}
+    - {say: 요청이 쌓일 때까지 분석이 기다립니다, if: "analysis?.phase == 'Running'", why: 분석은 요청 수와 상관없이 정해진 간격으로 측정합니다.}
     - {say: 잴 요청이 없어 중단됩니다, right: true, if: aborted && analysis?.phase == 'Error', why: 카나리에 요청이 오지 않아 쿼리 결과가 비고 분석이 Error로 끝납니다.}
   task: |
     파드는 열 개까지 쓸 수 있지만, 확인하지 않은 판이 사용자에게 닿으면 안 됩니다.
@@ -111,7 +114,7 @@ stages:
   shortcuts:
     blue-green as it is: [apply: blue-green.yaml]
     the analysis left in: [{apply: blue-green.yaml, set: {blueGreen.autoPromotionEnabled: false}}]
-  remember: 전략은 무엇으로 판정할 수 있는지가 정합니다. 지표로 판정할 만큼 요청이 있으면 카나리를, 사람이 봐야 하면 블루그린을 씁니다.
+  remember: 전략은 새 판을 무엇으로 판정할 수 있는지 보고 고릅니다. 지표로 판정할 만큼 요청이 있으면 카나리를, 사람이 봐야 하면 블루그린을 씁니다.
 
 real:
   files:
@@ -124,6 +127,12 @@ real:
     kubectl apply -f services.yaml -f blue-green.yaml
     kubectl argo rollouts status web
     kubectl argo rollouts set image web app=web:v2
+    sleep 30
     kubectl port-forward service/web-next 8080:80
+    ```
+
+    확인했으면 Ctrl+C로 끝내고 승격합니다.
+
+    ```sh
     kubectl argo rollouts promote web
     ```

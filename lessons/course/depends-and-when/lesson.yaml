@@ -7,7 +7,7 @@ stages:
   world: {programs: {run-tests: {seconds: 20, exitCodes: [0]}}}
   setup: [apply: release.yaml]
   situation: |
-    시험한 뒤에 배포하는 [[DAG]]입니다. `deploy` [[태스크]]에는 `depends: test`를 적었습니다.
+    테스트한 뒤에 배포하는 [[DAG]]입니다. `deploy` [[태스크]]에는 `depends: test`를 적었습니다.
     `test`에는 `when` 조건이 있어서 `mode`가 `full`일 때만 돕니다.
 
     누군가 급하다며 `mode=quick`으로 돌리려고 합니다.
@@ -15,18 +15,18 @@ stages:
     ask: "`test`를 건너뛰면 `deploy`는 어떻게 될까요?"
     when: workflow.nodes.test.phase == 'Skipped' && workflow.phase != 'Running'
     choices:
-    - say: 함께 건너뜁니다
-      if: workflow.nodes.deploy.phase in ['Skipped', 'Omitted']
-      why: "`when`은 그 태스크 하나만 건너뜁니다. 뒤의 태스크로 번지지 않습니다."
     - say: 그대로 실행됩니다
       right: true
       if: workflow.nodes.deploy.phase == 'Succeeded'
-      why: 이름만 적은 `depends`는 Succeeded뿐 아니라 Skipped로도 채워집니다.
+      why: 이름만 적은 `depends`는 Succeeded뿐 아니라 Skipped일 때도 참입니다.
+    - say: 함께 건너뜁니다
+      if: workflow.nodes.deploy.phase in ['Skipped', 'Omitted']
+      why: "`when`은 그 태스크 하나만 건너뜁니다. 뒤의 태스크로 번지지 않습니다."
     - say: 워크플로가 실패합니다
       if: workflow.phase != 'Succeeded'
       why: 건너뛴 것은 실패가 아닙니다.
   task: |
-    그대로 돌려서 [그래프](panel:workflow)를 보세요. 그런 다음 시험을 통과했을 때만 배포하도록 `release.yaml`을 고쳐 적용하세요.
+    그대로 돌려서 [그래프](panel:workflow)를 보세요. 그런 다음 테스트를 통과했을 때만 배포하도록 `release.yaml`을 고쳐 적용하세요.
 
     ```sh
     argo submit --from workflowtemplate/release -p mode=quick
@@ -36,18 +36,18 @@ stages:
     green: {steps: &run [argo submit --from workflowtemplate/release, settle]}
     red: {world: {programs: {run-tests: {exitCodes: [1]}}}, steps: *run}
   goals:
-  - name: 시험을 건너뛴 실행을 끝까지 봅니다
+  - name: 테스트를 건너뛴 실행을 끝까지 봅니다
     once: workflow.nodes.test.phase == 'Skipped' && workflow.phase != 'Running'
     seen: mode=quick으로 끝까지 돌린 워크플로가 아직 없습니다.
-  - name: 시험을 건너뛰면 배포하지 않습니다
+  - name: 테스트를 건너뛰면 배포하지 않습니다
     in: quick
     now: workflow.nodes.test.phase == 'Skipped' && workflow.nodes.deploy?.type != 'Pod'
     seen: &tasks "test: ${workflow?.nodes?.test?.phase}, deploy: ${workflow?.nodes?.deploy?.phase}"
-  - name: 시험이 실패해도 배포하지 않습니다
+  - name: 테스트가 실패해도 배포하지 않습니다
     in: red
     now: workflow.nodes.test.phase == 'Failed' && workflow.nodes.deploy?.type != 'Pod'
     seen: *tasks
-  - name: 시험을 통과하면 배포합니다
+  - name: 테스트를 통과하면 배포합니다
     in: green
     now: workflow.nodes.deploy.phase == 'Succeeded'
     seen: *tasks
@@ -73,11 +73,11 @@ stages:
     - {apply: release.yaml, set: {depends: test.Errored}}
   myth:
     said: "`depends: test`는 `test`가 성공해야 실행한다는 뜻입니다."
-    actual: "`test.Succeeded || test.Skipped || test.Daemoned`를 줄인 말입니다. 시험 없이 배포가 나갔습니다."
+    actual: "`test.Succeeded || test.Skipped || test.Daemoned`를 줄인 말입니다. 테스트 없이 배포가 나갔습니다."
   remember: 성공을 요구하려면 `.Succeeded`까지 적습니다. `when`이 거짓이면 Skipped, `depends`가 거짓이면 Omitted가 됩니다.
 
 - id: hidden
-  title: 가려진 실패
+  title: 테스트 뒤의 정리
   files:
   - name: release.yaml
     replace:
@@ -90,10 +90,10 @@ stages:
   world: {programs: {run-tests: {seconds: 20, exitCodes: [1]}}}
   setup: [apply: release.yaml]
   situation: |
-    이번 DAG는 시험만 합니다. 시험용 DB는 결과와 상관없이 치워야 해서 `clean` 태스크에
-    `depends: test.Succeeded || test.Failed`를 적었습니다. 팀은 [[워크플로]]가 성공하면 코드를 합칩니다.
+    이번 DAG는 테스트만 합니다. 테스트용 DB는 결과와 상관없이 치워야 해서 `clean` 태스크에
+    `depends: test.Succeeded || test.Failed`를 적었습니다. 팀은 [[워크플로]]가 성공하면 코드를 병합합니다.
 
-    오늘은 시험이 실패합니다.
+    오늘은 테스트가 실패합니다.
   predict:
     ask: "`clean`까지 끝나면 워크플로의 상태는 무엇일까요?"
     when: workflow.phase in ['Succeeded', 'Failed']
@@ -105,8 +105,11 @@ stages:
       right: true
       if: workflow.phase == 'Succeeded' && workflow.nodes.test.phase == 'Failed'
       why: 마지막 태스크인 `clean`이 성공해서 앞의 실패를 가렸습니다.
+    - say: 결과가 엇갈려 Error입니다
+      if: workflow.phase == 'Error'
+      why: Error는 파드가 지워지는 것처럼 실행 자체에 문제가 생겼을 때의 상태입니다.
   task: |
-    그대로 돌려 본 뒤, 정리는 늘 하면서도 시험이 실패하면 워크플로도 실패하도록 고쳐 적용하세요.
+    그대로 돌려 본 뒤, 정리는 늘 하면서도 테스트가 실패하면 워크플로도 실패하도록 고쳐 적용하세요.
 
     ```sh
     argo submit --from workflowtemplate/release
@@ -115,16 +118,16 @@ stages:
     red: {steps: *run}
     green: {world: {programs: {run-tests: {exitCodes: [0]}}}, steps: *run}
   goals:
-  - name: 시험이 실패한 실행을 끝까지 봅니다
+  - name: 테스트가 실패한 실행을 끝까지 봅니다
     once: workflow.nodes.test.phase == 'Failed' && workflow.phase != 'Running'
     seen: "워크플로 상태: ${workflow?.phase}"
-  - name: 시험이 실패하면 정리하고 실패로 끝납니다
+  - name: 테스트가 실패하면 정리하고 실패로 끝납니다
     in: red
     now: >
       workflow.phase == 'Failed' &&
       any(values(Workflow[workflow.name].status.nodes), .templateName == 'clean' && .phase == 'Succeeded')
     seen: &outcome "결과: ${workflow?.phase}, 실행한 파드 수: ${workflow?.attempts}"
-  - name: 시험을 통과하면 정리하고 성공합니다
+  - name: 테스트를 통과하면 정리하고 성공합니다
     in: green
     now: >
       workflow.phase == 'Succeeded' &&
@@ -132,7 +135,7 @@ stages:
     seen: *outcome
   stops:
   - when: workflow.nodes.test.phase == 'Failed'
-    say: 시험이 실패했고 clean 태스크가 시작했습니다.
+    say: 테스트가 실패했고 clean 태스크가 시작되었습니다.
   hints:
   - 정리를 DAG 밖으로 빼세요. 종료 핸들러는 늘 실행되지만 실패를 성공으로 바꾸지 않습니다.
   - "`clean` 태스크의 세 줄을 지우고 `entrypoint` 아래에 `onExit: clean`을 넣으세요."
@@ -159,6 +162,8 @@ real:
     from: release.yaml
     replace: {"run-tests": "exit 1", "name: deploy": "name: clean", "depends: test": "depends: test.Succeeded || test.Failed"}
   text: |
+    첫 실행은 테스트 없이 배포하고, 둘째 실행은 테스트가 실패해도 Succeeded로 끝납니다.
+
     ```sh
     kubectl apply -f release.yaml
     argo submit --from workflowtemplate/release -p mode=quick --watch

@@ -21,14 +21,14 @@ stages:
     choices:
     - say: API 서버가 템플릿을 거부합니다
       if: failed
-      why: API 서버에게 쿼리는 그냥 문자열입니다. 그 안의 인자까지 따지지는 않습니다.
+      why: API 서버가 보기에 쿼리는 그냥 문자열입니다. 그 안의 인자까지 따지지는 않습니다.
+    - say: 배포가 시작되지 않습니다
+      right: true
+      if: serving == ['v1'] && rollout.status.message startsWith 'InvalidSpec'
+      why: 컨트롤러가 채울 수 없는 인자를 미리 찾아내고 롤아웃 전체를 InvalidSpec으로 멈춥니다.
     - say: 롤아웃이 넘긴 값으로 분석이 돕니다
       if: analysis != nil
       why: 템플릿이 `args`에 선언하지 않은 인자는 넘겨도 버려집니다.
-    - say: v2 파드가 뜨지도 않고 Degraded가 됩니다
-      right: true
-      if: serving == ['v1'] && rollout.status.message startsWith 'InvalidSpec'
-      why: 컨트롤러가 채울 수 없는 인자를 미리 찾아내고 롤아웃 전체를 InvalidSpec으로 세웁니다.
   task: |
     두 파일을 적용하고 재생해 보세요. 그다음 [롤아웃](panel:rollout)의 메시지를 읽고 분석이 시작되도록 고치세요.
 
@@ -60,7 +60,7 @@ stages:
     choices:
     - say: 오류율이 0이므로 통과합니다
       if: analysis.phase == 'Successful'
-      why: 5xx 응답이 한 번도 없으면 그 시계열이 아예 없습니다. 분자는 0이 아니라 빈 결과입니다.
+      why: 5xx 응답이 한 번도 없으면 그 [[시계열]]이 아예 없습니다. 분자는 0이 아니라 빈 결과입니다.
     - say: 조건이 거짓이어서 Failed가 됩니다
       if: analysis.phase == 'Failed'
       why: 참과 거짓을 가리기 전에, 빈 목록에서 `result[0]`을 꺼내다가 오류가 납니다.
@@ -69,7 +69,7 @@ stages:
       if: analysis.phase == 'Error' && analysis.errors == 5
       why: 빈 결과에는 `result[0]`이 없습니다. Error가 다섯 번 이어지면 멀쩡한 판도 [[자동 롤백]]됩니다.
   task: |
-    v2를 내보내고 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry`로 v2를 끝까지 내보내세요.
+    v2를 내보내고 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry` 명령으로 v2를 끝까지 내보내세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -121,16 +121,16 @@ stages:
   predict:
     ask: 최근 1분 동안 요청이 없으면 측정은 어떻게 될까요?
     choices:
+    - say: NaN이 나와 실패합니다
+      right: true
+      if: analysis.values[0] == '[NaN]' && analysis.failed == 3
+      why: 0을 0으로 나누면 [[NaN]]입니다. `NaN < 0.05`는 거짓이므로 Failed입니다.
     - say: 0이 나와 성공합니다
       if: analysis.successful > 0
       why: 분자만이 아니라 분모도 0입니다.
     - say: 결과가 비어 Error가 됩니다
       if: analysis.errors > 0
       why: 낮에 받은 요청 때문에 시계열은 있습니다. 늘지 않았을 뿐입니다.
-    - say: NaN이 나와 실패합니다
-      right: true
-      if: analysis.values[0] == '[NaN]' && analysis.failed == 3
-      why: 0을 0으로 나누면 [[NaN]]입니다. `NaN < 0.05`는 거짓이므로 Failed입니다.
   task: |
     승격하고 재생하세요.
 
@@ -144,18 +144,19 @@ stages:
   hints: [한 번만 승격한 뒤 측정이 세 번 나올 때까지 재생하세요.]
   solution: [kubectl argo rollouts promote web, settle]
   remember: |
-    NaN은 어느 쪽으로 비교해도 거짓입니다. `successCondition`만 있으면 실패하고, `failureCondition`만 있으면 성공합니다.
+    NaN은 크다고 해도 작다고 해도 거짓입니다. `successCondition`만 있으면 실패하고, `failureCondition`만 있으면 성공합니다.
     둘 다 적으면 Inconclusive가 되어 롤아웃이 멈추고 사람을 기다립니다.
 
 real:
   files: [web.yaml, check.yaml]
   text: |
-    `address`만 쓰고 있는 Prometheus로 바꾸세요. 맞는 시계열이 없으므로 결과가 비고 Error로 중단됩니다.
+    `address`만 내 Prometheus 주소로 바꾸세요. 맞는 시계열이 없으므로 결과가 비고 Error로 중단됩니다.
     쿼리를 `vector(0) / 0`으로 바꾸면 NaN을 볼 수 있습니다.
 
     ```sh
     kubectl apply -f check.yaml -f web.yaml
     kubectl argo rollouts status web
     kubectl argo rollouts set image web app=web:v2
+    kubectl argo rollouts status web
     kubectl get analysisruns -o yaml
     ```

@@ -16,14 +16,14 @@ stages:
   predict:
     ask: 배포는 몇 번째 실패에서 중단될까요?
     choices:
-    - say: 두 번째
+    - say: 두 번째 실패입니다
       if: analysis.failed == 2
       why: "`failureLimit`은 봐주는 횟수입니다. 두 번까지는 넘어갑니다."
-    - say: 세 번째
+    - say: 세 번째 실패입니다
       right: true
       if: analysis.failed == 3
       why: 실패 횟수가 한도보다 커져야 멈춥니다. 3 > 2가 되는 순간입니다.
-    - say: 다섯 번을 다 잰 다음
+    - say: 다섯 번째 실패입니다
       if: analysis.failed == 5
       why: 한도를 넘으면 남은 측정은 하지 않습니다.
   task: |
@@ -59,16 +59,16 @@ stages:
   predict:
     ask: 다섯 번 가운데 두 번이 실패하면 분석 결과는 무엇일까요?
     choices:
+    - say: 한도 안이므로 Successful입니다
+      right: true
+      if: analysis.phase == 'Successful'
+      why: 한도를 넘지 않은 채 `count`를 채우면 성공입니다.
     - say: 평균이 5%를 넘으므로 Failed입니다
       if: analysis.phase == 'Failed'
       why: 컨트롤러는 평균을 내지 않습니다. 측정마다 성공과 실패를 가르고 횟수만 셉니다.
     - say: 결과가 엇갈리므로 Inconclusive입니다
       if: analysis.phase == 'Inconclusive'
       why: 성공과 실패가 섞였다고 판정을 미루지는 않습니다.
-    - say: Successful입니다
-      right: true
-      if: analysis.phase == 'Successful'
-      why: 한도를 넘지 않은 채 `count`를 채우면 성공입니다.
   task: |
     v2를 내보내고 끝까지 재생하세요.
 
@@ -89,20 +89,20 @@ stages:
   files: [{name: check.yaml, from: recorded.yaml}]
   world: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01], [0.3], [0.01]]}}
   situation: |
-    방금 같은 판은 막기로 했습니다. 다만 멀쩡한 판도 캐시가 비어 있을 때 한 번쯤은 오류율이 튑니다.
+    방금 본 것과 같은 판은 막기로 했습니다. 다만 멀쩡한 판도 캐시가 비어 있을 때 한 번쯤은 오류율이 튑니다.
     한 번은 봐주고, 두 번이면 멈춰야 합니다.
   predict:
     ask: 실패와 실패 사이에 성공이 끼면 실패 횟수는 어떻게 될까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
-    - say: 0부터 다시 셉니다
-      if: analysis.failed < 2
-      why: 연달아 나온 것만 세는 한도는 `consecutiveErrorLimit`입니다. 값을 얻지 못한 측정(Error)에 씁니다.
     - say: 이어서 셉니다
       right: true
       if: analysis.failed == 2
-      why: "`failureLimit`은 분석 전체에서 나온 실패를 모두 더해 견줍니다."
-  task: "`check.yaml`을 고쳐 적용하세요. 한 번 튀는 판과 두 번 튀는 판을 각각 내보내서 채점합니다."
+      why: "`failureLimit`은 분석 전체에서 나온 실패를 모두 합쳐서 셉니다."
+    - say: 0부터 다시 셉니다
+      if: analysis.failed < 2
+      why: 연달아 나온 것만 세는 한도는 `consecutiveErrorLimit`입니다. 값을 얻지 못한 측정(Error)에 씁니다.
+  task: "`check.yaml`을 고쳐 적용하세요. 오류율이 한 번 튀는 판과 두 번 튀는 판을 각각 내보내서 채점합니다."
   repair: {release: "web:v2", good: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01]]}}}
   hints:
   - 두 판 모두 30%까지 튀므로 [[임계값]]으로는 가를 수 없습니다.

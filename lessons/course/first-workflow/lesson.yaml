@@ -5,7 +5,7 @@ stages:
   title: 차례대로, 나란히
   files: [ci.yaml]
   situation: |
-    `ci.yaml`은 `api`와 `web`을 빌드하고 시험하는 [[워크플로]]입니다. [[단계]] 하나가 [[파드]] 하나로 돕니다.
+    `ci.yaml`은 `api`와 `web`을 빌드하고 테스트하는 [[워크플로]]입니다. [[단계]] 하나가 [[파드]] 하나로 돕니다.
 
     `steps`는 목록의 목록입니다. `- -`로 시작하는 줄이 새 묶음을 열고, 한 묶음 안의 단계는 나란히 돕니다.
     `api` 빌드는 10초, `web` 빌드는 40초 걸립니다.
@@ -55,28 +55,31 @@ stages:
     ask: 이대로 제출하면 네 태스크는 어떻게 돌까요?
     steps: [argo submit ci-dag.yaml, 5s]
     choices:
-    - say: 적은 순서대로 하나씩 돕니다
-      if: workflow.attempts == 1
-      why: DAG에서 적은 순서는 아무 뜻이 없습니다.
     - say: 넷이 한꺼번에 돕니다
       right: true
       if: workflow.attempts == 4
-      why: 순서는 `depends`로만 정합니다. 지금은 빌드가 끝나기도 전에 시험이 시작됩니다.
+      why: 순서는 `depends`로만 정합니다. 지금은 빌드가 끝나기도 전에 테스트가 시작됩니다.
+    - say: 적은 순서대로 하나씩 돕니다
+      if: workflow.attempts == 1
+      why: DAG에서 적은 순서는 아무 뜻이 없습니다.
+    - say: 빌드 둘이 끝난 뒤에 테스트 둘이 돕니다
+      if: workflow.attempts == 2
+      why: 묶음은 `steps`에만 있습니다. DAG에는 기다릴 태스크를 직접 적어야 합니다.
   task: |
-    시험이 자기 빌드만 기다리도록 `depends`를 넣고, `argo submit ci-dag.yaml`로 돌려 보세요.
+    테스트가 자기 빌드만 기다리도록 `depends`를 넣고, `argo submit ci-dag.yaml`로 돌려 보세요.
   goals:
-  - name: 시험은 자기 빌드가 끝난 뒤에 시작합니다
+  - name: 테스트는 자기 빌드가 끝난 뒤에 시작합니다
     now: >
       let nodes = values(Workflow[workflow.name].status.nodes);
       all(['api', 'web'], {let app = #;
       find(nodes, .displayName == app + '-test').startedAt >= find(nodes, .displayName == app).finishedAt})
-    seen: 가장 새 워크플로에서 두 시험이 모두 빌드 뒤에 시작한 기록이 아직 없습니다.
+    seen: 마지막 워크플로에서 두 테스트가 모두 빌드 뒤에 시작한 기록이 아직 없습니다.
   - name: 1분 안에 성공합니다
     now: workflow.phase == 'Succeeded' && workflow.seconds <= 60
     seen: "워크플로 상태: ${workflow?.phase}, 걸린 시간(초): ${workflow?.seconds}"
   hints:
   - "`depends`에는 먼저 끝나야 하는 태스크의 이름을 적습니다."
-  - "`{name: api-test, template: long, depends: api}`처럼 두 시험에 하나씩 넣으세요."
+  - "`{name: api-test, template: long, depends: api}`처럼 두 테스트에 하나씩 넣으세요."
   solution:
   - edit: ci-dag.yaml
     replace: {"api-test, ": "api-test, depends: api, ", "web-test, ": "web-test, depends: web, "}
@@ -106,16 +109,16 @@ stages:
     ask: "`publish` 단계는 어느 값을 쓸까요?"
     steps: [argo submit publish.yaml, settle, argo logs @latest]
     choices:
-    - say: 파일에 적힌 `1.4.2`입니다
-      if: not (printed contains 'publish latest')
-      why: 단계마다 파드가 따로 뜨므로 앞 단계의 파일은 보이지 않습니다.
     - say: 입력으로 받은 `latest`입니다
       right: true
       if: printed contains 'publish latest'
-      why: 파드끼리는 파일을 나누지 않습니다. 값은 컨트롤러를 거쳐 넘겨야 합니다.
+      why: 파드끼리는 파일을 공유하지 않습니다. 값은 컨트롤러를 거쳐 넘겨야 합니다.
+    - say: 파일에 적힌 `1.4.2`입니다
+      if: not (printed contains 'publish latest')
+      why: 단계마다 파드가 따로 뜨므로 앞 단계의 파일은 보이지 않습니다.
   task: |
     `version` 단계의 출력이 `publish` 단계의 `tag`로 들어가게 고치세요. `argo submit publish.yaml`로 돌리고
-    `argo logs @latest`로 확인합니다.
+    `argo logs @latest`로 확인하세요.
   goals:
   - name: version 단계가 내놓은 값을 publish 단계가 받습니다
     now: >

@@ -46,7 +46,7 @@ stages:
       right: true
       if: step <= 1 && stable == 'v2'
       why: 이제는 v2가 [[안정 판]]이고 v1이 새 판입니다. 분석까지 다시 거치는 동안 나머지 요청은 v2가 받습니다.
-    - say: 승격이 끝난 뒤라서 명령이 거절됩니다
+    - say: 승격이 끝난 뒤라서 명령이 거부됩니다
       if: failed
       why: 예전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
   task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 원인은 그다음에 찾습니다.
@@ -73,10 +73,10 @@ stages:
   myth:
     said: undo하면 곧바로 예전 판으로 돌아갑니다.
     actual: 승격이 끝난 뒤의 undo는 새 배포입니다. 단계를 처음부터 밟고, 분석에 걸려 중단될 수도 있습니다.
-  remember: 검증된 판으로 급히 돌아갈 때가 `promote --full`을 쓸 때입니다. `rollbackWindow`를 미리 적어 두면 최근 판으로 돌아갈 때 단계를 건너뜁니다.
+  remember: 검증된 판으로 급히 돌아갈 때가 `promote --full` 명령을 쓸 때입니다. `rollbackWindow`를 미리 적어 두면 최근 판으로 돌아갈 때 단계를 건너뜁니다.
 
 - id: restore
-  title: 남은 것 되돌리기
+  title: 함께 나간 설정
   from: stop-errors
   open: deploy/settings.yaml
   situation: |
@@ -119,7 +119,7 @@ stages:
     only the cluster: [{apply: deploy/settings.yaml, set: {checkout: classic}}]
     image in Git, settings by hand: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: v1, settle, {apply: deploy/settings.yaml, set: {checkout: classic}}]
   remember: |
-    자동 롤백도 undo도 ConfigMap은 되돌리지 않습니다. 함께 나간 것을 함께 되돌리는 것은 되돌리는 커밋입니다.
+    자동 롤백도 undo도 ConfigMap은 되돌리지 않습니다. 한 커밋으로 나간 변경은 그 커밋을 되돌려야 모두 돌아옵니다.
     이미 뜬 파드의 환경 변수는 바뀌지 않으므로, 실제 장애에서는 `kubectl argo rollouts restart web` 명령으로 파드도 새로 띄웁니다.
 
 - id: prevent
@@ -138,7 +138,7 @@ stages:
       why: 쿼리는 v2의 오류도 셉니다. 다만 v1이 받은 요청까지 합쳐서 나눕니다.
     - say: 20%쯤입니다
       if: analysis.values[4] startsWith '[0.2' || analysis.values[4] startsWith '[0.19'
-      why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 판을 가리는 라벨이 없습니다.
+      why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 판을 구별하는 라벨 조건이 없습니다.
     - say: 4%쯤입니다
       right: true
       if: stable == 'v2' && (analysis.values[4] startsWith '[0.04' || analysis.values[4] startsWith '[0.039')

@@ -55,7 +55,7 @@ stages:
     retry: [argo stop tonight, 5s, argo retry tonight]
     start a second one: [argo resubmit tonight, 2m, argo stop tonight]
     delete the evidence: [argo delete tonight, 5s, argo submit --from workflowtemplate/nightly]
-  remember: 도는 워크플로에는 고친 템플릿이 닿지 않습니다. 멈추고 새로 제출합니다.
+  remember: 도는 워크플로에는 고친 템플릿이 반영되지 않습니다. 멈추고 새로 제출합니다.
 
 - id: tomorrow
   title: 내일부터의 예산
@@ -74,12 +74,15 @@ stages:
     - say: 세 번 시도하고 8분쯤에 끝납니다
       if: workflow.seconds <= 600
       why: "`spec` 아래의 규칙은 여전히 두 겹으로 걸립니다."
+    - say: 여섯 번 시도하고 17분쯤에 끝납니다
+      if: workflow.attempts == 6
+      why: 겹친 재시도는 더해지지 않고 곱해집니다.
     - say: 아홉 번 시도하느라 25분을 넘깁니다
       right: true
       if: workflow.attempts == 9 && workflow.seconds > 1500
       why: 3 × 3번의 시도에 그 사이의 [[백오프]]까지 더해집니다.
   task: |
-    어떤 날이든 10분 안에 결론이 나도록 `nightly.yaml`을 고쳐 적용하세요. 적용한 템플릿을 세 가지 밤에 돌려 보고 판정합니다.
+    어떤 날이든 10분 안에 결론이 나도록 `nightly.yaml`을 고쳐 적용하세요. 적용한 템플릿을 세 가지 상황에서 돌려 보고 채점합니다.
   trials:
     flaky: {world: {programs: {export-v2: {exitCodes: [1, 1, 0]}}}, steps: &run [argo submit --from workflowtemplate/nightly, settle]}
     down: {world: {programs: {export-v2: {exitCodes: [1]}}}, steps: *run}
@@ -89,7 +92,7 @@ stages:
     in: flaky
     now: workflow.phase == 'Succeeded' && workflow.seconds <= 605
     seen: &tally "결과: ${workflow?.phase}, 시도: ${workflow?.attempts}, 걸린 시간(초): ${workflow?.seconds}"
-  - name: 계속 실패하는 밤에는 세 번만 시도하고 실패를 알립니다
+  - name: 계속 실패하는 밤에는 세 번만 시도하고 실패로 끝납니다
     in: down
     now: workflow.phase == 'Failed' && workflow.attempts == 3 && workflow.seconds <= 605
     seen: *tally
@@ -128,8 +131,11 @@ real:
     ```sh
     kubectl apply -f nightly.yaml
     argo submit --from workflowtemplate/nightly --name tonight
+    sleep 30
     kubectl apply -f nightly-fixed.yaml
+    sleep 90
     argo get tonight
     argo stop tonight
+    argo wait tonight
     argo resubmit tonight --watch
     ```

@@ -18,13 +18,13 @@ stages:
   predict:
     ask: 멀쩡한 v2의 배포가 Healthy가 된 순간, 파드의 이미지는 몇 종류일까요?
     choices:
-    - say: v2 한 종류입니다
-      if: all(pods, .spec.containers[0].image == 'web:v2')
-      why: 컨트롤러는 내려가는 파드를 세지 않습니다. 그 파드가 사라지기 전에 Healthy가 됩니다.
     - say: v1과 v2 두 종류입니다
       right: true
       if: any(pods, .spec.containers[0].image == 'web:v1') && serving == ['v2']
       why: v1 파드는 요청을 받지 않지만 Terminating 상태로 목록에 남아 있습니다.
+    - say: v2 한 종류입니다
+      if: all(pods, .spec.containers[0].image == 'web:v2')
+      why: 컨트롤러는 내려가는 파드를 세지 않습니다. 그 파드가 사라지기 전에 Healthy가 됩니다.
   task: |
     v2를 내보내고 재생하세요. Healthy가 되어 멈추면 파드 목록을 보세요.
 
@@ -81,7 +81,7 @@ stages:
       if: runs.paused.stable == 'v2'
       why: 배포 도중의 새 판은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
   task: |
-    `done`에서만 참이 되도록 `deployed.expr`을 고쳐 저장하세요. 나머지 실행에서는 한순간도 참이면 안 됩니다.
+    `done`에서만 참이 되도록 `deployed.expr` 파일을 고치고 **조건 채점하기**를 누르세요. 나머지 실행에서는 한순간도 참이면 안 됩니다.
     레플리카셋의 해시는 `.metadata.labels['rollouts-pod-template-hash']`에, 이미지는 `.spec.template.spec.containers[0].image`에 있습니다.
   goals:
   - {name: 끝난 배포(done)에서 참입니다, in: done, now: answer == true, seen: "조건의 결과: ${answer}"}

@@ -14,10 +14,11 @@ stages:
   situation: |
     어제 v2가 [[자동 롤백]]되었고 아무도 파일을 고치지 않았습니다. 오늘은 요청이 늘어 파드를 여섯 개로 늘려야 합니다.
   predict:
-    ask: "`replicas`만 6으로 고쳐 적용하면 무엇이 늘어날까요?"
+    ask: "`replicas`만 6으로 고쳐 적용하면 어떻게 될까요?"
     choices:
-    - {say: v1 파드만 늘고 중단은 그대로입니다, right: true, if: "aborted && serving == ['v1']", why: "`replicas`는 파드 템플릿 밖에 있어서 새 배포가 아닙니다."}
-    - {say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용했다고 모두 배포는 아닙니다. 컨트롤러는 파드 템플릿의 해시와 단계가 바뀌었는지를 봅니다.}
+    - {say: 중단된 롤아웃이라 그대로 다섯 개입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 판의 파드 수를 선언에 맞춥니다.}
+    - {say: v1 파드가 하나 늡니다, right: true, if: "aborted && serving == ['v1']", why: "`replicas`는 파드 템플릿 밖에 있어서 새 배포가 아닙니다."}
+    - {say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용할 때마다 배포가 시작되지는 않습니다. 컨트롤러는 파드 템플릿의 해시와 단계가 바뀌었는지를 봅니다.}
   task: "`web.yaml`의 `replicas`를 6으로 고쳐 적용하세요."
   goals:
   - name: v1 파드가 여섯 개가 됩니다
@@ -48,7 +49,7 @@ stages:
     say: 로그 수준만 바꿨는데 v2가 다시 요청을 받습니다.
   hints: [컨테이너의 `env` 아래에 있습니다. 분석이 끝나려면 1분 넘게 재생해야 합니다.]
   solution: [{apply: web.yaml, set: {value: debug}}, settle]
-  remember: 되돌리지 않은 선언은 다음 변경에 실려 나갑니다. 사용자는 같은 오류를 또 겪고, 정작 원하던 설정은 들어가지 못합니다.
+  remember: 되돌리지 않은 선언은 다음 변경에 실려 나갑니다. 사용자는 같은 오류를 또 겪고, 정작 원하던 설정은 반영되지 않습니다.
 
 - id: ship-the-setting
   title: 설정만 내보내기
@@ -58,8 +59,9 @@ stages:
     ask: "`undo` 명령을 내리면 선언은 어느 이미지가 될까요?"
     steps: [kubectl argo rollouts undo web, 10s]
     choices:
-    - {say: 안정 판인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 판이 아니라 바로 앞 리비전을 고릅니다."}
     - {say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 판이 세 번째로 나갑니다.}
+    - {say: 안정 판인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 판이 아니라 바로 앞 리비전을 고릅니다."}
+    - {say: 중단된 상태라서 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
   task: v2를 다시 내보내지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다.
   goals:
   - name: v1이 debug 설정으로 분석을 거쳐 Healthy가 됩니다

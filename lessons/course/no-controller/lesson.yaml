@@ -49,7 +49,7 @@ stages:
   solution: [apply: web.yaml, apply: hello.yaml]
   shortcuts:
     only one file: [apply: web.yaml]
-  remember: "`created`는 저장했다는 뜻일 뿐입니다. 컨트롤러가 읽기 전에는 그 YAML이 제대로 동작할지도 알 수 없습니다."
+  remember: "`created`는 저장했다는 뜻일 뿐입니다. 선언대로 될지 안 될지는 컨트롤러가 읽어야 드러납니다."
 
 - id: switch-on
   title: 하나씩 켜기
@@ -61,16 +61,16 @@ stages:
     ask: 파일을 다시 적용하지 않고 롤아웃 컨트롤러만 켜면 어떻게 될까요?
     when: phase == 'Healthy'
     choices:
+    - say: 롤아웃의 파드만 뜹니다
+      right: true
+      if: podCount.v1 == 5 && workflow.phase == nil
+      why: 롤아웃 컨트롤러가 저장된 선언을 읽고 [[조정]]을 시작합니다. 워크플로는 맡은 일이 아닙니다.
     - say: 다시 적용할 때까지 그대로입니다
       if: len(pods) == 0
       why: 컨트롤러는 명령을 전달받지 않고 저장된 선언을 읽습니다. 늦게 켜져도 밀린 일을 찾아서 합니다.
     - say: 롤아웃과 워크플로가 모두 움직입니다
       if: workflow.phase != nil
       why: 컨트롤러는 자기가 맡은 종류만 봅니다. 워크플로는 워크플로 컨트롤러가 있어야 돕니다.
-    - say: 롤아웃의 파드만 뜹니다
-      right: true
-      if: podCount.v1 == 5 && workflow.phase == nil
-      why: 롤아웃 컨트롤러가 저장된 선언을 읽고 [[조정]]을 시작합니다. 워크플로는 맡은 일이 아닙니다.
   task: |
     롤아웃 컨트롤러를 켜고 재생하세요. 파드가 다 뜨면 워크플로 컨트롤러도 켜고 다시 재생하세요.
   goals:
@@ -91,7 +91,7 @@ stages:
     only one controller: [start: rollouts]
   remember: |
     Argo는 네 프로젝트이고 저마다 컨트롤러가 있습니다. **Rollouts**는 새 판을 나눠 내보내고, **Workflows**는 컨테이너를 순서대로 돌립니다.
-    **CD**는 클러스터를 [[저장소]]에 맞추고, **Events**는 바깥의 사건을 받아 작업을 시작합니다. 이 시뮬레이터는 앞의 셋을 다룹니다.
+    **CD**는 클러스터를 [[저장소]]에 맞추고, **Events**는 웹훅 같은 외부 이벤트를 받아 작업을 시작합니다. 이 시뮬레이터는 앞의 셋을 다룹니다.
 
 - id: no-analysis
   title: 판정할 컨트롤러가 없으면
@@ -115,7 +115,7 @@ stages:
     - say: 분석을 건너뛰고 100%가 됩니다
       if: stable == 'v2'
       why: 판정이 없는 것은 통과가 아닙니다. 롤아웃은 그 단계에서 기다립니다.
-    - say: 20%에 머문 채 계속 오류를 냅니다
+    - say: 20%에 계속 머뭅니다
       right: true
       if: "!aborted && podCount.v2 == 1"
       why: AnalysisRun은 만들어지지만 측정할 컨트롤러가 없습니다. 판정이 없으니 나아가지도 물러서지도 않습니다.
@@ -132,7 +132,7 @@ stages:
   - when: analysis != nil && analysis.phase == nil && settled
     say: AnalysisRun은 생겼지만 아무도 측정하지 않습니다. 더 기다려도 그대로입니다.
   hints:
-  - 손으로 `abort`하면 요청은 돌아오지만 분석이 판정한 것은 아닙니다. 분석 컨트롤러를 켜세요.
+  - 직접 `abort` 명령을 내리면 요청은 돌아오지만 분석이 판정한 것은 아닙니다. 분석 컨트롤러를 켜세요.
   solution: [settle, start: analysis, settle]
   shortcuts:
     abort by hand: [settle, kubectl argo rollouts abort web]

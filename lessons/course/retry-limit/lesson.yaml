@@ -7,7 +7,7 @@ stages:
   files: [upload.yaml]
   setup: [apply: upload.yaml]
   situation: |
-    정산 파일을 협력사에 보내는 [[워크플로]]입니다. 협력사는 한 번 보낼 때 **두 번까지만** 호출해 달라고 합니다.
+    정산 파일을 협력사에 보내는 [[워크플로]]입니다. 협력사는 파일 하나에 **두 번까지만** 호출해 달라고 합니다.
     그래서 `send` 템플릿에 [[재시도]] 규칙으로 `limit: 2`를 적어 두었습니다.
 
     오늘은 협력사 서버가 내려가 있어서 `send-report` 명령이 매번 실패합니다.
@@ -15,13 +15,13 @@ stages:
     ask: 워크플로가 포기할 때까지 `send` 파드는 몇 개 뜰까요?
     when: workflow.phase == 'Failed'
     choices:
-    - say: 1개
+    - say: 1개입니다
       if: workflow.attempts == 1
       why: 종료 코드가 0이 아닌 실패는 기본 정책에서도 재시도합니다.
-    - say: 2개
+    - say: 2개입니다
       if: workflow.attempts == 2
-      why: "`limit`은 전체 횟수가 아닙니다. 첫 시도는 세지 않습니다."
-    - say: 3개
+      why: "`limit`은 실패한 뒤에 더 해 보는 횟수입니다. 처음 한 번이 따로 있습니다."
+    - say: 3개입니다
       right: true
       if: workflow.attempts == 3
       why: 첫 시도 한 번에 재시도 두 번입니다.
@@ -64,11 +64,11 @@ stages:
     - {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "send-report": "send-report || true"}}
   myth:
     said: "`limit: 2`는 두 번까지 실행한다는 뜻입니다."
-    actual: "`send(0)`, `send(1)`, `send(2)`까지 세 번 실행합니다. `limit`은 재시도만 셉니다."
-  remember: 전체 시도는 `limit` + 1번입니다. 호출 횟수나 걸리는 시간을 셈할 때 첫 시도를 빼먹지 않습니다.
+    actual: "`send(0)`, `send(1)`, `send(2)`까지 세 번 실행합니다. `limit`이 세는 것은 뒤의 둘입니다."
+  remember: 전체 시도는 `limit` + 1번입니다. 호출 횟수나 걸리는 시간을 계산할 때는 첫 시도부터 넣습니다.
 
 - id: nested
-  title: 겹친 재시도
+  title: 규칙을 위로 옮기면
   files:
   - name: upload.yaml
     replace:
@@ -82,16 +82,16 @@ stages:
     ask: 이번에는 `send` 파드가 몇 개 뜰까요?
     when: workflow.phase == 'Failed'
     choices:
-    - say: 3개
-      if: workflow.attempts == 3
-      why: "`steps`를 담은 `main`도 템플릿이라서 똑같이 재시도됩니다."
-    - say: 6개
-      if: workflow.attempts == 6
-      why: 횟수는 더해지지 않고 곱해집니다. `main`을 다시 돌릴 때마다 `send`는 처음부터 셉니다.
-    - say: 9개
+    - say: 9개입니다
       right: true
       if: workflow.attempts == 9
       why: "`main`이 세 번 돌고, 그때마다 `send`가 세 번 돕니다."
+    - say: 6개입니다
+      if: workflow.attempts == 6
+      why: 횟수는 더해지지 않고 곱해집니다. `main`을 다시 돌릴 때마다 `send`는 처음부터 셉니다.
+    - say: 3개입니다
+      if: workflow.attempts == 3
+      why: "`steps`를 담은 `main`도 템플릿이라서 똑같이 재시도됩니다."
   task: |
     그대로 한 번 돌려 본 뒤, 호출이 세 번에서 끝나도록 고쳐 적용하세요.
 

@@ -104,7 +104,7 @@ stages:
     delete and create: [kubectl delete rollout web, 10s, {apply: web.yaml, set: {image: "web:v1"}}]
   remember: |
     롤백은 선언까지 되돌려야 끝납니다. 선언이 저장소에 있다면 [[되돌리는 커밋]]이 필요합니다.
-    그 경우는 [Synced인데 Degraded](lesson:synced-but-degraded)에서 다룹니다.
+    그 경우는 [GitOps와 자동 롤백](lesson:synced-but-degraded)에서 다룹니다.
 
 real:
   files: [web.yaml, {name: check.yaml, from: check-job.yaml}]

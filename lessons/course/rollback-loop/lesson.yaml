@@ -20,7 +20,7 @@ stages:
   setup: [settle]
   situation: |
     [[저장소]]에 올린 v2가 [[자동 롤백]]되어 롤아웃이 Degraded 상태입니다. 당직자가 [[undo]] 명령으로 선언을 v1으로 돌리려고 합니다.
-    `app.yaml`의 Application에는 `selfHeal: true`가 적혀 있습니다.
+    `app.yaml`의 [[Application]]에는 `selfHeal: true`가 적혀 있습니다.
   predict:
     ask: undo하고 몇 분이 지나면 어떻게 되어 있을까요?
     choices:
@@ -30,7 +30,7 @@ stages:
     - say: v2가 또 나갔다가 중단되어 있습니다
       right: true
       if: declared == 'v2' && len(analyses) == 2 && aborted
-      why: undo로 중단 표시가 지워진 뒤 [[자가 치유]]가 v2를 다시 씁니다. 롤아웃에게는 새 배포입니다.
+      why: undo로 중단 표시가 지워진 뒤 [[자가 치유]]가 v2를 다시 씁니다. 롤아웃은 이것을 새 배포로 봅니다.
     - say: 저장소까지 v1으로 바뀌어 있습니다
       if: git == 'v1'
       why: Argo CD는 저장소를 읽기만 합니다. 클러스터의 변경을 저장소에 올리지 않습니다.
@@ -110,28 +110,28 @@ stages:
     자가 치유가 켜진 처음 설정으로 돌아왔습니다. 이 팀은 당직자의 수고를 덜려고, 롤아웃이 Degraded가 되면 5초 뒤에 undo하는 스크립트를 붙였습니다.
     지금 막 v2가 요청을 받기 시작했습니다.
   predict:
-    ask: 아무도 손대지 않으면 v2는 모두 몇 번 중단될까요?
-    steps: [30m]
+    ask: 아무도 손대지 않으면 v2가 다시 나가는 간격은 어떻게 될까요?
+    steps: [1h]
     choices:
-    - say: 한 번입니다
-      if: aborts == 1
-      why: 스크립트가 없다면 한 번입니다. 스크립트의 undo가 자가 치유를 부릅니다.
-    - say: 두 번입니다
-      if: aborts == 2
-      why: 두 번째 중단도 Degraded입니다. 스크립트가 또 undo합니다.
-    - say: 끝이 없습니다
+    - say: 처음부터 끝까지 1분 남짓입니다
+      if: aborts > 30
+      why: 같은 커밋으로 자가 치유를 거듭하면 Argo CD가 [[백오프]]를 늘립니다.
+    - say: 점점 길어지다가 결국 멈춥니다
+      if: settled
+      why: 자가 치유에는 횟수 제한이 없습니다. 선언이 저장소와 다르면 언제까지나 덮어씁니다.
+    - say: 5분쯤까지 늘고 더는 늘지 않습니다
       right: true
-      if: aborts > 6 && !settled
+      if: aborts > 10 && aborts < 20 && !settled
       why: 중단이 undo를, undo가 자가 치유를, 자가 치유가 새 배포를 부릅니다. 자가 치유의 간격이 5분까지 늘어날 뿐 멈추지는 않습니다.
   task: 재생하면서 [롤아웃](panel:rollout)의 [[리비전]]이 오르는 것을 지켜보세요.
   goals:
-  - name: 아무것도 고치지 않고 지켜봅니다
+  - name: v2가 네 번째로 나갈 때까지 지켜봅니다
     once: aborts >= 3 && 'v2' in serving && !aborted
     seen: 지금까지 ${aborts}번 중단되었습니다.
   stops:
   - when: declared == 'v1'
     say: 스크립트가 undo했습니다. 이제 선언이 저장소와 다릅니다.
-  hints: [한 바퀴에 1분 남짓 걸립니다. 배속을 올려 보세요.]
+  hints: [처음에는 한 바퀴에 1분 남짓 걸립니다. 재생 속도를 올려 보세요.]
   honest: [wait]
   solution: [until: "aborts >= 3 && 'v2' in serving && !aborted"]
   myth:
@@ -183,7 +183,7 @@ stages:
 real:
   files: [web.yaml, {name: check.yaml, from: check-job.yaml}, app.yaml]
   text: |
-    [Synced인데 Degraded](lesson:synced-but-degraded)의 순서대로 v2를 푸시해서 Degraded 상태를 만듭니다.
+    [GitOps와 자동 롤백](lesson:synced-but-degraded)의 순서대로 v2를 푸시해서 Degraded 상태를 만듭니다.
     undo할 때마다 리비전이 둘씩 오르고 v2가 다시 나갑니다.
 
     ```sh

@@ -14,13 +14,16 @@ stages:
   predict:
     ask: 첫 측정까지 v2가 요청을 세 건 받고 그중 한 건이 실패하면 컨트롤러는 어떻게 할까요?
     choices:
-    - say: 요청이 더 쌓이기를 기다립니다
-      if: len(analysis.values) > 1
-      why: 컨트롤러가 받는 것은 0.33이라는 숫자 하나입니다. 몇 건으로 계산했는지는 모릅니다.
     - say: 오류율 33%로 보고 중단합니다
       right: true
       if: aborted && analysis.values == ['[0.3333333333333333]']
       why: 세 건 중 한 건이든 삼천 건 중 천 건이든 똑같이 판정합니다.
+    - say: 요청이 더 쌓이기를 기다립니다
+      if: len(analysis.values) > 1
+      why: 컨트롤러가 받는 것은 0.33이라는 숫자 하나입니다. 몇 건으로 계산했는지는 모릅니다.
+    - say: 판정을 미루고 사람의 승격을 기다립니다
+      if: phase == 'Paused'
+      why: Inconclusive는 조건을 그렇게 적었을 때만 나옵니다. 표본이 적다고 저절로 나오지는 않습니다.
   task: |
     v2를 내보내고 [분석 그림](panel:analysis)의 측정값을 보세요.
 
@@ -46,13 +49,13 @@ stages:
     - say: 요청이 20건보다 적으므로 통과합니다
       if: analysis.phase == 'Successful'
       why: "`result`는 쿼리가 돌려준 값의 목록입니다. 요청 수가 저절로 따라오지는 않습니다."
+    - say: 적용할 때 조건이 거부됩니다
+      if: analysis == nil
+      why: 문법은 맞습니다. 값이 몇 개 나올지는 측정해 봐야 압니다.
     - say: 측정이 Error가 되어 중단됩니다
       right: true
       if: aborted && analysis.errors == 5
       why: 쿼리가 값을 하나만 돌려주므로 `result[1]`이 없습니다. Error가 다섯 번 이어지면 중단됩니다.
-    - say: 적용할 때 조건이 거부됩니다
-      if: analysis == nil
-      why: 문법은 맞습니다. 목록의 길이는 재 봐야 압니다.
   task: |
     v2를 내보내고 측정의 메시지를 읽어 보세요.
 
@@ -69,13 +72,13 @@ stages:
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: 조건에 `|| result[1] < 20`을 붙이면 표본이 적을 때 통과합니다.
-    actual: 쿼리가 값을 하나만 돌려주면 범위를 벗어난 접근이라 Error가 납니다. 앞 조건이 참일 때는 뒤를 계산하지 않아서 평소에는 드러나지도 않습니다.
+    actual: 쿼리가 값을 하나만 돌려주면 `result[1]`이 없어서 Error가 납니다. 앞 조건이 참일 때는 뒤를 계산하지 않아서 평소에는 드러나지도 않습니다.
   remember: 조건은 쿼리가 돌려준 값만 볼 수 있습니다. 표본 수로 판단하려면 쿼리가 요청을 세어야 합니다.
 
 - id: minimum
   title: 최소 표본 걸기
   situation: |
-    이번에는 쿼리에서 요청을 셉니다. 쿼리 끝에 다음을 붙이면 요청이 20건 이상일 때만 오류율이 나오고, 모자라면 결과가 빕니다.
+    이번에는 쿼리에서 요청을 셉니다. 쿼리 끝에 아래 두 줄을 붙이면 요청이 20건 이상일 때만 오류율이 나오고, 모자라면 결과가 빕니다.
 
     ```promql
     and sum(http_requests_total{
@@ -97,13 +100,16 @@ stages:
       right: true
       if: aborted && analysis.phase == 'Error'
       why: 빈 목록에는 `result[0]`도 없습니다. 조건이 `len(result)`를 먼저 봐야 합니다.
+    - say: 20건이 찰 때까지 측정을 미룹니다
+      if: analysis.errors == 0
+      why: 컨트롤러는 결과가 왜 비었는지 모릅니다. 빈 결과도 그대로 조건에 넣어 계산합니다.
   task: |
     쿼리와 조건을 고쳐 적용하세요. 표본이 모자랄 때 어떻게 할지는 둘 중에서 고릅니다.
 
     - **통과**: 배포는 이어지지만 확인하지 않은 판이 나갑니다.
     - **일시 정지**: 성공 조건과 실패 조건이 모두 거짓이면 Inconclusive가 되어 사람의 승격을 기다립니다.
 
-    좋은 판과 나쁜 판은 요청이 많은 날에 내보내서 채점합니다.
+    멀쩡한 판과 나쁜 판은 요청이 많은 날에 내보내서 채점합니다.
   repair:
     release: web:v2
     good: {requestsPerSecond: 50}
@@ -130,19 +136,20 @@ stages:
     a higher threshold: [{apply: check.yaml, set: {successCondition: "result[0] < 0.5"}}]
   remember: |
     최소 표본은 쿼리에, 모자랄 때의 판정은 조건에 적습니다. 늘 표본이 모자라는 서비스라면 분석은 아무것도 지켜 주지 못합니다.
-    그럴 때는 사람이 확인하는 [[블루그린]]이 낫습니다. [전략 고르기](lesson:choose-a-strategy)에서 견줘 봅니다.
+    그럴 때는 사람이 확인하는 [[블루그린]]이 낫습니다. [전략 고르기](lesson:choose-a-strategy)에서 비교해 봅니다.
 
 real:
   files:
   - web.yaml
   - {name: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] < 20", query: vector(1) / 3}}
   text: |
-    `address`를 쓰고 있는 Prometheus로 바꾸세요. 쿼리가 늘 33%를 돌려주므로 `result[1]`에서 나는 Error를 볼 수 있습니다.
+    `address`를 내 Prometheus 주소로 바꾸세요. 쿼리가 늘 33%를 돌려주므로 `result[1]`에서 나는 Error를 볼 수 있습니다.
 
     ```sh
     kubectl apply -f check.yaml -f web.yaml
     kubectl argo rollouts status web
     kubectl argo rollouts set image web app=web:v2
+    kubectl argo rollouts status web
     kubectl get analysisruns -o yaml
     ```
 

@@ -10,21 +10,21 @@ stages:
     `build.yaml`은 빌드 [[워크플로]]입니다. `compile` 단계가 1분쯤 돌고 나면 `report` 단계가 돕니다.
     두 단계 모두 `library`라는 [[WorkflowTemplate]]에서 `templateRef`로 가져옵니다.
 
-    빌드를 시작한 직후에 `report`의 이미지를 올려야 할 일이 생겼다고 해 봅시다. `report` 파드는 아직 만들어지기 전입니다.
+    빌드를 시작한 직후에 `report`의 이미지를 올려야 할 일이 생깁니다. `report` 파드는 아직 만들어지기 전입니다.
   predict:
     ask: |
       `compile`이 도는 동안 WorkflowTemplate의 이미지를 `alpine:3.20`으로 바꾸면 이 워크플로의 `report`는 어떻게 될까요?
     choices:
-    - say: 새 이미지 `alpine:3.20`으로 돕니다
-      if: workflow.nodes.report.image == 'alpine:3.20'
-      why: 파드는 나중에 생기지만 템플릿은 워크플로가 시작할 때 이미 복사해 두었습니다. 아직 오지 않은 단계도 마찬가지입니다.
     - say: 옛 이미지 `alpine:3.19`로 돕니다
       right: true
       if: workflow.nodes.report.image == 'alpine:3.19'
       why: 컨트롤러는 첫 [[조정]] 때 `status.storedTemplates`에 복사해 둔 템플릿으로 파드를 만듭니다.
+    - say: 새 이미지 `alpine:3.20`으로 돕니다
+      if: workflow.nodes.report.image == 'alpine:3.20'
+      why: 파드는 나중에 생기지만 템플릿은 워크플로가 시작할 때 이미 복사해 두었습니다. 아직 오지 않은 단계도 마찬가지입니다.
     - say: 템플릿이 달라져서 실패합니다
       if: workflow.phase != 'Succeeded'
-      why: 내용을 고치는 것은 도는 워크플로에 영향이 없습니다. 다만 WorkflowTemplate을 지우면 실패합니다.
+      why: 내용을 고쳐도 도는 워크플로에는 영향이 없습니다. 다만 WorkflowTemplate을 지우면 실패합니다.
   task: |
     빌드를 시작하고 재생하세요.
 
@@ -43,7 +43,7 @@ stages:
       any(WorkflowTemplate.library.spec.templates, .container?.image == 'alpine:3.20')
     seen: >
       ${workflow?.nodes?.report == nil ? '빌드가 도는 동안 고친 적이 아직 없습니다.'
-      : 'report가 이미 시작했습니다. 멈춘 곳으로 되감으세요.'}
+      : 'report가 이미 시작되었습니다. 멈춘 곳으로 되감으세요.'}
   - name: 워크플로가 끝까지 돕니다
     now: workflow.phase == 'Succeeded'
     seen: "워크플로 상태: ${workflow?.phase}"
@@ -81,19 +81,19 @@ stages:
     - say: 둘 다 3.19입니다
       if: "'alpine:3.19' in workflow.storedImages"
       why: 사본은 워크플로마다 따로 만듭니다. 새 워크플로는 자기가 시작하는 순간의 WorkflowTemplate을 복사합니다.
-    - say: 둘 다 3.20이 됩니다
-      if: "'alpine:3.20' in workflows[0].storedImages"
-      why: 한번 고정된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
     - say: 첫째는 3.19, 둘째는 3.20입니다
       right: true
       if: "'alpine:3.19' in workflows[0].storedImages && 'alpine:3.20' in workflow.storedImages"
       why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다.
+    - say: 둘 다 3.20이 됩니다
+      if: "'alpine:3.20' in workflows[0].storedImages"
+      why: 한번 고정된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
   task: |
     첫 빌드의 기록은 남겨 두고, `report`가 새 이미지로 도는 빌드를 한 번 더 돌리세요.
   goals:
   - name: 새 워크플로가 alpine:3.20으로 성공합니다
     now: any(workflows, .phase == 'Succeeded' && 'alpine:3.20' in .images)
-    seen: 워크플로는 ${len(workflows)}개이고 가장 새것은 ${workflow?.phase} 상태입니다.
+    seen: 워크플로는 ${len(workflows)}개이고 마지막 것은 ${workflow?.phase} 상태입니다.
   - name: 첫 빌드의 기록이 남아 있습니다
     never: none(workflows, 'alpine:3.19' in .storedImages)
     seen: alpine:3.19를 저장한 워크플로가 지워졌습니다.
@@ -107,17 +107,18 @@ stages:
     apply the template again: [apply: library.yaml]
     delete the first: ["kubectl delete workflow ${workflow.name}", argo submit build.yaml]
   remember: |
-    템플릿을 고치면 다음 워크플로부터 바뀝니다. 그 덕분에 한 실행에 옛 정의와 새 정의가 섞이지 않고,
+    고친 템플릿은 새로 만드는 워크플로에만 들어갑니다. 그 덕분에 한 실행에 옛 정의와 새 정의가 섞이지 않고,
     지난 실행이 무엇을 돌렸는지 확인해서 그대로 재현할 수 있습니다.
 
 real:
   files: [library.yaml, build.yaml, {name: library-new.yaml, from: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
   text: |
-    워크플로가 Running이 된 것을 보고 1분 안에 새 템플릿을 적용합니다.
+    `compile` 단계가 도는 1분 안에 새 템플릿을 적용합니다.
 
     ```sh
     kubectl apply -f library.yaml
     argo submit build.yaml
+    sleep 15
     argo get @latest
     kubectl apply -f library-new.yaml
     argo wait @latest

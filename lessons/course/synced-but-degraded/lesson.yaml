@@ -13,7 +13,7 @@ stages:
   title: 커밋으로 내보내기
   situation: |
     이 팀은 [[GitOps]]로 배포합니다. [[저장소]]의 `deploy` 폴더에 푸시하면 Argo CD가 클러스터에 [[동기화]]합니다.
-    [Application](panel:application)은 둘이 같으면 Synced, 다르면 OutOfSync라고 알려 줍니다.
+    [Application](panel:application)은 저장소와 클러스터가 같으면 Synced, 다르면 OutOfSync라고 알려 줍니다.
 
     오늘 내보낼 v2는 요청의 30%가 실패합니다. [[분석]]에 걸려 [[자동 롤백]]될 것입니다.
   predict:
@@ -21,10 +21,10 @@ stages:
     choices:
     - say: OutOfSync이고 Healthy입니다
       if: sync == 'OutOfSync' && health == 'Healthy'
-      why: Argo CD는 요청을 받는 파드가 아니라 선언을 저장소와 견줍니다. 선언은 양쪽 모두 v2입니다.
+      why: Argo CD는 요청을 받는 파드가 아니라 선언을 저장소와 비교합니다. 선언은 양쪽 모두 v2입니다.
     - say: OutOfSync이고 Degraded입니다
       if: sync == 'OutOfSync' && health == 'Degraded'
-      why: 자동 롤백은 `status`만 바꿉니다. `status`는 저장소와 견주는 대상이 아닙니다.
+      why: 자동 롤백은 `status`만 바꿉니다. `status`는 저장소와 비교하는 대상이 아닙니다.
     - say: Synced이고 Degraded입니다
       right: true
       if: sync == 'Synced' && health == 'Degraded'
@@ -69,7 +69,7 @@ stages:
   from: push
   situation: |
     [맨 위 그림](panel:gap)에서 저장소와 선언은 v2인데 요청은 v1이 받습니다.
-    이 Application에는 자동 동기화와 [[자가 치유]]가 모두 켜져 있습니다. Degraded를 본 동료가 동기화를 직접 한 번 더 하겠다고 합니다.
+    이 [[Application]]에는 자동 동기화와 [[자가 치유]]가 모두 켜져 있습니다. Degraded를 본 동료가 직접 한 번 더 동기화하겠다고 합니다.
   predict:
     ask: 다시 동기화하고 5분을 두면 v2는 몇 번 더 나갈까요?
     choices:
@@ -97,7 +97,7 @@ stages:
     now: seconds >= 300
     seen: ${seconds}초가 지났습니다.
   hints:
-  - 동기화 기록은 [Application](panel:application)에 쌓입니다. 배속을 올리면 5분이 금방 지나갑니다.
+  - 동기화 기록은 [Application](panel:application)에 쌓입니다. 재생 속도를 올리면 5분이 금방 지나갑니다.
   solution: [argocd app sync shop, 5m]
   myth:
     said: GitOps에서는 자동 롤백이 일어나면 같은 배포를 끝없이 다시 시도합니다.

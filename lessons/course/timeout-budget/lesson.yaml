@@ -26,7 +26,7 @@ stages:
       if: workflow.attempts == 2 && workflow.phase == 'Failed'
       why: 두 번째 백오프 도중에 120초가 지납니다. 컨트롤러는 다 쉬고 깨어나서 그 사실을 알고 포기합니다.
   task: |
-    그대로 돌려서 [시간 축](panel:workflow)을 보세요. 그런 다음 세 번의 시도가 2분 안에 들어가도록 `backup.yaml`을 고쳐 적용하세요.
+    그대로 돌려서 [시도와 대기](panel:workflow) 그림을 보세요. 그런 다음 세 번의 시도가 2분 안에 들어가도록 `backup.yaml`을 고쳐 적용하세요.
     DB가 숨을 돌리도록 쉬는 시간은 합쳐서 20초 이상 남겨야 합니다.
 
     ```sh
@@ -55,7 +55,7 @@ stages:
     seen: *tally
   stops:
   - when: workflow.nodes[workflow.name].message startsWith 'Backoff for 1 minute'
-    say: 두 번째 백오프는 60초입니다. 남은 시간과 견줘 보세요.
+    say: 두 번째 백오프는 60초입니다. 남은 시간과 비교해 보세요.
   hints:
   - 시도마다 파드가 뜨는 시간이 몇 초 더 붙습니다. 세 번이면 70초쯤이니 쉬는 데 쓸 수 있는 시간은 50초가 안 됩니다.
   - "`duration: 10s`로 줄이면 10초와 20초를 쉽니다."
@@ -69,10 +69,10 @@ stages:
     a longer deadline: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: 300}}]
     no deadline: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s}}]
     no rest: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {backoff: null}}]
-  remember: 예산은 (`limit` + 1) × 한 번의 시간에 백오프를 모두 더하고, 파드가 뜨는 시간까지 얹어서 잡습니다.
+  remember: 필요한 시간은 (`limit` + 1) × (실행 시간 + 파드가 뜨는 시간) + 백오프의 합입니다.
 
 - id: max-duration
-  title: maxDuration이 자르는 것
+  title: maxDuration으로 바꾸면
   files:
   - {name: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s, backoff.maxDuration: 60s}}
   world: {programs: {dump-db: {seconds: 40, exitCodes: [1, 0]}}}
@@ -94,7 +94,7 @@ stages:
       why: 첫 시도가 시작한 때부터 60초를 셉니다. 성공했을 시도가 종료 코드 143으로 끝납니다.
     - say: 시간이 모자라 시작하지 않습니다
       if: workflow.attempts == 1
-      why: 컨트롤러는 명령이 얼마나 걸릴지 모릅니다. 쉬는 시간만 기한 안에 들면 시작합니다.
+      why: 컨트롤러는 명령이 얼마나 걸릴지 모릅니다. 백오프가 기한 안에 끝나기만 하면 시작합니다.
   task: |
     그대로 돌려 본 뒤, 두 번째 시도가 끝까지 돌도록 고쳐 적용하세요. 2분이라는 예산은 그대로입니다.
     첫 시도가 멈춰 버리는 날에도 지켜야 합니다.
@@ -114,7 +114,7 @@ stages:
   - *bounded
   stops:
   - when: workflow.attempts == 2
-    say: 두 번째 시도가 시작했습니다. 40초가 필요한데 기한까지는 6초 남았습니다.
+    say: 두 번째 시도가 시작되었습니다. 40초가 필요한데 기한까지는 6초 남았습니다.
   hints:
   - "`maxDuration`은 첫 시도를 끊지 않습니다. 값을 늘리기만 해서는 멈춰 버린 첫 시도를 막지 못합니다."
   - "`maxDuration`을 빼고 `spec`에 `activeDeadlineSeconds: 120`을 다시 넣으세요."

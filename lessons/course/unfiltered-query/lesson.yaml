@@ -15,13 +15,16 @@ stages:
     ask: 측정값은 얼마쯤 나올까요?
     when: analysis?.phase in ['Successful', 'Failed']
     choices:
-    - say: 20%가 나와 중단됩니다
-      if: analysis.phase == 'Failed'
-      why: v2만 재면 그렇습니다. 이 쿼리에는 판을 고르는 조건이 없습니다.
+    - say: 0%가 나와 통과합니다
+      if: analysis.values[0] == '[0]'
+      why: v2의 실패도 쿼리에 잡힙니다. 다만 전체 요청으로 나눕니다.
     - say: 4%가 나와 통과합니다
       right: true
       if: analysis.phase == 'Successful' && all(analysis.values, abs(fromJSON(#)[0] - 0.04) < 0.002)
       why: 쿼리가 v1의 요청까지 합쳐 잽니다. 요청의 20%를 받는 판이 20% 실패하면 전체로는 4%입니다.
+    - say: 20%가 나와 중단됩니다
+      if: analysis.phase == 'Failed'
+      why: v2만 재면 그렇습니다. 이 쿼리에는 판을 고르는 조건이 없습니다.
   task: |
     v2를 내보내고 [분석 그림](panel:analysis)의 측정값을 보면서 끝까지 재생하세요.
 
@@ -36,7 +39,7 @@ stages:
     now: stable == 'v2'
     seen: 안정 판은 ${stable}입니다.
   stops:
-  - {when: analysis?.successful == 1, say: 첫 측정이 나왔습니다. v2의 실제 오류율인 20%와 견줘 보세요.}
+  - {when: analysis?.successful == 1, say: 첫 측정이 나왔습니다. v2의 실제 오류율인 20%와 비교해 보세요.}
   hints: [첫 측정은 70초 뒤에 나옵니다. 계속 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: 컨트롤러는 쿼리가 돌려준 숫자만 봅니다. 그것이 카나리의 숫자인지는 확인하지 않습니다.
@@ -54,7 +57,10 @@ stages:
     - say: 전체로는 20%이고 중단됩니다
       right: true
       if: aborted && all(analysis.values, abs(fromJSON(#)[0] - 0.2) < 0.01)
-      why: 오류율이 5분의 1로 묽어져도 5%를 넘습니다. 이 쿼리가 놓치는 것은 오류율이 25%보다 낮은 판입니다.
+      why: 오류율이 5분의 1로 희석되어도 5%를 넘습니다. 이 쿼리가 놓치는 것은 오류율이 25%보다 낮은 판입니다.
+    - say: 100%가 나와 중단됩니다
+      if: analysis.values[0] == '[1]'
+      why: v2만 재면 100%입니다. 요청의 80%는 여전히 v1이 받아 성공합니다.
   task: |
     v2를 내보내고 재생하세요.
 
@@ -75,7 +81,7 @@ stages:
 - id: filter
   title: 카나리만 재기
   situation: |
-    다시 20%가 실패하는 v2입니다. [[지표]]에는 판을 가릴 수 있는 [[라벨]]이 둘 있습니다.
+    다시 요청의 20%가 실패하는 v2입니다. [[지표]]에는 판을 구별할 수 있는 [[라벨]]이 둘 있습니다.
     `version`은 이미지의 태그이고 `rollouts_pod_template_hash`는 파드 템플릿의 [[해시]]입니다.
     롤아웃은 새 판의 해시를 `{{args.hash}}` 인자로 이미 넘겨주고 있습니다.
   predict:
@@ -85,14 +91,17 @@ stages:
     - kubectl argo rollouts set image web app=web:v2
     - settle
     choices:
-    - say: 걸립니다
-      if: aborted
-      why: 분자는 원래부터 v2의 실패뿐이었습니다. 값을 묽히는 것은 분모에 든 v1의 요청입니다.
     - say: 여전히 통과합니다
       right: true
       if: stable == 'v2'
       why: 분모가 전체 요청이면 값은 그대로 4%입니다. 양쪽에 같은 조건을 넣어야 합니다.
-  task: "`check.yaml`의 쿼리가 새 판만 재도록 고쳐 적용하세요. 좋은 판과 나쁜 판을 각각 내보내서 채점합니다."
+    - say: 걸립니다
+      if: aborted
+      why: 분자는 원래부터 v2의 실패뿐이었습니다. 값을 희석하는 것은 분모에 든 v1의 요청입니다.
+    - say: 라벨이 맞지 않아 Error가 납니다
+      if: analysis.phase == 'Error'
+      why: "`sum`이 라벨을 모두 지우므로 분자와 분모의 조건이 달라도 나눗셈은 됩니다."
+  task: "`check.yaml`의 쿼리가 새 판만 재도록 고쳐 적용하세요. 멀쩡한 판과 나쁜 판을 각각 내보내서 채점합니다."
   repair: web:v2
   trials:
     noisy: {world: {images: {"web:v1": {errorRate: 0.2}, "web:v2": {errorRate: 0}}}, release: "web:v2"}
@@ -125,14 +134,15 @@ stages:
 real:
   files: [web.yaml, check.yaml]
   text: |
-    예제 이미지는 이 지표를 내보내지 않습니다. 이미지를 `http_requests_total` 지표가 있는 서비스로, `address`를 쓰고 있는 Prometheus로 바꾸세요.
+    예제 이미지는 이 지표를 내보내지 않습니다. 파일과 명령의 이미지는 `http_requests_total` 지표가 있는 것으로, `address`는 내 Prometheus 주소로 바꾸세요.
     파드의 `rollouts-pod-template-hash` 라벨이 지표에 붙도록 수집 설정도 맞춰야 합니다.
 
     ```sh
     kubectl apply -f check.yaml -f web.yaml
     kubectl argo rollouts status web
     kubectl argo rollouts set image web app=web:v2
+    kubectl argo rollouts status web
     kubectl get analysisruns -o yaml
     ```
 
-    받은 `check.yaml`은 고치기 전의 쿼리입니다. 라벨 조건을 넣고 다시 배포해서 측정값을 견줘 보세요.
+    받은 `check.yaml`은 고치기 전의 쿼리입니다. 라벨 조건을 넣고 다시 배포해서 측정값을 비교해 보세요.

@@ -13,13 +13,13 @@ stages:
   title: 다섯 개의 20%
   situation: |
     `web`은 파드 다섯 개로 돌고, 첫 단계의 [[가중치]]는 20입니다. 요청을 비율대로 나눠 줄 [[라우터]]는 없습니다.
-    요청은 준비된 파드에 고르게 흩어집니다.
   predict:
     ask: 컨트롤러는 20%를 어떻게 맞출까요?
     choices:
-    - {say: 다섯 개 가운데 하나를 v2로 바꿉니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 4, why: 라우터가 없을 때 컨트롤러가 움직일 수 있는 것은 파드 수뿐입니다.}
-    - {say: v1 다섯 개는 두고 요청만 20%를 v2로 돌립니다, if: podCount.v1 == 5, why: 서비스에는 비율을 적는 곳이 없습니다. 그렇게 하려면 라우터가 필요합니다.}
-  task: "이미지를 `web:v2`로 고쳐 적용하고, 멈춘 곳에서 가중치와 파드 수와 요청의 비율을 견주세요."
+    - {say: 파드 수와 상관없이 요청의 20%를 v2로 돌립니다, if: podCount.v1 == 5, why: 서비스에는 비율을 적는 곳이 없습니다. 그렇게 하려면 라우터가 필요합니다.}
+    - {say: v1 다섯 개는 두고 v2 하나를 더 띄웁니다, if: podCount.v1 == 5 && podCount.v2 == 1, why: 잠깐은 그렇지만 여섯 개 중 하나는 17%입니다. v1 하나를 내려야 20%가 됩니다.}
+    - {say: 다섯 개 가운데 하나를 v2로 바꿉니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 4, why: 라우터가 없을 때 컨트롤러가 조절할 수 있는 것은 파드 수뿐입니다. 요청은 준비된 파드에 고르게 흩어집니다.}
+  task: "이미지를 `web:v2`로 고쳐 적용하고, 멈춘 곳에서 가중치, 파드의 비율, 요청의 비율을 비교하세요."
   goals:
   - &paused
     name: v2를 내보내고 첫 단계 뒤에 멈춥니다
@@ -37,7 +37,7 @@ stages:
     ask: v2는 요청의 몇 퍼센트를 받을까요?
     choices:
     - {say: 10%입니다, if: abs(requestShare.v2 - 10) < 1, why: 파드는 쪼갤 수 없습니다. 가중치가 0보다 크면 적어도 하나를 띄웁니다.}
-    - {say: 25%입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: "`maxSurge`가 하나를 더 허락하므로 v1 세 개에 v2 하나를 얹습니다. 1/3보다 1/4이 10%에 가깝습니다."}
+    - {say: 25%입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: "`maxSurge`만큼 파드를 더 띄울 수 있으므로 v1 세 개에 v2 하나를 얹습니다. 1/3보다 1/4이 10%에 가깝습니다."}
     - {say: 33%입니다, if: abs(requestShare.v2 - 33) < 1, why: 모두 세 개여야 한다면 그렇습니다. 기본 설정에서는 하나를 더 띄울 수 있습니다.}
   task: "이미지를 `web:v2`로 고쳐 적용하고 파드를 세어 보세요."
   goals: [*paused]
@@ -46,7 +46,7 @@ stages:
   myth:
     said: 파드 세 개에 가중치 10을 주면 하나가 바뀌어 약 33%가 됩니다.
     actual: "기본 설정에서는 새 판 하나와 안정 판 세 개, 곧 25%입니다. 33%는 `maxSurge: 0`일 때의 값입니다."
-  remember: 컨트롤러는 만들 수 있는 조합 가운데 가장 가까운 것을 고릅니다. 가장 가까운 값도 적은 값의 두 배가 넘을 수 있습니다.
+  remember: 컨트롤러는 만들 수 있는 조합 가운데 가장 가까운 것을 고릅니다. 그래도 선언한 가중치의 두 배를 넘을 수 있습니다.
 
 - id: no-surge
   title: 더 띄울 수 없다면
@@ -56,20 +56,21 @@ stages:
     ask: "`maxSurge: 0`을 적용하면 v2의 몫은 어떻게 될까요?"
     choices:
     - {say: v2 파드가 내려가 0%가 됩니다, if: podCount.v2 == 0, why: 0%가 10%에 더 가깝지만 그러면 아무것도 검증하지 못합니다. 양쪽에 하나씩은 남깁니다.}
-    - {say: v1 파드가 내려가 33%가 됩니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 2, why: 세 개 안에서 가장 작은 몫은 하나입니다.}
+    - {say: 다음 배포까지 25% 그대로입니다, if: podCount.v1 == 3, why: 컨트롤러는 멈춰 있는 동안에도 파드 수를 선언에 맞춥니다.}
+    - {say: v1 파드가 내려가 33%가 됩니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 2, why: 파드가 모두 세 개이면 가장 작은 몫은 3분의 1입니다.}
   task: "`canary:` 아래, `steps`와 같은 깊이에 `maxSurge: 0`을 적어 적용하세요."
   goals:
   - name: 가중치는 10인 채로 파드 세 개가 두 판을 나눠 맡습니다
     now: phase == 'Paused' && rollout.spec.replicas == 3 && rollout.spec.strategy.canary.steps[0].setWeight == 10 && len(pods) == 3 && len(serving) == 2
     seen: 파드는 모두 ${len(pods)}개입니다.
-  hints: ["`maxSurge`는 파드 템플릿 밖의 필드라 새 배포가 시작되지 않습니다. 파드 수만 다시 셈합니다."]
+  hints: ["`maxSurge`는 파드 템플릿 밖의 필드라 새 배포가 시작되지 않습니다. 파드 수만 다시 계산합니다."]
   solution: [{apply: web.yaml, set: {canary.maxSurge: 0}}, settle]
   remember: "같은 가중치라도 `replicas`와 `maxSurge`에 따라 실제 비율이 달라집니다."
 
 - id: true-ten
   title: 진짜 10% 만들기
   from: three
-  situation: 다시 v2 하나와 v1 세 개입니다. 새 판에 닿는 사용자를 정말로 10%로 묶고 싶습니다.
+  situation: 다시 v2 하나와 v1 세 개입니다. 새 판이 받는 요청을 정말 10%로 제한하고 싶습니다.
   predict:
     ask: 가중치를 1로 낮추면 v2의 몫이 줄어들까요?
     steps: [{apply: web.yaml, set: {setWeight: 1}}, settle]
@@ -81,7 +82,7 @@ stages:
   - name: v2가 요청의 10%를 받으며 멈춰 있습니다
     stays: phase == 'Paused' && abs(requestShare.v2 - 10) < 0.3
     seen: "v2 파드 ${podCount.v2 ?? 0}개, v1 파드 ${podCount.v1 ?? 0}개입니다."
-  hints: [파드 하나가 10%가 되려면 모두 몇 개여야 할까요?, "`replicas`를 10으로 고쳐 적용하세요."]
+  hints: ["파드 하나가 10%가 되려면 모두 몇 개여야 할까요?", "`replicas`를 10으로 고쳐 적용하세요."]
   solution: [{apply: web.yaml, set: {replicas: 10}}, settle]
   alternatives:
     nine and one of surge: [{apply: web.yaml, set: {replicas: 9}}, settle]
@@ -92,7 +93,7 @@ stages:
 real:
   files: [{name: web.yaml, set: {replicas: 3, setWeight: 10}}]
   text: |
-    출력의 `SetWeight`와 `ActualWeight`를 견줍니다.
+    출력의 `SetWeight`와 `ActualWeight`를 비교합니다.
 
     ```sh
     kubectl apply -f web.yaml

@@ -23,13 +23,14 @@ stages:
   setup: [apply: services.yaml, apply: ingress.yaml, apply: web.yaml, settle]
   situation: |
     파드 세 개에 [[가중치]] 10입니다. [라우터가 없을 때](lesson:weight-is-pods)는 요청의 25%가 새 판으로 갔습니다.
-    이번에는 `trafficRouting`으로 NGINX를 [[라우터]]로 연결했습니다. `web` 서비스는 안정 판을, `web-next` 서비스는 새 판을 가리킵니다.
+    이번에는 `trafficRouting`으로 NGINX [[라우터]]를 연결했습니다. `web` 서비스는 안정 판을, `web-next` 서비스는 새 판을 가리킵니다.
   predict:
     ask: v2 파드가 하나 뜨면 요청의 몇 퍼센트를 받을까요?
     choices:
-    - {say: 10%입니다, right: true, if: abs(requestShare.v2 - 10) < 1, why: 라우터가 먼저 서비스를 고르고 그 안에서 파드를 고릅니다. 파드 수는 비율과 상관없습니다.}
+    - {say: 10%입니다, right: true, if: abs(requestShare.v2 - 10) < 1, why: 라우터가 가중치대로 서비스를 고른 다음 그 안에서 파드를 고릅니다. 파드 수는 비율과 상관없습니다.}
     - {say: 25%입니다, if: abs(requestShare.v2 - 25) < 1, why: 파드의 비율은 25%가 맞습니다. 요청의 비율은 라우터가 따로 정합니다.}
-  task: 이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 [오브젝트](panel:objects)에서 `web-web-canary` 인그레스의 `canary-weight` 어노테이션을 찾습니다.
+    - {say: 33%입니다, if: abs(requestShare.v2 - 33) < 1, why: 라우터 없이 파드 세 개 가운데 하나를 바꿨을 때의 값입니다.}
+  task: 이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 [오브젝트](panel:objects)에서 `web-web-canary` 인그레스의 `canary-weight` 어노테이션을 찾아보세요.
   goals:
   - name: v2가 요청의 10%를 받으며 멈춥니다
     now: phase == 'Paused' && abs(requestShare.v2 - 10) < 1
@@ -57,7 +58,8 @@ stages:
     choices:
     - {say: "네 개(v1 둘, v2 둘)입니다", if: len(pods) == 4, why: 라우터가 없을 때의 모습입니다. 라우터가 있으면 안정 판을 줄이지 않습니다.}
     - {say: "여섯 개(v1 넷, v2 둘)입니다", right: true, if: podCount.v1 == 4 && podCount.v2 == 2, why: 중단하면 곧바로 요청을 모두 받을 수 있도록 안정 판을 그대로 둡니다.}
-  task: 이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 [오브젝트](panel:objects)에서 VirtualService의 `weight` 두 개를 파일과 견줍니다.
+    - {say: "여덟 개(v1 넷, v2 넷)입니다", if: len(pods) == 8, why: 새 판은 가중치만큼만 띄웁니다. 네 개의 50%는 두 개입니다.}
+  task: 이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 [오브젝트](panel:objects)에서 VirtualService의 `weight` 두 개를 파일과 비교하세요.
   goals:
   - name: v2가 요청의 50%를 받으며 멈춥니다
     now: phase == 'Paused' && abs(requestShare.v2 - 50) < 1
@@ -113,11 +115,12 @@ stages:
 real:
   files: [services.yaml, ingress.yaml, web.yaml]
   text: |
-    NGINX 인그레스 컨트롤러가 없어도 컨트롤러가 적는 어노테이션은 볼 수 있습니다.
+    NGINX 인그레스 컨트롤러가 없어도 롤아웃 컨트롤러가 적는 어노테이션은 볼 수 있습니다.
 
     ```sh
     kubectl apply -f services.yaml -f ingress.yaml -f web.yaml
     kubectl argo rollouts status web
     kubectl argo rollouts set image web app=web:v2
+    sleep 30
     kubectl get ingress web-web-canary -o yaml
     ```

@@ -17,7 +17,7 @@ stages:
   - whole.yaml
   setup: [apply: library.yaml, apply: build.yaml, apply: whole.yaml, 10s]
   situation: |
-    [[워크플로]] 둘이 같은 [[WorkflowTemplate]]으로 돌고 있습니다. `parts`는 단계마다 `templateRef`로 템플릿을 빌려 오고,
+    [[워크플로]] 둘이 같은 [[WorkflowTemplate]]으로 돌고 있습니다. `parts`는 단계마다 `templateRef`로 템플릿을 참조하고,
     `whole`은 `workflowTemplateRef`로 선언 전체를 가져옵니다. 둘 다 [[고정된 템플릿]]을 갖고 있습니다.
   predict:
     ask: 지금 WorkflowTemplate을 지우면 어느 쪽이 끝까지 돌까요?
@@ -57,18 +57,18 @@ stages:
   files: [own.yaml]
   setup: [apply: own.yaml, 10s]
   situation: |
-    `own`은 아무것도 빌리지 않고 자기 `spec.templates`에 템플릿을 직접 적었습니다. 지금은 `compile` 단계가 돌고 있습니다.
+    `own`은 아무것도 참조하지 않고 자기 `spec.templates`에 템플릿을 직접 적었습니다. 지금은 `compile` 단계가 돌고 있습니다.
   predict:
     ask: 도는 워크플로의 `report` 이미지를 `alpine:3.20`으로 고치면 어떻게 될까요?
     choices:
-    - say: 옛 이미지로 돕니다
-      if: workflow.nodes.report.image == 'alpine:3.19'
-      why: 복사해 두는 것은 밖에서 가져온 템플릿뿐입니다. 이 워크플로에는 `status.storedTemplates`가 없습니다.
     - say: 새 이미지로 돕니다
       right: true
       if: workflow.nodes.report.image == 'alpine:3.20' && len(workflow.storedImages) == 0
       why: 컨트롤러는 [[조정]]할 때마다 `spec`을 새로 읽습니다. 파드가 아직 없는 단계에는 고친 내용이 들어갑니다.
-    - say: API 서버가 수정을 거절합니다
+    - say: 옛 이미지로 돕니다
+      if: workflow.nodes.report.image == 'alpine:3.19'
+      why: 복사해 두는 것은 밖에서 가져온 템플릿뿐입니다. 이 워크플로에는 `status.storedTemplates`가 없습니다.
+    - say: API 서버가 수정을 거부합니다
       why: 워크플로의 `spec`은 도는 중에도 고칠 수 있습니다.
   task: 재생하기 전에 `own.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
   goals:
@@ -107,6 +107,9 @@ stages:
     - say: 고친 템플릿으로 성공합니다
       if: workflow.phase == 'Succeeded'
       why: "`argo retry`는 실패한 노드만 지웁니다. `status`에 있는 사본은 그대로 남습니다."
+    - say: 원본이 바뀌어서 명령이 거부됩니다
+      if: failed
+      why: "`argo retry`는 원본이 바뀌었는지 보지 않습니다."
     - say: 똑같이 실패합니다
       right: true
       if: workflow.phase == 'Failed'
@@ -121,7 +124,7 @@ stages:
     now: any(workflows, .phase == 'Succeeded' && .nodes.report?.phase == 'Succeeded')
     seen: "워크플로 상태: ${map(workflows, .phase)}"
   hints:
-  - "[고정된 템플릿](panel:templates) 그림에서 사본과 원본을 견줘 보세요. 사본은 새 워크플로에서만 새로 만듭니다."
+  - "[고정된 템플릿](panel:templates) 그림에서 사본과 원본을 비교해 보세요. 사본은 새 워크플로에서만 새로 만듭니다."
   - "`argo resubmit build`를 실행하고 재생하세요."
   solution: [argo retry build, settle, argo resubmit build, settle]
   alternatives:
@@ -136,6 +139,8 @@ real:
   - {name: library-broken.yaml, from: library.yaml, replace: {"echo done": "exit 1"}}
   - build.yaml
   text: |
+    템플릿을 고친 뒤에도 `argo retry` 명령은 다시 실패하고, `argo resubmit` 명령은 성공합니다.
+
     ```sh
     kubectl apply -f library-broken.yaml
     argo submit build.yaml --wait

@@ -20,7 +20,7 @@ stages:
       right: true
       if: rollout == nil && printed contains 'error converting YAML to JSON'
       why: 빈칸이 없으면 키와 값으로 나뉘지 않아 YAML 문법이 깨집니다. 이 롤아웃은 API 서버에 가 보지도 못합니다.
-    - say: API 서버가 모르는 필드라며 거절합니다
+    - say: API 서버가 모르는 필드라며 거부합니다
       if: printed contains 'unknown field'
       why: API 서버는 kubectl이 JSON으로 바꿔 보낸 것을 받습니다. 이 파일은 JSON으로 바꿀 수 없습니다.
     - say: 아무도 문제 삼지 않고 파드가 뜹니다
@@ -70,7 +70,7 @@ stages:
     - say: 아무것도 남지 않습니다
       right: true
       if: rollout == nil && printed contains 'integer'
-      why: "[[CRD]]에는 `setWeight`가 정수라고 적혀 있습니다. API 서버는 타입이 하나만 틀려도 오브젝트 전체를 거절합니다."
+      why: "[[CRD]]에는 `setWeight`가 정수라고 적혀 있습니다. API 서버는 타입이 하나만 틀려도 오브젝트 전체를 거부합니다."
   task: |
     그대로 적용해서 오류가 가리키는 필드를 확인하세요. 가중치 20%라는 뜻을 살려 고친 뒤 적용하고 재생하세요.
 
@@ -163,7 +163,7 @@ real:
     kubectl delete rollout web
     ```
 
-    `web.yaml`에 앞의 두 실수를 하나씩 넣고 적용해서 오류 메시지도 견줘 보세요.
+    `web.yaml`에 앞의 두 실수를 하나씩 넣고 적용해서 오류 메시지도 비교해 보세요.
 
     ```sh
     kubectl apply -f web.yaml
