@@ -109,6 +109,7 @@ test("the current goal stays in sight at 150% zoom", async ({ page }) => {
   await page.setViewportSize({ width: 911, height: 512 });
   await page.goto(ROLLBACK);
   await predict(page);
+  await expect(page.getByRole("heading", { name: "과제" })).toBeInViewport();
   await showTab(page, "편집기");
   await expect(currentGoal(page)).toContainText("v2가 요청을 받기 시작합니다");
   await expect(currentGoal(page)).toBeInViewport({ ratio: 1 });

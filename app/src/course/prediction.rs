@@ -7,6 +7,8 @@ use super::prose;
 use super::sitting::{Material, Sitting};
 use crate::widgets::when_drawn;
 
+const TASK_MARGIN_PIXELS: i32 = 32;
+
 pub(super) fn question(sitting: Sitting) -> AnyView {
     let material = sitting.material();
     let picked = Memo::new(move |_| sitting.record.read().prediction);
@@ -43,7 +45,9 @@ fn pick(sitting: Sitting, index: usize) {
     }
     when_drawn(".lesson-task", |task| {
         let _ = task.focus();
-        task.scroll_into_view_with_bool(false);
+        // All of it comes into sight, or else its beginning.
+        let room = document().get_element_by_id("panel-lesson").map_or(0, |panel| panel.client_height());
+        task.scroll_into_view_with_bool(task.scroll_height() + TASK_MARGIN_PIXELS > room);
     });
 }
 
