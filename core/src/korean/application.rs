@@ -27,6 +27,10 @@ pub(crate) fn unsupported_annotation(name: &str) -> String {
     format!("{name} 어노테이션은 시뮬레이션하지 않습니다. 다른 오브젝트와 똑같이 한꺼번에 적용합니다.")
 }
 
+pub(crate) fn unsupported_option(option: &str) -> String {
+    format!("{option} 동기화 옵션은 시뮬레이션하지 않습니다. 이 옵션이 없는 것처럼 동기화합니다.")
+}
+
 pub(crate) fn unsupported_jq(path: &str) -> String {
     format!(
         "jq 식 `{path}` 문법은 지원하지 않아 차이를 무시하지 못합니다. 키, [], select(.a == \"b\") 꼴이나 jsonPointers 필드를 쓰세요."

@@ -82,6 +82,19 @@ fn a_sync_overwrites_ignored_fields_unless_told_to_respect_them() {
 }
 
 #[test]
+fn a_sync_names_the_options_that_it_does_not_follow() {
+    let options = "[CreateNamespace=true, Replace=true, RespectIgnoreDifferences=true, Validate=false]";
+    for automated in ["automated: {}", "automated: {enabled: false}"] {
+        let mut run = Run::shop();
+        run.edit("app.yaml", "automated: {selfHeal: true}", &format!("{automated}\n    syncOptions: {options}"));
+        run.steps(DEPLOY).steps("[run: argocd app sync shop, settle: true]");
+        let notices = run.0.cluster().notices.iter().filter(|notice| notice.kind == NoticeKind::Unsupported);
+        let named: Vec<_> = notices.filter_map(|notice| notice.text.split(' ').next()).collect();
+        assert_eq!(named, ["Replace=true", "Validate=false"], "{automated}");
+    }
+}
+
+#[test]
 fn diff_and_history_show_what_the_controller_knows() {
     let mut run = Run::shop();
     run.edit("app.yaml", "selfHeal: true", "").steps(DEPLOY);

@@ -14,6 +14,20 @@ use crate::time::{self, Time};
 /// From the start of a sync to its writes. Slower than a Rollouts reconcile, so that controller sees every `undo`.
 const SYNC_SECONDS: i64 = 3;
 
+/// The starts of the sync options that are simulated, or that change nothing here. Every namespace exists, and a sync
+/// writes all at once.
+const KNOWN_OPTIONS: [&str; 9] = [
+    "ApplyOutOfSyncOnly=",
+    "RespectIgnoreDifferences=",
+    "CreateNamespace=",
+    "PruneLast=",
+    "PrunePropagationPolicy=foreground",
+    "PrunePropagationPolicy=background",
+    "Replace=false",
+    "ServerSideApply=false",
+    "Validate=true",
+];
+
 /// The controller's message, and the explanation in Korean.
 type Failure = (String, String);
 
@@ -32,6 +46,11 @@ pub(super) fn start(ctx: &mut Context, app: &mut Value) {
     };
     let revision =
         revision.map_or_else(|_| app.at("operation.sync.revision").clone(), |commit| commit.id.as_str().into());
+    for option in app.items("operation.sync.syncOptions").iter().map(|option| option.text("")) {
+        if !KNOWN_OPTIONS.iter().any(|known| option.starts_with(known)) {
+            ctx.notice(Notice::unsupported(korean::unsupported_option(option)).about(&ObjectRef::of(app)));
+        }
+    }
     let state = object([
         ("phase", "Running".into()),
         ("startedAt", ctx.now().into()),
