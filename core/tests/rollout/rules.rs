@@ -1,5 +1,6 @@
 //! Rules of the real controller that no recording exercises. The expected values come from reading its source.
 
+use sai_core::api::unsupported_fields;
 use sai_core::json::{Json, merge_patch};
 use sai_core::reason::Reason;
 use sai_core::reason::rollout::{Pause, RolloutReason, Wait};
@@ -276,4 +277,20 @@ fn an_inconclusive_analysis_after_the_switch_pauses_with_both_versions_up() {
     assert_eq!(*last_wait(&shop), Wait::Paused { pause: Pause::InconclusiveAnalysis, seconds_left: None });
     assert_eq!((shop.status("blueGreen.activeSelector"), shop.sizes()), (shop.status("currentPodHash"), vec![3, 3]));
     assert!(shop.simulator.cluster().notices.is_empty());
+}
+
+#[test]
+fn the_parts_of_a_route_that_requests_do_not_follow_are_named() {
+    let route = json!({"name": "primary", "route": [{"destination": {"host": "stable"}, "weight": 100}],
+        "match": [{"uri": {"prefix": "/"}}, {"headers": {"beta": {"exact": "yes"}}}], "rewrite": {"uri": "/shop"},
+        "fault": {"abort": {"httpStatus": 500}}, "mirror": {"host": "canary"}, "retries": {"attempts": 3}});
+    let istio = object("networking.istio.io/v1", "VirtualService", "web", json!({"http": [route]}));
+    let expected = ["fault", "match[1].headers", "mirror", "retries"].map(|field| format!("spec.http[0].{field}"));
+    assert_eq!(unsupported_fields(&istio), expected);
+
+    let rule = json!({"backendRefs": [{"name": "stable", "port": 80}], "filters": [{"type": "RequestMirror"}],
+        "matches": [{"path": {"value": "/"}, "method": "POST"}], "timeouts": {"request": "1s"}});
+    let gateway = object("gateway.networking.k8s.io/v1", "HTTPRoute", "web", json!({"rules": [rule]}));
+    let expected = ["filters", "matches[0].method", "timeouts"].map(|field| format!("spec.rules[0].{field}"));
+    assert_eq!(unsupported_fields(&gateway), expected);
 }
