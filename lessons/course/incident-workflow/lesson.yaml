@@ -19,19 +19,19 @@ stages:
 
     동료가 남긴 말은 이렇습니다. "원인은 찾아서 12분 전에 템플릿을 고쳐 적용했어요. 알아서 재시도하니까 곧 끝날 거예요."
   predict:
-    ask: 동료의 말대로 기다리면 어떻게 될까요?
+    ask: 동료의 말대로 기다리면 언제 끝날까요?
     steps: [settle]
     choices:
-    - say: 다음 시도에서 성공합니다
-      if: workflow.phase == 'Succeeded'
-      why: 재시도도 같은 워크플로 안의 일이라 고치기 전에 복사한 템플릿을 씁니다.
+    - say: 누가 멈출 때까지 끝나지 않습니다
+      if: workflow.phase == 'Running'
+      why: "`limit`이 있으므로 언젠가는 끝납니다. 다만 적어 둔 숫자보다 훨씬 많이 시도합니다."
     - say: 이미 다섯 번을 넘겼으니 곧 포기합니다
       if: workflow.attempts < 10
       why: 워크플로 전체에 건 `limit`은 `main`과 `export`에 겹쳐 걸립니다.
     - say: 한 시간쯤 더 실패한 뒤에 포기합니다
       right: true
       if: workflow.phase == 'Failed' && workflow.attempts == 25 && workflow.seconds > 4200
-      why: 옛 템플릿으로 5 × 5, 모두 스물다섯 번을 시도합니다.
+      why: 재시도도 고치기 전에 복사한 템플릿을 씁니다. 그렇게 5 × 5, 모두 스물다섯 번을 시도합니다.
   task: |
     오늘 밤의 내보내기를 끝내세요. 내보내기 둘이 동시에 돌면 DB가 버티지 못하고, 실패한 기록은 아침에 살펴볼 수 있게 남겨야 합니다.
   goals:

@@ -76,16 +76,16 @@ stages:
   situation: |
     첫 빌드는 옛 이미지로 끝났고 WorkflowTemplate에는 새 이미지가 들어 있습니다. `build.yaml`은 한 글자도 고치지 않았습니다.
   predict:
-    ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 두 워크플로의 고정된 템플릿은 어떻게 될까요?
+    ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 첫 빌드의 고정된 템플릿은 어떻게 될까요?
     choices:
-    - say: 둘 다 3.19입니다
-      if: "'alpine:3.19' in workflow.storedImages"
-      why: 사본은 워크플로마다 따로 만듭니다. 새 워크플로는 자기가 시작하는 순간의 WorkflowTemplate을 복사합니다.
-    - say: 첫째는 3.19, 둘째는 3.20입니다
+    - say: 쓸 일이 없어져 지워집니다
+      if: len(workflows[0].storedImages) == 0
+      why: 사본은 그 워크플로의 `status`에 들어 있습니다. 워크플로를 지울 때까지 남습니다.
+    - say: 3.19인 채로 남습니다
       right: true
       if: "'alpine:3.19' in workflows[0].storedImages && 'alpine:3.20' in workflow.storedImages"
-      why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다.
-    - say: 둘 다 3.20이 됩니다
+      why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다. 3.20은 새 빌드의 사본에만 들어갑니다.
+    - say: 새 빌드와 함께 3.20이 됩니다
       if: "'alpine:3.20' in workflows[0].storedImages"
       why: 한번 고정된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
   task: |

@@ -67,6 +67,9 @@ stages:
 - id: sync-again
   title: 다시 동기화하기
   from: push
+  # The Application's picture and Argo CD's last reason would both answer the prediction.
+  panels: [gap, rollout]
+  setup: [git log --oneline]
   situation: |
     [맨 위 그림](panel:gap)에서 저장소와 선언은 v2인데 요청은 v1이 받습니다.
     이 [[Application]]에는 자동 동기화와 [[자가 치유]]가 모두 켜져 있습니다. Degraded를 본 동료가 직접 한 번 더 동기화하겠다고 합니다.

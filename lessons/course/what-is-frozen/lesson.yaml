@@ -97,11 +97,11 @@ stages:
   - apply: library.yaml
   - apply: build.yaml
   - settle
-  - {apply: library.yaml, replace: {"exit 1": "echo done"}}
+  - {edit: library.yaml, replace: {"exit 1": "echo done"}}
   situation: |
-    `build` 워크플로가 `report` 단계에서 실패했습니다. 원인은 템플릿에 남아 있던 `exit 1`이고, WorkflowTemplate은 방금 고쳐서 적용했습니다.
+    `build` 워크플로가 `report` 단계에서 실패했습니다. 원인은 템플릿에 남아 있던 `exit 1`이고, `library.yaml`은 방금 고쳐 두었습니다.
   predict:
-    ask: "`argo retry build`로 다시 돌리면 어떻게 될까요?"
+    ask: 고친 템플릿을 적용하고 `argo retry build`로 다시 돌리면 어떻게 될까요?
     when: len(workflows) == 1 && workflow.phase in ['Succeeded', 'Failed'] && 'WorkflowRunning' in events
     choices:
     - say: 고친 템플릿으로 성공합니다
@@ -115,7 +115,12 @@ stages:
       if: workflow.phase == 'Failed'
       why: 같은 워크플로를 이어서 돌리므로 `exit 1`이 든 사본을 다시 씁니다.
   task: |
-    `argo retry build`를 실행해 결과를 보세요. 그런 다음 고친 템플릿으로 빌드를 성공시키세요.
+    아래 명령을 실행하고 재생해서 결과를 보세요. 그런 다음 고친 템플릿으로 빌드를 성공시키세요.
+
+    ```sh
+    kubectl apply -f library.yaml
+    argo retry build
+    ```
   goals:
   - name: 같은 워크플로를 다시 돌려 봅니다
     once: ["Workflow.build.status.phase == 'Running'", "Workflow.build.status.phase == 'Failed'"]
@@ -126,11 +131,11 @@ stages:
   hints:
   - "[고정된 템플릿](panel:templates) 그림에서 사본과 원본을 비교해 보세요. 사본은 새 워크플로에서만 새로 만듭니다."
   - "`argo resubmit build`를 실행하고 재생하세요."
-  solution: [argo retry build, settle, argo resubmit build, settle]
+  solution: [apply: library.yaml, argo retry build, settle, argo resubmit build, settle]
   alternatives:
-    create it again: [argo retry build, settle, argo submit build.yaml --name again, settle]
+    create it again: [apply: library.yaml, argo retry build, settle, argo submit build.yaml --name again, settle]
   shortcuts:
-    retry twice: [argo retry build, settle, argo retry build]
+    retry twice: [apply: library.yaml, argo retry build, settle, argo retry build]
   remember: 잠깐의 장애로 실패했다면 `argo retry`로 이어 갑니다. 템플릿을 고쳤다면 `argo resubmit`으로 새로 만듭니다.
 
 real:

@@ -2,15 +2,17 @@ panels: [terminal, editor, rollout]
 files:
 - {name: web.yaml, set: {steps: "- setWeight: 20\n- pause: {}\n"}}
 
+# Each stage opens on a note, because the editor's underline in web.yaml names who will object.
 stages:
 - id: parser
-  title: 빠진 빈칸
+  title: 빠진 공백
   files:
+  - {name: memo.txt, text: "web.yaml 올려 주세요. 파드 수는 이렇게 적었어요.\n\n  replicas:5\n"}
   - {name: web.yaml, replace: {"replicas: 5": "replicas:5"}}
   situation: |
     동료가 급히 쓴 [[매니페스트]]를 빈 클러스터에 올리려고 합니다. 파일은 kubectl, [[API 서버]], [[컨트롤러]]를 차례로 거칩니다.
 
-    [편집기](panel:editor)의 `web.yaml`에는 콜론 뒤의 빈칸이 빠진 `replicas:5` 줄이 있습니다.
+    [편집기](panel:editor)에 열린 메모를 보니 `web.yaml`에 `replicas:5`라고 적었습니다. 콜론 뒤의 공백이 빠졌습니다.
   predict:
     ask: 이대로 적용하면 누가 문제를 삼을까요?
     steps: [{apply: web.yaml, fails: true}]
@@ -19,15 +21,15 @@ stages:
     - say: kubectl이 파일을 읽다가 멈춥니다
       right: true
       if: rollout == nil && printed contains 'error converting YAML to JSON'
-      why: 빈칸이 없으면 키와 값으로 나뉘지 않아 YAML 문법이 깨집니다. 이 롤아웃은 API 서버에 가 보지도 못합니다.
+      why: 공백이 없으면 키와 값으로 나뉘지 않아 YAML 문법이 깨집니다. 이 롤아웃은 API 서버에 가 보지도 못합니다.
     - say: API 서버가 모르는 필드라며 거부합니다
       if: printed contains 'unknown field'
       why: API 서버는 kubectl이 JSON으로 바꿔 보낸 것을 받습니다. 이 파일은 JSON으로 바꿀 수 없습니다.
     - say: 아무도 문제 삼지 않고 파드가 뜹니다
       if: rollout != nil
-      why: YAML에서 콜론 뒤의 빈칸은 문법입니다. 생략할 수 없습니다.
+      why: YAML에서 콜론 뒤의 공백은 문법입니다. 생략할 수 없습니다.
   task: |
-    먼저 그대로 적용해서 오류를 읽으세요. 그런 다음 파일을 고쳐 적용하고 재생하세요.
+    먼저 그대로 적용해서 오류를 읽으세요. 그런 다음 `web.yaml` 탭을 열어 고치고, 적용한 뒤 재생하세요.
 
     ```sh
     kubectl apply -f web.yaml
@@ -48,11 +50,12 @@ stages:
   - settle
   shortcuts:
     drop the line: [{apply: web.yaml, replace: {"  replicas:5\n": ""}}]
-  remember: 파서는 YAML 문법만 봅니다. 오류가 `error parsing`으로 시작하면 필드의 뜻보다 빈칸과 들여쓰기를 먼저 살핍니다.
+  remember: 파서는 YAML 문법만 봅니다. 오류가 `error parsing`으로 시작하면 필드의 뜻보다 공백과 들여쓰기를 먼저 살핍니다.
 
 - id: server
   title: 퍼센트 기호
   files:
+  - {name: memo.txt, text: "web.yaml 올려 주세요. 가중치에 단위도 붙였어요.\n\n  - setWeight: 20%\n"}
   - {name: web.yaml, replace: {"setWeight: 20": "setWeight: 20%"}}
   situation: |
     다시 빈 클러스터입니다. 이번 파일은 YAML 문법에 맞습니다. 다만 동료가 [[가중치]]를 알아보기 쉽게 `setWeight: 20%`로 적었습니다.
@@ -72,7 +75,7 @@ stages:
       if: rollout == nil && printed contains 'integer'
       why: "[[CRD]]에는 `setWeight`가 정수라고 적혀 있습니다. API 서버는 타입이 하나만 틀려도 오브젝트 전체를 거부합니다."
   task: |
-    그대로 적용해서 오류가 가리키는 필드를 확인하세요. 가중치 20%라는 뜻을 살려 고친 뒤 적용하고 재생하세요.
+    그대로 적용해서 오류가 가리키는 필드를 확인하세요. 가중치 20%라는 뜻을 살려 `web.yaml`을 고친 뒤 적용하고 재생하세요.
 
     ```sh
     kubectl apply -f web.yaml
@@ -99,6 +102,7 @@ stages:
 - id: controller
   title: 0이 하나 더
   files:
+  - {name: memo.txt, text: "web.yaml 올려 주세요. 단위는 지웠어요.\n\n  - setWeight: 200\n"}
   - {name: web.yaml, replace: {"setWeight: 20": "setWeight: 200"}}
   situation: |
     마지막 파일에서는 퍼센트 기호를 지우다가 0을 하나 더 쳤습니다. `setWeight: 200`입니다. 클러스터는 이번에도 비어 있습니다.
@@ -118,7 +122,7 @@ stages:
       if: len(pods) > 0
       why: 컨트롤러는 선언부터 검사합니다. 검사에 걸리면 레플리카셋을 만들지 않습니다.
   task: |
-    그대로 적용하고 재생한 뒤 롤아웃의 상태를 읽으세요. 이유를 찾았으면 고쳐서 파드를 띄우세요.
+    그대로 적용하고 재생한 뒤 롤아웃의 상태를 읽으세요. 이유를 찾았으면 `web.yaml`을 고쳐서 파드를 띄우세요.
 
     ```sh
     kubectl apply -f web.yaml
