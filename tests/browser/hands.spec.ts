@@ -148,6 +148,15 @@ test("the sandbox has traffic, and a preset can be tried without losing work", a
   await expect(w.editor(page)).toContainText("replicas: 7");
 });
 
+test("a lesson's panels are in front, and the others a click away", async ({ page }) => {
+  await page.goto("./#/lesson/no-controller");
+  await expect(page.getByRole("tabpanel", { name: "환경" })).toBeVisible();
+  await w.showTab(page, "편집기");
+  await expect(page.getByRole("group", { name: "터미널 출력" })).toBeHidden();
+  await w.press(page, "터미널 키우기");
+  await expect(page.getByRole("group", { name: "터미널 출력" })).toBeVisible();
+});
+
 test("back and forward move between pages, and the work waits", async ({ page }) => {
   await w.replaceInEditor(page, "replicas: 5", "replicas: 7");
   await page.goto("./#/nowhere");

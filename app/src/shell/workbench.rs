@@ -11,6 +11,15 @@ use crate::{editor, inspector, sandbox, terminal, timeline, transport, world};
 
 pub(super) fn workbench() -> AnyView {
     let session = use_session();
+    Effect::new(move || {
+        // In each column the panel named first ends up in front. Where columns are shared, the lesson does.
+        let panels = session.panels.get();
+        session.layout.terminal_open.set(panels.is_empty());
+        panels.iter().rev().for_each(|panel| session.reveal(panel));
+        if !panels.is_empty() {
+            session.show(Tab::Lesson);
+        }
+    });
     // The left pane opens the work, so it is built first and rebuilt whenever the address changes.
     let pane = move || {
         let route = session.route.get();

@@ -47,10 +47,6 @@ pub(crate) fn terminal() -> AnyView {
             log.set_scroll_top(log.scroll_top() + top as i32);
         });
     });
-    Effect::new(move || {
-        let panels = session.panels.get();
-        open.set(panels.is_empty() || panels.iter().any(|panel| panel == "terminal"));
-    });
     let clear = move || cleared.set((session.opened.get_untracked(), session.peek(|timeline| timeline.position())));
     view! {
         <section class="terminal" class:open=open class:tall=move || open.get() && tall.get() aria-label="터미널">

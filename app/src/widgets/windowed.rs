@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use crate::shell::rem_pixels;
+use crate::state::use_session;
 
 /// Rows kept above the first one in sight.
 const MARGIN_ROWS: usize = 6;
@@ -34,7 +35,9 @@ impl Windowed {
                 first.set((f64::from(frame.scroll_top()) / row_pixels()) as usize);
             }
         };
+        let size = use_session().layout.size;
         Effect::new(move || {
+            size.track();
             let (Some(frame), Some(index)) = (frame.get(), follow.get()) else { return };
             // After the rows have been counted anew, or there would be nowhere to scroll to.
             request_animation_frame(move || {
