@@ -149,7 +149,7 @@ test("the sandbox has traffic, and a preset can be tried without losing work", a
 });
 
 test("a lesson's panels are in front, and the others a click away", async ({ page }) => {
-  await page.goto("./#/lesson/no-controller");
+  await page.goto("./#/lesson/no-controller/2");
   await expect(page.getByRole("tabpanel", { name: "환경" })).toBeVisible();
   await w.showTab(page, "편집기");
   await expect(page.getByRole("group", { name: "터미널 출력" })).toBeHidden();

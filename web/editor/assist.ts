@@ -23,6 +23,8 @@ export function assist(host: Host): Extension {
 }
 
 function complete(host: Host, context: CompletionContext): CompletionResult | null {
+  // It is asked a moment after the key, when the learner may already have left for the apply button.
+  if (!context.view?.hasFocus) return null;
   if (!context.explicit && !context.matchBefore(/[A-Za-z]+/)) return null;
   const found = ask(host, "complete", context.state.doc, context.pos);
   if (!found) return null;

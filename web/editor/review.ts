@@ -43,7 +43,7 @@ export function review(host: Host): Extension {
       timer = window.setTimeout(() => {
         // Redrawing a line under the input method would double or drop the syllable being composed.
         // And a field name half typed is no mistake yet.
-        if (view.compositionStarted || completionStatus(view.state) === "active") schedule(QUIET_MS);
+        if (view.compositionStarted || (view.hasFocus && completionStatus(view.state) === "active")) schedule(QUIET_MS);
         else show(view, host);
       }, delay);
     };
