@@ -12,9 +12,9 @@ stages:
   situation: |
     동료가 급히 쓴 [[매니페스트]]를 빈 클러스터에 올리려고 합니다. 파일은 kubectl, [[API 서버]], [[컨트롤러]]를 차례로 거칩니다.
 
-    [편집기](panel:editor)에 열린 메모를 보니 `web.yaml`에 `replicas:5`라고 적었습니다. 콜론 뒤의 공백이 빠졌습니다.
+    [편집기](panel:editor)에 열린 메모를 보니 `web.yaml`에 `replicas:5`라고 적은 모양입니다. 콜론 뒤의 공백이 빠졌습니다.
   predict:
-    ask: 이대로 적용하면 누가 문제를 삼을까요?
+    ask: 이대로 적용하면 누가 문제 삼을까요?
     steps: [{apply: web.yaml, fails: true}]
     when: failed
     choices:
