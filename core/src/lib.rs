@@ -12,6 +12,7 @@ pub mod json;
 pub mod korean;
 pub mod lang;
 pub mod limits;
+pub mod order;
 pub mod patch;
 pub mod reason;
 pub mod scenario;

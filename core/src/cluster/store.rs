@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{ObjectRef, is_controlled_by, names};
 use crate::json::Json;
 use crate::limits;
+use crate::order::Order;
 use crate::time::Time;
 
 /// Kinds whose `metadata.generation` the API server does not count.
@@ -60,7 +61,7 @@ impl Store {
     /// The objects of a kind that `owner` controls, oldest first.
     pub fn owned_by(&self, owner: &Value, kind: &str) -> Vec<Rc<Value>> {
         let mut owned: Vec<_> = self.of_kind(kind).filter(|object| is_controlled_by(object, owner)).cloned().collect();
-        owned.sort_by_cached_key(|object| creation_order(object));
+        owned.order_by_key(|object| creation_order(object));
         owned
     }
 

@@ -50,8 +50,8 @@ impl Controller {
         [Rollout, Analysis, Experiment, Workflow, Application]
     };
 
-    fn functions(self) -> Option<(Watch, Reconcile)> {
-        Some(match self {
+    fn functions(self) -> (Watch, Reconcile) {
+        match self {
             Controller::Kubelet => (kubelet::watch, kubelet::reconcile),
             Controller::Job => (job::watch, job::reconcile),
             Controller::Garbage => (garbage::watch, garbage::reconcile),
@@ -62,7 +62,7 @@ impl Controller {
             Controller::OnCall => (on_call::watch, on_call::reconcile),
             Controller::Application => (application::watch, application::reconcile),
             Controller::Workflow => (workflow::watch, workflow::reconcile),
-        })
+        }
     }
 
     /// Its name in scenarios.
@@ -126,14 +126,10 @@ impl Controller {
 
     /// Adds the objects that a write concerns. Those that do not exist are dropped.
     pub(crate) fn watch(self, write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
-        if let Some((watch, _)) = self.functions() {
-            watch(write, store, wake);
-        }
+        (self.functions().0)(write, store, wake);
     }
 
     pub(crate) fn reconcile(self, ctx: &mut Context, target: &ObjectRef) {
-        if let Some((_, reconcile)) = self.functions() {
-            reconcile(ctx, target);
-        }
+        (self.functions().1)(ctx, target);
     }
 }

@@ -9,6 +9,7 @@ use super::parts::{Listing, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
 use crate::json::Json;
 use crate::limits::{PICTURE_DIFF_LINES, PICTURE_OBJECTS};
+use crate::order::Order;
 use crate::yaml;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,7 +112,7 @@ fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
             Some((drift, key, format!("{kind} {owner}"), template, live))
         })
         .collect();
-    pairs.sort_by_key(|(drift, ..)| *drift);
+    pairs.order_by_key(|(drift, ..)| *drift);
 
     let phase = workflow.text("status.phase");
     let is_over = !matches!(phase, "" | "Pending" | "Running");

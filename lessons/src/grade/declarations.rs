@@ -2,6 +2,7 @@
 
 use sai_core::cluster::{Cluster, creation_order};
 use sai_core::json::{Json, object};
+use sai_core::order::Order;
 use sai_core::yaml;
 use serde_json::Value;
 
@@ -19,7 +20,7 @@ impl Declarations {
             |object: &&Value| !LEFT_OUT.contains(&object.kind()) && !object.has("metadata.ownerReferences");
         let mut objects: Vec<_> = cluster.store.all().map(|object| &**object).filter(is_declared).collect();
         // A Rollout comes after what it refers to.
-        objects.sort_by_key(|object| (object.kind() == "Rollout", creation_order(object)));
+        objects.order_by_key(|object| (object.kind() == "Rollout", creation_order(object)));
         Self(objects.into_iter().map(declaration).collect())
     }
 

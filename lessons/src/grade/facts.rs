@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use sai_core::cluster::{Cluster, Files, creation_order, pod};
 use sai_core::json::Json;
 use sai_core::lang::expr::{self, Scope};
+use sai_core::order::Order;
 use sai_core::simulator::Simulator;
 use sai_core::view::serving::versions;
 use sai_core::yaml;
@@ -143,7 +144,7 @@ impl<'a> Facts<'a> {
 
 pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {
     let mut objects: Vec<&Value> = cluster.store.of_kind(kind).map(|object| &**object).collect();
-    objects.sort_by_key(|object| creation_order(object));
+    objects.order_by_key(|object| creation_order(object));
     objects
 }
 

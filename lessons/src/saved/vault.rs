@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sai_core::limits::SHELVED_RESETS;
+use sai_core::order::Order;
 
 use super::{Cause, Learner, Refusal, Saved, SavedWork, Shelved, Storage, Unreadable};
 
@@ -137,7 +138,7 @@ impl Vault {
     /// Newest first.
     pub fn shelf(&self) -> Vec<Shelved> {
         let mut keys = self.keys();
-        keys.sort();
+        keys.order();
         keys.iter().rev().filter_map(|key| Shelved::from_key(key)).collect()
     }
 

@@ -9,6 +9,7 @@ use crate::command::table;
 use crate::controllers::workflow::humanize;
 use crate::controllers::workflow::nodes::{ids, is_active_suspend, loop_index, node_id, pod_name, template_name};
 use crate::json::Json;
+use crate::order::Order;
 use crate::time::Time;
 
 /// The nodes that are drawn under each node: a group's or Retry node's children, and otherwise a template's members.
@@ -22,7 +23,7 @@ fn branches(workflow: &Value) -> BTreeMap<&str, Vec<&Value>> {
         branches.entry(held.get(node.text("id")).copied().unwrap_or(node.text("boundaryID"))).or_default().push(node);
     }
     for siblings in branches.values_mut() {
-        siblings.sort_by_cached_key(|node| {
+        siblings.order_by_key(|node| {
             let name = node.text("displayName");
             (node.text("startedAt"), name.split('(').next(), loop_index(name), name.len(), name)
         });

@@ -8,6 +8,7 @@ use super::{changes, record, refuse_to_overwrite, resolve, stage};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::git as korean;
+use crate::order::Order;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let (commit, parent) = resolve(&ctx.cluster.git, args.required(0)?)?;
@@ -57,7 +58,7 @@ fn edits(base: &str, side: &str) -> Vec<(Range<usize>, String)> {
 /// Both sides' edits of a text. As in git, different edits that overlap or touch are a conflict.
 fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let mut edits = [edits(base, ours), edits(base, theirs)].concat();
-    edits.sort_by_key(|(lines, _)| lines.start);
+    edits.order_by_key(|(lines, _)| lines.start);
     edits.dedup();
     if edits.windows(2).any(|pair| pair[1].0.start <= pair[0].0.end) {
         return None;

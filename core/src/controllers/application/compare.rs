@@ -9,6 +9,7 @@ use crate::api::{apply, kinds};
 use crate::cluster::{ObjectRef, Store};
 use crate::json::{Json, merge_patch, object};
 use crate::korean::application as korean;
+use crate::order::Order;
 use crate::patch::{Change, diff};
 use crate::reason::application::ApplicationReason as Reason;
 use crate::step::Notice;
@@ -57,7 +58,7 @@ pub(crate) fn resources(app: &Value, commit: &Commit, store: &Store) -> Result<V
             resources.push(Resource { object, manifest: None, live: Some(live.clone()), differences: Vec::new() });
         }
     }
-    resources.sort_by_cached_key(|resource| (group(resource.either()).to_owned(), resource.object.clone()));
+    resources.order_by_key(|resource| (group(resource.either()).to_owned(), resource.object.clone()));
     Ok(resources)
 }
 

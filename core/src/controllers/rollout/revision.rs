@@ -13,6 +13,7 @@ use super::template::{same_version, template_hash, with_defaults};
 use crate::cluster::selector::selects;
 use crate::cluster::{Context, ObjectRef, is_controlled_by, owner_references};
 use crate::json::{Json, is_empty, object};
+use crate::order::Order;
 use crate::reason::rollout::RolloutReason;
 
 const NOT_INHERITED: [&str; 5] = [
@@ -40,7 +41,7 @@ pub(super) fn claim(ctx: &mut Context, spec: Spec) -> Vec<ReplicaSet> {
         }
         sets.extend(claimed.filter(|_| selected).map(ReplicaSet::read));
     }
-    sets.sort_by_key(|set| set.created);
+    sets.order_by_key(|set| set.created);
     sets
 }
 

@@ -32,6 +32,7 @@ use serde_json::Value;
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::Json;
+use crate::order::Order;
 use crate::reason::workflow::WorkflowReason;
 pub(crate) use lifecycle::set_condition;
 use nodes::{Nodes, is_completed};
@@ -113,7 +114,7 @@ fn report_nodes(ctx: &mut Context, target: &ObjectRef, before: &Value, after: &V
     let mut changed: Vec<_> =
         after.entries("status.nodes").map(|(id, node)| (node, earlier[id].text("phase"))).collect();
     changed.retain(|(node, was)| node.text("phase") != *was);
-    changed.sort_by_key(|(node, _)| (node.text("startedAt"), node.text("name")));
+    changed.order_by_key(|(node, _)| (node.text("startedAt"), node.text("name")));
     for (node, was) in changed {
         let phase = node.text("phase");
         let skipped_running = is_completed(phase) && matches!(was, "" | "Pending");

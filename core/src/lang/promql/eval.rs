@@ -2,6 +2,7 @@
 
 use super::tree::{Grouping, Node, Op, Selector, is_comparison};
 use super::{Answer, Error, Gap, Labels, NAME_LABEL, Source, Window, functions, operators};
+use crate::order::Order;
 
 /// How far back a selector without a range looks for a sample.
 const LOOKBACK_SECONDS: f64 = 300.0;
@@ -134,7 +135,7 @@ pub(super) fn gather<T>(entries: impl Iterator<Item = (Labels, T)>) -> Vec<(Labe
 
 fn has_twins(series: &Vector) -> bool {
     let mut labels: Vec<&Labels> = series.iter().map(|(labels, _)| labels).collect();
-    labels.sort_unstable();
+    labels.order();
     labels.windows(2).any(|pair| pair[0] == pair[1])
 }
 

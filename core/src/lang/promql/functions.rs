@@ -5,6 +5,7 @@ use super::tree::Op;
 use super::{Error, Labels, NAME_LABEL, Window};
 use crate::lang::pattern::{self, BadPattern};
 use crate::limits;
+use crate::order::Order;
 
 /// `rate`, `irate` or `increase` of one counter over the span `from..=to`. Each needs two samples.
 pub(super) fn growth(name: &str, window: &Window, (from, to): (f64, f64)) -> Option<f64> {
@@ -96,7 +97,7 @@ fn interpolate(quantile: f64, mut buckets: Vec<(f64, f64)>) -> f64 {
     if !(0.0..=1.0).contains(&quantile) {
         return quantile * f64::INFINITY;
     }
-    buckets.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    buckets.order_by(|a, b| a.0.total_cmp(&b.0));
     let mut total = 0.0_f64;
     for (_, count) in &mut buckets {
         total = total.max(*count);

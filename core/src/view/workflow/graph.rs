@@ -8,6 +8,7 @@ use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
 use crate::cluster::pod::is_finished;
 use crate::json::Json;
 use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
+use crate::order::Order;
 use crate::view::parts::{Offer, Status, Tone, joined};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,10 +80,10 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
         let columns = members.len().min(PICTURE_GRAPH_COLUMNS);
         let is_crowded = members.len() > columns;
         if is_crowded {
-            members.sort_by_key(|index| urgency(phase_of(nodes.all[*index]).tone));
+            members.order_by_key(|index| urgency(phase_of(nodes.all[*index]).tone));
         } else {
             // Under their parents, so that edges cross less.
-            members.sort_by_cached_key(|index| {
+            members.order_by_key(|index| {
                 let parents = (0..places.len()).filter(|parent| children[*parent].contains(index));
                 parents.filter_map(|parent| places[parent]).min()
             });

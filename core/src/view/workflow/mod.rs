@@ -14,6 +14,7 @@ use super::parts::{Listing, Offer, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
 use crate::json::Json;
 use crate::limits::PICTURE_OBJECTS;
+use crate::order::Order;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkflowPicture {
@@ -44,7 +45,7 @@ impl<'a> Nodes<'a> {
     fn of(cluster: &'a Cluster, workflow: &'a Value) -> Self {
         let mut all: Vec<_> = workflow.entries("status.nodes").map(|(_, node)| node).collect();
         // By length before spelling, so that item(9) comes before item(10).
-        all.sort_by_cached_key(|node| {
+        all.order_by_key(|node| {
             let name = node.text("name");
             let stem = name.rsplit_once('(').map_or(name, |(stem, _)| stem);
             (node.text("startedAt"), stem, name.len(), name)
