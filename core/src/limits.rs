@@ -45,10 +45,14 @@ pub const CLASS_LEARNERS: usize = 300;
 pub const SHELVED_RESETS: usize = 10;
 /// The steps of one run, actions included.
 pub const MAX_STEPS: usize = 100_000;
+/// The nodes, loop items and pods that the reconciles of one run go over, counted again at each reconcile.
+pub const MAX_WORK: usize = 2_000_000;
 /// The reconciles of one object by one controller within one simulated second.
 pub const MAX_RECONCILES_PER_SECOND: usize = 5_000;
 /// The objects in the cluster.
 pub const MAX_OBJECTS: usize = 10_000;
+/// The memory that the objects of one kind would take, were they all as large as a new one.
+pub const MAX_KIND_BYTES: usize = 256 * 1024 * 1024;
 /// The pods of one ReplicaSet.
 pub const MAX_PODS_PER_SET: usize = 2_000;
 /// The files of one run.
@@ -90,6 +94,8 @@ pub const MAX_CHECKPOINTS: usize = 400;
 
 /// The nodes of one Workflow.
 pub const MAX_WORKFLOW_NODES: usize = 5_000;
+/// The filled-in templates of one Workflow's pods, and the steps of one loop.
+pub const MAX_WORKFLOW_BYTES: usize = 32 * 1024 * 1024;
 /// The attempts of one Retry node or Job, and the restarts of one container.
 pub const MAX_RETRY_ATTEMPTS: usize = 100;
 /// One string of a Workflow once its tags are filled.

@@ -20,6 +20,7 @@ pub struct Simulator {
     cluster: Cluster,
     queue: Queue,
     steps_taken: usize,
+    work_done: usize,
     last_step_was_idle: bool,
     /// The command that has not returned yet, and when it gives up.
     waiting: Option<(Wait, Time)>,
@@ -55,9 +56,9 @@ impl Simulator {
         self.waiting.is_some()
     }
 
-    /// Whether the run has taken as many steps as a run may. No controller wakes after that.
+    /// Whether the run has taken as many steps, or done as much work, as a run may. No controller wakes after that.
     pub fn is_exhausted(&self) -> bool {
-        self.steps_taken >= limits::MAX_STEPS
+        self.steps_taken >= limits::MAX_STEPS || self.work_done >= limits::MAX_WORK
     }
 
     /// When [`Self::step`] would next do something.
@@ -116,8 +117,11 @@ impl Simulator {
         } else {
             controller.reconcile(&mut ctx, &target);
         }
+        self.work_done += ctx.work;
         if ctx.step.index + 1 == limits::MAX_STEPS {
             ctx.notice(Notice::limit(korean::cluster::exhausted()));
+        } else if self.work_done >= limits::MAX_WORK {
+            ctx.notice(Notice::limit(korean::cluster::OVERWORKED.to_owned()).about(&target));
         }
         let Context { writes, wake, poll, .. } = ctx;
         step.patches = writes.iter().filter_map(Patch::of).collect();
@@ -228,6 +232,35 @@ impl Simulator {
             }
             let (at, target) = (self.cluster.now, ObjectRef::of(object));
             self.queue.add(Wakeup { at, controller, target, cause: cause.clone(), background: false });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const POD: &str = "metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: a}]";
+
+    #[test]
+    fn each_controller_that_goes_over_many_things_uses_up_the_runs_work() {
+        for (version, kind, spec) in [
+            ("apps/v1", "ReplicaSet", format!("replicas: 50, selector: {{matchLabels: {{app: a}}}}, template: {{{POD}}}}}")),
+            ("batch/v1", "Job", format!("completions: 50, template: {{{POD}, restartPolicy: Never}}}}")),
+            (
+                "argoproj.io/v1alpha1",
+                "Workflow",
+                "entrypoint: a, retryStrategy: {limit: 50}, templates: [{name: a, container: {image: a, command: ['false']}}]"
+                    .into(),
+            ),
+        ] {
+            let mut simulator = Simulator { work_done: limits::MAX_WORK - 50, ..Simulator::default() };
+            let text = format!("{{apiVersion: {version}, kind: {kind}, metadata: {{name: a}}, spec: {{{spec}}}}}");
+            simulator.act(Action::Write { file: "a.yaml".into(), text });
+            simulator.act(Action::run("kubectl apply -f a.yaml"));
+            let last = std::iter::from_fn(|| simulator.step()).last().unwrap();
+            assert!(simulator.is_exhausted(), "{kind}");
+            assert_eq!(last.notices.last().unwrap().text, korean::cluster::OVERWORKED);
         }
     }
 }

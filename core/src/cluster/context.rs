@@ -51,11 +51,13 @@ pub(crate) struct Context<'a> {
     positions: BTreeMap<ObjectRef, usize>,
     pub(crate) wake: Option<Time>,
     pub(crate) poll: Option<Time>,
+    /// What this reconcile adds towards [`limits::MAX_WORK`].
+    pub(crate) work: usize,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(cluster: &'a mut Cluster, step: &'a mut Step) -> Self {
-        Self { cluster, step, writes: Vec::new(), positions: BTreeMap::new(), wake: None, poll: None }
+        Self { cluster, step, writes: Vec::new(), positions: BTreeMap::new(), wake: None, poll: None, work: 0 }
     }
 
     pub(crate) fn now(&self) -> Time {

@@ -29,7 +29,7 @@ pub struct Store {
 pub enum CreateError {
     #[error("{} \"{}\" already exists", .0.kind, .0.name)]
     AlreadyExists(ObjectRef),
-    #[error("the simulator holds at most {} objects", limits::MAX_OBJECTS)]
+    #[error("the simulator holds at most {} objects, and fewer large ones", limits::MAX_OBJECTS)]
     Full,
 }
 
@@ -81,7 +81,9 @@ impl Store {
     /// Adds an object, with the metadata that the API server fills in. Nothing is validated or woken: inside a
     /// run, write through a `Context`.
     pub fn create(&mut self, mut object: Value, now: Time) -> Result<Rc<Value>, CreateError> {
-        if self.len() >= limits::MAX_OBJECTS {
+        // Large objects come in numbers as copies of one template, so this one stands for all of its kind.
+        let alike = self.kinds.get(object.kind()).map_or(0, |objects| objects.len());
+        if self.len() >= limits::MAX_OBJECTS || footprint(&object).saturating_mul(alike) > limits::MAX_KIND_BYTES {
             return Err(CreateError::Full);
         }
         let generates_name = object.name().is_empty();
@@ -141,6 +143,16 @@ impl Store {
     }
 }
 
+/// About the bytes that a tree takes in memory, the same on every target.
+fn footprint(value: &Value) -> usize {
+    32 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(footprint).sum(),
+        Value::Object(map) => map.iter().fold(600, |sum, (key, value)| sum + key.len() + footprint(value)),
+        _ => 0,
+    }
+}
+
 /// Whether `status` is written like any other field, and not through a subresource.
 pub(crate) fn keeps_status_with_spec(kind: &str) -> bool {
     WITH_PLAIN_STATUS.contains(&kind)
@@ -149,4 +161,19 @@ pub(crate) fn keeps_status_with_spec(kind: &str) -> bool {
 /// Rises with each object created, also within one second.
 pub fn creation_order(object: &Value) -> u64 {
     object.uid().rsplit('-').next().and_then(|serial| u64::from_str_radix(serial, 16).ok()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn large_objects_fill_the_store_sooner() {
+        let pod = json!({"kind": "Pod", "metadata": {"generateName": "a-"}, "spec": "x".repeat(8 << 20)});
+        let mut store = Store::default();
+        let created = (0..40).filter(|_| store.create(pod.clone(), Time::default()).is_ok()).count();
+        assert_eq!(created, limits::MAX_KIND_BYTES / (8 << 20));
+        assert!(store.create(json!({"kind": "Pod", "metadata": {"name": "small"}}), Time::default()).is_ok());
+    }
 }

@@ -39,6 +39,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         return ctx.explain(BatchReason::JobAlreadyEnded);
     }
     let pods = ctx.store().owned_by(&job, "Pod");
+    ctx.work += pods.len();
     let mut active = count_endings(ctx, &mut job, &pods);
     if job.flag("spec.suspend") {
         ctx.explain(BatchReason::JobSuspended);

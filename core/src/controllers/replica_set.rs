@@ -33,6 +33,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         ctx.notice(Notice::limit(korean::cluster::too_many_replicas(asked)).about(target));
     }
     let mut pods = ctx.store().owned_by(&set, "Pod");
+    ctx.work += pods.len();
     pods.retain(|pod| !pod.is_terminating() && !pod::is_finished(pod));
     let found = pods.len();
     ctx.saw("spec.replicas", asked);

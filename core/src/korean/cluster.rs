@@ -65,9 +65,11 @@ pub(crate) fn exhausted() -> String {
     )
 }
 
+pub(crate) const OVERWORKED: &str = "수많은 노드나 파드를 너무 여러 번 조정해서 한 실행의 계산량 한도에 이르렀습니다. 되감은 뒤 항목 수, replicas 값, 재시도 횟수를 줄이거나 한 번에 더 많이 실행하게 하세요.";
+
 pub(crate) fn store_full() -> String {
     format!(
-        "오브젝트는 {}개까지 담을 수 있습니다. 쓰지 않는 오브젝트를 지우거나 replicas 값을 줄이세요.",
+        "오브젝트는 {}개까지, 크기가 크면 그보다 적게 담을 수 있습니다. 쓰지 않는 오브젝트를 지우거나 replicas 값을 줄이세요.",
         limits::MAX_OBJECTS
     )
 }

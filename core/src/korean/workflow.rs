@@ -247,7 +247,7 @@ impl Korean for WorkflowReason {
                  항목 수를 줄이거나 재귀를 끝낼 when 조건을 넣으세요."
             ),
             ValueTooLarge => format!(
-                "태그를 채운 값이 {} KB를 넘거나 식이 너무 복잡해 시뮬레이터가 여기서 멈춥니다. 재귀하면서 값이 불어나지 않는지 살펴보세요.",
+                "태그를 채운 값이 {} KB를 넘거나, 큰 값을 너무 많은 노드에 복사하거나, 식이 너무 복잡해 시뮬레이터가 여기서 멈춥니다. 반복이나 재귀로 값이 불어나지 않는지 살펴보세요.",
                 MAX_PARAMETER_BYTES / 1024
             ),
             Unsupported { what } => {

@@ -1,11 +1,11 @@
 //! Where a Workflow that would never end, or that we cannot follow, stops.
 
 use sai_core::json::Json;
-use sai_core::limits::{MAX_RETRY_ATTEMPTS, MAX_WORKFLOW_NODES};
+use sai_core::limits::{MAX_RETRY_ATTEMPTS, MAX_WORKFLOW_BYTES, MAX_WORKFLOW_NODES};
 use sai_core::step::NoticeKind;
 use serde_json::json;
 
-use crate::lab::{Lab, sh};
+use crate::lab::{Lab, say, sh, spec};
 
 fn assert_stopped(lab: &Lab, kind: NoticeKind, cause: &str) {
     let (phase, message) = lab.verdict();
@@ -62,6 +62,31 @@ fn a_parameter_that_doubles_stops_at_its_bound() {
     let main =
         json!({"name": "main", "inputs": inputs, "steps": [[{"name": "a", "template": "main", "arguments": doubled}]]});
     assert_stopped(&Lab::finished(json!([main]), json!({})), NoticeKind::Limit, "too large");
+}
+
+#[test]
+fn a_large_value_is_not_copied_into_thousands_of_steps_or_pods() {
+    let (large, count) = ("x".repeat(100_000), json!({"withSequence": {"count": "400"}}));
+    let passed = json!([{"name": "main", "steps": [[say("a", &large, count)]]}]);
+    let step = json!({"name": "a", "template": "large", "withSequence": {"count": "400"}});
+    let held = json!([{"name": "main", "steps": [[step]]}, sh("large", &large, json!({}))]);
+    for templates in [passed, held] {
+        let mut lab = Lab::started(spec(templates, json!({})));
+        lab.wait(0);
+        assert_stopped(&lab, NoticeKind::Limit, "too large");
+        assert!(lab.all("Pod").len() <= MAX_WORKFLOW_BYTES / large.len() + 1);
+    }
+}
+
+#[test]
+fn a_script_that_keeps_printing_is_not_run_again_for_each_line() {
+    let lab = &mut Lab::finished(
+        json!([sh("main", "for i in $(seq 1 600); do echo $i; sleep 1; done", json!({}))]),
+        json!({}),
+    );
+    assert_eq!((lab.verdict().0, lab.seconds()), ("Succeeded", 603));
+    assert_eq!(lab.run("argo logs build").lines().count(), 600);
+    assert!(lab.steps.len() < 200, "{}", lab.steps.len());
 }
 
 #[test]

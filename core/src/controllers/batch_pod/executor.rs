@@ -19,9 +19,13 @@ fn setting<'a>(pod: &'a Value, name: &str) -> &'a str {
     variables.find(|variable| variable.text("name") == name).map_or("", |variable| variable.text("value"))
 }
 
+pub(crate) fn template_text(pod: &Value) -> &str {
+    setting(pod, "ARGO_TEMPLATE")
+}
+
 /// The filled-in template that the pod runs, or null if the pod is not a Workflow's.
 pub(super) fn template(pod: &Value) -> Value {
-    serde_json::from_str(setting(pod, "ARGO_TEMPLATE")).unwrap_or_default()
+    serde_json::from_str(template_text(pod)).unwrap_or_default()
 }
 
 /// When the executor kills the user's container.

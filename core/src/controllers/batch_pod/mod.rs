@@ -27,6 +27,8 @@ pub(crate) const SIGNAL_PATH: &str = r#"metadata.annotations["sai.dev/signal"]"#
 
 const KILLED_BY_SIGTERM: i64 = 143;
 const EXECUTOR_FAILED: i64 = 64;
+/// A log may lag by one second for each so many seconds and lines so far.
+const LOG_LAG_DIVISOR: i64 = 30;
 
 /// Notes on a Workflow or Job that its verdict rests on whatever this pod's does.
 pub(crate) fn inherit_assumptions(owner: &mut Value, pod: &Value) {
@@ -188,9 +190,11 @@ impl Batch<'_, '_> {
             self.ctx.log(&self.pod, &text);
             self.ctx.remember(&key, due.into());
         }
-        match run.log.get(due) {
-            Some((second, _)) if run.ending == Ending::Never => self.ctx.poll_at(since + *second),
-            Some((second, _)) => self.ctx.wake_at(since + *second),
+        // Each look runs the whole script again, so one that keeps printing is looked at less and less often.
+        let soonest = self.ctx.now() + (self.ctx.now() - since).min(due as i64) / LOG_LAG_DIVISOR;
+        match run.log.get(due).map(|(second, _)| soonest.max(since + *second)) {
+            Some(next) if run.ending == Ending::Never => self.ctx.poll_at(next),
+            Some(next) => self.ctx.wake_at(next),
             None => {}
         }
     }

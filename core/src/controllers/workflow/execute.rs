@@ -11,7 +11,7 @@ use super::parameters::{self, define};
 use super::templates::{self, Library, Resolved, type_of};
 use crate::json::{Json, merge_patch, plain};
 use crate::lang::tags::Variables;
-use crate::limits::MAX_WORKFLOW_NODES;
+use crate::limits::{MAX_WORKFLOW_BYTES, MAX_WORKFLOW_NODES};
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) const TOO_DEEP: &str = "Maximum recursion depth exceeded. \
@@ -90,8 +90,13 @@ impl Operation<'_, '_> {
     }
 
     pub fn make_room(&mut self, nodes: usize) -> Result<(), Stop> {
+        self.check_bytes(self.template_bytes)?;
         let fits = self.nodes.len().saturating_add(nodes) <= MAX_WORKFLOW_NODES;
         if fits { Ok(()) } else { Err(self.halt(WorkflowReason::TooManyNodes)) }
+    }
+
+    pub fn check_bytes(&mut self, bytes: usize) -> Result<(), Stop> {
+        if bytes <= MAX_WORKFLOW_BYTES { Ok(()) } else { Err(self.halt(WorkflowReason::ValueTooLarge)) }
     }
 
     fn with_defaults(&self, template: &Value) -> Value {

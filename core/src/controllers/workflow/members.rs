@@ -115,6 +115,7 @@ impl Operation<'_, '_> {
         for field in ["withItems", "withParam", "withSequence"] {
             step.unset(field);
         }
+        self.check_bytes(step.to_string().len().saturating_mul(items.len()))?;
         let require = if ruled_out { Require::Nothing } else { Require::Everything };
         let expanded = items.iter().enumerate().map(|(index, item)| {
             let (item, words) = describe_item(item);

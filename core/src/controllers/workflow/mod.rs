@@ -87,9 +87,11 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         active_pods: BTreeMap::new(),
         depth: 0,
         loop_items: 0,
+        template_bytes: 0,
         reasons: Vec::new(),
     };
     operation.operate();
+    operation.ctx.work += operation.nodes.len() + operation.pods.len() + operation.loop_items;
     let Operation { mut workflow, nodes, templates, mut reasons, active_pods, .. } = operation;
     templates.save(&mut workflow);
     if !templates.added.is_empty() {

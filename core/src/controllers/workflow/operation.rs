@@ -82,6 +82,8 @@ pub(super) struct Operation<'a, 'b> {
     pub depth: usize,
     /// The items of all the loops met so far.
     pub loop_items: usize,
+    /// The size of the templates that the pods carry.
+    pub template_bytes: usize,
     pub reasons: Vec<WorkflowReason>,
 }
 

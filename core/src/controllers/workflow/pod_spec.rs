@@ -8,7 +8,7 @@ use super::parameters::{integer, seconds};
 use super::templates::type_of;
 use super::{COMPLETED, NODE_ID, ON_EXIT, WORKFLOW};
 use crate::cluster::{CreateError, owner_references};
-use crate::controllers::batch_pod::executor::{EMISSARY, NODE_NAME, SCRIPT_PATH};
+use crate::controllers::batch_pod::executor::{EMISSARY, NODE_NAME, SCRIPT_PATH, template_text};
 use crate::json::{Json, merge_patch, object};
 use crate::reason::workflow::WorkflowReason;
 use crate::time::Time;
@@ -65,6 +65,7 @@ impl Operation<'_, '_> {
         };
         let image = pod.text("spec.containers[1].image").to_owned();
         self.say(WorkflowReason::PodCreated { node, pod: pod.name().to_owned(), image, again: !is_new });
+        self.template_bytes += template_text(&pod).len();
         self.pods.insert(call.id.clone(), pod);
         self.count_active_pod(&call.frame.boundary);
         Ok(())

@@ -35,6 +35,7 @@ fn failure(pod: &Value) -> (&'static str, String) {
 impl Operation<'_, '_> {
     pub fn read_pods(&mut self) {
         let pods = self.ctx.store().owned_by(&self.workflow, "Pod");
+        self.template_bytes = pods.iter().map(|pod| executor::template_text(pod).len()).sum();
         self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).collect();
         let unfinished = self.nodes.all().filter(|node| !is_fulfilled(node.text("phase")));
         let mut unfinished: Vec<_> =
