@@ -46,7 +46,7 @@ pub const SHELVED_RESETS: usize = 10;
 /// The steps of one run, actions included.
 pub const MAX_STEPS: usize = 100_000;
 /// The nodes, loop items and pods that the reconciles of one run go over, counted again at each reconcile.
-pub const MAX_WORK: usize = 2_000_000;
+pub const MAX_WORK: usize = 1_000_000;
 /// The reconciles of one object by one controller within one simulated second.
 pub const MAX_RECONCILES_PER_SECOND: usize = 5_000;
 /// The objects in the cluster.

@@ -52,6 +52,17 @@ fn a_refused_update_changes_nothing() {
 }
 
 #[test]
+fn the_counts_in_a_built_in_status_are_checked_like_any_field() {
+    let mut desk = Desk::new();
+    let set = ROLLOUT.replace("argoproj.io/v1alpha1", "apps/v1").replace("Rollout", "ReplicaSet");
+    desk.apply(set.split_once("  strategy:").unwrap().0);
+    for (count, fails) in [("9223372036854775807", true), ("-1", true), ("many", true), ("1", false)] {
+        let line = format!("kubectl patch rs web --subresource status -p 'status: {{availableReplicas: {count}}}'");
+        assert_eq!(desk.run(&line).fails, fails, "{count}");
+    }
+}
+
+#[test]
 fn generate_name_needs_create() {
     let mut desk = Desk::new();
     assert_eq!(desk.apply(WORKFLOW).printed, "error: from build-: cannot use generate name with apply\n");
