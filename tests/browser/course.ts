@@ -80,7 +80,7 @@ async function write(page: Page, file: string, text: string): Promise<void> {
   if (await grade.count()) await grade.click();
 }
 
-async function runToEnd(page: Page, command: string): Promise<void> {
+export async function runToEnd(page: Page, command: string): Promise<void> {
   await run(page, command);
   const wait = page.getByRole("button", { name: "끝날 때까지 시간 보내기" });
   while (await wait.isVisible()) {
