@@ -78,11 +78,11 @@ fn browser(tools: &Tools) -> Result<()> {
     tools.command("npx playwright test").env("SAI_PROGRAM", tools.target_dir().join("debug/sai")).run()
 }
 
-/// `cargo xtask bench`. Both halves run, and either fails when a figure misses its target.
+/// `cargo xtask bench`. Every part runs, and each fails when a figure misses its target.
 pub(crate) fn bench(tools: &Tools) -> Result<()> {
     site::build(tools, Profile::Release)?;
     setup::browsers(tools)?;
     let native = tools.run("cargo run --locked --release --quiet --package sai-bench");
     let browser = tools.run("npx playwright test --config bench/playwright.config.ts");
-    native.and(browser).and(size(tools))
+    native.and(browser).and(tools.script("size").arg("--target").run())
 }
