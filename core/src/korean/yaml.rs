@@ -114,7 +114,7 @@ pub(crate) fn unquoted_tag() -> String {
 }
 
 pub(crate) fn code_fence() -> String {
-    "마크다운의 코드 블록 표시가 함께 복사되었습니다. 이 줄을 지우세요.".into()
+    "마크다운의 코드 블록 표시가 함께 복사되었습니다. 이 줄과 블록 바깥의 글을 지우세요.".into()
 }
 
 pub(crate) fn repeated_key(key: &str) -> String {

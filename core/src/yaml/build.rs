@@ -41,7 +41,7 @@ struct Builder<'a> {
     budget: &'a mut Budget,
     anchors: BTreeMap<String, Anchor>,
     warnings: Vec<Problem>,
-    has_disguised_key: bool,
+    is_misread: bool,
 }
 
 /// Reads the document in `chunk`, or `None` when it holds nothing.
@@ -65,11 +65,16 @@ pub(super) fn read(
         budget,
         anchors: BTreeMap::new(),
         warnings: Vec::new(),
-        has_disguised_key: false,
+        is_misread: false,
     };
     let (value, root) = builder.document().map_err(|stop| causes::explain(source, &chunk, stop))?;
-    let Builder { warnings, has_disguised_key, .. } = builder;
-    Ok((!value.is_null()).then(|| Document { value, warnings, has_disguised_key, source: source.clone(), root }))
+    let Builder { mut warnings, mut is_misread, .. } = builder;
+    if value.is_string()
+        && let Some(fence) = causes::swallowed_fence(source, &chunk)
+    {
+        (warnings, is_misread) = (vec![fence], true);
+    }
+    Ok((!value.is_null()).then(|| Document { value, warnings, is_misread, source: source.clone(), root }))
 }
 
 fn parser(text: &str) -> Parser<&[u8]> {
@@ -240,7 +245,7 @@ impl Builder<'_> {
                 continue;
             }
             if let Some(problem) = causes::disguised_key(self.source, &key_range, self.budget.warnings) {
-                self.has_disguised_key = true;
+                self.is_misread = true;
                 self.budget.warnings += 1;
                 self.warnings.push(problem);
             }

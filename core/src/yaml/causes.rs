@@ -34,6 +34,10 @@ fn is_blank(character: char) -> bool {
     character == ' ' || character == '\t' || is_false_space(character)
 }
 
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```") || line.starts_with("~~~")
+}
+
 pub(super) fn is_separator(line: &str) -> bool {
     line.strip_prefix("---").map(str::trim).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
 }
@@ -63,10 +67,19 @@ pub(super) fn explain(source: &str, chunk: &Range<usize>, stop: Stop) -> Vec<Pro
     let own = Problem::new(source, range, Objector::Parser, &stop.message, stop.explanation);
     let own = runaway_quote(source, chunk, &own).unwrap_or(own);
     let mut problems = suspects(source, chunk);
-    let cause = problems.iter().position(|suspect| (own.line.saturating_sub(2)..=own.line).contains(&suspect.line));
+    // After a line of prose a fence is read as more of it, and the parser stumbles only at the first key.
+    let cause = problems.iter().position(|suspect| {
+        suspect.line <= own.line && (own.line - suspect.line <= 2 || is_fence(&source[suspect.range.clone()]))
+    });
     let first = cause.map_or(own, |index| Problem { message: stop.message, ..problems.remove(index) });
     problems.insert(0, first);
     problems
+}
+
+/// Prose, a fence and a comment parse as one string, and all that follows them goes unread.
+pub(super) fn swallowed_fence(source: &str, chunk: &Range<usize>) -> Option<Problem> {
+    let fence = suspects(source, chunk).into_iter().find(|suspect| is_fence(&source[suspect.range.clone()]))?;
+    Some(fence.with_severity(Severity::Warning))
 }
 
 /// A quote that was left open takes the next value's opening quote for its end, and the parser stumbles there.
@@ -121,7 +134,7 @@ fn suspect(line: &str) -> Option<Suspect> {
         let range = lead..lead + dash.len_utf8();
         return Some(Suspect { range, explanation: korean::false_dash(dash), replacement: Some("-".to_owned()) });
     }
-    if body.starts_with("```") {
+    if is_fence(body) {
         return Some(Suspect {
             range: 0..line.len(),
             explanation: korean::code_fence(),

@@ -13,7 +13,7 @@ pub struct Document {
     pub value: Value,
     /// What kubectl lets pass although it is likely a mistake, such as a repeated key.
     pub warnings: Vec<Problem>,
-    pub(super) has_disguised_key: bool,
+    pub(super) is_misread: bool,
     pub(super) source: Arc<str>,
     pub(super) root: Place,
 }
@@ -30,7 +30,7 @@ pub(super) struct Place {
 
 impl Document {
     pub(super) fn without_places(value: Value, source: &Arc<str>) -> Self {
-        Self { value, warnings: Vec::new(), has_disguised_key: false, source: source.clone(), root: Place::default() }
+        Self { value, warnings: Vec::new(), is_misread: false, source: source.clone(), root: Place::default() }
     }
 
     /// The whole text that this document is a part of.

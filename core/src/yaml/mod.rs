@@ -28,11 +28,12 @@ use crate::limits;
 /// Reads every document of a text, or gives all its problems. Empty documents are left out.
 ///
 /// A key that holds an invisible character is an error here, since no reader of ours could know that key.
+/// So is a Markdown fence that was read as part of a string.
 pub fn parse(text: &str) -> Result<Vec<Document>, Vec<Problem>> {
     let (mut documents, mut problems) = (Vec::new(), Vec::new());
     for result in parse_each(text) {
         match result {
-            Ok(document) if document.has_disguised_key => {
+            Ok(document) if document.is_misread => {
                 problems.extend(document.warnings.into_iter().map(|warning| warning.with_severity(Severity::Error)));
             }
             Ok(document) => documents.push(document),

@@ -91,6 +91,19 @@ fn invisible_causes_are_named_and_their_fix_mends_the_text() {
 }
 
 #[test]
+fn a_markdown_fence_is_named_however_far_off_the_parser_stumbles() {
+    for (text, line) in [
+        ("```yaml\na: 1\n```\n", 1),
+        ("레슨입니다.\n```yaml\n\n\n\na: 1\n```\n", 2),
+        ("~~~yaml\na: 1\n~~~\n", 1),
+        ("레슨입니다.\n\n```yaml\n# 하나\n# 둘\n\na: 1\n```\n", 3),
+    ] {
+        let problem = refusal(text);
+        assert!(problem.line == line && problem.explanation.contains("코드 블록"), "{text}: {problem}");
+    }
+}
+
+#[test]
 fn bounds_refuse_before_anything_is_expanded() {
     assert!(refusal(&"#".repeat(limits::FILE_BYTES + 1)).message.contains("too large"));
     assert!(refusal(&"[".repeat(100_000)).message.contains("depth"));
