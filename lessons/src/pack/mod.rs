@@ -2,6 +2,7 @@
 
 mod bundle;
 mod glossary;
+mod hangul;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -70,7 +71,9 @@ impl Pack {
 
     /// From the texts of a folder, by their paths with `/`.
     pub fn from_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self, Vec<Mistake>> {
-        Self::read(files.into_iter().map(|(path, text)| (path, text.into())).collect())
+        Self::read(
+            files.into_iter().map(|(path, text)| (hangul::compose(&path), hangul::compose(&text).into())).collect(),
+        )
     }
 
     /// From the text of a `.saipack` file. `name` is for messages.

@@ -54,6 +54,16 @@ fn a_pack_survives_its_one_file_form() {
 }
 
 #[test]
+fn decomposed_hangul_is_read_as_the_syllables_that_it_shows() {
+    let with = |word: &str| {
+        let file = (format!("shared/{word}.yaml"), format!("# {word}"));
+        Pack::from_files(sample_files().into_iter().chain([file])).unwrap()
+    };
+    let decomposed = "\u{1100}\u{1161}\u{1109}\u{1173}\u{11bc}\u{1112}\u{1175}\u{11c2}\u{11a8}";
+    assert!(with(decomposed).to_bundle().contains("==> shared/가승힣\u{11a8}.yaml <==\n# 가승힣\u{11a8}"));
+}
+
+#[test]
 fn a_stage_code_names_a_stage_that_exists() {
     let code = |text| Pack::built_in().stage_code(text);
     assert_eq!(code(" 12 - 2 "), Some(("rollback-keeps-template".to_owned(), 1)));
