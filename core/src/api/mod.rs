@@ -21,5 +21,6 @@ mod validate;
 pub use check::check;
 pub(crate) use check::{Manifest, manifests, tidy};
 pub(crate) use fault::nearest;
+pub(crate) use names::template_label_objection;
 pub(crate) use refusal::Refusal;
 pub use support::{Support, unsupported_fields};

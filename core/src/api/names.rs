@@ -45,6 +45,17 @@ pub(super) fn check_metadata(object: &Value, faults: &mut Vec<Fault>) {
     if !object.namespace().is_empty() {
         faults.extend(check_name("Namespace", "metadata.namespace", object.namespace(), object.namespace()));
     }
+    check_labels(object, faults);
+}
+
+/// The first objection to a pod template's labels or annotations. Kubernetes leaves `metadata` out of its path.
+pub(crate) fn template_label_objection(template: &Value) -> Option<String> {
+    let mut faults = Vec::new();
+    check_labels(template, &mut faults);
+    Some(format!("spec.template{}", faults.first()?.message.strip_prefix("metadata")?))
+}
+
+fn check_labels(object: &Value, faults: &mut Vec<Fault>) {
     for map in ["metadata.labels", "metadata.annotations"] {
         for (key, value) in object.entries(map) {
             let (domain, name) = key.split_once('/').unwrap_or(("x", key));

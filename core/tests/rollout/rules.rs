@@ -210,6 +210,45 @@ fn each_mistake_gets_the_controllers_own_message() {
 }
 
 #[test]
+fn a_pod_template_that_kubernetes_would_refuse_is_an_invalid_spec() {
+    let outcome = |path: &str, value: Value| {
+        let mut web = canary(2, "none", json!({}));
+        web.set(&format!("spec.template.{path}"), value);
+        let shop = Shop::with(&web);
+        (shop.status("message").text("").to_owned(), shop.sizes().len())
+    };
+    let (message, sets) = outcome("metadata.labels.team", json!("a b"));
+    assert!(sets == 0 && message.contains(r#"spec.template.labels: Invalid value: "a b": a valid label"#), "{message}");
+
+    let port = |name: &str, protocol: &str| json!([{"containerPort": 80, "name": name, "protocol": protocol}]);
+    let asks = |request: Value, limit: &str| json!({"requests": {"memory": request}, "limits": {"memory": limit}});
+    let (exec, socket) = (json!({"command": ["true"]}), json!({"port": 80}));
+    for (field, value, expected) in [
+        ("ports", port("http", "tcp"), r#"ports[0].protocol: Unsupported value: "tcp""#),
+        ("ports", port("HTTP", "TCP"), "must contain only alpha-numeric"),
+        ("ports", port("prometheus-metrics", "TCP"), "no more than 15 characters"),
+        ("ports", port("80", "TCP"), "at least one letter"),
+        ("ports", port("a--b", "TCP"), "consecutive hyphens"),
+        ("ports", port("a-", "TCP"), "begin or end with a hyphen"),
+        ("ports", json!([{"containerPort": 1, "name": "a"}, {"containerPort": 2, "name": "a"}]), "[1].name: Duplicate"),
+        ("ports", port("http-2", "UDP"), ""),
+        ("readinessProbe", json!({"periodSeconds": 5}), "readinessProbe: Required value: must specify a handler type"),
+        ("livenessProbe", json!({"exec": exec, "tcpSocket": socket}), "livenessProbe.tcpSocket: Forbidden"),
+        ("startupProbe", json!({"tcpSocket": socket}), ""),
+        ("resources", asks(json!("1Gi"), "1G"), r#""1Gi": must be less than or equal to memory limit of 1G"#),
+        ("resources", asks(json!("1Gi"), "1024Mi"), ""),
+        ("resources", asks(json!(0.7), "700m"), ""),
+        ("resources", asks(json!("2GB"), "1Gi"), ""),
+    ] {
+        let (message, sets) = outcome(&format!("spec.containers[0].{field}"), value);
+        assert!(
+            message.contains(expected) && sets == usize::from(expected.is_empty()),
+            "{field} {expected}: {message}"
+        );
+    }
+}
+
+#[test]
 fn an_overwritten_weight_is_mended_at_once_only_where_the_object_is_watched() {
     for (router, kind, name, path, mended_at_once) in [
         ("hosts", "VirtualService", "hosts", "spec.http[0].route[1].weight", true),

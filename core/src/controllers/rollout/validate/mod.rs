@@ -27,6 +27,9 @@ impl Mistake {
         match path.strip_prefix("spec.strategy.") {
             Some("strategy") => "spec.strategy".into(),
             Some(field) if field.split('.').next() != Some(strategy) => format!("spec.strategy.{strategy}.{field}"),
+            _ if matches!(path, "spec.template.labels" | "spec.template.annotations") => {
+                path.replace("template", "template.metadata")
+            }
             _ => path.into(),
         }
     }

@@ -5,7 +5,8 @@
 use serde_json::Value;
 
 use super::{Checked, Mistake, invalid, required};
-use crate::json::Json;
+use crate::api::template_label_objection;
+use crate::json::{Json, plain};
 use crate::reason::rollout::SpecRule;
 
 const RULE: SpecRule = SpecRule::PodTemplate;
@@ -18,6 +19,9 @@ fn mistake(path: &str, problem: &str) -> Checked {
 }
 
 pub(super) fn check(template: &Value) -> Checked {
+    if let Some(message) = template_label_objection(template) {
+        return Err(Mistake { rule: RULE, message });
+    }
     let pod = template.at("spec");
     if pod.items("containers").is_empty() {
         return Err(required(RULE, "spec.template.spec.containers", ""));
@@ -32,6 +36,9 @@ pub(super) fn check(template: &Value) -> Checked {
                 return mistake(&path_to(&path, "name"), &format!("Duplicate value: {name:?}"));
             }
             names.push(name);
+            if list == "containers" {
+                check_probes(&path, container)?;
+            }
         }
     }
     let restart = pod.text("restartPolicy");
@@ -57,21 +64,13 @@ fn check_container(path: &str, container: &Value, pod: &Value) -> Checked {
     if name.is_empty() {
         return Err(required(RULE, &path_to(path, "name"), ""));
     }
-    let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-    if !name.bytes().all(allowed) || name.starts_with('-') || name.ends_with('-') {
+    if !name.bytes().all(is_name_byte) || name.starts_with('-') || name.ends_with('-') {
         return Err(invalid(RULE, &path_to(path, "name"), name, NAME_RULE));
     }
     if container.text("image").is_empty() {
         return Err(required(RULE, &path_to(path, "image"), ""));
     }
-    for (index, port) in container.items("ports").iter().enumerate() {
-        let path = format!("{path}.ports[{index}].containerPort");
-        match port.int("containerPort").unwrap_or(0) {
-            0 => return Err(required(RULE, &path, "")),
-            1..=65535 => {}
-            number => return Err(invalid(RULE, &path, number, "must be between 1 and 65535, inclusive")),
-        }
-    }
+    check_ports(path, container.items("ports"))?;
     for (index, mount) in container.items("volumeMounts").iter().enumerate() {
         let volume = mount.text("name");
         if !pod.items("volumes").iter().any(|declared| declared.text("name") == volume) {
@@ -82,6 +81,85 @@ fn check_container(path: &str, container: &Value, pod: &Value) -> Checked {
     if !matches!(pull, "" | "Always" | "IfNotPresent" | "Never") {
         let problem = format!(r#"Unsupported value: {pull:?}: supported values: "Always", "IfNotPresent", "Never""#);
         return mistake(&path_to(path, "imagePullPolicy"), &problem);
+    }
+    for (resource, request) in container.entries("resources.requests") {
+        let (request, limit) = (plain(request), plain(&container.at("resources.limits")[resource]));
+        // The margin keeps rounding from telling 100m and 0.1 apart.
+        if amount(&request).zip(amount(&limit)).is_some_and(|(request, limit)| request > limit * (1.0 + 1e-12)) {
+            let detail = format!("must be less than or equal to {resource} limit of {limit}");
+            return Err(invalid(RULE, &path_to(path, "resources.requests"), request, &detail));
+        }
+    }
+    Ok(())
+}
+
+/// A quantity in the usual units. The controller does not refuse one that it cannot read.
+fn amount(text: &str) -> Option<f64> {
+    let (number, unit) = text.split_at(text.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let power = |units: [&str; 6]| units.iter().position(|known| *known == unit).map(|index| index as i32 - 1);
+    let decimal = power(["m", "", "k", "M", "G", "T"]).map(|power| 1000_f64.powi(power));
+    let scale = decimal.or(power(["", "", "Ki", "Mi", "Gi", "Ti"]).map(|power| 1024_f64.powi(power)))?;
+    Some(number.parse::<f64>().ok()? * scale)
+}
+
+fn check_ports(path: &str, ports: &[Value]) -> Checked {
+    for (index, port) in ports.iter().enumerate() {
+        let at = |field: &str| format!("{path}.ports[{index}].{field}");
+        let name = port.text("name");
+        if !name.is_empty() {
+            if let Some(detail) = port_name_flaw(name) {
+                return Err(invalid(RULE, &at("name"), name, detail));
+            }
+            if ports[..index].iter().any(|earlier| earlier.text("name") == name) {
+                return mistake(&at("name"), &format!("Duplicate value: {name:?}"));
+            }
+        }
+        match port.int("containerPort").unwrap_or(0) {
+            0 => return Err(required(RULE, &at("containerPort"), "")),
+            1..=65535 => {}
+            number => {
+                return Err(invalid(RULE, &at("containerPort"), number, "must be between 1 and 65535, inclusive"));
+            }
+        }
+        let protocol = port.text("protocol");
+        if !matches!(protocol, "" | "SCTP" | "TCP" | "UDP") {
+            let problem = format!(r#"Unsupported value: {protocol:?}: supported values: "SCTP", "TCP", "UDP""#);
+            return mistake(&at("protocol"), &problem);
+        }
+    }
+    Ok(())
+}
+
+fn port_name_flaw(name: &str) -> Option<&'static str> {
+    Some(if name.len() > 15 {
+        "must be no more than 15 characters"
+    } else if !name.bytes().all(is_name_byte) {
+        "must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)"
+    } else if !name.bytes().any(|byte| byte.is_ascii_lowercase()) {
+        "must contain at least one letter (a-z)"
+    } else if name.contains("--") {
+        "must not contain consecutive hyphens"
+    } else if name.starts_with('-') || name.ends_with('-') {
+        "must not begin or end with a hyphen"
+    } else {
+        return None;
+    })
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')
+}
+
+fn check_probes(path: &str, container: &Value) -> Checked {
+    for probe in ["livenessProbe", "readinessProbe", "startupProbe"] {
+        let (path, probe) = (path_to(path, probe), container.at(probe));
+        let mut handlers = ["exec", "httpGet", "tcpSocket", "grpc"].into_iter().filter(|key| probe.at(key).is_object());
+        if probe.is_object() && handlers.next().is_none() {
+            return Err(required(RULE, &path, "must specify a handler type"));
+        }
+        if let Some(second) = handlers.next() {
+            return mistake(&path_to(&path, second), "Forbidden: may not specify more than 1 handler type");
+        }
     }
     Ok(())
 }
