@@ -20,7 +20,7 @@ pub(crate) fn gap() -> AnyView {
         rollouts.with(|gaps| match (gaps.iter().find(|gap| pick.is(&key(gap))).or(gaps.first()), frozen.get()) {
             (Some(gap), _) => block("", vec![chooser(gaps, gap, pick), gap_figure(gap)]),
             (None, Some(frozen)) => frozen_figure(&frozen),
-            (None, None) if has_workflows.get() => nothing(),
+            (None, None) if has_workflows.get() || Panel::are_for_workflows(&session.panels.read()) => nothing(),
             (None, None) => line("gap-empty", Panel::Gap.when_empty()),
         })
     })

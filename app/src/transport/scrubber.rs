@@ -52,6 +52,7 @@ pub(crate) fn name((index, branch): (usize, &Branch)) -> String {
     let own = branch.origin().and_then(|(_, shared)| branch.steps().get(shared..)).unwrap_or_default();
     let first = own.iter().take(8).find(|step| history::command_of(step).is_some()).or(own.first());
     match first {
+        _ if !branch.title().is_empty() => format!("갈래 {} · {}", index + 1, branch.title()),
         Some(step) => {
             format!("갈래 {} · {} {}", index + 1, step.time.clock(), step.korean().chars().take(48).collect::<String>())
         }

@@ -12,6 +12,7 @@ const FIRST_STRIDE: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Branch {
+    pub(super) title: String,
     steps: Vec<Rc<Step>>,
     /// In order. The first is the start of the run.
     checkpoints: Vec<Rc<Simulator>>,
@@ -22,7 +23,18 @@ pub struct Branch {
 
 impl Branch {
     pub(super) fn new(start: Simulator) -> Branch {
-        Branch { steps: Vec::new(), checkpoints: vec![Rc::new(start)], stride: FIRST_STRIDE, origin: None }
+        Branch {
+            title: String::new(),
+            steps: Vec::new(),
+            checkpoints: vec![Rc::new(start)],
+            stride: FIRST_STRIDE,
+            origin: None,
+        }
+    }
+
+    /// Empty unless a lesson has named the branch.
+    pub fn title(&self) -> &str {
+        &self.title
     }
 
     pub fn steps(&self) -> &[Rc<Step>] {
@@ -64,7 +76,7 @@ impl Branch {
         if digests && taken.last().is_some_and(|step| step.action().is_none()) {
             steps.push(Instruction::Digest(self.simulator_at(position).cluster().digest()));
         }
-        Scenario { title: String::new(), world: start.world.clone(), files: start.files.clone(), steps }
+        Scenario { title: self.title.clone(), world: start.world.clone(), files: start.files.clone(), steps }
     }
 
     pub(super) fn checkpoint_before(&self, position: usize) -> &Simulator {
@@ -81,7 +93,13 @@ impl Branch {
     pub(super) fn cut(&self, position: usize) -> Branch {
         let checkpoints = self.checkpoints.iter().filter(|checkpoint| checkpoint.steps_taken() <= position);
         let steps = self.steps[..position].to_vec();
-        Branch { steps, checkpoints: checkpoints.cloned().collect(), stride: self.stride, origin: None }
+        Branch {
+            title: String::new(),
+            steps,
+            checkpoints: checkpoints.cloned().collect(),
+            stride: self.stride,
+            origin: None,
+        }
     }
 
     /// Adds the step that `simulator` has just taken.

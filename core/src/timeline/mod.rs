@@ -62,6 +62,11 @@ impl Timeline {
         (self.current, self.simulator) = (self.branches.len() - 1, other.simulator);
     }
 
+    /// Names the current branch. One that forks from it has no name.
+    pub fn set_title(&mut self, title: &str) {
+        title.clone_into(&mut self.branches[self.current].title);
+    }
+
     pub fn simulator(&self) -> &Simulator {
         &self.simulator
     }

@@ -24,7 +24,7 @@ pub struct Comparison {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track {
-    /// The first command that the learner ran on this branch alone.
+    /// The branch's title, or else the first command that the learner ran on this branch alone.
     pub opening: String,
     /// For how long the branch was run on, with nobody acting, to reach the end of the other.
     pub extended_seconds: i64,
@@ -182,7 +182,10 @@ fn track(branch: &Branch, shared: usize, end: Time) -> Track {
     let actions: Vec<_> = branch.steps().iter().skip(shared).filter_map(|step| step.action()).collect();
     let command = actions.iter().find(|action| matches!(action, Action::Run(_))).or(actions.first());
     Track {
-        opening: command.map_or("손대지 않음".to_owned(), |action| action.korean()),
+        opening: match branch.title() {
+            "" => command.map_or("손대지 않음".to_owned(), |action| action.korean()),
+            title => title.to_owned(),
+        },
         extended_seconds: simulator.now() - own_end,
         measures: recorder.meter.measures(simulator.cluster()),
         frames: recorder.frames,

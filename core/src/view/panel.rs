@@ -62,6 +62,12 @@ impl Panel {
         }
     }
 
+    /// Whether a lesson that names these panels is about Workflows alone, and so should not ask for a Rollout.
+    pub fn are_for_workflows(names: &[String]) -> bool {
+        let has = |panel: Self| names.iter().any(|name| name == panel.name());
+        has(Self::Workflow) && !has(Self::Rollout)
+    }
+
     /// Whether the cluster holds anything for this panel. A comparison rests on branches, not on objects.
     pub fn has_objects(self, cluster: &Cluster) -> bool {
         let any = |kind| super::objects::all(cluster, kind).next().is_some();

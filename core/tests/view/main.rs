@@ -119,3 +119,9 @@ fn panels_are_found_by_name_and_start_empty() {
     }
     assert_eq!(Panel::from_name("editor"), None);
 }
+
+#[test]
+fn only_a_lesson_without_the_rollout_panel_is_for_workflows() {
+    let named = |names: &str| Panel::are_for_workflows(&names.split(' ').map(str::to_owned).collect::<Vec<_>>());
+    assert_eq!(["workflow terminal", "gap rollout workflow", "gap", ""].map(named), [true, false, false, false]);
+}

@@ -44,6 +44,7 @@ fn the_failed_step_stays_marked_after_the_abort_resets_the_index() {
 
     let aborted = picture(&played("analysis/third-failure", 3));
     assert_eq!(steps(&aborted), [("20%", Progress::Done), ("분석", Progress::Failed)]);
+    assert_eq!(aborted.position, "중단되었습니다. 재시도하면 처음부터 다시 갑니다.");
     let rows: Vec<_> = aborted.replica_sets.shown.iter().map(|row| (row.role.as_str(), row.tally.as_str())).collect();
     assert_eq!(rows, [("새 판(canary) · 리비전 2", "파드 없음"), ("안정 판(stable) · 리비전 1", "Ready 5")]);
     assert!(commands(&aborted.offers).contains(&"kubectl argo rollouts retry rollout web"));
@@ -75,6 +76,7 @@ fn blue_green_has_stages_roles_and_a_window() {
 
     let failed = picture(&played("bluegreen/pre-analysis-fails", 2));
     assert_eq!(steps(&failed)[1], ("사전 분석", Progress::Failed));
+    assert_eq!(failed.position, "중단되었습니다.");
 }
 
 #[test]

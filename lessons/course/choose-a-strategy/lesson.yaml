@@ -32,8 +32,8 @@ stages:
   panels: [gap, rollout]
   setup: [apply: canary.yaml, settle]
   cases:
-    canary: {steps: [kubectl argo rollouts set image web app=web:v3, settle]}
-    blue-green: {steps: [apply: blue-green.yaml, settle, kubectl argo rollouts set image web app=web:v3, settle]}
+    canary: {title: 카나리, steps: [kubectl argo rollouts set image web app=web:v3, settle]}
+    blue-green: {title: 블루그린, steps: [apply: blue-green.yaml, settle, kubectl argo rollouts set image web app=web:v3, settle]}
   compare: [canary, blue-green]
   predict:
     ask: 블루그린에서 두 판의 파드가 함께 떠 있는 시간은 얼마나 될까요?

@@ -88,7 +88,7 @@ stages:
   - name: 멈춰 있는 배포(paused)에서 참이 되지 않습니다
     in: paused
     never: answer == true
-    seen: &wrong 선언은 ${declared}, 안정 판은 ${stable}, status.phase 값은 ${rollout?.status?.phase}일 때 참이 되었습니다.
+    seen: &wrong 참이 된 순간에 선언은 ${declared}, 안정 판은 ${stable}, status.phase 값은 ${rollout?.status?.phase}입니다.
   - {name: 중단된 배포(aborted)에서 참이 되지 않습니다, in: aborted, never: answer == true, seen: *wrong}
   - {name: 뜨지 않는 첫 배포(broken)에서 참이 되지 않습니다, in: broken, never: answer == true, seen: *wrong}
   hints:

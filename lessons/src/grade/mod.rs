@@ -90,6 +90,7 @@ impl Grader {
         let mut timeline = self.judge.start.clone();
         for &index in &self.judge.stage.compare {
             timeline.adopt(self.judge.outcome(index, &self.start.entry).timeline.clone());
+            timeline.set_title(&self.judge.stage.runs[index].title);
         }
         timeline.switch_to(0);
         timeline

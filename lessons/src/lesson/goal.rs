@@ -32,6 +32,8 @@ pub(crate) enum Test {
 #[derive(Debug)]
 pub(crate) struct OtherRun {
     pub name: String,
+    /// Labels a compared case's branch. May be empty.
+    pub title: String,
     pub begins: Begins,
     /// A merge patch for the stage's world.
     pub world: Value,
@@ -55,7 +57,7 @@ pub(crate) enum Begins {
 pub(super) fn read_runs(stage: &Node, shelf: &Shelf) -> Vec<OtherRun> {
     let optional = |node: Node| node.present().map(|node| node.text());
     let mut runs = repair_trials(&stage.get("repair"));
-    for (key, allowed) in [("trials", "world release base steps"), ("cases", "world setup steps")] {
+    for (key, allowed) in [("trials", "world release base steps"), ("cases", "title world setup steps")] {
         for (name, node) in stage.get(key).runs() {
             node.allow(allowed);
             if runs.iter().any(|run| run.name == name) {
@@ -68,6 +70,7 @@ pub(super) fn read_runs(stage: &Node, shelf: &Shelf) -> Vec<OtherRun> {
             };
             runs.push(OtherRun {
                 name: name.to_owned(),
+                title: node.get("title").present().map(|node| node.label()).unwrap_or_default(),
                 begins,
                 world: node.value["world"].clone(),
                 steps: moves::read(&node.get("steps"), shelf),
@@ -146,6 +149,7 @@ fn repair_trials(repair: &Node) -> Vec<OtherRun> {
     let base = repair.get("base").present().map(|base| base.text());
     let trial = |name: &str, world| OtherRun {
         name: name.to_owned(),
+        title: String::new(),
         begins: Begins::Trial { base: base.clone(), release: Some(release.clone()) },
         world,
         steps: Vec::new(),

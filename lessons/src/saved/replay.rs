@@ -90,7 +90,11 @@ impl Replay {
         }
         let Some((timeline, player)) = &mut self.playing else {
             self.steps += STEPS_PER_BRANCH;
-            self.playing = self.waiting.next().map(|scenario| (Timeline::new(&scenario), Player::new(scenario.steps)));
+            self.playing = self.waiting.next().map(|scenario| {
+                let mut timeline = Timeline::new(&scenario);
+                timeline.set_title(&scenario.title);
+                (timeline, Player::new(scenario.steps))
+            });
             return self.playing.is_some();
         };
         self.steps += 1;

@@ -2,7 +2,9 @@
 
 use sai_core::action::Action;
 use sai_core::timeline::Timeline;
-use sai_lessons::{Grader, Part, Pause, Proof};
+use sai_core::view::compare::compare;
+use sai_lessons::saved::SavedWork;
+use sai_lessons::{Grader, Pack, Part, Pause, Proof};
 use serde_json::json;
 
 use crate::sample;
@@ -138,4 +140,24 @@ fn the_solution_is_a_diff_and_a_run_that_waits_at_the_start() {
     assert_eq!(*apply, Action::run("kubectl apply -f web.yaml"));
     assert_eq!(solution.timeline.position(), start.position());
     assert_eq!(play(&mut grader, &mut solution.timeline).pop().map(|(_, pause)| pause), Some(Pause::Finished));
+}
+
+#[test]
+fn compared_cases_go_by_their_titles_also_once_saved() {
+    let stage = Pack::built_in().lesson("choose-a-strategy").unwrap().stages[0].clone();
+    let opened = Grader::new(stage).unwrap().opening();
+    let restored = SavedWork::of(&opened, &Default::default()).replay().unwrap().finish().unwrap().timeline;
+    for timeline in [opened, restored] {
+        assert_eq!(compare(&timeline, [1, 2]).unwrap().tracks.map(|track| track.opening), ["카나리", "블루그린"]);
+    }
+}
+
+#[test]
+fn a_condition_that_holds_on_an_empty_cluster_is_told_in_a_whole_sentence() {
+    let stage = Pack::built_in().lesson("judge-by-stable-rs").unwrap().stages[1].clone();
+    let mut grader = Grader::new(stage).unwrap();
+    let mut timeline = grader.opening();
+    timeline.act(Action::Write { file: "deployed.expr".into(), text: "true".into() });
+    let seen = seen(&mut grader, &timeline).remove(3);
+    assert!(seen.contains("참이 된 순간에 선언은 없음, 안정 판은 없음, status.phase 값은 없습니다."), "{seen}");
 }

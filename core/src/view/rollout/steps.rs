@@ -75,6 +75,9 @@ pub(super) fn plan(rollout: &Value, versions: &[Version], now: Time) -> Plan {
         "아직 시작하지 않았습니다.".to_owned()
     } else if is_first {
         "첫 배포는 단계를 건너뜁니다.".to_owned()
+    } else if aborted && is_blue_green {
+        // What a retry does depends on whether the aborted pods are still up.
+        "중단되었습니다.".to_owned()
     } else if aborted {
         "중단되었습니다. 재시도하면 처음부터 다시 갑니다.".to_owned()
     } else if is_settled(rollout) {
