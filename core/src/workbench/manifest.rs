@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use crate::cluster::{Cluster, Store, creation_order};
+use crate::controllers::application::TRACKING_ID;
 use crate::json::{Json, child_path, is_empty, item_path, plain};
 use crate::world::git::Commit;
 use crate::yaml::Document;
@@ -67,7 +68,10 @@ pub fn standing(documents: &[Document], store: &Store) -> Standing {
             Some(live) => {
                 any_live = true;
                 let applied = live.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str(text).ok());
-                compare(String::new(), &document.value, live, &applied.unwrap_or_default(), &mut paths);
+                let mut applied: Value = applied.unwrap_or_default();
+                // Argo CD adds this to what it applies, so no file has dropped it.
+                applied.unset_annotation(TRACKING_ID);
+                compare(String::new(), &document.value, live, &applied, &mut paths);
             }
             None => paths.push("kind".to_owned()),
         }

@@ -2,6 +2,7 @@ use sai_core::json::Json;
 use sai_core::reason::Reason;
 use sai_core::reason::application::ApplicationReason;
 use sai_core::step::NoticeKind;
+use sai_core::workbench::manifest::{Standing, standing};
 
 use crate::Run;
 
@@ -136,4 +137,12 @@ fn sources_that_are_not_simulated_say_so() {
         assert_eq!(run.only("Application").text("status.sync.status"), "Unknown");
         assert_eq!(run.0.cluster().notices.last().unwrap().kind, kind);
     }
+}
+
+#[test]
+fn a_file_that_argo_cd_applied_is_the_same_as_the_cluster() {
+    let mut run = Run::shop();
+    let cluster = run.steps(DEPLOY).0.cluster();
+    let documents = sai_core::yaml::parse(&cluster.files["deploy/web.yaml"]).unwrap();
+    assert_eq!(standing(&documents, &cluster.store), Standing::Same);
 }

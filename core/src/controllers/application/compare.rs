@@ -15,7 +15,7 @@ use crate::reason::application::ApplicationReason as Reason;
 use crate::step::Notice;
 use crate::world::git::Commit;
 
-pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
+pub(crate) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 
 /// An object that Git declares, that the Application once made, or both.
 pub(crate) struct Resource {

@@ -9,7 +9,7 @@ mod sync;
 
 use serde_json::Value;
 
-pub(crate) use compare::{Resource, resources};
+pub(crate) use compare::{Resource, TRACKING_ID, resources};
 pub(crate) use source::{SourceError, compared_commit, manifests, pushed_commit, wanted_commit};
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
