@@ -12,7 +12,7 @@ use crate::json::{Json, object};
 use crate::korean::api as korean;
 use crate::korean::yaml::too_many_documents;
 
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The groups whose every kind is in the table, so that any other name there is a mistake.
 const COMPLETE_GROUPS: [&str; 6] = ["", "apps", "batch", "argoproj.io", "autoscaling", "extensions"];
 

@@ -5,6 +5,7 @@ mod log;
 pub mod names;
 mod object_ref;
 pub mod pod;
+pub(crate) mod quantity;
 mod queue;
 pub mod selector;
 mod store;

@@ -5,13 +5,12 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::api::admit::LAST_APPLIED;
 use crate::cluster::{Cluster, Store, creation_order};
 use crate::controllers::application::TRACKING_ID;
 use crate::json::{Json, child_path, is_empty, item_path, plain};
 use crate::world::git::Commit;
 use crate::yaml::Document;
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{columns, get};
+use crate::api::admit::LAST_APPLIED;
 use crate::cluster::{Cluster, Context, ObjectRef};
 use crate::command::{Args, CommandResult, table};
 use crate::controllers::Controller;
@@ -19,7 +20,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
 /// Every kind is laid out as kubectl lays out a custom resource.
 fn describe(object: &Value, cluster: &Cluster) -> String {
     let mut rest = object.clone();
-    rest.unset_annotation("kubectl.kubernetes.io/last-applied-configuration");
+    rest.unset_annotation(LAST_APPLIED);
     let mut text = format!("Name:         {}\nNamespace:    {}\n", object.name(), object.namespace());
     for (label, path) in [("Labels:", "metadata.labels"), ("Annotations:", "metadata.annotations")] {
         text += &format!("{label:14}{}\n", columns::pairs(&rest.unset(path).unwrap_or_default(), "\n              "));

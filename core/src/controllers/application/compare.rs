@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{SourceError, health, ignore, manifests};
+use crate::api::admit::LAST_APPLIED;
 use crate::api::{apply, kinds};
 use crate::cluster::{ObjectRef, Store};
 use crate::json::{Json, merge_patch, object};
@@ -73,7 +74,7 @@ pub(crate) fn differences(app: &Value, manifest: &Value, store: &Store) -> Vec<C
     let mut live = Value::clone(live);
     for side in [&mut live, &mut predicted] {
         side.unset("status");
-        side.unset_annotation("kubectl.kubernetes.io/last-applied-configuration");
+        side.unset_annotation(LAST_APPLIED);
         for path in ignore::paths(app, side).iter().rev() {
             side.unset(path);
         }

@@ -10,19 +10,15 @@ use super::pod_metadata;
 use super::spec::Spec;
 use super::status::Status;
 use super::template::{same_version, template_hash, with_defaults};
+use crate::api::admit::LAST_APPLIED;
 use crate::cluster::selector::selects;
 use crate::cluster::{Context, ObjectRef, is_controlled_by, owner_references};
 use crate::json::{Json, is_empty, object};
 use crate::order::Order;
 use crate::reason::rollout::RolloutReason;
 
-const NOT_INHERITED: [&str; 5] = [
-    "kubectl.kubernetes.io/last-applied-configuration",
-    "notified.notifications.argoproj.io",
-    REVISION,
-    REVISION_HISTORY,
-    DESIRED_REPLICAS,
-];
+const NOT_INHERITED: [&str; 5] =
+    [LAST_APPLIED, "notified.notifications.argoproj.io", REVISION, REVISION_HISTORY, DESIRED_REPLICAS];
 
 /// The Rollout's ReplicaSets, oldest first. It adopts orphans that its selector matches, and lets go of those it does not.
 pub(super) fn claim(ctx: &mut Context, spec: Spec) -> Vec<ReplicaSet> {

@@ -5,26 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::nodes::{ids, is_fulfilled};
+use crate::cluster::quantity;
 use crate::json::{Json, object, plain};
 
 /// Each resource with the amount that counts as one, and the amount assumed for a container that asks for none.
 const RESOURCES: [(&str, f64, f64); 2] = [("cpu", 1.0, 0.1), ("memory", 104_857_600.0, 104_857_600.0)];
-
-fn quantity(value: &Value) -> Option<f64> {
-    let text = plain(value);
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let units = [
-        ("", 1.0),
-        ("m", 1e-3),
-        ("k", 1e3),
-        ("M", 1e6),
-        ("G", 1e9),
-        ("Ki", 1024.0),
-        ("Mi", 1_048_576.0),
-        ("Gi", 1_073_741_824.0),
-    ];
-    Some(number.parse::<f64>().ok()? * units.into_iter().find(|(name, _)| *name == unit)?.1)
-}
 
 /// What a finished pod used: each container's request, times its seconds.
 pub(super) fn resources_duration(pod: &Value) -> Value {
@@ -32,7 +17,10 @@ pub(super) fn resources_duration(pod: &Value) -> Value {
         let containers = pod.items("spec.containers").iter().zip(pod.items("status.containerStatuses"));
         let used = containers.map(|(container, status)| {
             let (asked, end) = (container.at("resources"), status.at("state.terminated"));
-            let amount = quantity(&asked["requests"][name]).or(quantity(&asked["limits"][name])).unwrap_or(assumed);
+            let amount = ["requests", "limits"]
+                .iter()
+                .find_map(|side| quantity::parse(&plain(&asked[side][name])))
+                .unwrap_or(assumed);
             let seconds = end.time("finishedAt").zip(end.time("startedAt")).map_or(0, |(end, start)| end - start);
             (amount * seconds as f64 / unit + 1e-9) as i64
         });

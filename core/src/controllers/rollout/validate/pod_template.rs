@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Checked, Mistake, invalid, required};
 use crate::api::template_label_objection;
+use crate::cluster::quantity;
 use crate::json::{Json, plain};
 use crate::reason::rollout::SpecRule;
 
@@ -85,21 +86,14 @@ fn check_container(path: &str, container: &Value, pod: &Value) -> Checked {
     for (resource, request) in container.entries("resources.requests") {
         let (request, limit) = (plain(request), plain(&container.at("resources.limits")[resource]));
         // The margin keeps rounding from telling 100m and 0.1 apart.
-        if amount(&request).zip(amount(&limit)).is_some_and(|(request, limit)| request > limit * (1.0 + 1e-12)) {
+        // The controller does not refuse a quantity that it cannot read.
+        let amounts = quantity::parse(&request).zip(quantity::parse(&limit));
+        if amounts.is_some_and(|(request, limit)| request > limit * (1.0 + 1e-12)) {
             let detail = format!("must be less than or equal to {resource} limit of {limit}");
             return Err(invalid(RULE, &path_to(path, "resources.requests"), request, &detail));
         }
     }
     Ok(())
-}
-
-/// A quantity in the usual units. The controller does not refuse one that it cannot read.
-fn amount(text: &str) -> Option<f64> {
-    let (number, unit) = text.split_at(text.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let power = |units: [&str; 6]| units.iter().position(|known| *known == unit).map(|index| index as i32 - 1);
-    let decimal = power(["m", "", "k", "M", "G", "T"]).map(|power| 1000_f64.powi(power));
-    let scale = decimal.or(power(["", "", "Ki", "Mi", "Gi", "Ti"]).map(|power| 1024_f64.powi(power)))?;
-    Some(number.parse::<f64>().ok()? * scale)
 }
 
 fn check_ports(path: &str, ports: &[Value]) -> Checked {
