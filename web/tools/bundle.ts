@@ -1,5 +1,5 @@
 // Turns the TypeScript and the style sheets into one script, one sheet and the service worker.
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
 import { type Files, root, sha256 } from "./files";
@@ -20,9 +20,7 @@ function bundle(options: BuildOptions): Buffer {
 }
 
 export function script(glue: string, minify: boolean): Buffer {
-  const editor = existsSync(join(root, "web/editor/index.ts"))
-    ? 'import * as editor from "./web/editor/index"; globalThis.saiEditor = editor;'
-    : "";
+  const editor = 'import * as editor from "./web/editor/index"; globalThis.saiEditor = editor;';
   return bundle({
     stdin: { contents: `${editor} import "./web/boot";`, resolveDir: root },
     alias: { "sai-wasm": glue },

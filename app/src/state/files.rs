@@ -70,11 +70,8 @@ impl Session {
 
     pub(crate) fn set_text(self, name: &str, text: String) {
         // The default file is found by its text, which typing changes.
-        if self.chosen_file.read_untracked().is_empty() {
-            self.choose_file(name);
-        }
-        let is_saved = self.peek(|timeline| timeline.cluster().files.get(name).is_some_and(|saved| **saved == text));
         self.choose_file(name);
+        let is_saved = self.peek(|timeline| timeline.cluster().files.get(name).is_some_and(|saved| **saved == text));
         let mut drafts = self.drafts.write();
         if is_saved {
             drafts.remove(name);
