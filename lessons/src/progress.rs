@@ -1,5 +1,6 @@
 //! What a learner has done in each stage. It is saved, exported and read by the teacher.
 
+use sai_core::gather::Gather;
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
@@ -47,14 +48,14 @@ impl Progress {
     }
 
     pub fn to_json(&self) -> Value {
-        Value::Object(self.stages.iter().map(|(key, stage)| (key.clone(), stage.to_json())).collect())
+        Value::Object(self.stages.iter().map(|(key, stage)| (key.clone(), stage.to_json())).gather())
     }
 
     /// `None` when the value is not what [`Progress::to_json`] writes.
     pub fn from_json(value: &Value) -> Option<Progress> {
         let stages =
             value.as_object()?.iter().map(|(key, stage)| Some((key.clone(), StageProgress::from_json(stage)?)));
-        Some(Progress { stages: stages.collect::<Option<_>>()? })
+        Some(Progress { stages: stages.collect::<Option<Vec<_>>>()?.into_iter().gather() })
     }
 }
 

@@ -88,7 +88,9 @@ impl Fault {
         let replacement = match &self.remedy {
             Remedy::Rename(text) | Remedy::Replace(text) if is_exact => text.clone(),
             Remedy::Quote if is_exact => match document.source().get(problem.range.clone()) {
-                Some(written) if !written.starts_with(['*', '&', '!', '-']) || written.parse::<f64>().is_ok() => {
+                Some(written)
+                    if !written.starts_with(['*', '&', '!', '-']) || crate::float::parse(written).is_some() =>
+                {
                     format!("\"{written}\"")
                 }
                 _ => return problem,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use litemap::LiteMap;
 use serde_json::Value;
 
 use super::{ObjectRef, is_controlled_by, names};
@@ -18,7 +19,7 @@ const WITH_PLAIN_STATUS: [&str; 4] = ["AnalysisRun", "Application", "Experiment"
 
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    kinds: BTreeMap<String, Rc<BTreeMap<ObjectRef, Rc<Value>>>>,
+    kinds: LiteMap<String, Rc<BTreeMap<ObjectRef, Rc<Value>>>>,
     created: u64,
     version: u64,
 }

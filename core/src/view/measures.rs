@@ -1,7 +1,6 @@
 //! What a run cost: the figures by which two branches are compared, and by which lessons judge a strategy.
 
-use std::collections::BTreeMap;
-
+use litemap::LiteMap;
 use serde_json::Value;
 
 use super::objects::all;
@@ -36,7 +35,7 @@ pub struct Meter {
     baseline: Totals,
     last: Option<Moment>,
     /// By the uid of the Rollout.
-    watches: BTreeMap<String, Watch>,
+    watches: LiteMap<String, Watch>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +64,7 @@ impl Meter {
 
         let mut moment = Moment { time: now, coexist: false, mixed: false };
         let mut pods = 0;
-        let mut watches = BTreeMap::new();
+        let mut watches = LiteMap::new_vec();
         for rollout in all(cluster, "Rollout") {
             let versions = serving::merged(&serving::versions(cluster, rollout));
             pods += versions.iter().map(Version::live_pods).sum::<usize>();

@@ -1,12 +1,14 @@
 //! What a Workflow froze when it started, beside what the WorkflowTemplate says now.
 
 use serde_json::Value;
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 
 use super::gap::Link;
 use super::objects::{beside, newest_first};
 use super::parts::{Listing, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
+use crate::diff::LineDiff;
+use crate::gather::Gather;
 use crate::json::Json;
 use crate::limits::{PICTURE_DIFF_LINES, PICTURE_OBJECTS};
 use crate::order::Order;
@@ -169,7 +171,7 @@ fn without_empties(value: &Value) -> Value {
                 }
                 other => other.is_null() || (key == "name" && other == ""),
             };
-            Value::Object(fields.filter(|(key, value)| !is_filler(key, value)).collect())
+            Value::Object(fields.filter(|(key, value)| !is_filler(key, value)).gather())
         }
         Value::Array(items) => Value::Array(items.iter().map(without_empties).collect()),
         scalar => scalar.clone(),
@@ -177,17 +179,17 @@ fn without_empties(value: &Value) -> Value {
 }
 
 fn diff(frozen: &str, live: &str) -> Listing<Line> {
-    let diff = TextDiff::from_lines(frozen, live);
+    let diff = LineDiff::new(frozen, live);
     let mut lines = Vec::new();
-    for operation in diff.ops() {
+    for operation in &diff.operations {
         let (tag, mut old, mut new) = operation.as_tag_tuple();
         for _ in 0..old.len().max(new.len()) {
             let line = |lines: &[&str], index: Option<usize>| {
                 index.and_then(|index| lines.get(index)).map_or("", |line| line.trim_end()).to_owned()
             };
             lines.push(Line {
-                frozen: line(diff.old_slices(), old.next()),
-                live: line(diff.new_slices(), new.next()),
+                frozen: line(&diff.old, old.next()),
+                live: line(&diff.new, new.next()),
                 differs: tag != DiffTag::Equal,
             });
         }

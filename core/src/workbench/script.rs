@@ -22,9 +22,9 @@ pub fn patch(keys: &[&str], value: Value) -> Value {
 pub fn number(text: &str) -> Value {
     match text.trim() {
         "" => Value::Null,
-        text => match (text.parse::<i64>(), text.parse::<f64>()) {
+        text => match (text.parse::<i64>(), crate::float::parse(text)) {
             (Ok(whole), _) => whole.into(),
-            (_, Ok(real)) if real.is_finite() => real.into(),
+            (_, Some(real)) if real.is_finite() => real.into(),
             _ => text.into(),
         },
     }

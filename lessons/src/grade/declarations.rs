@@ -1,6 +1,7 @@
 //! What people have declared in a cluster, without anything that controllers added.
 
 use sai_core::cluster::{Cluster, creation_order};
+use sai_core::gather::Gather;
 use sai_core::json::{Json, object};
 use sai_core::order::Order;
 use sai_core::yaml;
@@ -56,7 +57,7 @@ fn declaration(live: &Value) -> Value {
     metadata.set_or_unset("labels", live.at("metadata.labels").clone());
     metadata.set_or_unset(
         "annotations",
-        Value::Object(annotations.map(|(key, value)| (key.clone(), value.clone())).collect()),
+        Value::Object(annotations.map(|(key, value)| (key.clone(), value.clone())).gather()),
     );
     let mut declared = live.clone();
     declared.set("metadata", metadata);

@@ -4,6 +4,7 @@ mod bundle;
 mod glossary;
 mod hangul;
 
+use sai_core::gather::Gather;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -64,7 +65,7 @@ impl Pack {
         PACK.get_or_init(|| {
             let files = bundle::split(include_str!(concat!(env!("OUT_DIR"), "/course.saipack"))).unwrap_or_default();
             // The crate's tests hold that this cannot fail.
-            Self::read(files.into_iter().map(|(path, text)| (path.to_owned(), text.into())).collect())
+            Self::read(files.into_iter().map(|(path, text)| (path.to_owned(), text.into())).gather())
                 .unwrap_or_default()
         })
     }
@@ -72,7 +73,7 @@ impl Pack {
     /// From the texts of a folder, by their paths with `/`.
     pub fn from_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self, Vec<Mistake>> {
         Self::read(
-            files.into_iter().map(|(path, text)| (hangul::compose(&path), hangul::compose(&text).into())).collect(),
+            files.into_iter().map(|(path, text)| (hangul::compose(&path), hangul::compose(&text).into())).gather(),
         )
     }
 

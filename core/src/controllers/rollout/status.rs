@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::spec::number;
+use crate::gather::Gather;
 use crate::json::{Json, is_empty, object};
 use crate::reason::rollout::{Analysis, Pause};
 use crate::time::Time;
@@ -229,6 +230,6 @@ impl Condition {
             ("lastUpdateTime", self.updated_at.to_string()),
             ("lastTransitionTime", self.changed_at.to_string()),
         ];
-        fields.into_iter().collect()
+        Value::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value.into())).gather())
     }
 }

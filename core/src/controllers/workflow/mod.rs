@@ -28,6 +28,7 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use litemap::LiteMap;
 use serde_json::Value;
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
@@ -84,7 +85,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         spec: Value::Null,
         globals: BTreeMap::new(),
         pods: BTreeMap::new(),
-        active_pods: BTreeMap::new(),
+        active_pods: LiteMap::new(),
         depth: 0,
         loop_items: 0,
         template_bytes: 0,

@@ -8,6 +8,7 @@ use super::templates::Library;
 use super::{NODE_ID, ON_EXIT, progress};
 use crate::cluster::{ObjectRef, pod};
 use crate::controllers::batch_pod::{self, executor};
+use crate::gather::Gather;
 use crate::json::{Json, merge_patch};
 use crate::order::Order;
 use crate::reason::workflow::WorkflowReason;
@@ -36,7 +37,7 @@ impl Operation<'_, '_> {
     pub fn read_pods(&mut self) {
         let pods = self.ctx.store().owned_by(&self.workflow, "Pod");
         self.template_bytes = pods.iter().map(|pod| executor::template_text(pod).len()).sum();
-        self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).collect();
+        self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).gather();
         let unfinished = self.nodes.all().filter(|node| !is_fulfilled(node.text("phase")));
         let mut unfinished: Vec<_> =
             unfinished.map(|node| (node.text("name").to_owned(), node.text("id").to_owned())).collect();

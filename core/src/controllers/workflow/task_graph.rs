@@ -1,9 +1,11 @@
 //! The tasks of a `dag` template, and which wait for which.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use litemap::LiteMap;
 use serde_json::Value;
 
+use crate::gather::Gather;
 use crate::json::{Json, plain};
 use crate::lang::depends;
 
@@ -14,7 +16,7 @@ pub(super) struct Task<'a> {
     pub parents: BTreeSet<String>,
 }
 
-pub(super) struct TaskGraph<'a>(pub BTreeMap<&'a str, Task<'a>>);
+pub(super) struct TaskGraph<'a>(pub LiteMap<&'a str, Task<'a>>);
 
 impl<'a> TaskGraph<'a> {
     pub fn new(template: &'a Value) -> Self {
@@ -23,10 +25,14 @@ impl<'a> TaskGraph<'a> {
                 "" => definition.items("dependencies").iter().map(plain).collect::<Vec<_>>().join(" && "),
                 depends => depends.to_owned(),
             };
-            let parents = depends::mentions(&formula).iter().map(|mention| mention.task.to_owned()).collect();
+            let parents = depends::mentions(&formula).iter().map(|mention| mention.task.to_owned()).gather();
             (definition.text("name"), Task { definition, formula, parents })
         });
-        TaskGraph(tasks.collect())
+        let mut by_name = LiteMap::new();
+        for (name, task) in tasks {
+            by_name.insert(name, task);
+        }
+        TaskGraph(by_name)
     }
 
     pub fn definition(&self, name: &str) -> &'a Value {
@@ -39,7 +45,7 @@ impl<'a> TaskGraph<'a> {
 
     /// The tasks that no other waits for, by name.
     pub fn leaves(&self) -> Vec<&'a str> {
-        let awaited: BTreeSet<&str> = self.0.keys().flat_map(|name| self.parents(name)).collect();
+        let awaited: BTreeSet<&str> = self.0.keys().flat_map(|name| self.parents(name)).gather();
         self.0.keys().copied().filter(|name| !awaited.contains(name)).collect()
     }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use crate::cluster::Store;
+use crate::gather::Gather;
 use crate::json::Json;
 
 /// A WorkflowTemplate or ClusterWorkflowTemplate.
@@ -89,8 +90,8 @@ impl Templates {
                 .iter()
                 .rev()
                 .map(|template| (template.text("name").to_owned(), Rc::new(template.clone())))
-                .collect(),
-            stored: stored.map(|(key, template)| (key.clone(), Rc::new(template.clone()))).collect(),
+                .gather(),
+            stored: stored.map(|(key, template)| (key.clone(), Rc::new(template.clone()))).gather(),
             added: Vec::new(),
         }
     }

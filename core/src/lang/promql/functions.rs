@@ -86,7 +86,7 @@ pub(super) fn replace_label(
 
 pub(super) fn quantiles(quantile: f64, series: Vector) -> Vector {
     let buckets = series.into_iter().filter_map(|(mut labels, count)| {
-        let bound: f64 = labels.remove("le")?.parse().ok()?;
+        let bound = crate::float::parse(&labels.remove("le")?)?;
         Some((unnamed(labels), (bound, count)))
     });
     gather(buckets).into_iter().map(|(labels, buckets)| (labels, interpolate(quantile, buckets))).collect()

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
 use crate::cluster::pod::is_finished;
+use crate::gather::Gather;
 use crate::json::Json;
 use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
 use crate::order::Order;
@@ -102,25 +103,25 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
     }
 
     let mut sources = vec![BTreeSet::new(); nodes.all.len()];
-    let mut edges = BTreeSet::new();
     for index in order {
         let mut passed = std::mem::take(&mut sources[index]);
         if is_drawn(nodes.all[index]) {
-            edges.extend(passed.iter().filter_map(|from| Some((*from, places[index]?))));
-            passed = places[index].into_iter().collect();
+            graph.edges.extend(passed.iter().filter_map(|from| Some((*from, places[index]?))));
+            passed = places[index].into_iter().gather();
         }
         for child in &children[index] {
             sources[*child].extend(&passed);
         }
     }
-    graph.edges = edges.into_iter().collect();
+    graph.edges.order();
+    graph.edges.dedup();
     describe_edges(&mut graph);
     graph
 }
 
 /// The children of each node, as places in `nodes.all`.
 fn children(nodes: &Nodes) -> Vec<Vec<usize>> {
-    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.text("id"), index)).collect();
+    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.text("id"), index)).gather();
     let of = |node: &&Value| node.items("children").iter().filter_map(|id| places.get(id.as_str()?).copied()).collect();
     nodes.all.iter().map(of).collect()
 }

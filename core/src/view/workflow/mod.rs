@@ -12,6 +12,7 @@ pub use self::graph::{Graph, Node};
 use super::objects::{is_assumed, newest_first, owned};
 use super::parts::{Listing, Offer, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
+use crate::gather::Gather;
 use crate::json::Json;
 use crate::limits::PICTURE_OBJECTS;
 use crate::order::Order;
@@ -52,7 +53,7 @@ impl<'a> Nodes<'a> {
         });
         let pods: Vec<_> = owned(cluster, workflow, "Pod").collect();
         let assumed =
-            pods.iter().filter(|pod| is_assumed(pod)).map(|pod| pod.annotation(NODE_ID).unwrap_or_default()).collect();
+            pods.iter().filter(|pod| is_assumed(pod)).map(|pod| pod.annotation(NODE_ID).unwrap_or_default()).gather();
         Self { workflow, all, pods, assumed }
     }
 
