@@ -12,6 +12,7 @@ mod route;
 mod sandbox;
 mod share;
 mod shell;
+mod slices;
 mod state;
 mod teacher;
 mod terminal;

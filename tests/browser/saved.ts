@@ -1,4 +1,5 @@
 // Saved work as a learner handles it, through the top bar's dialogs.
+import { deflateSync } from "node:zlib";
 import type { Locator, Page } from "@playwright/test";
 import { expect } from "./sai";
 import { editorText, press } from "./workbench";
@@ -22,6 +23,17 @@ export async function paste(page: Page, text: string): Promise<Locator> {
   await box.getByRole("textbox").fill(text);
   await box.getByRole("textbox").press("Enter");
   return box;
+}
+
+/** Saved work as docs/saved-work.md describes it, written without the app. Each scenario is a branch. */
+export function savedText(key: string, ...scenarios: object[]): string {
+  const branches = scenarios.map((scenario) => ({ scenario: 1, ...scenario }));
+  const work = { [key]: { run: { branches, branch: 0 }, drafts: {} } };
+  return JSON.stringify({ sai: 1, name: "", progress: {}, packs: [], work });
+}
+
+export function linkTo(...scenarios: object[]): string {
+  return `./#/s/1.${deflateSync(savedText("link", ...scenarios)).toString("base64url")}.end`;
 }
 
 export async function shareLink(page: Page): Promise<string> {

@@ -1,19 +1,11 @@
 // Links, the 열기 box, and export and import.
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./sai";
-import { expectEditor, exportedText, openDialog, openShelf, paste, shareLink, untilStored } from "./saved";
+import { expectEditor, exportedText, linkTo, openDialog, openShelf, paste, shareLink, untilStored } from "./saved";
 import { clock, lastOutput, newFile, nextChange, press, run, setEditorText, showTab } from "./workbench";
 
 const SANDBOX = "./#/sandbox";
-
-/** A link as docs/saved-work.md describes it, written without the app. */
-function linkTo(scenario: object): string {
-  const work = { link: { run: { branches: [{ scenario: 1, ...scenario }], branch: 0 }, drafts: {} } };
-  const saved = JSON.stringify({ sai: 1, name: "", progress: {}, packs: [], work });
-  return `./#/s/1.${deflateSync(saved).toString("base64url")}.end`;
-}
 
 test("a link opens at the same step, and leaves the receiver's work alone", async ({ page, browser, baseURL }) => {
   const sender = await browser.newPage({ baseURL });
@@ -60,23 +52,6 @@ test("the 열기 box takes another laptop's link, and refuses what it does not k
   await paste(page, `file:///C:/바탕 화면/sai.html#${fragment}`);
   await expectEditor(page, "# 쓰다 만 글");
   await expect((await paste(page, "99-9")).getByRole("alert")).toContainText("알 수 없는 코드입니다");
-});
-
-test("a link to a long run can be left while it replays", async ({ page }) => {
-  // Timers stand still and each look at the time costs 1 ms, so the replay waits part way on any machine.
-  await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 60_000);
-  await page.addInitScript(() => {
-    let now = 0;
-    Date.now = () => now++;
-  });
-  await page.goto(linkTo({ steps: Array(500).fill({ run: "git status" }) }));
-  await expect(page.getByText("링크에 담긴 실행을 재생하는 중입니다")).toBeVisible();
-  await page.getByRole("link", { name: "샌드박스" }).click();
-  await expect(page.getByRole("heading", { name: "샌드박스" })).toBeVisible();
-  await page.clock.resume();
-  await expectEditor(page, "apiVersion");
-  await expect(await run(page, "kubectl apply -f web.yaml")).toContainText("unchanged");
 });
 
 test("an exported file opens on another computer, and what it replaces is shelved", async ({

@@ -6,10 +6,11 @@ use leptos::prelude::*;
 use sai_core::time::Time;
 use sai_core::timeline::Branch;
 use sai_core::view::Panel;
-use sai_core::view::compare::{Comparison, Row, compare as compare_branches};
+use sai_core::view::compare::{Comparing, Comparison, Row};
 
 use crate::pictures::gap_figure;
 use crate::pictures::parts::{block, group, line, maybe, table, text};
+use crate::slices::{ends_at_once, in_slices};
 use crate::state::use_session;
 use crate::transport::scrubber;
 use crate::widgets::choice;
@@ -33,10 +34,11 @@ pub(crate) fn compare() -> AnyView {
         let end = |branch: &Branch| branch.steps().last().map(|step| (step.index, step.time));
         (session.opened.get(), session.read(|timeline| timeline.branches().iter().map(end).collect::<Vec<_>>()))
     });
-    let comparison = Memo::new(move |_| {
-        let pair = pair.get().filter(|_| !session.playing.get())?;
+    let comparison = RwSignal::new(None::<Comparison>);
+    let pair_at_rest = Memo::new(move |_| pair.get().filter(|_| session.aim.read().is_none()));
+    Effect::new(move || {
         ends.track();
-        session.peek(|timeline| compare_branches(timeline, pair))
+        make(pair_at_rest.get().and_then(|pair| session.peek(|timeline| Comparing::new(timeline, pair))), comparison);
     });
     let moment = RwSignal::new(None::<Time>);
 
@@ -49,10 +51,27 @@ pub(crate) fn compare() -> AnyView {
             (Some(comparison), _) => sides(comparison, moment),
             (None, None) => line("empty", Panel::Compare.when_empty()),
             (None, Some([left, right])) if left == right => line("empty", "서로 다른 두 갈래를 고르세요."),
-            (None, Some(_)) => line("empty", "재생을 멈추면 두 갈래를 비교합니다."),
+            (None, Some(_)) if session.aim.read().is_some() => line("empty", "재생을 멈추면 두 갈래를 비교합니다."),
+            (None, Some(_)) => line("empty", "두 갈래를 재생해서 비교하는 중입니다."),
         })
     };
     view! { <div class="compare pic-stack" data-panel="compare">{pickers}{body}</div> }.into_any()
+}
+
+/// Long branches take many slices. The effect that calls this owns them, so its next run cancels them.
+fn make(mut comparing: Option<Comparing>, result: RwSignal<Option<Comparison>>) {
+    if ends_at_once(&mut || comparing.as_mut().is_some_and(Comparing::advance)) {
+        return result.set(comparing.map(Comparing::finish));
+    }
+    result.set(None);
+    let pending = StoredValue::new_local(comparing);
+    in_slices(Box::new(move || {
+        let Some(mut pending) = pending.try_write_value() else { return false };
+        if let Some(done) = pending.take_if(|comparing| !comparing.advance()) {
+            result.set(Some(done.finish()));
+        }
+        pending.is_some()
+    }));
 }
 
 fn picker(side: usize, names: Vec<String>, current: usize, chosen: RwSignal<Option<usize>>) -> AnyView {

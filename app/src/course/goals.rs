@@ -77,6 +77,9 @@ pub(super) fn pin(sitting: Sitting) {
         if !sitting.has_predicted() {
             return strip("info", "예측", "레슨을 읽고 예측을 하나 고르세요", ".lesson-question");
         }
+        if sitting.is_grading.get() {
+            return strip("neutral", "채점 중", "긴 실행을 처음부터 살펴보고 있습니다", ".lesson-goals");
+        }
         let report = sitting.report.read();
         if !report.is_finished && matches!(*sitting.session.halt.read(), Some(Halt::Stop(_))) {
             return strip("warn", "⚑ 살펴볼 곳", &sitting.stop_says.read(), ".lesson-goals");

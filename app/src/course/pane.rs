@@ -6,22 +6,28 @@ use sai_lessons::Mistake;
 
 use super::sitting::{Material, Sitting};
 use super::{glossary, goals, help, library, prediction, prose, wrap_up};
-use crate::keep::use_kept;
+use crate::keep::{once_restored, use_kept};
 use crate::route::Route;
 use crate::shell::set_title;
 use crate::state::{Work, use_session};
 use crate::widgets::when_drawn;
 
+const NO_LESSON_KEY: &str = "no-lesson";
+
 /// `stage` counts from 1. Without one, the first unfinished stage opens.
 pub(crate) fn lesson(id: String, stage: Option<usize>) -> AnyView {
     when_drawn("#panel-lesson", |panel| panel.set_scroll_top(0));
-    match open(&id, stage) {
-        Ok(sitting) => pane(sitting),
-        Err(reasons) => unavailable(reasons),
-    }
+    let material = match find(&id, stage) {
+        Ok(material) => material,
+        Err(reasons) => return unavailable(reasons),
+    };
+    let key = material.work_key();
+    let sit =
+        |saved| Sitting::open(material, saved).map_or_else(|mistake| unavailable(vec![mistake.to_string()]), pane);
+    once_restored(&key, Box::new(sit))
 }
 
-fn open(id: &str, stage: Option<usize>) -> Result<Sitting, Vec<String>> {
+fn find(id: &str, stage: Option<usize>) -> Result<Material, Vec<String>> {
     let unknown =
         || vec!["이 주소의 레슨이 없습니다. 강사가 만든 레슨이라면 레슨 지도에서 레슨 묶음을 먼저 여세요.".to_owned()];
     let told = |mistakes: Vec<Mistake>| mistakes.iter().map(ToString::to_string).collect::<Vec<_>>();
@@ -39,21 +45,24 @@ fn open(id: &str, stage: Option<usize>) -> Result<Sitting, Vec<String>> {
     }
     set_title(&lesson.entry.title);
     let stage = lesson.stages.get(index).cloned().ok_or_else(unknown)?;
-    Sitting::open(Material { pack, lesson, index, stage }).map_err(|mistake| told(vec![mistake]))
+    Ok(Material { pack, lesson, index, stage })
 }
 
 fn unavailable(reasons: Vec<String>) -> AnyView {
-    // Otherwise the last lesson's cluster would stand beside this message.
-    use_session().open("no-lesson", Work::default);
     set_title("열 수 없는 레슨");
-    view! {
+    let message = view! {
         <div class="prose">
             <h2>"레슨을 열 수 없습니다"</h2>
             {reasons.into_iter().take(5).map(|reason| view! { <p>{reason}</p> }).collect_view()}
             <p><a href=Route::Map.href()>"레슨 지도로 가기"</a></p>
         </div>
-    }
-    .into_any()
+    };
+    // Otherwise the last lesson's cluster would stand beside this message.
+    let beside_blank_work = |saved| {
+        use_session().open(NO_LESSON_KEY, saved, Work::default);
+        message.into_any()
+    };
+    once_restored(NO_LESSON_KEY, Box::new(beside_blank_work))
 }
 
 fn pane(sitting: Sitting) -> AnyView {

@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_core::timeline::Timeline;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
+use sai_lessons::saved::Restored;
 use sai_lessons::{Grader, Lesson, Mistake, Pack, Pause, Report, Stage};
 
 use crate::keep::use_kept;
+use crate::slices::slice;
 use crate::state::{Session, Tab, Work, use_session};
 
 /// What does not change while the pane is open.
@@ -18,6 +21,16 @@ pub(super) struct Material {
     /// From 0.
     pub(super) index: usize,
     pub(super) stage: Rc<Stage>,
+}
+
+impl Material {
+    fn stage_key(&self) -> String {
+        stage_key(&self.lesson.entry.id, &self.stage.id)
+    }
+
+    pub(super) fn work_key(&self) -> String {
+        format!("lesson/{}", self.stage_key())
+    }
 }
 
 struct Graders {
@@ -31,6 +44,8 @@ pub(super) struct Sitting {
     pub(super) session: Session,
     /// Of the run on screen.
     pub(super) report: Memo<Report>,
+    /// The report is empty, because the grader has not reached the cursor yet.
+    pub(super) is_grading: Memo<bool>,
     pub(super) record: Memo<StageProgress>,
     /// What the stop point at which time last stopped has to say.
     pub(super) stop_says: RwSignal<String>,
@@ -42,13 +57,12 @@ pub(super) struct Sitting {
 
 impl Sitting {
     /// Opens the stage's run, paused.
-    pub(super) fn open(material: Material) -> Result<Self, Mistake> {
+    pub(super) fn open(material: Material, saved: Option<Restored>) -> Result<Self, Mistake> {
         let (session, progress) = (use_session(), use_kept().progress);
         let own = Grader::new(material.stage.clone())?;
-        let key = stage_key(&material.lesson.entry.id, &material.stage.id);
-        let work_key = format!("lesson/{key}");
+        let (key, work_key) = (material.stage_key(), material.work_key());
         let is_new = session.key.get_untracked() != work_key;
-        session.open(&work_key, || Work::new(own.opening()));
+        session.open(&work_key, saved, || Work::new(own.opening()));
         session.panels.set(material.stage.panels.clone());
         if let Some(file) =
             material.stage.open.as_ref().filter(|_| is_new && session.drafts.read_untracked().is_empty())
@@ -57,17 +71,37 @@ impl Sitting {
         }
 
         let graders = StoredValue::new_local(Graders { own, solution: None });
-        let report = Memo::new(move |earlier: Option<&Report>| {
+        let next_slice = Trigger::new();
+        let report = Memo::new(move |earlier: Option<&Option<Report>>| {
+            next_slice.track();
             let is_preview = session.previewing.get();
-            let report =
-                session.read(|timeline| graders.write_value().of(is_preview).map(|grader| grader.report(timeline)));
-            report.or_else(|| earlier.cloned()).unwrap_or_default()
+            session.read(|timeline| {
+                let mut graders = graders.write_value();
+                let Some(grader) = graders.of(is_preview) else { return earlier.cloned().flatten() };
+                // A long run that was restored, or another branch of it, is graded a slice at a time.
+                if grader.catch_up(timeline, &mut slice()) {
+                    return Some(grader.report(timeline));
+                }
+                Timeout::new(0, move || next_slice.notify()).forget();
+                None
+            })
         });
+        let is_grading = Memo::new(move |_| report.read().is_none());
+        let report = Memo::new(move |_| report.get().unwrap_or_default());
         let key = StoredValue::new(key);
         let record = Memo::new(move |_| progress.read().stages.get(&*key.read_value()).cloned().unwrap_or_default());
         let material = StoredValue::new_local(Rc::new(material));
-        let sitting =
-            Self { session, report, record, stop_says: RwSignal::default(), progress, key, material, graders };
+        let sitting = Self {
+            session,
+            report,
+            is_grading,
+            record,
+            stop_says: RwSignal::default(),
+            progress,
+            key,
+            material,
+            graders,
+        };
         sitting.attach();
         Ok(sitting)
     }
@@ -76,7 +110,9 @@ impl Sitting {
         let session = self.session;
         session.stop_when(move |timeline| {
             // The rule outlives the pane while the map or the glossary is open.
-            match self.graders.try_write_value()?.of(session.previewing.get_untracked())?.follow(timeline)? {
+            let mut graders = self.graders.try_write_value()?;
+            let grader = graders.of(session.previewing.get_untracked())?;
+            match grader.catch_up(timeline, &mut slice()).then(|| grader.follow(timeline))?? {
                 Pause::Stop(says) => {
                     self.stop_says.set(says);
                     Some("살펴볼 곳".to_owned())
@@ -87,7 +123,7 @@ impl Sitting {
         // A run that was restored has passed stop points that this page never stopped at.
         Effect::new(move || {
             session.opened.track();
-            if !session.previewing.get_untracked() {
+            if !self.is_grading.get() && !session.previewing.get_untracked() {
                 session
                     .peek(|timeline| self.with_grader(|grader| grader.stop_positions(timeline)))
                     .into_iter()

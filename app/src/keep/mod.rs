@@ -2,6 +2,7 @@
 
 mod browser;
 mod notices;
+mod replaying;
 mod rescue;
 
 use std::cell::{Cell, RefCell};
@@ -10,12 +11,14 @@ use std::collections::BTreeMap;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use litemap::LiteMap;
 use sai_lessons::progress::Progress;
-use sai_lessons::saved::{Cause, Difference, Learner, Refusal, Replay, Restored, SavedWork, Vault};
+use sai_lessons::saved::{Cause, Difference, Learner, Refusal, Restored, SavedWork, Vault};
 use wasm_bindgen::JsCast;
 use web_sys::StorageEvent;
 
 pub(crate) use self::notices::notices;
+pub(crate) use self::replaying::{once_replayed, once_restored, stand_in};
 pub(crate) use self::rescue::install_panic_hook;
 use crate::state::{Session, Work};
 
@@ -44,7 +47,7 @@ pub(crate) struct Kept {
     /// Why something was last set aside without the learner asking.
     set_aside: RwSignal<Option<Cause>>,
     /// How each key's replay differs from what was saved.
-    warnings: RwSignal<BTreeMap<String, Warning>>,
+    warnings: RwSignal<LiteMap<String, Warning>>,
 }
 
 /// Whether each dialog about saved work is showing.
@@ -96,16 +99,11 @@ pub(crate) fn install(session: Session) {
     listen(&document(), "visibilitychange", move |_| save_now(session));
 }
 
-/// The work saved under `key`, or else `start`.
-pub(crate) fn restore(key: &str, start: impl FnOnce() -> Work) -> Work {
-    // Named first, in case the replay is what panics.
+/// The work that was saved under `key`, or else `start`.
+pub(crate) fn restore(key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) -> Work {
     rescue::note_opening(key);
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
-    let restored = with_vault(|vault| vault.work(key)).and_then(|saved| {
-        let replayed = saved.replay().and_then(Replay::finish);
-        replayed.inspect_err(|why| with_vault(|vault| vault.set_aside(key, (*why).into()))).ok()
-    });
-    let work = match restored {
+    let work = match saved {
         Some(restored) => {
             let changed = key.starts_with("lesson/").then(|| restored.start_differs(&start().timeline)).flatten();
             let work = adopt(key, restored);
@@ -121,7 +119,7 @@ pub(crate) fn restore(key: &str, start: impl FnOnce() -> Work) -> Work {
 }
 
 /// Takes a replay as the work of `key`, with a notice if it differs from what was saved.
-pub(crate) fn adopt(key: &str, restored: Restored) -> Work {
+fn adopt(key: &str, restored: Restored) -> Work {
     if let Some(difference) = restored.difference {
         warn(key, Warning::Simulator(difference));
     }

@@ -2,11 +2,14 @@
 
 use leptos::prelude::*;
 use sai_core::scenario::Scenario;
+use sai_lessons::saved::Restored;
 
+use crate::keep::once_restored;
 use crate::shell::{preset, presets, set_title};
 use crate::state::{Work, use_session};
 use crate::widgets::{button, choice, coded};
 
+const KEY: &str = "sandbox";
 const IDEAS: [&str; 4] = [
     "이미지를 `web:v2`로 고쳐 적용하고 ‘다음 변화’를 눌러 보세요. v2는 요청의 30%가 실패하는 판이고, v3는 멀쩡한 판입니다.",
     "오브젝트 탭에서 궁금한 필드의 ‘왜?’를 누르면 누가 왜 그 값을 썼는지 나옵니다.",
@@ -20,9 +23,13 @@ fn start() -> Work {
 }
 
 pub(crate) fn sandbox() -> AnyView {
-    let session = use_session();
-    session.open("sandbox", start);
     set_title("샌드박스");
+    once_restored(KEY, Box::new(pane))
+}
+
+fn pane(saved: Option<Restored>) -> AnyView {
+    let session = use_session();
+    session.open(KEY, saved, start);
     let presets = StoredValue::new_local(presets());
     let own = ["기본: 분석이 붙은 카나리", "빈 클러스터"].map(str::to_owned);
     let titles = own.into_iter().chain(presets.read_value().iter().map(|(title, _)| title.clone())).collect();

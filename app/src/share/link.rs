@@ -1,23 +1,19 @@
 //! Making a link to the open run, and opening one.
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_lessons::link;
-use sai_lessons::saved::{Replay, Unreadable};
+use sai_lessons::saved::{Replay, Restored, SavedWork, Unreadable};
 
 use super::copyable;
 use crate::keep;
 use crate::route::Route;
 use crate::shell::set_title;
-use crate::state::{Session, Tab, Work, use_session};
+use crate::slices::in_slices;
+use crate::state::{Session, Work, use_session};
 use crate::widgets::button;
 
 /// Beyond this, some messengers and mail programs cut a link short.
 const LONG_LINK_CHARS: usize = 2_000;
-/// How long a link is replayed before the page gets a turn.
-const SLICE_MS: f64 = 50.0;
-/// The empty work that stands in while a link loads, or when it cannot.
-const BLANK_KEY: &str = "shared/none";
 
 pub(super) fn link_box() -> AnyView {
     let session = use_session();
@@ -49,39 +45,68 @@ pub(super) fn link_box() -> AnyView {
     .into_any()
 }
 
-#[derive(Clone, Copy)]
-enum Opening {
-    Replaying,
-    Open,
-    Failed(Unreadable),
-}
-
 /// The pane beside a link's run. The run has a key of its own, so it replaces nobody's work.
 pub(crate) fn shared(payload: String) -> AnyView {
-    let session = use_session();
-    let state = RwSignal::new(Opening::Replaying);
     set_title("공유받은 실행");
-    match link::read(&payload).and_then(|work| work.replay()) {
-        Ok(replay) => play_slice(session, link::work_key(&payload), replay, state),
-        Err(why) => stand_in(session, state, Opening::Failed(why)),
-    }
+    let key = link::work_key(&payload);
+    let work = match link::read(&payload) {
+        Ok(work) => work,
+        Err(why) => return failed(why),
+    };
+    let own_key = key.clone();
+    let pane = move |saved: Option<Restored>| match work.replay() {
+        _ if saved.is_some() || use_session().holds(&key) => opened(&key, saved, work),
+        Ok(replay) => {
+            let waiting = page(view! { <p role="status">"링크에 담긴 실행을 재생하는 중입니다."</p> }.into_any());
+            let own_key = key.clone();
+            let open = move |result: Result<Restored, Unreadable>| {
+                result.map_or_else(failed, |received| opened(&key, Some(received), work))
+            };
+            keep::once_replayed(&own_key, replay, waiting, Box::new(open))
+        }
+        Err(why) => failed(why),
+    };
+    keep::once_restored(&own_key, Box::new(pane))
+}
+
+fn opened(key: &str, restored: Option<Restored>, received: SavedWork) -> AnyView {
+    let session = use_session();
+    session.open(key, restored, Work::default);
+    let pending = StoredValue::new_local(None::<Replay>);
     let again = move || {
-        if let Ok(restored) = link::read(&payload).and_then(|work| work.replay()?.finish()) {
-            session.restart(Work { timeline: restored.timeline, drafts: restored.drafts });
+        let was_idle = std::mem::replace(&mut *pending.write_value(), received.replay().ok()).is_none();
+        if was_idle {
+            session.say("받은 실행을 다시 재생하는 중입니다.");
+            in_slices(Box::new(move || advance_to_restart(session, pending)));
         }
     };
-    let body = move || match state.get() {
-        Opening::Replaying => view! { <p role="status">"링크에 담긴 실행을 재생하는 중입니다."</p> }.into_any(),
-        Opening::Failed(why) => {
-            view! { <p class="callout bad" role="alert">"링크를 열 수 없습니다. "{why.to_string()}</p> }.into_any()
-        }
-        Opening::Open => view! {
+    page(
+        view! {
             <p>"보낸 사람이 보던 시점에서 열었습니다. 되감거나, 고쳐서 이어 가 보세요."</p>
             <p>"여기서 바꾼 것은 이 링크에만 저장됩니다. 내 샌드박스와 진도는 그대로입니다."</p>
-            <p>{button("", "받은 그대로 다시 열기", again.clone())}</p>
+            <p>{button("", "받은 그대로 다시 열기", again)}</p>
         }
         .into_any(),
-    };
+    )
+}
+
+/// Leaving the page disposes of `pending`, which ends this.
+fn advance_to_restart(session: Session, pending: StoredValue<Option<Replay>, LocalStorage>) -> bool {
+    let Some(mut pending) = pending.try_write_value() else { return false };
+    match pending.take_if(|replay| !replay.advance()).map(Replay::finish) {
+        Some(Ok(Restored { timeline, drafts, .. })) => session.restart(Work { timeline, drafts }),
+        Some(Err(why)) => session.say(why.to_string()),
+        None => {}
+    }
+    pending.is_some()
+}
+
+fn failed(why: Unreadable) -> AnyView {
+    keep::stand_in("링크가 열리지 않았습니다.");
+    page(view! { <p class="callout bad" role="alert">"링크를 열 수 없습니다. "{why.to_string()}</p> }.into_any())
+}
+
+fn page(body: AnyView) -> AnyView {
     view! {
         <div class="prose">
             <h2>"공유받은 실행"</h2>
@@ -90,33 +115,4 @@ pub(crate) fn shared(payload: String) -> AnyView {
         </div>
     }
     .into_any()
-}
-
-fn play_slice(session: Session, key: String, mut replay: Replay, state: RwSignal<Opening>) {
-    // Leaving the page cancels the replay.
-    if state.is_disposed() {
-        return;
-    }
-    let until = js_sys::Date::now() + SLICE_MS;
-    while replay.advance() {
-        if js_sys::Date::now() > until {
-            stand_in(session, state, Opening::Replaying);
-            Timeout::new(0, move || play_slice(session, key, replay, state)).forget();
-            return;
-        }
-    }
-    match replay.finish() {
-        Ok(restored) => {
-            session.open(&key, || keep::adopt(&key, restored));
-            state.set(Opening::Open);
-        }
-        Err(why) => stand_in(session, state, Opening::Failed(why)),
-    }
-}
-
-fn stand_in(session: Session, state: RwSignal<Opening>, now: Opening) {
-    session.open(BLANK_KEY, Work::default);
-    session.hold.set(Some("링크가 아직 열리지 않았습니다.".to_owned()));
-    session.show(Tab::Lesson);
-    state.set(now);
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
+use litemap::LiteMap;
 use sai_core::scenario::Scenario;
 use sai_core::timeline::Timeline;
+use sai_lessons::saved::Restored;
 
 use super::{Session, Toast};
 
@@ -31,22 +33,27 @@ type Leaving = Rc<dyn Fn(&str, &Work)>;
 /// Work that is not on screen.
 #[derive(Default)]
 pub(super) struct Parked {
-    left: BTreeMap<String, Work>,
+    left: LiteMap<String, Work>,
     before_restart: Option<Work>,
     behind_preview: Option<Work>,
     on_leave: Option<Leaving>,
 }
 
 impl Session {
-    /// Opens, paused, what was left under `key` in this tab, or else what was saved under it, or else `start()`.
-    pub(crate) fn open(self, key: &str, start: impl FnOnce() -> Work) {
+    /// Whether the work under `key` is open, or was left in this tab.
+    pub(crate) fn holds(self, key: &str) -> bool {
+        self.key.get_untracked() == key || self.parked.read_value().left.contains_key(key)
+    }
+
+    /// Opens, paused, what was left under `key` in this tab, or else `saved`, or else `start()`.
+    pub(crate) fn open(self, key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) {
         let old_key = self.key.get_untracked();
         if old_key == key {
             return;
         }
         self.end_preview();
         let left = self.parked.write_value().left.remove(key);
-        let work = left.unwrap_or_else(|| crate::keep::restore(key, start));
+        let work = left.unwrap_or_else(|| crate::keep::restore(key, saved, start));
         self.leave(old_key, key, work);
     }
 

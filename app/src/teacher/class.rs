@@ -12,9 +12,10 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 
-use super::{in_slices, section};
+use super::section;
 use crate::course::library;
 use crate::pictures::parts::{block, fold, line, maybe, text};
+use crate::slices::{in_slices, slice};
 use crate::widgets::{button, copy_box, download};
 
 type Desk = RwSignal<Class, LocalStorage>;
@@ -87,7 +88,7 @@ fn take(class: Desk, reading: RwSignal<usize>, list: Option<FileList>) {
             });
         }
         reading.try_update(|batches| *batches -= 1);
-        in_slices(Box::new(move || class.try_update(Class::verify_next) == Some(true)));
+        in_slices(Box::new(move || class.try_update(|class| class.verify_while(&mut slice())) == Some(true)));
     });
 }
 

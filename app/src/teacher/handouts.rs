@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use sai_lessons::teacher::handout;
 
-use super::{in_slices, section};
+use super::section;
 use crate::course::library;
 use crate::pictures::parts::{block, line};
+use crate::slices::in_slices;
 use crate::widgets::{button, choice};
 
 pub(super) fn handouts() -> AnyView {

@@ -4,15 +4,11 @@ mod card;
 mod class;
 mod handouts;
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 pub(crate) use self::card::card;
 use crate::pictures::parts::{block, line};
 use crate::route::Route;
-
-/// How long work goes on before the page gets its turn.
-const SLICE_MS: f64 = 30.0;
 
 pub(crate) fn teacher() -> AnyView {
     let projector = "위쪽의 큰 글씨 버튼은 화면 전체를 프로젝터에 맞게 키웁니다. 칠판에 12-2 같은 실습 코드를 적으면 학습자는 열기 상자로 그 실습에 갑니다.";
@@ -40,17 +36,4 @@ fn section(title: &'static str, lead: &str, body: AnyView) -> AnyView {
         </section>
     }
     .into_any()
-}
-
-/// Calls `work` until it returns false, and lets the page breathe in between.
-fn in_slices(mut work: Box<dyn FnMut() -> bool>) {
-    Timeout::new(0, move || {
-        let until = js_sys::Date::now() + SLICE_MS;
-        while work() {
-            if js_sys::Date::now() > until {
-                return in_slices(work);
-            }
-        }
-    })
-    .forget();
 }

@@ -55,17 +55,17 @@ impl Branch {
 
     /// Plays the branch again from its start. `visit` sees each step, and the cluster after it.
     pub fn replay(&self, visit: &mut dyn FnMut(&Step, &Cluster)) {
-        self.replay_from(0, visit);
-    }
-
-    /// Like [`Self::replay`], but after the first `position` steps. Returns the simulator at the end of the branch.
-    pub(crate) fn replay_from(&self, position: usize, visit: &mut dyn FnMut(&Step, &Cluster)) -> Simulator {
-        let mut simulator = self.simulator_at(position);
-        for step in self.steps.iter().skip(position) {
-            repeat(&mut simulator, step);
+        let mut simulator = self.simulator_at(0);
+        while let Some(step) = self.repeat_next(&mut simulator) {
             visit(step, simulator.cluster());
         }
-        simulator
+    }
+
+    /// Has a simulator that stands somewhere on this branch take the branch's next step. `None` at the end.
+    pub(crate) fn repeat_next(&self, simulator: &mut Simulator) -> Option<&Step> {
+        let step = self.steps.get(simulator.steps_taken())?;
+        repeat(simulator, step);
+        Some(step)
     }
 
     /// The scenario that gives the first `position` steps again. With `digests`, its replay can say where it differs.

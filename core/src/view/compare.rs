@@ -12,6 +12,7 @@ use crate::cluster::Cluster;
 use crate::korean::{Korean, duration};
 use crate::limits::COMPARISON_FRAMES;
 use crate::order::Order;
+use crate::simulator::Simulator;
 use crate::time::Time;
 use crate::timeline::{Branch, Timeline};
 
@@ -120,8 +121,49 @@ impl Comparison {
     }
 }
 
+/// Two different branches, by their index. The one that ends first is run on to the end of the other.
+pub fn compare(timeline: &Timeline, pair: [usize; 2]) -> Option<Comparison> {
+    Comparing::new(timeline, pair).map(Comparing::finish)
+}
+
+/// A [`compare`] that is made a step at a time, so that a page can stay responsive.
+pub struct Comparing {
+    start: Time,
+    end: Time,
+    recorders: [Recorder; 2],
+}
+
+impl Comparing {
+    pub fn new(timeline: &Timeline, pair: [usize; 2]) -> Option<Self> {
+        let [left, right] = pair.map(|index| timeline.branches().get(index));
+        let branches = [left?, right.filter(|_| pair[0] != pair[1])?];
+        let steps = branches[0].steps().iter().zip(branches[1].steps());
+        let shared = steps.take_while(|(left, right)| Rc::ptr_eq(left, right) || left == right).count();
+        let start = shared.checked_sub(1).map_or(Time(0), |last| branches[0].steps()[last].time);
+        let ends = branches.iter().filter_map(|branch| branch.steps().last());
+        let end = ends.map(|step| step.time).fold(start, Time::max);
+        Some(Self { start, end, recorders: branches.map(|branch| Recorder::new(branch, shared, end)) })
+    }
+
+    /// Takes one step, and says whether there was one.
+    pub fn advance(&mut self) -> bool {
+        self.recorders.iter_mut().any(|recorder| recorder.advance(self.end))
+    }
+
+    /// Takes whatever steps are left.
+    pub fn finish(mut self) -> Comparison {
+        while self.advance() {}
+        Comparison { start: self.start, end: self.end, tracks: self.recorders.map(Recorder::into_track) }
+    }
+}
+
 /// Watches one branch as it is replayed.
 struct Recorder {
+    opening: String,
+    /// Until all its own steps are replayed.
+    branch: Option<Branch>,
+    own_end: Time,
+    simulator: Simulator,
     meter: Meter,
     frames: Vec<Frame>,
     /// Changes that lie closer together than this share a frame.
@@ -131,23 +173,36 @@ struct Recorder {
 }
 
 impl Recorder {
-    fn starting_at(cluster: &Cluster, end: Time) -> Self {
+    fn new(branch: &Branch, shared: usize, end: Time) -> Self {
+        let simulator = branch.simulator_at(shared);
         let mut meter = Meter::default();
-        meter.observe(cluster);
+        meter.observe(simulator.cluster());
         Self {
+            opening: opening(branch, shared),
+            branch: Some(branch.clone()),
+            own_end: simulator.now(),
             meter,
             frames: Vec::new(),
-            frame_seconds: (end - cluster.now) / COMPARISON_FRAMES + 1,
-            pending: cluster.clone(),
+            frame_seconds: (end - simulator.now()) / COMPARISON_FRAMES + 1,
+            pending: simulator.cluster().clone(),
+            simulator,
         }
     }
 
-    fn see(&mut self, cluster: &Cluster) {
-        self.meter.observe(cluster);
-        if cluster.now.0 / self.frame_seconds != self.pending.now.0 / self.frame_seconds {
+    fn advance(&mut self, end: Time) -> bool {
+        self.branch.take_if(|branch| branch.repeat_next(&mut self.simulator).is_none());
+        if self.branch.is_some() {
+            self.own_end = self.simulator.now();
+        } else if self.simulator.step_until(end).is_none() {
+            // The simulator's own bound on steps leads here too, should a loop keep the clock from getting there.
+            return false;
+        }
+        self.meter.observe(self.simulator.cluster());
+        if self.simulator.now().0 / self.frame_seconds != self.pending.now.0 / self.frame_seconds {
             self.keep_frame();
         }
-        self.pending = cluster.clone();
+        self.pending = self.simulator.cluster().clone();
+        true
     }
 
     fn keep_frame(&mut self) {
@@ -156,38 +211,23 @@ impl Recorder {
             self.frames.push(frame);
         }
     }
-}
 
-/// Two different branches, by their index. The one that ends first is run on to the end of the other.
-pub fn compare(timeline: &Timeline, pair: [usize; 2]) -> Option<Comparison> {
-    let [left, right] = pair.map(|index| timeline.branches().get(index));
-    let branches = [left?, right.filter(|_| pair[0] != pair[1])?];
-    let steps = branches[0].steps().iter().zip(branches[1].steps());
-    let shared = steps.take_while(|(left, right)| Rc::ptr_eq(left, right) || left == right).count();
-    let start = shared.checked_sub(1).map_or(Time(0), |last| branches[0].steps()[last].time);
-    let end = branches.iter().filter_map(|branch| branch.steps().last()).map(|step| step.time).fold(start, Time::max);
-    Some(Comparison { start, end, tracks: branches.map(|branch| track(branch, shared, end)) })
-}
-
-fn track(branch: &Branch, shared: usize, end: Time) -> Track {
-    let mut recorder = Recorder::starting_at(branch.simulator_at(shared).cluster(), end);
-    let mut simulator = branch.replay_from(shared, &mut |_, cluster| recorder.see(cluster));
-    let own_end = simulator.now();
-    // The simulator's own bound on steps ends this, should a loop keep the clock from getting there.
-    while simulator.step_until(end).is_some() {
-        recorder.see(simulator.cluster());
+    fn into_track(mut self) -> Track {
+        self.keep_frame();
+        Track {
+            opening: self.opening,
+            extended_seconds: self.simulator.now() - self.own_end,
+            measures: self.meter.measures(self.simulator.cluster()),
+            frames: self.frames,
+        }
     }
-    recorder.keep_frame();
+}
 
+fn opening(branch: &Branch, shared: usize) -> String {
     let actions: Vec<_> = branch.steps().iter().skip(shared).filter_map(|step| step.action()).collect();
     let command = actions.iter().find(|action| matches!(action, Action::Run(_))).or(actions.first());
-    Track {
-        opening: match branch.title() {
-            "" => command.map_or("손대지 않음".to_owned(), |action| action.korean()),
-            title => title.to_owned(),
-        },
-        extended_seconds: simulator.now() - own_end,
-        measures: recorder.meter.measures(simulator.cluster()),
-        frames: recorder.frames,
+    match branch.title() {
+        "" => command.map_or("손대지 않음".to_owned(), |action| action.korean()),
+        title => title.to_owned(),
     }
 }

@@ -19,6 +19,7 @@ use sai_core::simulator::Simulator;
 use sai_core::step::{Actor, Step};
 use sai_core::timeline::Timeline;
 
+pub(crate) use report::Verifying;
 pub use report::{Proof, Report, Verdict};
 
 use crate::lesson::goal::Begins;
@@ -49,6 +50,8 @@ pub struct Grader {
     marks: Vec<(Rc<Step>, Mark)>,
     /// The set-up's last step in the run that was last found to begin as the stage does.
     trusted: Option<Rc<Step>>,
+    /// Where an unfinished [`Self::catch_up`] stands.
+    replay: Option<Timeline>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +85,14 @@ impl Grader {
             changed: None,
         };
         start.observe(&judge, timeline.simulator(), None);
-        Ok(Self { first: timeline.position() - usize::from(is_idle), start, marks: Vec::new(), trusted: None, judge })
+        Ok(Self {
+            first: timeline.position() - usize::from(is_idle),
+            start,
+            marks: Vec::new(),
+            trusted: None,
+            replay: None,
+            judge,
+        })
     }
 
     /// The run that a learner is given: the set-up, and a branch for each case that the stage compares.
@@ -111,10 +121,12 @@ impl Grader {
         Some(Pause::Stop(self.judge.stage.stops[stop].say.clone()))
     }
 
-    /// The mark at the cursor. `None` for a run that does not begin as the stage does.
-    pub(crate) fn mark(&mut self, timeline: &Timeline) -> Option<&Mark> {
+    /// Grades towards the timeline's cursor for as long as `has_time` says so, and says whether it got there.
+    ///
+    /// Every other method goes all the way at once, which takes long on a long run that is new to this grader.
+    pub fn catch_up(&mut self, timeline: &Timeline, has_time: &mut dyn FnMut() -> bool) -> bool {
         if !self.begins_right(timeline) {
-            return None;
+            return true;
         }
         let steps = &timeline.steps()[self.first..];
         while self
@@ -125,17 +137,33 @@ impl Grader {
             self.marks.pop();
         }
         let wanted = timeline.position().saturating_sub(self.first);
+        let earlier = self.replay.take();
         if wanted > self.marks.len() + 1 {
-            let mut replay = timeline.clone();
+            let last = timeline.position() - 1;
+            let leads_here = |replay: &Timeline| {
+                replay.steps().get(last).is_some_and(|step| Rc::ptr_eq(step, &timeline.steps()[last]))
+            };
+            let mut replay = earlier.filter(leads_here).unwrap_or_else(|| timeline.clone());
             while wanted > self.marks.len() + 1 {
                 replay.seek(self.first + self.marks.len() + 1);
                 self.push(&steps[self.marks.len()], replay.simulator());
+                if !has_time() {
+                    self.replay = Some(replay);
+                    return false;
+                }
             }
         }
         if wanted > self.marks.len() {
             self.push(&steps[self.marks.len()], timeline.simulator());
         }
-        Some(wanted.checked_sub(1).map_or(&self.start, |last| &self.marks[last].1))
+        true
+    }
+
+    /// The mark at the cursor. `None` for a run that does not begin as the stage does.
+    pub(crate) fn mark(&mut self, timeline: &Timeline) -> Option<&Mark> {
+        self.catch_up(timeline, &mut || true);
+        let last = timeline.position().checked_sub(self.first + 1);
+        self.begins_right(timeline).then(|| last.map_or(&self.start, |last| &self.marks[last].1))
     }
 
     fn push(&mut self, step: &Rc<Step>, simulator: &Simulator) {

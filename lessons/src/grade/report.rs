@@ -1,6 +1,6 @@
 //! What a grader tells the learner and the teacher.
 
-use sai_core::scenario::Scenario;
+use sai_core::scenario::{Player, Scenario};
 use sai_core::timeline::Timeline;
 
 use super::Grader;
@@ -91,11 +91,34 @@ impl Grader {
 
     /// Replays a handed-in run. One grader can verify a whole class, and plays equal trials only once.
     pub fn verify(&mut self, finished_run: &str) -> Proof {
-        let Ok(scenario) = Scenario::parse(finished_run) else { return Proof::Unreadable };
-        match self.mark(&Timeline::from_scenario(&scenario).0).map(|mark| mark.finished_at) {
-            Some(Some(_)) => Proof::Finished,
-            Some(None) => Proof::Unfinished,
-            None => Proof::OtherStart,
+        let mut verifying = Verifying::new(finished_run);
+        loop {
+            if let Some(proof) = verifying.advance(self) {
+                return proof;
+            }
+        }
+    }
+}
+
+/// A handed-in run as it is replayed. `None` is one that cannot be read.
+pub(crate) struct Verifying(Option<(Timeline, Player)>);
+
+impl Verifying {
+    pub fn new(finished_run: &str) -> Self {
+        Self(Scenario::parse(finished_run).ok().map(|scenario| (Timeline::new(&scenario), Player::new(scenario.steps))))
+    }
+
+    /// Takes one step, and gives the proof once there is one.
+    pub fn advance(&mut self, grader: &mut Grader) -> Option<Proof> {
+        let Some((timeline, player)) = &mut self.0 else { return Some(Proof::Unreadable) };
+        let is_over = timeline.play(player).is_none();
+        // A step in which only the clock moved may yet give way to the one that the set-up has there.
+        let is_past_setup = timeline.position() > grader.setup_steps();
+        match grader.mark(timeline).map(|mark| mark.finished_at) {
+            None if is_over || is_past_setup => Some(Proof::OtherStart),
+            Some(Some(_)) if is_over => Some(Proof::Finished),
+            Some(None) if is_over => Some(Proof::Unfinished),
+            _ => None,
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The files that a class handed in, and the replays that say what each learner really finished.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use litemap::LiteMap;
 use sai_core::limits::CLASS_LEARNERS;
 
+use crate::grade::Verifying;
 use crate::progress::{Progress, StageProgress, stage_key};
 use crate::saved::Saved;
 use crate::{Grader, Lesson, Pack, Proof, Stage};
@@ -13,12 +14,14 @@ use crate::{Grader, Lesson, Pack, Proof, Stage};
 pub struct Class {
     packs: Vec<Pack>,
     /// Those that anyone has begun, by their pack and their number in it.
-    pub(super) lessons: BTreeMap<(usize, usize), Lesson>,
+    pub(super) lessons: LiteMap<(usize, usize), Lesson>,
     /// By name.
     pub(super) learners: Vec<Handed>,
     notes: Vec<String>,
     /// That of the stage whose runs are being replayed, with the stage's key.
     grader: Option<(String, Grader)>,
+    /// The run whose replay was interrupted.
+    unfinished: Option<(String, Verifying)>,
 }
 
 /// What one learner handed in.
@@ -26,12 +29,12 @@ pub(super) struct Handed {
     pub name: String,
     pub progress: Progress,
     /// By stage key. A claim that is still to be replayed has none.
-    pub proofs: BTreeMap<String, Proof>,
+    pub proofs: LiteMap<String, Proof>,
 }
 
 impl Class {
     pub fn new(packs: Vec<Pack>) -> Self {
-        Self { packs, lessons: BTreeMap::new(), learners: Vec::new(), notes: Vec::new(), grader: None }
+        Self { packs, lessons: LiteMap::new(), learners: Vec::new(), notes: Vec::new(), grader: None, unfinished: None }
     }
 
     pub fn learner_count(&self) -> usize {
@@ -55,7 +58,7 @@ impl Class {
             Err(why) => return self.note(file_name, &why.to_string()),
         };
         let name = if learner.name.is_empty() { format!("이름 없음({file_name})") } else { learner.name };
-        let handed = Handed { name, progress: learner.progress, proofs: BTreeMap::new() };
+        let handed = Handed { name, progress: learner.progress, proofs: LiteMap::new() };
 
         // Two people can share a name. Only a file that holds all of another is a later copy of it.
         let is_copy = |known: &Handed| {
@@ -93,18 +96,35 @@ impl Class {
 
     /// Replays one run, so that the caller can yield between two. Returns whether there was one.
     pub fn verify_next(&mut self) -> bool {
+        self.verify_while(&mut || true)
+    }
+
+    /// Like [`Self::verify_next`], but it stops when `has_time` says no, and the next call goes on from there.
+    pub fn verify_while(&mut self, has_time: &mut dyn FnMut() -> bool) -> bool {
         let next = self.stages().find_map(|(key, _, _, stage)| {
             let run = self.learners.iter().find_map(|handed| handed.claim(&key))?.to_owned();
             Some((key, stage.clone(), run))
         });
         let Some((key, stage, run)) = next else {
-            self.grader = None;
+            (self.grader, self.unfinished) = (None, None);
             return false;
         };
         if self.grader.as_ref().is_none_or(|(known, _)| *known != key) {
             self.grader = Grader::new(stage).ok().map(|grader| (key.clone(), grader));
+            self.unfinished = None;
         }
-        let proof = self.grader.as_mut().map_or(Proof::OtherStart, |(_, grader)| grader.verify(&run));
+        let begun = self.unfinished.take().filter(|(begun, _)| *begun == run);
+        let mut verifying = begun.map_or_else(|| Verifying::new(&run), |(_, verifying)| verifying);
+        let proof = loop {
+            match self.grader.as_mut().map_or(Some(Proof::OtherStart), |(_, grader)| verifying.advance(grader)) {
+                Some(proof) => break proof,
+                None if has_time() => {}
+                None => {
+                    self.unfinished = Some((run, verifying));
+                    return true;
+                }
+            }
+        };
         for handed in self.learners.iter_mut().filter(|handed| handed.claim(&key) == Some(run.as_str())) {
             handed.proofs.insert(key.clone(), proof);
         }
@@ -123,8 +143,11 @@ impl Class {
         for (index, pack) in self.packs.iter().enumerate() {
             for entry in pack.entries() {
                 let (place, prefix) = ((index, entry.number), stage_key(&entry.id, ""));
-                if !self.lessons.contains_key(&place) && progress.stages.keys().any(|key| key.starts_with(&prefix)) {
-                    self.lessons.extend(pack.lesson(&entry.id).ok().map(|lesson| (place, lesson)));
+                if !self.lessons.contains_key(&place)
+                    && progress.stages.keys().any(|key| key.starts_with(&prefix))
+                    && let Ok(lesson) = pack.lesson(&entry.id)
+                {
+                    self.lessons.insert(place, lesson);
                 }
             }
         }

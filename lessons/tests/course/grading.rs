@@ -114,6 +114,29 @@ fn a_condition_is_judged_on_the_cases_and_its_errors_are_told() {
 }
 
 #[test]
+fn grading_a_step_at_a_time_gives_the_same_report_also_across_branches() {
+    let (mut live, mut timeline) = open("repairs", 1);
+    let start = timeline.position();
+    release(&mut timeline);
+    play(&mut live, &mut timeline);
+    let finished = live.report(&timeline);
+    timeline.seek(start);
+    timeline.act(Action::run("kubectl scale rollout web --replicas 9"));
+    play(&mut live, &mut timeline);
+    let unfinished = live.report(&timeline);
+    assert!(finished.is_finished && !unfinished.is_finished);
+
+    let mut late = open("repairs", 1).0;
+    assert!(!late.catch_up(&timeline, &mut || false));
+    for (branch, report) in [(0, finished), (1, unfinished)] {
+        timeline.switch_to(branch);
+        let calls = (1..).find(|_| late.catch_up(&timeline, &mut || false));
+        assert!(calls > Some(10), "{calls:?}");
+        assert_eq!(late.report(&timeline), report);
+    }
+}
+
+#[test]
 fn a_handed_in_run_is_verified_by_replay() {
     let (mut grader, mut timeline) = open("repairs", 1);
     assert_eq!(grader.finished_run(&timeline), None);

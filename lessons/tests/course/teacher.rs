@@ -59,6 +59,19 @@ fn only_a_run_that_replays_counts_as_finished() {
 }
 
 #[test]
+fn an_interrupted_replay_goes_on_and_is_not_mixed_up_with_a_file_added_meanwhile() {
+    let mut class = Class::new(vec![Pack::built_in().clone()]);
+    class.add("나.txt", file("나", &finished(0)).to_export().as_bytes());
+    assert!(class.verify_while(&mut || false));
+    assert_eq!(class.unverified(), 1);
+    let start = Grader::new(lesson().stages[0].clone()).unwrap().opening().to_scenario(false).to_yaml();
+    class.add("가.txt", file("가", &StageProgress { finished_run: Some(start), ..finished(0) }).to_export().as_bytes());
+    while class.verify_while(&mut || false) {}
+    let [overview, ..] = class.sheets();
+    assert_eq!([&overview.rows[0][..2], &overview.rows[1][..2]], [["가", "0"], ["나", "1"]]);
+}
+
+#[test]
 fn wrong_predictions_are_counted_with_the_favourite_wrong_choice() {
     assert_eq!(lesson().stages[0].prediction.right, 1);
     let answered = |choice| StageProgress { prediction: Some(choice), ..StageProgress::default() };
