@@ -27,6 +27,30 @@ test("the recordings", async ({ page }) => {
   expect(speedUp).toBeGreaterThanOrEqual(LEAST_SPEED_UP);
 });
 
+/** The time from the start of navigation until the first lesson is in the page. */
+async function startTime(page: Page, load: () => Promise<unknown>): Promise<number> {
+  await load();
+  await page.locator(".lesson-pane").waitFor();
+  return page.evaluate(() => performance.getEntriesByName("lesson")[0]?.startTime ?? Number.NaN);
+}
+
+test("the start", async ({ browser, baseURL }) => {
+  const visits: [number, number][] = [];
+  while (visits.length < 5) {
+    const page = await browser.newPage({ baseURL, serviceWorkers: "block" });
+    await page.addInitScript(() => {
+      const mark = () => document.querySelector(".lesson-pane") && performance.mark("lesson");
+      new MutationObserver(mark).observe(document, { childList: true, subtree: true });
+    });
+    const first = await startTime(page, () => page.goto("./#/lesson/no-controller/1"));
+    await page.waitForTimeout(500);
+    visits.push([first, await startTime(page, () => page.reload())]);
+    await page.close();
+  }
+  const [first, again] = ([0, 1] as const).map((visit) => visits.map((times) => times[visit]).sort((a, b) => a - b)[2]);
+  console.log(`start: first visit ${first?.toFixed(0)} ms, reload ${again?.toFixed(0)} ms`);
+});
+
 const position = async (page: Page): Promise<number> =>
   Number(await page.getByRole("slider", { name: "되감기" }).inputValue());
 

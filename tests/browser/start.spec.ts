@@ -20,3 +20,36 @@ test("with WebAssembly switched off, the page says so", async ({ page }) => {
   await expect(page.getByRole("status")).toHaveText("이 브라우저에서는 WebAssembly가 꺼져 있습니다.");
   await expect(page.getByText("IT 담당자에게 이렇게 요청하세요")).toBeVisible();
 });
+
+for (const [harm, spoil] of Object.entries<(whole: Buffer) => Buffer>({
+  "cut short": (whole) => whole.subarray(0, whole.length >> 1),
+  "changed in one bit": (whole) => Buffer.from(whole.map((byte, index) => (index === 5000 ? byte ^ 1 : byte))),
+  "replaced by a proxy's page": () => Buffer.from("<html>Blocked</html>"),
+  empty: () => Buffer.alloc(0),
+})) {
+  test(`a download that is ${harm} gets its cause and a remedy`, async ({ page }) => {
+    await page.route("**/*.packed.wasm", async (route) => {
+      await route.fulfill({ body: spoil(await (await route.fetch()).body()) });
+    });
+    await page.goto("./");
+    await expect(page.getByRole("status")).toContainText(/잘렸거나 바뀌었습니다.*sai\.html/);
+  });
+}
+
+test("a later start takes the wasm as the first unpacked it, and an earlier release's is dropped", async ({ page }) => {
+  const kept = () =>
+    page.evaluate(async () => {
+      const cache = await caches.open(`sai-unpacked ${new URL(".", location.href)}`);
+      return (await cache.keys()).map((request) => request.url.split("/").at(-1));
+    });
+  await page.goto("./icon.svg");
+  await page.evaluate(async () => {
+    const cache = await caches.open(`sai-unpacked ${new URL(".", location.href)}`);
+    await cache.put("assets/sai-earlier.packed.wasm", new Response("earlier"));
+  });
+  await page.goto("./");
+  await expect.poll(kept).toEqual([expect.stringMatching(/^sai-[0-9a-f]{12}\.packed\.wasm$/)]);
+  await page.route("**/*.wasm", (route) => route.abort());
+  await page.reload();
+  await expect(page.locator("#fallback")).toHaveCount(0);
+});

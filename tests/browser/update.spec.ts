@@ -32,7 +32,8 @@ function nextRelease(): Files {
   return staticSite({
     script: asset(".js", ';document.documentElement.dataset.release="new"'),
     styles: asset(".css", ":root{--release:new}"),
-    wasm: asset(".wasm"),
+    wasm: asset(".packed.wasm"),
+    isPacked: true,
   });
 }
 
@@ -74,7 +75,8 @@ test("an update is offered, never forced, and keeps the work", async ({ page, co
   await expectEditor(page, "# 업데이트 전의 글");
   expect(await releases(page)).toEqual(["new", "new"]);
   expect(await releases(busy)).toEqual(["old", "old"]);
-  expect(await page.evaluate(() => caches.keys())).toHaveLength(1);
+  const kinds = (await page.evaluate(() => caches.keys())).map((name) => name.split(" ")[0]);
+  expect(kinds.sort()).toEqual(["sai", "sai-unpacked"]);
 });
 
 test("a half-uploaded release is refused, and the old one goes on whole", async ({ page, host, faults }) => {

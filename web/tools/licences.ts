@@ -9,6 +9,7 @@ interface Library {
   licence: string;
   authors: string[];
   folder: string;
+  script?: string;
 }
 
 interface Crate {
@@ -43,12 +44,16 @@ function npmPackages(): Library[] {
   const lock = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
   return Object.entries<{ version: string; license: string; dev?: boolean }>(lock.packages)
     .filter(([path, about]) => path && !about.dev)
-    .map(([path, about]) => ({
-      title: `${path.split("node_modules/").at(-1)} ${about.version}`,
-      licence: about.license,
-      authors: [],
-      folder: join(root, path),
-    }));
+    .map(([path, about]) => {
+      const { author, main } = JSON.parse(readFileSync(join(root, path, "package.json"), "utf8"));
+      return {
+        title: `${path.split("node_modules/").at(-1)} ${about.version}`,
+        licence: about.license,
+        authors: typeof author === "string" ? [author] : [],
+        folder: join(root, path),
+        script: main && join(root, path, main),
+      };
+    });
 }
 
 function texts(library: Library): string[] {
@@ -56,7 +61,13 @@ function texts(library: Library): string[] {
     .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|copyright|notice|unlicense)/i.test(entry.name))
     .map((entry) => readFileSync(join(library.folder, entry.name), "utf8").replaceAll("\r", "").trim());
   const authors = library.authors.join(", ") || "its authors";
-  return found.length ? found : [`Published by ${authors} under ${library.licence}, with no licence file of its own.`];
+  const notice = `Published by ${authors} under ${library.licence}, with no licence file of its own.`;
+  return found.length ? found : [`${notice}\n${banner(library)}`.trim()];
+}
+
+/** The legal comment at the head of an npm package's script, which bundling drops. */
+function banner({ script }: Library): string {
+  return (script && /^\/\*!.*?\*\//s.exec(readFileSync(script, "utf8"))?.[0]) || "";
 }
 
 /** Each distinct text appears once, under the libraries that carry it. */

@@ -9,6 +9,7 @@ export interface Parts {
   script: Buffer;
   styles: Buffer;
   wasm: Buffer;
+  isPacked?: boolean;
 }
 
 const icon = readFileSync(join(root, "public/icon.svg"));
@@ -36,7 +37,9 @@ function page(slots: { policy: string[]; head: string[]; body: string[] }): Buff
 /** Names carry a hash of the content, so no cache can pair one release's page with another's wasm. */
 export function staticSite(parts: Parts): Files {
   const named = (content: Buffer, ending: string) => `assets/sai-${sha256(content).slice(0, 12)}.${ending}`;
-  const [script, styles, wasm] = [named(parts.script, "js"), named(parts.styles, "css"), named(parts.wasm, "wasm")];
+  const [script, styles] = [named(parts.script, "js"), named(parts.styles, "css")];
+  // A packed module keeps the ending, since some servers refuse one that they do not know.
+  const wasm = named(parts.wasm, parts.isPacked ? "packed.wasm" : "wasm");
   const release = {
     "index.html": page({
       policy: [policy("'self'", "'self'")],

@@ -1,18 +1,16 @@
-// size [--target]: holds dist/ to its two budgets: all that a first visit loads, and the single file.
+// size: holds dist/ to its two budgets: all that a first visit loads, and the single file.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { dist } from "./files";
 
-const FIRST_VISIT_TARGET_BYTES = 900_000;
-// The site misses its target (docs/figures.md). Until it is met, this ceiling keeps the site from growing.
-const FIRST_VISIT_CEILING_BYTES = 1_420_000;
+const FIRST_VISIT_BYTES = 900_000;
 const SINGLE_FILE_BYTES = 5_000_000;
 
 function report(name: string, bytes: number, budget?: number): void {
   const over = budget !== undefined && bytes > budget;
   const verdict = budget === undefined ? "" : `  ${over ? "OVER" : "within"} ${budget / 1000} KB`;
-  console.log(`${name.padEnd(32)}${(bytes / 1000).toFixed(1).padStart(8)} KB${verdict}`);
+  console.log(`${name.padEnd(40)}${(bytes / 1000).toFixed(1).padStart(8)} KB${verdict}`);
   if (over) process.exitCode = 1;
 }
 
@@ -23,7 +21,5 @@ for (const name of ["index.html", "icon.svg", "manifest.webmanifest", "sw.js", .
   report(name, bytes);
   total += bytes;
 }
-const holdsTarget = process.argv.includes("--target");
-report("first visit, gzipped", total, holdsTarget ? FIRST_VISIT_TARGET_BYTES : FIRST_VISIT_CEILING_BYTES);
-if (total > FIRST_VISIT_TARGET_BYTES) console.log(`The target of ${FIRST_VISIT_TARGET_BYTES / 1000} KB is MISSED.`);
+report("first visit, gzipped", total, FIRST_VISIT_BYTES);
 report("sai.html", statSync(join(dist, "sai.html")).size, SINGLE_FILE_BYTES);

@@ -84,5 +84,5 @@ pub(crate) fn bench(tools: &Tools) -> Result<()> {
     setup::browsers(tools)?;
     let native = tools.run("cargo run --locked --release --quiet --package sai-bench");
     let browser = tools.run("npx playwright test --config bench/playwright.config.ts");
-    native.and(browser).and(tools.script("size").arg("--target").run())
+    native.and(browser).and(size(tools))
 }
