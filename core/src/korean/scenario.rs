@@ -2,6 +2,8 @@ use super::{duration, nearest_or_all};
 use crate::limits;
 
 pub(crate) const ONE_DOCUMENT: &str = "시나리오는 `scenario: 1` 줄이 있는 YAML 문서 하나여야 합니다.";
+pub(crate) const EMPTY: &str = "파일이 비어 있거나 주석뿐입니다. 매니페스트나 시나리오를 적고 저장했는지 확인하세요.";
+pub(crate) const A_VERSION: &str = "따옴표 없는 숫자 1";
 pub(crate) const A_MAP: &str = "`키: 값` 꼴의 맵";
 pub(crate) const A_LIST: &str = "`- ` 기호로 시작하는 항목의 목록";
 pub(crate) const A_TEXT: &str = "글(숫자나 yes 같은 낱말은 따옴표로 감쌉니다)";

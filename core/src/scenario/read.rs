@@ -71,7 +71,8 @@ impl Scenario {
     pub fn parse(text: &str) -> Result<Scenario, Vec<Problem>> {
         let documents = yaml::parse(text)?;
         let [document] = &documents[..] else {
-            return Err(vec![Problem::new(text, 0..0, Objector::Simulator, "", wording::ONE_DOCUMENT.to_owned())]);
+            let explanation = if documents.is_empty() { wording::EMPTY } else { wording::ONE_DOCUMENT };
+            return Err(vec![Problem::new(text, 0..0, Objector::Simulator, "", explanation.to_owned())]);
         };
         if !document.warnings.is_empty() {
             return Err(document
@@ -89,6 +90,7 @@ impl Scenario {
         match value.int("scenario") {
             Some(FORMAT_VERSION) => root.allow(&["scenario", "title", "world", "files", "steps"])?,
             Some(version) => return Err(root.child("scenario").complain(wording::newer_format(version))),
+            None if value.has("scenario") => return Err(root.child("scenario").wrong(wording::A_VERSION)),
             None => return Err(root.child("scenario").complain(wording::ONE_DOCUMENT.to_owned())),
         }
         let (world, files) = (root.child("world"), root.child("files"));

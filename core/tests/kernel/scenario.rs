@@ -7,6 +7,9 @@ fn a_malformed_scenario_is_refused_at_its_line() {
     for (text, line, cause) in [
         ("title: no version\n", 1, "scenario: 1"),
         ("scenario: 2\n", 1, "새 버전"),
+        ("title: a\nscenario: '1'\n", 2, "따옴표 없는 숫자 1"),
+        ("", 1, "비어 있거나"),
+        ("# 메모\n", 1, "주석뿐"),
         ("scenario: 1\nstep: []\n", 2, "`steps`"),
         ("scenario: 1\nsteps:\n- wait: 5s\n- wait: 5\n", 4, "단위"),
         ("scenario: 1\nsteps:\n- wait: 9999h\n", 3, "720시간"),
