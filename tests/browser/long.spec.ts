@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { currentGoal, goals, predict, runToEnd } from "./course";
 import { expect, test } from "./sai";
 import { expectEditor, linkTo, notices, openShelf, savedText, untilStored } from "./saved";
-import { clock, lastOutput, press, run, showTab } from "./workbench";
+import { clock, lastOutput, press, run, showTab, toast } from "./workbench";
 
 const LONG = { steps: [...Array(500).fill({ run: "git status" }), { wait: "7s" }] };
 
@@ -51,7 +51,13 @@ test("a link to a long run opens, keeps what is added, and opens again as it cam
 
 test("long saved work says that it is replaying, then opens where it was left", async ({ page }) => {
   await arriveWithLongSandbox(page);
-  await expect(clock(page)).toHaveText("00:00");
+  await expect(page.getByRole("button", { name: "새 파일" })).toBeHidden();
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "kind: Rollout");
+    dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
+  await expect(toast(page)).toContainText("끝난 뒤에 다시 여세요");
   await page.clock.resume();
   await expect(page.getByRole("heading", { name: "샌드박스" })).toBeVisible();
   await expect(clock(page)).toHaveText("00:07");
@@ -76,7 +82,9 @@ test("a long run of a lesson is graded in slices, to the same verdicts", async (
   await holdBetweenSlices(page);
   await page.reload();
   // One slice at a time, until the replay is over.
-  await expect.poll(() => page.clock.runFor(1).then(() => clock(page).innerText()), { intervals: [0] }).toBe(time);
+  await expect
+    .poll(() => page.clock.runFor(1).then(() => clock(page).allInnerTexts()), { intervals: [0] })
+    .toEqual([time]);
   await expect(currentGoal(page)).toContainText("채점 중");
   await page.clock.resume();
   await expect.poll(() => goals(page).allInnerTexts()).toEqual(verdicts);

@@ -89,6 +89,9 @@ pub(crate) async fn read(file: &File) -> Result<String, Undecodable> {
 
 fn add(session: Session, wanted: &str, text: Result<String, Undecodable>) {
     match text {
+        Ok(_) if session.replaying.get_untracked() => {
+            session.say(format!("실행을 재생하는 중이라 {wanted} 파일을 열지 않았습니다. 끝난 뒤에 다시 여세요."));
+        }
         Ok(text) => {
             let name = free_name(session, wanted);
             session.set_text(&name, text);

@@ -50,11 +50,15 @@ pub(crate) fn once_replayed(
         return pane(replay.finish());
     }
     stand_in("실행을 재생하는 중입니다. 끝난 뒤에 다시 해 보세요.");
+    let replaying = use_session().replaying;
+    replaying.set(true);
+    on_cleanup(move || replaying.set(false));
     let (pending, waiting) = (StoredValue::new_local(Some((replay, pane))), StoredValue::new_local(Some(waiting)));
     let is_over = RwSignal::new(false);
     in_slices(Box::new(move || {
         let goes_on = pending.try_update_value(|pending| pending.as_mut().is_some_and(|(replay, _)| advance(replay)));
         if goes_on == Some(false) {
+            replaying.set(false);
             is_over.set(true);
         }
         goes_on == Some(true)

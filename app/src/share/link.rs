@@ -20,7 +20,8 @@ pub(super) fn link_box() -> AnyView {
     let route = session.route.get_untracked();
     let whole = window().location().href().unwrap_or_default();
     let page = whole.split('#').next().unwrap_or_default();
-    let run = route.has_workbench().then(|| match link::payload(&keep::open_work(session)) {
+    let has_run = route.has_workbench() && !session.replaying.get_untracked();
+    let run = has_run.then(|| match link::payload(&keep::open_work(session)) {
         Ok(payload) => {
             let address = format!("{page}{}", Route::Shared(payload).href());
             let long = (address.len() > LONG_LINK_CHARS)

@@ -33,7 +33,7 @@ pub(crate) fn shell() -> AnyView {
         <div class="shell" class:fixed=on_workbench>
             {top_bar::top_bar(appearance, help_open)}
             {slots::banners()}
-            <main class="workbench" hidden=move || !on_workbench.get()>
+            <main class="workbench" class:replaying=move || session.replaying.get() hidden=move || !on_workbench.get()>
                 {workbench::workbench()}
             </main>
             {move || reading(session.route.get())}

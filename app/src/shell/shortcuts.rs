@@ -50,6 +50,7 @@ pub(super) fn install(session: Session, help_open: RwSignal<bool>) {
         if event.shift_key() && code == "Slash" {
             help_open.set(true);
         } else if let Some(shortcut) = SHORTCUTS.iter().find(|shortcut| shortcut.code == code)
+            && !session.replaying.get_untracked()
             && session.route.with_untracked(Route::has_workbench)
         {
             event.prevent_default();

@@ -57,6 +57,8 @@ pub(crate) struct Session {
     pub(crate) hold: RwSignal<Option<String>>,
     /// Someone else's run is on show, and must not be saved.
     pub(crate) previewing: RwSignal<bool>,
+    /// The work to come is still being replayed. What is open only stands in for it, and takes no input.
+    pub(crate) replaying: RwSignal<bool>,
     pub(crate) playing: RwSignal<bool>,
     /// Simulated seconds to a real one.
     pub(crate) speed: RwSignal<usize>,
@@ -96,6 +98,7 @@ impl Session {
             panels: RwSignal::default(),
             hold: RwSignal::default(),
             previewing: RwSignal::default(),
+            replaying: RwSignal::default(),
             playing: RwSignal::default(),
             speed: RwSignal::new(5),
             aim: RwSignal::default(),
