@@ -42,7 +42,10 @@ test("a later start takes the wasm as the first unpacked it, and an earlier rele
       const cache = await caches.open(`sai-unpacked ${new URL(".", location.href)}`);
       return (await cache.keys()).map((request) => request.url.split("/").at(-1));
     });
-  await page.goto("./icon.svg");
+  await page.route("**/blank", (route) =>
+    route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
+  );
+  await page.goto("./blank");
   await page.evaluate(async () => {
     const cache = await caches.open(`sai-unpacked ${new URL(".", location.href)}`);
     await cache.put("assets/sai-earlier.packed.wasm", new Response("earlier"));
