@@ -2,6 +2,8 @@
 import { keepUnpacked, unpackedEarlier } from "./packing/cache";
 import { unpack } from "./packing/unpack";
 
+const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+
 /** A cause that the visitor can act on, in Korean. */
 export class StartError extends Error {}
 
@@ -22,11 +24,12 @@ async function download(address: string): Promise<BufferSource> {
   }
   // A development build is not packed.
   if (!address.endsWith(".packed.wasm")) return response.arrayBuffer();
-  const wasm = await unpack(response.body).catch(() => undefined);
-  if (!wasm) {
+  const wasm = await unpack(response.body).catch(async () => {
+    // The decoder is wasm too. If even an empty module is refused, that is the cause, and not the file.
+    await WebAssembly.compile(EMPTY_MODULE);
     const remedy = "새로 고쳐도 같다면 서버에 파일을 다시 올리거나 sai.html 파일을 쓰세요.";
     throw new StartError(`${address} 파일이 오는 길에 잘렸거나 바뀌었습니다. ${remedy}`);
-  }
+  });
   void keepUnpacked(address, wasm);
   return wasm;
 }

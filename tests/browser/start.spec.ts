@@ -21,6 +21,16 @@ test("with WebAssembly switched off, the page says so", async ({ page }) => {
   await expect(page.getByText("IT 담당자에게 이렇게 요청하세요")).toBeVisible();
 });
 
+test("a host's policy that forbids WebAssembly is not blamed on the download", async ({ page, baseURL, faults }) => {
+  await page.route(`${baseURL}`, async (route) => {
+    const headers = { "content-type": "text/html", "content-security-policy": "script-src 'self'" };
+    await route.fulfill({ response: await route.fetch(), headers });
+  });
+  await page.goto("./");
+  await expect(page.getByRole("status")).toContainText("WebAssembly를 실행하지 못했습니다");
+  expect(faults.splice(0).filter((fault) => !/Content Security Policy/i.test(fault))).toEqual([]);
+});
+
 for (const [harm, spoil] of Object.entries<(whole: Buffer) => Buffer>({
   "cut short": (whole) => whole.subarray(0, whole.length >> 1),
   "changed in one bit": (whole) => Buffer.from(whole.map((byte, index) => (index === 5000 ? byte ^ 1 : byte))),
