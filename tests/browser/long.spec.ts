@@ -2,7 +2,7 @@
 import type { Page } from "@playwright/test";
 import { currentGoal, goals, predict, runToEnd } from "./course";
 import { expect, test } from "./sai";
-import { expectEditor, linkTo, notices, openShelf, savedText, untilStored } from "./saved";
+import { expectEditor, linkTo, openShelf, savedText, untilStored } from "./saved";
 import { clock, lastOutput, press, run, showTab, toast } from "./workbench";
 
 const LONG = { steps: [...Array(500).fill({ run: "git status" }), { wait: "7s" }] };
@@ -67,10 +67,23 @@ test("long saved work says that it is replaying, then opens where it was left", 
 test("long saved work that is given up goes to the shelf, and comes back whole", async ({ page }) => {
   await arriveWithLongSandbox(page);
   await press(page, "보관함으로 옮기고 새로 시작");
-  await expect(notices(page)).toContainText("하던 작업을 보관함으로 옮기고 새로 시작했습니다");
+  await expect(toast(page)).toContainText("하던 작업을 보관함으로 옮겼습니다");
   await page.clock.resume();
   await expect(clock(page)).toHaveText("01:00");
   await press((await openShelf(page)).getByRole("listitem"), "되살리기");
+  await expect(clock(page)).toHaveText("00:07");
+});
+
+test("long saved work that the shelf has no room for stays, and goes on replaying", async ({ page }) => {
+  await arriveWithLongSandbox(page);
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await press(page, "보관함으로 옮기고 새로 시작");
+  await expect(toast(page)).toContainText("옮기지 못했습니다");
+  await page.clock.resume();
   await expect(clock(page)).toHaveText("00:07");
 });
 

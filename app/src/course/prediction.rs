@@ -56,13 +56,14 @@ pub(super) fn result(sitting: Sitting) -> AnyView {
     let is_shown = Memo::new(move |was: Option<&bool>| {
         was == Some(&true) || sitting.is_finished() || sitting.report.read().shows_answer
     });
-    Effect::new(move |was: Option<bool>| {
-        if is_shown.get() && was == Some(false) {
+    Effect::new(move |was_hidden: Option<bool>| {
+        if is_shown.get() && was_hidden == Some(true) {
             // While goals remain they stay in sight above it. At the end, what follows it does.
             let to_top = sitting.report.read_untracked().is_finished;
             when_drawn(".lesson-result", move |result| result.scroll_into_view_with_bool(to_top));
         }
-        is_shown.get()
+        // An answer that only turns up as a restored run is graded is no news.
+        !is_shown.get() && !sitting.is_grading.get()
     });
     (move || is_shown.get().then(|| verdict(&sitting.material(), sitting.record.read_untracked().prediction)))
         .into_any()

@@ -110,9 +110,7 @@ impl Sitting {
         let session = self.session;
         session.stop_when(move |timeline| {
             // The rule outlives the pane while the map or the glossary is open.
-            let mut graders = self.graders.try_write_value()?;
-            let grader = graders.of(session.previewing.get_untracked())?;
-            match grader.catch_up(timeline, &mut slice()).then(|| grader.follow(timeline))?? {
+            match self.graders.try_write_value()?.of(session.previewing.get_untracked())?.follow(timeline)? {
                 Pause::Stop(says) => {
                     self.stop_says.set(says);
                     Some("살펴볼 곳".to_owned())

@@ -61,7 +61,6 @@ fn refusal_words(refusal: Refusal) -> &'static str {
 fn set_aside_words(cause: Cause) -> &'static str {
     match cause {
         Cause::OtherTab => "다른 탭에서도 같은 작업을 고쳤습니다. 그쪽 작업은 지우지 않고 보관함에 두었습니다.",
-        Cause::Reset => "하던 작업을 보관함으로 옮기고 새로 시작했습니다.",
         Cause::Newer => {
             "더 새로운 버전의 사이가 저장한 내용이 있어서 따로 보관했습니다. 최신 사이의 보관함에서 되살리세요."
         }

@@ -5,7 +5,7 @@ use sai_lessons::saved::{Cause, Replay, Restored, Unreadable};
 
 use super::{rescue, with_vault};
 use crate::slices::{ends_at_once, in_slices};
-use crate::state::{Tab, Work, use_session};
+use crate::state::{Session, Tab, Work, use_session};
 use crate::widgets::button;
 
 /// The empty work that stands in while another loads, or when it cannot.
@@ -18,19 +18,31 @@ pub(crate) fn once_restored(key: &str, pane: Pane<Option<Restored>>) -> AnyView 
     let session = use_session();
     let Some(replay) = (!session.holds(key)).then(|| saved_replay(key)).flatten() else { return pane(None) };
     let own_key = key.to_owned();
-    let give_up = move || {
-        with_vault(|vault| vault.set_aside(&own_key, Cause::Reset));
-        session.route.notify();
-    };
     let waiting = view! {
         <div class="prose">
             <h2>"하던 작업"</h2>
             <p role="status">"저장해 둔 실행이 길어서 재생하는 데 시간이 걸립니다. 끝나면 멈춘 곳에서 열립니다."</p>
-            <p>{button("", "보관함으로 옮기고 새로 시작", give_up)}</p>
+            <p>{button("", "보관함으로 옮기고 새로 시작", move || give_up(session, &own_key))}</p>
         </div>
     };
     let own_key = key.to_owned();
     once_replayed(key, replay, waiting.into_any(), Box::new(move |result| pane(or_set_aside(&own_key, result))))
+}
+
+fn give_up(session: Session, key: &str) {
+    let is_moved = with_vault(|vault| {
+        let before = vault.work(key);
+        vault.set_aside(key, Cause::Reset);
+        // The learner asked for this, so it is no news for a banner.
+        vault.take_news();
+        vault.work(key) != before
+    });
+    if is_moved {
+        session.say("하던 작업을 보관함으로 옮겼습니다.");
+        session.route.notify();
+    } else {
+        session.say("브라우저에 저장할 수 없어서 보관함으로 옮기지 못했습니다. 재생은 계속합니다.");
+    }
 }
 
 /// Builds `pane` with the outcome of `replay`, and shows `waiting` until then. Leaving the page cancels it.
