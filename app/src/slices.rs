@@ -1,6 +1,7 @@
 //! Long work goes in short slices, between which the page draws and answers.
 
 use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
 
 const SLICE_MS: f64 = 40.0;
 /// Work that ends this soon is better waited for than announced.
@@ -29,6 +30,21 @@ pub(crate) fn in_slices(mut work: Box<dyn FnMut() -> bool>) {
         }
     })
     .forget();
+}
+
+/// Advances what `pending` holds in slices, then takes it out for `done`. Disposing of `pending` cancels that.
+pub(crate) fn advance_in_slices<T: 'static>(
+    pending: StoredValue<Option<T>, LocalStorage>,
+    advance: impl Fn(&mut T) -> bool + 'static,
+    done: impl Fn(T) + 'static,
+) {
+    in_slices(Box::new(move || {
+        let Some(mut pending) = pending.try_write_value() else { return false };
+        if let Some(finished) = pending.take_if(|work| !advance(work)) {
+            done(finished);
+        }
+        pending.is_some()
+    }));
 }
 
 fn ends_within(work: &mut dyn FnMut() -> bool, mut has_time: impl FnMut() -> bool) -> bool {

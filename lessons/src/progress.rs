@@ -1,8 +1,8 @@
 //! What a learner has done in each stage. It is saved, exported and read by the teacher.
 
-use sai_core::gather::Gather;
 use std::collections::BTreeMap;
 
+use sai_core::gather::Gather;
 use serde_json::{Map, Value};
 
 /// One learner's record of one stage.

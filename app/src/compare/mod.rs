@@ -10,7 +10,7 @@ use sai_core::view::compare::{Comparing, Comparison, Row};
 
 use crate::pictures::gap_figure;
 use crate::pictures::parts::{block, group, line, maybe, table, text};
-use crate::slices::{ends_at_once, in_slices};
+use crate::slices::{advance_in_slices, ends_at_once};
 use crate::state::use_session;
 use crate::transport::scrubber;
 use crate::widgets::choice;
@@ -64,14 +64,9 @@ fn make(mut comparing: Option<Comparing>, result: RwSignal<Option<Comparison>>) 
         return result.set(comparing.map(Comparing::finish));
     }
     result.set(None);
-    let pending = StoredValue::new_local(comparing);
-    in_slices(Box::new(move || {
-        let Some(mut pending) = pending.try_write_value() else { return false };
-        if let Some(done) = pending.take_if(|comparing| !comparing.advance()) {
-            result.set(Some(done.finish()));
-        }
-        pending.is_some()
-    }));
+    advance_in_slices(StoredValue::new_local(comparing), Comparing::advance, move |done| {
+        result.set(Some(done.finish()))
+    });
 }
 
 fn picker(side: usize, names: Vec<String>, current: usize, chosen: RwSignal<Option<usize>>) -> AnyView {

@@ -8,8 +8,8 @@ use super::copyable;
 use crate::keep;
 use crate::route::Route;
 use crate::shell::set_title;
-use crate::slices::in_slices;
-use crate::state::{Session, Work, use_session};
+use crate::slices::advance_in_slices;
+use crate::state::{Work, use_session};
 use crate::widgets::button;
 
 /// Beyond this, some messengers and mail programs cut a link short.
@@ -55,19 +55,23 @@ pub(crate) fn shared(payload: String) -> AnyView {
         Err(why) => return failed(why),
     };
     let own_key = key.clone();
-    let pane = move |saved: Option<Restored>| match work.replay() {
-        _ if saved.is_some() || use_session().holds(&key) => opened(&key, saved, work),
-        Ok(replay) => {
-            let waiting = page(view! { <p role="status">"링크에 담긴 실행을 재생하는 중입니다."</p> }.into_any());
-            let own_key = key.clone();
-            let open = move |result: Result<Restored, Unreadable>| {
-                result.map_or_else(failed, |received| opened(&key, Some(received), work))
-            };
-            keep::once_replayed(&own_key, replay, waiting, Box::new(open))
-        }
-        Err(why) => failed(why),
+    let pane = move |saved: Option<Restored>| {
+        if saved.is_some() || use_session().holds(&key) { opened(&key, saved, work) } else { first_opened(key, work) }
     };
     keep::once_restored(&own_key, Box::new(pane))
+}
+
+fn first_opened(key: String, received: SavedWork) -> AnyView {
+    let replay = match received.replay() {
+        Ok(replay) => replay,
+        Err(why) => return failed(why),
+    };
+    let waiting = page(view! { <p role="status">"링크에 담긴 실행을 재생하는 중입니다."</p> }.into_any());
+    let own_key = key.clone();
+    let open = move |result: Result<Restored, Unreadable>| {
+        result.map_or_else(failed, |restored| opened(&key, Some(restored), received))
+    };
+    keep::once_replayed(&own_key, replay, waiting, Box::new(open))
 }
 
 fn opened(key: &str, restored: Option<Restored>, received: SavedWork) -> AnyView {
@@ -78,7 +82,10 @@ fn opened(key: &str, restored: Option<Restored>, received: SavedWork) -> AnyView
         let was_idle = std::mem::replace(&mut *pending.write_value(), received.replay().ok()).is_none();
         if was_idle {
             session.say("받은 실행을 다시 재생하는 중입니다.");
-            in_slices(Box::new(move || advance_to_restart(session, pending)));
+            advance_in_slices(pending, Replay::advance, move |replay| match replay.finish() {
+                Ok(Restored { timeline, drafts, .. }) => session.restart(Work { timeline, drafts }),
+                Err(why) => session.say(why.to_string()),
+            });
         }
     };
     page(
@@ -89,17 +96,6 @@ fn opened(key: &str, restored: Option<Restored>, received: SavedWork) -> AnyView
         }
         .into_any(),
     )
-}
-
-/// Leaving the page disposes of `pending`, which ends this.
-fn advance_to_restart(session: Session, pending: StoredValue<Option<Replay>, LocalStorage>) -> bool {
-    let Some(mut pending) = pending.try_write_value() else { return false };
-    match pending.take_if(|replay| !replay.advance()).map(Replay::finish) {
-        Some(Ok(Restored { timeline, drafts, .. })) => session.restart(Work { timeline, drafts }),
-        Some(Err(why)) => session.say(why.to_string()),
-        None => {}
-    }
-    pending.is_some()
 }
 
 fn failed(why: Unreadable) -> AnyView {

@@ -1,6 +1,6 @@
 //! Edits of a manifest's text that leave the rest of it as it was written.
 
-use sai_core::gather::Gather;
+use sai_core::json::object;
 use sai_core::limits::LESSON_FILE_BYTES;
 use sai_core::yaml;
 use serde_json::Value;
@@ -78,7 +78,7 @@ fn set(text: &str, path: &[&str], value: &Value) -> Result<String, &'static str>
         }
         (None, [parent @ .., name]) if (1..MAX_PATH).contains(&parent.len()) && !value.is_null() => {
             let Some(key) = find(&keys, parent)? else {
-                return set(text, parent, &Value::Object([((*name).to_owned(), value.clone())].into_iter().gather()));
+                return set(text, parent, &object([(*name, value.clone())]));
             };
             let children = &lines[key.line + 1..block_end(&lines, key)];
             let is_list = children.first().is_some_and(|line| line.trim_start().starts_with('-'));

@@ -4,10 +4,11 @@ mod bundle;
 mod glossary;
 mod hangul;
 
-use sai_core::gather::Gather;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
+
+use sai_core::gather::Gather;
 
 pub use glossary::Term;
 

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::spec::number;
-use crate::gather::Gather;
 use crate::json::{Json, is_empty, object};
 use crate::reason::rollout::{Analysis, Pause};
 use crate::time::Time;
@@ -222,14 +221,13 @@ impl Condition {
     }
 
     fn to_json(&self) -> Value {
-        let fields = [
-            ("type", self.kind.clone()),
-            ("status", self.status.clone()),
-            ("reason", self.reason.clone()),
-            ("message", self.message.clone()),
-            ("lastUpdateTime", self.updated_at.to_string()),
-            ("lastTransitionTime", self.changed_at.to_string()),
-        ];
-        Value::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value.into())).gather())
+        object([
+            ("type", self.kind.as_str().into()),
+            ("status", self.status.as_str().into()),
+            ("reason", self.reason.as_str().into()),
+            ("message", self.message.as_str().into()),
+            ("lastUpdateTime", self.updated_at.to_string().into()),
+            ("lastTransitionTime", self.changed_at.to_string().into()),
+        ])
     }
 }
