@@ -109,7 +109,7 @@ pub fn parse_duration_exactly(text: &str) -> Option<f64> {
             "ns" => (1.0, 1e9),
             _ => return None,
         };
-        seconds += crate::float::parse(number)? * times / per;
+        seconds += number.parse::<f64>().ok()? * times / per;
         rest = tail;
         if rest.is_empty() {
             // Go counts nanoseconds in 64 bits.

@@ -2,7 +2,6 @@
 
 use sai_core::action::Action;
 use sai_core::cluster::Files;
-use sai_core::gather::Gather;
 use sai_core::json::Json;
 use sai_core::limits::{LESSON_STEPS, LESSON_WAIT_SECONDS};
 use sai_core::scenario::Scenario;
@@ -39,7 +38,7 @@ impl Stage {
     }
 
     pub(crate) fn empty_cluster(&self, world: World) -> Timeline {
-        let files: Files = self.origin.files.iter().map(|(name, text)| (name.clone(), text.as_str().into())).gather();
+        let files: Files = self.origin.files.iter().map(|(name, text)| (name.clone(), text.as_str().into())).collect();
         Timeline::new(&Scenario { world, files, ..Scenario::default() })
     }
 

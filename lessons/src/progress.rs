@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use sai_core::gather::Gather;
 use serde_json::{Map, Value};
 
 /// One learner's record of one stage.
@@ -48,14 +47,14 @@ impl Progress {
     }
 
     pub fn to_json(&self) -> Value {
-        Value::Object(self.stages.iter().map(|(key, stage)| (key.clone(), stage.to_json())).gather())
+        Value::Object(self.stages.iter().map(|(key, stage)| (key.clone(), stage.to_json())).collect())
     }
 
     /// `None` when the value is not what [`Progress::to_json`] writes.
     pub fn from_json(value: &Value) -> Option<Progress> {
         let stages =
             value.as_object()?.iter().map(|(key, stage)| Some((key.clone(), StageProgress::from_json(stage)?)));
-        Some(Progress { stages: stages.collect::<Option<Vec<_>>>()?.into_iter().gather() })
+        Some(Progress { stages: stages.collect::<Option<_>>()? })
     }
 }
 

@@ -1,9 +1,9 @@
 //! A stage's solution as a learner reads it: diffs, commands and waits.
 
 use sai_core::action::Action;
-use sai_core::diff::LineDiff;
 use sai_core::time::Time;
 use sai_core::timeline::Timeline;
+use similar::{ChangeTag, TextDiff};
 
 use crate::lesson::moves::MoveKind;
 use crate::play::Player;
@@ -83,11 +83,19 @@ impl Grader {
 
 fn diff(before: &str, after: &str) -> Vec<DiffLine> {
     let mut lines = Vec::new();
-    for hunk in LineDiff::new(before, after).hunks(CONTEXT_LINES) {
+    let diff = TextDiff::from_lines(before, after);
+    for hunk in diff.unified_diff().context_radius(CONTEXT_LINES).iter_hunks() {
         if !lines.is_empty() {
             lines.push(DiffLine { sign: '…', text: String::new() });
         }
-        lines.extend(hunk.lines.into_iter().map(|(sign, line)| DiffLine { sign, text: line.trim_end().to_owned() }));
+        lines.extend(hunk.iter_changes().map(|change| {
+            let sign = match change.tag() {
+                ChangeTag::Insert => '+',
+                ChangeTag::Delete => '-',
+                ChangeTag::Equal => ' ',
+            };
+            DiffLine { sign, text: change.value().trim_end().to_owned() }
+        }));
     }
     // The lesson pane is narrow, so the indentation that all lines share goes.
     let indent = |line: &DiffLine| line.text.find(|character| character != ' ');

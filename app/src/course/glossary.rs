@@ -1,7 +1,6 @@
 //! The glossary as a page, and one term as a card inside a lesson.
 
 use leptos::prelude::*;
-use sai_core::order::Order;
 use sai_lessons::{Pack, Term};
 
 use super::{library, prose};
@@ -15,7 +14,7 @@ pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
             terms.push(term);
         }
     }
-    terms.order_by_key(|term| (term.term.is_ascii(), term.term.to_lowercase()));
+    terms.sort_by_key(|term| (term.term.is_ascii(), term.term.to_lowercase()));
     let search = RwSignal::new(String::new());
     let words: Vec<_> = terms
         .iter()

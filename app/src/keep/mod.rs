@@ -11,7 +11,6 @@ use std::collections::BTreeMap;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use litemap::LiteMap;
 use sai_lessons::progress::Progress;
 use sai_lessons::saved::{Cause, Difference, Learner, Refusal, Restored, SavedWork, Vault};
 use wasm_bindgen::JsCast;
@@ -47,7 +46,7 @@ pub(crate) struct Kept {
     /// Why something was last set aside without the learner asking.
     set_aside: RwSignal<Option<Cause>>,
     /// How each key's replay differs from what was saved.
-    warnings: RwSignal<LiteMap<String, Warning>>,
+    warnings: RwSignal<BTreeMap<String, Warning>>,
 }
 
 /// Whether each dialog about saved work is showing.

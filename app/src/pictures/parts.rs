@@ -1,4 +1,4 @@
-//! The few elements that all pictures are built from. Sharing them keeps the wasm small.
+//! The few elements that all pictures are built from.
 
 use leptos::prelude::*;
 use sai_core::cluster::ObjectRef;

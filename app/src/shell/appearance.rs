@@ -71,7 +71,7 @@ impl Appearance {
 pub(crate) fn rem_pixels() -> f64 {
     let style = document().document_element().and_then(|root| window().get_computed_style(&root).ok().flatten());
     let size = style.and_then(|style| style.get_property_value("font-size").ok());
-    size.and_then(|size| sai_core::float::parse(size.trim_end_matches("px"))).unwrap_or(16.0)
+    size.and_then(|size| size.trim_end_matches("px").parse::<f64>().ok()).unwrap_or(16.0)
 }
 
 // A preference is not work: where storage is blocked it simply lasts until the tab closes.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use litemap::LiteMap;
 use sai_core::scenario::Scenario;
 use sai_core::timeline::Timeline;
 use sai_lessons::saved::Restored;
@@ -33,7 +32,7 @@ type Leaving = Rc<dyn Fn(&str, &Work)>;
 /// Work that is not on screen.
 #[derive(Default)]
 pub(super) struct Parked {
-    left: LiteMap<String, Work>,
+    left: BTreeMap<String, Work>,
     before_restart: Option<Work>,
     behind_preview: Option<Work>,
     on_leave: Option<Leaving>,

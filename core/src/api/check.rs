@@ -7,7 +7,6 @@ use super::{Refusal, admit, apply, objections};
 use crate::cluster::Store;
 use crate::json::{Json, item_path};
 use crate::limits;
-use crate::order::Order;
 use crate::time::Time;
 use crate::yaml::{self, Document, Objector, Problem, Severity};
 
@@ -111,7 +110,7 @@ pub fn check(text: &str, store: &Store) -> Vec<Problem> {
 /// Sorts the problems of one text, and drops a notice about the very line that is refused. Of too many, errors stay.
 pub(crate) fn tidy(problems: &mut Vec<Problem>) {
     name_hidden_causes(problems);
-    problems.order_by_key(|problem| (problem.line, std::cmp::Reverse(problem.severity), problem.column));
+    problems.sort_by_key(|problem| (problem.line, std::cmp::Reverse(problem.severity), problem.column));
     problems.dedup_by(|later, earlier| {
         later == earlier || later.line == earlier.line && later.severity == Severity::Notice && earlier.is_error()
     });

@@ -88,9 +88,7 @@ impl Fault {
         let replacement = match &self.remedy {
             Remedy::Rename(text) | Remedy::Replace(text) if is_exact => text.clone(),
             Remedy::Quote if is_exact => match document.source().get(problem.range.clone()) {
-                Some(written)
-                    if !written.starts_with(['*', '&', '!', '-']) || crate::float::parse(written).is_some() =>
-                {
+                Some(written) if !written.starts_with(['*', '&', '!', '-']) || written.parse::<f64>().is_ok() => {
                     format!("\"{written}\"")
                 }
                 _ => return problem,

@@ -6,10 +6,10 @@
 //! fields, and `! path path` take back what the base lists. Lists do not show in a path, and `*` is any key. A field
 //! with nothing listed below it speaks for all that it contains.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
-use litemap::LiteMap;
 use serde_json::Value;
 
 use crate::json::{Json, child_path, item_path};
@@ -44,8 +44,8 @@ pub(super) struct Group {
     pub entries: Vec<Entry>,
 }
 
-pub(super) static GROUPS: LazyLock<LiteMap<&str, Group>> = LazyLock::new(|| {
-    let mut groups = LiteMap::new();
+pub(super) static GROUPS: LazyLock<BTreeMap<&str, Group>> = LazyLock::new(|| {
+    let mut groups = BTreeMap::new();
     for section in korean::FIELDS.iter().flat_map(|file| file.split("\n[").skip(1)) {
         let mut lines = section.lines();
         let Some((name, base)) = lines.next().and_then(|head| head.split_once(']')) else { continue };

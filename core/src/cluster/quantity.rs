@@ -15,5 +15,5 @@ pub(crate) fn parse(text: &str) -> Option<f64> {
         ("Ti", (1_u64 << 40) as f64),
     ];
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    Some(crate::float::parse(number)? * UNITS.into_iter().find(|(name, _)| *name == unit)?.1)
+    Some(number.parse::<f64>().ok()? * UNITS.into_iter().find(|(name, _)| *name == unit)?.1)
 }

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use litemap::LiteMap;
 use serde_json::Value;
 
 use super::{ObjectRef, is_controlled_by, names};
 use crate::json::Json;
 use crate::limits;
-use crate::order::Order;
 use crate::time::Time;
 
 /// Kinds whose `metadata.generation` the API server does not count.
@@ -19,7 +17,7 @@ const WITH_PLAIN_STATUS: [&str; 4] = ["AnalysisRun", "Application", "Experiment"
 
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    kinds: LiteMap<String, Rc<BTreeMap<ObjectRef, Rc<Value>>>>,
+    kinds: BTreeMap<String, Rc<BTreeMap<ObjectRef, Rc<Value>>>>,
     created: u64,
     version: u64,
 }
@@ -62,7 +60,7 @@ impl Store {
     /// The objects of a kind that `owner` controls, oldest first.
     pub fn owned_by(&self, owner: &Value, kind: &str) -> Vec<Rc<Value>> {
         let mut owned: Vec<_> = self.of_kind(kind).filter(|object| is_controlled_by(object, owner)).cloned().collect();
-        owned.order_by_key(|object| creation_order(object));
+        owned.sort_by_key(|object| creation_order(object));
         owned
     }
 

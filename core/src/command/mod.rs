@@ -16,7 +16,6 @@ pub(crate) use output::{CommandError, CommandResult, Output, Wait};
 
 use crate::cluster::Context;
 use crate::korean::command as korean;
-use crate::order::Order;
 
 /// One command, for running it, for `help` and for completion.
 pub struct Command {
@@ -83,7 +82,7 @@ fn unknown(words: &[String]) -> CommandError {
     for word in words.iter().map(String::as_str).chain([""]) {
         let rests = all().filter_map(|command| command.words.strip_prefix(&known_prefix));
         let mut choices: Vec<_> = rests.filter_map(|rest| rest.split(' ').next()).collect();
-        choices.order();
+        choices.sort();
         choices.dedup();
         if !choices.contains(&word) {
             return CommandError::korean(korean::unknown_command(&known_prefix, word, &choices));

@@ -9,7 +9,6 @@ use crate::cluster::{Context, ObjectRef, Store, Write, creation_order, owner_ref
 use crate::json::{Json, object};
 use crate::korean;
 use crate::limits;
-use crate::order::Order;
 use crate::reason::cluster::ClusterReason;
 use crate::step::Notice;
 
@@ -43,7 +42,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         ctx.explain(ClusterReason::PodsCreated { wanted, found });
     } else if found > wanted {
         // The least useful go first: not started, then not ready, then the most recently ready.
-        pods.order_by_key(|pod| {
+        pods.sort_by_key(|pod| {
             let ready = pod::ready_since(pod).map(Reverse);
             Reverse((pod.text("status.phase") == "Running", ready, Reverse(creation_order(pod))))
         });

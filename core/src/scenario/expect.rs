@@ -6,7 +6,6 @@ use crate::cluster::Store;
 use crate::controllers::rollout::keys::HASH_LABEL;
 use crate::json::{Json, child_path, is_empty, item_path};
 use crate::korean::scenario as korean;
-use crate::order::Order;
 
 /// Maps that must have no keys but those expected.
 const WHOLE_MAPS: [&str; 2] = [".nodes", ".storedTemplates"];
@@ -53,7 +52,7 @@ impl Expectations {
 
     fn learn_hashes(&mut self, store: &Store) {
         let mut sets: Vec<_> = store.of_kind("ReplicaSet").collect();
-        sets.order_by_key(|set| (set.created_at(), set.name()));
+        sets.sort_by_key(|set| (set.created_at(), set.name()));
         let labelled = sets.into_iter().filter_map(|set| set.label(HASH_LABEL));
         for hash in labelled.chain(store.of_kind("Rollout").map(|rollout| rollout.text("status.currentPodHash"))) {
             if !hash.is_empty() && !self.hashes.iter().any(|known| known == hash) {

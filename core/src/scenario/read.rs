@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::{FORMAT_VERSION, Instruction, Scenario};
 use crate::action::Action;
 use crate::controllers::Controller;
-use crate::gather::Gather;
 use crate::json::{Json, child_path, item_path};
 use crate::korean::{self, scenario as wording};
 use crate::world::World;
@@ -104,7 +103,7 @@ impl Scenario {
         Ok(Scenario {
             title: crate::json::plain(&value["title"]),
             world: World::new(world.value).map_err(|explanation| world.complain(explanation))?,
-            files: files.value.entries("").map(file).collect::<Result<Vec<_>, _>>()?.into_iter().gather(),
+            files: files.value.entries("").map(file).collect::<Result<_, _>>()?,
             steps: Instruction::list_from_value(&value["steps"], "steps")?,
         })
     }

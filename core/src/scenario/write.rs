@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::{FORMAT_VERSION, Instruction, Scenario};
 use crate::action::Action;
-use crate::gather::Gather;
 use crate::json::{Json, is_empty, object};
 use crate::step::Step;
 use crate::time::Time;
@@ -18,7 +17,7 @@ impl Scenario {
         value.set_or_unset("title", self.title.as_str());
         value.set_or_unset("world", self.world.settings().clone());
         let files = self.files.iter().map(|(name, text)| (name.clone(), Value::from(&**text)));
-        value.set_or_unset("files", Value::Object(files.gather()));
+        value.set_or_unset("files", Value::Object(files.collect()));
         value.set("steps", self.steps.iter().map(Instruction::to_value).collect::<Value>());
         value
     }

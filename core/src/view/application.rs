@@ -10,7 +10,6 @@ use crate::cluster::{Cluster, ObjectRef};
 use crate::controllers::application::{manifests, resources, wanted_commit};
 use crate::json::{Json, plain};
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
-use crate::order::Order;
 use crate::time::Time;
 use crate::world::git::Commit;
 
@@ -110,7 +109,7 @@ fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
     let automated = application.at("spec.syncPolicy.automated");
     let is_automated = automated.is_object() && automated.at("enabled") != false;
     let mut listed: Vec<_> = application.items("status.resources").iter().collect();
-    listed.order_by_key(|listed| listed.text("status") == "Synced");
+    listed.sort_by_key(|listed| listed.text("status") == "Synced");
     let history = application.items("status.history").iter().rev().take(PICTURE_TABLE_ROWS).filter_map(|entry| {
         let commit = commit(cluster, entry.text("revision"))?;
         Some(PastSync {
@@ -162,7 +161,7 @@ fn differences(cluster: &Cluster, application: &Value, compared: Option<&Rc<Comm
         .flat_map(|resource| resource.differences.iter().map(|change| (&resource.object, change)))
         .collect();
     // `undo` brings the API server's defaults along. They would bury the value that Git really disagrees with.
-    changes.order_by_key(|(_, change)| change.to.is_null());
+    changes.sort_by_key(|(_, change)| change.to.is_null());
     let in_git = changes.iter().filter(|(_, change)| !change.to.is_null()).count();
     let most = if in_git > 0 { in_git.min(PICTURE_TABLE_ROWS) } else { PICTURE_TABLE_ROWS };
     let shown =

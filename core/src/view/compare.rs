@@ -11,7 +11,6 @@ use crate::action::Action;
 use crate::cluster::Cluster;
 use crate::korean::{Korean, duration};
 use crate::limits::COMPARISON_FRAMES;
-use crate::order::Order;
 use crate::simulator::Simulator;
 use crate::time::Time;
 use crate::timeline::{Branch, Timeline};
@@ -75,7 +74,7 @@ impl Frame {
     pub fn shares(&self) -> Vec<(&Release, f64)> {
         let serving = self.gap.iter().flat_map(|gap| &gap.serving);
         let mut shares: Vec<_> = serving.map(|version| (&version.release, version.share)).collect();
-        shares.order_by_key(|(release, _)| release.hue);
+        shares.sort_by_key(|(release, _)| release.hue);
         shares
     }
 

@@ -9,7 +9,6 @@ use crate::cluster::{Cluster, ObjectRef};
 use crate::controllers::rollout::template::same_version;
 use crate::json::Json;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_VERSIONS};
-use crate::order::Order;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
@@ -80,7 +79,7 @@ impl Gap {
         let wanted = serving::declared_version(holder, &versions);
 
         let mut served: Vec<_> = versions.iter().filter(|version| version.request_share > 0.0).collect();
-        served.order_by(|a, b| b.request_share.total_cmp(&a.request_share));
+        served.sort_by(|a, b| b.request_share.total_cmp(&a.request_share));
         let (link, mut verdict) = judge(rollout, &declared, wanted, &served);
 
         let mut declared_note = match wanted.and_then(|version| version.revision) {

@@ -1,6 +1,7 @@
 //! What a run cost: the figures by which two branches are compared, and by which lessons judge a strategy.
 
-use litemap::LiteMap;
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::objects::all;
@@ -35,7 +36,7 @@ pub struct Meter {
     baseline: Totals,
     last: Option<Moment>,
     /// By the uid of the Rollout.
-    watches: LiteMap<String, Watch>,
+    watches: BTreeMap<String, Watch>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +65,7 @@ impl Meter {
 
         let mut moment = Moment { time: now, coexist: false, mixed: false };
         let mut pods = 0;
-        let mut watches = LiteMap::new_vec();
+        let mut watches = BTreeMap::new();
         for rollout in all(cluster, "Rollout") {
             let versions = serving::merged(&serving::versions(cluster, rollout));
             pods += versions.iter().map(Version::live_pods).sum::<usize>();

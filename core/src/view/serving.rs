@@ -7,7 +7,6 @@ use crate::cluster::{Cluster, creation_order, pod};
 use crate::controllers::rollout::keys::{HASH_LABEL, REVISION};
 use crate::controllers::rollout::template::same_version;
 use crate::json::Json;
-use crate::order::Order;
 use crate::world::traffic;
 
 /// How many colours tell versions apart before they repeat.
@@ -57,7 +56,7 @@ pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>
     let mut replica_sets: Vec<_> = owned(cluster, rollout, "ReplicaSet").collect();
     replica_sets
         .extend(owned(cluster, rollout, "Experiment").flat_map(|experiment| owned(cluster, experiment, "ReplicaSet")));
-    replica_sets.order_by_key(|replica_set| creation_order(replica_set));
+    replica_sets.sort_by_key(|replica_set| creation_order(replica_set));
 
     let shares = traffic::split(&cluster.store, rollout).shares;
     let mut versions: Vec<Version> = Vec::new();

@@ -1,17 +1,14 @@
 //! What a Workflow froze when it started, beside what the WorkflowTemplate says now.
 
 use serde_json::Value;
-use similar::DiffTag;
+use similar::{DiffTag, TextDiff};
 
 use super::gap::Link;
 use super::objects::{beside, newest_first};
 use super::parts::{Listing, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
-use crate::diff::LineDiff;
-use crate::gather::Gather;
 use crate::json::Json;
 use crate::limits::{PICTURE_DIFF_LINES, PICTURE_OBJECTS};
-use crate::order::Order;
 use crate::yaml;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,7 +111,7 @@ fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
             Some((drift, key, format!("{kind} {owner}"), template, live))
         })
         .collect();
-    pairs.order_by_key(|(drift, ..)| *drift);
+    pairs.sort_by_key(|(drift, ..)| *drift);
 
     let phase = workflow.text("status.phase");
     let is_over = !matches!(phase, "" | "Pending" | "Running");
@@ -171,7 +168,7 @@ fn without_empties(value: &Value) -> Value {
                 }
                 other => other.is_null() || (key == "name" && other == ""),
             };
-            Value::Object(fields.filter(|(key, value)| !is_filler(key, value)).gather())
+            Value::Object(fields.filter(|(key, value)| !is_filler(key, value)).collect())
         }
         Value::Array(items) => Value::Array(items.iter().map(without_empties).collect()),
         scalar => scalar.clone(),
@@ -179,17 +176,17 @@ fn without_empties(value: &Value) -> Value {
 }
 
 fn diff(frozen: &str, live: &str) -> Listing<Line> {
-    let diff = LineDiff::new(frozen, live);
+    let diff = TextDiff::from_lines(frozen, live);
     let mut lines = Vec::new();
-    for operation in &diff.operations {
+    for operation in diff.ops() {
         let (tag, mut old, mut new) = operation.as_tag_tuple();
         for _ in 0..old.len().max(new.len()) {
             let line = |lines: &[&str], index: Option<usize>| {
                 index.and_then(|index| lines.get(index)).map_or("", |line| line.trim_end()).to_owned()
             };
             lines.push(Line {
-                frozen: line(&diff.old, old.next()),
-                live: line(&diff.new, new.next()),
+                frozen: line(diff.old_slices(), old.next()),
+                live: line(diff.new_slices(), new.next()),
                 differs: tag != DiffTag::Equal,
             });
         }

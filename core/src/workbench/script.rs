@@ -22,7 +22,7 @@ pub fn patch(keys: &[&str], value: Value) -> Value {
 pub fn number(text: &str) -> Value {
     match text.trim() {
         "" => Value::Null,
-        text => match (text.parse::<i64>(), crate::float::parse(text)) {
+        text => match (text.parse::<i64>(), text.parse::<f64>().ok()) {
             (Ok(whole), _) => whole.into(),
             (_, Some(real)) if real.is_finite() => real.into(),
             _ => text.into(),

@@ -46,7 +46,7 @@ fn integer(text: &str) -> Option<Number> {
 
 /// A whole float travels as JSON without its point, so the API server takes `2.0` for an integer.
 fn float(text: &str) -> Option<Number> {
-    let number = crate::float::parse(text)?;
+    let number = text.parse::<f64>().ok()?;
     if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS {
         return Some((number as i64).into());
     }

@@ -1,9 +1,7 @@
 //! What people have declared in a cluster, without anything that controllers added.
 
 use sai_core::cluster::{Cluster, creation_order};
-use sai_core::gather::Gather;
 use sai_core::json::{Json, object};
-use sai_core::order::Order;
 use sai_core::yaml;
 use serde_json::Value;
 
@@ -21,7 +19,7 @@ impl Declarations {
             |object: &&Value| !LEFT_OUT.contains(&object.kind()) && !object.has("metadata.ownerReferences");
         let mut objects: Vec<_> = cluster.store.all().map(|object| &**object).filter(is_declared).collect();
         // A Rollout comes after what it refers to.
-        objects.order_by_key(|object| (object.kind() == "Rollout", creation_order(object)));
+        objects.sort_by_key(|object| (object.kind() == "Rollout", creation_order(object)));
         Self(objects.into_iter().map(declaration).collect())
     }
 
@@ -57,7 +55,7 @@ fn declaration(live: &Value) -> Value {
     metadata.set_or_unset("labels", live.at("metadata.labels").clone());
     metadata.set_or_unset(
         "annotations",
-        Value::Object(annotations.map(|(key, value)| (key.clone(), value.clone())).gather()),
+        Value::Object(annotations.map(|(key, value)| (key.clone(), value.clone())).collect()),
     );
     let mut declared = live.clone();
     declared.set("metadata", metadata);

@@ -3,12 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use litemap::LiteMap;
 use sai_core::cluster::{Cluster, Files, creation_order, pod};
-use sai_core::gather::Gather;
 use sai_core::json::Json;
 use sai_core::lang::expr::{self, Scope};
-use sai_core::order::Order;
 use sai_core::simulator::Simulator;
 use sai_core::view::serving::versions;
 use sai_core::yaml;
@@ -116,14 +113,14 @@ impl<'a> Facts<'a> {
             "runs" => self.runs.map(|runs| runs()).into(),
             "answer" => self.condition.map(|condition| self.answer(condition)).into(),
             kind => Value::Object(
-                cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).gather(),
+                cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).collect(),
             ),
         }
     }
 
     /// The named variables, which are separated by spaces, as one object.
     pub fn pick(&self, names: &str) -> Value {
-        Value::Object(names.split(' ').map(|name| (name.to_owned(), self.get(name))).gather())
+        Value::Object(names.split(' ').map(|name| (name.to_owned(), self.get(name))).collect())
     }
 
     fn answer(&self, condition: &str) -> Value {
@@ -146,7 +143,7 @@ impl<'a> Facts<'a> {
 
 pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {
     let mut objects: Vec<&Value> = cluster.store.of_kind(kind).map(|object| &**object).collect();
-    objects.order_by_key(|object| creation_order(object));
+    objects.sort_by_key(|object| creation_order(object));
     objects
 }
 
@@ -190,7 +187,7 @@ fn tag_in_files(files: &Files, rollout: &Value) -> Value {
 
 fn by_version(cluster: &Cluster, name: &str) -> Value {
     let rollout = rollout(cluster);
-    let mut tags: LiteMap<&str, (f64, usize)> = LiteMap::new();
+    let mut tags: BTreeMap<&str, (f64, usize)> = BTreeMap::new();
     for version in if rollout.is_null() { Vec::new() } else { versions(cluster, rollout) } {
         let (share, ready) = tags.entry(tag(image(version.replica_set).unwrap_or_default())).or_default();
         *share += version.request_share;
@@ -207,5 +204,5 @@ fn by_version(cluster: &Cluster, name: &str) -> Value {
         "podShare" => percent(ready as f64 / all_ready as f64),
         _ => ready.into(),
     };
-    Value::Object(tags.into_iter().map(|(tag, figures)| (tag.to_owned(), figure(figures))).gather())
+    Value::Object(tags.into_iter().map(|(tag, figures)| (tag.to_owned(), figure(figures))).collect())
 }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::gather::Gather;
 use sai_core::json::Json;
 use sai_core::limits::TRIAL_PROMOTIONS;
 use sai_core::timeline::Timeline;
@@ -76,7 +75,7 @@ impl Judge {
             let outcome = self.outcome(index, entry);
             (run.name.clone(), Facts::new(outcome.timeline.simulator(), &outcome.history).pick(SUMMARY))
         };
-        Value::Object(self.stage.runs.iter().enumerate().map(summary).gather())
+        Value::Object(self.stage.runs.iter().enumerate().map(summary).collect())
     }
 
     fn play(&self, index: usize, entry: &Entry) -> Outcome {

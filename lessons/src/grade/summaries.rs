@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use sai_core::cluster::Cluster;
-use sai_core::gather::Gather;
 use sai_core::json::{Json, object};
 use serde_json::{Map, Value};
 
@@ -50,7 +49,7 @@ pub(super) fn workflow(cluster: &Cluster, workflow: &Value) -> Value {
     let stored = workflow
         .entries("status.storedTemplates")
         .flat_map(|(_, template)| [template.text("container.image"), template.text("script.image")]);
-    let stored: BTreeSet<_> = stored.filter(|image| !image.is_empty()).gather();
+    let stored: BTreeSet<_> = stored.filter(|image| !image.is_empty()).collect();
     object([
         ("name", workflow.name().into()),
         ("phase", workflow.at("status.phase").clone()),

@@ -8,8 +8,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use sai_core::gather::Gather;
-
 pub use glossary::Term;
 
 use crate::source::{Node, Source};
@@ -66,7 +64,7 @@ impl Pack {
         PACK.get_or_init(|| {
             let files = bundle::split(include_str!(concat!(env!("OUT_DIR"), "/course.saipack"))).unwrap_or_default();
             // The crate's tests hold that this cannot fail.
-            Self::read(files.into_iter().map(|(path, text)| (path.to_owned(), text.into())).gather())
+            Self::read(files.into_iter().map(|(path, text)| (path.to_owned(), text.into())).collect())
                 .unwrap_or_default()
         })
     }
@@ -74,7 +72,7 @@ impl Pack {
     /// From the texts of a folder, by their paths with `/`.
     pub fn from_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self, Vec<Mistake>> {
         Self::read(
-            files.into_iter().map(|(path, text)| (hangul::compose(&path), hangul::compose(&text).into())).gather(),
+            files.into_iter().map(|(path, text)| (hangul::compose(&path), hangul::compose(&text).into())).collect(),
         )
     }
 

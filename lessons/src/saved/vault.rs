@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sai_core::limits::SHELVED_RESETS;
-use sai_core::order::Order;
 
 use super::{Cause, Learner, Refusal, Saved, SavedWork, Shelved, Storage, Unreadable};
 
@@ -138,7 +137,7 @@ impl Vault {
     /// Newest first.
     pub fn shelf(&self) -> Vec<Shelved> {
         let mut keys = self.keys();
-        keys.order();
+        keys.sort();
         keys.iter().rev().filter_map(|key| Shelved::from_key(key)).collect()
     }
 

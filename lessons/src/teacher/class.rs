@@ -1,8 +1,8 @@
 //! The files that a class handed in, and the replays that say what each learner really finished.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use litemap::LiteMap;
 use sai_core::limits::CLASS_LEARNERS;
 
 use crate::grade::Verifying;
@@ -14,7 +14,7 @@ use crate::{Grader, Lesson, Pack, Proof, Stage};
 pub struct Class {
     packs: Vec<Pack>,
     /// Those that anyone has begun, by their pack and their number in it.
-    pub(super) lessons: LiteMap<(usize, usize), Lesson>,
+    pub(super) lessons: BTreeMap<(usize, usize), Lesson>,
     /// By name.
     pub(super) learners: Vec<Handed>,
     notes: Vec<String>,
@@ -29,12 +29,19 @@ pub(super) struct Handed {
     pub name: String,
     pub progress: Progress,
     /// By stage key. A claim that is still to be replayed has none.
-    pub proofs: LiteMap<String, Proof>,
+    pub proofs: BTreeMap<String, Proof>,
 }
 
 impl Class {
     pub fn new(packs: Vec<Pack>) -> Self {
-        Self { packs, lessons: LiteMap::new(), learners: Vec::new(), notes: Vec::new(), grader: None, unfinished: None }
+        Self {
+            packs,
+            lessons: BTreeMap::new(),
+            learners: Vec::new(),
+            notes: Vec::new(),
+            grader: None,
+            unfinished: None,
+        }
     }
 
     pub fn learner_count(&self) -> usize {
@@ -58,7 +65,7 @@ impl Class {
             Err(why) => return self.note(file_name, &why.to_string()),
         };
         let name = if learner.name.is_empty() { format!("이름 없음({file_name})") } else { learner.name };
-        let handed = Handed { name, progress: learner.progress, proofs: LiteMap::new() };
+        let handed = Handed { name, progress: learner.progress, proofs: BTreeMap::new() };
 
         // Two people can share a name. Only a file that holds all of another is a later copy of it.
         let is_copy = |known: &Handed| {

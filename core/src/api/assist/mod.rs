@@ -9,7 +9,6 @@ use super::schema::{Schema, Shape};
 use super::support::{Place, Support, is_catalogued};
 use crate::korean::api as korean;
 use crate::limits;
-use crate::order::Order;
 use cursor::Cursor;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,7 +70,7 @@ impl Field {
     fn keys(self) -> Vec<&'static str> {
         let own = self.schema.without_lists().fields.iter().map(|field| field.name);
         let mut keys: Vec<_> = own.chain(self.place.children().map(|(key, _)| key)).filter(|key| *key != "*").collect();
-        keys.order();
+        keys.sort();
         keys.dedup();
         keys
     }
@@ -127,7 +126,7 @@ pub fn complete(text: &str, offset: usize) -> Option<Completions> {
             let (detail, support) = (type_label(child.schema), child.place.support);
             options.push(Completion { label: key.to_owned(), insert, detail, info: child.explanation(), support });
         }
-        options.order_by_key(|option| option.support);
+        options.sort_by_key(|option| option.support);
     }
     (!options.is_empty()).then_some(Completions { range: cursor.word, options })
 }

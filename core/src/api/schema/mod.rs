@@ -3,9 +3,9 @@
 //! A line of the tables is one type: its name, its shape, its constraints as `key=value`, and its fields as
 //! `name:type`, with `!` after the name of a required one.
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
-use litemap::LiteMap;
 use regex_lite::Regex;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,8 +45,8 @@ pub(crate) struct Schema {
 
 static ANY: Schema = Schema::bare("any", Shape::Any);
 
-static TYPES: LazyLock<LiteMap<&str, Schema>> = LazyLock::new(|| {
-    let mut types = LiteMap::new();
+static TYPES: LazyLock<BTreeMap<&str, Schema>> = LazyLock::new(|| {
+    let mut types = BTreeMap::new();
     for line in include_str!("crds.txt").lines().chain(include_str!("builtin.txt").lines()) {
         if let Some(schema) = Schema::parse(line) {
             types.insert(schema.name, schema);

@@ -11,7 +11,6 @@ use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::batch_pod::{ASSUMED, inherit_assumptions};
 use crate::controllers::workflow::nodes::{Nodes, ids, is_unsuccessful, template_name};
 use crate::controllers::workflow::{COMPLETED, NODE_ID, set_condition};
-use crate::gather::Gather;
 use crate::json::{Json, child_path};
 use crate::korean::argo as words;
 use crate::reason::workflow::WorkflowReason;
@@ -38,7 +37,8 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(nodes: &'a Nodes, workflow: &'a str, selector: Option<&str>) -> Self {
-        let parents = nodes.all().flat_map(|parent| ids(parent, "children").map(move |child| (child, parent))).gather();
+        let parents =
+            nodes.all().flat_map(|parent| ids(parent, "children").map(move |child| (child, parent))).collect();
         let mut plan = Plan { nodes, parents, dropped: BTreeSet::new(), reopened: BTreeSet::new() };
         let is_chosen = |node: &Value| selector.is_some_and(|selector| is_selected(node, selector));
         for node in nodes.descendants(workflow) {

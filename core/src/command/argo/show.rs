@@ -12,7 +12,6 @@ use crate::controllers::workflow::humanize;
 use crate::controllers::workflow::nodes::{is_active_suspend, is_completed};
 use crate::json::{Json, plain};
 use crate::korean::argo as words;
-use crate::order::Order;
 use crate::time::Time;
 
 fn status(workflow: &Value) -> &str {
@@ -148,7 +147,7 @@ pub(super) fn list(ctx: &mut Context, args: &Args) -> CommandResult {
         return Ok("No workflows found".to_owned().into());
     }
     // Unfinished ones first, then the latest to finish.
-    workflows.order_by_key(|workflow| {
+    workflows.sort_by_key(|workflow| {
         Reverse((workflow.time("status.finishedAt").unwrap_or(Time(i64::MAX)), creation_order(workflow)))
     });
     let mut rows = vec![table::header("NAME|STATUS|AGE|DURATION|PRIORITY|MESSAGE")];

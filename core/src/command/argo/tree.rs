@@ -2,30 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use litemap::LiteMap;
 use serde_json::Value;
 
 use super::show::seconds_run;
 use crate::command::table;
 use crate::controllers::workflow::humanize;
 use crate::controllers::workflow::nodes::{ids, is_active_suspend, loop_index, node_id, pod_name, template_name};
-use crate::gather::Gather;
 use crate::json::Json;
-use crate::order::Order;
 use crate::time::Time;
 
 /// The nodes that are drawn under each node: a group's or Retry node's children, and otherwise a template's members.
-fn branches(workflow: &Value) -> LiteMap<&str, Vec<&Value>> {
+fn branches(workflow: &Value) -> BTreeMap<&str, Vec<&Value>> {
     let nodes = || workflow.entries("status.nodes").map(|(_, node)| node);
     let holders = nodes().filter(|node| matches!(node.text("type"), "StepGroup" | "Retry"));
     let held: BTreeMap<&str, &str> =
-        holders.flat_map(|node| ids(node, "children").map(|child| (child, node.text("id")))).gather();
-    let mut branches = LiteMap::<_, Vec<_>>::new();
+        holders.flat_map(|node| ids(node, "children").map(|child| (child, node.text("id")))).collect();
+    let mut branches = BTreeMap::<_, Vec<_>>::new();
     for node in nodes().filter(|node| node.text("type") != "TaskGroup") {
         branches.entry(held.get(node.text("id")).copied().unwrap_or(node.text("boundaryID"))).or_default().push(node);
     }
     for (_, siblings) in branches.iter_mut() {
-        siblings.order_by_key(|node| {
+        siblings.sort_by_key(|node| {
             let name = node.text("displayName");
             (node.text("startedAt"), name.split('(').next(), loop_index(name), name.len(), name)
         });

@@ -1,8 +1,8 @@
 //! The difference between two sets of files, as git prints it.
 
+use similar::{ChangeTag, TextDiff};
+
 use crate::cluster::Files;
-use crate::diff::LineDiff;
-use crate::gather::Gather;
 
 pub(super) struct FileChange<'a> {
     pub name: &'a str,
@@ -11,7 +11,7 @@ pub(super) struct FileChange<'a> {
 }
 
 pub(super) fn between<'a>(before: &'a Files, after: &'a Files) -> Vec<FileChange<'a>> {
-    let names: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).map(String::as_str).gather();
+    let names: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).map(String::as_str).collect();
     let text = |files: &'a Files, name: &str| files.get(name).map(|text| &**text);
     let changes =
         names.into_iter().map(|name| FileChange { name, before: text(before, name), after: text(after, name) });
@@ -19,8 +19,8 @@ pub(super) fn between<'a>(before: &'a Files, after: &'a Files) -> Vec<FileChange
 }
 
 impl<'a> FileChange<'a> {
-    fn lines(&self) -> LineDiff<'a> {
-        LineDiff::new(self.before.unwrap_or_default(), self.after.unwrap_or_default())
+    fn lines(&self) -> TextDiff<'a, 'a, 'a, str> {
+        TextDiff::from_lines(self.before.unwrap_or_default(), self.after.unwrap_or_default())
     }
 
     /// Its letter and its words in `git status`.
@@ -34,7 +34,7 @@ impl<'a> FileChange<'a> {
 
     pub(super) fn unified(&self) -> String {
         let side = |prefix, text: Option<_>| text.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{}", self.name));
-        let mut hunks = self.lines().unified();
+        let mut hunks = self.lines().unified_diff().to_string();
         if !hunks.is_empty() {
             hunks = format!("--- {}\n+++ {}\n{hunks}", side("a", self.before), side("b", self.after));
         }
@@ -50,10 +50,10 @@ pub(super) fn summary(before: &Files, after: &Files) -> String {
     }
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let mut text = format!(" {} changed", counted(changes.len(), "file"));
-    let hunks: Vec<_> = changes.iter().flat_map(|change| change.lines().hunks(0)).collect();
-    for (noun, sign) in [("insertion", '+'), ("deletion", '-')] {
-        let lines = hunks.iter().map(|hunk| hunk.lines.iter().filter(|line| line.0 == sign).count());
-        if let count @ 1.. = lines.sum() {
+    let diffs: Vec<_> = changes.iter().map(FileChange::lines).collect();
+    for (noun, sign, tag) in [("insertion", '+', ChangeTag::Insert), ("deletion", '-', ChangeTag::Delete)] {
+        let lines = diffs.iter().flat_map(TextDiff::iter_all_changes).filter(|line| line.tag() == tag);
+        if let count @ 1.. = lines.count() {
             text += &format!(", {}({sign})", counted(count, noun));
         }
     }

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use similar::DiffTag;
+use similar::{DiffTag, TextDiff};
 
 use super::{changes, record, refuse_to_overwrite, resolve, stage};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
-use crate::diff::LineDiff;
 use crate::korean::git as korean;
-use crate::order::Order;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let (commit, parent) = resolve(&ctx.cluster.git, args.required(0)?)?;
@@ -51,15 +49,15 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
 
 /// Lines of the base, and what one side has in their place.
 fn edits(base: &str, side: &str) -> Vec<(Range<usize>, String)> {
-    let diff = LineDiff::new(base, side);
-    let changed = diff.operations.iter().filter(|op| op.tag() != DiffTag::Equal);
-    changed.map(|op| (op.old_range(), diff.new[op.new_range()].concat())).collect()
+    let diff = TextDiff::from_lines(base, side);
+    let changed = diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal);
+    changed.map(|op| (op.old_range(), diff.new_slices()[op.new_range()].concat())).collect()
 }
 
 /// Both sides' edits of a text. As in git, different edits that overlap or touch are a conflict.
 fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let mut edits = [edits(base, ours), edits(base, theirs)].concat();
-    edits.order_by_key(|(lines, _)| lines.start);
+    edits.sort_by_key(|(lines, _)| lines.start);
     edits.dedup();
     if edits.windows(2).any(|pair| pair[1].0.start <= pair[0].0.end) {
         return None;

@@ -1,6 +1,6 @@
 //! The git commands that only look: `status`, `log`, `diff` and `show`.
 
-use litemap::LiteMap;
+use std::collections::BTreeMap;
 
 use super::changes::{self, FileChange};
 use super::{covers, resolve};
@@ -17,7 +17,7 @@ pub(super) fn status(ctx: &mut Context, args: &Args) -> CommandResult {
         return Ok(long_status(ctx.cluster).into());
     }
     let (head, staged) = (head_files(&ctx.cluster.git), &ctx.cluster.git.staged);
-    let mut marks = LiteMap::new_vec();
+    let mut marks = BTreeMap::new();
     for change in changes::between(&head, staged) {
         marks.insert(change.name, [change.status().0, ' ']);
     }

@@ -9,7 +9,6 @@ use super::{columns, jsonpath, targets};
 use crate::api::kinds;
 use crate::cluster::{Context, Store};
 use crate::command::{Args, CommandError, CommandResult, table};
-use crate::gather::Gather;
 use crate::json::{Json, object, plain};
 use crate::korean::inspect as korean;
 use crate::yaml;
@@ -25,9 +24,9 @@ pub(super) fn named_objects(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>
     }
     let namespaces = match args.is_set("--all-namespaces") {
         true => {
-            store.all().map(|object| object.namespace()).filter(|name| !name.is_empty()).chain(["default"]).gather()
+            store.all().map(|object| object.namespace()).filter(|name| !name.is_empty()).chain(["default"]).collect()
         }
-        false => [args.namespace()].into_iter().gather::<BTreeSet<_>>(),
+        false => [args.namespace()].into_iter().collect::<BTreeSet<_>>(),
     };
     let (mut objects, mut seen) = (Vec::new(), BTreeSet::new());
     for namespace in namespaces {

@@ -9,7 +9,6 @@ use crate::cluster::{Context, Store};
 use crate::command::{Args, CommandResult};
 use crate::controllers::experiment::TEMPLATE_NAME;
 use crate::json::Json;
-use crate::order::Order;
 use crate::reason::plugin::PluginReason;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
@@ -85,7 +84,7 @@ fn images(store: &Store, root: &Value) -> Vec<String> {
                     Ok(position) => {
                         let known = &mut images[position].1;
                         known.extend(roles.iter().cloned());
-                        known.order();
+                        known.sort();
                         known.dedup();
                     }
                 }

@@ -9,7 +9,6 @@ use crate::cluster::{Context, ObjectRef};
 use crate::command::{Args, CommandError, CommandResult};
 use crate::json::Json;
 use crate::korean::plugin as korean;
-use crate::order::Order;
 use crate::reason::plugin::PluginReason;
 
 /// The object that declares a Rollout's pod template: itself, or the one that `workloadRef` names.
@@ -52,7 +51,7 @@ pub(super) fn undo(ctx: &mut Context, args: &Args) -> CommandResult {
     let asked = args.number("--to-revision")?.unwrap_or(0);
     let history = ctx.store().owned_by(&rollout, "ReplicaSet");
     let mut revisions: Vec<i64> = history.iter().map(|set| revision(set)).collect();
-    revisions.order();
+    revisions.sort();
     let wanted = if asked == 0 { revisions.iter().rev().nth(1).copied() } else { Some(asked) };
     let Some(set) = history.iter().find(|set| Some(revision(set)) == wanted) else {
         let message = match asked {

@@ -10,7 +10,6 @@ use super::{HASH_LABEL, SCALE_DOWN_DEADLINE, revision};
 use crate::cluster::{Store, pod};
 use crate::command::table;
 use crate::json::Json;
-use crate::order::Order;
 use crate::time::{Time, age};
 
 pub(super) struct Tree {
@@ -87,7 +86,7 @@ impl Builder<'_> {
     fn owned(&self, owner: &Value, kinds: &[&str]) -> Vec<Rc<Value>> {
         let of_kind = |kind: &&str| {
             let mut owned = self.store.owned_by(owner, kind);
-            owned.order_by_key(|object| (object.created_at(), object.name().to_owned()));
+            owned.sort_by_key(|object| (object.created_at(), object.name().to_owned()));
             owned
         };
         kinds.iter().flat_map(of_kind).collect()
@@ -113,7 +112,7 @@ impl Builder<'_> {
     fn revisions(&self, rollout: &Value) -> Vec<Tree> {
         let owned = self.owned(rollout, &["ReplicaSet", "Experiment", "AnalysisRun"]);
         let mut numbers: Vec<i64> = owned.iter().map(|object| revision(object)).collect();
-        numbers.order();
+        numbers.sort();
         numbers.dedup();
         let heading = |number: i64| Tree {
             cells: vec![format!("# revision:{number}")],

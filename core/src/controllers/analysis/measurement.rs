@@ -89,8 +89,8 @@ pub(crate) fn check_condition(condition: &str, value: &str) -> Result<bool, Stri
     let vector = value
         .strip_prefix('[')
         .and_then(|items| items.strip_suffix(']'))
-        .and_then(|items| items.split_terminator(',').map(crate::float::parse).collect::<Option<Vec<f64>>>());
-    let result = match (vector, crate::float::parse(value), serde_json::from_str(value)) {
+        .and_then(|items| items.split_terminator(',').map(|item| item.parse().ok()).collect::<Option<Vec<f64>>>());
+    let result = match (vector, value.parse::<f64>().ok(), serde_json::from_str(value)) {
         (Some(numbers), ..) => expr::Value::vector(&numbers),
         (_, Some(number), _) => expr::Value::Float(number),
         (.., Ok(json)) => expr::Value::decoded(&json),

@@ -69,7 +69,7 @@ fn judge_answer(ctx: &mut Context, metric: &Metric, answer: &Answer) -> Reading 
 }
 
 fn scripted(ctx: &mut Context, query: &str, reply: &Value) -> Result<Answer, Reading> {
-    let number = |item: &Value| item.as_f64().or_else(|| crate::float::parse(item.as_str()?));
+    let number = |item: &Value| item.as_f64().or_else(|| item.as_str()?.parse::<f64>().ok());
     let answer = match reply {
         _ if reply == script::UNAVAILABLE => return Err(unavailable()),
         Value::Array(items) => {

@@ -10,7 +10,6 @@ use crate::api::{apply, kinds};
 use crate::cluster::{ObjectRef, Store};
 use crate::json::{Json, merge_patch, object};
 use crate::korean::application as korean;
-use crate::order::Order;
 use crate::patch::{Change, diff};
 use crate::reason::application::ApplicationReason as Reason;
 use crate::step::Notice;
@@ -59,7 +58,7 @@ pub(crate) fn resources(app: &Value, commit: &Commit, store: &Store) -> Result<V
             resources.push(Resource { object, manifest: None, live: Some(live.clone()), differences: Vec::new() });
         }
     }
-    resources.order_by_key(|resource| (group(resource.either()).to_owned(), resource.object.clone()));
+    resources.sort_by_key(|resource| (group(resource.either()).to_owned(), resource.object.clone()));
     Ok(resources)
 }
 

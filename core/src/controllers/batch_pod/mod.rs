@@ -10,7 +10,6 @@ use crate::cluster::{Context, ObjectRef, creation_order, pod};
 use crate::json::Json;
 use crate::korean::Korean;
 use crate::limits::MAX_RETRY_ATTEMPTS;
-use crate::order::Order;
 use crate::reason::batch::BatchReason;
 use crate::reason::cluster::ClusterReason;
 use crate::step::{Notice, NoticeKind, Offer};
@@ -35,7 +34,7 @@ pub(crate) fn inherit_assumptions(owner: &mut Value, pod: &Value) {
     let Some(added) = pod.annotation(ASSUMED) else { return };
     let mut programs: Vec<&str> =
         owner.annotation(ASSUMED).into_iter().chain([added]).flat_map(|list| list.split(", ")).collect();
-    programs.order();
+    programs.sort();
     programs.dedup();
     let programs = programs.join(", ");
     owner.set_annotation(ASSUMED, &programs);

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::executor;
-use crate::gather::Gather;
 use crate::json::{Json, plain};
 use crate::world::World;
 use crate::world::shell::{self, Behaviour, Data, Process, Run};
@@ -15,7 +14,7 @@ const BARE_IMAGES: [&str; 4] = ["alpine", "busybox", "debian", "ubuntu"];
 
 /// Works out the container's whole run. `attempt` counts from 0, and picks among a program's exit codes.
 pub(super) fn run(pod: &Value, container: &Value, template: &Value, world: &World, attempt: usize) -> Run {
-    let mut variables: BTreeMap<_, _> = [("HOSTNAME".to_owned(), Data::known(pod.name()))].into_iter().gather();
+    let mut variables: BTreeMap<_, _> = [("HOSTNAME".to_owned(), Data::known(pod.name()))].into_iter().collect();
     for variable in container.items("env") {
         let name = variable.text("name");
         let unknown = variable.has("valueFrom").then(|| Data::unknown(&format!("${name}")));

@@ -7,7 +7,6 @@ use serde_json::Value;
 use crate::cluster::{Context, ObjectRef, Store};
 use crate::json::Json;
 use crate::limits;
-use crate::order::Order;
 
 pub(crate) struct MissingTemplate {
     pub kind: &'static str,
@@ -38,7 +37,7 @@ pub(crate) fn gather(store: &Store, namespace: &str, refs: &[Value]) -> Result<V
             found.push(template.clone());
         }
     }
-    found.order_by_key(|template| template.text("kind") == "ClusterAnalysisTemplate");
+    found.sort_by_key(|template| template.text("kind") == "ClusterAnalysisTemplate");
     Ok(found)
 }
 

@@ -8,13 +8,12 @@ use super::keys::HASH_LABEL;
 use super::maps::{LABELS, copy_entries};
 use super::pass::{Pass, Stop};
 use crate::cluster::ObjectRef;
-use crate::gather::Gather;
 use crate::json::{Json, object};
 use crate::reason::rollout::{Pause, RolloutReason};
 
 fn pick(source: &Value, fields: &[&str]) -> Value {
     let present = fields.iter().filter(|field| source.has(field));
-    Value::Object(present.map(|field| ((*field).to_owned(), source.at(field).clone())).gather())
+    Value::Object(present.map(|field| ((*field).to_owned(), source.at(field).clone())).collect())
 }
 
 fn template_from(declared: &Value, set: &ReplicaSet) -> Value {

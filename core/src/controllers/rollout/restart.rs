@@ -4,7 +4,6 @@ use super::facts::Facts;
 use super::pass::Pass;
 use crate::cluster::{ObjectRef, pod};
 use crate::json::Json;
-use crate::order::Order;
 use crate::reason::rollout::{RolloutReason, Wait};
 
 /// Nothing wakes the controller when a Terminating pod goes, so it looks this often.
@@ -29,7 +28,7 @@ impl Pass<'_, '_> {
         let allowed = available.count() as i64 - spec.replicas().max(facts.total(|set| set.wanted)) + at_once;
 
         pods.retain(|pod| pod.created_at() < restart_at);
-        pods.order_by(|a, b| a.name().cmp(b.name()));
+        pods.sort_by(|a, b| a.name().cmp(b.name()));
         let remaining: Vec<_> = pods.iter().filter(|pod| !pod.is_terminating()).collect();
         let evicted = remaining.len().min(allowed.try_into().unwrap_or(0));
         remaining.iter().take(evicted).for_each(|pod| self.ctx.delete(&ObjectRef::of(pod)));

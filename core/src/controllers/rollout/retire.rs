@@ -10,14 +10,13 @@ use super::routers::istio;
 use super::spec::number;
 use crate::cluster::ObjectRef;
 use crate::json::Json;
-use crate::order::Order;
 use crate::reason::rollout::{Analysis, RolloutReason, Scaling, Wait};
 
 impl Facts<'_> {
     /// Highest revision first.
     fn old_with_pods(self) -> Vec<ReplicaSet> {
         let mut old: Vec<ReplicaSet> = self.old_sets().into_iter().filter(|set| set.wanted > 0).cloned().collect();
-        old.order_by_key(|set| Reverse(set.revision));
+        old.sort_by_key(|set| Reverse(set.revision));
         old
     }
 }

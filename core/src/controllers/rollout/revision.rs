@@ -14,7 +14,6 @@ use crate::api::admit::LAST_APPLIED;
 use crate::cluster::selector::selects;
 use crate::cluster::{Context, ObjectRef, is_controlled_by, owner_references};
 use crate::json::{Json, is_empty, object};
-use crate::order::Order;
 use crate::reason::rollout::RolloutReason;
 
 const NOT_INHERITED: [&str; 5] =
@@ -37,7 +36,7 @@ pub(super) fn claim(ctx: &mut Context, spec: Spec) -> Vec<ReplicaSet> {
         }
         sets.extend(claimed.filter(|_| selected).map(ReplicaSet::read));
     }
-    sets.order_by_key(|set| set.created);
+    sets.sort_by_key(|set| set.created);
     sets
 }
 

@@ -9,7 +9,6 @@ use crate::json::{Json, plain};
 use crate::lang::tags::{self, Require, Scope, Variables};
 use crate::lang::when;
 use crate::limits::MAX_WORKFLOW_NODES;
-use crate::order::Order;
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) fn is_loop(step: &Value) -> bool {
@@ -39,7 +38,7 @@ fn describe_item(item: &Value) -> (Variables, String) {
         define(&mut variables, format!("item.{key}"), item_text(value));
         fields.push(format!("{key}:{}", item_text(value)));
     }
-    fields.order();
+    fields.sort();
     let words = match item {
         Value::Object(_) => fields.join(","),
         Value::Array(items) => format!("[{}]", items.iter().map(item_text).collect::<Vec<_>>().join(" ")),

@@ -28,12 +28,10 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use litemap::LiteMap;
 use serde_json::Value;
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::Json;
-use crate::order::Order;
 use crate::reason::workflow::WorkflowReason;
 pub(crate) use lifecycle::set_condition;
 use nodes::{Nodes, is_completed};
@@ -85,7 +83,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         spec: Value::Null,
         globals: BTreeMap::new(),
         pods: BTreeMap::new(),
-        active_pods: LiteMap::new(),
+        active_pods: BTreeMap::new(),
         depth: 0,
         loop_items: 0,
         template_bytes: 0,
@@ -117,7 +115,7 @@ fn report_nodes(ctx: &mut Context, target: &ObjectRef, before: &Value, after: &V
     let mut changed: Vec<_> =
         after.entries("status.nodes").map(|(id, node)| (node, earlier[id].text("phase"))).collect();
     changed.retain(|(node, was)| node.text("phase") != *was);
-    changed.order_by_key(|(node, _)| (node.text("startedAt"), node.text("name")));
+    changed.sort_by_key(|(node, _)| (node.text("startedAt"), node.text("name")));
     for (node, was) in changed {
         let phase = node.text("phase");
         let skipped_running = is_completed(phase) && matches!(was, "" | "Pending");

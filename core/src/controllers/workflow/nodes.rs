@@ -1,12 +1,10 @@
 //! A Workflow's `status.nodes`: their names, phases and links.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use litemap::LiteMap;
 use serde_json::{Map, Value};
 
 use crate::cluster::names::fnv32;
-use crate::gather::Gather;
 use crate::json::Json;
 use crate::time::Time;
 
@@ -72,14 +70,14 @@ pub(crate) struct Nodes {
     workflow: String,
     map: Map<String, Value>,
     links: BTreeSet<(String, String)>,
-    tallies: LiteMap<String, Tally>,
+    tallies: BTreeMap<String, Tally>,
 }
 
 impl Nodes {
     pub fn new(workflow: &str, nodes: Option<Value>) -> Nodes {
         let map = if let Some(Value::Object(map)) = nodes { map } else { Map::new() };
         let links = map.iter().flat_map(|(id, node)| ids(node, "children").map(|child| (id.clone(), child.to_owned())));
-        let mut nodes = Nodes { workflow: workflow.to_owned(), links: links.gather(), map, tallies: LiteMap::new() };
+        let mut nodes = Nodes { workflow: workflow.to_owned(), links: links.collect(), map, tallies: BTreeMap::new() };
         for id in nodes.all_ids() {
             nodes.count(&id, 1);
         }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use litemap::LiteMap;
 use serde_json::Value;
 
 use super::nodes::Nodes;
@@ -79,7 +78,7 @@ pub(super) struct Operation<'a, 'b> {
     /// By node id.
     pub pods: BTreeMap<String, Rc<Value>>,
     /// Unfinished pods by boundary, and under `None` in all.
-    pub active_pods: LiteMap<Option<String>, i64>,
+    pub active_pods: BTreeMap<Option<String>, i64>,
     pub depth: usize,
     /// The items of all the loops met so far.
     pub loop_items: usize,

@@ -8,7 +8,6 @@ use super::parameters::define;
 use crate::json::{Json, object, plain};
 use crate::lang::expr;
 use crate::lang::tags::{self, Scope, Variables};
-use crate::order::Order;
 
 pub(super) fn define_outputs(variables: &mut Variables, prefix: &str, outputs: &Value) {
     for (name, field) in [("outputs.result", "result"), ("exitCode", "exitCode")] {
@@ -75,7 +74,7 @@ impl Operation<'_, '_> {
     pub fn describe_loop(&self, variables: &mut Variables, prefix: &str, items: &[String]) -> Result<(), String> {
         let mut items: Vec<&Value> = items.iter().map(|id| self.nodes.get(id)).collect();
         items.retain(|node| node.text("phase") == "Succeeded" && !node.flag("nodeFlag.hooked"));
-        items.order_by_key(|node| loop_index(node.text("name")));
+        items.sort_by_key(|node| loop_index(node.text("name")));
         let (mut results, mut all, mut by_name) = (Vec::new(), Vec::new(), Value::Null);
         for outputs in items.into_iter().map(|node| node.at("outputs")) {
             if let Some(result) = outputs["result"].as_str() {

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::templates::named;
 use crate::cluster::Store;
-use crate::gather::Gather;
 use crate::json::{Json, merge_patch, plain};
 use crate::lang::tags::{self, Require, Scope, Variables};
 use crate::time::Time;
@@ -153,7 +152,7 @@ pub(super) fn read_config_maps(
 
 pub(super) fn inputs(template: &Value) -> Variables {
     let inputs = template.items("inputs.parameters").iter().filter(|input| input.has("value"));
-    inputs.map(|input| (format!("inputs.parameters.{}", input.text("name")), Some(plain(input.at("value"))))).gather()
+    inputs.map(|input| (format!("inputs.parameters.{}", input.text("name")), Some(plain(input.at("value"))))).collect()
 }
 
 /// Fills a template's tags in two passes, because an input's value may itself hold a tag.

@@ -8,9 +8,7 @@ use super::templates::Library;
 use super::{NODE_ID, ON_EXIT, progress};
 use crate::cluster::{ObjectRef, pod};
 use crate::controllers::batch_pod::{self, executor};
-use crate::gather::Gather;
 use crate::json::{Json, merge_patch};
-use crate::order::Order;
 use crate::reason::workflow::WorkflowReason;
 
 /// For this long after a node starts, a missing pod may just not have been seen yet.
@@ -37,11 +35,11 @@ impl Operation<'_, '_> {
     pub fn read_pods(&mut self) {
         let pods = self.ctx.store().owned_by(&self.workflow, "Pod");
         self.template_bytes = pods.iter().map(|pod| executor::template_text(pod).len()).sum();
-        self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).gather();
+        self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).collect();
         let unfinished = self.nodes.all().filter(|node| !is_fulfilled(node.text("phase")));
         let mut unfinished: Vec<_> =
             unfinished.map(|node| (node.text("name").to_owned(), node.text("id").to_owned())).collect();
-        unfinished.order();
+        unfinished.sort();
         for (_, id) in &unfinished {
             match self.pods.get(id).cloned() {
                 // It is left over from before `argo retry`, or was deleted before it started.
@@ -54,7 +52,7 @@ impl Operation<'_, '_> {
             }
         }
         // Retry nodes come last, as their end depends on that of their attempts.
-        unfinished.order_by_key(|(_, id)| self.nodes.get(id).text("type") == "Retry");
+        unfinished.sort_by_key(|(_, id)| self.nodes.get(id).text("type") == "Retry");
         for (_, id) in &unfinished {
             self.interrupt_podless(id);
             if self.pods.contains_key(id) && !self.nodes.is_fulfilled(id) {

@@ -6,7 +6,6 @@ use serde_json::{Map, Value};
 
 use super::nodes::{ids, is_fulfilled};
 use crate::cluster::quantity;
-use crate::gather::Gather;
 use crate::json::{Json, object, plain};
 
 /// Each resource with the amount that counts as one, and the amount assumed for a container that asks for none.
@@ -61,7 +60,7 @@ impl Sum {
 }
 
 pub(super) fn update(status: &mut Value, nodes: &mut Map<String, Value>) {
-    let positions: BTreeMap<&str, usize> = nodes.keys().map(String::as_str).zip(0..).gather();
+    let positions: BTreeMap<&str, usize> = nodes.keys().map(String::as_str).zip(0..).collect();
     let children = |node| ids(node, "children").filter_map(|id| positions.get(id).copied()).collect();
     let graph: Vec<(Sum, Vec<usize>)> = nodes.values().map(|node| (Sum::of(node), children(node))).collect();
     graph.iter().fold(Sum::default(), |sum, (own, _)| sum.plus(*own)).write(status, true);

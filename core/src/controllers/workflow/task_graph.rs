@@ -1,11 +1,9 @@
 //! The tasks of a `dag` template, and which wait for which.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use litemap::LiteMap;
 use serde_json::Value;
 
-use crate::gather::Gather;
 use crate::json::{Json, plain};
 use crate::lang::depends;
 
@@ -16,7 +14,7 @@ pub(super) struct Task<'a> {
     pub parents: BTreeSet<String>,
 }
 
-pub(super) struct TaskGraph<'a>(pub LiteMap<&'a str, Task<'a>>);
+pub(super) struct TaskGraph<'a>(pub BTreeMap<&'a str, Task<'a>>);
 
 impl<'a> TaskGraph<'a> {
     pub fn new(template: &'a Value) -> Self {
@@ -25,10 +23,10 @@ impl<'a> TaskGraph<'a> {
                 "" => definition.items("dependencies").iter().map(plain).collect::<Vec<_>>().join(" && "),
                 depends => depends.to_owned(),
             };
-            let parents = depends::mentions(&formula).iter().map(|mention| mention.task.to_owned()).gather();
+            let parents = depends::mentions(&formula).iter().map(|mention| mention.task.to_owned()).collect();
             (definition.text("name"), Task { definition, formula, parents })
         });
-        let mut by_name = LiteMap::new();
+        let mut by_name = BTreeMap::new();
         for (name, task) in tasks {
             by_name.insert(name, task);
         }
@@ -45,7 +43,7 @@ impl<'a> TaskGraph<'a> {
 
     /// The tasks that no other waits for, by name.
     pub fn leaves(&self) -> Vec<&'a str> {
-        let awaited: BTreeSet<&str> = self.0.keys().flat_map(|name| self.parents(name)).gather();
+        let awaited: BTreeSet<&str> = self.0.keys().flat_map(|name| self.parents(name)).collect();
         self.0.keys().copied().filter(|name| !awaited.contains(name)).collect()
     }
 

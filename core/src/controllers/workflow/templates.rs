@@ -7,7 +7,6 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use crate::cluster::Store;
-use crate::gather::Gather;
 use crate::json::Json;
 
 /// A WorkflowTemplate or ClusterWorkflowTemplate.
@@ -90,8 +89,8 @@ impl Templates {
                 .iter()
                 .rev()
                 .map(|template| (template.text("name").to_owned(), Rc::new(template.clone())))
-                .gather(),
-            stored: stored.map(|(key, template)| (key.clone(), Rc::new(template.clone()))).gather(),
+                .collect(),
+            stored: stored.map(|(key, template)| (key.clone(), Rc::new(template.clone()))).collect(),
             added: Vec::new(),
         }
     }

@@ -7,7 +7,6 @@ use super::eval::{Machine, not_a, text};
 use super::operators::{arithmetic, fetch, order, whole};
 use super::value::Kind;
 use super::{Dialect, Error, Value, invalid};
-use crate::order::Order;
 
 pub(super) struct Signature {
     /// The least and the most arguments.
@@ -103,7 +102,7 @@ fn convert(name: &str, value: &Value) -> Result<Value, Error> {
     let to_int = matches!(name, "int" | "asInt");
     let converted = match value {
         Value::Text(text) if to_int => text.parse().ok().map(Value::Int),
-        Value::Text(text) => crate::float::parse(text).map(Value::Float),
+        Value::Text(text) => text.parse::<f64>().ok().map(Value::Float),
         _ if to_int => whole(value).ok().map(Value::Int),
         _ => value.as_number().map(Value::Float),
     };
@@ -248,7 +247,7 @@ pub(super) fn sorted(items: &[Value], keys: &[Value], direction: Option<&Value>)
     keys.iter().zip(keys.iter().skip(1)).try_for_each(|(a, b)| order("<", a, b).map(drop))?;
     let mut keyed: Vec<_> = keys.iter().zip(items).collect();
     // The order must be total, which `<` is not once NaN takes part.
-    keyed.order_by(|(a, _), (b, _)| {
+    keyed.sort_by(|(a, _), (b, _)| {
         let ordering = match a.as_number().zip(b.as_number()) {
             Some((a, b)) => a.total_cmp(&b),
             None => a.as_text().cmp(&b.as_text()),

@@ -327,7 +327,7 @@ fn number(written: &str) -> Result<Value, Error> {
     let digits = written.replace('_', "");
     let value = match digits.strip_prefix("0x") {
         Some(hex) => i64::from_str_radix(hex, 16).ok().map(Value::Int),
-        None if digits.contains(['.', 'e', 'E']) => crate::float::parse(&digits).map(Value::Float),
+        None if digits.contains(['.', 'e', 'E']) => digits.parse::<f64>().ok().map(Value::Float),
         None => digits.parse().ok().map(Value::Int),
     };
     value.map_or_else(

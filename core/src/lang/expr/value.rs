@@ -1,6 +1,5 @@
 //! Values, their Go type names, and their text and JSON forms.
 
-use crate::gather::Gather;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
@@ -91,7 +90,7 @@ impl Value {
             Value::Float(float) => Json::from(*float),
             Value::Text(text) => Json::from(&**text),
             Value::List(items) | Value::Vector(items) => items.iter().map(Value::to_json).collect(),
-            Value::Map(map) => Json::Object(map.iter().map(|(key, item)| (key.clone(), item.to_json())).gather()),
+            Value::Map(map) => Json::Object(map.iter().map(|(key, item)| (key.clone(), item.to_json())).collect()),
         }
     }
 

@@ -2,7 +2,6 @@
 
 use super::tree::{Grouping, Node, Op, Selector, is_comparison};
 use super::{Answer, Error, Gap, Labels, NAME_LABEL, Source, Window, functions, operators};
-use crate::order::Order;
 
 /// How far back a selector without a range looks for a sample.
 const LOOKBACK_SECONDS: f64 = 300.0;
@@ -135,7 +134,7 @@ pub(super) fn gather<T>(entries: impl Iterator<Item = (Labels, T)>) -> Vec<(Labe
 
 fn has_twins(series: &Vector) -> bool {
     let mut labels: Vec<&Labels> = series.iter().map(|(labels, _)| labels).collect();
-    labels.order();
+    labels.sort();
     labels.windows(2).any(|pair| pair[0] == pair[1])
 }
 

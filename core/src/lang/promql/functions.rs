@@ -5,7 +5,6 @@ use super::tree::Op;
 use super::{Error, Labels, NAME_LABEL, Window};
 use crate::lang::pattern::{self, BadPattern};
 use crate::limits;
-use crate::order::Order;
 
 /// `rate`, `irate` or `increase` of one counter over the span `from..=to`. Each needs two samples.
 pub(super) fn growth(name: &str, window: &Window, (from, to): (f64, f64)) -> Option<f64> {
@@ -86,7 +85,7 @@ pub(super) fn replace_label(
 
 pub(super) fn quantiles(quantile: f64, series: Vector) -> Vector {
     let buckets = series.into_iter().filter_map(|(mut labels, count)| {
-        let bound = crate::float::parse(&labels.remove("le")?)?;
+        let bound = labels.remove("le")?.parse::<f64>().ok()?;
         Some((unnamed(labels), (bound, count)))
     });
     gather(buckets).into_iter().map(|(labels, buckets)| (labels, interpolate(quantile, buckets))).collect()
@@ -97,7 +96,7 @@ fn interpolate(quantile: f64, mut buckets: Vec<(f64, f64)>) -> f64 {
     if !(0.0..=1.0).contains(&quantile) {
         return quantile * f64::INFINITY;
     }
-    buckets.order_by(|a, b| a.0.total_cmp(&b.0));
+    buckets.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut total = 0.0_f64;
     for (_, count) in &mut buckets {
         total = total.max(*count);

@@ -86,7 +86,7 @@ fn token(rest: &mut &str) -> Token {
     }
     if let Ok(Some(written)) = opt(numeral).parse_next(rest) {
         let hex = || i64::from_str_radix(written.strip_prefix("0x")?, 16).ok().map(|number| number as f64);
-        let number = crate::float::parse(written).or_else(hex).map(Token::Number);
+        let number = written.parse::<f64>().ok().or_else(hex).map(Token::Number);
         return number
             .or_else(|| duration_seconds(written).map(Token::Seconds))
             .unwrap_or_else(|| Token::Mistake(format!("bad number or duration syntax: {written:?}")));

@@ -78,7 +78,9 @@ fn token(text: &str, first: char, after_operand: bool) -> Result<(Token, &str), 
     match first {
         '0'..='9' | '.' => {
             let (digits, rest) = split(|c| c.is_ascii_digit() || c == '.');
-            let number = crate::float::parse(digits)
+            let number = digits
+                .parse::<f64>()
+                .ok()
                 .ok_or_else(|| format!("Unable to parse numeric value '{digits}' to float64\n"))?;
             Ok((Token::Literal(Operand::Number(number)), rest))
         }

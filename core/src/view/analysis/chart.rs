@@ -104,7 +104,7 @@ fn comparisons(condition: &str) -> impl Iterator<Item = Comparison<'_>> {
         let subject = subject.trim();
         let is_path =
             subject.starts_with("result") && subject.chars().all(|c| c.is_ascii_alphanumeric() || "[]._".contains(c));
-        let number = crate::float::parse(number.trim()).filter(|number| number.is_finite() && is_path)?;
+        let number = number.trim().parse::<f64>().ok().filter(|number| number.is_finite() && is_path)?;
         Some(Comparison { subject, operator, number })
     })
 }
@@ -117,10 +117,7 @@ fn number_in(value: &str, subject: &str) -> Option<f64> {
 
 /// Three significant digits, which is what fits above a point. The table has the whole value.
 fn rounded(number: f64) -> String {
-    crate::float::parse(&format!("{number:.2e}"))
-        .filter(|_| number.abs() < 1000.0)
-        .unwrap_or(number.round())
-        .to_string()
+    format!("{number:.2e}").parse::<f64>().ok().filter(|_| number.abs() < 1000.0).unwrap_or(number.round()).to_string()
 }
 
 #[cfg(test)]

@@ -14,7 +14,6 @@ use crate::controllers::rollout::keys::SCALE_DOWN_DEADLINE;
 use crate::json::Json;
 use crate::korean::duration;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_PODS, PICTURE_VERSIONS};
-use crate::order::Order;
 use crate::time::Time;
 use crate::world::traffic::{self, Route};
 
@@ -107,7 +106,7 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
 
     // Old, empty ReplicaSets are the first to be left out.
     let mut rows: Vec<_> = versions.iter().collect();
-    rows.order_by_key(|version| {
+    rows.sort_by_key(|version| {
         let is_idle = version.pods.is_empty() && version.hash != current && version.hash != stable;
         (is_idle, -version.revision.unwrap_or(0))
     });
@@ -157,11 +156,11 @@ fn row(cluster: &Cluster, rollout: &Value, version: &Version) -> ReplicaSetRow {
     let mut pods: Vec<_> = version.pods.iter().map(|pod| (PodState::of(pod), *pod)).collect();
     let tally = tally(version, &pods, cluster.now);
     // A pod keeps its place while it lives.
-    pods.order_by_key(|(_, pod)| creation_order(pod));
+    pods.sort_by_key(|(_, pod)| creation_order(pod));
     let all = pods.len();
     if all > PICTURE_PODS {
         // A sample in proportion, in which every state has at least one pod.
-        pods.order_by_key(|(state, _)| *state);
+        pods.sort_by_key(|(state, _)| *state);
         let states = pods.chunk_by(|a, b| a.0 == b.0);
         pods = states.flat_map(|alike| alike.iter().take((alike.len() * PICTURE_PODS / all).max(1))).copied().collect();
     }

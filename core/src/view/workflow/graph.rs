@@ -6,10 +6,8 @@ use serde_json::Value;
 
 use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
 use crate::cluster::pod::is_finished;
-use crate::gather::Gather;
 use crate::json::Json;
 use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
-use crate::order::Order;
 use crate::view::parts::{Offer, Status, Tone, joined};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,10 +79,10 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
         let columns = members.len().min(PICTURE_GRAPH_COLUMNS);
         let is_crowded = members.len() > columns;
         if is_crowded {
-            members.order_by_key(|index| urgency(phase_of(nodes.all[*index]).tone));
+            members.sort_by_key(|index| urgency(phase_of(nodes.all[*index]).tone));
         } else {
             // Under their parents, so that edges cross less.
-            members.order_by_key(|index| {
+            members.sort_by_key(|index| {
                 let parents = (0..places.len()).filter(|parent| children[*parent].contains(index));
                 parents.filter_map(|parent| places[parent]).min()
             });
@@ -107,13 +105,13 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
         let mut passed = std::mem::take(&mut sources[index]);
         if is_drawn(nodes.all[index]) {
             graph.edges.extend(passed.iter().filter_map(|from| Some((*from, places[index]?))));
-            passed = places[index].into_iter().gather();
+            passed = places[index].into_iter().collect();
         }
         for child in &children[index] {
             sources[*child].extend(&passed);
         }
     }
-    graph.edges.order();
+    graph.edges.sort();
     graph.edges.dedup();
     describe_edges(&mut graph);
     graph
@@ -121,7 +119,7 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
 
 /// The children of each node, as places in `nodes.all`.
 fn children(nodes: &Nodes) -> Vec<Vec<usize>> {
-    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.text("id"), index)).gather();
+    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.text("id"), index)).collect();
     let of = |node: &&Value| node.items("children").iter().filter_map(|id| places.get(id.as_str()?).copied()).collect();
     nodes.all.iter().map(of).collect()
 }

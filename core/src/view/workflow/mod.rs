@@ -12,10 +12,8 @@ pub use self::graph::{Graph, Node};
 use super::objects::{is_assumed, newest_first, owned};
 use super::parts::{Listing, Offer, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
-use crate::gather::Gather;
 use crate::json::Json;
 use crate::limits::PICTURE_OBJECTS;
-use crate::order::Order;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkflowPicture {
@@ -46,14 +44,14 @@ impl<'a> Nodes<'a> {
     fn of(cluster: &'a Cluster, workflow: &'a Value) -> Self {
         let mut all: Vec<_> = workflow.entries("status.nodes").map(|(_, node)| node).collect();
         // By length before spelling, so that item(9) comes before item(10).
-        all.order_by_key(|node| {
+        all.sort_by_key(|node| {
             let name = node.text("name");
             let stem = name.rsplit_once('(').map_or(name, |(stem, _)| stem);
             (node.text("startedAt"), stem, name.len(), name)
         });
         let pods: Vec<_> = owned(cluster, workflow, "Pod").collect();
         let assumed =
-            pods.iter().filter(|pod| is_assumed(pod)).map(|pod| pod.annotation(NODE_ID).unwrap_or_default()).gather();
+            pods.iter().filter(|pod| is_assumed(pod)).map(|pod| pod.annotation(NODE_ID).unwrap_or_default()).collect();
         Self { workflow, all, pods, assumed }
     }
 

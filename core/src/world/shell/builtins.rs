@@ -122,7 +122,7 @@ impl Shell<'_> {
             let units = [('s', 1.0), ('m', 60.0), ('h', 3600.0), ('d', 86400.0)];
             let suffixed = units.iter().find_map(|(suffix, unit)| Some((text.strip_suffix(*suffix)?, *unit)));
             let (number, unit) = suffixed.unwrap_or((text, 1.0));
-            match crate::float::parse(number).map(|number| number * unit) {
+            match number.parse::<f64>().ok().map(|number| number * unit) {
                 Some(seconds) if seconds > f64::from(i32::MAX) => return Err(Jump::End(Ending::Never)),
                 Some(seconds) if seconds >= 0.0 => {
                     self.run.seconds = self.run.seconds.saturating_add((seconds + 0.5) as i64);

@@ -1,8 +1,7 @@
 //! The checks of a template's steps or tasks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use litemap::LiteMap;
 use serde_json::Value;
 
 use super::{Checked, Names, Place, Validator, fields, input_names, refuse, within};
@@ -124,7 +123,7 @@ impl Validator<'_> {
             place.field(&format!("dag.tasks[{index}]"))
         };
         check_graph(tasks, &graph, title, place, &path_of)?;
-        let mut called = LiteMap::new_vec();
+        let mut called = BTreeMap::new();
         for (name, task) in tasks.iter().map(|task| (task.text("name"), task)) {
             let (path, subject) = (path_of(name), format!("{title}.tasks.{name}"));
             check_depends(task, tasks, &graph, title, &path)?;

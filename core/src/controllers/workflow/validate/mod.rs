@@ -13,7 +13,6 @@ use super::MAX_CALL_DEPTH;
 use super::parameters::{self, define};
 use super::templates::{self, Library, Resolved, Templates, type_of};
 use crate::cluster::Store;
-use crate::gather::Gather;
 use crate::json::{Json, item_path, object, plain};
 use crate::lang::tags::{self, Variables};
 use crate::reason::workflow::Flaw;
@@ -164,7 +163,7 @@ impl Validator<'_> {
         names.extend(spec.has("priority").then(|| "priority".into()));
         // A library may rely on the parameters of whichever Workflow calls it.
         names.extend((self.object.kind() != "Workflow").then(|| "parameters*".into()));
-        self.names = names.into_iter().map(|name| format!("workflow.{name}")).gather();
+        self.names = names.into_iter().map(|name| format!("workflow.{name}")).collect();
         self.names.extend(["outputs.*", "tasks.name*", "steps.name*"].map(str::to_owned));
     }
 
