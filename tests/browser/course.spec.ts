@@ -43,7 +43,7 @@ test("nothing runs before the prediction, and its answer shows only with the res
   await expect(goals(page)).toHaveCount(0);
 
   await predict(page, "v1으로 돌아가");
-  await expect(goals(page).first()).toContainText("선언은 v1, 요청을 받는 판은 v1입니다.");
+  await expect(goals(page).first()).toContainText("선언은 v1, 요청을 받는 버전은 v1입니다.");
   await releaseV2(page);
   await settle(page);
   await expect(currentGoal(page)).toContainText("v2 파드가 요청을 받기 시작했습니다");

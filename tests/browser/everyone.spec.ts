@@ -36,7 +36,7 @@ for (const { name, ...viewport } of SIZES) {
     await w.nextChangeUntil(page, /분석이 Failed/);
     expect(await w.lastReason(page).evaluate((line) => line.scrollHeight - line.clientHeight)).toBeLessThan(3);
     await w.settle(page);
-    await expect(w.gapCell(page, "요청을 받는 판")).toContainText("v1");
+    await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v1");
   });
 }
 

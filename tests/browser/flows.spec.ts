@@ -34,8 +34,8 @@ test("after a failed analysis v1 serves while spec.template still says v2", asyn
   await w.nextChangeUntil(page, /실패 3번 > failureLimit 2/);
   await w.settle(page);
   await expect(w.gapCell(page, "spec.template")).toContainText("v2");
-  await expect(w.gapCell(page, "요청을 받는 판")).toContainText("v1");
-  await expect(w.gapCell(page, "요청을 받는 판")).not.toContainText("v2");
+  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v1");
+  await expect(w.gapCell(page, "요청을 받는 버전")).not.toContainText("v2");
   await expect(await w.findField(page, "containers[0].image")).toContainText("image: web:v2");
   await expect(await w.findField(page, "status.phase")).toContainText("phase: Degraded");
 });
@@ -73,7 +73,7 @@ test("a value that no lesson mentions changes the outcome", async ({ page }) => 
   await w.openFile(page, "web.yaml");
   await w.releaseBadImage(page);
   await w.settle(page);
-  await expect(w.gapCell(page, "요청을 받는 판")).toContainText("v2");
+  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v2");
   await expect(await w.findField(page, "status.phase")).toContainText("phase: Healthy");
 });
 
@@ -85,5 +85,5 @@ test("broken YAML is explained at its line and column, and nothing is lost", asy
   await expect(w.lastOutput(page)).toContainText("web.yaml 6행 14열");
   await expect(w.lastReason(page)).toContainText("실패했습니다");
   expect(await w.editorText(page)).toBe(broken);
-  await expect(w.gapCell(page, "요청을 받는 판")).toContainText("파드 5개");
+  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("파드 5개");
 });

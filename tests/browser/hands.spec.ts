@@ -46,7 +46,7 @@ test("an image's error rate decides its release, and a wrong rate is refused", a
   await rate.press("Enter");
   await w.releaseBadImage(page);
   await w.settle(page);
-  await expect(w.gapCell(page, "요청을 받는 판")).toContainText("v2");
+  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v2");
 });
 
 test("a fault keeps an image's pods from starting", async ({ page }) => {
@@ -94,7 +94,7 @@ test("a query for a metric that the world lacks offers to script its answer", as
   await w.press(page, "정하기");
   await expect(notices).toBeHidden();
   await w.settle(page);
-  await expect(w.gapCell(page, "요청을 받는 판")).toContainText("v2");
+  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v2");
 });
 
 test("an unknown program is assumed to succeed until the learner says what it does", async ({ page }) => {

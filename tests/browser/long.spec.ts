@@ -110,7 +110,7 @@ test("two long branches are compared in slices", async ({ page }) => {
   await expect(clock(page)).toHaveText("00:07");
   await page.clock.pauseAt(Date.now() + 600_000);
   await showTab(page, "비교");
-  await expect(page.getByText("두 갈래를 재생해서 비교하는 중입니다")).toBeVisible();
+  await expect(page.getByText("두 분기를 재생해서 비교하는 중입니다")).toBeVisible();
   await page.clock.resume();
-  await expect(page.getByRole("table", { name: "두 갈래의 비교" })).toBeVisible();
+  await expect(page.getByRole("table", { name: "두 분기의 비교" })).toBeVisible();
 });

@@ -64,19 +64,19 @@ async function shipThroughGit(page: Page): Promise<void> {
 test("the gap opens when an update is aborted, and closes when the declaration goes back", async ({ page }) => {
   await open(page, release(paused, "10s"));
   await expect(gap(page)).toContainText("바뀌는 중");
-  await expect(part(gap(page), "요청을 받는 판")).toContainText("web:v175%web:v225%");
+  await expect(part(gap(page), "요청을 받는 버전")).toContainText("web:v175%web:v225%");
 
   await press(panel(page, "rollout"), "중단");
   await expect(lastOutput(page)).toContainText("kubectl argo rollouts abort web");
   await settle(page);
   await expect(part(gap(page), "spec.template")).toContainText("web:v2");
-  await expect(part(gap(page), "요청을 받는 판")).toContainText("web:v1파드 3개 · 100%");
+  await expect(part(gap(page), "요청을 받는 버전")).toContainText("web:v1파드 3개 · 100%");
   await expect(gap(page)).toContainText("다름");
-  await expect(gap(page)).toContainText("트래픽만 web:v1 판으로 돌아갔습니다. 선언은 여전히 web:v2 판입니다.");
+  await expect(gap(page)).toContainText("트래픽만 web:v1 버전으로 돌아갔습니다. 선언은 여전히 web:v2 버전입니다.");
 
   await press(panel(page, "rollout"), "undo");
   await settle(page);
-  await expect(gap(page)).toContainText("선언한 web:v1 판이 요청을 모두 받습니다.");
+  await expect(gap(page)).toContainText("선언한 web:v1 버전이 요청을 모두 받습니다.");
 });
 
 test("an Application is Synced and Degraded at once, until a revert is pushed", async ({ page }) => {
@@ -108,12 +108,12 @@ test("a canary shows its step, three numbers, failures and each pod", async ({ p
   const web = panel(page, "rollout");
   await expect(web.locator('[aria-current="step"]')).toContainText("승격 대기");
   await expect(part(web, "선언한 가중치")).toContainText("10%");
-  await expect(part(web, "새 판의 파드 비율")).toContainText("25%1/4");
-  await expect(part(web, "새 판의 요청 비율")).toContainText("25%");
-  await expect(part(web, /^새 판\(canary\)/)).toContainText("40% 실패");
+  await expect(part(web, "새 버전의 파드 비율")).toContainText("25%1/4");
+  await expect(part(web, "새 버전의 요청 비율")).toContainText("25%");
+  await expect(part(web, /^새 버전\(canary\)/)).toContainText("40% 실패");
   await expect(web).toContainText("kubectl argo rollouts promote web --full");
 
-  const stable = part(web, /^안정 판/);
+  const stable = part(web, /^안정 버전/);
   await stable
     .getByRole("button", { name: /: Ready$/ })
     .first()
@@ -127,11 +127,11 @@ test("a canary shows its step, three numbers, failures and each pod", async ({ p
 test("blue-green keeps requests off the preview until it is promoted", async ({ page }) => {
   await open(page, release({ blueGreen: { activeService: "web", autoPromotionEnabled: false } }, "10s"));
   const web = panel(page, "rollout");
-  await expect(part(web, "새 판의 파드 비율")).toContainText("50%");
-  await expect(part(web, "새 판의 요청 비율")).toHaveText("새 판의 요청 비율0%");
+  await expect(part(web, "새 버전의 파드 비율")).toContainText("50%");
+  await expect(part(web, "새 버전의 요청 비율")).toHaveText("새 버전의 요청 비율0%");
   await press(web, "승격");
   await settle(page);
-  await expect(part(web, "안정 판(active) · 리비전 2")).toContainText("요청의 100%");
+  await expect(part(web, "안정 버전(active) · 리비전 2")).toContainText("요청의 100%");
 });
 
 test("an analysis shows each measurement against its threshold, and the limit that it exceeds", async ({ page }) => {
@@ -187,15 +187,15 @@ test("two branches are compared on one clock", async ({ page }) => {
   await expect(compare.getByRole("row", { name: /^최대 파드 수 4개 4개$/ })).toBeVisible();
   await expect(compare).toContainText("마지막 40초 동안은 아무도 손대지 않았다고 보고");
 
-  const [left, right] = [part(compare, "A 갈래의 그때 모습"), part(compare, "B 갈래의 그때 모습")];
-  await expect(left).toContainText("선언한 web:v2 판이 요청을 모두 받습니다.");
-  await expect(right).toContainText("트래픽만 web:v1 판으로 돌아갔습니다.");
+  const [left, right] = [part(compare, "A 분기의 그때 모습"), part(compare, "B 분기의 그때 모습")];
+  await expect(left).toContainText("선언한 web:v2 버전이 요청을 모두 받습니다.");
+  await expect(right).toContainText("트래픽만 web:v1 버전으로 돌아갔습니다.");
   await compare.getByRole("slider").press("Home");
-  await expect(left).toContainText("web:v2 판으로 바꾸는 중입니다.");
+  await expect(left).toContainText("web:v2 버전으로 바꾸는 중입니다.");
   await expect(right).toContainText("00:20");
 
   await compare.getByRole("combobox", { name: "B 쪽" }).selectOption({ index: 0 });
-  await expect(compare).toContainText("서로 다른 두 갈래를 고르세요.");
+  await expect(compare).toContainText("서로 다른 두 분기를 고르세요.");
 });
 
 test("with one branch the comparison says how to get another", async ({ page }) => {

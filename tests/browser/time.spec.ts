@@ -72,10 +72,10 @@ test("acting at an earlier step branches, and the first future is still there", 
   await expect(w.gapCell(page, "spec.template")).toContainText("v1");
   await w.replaceInEditor(page, "web:v1", "web:v3");
   await w.apply(page);
-  await expect(w.toast(page)).toContainText("새 갈래");
+  await expect(w.toast(page)).toContainText("새 분기");
   await w.settle(page);
-  await expect(w.gapCell(page, "요청을 받는 판")).toContainText("v3");
-  await page.getByRole("combobox", { name: "갈래", exact: true }).selectOption({ index: 0 });
+  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v3");
+  await page.getByRole("combobox", { name: "분기", exact: true }).selectOption({ index: 0 });
   await expect(w.gapCell(page, "spec.template")).toContainText("v2");
   expect(await w.editorText(page)).toContain("web:v2");
   await w.press(page, "멈춘 곳으로");

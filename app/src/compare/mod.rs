@@ -50,9 +50,9 @@ pub(crate) fn compare() -> AnyView {
         comparison.with(|comparison| match (comparison, pair.get()) {
             (Some(comparison), _) => sides(comparison, moment),
             (None, None) => line("empty", Panel::Compare.when_empty()),
-            (None, Some([left, right])) if left == right => line("empty", "서로 다른 두 갈래를 고르세요."),
-            (None, Some(_)) if session.aim.read().is_some() => line("empty", "재생을 멈추면 두 갈래를 비교합니다."),
-            (None, Some(_)) => line("empty", "두 갈래를 재생해서 비교하는 중입니다."),
+            (None, Some([left, right])) if left == right => line("empty", "서로 다른 두 분기를 고르세요."),
+            (None, Some(_)) if session.aim.read().is_some() => line("empty", "재생을 멈추면 두 분기를 비교합니다."),
+            (None, Some(_)) => line("empty", "두 분기를 재생해서 비교하는 중입니다."),
         })
     };
     view! { <div class="compare pic-stack" data-panel="compare">{pickers}{body}</div> }.into_any()
@@ -81,7 +81,7 @@ fn sides(comparison: &Comparison, moment: RwSignal<Option<Time>>) -> AnyView {
         <input
             type="range"
             class="compare-clock"
-            aria-label="두 갈래의 시각"
+            aria-label="두 분기의 시각"
             aria-valuetext=now.clock()
             min=start.0.to_string()
             max=end.0.to_string()
@@ -96,12 +96,12 @@ fn sides(comparison: &Comparison, moment: RwSignal<Option<Time>>) -> AnyView {
         let figure = frame
             .and_then(|frame| frame.gap.as_ref())
             .map_or_else(|| line("gap-empty", "Rollout이 없습니다."), gap_figure);
-        group("compare-state", &format!("{side} 갈래의 그때 모습"), vec![head, figure])
+        group("compare-state", &format!("{side} 분기의 그때 모습"), vec![head, figure])
     });
     block(
         "pic-stack",
         vec![
-            table("두 갈래의 비교", &["갈라진 뒤로", SIDES[0], SIDES[1]], comparison.rows().iter().map(row).collect()),
+            table("두 분기의 비교", &["갈라진 뒤로", SIDES[0], SIDES[1]], comparison.rows().iter().map(row).collect()),
             block("compare-tracks", vec![tracks::tracks(comparison, now), slider.into_any()]),
             block("pic-axis compare-axis", vec![text("", &start.clock()), text("", &end.clock())]),
             block("compare-states", states.collect()),

@@ -25,10 +25,11 @@ pub(super) fn tracks(comparison: &Comparison, now: Time) -> AnyView {
             0 => String::new(),
             seconds => format!("마지막 {} 동안은 아무도 손대지 않았다고 보고 이어서 돌렸습니다.", duration(seconds)),
         };
-        let drawing = image("compare-track", &format!("{side} 갈래의 요청: {}", track.text()), layers);
+        let drawing = image("compare-track", &format!("{side} 분기의 요청: {}", track.text()), layers);
         block("", vec![block("compare-head", head), drawing, line("pic-note", &extension)])
     });
-    let key = line("pic-note", &format!("띠는 판마다 받은 요청의 비율, 그 아래 선은 파드 수(0~{most_pods}개)입니다."));
+    let key =
+        line("pic-note", &format!("띠는 버전마다 받은 요청의 비율, 그 아래 선은 파드 수(0~{most_pods}개)입니다."));
     block("pic-stack", std::iter::once(key).chain(bands).collect())
 }
 

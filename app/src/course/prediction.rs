@@ -104,7 +104,7 @@ fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
             {picked.filter(|_| !is_right).map(|picked| explain(picked, "내 예측"))}
             {explain(prediction.right, "정답")}
             <details hidden=has_no_others>
-                <summary>"다른 보기가 틀린 까닭"</summary>
+                <summary>"다른 보기가 틀린 이유"</summary>
                 {others}
             </details>
         </section>

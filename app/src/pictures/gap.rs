@@ -85,7 +85,7 @@ fn cell(class: &str, caption: &str, mut children: Vec<AnyView>) -> AnyView {
 }
 
 fn serving(versions: &[Serving]) -> AnyView {
-    const CAPTION: &str = "요청을 받는 판";
+    const CAPTION: &str = "요청을 받는 버전";
     match versions {
         [] => cell("gap-void", CAPTION, vec![text("gap-none", "없음"), text("gap-note", "요청을 받는 파드 0개")]),
         [only] => {

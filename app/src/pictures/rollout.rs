@@ -69,8 +69,8 @@ fn shares(shares: Shares) -> AnyView {
     };
     let numbers = vec![
         number("선언한 가중치", shares.asked, ""),
-        number("새 판의 파드 비율", shares.pods(), &format!("{}/{}", shares.new_pods, shares.all_pods)),
-        number("새 판의 요청 비율", shares.requests, ""),
+        number("새 버전의 파드 비율", shares.pods(), &format!("{}/{}", shares.new_pods, shares.all_pods)),
+        number("새 버전의 요청 비율", shares.requests, ""),
     ];
     block("shares", numbers)
 }

@@ -191,7 +191,7 @@ impl Session {
             Some(outcome) if !is_seen => {
                 self.say(if outcome.help.is_empty() { &outcome.printed } else { &outcome.help })
             }
-            _ if branches => self.say("여기서 새 갈래가 시작됩니다. 원래 갈래는 아래 갈래 목록에 그대로 있습니다."),
+            _ if branches => self.say("여기서 새 분기가 시작됩니다. 원래 분기는 아래 분기 목록에 그대로 있습니다."),
             _ => {}
         }
         self.stop_if_asked();

@@ -230,9 +230,11 @@ impl Session {
             self.peek(|timeline| (timeline.simulator().is_exhausted(), timeline.simulator().is_settled()));
         self.halt.set(Some(if is_settled && !is_exhausted { Halt::Settled } else { Halt::Bound }));
         if is_exhausted {
-            self.say("한 번의 실행에 담을 수 있는 기록이 다 찼습니다. 되감아서 새 갈래를 만들거나 새로 시작하세요.");
+            self.say("한 번의 실행에 담을 수 있는 기록이 다 찼습니다. 되감아서 새 분기를 만들거나 새로 시작하세요.");
         } else if !is_settled {
-            self.say("시뮬레이터 시계로 하루가 지나도 변화가 끝나지 않아 멈췄습니다. 타임라인에서 되풀이되는 일을 찾아보세요.");
+            self.say(
+                "시뮬레이터 시계로 하루가 지나도 변화가 끝나지 않아 멈췄습니다. 타임라인에서 반복되는 일을 찾아보세요.",
+            );
         } else if !has_moved {
             self.say("더 바뀔 것이 없습니다. 파일을 적용하거나 명령을 실행해 보세요.");
         }

@@ -56,7 +56,7 @@ fn sections(session: Session, step: &Step) -> AnyView {
         <dl class="facts">
             {section("한 일", done.into_iter().chain(printed).collect())}
             {section("규칙", step.reasons.iter().take(MOST_SHOWN).map(|reason| paragraph(&reason.korean())).collect())}
-            {section("깬 까닭", cause.into_iter().collect())}
+            {section("깬 이유", cause.into_iter().collect())}
             {section("바꾼 것", changes)}
             {section("본 것", saw.collect())}
             {section("이벤트", events.collect())}

@@ -40,7 +40,7 @@ pub(super) fn scrubber() -> AnyView {
             <span class="position number wide-only">{move || format!("{} / {}", place.get().0, place.get().1)}</span>
             {move || {
                 let (names, current) = branches.get();
-                (names.len() > 1).then(|| choice("갈래", names, current, Box::new(switch)))
+                (names.len() > 1).then(|| choice("분기", names, current, Box::new(switch)))
             }}
         </div>
     }
@@ -52,10 +52,10 @@ pub(crate) fn name((index, branch): (usize, &Branch)) -> String {
     let own = branch.origin().and_then(|(_, shared)| branch.steps().get(shared..)).unwrap_or_default();
     let first = own.iter().take(8).find(|step| history::command_of(step).is_some()).or(own.first());
     match first {
-        _ if !branch.title().is_empty() => format!("갈래 {} · {}", index + 1, branch.title()),
+        _ if !branch.title().is_empty() => format!("분기 {} · {}", index + 1, branch.title()),
         Some(step) => {
-            format!("갈래 {} · {} {}", index + 1, step.time.clock(), step.korean().chars().take(48).collect::<String>())
+            format!("분기 {} · {} {}", index + 1, step.time.clock(), step.korean().chars().take(48).collect::<String>())
         }
-        None => format!("갈래 {}", index + 1),
+        None => format!("분기 {}", index + 1),
     }
 }

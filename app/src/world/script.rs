@@ -66,7 +66,7 @@ pub(crate) fn script_dialog() -> AnyView {
 fn answer_form(session: Session, open: RwSignal<bool>, known: &Value, request: String) -> AnyView {
     let request = RwSignal::new(request);
     let replies = RwSignal::new(known.items("").iter().map(Value::to_string).collect::<Vec<_>>().join("\n"));
-    let help = "한 줄에 응답 하나입니다. 요청마다 다음 줄을 쓰고, 마지막 줄은 되풀이합니다. 벡터는 `[0.3]`, 빈 결과는 `[]`, \
+    let help = "한 줄에 응답 하나입니다. 요청마다 다음 줄을 쓰고, 마지막 줄은 반복합니다. 벡터는 `[0.3]`, 빈 결과는 `[]`, \
                 HTTP 503은 `unavailable`, JSON 본문은 `{\"ok\": true}`처럼 적습니다.";
     let fields = vec![field("쿼리 또는 URL", request, 2), field("응답", replies, 4)];
     script_form(session, open, fields, help, Box::new(move || form::answer(&request.get(), &replies.get())))
@@ -76,7 +76,7 @@ fn program_form(session: Session, open: RwSignal<bool>, known: &Value, name: Str
     let codes = known.items("exitCodes").iter().map(plain).collect::<Vec<_>>().join(", ");
     let [name, seconds, codes, output] =
         [name, plain(&known["seconds"]), codes, plain(&known["output"])].map(RwSignal::new);
-    let help = "종료 코드는 시도마다 하나씩 `1, 1, 0`처럼 적고, 마지막 것은 되풀이합니다. 비워 두면 성공합니다.";
+    let help = "종료 코드는 시도마다 하나씩 `1, 1, 0`처럼 적고, 마지막 것은 반복합니다. 비워 두면 성공합니다.";
     let fields = vec![
         field("프로그램", name, 1),
         field("걸리는 시간(초)", seconds, 1),

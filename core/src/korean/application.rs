@@ -148,7 +148,7 @@ impl Korean for ApplicationReason {
             }
             OnCallUndid { count } => {
                 format!(
-                    "롤아웃이 또 Degraded 상태여서 `undo` 명령을 내렸습니다({count}번째). 나쁜 판이 돌아오는 한 끝없이 되풀이합니다."
+                    "롤아웃이 또 Degraded 상태여서 `undo` 명령을 내렸습니다({count}번째). 나쁜 버전이 돌아오는 한 끝없이 반복합니다."
                 )
             }
             OnCallFailed { printed } => {

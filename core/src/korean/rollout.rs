@@ -56,7 +56,7 @@ fn wording(reason: &RolloutReason) -> String {
             "롤아웃의 어노테이션과 minReadySeconds 값을 리비전 {revision} 레플리카셋에 옮겨 적습니다. 파드 템플릿은 그대로라 새 배포가 아닙니다."
         ),
         R::HistoryTrimmed { revision, limit } => format!(
-            "지난 레플리카셋은 {limit}개까지만 남깁니다(revisionHistoryLimit). 리비전 {revision} 레플리카셋을 지우므로 undo 명령으로는 그 판에 돌아갈 수 없습니다."
+            "지난 레플리카셋은 {limit}개까지만 남깁니다(revisionHistoryLimit). 리비전 {revision} 레플리카셋을 지우므로 undo 명령으로는 그 버전에 돌아갈 수 없습니다."
         ),
         R::RecordDeleted { name } => format!("{name} 기록은 보관 한도를 넘었거나 그 레플리카셋이 없어져 지웁니다."),
         R::UpdateStarted { revision, steps, after_abort } => format!(
@@ -72,7 +72,7 @@ fn wording(reason: &RolloutReason) -> String {
             "steps 목록이 바뀌었습니다. 같은 리비전 {revision} 레플리카셋으로 첫 단계부터 다시 합니다. 중단이나 일시 정지도 풀립니다."
         ),
         R::BackToStable { revision } => {
-            format!("선언된 리비전 {revision} 템플릿이 곧 안정 판입니다. 검증할 새 판이 없어 단계와 분석을 건너뜁니다.")
+            format!("선언된 리비전 {revision} 템플릿이 곧 안정 버전입니다. 검증할 새 버전이 없어 단계와 분석을 건너뜁니다.")
         }
         R::ReplicasChanged { from, to } => format!(
             "replicas 값이 {from}개에서 {to}개로 바뀌었습니다. 새 배포가 아니므로 단계는 그대로 두고 파드 수만 맞춥니다."
@@ -107,29 +107,29 @@ fn wording(reason: &RolloutReason) -> String {
             format!("{service} 서비스의 셀렉터를 리비전 {revision} 파드로 돌립니다. {}", service_role(*role))
         }
         R::RouterWritten { object, share } => {
-            format!("{object} 오브젝트에 새 판의 몫을 {}로 적습니다.", percent(*share))
+            format!("{object} 오브젝트에 새 버전의 몫을 {}로 적습니다.", percent(*share))
         }
         R::SubsetsWritten { name } => {
-            format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 판과 새 판을 가릅니다.")
+            format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 버전과 새 버전을 가릅니다.")
         }
         R::WeightKept { share, rule } => format!(
-            "새 판의 몫은 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}",
+            "새 버전의 몫은 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}",
             percent(*share),
             weighting(*rule)
         ),
         R::WeightSet { share, rule } => {
-            format!("요청의 {}를 새 판 쪽으로 보냅니다. {}", percent(*share), weighting(*rule))
+            format!("요청의 {}를 새 버전 쪽으로 보냅니다. {}", percent(*share), weighting(*rule))
         }
 
         R::StepCompleted { step, steps, end } => {
             format!("{steps}개 단계 가운데 {step}개를 마쳤습니다. {}", step_end(*end))
         }
         R::StepsSkipped { full } => format!(
-            "{} 남은 단계와 분석을 건너뜁니다. 파드가 모두 준비되면 검증 없이 안정 판이 됩니다.",
+            "{} 남은 단계와 분석을 건너뜁니다. 파드가 모두 준비되면 검증 없이 안정 버전이 됩니다.",
             if *full {
                 "promote --full 명령을 받아"
             } else {
-                "rollbackWindow 안의 판으로 돌아가는 것이라"
+                "rollbackWindow 안의 버전으로 돌아가는 것이라"
             }
         ),
         R::Paused { pause, seconds } => match seconds {
@@ -137,7 +137,7 @@ fn wording(reason: &RolloutReason) -> String {
             None => format!("{} {UNTIL_PROMOTED}", pause_cause(*pause)),
         },
         R::Aborted { revision, cause } => format!(
-            "{} 리비전 {revision} 배포를 중단하고 안정 판으로 돌아갑니다. 바뀌는 것은 status뿐이고, spec.template은 여전히 새 판입니다.",
+            "{} 리비전 {revision} 배포를 중단하고 안정 버전으로 돌아갑니다. 바뀌는 것은 status뿐이고, spec.template은 여전히 새 버전입니다.",
             match cause {
                 AbortCause::Command => "abort 명령을 받았습니다.".into(),
                 AbortCause::Deadline => "제한 시간 안에 진척이 없었습니다.".into(),
@@ -149,10 +149,10 @@ fn wording(reason: &RolloutReason) -> String {
             format!("재시도로 중단이 풀렸습니다. 같은 리비전 {revision} 레플리카셋으로 처음부터 다시 합니다.")
         }
         R::Promoted { revision, rule } => {
-            format!("{} 리비전 {revision} 해시를 stableRS에 적어 안정 판으로 삼습니다.", promotion(*rule))
+            format!("{} 리비전 {revision} 해시를 stableRS에 적어 안정 버전으로 삼습니다.", promotion(*rule))
         }
         R::PreviewPassed { replicas } => {
-            format!("미리 보기가 통과했습니다. 트래픽을 넘기기 전에 새 판을 {replicas}개로 늘립니다.")
+            format!("미리 보기가 통과했습니다. 트래픽을 넘기기 전에 새 버전을 {replicas}개로 늘립니다.")
         }
         R::DeadlineExceeded { seconds, aborts } => format!(
             "{seconds}초 동안 진척이 없어 Degraded 상태가 됩니다(progressDeadlineSeconds). {}",
@@ -163,7 +163,7 @@ fn wording(reason: &RolloutReason) -> String {
             }
         ),
         R::BecameHealthy { revision, replicas } => {
-            format!("안정 판인 리비전 {revision} 파드 {replicas}개가 모두 준비되어 Healthy 상태가 됩니다.")
+            format!("안정 버전인 리비전 {revision} 파드 {replicas}개가 모두 준비되어 Healthy 상태가 됩니다.")
         }
         R::PodsRestarted { evicted, left, at_once } => format!(
             "restartAt 시각보다 먼저 만든 파드 {evicted}개를 내보냅니다. 한 번에 {at_once}개까지이고 {left}개가 남았습니다. 새 리비전은 생기지 않습니다."
@@ -187,9 +187,9 @@ fn wording(reason: &RolloutReason) -> String {
         R::Terminated { object } => {
             format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object))
         }
-        R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 정지를 풀 때까지 되풀이합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
-        R::AbortOverruled => "그런데 전체 승격이나 rollbackWindow 안의 되돌리기는 중단을 곧 풀어 버려, 중단과 재시작이 되풀이될 수 있습니다. 실제 컨트롤러의 결함입니다. 선언을 고쳐야 끝납니다.".into(),
-        R::AbortIgnored => "선언된 판이 이미 안정 판이라 중단할 배포가 없습니다. abort 표시만 지웁니다. 앞 판으로 가려면 선언을 되돌려야 합니다.".into(),
+        R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 정지를 풀 때까지 반복합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
+        R::AbortOverruled => "그런데 전체 승격이나 rollbackWindow 안의 되돌리기는 중단을 곧 풀어 버려, 중단과 재시작이 반복될 수 있습니다. 실제 컨트롤러의 결함입니다. 선언을 고쳐야 끝납니다.".into(),
+        R::AbortIgnored => "선언된 버전이 이미 안정 버전이라 중단할 배포가 없습니다. abort 표시만 지웁니다. 앞 버전으로 가려면 선언을 되돌려야 합니다.".into(),
         R::Waiting(wait) => waiting(wait),
     }
 }
@@ -211,67 +211,69 @@ fn scaling(rule: Scaling) -> String {
     match rule {
         Scaling::Declared { replicas } => format!("선언된 replicas 값이 {replicas}개입니다."),
         Scaling::NearestShare { share, replicas, canary, stable } => format!(
-            "라우터가 없으면 가중치는 파드 수로 맞춥니다. replicas {replicas}개에서 {}에 가장 가까운 조합은 새 판 {canary}개와 안정 판 {stable}개({})입니다.",
+            "라우터가 없으면 가중치는 파드 수로 맞춥니다. replicas {replicas}개에서 {}에 가장 가까운 조합은 새 버전 {canary}개와 안정 버전 {stable}개({})입니다.",
             percent(share),
             percent(Share { weight: canary, of: canary + stable })
         ),
         Scaling::Corridor { canary, stable, most_pods, fewest_available } => format!(
-            "목표는 새 판 {canary}개와 안정 판 {stable}개입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 나누어 갑니다."
+            "목표는 새 버전 {canary}개와 안정 버전 {stable}개입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 나누어 갑니다."
         ),
-        Scaling::Takeover { replicas } => format!("이제 새 판이 파드 {replicas}개를 모두 맡을 차례입니다."),
+        Scaling::Takeover { replicas } => format!("이제 새 버전이 파드 {replicas}개를 모두 맡을 차례입니다."),
         Scaling::RoundedUp { share, replicas } => {
-            format!("라우터가 있으면 새 판의 파드 수는 replicas {replicas}개의 {}를 올림한 값입니다.", percent(share))
+            format!("라우터가 있으면 새 버전의 파드 수는 replicas {replicas}개의 {}를 올림한 값입니다.", percent(share))
         }
         Scaling::MinPods { share } => {
             format!("가중치 {}로 셈한 수가 minPodsPerReplicaSet 값보다 적어 그 값을 씁니다.", percent(share))
         }
         Scaling::CanaryScale => "setCanaryScale 단계가 트래픽 가중치와 따로 파드 수를 정합니다.".into(),
         Scaling::StableStaysWhole { replicas } => {
-            format!("안정 판은 언제든 트래픽을 모두 받을 수 있게 {replicas}개를 유지합니다.")
+            format!("안정 버전은 언제든 트래픽을 모두 받을 수 있게 {replicas}개를 유지합니다.")
         }
         Scaling::DynamicStable { share } => format!(
-            "dynamicStableScale 설정에서는 안정 판도 자기 몫만큼만 둡니다. 새 판의 목표는 {}이고, 줄이는 것은 트래픽이 옮겨 간 뒤입니다.",
+            "dynamicStableScale 설정에서는 안정 버전도 자기 몫만큼만 둡니다. 새 버전의 목표는 {}이고, 줄이는 것은 트래픽이 옮겨 간 뒤입니다.",
             percent(share)
         ),
-        Scaling::Aborted => "배포가 중단되어 파드를 안정 판에 돌려줍니다.".into(),
+        Scaling::Aborted => "배포가 중단되어 파드를 안정 버전에 돌려줍니다.".into(),
         Scaling::Preview => "승격 전에는 previewReplicaCount 값만큼만 띄웁니다.".into(),
-        Scaling::FullPreview => "블루그린은 트래픽을 넘기기 전에 새 판을 안정 판과 같은 크기로 띄웁니다.".into(),
-        Scaling::Superseded => "안정 판도 새 판도 아닌 지난 판입니다.".into(),
-        Scaling::NeverReady => "지난 판에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 치웁니다.".into(),
+        Scaling::FullPreview => "블루그린은 트래픽을 넘기기 전에 새 버전을 안정 버전과 같은 크기로 띄웁니다.".into(),
+        Scaling::Superseded => "안정 버전도 새 버전도 아닌 이전 버전입니다.".into(),
+        Scaling::NeverReady => "이전 버전에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 치웁니다.".into(),
         Scaling::FullSizeWhileDelayed { replicas } => format!(
-            "실제 컨트롤러는 내리려고 기다리는 지난 판도 replicas {replicas}개에 맞춥니다. 작게 띄웠던 미리 보기라도 그렇습니다."
+            "실제 컨트롤러는 내리려고 기다리는 이전 버전도 replicas {replicas}개에 맞춥니다. 작게 띄웠던 미리 보기라도 그렇습니다."
         ),
         Scaling::DelayOver => "내리기로 예약한 시각이 지났습니다.".into(),
         Scaling::TooManyDelayed { limit } => {
-            format!("지난 판은 {limit}개까지만 기다려 줍니다(scaleDownDelayRevisionLimit).")
+            format!("이전 버전은 {limit}개까지만 기다려 줍니다(scaleDownDelayRevisionLimit).")
         }
     }
 }
 
 fn weighting(rule: Weighting) -> &'static str {
     match rule {
-        Weighting::NoUpdate => "진행 중인 배포가 없으면 요청은 모두 안정 판 쪽으로 갑니다.",
+        Weighting::NoUpdate => "진행 중인 배포가 없으면 요청은 모두 안정 버전 쪽으로 갑니다.",
         Weighting::Aborted => "중단하면 파드보다 트래픽을 먼저 되돌립니다.",
-        Weighting::StableRegrowing => "dynamicStableScale 설정으로 줄였던 안정 판이 다시 늘어나는 만큼씩만 되돌립니다.",
-        Weighting::NoCanaryPods => "새 판에 준비된 파드가 아직 없습니다.",
+        Weighting::StableRegrowing => {
+            "dynamicStableScale 설정으로 줄였던 안정 버전이 다시 늘어나는 만큼씩만 되돌립니다."
+        }
+        Weighting::NoCanaryPods => "새 버전에 준비된 파드가 아직 없습니다.",
         Weighting::NoSteps => "단계가 없으면 가중치를 올리지 않고, 승격할 때 stableService가 한 번에 옮겨 갑니다.",
-        Weighting::FullPromotion => "전체 승격 중에도 새 판의 파드가 준비되는 것보다 앞서 가지 않습니다.",
+        Weighting::FullPromotion => "전체 승격 중에도 새 버전의 파드가 준비되는 것보다 앞서 가지 않습니다.",
         Weighting::PodsNotInPlace => "이번 단계의 파드가 다 준비될 때까지는 앞 단계의 가중치를 씁니다.",
         Weighting::Step => "파드가 준비되어 setWeight 값을 적용합니다. 이 가중치는 파드 수가 아니라 요청의 비율입니다.",
-        Weighting::StepsDone => "단계를 모두 마쳤고 새 판의 파드도 다 준비되었습니다.",
+        Weighting::StepsDone => "단계를 모두 마쳤고 새 버전의 파드도 다 준비되었습니다.",
     }
 }
 
 fn service_role(role: ServiceRole) -> &'static str {
     match role {
-        ServiceRole::Stable => "stableService는 늘 안정 판만 가리킵니다.",
-        ServiceRole::Canary => "canaryService는 선언된 판에 준비된 파드가 생기면 그쪽을 가리킵니다.",
-        ServiceRole::CanaryAfterAbort => "중단하면 canaryService도 안정 판을 가리킵니다.",
-        ServiceRole::Preview => "previewService는 파드가 준비되기 전부터 선언된 판을 가리킵니다.",
+        ServiceRole::Stable => "stableService는 늘 안정 버전만 가리킵니다.",
+        ServiceRole::Canary => "canaryService는 선언된 버전에 준비된 파드가 생기면 그쪽을 가리킵니다.",
+        ServiceRole::CanaryAfterAbort => "중단하면 canaryService도 안정 버전을 가리킵니다.",
+        ServiceRole::Preview => "previewService는 파드가 준비되기 전부터 선언된 버전을 가리킵니다.",
         ServiceRole::Active => "파드가 모두 준비되었고 더 기다릴 것이 없어 사용자 트래픽을 한 번에 넘깁니다.",
-        ServiceRole::ActiveAfterAbort => "배포가 중단되어 사용자 트래픽을 안정 판으로 되돌립니다.",
+        ServiceRole::ActiveAfterAbort => "배포가 중단되어 사용자 트래픽을 안정 버전으로 되돌립니다.",
         ServiceRole::ActiveFastTracked => {
-            "내리려고 기다리던 레플리카셋으로는 일시 정지도 분석도 없이 곧바로 넘어갑니다. 방금 중단한 판이어도 그렇습니다."
+            "내리려고 기다리던 레플리카셋으로는 일시 정지도 분석도 없이 곧바로 넘어갑니다. 방금 중단한 버전이어도 그렇습니다."
         }
     }
 }
@@ -279,7 +281,7 @@ fn service_role(role: ServiceRole) -> &'static str {
 fn step_end(end: StepEnd) -> String {
     match end {
         StepEnd::PodsInPlace { canary, stable } => {
-            format!("새 판 {canary}개와 안정 판 {stable}개로 파드 수가 맞았습니다.")
+            format!("새 버전 {canary}개와 안정 버전 {stable}개로 파드 수가 맞았습니다.")
         }
         StepEnd::Waited { seconds } => format!("정해 둔 시간({})이 지났습니다.", duration(seconds)),
         StepEnd::Resumed => "promote 명령이 일시 정지를 풀었습니다.".into(),
@@ -292,7 +294,7 @@ fn step_end(end: StepEnd) -> String {
 fn pause_cause(pause: Pause) -> &'static str {
     match pause {
         Pause::Step => "pause 단계라 멈춥니다.",
-        Pause::BlueGreen => "새 판은 준비되었지만 트래픽을 넘기기 전에 멈춥니다.",
+        Pause::BlueGreen => "새 버전은 준비되었지만 트래픽을 넘기기 전에 멈춥니다.",
         Pause::InconclusiveAnalysis => "분석이 결론을 내지 못해(Inconclusive) 판단을 사람에게 넘깁니다.",
         Pause::InconclusiveExperiment => "실험이 결론을 내지 못해(Inconclusive) 판단을 사람에게 넘깁니다.",
     }
@@ -301,16 +303,16 @@ fn pause_cause(pause: Pause) -> &'static str {
 fn promotion(rule: Promotion) -> String {
     match rule {
         Promotion::FirstDeploy => {
-            "첫 배포에는 견줄 안정 판이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into()
+            "첫 배포에는 견줄 안정 버전이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into()
         }
         Promotion::Full => "promote --full 명령은 남은 단계와 분석을 모두 건너뜁니다.".into(),
         Promotion::RollbackWindow { revisions } => {
-            format!("최근 {revisions}개 판(rollbackWindow) 안으로 돌아가는 것이라 단계와 분석을 건너뜁니다.")
+            format!("최근 {revisions}개 버전(rollbackWindow) 안으로 돌아가는 것이라 단계와 분석을 건너뜁니다.")
         }
-        Promotion::StepsDone { steps: 0 } => "거칠 단계가 없고 새 판의 파드가 모두 준비되었습니다.".into(),
-        Promotion::StepsDone { steps } => format!("{steps}개 단계를 마쳤고 새 판의 파드가 모두 준비되었습니다."),
-        Promotion::WithinDelay => "내리려고 기다리던 판으로 돌아가는 것이라 승격 후 분석을 건너뜁니다.".into(),
-        Promotion::Switched => "activeService가 새 판을 가리키고 남은 분석도 없습니다.".into(),
+        Promotion::StepsDone { steps: 0 } => "거칠 단계가 없고 새 버전의 파드가 모두 준비되었습니다.".into(),
+        Promotion::StepsDone { steps } => format!("{steps}개 단계를 마쳤고 새 버전의 파드가 모두 준비되었습니다."),
+        Promotion::WithinDelay => "내리려고 기다리던 버전으로 돌아가는 것이라 승격 후 분석을 건너뜁니다.".into(),
+        Promotion::Switched => "activeService가 새 버전을 가리키고 남은 분석도 없습니다.".into(),
     }
 }
 
@@ -319,6 +321,6 @@ fn analysis_start(analysis: Analysis) -> &'static str {
         Analysis::Step => "판정이 날 때까지 이 단계에 머뭅니다.",
         Analysis::Background => "백그라운드 분석은 단계를 막지 않고 곁에서 돌다가, 실패하면 배포를 중단시킵니다.",
         Analysis::PrePromotion => "이 분석이 통과해야 트래픽을 넘깁니다.",
-        Analysis::PostPromotion => "트래픽은 이미 새 판에 있고, 이 분석이 실패하면 안정 판으로 되돌립니다.",
+        Analysis::PostPromotion => "트래픽은 이미 새 버전에 있고, 이 분석이 실패하면 안정 버전으로 되돌립니다.",
     }
 }

@@ -141,11 +141,11 @@ impl Korean for WorkflowReason {
             }
             DagSucceeded { node, despite: None } => format!("{node} DAG의 마지막 태스크가 모두 실패 없이 끝났습니다."),
             DagSucceeded { node, despite: Some(task) } => format!(
-                "{task} 태스크는 실패했지만 {node} DAG는 성공입니다. DAG의 결과는 각 갈래의 마지막 태스크가 정하므로, \
+                "{task} 태스크는 실패했지만 {node} DAG는 성공입니다. DAG의 결과는 각 경로의 마지막 태스크가 정하므로, \
                  뒤에서 성공한 태스크나 continueOn 설정이 앞의 실패를 가립니다."
             ),
             DagFailed { node, target, phase } => {
-                format!("{target} 태스크로 끝나는 갈래가 실패했으므로 {node} DAG도 {phase} 상태가 됩니다.")
+                format!("{target} 태스크로 끝나는 경로가 실패했으므로 {node} DAG도 {phase} 상태가 됩니다.")
             }
             ParallelismReached { limit, active } => {
                 format!("실행 중 {active}개 ≥ parallelism {limit}. 자리가 날 때까지 새 노드를 시작하지 않습니다.")

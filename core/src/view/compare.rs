@@ -105,10 +105,10 @@ impl Comparison {
                 Some(seconds) => (Some(seconds), duration(seconds)),
                 None => (None, "롤백 없음".to_owned()),
             }),
-            row("두 판이 함께 떠 있던 시간", |run| {
+            row("두 버전이 함께 떠 있던 시간", |run| {
                 (Some(run.coexist_seconds), duration(run.coexist_seconds))
             }),
-            row("두 판이 요청을 나눈 시간", |run| (Some(run.mixed_seconds), duration(run.mixed_seconds))),
+            row("두 버전이 요청을 나눈 시간", |run| (Some(run.mixed_seconds), duration(run.mixed_seconds))),
             row("실패한 요청", |run| match run.requests {
                 0 => (None, "요청 없음".to_owned()),
                 requests => {

@@ -135,7 +135,7 @@ fn judge(rollout: &Value, declared: &Release, wanted: Option<&Version>, served: 
 /// No version but the declared one gets requests.
 fn alone(rollout: &Value, name: &str, reached: f64) -> (Link, Tone, String) {
     match rollout.text("status.phase") {
-        _ if reached > 1.0 - 1e-9 => (Link::Same, Tone::Good, format!("선언한 {name} 판이 요청을 모두 받습니다.")),
+        _ if reached > 1.0 - 1e-9 => (Link::Same, Tone::Good, format!("선언한 {name} 버전이 요청을 모두 받습니다.")),
         _ if reached > 0.0 => {
             (Link::Apart, Tone::Bad, format!("요청의 {}는 받을 파드가 없습니다.", percent(1.0 - reached)))
         }
@@ -144,9 +144,9 @@ fn alone(rollout: &Value, name: &str, reached: f64) -> (Link, Tone, String) {
             (Link::Apart, Tone::Quiet, "replicas 값이 0이라 파드가 없습니다.".to_owned())
         }
         "Degraded" | "Healthy" => {
-            (Link::Apart, Tone::Bad, format!("선언은 {name} 판이지만 요청을 받는 파드가 없습니다."))
+            (Link::Apart, Tone::Bad, format!("선언은 {name} 버전이지만 요청을 받는 파드가 없습니다."))
         }
-        _ => (Link::Closing, Tone::Busy, format!("{name} 판의 파드가 준비되기를 기다립니다.")),
+        _ => (Link::Closing, Tone::Busy, format!("{name} 버전의 파드가 준비되기를 기다립니다.")),
     }
 }
 
@@ -154,28 +154,28 @@ fn alone(rollout: &Value, name: &str, reached: f64) -> (Link, Tone, String) {
 fn beside_another(rollout: &Value, name: &str, old: &str, reached: Option<f64>) -> (Link, Tone, String) {
     let broken = |sentence| (Link::Apart, Tone::Bad, sentence);
     if rollout.text("status.message").starts_with("InvalidSpec") {
-        return broken(format!("컨트롤러가 선언을 거부했습니다(InvalidSpec). {old} 판이 계속 요청을 받습니다."));
+        return broken(format!("컨트롤러가 선언을 거부했습니다(InvalidSpec). {old} 버전이 계속 요청을 받습니다."));
     }
     let Some(reached) = reached else {
         return (
             Link::Apart,
             Tone::Wait,
-            format!("선언이 {name} 판으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다."),
+            format!("선언이 {name} 버전으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다."),
         );
     };
     let share = if reached > 0.0 {
-        format!("새 판이 요청의 {}를 받습니다.", percent(reached))
+        format!("새 버전이 요청의 {}를 받습니다.", percent(reached))
     } else {
-        "새 판은 아직 요청을 받지 않습니다.".to_owned()
+        "새 버전은 아직 요청을 받지 않습니다.".to_owned()
     };
     match (rollout.flag("status.abort"), rollout.text("status.phase")) {
         (true, _) if reached > 0.0 => broken(format!("업데이트가 중단되었지만 아직 {share}")),
-        (true, _) => broken(format!("트래픽만 {old} 판으로 돌아갔습니다. 선언은 여전히 {name} 판입니다.")),
+        (true, _) => broken(format!("트래픽만 {old} 버전으로 돌아갔습니다. 선언은 여전히 {name} 버전입니다.")),
         (_, "Degraded") => {
-            broken(format!("{name} 판으로 가는 업데이트가 막혔습니다. {old} 판이 계속 요청을 받습니다."))
+            broken(format!("{name} 버전으로 가는 업데이트가 막혔습니다. {old} 버전이 계속 요청을 받습니다."))
         }
-        (_, "Paused") => (Link::Closing, Tone::Wait, format!("{name} 판으로 바꾸다가 일시 정지했습니다. {share}")),
-        _ => (Link::Closing, Tone::Busy, format!("{name} 판으로 바꾸는 중입니다. {share}")),
+        (_, "Paused") => (Link::Closing, Tone::Wait, format!("{name} 버전으로 바꾸다가 일시 정지했습니다. {share}")),
+        _ => (Link::Closing, Tone::Busy, format!("{name} 버전으로 바꾸는 중입니다. {share}")),
     }
 }
 
@@ -202,7 +202,9 @@ fn in_git(cluster: &Cluster, holder: &Value, declared: &Release, versions: &[Ver
             Some(release) if release == declared => {
                 "이미지는 같지만 Git의 파드 템플릿은 클러스터와 다릅니다.".to_owned()
             }
-            Some(release) => format!("Git은 {} 판입니다. 다음 동기화가 클러스터의 선언을 덮어씁니다.", release.short()),
+            Some(release) => {
+                format!("Git은 {} 버전입니다. 다음 동기화가 클러스터의 선언을 덮어씁니다.", release.short())
+            }
         })
     };
     Some(InGit {

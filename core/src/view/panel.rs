@@ -43,21 +43,21 @@ impl Panel {
             Self::Workflow => "워크플로",
             Self::Templates => "고정된 템플릿",
             Self::Application => "애플리케이션",
-            Self::Compare => "갈래 비교",
+            Self::Compare => "분기 비교",
         }
     }
 
     /// What the panel says while it has nothing to draw.
     pub fn when_empty(self) -> &'static str {
         match self {
-            Self::Gap => "Rollout을 적용하면 선언한 판과 실제로 요청을 받는 판이 여기에 나란히 나옵니다.",
+            Self::Gap => "Rollout을 적용하면 선언한 버전과 실제로 요청을 받는 버전이 여기에 나란히 나옵니다.",
             Self::Rollout => "아직 Rollout이 없습니다. 적용하면 단계와 파드, 요청의 흐름이 나옵니다.",
             Self::Analysis => "아직 AnalysisRun이 없습니다. 분석이 시작되면 측정값과 임계값이 나옵니다.",
             Self::Workflow => "아직 Workflow가 없습니다. 제출하면 노드와 시도가 나옵니다.",
             Self::Templates => "Workflow가 시작되면 그때 고정된 템플릿과 지금의 WorkflowTemplate이 나란히 나옵니다.",
             Self::Application => "아직 Application이 없습니다. 적용하면 Git과 클러스터를 비교한 결과가 나옵니다.",
             Self::Compare => {
-                "아직 갈래가 하나뿐입니다. 되감은 뒤 다른 명령을 실행하면 새 갈래가 생기고, 두 미래를 여기서 비교합니다."
+                "아직 분기가 하나뿐입니다. 되감은 뒤 다른 명령을 실행하면 새 분기가 생기고, 두 미래를 여기서 비교합니다."
             }
         }
     }

@@ -16,11 +16,11 @@ fn status_follows_a_change_from_the_work_tree_to_the_remote() {
     assert_eq!(run.printed("git diff"), "");
     assert!(run.printed("git diff --staged").starts_with("diff --git a/deploy/web.yaml b/deploy/web.yaml\n"));
     assert!(
-        run.printed("git commit -m '새 판'").ends_with("] 새 판\n 1 file changed, 1 insertion(+), 1 deletion(-)\n")
+        run.printed("git commit -m '새 버전'").ends_with("] 새 버전\n 1 file changed, 1 insertion(+), 1 deletion(-)\n")
     );
     assert!(run.printed("git status").contains("ahead of 'origin/main' by 2 commits"));
     run.printed("git push origin main");
-    assert!(run.printed("git log --oneline -n 1").ends_with(" (HEAD -> main, origin/main) 새 판\n"));
+    assert!(run.printed("git log --oneline -n 1").ends_with(" (HEAD -> main, origin/main) 새 버전\n"));
     assert!(run.printed("git show HEAD~1:deploy/web.yaml").contains("web:v1"));
     assert!(run.printed("git show").contains("+        image: web:v2"));
 }

@@ -24,7 +24,7 @@ fn an_abort_parts_the_declaration_from_what_serves() {
     assert_eq!((aborted.declared.images.as_str(), aborted.link), ("web:v2", Link::Apart));
     assert_eq!(serving(&aborted), [("web:v1", 1.0)]);
     assert_ne!(aborted.declared.hue, aborted.serving[0].release.hue);
-    assert_eq!(aborted.verdict.text, "트래픽만 web:v1 판으로 돌아갔습니다. 선언은 여전히 web:v2 판입니다.");
+    assert_eq!(aborted.verdict.text, "트래픽만 web:v1 버전으로 돌아갔습니다. 선언은 여전히 web:v2 버전입니다.");
     assert_eq!(aborted.git, None);
 }
 
@@ -66,7 +66,7 @@ fn a_push_shows_before_argo_cd_has_read_it() {
     let git = gap(&timeline).git.unwrap();
     assert_eq!((git.link, git.sync.text.as_str()), (Link::Apart, "Synced"));
     assert_eq!(
-        gap(&timeline).verdict.text.split_once("판입니다. ").unwrap().1,
+        gap(&timeline).verdict.text.split_once("버전입니다. ").unwrap().1,
         "Argo CD가 새 커밋을 아직 읽지 않았습니다."
     );
 }
@@ -89,7 +89,7 @@ fn without_a_controller_there_is_only_a_declaration() {
     wait(&mut timeline, 10);
     let stale = gap(&timeline);
     assert_eq!((stale.link, stale.phase.text.as_str()), (Link::Apart, "Healthy"));
-    assert_eq!(stale.verdict.text, "선언이 web:v2 판으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다.");
+    assert_eq!(stale.verdict.text, "선언이 web:v2 버전으로 바뀌었지만 컨트롤러가 아직 반영하지 않았습니다.");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_change_beside_the_image_is_a_gap_too() {
     wait(&mut timeline, 10);
     let gap = gap(&timeline);
     assert_eq!(gap.link, Link::Apart);
-    assert!(gap.verdict.text.contains("이전 설정(리비전 1)의 판"), "{}", gap.verdict.text);
+    assert!(gap.verdict.text.contains("이전 설정(리비전 1)의 버전"), "{}", gap.verdict.text);
 }
 
 #[test]

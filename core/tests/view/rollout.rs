@@ -46,7 +46,7 @@ fn the_failed_step_stays_marked_after_the_abort_resets_the_index() {
     assert_eq!(steps(&aborted), [("20%", Progress::Done), ("분석", Progress::Failed)]);
     assert_eq!(aborted.position, "중단되었습니다. 재시도하면 처음부터 다시 갑니다.");
     let rows: Vec<_> = aborted.replica_sets.shown.iter().map(|row| (row.role.as_str(), row.tally.as_str())).collect();
-    assert_eq!(rows, [("새 판(canary) · 리비전 2", "파드 없음"), ("안정 판(stable) · 리비전 1", "Ready 5")]);
+    assert_eq!(rows, [("새 버전(canary) · 리비전 2", "파드 없음"), ("안정 버전(stable) · 리비전 1", "Ready 5")]);
     assert!(commands(&aborted.offers).contains(&"kubectl argo rollouts retry rollout web"));
     assert!(!commands(&aborted.offers).contains(&"kubectl argo rollouts abort web"));
 }
@@ -66,10 +66,10 @@ fn blue_green_has_stages_roles_and_a_window() {
     let paused = picture(&played("bluegreen/manual", 1));
     assert_eq!(
         steps(&paused),
-        [("새 판 준비", Progress::Done), ("승격 대기", Progress::Current), ("트래픽 전환", Progress::Ahead)]
+        [("새 버전 준비", Progress::Done), ("승격 대기", Progress::Current), ("트래픽 전환", Progress::Ahead)]
     );
     let roles: Vec<_> = paused.replica_sets.shown.iter().map(|row| (row.role.as_str(), row.request_share)).collect();
-    assert_eq!(roles, [("새 판(preview) · 리비전 2", 0.0), ("안정 판(active) · 리비전 1", 1.0)]);
+    assert_eq!(roles, [("새 버전(preview) · 리비전 2", 0.0), ("안정 버전(active) · 리비전 1", 1.0)]);
 
     let promoted = picture(&played("bluegreen/manual", 2));
     assert_eq!(promoted.replica_sets.shown[1].tally, "Ready 3 · 18초 뒤 축소");

@@ -38,10 +38,10 @@ stages:
     seen: 선언은 ${declared}, 상태는 ${phase}입니다.
   - name: 배포가 끝납니다
     now: stable == 'v2' && phase == 'Healthy'
-    seen: 안정 판은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
+    seen: 안정 버전은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
   hints: [고친 파일을 적용한 다음 재생해야 시간이 흐릅니다.]
   solution: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
-  remember: 카나리는 판정할 시간을 벌어 줄 뿐입니다. 판정할 분석이 없으면 나쁜 판도 천천히 끝까지 나갑니다.
+  remember: 카나리는 판정할 시간을 벌어 줄 뿐입니다. 판정할 분석이 없으면 나쁜 버전도 천천히 끝까지 나갑니다.
 
 - id: smoke-test
   title: Job에 판정 맡기기
@@ -72,7 +72,7 @@ stages:
   goals:
   - name: 지금 클러스터에서도 분석이 v2를 막습니다
     now: aborted && analysis.phase == 'Failed' && serving == ['v1']
-    seen: "분석 상태: ${analysis?.phase}, 요청을 받는 판: ${serving}"
+    seen: "분석 상태: ${analysis?.phase}, 요청을 받는 버전: ${serving}"
   stops:
   - {when: len(Job) > 0, say: 분석이 Job을 만들었습니다. 롤아웃은 결과가 나올 때까지 20%에서 기다립니다.}
   hints:

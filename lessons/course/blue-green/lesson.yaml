@@ -16,13 +16,13 @@ stages:
 - id: preview
   title: 미리 보고 넘기기
   situation: |
-    [[블루그린]]은 [[서비스]] 둘을 씁니다. 사용자는 `web`으로 들어오고, `web-next`는 새 판을 확인하는 [[미리 보기]]입니다.
+    [[블루그린]]은 [[서비스]] 둘을 씁니다. 사용자는 `web`으로 들어오고, `web-next`는 새 버전을 확인하는 [[미리 보기]]입니다.
     `autoPromotionEnabled: false`라서 사람이 [[승격]]해야 넘어갑니다. 파드가 뜨는 데는 20초가 걸립니다.
   predict:
     ask: v2 파드 세 개가 모두 준비된 순간, 사용자 요청은 어디로 갈까요?
     when: podCount.v2 == 3 && phase == 'Paused'
     choices:
-    - {say: 파드 수대로 반씩 나뉩니다, if: len(serving) == 2, why: 컨트롤러가 셀렉터에 해시를 넣어 두어 한 서비스는 한 판만 가리킵니다.}
+    - {say: 파드 수대로 반씩 나뉩니다, if: len(serving) == 2, why: 컨트롤러가 셀렉터에 해시를 넣어 두어 한 서비스는 한 버전만 가리킵니다.}
     - {say: 모두 v2로 갑니다, if: "serving == ['v2']", why: "`autoPromotionEnabled`를 적지 않았다면 그렇습니다. 지금은 승격을 기다립니다."}
     - {say: 모두 v1으로 갑니다, right: true, if: "serving == ['v1']", why: "`web` 서비스의 셀렉터에는 v1의 해시가 들어 있습니다. v2에는 `web-next`로만 접속할 수 있습니다."}
   task: |
@@ -38,7 +38,7 @@ stages:
     seen: "상태: ${phase}, 준비된 v2 파드: ${podCount.v2 ?? 0}개"
   - name: 요청이 모두 v2로 넘어갑니다
     now: serving == ['v2'] && stable == 'v2'
-    seen: 요청을 받는 판은 ${serving}입니다.
+    seen: 요청을 받는 버전은 ${serving}입니다.
   stops:
   - when: phase == 'Paused'
     say: 파드가 두 배가 되었습니다. 미리 보기를 확인하고 승격하세요.
@@ -61,7 +61,7 @@ stages:
   goals:
   - name: 파드를 새로 띄우지 않고 요청이 v1으로 돌아옵니다
     now: serving == ['v1'] && stable == 'v1' && 'SuccessfulCreate' not in events
-    seen: 요청을 받는 판은 ${serving}, v1 파드는 ${podCount.v1}개입니다.
+    seen: 요청을 받는 버전은 ${serving}, v1 파드는 ${podCount.v1}개입니다.
   hints: [v1 파드는 25초 뒤에 내려갑니다. 놓쳤다면 되감으세요.]
   solution: [{apply: web.yaml, set: {image: "web:v1"}}, 2s]
   alternatives:
@@ -84,9 +84,9 @@ stages:
     - {say: v1으로 갑니다, if: "serving == ['v1']", why: v1 파드가 내려간 뒤에는 돌아가는 것도 보통 배포와 같습니다.}
   task: 요청을 v1으로 되돌리세요. 얼마나 걸리는지 시계를 보세요.
   goals:
-  - name: v1이 안정 판이 되어 요청을 모두 받습니다
+  - name: v1이 안정 버전이 되어 요청을 모두 받습니다
     now: serving == ['v1'] && stable == 'v1'
-    seen: 상태는 ${phase}, 요청을 받는 판은 ${serving}입니다.
+    seen: 상태는 ${phase}, 요청을 받는 버전은 ${serving}입니다.
   hints: ["이미지를 `web:v1`으로 고쳐 적용하세요.", "Paused가 되면 `kubectl argo rollouts promote web` 명령이 필요합니다."]
   solution: [{apply: web.yaml, set: {image: "web:v1"}}, settle, kubectl argo rollouts promote web, 2s]
   honest: [promote-full]
@@ -104,7 +104,7 @@ stages:
     steps: [kubectl argo rollouts retry rollout web, 5s]
     choices:
     - {say: 미리 보기에서 다시 멈춥니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 아직 떠 있습니다.}
-    - {say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 판도 예외가 아닙니다.}
+    - {say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 버전도 예외가 아닙니다.}
   task: |
     먼저 곧바로 재시도해 보세요. 그다음 [[되감기]]로 돌아와, 사용자에게 내보내지 않고 미리 보기에서 다시 멈추게 하세요.
 

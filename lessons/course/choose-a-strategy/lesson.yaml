@@ -27,8 +27,8 @@ stages:
 - id: measure
   title: 나란히 재기
   situation: |
-    [[카나리]]는 파드를 조금씩 바꾸면서 오류율을 잽니다. [[블루그린]]은 새 판을 따로 다 띄워 요청을 한꺼번에 넘긴 뒤에 같은 [[분석]]을 합니다.
-    두 전략으로 멀쩡한 v3를 내보내 봅니다. 두 판이 함께 떠 있는 동안에는 DB 스키마 하나를 같이 써야 합니다.
+    [[카나리]]는 파드를 조금씩 바꾸면서 오류율을 잽니다. [[블루그린]]은 새 버전을 따로 다 띄워 요청을 한꺼번에 넘긴 뒤에 같은 [[분석]]을 합니다.
+    두 전략으로 멀쩡한 v3를 내보내 봅니다. 두 버전이 함께 떠 있는 동안에는 DB 스키마 하나를 같이 써야 합니다.
   panels: [gap, rollout]
   setup: [apply: canary.yaml, settle]
   cases:
@@ -36,12 +36,12 @@ stages:
     blue-green: {title: 블루그린, steps: [apply: blue-green.yaml, settle, kubectl argo rollouts set image web app=web:v3, settle]}
   compare: [canary, blue-green]
   predict:
-    ask: 블루그린에서 두 판의 파드가 함께 떠 있는 시간은 얼마나 될까요?
+    ask: 블루그린에서 두 버전의 파드가 함께 떠 있는 시간은 얼마나 될까요?
     choices:
-    - {say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 예전 판이 돌아야 합니다.}
+    - {say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 이전 버전이 돌아야 합니다.}
     - {say: 셀렉터를 바꾸는 한순간입니다, if: "runs['blue-green'].coexistSeconds < 10", why: 한순간인 것은 요청의 전환입니다. 옛 파드는 분석이 끝나고도 30초 더 DB에 붙어 있습니다.}
   task: |
-    [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 판 v2를 내보내 요청이 v1으로 돌아오기까지 얼마나 걸리는지 보세요.
+    [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 버전 v2를 내보내 요청이 v1으로 돌아오기까지 얼마나 걸리는지 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -49,15 +49,15 @@ stages:
   goals:
   - name: v2가 자동 롤백되어 요청이 v1으로 돌아옵니다
     now: aborted && analysis?.phase == 'Failed' && serving == ['v1']
-    seen: 상태는 ${phase}, 요청을 받는 판은 ${serving}입니다.
+    seen: 상태는 ${phase}, 요청을 받는 버전은 ${serving}입니다.
   hints: [명령을 실행하고 2분쯤 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
-    said: 블루그린에서는 두 판이 잠깐만 공존합니다.
-    actual: 요청을 함께 받는 시간은 없지만 파드는 분석과 대기 시간 내내 함께 떠 있습니다. 어느 전략이든 스키마는 두 판과 호환되어야 합니다.
+    said: 블루그린에서는 두 버전이 잠깐만 공존합니다.
+    actual: 요청을 함께 받는 시간은 없지만 파드는 분석과 대기 시간 내내 함께 떠 있습니다. 어느 전략이든 스키마는 두 버전과 호환되어야 합니다.
   remember: |
     블루그린은 파드를 두 배로 쓰는 대신 요청을 섞지 않고, 셀렉터를 바꿔서 돌아갑니다.
-    카나리는 두 판이 함께 요청을 받고, 가중치를 0으로 내려서 돌아갑니다. 파드를 덜 쓰는 것은 [[라우터]]가 없을 때뿐입니다.
+    카나리는 두 버전이 함께 요청을 받고, 가중치를 0으로 내려서 돌아갑니다. 파드를 덜 쓰는 것은 [[라우터]]가 없을 때뿐입니다.
 
 - id: busy
   title: 요청이 많은 서비스
@@ -71,14 +71,14 @@ stages:
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
     - {say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: "[[미리 보기]]에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 요청을 넘긴 뒤에 돕니다."}
-    - {say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 판에 보낼 때의 값입니다.}
+    - {say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 버전에 보낼 때의 값입니다.}
     - {say: 1000건쯤입니다, right: true, if: failedRequests > 800, why: 판정이 나는 70초 동안 모든 사용자가 v2를 만납니다.}
-  task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 판과 멀쩡한 판을 따로 내보내 채점합니다.
+  task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 버전과 멀쩡한 버전을 따로 내보내 채점합니다.
   repair: web:v2
   goals:
-  - {name: 나쁜 판으로 실패하는 요청이 300건 이하입니다, in: bad, now: failedRequests <= 300, seen: "${failedRequests}건이 실패했습니다."}
+  - {name: 나쁜 버전으로 실패하는 요청이 300건 이하입니다, in: bad, now: failedRequests <= 300, seen: "${failedRequests}건이 실패했습니다."}
   - {name: 파드가 여덟 개를 넘지 않습니다, in: good, now: peakPods <= 8, seen: "가장 많을 때 ${peakPods}개였습니다."}
-  hints: [실패하는 요청은 새 판이 받는 몫에 비례합니다., "`canary.yaml`을 적용하세요."]
+  hints: [실패하는 요청은 새 버전이 받는 몫에 비례합니다., "`canary.yaml`을 적용하세요."]
   solution: [apply: canary.yaml, settle]
   shortcuts:
     a large first step: [{apply: canary.yaml, replace: {"setWeight: 20": "setWeight: 40"}}]
@@ -98,15 +98,15 @@ stages:
     - {say: 요청이 쌓일 때까지 분석이 기다립니다, if: "analysis?.phase == 'Running'", why: 분석은 요청 수와 상관없이 정해진 간격으로 측정합니다.}
     - {say: 잴 요청이 없어 중단됩니다, right: true, if: aborted && analysis?.phase == 'Error', why: 카나리에 요청이 오지 않아 쿼리 결과가 비고 분석이 Error로 끝납니다.}
   task: |
-    파드는 열 개까지 쓸 수 있지만, 확인하지 않은 판이 사용자에게 닿으면 안 됩니다.
-    새 판을 띄워 두고 사람이 확인해 승격하는 전략을 적용하세요.
+    파드는 열 개까지 쓸 수 있지만, 확인하지 않은 버전이 사용자에게 닿으면 안 됩니다.
+    새 버전을 띄워 두고 사람이 확인해 승격하는 전략을 적용하세요.
   trials:
     unchecked: {world: {images: {"web:v2": {errorRate: 1}}}, steps: [kubectl argo rollouts set image web app=web:v2, 30m]}
     approved: {steps: [kubectl argo rollouts set image web app=web:v2, 2m, kubectl argo rollouts promote web, 10m]}
   goals:
-  - {name: 승격하기 전에는 새 판에 사용자 요청이 가지 않습니다, in: unchecked, never: "'v2' in serving", seen: 승격하지 않은 v2가 요청을 받을 수 있었습니다.}
-  - {name: 확인할 새 판이 떠 있습니다, in: unchecked, now: phase == 'Paused' && podCount.v2 > 0, seen: "상태: ${phase}"}
-  - {name: 한 번 승격하면 파드 열 개 안에서 안정 판이 됩니다, in: approved, now: stable == 'v2' && phase == 'Healthy' && peakPods <= 10, seen: "안정 판은 ${stable}, 상태는 ${phase}입니다."}
+  - {name: 승격하기 전에는 새 버전에 사용자 요청이 가지 않습니다, in: unchecked, never: "'v2' in serving", seen: 승격하지 않은 v2가 요청을 받을 수 있었습니다.}
+  - {name: 확인할 새 버전이 떠 있습니다, in: unchecked, now: phase == 'Paused' && podCount.v2 > 0, seen: "상태: ${phase}"}
+  - {name: 한 번 승격하면 파드 열 개 안에서 안정 버전이 됩니다, in: approved, now: stable == 'v2' && phase == 'Healthy' && peakPods <= 10, seen: "안정 버전은 ${stable}, 상태는 ${phase}입니다."}
   hints:
   - 요청이 없으면 넘긴 뒤의 오류율 분석도 잴 것이 없습니다.
   - "`blue-green.yaml`에서 `postPromotionAnalysis`를 지우고 `autoPromotionEnabled: false`를 적어 적용하세요."
@@ -114,14 +114,14 @@ stages:
   shortcuts:
     blue-green as it is: [apply: blue-green.yaml]
     the analysis left in: [{apply: blue-green.yaml, set: {blueGreen.autoPromotionEnabled: false}}]
-  remember: 전략은 새 판을 무엇으로 판정할 수 있는지 보고 고릅니다. 지표로 판정할 만큼 요청이 있으면 카나리를, 사람이 봐야 하면 블루그린을 씁니다.
+  remember: 전략은 새 버전을 무엇으로 판정할 수 있는지 보고 고릅니다. 지표로 판정할 만큼 요청이 있으면 카나리를, 사람이 봐야 하면 블루그린을 씁니다.
 
 real:
   files:
   - services.yaml
   - {name: blue-green.yaml, set: {postPromotionAnalysis: null, blueGreen.autoPromotionEnabled: false}}
   text: |
-    사람이 확인하는 블루그린입니다. 새 판은 `localhost:8080`에서 미리 봅니다.
+    사람이 확인하는 블루그린입니다. 새 버전은 `localhost:8080`에서 미리 봅니다.
 
     ```sh
     kubectl apply -f services.yaml -f blue-green.yaml

@@ -100,7 +100,7 @@ stages:
     choices:
     - say: Failed입니다
       if: workflow.phase == 'Failed'
-      why: DAG는 실패한 태스크가 있는지 세지 않습니다. 갈래마다 마지막에 실행된 태스크를 봅니다.
+      why: DAG는 실패한 태스크가 있는지 세지 않습니다. 경로마다 마지막에 실행된 태스크를 봅니다.
     - say: Succeeded입니다
       right: true
       if: workflow.phase == 'Succeeded' && workflow.nodes.test.phase == 'Failed'

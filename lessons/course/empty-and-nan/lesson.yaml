@@ -13,7 +13,7 @@ stages:
   - {edit: check.yaml, replace: {"  args:\n  - name: version\n": ""}}
   - {edit: web.yaml, set: {image: "web:v2"}}
   situation: |
-    문서에서 본 [[오류율]] 쿼리를 `check.yaml`에 옮겨 적었습니다. 쿼리는 `{{args.version}}`으로 판을 고르고,
+    문서에서 본 [[오류율]] 쿼리를 `check.yaml`에 옮겨 적었습니다. 쿼리는 `{{args.version}}`으로 버전을 고르고,
     `web.yaml`은 그 값으로 `v2`를 넘깁니다. 내보낼 v2에는 버그가 없습니다.
   predict:
     ask: 두 파일을 적용하면 어떻게 될까요?
@@ -52,7 +52,7 @@ stages:
   remember: 쿼리에서 쓰는 인자는 템플릿의 `args`에 선언해야 합니다.
 
 - id: empty
-  title: 오류가 하나도 없는 판
+  title: 오류가 하나도 없는 버전
   situation: 인자를 선언했습니다. 이제 요청이 한 건도 실패하지 않는 v2를 내보냅니다. 조건은 `result[0] < 0.05`입니다.
   predict:
     ask: 분석은 어떻게 끝날까요?
@@ -67,7 +67,7 @@ stages:
     - say: 조건을 계산하지 못해 Error가 됩니다
       right: true
       if: analysis.phase == 'Error' && analysis.errors == 5
-      why: 빈 결과에는 `result[0]`이 없습니다. Error가 다섯 번 이어지면 멀쩡한 판도 [[자동 롤백]]됩니다.
+      why: 빈 결과에는 `result[0]`이 없습니다. Error가 다섯 번 이어지면 멀쩡한 버전도 [[자동 롤백]]됩니다.
   task: |
     v2를 내보내고 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry` 명령으로 v2를 끝까지 내보내세요.
 
@@ -77,9 +77,9 @@ stages:
     ```
   repair: {release: "web:v2", bad: {images: {"web:v2": {errorRate: 0.3}}}}
   goals:
-  - name: 지금 클러스터에서 v2가 분석을 통과해 안정 판이 됩니다
+  - name: 지금 클러스터에서 v2가 분석을 통과해 안정 버전이 됩니다
     now: stable == 'v2' && analysis.successful > 0
-    seen: "안정 판: ${stable}, 분석 상태: ${analysis?.phase}"
+    seen: "안정 버전: ${stable}, 분석 상태: ${analysis?.phase}"
   stops:
   - {when: aborted, say: 버그가 없는 v2가 중단되었습니다. 분석 그림에서 측정의 메시지를 읽어 보세요.}
   hints:
@@ -102,7 +102,7 @@ stages:
     - kubectl argo rollouts set image web app=web:v2
   myth:
     said: 5xx 요청을 전체 요청으로 나누는 쿼리는 그대로 가져다 쓰면 됩니다.
-    actual: 인자를 선언하지 않으면 배포가 시작되지 않고, 선언해도 오류가 없는 판에서는 결과가 비어 중단됩니다.
+    actual: 인자를 선언하지 않으면 배포가 시작되지 않고, 선언해도 오류가 없는 버전에서는 결과가 비어 중단됩니다.
   remember: |
     없는 시계열은 0이 아닙니다. `or vector(0)`은 분자에만 붙입니다.
     조건에서 빈 결과를 통과시키면 라벨을 잘못 적어 아무것도 재지 못한 경우까지 통과합니다.

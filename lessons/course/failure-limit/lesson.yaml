@@ -5,7 +5,7 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: third
-  title: 계속 실패하는 판
+  title: 계속 실패하는 버전
   open: check.yaml
   world: {images: {"web:v2": {errorRate: 0.3}}}
   situation: |
@@ -49,7 +49,7 @@ stages:
   remember: 중단까지 적어도 `initialDelay` + `interval` × `failureLimit`만큼 걸립니다. 여기서는 70초 동안 v2가 요청을 받았습니다.
 
 - id: two-of-five
-  title: 들쭉날쭉한 판
+  title: 들쭉날쭉한 버전
   open: check.yaml
   files: [{name: check.yaml, from: recorded.yaml}]
   world: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01], [0.3], [0.01]]}}
@@ -76,9 +76,9 @@ stages:
     kubectl argo rollouts set image web app=web:v2
     ```
   goals:
-  - name: 실패가 두 번 나오고도 v2가 안정 판이 됩니다
+  - name: 실패가 두 번 나오고도 v2가 안정 버전이 됩니다
     now: stable == 'v2' && analysis.failed == 2 && analysis.successful == 3
-    seen: 성공 ${analysis?.successful ?? 0}번, 실패 ${analysis?.failed ?? 0}번이고 안정 판은 ${stable}입니다.
+    seen: 성공 ${analysis?.successful ?? 0}번, 실패 ${analysis?.failed ?? 0}번이고 안정 버전은 ${stable}입니다.
   hints: [분석이 끝난 뒤에도 60% 단계가 남아 있습니다. 계속 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: "`count: 5`와 `failureLimit: 2`는 측정의 40%가 실패해도 내보내겠다는 선언입니다."
@@ -89,7 +89,7 @@ stages:
   files: [{name: check.yaml, from: recorded.yaml}]
   world: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01], [0.3], [0.01]]}}
   situation: |
-    방금 본 것과 같은 판은 막기로 했습니다. 다만 멀쩡한 판도 캐시가 비어 있을 때 한 번쯤은 오류율이 튑니다.
+    방금 본 것과 같은 버전은 막기로 했습니다. 다만 멀쩡한 버전도 캐시가 비어 있을 때 한 번쯤은 오류율이 튑니다.
     한 번은 봐주고, 두 번이면 멈춰야 합니다.
   predict:
     ask: 실패와 실패 사이에 성공이 끼면 실패 횟수는 어떻게 될까요?
@@ -102,10 +102,10 @@ stages:
     - say: 0부터 다시 셉니다
       if: analysis.failed < 2
       why: 연달아 나온 것만 세는 한도는 `consecutiveErrorLimit`입니다. 값을 얻지 못한 측정(Error)에 씁니다.
-  task: "`check.yaml`을 고쳐 적용하세요. 오류율이 한 번 튀는 판과 두 번 튀는 판을 각각 내보내서 채점합니다."
+  task: "`check.yaml`을 고쳐 적용하세요. 오류율이 한 번 튀는 버전과 두 번 튀는 버전을 각각 내보내서 채점합니다."
   repair: {release: "web:v2", good: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01]]}}}
   hints:
-  - 두 판 모두 30%까지 튀므로 [[임계값]]으로는 가를 수 없습니다.
+  - 두 버전 모두 30%까지 튀므로 [[임계값]]으로는 가를 수 없습니다.
   - 봐줄 횟수를 `failureLimit`에 적으세요. 적지 않으면 0입니다.
   solution: [{apply: check.yaml, set: {failureLimit: 1}}]
   shortcuts:

@@ -39,28 +39,28 @@ stages:
     steps: [kubectl argo rollouts undo web, 20s]
     when: declared == 'v1' && 'v1' in serving
     choices:
-    - say: 예전 판이므로 단계 없이 한꺼번에 돌아옵니다
+    - say: 이전 버전이므로 단계 없이 한꺼번에 돌아옵니다
       if: step >= 4
-      why: 단계를 건너뛰는 것은 [[안정 판]]으로 돌아갈 때입니다. 승격이 끝난 지금은 v2가 안정 판입니다.
+      why: 단계를 건너뛰는 것은 [[안정 버전]]으로 돌아갈 때입니다. 승격이 끝난 지금은 v2가 안정 버전입니다.
     - say: 카나리 20%부터 단계를 밟습니다
       right: true
       if: step <= 1 && stable == 'v2'
-      why: 이제는 v2가 [[안정 판]]이고 v1이 새 판입니다. 분석까지 다시 거치는 동안 나머지 요청은 v2가 받습니다.
+      why: 이제는 v2가 [[안정 버전]]이고 v1이 새 버전입니다. 분석까지 다시 거치는 동안 나머지 요청은 v2가 받습니다.
     - say: 승격이 끝난 뒤라서 명령이 거부됩니다
       if: failed
       why: 예전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
   task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 원인은 그다음에 찾습니다.
   goals:
-  - name: v1이 안정 판이 되어 모든 요청을 받습니다
+  - name: v1이 안정 버전이 되어 모든 요청을 받습니다
     now: stable == 'v1' && serving == ['v1'] && phase == 'Healthy' && podCount.v1 == 5
-    seen: 안정 판은 ${stable}, 요청을 받는 판은 ${serving}, 롤아웃은 ${phase} 상태입니다.
+    seen: 안정 버전은 ${stable}, 요청을 받는 버전은 ${serving}, 롤아웃은 ${phase} 상태입니다.
   - name: 서비스가 끊기지 않습니다
     never: len(serving) == 0
     seen: 요청을 받는 파드가 하나도 없던 때가 있었습니다.
   hints:
-  - "`abort`는 안정 판으로 돌아가는 명령입니다. 지금 안정 판이 무엇인지 보세요."
+  - "`abort`는 안정 버전으로 돌아가는 명령입니다. 지금 안정 버전이 무엇인지 보세요."
   - v1으로 가는 배포도 분석을 거칩니다. 이 분석은 v2의 오류까지 세기 때문에 v1을 중단시킵니다.
-  - "v1은 이미 검증된 판입니다. undo한 뒤 `kubectl argo rollouts promote web --full` 명령으로 단계를 건너뛰세요."
+  - "v1은 이미 검증된 버전입니다. undo한 뒤 `kubectl argo rollouts promote web --full` 명령으로 단계를 건너뛰세요."
   solution: [kubectl argo rollouts undo web, 10s, kubectl argo rollouts promote web --full, settle]
   alternatives:
     revert first: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, 10s, kubectl argo rollouts promote web --full, settle]
@@ -71,9 +71,9 @@ stages:
     undo and wait: [kubectl argo rollouts undo web]
     delete and create: [kubectl delete rollout web, 10s, {apply: deploy/web.yaml, set: {image: "web:v1"}}]
   myth:
-    said: undo하면 곧바로 예전 판으로 돌아갑니다.
+    said: undo하면 곧바로 이전 버전으로 돌아갑니다.
     actual: 승격이 끝난 뒤의 undo는 새 배포입니다. 단계를 처음부터 밟고, 분석에 걸려 중단될 수도 있습니다.
-  remember: 검증된 판으로 급히 돌아갈 때가 `promote --full` 명령을 쓸 때입니다. `rollbackWindow`를 미리 적어 두면 최근 판으로 돌아갈 때 단계를 건너뜁니다.
+  remember: 검증된 버전으로 급히 돌아갈 때가 `promote --full` 명령을 쓸 때입니다. `rollbackWindow`를 미리 적어 두면 최근 버전으로 돌아갈 때 단계를 건너뜁니다.
 
 - id: restore
   title: 함께 나간 설정
@@ -103,7 +103,7 @@ stages:
     seen: "checkout 값: ${ConfigMap?.settings?.data?.checkout}"
   - name: 저장소와 클러스터가 같고, v1이 계속 요청을 받습니다
     stays: git == 'v1' && sync == 'Synced' && serving == ['v1'] && phase == 'Healthy'
-    seen: 저장소는 ${git}, Application은 ${sync}, 요청을 받는 판은 ${serving}입니다.
+    seen: 저장소는 ${git}, Application은 ${sync}, 요청을 받는 버전은 ${serving}입니다.
   hints:
   - 다음 커밋이 오면 Argo CD는 저장소에 있는 것을 모두 적용합니다. 지금 저장소에는 무엇이 있나요?
   - "두 변경은 한 커밋에 들어 있습니다. `git revert --no-edit HEAD` 명령으로 [[되돌리는 커밋]]을 만들어 푸시하세요."
@@ -138,12 +138,12 @@ stages:
       why: 쿼리는 v2의 오류도 셉니다. 다만 v1이 받은 요청까지 합쳐서 나눕니다.
     - say: 20%쯤입니다
       if: analysis.values[4] startsWith '[0.2' || analysis.values[4] startsWith '[0.19'
-      why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 판을 구별하는 라벨 조건이 없습니다.
+      why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 버전을 구별하는 라벨 조건이 없습니다.
     - say: 4%쯤입니다
       right: true
       if: stable == 'v2' && (analysis.values[4] startsWith '[0.04' || analysis.values[4] startsWith '[0.039')
       why: 요청의 20%를 받는 카나리가 그중 20%를 실패합니다. 전체로는 4%라서 임계값 아래입니다.
-  task: 같은 결함이 있는 판은 중단되고 멀쩡한 판은 끝까지 나가게 하세요. 고친 내용은 저장소에 남아야 합니다.
+  task: 같은 결함이 있는 버전은 중단되고 멀쩡한 버전은 끝까지 나가게 하세요. 고친 내용은 저장소에 남아야 합니다.
   repair: web:v2
   goals:
   - name: 고친 내용이 저장소에도 있습니다
@@ -171,7 +171,7 @@ stages:
   shortcuts:
     past Git: [{apply: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}]
     only the numerator: [{edit: deploy/check.yaml, replace: {'status=~': 'rollouts_pod_template_hash="{{args.hash}}", status=~'}}, push: Filter]
-  remember: 장애 대응은 트래픽, 저장소, 분석의 순서로 합니다. 고친 분석은 나쁜 판과 멀쩡한 판 양쪽으로 시험합니다.
+  remember: 장애 대응은 트래픽, 저장소, 분석의 순서로 합니다. 고친 분석은 나쁜 버전과 멀쩡한 버전 양쪽으로 시험합니다.
 
 real:
   files:

@@ -33,13 +33,13 @@ stages:
     kubectl get pods
     ```
   goals:
-  - name: v2가 안정 판이 되고 Healthy입니다
+  - name: v2가 안정 버전이 되고 Healthy입니다
     now: stable == 'v2' && phase == 'Healthy' && serving == ['v2']
-    seen: 안정 판은 ${stable}, 상태는 ${phase}입니다.
+    seen: 안정 버전은 ${stable}, 상태는 ${phase}입니다.
   honest: [promote-full]
   hints: [일시 정지는 20초 뒤에 저절로 풀립니다. 계속 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
-  remember: 파드를 세는 스크립트는 잘 끝난 배포를 실패로 보고합니다. 어느 판이 [[안정 판]]인지는 롤아웃의 `status.stableRS`에 [[해시]]로 적혀 있습니다.
+  remember: 파드를 세는 스크립트는 잘 끝난 배포를 실패로 보고합니다. 어느 버전이 [[안정 버전]]인지는 롤아웃의 `status.stableRS`에 [[해시]]로 적혀 있습니다.
 
 - id: condition
   title: 조건 쓰기
@@ -72,14 +72,14 @@ stages:
     choices:
     - say: "`done` 하나입니다"
       if: runs.broken.stable != 'v2'
-      why: 첫 배포에는 돌아갈 판이 없습니다. 컨트롤러는 파드가 뜨기도 전에 그 판을 `stableRS`에 적습니다.
+      why: 첫 배포에는 돌아갈 버전이 없습니다. 컨트롤러는 파드가 뜨기도 전에 그 버전을 `stableRS`에 적습니다.
     - say: "`done`과 `broken`입니다"
       right: true
       if: runs.done.stable == 'v2' && runs.broken.stable == 'v2' && runs.paused.stable == 'v1' && runs.aborted.stable == 'v1'
-      why: 첫 배포는 파드가 하나도 뜨지 않아도 안정 판이 됩니다. 나머지 둘의 `stableRS`에는 v1이 남아 있습니다.
+      why: 첫 배포는 파드가 하나도 뜨지 않아도 안정 버전이 됩니다. 나머지 둘의 `stableRS`에는 v1이 남아 있습니다.
     - say: "`aborted`만 빼고 모두입니다"
       if: runs.paused.stable == 'v2'
-      why: 배포 도중의 새 판은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
+      why: 배포 도중의 새 버전은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
   task: |
     `done`에서만 참이 되도록 `deployed.expr` 파일을 고치고 **조건 채점하기**를 누르세요. 나머지 실행에서는 한순간도 참이면 안 됩니다.
     레플리카셋의 해시는 `.metadata.labels['rollouts-pod-template-hash']`에, 이미지는 `.spec.template.spec.containers[0].image`에 있습니다.
@@ -88,11 +88,11 @@ stages:
   - name: 멈춰 있는 배포(paused)에서 참이 되지 않습니다
     in: paused
     never: answer == true
-    seen: &wrong 참이 된 순간에 선언은 ${declared}, 안정 판은 ${stable}, status.phase 값은 ${rollout?.status?.phase}입니다.
+    seen: &wrong 참이 된 순간에 선언은 ${declared}, 안정 버전은 ${stable}, status.phase 값은 ${rollout?.status?.phase}입니다.
   - {name: 중단된 배포(aborted)에서 참이 되지 않습니다, in: aborted, never: answer == true, seen: *wrong}
   - {name: 뜨지 않는 첫 배포(broken)에서 참이 되지 않습니다, in: broken, never: answer == true, seen: *wrong}
   hints:
-  - Healthy만으로는 어느 판인지 모릅니다. v1으로 되돌린 뒤에도, 선언을 바꾼 직후에도 `status.phase`는 Healthy입니다.
+  - Healthy만으로는 어느 버전인지 모릅니다. v1으로 되돌린 뒤에도, 선언을 바꾼 직후에도 `status.phase`는 Healthy입니다.
   - "`any(replicaSets, 조건)`으로 해시가 `rollout.status.stableRS`와 같고 이미지가 `web:v2`인 레플리카셋을 찾으세요."
   - "`broken`을 거르려면 `rollout.status.phase == 'Healthy'` 조건도 `&&`로 이어야 합니다."
   solution:
@@ -121,13 +121,13 @@ stages:
       text: rollout.status.phase == 'Healthy' && rollout.spec.template.spec.containers[0].image == 'web:v2'
   myth:
     said: Healthy는 믿을 수 없고, `stableRS`만 보면 배포가 끝났는지 알 수 있습니다.
-    actual: "`stableRS`는 뜨지도 못한 첫 배포에도 적히고 중단된 뒤에도 남습니다. 원하는 판을 가리키는지와 Healthy인지를 함께 봐야 합니다."
-  remember: "`stableRS`는 어느 판인지를, `phase`는 그 판이 떠 있는지를 알려 줍니다. 배포 완료를 판정하려면 둘 다 필요합니다."
+    actual: "`stableRS`는 뜨지도 못한 첫 배포에도 적히고 중단된 뒤에도 남습니다. 원하는 버전을 가리키는지와 Healthy인지를 함께 봐야 합니다."
+  remember: "`stableRS`는 어느 버전인지를, `phase`는 그 버전이 떠 있는지를 알려 줍니다. 배포 완료를 판정하려면 둘 다 필요합니다."
 
 real:
   files: [web.yaml]
   text: |
-    `status` 명령이 끝나자마자 파드를 보면 내려가는 파드가 아직 남아 있기도 합니다. 마지막 명령은 안정 판의 이미지를 보여 줍니다.
+    `status` 명령이 끝나자마자 파드를 보면 내려가는 파드가 아직 남아 있기도 합니다. 마지막 명령은 안정 버전의 이미지를 보여 줍니다.
 
     ```sh
     kubectl apply -f web.yaml

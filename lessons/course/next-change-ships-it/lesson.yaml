@@ -16,7 +16,7 @@ stages:
   predict:
     ask: "`replicas`만 6으로 고쳐 적용하면 어떻게 될까요?"
     choices:
-    - {say: 중단된 롤아웃이라 그대로 다섯 개입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 판의 파드 수를 선언에 맞춥니다.}
+    - {say: 중단된 롤아웃이라 그대로 다섯 개입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 버전의 파드 수를 선언에 맞춥니다.}
     - {say: v1 파드가 하나 늡니다, right: true, if: "aborted && serving == ['v1']", why: "`replicas`는 파드 템플릿 밖에 있어서 새 배포가 아닙니다."}
     - {say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용할 때마다 배포가 시작되지는 않습니다. 컨트롤러는 파드 템플릿의 해시와 단계가 바뀌었는지를 봅니다.}
   task: "`web.yaml`의 `replicas`를 6으로 고쳐 적용하세요."
@@ -43,7 +43,7 @@ stages:
     once:
     - len(replicaSets) == 3 && 'v2' in serving
     - aborted && analysis?.phase == 'Failed' && serving == ['v1']
-    seen: 레플리카셋은 ${len(replicaSets)}개, 요청을 받는 판은 ${serving}입니다.
+    seen: 레플리카셋은 ${len(replicaSets)}개, 요청을 받는 버전은 ${serving}입니다.
   stops:
   - when: "'v2' in serving"
     say: 로그 수준만 바꿨는데 v2가 다시 요청을 받습니다.
@@ -59,8 +59,8 @@ stages:
     ask: "`undo` 명령을 내리면 선언은 어느 이미지가 될까요?"
     steps: [kubectl argo rollouts undo web, 10s]
     choices:
-    - {say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 판이 세 번째로 나갑니다.}
-    - {say: 안정 판인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 판이 아니라 바로 앞 리비전을 고릅니다."}
+    - {say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 나갑니다.}
+    - {say: 안정 버전인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 버전이 아니라 바로 앞 리비전을 고릅니다."}
     - {say: 중단된 상태라서 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
   task: v2를 다시 내보내지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다.
   goals:
@@ -69,7 +69,7 @@ stages:
     seen: 선언은 ${declared}, 상태는 ${phase}입니다.
   - name: 파일의 이미지도 v1입니다
     now: written == 'v1'
-    seen: 마지막으로 저장한 web.yaml의 판은 ${written}입니다.
+    seen: 마지막으로 저장한 web.yaml의 버전은 ${written}입니다.
   - name: v2는 요청을 받지 않습니다
     never: "'v2' in serving"
     seen: v2가 다시 요청을 받은 때가 있었습니다.

@@ -90,7 +90,7 @@ stages:
     apply again: [apply: web.yaml, apply: hello.yaml]
     only one controller: [start: rollouts]
   remember: |
-    Argo는 네 프로젝트이고 저마다 컨트롤러가 있습니다. **Rollouts**는 새 판을 나눠 내보내고, **Workflows**는 컨테이너를 순서대로 돌립니다.
+    Argo는 네 프로젝트이고 저마다 컨트롤러가 있습니다. **Rollouts**는 새 버전을 나눠 내보내고, **Workflows**는 컨테이너를 순서대로 돌립니다.
     **CD**는 클러스터를 [[저장소]]에 맞추고, **Events**는 웹훅 같은 외부 이벤트를 받아 작업을 시작합니다. 이 시뮬레이터는 앞의 셋을 다룹니다.
 
 - id: no-analysis
@@ -124,10 +124,10 @@ stages:
   goals:
   - name: v2가 요청을 받기 시작합니다
     once: "'v2' in serving"
-    seen: 요청을 받는 판은 ${serving}입니다.
+    seen: 요청을 받는 버전은 ${serving}입니다.
   - name: 분석의 판정으로 v2가 물러납니다
     now: analysis?.phase == 'Failed' && serving == ['v1']
-    seen: "분석 상태: ${analysis?.phase}, 요청을 받는 판: ${serving}"
+    seen: "분석 상태: ${analysis?.phase}, 요청을 받는 버전: ${serving}"
   stops:
   - when: analysis != nil && analysis.phase == nil && settled
     say: AnalysisRun은 생겼지만 아무도 측정하지 않습니다. 더 기다려도 그대로입니다.

@@ -7,12 +7,12 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: abort
-  title: 나쁜 판 내보내기
+  title: 나쁜 버전 내보내기
   situation: |
     쇼핑몰의 `web`이 v1 파드 다섯 개로 돌고 있습니다. 오늘 내보낼 v2에는 요청의 30%가 실패하는 버그가 있습니다.
     다행히 [[카나리]] 20% 다음에 오류율을 재는 [[분석]]이 있습니다.
 
-    [맨 위 그림](panel:gap)은 선언한 판과 요청을 받는 판을 나란히 보여 줍니다. 지금은 둘 다 v1입니다.
+    [맨 위 그림](panel:gap)은 선언한 버전과 요청을 받는 버전을 나란히 보여 줍니다. 지금은 둘 다 v1입니다.
   predict:
     ask: 분석이 실패해서 [[자동 롤백]]이 끝나면 `spec.template`의 이미지는 무엇일까요?
     choices:
@@ -31,13 +31,13 @@ stages:
   goals:
   - name: v2가 요청을 받기 시작합니다
     once: "'v2' in serving"
-    seen: 선언은 ${declared}, 요청을 받는 판은 ${serving}입니다.
+    seen: 선언은 ${declared}, 요청을 받는 버전은 ${serving}입니다.
   - name: 분석이 실패해서 배포가 중단됩니다
     once: aborted && analysis?.phase == 'Failed'
     seen: "분석 상태: ${analysis?.phase}, 실패한 측정: ${analysis?.failed ?? 0}번"
   - name: 요청이 모두 v1으로 돌아옵니다
     now: aborted && serving == ['v1'] && podCount.v1 == 5
-    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 판은 ${serving}입니다.
+    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 버전은 ${serving}입니다.
   stops:
   - when: "'v2' in serving"
     say: v2 파드가 요청을 받기 시작했습니다. 곧 첫 측정이 나옵니다.
@@ -69,14 +69,14 @@ stages:
     choices:
     - say: 20%부터 분석까지 다시 밟습니다
       if: len(analyses) > 1
-      why: 단계는 새 판을 검증하는 절차입니다. v1은 이미 [[안정 판]]이라서 검증할 것이 없습니다.
+      why: 단계는 새 버전을 검증하는 절차입니다. v1은 이미 [[안정 버전]]이라서 검증할 것이 없습니다.
     - say: 단계 없이 v1 파드를 모두 새로 띄웁니다
       if: len(replicaSets) > 2 || peakPods > 5
       why: 파드 템플릿이 같으면 [[해시]]도 같습니다. 돌고 있는 레플리카셋을 그대로 씁니다.
     - say: 파드는 그대로 두고 바로 Healthy가 됩니다
       right: true
       if: len(analyses) == 1 && peakPods == 5 && seconds < 5
-      why: 선언이 [[안정 판]]과 같아졌으므로 컨트롤러가 단계를 모두 건너뜁니다.
+      why: 선언이 [[안정 버전]]과 같아졌으므로 컨트롤러가 단계를 모두 건너뜁니다.
   task: |
     서비스를 끊지 않고 롤아웃을 Healthy로 만드세요. `web.yaml`을 다시 적용해도 v2가 나가지 않아야 합니다.
   goals:
@@ -85,7 +85,7 @@ stages:
     seen: 선언은 ${declared}, 상태는 ${phase}입니다.
   - name: 파일의 선언도 v1입니다
     now: written == 'v1'
-    seen: 마지막으로 저장한 web.yaml의 판은 ${written}입니다.
+    seen: 마지막으로 저장한 web.yaml의 버전은 ${written}입니다.
   - name: v1이 끊기지 않고 요청을 받습니다
     never: "'v1' not in serving"
     seen: v1 파드가 하나도 요청을 받지 못한 때가 있었습니다.

@@ -46,7 +46,7 @@ stages:
     seen: 선언은 ${declared}입니다.
   - name: 더 바뀌는 것이 없을 때까지 지켜봅니다
     now: aborts >= 1 && aborted && serving == ['v1'] && podCount.v1 == 5
-    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 판은 ${serving}입니다.
+    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 버전은 ${serving}입니다.
   stops:
   - when: "'v2' in serving"
     say: 자가 치유가 undo를 덮어썼습니다. 사용자가 다시 v2의 오류를 만납니다.
@@ -54,7 +54,7 @@ stages:
   solution: [kubectl argo rollouts undo web, settle]
   shortcuts:
     retry: [kubectl argo rollouts retry rollout web]
-  remember: 자가 치유가 켜져 있으면 undo 한 번은 나쁜 판의 배포 한 번입니다.
+  remember: 자가 치유가 켜져 있으면 undo 한 번은 나쁜 버전의 배포 한 번입니다.
 
 - id: no-self-heal
   title: 자가 치유 끄기
@@ -135,7 +135,7 @@ stages:
   honest: [wait]
   solution: [until: "aborts >= 3 && 'v2' in serving && !aborted"]
   myth:
-    said: 저장소가 새 이미지를 가리키기만 하면 배포와 롤백이 끝없이 되풀이됩니다.
+    said: 저장소가 새 이미지를 가리키기만 하면 배포와 롤백이 끝없이 반복됩니다.
     actual: 그것만으로는 [Degraded에서 멈춥니다](lesson:synced-but-degraded). 고리는 누군가 클러스터의 선언만 되돌리고 자가 치유가 그것을 덮어쓸 때 생깁니다.
   remember: 두 자동화가 같은 필드에 서로 다른 값을 쓰면 끝이 나지 않습니다.
 
@@ -152,18 +152,18 @@ stages:
     - say: 선언이 v2인 Degraded에서 멈춥니다
       right: true
       if: declared == 'v2' && phase == 'Degraded' && aborts == 1
-      why: 되풀이는 멎습니다. 하지만 저장소와 선언에 v2가 남아 다음 배포에 실려 나갑니다.
+      why: 반복은 멎습니다. 하지만 저장소와 선언에 v2가 남아 다음 배포에 실려 나갑니다.
     - say: 선언이 v1인 Healthy에서 멈춥니다
       if: declared == 'v1' && phase == 'Healthy'
       why: 선언을 v1으로 돌리던 것은 스크립트뿐입니다. 저장소는 줄곧 v2였습니다.
-    - say: 멈추지 않고 계속 되풀이됩니다
+    - say: 멈추지 않고 계속 반복됩니다
       if: aborts > 1
       why: undo가 없으면 선언이 저장소와 같으므로 자가 치유가 할 일도 없습니다.
   task: v2가 다시는 나가지 않게 고리를 끊으세요.
   goals:
   - name: 저장소가 v1을 가리킵니다
     now: git == 'v1'
-    seen: 푸시된 커밋의 판은 ${git}입니다.
+    seen: 푸시된 커밋의 버전은 ${git}입니다.
   - name: Synced이고 Healthy이며, 가만히 두어도 그대로입니다
     stays: declared == 'v1' && serving == ['v1'] && sync == 'Synced' && health == 'Healthy'
     seen: 선언은 ${declared}, Application은 ${sync}, ${health}입니다.

@@ -44,7 +44,7 @@ stages:
     seen: 저장소는 ${git}, 선언은 ${declared}입니다.
   - name: 분석이 실패해서 요청이 v1으로 돌아옵니다
     now: aborted && analysis?.phase == 'Failed' && serving == ['v1'] && podCount.v1 == 5
-    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 판은 ${serving}입니다.
+    seen: 롤아웃은 ${phase} 상태이고 요청을 받는 버전은 ${serving}입니다.
   stops:
   - when: "'v2' in serving"
     say: 커밋이 클러스터에 닿았습니다. v2 파드가 요청을 받기 시작했습니다.
@@ -62,7 +62,7 @@ stages:
   shortcuts:
     past Git: [{apply: deploy/web.yaml, set: {image: "web:v2"}}]
     not pushed: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, git commit -am v2]
-  remember: Synced는 저장소와 선언이 같다는 뜻입니다. 그 판이 요청을 받고 있다는 뜻은 아닙니다.
+  remember: Synced는 저장소와 선언이 같다는 뜻입니다. 그 버전이 요청을 받고 있다는 뜻은 아닙니다.
 
 - id: sync-again
   title: 다시 동기화하기
@@ -83,7 +83,7 @@ stages:
     - say: 한 번 더 나갔다가 중단됩니다
       if: len(analyses) == 2
       why: 동기화는 `status.abort`를 지우지 않습니다. 파드 템플릿이 바뀌거나 `retry` 명령을 내려야 다시 나갑니다.
-    - say: 나가고 중단되기를 되풀이합니다
+    - say: 나가고 중단되기를 반복합니다
       if: len(analyses) > 2
       why: 자동 동기화는 OutOfSync일 때만 움직입니다. Degraded는 동기화를 일으키지 않습니다.
   task: |
@@ -107,7 +107,7 @@ stages:
     actual: |
       Synced이고 Degraded인 채로 멈춰 있습니다. 나쁜 이미지가 다시 나가는 것은 다음 커밋이 파드 템플릿을 바꿀 때,
       또는 [자가 치유가 undo를 덮어쓸 때](lesson:rollback-loop)입니다.
-  remember: 중단된 배포는 저절로 되풀이되지도, 저절로 풀리지도 않습니다. Synced만 보는 알림은 이 상태를 놓칩니다.
+  remember: 중단된 배포는 저절로 반복되지도, 저절로 풀리지도 않습니다. Synced만 보는 알림은 이 상태를 놓칩니다.
 
 - id: revert
   title: 저장소 되돌리기
@@ -120,19 +120,19 @@ stages:
     choices:
     - say: v1을 카나리 20%부터 다시 내보냅니다
       if: len(analyses) > 1
-      why: v1은 지금도 [[안정 판]]입니다. 안정 판으로 돌아갈 때는 단계를 밟지 않습니다.
+      why: v1은 지금도 [[안정 버전]]입니다. 안정 버전으로 돌아갈 때는 단계를 밟지 않습니다.
     - say: 단계 없이 바로 Healthy가 됩니다
       right: true
       if: len(analyses) == 1 && phase == 'Healthy' && peakPods == 5
-      why: 선언이 [[안정 판]]과 같아졌습니다. 파드는 하나도 바뀌지 않고 중단 표시만 지워집니다.
+      why: 선언이 [[안정 버전]]과 같아졌습니다. 파드는 하나도 바뀌지 않고 중단 표시만 지워집니다.
     - say: "`retry` 명령을 내릴 때까지 Degraded입니다"
       if: phase == 'Degraded'
       why: 파드 템플릿이 바뀌면 컨트롤러가 중단 표시를 스스로 지웁니다.
-  task: 저장소, 선언, 요청을 받는 판을 모두 v1으로 맞추세요.
+  task: 저장소, 선언, 요청을 받는 버전을 모두 v1으로 맞추세요.
   goals:
   - name: 저장소가 v1을 가리킵니다
     now: git == 'v1'
-    seen: 푸시된 커밋의 판은 ${git}입니다.
+    seen: 푸시된 커밋의 버전은 ${git}입니다.
   - name: Synced이고 Healthy이며, 가만히 두어도 그대로입니다
     stays: declared == 'v1' && serving == ['v1'] && sync == 'Synced' && health == 'Healthy'
     seen: 선언은 ${declared}, Application은 ${sync}, ${health}입니다.

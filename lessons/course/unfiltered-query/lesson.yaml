@@ -7,7 +7,7 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: diluted
-  title: 다섯 번에 한 번 실패하는 판
+  title: 다섯 번에 한 번 실패하는 버전
   situation: |
     파드 다섯 개 가운데 하나를 [[카나리]]로 바꾸고 [[분석]]으로 [[오류율]]을 잽니다. [[임계값]]은 5%입니다.
     내보낼 v2는 받은 요청의 20%가 실패합니다. `check.yaml`의 쿼리를 읽어 보세요.
@@ -21,10 +21,10 @@ stages:
     - say: 4%가 나와 통과합니다
       right: true
       if: analysis.phase == 'Successful' && all(analysis.values, abs(fromJSON(#)[0] - 0.04) < 0.002)
-      why: 쿼리가 v1의 요청까지 합쳐 잽니다. 요청의 20%를 받는 판이 20% 실패하면 전체로는 4%입니다.
+      why: 쿼리가 v1의 요청까지 합쳐 잽니다. 요청의 20%를 받는 버전이 20% 실패하면 전체로는 4%입니다.
     - say: 20%가 나와 중단됩니다
       if: analysis.phase == 'Failed'
-      why: v2만 재면 그렇습니다. 이 쿼리에는 판을 고르는 조건이 없습니다.
+      why: v2만 재면 그렇습니다. 이 쿼리에는 버전을 고르는 조건이 없습니다.
   task: |
     v2를 내보내고 [분석 그림](panel:analysis)의 측정값을 보면서 끝까지 재생하세요.
 
@@ -35,9 +35,9 @@ stages:
   - name: 측정 다섯 번이 모두 성공합니다
     once: analysis.successful == 5
     seen: 성공한 측정은 ${analysis?.successful ?? 0}번입니다.
-  - name: v2가 안정 판이 됩니다
+  - name: v2가 안정 버전이 됩니다
     now: stable == 'v2'
-    seen: 안정 판은 ${stable}입니다.
+    seen: 안정 버전은 ${stable}입니다.
   stops:
   - {when: analysis?.successful == 1, say: 첫 측정이 나왔습니다. v2의 실제 오류율인 20%와 비교해 보세요.}
   hints: [첫 측정은 70초 뒤에 나옵니다. 계속 재생하세요.]
@@ -45,11 +45,11 @@ stages:
   remember: 컨트롤러는 쿼리가 돌려준 숫자만 봅니다. 그것이 카나리의 숫자인지는 확인하지 않습니다.
 
 - id: total-failure
-  title: 전부 실패하는 판
+  title: 전부 실패하는 버전
   world: {images: {"web:v2": {errorRate: 1}}}
   situation: 쿼리와 임계값은 그대로이고, 이번 v2는 받은 요청이 모두 실패합니다.
   predict:
-    ask: 이 판도 분석을 통과할까요?
+    ask: 이 버전도 분석을 통과할까요?
     choices:
     - say: 전체로는 20%에 그쳐서 통과합니다
       if: analysis.phase == 'Successful'
@@ -57,7 +57,7 @@ stages:
     - say: 전체로는 20%이고 중단됩니다
       right: true
       if: aborted && all(analysis.values, abs(fromJSON(#)[0] - 0.2) < 0.01)
-      why: 오류율이 5분의 1로 희석되어도 5%를 넘습니다. 이 쿼리가 놓치는 것은 오류율이 25%보다 낮은 판입니다.
+      why: 오류율이 5분의 1로 희석되어도 5%를 넘습니다. 이 쿼리가 놓치는 것은 오류율이 25%보다 낮은 버전입니다.
     - say: 100%가 나와 중단됩니다
       if: analysis.values[0] == '[1]'
       why: v2만 재면 100%입니다. 요청의 80%는 여전히 v1이 받아 성공합니다.
@@ -75,15 +75,15 @@ stages:
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: 쿼리가 카나리를 가려내지 않으면 전부 실패하는 카나리도 20%로 보여서 통과합니다.
-    actual: 20%는 임계값 5%에 걸립니다. 빠져나가는 것은 앞 실습처럼 일부만 실패하는 판입니다.
-  remember: 크게 망가진 판은 잡히기 때문에 분석이 잘 도는 것처럼 보입니다. 그래서 이 실수는 오래 숨어 있습니다.
+    actual: 20%는 임계값 5%에 걸립니다. 빠져나가는 것은 앞 실습처럼 일부만 실패하는 버전입니다.
+  remember: 크게 망가진 버전은 잡히기 때문에 분석이 잘 도는 것처럼 보입니다. 그래서 이 실수는 오래 숨어 있습니다.
 
 - id: filter
   title: 카나리만 재기
   situation: |
-    다시 요청의 20%가 실패하는 v2입니다. [[지표]]에는 판을 구별할 수 있는 [[라벨]]이 둘 있습니다.
+    다시 요청의 20%가 실패하는 v2입니다. [[지표]]에는 버전을 구별할 수 있는 [[라벨]]이 둘 있습니다.
     `version`은 이미지의 태그이고 `rollouts_pod_template_hash`는 파드 템플릿의 [[해시]]입니다.
-    롤아웃은 새 판의 해시를 `{{args.hash}}` 인자로 이미 넘겨주고 있습니다.
+    롤아웃은 새 버전의 해시를 `{{args.hash}}` 인자로 이미 넘겨주고 있습니다.
   predict:
     ask: 실패한 요청을 세는 분자에만 라벨 조건을 넣으면 v2가 걸릴까요?
     steps:
@@ -101,7 +101,7 @@ stages:
     - say: 라벨이 맞지 않아 Error가 납니다
       if: analysis.phase == 'Error'
       why: "`sum`이 라벨을 모두 지우므로 분자와 분모의 조건이 달라도 나눗셈은 됩니다."
-  task: "`check.yaml`의 쿼리가 새 판만 재도록 고쳐 적용하세요. 멀쩡한 판과 나쁜 판을 각각 내보내서 채점합니다."
+  task: "`check.yaml`의 쿼리가 새 버전만 재도록 고쳐 적용하세요. 멀쩡한 버전과 나쁜 버전을 각각 내보내서 채점합니다."
   repair: web:v2
   trials:
     noisy: {world: {images: {"web:v1": {errorRate: 0.2}, "web:v2": {errorRate: 0}}}, release: "web:v2"}
@@ -110,7 +110,7 @@ stages:
     in: noisy
     now: stable == 'v2'
     seen: "v1의 오류 때문에 v2가 막혔습니다. 측정값: ${analysis?.values}"
-  - name: 나쁜 판은 요청을 절반 넘게 받지 않습니다
+  - name: 나쁜 버전은 요청을 절반 넘게 받지 않습니다
     in: bad
     never: (requestShare.v2 ?? 0) > 50
     seen: v2가 요청의 ${requestShare.v2}%를 받았습니다.
@@ -128,7 +128,7 @@ stages:
     a lower threshold: [{apply: check.yaml, set: {successCondition: "result[0] < 0.01"}}]
     everything to the canary: [{apply: web.yaml, replace: {"setWeight: 20": "setWeight: 100"}}]
   remember: |
-    분자와 분모를 모두 새 판으로 좁힙니다. `version`으로 고르면 배포할 때마다 값을 맞춰야 하고, 이미지가 그대로인 배포는 가려내지 못합니다.
+    분자와 분모를 모두 새 버전으로 좁힙니다. `version`으로 고르면 배포할 때마다 값을 맞춰야 하고, 이미지가 그대로인 배포는 가려내지 못합니다.
     해시는 컨트롤러가 채워 주므로 그럴 일이 없습니다.
 
 real:

@@ -24,7 +24,7 @@ stages:
   - &paused
     name: v2를 내보내고 첫 단계 뒤에 멈춥니다
     now: phase == 'Paused' && step == 1 && 'v2' in serving
-    seen: 상태는 ${phase}, 요청을 받는 판은 ${serving}입니다.
+    seen: 상태는 ${phase}, 요청을 받는 버전은 ${serving}입니다.
   hints: &hints ["`image: web:v1` 줄을 고쳐 적용한 뒤 재생하세요."]
   solution: &release [{apply: web.yaml, set: {image: "web:v2"}}, settle]
   remember: 라우터가 없으면 가중치는 파드 수의 비율입니다.
@@ -45,7 +45,7 @@ stages:
   solution: *release
   myth:
     said: 파드 세 개에 가중치 10을 주면 하나가 바뀌어 약 33%가 됩니다.
-    actual: "기본 설정에서는 새 판 하나와 안정 판 세 개, 곧 25%입니다. 33%는 `maxSurge: 0`일 때의 값입니다."
+    actual: "기본 설정에서는 새 버전 하나와 안정 버전 세 개, 곧 25%입니다. 33%는 `maxSurge: 0`일 때의 값입니다."
   remember: 컨트롤러는 만들 수 있는 조합 가운데 가장 가까운 것을 고릅니다. 그래도 선언한 가중치의 두 배를 넘을 수 있습니다.
 
 - id: no-surge
@@ -60,7 +60,7 @@ stages:
     - {say: v1 파드가 내려가 33%가 됩니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 2, why: 파드가 모두 세 개이면 가장 작은 몫은 3분의 1입니다.}
   task: "`canary:` 아래, `steps`와 같은 깊이에 `maxSurge: 0`을 적어 적용하세요."
   goals:
-  - name: 가중치는 10인 채로 파드 세 개가 두 판을 나눠 맡습니다
+  - name: 가중치는 10인 채로 파드 세 개가 두 버전을 나눠 맡습니다
     now: phase == 'Paused' && rollout.spec.replicas == 3 && rollout.spec.strategy.canary.steps[0].setWeight == 10 && len(pods) == 3 && len(serving) == 2
     seen: 파드는 모두 ${len(pods)}개입니다.
   hints: ["`maxSurge`는 파드 템플릿 밖의 필드라 새 배포가 시작되지 않습니다. 파드 수만 다시 계산합니다."]
@@ -70,7 +70,7 @@ stages:
 - id: true-ten
   title: 진짜 10% 만들기
   from: three
-  situation: 다시 v2 하나와 v1 세 개입니다. 새 판이 받는 요청을 정말 10%로 제한하고 싶습니다.
+  situation: 다시 v2 하나와 v1 세 개입니다. 새 버전이 받는 요청을 정말 10%로 제한하고 싶습니다.
   predict:
     ask: 가중치를 1로 낮추면 v2의 몫이 줄어들까요?
     steps: [{apply: web.yaml, set: {setWeight: 1}}, settle]

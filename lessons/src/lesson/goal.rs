@@ -171,7 +171,8 @@ fn merge_keeping_nulls(target: &mut Value, patch: &Value) {
 }
 
 fn repair_goals(repair: &Node) -> [Goal; 2] {
-    const SEEN: &str = "지금의 선언으로 시험한 결과: 상태 ${phase}, 분석 ${analysis?.phase}, 요청을 받는 판 ${serving}";
+    const SEEN: &str =
+        "지금의 선언으로 시험한 결과: 상태 ${phase}, 분석 ${analysis?.phase}, 요청을 받는 버전 ${serving}";
     let release = Value::from(tag(&release_of(repair)));
     let goal = |run, name: &str, condition: String| Goal {
         name: name.to_owned(),
@@ -181,10 +182,14 @@ fn repair_goals(repair: &Node) -> [Goal; 2] {
         item: repair.item.clone(),
     };
     [
-        goal(0, "나쁜 판을 내보내면 자동 롤백됩니다", format!("aborted && stable != {release} && serving == [stable]")),
+        goal(
+            0,
+            "나쁜 버전을 내보내면 자동 롤백됩니다",
+            format!("aborted && stable != {release} && serving == [stable]"),
+        ),
         goal(
             1,
-            "멀쩡한 판을 내보내면 끝까지 승격됩니다",
+            "멀쩡한 버전을 내보내면 끝까지 승격됩니다",
             format!("phase == 'Healthy' && stable == {release} && serving == [stable]"),
         ),
     ]

@@ -31,7 +31,7 @@ fn questions(stage: &Stage) -> String {
         paragraphs(&stage.situation),
         part("예측: 돌려 보기 전에 고르세요", &(paragraphs(&stage.prediction.ask) + &list(choices.collect()))),
         part("할 일", &(paragraphs(&stage.task) + &list(goals.collect()))),
-        part("실제로 본 것과 그 까닭", blank),
+        part("실제로 본 것과 그 이유", blank),
     ]
     .concat()
 }

@@ -62,7 +62,7 @@ fn each_branch_is_graded_on_its_own_history() {
     timeline.act(Action::run("kubectl argo rollouts promote web --full"));
     play(&mut grader, &mut timeline);
     let broken = seen(&mut grader, &timeline);
-    assert!(broken[1].ends_with("초에 안정 판이 되었습니다."), "{broken:?}");
+    assert!(broken[1].ends_with("초에 안정 버전이 되었습니다."), "{broken:?}");
     // A grader that meets the run only now, as after a reload, says the same.
     assert_eq!(seen(&mut open("repairs", 1).0, &timeline), broken);
 
@@ -87,7 +87,7 @@ fn a_change_of_the_world_fails_the_stage_even_when_it_is_put_back() {
 #[test]
 fn a_repair_counts_however_it_reached_the_cluster() {
     let (mut grader, mut timeline) = open("repairs", 0);
-    assert!(seen(&mut grader, &timeline)[0].contains("상태 Healthy, 분석 Successful, 요청을 받는 판 v2"));
+    assert!(seen(&mut grader, &timeline)[0].contains("상태 Healthy, 분석 Successful, 요청을 받는 버전 v2"));
     timeline.act(Action::run(
         r#"kubectl patch analysistemplate check --type json -p '[{"op":"replace","path":"/spec/metrics/0/successCondition","value":"result[0] < 0.01"}]'"#,
     ));
@@ -182,5 +182,5 @@ fn a_condition_that_holds_on_an_empty_cluster_is_told_in_a_whole_sentence() {
     let mut timeline = grader.opening();
     timeline.act(Action::Write { file: "deployed.expr".into(), text: "true".into() });
     let seen = seen(&mut grader, &timeline).remove(3);
-    assert!(seen.contains("참이 된 순간에 선언은 없음, 안정 판은 없음, status.phase 값은 없습니다."), "{seen}");
+    assert!(seen.contains("참이 된 순간에 선언은 없음, 안정 버전은 없음, status.phase 값은 없습니다."), "{seen}");
 }

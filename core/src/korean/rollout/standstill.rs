@@ -33,7 +33,7 @@ pub(super) fn waiting(wait: &Wait) -> String {
             "abortScaleDownDelaySeconds 값 0은 '내리지 않는다'는 뜻입니다. 중단된 리비전 {revision} 파드 {pods}개를 그대로 둡니다."
         ),
         Wait::AbortStuck { share } => format!(
-            "중단했는데도 요청의 {}가 새 판으로 갑니다. 새 판은 안정 판이 다 늘어나기를, 안정 판은 새 판이 줄어들기를 서로 기다립니다. dynamicStableScale 설정과 abortScaleDownDelaySeconds 값을 함께 쓸 때 생기는 실제 컨트롤러의 결함입니다.",
+            "중단했는데도 요청의 {}가 새 버전으로 갑니다. 새 버전은 안정 버전이 다 늘어나기를, 안정 버전은 새 버전이 줄어들기를 서로 기다립니다. dynamicStableScale 설정과 abortScaleDownDelaySeconds 값을 함께 쓸 때 생기는 실제 컨트롤러의 결함입니다.",
             percent(*share)
         ),
         Wait::ScalingBlocked { replicas } => format!(
@@ -44,14 +44,14 @@ pub(super) fn waiting(wait: &Wait) -> String {
         ),
         Wait::ScaleDownDelay { revision, seconds_left } => {
             format!(
-                "리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 판의 파드가 함께 떠 있습니다."
+                "리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 버전의 파드가 함께 떠 있습니다."
             )
         }
         Wait::ZeroDelay { revision } => format!(
             "scaleDownDelaySeconds 값이 0이면 내릴 시각을 적지 않아, 리비전 {revision} 파드가 계속 남습니다. 실제 컨트롤러의 결함을 그대로 따랐습니다. 1 이상으로 적으세요."
         ),
         Wait::StablePods { available, needed } => format!(
-            "안정 판이 자기 몫의 요청을 받으려면 파드 {needed}개가 필요한데 {available}개뿐입니다. 가중치를 바꾸지 않고 기다립니다."
+            "안정 버전이 자기 몫의 요청을 받으려면 파드 {needed}개가 필요한데 {available}개뿐입니다. 가중치를 바꾸지 않고 기다립니다."
         ),
         Wait::Subsets { name } => format!(
             "{name} 레플리카셋의 파드가 다 준비될 때까지 DestinationRule을 바꾸지 않습니다. 실제 컨트롤러는 이때 조정을 오류로 끝내므로 status도 제한 시간도 멈춥니다."
@@ -78,7 +78,7 @@ pub(crate) fn spec_rule(rule: SpecRule) -> String {
         SpecRule::Duration => "기간을 읽을 수 없습니다. 30s, 5m, 1h처럼 쓰세요.",
         SpecRule::NoRoomToUpdate => "maxSurge와 maxUnavailable이 모두 0이면 파드를 바꿀 수 없습니다. 하나는 올리세요.",
         SpecRule::NeedsRouter => "이 필드는 그것을 지원하는 trafficRouting 설정이 있어야 쓸 수 있습니다.",
-        SpecRule::NeedsServices => "라우터가 트래픽을 나누려면 안정 판과 새 판의 서비스를 모두 적어야 합니다.",
+        SpecRule::NeedsServices => "라우터가 트래픽을 나누려면 안정 버전과 새 버전의 서비스를 모두 적어야 합니다.",
         SpecRule::DistinctServices => "두 역할에 같은 서비스를 쓸 수 없습니다. 서비스를 하나 더 만드세요.",
         SpecRule::Conflict => "함께 쓸 수 없는 필드를 같이 적었거나, 하나는 꼭 있어야 하는 필드를 모두 뺐습니다.",
         SpecRule::ServiceSelector => "서비스의 셀렉터가 파드 템플릿의 라벨과 맞지 않습니다.",

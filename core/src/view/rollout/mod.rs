@@ -60,7 +60,7 @@ impl Shares {
 pub struct ReplicaSetRow {
     pub replica_set: ObjectRef,
     pub release: Release,
-    /// Its revision and its roles, such as `리비전 1 · 안정 판(stable)`.
+    /// Its revision and its roles, such as `리비전 1 · 안정 버전(stable)`.
     pub role: String,
     pub pods: Listing<Pod>,
     /// How many pods are in each state, and when they will go.
@@ -189,11 +189,11 @@ fn role(rollout: &Value, version: &Version) -> String {
     };
     let is = |path| rollout.text(path) == version.hash;
     let standing = if is("status.stableRS") {
-        "안정 판"
+        "안정 버전"
     } else if is("status.currentPodHash") {
-        "새 판"
+        "새 버전"
     } else {
-        "이전 판"
+        "이전 버전"
     };
     let service = if is("status.blueGreen.activeSelector") {
         "(active)"

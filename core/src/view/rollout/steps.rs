@@ -199,7 +199,7 @@ fn blue_green(rollout: &Value, versions: &[Version]) -> Route {
     let post = status.text("postPromotionAnalysisRunStatus.status");
 
     // Each stage: its label, whether it is over, and the phase of its analysis.
-    let mut stages = vec![("새 판 준비".to_owned(), is_up || is_paused || is_switched, "")];
+    let mut stages = vec![("새 버전 준비".to_owned(), is_up || is_paused || is_switched, "")];
     if strategy.at("prePromotionAnalysis").is_object() {
         stages.push(("사전 분석".to_owned(), pre == "Successful" || is_switched, pre));
     }
