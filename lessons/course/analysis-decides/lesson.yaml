@@ -21,14 +21,17 @@ stages:
   predict:
     ask: 아무도 지켜보지 않으면 이 배포는 어떻게 끝날까요?
     choices:
-    - say: 끝까지 승격되어 Healthy가 됩니다
+    - id: a
+      say: 끝까지 승격되어 Healthy가 됩니다
       right: true
       if: stable == 'v2' && phase == 'Healthy'
       why: 단계는 속도를 늦출 뿐입니다. Healthy도 파드가 선언대로 떠 있다는 뜻에 그칩니다.
-    - say: 컨트롤러가 오류를 알아채고 중단합니다
+    - id: b
+      say: 컨트롤러가 오류를 알아채고 중단합니다
       if: aborted
       why: 롤아웃 컨트롤러는 파드가 Ready인지만 봅니다. 응답이 200인지 500인지는 모릅니다.
-    - say: 20%에서 멈춘 채 사람을 기다립니다
+    - id: c
+      say: 20%에서 멈춘 채 사람을 기다립니다
       if: phase == 'Paused'
       why: "`duration`이 있는 일시 정지는 시간이 지나면 저절로 풀립니다."
   task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 끝까지 재생하세요."
@@ -55,13 +58,16 @@ stages:
     ask: "`web.yaml`에서 이미지만 바꿔 내보내면 이번에는 막힐까요?"
     steps: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
     choices:
-    - say: 같은 네임스페이스의 템플릿이 실행되어 막힙니다
+    - id: a
+      say: 같은 네임스페이스의 템플릿이 실행되어 막힙니다
       if: aborted
       why: AnalysisTemplate은 방법을 적어 둔 것일 뿐, 스스로 실행되지 않습니다.
-    - say: Job은 돌지만 결과는 무시됩니다
+    - id: b
+      say: Job은 돌지만 결과는 무시됩니다
       if: len(Job) > 0
       why: Job은 AnalysisRun이 만듭니다. 지금은 AnalysisRun부터 생기지 않습니다.
-    - say: 분석은 돌지 않고 그대로 나갑니다
+    - id: c
+      say: 분석은 돌지 않고 그대로 나갑니다
       right: true
       if: stable == 'v2' && len(analyses) == 0
       why: 롤아웃이 템플릿을 이름으로 불러야 AnalysisRun이 생깁니다.
@@ -107,14 +113,17 @@ stages:
   predict:
     ask: 분석이 끝날 때까지 Job은 몇 개 생길까요?
     choices:
-    - say: 하나만 생깁니다
+    - id: a
+      say: 하나만 생깁니다
       right: true
       if: len(Job) == 1
       why: "[[지표 제공자]]가 `job`인 측정만 Job을 만듭니다. 오류율은 Job 없이 세 번 쟀습니다."
-    - say: 템플릿마다 하나씩 두 개 생깁니다
+    - id: b
+      say: 템플릿마다 하나씩 두 개 생깁니다
       if: len(Job) == 2
       why: 두 템플릿은 AnalysisRun 하나로 합쳐집니다. Job을 만들지는 지표 제공자에 달려 있습니다.
-    - say: 측정할 때마다 하나씩 생깁니다
+    - id: c
+      say: 측정할 때마다 하나씩 생깁니다
       if: len(Job) > 1
       why: Prometheus에는 컨트롤러가 직접 묻습니다. 파드도 Job도 필요 없습니다.
   task: |

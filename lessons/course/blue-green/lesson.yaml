@@ -22,9 +22,9 @@ stages:
     ask: v2 파드 세 개가 모두 준비된 순간, 사용자 요청은 어디로 갈까요?
     when: podCount.v2 == 3 && phase == 'Paused'
     choices:
-    - {say: 파드 수대로 반씩 나뉩니다, if: len(serving) == 2, why: 컨트롤러가 셀렉터에 해시를 넣어 두어 한 서비스는 한 버전만 가리킵니다.}
-    - {say: 모두 v2로 갑니다, if: "serving == ['v2']", why: "`autoPromotionEnabled`를 적지 않았다면 그렇습니다. 지금은 승격을 기다립니다."}
-    - {say: 모두 v1으로 갑니다, right: true, if: "serving == ['v1']", why: "`web` 서비스의 셀렉터에는 v1의 해시가 들어 있습니다. v2에는 `web-next`로만 접속할 수 있습니다."}
+    - {id: a, say: 파드 수대로 반씩 나뉩니다, if: len(serving) == 2, why: 컨트롤러가 셀렉터에 해시를 넣어 두어 한 서비스는 한 버전만 가리킵니다.}
+    - {id: b, say: 모두 v2로 갑니다, if: "serving == ['v2']", why: "`autoPromotionEnabled`를 적지 않았다면 그렇습니다. 지금은 승격을 기다립니다."}
+    - {id: c, say: 모두 v1으로 갑니다, right: true, if: "serving == ['v1']", why: "`web` 서비스의 셀렉터에는 v1의 해시가 들어 있습니다. v2에는 `web-next`로만 접속할 수 있습니다."}
   task: |
     이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 두 서비스의 셀렉터를 확인하고 승격하세요.
 
@@ -54,9 +54,9 @@ stages:
   predict:
     ask: 지금 선언을 v1으로 되돌리면 요청은 언제 v1으로 돌아올까요?
     choices:
-    - {say: 곧바로 돌아옵니다, right: true, if: seconds < 3, why: 내려가기를 기다리던 레플리카셋으로 돌아갈 때는 일시 정지도 분석도 없이 셀렉터만 바꿉니다.}
-    - {say: 파드가 새로 뜨는 20초 뒤에 돌아옵니다, if: seconds >= 20, why: 파드 템플릿이 같으면 떠 있는 v1 파드를 그대로 씁니다.}
-    - {say: 다시 승격해야 돌아옵니다, if: phase == 'Paused', why: "옛 파드가 남아 있는 동안에는 `autoPromotionEnabled: false`도 건너뜁니다."}
+    - {id: a, say: 곧바로 돌아옵니다, right: true, if: seconds < 3, why: 내려가기를 기다리던 레플리카셋으로 돌아갈 때는 일시 정지도 분석도 없이 셀렉터만 바꿉니다.}
+    - {id: b, say: 파드가 새로 뜨는 20초 뒤에 돌아옵니다, if: seconds >= 20, why: 파드 템플릿이 같으면 떠 있는 v1 파드를 그대로 씁니다.}
+    - {id: c, say: 다시 승격해야 돌아옵니다, if: phase == 'Paused', why: "옛 파드가 남아 있는 동안에는 `autoPromotionEnabled: false`도 건너뜁니다."}
   task: 재생하기 전에 이미지를 `web:v1`으로 고쳐 적용하세요.
   goals:
   - name: 파드를 새로 띄우지 않고 요청이 v1으로 돌아옵니다
@@ -80,8 +80,8 @@ stages:
     ask: 선언을 v1으로 되돌리고 1분을 기다리면 요청은 어디로 가고 있을까요?
     steps: [{apply: web.yaml, set: {image: "web:v1"}}, 1m]
     choices:
-    - {say: 아직 v2로 갑니다, right: true, if: "serving == ['v2'] && phase == 'Paused'", why: v1 파드를 20초 걸려 다시 띄운 뒤 승격을 기다립니다.}
-    - {say: v1으로 갑니다, if: "serving == ['v1']", why: v1 파드가 내려간 뒤에는 돌아가는 것도 보통 배포와 같습니다.}
+    - {id: a, say: 아직 v2로 갑니다, right: true, if: "serving == ['v2'] && phase == 'Paused'", why: v1 파드를 20초 걸려 다시 띄운 뒤 승격을 기다립니다.}
+    - {id: b, say: v1으로 갑니다, if: "serving == ['v1']", why: v1 파드가 내려간 뒤에는 돌아가는 것도 보통 배포와 같습니다.}
   task: 요청을 v1으로 되돌리세요. 얼마나 걸리는지 시계를 보세요.
   goals:
   - name: v1이 안정 버전이 되어 요청을 모두 받습니다
@@ -103,8 +103,8 @@ stages:
     ask: 지금 `retry` 명령을 내리면 어떻게 될까요?
     steps: [kubectl argo rollouts retry rollout web, 5s]
     choices:
-    - {say: 미리 보기에서 다시 멈춥니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 아직 떠 있습니다.}
-    - {say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 버전도 예외가 아닙니다.}
+    - {id: a, say: 미리 보기에서 다시 멈춥니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 아직 떠 있습니다.}
+    - {id: b, say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 버전도 예외가 아닙니다.}
   task: |
     먼저 곧바로 재시도해 보세요. 그다음 [[되감기]]로 돌아와, 사용자에게 내보내지 않고 미리 보기에서 다시 멈추게 하세요.
 

@@ -20,9 +20,9 @@ stages:
     ask: 이미지를 v2로 바꾸고 20분 동안 내버려 두면 어떻게 될까요?
     steps: [{apply: web.yaml, set: {image: "web:v2"}}, 20m]
     choices:
-    - {say: 20%에서 계속 멈춰 있습니다, right: true, if: phase == 'Paused' && podCount.v2 == 1, why: "`pause: {}`는 사람이 승격할 때까지 기다립니다. 그동안 두 버전이 함께 요청을 받습니다."}
-    - {say: 끝까지 진행해 모두 v2가 됩니다, if: stable == 'v2', why: "`duration`이 없는 `pause`는 시간이 흘러도 풀리지 않습니다."}
-    - {say: 제한 시간이 지나 v1으로 돌아갑니다, if: aborted, why: 멈춰 있는 동안에는 제한 시간을 세지 않습니다.}
+    - {id: a, say: 20%에서 계속 멈춰 있습니다, right: true, if: phase == 'Paused' && podCount.v2 == 1, why: "`pause: {}`는 사람이 승격할 때까지 기다립니다. 그동안 두 버전이 함께 요청을 받습니다."}
+    - {id: b, say: 끝까지 진행해 모두 v2가 됩니다, if: stable == 'v2', why: "`duration`이 없는 `pause`는 시간이 흘러도 풀리지 않습니다."}
+    - {id: c, say: 제한 시간이 지나 v1으로 돌아갑니다, if: aborted, why: 멈춰 있는 동안에는 제한 시간을 세지 않습니다.}
   task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 재생하세요."
   goals:
   - name: v2 파드 하나를 띄우고 멈춥니다
@@ -44,9 +44,9 @@ stages:
   predict:
     ask: "`promote` 명령을 한 번 내리고 기다리면 어떻게 될까요?"
     choices:
-    - {say: 남은 단계를 건너뛰고 곧바로 100%가 됩니다, if: seconds < 30, why: "그것은 `promote --full`입니다. 그냥 `promote`는 지금의 일시 정지만 풉니다."}
-    - {say: 60%에서 30초 머문 뒤 100%가 됩니다, right: true, if: stable == 'v2' && seconds >= 30, why: "마지막 단계가 끝나면 `setWeight: 100`을 적지 않아도 끝까지 갑니다."}
-    - {say: 60%에서 멈춰 승격을 또 기다립니다, if: phase == 'Paused', why: "이번 `pause`에는 `duration`이 있어서 스스로 풀립니다."}
+    - {id: a, say: 남은 단계를 건너뛰고 곧바로 100%가 됩니다, if: seconds < 30, why: "그것은 `promote --full`입니다. 그냥 `promote`는 지금의 일시 정지만 풉니다."}
+    - {id: b, say: 60%에서 30초 머문 뒤 100%가 됩니다, right: true, if: stable == 'v2' && seconds >= 30, why: "마지막 단계가 끝나면 `setWeight: 100`을 적지 않아도 끝까지 갑니다."}
+    - {id: c, say: 60%에서 멈춰 승격을 또 기다립니다, if: phase == 'Paused', why: "이번 `pause`에는 `duration`이 있어서 스스로 풀립니다."}
   task: |
     단계를 건너뛰지 말고 v2를 [[안정 버전]]으로 만드세요.
 

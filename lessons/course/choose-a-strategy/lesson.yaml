@@ -38,8 +38,8 @@ stages:
   predict:
     ask: 블루그린에서 두 버전의 파드가 함께 떠 있는 시간은 얼마나 될까요?
     choices:
-    - {say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 이전 버전이 돌아야 합니다.}
-    - {say: 셀렉터를 바꾸는 한순간입니다, if: "runs['blue-green'].coexistSeconds < 10", why: 한순간인 것은 요청의 전환입니다. 옛 파드는 분석이 끝나고도 30초 더 DB에 붙어 있습니다.}
+    - {id: a, say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 이전 버전이 돌아야 합니다.}
+    - {id: b, say: 셀렉터를 바꾸는 한순간입니다, if: "runs['blue-green'].coexistSeconds < 10", why: 한순간인 것은 요청의 전환입니다. 옛 파드는 분석이 끝나고도 30초 더 DB에 붙어 있습니다.}
   task: |
     [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 버전 v2를 내보내 요청이 v1으로 돌아오기까지 얼마나 걸리는지 보세요.
 
@@ -70,9 +70,9 @@ stages:
     ask: 이대로 v2를 내보내면 자동 롤백까지 요청이 몇 건쯤 실패할까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
-    - {say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: "[[미리 보기]]에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 요청을 넘긴 뒤에 돕니다."}
-    - {say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 버전에 보낼 때의 값입니다.}
-    - {say: 1000건쯤입니다, right: true, if: failedRequests > 800, why: 판정이 나는 70초 동안 모든 사용자가 v2를 만납니다.}
+    - {id: a, say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: "[[미리 보기]]에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 요청을 넘긴 뒤에 돕니다."}
+    - {id: b, say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 버전에 보낼 때의 값입니다.}
+    - {id: c, say: 1000건쯤입니다, right: true, if: failedRequests > 800, why: 판정이 나는 70초 동안 모든 사용자가 v2를 만납니다.}
   task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 버전과 멀쩡한 버전을 따로 내보내 채점합니다.
   repair: web:v2
   goals:
@@ -94,9 +94,9 @@ stages:
     ask: 이대로 멀쩡한 v2를 내보내면 어떻게 될까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
-    - {say: 오류가 없으니 통과합니다, if: stable == 'v2', why: 오류가 없는 것과 잰 것이 없는 것은 다릅니다.}
-    - {say: 요청이 쌓일 때까지 분석이 기다립니다, if: "analysis?.phase == 'Running'", why: 분석은 요청 수와 상관없이 정해진 간격으로 측정합니다.}
-    - {say: 잴 요청이 없어 중단됩니다, right: true, if: aborted && analysis?.phase == 'Error', why: 카나리에 요청이 오지 않아 쿼리 결과가 비고 분석이 Error로 끝납니다.}
+    - {id: a, say: 오류가 없으니 통과합니다, if: stable == 'v2', why: 오류가 없는 것과 잰 것이 없는 것은 다릅니다.}
+    - {id: b, say: 요청이 쌓일 때까지 분석이 기다립니다, if: "analysis?.phase == 'Running'", why: 분석은 요청 수와 상관없이 정해진 간격으로 측정합니다.}
+    - {id: c, say: 잴 요청이 없어 중단됩니다, right: true, if: aborted && analysis?.phase == 'Error', why: 카나리에 요청이 오지 않아 쿼리 결과가 비고 분석이 Error로 끝납니다.}
   task: |
     파드는 열 개까지 쓸 수 있지만, 확인하지 않은 버전이 사용자에게 닿으면 안 됩니다.
     새 버전을 띄워 두고 사람이 확인해 승격하는 전략을 적용하세요.

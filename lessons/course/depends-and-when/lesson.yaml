@@ -15,14 +15,17 @@ stages:
     ask: "`test`를 건너뛰면 `deploy`는 어떻게 될까요?"
     when: workflow.nodes.test.phase == 'Skipped' && workflow.phase != 'Running'
     choices:
-    - say: 그대로 실행됩니다
+    - id: a
+      say: 그대로 실행됩니다
       right: true
       if: workflow.nodes.deploy.phase == 'Succeeded'
       why: 이름만 적은 `depends`는 Succeeded뿐 아니라 Skipped일 때도 참입니다.
-    - say: 함께 건너뜁니다
+    - id: b
+      say: 함께 건너뜁니다
       if: workflow.nodes.deploy.phase in ['Skipped', 'Omitted']
       why: "`when`은 그 태스크 하나만 건너뜁니다. 뒤의 태스크로 번지지 않습니다."
-    - say: 워크플로가 실패합니다
+    - id: c
+      say: 워크플로가 실패합니다
       if: workflow.phase != 'Succeeded'
       why: 건너뛴 것은 실패가 아닙니다.
   task: |
@@ -98,14 +101,17 @@ stages:
     ask: "`clean`까지 끝나면 워크플로의 상태는 무엇일까요?"
     when: workflow.phase in ['Succeeded', 'Failed']
     choices:
-    - say: Failed입니다
+    - id: a
+      say: Failed입니다
       if: workflow.phase == 'Failed'
       why: DAG는 실패한 태스크가 있는지 세지 않습니다. 경로마다 마지막에 실행된 태스크를 봅니다.
-    - say: Succeeded입니다
+    - id: b
+      say: Succeeded입니다
       right: true
       if: workflow.phase == 'Succeeded' && workflow.nodes.test.phase == 'Failed'
       why: 마지막 태스크인 `clean`이 성공해서 앞의 실패를 가렸습니다.
-    - say: 결과가 엇갈려 Error입니다
+    - id: c
+      say: 결과가 엇갈려 Error입니다
       if: workflow.phase == 'Error'
       why: Error는 파드가 지워지는 것처럼 실행 자체에 문제가 생겼을 때의 상태입니다.
   task: |

@@ -19,14 +19,17 @@ stages:
     ask: 두 파일을 적용하면 어떻게 될까요?
     when: phase == 'Degraded'
     choices:
-    - say: API 서버가 템플릿을 거부합니다
+    - id: a
+      say: API 서버가 템플릿을 거부합니다
       if: failed
       why: API 서버가 보기에 쿼리는 그냥 문자열입니다. 그 안의 인자까지 따지지는 않습니다.
-    - say: 배포가 시작되지 않습니다
+    - id: b
+      say: 배포가 시작되지 않습니다
       right: true
       if: serving == ['v1'] && rollout.status.message startsWith 'InvalidSpec'
       why: 컨트롤러가 채울 수 없는 인자를 미리 찾아내고 롤아웃 전체를 InvalidSpec으로 멈춥니다.
-    - say: 롤아웃이 넘긴 값으로 분석이 돕니다
+    - id: c
+      say: 롤아웃이 넘긴 값으로 분석이 돕니다
       if: analysis != nil
       why: 템플릿이 `args`에 선언하지 않은 인자는 넘겨도 버려집니다.
   task: |
@@ -58,13 +61,16 @@ stages:
     ask: 분석은 어떻게 끝날까요?
     when: analysis?.phase in ['Successful', 'Failed', 'Error']
     choices:
-    - say: 오류율이 0이므로 통과합니다
+    - id: a
+      say: 오류율이 0이므로 통과합니다
       if: analysis.phase == 'Successful'
       why: 5xx 응답이 한 번도 없으면 그 [[시계열]]이 아예 없습니다. 분자는 0이 아니라 빈 결과입니다.
-    - say: 조건이 거짓이어서 Failed가 됩니다
+    - id: b
+      say: 조건이 거짓이어서 Failed가 됩니다
       if: analysis.phase == 'Failed'
       why: 참과 거짓을 가리기 전에, 빈 목록에서 `result[0]`을 꺼내다가 오류가 납니다.
-    - say: 조건을 계산하지 못해 Error가 됩니다
+    - id: c
+      say: 조건을 계산하지 못해 Error가 됩니다
       right: true
       if: analysis.phase == 'Error' && analysis.errors == 5
       why: 빈 결과에는 `result[0]`이 없습니다. Error가 다섯 번 이어지면 멀쩡한 버전도 [[자동 롤백]]됩니다.
@@ -121,14 +127,17 @@ stages:
   predict:
     ask: 최근 1분 동안 요청이 없으면 측정은 어떻게 될까요?
     choices:
-    - say: NaN이 나와 실패합니다
+    - id: a
+      say: NaN이 나와 실패합니다
       right: true
       if: analysis.values[0] == '[NaN]' && analysis.failed == 3
       why: 0을 0으로 나누면 [[NaN]]입니다. `NaN < 0.05`는 거짓이므로 Failed입니다.
-    - say: 0이 나와 성공합니다
+    - id: b
+      say: 0이 나와 성공합니다
       if: analysis.successful > 0
       why: 분자만이 아니라 분모도 0입니다.
-    - say: 결과가 비어 Error가 됩니다
+    - id: c
+      say: 결과가 비어 Error가 됩니다
       if: analysis.errors > 0
       why: 낮에 받은 요청 때문에 시계열은 있습니다. 늘지 않았을 뿐입니다.
   task: |

@@ -16,14 +16,17 @@ stages:
   predict:
     ask: 배포는 몇 번째 실패에서 중단될까요?
     choices:
-    - say: 두 번째 실패입니다
+    - id: a
+      say: 두 번째 실패입니다
       if: analysis.failed == 2
       why: "`failureLimit`은 봐주는 횟수입니다. 두 번까지는 넘어갑니다."
-    - say: 세 번째 실패입니다
+    - id: b
+      say: 세 번째 실패입니다
       right: true
       if: analysis.failed == 3
       why: 실패 횟수가 한도보다 커져야 멈춥니다. 3 > 2가 되는 순간입니다.
-    - say: 다섯 번째 실패입니다
+    - id: c
+      say: 다섯 번째 실패입니다
       if: analysis.failed == 5
       why: 한도를 넘으면 남은 측정은 하지 않습니다.
   task: |
@@ -59,14 +62,17 @@ stages:
   predict:
     ask: 다섯 번 가운데 두 번이 실패하면 분석 결과는 무엇일까요?
     choices:
-    - say: 한도 안이므로 Successful입니다
+    - id: a
+      say: 한도 안이므로 Successful입니다
       right: true
       if: analysis.phase == 'Successful'
       why: 한도를 넘지 않은 채 `count`를 채우면 성공입니다.
-    - say: 평균이 5%를 넘으므로 Failed입니다
+    - id: b
+      say: 평균이 5%를 넘으므로 Failed입니다
       if: analysis.phase == 'Failed'
       why: 컨트롤러는 평균을 내지 않습니다. 측정마다 성공과 실패를 가르고 횟수만 셉니다.
-    - say: 결과가 엇갈리므로 Inconclusive입니다
+    - id: c
+      say: 결과가 엇갈리므로 Inconclusive입니다
       if: analysis.phase == 'Inconclusive'
       why: 성공과 실패가 섞였다고 판정을 미루지는 않습니다.
   task: |
@@ -95,11 +101,13 @@ stages:
     ask: 실패와 실패 사이에 성공이 끼면 실패 횟수는 어떻게 될까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
-    - say: 이어서 셉니다
+    - id: a
+      say: 이어서 셉니다
       right: true
       if: analysis.failed == 2
       why: "`failureLimit`은 분석 전체에서 나온 실패를 모두 합쳐서 셉니다."
-    - say: 0부터 다시 셉니다
+    - id: b
+      say: 0부터 다시 셉니다
       if: analysis.failed < 2
       why: 연달아 나온 것만 세는 한도는 `consecutiveErrorLimit`입니다. 값을 얻지 못한 측정(Error)에 씁니다.
   task: "`check.yaml`을 고쳐 적용하세요. 오류율이 한 번 튀는 버전과 두 번 튀는 버전을 각각 내보내서 채점합니다."

@@ -13,13 +13,16 @@ stages:
     ask: "`api-test`는 언제 시작할까요?"
     when: workflow.nodes['api-test'] != nil
     choices:
-    - say: 제출하자마자 시작합니다
+    - id: a
+      say: 제출하자마자 시작합니다
       if: workflow.nodes.api.phase != 'Succeeded'
       why: 나란히 도는 것은 같은 묶음의 단계뿐입니다.
-    - say: "`api`가 끝나면 시작합니다"
+    - id: b
+      say: "`api`가 끝나면 시작합니다"
       if: workflow.nodes.api.phase == 'Succeeded' && workflow.nodes.web.phase != 'Succeeded'
       why: 컨트롤러는 이름을 보고 짝을 짓지 않습니다. 앞 묶음 전체를 기다립니다.
-    - say: "`web`까지 끝나야 시작합니다"
+    - id: c
+      say: "`web`까지 끝나야 시작합니다"
       right: true
       if: workflow.nodes.web.phase == 'Succeeded'
       why: 앞 묶음에서 가장 느린 단계가 끝나야 다음 묶음이 열립니다.
@@ -55,14 +58,17 @@ stages:
     ask: 이대로 제출하면 네 태스크는 어떻게 돌까요?
     steps: [argo submit ci-dag.yaml, 5s]
     choices:
-    - say: 넷이 한꺼번에 돕니다
+    - id: a
+      say: 넷이 한꺼번에 돕니다
       right: true
       if: workflow.attempts == 4
       why: 순서는 `depends`로만 정합니다. 지금은 빌드가 끝나기도 전에 테스트가 시작됩니다.
-    - say: 적은 순서대로 하나씩 돕니다
+    - id: b
+      say: 적은 순서대로 하나씩 돕니다
       if: workflow.attempts == 1
       why: DAG에서 적은 순서는 아무 뜻이 없습니다.
-    - say: 빌드 둘이 끝난 뒤에 테스트 둘이 돕니다
+    - id: c
+      say: 빌드 둘이 끝난 뒤에 테스트 둘이 돕니다
       if: workflow.attempts == 2
       why: 묶음은 `steps`에만 있습니다. DAG에는 기다릴 태스크를 직접 적어야 합니다.
   task: |
@@ -109,11 +115,13 @@ stages:
     ask: "`publish` 단계는 어느 값을 쓸까요?"
     steps: [argo submit publish.yaml, settle, argo logs @latest]
     choices:
-    - say: 입력으로 받은 `latest`입니다
+    - id: a
+      say: 입력으로 받은 `latest`입니다
       right: true
       if: printed contains 'publish latest'
       why: 파드끼리는 파일을 공유하지 않습니다. 값은 컨트롤러를 거쳐 넘겨야 합니다.
-    - say: 파일에 적힌 `1.4.2`입니다
+    - id: b
+      say: 파일에 적힌 `1.4.2`입니다
       if: not (printed contains 'publish latest')
       why: 단계마다 파드가 따로 뜨므로 앞 단계의 파일은 보이지 않습니다.
   task: |

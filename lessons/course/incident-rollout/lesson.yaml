@@ -39,14 +39,17 @@ stages:
     steps: [kubectl argo rollouts undo web, 20s]
     when: declared == 'v1' && 'v1' in serving
     choices:
-    - say: 이전 버전이므로 단계 없이 한꺼번에 돌아옵니다
+    - id: a
+      say: 이전 버전이므로 단계 없이 한꺼번에 돌아옵니다
       if: step >= 4
       why: 단계를 건너뛰는 것은 [[안정 버전]]으로 돌아갈 때입니다. 승격이 끝난 지금은 v2가 안정 버전입니다.
-    - say: 카나리 20%부터 단계를 밟습니다
+    - id: b
+      say: 카나리 20%부터 단계를 밟습니다
       right: true
       if: step <= 1 && stable == 'v2'
       why: 이제는 v2가 [[안정 버전]]이고 v1이 새 버전입니다. 분석까지 다시 거치는 동안 나머지 요청은 v2가 받습니다.
-    - say: 승격이 끝난 뒤라서 명령이 거부됩니다
+    - id: c
+      say: 승격이 끝난 뒤라서 명령이 거부됩니다
       if: failed
       why: 예전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
   task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 원인은 그다음에 찾습니다.
@@ -86,14 +89,17 @@ stages:
     ask: 지금 클러스터의 `checkout` 값은 무엇일까요?
     steps: [kubectl get configmap settings -o yaml]
     choices:
-    - say: "`express` 그대로입니다"
+    - id: a
+      say: "`express` 그대로입니다"
       right: true
       if: ConfigMap.settings.data.checkout == 'express'
       why: undo는 [[파드 템플릿]]만 되돌립니다. 템플릿에는 ConfigMap의 이름만 있고 내용은 없습니다.
-    - say: undo가 `classic`으로 되돌렸습니다
+    - id: b
+      say: undo가 `classic`으로 되돌렸습니다
       if: ConfigMap.settings.data.checkout == 'classic'
       why: 리비전에 남는 것은 파드 템플릿뿐입니다. 롤아웃은 ConfigMap의 예전 내용을 모릅니다.
-    - say: Argo CD가 `classic`으로 맞췄습니다
+    - id: c
+      say: Argo CD가 `classic`으로 맞췄습니다
       if: ConfigMap.settings.data.checkout == 'classic' && sync == 'Synced'
       why: Argo CD는 저장소만 따릅니다. 저장소에는 아직 `express`가 적혀 있습니다.
   task: 이미지와 설정을 모두 장애 전으로 돌리세요. 누가 다음 커밋을 푸시해도 그대로여야 합니다.
@@ -133,13 +139,16 @@ stages:
     ask: 같은 v2를 다시 내보내면 이 분석은 [[오류율]]을 얼마로 잴까요?
     steps: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, push: v2 again, settle]
     choices:
-    - say: 0%입니다
+    - id: a
+      say: 0%입니다
       if: analysis.values[4] == '[0]'
       why: 쿼리는 v2의 오류도 셉니다. 다만 v1이 받은 요청까지 합쳐서 나눕니다.
-    - say: 20%쯤입니다
+    - id: b
+      say: 20%쯤입니다
       if: analysis.values[4] startsWith '[0.2' || analysis.values[4] startsWith '[0.19'
       why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 버전을 구별하는 라벨 조건이 없습니다.
-    - say: 4%쯤입니다
+    - id: c
+      say: 4%쯤입니다
       right: true
       if: stable == 'v2' && (analysis.values[4] startsWith '[0.04' || analysis.values[4] startsWith '[0.039')
       why: 요청의 20%를 받는 카나리가 그중 20%를 실패합니다. 전체로는 4%라서 임계값 아래입니다.

@@ -22,13 +22,16 @@ stages:
     ask: 동료의 말대로 기다리면 언제 끝날까요?
     steps: [settle]
     choices:
-    - say: 누가 멈출 때까지 끝나지 않습니다
+    - id: a
+      say: 누가 멈출 때까지 끝나지 않습니다
       if: workflow.phase == 'Running'
       why: "`limit`이 있으므로 언젠가는 끝납니다. 다만 적어 둔 숫자보다 훨씬 많이 시도합니다."
-    - say: 이미 다섯 번을 넘겼으니 곧 포기합니다
+    - id: b
+      say: 이미 다섯 번을 넘겼으니 곧 포기합니다
       if: workflow.attempts < 10
       why: 워크플로 전체에 건 `limit`은 `main`과 `export`에 겹쳐 걸립니다.
-    - say: 한 시간쯤 더 실패한 뒤에 포기합니다
+    - id: c
+      say: 한 시간쯤 더 실패한 뒤에 포기합니다
       right: true
       if: workflow.phase == 'Failed' && workflow.attempts == 25 && workflow.seconds > 4200
       why: 재시도도 고치기 전에 복사한 템플릿을 씁니다. 그렇게 5 × 5, 모두 스물다섯 번을 시도합니다.
@@ -71,13 +74,16 @@ stages:
     - argo submit --from workflowtemplate/nightly
     - settle
     choices:
-    - say: 세 번 시도하고 8분쯤에 끝납니다
+    - id: a
+      say: 세 번 시도하고 8분쯤에 끝납니다
       if: workflow.seconds <= 600
       why: "`spec` 아래의 규칙은 여전히 두 겹으로 걸립니다."
-    - say: 여섯 번 시도하고 17분쯤에 끝납니다
+    - id: b
+      say: 여섯 번 시도하고 17분쯤에 끝납니다
       if: workflow.attempts == 6
       why: 겹친 재시도는 더해지지 않고 곱해집니다.
-    - say: 아홉 번 시도하느라 25분을 넘깁니다
+    - id: c
+      say: 아홉 번 시도하느라 25분을 넘깁니다
       right: true
       if: workflow.attempts == 9 && workflow.seconds > 1500
       why: 3 × 3번의 시도에 그 사이의 [[백오프]]까지 더해집니다.

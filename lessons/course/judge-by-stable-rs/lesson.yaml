@@ -18,11 +18,13 @@ stages:
   predict:
     ask: 멀쩡한 v2의 배포가 Healthy가 된 순간, 파드의 이미지는 몇 종류일까요?
     choices:
-    - say: v1과 v2 두 종류입니다
+    - id: a
+      say: v1과 v2 두 종류입니다
       right: true
       if: any(pods, .spec.containers[0].image == 'web:v1') && serving == ['v2']
       why: v1 파드는 요청을 받지 않지만 Terminating 상태로 목록에 남아 있습니다.
-    - say: v2 한 종류입니다
+    - id: b
+      say: v2 한 종류입니다
       if: all(pods, .spec.containers[0].image == 'web:v2')
       why: 컨트롤러는 내려가는 파드를 세지 않습니다. 그 파드가 사라지기 전에 Healthy가 됩니다.
   task: |
@@ -70,14 +72,17 @@ stages:
   predict:
     ask: "`stableRS`가 v2를 가리키는 실행은 어느 것일까요?"
     choices:
-    - say: "`done` 하나입니다"
+    - id: a
+      say: "`done` 하나입니다"
       if: runs.broken.stable != 'v2'
       why: 첫 배포에는 돌아갈 버전이 없습니다. 컨트롤러는 파드가 뜨기도 전에 그 버전을 `stableRS`에 적습니다.
-    - say: "`done`과 `broken`입니다"
+    - id: b
+      say: "`done`과 `broken`입니다"
       right: true
       if: runs.done.stable == 'v2' && runs.broken.stable == 'v2' && runs.paused.stable == 'v1' && runs.aborted.stable == 'v1'
       why: 첫 배포는 파드가 하나도 뜨지 않아도 안정 버전이 됩니다. 나머지 둘의 `stableRS`에는 v1이 남아 있습니다.
-    - say: "`aborted`만 빼고 모두입니다"
+    - id: c
+      say: "`aborted`만 빼고 모두입니다"
       if: runs.paused.stable == 'v2'
       why: 배포 도중의 새 버전은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
   task: |

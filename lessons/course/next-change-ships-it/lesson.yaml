@@ -16,9 +16,9 @@ stages:
   predict:
     ask: "`replicas`만 6으로 고쳐 적용하면 어떻게 될까요?"
     choices:
-    - {say: 중단된 롤아웃이라 그대로 다섯 개입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 버전의 파드 수를 선언에 맞춥니다.}
-    - {say: v1 파드가 하나 늡니다, right: true, if: "aborted && serving == ['v1']", why: "`replicas`는 파드 템플릿 밖에 있어서 새 배포가 아닙니다."}
-    - {say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용할 때마다 배포가 시작되지는 않습니다. 컨트롤러는 파드 템플릿의 해시와 단계가 바뀌었는지를 봅니다.}
+    - {id: a, say: 중단된 롤아웃이라 그대로 다섯 개입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 버전의 파드 수를 선언에 맞춥니다.}
+    - {id: b, say: v1 파드가 하나 늡니다, right: true, if: "aborted && serving == ['v1']", why: "`replicas`는 파드 템플릿 밖에 있어서 새 배포가 아닙니다."}
+    - {id: c, say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용할 때마다 배포가 시작되지는 않습니다. 컨트롤러는 파드 템플릿의 해시와 단계가 바뀌었는지를 봅니다.}
   task: "`web.yaml`의 `replicas`를 6으로 고쳐 적용하세요."
   goals:
   - name: v1 파드가 여섯 개가 됩니다
@@ -34,9 +34,9 @@ stages:
   predict:
     ask: 환경 변수 하나만 고쳐 적용하면 어떻게 될까요?
     choices:
-    - {say: 중단된 롤아웃이라 아무 일도 없습니다, if: len(replicaSets) == 2, why: 중단은 그 리비전에만 걸립니다. 파드 템플릿이 바뀌면 풀립니다.}
-    - {say: v1 파드가 새 설정으로 바뀝니다, if: declared == 'v1', why: 컨트롤러는 바뀐 줄만 골라 내보내지 않습니다. 파드 템플릿을 통째로 내보냅니다.}
-    - {say: 새 설정과 함께 v2가 다시 나갑니다, right: true, if: len(replicaSets) == 3 && failedRequests > 0, why: 해시가 달라져 새 리비전이 생기고 그 템플릿의 이미지는 v2입니다.}
+    - {id: a, say: 중단된 롤아웃이라 아무 일도 없습니다, if: len(replicaSets) == 2, why: 중단은 그 리비전에만 걸립니다. 파드 템플릿이 바뀌면 풀립니다.}
+    - {id: b, say: v1 파드가 새 설정으로 바뀝니다, if: declared == 'v1', why: 컨트롤러는 바뀐 줄만 골라 내보내지 않습니다. 파드 템플릿을 통째로 내보냅니다.}
+    - {id: c, say: 새 설정과 함께 v2가 다시 나갑니다, right: true, if: len(replicaSets) == 3 && failedRequests > 0, why: 해시가 달라져 새 리비전이 생기고 그 템플릿의 이미지는 v2입니다.}
   task: "`value: info`를 `value: debug`로 고쳐 적용하고 끝까지 재생하세요."
   goals:
   - name: 새 리비전이 나갔다가 다시 중단됩니다
@@ -59,9 +59,9 @@ stages:
     ask: "`undo` 명령을 내리면 선언은 어느 이미지가 될까요?"
     steps: [kubectl argo rollouts undo web, 10s]
     choices:
-    - {say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 나갑니다.}
-    - {say: 안정 버전인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 버전이 아니라 바로 앞 리비전을 고릅니다."}
-    - {say: 중단된 상태라서 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
+    - {id: a, say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 나갑니다.}
+    - {id: b, say: 안정 버전인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 버전이 아니라 바로 앞 리비전을 고릅니다."}
+    - {id: c, say: 중단된 상태라서 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
   task: v2를 다시 내보내지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다.
   goals:
   - name: v1이 debug 설정으로 분석을 거쳐 Healthy가 됩니다

@@ -20,14 +20,17 @@ stages:
   predict:
     ask: 두 파일을 적용하면 어떻게 될까요?
     choices:
-    - say: 컨트롤러가 없다는 오류가 납니다
+    - id: a
+      say: 컨트롤러가 없다는 오류가 납니다
       if: failed
       why: "[[API 서버]]는 필드의 이름과 타입만 검사합니다. 컨트롤러가 있는지는 알지 못합니다."
-    - say: 저장만 되고 파드는 생기지 않습니다
+    - id: b
+      say: 저장만 되고 파드는 생기지 않습니다
       right: true
       if: "!failed && len(pods) == 0"
       why: 적용은 [[선언]]을 저장하는 일입니다. 읽고 움직일 컨트롤러가 없으니 `status`도 비어 있습니다.
-    - say: 파드는 뜨지만 카나리 기능만 빠집니다
+    - id: c
+      say: 파드는 뜨지만 카나리 기능만 빠집니다
       if: len(pods) > 0
       why: 쿠버네티스는 롤아웃이 무엇인지 모릅니다. 파드를 띄울 레플리카셋부터 Argo의 컨트롤러가 만듭니다.
   task: |
@@ -61,14 +64,17 @@ stages:
     ask: 파일을 다시 적용하지 않고 롤아웃 컨트롤러만 켜면 어떻게 될까요?
     when: phase == 'Healthy'
     choices:
-    - say: 롤아웃의 파드만 뜹니다
+    - id: a
+      say: 롤아웃의 파드만 뜹니다
       right: true
       if: podCount.v1 == 5 && workflow.phase == nil
       why: 롤아웃 컨트롤러가 저장된 선언을 읽고 [[조정]]을 시작합니다. 워크플로는 맡은 일이 아닙니다.
-    - say: 다시 적용할 때까지 그대로입니다
+    - id: b
+      say: 다시 적용할 때까지 그대로입니다
       if: len(pods) == 0
       why: 컨트롤러는 명령을 전달받지 않고 저장된 선언을 읽습니다. 늦게 켜져도 밀린 일을 찾아서 합니다.
-    - say: 롤아웃과 워크플로가 모두 움직입니다
+    - id: c
+      say: 롤아웃과 워크플로가 모두 움직입니다
       if: workflow.phase != nil
       why: 컨트롤러는 자기가 맡은 종류만 봅니다. 워크플로는 워크플로 컨트롤러가 있어야 돕니다.
   task: |
@@ -109,13 +115,16 @@ stages:
     steps: [20m]
     when: analysis != nil && settled
     choices:
-    - say: 오류가 나므로 자동 롤백됩니다
+    - id: a
+      say: 오류가 나므로 자동 롤백됩니다
       if: aborted
       why: 롤아웃 컨트롤러는 요청이 실패하는지 보지 않습니다. AnalysisRun에 적힌 판정만 읽습니다.
-    - say: 분석을 건너뛰고 100%가 됩니다
+    - id: b
+      say: 분석을 건너뛰고 100%가 됩니다
       if: stable == 'v2'
       why: 판정이 없는 것은 통과가 아닙니다. 롤아웃은 그 단계에서 기다립니다.
-    - say: 20%에 계속 머뭅니다
+    - id: c
+      say: 20%에 계속 머뭅니다
       right: true
       if: "!aborted && podCount.v2 == 1"
       why: AnalysisRun은 만들어지지만 측정할 컨트롤러가 없습니다. 판정이 없으니 나아가지도 물러서지도 않습니다.

@@ -18,9 +18,9 @@ stages:
   predict:
     ask: 이 파일을 처음 적용하면 어디까지 진행될까요?
     choices:
-    - {say: 승격하기 전에는 파드를 띄우지 않습니다, if: len(pods) == 0, why: 승격은 멈춘 배포를 넘길 때만 필요합니다. 배포는 적용만 하면 시작됩니다.}
-    - {say: 20%에서 멈춰 승격을 기다립니다, if: phase == 'Paused', why: 단계는 안정 버전과 새 버전을 나누는 방법입니다. 첫 배포에는 나눌 안정 버전이 없습니다.}
-    - {say: 멈추지 않고 세 개를 모두 띄웁니다, right: true, if: phase == 'Healthy' && 'RolloutPaused' not in events, why: 첫 배포는 단계와 분석을 모두 건너뜁니다. 단계는 두 번째 배포부터 쓰입니다.}
+    - {id: a, say: 승격하기 전에는 파드를 띄우지 않습니다, if: len(pods) == 0, why: 승격은 멈춘 배포를 넘길 때만 필요합니다. 배포는 적용만 하면 시작됩니다.}
+    - {id: b, say: 20%에서 멈춰 승격을 기다립니다, if: phase == 'Paused', why: 단계는 안정 버전과 새 버전을 나누는 방법입니다. 첫 배포에는 나눌 안정 버전이 없습니다.}
+    - {id: c, say: 멈추지 않고 세 개를 모두 띄웁니다, right: true, if: phase == 'Healthy' && 'RolloutPaused' not in events, why: 첫 배포는 단계와 분석을 모두 건너뜁니다. 단계는 두 번째 배포부터 쓰입니다.}
   task: |
     `web.yaml`을 적용한 뒤 **조정 한 번**을 거듭 누르세요. [타임라인](panel:timeline)에서 누가 깨어나 무엇을 바꾸는지 따라가 보세요.
   goals:
@@ -50,9 +50,9 @@ stages:
   predict:
     ask: 파드 하나를 지우면 어떻게 될까요?
     choices:
-    - {say: 다시 적용할 때까지 두 개로 남습니다, if: podCount.v1 == 2, why: 선언은 한 번 실행하고 끝나는 명령이 아닙니다. 어긋날 때마다 컨트롤러가 다시 맞춥니다.}
-    - {say: 레플리카셋 컨트롤러가 하나를 새로 만듭니다, right: true, if: "'SuccessfulCreate' in events && 'ScalingReplicaSet' not in events", why: 레플리카셋의 선언은 여전히 세 개입니다. 롤아웃 컨트롤러는 수를 다시 세어 status에 적을 뿐입니다.}
-    - {say: 롤아웃 컨트롤러가 새 리비전을 배포합니다, if: len(replicaSets) > 1, why: 리비전은 파드 템플릿이 바뀔 때만 생깁니다.}
+    - {id: a, say: 다시 적용할 때까지 두 개로 남습니다, if: podCount.v1 == 2, why: 선언은 한 번 실행하고 끝나는 명령이 아닙니다. 어긋날 때마다 컨트롤러가 다시 맞춥니다.}
+    - {id: b, say: 레플리카셋 컨트롤러가 하나를 새로 만듭니다, right: true, if: "'SuccessfulCreate' in events && 'ScalingReplicaSet' not in events", why: 레플리카셋의 선언은 여전히 세 개입니다. 롤아웃 컨트롤러는 수를 다시 세어 status에 적을 뿐입니다.}
+    - {id: c, say: 롤아웃 컨트롤러가 새 리비전을 배포합니다, if: len(replicaSets) > 1, why: 리비전은 파드 템플릿이 바뀔 때만 생깁니다.}
   task: |
     파드 이름을 확인하고 `kubectl delete pod 이름` 명령으로 하나를 지우세요. 그다음 조정을 한 번씩 진행하세요.
 

@@ -15,13 +15,16 @@ stages:
     ask: 워크플로가 포기할 때까지 `send` 파드는 몇 개 뜰까요?
     when: workflow.phase == 'Failed'
     choices:
-    - say: 1개입니다
+    - id: a
+      say: 1개입니다
       if: workflow.attempts == 1
       why: 종료 코드가 0이 아닌 실패는 기본 정책에서도 재시도합니다.
-    - say: 2개입니다
+    - id: b
+      say: 2개입니다
       if: workflow.attempts == 2
       why: "`limit`은 실패한 뒤에 더 해 보는 횟수입니다. 처음 한 번이 따로 있습니다."
-    - say: 3개입니다
+    - id: c
+      say: 3개입니다
       right: true
       if: workflow.attempts == 3
       why: 첫 시도 한 번에 재시도 두 번입니다.
@@ -82,14 +85,17 @@ stages:
     ask: 이번에는 `send` 파드가 몇 개 뜰까요?
     when: workflow.phase == 'Failed'
     choices:
-    - say: 9개입니다
+    - id: a
+      say: 9개입니다
       right: true
       if: workflow.attempts == 9
       why: "`main`이 세 번 돌고, 그때마다 `send`가 세 번 돕니다."
-    - say: 6개입니다
+    - id: b
+      say: 6개입니다
       if: workflow.attempts == 6
       why: 횟수는 더해지지 않고 곱해집니다. `main`을 다시 돌릴 때마다 `send`는 처음부터 셉니다.
-    - say: 3개입니다
+    - id: c
+      say: 3개입니다
       if: workflow.attempts == 3
       why: "`steps`를 담은 `main`도 템플릿이라서 똑같이 재시도됩니다."
   task: |

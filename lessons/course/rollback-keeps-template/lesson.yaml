@@ -16,14 +16,17 @@ stages:
   predict:
     ask: 분석이 실패해서 [[자동 롤백]]이 끝나면 `spec.template`의 이미지는 무엇일까요?
     choices:
-    - say: v1으로 돌아가 있습니다
+    - id: a
+      say: v1으로 돌아가 있습니다
       if: declared == 'v1'
       why: 롤백이라는 이름과 달리 컨트롤러는 `spec.template`을 고치지 않습니다. 돌아간 것은 파드와 요청뿐입니다.
-    - say: v2 그대로입니다
+    - id: b
+      say: v2 그대로입니다
       right: true
       if: declared == 'v2' && serving == ['v1']
       why: 컨트롤러는 `status.abort`를 켜고 카나리 파드를 내릴 뿐입니다. 선언은 v2인데 요청은 v1이 받습니다.
-    - say: 롤아웃이 삭제되어 남지 않습니다
+    - id: c
+      say: 롤아웃이 삭제되어 남지 않습니다
       if: rollout == nil
       why: 롤아웃은 Degraded 상태로 남아서 v1 파드를 계속 관리합니다.
   task: |
@@ -67,13 +70,16 @@ stages:
   predict:
     ask: 선언을 v1으로 되돌리면 카나리 단계를 처음부터 다시 밟을까요?
     choices:
-    - say: 20%부터 분석까지 다시 밟습니다
+    - id: a
+      say: 20%부터 분석까지 다시 밟습니다
       if: len(analyses) > 1
       why: 단계는 새 버전을 검증하는 절차입니다. v1은 이미 [[안정 버전]]이라서 검증할 것이 없습니다.
-    - say: 단계 없이 v1 파드를 모두 새로 띄웁니다
+    - id: b
+      say: 단계 없이 v1 파드를 모두 새로 띄웁니다
       if: len(replicaSets) > 2 || peakPods > 5
       why: 파드 템플릿이 같으면 [[해시]]도 같습니다. 돌고 있는 레플리카셋을 그대로 씁니다.
-    - say: 파드는 그대로 두고 바로 Healthy가 됩니다
+    - id: c
+      say: 파드는 그대로 두고 바로 Healthy가 됩니다
       right: true
       if: len(analyses) == 1 && peakPods == 5 && seconds < 5
       why: 선언이 [[안정 버전]]과 같아졌으므로 컨트롤러가 단계를 모두 건너뜁니다.

@@ -24,14 +24,17 @@ stages:
   predict:
     ask: undo하고 몇 분이 지나면 어떻게 되어 있을까요?
     choices:
-    - say: 선언이 v1이고 Healthy입니다
+    - id: a
+      say: 선언이 v1이고 Healthy입니다
       if: declared == 'v1' && git == 'v2'
       why: 잠깐은 그렇습니다. 하지만 선언이 저장소와 달라졌으므로 [[자가 치유]]가 v2를 다시 씁니다.
-    - say: v2가 또 나갔다가 중단되어 있습니다
+    - id: b
+      say: v2가 또 나갔다가 중단되어 있습니다
       right: true
       if: declared == 'v2' && len(analyses) == 2 && aborted
       why: undo로 중단 표시가 지워진 뒤 [[자가 치유]]가 v2를 다시 씁니다. 롤아웃은 이것을 새 배포로 봅니다.
-    - say: 저장소까지 v1으로 바뀌어 있습니다
+    - id: c
+      say: 저장소까지 v1으로 바뀌어 있습니다
       if: git == 'v1'
       why: Argo CD는 저장소를 읽기만 합니다. 클러스터의 변경을 저장소에 올리지 않습니다.
   task: |
@@ -74,13 +77,16 @@ stages:
   predict:
     ask: 이 커밋을 푸시하면 어떻게 될까요?
     choices:
-    - say: 매니페스트가 그대로이므로 v1이 유지됩니다
+    - id: a
+      say: 매니페스트가 그대로이므로 v1이 유지됩니다
       if: declared == 'v1' && sync == 'OutOfSync'
       why: 자동 동기화는 커밋이 무엇을 고쳤는지 따지지 않습니다. 새 커밋이 있고 OutOfSync이면 동기화합니다.
-    - say: v1인 채로 Synced가 됩니다
+    - id: b
+      say: v1인 채로 Synced가 됩니다
       if: declared == 'v1' && sync == 'Synced'
       why: 저장소는 여전히 v2입니다. Synced가 되려면 선언도 v2여야 합니다.
-    - say: 선언이 v2가 되어 다시 나갑니다
+    - id: c
+      say: 선언이 v2가 되어 다시 나갑니다
       right: true
       if: declared == 'v2' && 'v2' in serving
       why: 새 커밋이 오면 저장소의 매니페스트를 모두 적용합니다. 거기에는 아직 v2가 적혀 있습니다.
@@ -113,13 +119,16 @@ stages:
     ask: 아무도 손대지 않으면 v2가 다시 나가는 간격은 어떻게 될까요?
     steps: [1h]
     choices:
-    - say: 처음부터 끝까지 1분 남짓입니다
+    - id: a
+      say: 처음부터 끝까지 1분 남짓입니다
       if: aborts > 30
       why: 같은 커밋으로 자가 치유를 거듭하면 Argo CD가 [[백오프]]를 늘립니다.
-    - say: 점점 길어지다가 결국 멈춥니다
+    - id: b
+      say: 점점 길어지다가 결국 멈춥니다
       if: settled
       why: 자가 치유에는 횟수 제한이 없습니다. 선언이 저장소와 다르면 언제까지나 덮어씁니다.
-    - say: 5분쯤까지 늘고 더는 늘지 않습니다
+    - id: c
+      say: 5분쯤까지 늘고 더는 늘지 않습니다
       right: true
       if: aborts > 10 && aborts < 20 && !settled
       why: 중단이 undo를, undo가 자가 치유를, 자가 치유가 새 배포를 부릅니다. 자가 치유의 간격이 5분까지 늘어날 뿐 멈추지는 않습니다.
@@ -149,14 +158,17 @@ stages:
     ask: 스크립트만 끄면 어디에서 멈출까요?
     steps: [world: {onCall: false}, 15m]
     choices:
-    - say: 선언이 v2인 Degraded에서 멈춥니다
+    - id: a
+      say: 선언이 v2인 Degraded에서 멈춥니다
       right: true
       if: declared == 'v2' && phase == 'Degraded' && aborts == 1
       why: 반복은 멎습니다. 하지만 저장소와 선언에 v2가 남아 다음 배포에 실려 나갑니다.
-    - say: 선언이 v1인 Healthy에서 멈춥니다
+    - id: b
+      say: 선언이 v1인 Healthy에서 멈춥니다
       if: declared == 'v1' && phase == 'Healthy'
       why: 선언을 v1으로 돌리던 것은 스크립트뿐입니다. 저장소는 줄곧 v2였습니다.
-    - say: 멈추지 않고 계속 반복됩니다
+    - id: c
+      say: 멈추지 않고 계속 반복됩니다
       if: aborts > 1
       why: undo가 없으면 선언이 저장소와 같으므로 자가 치유가 할 일도 없습니다.
   task: v2가 다시는 나가지 않게 고리를 끊으세요.

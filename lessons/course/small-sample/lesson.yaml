@@ -14,14 +14,17 @@ stages:
   predict:
     ask: 첫 측정까지 v2가 요청을 세 건 받고 그중 한 건이 실패하면 컨트롤러는 어떻게 할까요?
     choices:
-    - say: 오류율 33%로 보고 중단합니다
+    - id: a
+      say: 오류율 33%로 보고 중단합니다
       right: true
       if: aborted && analysis.values == ['[0.3333333333333333]']
       why: 세 건 중 한 건이든 삼천 건 중 천 건이든 똑같이 판정합니다.
-    - say: 요청이 더 쌓이기를 기다립니다
+    - id: b
+      say: 요청이 더 쌓이기를 기다립니다
       if: len(analysis.values) > 1
       why: 컨트롤러가 받는 것은 0.33이라는 숫자 하나입니다. 몇 건으로 계산했는지는 모릅니다.
-    - say: 판정을 미루고 사람의 승격을 기다립니다
+    - id: c
+      say: 판정을 미루고 사람의 승격을 기다립니다
       if: phase == 'Paused'
       why: Inconclusive는 조건을 그렇게 적었을 때만 나옵니다. 표본이 적다고 저절로 나오지는 않습니다.
   task: |
@@ -46,13 +49,16 @@ stages:
   predict:
     ask: 같은 v2를 내보내면 어떻게 될까요?
     choices:
-    - say: 요청이 20건보다 적으므로 통과합니다
+    - id: a
+      say: 요청이 20건보다 적으므로 통과합니다
       if: analysis.phase == 'Successful'
       why: "`result`는 쿼리가 돌려준 값의 목록입니다. 요청 수가 저절로 따라오지는 않습니다."
-    - say: 적용할 때 조건이 거부됩니다
+    - id: b
+      say: 적용할 때 조건이 거부됩니다
       if: analysis == nil
       why: 문법은 맞습니다. 값이 몇 개 나올지는 측정해 봐야 압니다.
-    - say: 측정이 Error가 되어 중단됩니다
+    - id: c
+      say: 측정이 Error가 되어 중단됩니다
       right: true
       if: aborted && analysis.errors == 5
       why: 쿼리가 값을 하나만 돌려주므로 `result[1]`이 없습니다. Error가 다섯 번 이어지면 중단됩니다.
@@ -93,14 +99,17 @@ stages:
     - kubectl argo rollouts set image web app=web:v2
     - settle
     choices:
-    - say: 빈 결과는 건너뛰고 통과합니다
+    - id: a
+      say: 빈 결과는 건너뛰고 통과합니다
       if: stable == 'v2'
       why: 빈 결과를 어떻게 볼지는 조건에 적어야 합니다.
-    - say: 또 Error로 중단됩니다
+    - id: b
+      say: 또 Error로 중단됩니다
       right: true
       if: aborted && analysis.phase == 'Error'
       why: 빈 목록에는 `result[0]`도 없습니다. 조건이 `len(result)`를 먼저 봐야 합니다.
-    - say: 20건이 찰 때까지 측정을 미룹니다
+    - id: c
+      say: 20건이 찰 때까지 측정을 미룹니다
       if: analysis.errors == 0
       why: 컨트롤러는 결과가 왜 비었는지 모릅니다. 빈 결과도 그대로 조건에 넣어 계산합니다.
   task: |

@@ -15,14 +15,17 @@ stages:
     ask: |
       `compile`이 도는 동안 WorkflowTemplate의 이미지를 `alpine:3.20`으로 바꾸면 이 워크플로의 `report`는 어떻게 될까요?
     choices:
-    - say: 옛 이미지 `alpine:3.19`로 돕니다
+    - id: a
+      say: 옛 이미지 `alpine:3.19`로 돕니다
       right: true
       if: workflow.nodes.report.image == 'alpine:3.19'
       why: 컨트롤러는 첫 [[조정]] 때 `status.storedTemplates`에 복사해 둔 템플릿으로 파드를 만듭니다.
-    - say: 새 이미지 `alpine:3.20`으로 돕니다
+    - id: b
+      say: 새 이미지 `alpine:3.20`으로 돕니다
       if: workflow.nodes.report.image == 'alpine:3.20'
       why: 파드는 나중에 생기지만 템플릿은 워크플로가 시작할 때 이미 복사해 두었습니다. 아직 오지 않은 단계도 마찬가지입니다.
-    - say: 템플릿이 달라져서 실패합니다
+    - id: c
+      say: 템플릿이 달라져서 실패합니다
       if: workflow.phase != 'Succeeded'
       why: 내용을 고쳐도 도는 워크플로에는 영향이 없습니다. 다만 WorkflowTemplate을 지우면 실패합니다.
   task: |
@@ -78,14 +81,17 @@ stages:
   predict:
     ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 첫 빌드의 고정된 템플릿은 어떻게 될까요?
     choices:
-    - say: 쓸 일이 없어져 지워집니다
+    - id: a
+      say: 쓸 일이 없어져 지워집니다
       if: len(workflows[0].storedImages) == 0
       why: 사본은 그 워크플로의 `status`에 들어 있습니다. 워크플로를 지울 때까지 남습니다.
-    - say: 3.19인 채로 남습니다
+    - id: b
+      say: 3.19인 채로 남습니다
       right: true
       if: "'alpine:3.19' in workflows[0].storedImages && 'alpine:3.20' in workflow.storedImages"
       why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다. 3.20은 새 빌드의 사본에만 들어갑니다.
-    - say: 새 빌드와 함께 3.20이 됩니다
+    - id: c
+      say: 새 빌드와 함께 3.20이 됩니다
       if: "'alpine:3.20' in workflows[0].storedImages"
       why: 한번 고정된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
   task: |

@@ -19,13 +19,16 @@ stages:
   predict:
     ask: 자동 롤백이 끝나고 v1이 요청을 받을 때, Application의 상태는 무엇일까요?
     choices:
-    - say: OutOfSync이고 Healthy입니다
+    - id: a
+      say: OutOfSync이고 Healthy입니다
       if: sync == 'OutOfSync' && health == 'Healthy'
       why: Argo CD는 요청을 받는 파드가 아니라 선언을 저장소와 비교합니다. 선언은 양쪽 모두 v2입니다.
-    - say: OutOfSync이고 Degraded입니다
+    - id: b
+      say: OutOfSync이고 Degraded입니다
       if: sync == 'OutOfSync' && health == 'Degraded'
       why: 자동 롤백은 `status`만 바꿉니다. `status`는 저장소와 비교하는 대상이 아닙니다.
-    - say: Synced이고 Degraded입니다
+    - id: c
+      say: Synced이고 Degraded입니다
       right: true
       if: sync == 'Synced' && health == 'Degraded'
       why: 저장소도 선언도 v2이므로 Synced입니다. 그 선언을 이루지 못했으므로 Degraded입니다.
@@ -76,14 +79,17 @@ stages:
   predict:
     ask: 다시 동기화하고 5분을 두면 v2는 몇 번 더 나갈까요?
     choices:
-    - say: 나가지 않습니다
+    - id: a
+      say: 나가지 않습니다
       right: true
       if: len(analyses) == 1 && aborted
       why: 이미 있는 선언을 그대로 다시 쓸 뿐입니다. 파드 템플릿이 바뀌지 않았으니 롤아웃은 중단된 채로 있습니다.
-    - say: 한 번 더 나갔다가 중단됩니다
+    - id: b
+      say: 한 번 더 나갔다가 중단됩니다
       if: len(analyses) == 2
       why: 동기화는 `status.abort`를 지우지 않습니다. 파드 템플릿이 바뀌거나 `retry` 명령을 내려야 다시 나갑니다.
-    - say: 나가고 중단되기를 반복합니다
+    - id: c
+      say: 나가고 중단되기를 반복합니다
       if: len(analyses) > 2
       why: 자동 동기화는 OutOfSync일 때만 움직입니다. Degraded는 동기화를 일으키지 않습니다.
   task: |
@@ -118,14 +124,17 @@ stages:
   predict:
     ask: "[[되돌리는 커밋]]이 동기화되면 롤아웃은 어떻게 될까요?"
     choices:
-    - say: v1을 카나리 20%부터 다시 내보냅니다
+    - id: a
+      say: v1을 카나리 20%부터 다시 내보냅니다
       if: len(analyses) > 1
       why: v1은 지금도 [[안정 버전]]입니다. 안정 버전으로 돌아갈 때는 단계를 밟지 않습니다.
-    - say: 단계 없이 바로 Healthy가 됩니다
+    - id: b
+      say: 단계 없이 바로 Healthy가 됩니다
       right: true
       if: len(analyses) == 1 && phase == 'Healthy' && peakPods == 5
       why: 선언이 [[안정 버전]]과 같아졌습니다. 파드는 하나도 바뀌지 않고 중단 표시만 지워집니다.
-    - say: "`retry` 명령을 내릴 때까지 Degraded입니다"
+    - id: c
+      say: "`retry` 명령을 내릴 때까지 Degraded입니다"
       if: phase == 'Degraded'
       why: 파드 템플릿이 바뀌면 컨트롤러가 중단 표시를 스스로 지웁니다.
   task: 저장소, 선언, 요청을 받는 버전을 모두 v1으로 맞추세요.

@@ -15,13 +15,16 @@ stages:
     ask: 이 워크플로는 어떻게 끝날까요?
     when: workflow.phase in ['Succeeded', 'Failed']
     choices:
-    - say: 세 번째 시도에서 성공합니다
+    - id: a
+      say: 세 번째 시도에서 성공합니다
       if: workflow.phase == 'Succeeded'
       why: 20초씩 세 번이면 60초이지만, 제한 시간에는 쉬는 시간 30초와 60초도 들어갑니다.
-    - say: 세 번째 시도가 도중에 끊깁니다
+    - id: b
+      say: 세 번째 시도가 도중에 끊깁니다
       if: workflow.attempts == 3 && workflow.phase == 'Failed'
       why: 20 + 30 + 20 + 60은 130초입니다. 세 번째 파드가 뜨기 전에 이미 제한 시간이 지납니다.
-    - say: 세 번째 시도는 시작도 못 합니다
+    - id: c
+      say: 세 번째 시도는 시작도 못 합니다
       right: true
       if: workflow.attempts == 2 && workflow.phase == 'Failed'
       why: 두 번째 백오프 도중에 120초가 지납니다. 컨트롤러는 다 쉬고 깨어나서 그 사실을 알고 포기합니다.
@@ -85,14 +88,17 @@ stages:
     ask: 두 번째 시도는 어떻게 될까요?
     when: workflow.phase in ['Succeeded', 'Failed']
     choices:
-    - say: 60초 전에 시작했으니 끝까지 돕니다
+    - id: a
+      say: 60초 전에 시작했으니 끝까지 돕니다
       if: workflow.phase == 'Succeeded'
       why: "`maxDuration`은 새 시도를 막을 뿐 아니라 돌고 있는 재시도도 끊습니다."
-    - say: 60초가 되는 순간 끊깁니다
+    - id: b
+      say: 60초가 되는 순간 끊깁니다
       right: true
       if: workflow.attempts == 2 && workflow.message == 'Max duration limit exceeded'
       why: 첫 시도가 시작한 때부터 60초를 셉니다. 성공했을 시도가 종료 코드 143으로 끝납니다.
-    - say: 시간이 모자라 시작하지 않습니다
+    - id: c
+      say: 시간이 모자라 시작하지 않습니다
       if: workflow.attempts == 1
       why: 컨트롤러는 명령이 얼마나 걸릴지 모릅니다. 백오프가 기한 안에 끝나기만 하면 시작합니다.
   task: |

@@ -15,14 +15,17 @@ stages:
     ask: 측정값은 얼마쯤 나올까요?
     when: analysis?.phase in ['Successful', 'Failed']
     choices:
-    - say: 0%가 나와 통과합니다
+    - id: a
+      say: 0%가 나와 통과합니다
       if: analysis.values[0] == '[0]'
       why: v2의 실패도 쿼리에 잡힙니다. 다만 전체 요청으로 나눕니다.
-    - say: 4%가 나와 통과합니다
+    - id: b
+      say: 4%가 나와 통과합니다
       right: true
       if: analysis.phase == 'Successful' && all(analysis.values, abs(fromJSON(#)[0] - 0.04) < 0.002)
       why: 쿼리가 v1의 요청까지 합쳐 잽니다. 요청의 20%를 받는 버전이 20% 실패하면 전체로는 4%입니다.
-    - say: 20%가 나와 중단됩니다
+    - id: c
+      say: 20%가 나와 중단됩니다
       if: analysis.phase == 'Failed'
       why: v2만 재면 그렇습니다. 이 쿼리에는 버전을 고르는 조건이 없습니다.
   task: |
@@ -51,14 +54,17 @@ stages:
   predict:
     ask: 이 버전도 분석을 통과할까요?
     choices:
-    - say: 전체로는 20%에 그쳐서 통과합니다
+    - id: a
+      say: 전체로는 20%에 그쳐서 통과합니다
       if: analysis.phase == 'Successful'
       why: 20%는 맞습니다. 하지만 임계값 5%의 네 배입니다.
-    - say: 전체로는 20%이고 중단됩니다
+    - id: b
+      say: 전체로는 20%이고 중단됩니다
       right: true
       if: aborted && all(analysis.values, abs(fromJSON(#)[0] - 0.2) < 0.01)
       why: 오류율이 5분의 1로 희석되어도 5%를 넘습니다. 이 쿼리가 놓치는 것은 오류율이 25%보다 낮은 버전입니다.
-    - say: 100%가 나와 중단됩니다
+    - id: c
+      say: 100%가 나와 중단됩니다
       if: analysis.values[0] == '[1]'
       why: v2만 재면 100%입니다. 요청의 80%는 여전히 v1이 받아 성공합니다.
   task: |
@@ -91,14 +97,17 @@ stages:
     - kubectl argo rollouts set image web app=web:v2
     - settle
     choices:
-    - say: 여전히 통과합니다
+    - id: a
+      say: 여전히 통과합니다
       right: true
       if: stable == 'v2'
       why: 분모가 전체 요청이면 값은 그대로 4%입니다. 양쪽에 같은 조건을 넣어야 합니다.
-    - say: 걸립니다
+    - id: b
+      say: 걸립니다
       if: aborted
       why: 분자는 원래부터 v2의 실패뿐이었습니다. 값을 희석하는 것은 분모에 든 v1의 요청입니다.
-    - say: 라벨이 맞지 않아 Error가 납니다
+    - id: c
+      say: 라벨이 맞지 않아 Error가 납니다
       if: analysis.phase == 'Error'
       why: "`sum`이 라벨을 모두 지우므로 분자와 분모의 조건이 달라도 나눗셈은 됩니다."
   task: "`check.yaml`의 쿼리가 새 버전만 재도록 고쳐 적용하세요. 멀쩡한 버전과 나쁜 버전을 각각 내보내서 채점합니다."

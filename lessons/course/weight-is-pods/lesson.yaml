@@ -16,9 +16,9 @@ stages:
   predict:
     ask: 컨트롤러는 20%를 어떻게 맞출까요?
     choices:
-    - {say: 파드 수와 상관없이 요청의 20%를 v2로 돌립니다, if: podCount.v1 == 5, why: 서비스에는 비율을 적는 곳이 없습니다. 그렇게 하려면 라우터가 필요합니다.}
-    - {say: v1 다섯 개는 두고 v2 하나를 더 띄웁니다, if: podCount.v1 == 5 && podCount.v2 == 1, why: 잠깐은 그렇지만 여섯 개 중 하나는 17%입니다. v1 하나를 내려야 20%가 됩니다.}
-    - {say: 다섯 개 가운데 하나를 v2로 바꿉니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 4, why: 라우터가 없을 때 컨트롤러가 조절할 수 있는 것은 파드 수뿐입니다. 요청은 준비된 파드에 고르게 흩어집니다.}
+    - {id: a, say: 파드 수와 상관없이 요청의 20%를 v2로 돌립니다, if: podCount.v1 == 5, why: 서비스에는 비율을 적는 곳이 없습니다. 그렇게 하려면 라우터가 필요합니다.}
+    - {id: b, say: v1 다섯 개는 두고 v2 하나를 더 띄웁니다, if: podCount.v1 == 5 && podCount.v2 == 1, why: 잠깐은 그렇지만 여섯 개 중 하나는 17%입니다. v1 하나를 내려야 20%가 됩니다.}
+    - {id: c, say: 다섯 개 가운데 하나를 v2로 바꿉니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 4, why: 라우터가 없을 때 컨트롤러가 조절할 수 있는 것은 파드 수뿐입니다. 요청은 준비된 파드에 고르게 흩어집니다.}
   task: "이미지를 `web:v2`로 고쳐 적용하고, 멈춘 곳에서 가중치, 파드의 비율, 요청의 비율을 비교하세요."
   goals:
   - &paused
@@ -36,9 +36,9 @@ stages:
   predict:
     ask: v2는 요청의 몇 퍼센트를 받을까요?
     choices:
-    - {say: 10%입니다, if: abs(requestShare.v2 - 10) < 1, why: 파드는 쪼갤 수 없습니다. 가중치가 0보다 크면 적어도 하나를 띄웁니다.}
-    - {say: 25%입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: "`maxSurge`만큼 파드를 더 띄울 수 있으므로 v1 세 개에 v2 하나를 얹습니다. 1/3보다 1/4이 10%에 가깝습니다."}
-    - {say: 33%입니다, if: abs(requestShare.v2 - 33) < 1, why: 모두 세 개여야 한다면 그렇습니다. 기본 설정에서는 하나를 더 띄울 수 있습니다.}
+    - {id: a, say: 10%입니다, if: abs(requestShare.v2 - 10) < 1, why: 파드는 쪼갤 수 없습니다. 가중치가 0보다 크면 적어도 하나를 띄웁니다.}
+    - {id: b, say: 25%입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: "`maxSurge`만큼 파드를 더 띄울 수 있으므로 v1 세 개에 v2 하나를 얹습니다. 1/3보다 1/4이 10%에 가깝습니다."}
+    - {id: c, say: 33%입니다, if: abs(requestShare.v2 - 33) < 1, why: 모두 세 개여야 한다면 그렇습니다. 기본 설정에서는 하나를 더 띄울 수 있습니다.}
   task: "이미지를 `web:v2`로 고쳐 적용하고 파드를 세어 보세요."
   goals: [*paused]
   hints: *hints
@@ -55,9 +55,9 @@ stages:
   predict:
     ask: "`maxSurge: 0`을 적용하면 v2의 몫은 어떻게 될까요?"
     choices:
-    - {say: v2 파드가 내려가 0%가 됩니다, if: podCount.v2 == 0, why: 0%가 10%에 더 가깝지만 그러면 아무것도 검증하지 못합니다. 양쪽에 하나씩은 남깁니다.}
-    - {say: 다음 배포까지 25% 그대로입니다, if: podCount.v1 == 3, why: 컨트롤러는 멈춰 있는 동안에도 파드 수를 선언에 맞춥니다.}
-    - {say: v1 파드가 내려가 33%가 됩니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 2, why: 파드가 모두 세 개이면 가장 작은 몫은 3분의 1입니다.}
+    - {id: a, say: v2 파드가 내려가 0%가 됩니다, if: podCount.v2 == 0, why: 0%가 10%에 더 가깝지만 그러면 아무것도 검증하지 못합니다. 양쪽에 하나씩은 남깁니다.}
+    - {id: b, say: 다음 배포까지 25% 그대로입니다, if: podCount.v1 == 3, why: 컨트롤러는 멈춰 있는 동안에도 파드 수를 선언에 맞춥니다.}
+    - {id: c, say: v1 파드가 내려가 33%가 됩니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 2, why: 파드가 모두 세 개이면 가장 작은 몫은 3분의 1입니다.}
   task: "`canary:` 아래, `steps`와 같은 깊이에 `maxSurge: 0`을 적어 적용하세요."
   goals:
   - name: 가중치는 10인 채로 파드 세 개가 두 버전을 나눠 맡습니다
@@ -75,8 +75,8 @@ stages:
     ask: 가중치를 1로 낮추면 v2의 몫이 줄어들까요?
     steps: [{apply: web.yaml, set: {setWeight: 1}}, settle]
     choices:
-    - {say: 줄어듭니다, if: requestShare.v2 < 24, why: v2는 이미 하나뿐입니다. 분자는 더 줄일 수 없습니다.}
-    - {say: 25% 그대로입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: 파드 하나가 최소 단위입니다. 몫을 줄이려면 분모를 키워야 합니다.}
+    - {id: a, say: 줄어듭니다, if: requestShare.v2 < 24, why: v2는 이미 하나뿐입니다. 분자는 더 줄일 수 없습니다.}
+    - {id: b, say: 25% 그대로입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: 파드 하나가 최소 단위입니다. 몫을 줄이려면 분모를 키워야 합니다.}
   task: 라우터 없이, 멈춘 상태에서 v2가 요청의 10%를 받게 하세요.
   goals:
   - name: v2가 요청의 10%를 받으며 멈춰 있습니다

@@ -27,9 +27,9 @@ stages:
   predict:
     ask: v2 파드가 하나 뜨면 요청의 몇 퍼센트를 받을까요?
     choices:
-    - {say: 10%입니다, right: true, if: abs(requestShare.v2 - 10) < 1, why: 라우터가 가중치대로 서비스를 고른 다음 그 안에서 파드를 고릅니다. 파드 수는 비율과 상관없습니다.}
-    - {say: 25%입니다, if: abs(requestShare.v2 - 25) < 1, why: 파드의 비율은 25%가 맞습니다. 요청의 비율은 라우터가 따로 정합니다.}
-    - {say: 33%입니다, if: abs(requestShare.v2 - 33) < 1, why: 라우터 없이 파드 세 개 가운데 하나를 바꿨을 때의 값입니다.}
+    - {id: a, say: 10%입니다, right: true, if: abs(requestShare.v2 - 10) < 1, why: 라우터가 가중치대로 서비스를 고른 다음 그 안에서 파드를 고릅니다. 파드 수는 비율과 상관없습니다.}
+    - {id: b, say: 25%입니다, if: abs(requestShare.v2 - 25) < 1, why: 파드의 비율은 25%가 맞습니다. 요청의 비율은 라우터가 따로 정합니다.}
+    - {id: c, say: 33%입니다, if: abs(requestShare.v2 - 33) < 1, why: 라우터 없이 파드 세 개 가운데 하나를 바꿨을 때의 값입니다.}
   task: 이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 [오브젝트](panel:objects)에서 `web-web-canary` 인그레스의 `canary-weight` 어노테이션을 찾아보세요.
   goals:
   - name: v2가 요청의 10%를 받으며 멈춥니다
@@ -56,9 +56,9 @@ stages:
   predict:
     ask: 50%에서 멈췄을 때 파드는 모두 몇 개일까요?
     choices:
-    - {say: "네 개(v1 둘, v2 둘)입니다", if: len(pods) == 4, why: 라우터가 없을 때의 모습입니다. 라우터가 있으면 안정 버전을 줄이지 않습니다.}
-    - {say: "여섯 개(v1 넷, v2 둘)입니다", right: true, if: podCount.v1 == 4 && podCount.v2 == 2, why: 중단하면 곧바로 요청을 모두 받을 수 있도록 안정 버전을 그대로 둡니다.}
-    - {say: "여덟 개(v1 넷, v2 넷)입니다", if: len(pods) == 8, why: 새 버전은 가중치만큼만 띄웁니다. 네 개의 50%는 두 개입니다.}
+    - {id: a, say: "네 개(v1 둘, v2 둘)입니다", if: len(pods) == 4, why: 라우터가 없을 때의 모습입니다. 라우터가 있으면 안정 버전을 줄이지 않습니다.}
+    - {id: b, say: "여섯 개(v1 넷, v2 둘)입니다", right: true, if: podCount.v1 == 4 && podCount.v2 == 2, why: 중단하면 곧바로 요청을 모두 받을 수 있도록 안정 버전을 그대로 둡니다.}
+    - {id: c, say: "여덟 개(v1 넷, v2 넷)입니다", if: len(pods) == 8, why: 새 버전은 가중치만큼만 띄웁니다. 네 개의 50%는 두 개입니다.}
   task: 이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 [오브젝트](panel:objects)에서 VirtualService의 `weight` 두 개를 파일과 비교하세요.
   goals:
   - name: v2가 요청의 50%를 받으며 멈춥니다
@@ -84,8 +84,8 @@ stages:
   predict:
     ask: 배포하는 동안 파드는 가장 많을 때 몇 개일까요?
     choices:
-    - {say: 네 개입니다, if: peakPods == 4, why: "라우터가 있으면 `maxSurge`를 보지 않습니다."}
-    - {say: 여섯 개입니다, right: true, if: peakPods == 6, why: 새 버전이 세 개가 될 때까지 안정 버전도 세 개입니다. 옛 파드는 승격하고 30초 뒤에 내려갑니다.}
+    - {id: a, say: 네 개입니다, if: peakPods == 4, why: "라우터가 있으면 `maxSurge`를 보지 않습니다."}
+    - {id: b, say: 여섯 개입니다, right: true, if: peakPods == 6, why: 새 버전이 세 개가 될 때까지 안정 버전도 세 개입니다. 옛 파드는 승격하고 30초 뒤에 내려갑니다.}
   task: |
     이미지를 `web:v2`로 고쳐 적용하고, 10%에서 멈추면 승격하세요.
 

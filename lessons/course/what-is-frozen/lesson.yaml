@@ -22,14 +22,17 @@ stages:
   predict:
     ask: 지금 WorkflowTemplate을 지우면 어느 쪽이 끝까지 돌까요?
     choices:
-    - say: 둘 다 끝까지 돕니다
+    - id: a
+      say: 둘 다 끝까지 돕니다
       if: Workflow.parts.status.phase == 'Succeeded'
       why: "`templateRef`는 사본으로 실행하면서도 원본이 있는지는 매번 확인합니다."
-    - say: "`whole`만 끝까지 돕니다"
+    - id: b
+      say: "`whole`만 끝까지 돕니다"
       right: true
       if: Workflow.whole.status.phase == 'Succeeded' && Workflow.parts.status.phase == 'Failed'
       why: "`whole`은 `status.storedWorkflowTemplateSpec`에 복사한 선언만 읽고 원본을 다시 찾지 않습니다."
-    - say: 둘 다 실패합니다
+    - id: c
+      say: 둘 다 실패합니다
       if: Workflow.whole.status.phase != 'Succeeded'
       why: "`workflowTemplateRef`는 시작할 때 한 번만 원본을 읽습니다."
   task: |
@@ -61,14 +64,17 @@ stages:
   predict:
     ask: 도는 워크플로의 `report` 이미지를 `alpine:3.20`으로 고치면 어떻게 될까요?
     choices:
-    - say: 새 이미지로 돕니다
+    - id: a
+      say: 새 이미지로 돕니다
       right: true
       if: workflow.nodes.report.image == 'alpine:3.20' && len(workflow.storedImages) == 0
       why: 컨트롤러는 [[조정]]할 때마다 `spec`을 새로 읽습니다. 파드가 아직 없는 단계에는 고친 내용이 들어갑니다.
-    - say: 옛 이미지로 돕니다
+    - id: b
+      say: 옛 이미지로 돕니다
       if: workflow.nodes.report.image == 'alpine:3.19'
       why: 복사해 두는 것은 밖에서 가져온 템플릿뿐입니다. 이 워크플로에는 `status.storedTemplates`가 없습니다.
-    - say: API 서버가 수정을 거부합니다
+    - id: c
+      say: API 서버가 수정을 거부합니다
       why: 워크플로의 `spec`은 도는 중에도 고칠 수 있습니다.
   task: 재생하기 전에 `own.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
   goals:
@@ -104,13 +110,16 @@ stages:
     ask: 고친 템플릿을 적용하고 `argo retry build`로 다시 돌리면 어떻게 될까요?
     when: len(workflows) == 1 && workflow.phase in ['Succeeded', 'Failed'] && 'WorkflowRunning' in events
     choices:
-    - say: 고친 템플릿으로 성공합니다
+    - id: a
+      say: 고친 템플릿으로 성공합니다
       if: workflow.phase == 'Succeeded'
       why: "`argo retry`는 실패한 노드만 지웁니다. `status`에 있는 사본은 그대로 남습니다."
-    - say: 원본이 바뀌어서 명령이 거부됩니다
+    - id: b
+      say: 원본이 바뀌어서 명령이 거부됩니다
       if: failed
       why: "`argo retry`는 원본이 바뀌었는지 보지 않습니다."
-    - say: 똑같이 실패합니다
+    - id: c
+      say: 똑같이 실패합니다
       right: true
       if: workflow.phase == 'Failed'
       why: 같은 워크플로를 이어서 돌리므로 `exit 1`이 든 사본을 다시 씁니다.

@@ -18,14 +18,17 @@ stages:
     steps: [{apply: web.yaml, fails: true}]
     when: failed
     choices:
-    - say: kubectl이 파일을 읽다가 멈춥니다
+    - id: a
+      say: kubectl이 파일을 읽다가 멈춥니다
       right: true
       if: rollout == nil && printed contains 'error converting YAML to JSON'
       why: 공백이 없으면 키와 값으로 나뉘지 않아 YAML 문법이 깨집니다. 이 롤아웃은 API 서버에 가 보지도 못합니다.
-    - say: API 서버가 모르는 필드라며 거부합니다
+    - id: b
+      say: API 서버가 모르는 필드라며 거부합니다
       if: printed contains 'unknown field'
       why: API 서버는 kubectl이 JSON으로 바꿔 보낸 것을 받습니다. 이 파일은 JSON으로 바꿀 수 없습니다.
-    - say: 아무도 문제 삼지 않고 파드가 뜹니다
+    - id: c
+      say: 아무도 문제 삼지 않고 파드가 뜹니다
       if: rollout != nil
       why: YAML에서 콜론 뒤의 공백은 문법입니다. 생략할 수 없습니다.
   task: |
@@ -64,13 +67,16 @@ stages:
     steps: [{apply: web.yaml, fails: true}]
     when: failed
     choices:
-    - say: 가중치가 20인 롤아웃이 남습니다
+    - id: a
+      say: 가중치가 20인 롤아웃이 남습니다
       if: rollout?.spec.strategy.canary.steps[0].setWeight == 20
       why: "`20%`는 문자열입니다. API 서버는 문자열을 정수로 바꿔 주지 않습니다."
-    - say: Degraded 상태인 롤아웃이 남습니다
+    - id: b
+      say: Degraded 상태인 롤아웃이 남습니다
       if: phase == 'Degraded'
       why: Degraded는 컨트롤러가 적는 상태입니다. 저장되지 않은 오브젝트는 컨트롤러가 볼 수 없습니다.
-    - say: 아무것도 남지 않습니다
+    - id: c
+      say: 아무것도 남지 않습니다
       right: true
       if: rollout == nil && printed contains 'integer'
       why: "[[CRD]]에는 `setWeight`가 정수라고 적혀 있습니다. API 서버는 타입이 하나만 틀려도 오브젝트 전체를 거부합니다."
@@ -111,14 +117,17 @@ stages:
     steps: [apply: web.yaml, settle]
     when: phase == 'Degraded'
     choices:
-    - say: 명령이 실패하고 아무것도 저장되지 않습니다
+    - id: a
+      say: 명령이 실패하고 아무것도 저장되지 않습니다
       if: rollout == nil
       why: CRD에는 정수라고만 적혀 있고 범위는 없습니다. 200도 정수입니다.
-    - say: 명령은 성공하지만 파드가 뜨지 않습니다
+    - id: b
+      say: 명령은 성공하지만 파드가 뜨지 않습니다
       right: true
       if: "!failed && len(pods) == 0 && rollout.status.message contains 'InvalidSpec'"
       why: API 서버는 `created`라고 답합니다. 컨트롤러가 뒤늦게 읽고 `status`에 InvalidSpec이라고 적습니다.
-    - say: 가중치를 100으로 치고 파드가 뜹니다
+    - id: c
+      say: 가중치를 100으로 치고 파드가 뜹니다
       if: len(pods) > 0
       why: 컨트롤러는 선언부터 검사합니다. 검사에 걸리면 레플리카셋을 만들지 않습니다.
   task: |

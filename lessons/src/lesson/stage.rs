@@ -30,6 +30,8 @@ const CHANGEABLE: [&str; 9] = [
 #[derive(Debug)]
 pub struct Stage {
     pub id: String,
+    /// Goes up when the start or the goals change, so that earlier work is not graded by the new rules.
+    pub edition: u64,
     pub title: String,
     pub situation: String,
     pub prediction: Prediction,
@@ -108,7 +110,7 @@ impl Stage {
         earlier: &[Rc<Stage>],
     ) -> Self {
         node.allow(
-            "id title situation predict task goals repair hints solution remember myth stops alternatives shortcuts \
+            "id edition title situation predict task goals repair hints solution remember myth stops alternatives shortcuts \
              honest mayChange trials cases compare condition from files world setup panels open",
         );
         let id = node.get("id").id();
@@ -124,6 +126,7 @@ impl Stage {
         let names = |key, known: &[&str]| node.get(key).items().iter().map(|name| name.one_of(known)).collect();
         Self {
             id,
+            edition: node.get("edition").present().map_or(1, |edition| edition.count(999)),
             title: node.get("title").label(),
             situation: node.get("situation").markdown(),
             prediction: Prediction::read(&node.get("predict"), shelf),
