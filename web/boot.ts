@@ -2,7 +2,7 @@
 import init, { abandon, play, salvage } from "sai-wasm";
 import { keepOffline } from "./offline";
 import { isCrash, showRescue, watchForCrash } from "./rescue";
-import { StartError, wasmSource } from "./wasm-source";
+import { explain, StartError, wasmSource } from "./wasm-source";
 
 async function start(): Promise<void> {
   if (typeof WebAssembly !== "object") throw new StartError("이 브라우저에서는 WebAssembly가 꺼져 있습니다.");
@@ -20,8 +20,8 @@ async function start(): Promise<void> {
   document.getElementById("fallback")?.remove();
 }
 
-start().catch((error: unknown) => {
+start().catch(async (error: unknown) => {
+  const cause = await explain(error);
   document.getElementById("fallback")?.classList.add("failed");
-  const cause = error instanceof StartError ? error.message : `WebAssembly를 실행하지 못했습니다. (${error})`;
   document.getElementById("fallback-status")?.replaceChildren(cause);
 });

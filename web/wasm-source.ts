@@ -1,6 +1,4 @@
 // Finds the app's wasm, however this copy of Sai carries it.
-import { keepUnpacked, unpackedEarlier } from "./packing/cache";
-import { unpack } from "./packing/unpack";
 
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
@@ -13,28 +11,44 @@ export async function wasmSource(): Promise<Response | BufferSource> {
   if (location.protocol === "file:") {
     throw new StartError("index.html 파일은 웹 서버에 올려야 열립니다. 더블클릭으로 열려면 sai.html 파일을 쓰세요.");
   }
-  const address = document.querySelector<HTMLMetaElement>("meta[name=sai-wasm]")?.content ?? "";
-  return (await unpackedEarlier(address)) ?? download(address);
-}
-
-async function download(address: string): Promise<BufferSource> {
+  const { address, bytes } = announced();
   const response = await fetch(address).catch(() => undefined);
-  if (!response?.ok || !response.body) {
-    throw new StartError(`${address} 파일을 받지 못했습니다. 연결을 확인하고 새로 고치세요.`);
-  }
-  // A development build is not packed.
-  if (!address.endsWith(".packed.wasm")) return response.arrayBuffer();
-  const wasm = await unpack(response.body).catch(async () => {
-    // The decoder is wasm too. If even an empty module is refused, that is the cause, and not the file.
-    await WebAssembly.compile(EMPTY_MODULE);
-    const remedy = "새로 고쳐도 같다면 서버에 파일을 다시 올리거나 sai.html 파일을 쓰세요.";
-    throw new StartError(`${address} 파일이 오는 길에 잘렸거나 바뀌었습니다. ${remedy}`);
-  });
-  void keepUnpacked(address, wasm);
-  return wasm;
+  if (!response?.ok) throw new StartError(`${address} 파일을 받지 못했습니다. 연결을 확인하고 새로 고치세요.`);
+  // The browser keeps compiled code only for a response of its own, so it is the copy that is counted.
+  // A broken download is reported by the loader.
+  showProgress(response.clone(), bytes).catch(() => {});
+  return response;
 }
 
-/** sai.html carries the wasm gzipped, in base64: it is not downloaded, and the browser unpacks that faster. */
+/** Why the wasm did not start, in Korean. */
+export async function explain(error: unknown): Promise<string> {
+  if (error instanceof StartError) return error.message;
+  // If even an empty module is refused, that is the cause, and not the file.
+  const runsWasm = await WebAssembly.compile(EMPTY_MODULE).then(Boolean, () => false);
+  if (!runsWasm) return `WebAssembly를 실행하지 못했습니다. (${error})`;
+  const remedy = announced().address
+    ? "새로 고쳐도 같다면 서버에 파일을 다시 올리거나 sai.html 파일을 쓰세요."
+    : "파일을 다시 받으세요.";
+  return `${announced().address || "sai.html"} 파일이 오는 길에 잘렸거나 바뀌었습니다. ${remedy} (${error})`;
+}
+
+/** The build states the size, because a compressing host's Content-Length counts other bytes than we read. */
+function announced(): { address: string; bytes: number } {
+  const meta = document.querySelector<HTMLMetaElement>("meta[name=sai-wasm]");
+  return { address: meta?.content ?? "", bytes: Number(meta?.dataset.bytes) };
+}
+
+async function showProgress(response: Response, bytes: number): Promise<void> {
+  const bar = document.querySelector("progress");
+  if (!bar) return;
+  bar.max = bytes;
+  const count = (chunk: Uint8Array) => {
+    bar.value += chunk.length;
+  };
+  await response.body?.pipeTo(new WritableStream({ write: count }));
+}
+
+/** sai.html carries the wasm gzipped, in base64. */
 function gunzip(base64: string): Promise<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -38,31 +38,10 @@ for (const [harm, spoil] of Object.entries<(whole: Buffer) => Buffer>({
   empty: () => Buffer.alloc(0),
 })) {
   test(`a download that is ${harm} gets its cause and a remedy`, async ({ page }) => {
-    await page.route("**/*.packed.wasm", async (route) => {
+    await page.route("**/*.wasm", async (route) => {
       await route.fulfill({ body: spoil(await (await route.fetch()).body()) });
     });
     await page.goto("./");
     await expect(page.getByRole("status")).toContainText(/잘렸거나 바뀌었습니다.*sai\.html/);
   });
 }
-
-test("a later start takes the wasm as the first unpacked it, and an earlier release's is dropped", async ({ page }) => {
-  const kept = () =>
-    page.evaluate(async () => {
-      const cache = await caches.open(`sai-unpacked ${new URL(".", location.href)}`);
-      return (await cache.keys()).map((request) => request.url.split("/").at(-1));
-    });
-  await page.route("**/blank", (route) =>
-    route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
-  );
-  await page.goto("./blank");
-  await page.evaluate(async () => {
-    const cache = await caches.open(`sai-unpacked ${new URL(".", location.href)}`);
-    await cache.put("assets/sai-earlier.packed.wasm", new Response("earlier"));
-  });
-  await page.goto("./");
-  await expect.poll(kept).toEqual([expect.stringMatching(/^sai-[0-9a-f]{12}\.packed\.wasm$/)]);
-  await page.route("**/*.wasm", (route) => route.abort());
-  await page.reload();
-  await expect(page.locator("#fallback")).toHaveCount(0);
-});

@@ -32,8 +32,7 @@ function nextRelease(): Files {
   return staticSite({
     script: asset(".js", ';document.documentElement.dataset.release="new"'),
     styles: asset(".css", ":root{--release:new}"),
-    wasm: asset(".packed.wasm"),
-    isPacked: true,
+    wasm: asset(".wasm"),
   });
 }
 
@@ -76,7 +75,7 @@ test("an update is offered, never forced, and keeps the work", async ({ page, co
   expect(await releases(page)).toEqual(["new", "new"]);
   expect(await releases(busy)).toEqual(["old", "old"]);
   const kinds = (await page.evaluate(() => caches.keys())).map((name) => name.split(" ")[0]);
-  expect(kinds.sort()).toEqual(["sai", "sai-unpacked"]);
+  expect(kinds.sort()).toEqual(["sai"]);
 });
 
 test("a half-uploaded release is refused, and the old one goes on whole", async ({ page, host, faults }) => {

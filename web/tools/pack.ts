@@ -2,7 +2,6 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { zipSync } from "fflate";
-import { unpack } from "../packing/unpack";
 import { script, styles } from "./bundle";
 import { dist, type Files, root, sha256, writeFiles } from "./files";
 import { thirdPartyLicences } from "./licences";
@@ -14,18 +13,11 @@ function withChecksums(files: Files): Files {
   return { ...files, SHA256SUMS: Buffer.from(lines.join("")) };
 }
 
-/** What xtask packed, once it is known to unpack to the same module. */
-async function packedWasm(file: string, wasm: Buffer): Promise<Buffer> {
-  const packed = readFileSync(file);
-  if (!wasm.equals(await unpack(new Blob([packed]).stream()))) throw new Error(`${file} unpacks to another module`);
-  return packed;
-}
-
-function release(parts: Parts, packed: Buffer): Files {
+function release(parts: Parts): Files {
   const own = readFileSync(join(root, "LICENSE"));
   const others = thirdPartyLicences();
   const site = {
-    ...staticSite({ ...parts, wasm: packed, isPacked: true }),
+    ...staticSite(parts),
     "LICENSE.txt": own,
     "THIRD-PARTY-LICENSES.txt": Buffer.from(others),
   };
@@ -45,5 +37,5 @@ const parts = {
   styles: styles(),
   wasm: readFileSync(join(folder, "sai_app_bg.wasm")),
 };
-writeFiles(dist, dev ? staticSite(parts) : release(parts, await packedWasm(join(folder, "sai_app.xz"), parts.wasm)));
+writeFiles(dist, dev ? staticSite(parts) : release(parts));
 console.log(dev ? "Wrote dist/index.html" : "Wrote dist/index.html, dist/sai.html and dist/sai-site.zip");

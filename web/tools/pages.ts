@@ -9,7 +9,6 @@ export interface Parts {
   script: Buffer;
   styles: Buffer;
   wasm: Buffer;
-  isPacked?: boolean;
 }
 
 const icon = readFileSync(join(root, "public/icon.svg"));
@@ -38,8 +37,7 @@ function page(slots: { policy: string[]; head: string[]; body: string[] }): Buff
 export function staticSite(parts: Parts): Files {
   const named = (content: Buffer, ending: string) => `assets/sai-${sha256(content).slice(0, 12)}.${ending}`;
   const [script, styles] = [named(parts.script, "js"), named(parts.styles, "css")];
-  // A packed module keeps the ending, since some servers refuse one that they do not know.
-  const wasm = named(parts.wasm, parts.isPacked ? "packed.wasm" : "wasm");
+  const wasm = named(parts.wasm, "wasm");
   const release = {
     "index.html": page({
       policy: [policy("'self'", "'self'")],
@@ -47,7 +45,7 @@ export function staticSite(parts: Parts): Files {
         '<link rel="icon" href="icon.svg" />',
         '<link rel="manifest" href="manifest.webmanifest" />',
         `<link rel="stylesheet" href="${styles}" />`,
-        `<meta name="sai-wasm" content="${wasm}" />`,
+        `<meta name="sai-wasm" content="${wasm}" data-bytes="${parts.wasm.length}" />`,
       ],
       body: [`<script src="${script}"></script>`],
     }),
