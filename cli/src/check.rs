@@ -1,6 +1,5 @@
 //! `sai check`: plays every lesson of a pack, and says what is wrong with it.
 
-use std::io::Write as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -46,8 +45,7 @@ pub fn run(options: &Options) -> ExitCode {
     if mistakes.is_empty() {
         text += &format!("{} lessons ok\n", ids.len());
     }
-    // A reader that has seen enough, such as `head`, is no failure.
-    let _ = std::io::stdout().write_all(text.as_bytes());
+    crate::output::print(text);
     if mistakes.is_empty() { ExitCode::SUCCESS } else { report(&mistakes, 1) }
 }
 

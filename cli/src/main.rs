@@ -1,6 +1,7 @@
 //! The `sai` program.
 
 mod check;
+mod output;
 mod pack;
 mod run;
 mod text_file;
@@ -30,10 +31,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command {
+    output::exit_code(match Cli::parse().command {
         Command::Run(options) => run::run(&options),
         Command::Check(options) => check::run(&options),
         Command::New(options) => pack::new(&options),
         Command::Pack(options) => pack::pack(&options),
-    }
+    })
 }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use sai_core::limits;
-use sai_core::yaml::{Undecodable, decode};
+use sai_core::text::decode;
 
 /// The error is in Korean.
 pub fn read(path: &Path) -> Result<String, String> {
@@ -15,18 +15,7 @@ pub fn read(path: &Path) -> Result<String, String> {
     File::open(path)
         .and_then(|file| file.take(most).read_to_end(&mut bytes))
         .map_err(|error| unreadable(path, &error))?;
-    text_of(&bytes).map_err(|error| error.to_string())
-}
-
-fn text_of(bytes: &[u8]) -> Result<String, Undecodable> {
-    match decode(bytes) {
-        // The encoding standard's EUC-KR is Windows' CP949.
-        Err(Undecodable::UnknownEncoding) => {
-            let text = encoding_rs::EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
-            decode(text.ok_or(Undecodable::UnknownEncoding)?.as_bytes())
-        }
-        decoded => decoded,
-    }
+    decode(&bytes).map_err(|error| error.to_string())
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> String {
@@ -40,13 +29,9 @@ fn unreadable(path: &Path, error: &io::Error) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use sai_core::text::Undecodable;
 
-    #[test]
-    fn cp949_is_read_beyond_euc_kr() {
-        assert_eq!(text_of(b"# \xb9\xe8\xc6\xf7 \x8c\x63\r\n").as_deref(), Ok("# 배포 똠\n"));
-        assert_eq!(text_of(b"a: caf\xe9\n"), Err(Undecodable::UnknownEncoding));
-    }
+    use super::*;
 
     #[test]
     fn a_huge_file_is_refused_by_its_size() {

@@ -18,6 +18,7 @@ pub mod scenario;
 pub mod settle;
 pub mod simulator;
 pub mod step;
+pub mod text;
 pub mod time;
 pub mod timeline;
 pub mod view;

@@ -3,32 +3,26 @@
 use std::fmt;
 use std::ops::{Add, Sub};
 
+use jiff::Timestamp;
 use serde_json::Value;
 
 const EPOCH_UNIX_SECONDS: i64 = 1_767_225_600;
-const DAY_SECONDS: i64 = 86_400;
 
 /// Whole seconds since the start of a run, which is 2026-01-01T00:00:00Z. Displays as RFC 3339.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub i64);
 
 impl Time {
-    /// Reads `2026-01-01T00:00:00Z`, also with a fraction or an offset.
+    /// Reads RFC 3339, as Go does: `2026-01-01T00:00:00Z`, also with a fraction or an offset.
     pub fn parse(text: &str) -> Option<Time> {
-        let number = |from: usize, to: usize| text.get(from..to)?.parse::<i64>().ok();
-        let (year, month, day) = (number(0, 4)?, number(5, 7)?, number(8, 10)?);
-        let clock = number(11, 13)? * 3600 + number(14, 16)? * 60 + number(17, 19)?;
-        let offset = if text.ends_with('Z') {
-            0
-        } else {
-            let end = text.len();
-            let size = number(end - 5, end - 3)? * 3600 + number(end - 2, end)? * 60;
-            if text.get(end - 6..end - 5)? == "-" { -size } else { size }
-        };
-        // Years start in March here, which puts the leap day last.
-        let (year, month) = if month <= 2 { (year - 1, month + 9) } else { (year, month - 3) };
-        let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
-        Some(Time(days * DAY_SECONDS + clock - offset - EPOCH_UNIX_SECONDS))
+        // jiff takes all of ISO 8601, and so also times without seconds or separators.
+        let has_shape = matches!(
+            text.as_bytes(),
+            [_, _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', b'0'..=b'5', _, rest @ ..]
+                if matches!(rest, [.., b'Z'] | [.., b'+' | b'-', _, _, b':', _, _])
+        );
+        let instant: Timestamp = text.parse().ok().filter(|_| has_shape)?;
+        Some(Time(instant.as_second() - EPOCH_UNIX_SECONDS))
     }
 
     pub fn unix_seconds(self) -> i64 {
@@ -41,28 +35,25 @@ impl Time {
         if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes:02}:{seconds:02}") }
     }
 
-    /// Year, month and day.
-    pub fn date(self) -> (i64, i64, i64) {
-        let days = self.unix_seconds().div_euclid(DAY_SECONDS) + 719_468;
-        let (era, day_of_era) = (days.div_euclid(146_097), days.rem_euclid(146_097));
-        let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
-        let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
-        let month = (5 * day_of_year + 2) / 153;
-        let (year, day) = (era * 400 + year_of_era, day_of_year - (153 * month + 2) / 5 + 1);
-        if month < 10 { (year, month + 3, day) } else { (year + 1, month - 9, day) }
+    /// In UTC, by `strftime`'s directives. A time beyond the year 9999 shows as the calendar's end.
+    pub fn format(self, pattern: &str) -> String {
+        self.instant().strftime(pattern).to_string()
     }
 
     /// The time of day, as `00:02:05`.
     pub fn time_of_day(self) -> String {
-        let seconds = self.0.rem_euclid(DAY_SECONDS);
-        format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+        self.format("%H:%M:%S")
+    }
+
+    fn instant(self) -> Timestamp {
+        let end = if self.0 < 0 { Timestamp::MIN } else { Timestamp::MAX };
+        Timestamp::from_second(self.unix_seconds()).unwrap_or(end)
     }
 }
 
 impl fmt::Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (year, month, day) = self.date();
-        write!(out, "{year:04}-{month:02}-{day:02}T{}Z", self.time_of_day())
+        write!(out, "{:.0}", self.instant())
     }
 }
 
@@ -162,7 +153,23 @@ mod tests {
             assert_eq!(Time::parse(text).unwrap().to_string(), text);
         }
         assert_eq!(Time::parse("2026-01-01T09:00:05.5+09:00"), Some(Time(5)));
-        assert_eq!(Time::parse("어제 저녁 여섯 시 삼십 분"), None);
+    }
+
+    #[test]
+    fn only_rfc_3339_is_a_time() {
+        for text in [
+            "어제 저녁 여섯 시 삼십 분",
+            "2026-99-99x99:99:99Z",
+            "2026-02-29T00:00:00Z",
+            "2026-01-01T24:00:00Z",
+            "2026-01-01T00:00:60Z",
+            "2026-01-01T00:00:00",
+            "2026-01-01T00:00Z",
+            "2026-01-01 00:00:00Z",
+            "2026-01-01T00:00:00+0900",
+        ] {
+            assert_eq!(Time::parse(text), None, "{text}");
+        }
     }
 
     #[test]

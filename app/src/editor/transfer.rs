@@ -3,10 +3,10 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use sai_core::limits;
-use sai_core::yaml::{self, Undecodable};
+use sai_core::text::{Undecodable, decode};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{ClipboardEvent, DragEvent, Event, File, FileList, TextDecoder, TextDecoderOptions};
+use web_sys::{ClipboardEvent, DragEvent, Event, File, FileList};
 
 use crate::route::Route;
 use crate::state::{Session, use_session};
@@ -51,7 +51,7 @@ fn paste(session: Session, event: &ClipboardEvent) {
     if open_files(session, data.files()) {
         event.prevent_default();
     } else if !in_field && !event.default_prevented() && text.contains("kind") {
-        add(session, "pasted.yaml", yaml::decode(text.as_bytes()));
+        add(session, "pasted.yaml", decode(text.as_bytes()));
     }
 }
 
@@ -73,18 +73,7 @@ pub(crate) async fn read(file: &File) -> Result<String, Undecodable> {
         return Err(Undecodable::TooLarge);
     }
     let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| Undecodable::Binary)?;
-    let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
-    match yaml::decode(&bytes) {
-        Err(Undecodable::UnknownEncoding) => {
-            // Browsers know CP949 by this name.
-            let options = TextDecoderOptions::new();
-            options.set_fatal(true);
-            let text = TextDecoder::new_with_label_and_options("euc-kr", &options)
-                .and_then(|decoder| decoder.decode_with_u8_array(&bytes));
-            yaml::decode(text.map_err(|_| Undecodable::UnknownEncoding)?.as_bytes())
-        }
-        decoded => decoded,
-    }
+    decode(&js_sys::Uint8Array::new(&buffer).to_vec())
 }
 
 fn add(session: Session, wanted: &str, text: Result<String, Undecodable>) {

@@ -89,7 +89,7 @@ impl Place {
     const UNLISTED: Self = Self { support: Support::Unsupported, explanation: "", group: "", parent: "" };
 
     pub fn root(kind: &str) -> Self {
-        let found = GROUPS.find_index(kind).ok().and_then(|index| GROUPS.get_indexed(index));
+        let found = GROUPS.get_key_value(kind);
         found.map_or(Self::UNLISTED, |(group, _)| Self { support: Support::Simulated, group, ..Self::UNLISTED })
     }
 

@@ -1,7 +1,8 @@
 //! What is said about text that cannot be read as YAML.
 
 use crate::limits;
-use crate::yaml::{Objector, Undecodable};
+use crate::text::Undecodable;
+use crate::yaml::Objector;
 
 const MEBIBYTE: usize = 1024 * 1024;
 
@@ -171,9 +172,11 @@ pub(crate) fn too_many_values() -> String {
 pub(crate) fn undecodable(why: Undecodable) -> String {
     match why {
         Undecodable::TooLarge => too_large(),
-        Undecodable::UnknownEncoding => {
-            "UTF-8, UTF-16, CP949 가운데 어느 인코딩으로도 읽을 수 없습니다. UTF-8로 다시 저장하세요.".into()
+        Undecodable::OtherEncoding(name) => {
+            format!("{name} 인코딩으로 보입니다. UTF-8, UTF-16, CP949만 읽을 수 있으니 UTF-8로 다시 저장하세요.")
         }
-        Undecodable::Binary => "텍스트 파일이 아니거나 인코딩이 깨졌습니다. YAML 파일을 UTF-8로 저장해 여세요.".into(),
+        Undecodable::Binary => {
+            "텍스트 파일이 아니거나, 인코딩이 깨졌거나, BOM이 없는 UTF-16입니다. UTF-8로 저장해 여세요.".into()
+        }
     }
 }

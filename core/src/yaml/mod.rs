@@ -5,7 +5,6 @@
 
 mod build;
 mod causes;
-mod decode;
 mod document;
 mod emit;
 mod problem;
@@ -17,7 +16,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use build::depth;
-pub use decode::{Undecodable, decode};
 pub use document::Document;
 pub use emit::to_string;
 pub use problem::{Fix, Objector, Problem, Severity, utf8_offset, utf16_offset};

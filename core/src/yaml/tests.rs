@@ -123,21 +123,6 @@ fn output_looks_like_kubectl() {
     assert_eq!(to_string(&object), expected);
 }
 
-#[test]
-fn files_decode_however_they_were_saved() {
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<_>>();
-    for bytes in [
-        "\u{feff}a: 가\r\n".as_bytes().to_vec(),
-        utf16("\u{feff}a: 가\r\n", u16::to_le_bytes),
-        utf16("\u{feff}a: 가\r", u16::to_be_bytes),
-        utf16("a: 가\n", u16::to_le_bytes),
-    ] {
-        assert_eq!(decode(&bytes).as_deref(), Ok("a: 가\n"));
-    }
-    assert_eq!(decode(b"a: \xb0\xa1"), Err(Undecodable::UnknownEncoding));
-    assert_eq!(decode(b"PK\x03\x04\0\0"), Err(Undecodable::Binary));
-}
-
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = "a|1|0|e|.|yes| |  |\n|\n|\r|\t|:|: |- |-|?|#|'|\"|\\|[|]|{|}|,|&a|*a|!|!!|%|<<|>|---|...|가|\u{a0}|：|“|\u{feff}|\u{2028}|\u{85}|\u{200b}";
     let pieces: Vec<_> = pieces.split('|').chain(["|"]).collect();

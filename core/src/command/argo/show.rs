@@ -31,13 +31,8 @@ pub(super) fn seconds_run(status: &Value, now: Time) -> i64 {
 }
 
 fn timestamp(time: Time, now: Time) -> String {
-    let ((_, month, day), days) = (time.date(), time.unix_seconds().div_euclid(86_400));
-    let name =
-        |names: &'static str, index: i64| names.split(' ').nth(usize::try_from(index).unwrap_or(0)).unwrap_or_default();
-    let weekday = name("Thu Fri Sat Sun Mon Tue Wed", days.rem_euclid(7));
-    let month = name("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", month - 1);
     let ago = if time >= now { "now".into() } else { format!("{} ago", humanize::roughly(now - time)) };
-    format!("{weekday} {month} {day:02} {} +0000 ({ago})", time.time_of_day())
+    format!("{} ({ago})", time.format("%a %b %d %H:%M:%S %z"))
 }
 
 fn describe(workflow: &Value, now: Time) -> String {
