@@ -111,13 +111,19 @@ function extensions(host: Host): Extension {
     // A dropped file opens in a tab of its own, which the page sees to.
     EditorView.domEventHandlers({
       drop: (event) => Boolean(event.dataTransfer?.files.length),
-      paste: (event) => Boolean(event.clipboardData?.files.length),
+      paste: (event) => holdsFiles(event.clipboardData),
     }),
     EditorView.updateListener.of((update) => {
       const typed = update.transactions.some((change) => change.docChanged && !change.annotation(fromRun));
       if (typed) ask(host, "edited", update.state.doc);
     }),
   ];
+}
+
+/** Word and Excel put a picture of the text beside it, which does not count. */
+function holdsFiles(clipboard: DataTransfer | null): boolean {
+  const hasText = Boolean(clipboard?.getData("text/plain"));
+  return Array.from(clipboard?.files ?? []).some((file) => !hasText || !file.type.startsWith("image/"));
 }
 
 /** The smallest single replacement, so that the cursor and the scroll position stay where they were. */

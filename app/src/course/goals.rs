@@ -27,7 +27,7 @@ pub(super) fn list(sitting: Sitting) -> AnyView {
     let condition = sitting.material().stage.condition.is_some().then(|| {
         button("primary", "조건 채점하기", move || {
             sitting.session.end_preview();
-            sitting.session.save_drafts();
+            sitting.session.save();
         })
     });
     view! {
@@ -42,21 +42,13 @@ fn row(sitting: Sitting, index: usize) -> AnyView {
     let is_met = move || verdict.read().as_ref().is_some_and(|verdict| verdict.seen.is_none());
     let part = move |pick: fn(Verdict) -> Option<String>| move || verdict.get().and_then(pick);
     let is_elsewhere = Memo::new(move |_| verdict.read().as_ref().is_some_and(|verdict| verdict.is_elsewhere));
-    let show_run = move || {
-        sitting.session.end_preview();
-        if let Some(run) =
-            sitting.session.peek(|timeline| sitting.with_grader(|grader| grader.other_run(timeline, index)))
-        {
-            sitting.preview(run, false);
-        }
-    };
     view! {
         <li class:met=is_met>
             <span class="lesson-mark" role="img" aria-label=move || if is_met() { "이룸" } else { "아직" } />
             <div>
                 <p>{part(|verdict| Some(verdict.name))}</p>
                 <p class="lesson-seen">{part(|verdict| verdict.seen)}</p>
-                {move || is_elsewhere.get().then(|| button("small", "이 시험 보기", show_run))}
+                {move || is_elsewhere.get().then(|| button("small", "이 시험 보기", move || sitting.preview_trial(index)))}
             </div>
         </li>
     }

@@ -57,7 +57,7 @@ fn solution(sitting: Sitting) -> AnyView {
     };
     let timeline = solution.timeline;
     let replay = move || {
-        sitting.preview(timeline.clone(), true);
+        sitting.preview_solution(timeline.clone());
         sitting.session.play();
     };
     view! {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use leptos::prelude::*;
-use sai_lessons::progress::{Progress, stage_key};
-use sai_lessons::{Entry, Lesson, Pack};
+use sai_lessons::progress::{Progress, StageProgress, stage_key};
+use sai_lessons::{Entry, Lesson, Pack, Stage};
 
 use crate::keep::use_kept;
 
@@ -28,6 +28,10 @@ pub(crate) fn numbered(entry: &Entry) -> String {
 pub(crate) fn is_begun(progress: &Progress, entry: &Entry) -> bool {
     let prefix = stage_key(&entry.id, "");
     progress.stages.keys().any(|key| key.starts_with(&prefix))
+}
+
+pub(super) fn note_finish(record: &mut StageProgress, _stage: &Stage, run: String) {
+    record.finished_run = Some(run);
 }
 
 /// For each stage, whether it is finished.

@@ -10,9 +10,10 @@ use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;
 use sai_lessons::{Grader, Lesson, Mistake, Pack, Pause, Report, Stage};
 
+use super::library;
 use crate::keep::use_kept;
 use crate::slices::slice;
-use crate::state::{Session, Tab, Work, use_session};
+use crate::state::{Guide, Halt, Session, Tab, Work, use_session};
 
 /// What does not change while the pane is open.
 pub(super) struct Material {
@@ -64,9 +65,8 @@ impl Sitting {
         let is_new = session.key.get_untracked() != work_key;
         session.open(&work_key, saved, || Work::new(own.opening()));
         session.panels.set(material.stage.panels.clone());
-        if let Some(file) =
-            material.stage.open.as_ref().filter(|_| is_new && session.drafts.read_untracked().is_empty())
-        {
+        let has_drafts = untrack(|| session.own_work(|work| !work.drafts().is_empty()));
+        if let Some(file) = material.stage.open.as_ref().filter(|_| is_new && !has_drafts) {
             session.choose_file(file);
         }
 
@@ -108,16 +108,7 @@ impl Sitting {
 
     fn attach(self) {
         let session = self.session;
-        session.stop_when(move |timeline| {
-            // The rule outlives the pane while the map or the glossary is open.
-            match self.graders.try_write_value()?.of(session.previewing.get_untracked())?.follow(timeline)? {
-                Pause::Stop(says) => {
-                    self.stop_says.set(says);
-                    Some("살펴볼 곳".to_owned())
-                }
-                Pause::Finished => Some("목표 달성".to_owned()),
-            }
-        });
+        session.follow(self);
         // A run that was restored has passed stop points that this page never stopped at.
         Effect::new(move || {
             session.opened.track();
@@ -132,11 +123,12 @@ impl Sitting {
             move || session.hold.set((!self.has_predicted()).then(|| "먼저 레슨의 예측 문제에 답하세요.".to_owned()));
         hold();
         Effect::new(hold);
+        let is_own_finish =
+            Memo::new(move |_| self.report.read().is_finished && !session.previewing.get() && self.has_predicted());
         Effect::new(move || {
-            let is_own_finish = self.report.read().is_finished && !session.previewing.get() && self.has_predicted();
-            if is_own_finish && !self.is_finished() {
-                let run = session.peek(|timeline| self.graders.write_value().own.finished_run(timeline));
-                self.note(|record| record.finished_run = run);
+            let finished_run = || session.peek(|timeline| self.with_grader(|grader| grader.finished_run(timeline)));
+            if let Some(run) = is_own_finish.get().then(finished_run).flatten() {
+                self.note(|record| library::note_finish(record, &self.material().stage, run));
             }
         });
     }
@@ -166,12 +158,43 @@ impl Sitting {
         self.session.restart(Work::new(self.with_grader(|grader| grader.opening())));
     }
 
-    /// Shows another run in place of the learner's, which stays as it is.
-    pub(super) fn preview(self, timeline: Timeline, is_solution: bool) {
-        let grader = is_solution.then(|| self.with_grader(|grader| grader.clone()));
+    pub(super) fn preview_solution(self, solution: Timeline) {
+        self.preview("풀이".to_owned(), Work::new(solution), Some(self.with_grader(|grader| grader.clone())));
+    }
+
+    /// Shows the run on which a goal is judged, with the learner's own files.
+    pub(super) fn preview_trial(self, goal: usize) {
+        self.session.end_preview();
+        let Some(run) = self.session.peek(|timeline| self.with_grader(|grader| grader.other_run(timeline, goal)))
+        else {
+            return;
+        };
+        self.preview("시험".to_owned(), untrack(|| self.session.own_work(|own| own.on_trial(run))), None);
+    }
+
+    fn preview(self, title: String, work: Work, grader: Option<Grader>) {
         self.graders.write_value().solution = grader;
-        self.session.preview(Work::new(timeline));
+        self.session.preview(title, work);
         self.session.show(Tab::Pictures);
+    }
+}
+
+// The session keeps its guide while the map or the glossary is open, when the graders are gone.
+impl Guide for Sitting {
+    fn halt(&self, timeline: &Timeline) -> Option<Halt> {
+        let pause = self.graders.try_write_value()?.of(self.session.previewing.get_untracked())?.follow(timeline)?;
+        if let Pause::Stop(says) = pause {
+            self.stop_says.set(says);
+            return Some(Halt::Stop("살펴볼 곳".to_owned()));
+        }
+        Some(Halt::Stop("목표 달성".to_owned()))
+    }
+
+    fn gains(&self, before: &Timeline, after: &Timeline) -> bool {
+        // A copy, so that the learner's grader keeps what it knows of the steps ahead.
+        let Some(mut grader) = self.graders.try_with_value(|graders| graders.own.clone()) else { return false };
+        let (before, after) = (grader.report(before), grader.report(after));
+        before.goals.iter().zip(&after.goals).any(|(before, after)| before.seen.is_some() && after.seen.is_none())
     }
 }
 

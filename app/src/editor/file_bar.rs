@@ -66,7 +66,7 @@ pub(super) fn file_bar() -> AnyView {
 }
 
 fn new_file(session: Session, open: RwSignal<bool>) -> AnyView {
-    let name = RwSignal::new(transfer::free_name(session, "new.yaml"));
+    let name = RwSignal::new(session.free_name("new.yaml"));
     let refusal = RwSignal::new("");
     let create = move |event: SubmitEvent| {
         event.prevent_default();

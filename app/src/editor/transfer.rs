@@ -48,17 +48,23 @@ fn paste(session: Session, event: &ClipboardEvent) {
     let Some(data) = event.clipboard_data() else { return };
     let text = data.get_data("text/plain").unwrap_or_default();
     let in_field = document().active_element().is_some_and(|element| element.matches("input, textarea") == Ok(true));
-    if open_files(session, data.files()) {
+    // Word and Excel put a picture of the text beside it.
+    let is_picture = |file: &File| file.type_().starts_with("image/");
+    let is_text = !text.is_empty() && files_of(data.files()).iter().all(is_picture);
+    if !is_text && open_files(session, data.files()) {
         event.prevent_default();
     } else if !in_field && !event.default_prevented() && text.contains("kind") {
         add(session, "pasted.yaml", decode(text.as_bytes()));
     }
 }
 
+fn files_of(list: Option<FileList>) -> Vec<File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
+}
+
 /// Whether there were any.
 pub(super) fn open_files(session: Session, list: Option<FileList>) -> bool {
-    let files: Vec<File> =
-        list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
+    let files = files_of(list);
     let has_any = !files.is_empty();
     spawn_local(async move {
         for file in files.into_iter().take(limits::MAX_FILES) {
@@ -82,19 +88,11 @@ fn add(session: Session, wanted: &str, text: Result<String, Undecodable>) {
             session.say(format!("실행을 재생하는 중이라 {wanted} 파일을 열지 않았습니다. 끝난 뒤에 다시 여세요."));
         }
         Ok(text) => {
-            let name = free_name(session, wanted);
+            let name = session.free_name(wanted);
             session.set_text(&name, text);
             session.open_file(&name);
             session.say(format!("{name} 파일을 열었습니다."));
         }
         Err(cause) => session.say(format!("{wanted} 파일을 열지 못했습니다. {cause}")),
     }
-}
-
-/// `web.yaml`, or `web-2.yaml` if that is taken.
-pub(super) fn free_name(session: Session, wanted: &str) -> String {
-    let taken = untrack(|| session.file_names());
-    let (stem, extension) = wanted.split_at(wanted.rfind('.').unwrap_or(wanted.len()));
-    let numbered = (2..).map(|number: usize| format!("{stem}-{number}{extension}"));
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !taken.contains(name)).unwrap_or_default()
 }

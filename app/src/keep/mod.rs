@@ -92,7 +92,7 @@ pub(crate) fn install(session: Session) {
         }
     });
 
-    session.on_leave(|key, work| save(key, SavedWork::of(&work.timeline, &work.drafts)));
+    session.on_leave(|key, work| save(key, SavedWork::of(&work.timeline, work.drafts())));
     Effect::new(move || follow(session));
     listen(&window(), "pagehide", move |_| save_now(session));
     listen(&document(), "visibilitychange", move |_| save_now(session));
@@ -113,21 +113,27 @@ pub(crate) fn restore(key: &str, saved: Option<Restored>, start: impl FnOnce() -
         }
         None => start(),
     };
-    UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), SavedWork::of(&work.timeline, &work.drafts)));
+    UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), SavedWork::of(&work.timeline, work.drafts())));
     work
 }
 
 /// Takes a replay as the work of `key`, with a notice if it differs from what was saved.
 fn adopt(key: &str, restored: Restored) -> Work {
-    if let Some(difference) = restored.difference {
+    if let Some(difference) = restored.difference.clone() {
         warn(key, Warning::Simulator(difference));
     }
-    Work { timeline: restored.timeline, drafts: restored.drafts }
+    work_of(restored)
+}
+
+pub(crate) fn work_of(restored: Restored) -> Work {
+    let mut work = Work::new(restored.timeline);
+    work.set_drafts(work.timeline.branch_index(), restored.drafts);
+    work
 }
 
 pub(crate) fn before_reset(key: &str, work: &Work) {
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
-    with_vault(|vault| vault.shelve_before_reset(key, &SavedWork::of(&work.timeline, &work.drafts)));
+    with_vault(|vault| vault.shelve_before_reset(key, &SavedWork::of(&work.timeline, work.drafts())));
 }
 
 pub(crate) fn save_now(session: Session) {
@@ -136,13 +142,13 @@ pub(crate) fn save_now(session: Session) {
         return;
     }
     let key = session.key.get_untracked();
-    if !key.is_empty() && !session.previewing.get_untracked() {
+    if !key.is_empty() {
         save(&key, open_work(session));
     }
 }
 
 pub(crate) fn open_work(session: Session) -> SavedWork {
-    session.peek(|timeline| SavedWork::of(timeline, &session.drafts.read_untracked()))
+    untrack(|| session.own_work(|work| SavedWork::of(&work.timeline, work.drafts())))
 }
 
 /// Changes what is saved behind the page's back, then opens everything again from there.
@@ -167,12 +173,8 @@ pub(crate) fn with_vault<T>(work: impl FnOnce(&mut Vault) -> T) -> T {
 }
 
 fn follow(session: Session) {
-    session.read(|_| ());
-    let (key, drafts) = (session.key.get(), session.drafts.get());
-    if session.previewing.get() {
-        return;
-    }
-    rescue::note_open(key, session.peek(|timeline| timeline.cluster().files.clone()), drafts);
+    let key = session.key.get();
+    session.own_work(|work| rescue::note_open(key, work.timeline.cluster().files.clone(), work.drafts().clone()));
     if !SAVE_IS_DUE.replace(true) {
         let delay = if session.playing.get_untracked() { SAVE_DELAY_PLAYING_MS } else { SAVE_DELAY_MS };
         Timeout::new(delay, move || {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use sai_core::scenario::Scenario;
+use sai_core::timeline::Timeline;
 use sai_lessons::saved::Restored;
 
 use crate::keep::once_restored;
@@ -11,7 +12,7 @@ use crate::widgets::{button, choice, coded};
 
 const KEY: &str = "sandbox";
 const IDEAS: [&str; 4] = [
-    "이미지를 `web:v2`로 고쳐 적용하고 ‘다음 변화’를 눌러 보세요. v2는 요청의 30%가 실패하는 버전이고, v3는 멀쩡한 버전입니다.",
+    "이미지를 `web:v2`로 고쳐 적용하고 ‘다음 변화’를 눌러 보세요. v2는 요청의 30%가 실패하는 버전이고, v3는 정상 버전입니다.",
     "오브젝트 탭에서 궁금한 필드의 ‘왜?’를 누르면 누가 왜 그 값을 썼는지 나옵니다.",
     "되감은 뒤 다르게 해 보면 분기가 생깁니다. 비교 탭이 두 분기를 나란히 보여 줍니다.",
     "회사에서 쓰는 매니페스트를 끌어다 놓아도 됩니다. 파일은 브라우저 밖으로 나가지 않습니다.",
@@ -19,7 +20,7 @@ const IDEAS: [&str; 4] = [
 
 /// A healthy service under traffic, with a bad and a good next release waiting in the world.
 fn start() -> Work {
-    Work::play(&Scenario::parse(include_str!("start.yaml")).unwrap_or_default())
+    Work::new(Timeline::from_scenario(&Scenario::parse(include_str!("start.yaml")).unwrap_or_default()).0)
 }
 
 pub(crate) fn sandbox() -> AnyView {

@@ -83,7 +83,7 @@ fn opened(key: &str, restored: Option<Restored>, received: SavedWork) -> AnyView
         if was_idle {
             session.say("받은 실행을 다시 재생하는 중입니다.");
             advance_in_slices(pending, Replay::advance, move |replay| match replay.finish() {
-                Ok(Restored { timeline, drafts, .. }) => session.restart(Work { timeline, drafts }),
+                Ok(restored) => session.restart(keep::work_of(restored)),
                 Err(why) => session.say(why.to_string()),
             });
         }

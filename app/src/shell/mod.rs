@@ -17,6 +17,7 @@ pub(crate) use self::appearance::rem_pixels;
 pub(crate) use self::slots::{preset, presets};
 use crate::route::Route;
 use crate::state::{Session, Shelf};
+use crate::widgets::{confirm_dialog, guard_double_clicks};
 
 pub(crate) fn shell() -> AnyView {
     let session = Session::new();
@@ -26,6 +27,7 @@ pub(crate) fn shell() -> AnyView {
     let help_open = RwSignal::new(false);
     slots::install(session);
     shortcuts::install(session, help_open);
+    guard_double_clicks();
     follow_address(session);
 
     let on_workbench = Memo::new(move |_| session.route.with(Route::has_workbench));
@@ -40,6 +42,7 @@ pub(crate) fn shell() -> AnyView {
             {toast::toast()}
             {crate::editor::drop_zone()}
             {help::help(help_open)}
+            {confirm_dialog()}
             {crate::world::script_dialog()}
         </div>
     }

@@ -20,7 +20,7 @@ pub(super) fn toast() -> AnyView {
         view! {
             <div class="toast">
                 <span>{text}</span>
-                {undoes.then(|| button("small", "되돌리기", move || session.undo_restart()))}
+                {undoes.then(|| button("small", "되돌리기", move || session.undo()))}
                 {icon_button(Icon::Close, "알림 닫기", move || session.toast.set(None))}
             </div>
         }

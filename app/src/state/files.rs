@@ -1,6 +1,5 @@
 //! The learner's files: the run's work tree with the editor's drafts on top.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -55,29 +54,27 @@ impl Shelf {
 
 impl Session {
     pub(crate) fn file_names(self) -> Vec<String> {
-        let mut names = BTreeSet::new();
-        self.cluster(|cluster| names.extend(cluster.files.keys().cloned()));
-        names.extend(self.drafts.read().keys().cloned());
-        names.into_iter().collect()
+        self.shown_work(|work| work.file_names().into_iter().map(str::to_owned).collect())
     }
 
     /// A file's draft, or else its saved text.
     pub(crate) fn text_of(self, name: &str) -> String {
-        let saved = self.cluster(|cluster| cluster.files.get(name).cloned());
-        let draft = self.drafts.read().get(name).cloned();
-        draft.or_else(|| saved.as_deref().map(str::to_owned)).unwrap_or_default()
+        self.shown_work(|work| work.text_of(name).unwrap_or_default().to_owned())
+    }
+
+    /// `web.yaml`, or `web-2.yaml` if that is taken.
+    pub(crate) fn free_name(self, wanted: &str) -> String {
+        self.work.read_value().free_name(wanted)
     }
 
     pub(crate) fn set_text(self, name: &str, text: String) {
         // The default file is found by its text, which typing changes.
         self.choose_file(name);
-        let is_saved = self.peek(|timeline| timeline.cluster().files.get(name).is_some_and(|saved| **saved == text));
-        let mut drafts = self.drafts.write();
-        if is_saved {
-            drafts.remove(name);
-        } else {
-            drafts.insert(name.to_owned(), text);
+        match &mut self.parked.write_value().preview {
+            Some(preview) => preview.set_text(&mut self.work.write_value(), name, text),
+            None => self.work.write_value().set_text(name, text),
         }
+        self.typed.notify();
     }
 
     /// Puts a file in the editor, wherever the editor is.
@@ -92,29 +89,22 @@ impl Session {
         self.show(Tab::Editor);
     }
 
-    /// Writes the editor's text into the run. A draft that the run refuses stays a draft.
-    pub(crate) fn save_drafts(self) {
-        for (file, text) in self.drafts.get_untracked() {
-            let is_saved =
-                self.peek(|timeline| timeline.cluster().files.get(&file).is_some_and(|saved| **saved == text));
-            if is_saved || self.perform(Action::Write { file: file.clone(), text }) {
-                self.drafts.write().remove(&file);
-            }
-        }
+    pub(super) fn save_drafts(self) {
+        let writes = self.work.read_value().unsaved();
+        writes.into_iter().for_each(|write| self.perform(write));
     }
 
-    /// Saves because the learner asked to.
+    /// Writes the editor's text into the run.
     pub(crate) fn save(self) {
-        if !self.is_held() {
+        if !self.is_refused() {
             self.save_drafts();
         }
     }
 
     /// Its last text is saved first, so that one rewind brings it back.
     pub(crate) fn remove_file(self, name: &str) {
-        if !self.is_held() {
+        if !self.is_refused() {
             self.save_drafts();
-            self.drafts.write().remove(name);
             self.perform(Action::Remove { file: name.to_owned() });
             self.say(format!("{name} 파일을 지웠습니다. 한 번 되감으면 돌아옵니다."));
         }

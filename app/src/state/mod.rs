@@ -3,30 +3,35 @@
 mod files;
 mod layout;
 mod play;
+mod preview;
 mod work;
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use leptos::prelude::*;
 use sai_core::action::Action;
 use sai_core::cluster::{Cluster, ObjectRef};
+use sai_core::command::Outcome;
 use sai_core::korean::Korean;
 use sai_core::step::{Offer, Step};
 use sai_core::timeline::Timeline;
-use sai_core::workbench::history;
+pub(crate) use sai_core::timeline::Work;
+use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
 
 pub(crate) use self::files::{File, Shelf};
 pub(crate) use self::layout::{Column, Layout, Size, Tab};
-pub(crate) use self::play::{Aim, Halt};
-pub(crate) use self::work::Work;
+pub(crate) use self::play::{Aim, Guide, Halt};
 use crate::route::Route;
-use crate::widgets::focus;
+use crate::widgets::{Confirm, focus};
+
+/// How much of a command's output a screen reader is given unasked.
+const SPOKEN_CHARS: usize = 400;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Toast {
     pub(crate) text: String,
-    /// It offers to undo a restart.
+    /// It offers to undo what it tells of.
     pub(crate) undoes: bool,
 }
 
@@ -49,14 +54,13 @@ pub(crate) struct Session {
     pub(crate) key: RwSignal<String>,
     /// Goes up whenever other work takes the place of the open one.
     pub(crate) opened: RwSignal<usize>,
-    /// Editor text that is not yet written to the run's files.
-    pub(crate) drafts: RwSignal<BTreeMap<String, String>>,
     /// The panels that the lesson names. Empty means all.
     pub(crate) panels: RwSignal<Vec<String>>,
     /// While set, time and commands are refused with this message.
     pub(crate) hold: RwSignal<Option<String>>,
-    /// Someone else's run is on show, and must not be saved.
-    pub(crate) previewing: RwSignal<bool>,
+    /// What is on show in place of the learner's run.
+    pub(crate) preview_title: RwSignal<Option<String>>,
+    pub(crate) previewing: Signal<bool>,
     /// The work to come is still being replayed. What is open only stands in for it, and takes no input.
     pub(crate) replaying: RwSignal<bool>,
     pub(crate) playing: RwSignal<bool>,
@@ -67,18 +71,21 @@ pub(crate) struct Session {
     /// Why time last stopped by itself.
     pub(crate) halt: RwSignal<Option<Halt>>,
     pub(crate) command_line: RwSignal<String>,
+    pub(crate) transcript: RwSignal<Transcript, LocalStorage>,
     pub(crate) inspected: RwSignal<Option<ObjectRef>>,
     pub(crate) question: RwSignal<Option<Question>>,
     pub(crate) filter: RwSignal<Filter>,
     /// What the learner is adding to the world.
     pub(crate) offer: RwSignal<Option<Offer>>,
     pub(crate) toast: RwSignal<Option<Toast>>,
+    pub(crate) confirming: RwSignal<Option<Confirm>, LocalStorage>,
     pub(crate) announcement: RwSignal<String>,
     chosen_file: RwSignal<String>,
-    timeline: StoredValue<Timeline, LocalStorage>,
+    /// What is on screen.
+    work: StoredValue<Work, LocalStorage>,
     changed: Trigger,
-    /// The cursor came here by a run of many steps.
-    after_run: RwSignal<bool>,
+    typed: Trigger,
+    undo: StoredValue<Option<Rc<dyn Fn()>>, LocalStorage>,
     runner: StoredValue<play::Runner, LocalStorage>,
     parked: StoredValue<work::Parked, LocalStorage>,
 }
@@ -89,31 +96,35 @@ pub(crate) fn use_session() -> Session {
 
 impl Session {
     pub(crate) fn new() -> Self {
+        let preview_title = RwSignal::<Option<String>>::default();
         Self {
             route: RwSignal::new(Route::Home),
             layout: Layout::new(),
             key: RwSignal::default(),
             opened: RwSignal::default(),
-            drafts: RwSignal::default(),
             panels: RwSignal::default(),
             hold: RwSignal::default(),
-            previewing: RwSignal::default(),
+            preview_title,
+            previewing: Memo::new(move |_| preview_title.read().is_some()).into(),
             replaying: RwSignal::default(),
             playing: RwSignal::default(),
             speed: RwSignal::new(5),
             aim: RwSignal::default(),
             halt: RwSignal::default(),
             command_line: RwSignal::default(),
+            transcript: RwSignal::new_local(Transcript::default()),
             inspected: RwSignal::default(),
             question: RwSignal::default(),
             filter: RwSignal::default(),
             offer: RwSignal::default(),
             toast: RwSignal::default(),
+            confirming: RwSignal::new_local(None),
             announcement: RwSignal::default(),
             chosen_file: RwSignal::default(),
-            timeline: StoredValue::new_local(Timeline::default()),
+            work: StoredValue::new_local(Work::default()),
             changed: Trigger::new(),
-            after_run: RwSignal::default(),
+            typed: Trigger::new(),
+            undo: StoredValue::new_local(None),
             runner: StoredValue::new_local(play::Runner::default()),
             parked: StoredValue::new_local(work::Parked::default()),
         }
@@ -127,7 +138,14 @@ impl Session {
 
     /// Reads the run without following it.
     pub(crate) fn peek<T>(self, reader: impl FnOnce(&Timeline) -> T) -> T {
-        reader(&self.timeline.read_value())
+        reader(&self.work.read_value().timeline)
+    }
+
+    /// Reads the work on screen, and follows its run and its drafts.
+    pub(crate) fn shown_work<T>(self, reader: impl FnOnce(&Work) -> T) -> T {
+        self.changed.track();
+        self.typed.track();
+        reader(&self.work.read_value())
     }
 
     pub(crate) fn cluster<T>(self, reader: impl FnOnce(&Cluster) -> T) -> T {
@@ -138,11 +156,20 @@ impl Session {
     pub(crate) fn change(self, change: impl FnOnce(&mut Timeline)) {
         self.pause();
         let branch = self.peek(Timeline::branch_index);
-        change(&mut self.timeline.write_value());
+        change(&mut self.work.write_value().timeline);
         if branch != self.peek(Timeline::branch_index) {
             self.question.set(None);
         }
         self.moved(false);
+    }
+
+    /// Adds, names, removes or brings back a branch. Time stops first.
+    pub(crate) fn change_branches(self, change: impl FnOnce(&mut Work)) {
+        self.pause();
+        change(&mut self.work.write_value());
+        self.question.set(None);
+        self.halt.set(None);
+        self.changed.notify();
     }
 
     pub(crate) fn seek(self, position: usize) {
@@ -151,51 +178,84 @@ impl Session {
     }
 
     fn moved(self, after_run: bool) {
-        self.after_run.set(after_run);
+        self.work.write_value().after_run = after_run;
         self.halt.set(None);
         self.changed.notify();
     }
 
     /// The index of the step whose reason is on show.
     pub(crate) fn shown_step(self) -> Option<usize> {
-        self.read(|timeline| history::step_to_show(timeline.past(), self.after_run.get()).map(|step| step.index))
+        let after_run = self.work.read_value().after_run;
+        self.read(|timeline| history::step_to_show(timeline.past(), after_run).map(|step| step.index))
     }
 
     /// Runs a command as if it were typed. It sees the files as the editor shows them.
     pub(crate) fn run(self, line: &str) {
-        if !self.is_held() {
-            self.save_drafts();
-            self.layout.terminal_open.set(true);
-            self.act(Action::run(line));
+        self.try_run(line);
+    }
+
+    /// Whether the command ran. One that only looks leaves no step where a step would branch or be refused.
+    pub(crate) fn try_run(self, line: &str) -> bool {
+        if self.is_held() {
+            return false;
         }
+        let is_recorded = self.peek(Timeline::is_at_end) && !self.previewing.get_untracked();
+        let seen = if is_recorded { None } else { self.work.read_value().look(line) };
+        match seen.filter(|_| !self.is_goal(line)) {
+            Some(outcome) => {
+                self.announcement.set(outcome.printed.chars().chain(outcome.help.chars()).take(SPOKEN_CHARS).collect());
+                self.say_if_unseen(&outcome);
+                self.peek(|timeline| self.transcript.write().add_aside(timeline.past(), line, outcome));
+            }
+            None if self.is_refused() => return false,
+            None => {
+                self.save_drafts();
+                self.perform(Action::run(line));
+            }
+        }
+        self.layout.terminal_open.set(true);
+        true
     }
 
     /// Acts at the cursor. Behind the end of a branch, that starts a new one.
     pub(crate) fn act(self, action: Action) {
-        if !self.is_held() {
+        if !self.is_refused() {
             self.perform(action);
         }
     }
 
-    /// Whether the action went through.
-    fn perform(self, action: Action) -> bool {
+    fn perform(self, action: Action) {
         let branches = !self.peek(Timeline::is_at_end);
-        let step = self.timeline.write_value().act(action);
+        let step = self.work.write_value().act(action);
         self.question.set(None);
         self.moved(false);
-        self.announce_step();
-        let refusal = step.outcome.as_ref().filter(|outcome| outcome.fails);
-        // A command's refusal is in the terminal, but the terminal may be out of sight.
-        let is_seen = history::command_of(&step).is_some() && untrack(|| self.layout.shows(Tab::Editor));
-        match refusal {
-            Some(outcome) if !is_seen => {
-                self.say(if outcome.help.is_empty() { &outcome.printed } else { &outcome.help })
-            }
-            _ if branches => self.say("여기서 새 분기가 시작됩니다. 원래 분기는 아래 분기 목록에 그대로 있습니다."),
-            _ => {}
+        if branches {
+            self.say("여기서 새 분기가 시작됩니다. 원래 분기는 아래 분기 목록에 그대로 있습니다.");
+        }
+        match &step.outcome {
+            Some(outcome) if history::command_of(&step).is_some() => self.say_if_unseen(outcome),
+            Some(refusal) => self.say(&refusal.help),
+            None => {}
         }
         self.stop_if_asked();
-        refusal.is_none()
+        self.announce_step();
+    }
+
+    /// A command's failure is in the terminal, but the terminal may be out of sight.
+    fn say_if_unseen(self, outcome: &Outcome) {
+        if outcome.fails && !untrack(|| self.layout.shows(Tab::Editor)) {
+            self.say(if outcome.help.is_empty() { &outcome.printed } else { &outcome.help });
+        }
+    }
+
+    /// Why the run on screen cannot be changed now.
+    pub(crate) fn refusal(self) -> Option<String> {
+        let in_preview = "미리 보기에서는 조회만 할 수 있습니다. 바꾸려면 ‘내 작업으로 돌아가기’를 누르세요.";
+        self.hold.get_untracked().or_else(|| self.previewing.get_untracked().then(|| in_preview.to_owned()))
+    }
+
+    fn is_refused(self) -> bool {
+        self.is_held() || self.refusal().map(|why| self.say(why)).is_some()
     }
 
     fn is_held(self) -> bool {
@@ -239,6 +299,18 @@ impl Session {
         self.toast.set(Some(Toast { text: text.into(), undoes: false }));
     }
 
+    /// The message stays longer, with a button that calls `undo`.
+    pub(crate) fn say_with_undo(self, text: impl Into<String>, undo: impl Fn() + 'static) {
+        self.undo.set_value(Some(Rc::new(undo)));
+        self.toast.set(Some(Toast { text: text.into(), undoes: true }));
+    }
+
+    pub(crate) fn undo(self) {
+        self.toast.set(None);
+        let undo = self.undo.write_value().take();
+        undo.iter().for_each(|undo| undo());
+    }
+
     fn announce_step(self) {
         let shown = untrack(|| self.shown_step());
         let words = self.peek(|timeline| shown.and_then(|index| timeline.steps().get(index)).map(|step| spoken(step)));
@@ -252,6 +324,6 @@ impl Session {
 
 fn spoken(step: &Step) -> String {
     let printed = step.outcome.as_ref().map(|outcome| format!(" {}{}", outcome.printed, outcome.help));
-    let printed: String = printed.unwrap_or_default().chars().take(400).collect();
+    let printed: String = printed.unwrap_or_default().chars().take(SPOKEN_CHARS).collect();
     format!("{} {}: {}{printed}", step.time.clock(), step.actor.korean(), step.korean())
 }

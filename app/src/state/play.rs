@@ -1,7 +1,10 @@
 //! Moving time. A long run goes in short slices, so the page stays alive and the learner can stop it.
 
+use std::rc::Rc;
+
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use sai_core::action::Action;
 use sai_core::settle::Settling;
 use sai_core::time::Time;
 use sai_core::timeline::Timeline;
@@ -34,20 +37,27 @@ pub(crate) enum Halt {
     Bound,
 }
 
-type StopRule = Box<dyn FnMut(&Timeline) -> Option<String>>;
+/// What the open lesson has to say about its run.
+pub(crate) trait Guide {
+    /// Asked after every step: why time should stop there.
+    fn halt(&self, timeline: &Timeline) -> Option<Halt>;
+
+    /// Whether the last step of `after` meets a goal that `before` does not.
+    fn gains(&self, before: &Timeline, after: &Timeline) -> bool;
+}
 
 #[derive(Default)]
 pub(super) struct Runner {
     /// Goes up with every pause, so that a slice already scheduled knows that it is stale.
     turn: u64,
-    rule: Option<StopRule>,
+    guide: Option<Rc<dyn Guide>>,
     /// Positions at which time stopped. The time tells them from the same position on another branch.
     stops: Vec<(usize, Option<Time>)>,
 }
 
 impl Runner {
-    pub(super) fn forget_rule(&mut self) {
-        self.rule = None;
+    pub(super) fn forget_guide(&mut self) {
+        self.guide = None;
     }
 
     pub(super) fn forget_stops(&mut self) {
@@ -98,9 +108,26 @@ impl Run {
 }
 
 impl Session {
-    /// The rule is asked after every step. With a label, time stops there.
-    pub(crate) fn stop_when(self, rule: impl FnMut(&Timeline) -> Option<String> + 'static) {
-        self.runner.write_value().rule = Some(Box::new(rule));
+    /// It lasts until other work is opened.
+    pub(crate) fn follow(self, guide: impl Guide + 'static) {
+        self.runner.write_value().guide = Some(Rc::new(guide));
+    }
+
+    fn ask_guide<T>(self, question: impl FnOnce(&dyn Guide, &Timeline) -> Option<T>) -> Option<T> {
+        let guide = self.runner.read_value().guide.clone()?;
+        untrack(|| self.peek(|timeline| question(&*guide, timeline)))
+    }
+
+    /// Whether the lesson asks for what a command prints, so that it must be a step although it changes nothing.
+    pub(super) fn is_goal(self, line: &str) -> bool {
+        let gains = |guide: &dyn Guide, before: &Timeline| {
+            let mut after = before.clone();
+            for action in self.work.read_value().unsaved().into_iter().chain([Action::run(line)]) {
+                after.act(action);
+            }
+            Some(guide.gains(before, &after))
+        };
+        !self.previewing.get_untracked() && self.ask_guide(gains) == Some(true)
     }
 
     /// Makes a position one that [`Self::back_to_stop`] can return to.
@@ -134,7 +161,7 @@ impl Session {
             return;
         }
         self.pause();
-        if self.timeline.write_value().step().is_none() {
+        if self.work.write_value().timeline.step().is_none() {
             return self.come_to_rest(false);
         }
         self.moved(false);
@@ -194,7 +221,7 @@ impl Session {
         run.last_slice_ms = began;
         let (budget_ms, rest_ms) = if run.aim == Aim::Play { (PLAY_SLICE_MS, FRAME_MS) } else { (RUSH_SLICE_MS, 0) };
         while now_ms() - began < budget_ms {
-            let progress = run.advance(&mut self.timeline.write_value());
+            let progress = run.advance(&mut self.work.write_value().timeline);
             match progress {
                 Progress::Waiting => break,
                 Progress::NothingLeft => return self.come_to_rest(run.has_moved),
@@ -210,16 +237,12 @@ impl Session {
         Timeout::new(rest_ms, move || self.slice(run)).forget();
     }
 
-    /// Asks the lesson's rule about the step just taken.
+    /// Asks the lesson about the step just taken.
     pub(super) fn stop_if_asked(self) -> bool {
-        // Taken out while it runs, because it may well use the session.
-        let Some(mut rule) = self.runner.write_value().rule.take() else { return false };
-        let label = untrack(|| self.peek(&mut rule));
-        self.runner.write_value().rule.get_or_insert(rule);
-        let Some(label) = label else { return false };
+        let Some(halt) = self.ask_guide(|guide, timeline| guide.halt(timeline)) else { return false };
         self.pause();
         self.mark_stop(self.peek(Timeline::position));
-        self.halt.set(Some(Halt::Stop(label)));
+        self.halt.set(Some(halt));
         true
     }
 

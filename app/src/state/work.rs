@@ -1,31 +1,15 @@
-//! Opening, leaving, restarting and previewing work. None of them loses any.
+//! Opening, leaving and restarting work. None of them loses any.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use sai_core::scenario::Scenario;
-use sai_core::timeline::Timeline;
+use sai_core::timeline::{Preview, Timeline};
 use sai_lessons::saved::Restored;
 
-use super::{Session, Toast};
+use super::{Session, Work};
 
-/// A run, and the text that was being edited beside it.
-#[derive(Clone, Default)]
-pub(crate) struct Work {
-    pub(crate) timeline: Timeline,
-    pub(crate) drafts: BTreeMap<String, String>,
-}
-
-impl Work {
-    pub(crate) fn new(timeline: Timeline) -> Self {
-        Self { timeline, drafts: BTreeMap::new() }
-    }
-
-    pub(crate) fn play(scenario: &Scenario) -> Self {
-        Self::new(Timeline::from_scenario(scenario).0)
-    }
-}
+const RESTARTED: &str = "새로 시작했습니다.";
 
 type Leaving = Rc<dyn Fn(&str, &Work)>;
 
@@ -34,7 +18,7 @@ type Leaving = Rc<dyn Fn(&str, &Work)>;
 pub(super) struct Parked {
     left: BTreeMap<String, Work>,
     before_restart: Option<Work>,
-    behind_preview: Option<Work>,
+    pub(super) preview: Option<Preview>,
     on_leave: Option<Leaving>,
 }
 
@@ -66,14 +50,14 @@ impl Session {
             self.parked.write_value().left.insert(old_key, old);
         }
         self.parked.write_value().before_restart = None;
-        self.runner.write_value().forget_rule();
-        self.toast.update(|toast| drop(toast.take_if(|toast| toast.undoes)));
+        self.runner.write_value().forget_guide();
+        self.toast.update(|toast| drop(toast.take_if(|toast| toast.text == RESTARTED)));
         self.key.set(key.to_owned());
         self.panels.set(Vec::new());
         self.hold.set(None);
         self.inspected.set(None);
         // Work comes back on the file that was being edited.
-        self.chosen_file.set(self.drafts.read_untracked().keys().next().cloned().unwrap_or_default());
+        self.chosen_file.set(self.work.read_value().drafts().keys().next().cloned().unwrap_or_default());
         self.layout.reset();
     }
 
@@ -96,10 +80,10 @@ impl Session {
         let old = self.swap(work);
         crate::keep::before_reset(&self.key.get_untracked(), &old);
         self.parked.write_value().before_restart = Some(old);
-        self.toast.set(Some(Toast { text: "새로 시작했습니다.".to_owned(), undoes: true }));
+        self.say_with_undo(RESTARTED, move || self.undo_restart());
     }
 
-    pub(crate) fn undo_restart(self) {
+    fn undo_restart(self) {
         self.end_preview();
         let earlier = self.parked.write_value().before_restart.take();
         if let Some(earlier) = earlier {
@@ -108,31 +92,17 @@ impl Session {
         }
     }
 
-    /// Shows another run until [`Self::end_preview`].
-    pub(crate) fn preview(self, work: Work) {
-        let own = self.swap(work);
-        self.parked.write_value().behind_preview.get_or_insert(own);
-        self.previewing.set(true);
-    }
-
-    pub(crate) fn end_preview(self) {
-        let own = self.parked.write_value().behind_preview.take();
-        if let Some(own) = own {
-            self.swap(own);
-            self.previewing.set(false);
-        }
-    }
-
-    fn swap(self, work: Work) -> Work {
+    /// Puts `work` on screen, and gives back what was there.
+    pub(super) fn swap(self, work: Work) -> Work {
         self.pause();
         self.runner.write_value().forget_stops();
-        let timeline = std::mem::replace(&mut *self.timeline.write_value(), work.timeline);
-        let drafts = std::mem::replace(&mut *self.drafts.write(), work.drafts);
-        self.mark_stop(self.peek(Timeline::position));
+        let old = std::mem::replace(&mut *self.work.write_value(), work);
         self.question.set(None);
+        self.halt.set(None);
         self.filter.set(Default::default());
+        self.transcript.set(Default::default());
         self.opened.update(|count| *count += 1);
-        self.moved(true);
-        Work { timeline, drafts }
+        self.mark_stop(self.peek(Timeline::position));
+        old
     }
 }

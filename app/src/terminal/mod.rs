@@ -1,12 +1,13 @@
-//! The terminal. Its transcript is read from the run, so it rewinds and branches with everything else.
+//! The terminal: the commands so far, and the line on which the next is typed.
 
 mod prompt;
 
-use leptos::prelude::*;
-use sai_core::command::Outcome;
-use sai_core::workbench::history;
+use std::rc::Rc;
 
-use crate::state::{Aim, Tab, use_session};
+use leptos::prelude::*;
+use sai_core::workbench::history::Entry;
+
+use crate::state::{Aim, Session, Tab, use_session};
 use crate::widgets::{Icon, button, coded, icon, when_drawn};
 
 const SHOWN_COMMANDS: usize = 40;
@@ -15,26 +16,10 @@ pub(crate) fn terminal() -> AnyView {
     let session = use_session();
     let open = session.layout.terminal_open;
     let tall = session.layout.terminal_tall;
-    // The work that `clear` was typed in, and the position at which it was.
-    let cleared = RwSignal::new((0, 0));
-    // Most steps print nothing, and must not redraw the transcript.
-    let last_output = Memo::new(move |_| {
-        session.read(|timeline| {
-            let printed = timeline.past().iter().rposition(|step| step.outcome.is_some() || step.returned.is_some());
-            (session.opened.get(), timeline.branch_index(), printed)
-        })
-    });
-    let transcript = move || {
-        let ((opened, ..), (cleared_in, cleared_at)) = (last_output.get(), cleared.get());
-        let entries = session.peek(|timeline| {
-            let since = timeline.past().get(cleared_at..).filter(|_| cleared_in == opened);
-            history::transcript(since.unwrap_or(timeline.past()), SHOWN_COMMANDS)
-        });
-        entries.into_iter().map(entry).collect_view()
-    };
+    let entries = last_entries(session, SHOWN_COMMANDS);
     let waiting = Memo::new(move |_| session.read(|timeline| timeline.simulator().is_waiting()));
     Effect::new(move || {
-        last_output.track();
+        entries.track();
         waiting.track();
         if !open.get() || !session.layout.shows(Tab::Editor) {
             return;
@@ -47,20 +32,34 @@ pub(crate) fn terminal() -> AnyView {
             log.set_scroll_top(log.scroll_top() + top as i32);
         });
     });
-    let clear = move || cleared.set((session.opened.get_untracked(), session.peek(|timeline| timeline.position())));
     view! {
         <section class="terminal" class:open=open class:tall=move || open.get() && tall.get() aria-label="터미널">
             <div class="terminal-log" role="group" aria-label="터미널 출력" tabindex="0" hidden=move || !open.get()>
-                {transcript}
+                {move || entries.get().into_iter().map(entry).collect_view()}
                 <p class="row" hidden=move || !waiting.get()>
                     "명령이 끝나기를 기다리는 중입니다."
                     {button("small", "끝날 때까지 시간 보내기", move || session.run_to(Aim::Returned))}
                 </p>
             </div>
-            {prompt::prompt(Box::new(clear), size_button(open, tall))}
+            {prompt::prompt(size_button(open, tall))}
         </section>
     }
     .into_any()
+}
+
+/// The last `most` commands before the cursor.
+pub(crate) fn last_entries(session: Session, most: usize) -> Memo<Vec<Entry>> {
+    // Most steps print nothing, and must not have the transcript read again.
+    let last_output = Memo::new(move |_| {
+        session.read(|timeline| {
+            let printed = timeline.past().iter().rfind(|step| step.outcome.is_some() || step.returned.is_some());
+            (printed.map(|step| Rc::as_ptr(step).addr()), session.transcript.read().asides_in(timeline.past()).count())
+        })
+    });
+    Memo::new(move |_| {
+        last_output.track();
+        session.peek(|timeline| session.transcript.read().entries(timeline.past(), most))
+    })
 }
 
 /// Goes round folded, open and tall.
@@ -73,14 +72,14 @@ fn size_button(open: RwSignal<bool>, tall: RwSignal<bool>) -> AnyView {
         open.set(!(was_open && was_tall));
     };
     view! {
-        <button class="button quiet square" class:flipped=move || !is_largest() aria-label=label title=label on:click=resize>
+        <button class="button quiet square" class:flipped=move || !is_largest() aria-label=label title=label data-repeats="" on:click=resize>
             {icon(Icon::Fold)}
         </button>
     }
     .into_any()
 }
 
-fn entry((line, outcome): (String, Outcome)) -> AnyView {
+pub(crate) fn entry(Entry { line, outcome, is_aside }: Entry) -> AnyView {
     let problems = outcome
         .problems
         .iter()
@@ -88,7 +87,7 @@ fn entry((line, outcome): (String, Outcome)) -> AnyView {
     let notes = problems.chain(Some(outcome.help).filter(|help| !help.is_empty()));
     view! {
         <div class="entry">
-            <pre class="typed wrapped">"$ " {line}</pre>
+            <pre class="typed wrapped">"$ " {line} {is_aside.then(|| view! { <span class="badge">"기록에 남지 않음"</span> })}</pre>
             <pre class=if outcome.fails { "wrapped toned bad" } else { "" }>{outcome.printed}</pre>
             {notes.map(|note| view! { <p class="note">{coded(&note)}</p> }).collect_view()}
         </div>

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use sai_core::command;
 use sai_core::workbench::completion::{self, Completion};
-use sai_core::workbench::history;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 use crate::state::{Session, use_session};
@@ -12,7 +11,7 @@ const SHOWN_WORDS: usize = 24;
 /// About what the terminal shows before it has to grow.
 const SHORT_OUTPUT_LINES: usize = 3;
 
-pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
+pub(super) fn prompt(beside: AnyView) -> AnyView {
     let session = use_session();
     let line = session.command_line;
     // How far back in the history the line is from, and what had been typed before going there.
@@ -28,13 +27,8 @@ pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
         escaped.set_value(event.key() == "Escape");
         match event.key().as_str() {
             "Enter" => {
-                match typed.trim() {
-                    "" => {}
-                    "clear" => clear(),
-                    command => run(session, command),
-                }
-                // A command that was held back stays, to be run once it may.
-                if session.hold.read_untracked().is_none() {
+                // A command that was refused stays, to be run once it may.
+                if run(session, typed.trim()) {
                     line.set(String::new());
                 }
                 recalled.set_value((0, String::new()));
@@ -76,11 +70,21 @@ pub(super) fn prompt(clear: Box<dyn Fn()>, beside: AnyView) -> AnyView {
     .into_any()
 }
 
+/// Whether the line was taken.
+fn run(session: Session, line: &str) -> bool {
+    match line {
+        "" => {}
+        "clear" => session.peek(|timeline| session.transcript.write().clear(timeline.past())),
+        _ if !session.try_run(line) => return false,
+        _ => make_room(session),
+    }
+    true
+}
+
 /// A long output makes room for itself. Going back to a file gives the room back.
-fn run(session: Session, command: &str) {
-    session.run(command);
-    let last = session.peek(|timeline| history::transcript(timeline.past(), 1));
-    if last.iter().any(|(line, outcome)| line == command && outcome.printed.lines().count() > SHORT_OUTPUT_LINES) {
+fn make_room(session: Session) {
+    let last = session.peek(|timeline| session.transcript.read_untracked().entries(timeline.past(), 1));
+    if last.iter().any(|entry| entry.outcome.printed.lines().count() > SHORT_OUTPUT_LINES) {
         session.layout.terminal_tall.set(true);
     }
 }
@@ -105,9 +109,8 @@ fn hint(session: Session, line: &str) -> Option<String> {
 }
 
 fn recall(session: Session, recalled: StoredValue<(usize, String)>, further: isize) {
-    let mut commands: Vec<String> = session.peek(|timeline| {
-        timeline.steps().iter().rev().filter_map(|step| history::command_of(step)).map(str::to_owned).collect()
-    });
+    let mut commands: Vec<String> = session
+        .peek(|timeline| session.transcript.read_untracked().lines(timeline.steps()).map(str::to_owned).collect());
     commands.dedup();
     let (depth, unfinished) = &mut *recalled.write_value();
     if *depth == 0 {

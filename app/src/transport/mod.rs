@@ -53,6 +53,7 @@ fn control(
         <button
             class=format!("button {class}")
             title=about
+            data-repeats=""
             aria-disabled=move || (!enabled.get()).then_some("true")
             on:click=move |_| act(session)
         >

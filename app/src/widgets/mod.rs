@@ -1,14 +1,18 @@
 //! Small parts that several views share.
 
+mod confirm;
+mod double_click;
 mod icon;
 mod windowed;
 
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use web_sys::{
     Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, HtmlSelectElement, HtmlTextAreaElement, KeyboardEvent, Url,
 };
 
+pub(crate) use self::confirm::{Confirm, confirm_dialog};
+pub(crate) use self::double_click::guard_double_clicks;
 pub(crate) use self::icon::{Icon, icon};
 pub(crate) use self::windowed::Windowed;
 use crate::state::use_session;
@@ -38,7 +42,6 @@ pub(crate) fn icon_button(picture: Icon, label: &str, press: impl Fn() + 'static
     build_button("button quiet square".to_owned(), label.to_owned(), Some(picture), Box::new(press))
 }
 
-// Not generic, so that the wasm holds one copy.
 fn build_button(class: String, label: String, picture: Option<Icon>, press: Box<dyn Fn()>) -> AnyView {
     let name = picture.map(|_| label.clone());
     let face = picture.map_or_else(|| label.into_any(), icon);
@@ -65,6 +68,34 @@ pub(crate) fn copy_box(label: &str, text: String) -> AnyView {
         </label>
     }
     .into_any()
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
+    fn exec_command(command: &str) -> bool;
+}
+
+/// Puts text on the clipboard, and says whether the browser let it. Call it from a press.
+///
+/// It copies a selection, because `navigator.clipboard` does not exist on plain HTTP.
+pub(crate) fn copy(text: &str) -> bool {
+    let pressed = document().active_element();
+    // Nothing outside a modal dialog can be selected.
+    let parent = document().query_selector("dialog[open]").ok().flatten().or_else(|| document().body().map(Into::into));
+    let (Some(parent), Ok(field)) = (parent, document().create_element("textarea")) else { return false };
+    let field: HtmlTextAreaElement = field.unchecked_into();
+    field.set_class_name("visually-hidden");
+    field.set_value(text);
+    field.set_read_only(true);
+    let _ = parent.append_child(&field);
+    field.select();
+    let is_copied = exec_command("copy");
+    field.remove();
+    if let Some(pressed) = pressed {
+        let _ = pressed.unchecked_into::<HtmlElement>().focus();
+    }
+    is_copied
 }
 
 /// Offers text as a file. A browser may refuse without saying so: put a [`copy_box`] nearby.

@@ -32,7 +32,7 @@ impl Branch {
         }
     }
 
-    /// Empty unless a lesson has named the branch.
+    /// Empty unless a lesson or the learner has named the branch.
     pub fn title(&self) -> &str {
         &self.title
     }
@@ -44,6 +44,13 @@ impl Branch {
     /// The index of the branch that it left, and how many steps the two share.
     pub fn origin(&self) -> Option<(usize, usize)> {
         self.origin
+    }
+
+    /// The first of `others` with which it shares the most steps, and how many.
+    pub(super) fn nearest(&self, others: &[Branch]) -> Option<(usize, usize)> {
+        let is_same = |(theirs, ours): &(&Rc<Step>, &Rc<Step>)| Rc::ptr_eq(theirs, ours) || theirs == ours;
+        let shared = |other: &Branch| other.steps.iter().zip(&self.steps).take_while(is_same).count();
+        others.iter().map(shared).enumerate().rev().max_by_key(|(_, shared)| *shared)
     }
 
     /// The simulator after this many steps.

@@ -1,11 +1,15 @@
 //! A run that can be rewound and branched. Nothing that was played is ever lost.
 
 mod branch;
+mod preview;
 mod why;
+mod work;
 
 use std::rc::Rc;
 
 pub use branch::Branch;
+pub use preview::Preview;
+pub use work::{Drafts, Work};
 
 use crate::action::Action;
 use crate::cluster::Cluster;
@@ -24,6 +28,8 @@ pub struct Timeline {
     current: usize,
     /// The state at the cursor.
     simulator: Simulator,
+    /// The same state at a later time, while play stands between two steps that were recorded.
+    between: Option<Simulator>,
 }
 
 impl Default for Timeline {
@@ -36,7 +42,7 @@ impl Timeline {
     /// Starts with a scenario's files and world. Its instructions are not played.
     pub fn new(scenario: &Scenario) -> Timeline {
         let simulator = scenario.start();
-        Timeline { branches: vec![Branch::new(simulator.clone())], current: 0, simulator }
+        Timeline { branches: vec![Branch::new(simulator.clone())], current: 0, simulator, between: None }
     }
 
     /// Plays a whole scenario, and leaves the cursor at its end.
@@ -56,23 +62,59 @@ impl Timeline {
     /// Takes another timeline's current branch as one more branch, and goes to its cursor.
     pub fn adopt(&mut self, mut other: Timeline) {
         let mut branch = other.branches.swap_remove(other.current);
-        let shared = |known: &Branch| known.steps().iter().zip(branch.steps()).take_while(|(a, b)| a == b).count();
-        branch.origin = self.branches.iter().map(shared).enumerate().rev().max_by_key(|(_, shared)| *shared);
+        branch.origin = branch.nearest(&self.branches);
         self.branches.push(branch);
-        (self.current, self.simulator) = (self.branches.len() - 1, other.simulator);
+        (self.current, self.simulator, self.between) = (self.branches.len() - 1, other.simulator, other.between);
     }
 
     /// Names the current branch. One that forks from it has no name.
     pub fn set_title(&mut self, title: &str) {
-        title.clone_into(&mut self.branches[self.current].title);
+        self.rename(self.current, title);
     }
 
+    /// An index that names no branch is ignored.
+    pub fn rename(&mut self, index: usize, title: &str) {
+        if let Some(branch) = self.branches.get_mut(index) {
+            title.clone_into(&mut branch.title);
+        }
+    }
+
+    /// Takes a branch out, unless it is the only one. A cursor on it goes to the end of the branch that it left.
+    fn remove(&mut self, index: usize) -> Option<Branch> {
+        let origin = self.branches.get(index).filter(|_| self.branches.len() > 1)?.origin;
+        if index == self.current {
+            self.switch_to(origin.map_or(1, |(left, _)| left));
+        }
+        self.current -= usize::from(self.current > index);
+        let removed = self.branches.remove(index);
+        self.find_origins();
+        Some(removed)
+    }
+
+    fn insert(&mut self, index: usize, branch: Branch) {
+        self.current += usize::from(self.current >= index);
+        self.branches.insert(index, branch);
+        self.find_origins();
+    }
+
+    fn find_origins(&mut self) {
+        for index in 0..self.branches.len() {
+            self.branches[index].origin = self.branches[index].nearest(&self.branches[..index]);
+        }
+    }
+
+    /// As the step before the cursor left it.
     pub fn simulator(&self) -> &Simulator {
         &self.simulator
     }
 
+    /// At the cursor. Its clock may be past the last step's: see [`Self::step_until`].
     pub fn cluster(&self) -> &Cluster {
-        self.simulator.cluster()
+        self.simulator_now().cluster()
+    }
+
+    fn simulator_now(&self) -> &Simulator {
+        self.between.as_ref().unwrap_or(&self.simulator)
     }
 
     /// How many steps lie before the cursor.
@@ -106,6 +148,11 @@ impl Timeline {
         self.position() == self.steps().len()
     }
 
+    /// The learner's next action after the cursor, which moving forward would repeat.
+    pub fn action_ahead(&self) -> Option<&Rc<Step>> {
+        self.steps()[self.position()..].iter().find(|step| step.action().is_some())
+    }
+
     /// Acts at the cursor. Behind the end of a branch, that starts a new one.
     pub fn act(&mut self, action: Action) -> Rc<Step> {
         self.fork();
@@ -122,11 +169,15 @@ impl Timeline {
 
     /// Starts a new branch at the cursor, unless that is at the end already.
     pub fn fork(&mut self) {
-        if !self.is_at_end() {
-            let mut branch = self.branch().cut(self.position());
-            branch.origin = Some((self.current, self.position()));
-            self.branches.push(branch);
-            self.current = self.branches.len() - 1;
+        if self.is_at_end() {
+            return;
+        }
+        let mut branch = self.branch().cut(self.position());
+        branch.origin = Some((self.current, self.position()));
+        self.branches.push(branch);
+        self.current = self.branches.len() - 1;
+        if let Some(between) = self.between.take() {
+            self.step_until(between.now());
         }
     }
 
@@ -142,10 +193,16 @@ impl Timeline {
     /// One step towards `time`, for playing. `None` once there.
     ///
     /// The last step may be one in which only the clock moves; the next step that is no action then takes its index.
-    /// Behind the end of a branch the clock moves from step to step only.
+    /// Behind the end of a branch the clock moves between two steps without one.
     pub fn step_until(&mut self, time: Time) -> Option<Rc<Step>> {
         if let Some(next) = self.steps().get(self.position()) {
-            return if next.time <= time { self.repeat_next() } else { None };
+            if next.time <= time {
+                return self.repeat_next();
+            }
+            if time > self.cluster().now {
+                self.between.get_or_insert_with(|| self.simulator.clone()).step_until(time);
+            }
+            return None;
         }
         let step = self.simulator.step_until(time)?;
         Some(self.record(step))
@@ -158,6 +215,7 @@ impl Timeline {
 
     /// Moves the cursor within the current branch.
     pub fn seek(&mut self, position: usize) {
+        self.between = None;
         let branch = &self.branches[self.current];
         if (branch.checkpoint_before(position).steps_taken()..=position).contains(&self.simulator.steps_taken()) {
             branch.replay_to(&mut self.simulator, position);
@@ -169,7 +227,7 @@ impl Timeline {
     /// Goes to the end of another branch. An index that names none is ignored.
     pub fn switch_to(&mut self, index: usize) {
         if let Some(branch) = self.branches.get(index) {
-            (self.current, self.simulator) = (index, branch.simulator_at(branch.steps().len()));
+            (self.current, self.simulator, self.between) = (index, branch.simulator_at(branch.steps().len()), None);
         }
     }
 

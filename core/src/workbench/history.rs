@@ -13,24 +13,78 @@ pub fn command_of(step: &Step) -> Option<&str> {
     if let Some(Action::Run(line)) = step.action() { Some(line) } else { None }
 }
 
-/// The last `most` commands, oldest first, each with all that it has printed so far.
-pub fn transcript(steps: &[Rc<Step>], most: usize) -> Vec<(String, Outcome)> {
-    let mut entries = Vec::new();
-    let mut rest = None;
-    for step in steps.iter().rev() {
-        rest = step.returned.as_ref().or(rest);
-        let Some(line) = command_of(step) else { continue };
-        if entries.len() == most {
-            break;
-        }
-        let mut outcome = step.outcome.clone().unwrap_or_default();
-        if let Some(rest) = rest.take() {
-            outcome.extend(rest);
-        }
-        entries.push((line.to_owned(), outcome));
+/// A command, with all that it has printed so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub line: String,
+    pub outcome: Outcome,
+    /// It only looked, and is no step of the run.
+    pub is_aside: bool,
+}
+
+/// A place in a run. Every branch that shares the step before it passes it.
+#[derive(Clone, Default)]
+struct Place(Option<Rc<Step>>);
+
+impl Place {
+    fn after(steps: &[Rc<Step>]) -> Place {
+        Place(steps.iter().rfind(|step| !step.is_idle()).cloned())
     }
-    entries.reverse();
-    entries
+
+    fn position_in(&self, steps: &[Rc<Step>]) -> Option<usize> {
+        let Some(last) = &self.0 else { return Some(0) };
+        steps.get(last.index).filter(|step| Rc::ptr_eq(step, last)).map(|_| last.index + 1)
+    }
+}
+
+/// The terminal's screen. It is read from the run, so it rewinds and branches with everything else.
+#[derive(Clone, Default)]
+pub struct Transcript {
+    cleared: Place,
+    asides: Vec<(Place, Entry)>,
+}
+
+impl Transcript {
+    pub fn clear(&mut self, past: &[Rc<Step>]) {
+        *self = Transcript { cleared: Place::after(past), asides: Vec::new() };
+    }
+
+    pub fn add_aside(&mut self, past: &[Rc<Step>], line: &str, outcome: Outcome) {
+        self.asides.push((Place::after(past), Entry { line: line.to_owned(), outcome, is_aside: true }));
+    }
+
+    /// The last `most` commands, oldest first.
+    pub fn entries(&self, past: &[Rc<Step>], most: usize) -> Vec<Entry> {
+        let mut placed = Vec::new();
+        let mut rest = None;
+        for step in past[self.cleared.position_in(past).unwrap_or(0)..].iter().rev() {
+            rest = step.returned.as_ref().or(rest);
+            let Some(line) = command_of(step) else { continue };
+            if placed.len() == most {
+                break;
+            }
+            let mut outcome = step.outcome.clone().unwrap_or_default();
+            if let Some(rest) = rest.take() {
+                outcome.extend(rest);
+            }
+            placed.push((step.index + 1, Entry { line: line.to_owned(), outcome, is_aside: false }));
+        }
+        placed.extend(self.asides_in(past).map(|(position, entry)| (position, entry.clone())));
+        placed.sort_by_key(|(position, _)| *position);
+        let older = placed.len().saturating_sub(most);
+        placed.into_iter().skip(older).map(|(_, entry)| entry).collect()
+    }
+
+    /// The commands that only looked somewhere within `past`, each with its position.
+    pub fn asides_in(&self, past: &[Rc<Step>]) -> impl Iterator<Item = (usize, &Entry)> {
+        self.asides.iter().filter_map(|(place, entry)| Some((place.position_in(past)?, entry)))
+    }
+
+    /// Every line that was run on a branch or beside it, the latest first.
+    pub fn lines<'a>(&'a self, steps: &'a [Rc<Step>]) -> impl Iterator<Item = &'a str> {
+        let asides = self.asides.iter().rev().map(|(_, entry)| entry.line.as_str());
+        asides.chain(steps.iter().rev().filter_map(|step| command_of(step)))
+    }
 }
 
 /// The step whose reason to show. After a run of many steps that is the last notable one, not the quiet after it.

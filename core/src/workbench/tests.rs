@@ -171,11 +171,15 @@ fn a_waiting_command_gets_its_output_when_it_returns() {
     run(&mut timeline, "kubectl scale rollout web --replicas=4");
     timeline.step();
     run(&mut timeline, "kubectl argo rollouts status web");
-    let printed = |timeline: &Timeline| history::transcript(timeline.past(), 1).remove(0).1.printed;
+    let printed =
+        |timeline: &Timeline| history::Transcript::default().entries(timeline.past(), 1).remove(0).outcome.printed;
     assert!(!printed(&timeline).contains("Healthy"));
     settle(&mut timeline);
     assert!(printed(&timeline).contains("Healthy"));
-    assert_eq!(history::transcript(timeline.past(), 2)[0].0, "kubectl scale rollout web --replicas=4");
+    assert_eq!(
+        history::Transcript::default().entries(timeline.past(), 2)[0].line,
+        "kubectl scale rollout web --replicas=4"
+    );
 }
 
 #[test]
