@@ -16,8 +16,8 @@ mod solution;
 mod source;
 pub mod teacher;
 
-pub use check::Checked;
-pub use grade::{Grader, Pause, Proof, Report, Verdict};
+pub use check::{CheckProgress, Checked, Checking};
+pub use grade::{DeadEnd, Grader, Pause, Place, Proof, Report, Verdict};
 pub use lesson::{Choice, Lesson, Myth, Prediction, RealCluster, Stage};
 pub use mistake::Mistake;
 pub use pack::{Chapter, Entry, Pack, Term};

@@ -1,61 +1,19 @@
-//! One way of going about a stage, played under a grader.
+//! An attempt's variables and unmet goals, as the writer of a lesson reads them.
 
-use sai_core::timeline::Timeline;
-
-use crate::grade::Mark;
+use crate::Report;
+use crate::grade::attempt::Attempt;
 use crate::grade::facts::{self, Facts};
 use crate::lesson::goal::OtherRun;
-use crate::lesson::moves::Move;
-use crate::play::{Player, Stumble};
-use crate::{Grader, Report};
+use crate::play::Stumble;
 
 /// Too long to print, or printed on their own.
 const UNLISTED: [&str; 5] = ["rollout", "pods", "replicaSets", "events", "runs"];
 
 type Looker<'a> = dyn FnMut(usize, &OtherRun, &Facts, Option<&Stumble>) + 'a;
 
-#[derive(Clone)]
-pub(super) struct Attempt {
-    pub timeline: Timeline,
-    grader: Grader,
-}
-
 impl Attempt {
-    pub fn new(grader: Grader) -> Self {
-        Self { timeline: grader.judge.start.clone(), grader }
-    }
-
-    /// A copy that goes on from the cursor, leaving behind whatever was played after it.
-    pub fn then(&self, moves: &[Move]) -> Result<Self, Stumble> {
-        let mut next = self.clone();
-        next.timeline.fork();
-        let grader = &mut next.grader;
-        Player::new(&mut next.timeline, &mut |timeline| drop(grader.follow(timeline))).play(moves)?;
-        Ok(next)
-    }
-
-    pub fn at(&self, position: usize) -> Self {
-        let mut earlier = self.clone();
-        earlier.timeline.seek(position);
-        earlier
-    }
-
-    pub fn mark(&mut self) -> Option<Mark> {
-        self.grader.mark(&self.timeline).cloned()
-    }
-
-    pub fn report(&mut self) -> Report {
-        self.grader.report(&self.timeline)
-    }
-
-    pub fn look(&mut self, look: &mut dyn FnMut(&Facts)) {
-        if let Some(mark) = self.mark() {
-            mark.with_facts(&self.grader.judge, self.timeline.simulator(), look);
-        }
-    }
-
     /// Looks at the end of each other run, with its index and why it broke off, if it did.
-    pub fn look_elsewhere(&mut self, look: &mut Looker) {
+    pub(super) fn look_elsewhere(&mut self, look: &mut Looker) {
         let Some(mark) = self.mark() else { return };
         for (index, run) in self.grader.judge.stage.runs.iter().enumerate() {
             let outcome = self.grader.judge.outcome(index, &mark.entry);
@@ -66,7 +24,7 @@ impl Attempt {
     }
 
     /// Every variable that has a value, here and at the end of each other run.
-    pub fn variables(&mut self) -> String {
+    pub(super) fn variables(&mut self) -> String {
         let mut text = String::new();
         self.look(&mut |facts| text += &format!("      {}\n", listed(facts)));
         self.look_elsewhere(&mut |_, run, facts, _| text += &format!("      in {}: {}\n", run.name, listed(facts)));
@@ -75,7 +33,8 @@ impl Attempt {
 }
 
 pub(super) fn unmet(report: &Report) -> Vec<String> {
-    report.goals.iter().filter_map(|goal| Some(format!("「{}」 {}", goal.name, goal.seen.as_ref()?))).collect()
+    let goals = report.goals.iter().filter_map(|goal| Some(format!("「{}」 {}", goal.name, goal.seen.as_ref()?)));
+    goals.chain(report.dead_end.iter().map(|dead_end| format!("막다른 길: {}", dead_end.say))).collect()
 }
 
 pub(super) fn listed(facts: &Facts) -> String {

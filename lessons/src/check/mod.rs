@@ -6,17 +6,38 @@ mod stage;
 pub(crate) mod standard;
 mod wording;
 
+use std::rc::Rc;
+
 use crate::pack::breaks_bundle;
-use crate::{Mistake, Pack};
+use crate::{Mistake, Pack, Stage};
 
 /// How the check of one lesson went.
 #[derive(Debug, Default)]
 pub struct Checked {
     pub mistakes: Vec<Mistake>,
+    /// Breaches of the rules that bind only the built-in course. They do not fail a pack.
+    pub warnings: Vec<Mistake>,
     /// How many solutions and shortcuts were played.
     pub attempts: usize,
     /// For the lesson's writer, in Korean: how each run ended.
     pub account: String,
+}
+
+/// The check of one lesson, which plays a piece of it at each `next`.
+#[derive(Default)]
+pub struct Checking {
+    stages: Vec<Rc<Stage>>,
+    done: usize,
+    checked: Checked,
+}
+
+/// How far a [`Checking`] has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CheckProgress {
+    /// The id of the stage that was just played.
+    pub stage: String,
+    pub done: usize,
+    pub total: usize,
 }
 
 impl Pack {
@@ -45,26 +66,47 @@ impl Pack {
         mistakes
     }
 
-    /// Reads a lesson and plays every solution and shortcut of it.
+    /// Reads a lesson and plays every solution, shortcut and wrong turn of it.
     pub fn check_lesson(&self, id: &str) -> Checked {
-        let lesson = match self.lesson(id) {
-            Ok(lesson) => lesson,
-            Err(mistakes) => return Checked { mistakes, ..Checked::default() },
+        self.checking(id).finish()
+    }
+
+    /// The same, a piece at a time.
+    pub fn checking(&self, id: &str) -> Checking {
+        let (stages, mistakes) = match self.lesson(id) {
+            Ok(lesson) => {
+                let mistakes = [wording::check(self, &lesson.source), real::check(&lesson)].concat();
+                (lesson.stages, mistakes)
+            }
+            Err(mistakes) => (Vec::new(), mistakes),
         };
-        let mut checked = Checked { mistakes: wording::check(self, &lesson.source), ..Checked::default() };
-        for stage in &lesson.stages {
-            if let Err(mistake) = stage::check(stage, &mut checked) {
-                checked.mistakes.push(mistake);
-            }
+        Checking { stages, checked: Checked { mistakes, ..Checked::default() }, ..Checking::default() }
+    }
+}
+
+impl Iterator for Checking {
+    type Item = CheckProgress;
+
+    fn next(&mut self) -> Option<CheckProgress> {
+        let stage = self.stages.get(self.done)?;
+        if let Err(mistake) = stage::check(stage, &mut self.checked) {
+            self.checked.mistakes.push(mistake);
         }
-        checked.mistakes.extend(real::check(&lesson));
+        self.done += 1;
+        Some(CheckProgress { stage: stage.id.clone(), done: self.done, total: self.stages.len() })
+    }
+}
+
+impl Checking {
+    /// Plays whatever is left.
+    pub fn finish(mut self) -> Checked {
+        self.by_ref().for_each(drop);
+        let Checked { mistakes, warnings, .. } = &mut self.checked;
         // A stage that starts from another meets that one's mistakes again.
-        let mut distinct = Vec::new();
-        for mistake in checked.mistakes.drain(..) {
-            if !distinct.contains(&mistake) {
-                distinct.push(mistake);
-            }
+        for found in [mistakes, warnings] {
+            let mut seen = std::collections::BTreeSet::new();
+            found.retain(|mistake| seen.insert(mistake.to_string()));
         }
-        Checked { mistakes: distinct, ..checked }
+        self.checked
     }
 }

@@ -5,16 +5,15 @@ use std::rc::Rc;
 use sai_core::json::Json;
 use sai_core::step::NoticeKind;
 
-use super::attempt::{Attempt, listed, unmet};
+use super::attempt::{listed, unmet};
 use super::{Checked, standard};
+use crate::grade::PATIENCE_SECONDS;
+use crate::grade::attempt::Attempt;
 use crate::grade::facts::{self, Facts};
 use crate::lesson::goal::Test;
 use crate::lesson::moves::{Move, MoveKind};
 use crate::lesson::stage::Way;
 use crate::{Grader, Mistake, Report, Stage};
-
-/// How long a shortcut is given to pay off.
-const PATIENCE_SECONDS: i64 = 900;
 
 struct Inspection<'a> {
     stage: &'a Stage,

@@ -2,6 +2,8 @@
 //!
 //! The page, `sai check` and the teacher's replay all go through [`Grader`], so they cannot disagree.
 
+pub(crate) mod attempt;
+pub(crate) mod dead_end;
 mod declarations;
 pub(crate) mod facts;
 pub(crate) mod history;
@@ -17,18 +19,25 @@ use sai_core::controllers::Controller;
 use sai_core::json::{Json, is_empty};
 use sai_core::simulator::Simulator;
 use sai_core::step::{Actor, Step};
-use sai_core::timeline::Timeline;
+use sai_core::timeline::{Branch, Timeline};
 
+pub use dead_end::{DeadEnd, Place};
 pub(crate) use report::Verifying;
 pub use report::{Proof, Report, Verdict};
 
-use crate::lesson::goal::Begins;
+use crate::lesson::goal::{Begins, Goal};
 use crate::{Mistake, Stage};
+use dead_end::Stranded;
 use declarations::Declarations;
 use facts::Facts;
 use history::History;
 use judge::{Entry, Judge};
 use watch::Memory;
+
+/// How long a run is left alone to see what waiting does.
+pub(crate) const PATIENCE_SECONDS: i64 = 900;
+/// Migrated runs have this key of the world, which no stage sets.
+const MIGRATION_KEY: &str = "assumeMissing";
 
 /// A step at which play should stop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +45,8 @@ pub enum Pause {
     /// One of the stage's stop points, with what it says.
     Stop(String),
     Finished,
+    /// [`Report::dead_end`] begins here.
+    DeadEnd,
 }
 
 /// Keeps one small mark for each step, so that a new step costs one evaluation and a rewind none.
@@ -64,6 +75,7 @@ pub(crate) struct Mark {
     /// The position at which the prediction's `when` first held.
     pub shown_at: Option<usize>,
     pub finished_at: Option<usize>,
+    pub stranded: Option<Stranded>,
     /// A key of the world that the learner changed and may not.
     changed: Option<Rc<str>>,
 }
@@ -82,6 +94,7 @@ impl Grader {
             stops: vec![None; stage.stops.len()],
             shown_at: None,
             finished_at: None,
+            stranded: None,
             changed: None,
         };
         start.observe(&judge, timeline.simulator(), None);
@@ -117,6 +130,9 @@ impl Grader {
         if mark.finished_at == here {
             return Some(Pause::Finished);
         }
+        if mark.stranded.as_ref().map(|stranded| stranded.since) == here {
+            return Some(Pause::DeadEnd);
+        }
         let stop = mark.stops.iter().position(|reached| *reached == here)?;
         Some(Pause::Stop(self.judge.stage.stops[stop].say.clone()))
     }
@@ -125,7 +141,7 @@ impl Grader {
     ///
     /// Every other method goes all the way at once, which takes long on a long run that is new to this grader.
     pub fn catch_up(&mut self, timeline: &Timeline, has_time: &mut dyn FnMut() -> bool) -> bool {
-        if !self.begins_right(timeline) {
+        if !self.begins_right(timeline.branch()) {
             return true;
         }
         let steps = &timeline.steps()[self.first..];
@@ -163,7 +179,7 @@ impl Grader {
     pub(crate) fn mark(&mut self, timeline: &Timeline) -> Option<&Mark> {
         self.catch_up(timeline, &mut || true);
         let last = timeline.position().checked_sub(self.first + 1);
-        self.begins_right(timeline).then(|| last.map_or(&self.start, |last| &self.marks[last].1))
+        self.begins_right(timeline.branch()).then(|| last.map_or(&self.start, |last| &self.marks[last].1))
     }
 
     fn push(&mut self, step: &Rc<Step>, simulator: &Simulator) {
@@ -172,12 +188,12 @@ impl Grader {
         self.marks.push((step.clone(), mark));
     }
 
-    fn begins_right(&mut self, timeline: &Timeline) -> bool {
-        let Some(setup) = timeline.steps().get(..self.first) else { return false };
+    fn begins_right(&mut self, branch: &Branch) -> bool {
+        let Some(setup) = branch.steps().get(..self.first) else { return false };
         if setup.last().zip(self.trusted.as_ref()).is_some_and(|(step, trusted)| Rc::ptr_eq(step, trusted)) {
             return true;
         }
-        let (theirs, ours) = (timeline.branch().simulator_at(0), self.judge.start.branch().simulator_at(0));
+        let (theirs, ours) = (branch.simulator_at(0), self.judge.start.branch().simulator_at(0));
         let is_same = theirs.cluster().files == ours.cluster().files
             && changed_key(ours.cluster(), theirs.cluster(), &[]).is_none()
             && setup.iter().zip(self.judge.start.steps()).all(|(a, b)| a.time == b.time && a.actor == b.actor);
@@ -219,6 +235,7 @@ impl Mark {
                 .shown_at
                 .or_else(|| here.filter(|_| stage.prediction.when.as_ref().is_some_and(|when| when.holds(facts))));
             self.finished_at = self.finished_at.or_else(|| here.filter(|_| self.passes(judge, facts)));
+            self.stranded = if self.finished_at.is_some() { None } else { self.find_dead_end(judge, facts) };
         });
     }
 
@@ -232,23 +249,24 @@ impl Mark {
 
     /// The goals on this run come first, since another run is played only when it is asked for.
     fn passes(&self, judge: &Judge, facts: &Facts) -> bool {
-        let goals = || judge.stage.goals.iter().zip(&self.memories).enumerate();
-        self.foul(judge, facts.simulator.cluster()).is_none()
-            && goals().all(|(_, (goal, memory))| goal.run.is_some() || goal.is_met(memory, facts))
-            && goals().all(|(index, (goal, _))| {
-                goal.run.is_none_or(|run| judge.outcome(run, &self.entry).shortfalls[index].is_none())
-            })
+        let mut elsewhere = judge.stage.goals.iter().enumerate().filter_map(|(index, goal)| Some((index, goal.run?)));
+        self.changed.is_none()
+            && !has_switched_off(judge, facts.simulator.cluster())
+            && self.unmet_here(judge, facts).next().is_none()
+            && elsewhere.all(|(index, run)| judge.outcome(run, &self.entry).shortfalls[index].is_none())
     }
 
-    /// What the learner did to the world or the controllers that the stage does not allow.
-    fn foul(&self, judge: &Judge, cluster: &Cluster) -> Option<String> {
-        if let Some(key) = &self.changed {
-            return Some(format!("환경의 {key} 설정을 바꿨습니다. 바꾸기 전으로 되감거나 처음부터 다시 하세요."));
-        }
-        let is_allowed = judge.stage.may_change.iter().any(|key| key == "controllers");
-        (!is_allowed && !cluster.switched_off.is_subset(&judge.start.cluster().switched_off))
-            .then(|| "컨트롤러를 껐습니다. 환경에서 다시 켜세요.".to_owned())
+    /// The goals on the learner's own run that stand in the way of finishing.
+    fn unmet_here<'a>(&'a self, judge: &'a Judge, facts: &'a Facts) -> impl Iterator<Item = (&'a Goal, &'a Memory)> {
+        let goals = judge.stage.goals.iter().zip(&self.memories);
+        goals.filter(move |(goal, memory)| goal.run.is_none() && !goal.is_met(memory, facts))
     }
+}
+
+/// Whether a controller is off that the stage has on, and does not leave to the learner.
+fn has_switched_off(judge: &Judge, cluster: &Cluster) -> bool {
+    !judge.stage.may_change.iter().any(|key| key == "controllers")
+        && !cluster.switched_off.is_subset(&judge.start.cluster().switched_off)
 }
 
 /// Whether a step can have changed a file, the world or a declaration.
@@ -263,5 +281,5 @@ fn changed_key<'a>(before: &'a Cluster, after: &'a Cluster, except: &[String]) -
     let (before, after) = (before.world.settings(), after.world.settings());
     let differs = |key: &&String| before[key] != after[key] && !(is_empty(&before[key]) && is_empty(&after[key]));
     let keys = before.entries("").chain(after.entries("")).map(|(key, _)| key);
-    keys.filter(|key| !except.contains(key)).find(differs).map(String::as_str)
+    keys.filter(|key| !except.contains(key) && *key != MIGRATION_KEY).find(differs).map(String::as_str)
 }

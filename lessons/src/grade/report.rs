@@ -1,19 +1,34 @@
 //! What a grader tells the learner and the teacher.
 
 use sai_core::scenario::{Player, Scenario};
+use sai_core::simulator::Simulator;
+use sai_core::time::Time;
 use sai_core::timeline::Timeline;
 
-use super::Grader;
+use super::{DeadEnd, Grader, Mark, PATIENCE_SECONDS, has_switched_off};
+
+/// How often a goal that waits for the clock is looked at.
+const TICK_SECONDS: i64 = 5;
 
 /// How a run stands at its cursor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
-    /// The stage's goals in order, then any rule of fair play that is broken.
+    /// The stage's goals in order, then whatever else stands in the way. All are met once the stage is finished, and
+    /// there are none for a branch that is not graded.
     pub goals: Vec<Verdict>,
     /// Every goal has held at once, now or earlier in this run.
     pub is_finished: bool,
     /// The run has shown the answer to the prediction.
     pub shows_answer: bool,
+    pub dead_end: Option<DeadEnd>,
+}
+
+impl Report {
+    /// For a run that was begun in another [edition](crate::Stage::edition) of the stage.
+    pub fn of_other_edition() -> Self {
+        let say = "실습이 바뀌기 전에 시작한 실행이라서 채점하지 않습니다.".to_owned();
+        Self { dead_end: Some(DeadEnd { say, needs_fresh_start: true }), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,10 +36,18 @@ pub struct Verdict {
     pub name: String,
     /// What was seen instead. Absent when the goal is met.
     pub seen: Option<String>,
+    /// Why the goal counts as met although it never held.
+    pub note: Option<String>,
     /// It is judged on another run, which [`Grader::other_run`] gives.
     pub is_elsewhere: bool,
-    /// It is a rule of fair play, which is listed only while it is broken.
+    /// It is a rule that every stage has, which is listed only while it is broken and can be put right.
     pub is_rule: bool,
+}
+
+impl Verdict {
+    fn broken_rule(name: &str, seen: String) -> Self {
+        Self { name: name.to_owned(), seen: Some(seen), note: None, is_elsewhere: false, is_rule: true }
+    }
 }
 
 /// What the replay of a handed-in run shows.
@@ -41,33 +64,56 @@ pub enum Proof {
 impl Grader {
     pub fn report(&mut self, timeline: &Timeline) -> Report {
         let judge = self.judge.clone();
-        let rule = |name: &str, seen: String| Verdict {
-            name: name.to_owned(),
-            seen: Some(seen),
-            is_elsewhere: false,
-            is_rule: true,
-        };
         // Inside the set-up, the goals stand as they do at its end.
         let shown = if timeline.position() < self.first { &judge.start } else { timeline };
         let Some(mark) = self.mark(timeline) else {
-            let seen = "준비 과정에서 갈라졌거나 레슨이 바뀌기 전에 저장한 실행입니다. 처음부터 다시 하세요.";
-            return Report {
-                goals: vec![rule("실습의 출발점에서 시작합니다", seen.to_owned())], ..Report::default()
-            };
+            return Report { dead_end: Some(self.other_start(timeline)), ..Report::default() };
         };
+        let is_finished = mark.finished_at.is_some();
         let mut goals = Vec::new();
         mark.with_facts(&judge, shown.simulator(), &mut |facts| {
             for (index, (goal, memory)) in judge.stage.goals.iter().zip(&mark.memories).enumerate() {
                 let seen = match goal.run {
+                    _ if is_finished => None,
                     Some(run) => judge.outcome(run, &mark.entry).shortfalls[index].clone(),
                     None => goal.shortfall(memory, facts),
                 };
-                goals.push(Verdict { name: goal.name.clone(), seen, is_elsewhere: goal.run.is_some(), is_rule: false });
+                let is_elsewhere = goal.run.is_some();
+                goals.push(Verdict { name: goal.name.clone(), seen, note: None, is_elsewhere, is_rule: false });
             }
         });
-        goals.extend(mark.foul(&judge, shown.cluster()).map(|seen| rule("주어진 환경 그대로 풉니다", seen)));
-        let is_finished = mark.finished_at.is_some();
-        Report { goals, is_finished, shows_answer: is_finished || mark.shown_at.is_some() }
+        if !is_finished && has_switched_off(&judge, shown.cluster()) {
+            goals.push(Verdict::broken_rule(
+                "컨트롤러를 켜 둡니다",
+                "컨트롤러를 껐습니다. 환경에서 다시 켜세요.".into(),
+            ));
+        }
+        let dead_end =
+            mark.stranded.as_ref().map(|stranded| DeadEnd { say: stranded.say.to_string(), needs_fresh_start: false });
+        Report { goals, is_finished, shows_answer: is_finished || mark.shown_at.is_some(), dead_end }
+    }
+
+    /// The time at which waiting alone meets one more goal, if that is within a quarter of an hour.
+    pub fn waits_until(&mut self, timeline: &Timeline) -> Option<Time> {
+        let (judge, is_in_setup) = (self.judge.clone(), timeline.position() < self.first);
+        let is_open = |mark: &&Mark| !is_in_setup && mark.finished_at.is_none() && mark.stranded.is_none();
+        let mut mark = self.mark(timeline).filter(is_open)?.clone();
+        let unmet = |mark: &Mark, simulator: &Simulator| {
+            let mut count = 0;
+            mark.with_facts(&judge, simulator, &mut |facts| count = mark.unmet_here(&judge, facts).count());
+            count
+        };
+        let mut future = timeline.simulator().clone();
+        let (before, end) = (unmet(&mark, &future), future.now() + PATIENCE_SECONDS);
+        while before > 0 && mark.stranded.is_none() && future.now() < end {
+            let to_next_tick = TICK_SECONDS - (future.now() - mark.history.began).rem_euclid(TICK_SECONDS);
+            let step = future.step_until(future.now() + to_next_tick)?;
+            mark.observe(&judge, &future, Some(&step));
+            if unmet(&mark, &future) < before {
+                return Some(future.now());
+            }
+        }
+        None
     }
 
     /// The positions of the stage's start, and of the stop points that the run has passed.

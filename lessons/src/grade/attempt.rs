@@ -1,0 +1,107 @@
+//! One way of going about a stage, played under a grader.
+
+use sai_core::settle::Settling;
+use sai_core::timeline::Timeline;
+
+use super::facts::Facts;
+use super::{Grader, Mark, PATIENCE_SECONDS, Report};
+use crate::lesson::moves::{Move, MoveKind};
+use crate::play::{Player, Stumble};
+
+#[derive(Clone)]
+pub(crate) struct Attempt {
+    pub timeline: Timeline,
+    pub grader: Grader,
+}
+
+impl Attempt {
+    pub fn new(grader: Grader) -> Self {
+        Self { timeline: grader.judge.start.clone(), grader }
+    }
+
+    /// A copy that goes on from the cursor, leaving behind whatever was played after it.
+    pub fn then(&self, moves: &[Move]) -> Result<Self, Stumble> {
+        let mut next = self.forked();
+        next.play(moves)?;
+        Ok(next)
+    }
+
+    /// The same for moves that were written for another place: one that fails here is passed over. The run is then
+    /// played until it rests.
+    pub fn then_try(&self, moves: &[Move]) -> Self {
+        let mut next = self.forked();
+        for one in moves {
+            if next.is_over() {
+                break;
+            }
+            match one.kind {
+                MoveKind::Settle => next.come_to_rest(),
+                _ => drop(next.play(std::slice::from_ref(one))),
+            }
+        }
+        next.come_to_rest();
+        next
+    }
+
+    /// Whether the solution or an alternative finishes the stage from here, taken up at any of its moves.
+    pub fn can_finish(&self) -> bool {
+        let stage = &self.grader.judge.stage;
+        let rests = std::iter::once(&stage.solution).chain(&stage.alternatives).flat_map(|way| {
+            let starts = (0..way.moves.len()).filter(|start| !matches!(way.moves[*start].kind, MoveKind::Settle));
+            starts.map(|start| &way.moves[start..])
+        });
+        rests.chain([&[][..]]).any(|moves| self.then_try(moves).is_finished())
+    }
+
+    pub fn at(&self, position: usize) -> Self {
+        let mut earlier = self.clone();
+        earlier.timeline.seek(position);
+        earlier
+    }
+
+    pub fn mark(&mut self) -> Option<Mark> {
+        self.grader.mark(&self.timeline).cloned()
+    }
+
+    pub fn is_finished(&mut self) -> bool {
+        self.grader.mark(&self.timeline).is_some_and(|mark| mark.finished_at.is_some())
+    }
+
+    pub fn report(&mut self) -> Report {
+        self.grader.report(&self.timeline)
+    }
+
+    pub fn look(&mut self, look: &mut dyn FnMut(&Facts)) {
+        if let Some(mark) = self.mark() {
+            mark.with_facts(&self.grader.judge, self.timeline.simulator(), look);
+        }
+    }
+
+    fn forked(&self) -> Self {
+        let mut next = self.clone();
+        next.timeline.fork();
+        next
+    }
+
+    fn play(&mut self, moves: &[Move]) -> Result<(), Stumble> {
+        let grader = &mut self.grader;
+        Player::new(&mut self.timeline, &mut |timeline| drop(grader.follow(timeline))).play(moves)
+    }
+
+    fn come_to_rest(&mut self) {
+        let began = self.timeline.cluster().now;
+        let mut settling = Settling::new(began);
+        while !self.is_over()
+            && self.timeline.cluster().now < began + PATIENCE_SECONDS
+            && self.timeline.step_to_settle(&mut settling).is_some()
+        {}
+    }
+
+    /// Whether nothing that is played from here can change the outcome.
+    fn is_over(&mut self) -> bool {
+        let is_decided = |mark: &Mark| {
+            mark.finished_at.is_some() || mark.stranded.as_ref().is_some_and(|stranded| stranded.declared_at.is_none())
+        };
+        self.grader.mark(&self.timeline).is_none_or(is_decided)
+    }
+}
