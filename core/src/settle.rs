@@ -1,10 +1,12 @@
 //! When a cluster is settled: nothing will change without the learner, apart from traffic, polls and endless measurements.
+//! An object that waits for an answer sets no timer, so it keeps no cluster from being settled.
 
+use crate::cluster::ObjectRef;
 use crate::controllers::Controller;
 use crate::json::path_covers;
 use crate::limits;
 use crate::patch::Patch;
-use crate::simulator::Simulator;
+use crate::simulator::{Simulator, effort};
 use crate::step::Step;
 use crate::time::Time;
 
@@ -39,12 +41,33 @@ impl Simulator {
         let Some(last) = self.upcoming().last() else { return 0 };
         let horizon = last.at.max(self.now() + limits::SETTLE_LOOKAHEAD_SECONDS);
         let mut future = self.clone();
-        let mut steps = std::iter::from_fn(|| future.step_until(horizon));
+        let mut steps = std::iter::from_fn(|| future.step_until(horizon)).take_while(|_| !effort::is_spent());
         steps.position(|step| step.matters).map_or(0, |before| before + 1)
     }
 
     pub fn is_settled(&self) -> bool {
         self.steps_worth_taking() == 0
+    }
+}
+
+/// Why a run stopped although something was still to come.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Bound {
+    /// [`limits::MAX_STEPS`]
+    Steps,
+    /// [`limits::MAX_WORK`]
+    Work,
+    /// [`limits::MAX_SETTLE_SECONDS`], with the next thing to happen.
+    Day { object: ObjectRef, in_seconds: i64 },
+}
+
+impl Simulator {
+    /// After "run until settled": the bound that stopped it, or `None` if the cluster is settled.
+    pub fn bound_met(&self) -> Option<Bound> {
+        self.exhausted_bound().or_else(|| {
+            let next = self.upcoming().find(|wakeup| !wakeup.background).or(self.upcoming().next())?;
+            (!self.is_settled()).then(|| Bound::Day { object: next.target.clone(), in_seconds: next.at - self.now() })
+        })
     }
 }
 
@@ -58,6 +81,11 @@ pub struct Settling {
 impl Settling {
     pub fn new(now: Time) -> Settling {
         Settling { gives_up_at: now + limits::MAX_SETTLE_SECONDS, sure_steps: 0 }
+    }
+
+    /// Takes one more step, unless the cluster is settled or a bound is met.
+    pub fn step(&mut self, simulator: &mut Simulator) -> Option<Step> {
+        if self.goes_on(simulator) { simulator.step_until(self.gives_up_at) } else { None }
     }
 
     /// Whether to take one more step. The caller then takes it.

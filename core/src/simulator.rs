@@ -1,15 +1,19 @@
 //! The one step function. Stepping, playing, rewinding, tests and the CLI all go through it.
 
+pub mod effort;
+mod holding;
+
 use std::collections::BTreeMap;
 
 use crate::action::Action;
 use crate::cluster::{Cluster, Context, Files, ObjectRef, Queue, Wakeup, Write};
 use crate::command::{Outcome, Wait};
 use crate::controllers::Controller;
-use crate::korean;
+use crate::korean::{self, Korean};
 use crate::limits;
 use crate::patch::Patch;
 use crate::reason::cluster::ClusterReason;
+use crate::settle::Bound;
 use crate::step::{Actor, Cause, Notice, Step};
 use crate::time::Time;
 use crate::world::World;
@@ -58,7 +62,13 @@ impl Simulator {
 
     /// Whether the run has taken as many steps, or done as much work, as a run may. No controller wakes after that.
     pub fn is_exhausted(&self) -> bool {
-        self.steps_taken >= limits::MAX_STEPS || self.work_done >= limits::MAX_WORK
+        self.exhausted_bound().is_some()
+    }
+
+    /// The bound on a whole run that this one has met.
+    pub fn exhausted_bound(&self) -> Option<Bound> {
+        let work = (self.work_done >= limits::MAX_WORK).then_some(Bound::Work);
+        work.or((self.steps_taken >= limits::MAX_STEPS).then_some(Bound::Steps))
     }
 
     /// When [`Self::step`] would next do something.
@@ -71,7 +81,7 @@ impl Simulator {
     pub fn act(&mut self, action: Action) -> Step {
         self.last_step_was_idle = false;
         let mut step = self.begin(Actor::Learner(action.clone()));
-        let was_off = self.cluster.switched_off.clone();
+        let (was_off, earlier_world) = (self.cluster.switched_off.clone(), self.cluster.world.clone());
         let mut ctx = Context::new(&mut self.cluster, &mut step);
         let mut result = action.perform(&mut ctx);
         let writes = ctx.writes;
@@ -85,15 +95,20 @@ impl Simulator {
                 for controller in Controller::ALL.into_iter().filter(|controller| controller.watches_world()) {
                     self.wake_for_all(controller, &Cause::World { step: step.index });
                 }
+                self.note_answers(&earlier_world, step.index);
+                self.wake_held(&Cause::World { step: step.index });
             }
             _ => {}
+        }
+        if let Some(write) = writes.first() {
+            self.wake_held(&Cause::Change { step: step.index, object: write.object.clone() });
         }
         if matches!(action, Action::Run(_)) || result.is_err() {
             step.outcome = Some(Outcome::of(result));
         }
         step.starts_wait = self.waiting.is_some();
         step.matters = true;
-        step.digest = Some(self.cluster.digest());
+        step.digest = Some(self.cluster.outcome_digest());
         self.changed = true;
         self.finish(step, &writes)
     }
@@ -110,23 +125,28 @@ impl Simulator {
         let mut step = self.begin(Actor::Controller { controller, target: target.clone(), cause });
         let repeats = self.reconciles_this_second.entry((controller, target.clone())).or_default();
         *repeats += 1;
+        let is_livelocked = *repeats > limits::MAX_RECONCILES_PER_SECOND;
+        let earlier_hold = self.release(&target, controller);
         let mut ctx = Context::new(&mut self.cluster, &mut step);
-        if *repeats > limits::MAX_RECONCILES_PER_SECOND {
-            ctx.announce(ClusterReason::Livelock);
-            ctx.notice(Notice::limit(korean::cluster::livelock()).about(&target));
+        if is_livelocked {
+            ctx.hold(Notice::limit(korean::cluster::livelock()));
         } else {
             controller.reconcile(&mut ctx, &target);
         }
         self.work_done += ctx.work;
+        effort::count(ctx.work);
         if ctx.step.index + 1 == limits::MAX_STEPS {
-            ctx.notice(Notice::limit(korean::cluster::exhausted()));
+            ctx.notice(Notice::limit(Bound::Steps.korean()));
         } else if self.work_done >= limits::MAX_WORK {
-            ctx.notice(Notice::limit(korean::cluster::OVERWORKED.to_owned()).about(&target));
+            ctx.notice(Notice::limit(Bound::Work.korean()).about(&target));
         }
         let Context { writes, wake, poll, .. } = ctx;
         step.patches = writes.iter().filter_map(Patch::of).collect();
-        step.matters = !background || crate::settle::matters(&step);
-        for (at, background) in [(wake, !step.matters), (poll, true)] {
+        let hold_changed = self.review_hold(&target, controller, earlier_hold, &mut step);
+        step.matters = !background || hold_changed || crate::settle::matters(&step);
+        // A held object's timer may be a deadline that only recedes, which must not keep the cluster from being settled.
+        let is_held = self.cluster.holds.get(&target, controller).is_some();
+        for (at, background) in [(wake, !step.matters || is_held), (poll, true)] {
             let Some(at) = at else { continue };
             step.next_wake = Some(step.next_wake.map_or(at, |other| other.min(at)));
             let (target, cause) = (target.clone(), Cause::Timer { step: step.index });
@@ -167,6 +187,7 @@ impl Simulator {
     }
 
     fn finish(&mut self, mut step: Step, writes: &[Write]) -> Step {
+        effort::count_step(&self.cluster, &step, writes);
         if step.patches.is_empty() {
             step.patches = writes.iter().filter_map(Patch::of).collect();
         }
@@ -187,10 +208,13 @@ impl Simulator {
     }
 
     fn wake_watchers(&mut self, write: &Write, step: &mut Step) {
-        let mut targets = Vec::new();
-        for controller in Controller::ALL.into_iter().filter(|controller| controller.is_present(&self.cluster.world)) {
+        let (mut targets, world) = (Vec::new(), self.cluster.world.clone());
+        for controller in Controller::ALL.into_iter().filter(|controller| controller.is_present(&world)) {
             if write.after.is_none() && controller.kind() == write.object.kind {
                 self.queue.cancel(controller, &write.object);
+                if let Some(hold) = self.release(&write.object, controller) {
+                    self.wake_waiting(&hold, step.index);
+                }
             }
             controller.watch(write, &self.cluster.store, &mut targets);
             // Only the Rollout controller has something to say about its object's deletion.

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use crate::action::Action;
-use crate::cluster::ObjectRef;
+use crate::cluster::{ObjectRef, Question};
 use crate::command::Outcome;
 use crate::controllers::Controller;
 use crate::patch::Patch;
 use crate::reason::Reason;
 use crate::time::Time;
+use crate::world::Entry;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -23,6 +24,8 @@ pub struct Step {
     pub events: Vec<Rc<Event>>,
     pub reasons: Vec<Reason>,
     pub notices: Vec<Notice>,
+    /// The questions that it raised. [`crate::cluster::Cluster::questions`] has those that stand.
+    pub questions: Vec<Question>,
     /// What a command printed, or why an action was refused.
     pub outcome: Option<Outcome>,
     /// The rest of the output of an earlier command that had been waiting, and returned after this step.
@@ -86,6 +89,7 @@ impl Step {
             events: Vec::new(),
             reasons: Vec::new(),
             notices: Vec::new(),
+            questions: Vec::new(),
             outcome: None,
             returned: None,
             next_wake: None,
@@ -171,14 +175,35 @@ pub enum NoticeKind {
     Limit,
 }
 
-/// What the learner could add to the world to answer a notice.
+/// What the learner could add to the world to answer a question or to replace a guess.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Offer {
     /// A scripted reply to this query or URL.
     Answer(String),
     /// The duration, exit codes and output of this program.
     Program(String),
+    /// One of a few words, kept in the world's `outcomes` under `subject`.
+    Outcome { subject: String, choices: &'static [Choice] },
+}
+
+impl Offer {
+    /// Where the world keeps the answer.
+    pub fn entry(&self) -> Entry {
+        match self {
+            Offer::Answer(request) => Entry::Replies(request.clone()),
+            Offer::Program(name) => Entry::Program(name.clone()),
+            Offer::Outcome { subject, .. } => Entry::Outcome(subject.clone()),
+        }
+    }
+}
+
+/// One answer to a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// As the world keeps it.
+    pub word: &'static str,
+    /// In Korean, for a button.
+    pub label: &'static str,
 }
 
 impl Notice {

@@ -46,6 +46,7 @@ fn is_answered(notice: &Notice, world: &World) -> bool {
     match &notice.offer {
         Some(Offer::Answer(request)) => !world.answers(request).is_empty(),
         Some(Offer::Program(name)) => world.program(name).is_some(),
-        _ => false,
+        Some(offer) => !world.entry(&offer.entry()).is_null(),
+        None => false,
     }
 }

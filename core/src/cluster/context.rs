@@ -82,7 +82,7 @@ impl<'a> Context<'a> {
         let created = self.cluster.store.create(object, self.cluster.now);
         match &created {
             Ok(object) => self.record(ObjectRef::of(object), None, Some(object.clone())),
-            Err(CreateError::Full) => self.notice(Notice::limit(crate::korean::cluster::store_full())),
+            Err(CreateError::Full) => self.hold(Notice::limit(crate::korean::cluster::store_full())),
             Err(CreateError::AlreadyExists(_)) => {}
         }
         created
@@ -193,7 +193,7 @@ impl<'a> Context<'a> {
         self.explain(reason);
     }
 
-    /// Says that something is unsupported, assumed, missing from the world or past a limit.
+    /// Says where the simulator falls short. If the outcome hangs on it, [`Self::hold`] the object instead.
     pub(crate) fn notice(&mut self, notice: Notice) {
         let known = &mut self.cluster.notices;
         if known.len() < limits::MAX_NOTICES && !known.contains(&notice) {

@@ -1,6 +1,10 @@
 //! The whole simulated state at one instant, and the one way to change it: [`Context`].
 
+mod asking;
+mod assumptions;
 mod context;
+mod digest;
+mod holds;
 mod log;
 pub mod names;
 mod object_ref;
@@ -15,7 +19,10 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+pub use assumptions::{Assumption, Basis};
 pub(crate) use context::{Context, Write};
+pub(crate) use holds::Hold;
+pub use holds::Question;
 pub use log::Log;
 pub use object_ref::{ObjectRef, is_controlled_by, owner_references};
 pub(crate) use queue::Queue;
@@ -48,6 +55,8 @@ pub struct Cluster {
     /// Each distinct notice so far, oldest first.
     pub notices: Rc<Vec<Notice>>,
     pub switched_off: BTreeSet<Controller>,
+    pub(crate) holds: Rc<holds::Holds>,
+    pub(crate) assumed: Rc<assumptions::Assumptions>,
     /// What containers printed, by pod uid.
     pub(crate) logs: Log<Rc<(String, String)>>,
     /// What the real programs keep in memory and not in an object.
@@ -59,12 +68,5 @@ impl Cluster {
     pub fn logs_of(&self, pod: &Value) -> String {
         let uid = crate::json::Json::uid(pod);
         self.logs.iter().filter(|entry| entry.0 == uid).map(|entry| entry.1.as_str()).collect()
-    }
-
-    /// A short fingerprint of the clock and every object, to tell whether two runs agree.
-    pub fn digest(&self) -> String {
-        let objects = self.store.all().map(|object| object.to_string());
-        let hash = objects.fold(self.now.0 as u64, |hash, text| names::hash64(hash, text.as_bytes()));
-        format!("{:08x}", hash >> 32)
     }
 }

@@ -16,6 +16,9 @@ pub(crate) struct Args {
 pub(super) fn split(line: &str) -> Result<Vec<String>, CommandError> {
     let line = line.trim();
     let line = line.strip_prefix("$ ").unwrap_or(line);
+    if line.starts_with('#') {
+        return Ok(Vec::new());
+    }
     let mut quote = None;
     for character in line.chars() {
         match (quote, character) {

@@ -1,7 +1,7 @@
 //! What a command gives back.
 
 use crate::cluster::{Cluster, ObjectRef};
-use crate::korean::command as korean;
+use crate::korean::{asking, command as korean};
 use crate::limits;
 use crate::yaml::Problem;
 
@@ -61,7 +61,13 @@ impl Wait {
     pub(crate) fn outcome(&self, cluster: &Cluster, is_over: bool) -> Option<Outcome> {
         let timeout = || CommandError::new(self.timed_out, korean::timed_out(self.timeout_seconds));
         let at_the_end = || if self.timed_out.is_empty() { Ok(Output::default()) } else { Err(timeout()) };
-        (self.check)(cluster, &self.targets).or_else(|| is_over.then(at_the_end)).map(Outcome::of)
+        // Waiting for a held object would end in a timeout that the real command might never have met.
+        let held = || {
+            let target = self.targets.iter().find(|target| cluster.is_held(target))?;
+            let question = cluster.questions_of(target).into_iter().next()?;
+            Some(Err(CommandError::korean(asking::command_held(&question.text))))
+        };
+        (self.check)(cluster, &self.targets).or_else(held).or_else(|| is_over.then(at_the_end)).map(Outcome::of)
     }
 }
 

@@ -94,6 +94,11 @@ impl Controller {
         }
     }
 
+    /// The one that looks after objects of this kind.
+    pub(crate) fn of_kind(kind: &str) -> Option<Controller> {
+        Controller::ALL.into_iter().find(|controller| controller.kind() == kind)
+    }
+
     pub fn is_argo(self) -> bool {
         Controller::SWITCHABLE.contains(&self)
     }

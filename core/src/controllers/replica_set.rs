@@ -29,7 +29,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let asked = usize::try_from(set.int("spec.replicas").unwrap_or(1)).unwrap_or(0);
     let wanted = asked.min(limits::MAX_PODS_PER_SET);
     if wanted < asked {
-        ctx.notice(Notice::limit(korean::cluster::too_many_replicas(asked)).about(target));
+        ctx.hold(Notice::limit(korean::cluster::too_many_replicas(asked)));
     }
     let mut pods = ctx.store().owned_by(&set, "Pod");
     ctx.work += pods.len();

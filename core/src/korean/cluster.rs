@@ -11,7 +11,8 @@ impl Korean for ClusterReason {
                 "{object} 오브젝트는 저장되었지만 {} 스위치가 꺼져 있습니다. 선언을 읽고 움직일 프로그램이 없으니 아무 일도 일어나지 않습니다.",
                 controller.korean()
             ),
-            Livelock => livelock(),
+            Held { asks: true } => "시뮬레이터가 모르는 것에 결과가 달려 있어 답을 기다립니다. 기다리는 동안에는 제한 시간이 흐르지 않습니다.".into(),
+            Held { asks: false } => "시뮬레이터가 더 따라갈 수 없어 결과를 정하지 않고 그대로 둡니다.".into(),
             OwnerGone { owner } => format!("소유자인 {owner} 오브젝트가 사라졌으므로 딸린 오브젝트도 지웁니다."),
             StillOwned => "소유자를 모두 잃은 오브젝트가 아니므로 그대로 둡니다.".into(),
             PodStarting { seconds } => {
@@ -53,15 +54,8 @@ impl Korean for ClusterReason {
 
 pub(crate) fn livelock() -> String {
     format!(
-        "같은 오브젝트를 1초 안에 {}번 넘게 조정해서 멈췄습니다. 두 선언이 같은 필드를 서로 다르게 고치고 있지 않은지 살펴보세요.",
+        "같은 오브젝트를 1초 안에 {}번 넘게 조정해서 더 진행하지 않습니다. 두 선언이 같은 필드를 서로 다르게 고치고 있지 않은지 살펴보세요.",
         limits::MAX_RECONCILES_PER_SECOND
-    )
-}
-
-pub(crate) fn exhausted() -> String {
-    format!(
-        "한 실행의 한도인 조정 {}번에 이르러 멈췄습니다. 끝나지 않는 반복이 있는지 살펴보고, 되감거나 처음부터 다시 시작하세요.",
-        limits::MAX_STEPS
     )
 }
 

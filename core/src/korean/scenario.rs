@@ -10,8 +10,6 @@ pub(crate) const A_TEXT: &str = "글(숫자나 yes 같은 낱말은 따옴표로
 pub(crate) const A_FLAG: &str = "true 또는 false";
 pub(crate) const A_COUNT: &str = "0 이상의 정수";
 pub(crate) const KINDS: &str = "종류마다 오브젝트 목록을 적은 맵(예: Rollout: [{status: {phase: Healthy}}])";
-pub(crate) const NEVER_SETTLES: &str =
-    "클러스터가 멈추지 않고 계속 바뀝니다. 끝없는 재시도나 반복이 있는지 살펴보세요.";
 
 pub(crate) fn a_duration() -> String {
     format!("단위를 붙인 시간(예: 30s, 5m, 1h30m). 한 번에 {}까지", duration(limits::MAX_WAIT_SECONDS))

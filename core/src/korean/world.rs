@@ -8,6 +8,7 @@ pub(crate) const A_FLAG: &str = "true 또는 false";
 pub(crate) const A_FAULT: &str = "ImagePullBackOff 또는 CrashLoopBackOff";
 pub(crate) const REPLIES: &str = "차례로 돌려줄 응답의 목록(예: [[0.3], unavailable])";
 pub(crate) const EXIT_CODES: &str = "0부터 255까지의 정수 목록(예: [1, 0])";
+pub(crate) const A_WORD: &str = "질문에 나온 답 가운데 하나(예: succeeds)";
 pub(crate) const A_TEXT: &str = "따옴표로 감싼 글";
 
 pub(crate) fn wrong_value(path: &str, wanted: &str, found: &str) -> String {

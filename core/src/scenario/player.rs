@@ -7,7 +7,7 @@ use crate::action::Action;
 use crate::cluster::{Cluster, Store};
 use crate::command::Outcome;
 use crate::json::object;
-use crate::korean::scenario as korean;
+use crate::korean::{Korean, scenario as korean};
 use crate::settle::Settling;
 use crate::simulator::Simulator;
 use crate::step::Step;
@@ -100,7 +100,7 @@ impl Player {
                     }
                 }
                 Instruction::Digest(digest) => {
-                    if self.report.differs_at.is_none() && digest != simulator.cluster().digest() {
+                    if self.report.differs_at.is_none() && !simulator.cluster().has_digest(&digest) {
                         self.report.differs_at = Some(simulator.steps_taken());
                     }
                 }
@@ -117,13 +117,13 @@ impl Player {
                 simulator.step()
             }
             Doing::Settle(settling) => {
-                if settling.goes_on(simulator) {
-                    return simulator.step();
+                let step = settling.step(simulator);
+                if step.is_none()
+                    && let Some(bound) = simulator.bound_met()
+                {
+                    self.fault(bound.korean());
                 }
-                if !simulator.is_settled() || simulator.is_exhausted() {
-                    self.fault(korean::NEVER_SETTLES.to_owned());
-                }
-                None
+                step
             }
             Doing::Command(line, must_fail) => {
                 let step = simulator.is_waiting().then(|| simulator.step()).flatten();

@@ -114,6 +114,11 @@ impl World {
         })
     }
 
+    /// The answer to a question that is about neither a request nor a program.
+    pub fn outcome(&self, subject: &str) -> Option<&str> {
+        self.0["outcomes"][subject].as_str()
+    }
+
     /// Whether a script runs `undo` on every Rollout that becomes Degraded.
     pub fn on_call(&self) -> bool {
         self.0.flag("onCall")
@@ -156,7 +161,9 @@ const WORLD: Shape = Shape::Fields(&[
     ("answers", Shape::Each(&Shape::Leaf(|replies| !replies.items("").is_empty(), korean::REPLIES))),
     ("metricsOutage", FLAG),
     ("programs", Shape::Each(&PROGRAM)),
+    ("outcomes", Shape::Each(&Shape::Leaf(Value::is_string, korean::A_WORD))),
     ("onCall", FLAG),
+    ("assumeMissing", FLAG),
 ]);
 
 fn check(value: &Value, shape: &Shape, path: &str) -> Result<(), String> {

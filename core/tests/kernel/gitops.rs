@@ -54,7 +54,7 @@ fn stopping_the_script_only_halts_the_loop() {
 
 #[test]
 fn a_loop_is_reported_as_never_settling() {
-    assert!(looping().try_steps("[settle: true]").unmet[0].explanation.contains("멈추지 않고"));
+    assert!(looping().try_steps("[settle: true]").unmet[0].explanation.contains("24시간 동안 끝나지 않아"));
 }
 
 #[test]

@@ -23,6 +23,11 @@ pub(crate) const REFRESH: &str = "argocd.argoproj.io/refresh";
 /// The real controller waits 120 seconds and up to 60 more, at random.
 const POLL_SECONDS: i64 = 180;
 
+/// The Application that manages an object.
+pub(crate) fn manager_of(object: &Value) -> Option<ObjectRef> {
+    compare::tracking_app(object).map(|app| ObjectRef::new("Application", NAMESPACE, app))
+}
+
 pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     if write.object.kind == "Application" {
         let app = write.latest();
@@ -37,7 +42,7 @@ pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
             wake.push(write.object.clone());
         }
     }
-    let Some(app) = write.before.iter().chain(&write.after).find_map(|object| compare::tracking_app(object)) else {
+    let Some(app) = write.before.iter().chain(&write.after).find_map(|object| manager_of(object)) else {
         return;
     };
     let is_news = match (&write.before, &write.after) {
@@ -46,7 +51,7 @@ pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
         }
         _ => true,
     };
-    wake.extend(is_news.then(|| ObjectRef::new("Application", NAMESPACE, app)));
+    wake.extend(is_news.then_some(app));
 }
 
 pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {

@@ -21,6 +21,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn spend(&mut self, work: usize) -> Result<(), Error> {
+        crate::simulator::effort::count(work);
         self.work_left = self.work_left.checked_sub(work).ok_or(Error::TooLarge)?;
         Ok(())
     }

@@ -78,6 +78,20 @@ pub struct Program {
 }
 
 impl Program {
+    /// The members that it reads by name from variables: `a.b` gives `("a", "b")`.
+    pub fn members(&self) -> Vec<(&str, &str)> {
+        let (mut members, mut nodes) = (Vec::new(), vec![&self.root]);
+        while let Some(node) = nodes.pop() {
+            if let (parser::Op::Member { .. }, [container, key]) = (&node.op, node.children.as_slice())
+                && let (parser::Op::Name(variable), parser::Op::Constant(key)) = (&container.op, &key.op)
+            {
+                members.extend(key.as_text().map(|key| (variable.as_str(), key)));
+            }
+            nodes.extend(&node.children);
+        }
+        members
+    }
+
     pub fn parse(source: &str) -> Result<Self, Error> {
         Self::parse_as(source, Dialect::Workflows)
     }

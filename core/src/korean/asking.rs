@@ -1,0 +1,45 @@
+use super::{Korean, duration};
+use crate::limits;
+use crate::settle::Bound;
+use crate::step::Choice;
+
+impl Choice {
+    pub(crate) const IGNORE: Choice = Choice { word: "ignore", label: "없는 것처럼 진행" };
+    pub(crate) const SUCCEEDS: Choice = Choice { word: "succeeds", label: "성공" };
+    pub(crate) const FAILS: Choice = Choice { word: "fails", label: "실패" };
+}
+
+pub(crate) fn chosen(subject: &str, choice: Choice) -> String {
+    format!("`{subject}` 부분은 시뮬레이션하지 않고, 정해 둔 답({})을 따랐습니다.", choice.label)
+}
+
+pub(crate) fn not_a_choice(question: &str, word: &str) -> String {
+    format!("{question} 환경에 적힌 `{word}` 값은 이 질문의 답이 아닙니다.")
+}
+
+pub(crate) fn unsupported_field(kind: &str, path: &str) -> String {
+    format!(
+        "{kind} 오브젝트의 `{path}` 필드는 시뮬레이션하지 않는데, 실제로는 이 필드 때문에 결과가 달라질 수 있습니다. 없는 것처럼 진행할까요?"
+    )
+}
+
+pub(crate) fn command_held(question: &str) -> String {
+    format!("이 명령의 결과는 아직 알 수 없습니다. 먼저 시뮬레이터의 질문에 답해 주세요. {question}")
+}
+
+impl Korean for Bound {
+    fn korean(&self) -> String {
+        match self {
+            Bound::Steps => format!(
+                "한 실행의 한도인 기록 {}개에 이르러 멈췄습니다. 되감거나 처음부터 다시 시작하세요.",
+                limits::MAX_STEPS
+            ),
+            Bound::Work => super::cluster::OVERWORKED.to_owned(),
+            Bound::Day { object, in_seconds } => format!(
+                "한 번에 진행하는 한도인 {} 동안 끝나지 않아 멈췄습니다. {object} 오브젝트에 {} 뒤에 할 일이 남아 있습니다. 시간을 더 보내면 이어서 진행합니다.",
+                duration(limits::MAX_SETTLE_SECONDS),
+                duration(*in_seconds)
+            ),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Who is woken when a question is raised, may have been answered, or ends.
+
+use std::rc::Rc;
+
+use super::Simulator;
+use crate::cluster::{Hold, ObjectRef, Wakeup};
+use crate::controllers::Controller;
+use crate::reason::cluster::ClusterReason;
+use crate::step::{Cause, Step};
+use crate::world::World;
+
+impl Simulator {
+    pub(super) fn release(&mut self, object: &ObjectRef, controller: Controller) -> Option<Hold> {
+        self.cluster.holds.get(object, controller)?;
+        Rc::make_mut(&mut self.cluster.holds).release(object, controller, self.cluster.now)
+    }
+
+    /// Enters in a reconcile's step what it asked, and returns whether that differs from what it had asked before.
+    pub(super) fn review_hold(
+        &mut self,
+        object: &ObjectRef,
+        controller: Controller,
+        earlier: Option<Hold>,
+        step: &mut Step,
+    ) -> bool {
+        let hold = self.cluster.holds.get(object, controller).cloned();
+        if let Some(Hold { questions, .. }) = &hold {
+            let known = earlier.as_ref().map_or(&[][..], |earlier| &earlier.questions);
+            step.questions = questions.iter().filter(|question| !known.contains(question)).cloned().collect();
+            if !step.questions.is_empty() {
+                step.headline = Some(step.reasons.len());
+            }
+            let asks = questions.iter().any(|question| question.offer.is_some());
+            step.reasons.push(ClusterReason::Held { asks }.into());
+        }
+        if let (Some(changed), None) | (None, Some(changed)) = (&earlier, &hold) {
+            self.wake_waiting(changed, step.index);
+        }
+        earlier != hold
+    }
+
+    /// Those that wait for a held object drop their timers when it is held, and set them again when it no longer is.
+    pub(super) fn wake_waiting(&mut self, hold: &Hold, step: usize) {
+        let Some((held, waiting)) = hold.lineage.split_first() else { return };
+        for target in waiting {
+            if let Some(controller) = Controller::of_kind(&target.kind) {
+                self.wake(controller, target.clone(), Cause::Change { step, object: held.clone() });
+            }
+        }
+    }
+
+    pub(super) fn wake_held(&mut self, cause: &Cause) {
+        let held: Vec<_> = self.cluster.holds.held().cloned().collect();
+        for (target, controller) in held {
+            self.wake(controller, target, cause.clone());
+        }
+    }
+
+    fn wake(&mut self, controller: Controller, target: ObjectRef, cause: Cause) {
+        if self.cluster.store.get(&target).is_some() && !self.cluster.switched_off.contains(&controller) {
+            self.queue.add(Wakeup { at: self.now(), controller, target, cause, background: false });
+        }
+    }
+
+    /// Remembers which entries of the world this step has written.
+    pub(super) fn note_answers(&mut self, earlier: &World, step: usize) {
+        let world = &self.cluster.world;
+        let written = world.entries().filter(|entry| world.entry(entry) != earlier.entry(entry));
+        Rc::make_mut(&mut self.cluster.assumed).written_at.extend(written.map(|entry| (entry, step)));
+    }
+}
