@@ -21,6 +21,7 @@ pub mod step;
 pub mod text;
 pub mod time;
 pub mod timeline;
+pub mod trial;
 pub mod view;
 pub mod workbench;
 pub mod world;

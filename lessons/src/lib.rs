@@ -17,7 +17,7 @@ mod source;
 pub mod teacher;
 
 pub use check::{CheckProgress, Checked, Checking};
-pub use grade::{DeadEnd, Grader, Pause, Place, Proof, Report, Verdict};
+pub use grade::{DeadEnd, Grader, ListedTrial, Pause, Place, Proof, Report, Standing, Verdict};
 pub use lesson::{Choice, Lesson, Myth, Prediction, RealCluster, Stage};
 pub use mistake::Mistake;
 pub use pack::{Chapter, Entry, Pack, Term};

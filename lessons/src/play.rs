@@ -3,11 +3,11 @@
 use sai_core::action::Action;
 use sai_core::cluster::Files;
 use sai_core::json::Json;
-use sai_core::limits::{LESSON_STEPS, LESSON_WAIT_SECONDS};
+use sai_core::korean::Korean;
+use sai_core::limits::LESSON_WAIT_SECONDS;
 use sai_core::scenario::Scenario;
-use sai_core::time::Time;
 use sai_core::timeline::Timeline;
-use sai_core::world::World;
+use sai_core::trial::{Driver, Interruption};
 
 use crate::grade::facts::Facts;
 use crate::grade::history::History;
@@ -25,21 +25,22 @@ pub(crate) struct Player<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Stumble {
     pub item: String,
-    /// Any second line is for the lesson's writer only.
+    /// The first line may reach a learner whose declarations stop a trial. Any second is for the lesson's writer only.
     pub why: String,
 }
 
 impl Stage {
     /// The run up to the point at which the learner takes over.
     pub fn start(&self) -> Result<Timeline, Mistake> {
-        let mut timeline = self.empty_cluster(self.origin.world.clone());
+        let (world, files) = (self.origin.world.clone(), self.first_files());
+        let mut timeline = Timeline::new(&Scenario { world, files, ..Scenario::default() });
         Player::new(&mut timeline, &mut |_| {}).play(&self.origin.setup).map_err(|stumble| self.stumbled(stumble))?;
         Ok(timeline)
     }
 
-    pub(crate) fn empty_cluster(&self, world: World) -> Timeline {
-        let files: Files = self.origin.files.iter().map(|(name, text)| (name.clone(), text.as_str().into())).collect();
-        Timeline::new(&Scenario { world, files, ..Scenario::default() })
+    /// The files before the set-up.
+    pub(crate) fn first_files(&self) -> Files {
+        self.origin.files.iter().map(|(name, text)| (name.clone(), text.as_str().into())).collect()
     }
 
     pub(crate) fn stumbled(&self, stumble: Stumble) -> Mistake {
@@ -64,13 +65,13 @@ impl<'a> Player<'a> {
                 let facts = Facts::new(self.timeline.simulator(), &self.history);
                 if let Some(error) = command.error(&facts) {
                     return Err(format!(
-                        "명령 속의 식을 계산하지 못했습니다. 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"
+                        "명령의 대상을 찾지 못했습니다.\n식이 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"
                     ));
                 }
                 let command = command.fill(&facts);
                 match (self.run(&command), fails) {
                     (Ok(()), true) => {
-                        Err(format!("실패해야 할 명령이 성공했습니다. `fails: true`를 빼세요: {command}"))
+                        Err(format!("실패해야 할 명령이 성공했습니다: {command}\n`fails: true`를 빼세요."))
                     }
                     (Err(_), true) => Ok(()),
                     (result, false) => result,
@@ -81,30 +82,28 @@ impl<'a> Player<'a> {
                 let text = base
                     .as_deref()
                     .or(current)
-                    .ok_or_else(|| format!("파일이 없습니다: {file}. `files`에 넣거나 `text`로 만드세요."))?;
+                    .ok_or_else(|| format!("파일이 없습니다: {file}.\n`files`에 넣거나 `text`로 만드세요."))?;
                 self.act(Action::Write { file: file.clone(), text: edits.apply(text)? })
             }
             MoveKind::Push(message) => self.push(message),
             MoveKind::Wait(seconds) => self.wait(*seconds),
             MoveKind::Settle => match self.settle()? {
                 true => Ok(()),
-                false => {
-                    Err("한 시간이 지나도 클러스터가 계속 바뀝니다. `settle` 대신 시간이나 `until`을 적으세요.".into())
-                }
+                false => Err("한 시간이 지나도 끝나지 않습니다.\n`settle` 대신 시간이나 `until`을 적으세요.".into()),
             },
             MoveKind::Until(condition) => {
                 while !condition.holds(&Facts::new(self.timeline.simulator(), &self.history)) {
-                    if !self.step_until(now + LESSON_WAIT_SECONDS)? {
+                    if !self.drive(|driver| driver.step_until(now + LESSON_WAIT_SECONDS))? {
                         return Err(
-                            "한 시간을 기다려도 조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()
+                            "한 시간을 기다려도 다음 상황에 이르지 못했습니다.\n조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()
                         );
                     }
                 }
                 Ok(())
             }
-            MoveKind::Reconcile(count) => (0..*count).try_for_each(|_| match self.step()? {
+            MoveKind::Reconcile(count) => (0..*count).try_for_each(|_| match self.drive(|driver| driver.step())? {
                 true => Ok(()),
-                false => Err("더 조정할 것이 없습니다. 횟수를 줄이세요.".into()),
+                false => Err("더 조정할 것이 없습니다.\n횟수를 줄이세요.".into()),
             }),
         }
     }
@@ -115,40 +114,31 @@ impl<'a> Player<'a> {
     }
 
     pub fn act(&mut self, action: Action) -> Result<(), String> {
-        let what = if let Action::Run(command) = &action {
-            format!("`{command}` 명령이")
-        } else {
-            "이 동작이".to_owned()
-        };
-        self.history.failed = false;
-        self.timeline.act(action);
-        self.observe()?;
-        while self.timeline.simulator().is_waiting() && self.step()? {}
-        if self.history.failed {
-            let said = self.history.printed.trim().replace('\n', " ");
-            return Err(format!("{what} 실패했습니다: {said}\n고치거나, 일부러 그런 것이면 `fails: true`를 붙이세요."));
-        }
-        Ok(())
+        self.drive(|driver| driver.act(action))
     }
 
     pub fn wait(&mut self, seconds: i64) -> Result<(), String> {
-        let end = self.timeline.cluster().now + seconds;
-        while self.step_until(end)? {}
-        Ok(())
+        self.drive(|driver| driver.wait(seconds))
     }
 
     /// Whether it did settle within the longest wait.
     pub fn settle(&mut self) -> Result<bool, String> {
-        let end = self.timeline.cluster().now + LESSON_WAIT_SECONDS;
-        loop {
-            let worth = self.timeline.simulator().steps_worth_taking();
-            if worth == 0 || self.timeline.cluster().now >= end {
-                return Ok(worth == 0);
+        self.drive(|driver| driver.settle())
+    }
+
+    pub fn drive<T>(&mut self, go: impl FnOnce(&mut Driver) -> Result<T, Interruption>) -> Result<T, String> {
+        let mut watch = |timeline: &Timeline| {
+            if let Some(step) = timeline.past().last() {
+                self.history.observe(timeline.cluster(), step);
             }
-            for _ in 0..worth {
-                self.step()?;
+            (self.watch)(timeline);
+        };
+        go(&mut Driver { timeline: self.timeline, watch: &mut watch }).map_err(|interruption| match interruption {
+            Interruption::Refused { .. } => {
+                format!("{}\n고치거나, 일부러 그런 것이면 `fails: true`를 붙이세요.", interruption.korean())
             }
-        }
+            _ => interruption.korean(),
+        })
     }
 
     fn push(&mut self, message: &str) -> Result<(), String> {
@@ -158,27 +148,6 @@ impl<'a> Player<'a> {
         let names: Vec<_> =
             self.timeline.cluster().store.of_kind("Application").map(|app| app.name().to_owned()).collect();
         names.iter().try_for_each(|name| self.run(&format!("argocd app get {name} --refresh")))
-    }
-
-    fn step(&mut self) -> Result<bool, String> {
-        let moved = self.timeline.step().is_some();
-        if moved { self.observe().map(|()| true) } else { Ok(false) }
-    }
-
-    fn step_until(&mut self, end: Time) -> Result<bool, String> {
-        let moved = self.timeline.step_until(end).is_some();
-        if moved { self.observe().map(|()| true) } else { Ok(false) }
-    }
-
-    fn observe(&mut self) -> Result<(), String> {
-        if let Some(step) = self.timeline.past().last() {
-            self.history.observe(self.timeline.cluster(), step);
-        }
-        (self.watch)(self.timeline);
-        if self.timeline.position() > LESSON_STEPS {
-            return Err(format!("조정이 {LESSON_STEPS}번을 넘었습니다. 파드 수나 기다리는 시간을 줄이세요."));
-        }
-        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::Report;
 use crate::grade::attempt::Attempt;
 use crate::grade::facts::{self, Facts};
-use crate::lesson::goal::OtherRun;
+use crate::lesson::other_run::OtherRun;
 use crate::play::Stumble;
 
 /// Too long to print, or printed on their own.
@@ -16,10 +16,8 @@ impl Attempt {
     pub(super) fn look_elsewhere(&mut self, look: &mut Looker) {
         let Some(mark) = self.mark() else { return };
         for (index, run) in self.grader.judge.stage.runs.iter().enumerate() {
-            let outcome = self.grader.judge.outcome(index, &mark.entry);
-            let mut facts = Facts::new(outcome.timeline.simulator(), &outcome.history);
-            facts.condition = mark.entry.condition.as_deref();
-            look(index, run, &facts, outcome.stumble.as_ref());
+            let outcome = self.grader.judge.outcome(index, 0, &mark.entry);
+            outcome.with_facts(&mark.entry, |facts| look(index, run, facts, outcome.stumble.as_ref()));
         }
     }
 

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use sai_core::cluster::{Cluster, Files, creation_order, pod};
+use sai_core::cluster::{Cluster, Files, creation_order};
 use sai_core::json::Json;
 use sai_core::lang::expr::{self, Scope};
 use sai_core::simulator::Simulator;
+pub(crate) use sai_core::trial::subject::rollout;
+use sai_core::trial::subject::{image, stable_image, tag};
 use sai_core::view::serving::versions;
 use sai_core::yaml;
 use serde_json::Value;
@@ -15,9 +17,9 @@ use super::history::History;
 use super::summaries;
 use crate::lesson::moves::SWITCHES;
 
-pub(crate) const NAMES: &str = "rollout phase step aborted declared stable written git serving requestShare podShare \
+pub(crate) const NAMES: &str = "rollout phase step aborted declared stable promoted written git serving requestShare podShare \
     podCount pods replicaSets analyses analysis workflows workflow sync health syncs controllers failed printed \
-    settled seconds events aborts peakPods requests failedRequests rollbackSeconds coexistSeconds mixedSeconds runs answer";
+    settled seconds events aborts peakPods requests failedRequests rollbackSeconds coexistSeconds mixedSeconds runs trial answer";
 
 /// All that a condition written by the learner can see: what a cluster would show.
 const LEARNER_NAMES: [&str; 3] = ["rollout", "replicaSets", "pods"];
@@ -38,6 +40,8 @@ pub(crate) struct Facts<'a> {
     pub condition: Option<&'a str>,
     /// Gives the summaries of the other runs.
     pub runs: Option<&'a dyn Fn() -> Value>,
+    /// Gives the summary of the release that this run tries.
+    pub release: Option<&'a dyn Fn() -> Value>,
     known: RefCell<BTreeMap<String, expr::Value>>,
 }
 
@@ -54,7 +58,7 @@ impl Scope for Facts<'_> {
 
 impl<'a> Facts<'a> {
     pub fn new(simulator: &'a Simulator, history: &'a History) -> Self {
-        Self { simulator, history, condition: None, runs: None, known: RefCell::default() }
+        Self { simulator, history, condition: None, runs: None, release: None, known: RefCell::default() }
     }
 
     pub fn get(&self, name: &str) -> Value {
@@ -71,7 +75,8 @@ impl<'a> Facts<'a> {
             "step" => rollout.at("status.currentStepIndex").clone(),
             "aborted" => rollout.flag("status.abort").into(),
             "declared" => image(rollout).map(tag).into(),
-            "stable" => stable_image(cluster).as_deref().map(tag).into(),
+            "stable" => stable_image(cluster).map(tag).into(),
+            "promoted" => self.get(if rollout.flag("status.promoteFull") { "declared" } else { "stable" }),
             "written" => tag_in_files(&cluster.files, rollout),
             "git" => cluster.git.remote_head().map_or(Value::Null, |commit| tag_in_files(&commit.files, rollout)),
             "serving" | "requestShare" | "podShare" | "podCount" => by_version(cluster, name),
@@ -111,6 +116,7 @@ impl<'a> Facts<'a> {
             "coexistSeconds" => measures().coexist_seconds.into(),
             "mixedSeconds" => measures().mixed_seconds.into(),
             "runs" => self.runs.map(|runs| runs()).into(),
+            "trial" => self.release.map(|release| release()).into(),
             "answer" => self.condition.map(|condition| self.answer(condition)).into(),
             kind => Value::Object(
                 cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).collect(),
@@ -123,12 +129,34 @@ impl<'a> Facts<'a> {
         Value::Object(names.split(' ').map(|name| (name.to_owned(), self.get(name))).collect())
     }
 
+    /// The same moment, with no variable read yet.
+    pub fn afresh(&self) -> Self {
+        Self { known: RefCell::default(), ..*self }
+    }
+
+    /// Why the variables that were read have no value, if that is because their object does not exist.
+    pub fn absence(&self) -> Option<&'static str> {
+        let (cluster, known) = (self.simulator.cluster(), self.known.borrow());
+        let subjects = [
+            ("Rollout", &["phase", "declared", "stable", "step"][..], "클러스터에 롤아웃이 없습니다."),
+            ("Workflow", &["workflow", "workflows"], "클러스터에 워크플로가 없습니다."),
+            ("Application", &["sync", "health"], "클러스터에 Application이 없습니다."),
+        ];
+        let is_missed = |kind, names: &[&str]| {
+            names.iter().any(|name| known.contains_key(*name)) && cluster.store.of_kind(kind).next().is_none()
+        };
+        subjects.into_iter().find(|(kind, names, _)| is_missed(*kind, names)).map(|(.., sentence)| sentence)
+    }
+
     fn answer(&self, condition: &str) -> Value {
         struct Visible<'a>(&'a Facts<'a>);
         impl Scope for Visible<'_> {
             fn variable(&self, name: &str) -> Option<expr::Value> {
                 self.0.variable(name).filter(|_| LEARNER_NAMES.contains(&name))
             }
+        }
+        if condition.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//")) {
+            return "조건이 비어 있습니다".into();
         }
         let program = match expr::Program::parse(condition) {
             Ok(program) => program,
@@ -147,11 +175,6 @@ pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Valu
     objects
 }
 
-/// The Rollout that a lesson is about, or null.
-pub(crate) fn rollout(cluster: &Cluster) -> &Value {
-    cluster.store.of_kind("Rollout").min_by_key(|object| creation_order(object)).map_or(&Value::Null, |object| object)
-}
-
 /// As `kubectl argo rollouts` reads it: a status that has not seen the latest spec says nothing about that spec.
 fn phase(rollout: &Value) -> Value {
     let seen = rollout.text("status.observedGeneration").parse().ok();
@@ -160,21 +183,6 @@ fn phase(rollout: &Value) -> Value {
     } else {
         rollout.at("status.phase").clone()
     }
-}
-
-/// The first image in an object's pod template.
-pub(crate) fn image(object: &Value) -> Option<&str> {
-    Some(pod::image(object.at("spec.template"))).filter(|image| !image.is_empty())
-}
-
-pub(crate) fn stable_image(cluster: &Cluster) -> Option<String> {
-    let rollout = rollout(cluster);
-    let name = format!("{}-{}", rollout.name(), rollout.text("status.stableRS"));
-    image(cluster.store.find("ReplicaSet", rollout.namespace(), &name)?).map(str::to_owned)
-}
-
-pub(crate) fn tag(image: &str) -> &str {
-    image.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/')).unwrap_or("latest")
 }
 
 fn tag_in_files(files: &Files, rollout: &Value) -> Value {

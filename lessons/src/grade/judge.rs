@@ -1,26 +1,26 @@
 //! Plays a stage's trials and cases, and remembers how they came out.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use sai_core::action::Action;
+use sai_core::cluster::Files;
 use sai_core::json::Json;
-use sai_core::limits::TRIAL_PROMOTIONS;
+use sai_core::simulator::Simulator;
 use sai_core::timeline::Timeline;
+use sai_core::trial::{Declarations, Trial, subject};
 use serde_json::Value;
 
-use super::declarations::Declarations;
-use super::facts::{self, Facts};
+use super::facts::Facts;
 use super::history::History;
+use super::summaries;
 use super::watch::Memory;
-use crate::lesson::goal::{Begins, OtherRun};
+use crate::lesson::other_run::{Begins, OtherRun, Variant};
 use crate::play::{Player, Stumble};
 use crate::{Mistake, Stage};
 
-const TRIAL_FILE: &str = "trial.yaml";
-/// The old version serves this long before a release, so that a query's window is full.
-const SOAK_SECONDS: i64 = 120;
-const REMEMBERED_OUTCOMES: usize = 24;
+const REMEMBERED_ENTRIES: usize = 8;
 const SUMMARY: &str =
     "seconds phase stable aborted peakPods requests failedRequests rollbackSeconds coexistSeconds mixedSeconds";
 
@@ -31,137 +31,211 @@ pub(crate) struct Entry {
     pub condition: Option<Rc<str>>,
 }
 
+/// The end of one world of a run. The way there is not kept: [`Judge::play`] plays it again.
 pub(crate) struct Outcome {
-    pub timeline: Timeline,
-    pub history: History,
-    /// By the index of the goal: what was seen instead, for each unmet goal of this run.
-    pub shortfalls: Vec<Option<String>>,
+    simulator: Simulator,
+    history: History,
+    /// The variable `trial`.
+    release: Value,
+    /// By the index of the goal, for each unmet goal of this run.
+    pub shortfalls: BTreeMap<usize, Shortfall>,
     pub stumble: Option<Stumble>,
 }
+
+pub(crate) struct Shortfall {
+    seen: String,
+    /// The position in the run that shows it.
+    pub position: usize,
+}
+
+/// By the indexes of the run and of its variant.
+type Outcomes = BTreeMap<(usize, usize), Rc<Outcome>>;
 
 pub(crate) struct Judge {
     pub stage: Rc<Stage>,
     pub start: Timeline,
     /// The most recently used last.
-    outcomes: RefCell<Vec<(usize, Entry, Rc<Outcome>)>>,
+    remembered: RefCell<Vec<(Entry, Outcomes)>>,
+}
+
+impl Outcome {
+    pub fn with_facts<T>(&self, entry: &Entry, look: impl FnOnce(&Facts) -> T) -> T {
+        let release = || self.release.clone();
+        let mut facts = Facts::new(&self.simulator, &self.history);
+        facts.condition = entry.condition.as_deref();
+        facts.release = Some(&release);
+        look(&facts)
+    }
 }
 
 impl Judge {
     pub fn new(stage: Rc<Stage>) -> Result<Self, Mistake> {
-        Ok(Self { start: stage.start()?, stage, outcomes: RefCell::default() })
+        Ok(Self { start: stage.start()?, stage, remembered: RefCell::default() })
     }
 
-    /// `index` is one of `stage.runs`.
-    pub fn outcome(&self, index: usize, entry: &Entry) -> Rc<Outcome> {
+    /// The first world in which a goal on another run is unmet. Later ones are not played.
+    pub fn first_failure(&self, goal: usize, entry: &Entry) -> Option<(usize, Rc<Outcome>)> {
+        let run = self.stage.goals[goal].run?;
+        let mut outcomes = (0..self.stage.runs[run].variants.len()).map(|at| (at, self.outcome(run, at, entry)));
+        outcomes.find(|(_, outcome)| outcome.shortfalls.contains_key(&goal))
+    }
+
+    /// In which world a goal on another run is unmet, and what was seen there. Absent when it is met.
+    pub fn shortfall(&self, goal: usize, entry: &Entry) -> Option<String> {
+        let run = &self.stage.runs[self.stage.goals[goal].run?];
+        let (variant, outcome) = self.first_failure(goal, entry)?;
+        // What is seen is shown as plain text, and the simulator's own sentences mark their code.
+        let seen = outcome.shortfalls[&goal].seen.replace('`', "");
+        let world = run.describe(&run.variants[variant]);
+        Some(if world.is_empty() { seen } else { format!("{world}: {seen}") })
+    }
+
+    pub fn outcome(&self, run: usize, variant: usize, entry: &Entry) -> Rc<Outcome> {
         let mut entry = entry.clone();
-        if !matches!(self.stage.runs[index].begins, Begins::Trial { .. }) {
+        if !matches!(self.stage.runs[run].begins, Begins::Trial { .. }) {
             entry.declarations = Rc::default();
         }
-        let mut outcomes = self.outcomes.borrow_mut();
-        let outcome = match outcomes.iter().position(|(run, known, _)| *run == index && *known == entry) {
-            Some(found) => outcomes.remove(found).2,
-            None => Rc::new(self.play(index, &entry)),
-        };
-        if outcomes.len() >= REMEMBERED_OUTCOMES.max(self.stage.runs.len()) {
-            outcomes.remove(0);
+        let mut remembered = self.remembered.borrow_mut();
+        let known = remembered.iter().position(|(known, _)| *known == entry);
+        let mut outcomes = known.map(|found| remembered.remove(found).1).unwrap_or_default();
+        let play = || Rc::new(self.play(run, variant, &entry, &Files::new()).1);
+        let outcome = outcomes.entry((run, variant)).or_insert_with(play).clone();
+        if remembered.len() >= REMEMBERED_ENTRIES {
+            remembered.remove(0);
         }
-        outcomes.push((index, entry, outcome.clone()));
+        remembered.push((entry, outcomes));
         outcome
     }
 
     /// The variable `runs`.
     pub fn summaries(&self, entry: &Entry) -> Value {
         let summary = |(index, run): (usize, &OtherRun)| {
-            let outcome = self.outcome(index, entry);
-            (run.name.clone(), Facts::new(outcome.timeline.simulator(), &outcome.history).pick(SUMMARY))
+            (run.name.clone(), self.outcome(index, 0, entry).with_facts(entry, |facts| facts.pick(SUMMARY)))
         };
         Value::Object(self.stage.runs.iter().enumerate().map(summary).collect())
     }
 
-    fn play(&self, index: usize, entry: &Entry) -> Outcome {
+    /// The run holds `own_files`, apart from any that its steps use. They are there to be read, and change no outcome.
+    pub fn play(&self, index: usize, variant: usize, entry: &Entry, own_files: &Files) -> (Timeline, Outcome) {
         let run = &self.stage.runs[index];
+        let variant = &run.variants[variant];
         let mut timeline = self.start.clone();
-        let prepared = self.prepare(run, entry, &mut timeline);
+        let prepared = self.prepare(run, variant, entry, own_files, &mut timeline);
+        let trial = prepared.as_ref().ok().cloned().unwrap_or_default();
 
-        let goals = || self.stage.goals.iter().map(|goal| Some(goal).filter(|goal| goal.run == Some(index)));
+        let goals = || self.stage.goals.iter().enumerate().filter(|(_, goal)| goal.run == Some(index));
         let mut memories = vec![Memory::Nothing; self.stage.goals.len()];
+        let mut broken_at = BTreeMap::new();
         let mut history = History::begin(timeline.cluster());
         let mut observe = |timeline: &Timeline, is_start: bool| {
             let step = timeline.past().last().filter(|_| !is_start).map(|step| &**step);
             step.inspect(|step| history.observe(timeline.cluster(), step));
+            let release = || summaries::release(&trial, timeline);
             let mut facts = Facts::new(timeline.simulator(), &history);
             facts.condition = entry.condition.as_deref();
-            for (goal, memory) in goals().zip(&mut memories) {
-                goal.inspect(|goal| goal.observe(memory, &facts, step));
+            facts.release = Some(&release);
+            for (index, goal) in goals() {
+                goal.observe(&mut memories[index], &facts, step);
+                if matches!(memories[index], Memory::Broken(_)) {
+                    broken_at.entry(index).or_insert(timeline.position());
+                }
             }
         };
         observe(&timeline, true);
-        let stumble = prepared.and_then(|()| {
+        let played = prepared.and_then(|trial| {
             let mut watch = |timeline: &Timeline| observe(timeline, false);
             let mut player = Player::new(&mut timeline, &mut watch);
-            if let Begins::Trial { release: Some(image), .. } = &run.begins {
-                release(&mut player, &entry.declarations, image)
-                    .map_err(|why| Stumble { item: run.item.clone(), why })?;
-            }
-            player.play(&run.steps)
+            player.drive(|driver| trial.release(&entry.declarations, driver)).map_err(|why| run.stumble(why))?;
+            player.play(&variant.steps)
         });
-        let stumble = stumble.err();
 
-        let mut facts = Facts::new(timeline.simulator(), &history);
-        facts.condition = entry.condition.as_deref();
-        let shortfalls = goals().zip(&memories).map(|(goal, memory)| match (goal?, &stumble) {
-            (_, Some(stumble)) => {
-                Some(format!("시험을 끝까지 돌리지 못했습니다. {}", stumble.why.lines().next().unwrap_or_default()))
-            }
-            (goal, None) => goal.shortfall(memory, &facts),
+        let mut outcome = Outcome {
+            simulator: timeline.simulator().clone(),
+            history,
+            release: summaries::release(&trial, &timeline),
+            shortfalls: BTreeMap::new(),
+            stumble: played.err(),
+        };
+        let no_verdict = outcome.stumble.as_ref().map(|stumble| {
+            format!("시험을 끝까지 돌리지 못했습니다. {}", stumble.why.lines().next().unwrap_or_default())
         });
-        Outcome { shortfalls: shortfalls.collect(), timeline, history, stumble }
+        outcome.shortfalls = outcome.with_facts(entry, |facts| {
+            let shortfalls = goals().filter_map(|(index, goal)| {
+                let seen = no_verdict.clone().or_else(|| goal.shortfall(&memories[index], facts))?;
+                let position = broken_at.get(&index).copied().filter(|_| no_verdict.is_none());
+                Some((index, Shortfall { seen, position: position.unwrap_or(timeline.position()) }))
+            });
+            shortfalls.collect()
+        });
+        (timeline, outcome)
     }
 
-    /// Plays what comes before the part of a run that is judged.
-    fn prepare(&self, run: &OtherRun, entry: &Entry, timeline: &mut Timeline) -> Result<(), Stumble> {
-        let at_run = |why| Stumble { item: run.item.clone(), why };
-        let start = self.start.cluster();
+    /// Plays what comes before the part of a run that is judged. `timeline` begins at the stage's start.
+    fn prepare(
+        &self,
+        run: &OtherRun,
+        variant: &Variant,
+        entry: &Entry,
+        own_files: &Files,
+        timeline: &mut Timeline,
+    ) -> Result<Trial, Stumble> {
+        let at_run = |why| run.stumble(why);
+        let trial = self.trial(run).and_then(|trial| trial.varied(&variant.variation)).map_err(at_run)?;
+        let setup = if let Begins::Empty { setup } = &run.begins { &setup[..] } else { &[] };
+        let mut own_files = own_files.clone();
+        own_files.retain(|name, _| !setup.iter().chain(&variant.steps).any(|one| one.kind.uses(name)));
         if !matches!(run.begins, Begins::AtStart) {
-            *timeline = self.stage.empty_cluster(start.world.patched(&run.world).map_err(at_run)?);
+            let files = self.stage.first_files().into_iter().chain(own_files.clone()).collect();
+            *timeline = trial.empty_cluster(files).map_err(at_run)?;
         }
         let mut unwatched = |_: &Timeline| {};
         let mut player = Player::new(timeline, &mut unwatched);
         match &run.begins {
-            Begins::AtStart if run.world.is_null() => Ok(()),
-            Begins::AtStart => player.act(Action::World(run.world.clone())).map_err(at_run),
-            Begins::Empty { setup } => player.play(setup),
-            Begins::Trial { base, release } => {
-                let base = base.clone().or_else(|| release.as_ref().and_then(|_| facts::stable_image(start)));
-                apply(&mut player, entry.declarations.manifests(base.as_deref())).map_err(at_run)?;
-                player
-                    .settle()
-                    .and_then(|_| player.wait(if release.is_some() { SOAK_SECONDS } else { 0 }))
-                    .map_err(at_run)
+            Begins::Trial { .. } => {
+                player.drive(|driver| trial.deploy(&entry.declarations, driver)).map_err(at_run)?;
+                return Ok(trial);
+            }
+            Begins::Empty { setup } => player.play(setup)?,
+            Begins::AtStart => {
+                let start = self.start.cluster();
+                let changed = own_files.into_iter().filter(|(name, text)| start.files.get(name) != Some(text));
+                let writes = changed.map(|(file, text)| Action::Write { file, text: text.to_string() });
+                let patches = [run.world.clone(), variant.variation.world.clone()];
+                let worlds = patches.into_iter().filter(|patch| !patch.is_null()).map(Action::World);
+                writes.chain(worlds).try_for_each(|action| player.act(action)).map_err(at_run)?;
             }
         }
+        vary_case(&mut player, &trial).map_err(at_run)?;
+        Ok(trial)
     }
-}
 
-fn apply(player: &mut Player, text: String) -> Result<(), String> {
-    if text.is_empty() {
-        return Ok(());
-    }
-    player.act(Action::Write { file: TRIAL_FILE.to_owned(), text })?;
-    player.run(&format!("kubectl apply -f {TRIAL_FILE}"))
-}
-
-/// Releases an image, and promotes through manual pauses without looking: a pause is no substitute for an analysis.
-fn release(player: &mut Player, declarations: &Declarations, image: &str) -> Result<(), String> {
-    apply(player, declarations.manifests(Some(image)))?;
-    for _ in 0..TRIAL_PROMOTIONS {
-        player.settle()?;
-        let rollout = facts::rollout(player.timeline.cluster());
-        let pauses = rollout.items("status.pauseConditions");
-        if pauses.is_empty() || pauses.iter().any(|pause| pause.text("reason").starts_with("Inconclusive")) {
-            break;
+    /// A case is a trial with nothing to deploy or release.
+    fn trial(&self, run: &OtherRun) -> Result<Trial, String> {
+        let start = self.start.cluster();
+        let mut trial = Trial { world: start.world.patched(&run.world)?, ..Trial::default() };
+        if let Begins::Trial { base, release, tag_argument } = &run.begins {
+            let stable = subject::stable_image(start).filter(|_| release.is_some());
+            trial.base = base.as_deref().or(stable).map(str::to_owned);
+            (trial.release, trial.tag_argument) = (release.clone(), tag_argument.clone());
         }
-        player.run(&format!("kubectl argo rollouts promote {} -n {}", rollout.name(), rollout.namespace()))?;
+        Ok(trial)
     }
-    Ok(())
+}
+
+impl OtherRun {
+    fn stumble(&self, why: String) -> Stumble {
+        Stumble { item: self.item.clone(), why }
+    }
+}
+
+/// A case has its Rollout already, so that is scaled and not declared anew.
+fn vary_case(player: &mut Player, trial: &Trial) -> Result<(), String> {
+    if let Some(replicas) = trial.replicas {
+        let rollout = subject::rollout(player.timeline.cluster());
+        let scale =
+            format!("kubectl scale rollout {} -n {} --replicas {replicas}", rollout.name(), rollout.namespace());
+        player.run(&scale)?;
+        player.settle()?;
+    }
+    player.wait(trial.delay)
 }

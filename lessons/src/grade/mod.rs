@@ -4,31 +4,33 @@
 
 pub(crate) mod attempt;
 pub(crate) mod dead_end;
-mod declarations;
 pub(crate) mod facts;
 pub(crate) mod history;
 pub(crate) mod judge;
 mod report;
 mod summaries;
+mod trials;
 mod watch;
 
 use std::rc::Rc;
 
-use sai_core::cluster::Cluster;
+use sai_core::cluster::{Cluster, Files};
 use sai_core::controllers::Controller;
 use sai_core::json::{Json, is_empty};
 use sai_core::simulator::Simulator;
 use sai_core::step::{Actor, Step};
 use sai_core::timeline::{Branch, Timeline};
+use sai_core::trial::Declarations;
 
 pub use dead_end::{DeadEnd, Place};
 pub(crate) use report::Verifying;
 pub use report::{Proof, Report, Verdict};
+pub use trials::{ListedTrial, Standing};
 
-use crate::lesson::goal::{Begins, Goal};
+use crate::lesson::goal::Goal;
+use crate::lesson::other_run::Begins;
 use crate::{Mistake, Stage};
 use dead_end::Stranded;
-use declarations::Declarations;
 use facts::Facts;
 use history::History;
 use judge::{Entry, Judge};
@@ -112,7 +114,7 @@ impl Grader {
     pub fn opening(&self) -> Timeline {
         let mut timeline = self.judge.start.clone();
         for &index in &self.judge.stage.compare {
-            timeline.adopt(self.judge.outcome(index, &self.start.entry).timeline.clone());
+            timeline.adopt(self.judge.play(index, 0, &self.start.entry, &Files::new()).0);
             timeline.set_title(&self.judge.stage.runs[index].title);
         }
         timeline.switch_to(0);
@@ -249,11 +251,10 @@ impl Mark {
 
     /// The goals on this run come first, since another run is played only when it is asked for.
     fn passes(&self, judge: &Judge, facts: &Facts) -> bool {
-        let mut elsewhere = judge.stage.goals.iter().enumerate().filter_map(|(index, goal)| Some((index, goal.run?)));
         self.changed.is_none()
             && !has_switched_off(judge, facts.simulator.cluster())
             && self.unmet_here(judge, facts).next().is_none()
-            && elsewhere.all(|(index, run)| judge.outcome(run, &self.entry).shortfalls[index].is_none())
+            && (0..judge.stage.goals.len()).all(|goal| judge.first_failure(goal, &self.entry).is_none())
     }
 
     /// The goals on the learner's own run that stand in the way of finishing.

@@ -38,7 +38,7 @@ pub struct Verdict {
     pub seen: Option<String>,
     /// Why the goal counts as met although it never held.
     pub note: Option<String>,
-    /// It is judged on another run, which [`Grader::other_run`] gives.
+    /// It is judged on other runs, which [`Grader::trials`] lists.
     pub is_elsewhere: bool,
     /// It is a rule that every stage has, which is listed only while it is broken and can be put right.
     pub is_rule: bool,
@@ -75,7 +75,7 @@ impl Grader {
             for (index, (goal, memory)) in judge.stage.goals.iter().zip(&mark.memories).enumerate() {
                 let seen = match goal.run {
                     _ if is_finished => None,
-                    Some(run) => judge.outcome(run, &mark.entry).shortfalls[index].clone(),
+                    Some(_) => judge.shortfall(index, &mark.entry),
                     None => goal.shortfall(memory, facts),
                 };
                 let is_elsewhere = goal.run.is_some();
@@ -122,12 +122,6 @@ impl Grader {
         self.mark(timeline)
             .map(|mark| mark.stops.iter().flatten().copied().chain([start]).collect())
             .unwrap_or_default()
-    }
-
-    /// The run on which a goal is judged, given what the learner has done by the cursor.
-    pub fn other_run(&mut self, timeline: &Timeline, goal: usize) -> Option<Timeline> {
-        let judge = self.judge.clone();
-        Some(judge.outcome(judge.stage.goals.get(goal)?.run?, &self.mark(timeline)?.entry).timeline.clone())
     }
 
     /// The scenario up to the moment at which the stage was finished, for [`Grader::verify`].

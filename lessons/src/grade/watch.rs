@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use sai_core::korean::duration;
 use sai_core::step::Step;
 
 use super::facts::Facts;
@@ -38,7 +39,7 @@ impl Goal {
             }
             (Test::Never(condition), _) => {
                 if condition.holds(facts) {
-                    *memory = Memory::Broken(self.seen.fill(facts).into());
+                    *memory = Memory::Broken(self.tell(facts).into());
                 }
             }
             (Test::Stays(condition), known) => {
@@ -68,8 +69,21 @@ impl Goal {
     pub(super) fn shortfall(&self, memory: &Memory, facts: &Facts) -> Option<String> {
         (!self.is_met(memory, facts)).then(|| match memory {
             Memory::Broken(seen) | Memory::Ends(_, seen) => seen.to_string(),
-            _ => self.seen.fill(facts),
+            _ => self.tell(facts),
         })
+    }
+
+    /// `seen`, and the advice that applies.
+    fn tell(&self, facts: &Facts) -> String {
+        let read = facts.afresh();
+        let seen = self.seen.fill(&read);
+        // One sentence about a missing object says more than a list of its missing values.
+        let has_gaps = seen.contains("없음") || seen.contains("없습니다");
+        let seen = read.absence().filter(|_| has_gaps).map_or(seen, str::to_owned);
+        match self.advice.iter().find(|advice| advice.when.holds(facts)) {
+            Some(advice) => format!("{seen} {}", advice.say.fill(facts)),
+            None => seen,
+        }
     }
 
     fn look_ahead(&self, condition: &Formula, facts: &Facts) -> Memory {
@@ -78,9 +92,11 @@ impl Goal {
         while let Some(step) = future.step_until(began + STAYS_SECONDS) {
             history.observe(future.cluster(), &step);
             let mut then = Facts::new(&future, &history);
-            (then.condition, then.runs) = (facts.condition, facts.runs);
+            (then.condition, then.runs, then.release) = (facts.condition, facts.runs, facts.release);
             if !condition.holds(&then) {
-                let seen = format!("이대로 두면 {}초 뒤에 깨집니다. {}", step.time - began, self.seen.fill(&then));
+                let when =
+                    if step.time == began { "곧바로".to_owned() } else { duration(step.time - began) + " 뒤에" };
+                let seen = format!("이대로 두면 {when} 이렇게 바뀝니다. {}", self.tell(&then));
                 return Memory::Ends(step.index, seen.into());
             }
         }

@@ -5,6 +5,7 @@ mod files;
 pub(crate) mod formula;
 pub(crate) mod goal;
 pub(crate) mod moves;
+pub(crate) mod other_run;
 mod prediction;
 pub(crate) mod stage;
 

@@ -45,6 +45,22 @@ pub(crate) enum MoveKind {
     Reconcile(u64),
 }
 
+impl MoveKind {
+    /// Whether it may read or write this file.
+    pub fn uses(&self, name: &str) -> bool {
+        match self {
+            MoveKind::Write { file, .. } => file == name,
+            MoveKind::Push(_) => true,
+            MoveKind::Run { command, .. } => {
+                let line = command.fill(&serde_json::Value::Null);
+                let leads_here = |word: &str| word == "." || std::path::Path::new(name).starts_with(word);
+                line.starts_with("git ") || line.split([' ', '=']).filter(|word| !word.is_empty()).any(leads_here)
+            }
+            _ => false,
+        }
+    }
+}
+
 pub(super) fn read(list: &Node, shelf: &Shelf) -> Vec<Move> {
     let mut moves = Vec::new();
     for node in list.items() {

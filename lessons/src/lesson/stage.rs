@@ -7,8 +7,9 @@ use sai_core::world::World;
 
 use super::files::{Files, Shelf};
 use super::formula::Formula;
-use super::goal::{self, Begins, Goal, OtherRun};
+use super::goal::{self, Goal};
 use super::moves::{self, Move, MoveKind};
+use super::other_run::{self, Begins, OtherRun};
 use super::{Prediction, panel_names};
 use crate::Mistake;
 use crate::check::standard;
@@ -120,7 +121,7 @@ impl Stage {
         let own_files = shelf.read(&node.get("files"));
         let first_file = own_files.first().or(common.origin.files.first()).map(|(name, _)| name.clone());
         let condition = node.get("condition").present().map(|file| file.text());
-        let runs = goal::read_runs(node, shelf);
+        let runs = other_run::read_runs(node, shelf);
         let way = |node: Node| Way { moves: moves::read(&node, shelf), item: node.item };
         let ways = |key| node.get(key).runs().into_iter().map(|(_, node)| way(node)).collect();
         let names = |key, known: &[&str]| node.get(key).items().iter().map(|name| name.one_of(known)).collect();

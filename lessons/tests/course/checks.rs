@@ -90,7 +90,7 @@ fn the_start_the_solution_and_the_shortcuts() {
     lesson_fails("apply: web.yaml, settle]", "apply: nothing.yaml]", &["setup[1]", "명령이 실패했습니다"]);
     lesson_fails("apply: web.yaml, settle]", "apply: web.yaml, until: aborted]", &["setup[2]", "참이 되지 않습니다"]);
     lesson_fails("result[0] < 0.5", "result[0] < 0.2", &["stages[0]:", "출발점에서 이미"]);
-    lesson_fails("result[0] < 0.05", "result[0] < 0.4", &["stages[0].solution", "나쁜 판을 내보내면"]);
+    lesson_fails("result[0] < 0.05", "result[0] < 0.4", &["stages[0].solution", "나쁜 버전을 배포하면"]);
     lesson_fails("result[0] > 0.1", "result[0] >= 0", &["alternatives.as a failure condition", "멀쩡한 버전을"]);
     lesson_fails("{edit: check.yaml", "{apply: check.yaml", &["shortcuts.not applied", "이 편법으로도"]);
     lesson_fails("failedRequests < 1000", "failedRequests < 10", &["stages[0].solution", "건이 실패했습니다"]);

@@ -87,12 +87,15 @@ fn a_change_of_the_world_fails_the_stage_even_when_it_is_put_back() {
 #[test]
 fn a_repair_counts_however_it_reached_the_cluster() {
     let (mut grader, mut timeline) = open("repairs", 0);
-    assert!(seen(&mut grader, &timeline)[0].contains("상태 Healthy, 분석 Successful, 요청을 받는 버전 v2"));
+    assert!(
+        seen(&mut grader, &timeline)[0]
+            .starts_with("나쁜 버전 배포: 새 버전이 끝까지 승격되었습니다. 마지막 측정값은 0.3")
+    );
     timeline.act(Action::run(
         r#"kubectl patch analysistemplate check --type json -p '[{"op":"replace","path":"/spec/metrics/0/successCondition","value":"result[0] < 0.01"}]'"#,
     ));
     assert_eq!(grader.follow(&timeline), Some(Pause::Finished));
-    let trial = grader.other_run(&timeline, 0).unwrap();
+    let trial = grader.open_trial(&timeline, 0, 0).unwrap();
     assert_eq!(trial.cluster().store.of_kind("Rollout").next().unwrap()["status"]["abort"], true);
 }
 
@@ -182,5 +185,5 @@ fn a_condition_that_holds_on_an_empty_cluster_is_told_in_a_whole_sentence() {
     let mut timeline = grader.opening();
     timeline.act(Action::Write { file: "deployed.expr".into(), text: "true".into() });
     let seen = seen(&mut grader, &timeline).remove(3);
-    assert!(seen.contains("참이 된 순간에 선언은 없음, 안정 버전은 없음, status.phase 값은 없습니다."), "{seen}");
+    assert!(seen.contains("클러스터에 롤아웃이 없습니다."), "{seen}");
 }

@@ -1,0 +1,99 @@
+//! How a release came out, and on what ground.
+
+use serde_json::Value;
+
+use super::subject;
+use crate::cluster::{Cluster, creation_order};
+use crate::json::Json;
+use crate::reason::Reason;
+use crate::reason::analysis::{AnalysisReason, MetricReason, Mishap};
+use crate::timeline::Timeline;
+
+/// `measured` is the last value of the metric that decided, as the AnalysisRun records it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    /// `measured` is absent when nothing gave a value.
+    Promoted {
+        measured: Option<String>,
+    },
+    Aborted(Abort),
+    /// An inconclusive analysis left the decision to a person.
+    Paused {
+        measured: Option<String>,
+    },
+    /// An analysis has still not decided.
+    Measuring,
+    /// With the Rollout's own message.
+    Stuck {
+        message: String,
+    },
+    NoRollout,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Abort {
+    /// A metric failed. One that runs a Job has no value.
+    Failed { measured: Option<String> },
+    /// The analysis could not measure, so the abort says nothing about the new version.
+    Errored { mishap: Option<Mishap>, message: String },
+    /// No analysis asked for it.
+    Other { message: String },
+}
+
+impl Ending {
+    /// Where the release of an image stands at a timeline's cursor.
+    pub fn of(timeline: &Timeline, release: &str) -> Ending {
+        let cluster = timeline.cluster();
+        let rollout = subject::rollout(cluster);
+        let (run, metric) = deciding(cluster);
+        let last_value = metric.items("measurements").iter().rev().find_map(|taken| taken["value"].as_str());
+        let measured = last_value.map(str::to_owned);
+        let message = rollout.text("status.message").to_owned();
+        let is_stable = subject::stable_image(cluster) == Some(release);
+        if rollout.is_null() {
+            Ending::NoRollout
+        } else if is_stable && rollout.text("status.phase") == "Healthy" {
+            Ending::Promoted { measured }
+        } else if !is_stable && rollout.flag("status.abort") {
+            Ending::Aborted(match run.text("status.phase") {
+                "Failed" => Abort::Failed { measured },
+                "Error" => {
+                    let message = metric["message"].as_str().unwrap_or(run.text("status.message")).to_owned();
+                    Abort::Errored { mishap: last_mishap(timeline), message }
+                }
+                _ => Abort::Other { message },
+            })
+        } else if subject::is_inconclusive(rollout) {
+            Ending::Paused { measured }
+        } else if run.text("status.phase") == "Running" {
+            Ending::Measuring
+        } else {
+            Ending::Stuck { message }
+        }
+    }
+
+    pub fn measured(&self) -> Option<&str> {
+        match self {
+            Ending::Promoted { measured }
+            | Ending::Paused { measured }
+            | Ending::Aborted(Abort::Failed { measured }) => measured.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+/// The AnalysisRun with the worst verdict, or the newest of equals, and the result of the metric that gave it that verdict.
+fn deciding(cluster: &Cluster) -> (&Value, &Value) {
+    let badness = |phase: &str| ["Running", "Inconclusive", "Error", "Failed"].iter().position(|bad| *bad == phase);
+    let runs = cluster.store.of_kind("AnalysisRun").map(|run| &**run);
+    let run = runs.max_by_key(|run| (badness(run.text("status.phase")), creation_order(run))).unwrap_or(&Value::Null);
+    let mut metrics = run.items("status.metricResults").iter().filter(|metric| !metric.flag("dryRun"));
+    (run, metrics.find(|metric| metric["phase"] == *run.at("status.phase")).unwrap_or(&Value::Null))
+}
+
+fn last_mishap(timeline: &Timeline) -> Option<Mishap> {
+    timeline.past().iter().rev().flat_map(|step| &step.reasons).find_map(|reason| match reason {
+        Reason::Analysis(AnalysisReason::Metric { what: MetricReason::Errored { mishap, .. }, .. }) => Some(*mishap),
+        _ => None,
+    })
+}
