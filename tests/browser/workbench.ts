@@ -4,6 +4,8 @@ import { expect } from "./sai";
 
 type Tab = "레슨" | "안내" | "편집기" | "타임라인" | "환경" | "그림" | "오브젝트" | "비교";
 
+const UNWRAPPED_CHARS = 20;
+
 export const editor = (page: Page): Locator => page.getByRole("textbox", { name: "YAML 편집기" });
 export const prompt = (page: Page): Locator => page.getByRole("textbox", { name: "명령", exact: true });
 export const lastOutput = (page: Page): Locator => page.locator(".terminal .entry").last();
@@ -58,7 +60,12 @@ export async function replaceInEditor(page: Page, old: string, typed: string): P
   expect(text, "the text to replace").toContain(old);
   const lines = text.slice(0, text.indexOf(old)).split("\n");
   await page.keyboard.press("ControlOrMeta+Home");
-  await repeat(page, "ArrowDown", lines.length - 1);
+  for (const line of lines.slice(0, -1)) {
+    // On a line that is wrapped, the first End stops at the edge of the editor.
+    for (const key of line.length < UNWRAPPED_CHARS ? ["ArrowDown"] : ["End", "End", "ArrowRight"]) {
+      await page.keyboard.press(key);
+    }
+  }
   await repeat(page, "ArrowRight", lines.at(-1)?.length ?? 0);
   await repeat(page, "Shift+ArrowRight", old.length);
   // Typed line breaks would be indented again, so several lines go in at once.

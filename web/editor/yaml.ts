@@ -1,34 +1,15 @@
-// Colours and indentation, read off each line by itself. The simulator has the real parser, so none is shipped here.
-import { indentService } from "@codemirror/language";
-import { EditorState, type Extension } from "@codemirror/state";
-import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+// Colours, indentation and the wrapping of long lines.
+import { yaml as yamlLanguage } from "@codemirror/lang-yaml";
+import { HighlightStyle, indentService, syntaxHighlighting } from "@codemirror/language";
+import { type Extension, RangeSetBuilder } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 
-const KEY = /([\w./-]{1,253})(?=:(?: |$))/;
-const QUOTED = /("(?:[^"\\]|\\.)*"|'[^']*')/;
-const COMMENT = /#.*/;
-/** What may stand before each of them. */
-const BOUNDARY = /(^|[ [{,])/;
-
-const key = Decoration.mark({ class: "code-key" });
-const quoted = Decoration.mark({ class: "code-string" });
-const comment = Decoration.mark({ class: "muted" });
-
-const colours = new MatchDecorator({
-  regexp: new RegExp(`${BOUNDARY.source}(?:${KEY.source}|${QUOTED.source}|${COMMENT.source})`, "g"),
-  decorate(add, from, to, [, boundary = "", isKey, isQuoted]) {
-    add(from + boundary.length, to, isKey ? key : isQuoted ? quoted : comment);
-  },
-});
-
-const colouring = ViewPlugin.define(
-  (view) => ({
-    marks: colours.createDeco(view),
-    update(update: ViewUpdate) {
-      this.marks = colours.updateDeco(update, this.marks);
-    },
-  }),
-  { decorations: (plugin) => plugin.marks },
-);
+const colours = HighlightStyle.define([
+  { tag: tags.definition(tags.propertyName), class: "code-key" },
+  { tag: tags.string, class: "code-string" },
+  { tag: tags.comment, class: "muted" },
+]);
 
 /** Under the first key of the line above, and one level deeper if that line opens a block. */
 const indentation = indentService.of((context, offset) => {
@@ -37,8 +18,21 @@ const indentation = indentService.of((context, offset) => {
   return lead.length + (/:(?: +[|>][+-]?)? *$/.test(above) ? 2 : 0);
 });
 
+/** Tells the style sheet how deep each line in sight begins, for its wrapped part to hang from. */
+function depths(view: EditorView): DecorationSet {
+  const { doc } = view.state;
+  const lines = new RangeSetBuilder<Decoration>();
+  for (let number = doc.lineAt(view.viewport.from).number; number <= doc.lineAt(view.viewport.to).number; number++) {
+    const { from, text } = doc.line(number);
+    lines.add(from, from, Decoration.line({ attributes: { style: `--indent: ${text.search(/[^ ]|$/)}` } }));
+  }
+  return lines.finish();
+}
+
 export const yaml: Extension = [
-  colouring,
+  yamlLanguage(),
+  syntaxHighlighting(colours),
   indentation,
-  EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
+  EditorView.lineWrapping,
+  EditorView.decorations.of(depths),
 ];

@@ -5,7 +5,7 @@ use sai_core::action::Action;
 use sai_core::korean::Korean;
 use sai_lessons::{DiffLine, Part};
 
-use super::prose;
+use super::pane::commands;
 use super::sitting::Sitting;
 use crate::widgets::{button, focus};
 
@@ -19,7 +19,7 @@ pub(super) fn help(sitting: Sitting) -> AnyView {
             view! {
                 <li class="callout" tabindex="-1">
                     <span class="caption">{format!("힌트 {}", index + 1)}</span>
-                    {prose::block(&material.pack, hint, true)}
+                    {commands::runnable(&material.pack, hint)}
                 </li>
             }
         };

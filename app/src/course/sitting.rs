@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use sai_core::time::Time;
 use sai_core::timeline::Timeline;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;
-use sai_lessons::{Grader, Lesson, Mistake, Pack, Pause, Report, Stage};
+use sai_lessons::{Grader, Lesson, ListedTrial, Mistake, Pack, Pause, Place, Report, Stage, Standing};
 
 use super::library;
 use crate::keep::use_kept;
@@ -40,16 +41,23 @@ struct Graders {
     solution: Option<Grader>,
 }
 
+#[derive(Clone, Default, PartialEq)]
+struct Grading {
+    report: Report,
+    /// By goal.
+    trials: Vec<Vec<ListedTrial>>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Sitting {
     pub(super) session: Session,
-    /// Of the run on screen.
+    /// Of the learner's run, or of the solution while that is previewed.
     pub(super) report: Memo<Report>,
+    /// By goal, for the learner's run.
+    pub(super) trials: Memo<Vec<Vec<ListedTrial>>>,
     /// The report is empty, because the grader has not reached the cursor yet.
     pub(super) is_grading: Memo<bool>,
     pub(super) record: Memo<StageProgress>,
-    /// What the stop point at which time last stopped has to say.
-    pub(super) stop_says: RwSignal<String>,
     progress: RwSignal<Progress>,
     key: StoredValue<String>,
     material: StoredValue<Rc<Material>, LocalStorage>,
@@ -72,36 +80,28 @@ impl Sitting {
 
         let graders = StoredValue::new_local(Graders { own, solution: None });
         let next_slice = Trigger::new();
-        let report = Memo::new(move |earlier: Option<&Option<Report>>| {
+        let grading = Memo::new(move |_| {
             next_slice.track();
             let is_preview = session.previewing.get();
-            session.read(|timeline| {
-                let mut graders = graders.write_value();
-                let Some(grader) = graders.of(is_preview) else { return earlier.cloned().flatten() };
-                // A long run that was restored, or another branch of it, is graded a slice at a time.
-                if grader.catch_up(timeline, &mut slice()) {
-                    return Some(grader.report(timeline));
+            let grading = session.read(|shown| {
+                let Graders { own, solution } = &mut *graders.write_value();
+                match solution.as_mut().filter(|_| is_preview) {
+                    Some(grader) => Some(Grading { report: grader.report(shown), trials: Vec::new() }),
+                    None => untrack(|| session.own_work(|work| grade(own, work))),
                 }
+            });
+            if grading.is_none() {
                 Timeout::new(0, move || next_slice.notify()).forget();
-                None
-            })
+            }
+            grading
         });
-        let is_grading = Memo::new(move |_| report.read().is_none());
-        let report = Memo::new(move |_| report.get().unwrap_or_default());
+        let is_grading = Memo::new(move |_| grading.read().is_none());
+        let report = Memo::new(move |_| grading.get().unwrap_or_default().report);
+        let trials = Memo::new(move |_| grading.get().unwrap_or_default().trials);
         let key = StoredValue::new(key);
         let record = Memo::new(move |_| progress.read().stages.get(&*key.read_value()).cloned().unwrap_or_default());
         let material = StoredValue::new_local(Rc::new(material));
-        let sitting = Self {
-            session,
-            report,
-            is_grading,
-            record,
-            stop_says: RwSignal::default(),
-            progress,
-            key,
-            material,
-            graders,
-        };
+        let sitting = Self { session, report, is_grading, record, trials, progress, key, material, graders };
         sitting.attach();
         Ok(sitting)
     }
@@ -154,22 +154,53 @@ impl Sitting {
         work(&mut self.graders.write_value().own)
     }
 
+    /// Asks the grader of the run on screen, if that is graded. There is none while the map or the glossary is open.
+    fn ask_grader<T>(self, question: impl FnOnce(&mut Grader) -> Option<T>) -> Option<T> {
+        let Graders { own, solution } = &mut *self.graders.try_write_value()?;
+        if self.session.previewing.get_untracked() {
+            return question(solution.as_mut()?);
+        }
+        question(untrack(|| self.session.own_work(|work| work.other_edition.is_none())).then_some(own)?)
+    }
+
     pub(super) fn restart(self) {
         self.session.restart(Work::new(self.with_grader(|grader| grader.opening())));
     }
 
     pub(super) fn preview_solution(self, solution: Timeline) {
-        self.preview("풀이".to_owned(), Work::new(solution), Some(self.with_grader(|grader| grader.clone())));
+        self.preview("풀이 재생".to_owned(), Work::new(solution), Some(self.with_grader(|grader| grader.clone())));
     }
 
-    /// Shows the run on which a goal is judged, with the learner's own files.
+    /// Shows the trial that fails a goal, or else its first, with the learner's own files.
     pub(super) fn preview_trial(self, goal: usize) {
-        self.session.end_preview();
-        let Some(run) = self.session.peek(|timeline| self.with_grader(|grader| grader.other_run(timeline, goal)))
+        let trials = self.trials.read_untracked().get(goal).cloned().unwrap_or_default();
+        let failed = trials.iter().position(|trial| trial.standing == Standing::Failed);
+        let index = failed.unwrap_or(0);
+        let open =
+            |own: &Work| Some(own.on_trial(self.with_grader(|grader| grader.open_trial(&own.timeline, goal, index))?));
+        if let Some((trial, work)) = trials.get(index).zip(untrack(|| self.session.own_work(open))) {
+            let standing = if failed.is_some() { "통과하지 못한 시험" } else { "통과한 시험" };
+            self.preview(format!("{standing} · {}", trial.title), work, None);
+        }
+    }
+
+    /// Leaves a dead end for a new branch at the latest place from which the goals can still be met.
+    pub(super) fn go_back(self) {
+        let session = self.session;
+        session.end_preview();
+        let Some(Place { branch, position }) =
+            session.peek(|timeline| self.with_grader(|grader| grader.way_back(timeline)))
         else {
-            return;
+            return self.restart();
         };
-        self.preview("시험".to_owned(), untrack(|| self.session.own_work(|own| own.on_trial(run))), None);
+        session.change(|timeline| timeline.switch_to(branch));
+        session.seek(position);
+        // Otherwise playing on would repeat what led to the dead end.
+        session.change_branches(Work::fork);
+        let clock = session.peek(|timeline| timeline.cluster().now.clock());
+        session.say(format!(
+            "목표를 이룰 수 있는 {clock} 시점으로 되감았습니다. 방금까지 한 일은 분기 목록에 남아 있습니다."
+        ));
     }
 
     fn preview(self, title: String, work: Work, grader: Option<Grader>) {
@@ -179,27 +210,33 @@ impl Sitting {
     }
 }
 
-// The session keeps its guide while the map or the glossary is open, when the graders are gone.
+/// `None` until it has caught up: a long run that was restored, or another branch of it, is graded a slice at a time.
+fn grade(grader: &mut Grader, work: &Work) -> Option<Grading> {
+    if work.other_edition.is_some() {
+        return Some(Grading { report: Report::of_other_edition(), trials: Vec::new() });
+    }
+    let report = grader.catch_up(&work.timeline, &mut slice()).then(|| grader.report(&work.timeline))?;
+    let trials = (0..report.goals.len()).map(|goal| grader.trials(&work.timeline, goal)).collect();
+    Some(Grading { report, trials })
+}
+
 impl Guide for Sitting {
     fn halt(&self, timeline: &Timeline) -> Option<Halt> {
-        let pause = self.graders.try_write_value()?.of(self.session.previewing.get_untracked())?.follow(timeline)?;
-        if let Pause::Stop(says) = pause {
-            self.stop_says.set(says);
-            return Some(Halt::Stop("살펴볼 곳".to_owned()));
-        }
-        Some(Halt::Stop("목표 달성".to_owned()))
+        Some(match self.ask_grader(|grader| grader.follow(timeline))? {
+            Pause::Stop(says) => Halt::Stop(says),
+            Pause::Finished => Halt::Finished,
+            Pause::DeadEnd => Halt::DeadEnd,
+        })
+    }
+
+    fn waits_until(&self, timeline: &Timeline) -> Option<Time> {
+        self.ask_grader(|grader| grader.waits_until(timeline))
     }
 
     fn gains(&self, before: &Timeline, after: &Timeline) -> bool {
         // A copy, so that the learner's grader keeps what it knows of the steps ahead.
-        let Some(mut grader) = self.graders.try_with_value(|graders| graders.own.clone()) else { return false };
+        let Some(mut grader) = self.ask_grader(|grader| Some(grader.clone())) else { return false };
         let (before, after) = (grader.report(before), grader.report(after));
         before.goals.iter().zip(&after.goals).any(|(before, after)| before.seen.is_some() && after.seen.is_none())
-    }
-}
-
-impl Graders {
-    fn of(&mut self, is_preview: bool) -> Option<&mut Grader> {
-        if is_preview { self.solution.as_mut() } else { Some(&mut self.own) }
     }
 }

@@ -1,38 +1,51 @@
 //! File tabs, and the buttons that make, open, download and delete a file.
 
+use std::sync::Arc;
+
 use leptos::html::Input;
 use leptos::prelude::*;
 use sai_core::workbench::manifest::Standing;
 use web_sys::{HtmlInputElement, KeyboardEvent, SubmitEvent};
 
 use super::{standing_of, transfer};
-use crate::state::{Session, Shelf, use_session};
-use crate::widgets::{Icon, button, copy_box, dialog, download, focus, icon_button, move_among_tabs};
+use crate::state::{File, Session, Shelf, Tab, use_session};
+use crate::widgets::{
+    Icon, bring_into_view, button, copy_box, dialog, download, focus, icon_button, move_among_tabs, when_drawn,
+};
 
 pub(super) fn file_bar() -> AnyView {
     let (session, shelf): (_, Shelf) = (use_session(), expect_context());
-    let tabs = Memo::new(move |_| {
-        let active = shelf.active.get();
-        let files = shelf.files.get().into_iter().map(|file| {
-            let differs = matches!(standing_of(session, &file), Some(Standing::Differs(_)));
-            (file.name.clone(), differs, active.as_ref().is_some_and(|active| active.name == file.name))
-        });
-        files.collect::<Vec<_>>()
+    let names = Memo::new(move |_| shelf.files.read().iter().map(|file| file.name.clone()).collect::<Vec<_>>());
+    let active = Memo::new(move |_| shelf.active.get().map(|file| file.name.clone()));
+    let differing = Memo::new(move |_| {
+        let differs = |file: &Arc<File>| matches!(standing_of(session, file), Some(Standing::Differs(_)));
+        shelf.files.get().into_iter().filter(differs).map(|file| file.name.clone()).collect::<Vec<_>>()
     });
-    let tab = move |(name, differs, is_active): (String, bool, bool)| {
-        let label = name.clone();
+    // A tab outlives a change of the active one, and so keeps the keyboard's focus.
+    let tab = move |name: String| {
+        let name = StoredValue::new(name);
+        let is_active = move || active.get() == Some(name.get_value());
         view! {
             <button
                 role="tab"
-                class:unapplied=differs
-                aria-selected=is_active.to_string()
-                tabindex=if is_active { "0" } else { "-1" }
-                on:click=move |_| session.open_file(&name)
+                title=name.get_value()
+                class:unapplied=move || differing.read().contains(&name.read_value())
+                aria-selected=move || is_active().to_string()
+                tabindex=move || if is_active() { "0" } else { "-1" }
+                on:click=move |_| session.open_file(&name.get_value())
             >
-                {label}
+                <span>{name.get_value()}</span>
             </button>
         }
     };
+    Effect::new(move || {
+        names.track();
+        active.track();
+        differing.track();
+        if session.layout.shows(Tab::Editor) {
+            when_drawn(".file-tabs [aria-selected=true]", |tab| bring_into_view(&tab));
+        }
+    });
     let (naming, exporting) = (RwSignal::new(false), RwSignal::new(false));
     let picker = NodeRef::<Input>::new();
     let picked = move |event| {
@@ -48,7 +61,7 @@ pub(super) fn file_bar() -> AnyView {
     view! {
         <div class="file-bar">
             <div class="file-tabs" role="tablist" aria-label="파일" on:keydown=|event: KeyboardEvent| move_among_tabs(&event)>
-                {move || tabs.get().into_iter().map(tab).collect_view()}
+                <For each=move || names.get() key=String::clone children=tab />
             </div>
             {icon_button(Icon::Plus, "새 파일", move || {
                 naming.set(true);

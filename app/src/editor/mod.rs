@@ -16,6 +16,8 @@ pub(crate) use self::transfer::{drop_zone, read as read_text};
 use crate::state::{File, Session, Shelf, use_session};
 use crate::widgets::button;
 
+const BORROWED_FILE: &str = "미리 보기의 파일입니다. 고치면 내 작업에 사본으로 남습니다.";
+
 #[derive(Clone, Copy)]
 struct Desk {
     session: Session,
@@ -56,19 +58,28 @@ pub(crate) fn editor() -> AnyView {
         desk.with_editor(Editor::review);
     });
     let has_file = Memo::new(move |_| shelf.active.read().is_some());
-    let command = Memo::new(move |_| command_for(&*shelf.active.get()?));
+    let own_name = Memo::new(move |_| session.own_name(&shelf.active.get()?.name));
+    let command = Memo::new(move |_| command_for(&own_name.get()?, &*shelf.active.get()?));
+    let label = move || match (session.previewing.get(), command.read().is_some()) {
+        (false, true) => "적용",
+        (false, false) => "저장",
+        (true, true) => "내 작업에 적용",
+        (true, false) => "내 작업에 저장",
+    };
+    let is_borrowed = move || has_file.get() && own_name.read().is_none();
     view! {
         {file_bar::file_bar()}
         <div class="editor-host" node_ref=host hidden=move || !has_file.get() />
         <p class="editor-host empty" hidden=has_file>"파일이 없습니다. 새로 만들거나 YAML 파일을 끌어다 놓으세요."</p>
         {problems::problems(desk)}
-        <div class="apply-bar" hidden=move || !has_file.get()>
+        <div class="apply-bar" hidden=move || own_name.read().is_none()>
             <span class="command">
-                {move || button("primary", if command.read().is_some() { "적용" } else { "저장" }, move || desk.apply())}
+                <button type="button" class="button primary" on:click=move |_| desk.apply()>{label}</button>
                 <code>{command}</code>
             </span>
             {move || standing.get().map(standing_badge)}
         </div>
+        <p class="apply-bar muted" hidden=move || !is_borrowed()>{BORROWED_FILE}</p>
         {push_bar(session, shelf)}
     }
     .into_any()
@@ -82,7 +93,7 @@ fn push_bar(session: Session, shelf: Shelf) -> AnyView {
     });
     let push = move || commands.get_untracked().iter().for_each(|command| session.run(command));
     view! {
-        <div class="apply-bar" hidden=move || commands.read().is_empty()>
+        <div class="apply-bar" hidden=move || commands.read().is_empty() || session.previewing.get()>
             <span class="command">
                 {button("", "Git에 올리기", push)}
                 <code>{move || commands.read().join("; ")}</code>
@@ -98,14 +109,15 @@ fn is_declared(object: &Value) -> bool {
     object["metadata"]["ownerReferences"].is_null()
 }
 
+/// A preview's cluster is not the one to which the file would be applied.
 fn standing_of(session: Session, file: &File) -> Option<Standing> {
-    let documents = file.documents.as_deref().filter(|documents| !documents.is_empty())?;
+    let documents = file.documents.as_deref().filter(|documents| !documents.is_empty() && !session.previewing.get())?;
     Some(session.cluster(|cluster| manifest::standing(documents, &cluster.store)))
 }
 
-fn command_for(file: &File) -> Option<String> {
+fn command_for(name: &str, file: &File) -> Option<String> {
     let documents = file.documents.as_deref().unwrap_or_default();
-    manifest::is_manifest(&file.name).then(|| manifest::apply_command(&file.name, documents))
+    manifest::is_manifest(name).then(|| manifest::apply_command(name, documents))
 }
 
 fn standing_badge(standing: Standing) -> AnyView {
@@ -163,8 +175,12 @@ impl Desk {
         review
     }
 
+    /// Always to the learner's own run, so it ends a preview.
     fn apply(self) {
-        match self.shelf.active.get_untracked().and_then(|file| command_for(&file)) {
+        let Some(file) = self.shelf.active.get_untracked() else { return };
+        let Some(name) = untrack(|| self.session.own_name(&file.name)) else { return self.session.say(BORROWED_FILE) };
+        self.session.end_preview();
+        match command_for(&name, &file) {
             Some(command) => self.session.run(&command),
             None => self.session.save(),
         }

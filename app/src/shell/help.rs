@@ -13,7 +13,7 @@ const TYPING_KEYS: [(&str, &str); 5] = [
     ("Ctrl+Space", "편집기: 필드 자동 완성"),
     ("F1", "편집기: 커서가 있는 필드 설명"),
     ("Esc, Tab", "편집기와 터미널에서 벗어나기"),
-    ("Tab, ↑, ↓", "터미널: 자동 완성과 지난 명령"),
+    ("Tab, ↑, ↓", "터미널: 자동 완성과 이전 명령"),
 ];
 
 pub(super) fn help(open: RwSignal<bool>) -> AnyView {

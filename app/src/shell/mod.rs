@@ -3,6 +3,7 @@
 mod appearance;
 mod help;
 mod notices;
+mod preview;
 mod shortcuts;
 mod slots;
 mod toast;
@@ -17,7 +18,7 @@ pub(crate) use self::appearance::rem_pixels;
 pub(crate) use self::slots::{preset, presets};
 use crate::route::Route;
 use crate::state::{Session, Shelf};
-use crate::widgets::{confirm_dialog, guard_double_clicks};
+use crate::widgets::{catch_focus, confirm_dialog, guard_double_clicks};
 
 pub(crate) fn shell() -> AnyView {
     let session = Session::new();
@@ -32,7 +33,8 @@ pub(crate) fn shell() -> AnyView {
 
     let on_workbench = Memo::new(move |_| session.route.with(Route::has_workbench));
     view! {
-        <div class="shell" class:fixed=on_workbench>
+        <div class="shell" class:fixed=on_workbench class:previewing=session.previewing>
+            {preview::preview_bar()}
             {top_bar::top_bar(appearance, help_open)}
             {slots::banners()}
             <main class="workbench" class:replaying=move || session.replaying.get() hidden=move || !on_workbench.get()>
@@ -77,7 +79,8 @@ fn reading(route: Route) -> Option<AnyView> {
         Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::Shared(_) => None,
     })?;
     set_title(title);
-    Some(view! { <main class="reading">{page}</main> }.into_any())
+    catch_focus(".reading");
+    Some(view! { <main class="reading" tabindex="-1">{page}</main> }.into_any())
 }
 
 /// Names the page in the browser's tab and history.

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{notices, slots};
 use crate::route::Route;
 use crate::state::{Column, Session, Tab, use_session};
-use crate::widgets::{button, move_among_tabs};
+use crate::widgets::move_among_tabs;
 use crate::{editor, inspector, sandbox, terminal, timeline, transport, world};
 
 pub(super) fn workbench() -> AnyView {
@@ -38,9 +38,9 @@ pub(super) fn workbench() -> AnyView {
         </div>
         <div class="column">
             {tabs(Column::Desk, "작업 패널")}
-            {panel(Tab::Editor, (preview_banner(session), editor::editor(), terminal::terminal()).into_any())}
+            {panel(Tab::Editor, (editor::editor(), terminal::terminal()).into_any())}
             {lazy_panel(Tab::Timeline, timeline::timeline)}
-            {lazy_panel(Tab::World, world::world)}
+            {lazy_panel(Tab::World, world_form)}
         </div>
         <div class="column stage-column">
             <div class="gap-pane">{slots::gap()}</div>
@@ -53,6 +53,11 @@ pub(super) fn workbench() -> AnyView {
         {transport::transport()}
     }
     .into_any()
+}
+
+/// A preview's world can be read, but takes nothing that would be lost with it.
+fn world_form() -> AnyView {
+    view! { <fieldset class="bare" disabled=use_session().previewing>{world::world()}</fieldset> }.into_any()
 }
 
 fn title(session: Session, tab: Tab) -> &'static str {
@@ -122,14 +127,4 @@ fn lazy_panel(tab: Tab, body: fn() -> AnyView) -> AnyView {
     let layout = use_session().layout;
     let shown = Memo::new(move |_| layout.shows(tab));
     panel(tab, (move || shown.get().then(|| untrack(body))).into_any())
-}
-
-fn preview_banner(session: Session) -> AnyView {
-    view! {
-        <div class="preview-banner callout info row" hidden=move || !session.previewing.get()>
-            <span>"미리 보는 중입니다. 내 작업은 그대로 있습니다."</span>
-            {button("small", "내 작업으로 돌아가기", move || session.end_preview())}
-        </div>
-    }
-    .into_any()
 }

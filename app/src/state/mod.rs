@@ -64,6 +64,8 @@ pub(crate) struct Session {
     /// The work to come is still being replayed. What is open only stands in for it, and takes no input.
     pub(crate) replaying: RwSignal<bool>,
     pub(crate) playing: RwSignal<bool>,
+    /// Play is going faster than the chosen speed, through a stretch in which nothing happens.
+    pub(crate) hurrying: RwSignal<bool>,
     /// Simulated seconds to a real one.
     pub(crate) speed: RwSignal<usize>,
     /// Where time is running to.
@@ -108,6 +110,7 @@ impl Session {
             previewing: Memo::new(move |_| preview_title.read().is_some()).into(),
             replaying: RwSignal::default(),
             playing: RwSignal::default(),
+            hurrying: RwSignal::default(),
             speed: RwSignal::new(5),
             aim: RwSignal::default(),
             halt: RwSignal::default(),
@@ -315,8 +318,8 @@ impl Session {
         let shown = untrack(|| self.shown_step());
         let words = self.peek(|timeline| shown.and_then(|index| timeline.steps().get(index)).map(|step| spoken(step)));
         let mut words = words.unwrap_or_else(|| "맨 처음입니다.".to_owned());
-        if let Some(Halt::Stop(label)) = &*self.halt.read_untracked() {
-            words = format!("{words} 여기서 멈춥니다: {label}");
+        if let Some(halt) = &*self.halt.read_untracked() {
+            words = format!("{words} 여기서 멈춥니다: {}", halt.label());
         }
         self.announcement.set(words);
     }

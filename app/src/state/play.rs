@@ -5,11 +5,12 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_core::action::Action;
-use sai_core::settle::Settling;
+use sai_core::korean::Korean;
+use sai_core::settle::{Bound, Settling};
 use sai_core::time::Time;
-use sai_core::timeline::Timeline;
+use sai_core::timeline::{Pace, Timeline};
 
-use super::Session;
+use super::{Session, Work};
 
 /// How long one slice may keep the page busy while it is being watched, and while it is only awaited.
 const PLAY_SLICE_MS: f64 = 8.0;
@@ -28,19 +29,30 @@ pub(crate) enum Aim {
     Returned,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Halt {
-    /// At one of the lesson's stop points, with its label.
+    /// At one of the lesson's stop points, with what it says.
     Stop(String),
+    Finished,
+    /// The lesson's goal can no longer be met.
+    DeadEnd,
     Settled,
-    /// At one of the simulator's bounds.
-    Bound,
+    /// The cluster is settled, and a goal needs only more time.
+    Lasting,
+    /// An object holds still until the learner answers its question.
+    Asking,
+    /// An object holds still at a bound, and no answer helps.
+    Held,
+    Bound(Bound),
 }
 
 /// What the open lesson has to say about its run.
 pub(crate) trait Guide {
     /// Asked after every step: why time should stop there.
     fn halt(&self, timeline: &Timeline) -> Option<Halt>;
+
+    /// When waiting alone meets one more goal. It looks ahead, so it is asked only of a cluster at rest.
+    fn waits_until(&self, timeline: &Timeline) -> Option<Time>;
 
     /// Whether the last step of `after` meets a goal that `before` does not.
     fn gains(&self, before: &Timeline, after: &Timeline) -> bool;
@@ -69,8 +81,9 @@ struct Run {
     aim: Aim,
     turn: u64,
     settling: Settling,
-    /// For play: the simulated time to reach, with its fraction of a second.
-    target_seconds: f64,
+    pace: Pace,
+    /// The time that a goal is waiting for, once the cluster is settled.
+    awaited: Option<Time>,
     last_slice_ms: f64,
     has_moved: bool,
 }
@@ -91,16 +104,50 @@ fn stop_at(timeline: &Timeline, position: usize) -> (usize, Option<Time>) {
     (position, position.checked_sub(1).and_then(|last| timeline.steps().get(last)).map(|step| step.time))
 }
 
+/// The halt for an object that holds still, and what to say of it.
+fn standstill(timeline: &Timeline) -> Option<(Halt, String)> {
+    let questions = timeline.cluster().questions();
+    let question = questions.iter().find(|question| question.offer.is_some()).or(questions.first())?;
+    let object = &question.object;
+    Some(match question.offer {
+        Some(_) => (
+            Halt::Asking,
+            format!("{object} 오브젝트가 답을 기다리고 있습니다. 시뮬레이터의 질문에 답하면 이어서 진행합니다."),
+        ),
+        None => (Halt::Held, format!("{object} 오브젝트가 더 진행되지 않습니다. 이유는 시뮬레이터의 안내에 있습니다.")),
+    })
+}
+
+impl Halt {
+    pub(crate) fn label(&self) -> &'static str {
+        match self {
+            Self::Stop(_) => "살펴볼 곳",
+            Self::Finished => "목표 달성",
+            Self::DeadEnd => "막다른 길",
+            Self::Settled => "더 바뀔 것 없음",
+            Self::Lasting => "시간이 더 필요함",
+            Self::Asking => "답을 기다림",
+            Self::Held => "진행할 수 없음",
+            Self::Bound(Bound::Steps) => "기록 수 한도에서 멈춤",
+            Self::Bound(Bound::Work) => "계산량 한도에서 멈춤",
+            Self::Bound(Bound::Day { .. }) => "하루 한도에서 멈춤",
+        }
+    }
+}
+
 impl Run {
     fn advance(&mut self, timeline: &mut Timeline) -> Progress {
-        let step = match self.aim {
-            Aim::Play => timeline.step_until(Time(self.target_seconds as i64)),
-            _ => timeline.step_to_settle(&mut self.settling),
+        let step = match (self.aim, self.awaited) {
+            (Aim::Play, _) => timeline.step_until(self.pace.target()).inspect(|step| self.pace.note(step)),
+            (_, Some(time)) => timeline.step_until(time),
+            (_, None) => timeline.step_to_settle(&mut self.settling),
         };
         match (self.aim, step) {
             (Aim::Play, None) if !timeline.simulator().is_exhausted() => Progress::Waiting,
+            (Aim::Notable, None) if self.awaited.is_some() => Progress::Arrived,
             (_, None) => Progress::NothingLeft,
             (Aim::Notable, Some(step)) if step.is_notable() => Progress::Arrived,
+            (Aim::Play, Some(step)) if !step.questions.is_empty() => Progress::Arrived,
             (Aim::Returned, Some(_)) if !timeline.simulator().is_waiting() => Progress::Arrived,
             (_, Some(_)) => Progress::Stepped,
         }
@@ -181,6 +228,15 @@ impl Session {
         self.run_to(Aim::Play);
     }
 
+    /// Plays a new branch from the cursor, on which the learner does nothing.
+    pub(crate) fn do_nothing(self) {
+        if !self.is_refused() {
+            self.change_branches(Work::fork);
+            self.settle();
+            self.say("아무것도 하지 않은 분기를 만들었습니다. 비교 탭에서 원래 분기와 나란히 볼 수 있습니다.");
+        }
+    }
+
     pub(crate) fn toggle_play(self) {
         if self.aim.get_untracked().is_some() {
             self.pause();
@@ -195,6 +251,7 @@ impl Session {
         if self.aim.get_untracked().is_some() {
             self.aim.set(None);
             self.playing.set(false);
+            self.hurrying.set(false);
         }
     }
 
@@ -207,8 +264,8 @@ impl Session {
         self.playing.set(aim == Aim::Play);
         self.question.set(None);
         let (turn, now) = (self.runner.read_value().turn, self.peek(|timeline| timeline.cluster().now));
-        let (settling, target_seconds) = (Settling::new(now), now.0 as f64);
-        self.slice(Run { aim, turn, settling, target_seconds, last_slice_ms: now_ms(), has_moved: false });
+        let (settling, pace) = (Settling::new(now), Pace::new(now));
+        self.slice(Run { aim, turn, settling, pace, awaited: None, last_slice_ms: now_ms(), has_moved: false });
     }
 
     fn slice(self, mut run: Run) {
@@ -216,25 +273,60 @@ impl Session {
             return;
         }
         let began = now_ms();
-        let elapsed_ms = (began - run.last_slice_ms).min(LONGEST_FRAME_MS);
-        run.target_seconds += elapsed_ms / 1000.0 * self.speed.get_untracked() as f64;
+        if run.aim == Aim::Play {
+            self.keep_pace(&mut run.pace, (began - run.last_slice_ms).min(LONGEST_FRAME_MS));
+        }
         run.last_slice_ms = began;
+        let clock_before = self.now();
         let (budget_ms, rest_ms) = if run.aim == Aim::Play { (PLAY_SLICE_MS, FRAME_MS) } else { (RUSH_SLICE_MS, 0) };
         while now_ms() - began < budget_ms {
             let progress = run.advance(&mut self.work.write_value().timeline);
             match progress {
                 Progress::Waiting => break,
-                Progress::NothingLeft => return self.come_to_rest(run.has_moved),
+                Progress::NothingLeft => {
+                    // After a wait the cluster may have more to do, and after that another goal may wait.
+                    let has_waited = run.awaited.take().is_some();
+                    run.awaited = if has_waited { None } else { self.awaited_time() };
+                    if has_waited || run.awaited.is_some() {
+                        continue;
+                    }
+                    return self.come_to_rest(run.has_moved);
+                }
                 Progress::Stepped | Progress::Arrived => run.has_moved = true,
             }
             // Views are redrawn once the slice is over, however often they are told.
             self.moved(true);
             if self.stop_if_asked() || matches!(progress, Progress::Arrived) {
                 self.pause();
+                self.halt.update(|halt| *halt = halt.take().or_else(|| Some(self.peek(standstill)?.0)));
                 return self.announce_step();
             }
         }
+        // Behind the end of a branch the clock moves without a step.
+        if self.now() != clock_before {
+            self.moved(true);
+        }
         Timeout::new(rest_ms, move || self.slice(run)).forget();
+    }
+
+    fn now(self) -> Time {
+        self.peek(|timeline| timeline.cluster().now)
+    }
+
+    fn keep_pace(self, pace: &mut Pace, elapsed_ms: f64) {
+        let quiet_until = || self.peek(Timeline::quiet_until).or_else(|| self.awaited_time());
+        pace.pass(elapsed_ms / 1000.0, self.speed.get_untracked() as f64, quiet_until);
+        if self.hurrying.get_untracked() != pace.is_hurrying() {
+            self.hurrying.set(pace.is_hurrying());
+        }
+    }
+
+    /// The later time at which a settled cluster will meet one more goal.
+    fn awaited_time(self) -> Option<Time> {
+        let is_at_rest =
+            self.peek(|timeline| timeline.simulator().is_settled() && !timeline.simulator().is_exhausted());
+        self.ask_guide(|guide, timeline| is_at_rest.then(|| guide.waits_until(timeline))?)
+            .filter(|time| *time > self.now())
     }
 
     /// Asks the lesson about the step just taken.
@@ -248,18 +340,24 @@ impl Session {
 
     fn come_to_rest(self, has_moved: bool) {
         self.pause();
-        self.announce_step();
-        let (is_exhausted, is_settled) =
-            self.peek(|timeline| (timeline.simulator().is_exhausted(), timeline.simulator().is_settled()));
-        self.halt.set(Some(if is_settled && !is_exhausted { Halt::Settled } else { Halt::Bound }));
-        if is_exhausted {
-            self.say("한 번의 실행에 담을 수 있는 기록이 다 찼습니다. 되감아서 새 분기를 만들거나 새로 시작하세요.");
-        } else if !is_settled {
-            self.say(
-                "시뮬레이터 시계로 하루가 지나도 변화가 끝나지 않아 멈췄습니다. 타임라인에서 반복되는 일을 찾아보세요.",
-            );
-        } else if !has_moved {
-            self.say("더 바뀔 것이 없습니다. 파일을 적용하거나 명령을 실행해 보세요.");
+        let bound = self.peek(|timeline| timeline.simulator().bound_met());
+        let bound = bound.map(|bound| (Halt::Bound(bound.clone()), bound.korean()));
+        let lasting = || {
+            let time = self.awaited_time()?.clock();
+            Some((Halt::Lasting, format!("목표를 이루려면 {time} 시점까지 시간이 흘러야 합니다. ‘끝까지’를 누르세요.")))
+        };
+        let (halt, words) = bound.or_else(|| self.peek(standstill)).or_else(lasting).unwrap_or_else(|| {
+            let advice = if self.previewing.get_untracked() {
+                "미리 보기의 끝입니다."
+            } else {
+                "파일을 적용하거나 명령을 실행해 보세요."
+            };
+            (Halt::Settled, format!("더 바뀔 것이 없습니다. {advice}"))
+        });
+        if !has_moved || halt != Halt::Settled {
+            self.say(words);
         }
+        self.halt.set(Some(halt));
+        self.announce_step();
     }
 }

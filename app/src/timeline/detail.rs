@@ -1,9 +1,12 @@
 //! One step in full: who woke and why, what it saw, the rule, and each field from what to what.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 use sai_core::korean::Korean;
 use sai_core::patch::{Change, Effect as Written, Patch};
 use sai_core::step::Step;
+use sai_core::timeline::Timeline;
 use sai_core::workbench::listing::brief;
 use serde_json::Value;
 
@@ -15,14 +18,17 @@ const MOST_SHOWN: usize = 40;
 
 pub(super) fn detail() -> AnyView {
     let session = use_session();
+    let step_at = |timeline: &Timeline, index: Option<usize>| timeline.steps().get(index?).cloned();
+    // Another branch has another step at the same index.
     let shown = Memo::new(move |_| {
-        (session.opened.get(), session.read(|timeline| timeline.branch_index()), session.shown_step())
+        let index = session.shown_step();
+        (
+            session.opened.get(),
+            index,
+            session.read(|timeline| step_at(timeline, index)).map(|step| Rc::as_ptr(&step).addr()),
+        )
     });
-    let body = move || {
-        let (.., index) = shown.get();
-        let step = session.peek(|timeline| timeline.steps().get(index?).cloned())?;
-        Some(sections(session, &step))
-    };
+    let body = move || session.peek(|timeline| step_at(timeline, shown.get().1)).map(|step| sections(session, &step));
     view! { <section class="step-detail" aria-label="자세히 보기" tabindex="0">{body}</section> }.into_any()
 }
 
@@ -33,7 +39,15 @@ fn sections(session: Session, step: &Step) -> AnyView {
         view! { <p>{cause.korean()} " " {button("small", "깨운 기록으로", move || session.seek(position))}</p> }
             .into_any()
     });
-    let done = step.action().map(|action| paragraph(&action.korean()));
+    let done = step.action().map(|action| {
+        let position = step.index;
+        let without = move || {
+            session.seek(position);
+            session.do_nothing();
+        };
+        let offer = (!session.previewing.get()).then(|| button("small", "하지 않았다면?", without));
+        view! { <p>{coded(&action.korean())} " " {offer}</p> }.into_any()
+    });
     let printed = step.outcome.iter().chain(&step.returned).flat_map(|outcome| [&outcome.printed, &outcome.help]);
     let printed = printed
         .filter(|text| !text.is_empty())

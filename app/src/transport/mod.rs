@@ -1,5 +1,6 @@
 //! The bar at the bottom: the controls of time, the scrubber, and the reason for the last step.
 
+mod branches;
 mod reason;
 pub(crate) mod scrubber;
 

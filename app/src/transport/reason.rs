@@ -5,7 +5,7 @@ use sai_core::korean::Korean;
 use sai_core::step::Step;
 use sai_core::timeline::Timeline;
 
-use crate::state::{Halt, Tab, use_session};
+use crate::state::{Halt, Session, Tab, use_session};
 use crate::widgets::{button, coded};
 
 pub(super) fn last_reason() -> AnyView {
@@ -17,13 +17,6 @@ pub(super) fn last_reason() -> AnyView {
             Some((format!("{} {}", step.time.clock(), step.actor.korean()), words(step)))
         })
     });
-    let outlook = Memo::new(move |_| match session.halt.get() {
-        Some(Halt::Stop(label)) => Some(("badge warn", format!("⚑ {label}"))),
-        Some(Halt::Settled) => Some(("badge neutral", "더 바뀔 것 없음".to_owned())),
-        Some(Halt::Bound) => Some(("badge warn", "한도에서 멈춤".to_owned())),
-        None if session.aim.read().is_some() => None,
-        None => session.read(next_turn).map(|words| ("muted wide-only", words)),
-    });
     let reason = move || match said.get() {
         Some((who, words)) => (view! { <span class="badge info number">{who}</span> }, coded(&words)).into_any(),
         None => "아직 아무 일도 일어나지 않았습니다.".into_any(),
@@ -31,9 +24,36 @@ pub(super) fn last_reason() -> AnyView {
     view! {
         <div class="last-reason">
             <p tabindex="0">{reason}</p>
-            <span class="outlook">{move || outlook.get().map(|(class, words)| view! { <span class=class>{words}</span> })}</span>
+            {outlook(session)}
             {button("small more", "자세히", move || session.show(Tab::Timeline))}
         </div>
+    }
+    .into_any()
+}
+
+/// Why time stands still, or what comes next.
+fn outlook(session: Session) -> AnyView {
+    let words = Memo::new(move |_| match session.halt.get() {
+        Some(halt @ Halt::Stop(_)) => Some(("badge warn", format!("⚑ {}", halt.label()))),
+        Some(halt @ Halt::Finished) => Some(("badge ok", halt.label().to_owned())),
+        Some(halt @ Halt::DeadEnd) => Some(("badge bad", halt.label().to_owned())),
+        Some(halt @ Halt::Settled) => Some(("badge neutral", halt.label().to_owned())),
+        Some(halt) => Some(("badge warn", halt.label().to_owned())),
+        None if session.hurrying.get() => Some(("badge info", "변화 없는 구간을 빨리 넘기는 중".to_owned())),
+        None if session.aim.read().is_some() => None,
+        None => session.read(next_turn).map(|words| ("muted wide-only", words)),
+    });
+    let has_choice = Memo::new(move |_| {
+        session.aim.read().is_none()
+            && !session.previewing.get()
+            && session.read(|timeline| timeline.action_ahead().is_some())
+    });
+    let do_nothing = move || button("small", "아무것도 하지 않았다면?", move || session.do_nothing());
+    view! {
+        <span class="outlook">
+            {move || words.get().map(|(class, words)| view! { <span class=class>{words}</span> })}
+            {move || has_choice.get().then(do_nothing)}
+        </span>
     }
     .into_any()
 }

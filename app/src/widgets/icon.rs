@@ -21,6 +21,7 @@ pub(crate) enum Icon {
     Help,
     Menu,
     Fold,
+    Branch,
 }
 
 impl Icon {
@@ -42,6 +43,7 @@ impl Icon {
             Self::Type => "M1 13 5 3l4 10M2.4 9.5h5.2M10.5 13l2.2-5.5L15 13M11.3 11.3h2.9",
             Self::Help => "M8 1.5a6.5 6.5 0 1 0 .01 0M6.2 6.3A1.85 1.85 0 1 1 8 8.2v.6M8 11.3v.1",
             Self::Menu => "M2.5 4h11M2.5 8h11M2.5 12h11",
+            Self::Branch => "M4.5 2v12M4.5 10.5c0-3.5 7-1.5 7-5M11.5 2.5a1.5 1.5 0 1 0 .01 0",
             Self::Fold => "M3.5 6 8 10.5 12.5 6",
         }
     }

@@ -8,7 +8,8 @@ mod windowed;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, HtmlSelectElement, HtmlTextAreaElement, KeyboardEvent, Url,
+    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, HtmlSelectElement, HtmlTextAreaElement, KeyboardEvent,
+    ScrollIntoViewOptions, ScrollLogicalPosition, Url,
 };
 
 pub(crate) use self::confirm::{Confirm, confirm_dialog};
@@ -124,8 +125,24 @@ pub(crate) fn when_drawn(selector: &'static str, work: impl FnOnce(HtmlElement) 
     });
 }
 
+/// Scrolls no further than it takes.
+pub(crate) fn bring_into_view(element: &HtmlElement) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
 pub(crate) fn focus(selector: &'static str) {
     when_drawn(selector, |element| drop(element.focus()));
+}
+
+/// Gives an element the focus if what had it has left the page, so that the keyboard need not start from the top.
+pub(crate) fn catch_focus(selector: &'static str) {
+    when_drawn(selector, |element| {
+        if document().active_element() == document().body().map(Into::into) {
+            let _ = element.focus();
+        }
+    });
 }
 
 /// A modal dialog, shown while `open` is true. Its body is built anew each time.

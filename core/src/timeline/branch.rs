@@ -3,12 +3,16 @@
 use std::rc::Rc;
 
 use crate::cluster::Cluster;
+use crate::korean::{Korean, workbench as korean};
 use crate::limits;
 use crate::scenario::{Instruction, Scenario};
 use crate::simulator::Simulator;
 use crate::step::{Actor, Step};
+use crate::time::Time;
+use crate::workbench::history::command_of;
 
 const FIRST_STRIDE: usize = 32;
+const SUMMARY_CHARS: usize = 48;
 
 #[derive(Clone, Debug)]
 pub struct Branch {
@@ -35,6 +39,19 @@ impl Branch {
     /// Empty unless a lesson or the learner has named the branch.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// In Korean, what was done first after it left its origin. `None` for the first branch.
+    pub fn summary(&self) -> Option<String> {
+        let (shared, own) = self.steps.split_at_checked(self.origin?.1)?;
+        let mut actions = own.iter().skip_while(|step| step.action().is_none()).peekable();
+        let Some(&first) = actions.peek() else {
+            return Some(korean::left_alone(shared.last().map_or(Time(0), |step| step.time)));
+        };
+        // Files are saved just before the command that uses them, which says more.
+        let command = actions.take_while(|step| step.action().is_some()).find(|step| command_of(step).is_some());
+        let step = command.unwrap_or(first);
+        Some(format!("{} {}", step.time.clock(), step.korean().chars().take(SUMMARY_CHARS).collect::<String>()))
     }
 
     pub fn steps(&self) -> &[Rc<Step>] {

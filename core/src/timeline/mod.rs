@@ -1,6 +1,7 @@
 //! A run that can be rewound and branched. Nothing that was played is ever lost.
 
 mod branch;
+mod pace;
 mod preview;
 mod why;
 mod work;
@@ -8,6 +9,7 @@ mod work;
 use std::rc::Rc;
 
 pub use branch::Branch;
+pub use pace::Pace;
 pub use preview::Preview;
 pub use work::{Drafts, Work};
 
@@ -210,7 +212,11 @@ impl Timeline {
 
     /// One step of "run until settled". For "next notable change", stop early at a step that is notable.
     pub fn step_to_settle(&mut self, settling: &mut Settling) -> Option<Rc<Step>> {
-        if self.is_at_end() && !settling.goes_on(&self.simulator) { None } else { self.step() }
+        if !self.is_at_end() {
+            return self.repeat_next();
+        }
+        let step = settling.step(&mut self.simulator)?;
+        Some(self.record(step))
     }
 
     /// Moves the cursor within the current branch.

@@ -1,5 +1,7 @@
 //! The lesson pane. It reads from top to bottom in the order in which things happen.
 
+pub(super) mod commands;
+
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use sai_lessons::Mistake;
@@ -10,7 +12,7 @@ use crate::keep::{once_restored, use_kept};
 use crate::route::Route;
 use crate::shell::set_title;
 use crate::state::{Work, use_session};
-use crate::widgets::when_drawn;
+use crate::widgets::{focus, when_drawn};
 
 const NO_LESSON_KEY: &str = "no-lesson";
 
@@ -74,19 +76,18 @@ fn pane(sitting: Sitting) -> AnyView {
         } else if let Some(panel) = prose::clicked(&event, "data-panel") {
             session.reveal(&panel);
             point_at(&panel);
-        } else if let Some(command) = prose::clicked(&event, "data-command") {
-            session.run(&command);
         } else {
             return;
         }
         event.prevent_default();
     };
     goals::pin(sitting);
+    focus(".lesson-pane h2");
     let has_predicted = Memo::new(move |_| sitting.has_predicted());
     view! {
         <article class="lesson-pane" on:click=follow_link>
             {heading(sitting)}
-            {prose::block(&material.pack, &material.stage.situation, true)}
+            {commands::runnable(&material.pack, &material.stage.situation)}
             {prediction::question(sitting)}
             {move || has_predicted.get().then(|| untrack(|| task(sitting)))}
             {wrap_up::wrap_up(sitting)}
@@ -122,7 +123,7 @@ fn heading(sitting: Sitting) -> AnyView {
                 <a class="caption" href=Route::Map.href()>{library::numbered(entry)}</a>
                 <nav aria-label="이 레슨의 실습">{stages.collect_view()}</nav>
             </div>
-            <h2>{material.stage.title.clone()} <span class="lesson-code number" title="실습 번호">{code}</span></h2>
+            <h2 tabindex="-1">{material.stage.title.clone()} <span class="lesson-code number" title="실습 번호">{code}</span></h2>
         </header>
     }
     .into_any()
@@ -133,7 +134,7 @@ fn task(sitting: Sitting) -> AnyView {
     view! {
         <section class="lesson-task" tabindex="-1" aria-label="과제">
             <h3 class="caption">"과제"</h3>
-            {prose::block(&material.pack, &material.stage.task, true)}
+            {commands::runnable(&material.pack, &material.stage.task)}
             {goals::list(sitting)}
             {help::help(sitting)}
         </section>
