@@ -237,6 +237,12 @@ impl Guide for Sitting {
         // A copy, so that the learner's grader keeps what it knows of the steps ahead.
         let Some(mut grader) = self.ask_grader(|grader| Some(grader.clone())) else { return false };
         let (before, after) = (grader.report(before), grader.report(after));
-        before.goals.iter().zip(&after.goals).any(|(before, after)| before.seen.is_some() && after.seen.is_none())
+        let shows_answer = after.shows_answer && !before.shows_answer;
+        shows_answer
+            || before
+                .goals
+                .iter()
+                .zip(&after.goals)
+                .any(|(before, after)| before.seen.is_some() && after.seen.is_none())
     }
 }

@@ -318,7 +318,7 @@ impl Session {
         let shown = untrack(|| self.shown_step());
         let words = self.peek(|timeline| shown.and_then(|index| timeline.steps().get(index)).map(|step| spoken(step)));
         let mut words = words.unwrap_or_else(|| "맨 처음입니다.".to_owned());
-        if let Some(halt) = &*self.halt.read_untracked() {
+        if let Some(halt) = self.halt.get_untracked().filter(|halt| *halt != Halt::Settled) {
             words = format!("{words} 여기서 멈춥니다: {}", halt.label());
         }
         self.announcement.set(words);

@@ -54,7 +54,7 @@ pub(crate) trait Guide {
     /// When waiting alone meets one more goal. It looks ahead, so it is asked only of a cluster at rest.
     fn waits_until(&self, timeline: &Timeline) -> Option<Time>;
 
-    /// Whether the last step of `after` meets a goal that `before` does not.
+    /// Whether the last step of `after` meets a goal, or answers the prediction, where `before` does not.
     fn gains(&self, before: &Timeline, after: &Timeline) -> bool;
 }
 

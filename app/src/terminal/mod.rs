@@ -57,7 +57,8 @@ pub(crate) fn last_entries(session: Session, most: usize) -> Memo<Vec<Entry>> {
         })
     });
     Memo::new(move |_| {
-        last_output.track();
+        // Read, because a memo that is only tracked is never computed and follows nothing.
+        last_output.get();
         session.peek(|timeline| session.transcript.read().entries(timeline.past(), most))
     })
 }

@@ -1,3 +1,6 @@
+mod pace;
+mod work;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sai_core::action::Action;
