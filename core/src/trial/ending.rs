@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::subject;
+use super::{Doubt, subject};
 use crate::cluster::{Cluster, creation_order};
 use crate::json::Json;
 use crate::reason::Reason;
@@ -28,6 +28,8 @@ pub enum Ending {
         message: String,
     },
     NoRollout,
+    /// Whatever the Rollout shows, a real cluster might not.
+    Unknown(Doubt),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +52,9 @@ impl Ending {
         let measured = last_value.map(str::to_owned);
         let message = rollout.text("status.message").to_owned();
         let is_stable = subject::stable_image(cluster) == Some(release);
-        if rollout.is_null() {
+        if let Some(doubt) = Doubt::of(timeline.simulator()) {
+            Ending::Unknown(doubt)
+        } else if rollout.is_null() {
             Ending::NoRollout
         } else if is_stable && rollout.text("status.phase") == "Healthy" {
             Ending::Promoted { measured }

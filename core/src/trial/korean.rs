@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Abort, Dial, Ending, Interruption, Variation};
+use super::{Abort, Dial, Doubt, Ending, Interruption, Variation};
 use crate::json::{Json, plain};
 use crate::korean::{Korean, duration};
 use crate::limits::LESSON_STEPS;
@@ -80,6 +80,21 @@ impl Korean for Ending {
             Ending::Stuck { message } if message.is_empty() => "새 버전의 배포가 진행되지 않았습니다.".into(),
             Ending::Stuck { message } => format!("배포가 끝까지 진행되지 않았습니다. ({message})"),
             Ending::NoRollout => "클러스터에 롤아웃이 없습니다.".into(),
+            Ending::Unknown(doubt) => doubt.korean(),
+        }
+    }
+}
+
+impl Korean for Doubt {
+    fn korean(&self) -> String {
+        match self {
+            Doubt::Question(text) => {
+                format!(
+                    "시뮬레이터가 결과를 알 수 없어 통과로 치지 않습니다. {text} 시험에는 답을 줄 수 없으니 선언을 고치세요."
+                )
+            }
+            Doubt::Guess(text) => format!("가정에 기댄 결과라서 통과로 치지 않습니다. {text}"),
+            Doubt::Bound(bound) => format!("시험을 끝까지 돌리지 못했습니다. {}", bound.korean()),
         }
     }
 }

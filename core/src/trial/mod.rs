@@ -4,6 +4,7 @@
 //! [`Variation`] changes what they must not depend on, and a [`Spread`] draws variations from a seed.
 
 mod declarations;
+mod doubt;
 mod driver;
 mod ending;
 mod korean;
@@ -13,6 +14,7 @@ mod variation;
 use serde_json::Value;
 
 pub use declarations::Declarations;
+pub use doubt::Doubt;
 pub use driver::{Driver, Interruption};
 pub use ending::{Abort, Ending};
 pub use variation::{Dial, Spread, Tags, Variation};
@@ -71,7 +73,8 @@ impl Trial {
         for _ in 0..TRIAL_PROMOTIONS {
             driver.settle()?;
             let rollout = subject::rollout(driver.timeline.cluster());
-            if rollout.items("status.pauseConditions").is_empty() || subject::is_inconclusive(rollout) {
+            let is_paused = !rollout.items("status.pauseConditions").is_empty();
+            if !is_paused || subject::is_inconclusive(rollout) || Doubt::of(driver.timeline.simulator()).is_some() {
                 break;
             }
             let promote = format!("kubectl argo rollouts promote {} -n {}", rollout.name(), rollout.namespace());

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use sai_core::action::Action;
 use sai_core::cluster::Files;
 use sai_core::json::Json;
+use sai_core::korean::Korean;
 use sai_core::simulator::Simulator;
 use sai_core::timeline::Timeline;
-use sai_core::trial::{Declarations, Trial, subject};
+use sai_core::trial::{Declarations, Doubt, Trial, subject};
 use serde_json::Value;
 
 use super::facts::Facts;
@@ -156,8 +157,10 @@ impl Judge {
             shortfalls: BTreeMap::new(),
             stumble: played.err(),
         };
-        let no_verdict = outcome.stumble.as_ref().map(|stumble| {
-            format!("시험을 끝까지 돌리지 못했습니다. {}", stumble.why.lines().next().unwrap_or_default())
+        let doubt = Doubt::of(timeline.simulator()).map(|doubt| doubt.korean());
+        let no_verdict = doubt.or_else(|| {
+            let why = outcome.stumble.as_ref()?.why.lines().next()?;
+            Some(format!("시험을 끝까지 돌리지 못했습니다. {why}"))
         });
         outcome.shortfalls = outcome.with_facts(entry, |facts| {
             let shortfalls = goals().filter_map(|(index, goal)| {

@@ -83,6 +83,7 @@ pub(super) fn release(trial: &Trial, timeline: &Timeline) -> Value {
         Ending::Aborted(Abort::Other { .. }) => "aborted",
         Ending::Paused { .. } => "paused",
         Ending::Measuring | Ending::Stuck { .. } | Ending::NoRollout => "stuck",
+        Ending::Unknown(_) => "unknown",
     };
     let first_number = |value: &str| value.trim_matches(['[', ']']).split(',').next()?.parse::<f64>().ok();
     let served = cluster.traffic.totals_by_version(cluster.now).into_iter().find(|(served, _)| served == tag(image));
