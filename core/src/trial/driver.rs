@@ -2,6 +2,7 @@
 
 use crate::action::Action;
 use crate::limits::{LESSON_STEPS, LESSON_WAIT_SECONDS};
+use crate::simulator::effort;
 use crate::time::Time;
 use crate::timeline::Timeline;
 
@@ -76,6 +77,7 @@ impl Driver<'_> {
 
     fn took_step(&mut self) -> Result<(), Interruption> {
         (self.watch)(self.timeline);
-        if self.timeline.position() > LESSON_STEPS { Err(Interruption::TooManySteps) } else { Ok(()) }
+        let is_over = self.timeline.position() > LESSON_STEPS || effort::is_spent();
+        if is_over { Err(Interruption::TooManySteps) } else { Ok(()) }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use sai_core::cluster::{Cluster, Files, creation_order};
 use sai_core::json::Json;
 use sai_core::lang::expr::{self, Scope};
-use sai_core::simulator::Simulator;
+use sai_core::simulator::{Simulator, effort};
 pub(crate) use sai_core::trial::subject::rollout;
 use sai_core::trial::subject::{image, stable_image, tag};
 use sai_core::view::serving::versions;
@@ -42,6 +42,9 @@ pub(crate) struct Facts<'a> {
     pub runs: Option<&'a dyn Fn() -> Value>,
     /// Gives the summary of the release that this run tries.
     pub release: Option<&'a dyn Fn() -> Value>,
+    /// On the learner's own run: the length of the set-up. A Workflow that rests on a later answer or on a guess is then
+    /// left out.
+    pub setup_steps: Option<usize>,
     known: RefCell<BTreeMap<String, expr::Value>>,
 }
 
@@ -50,7 +53,9 @@ impl Scope for Facts<'_> {
         if let Some(value) = self.known.borrow().get(name) {
             return Some(value.clone());
         }
-        let value = expr::Value::from(&self.get(name));
+        let value = self.get(name);
+        effort::count_value(&value);
+        let value = expr::Value::from(&value);
         self.known.borrow_mut().insert(name.to_owned(), value.clone());
         Some(value)
     }
@@ -58,7 +63,15 @@ impl Scope for Facts<'_> {
 
 impl<'a> Facts<'a> {
     pub fn new(simulator: &'a Simulator, history: &'a History) -> Self {
-        Self { simulator, history, condition: None, runs: None, release: None, known: RefCell::default() }
+        Self {
+            simulator,
+            history,
+            condition: None,
+            runs: None,
+            release: None,
+            setup_steps: None,
+            known: RefCell::default(),
+        }
     }
 
     pub fn get(&self, name: &str) -> Value {
@@ -68,6 +81,7 @@ impl<'a> Facts<'a> {
             oldest_first(cluster, "Application").first().map_or(&Value::Null, |application| application.at(path))
         };
         let objects = |kind| oldest_first(cluster, kind).into_iter().cloned().collect();
+        let workflows = || oldest_first(cluster, "Workflow").into_iter().filter(|run| self.counts(run));
         let measures = || self.history.meter.measures(cluster);
         match name {
             "rollout" => rollout.clone(),
@@ -84,10 +98,8 @@ impl<'a> Facts<'a> {
             "replicaSets" => objects("ReplicaSet"),
             "analyses" => oldest_first(cluster, "AnalysisRun").into_iter().map(summaries::analysis).collect(),
             "analysis" => oldest_first(cluster, "AnalysisRun").pop().map(summaries::analysis).into(),
-            "workflows" => {
-                oldest_first(cluster, "Workflow").into_iter().map(|run| summaries::workflow(cluster, run)).collect()
-            }
-            "workflow" => oldest_first(cluster, "Workflow").pop().map(|run| summaries::workflow(cluster, run)).into(),
+            "workflows" => workflows().map(|run| summaries::workflow(cluster, run)).collect(),
+            "workflow" => workflows().next_back().map(|run| summaries::workflow(cluster, run)).into(),
             "sync" => application("status.sync.status").clone(),
             "health" => application("status.health.status").clone(),
             "syncs" => application("status.history")
@@ -119,7 +131,12 @@ impl<'a> Facts<'a> {
             "trial" => self.release.map(|release| release()).into(),
             "answer" => self.condition.map(|condition| self.answer(condition)).into(),
             kind => Value::Object(
-                cluster.store.of_kind(kind).map(|object| (object.name().to_owned(), Value::clone(object))).collect(),
+                cluster
+                    .store
+                    .of_kind(kind)
+                    .filter(|object| self.counts(object))
+                    .map(|object| (object.name().to_owned(), Value::clone(object)))
+                    .collect(),
             ),
         }
     }
@@ -127,6 +144,11 @@ impl<'a> Facts<'a> {
     /// The named variables, which are separated by spaces, as one object.
     pub fn pick(&self, names: &str) -> Value {
         Value::Object(names.split(' ').map(|name| (name.to_owned(), self.get(name))).collect())
+    }
+
+    fn counts(&self, object: &Value) -> bool {
+        let is_assumed = |steps| self.simulator.cluster().assumptions_of(object).any(|one| one.goes_beyond(steps));
+        object.kind() != "Workflow" || !self.setup_steps.is_some_and(is_assumed)
     }
 
     /// The same moment, with no variable read yet.
@@ -155,18 +177,24 @@ impl<'a> Facts<'a> {
                 self.0.variable(name).filter(|_| LEARNER_NAMES.contains(&name))
             }
         }
-        if condition.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//")) {
-            return "조건이 비어 있습니다".into();
-        }
-        let program = match expr::Program::parse(condition) {
+        let program = match read_condition(condition) {
             Ok(program) => program,
-            Err(error) => return format!("식을 읽지 못했습니다 ({error})").into(),
+            Err(why) => return why.into(),
         };
-        if let Some(name) = program.variables().into_iter().find(|name| !LEARNER_NAMES.contains(name)) {
-            return format!("모르는 변수입니다 ({name}). {} 변수만 쓸 수 있습니다", LEARNER_NAMES.join(", ")).into();
-        }
         program.holds(&Visible(self)).map_or_else(|error| format!("계산하지 못했습니다 ({error})").into(), Value::from)
     }
+}
+
+/// The learner's own condition, or what is wrong with it in any cluster.
+pub(super) fn read_condition(text: &str) -> Result<expr::Program, String> {
+    if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//")) {
+        return Err("조건이 비어 있습니다".into());
+    }
+    let program = expr::Program::parse(text).map_err(|error| format!("식을 읽지 못했습니다 ({error})"))?;
+    if let Some(name) = program.variables().into_iter().find(|name| !LEARNER_NAMES.contains(name)) {
+        return Err(format!("모르는 변수입니다 ({name}). {} 변수만 쓸 수 있습니다", LEARNER_NAMES.join(", ")));
+    }
+    Ok(program)
 }
 
 pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {

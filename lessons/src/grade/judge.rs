@@ -13,7 +13,7 @@ use sai_core::timeline::Timeline;
 use sai_core::trial::{Declarations, Doubt, Trial, subject};
 use serde_json::Value;
 
-use super::facts::Facts;
+use super::facts::{self, Facts};
 use super::history::History;
 use super::summaries;
 use super::watch::Memory;
@@ -88,7 +88,7 @@ impl Judge {
         // What is seen is shown as plain text, and the simulator's own sentences mark their code.
         let seen = outcome.shortfalls[&goal].seen.replace('`', "");
         let world = run.describe(&run.variants[variant]);
-        Some(if world.is_empty() { seen } else { format!("{world}: {seen}") })
+        Some(if world.is_empty() || unreadable(entry).is_some() { seen } else { format!("{world}: {seen}") })
     }
 
     pub fn outcome(&self, run: usize, variant: usize, entry: &Entry) -> Rc<Outcome> {
@@ -158,7 +158,7 @@ impl Judge {
             stumble: played.err(),
         };
         let doubt = Doubt::of(timeline.simulator()).map(|doubt| doubt.korean());
-        let no_verdict = doubt.or_else(|| {
+        let no_verdict = unreadable(entry).or(doubt).or_else(|| {
             let why = outcome.stumble.as_ref()?.why.lines().next()?;
             Some(format!("시험을 끝까지 돌리지 못했습니다. {why}"))
         });
@@ -229,6 +229,11 @@ impl OtherRun {
     fn stumble(&self, why: String) -> Stumble {
         Stumble { item: self.item.clone(), why }
     }
+}
+
+/// A condition that cannot be read is never true, which must not count as being rightly false.
+fn unreadable(entry: &Entry) -> Option<String> {
+    facts::read_condition(entry.condition.as_deref()?).err().map(|why| why + ".")
 }
 
 /// A case has its Rollout already, so that is scaled and not declared anew.

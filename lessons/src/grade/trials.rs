@@ -40,12 +40,6 @@ impl Grader {
         listed.collect()
     }
 
-    /// The first trial that fails a goal, or else its first.
-    pub fn other_run(&mut self, timeline: &Timeline, goal: usize) -> Option<Timeline> {
-        let failed = self.trials(timeline, goal).iter().position(|trial| trial.standing == Standing::Failed);
-        self.open_trial(timeline, goal, failed.unwrap_or(0))
-    }
-
     /// Plays one of [`Self::trials`] again, with the learner's files in it. The cursor stands where the goal failed, or
     /// else at the end.
     pub fn open_trial(&mut self, timeline: &Timeline, goal: usize, index: usize) -> Option<Timeline> {

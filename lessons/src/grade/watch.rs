@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use sai_core::korean::duration;
+use sai_core::simulator::effort;
 use sai_core::step::Step;
 
 use super::facts::Facts;
@@ -89,10 +90,11 @@ impl Goal {
     fn look_ahead(&self, condition: &Formula, facts: &Facts) -> Memory {
         let (mut future, mut history) = (facts.simulator.clone(), facts.history.clone());
         let began = future.now();
-        while let Some(step) = future.step_until(began + STAYS_SECONDS) {
+        while let Some(step) = future.step_until(began + STAYS_SECONDS).filter(|_| !effort::is_spent()) {
             history.observe(future.cluster(), &step);
             let mut then = Facts::new(&future, &history);
             (then.condition, then.runs, then.release) = (facts.condition, facts.runs, facts.release);
+            then.setup_steps = facts.setup_steps;
             if !condition.holds(&then) {
                 let when =
                     if step.time == began { "곧바로".to_owned() } else { duration(step.time - began) + " 뒤에" };
