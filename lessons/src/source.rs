@@ -1,6 +1,8 @@
 //! Reads the YAML files of a pack strictly, and collects every mistake instead of stopping at the first.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use sai_core::limits::{LESSON_ITEMS, LESSON_RUNS};
 use sai_core::yaml::{self, Document};
@@ -15,6 +17,10 @@ pub(crate) struct Source {
     document: Document,
     mistakes: RefCell<Vec<Mistake>>,
     wordings: RefCell<Vec<Wording>>,
+    /// The files that it names. They are shared, to outlive a reading that fails.
+    pub file_names: Rc<RefCell<BTreeSet<String>>>,
+    /// How much of them it has taken, a file counted at each use.
+    pub taken_bytes: Cell<usize>,
 }
 
 /// A text that learners will read.
@@ -34,7 +40,7 @@ impl Source {
             };
             problems.iter().map(mistake).collect::<Vec<_>>()
         };
-        let mut documents = yaml::parse(text).map_err(|problems| report(&problems))?;
+        let mut documents = yaml::parse_own(text).map_err(|problems| report(&problems))?;
         let (Some(document), true) = (documents.pop(), documents.is_empty()) else {
             return Err(vec![Mistake::in_file(
                 file,
@@ -48,6 +54,8 @@ impl Source {
             mistakes: RefCell::new(report(&repeated)),
             document,
             wordings: RefCell::default(),
+            file_names: Rc::default(),
+            taken_bytes: Cell::default(),
         })
     }
 
@@ -82,7 +90,7 @@ fn is_key(document: &Document, warning: &yaml::Problem) -> bool {
 /// A value in a file. A read that fails records the mistake and gives an empty value.
 #[derive(Clone)]
 pub(crate) struct Node<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
     pub value: &'a Value,
     pub item: String,
 }

@@ -180,3 +180,15 @@ pub(crate) fn undecodable(why: Undecodable) -> String {
         }
     }
 }
+
+pub(crate) fn escaped_slash() -> String {
+    "kubectl은 큰따옴표 안의 `\\/` 표기를 읽지 못합니다. `\\` 없이 `/`만 쓰세요.".into()
+}
+
+pub(crate) fn question_in_flow() -> String {
+    "kubectl은 `{ }`나 `[ ]` 안에서 `?` 문자를 만나면 값이 끝났다고 봅니다. 값을 따옴표로 감싸세요.".into()
+}
+
+pub(crate) fn wrong_tag(tag: &str) -> String {
+    format!("값이 `!!{tag}` 태그와 맞지 않습니다. 값을 고치거나 태그를 지우세요.")
+}

@@ -11,6 +11,7 @@ use super::causes::{self, Stop};
 use super::document::{Document, Place};
 use super::problem::{Objector, Problem, Severity};
 use super::scalar::{Plain, resolve};
+use super::{Dialect, kubectl};
 use crate::korean::yaml as korean;
 use crate::limits;
 
@@ -37,6 +38,7 @@ struct Anchor {
 struct Builder<'a> {
     source: &'a str,
     chunk: Range<usize>,
+    dialect: Dialect,
     parser: Parser<&'a [u8]>,
     budget: &'a mut Budget,
     anchors: BTreeMap<String, Anchor>,
@@ -48,6 +50,7 @@ struct Builder<'a> {
 pub(super) fn read(
     source: &Arc<str>,
     chunk: Range<usize>,
+    dialect: Dialect,
     budget: &mut Budget,
 ) -> Result<Option<Document>, Vec<Problem>> {
     // kubectl ends every line, and the parser panics on a block scalar that ends without a break.
@@ -58,9 +61,13 @@ pub(super) fn read(
     if let Some(stop) = causes::unreadable(source, &chunk).or_else(|| tag_before_comma(&text, &chunk)) {
         return Err(causes::explain(source, &chunk, stop));
     }
+    if dialect == Dialect::Kubectl {
+        text = kubectl::adapt(&text, chunk.start).map_err(|stop| causes::explain(source, &chunk, stop))?;
+    }
     let mut builder = Builder {
         source,
         chunk: chunk.clone(),
+        dialect,
         parser: parser(&text),
         budget,
         anchors: BTreeMap::new(),
@@ -77,7 +84,7 @@ pub(super) fn read(
     Ok((!value.is_null()).then(|| Document { value, warnings, is_misread, source: source.clone(), root }))
 }
 
-fn parser(text: &str) -> Parser<&[u8]> {
+pub(super) fn parser(text: &str) -> Parser<&[u8]> {
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
     parser.set_encoding(libyaml_safer::Encoding::Utf8);
@@ -201,16 +208,27 @@ impl Builder<'_> {
 
     fn scalar(
         &mut self,
-        text: String,
+        mut text: String,
         style: ScalarStyle,
         tag: Option<&str>,
         at: &Range<usize>,
     ) -> Result<Value, Stop> {
         let is_plain = style == ScalarStyle::Plain;
+        let tag = tag.map(|tag| tag.trim_start_matches("tag:yaml.org,2002:"));
+        if self.dialect == Dialect::Kubectl {
+            if is_plain {
+                kubectl::restore(&mut text, self.source.get(at.clone()).unwrap_or_default());
+            }
+            if let Some(tag) = tag
+                && let Some(read) = kubectl::tagged(tag, &text)
+            {
+                return read.or_else(|message| stop(at, &message, korean::wrong_tag(tag)));
+            }
+        }
         if let Some((explanation, replacement)) = causes::odd_scalar(&text, is_plain) {
             self.warn(at, explanation, replacement);
         }
-        let is_typed = match tag.map(|tag| tag.trim_start_matches("tag:yaml.org,2002:")) {
+        let is_typed = match tag {
             Some(tag) => ["int", "float", "bool", "null"].contains(&tag),
             None => is_plain,
         };

@@ -97,6 +97,8 @@ fn suspects(source: &str, chunk: &Range<usize>) -> Vec<Problem> {
     let mut next = chunk.start;
     // Inside a block scalar, whose key has this indentation, anything may be written.
     let mut block_indent = None;
+    // Lines deeper than a key that has begun its value go on with that value.
+    let mut value_indent = None;
     for line in source[chunk.clone()].split_inclusive('\n') {
         let start = next;
         next += line.len();
@@ -107,7 +109,13 @@ fn suspects(source: &str, chunk: &Range<usize>) -> Vec<Problem> {
         }
         let opens_block = line.trim_end_matches(['-', '+']).ends_with(['|', '>']);
         block_indent = opens_block.then_some(indent);
-        if let Some(suspect) = suspect(line) {
+        let continues_value = value_indent.is_some_and(|outer| indent > outer);
+        if !continues_value {
+            let key_indent = line.len() - line.trim_start_matches([' ', '-']).len();
+            value_indent =
+                line.split(" #").next().is_some_and(|line| line.trim_end().contains(": ")).then_some(key_indent);
+        }
+        if let Some(suspect) = suspect(line, continues_value) {
             problems.push(suspect.into_problem(source, start));
         }
         if problems.len() >= limits::PROBLEMS {
@@ -124,7 +132,7 @@ impl Suspect {
     }
 }
 
-fn suspect(line: &str) -> Option<Suspect> {
+fn suspect(line: &str, continues_value: bool) -> Option<Suspect> {
     let body = line.trim_start_matches(|character| is_blank(character) || character == '-');
     let lead = line.len() - body.len();
     if let Some(found) = false_spaces(line, 0..lead) {
@@ -155,8 +163,10 @@ fn suspect(line: &str) -> Option<Suspect> {
     if after.starts_with(is_false_space) {
         return false_spaces(line, colon + 1..value_start);
     }
-    // `- web:v1` is a sound list item, and `http://` a sound continuation line.
-    if value.len() == after.len() && !value.is_empty() && !line[..lead].contains('-') && !value.starts_with("//") {
+    // `- web:v1` is a sound list item, `web:v1: x` a sound key, and `http://` a sound continuation line.
+    let is_sound =
+        line[..lead].contains('-') || value.contains(": ") || value.ends_with(':') || value.starts_with("//");
+    if value.len() == after.len() && !value.is_empty() && !is_sound && !continues_value {
         let explanation = korean::missing_space(&line[lead..colon]);
         return Some(Suspect { range: colon..colon + 1, explanation, replacement: Some(": ".to_owned()) });
     }

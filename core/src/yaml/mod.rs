@@ -7,6 +7,7 @@ mod build;
 mod causes;
 mod document;
 mod emit;
+mod kubectl;
 mod problem;
 mod scalar;
 #[cfg(test)]
@@ -23,13 +24,30 @@ pub use problem::{Fix, Objector, Problem, Severity, utf8_offset, utf16_offset};
 use crate::korean::yaml as korean;
 use crate::limits;
 
-/// Reads every document of a text, or gives all its problems. Empty documents are left out.
+/// Whose YAML a text is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Kubectl,
+    /// A scenario or a pack. No kubectl reads it, so it is spared the quirks of [`kubectl`].
+    Own,
+}
+
+/// Reads every document of a manifest, or gives all its problems. Empty documents are left out.
 ///
 /// A key that holds an invisible character is an error here, since no reader of ours could know that key.
 /// So is a Markdown fence that was read as part of a string.
 pub fn parse(text: &str) -> Result<Vec<Document>, Vec<Problem>> {
+    all_or_problems(parse_each(text))
+}
+
+/// As [`parse`], for Sai's own formats.
+pub fn parse_own(text: &str) -> Result<Vec<Document>, Vec<Problem>> {
+    all_or_problems(read_each(text, Dialect::Own))
+}
+
+fn all_or_problems(results: Vec<Result<Document, Vec<Problem>>>) -> Result<Vec<Document>, Vec<Problem>> {
     let (mut documents, mut problems) = (Vec::new(), Vec::new());
-    for result in parse_each(text) {
+    for result in results {
         match result {
             Ok(document) if document.is_misread => {
                 problems.extend(document.warnings.into_iter().map(|warning| warning.with_severity(Severity::Error)));
@@ -44,6 +62,10 @@ pub fn parse(text: &str) -> Result<Vec<Document>, Vec<Problem>> {
 
 /// Reads each document on its own, as kubectl does: a broken one does not hide those before it.
 pub fn parse_each(text: &str) -> Vec<Result<Document, Vec<Problem>>> {
+    read_each(text, Dialect::Kubectl)
+}
+
+fn read_each(text: &str, dialect: Dialect) -> Vec<Result<Document, Vec<Problem>>> {
     let refuse =
         |message, explanation| vec![Err(vec![Problem::new(text, 0..0, Objector::Simulator, message, explanation)])];
     if text.len() > limits::FILE_BYTES {
@@ -58,7 +80,7 @@ pub fn parse_each(text: &str) -> Vec<Result<Document, Vec<Problem>>> {
     let mut results = Vec::new();
     let mut failures = 0;
     for chunk in chunks {
-        let Some(result) = build::read(&source, chunk, &mut budget).transpose() else { continue };
+        let Some(result) = build::read(&source, chunk, dialect, &mut budget).transpose() else { continue };
         failures += usize::from(result.is_err());
         results.push(result);
         if failures >= limits::PROBLEMS || budget.is_spent() {

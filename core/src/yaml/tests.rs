@@ -148,3 +148,41 @@ proptest! {
         prop_assert_eq!(&serde_yaml::from_str::<Value>(&written).unwrap(), &object, "{}", written);
     }
 }
+
+/// The answers are those of kubectl 1.34.
+#[test]
+fn a_manifest_is_read_as_kubectl_reads_it() {
+    for (written, expected) in [
+        (r#""it\'s \\' \'""#, json!(r"it's \' '")),
+        (r#"["\'", 'a\', b\'c, 1]"#, json!(["'", r"a\", r"b\'c", 1])),
+        (r"'a\/b'", json!(r"a\/b")),
+        (r#""a\\/b""#, json!(r"a\/b")),
+        (r#"{a: "x?", ? b : c}"#, json!({"a": "x?", "b": "c"})),
+        ("a?b:,x", json!("a?b:,x")),
+        (r#"[a:, {b: c:}, "d:]", {"e":[1]}]"#, json!(["a:", {"b": "c:"}, "d:]", {"e": [1]}])),
+        ("!!binary aGk=", json!("hi")),
+        ("[!!int '1', !!float 1, !!bool yes, !!timestamp 2026-01-01 ]", json!([1, 1, true, "2026-01-01"])),
+    ] {
+        assert_eq!(value(&format!("k: 1\nv: {written}\nw: 2\n")), json!({"k": 1, "v": expected, "w": 2}), "{written}");
+    }
+    for (written, message) in [
+        ("{url: /health?full=1}", "yaml: line 1: did not find expected ',' or '}'"),
+        ("[a?]", "yaml: line 1: did not find expected ',' or ']'"),
+        (r#""a\/b""#, "yaml: line 2: found unknown escape character"),
+        ("!!binary aGk", "yaml: !!binary value contains invalid base64 data"),
+        ("!!int abc", "yaml: cannot decode !!str `abc` as a !!int"),
+        ("!!int 1.5", "yaml: cannot decode !!float `1.5` as a !!int"),
+        ("!!timestamp x", "yaml: cannot decode !!str `x` as a !!timestamp"),
+    ] {
+        let text = format!("k: 1\nv: {written}\n");
+        assert_eq!((refusal(&text).line, refusal(&text).message.as_str()), (2, message));
+        assert!(parse_own(&text).is_ok(), "a scenario or a pack may hold {written}");
+    }
+    assert_eq!(value(r#"{"a": "b\/c"}"#), json!({"a": "b/c"}));
+}
+
+#[test]
+fn sound_lines_are_not_blamed_for_a_fault_elsewhere() {
+    let text = "a:\u{a0}1\nimages:\n  web:v1: demo:blue\n  web:v2:\n    tags: [a,\n      web:v1]\n";
+    assert_eq!(parse(text).unwrap_err().iter().map(|problem| problem.line).collect::<Vec<_>>(), [1]);
+}
