@@ -1,12 +1,8 @@
 //! Markdown from a pack, as HTML that is safe to put in the page.
 //!
 //! Every tag is written here and every text is escaped, so nothing that a pack says can become markup.
-//!
-//! It reads only the Markdown that docs/lessons.md lists, because a full parser would take a tenth of the first visit's
-//! budget. The tests hold it against pulldown-cmark on every text of the course.
 
-mod blocks;
-mod inline;
+mod render;
 #[cfg(test)]
 mod tests;
 
@@ -71,9 +67,7 @@ impl Prose {
     }
 
     pub fn render(markdown: &str, style: &Style) -> Self {
-        let mut prose = Self::default();
-        prose.blocks(markdown, style);
-        prose
+        render::render(markdown, style)
     }
 
     /// The HTML without the paragraph around a text that has only one.

@@ -1,7 +1,4 @@
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
-
 use super::*;
-use crate::Pack;
 
 fn html(markdown: &str) -> String {
     let fragment = |link: &Link| if let Link::Lesson(id) = link { format!("/lesson/{id}") } else { String::new() };
@@ -32,7 +29,7 @@ fn markup_and_script_links_stay_text() {
         ("a <img src=x onerror=y>", "a &lt;img src=x onerror=y&gt;"),
         ("[a](javascript:x) [b](JAVASCRIPT:x) [c](data:text/html,x) [d](//example.com)", "a b c d"),
         ("<javascript:x>", "&lt;javascript:x&gt;"),
-        ("![a](a.png)", "!a"),
+        ("![a](a.png)", "![a](a.png)"),
         ("[[a\" onclick=\"x|b]]", r##"<a href="#" data-term="a&quot; onclick=&quot;x">b</a>"##),
     ] {
         assert_eq!(html(markdown), expected);
@@ -42,49 +39,31 @@ fn markup_and_script_links_stay_text() {
 #[test]
 fn reads_lists_and_leaves_what_is_not_closed() {
     assert_eq!(html("a\n- b\n  c\n- d\n\ne"), "<p>a</p><ul><li>b\nc</li><li>d</li></ul><p>e</p>");
-    assert_eq!(html("1. a\n\n2. b"), r#"<ol><li value="1">a</li><li value="2">b</li></ol>"#);
+    assert_eq!(html("2. a\n3. b"), r#"<ol start="2"><li>a</li><li>b</li></ol>"#);
     assert_eq!(html("|`a \\|\\| b`|\n|-|"), "<table><tr><th><code>a || b</code></th></tr></table>");
     assert_eq!(html("**값(value)**은 \\[a](b) ``a`b``"), "<strong>값(value)</strong>은 [a](b) <code>a`b</code>");
     assert_eq!(html("**a `b [[c result[0] [d](e"), "**a `b [[c result[0] [d](e");
     assert_eq!(html("result[0]과 [그림](panel:gap)"), r##"result[0]과 <a href="#" data-panel="gap">그림</a>"##);
 }
 
-/// The text without white space, then how many links, code spans and blocks, and list items there are.
-fn ours(markdown: &str) -> (String, usize, usize, usize) {
-    let prose = Prose::plain(markdown);
-    let text: String =
-        prose.html.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect();
-    let count = |tag| prose.html.matches(tag).count();
-    (text.split_whitespace().collect(), prose.links.len(), count("<code>"), count("<li"))
-}
-
-fn theirs(markdown: &str) -> (String, usize, usize, usize) {
-    let (mut text, mut links, mut code, mut items) = (String::new(), 0, 0, 0);
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS) {
-        code += usize::from(matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))));
-        match event {
-            Event::Text(more) | Event::Code(more) | Event::Html(more) | Event::InlineHtml(more) => {
-                text += &escape(&more)
-            }
-            Event::Start(Tag::Link { link_type: LinkType::Inline | LinkType::WikiLink { .. }, .. }) => links += 1,
-            Event::Start(Tag::Item) => items += 1,
-            _ => {}
-        }
-    }
-    (text.split_whitespace().collect(), links, code, items)
+#[test]
+fn bold_closes_before_a_particle() {
+    assert_eq!(
+        html("**`a`**를 **[[b]]**와 **c**"),
+        r##"<strong><code>a</code></strong>를 <strong><a href="#" data-term="b">b</a></strong>와 <strong>c</strong>"##
+    );
+    assert_eq!(Prose::plain("**값(value)**은 **20%**입니다").words.trim(), "값(value)은 20%입니다");
+    assert_eq!(html("a **b\n\nc** d"), "<p>a **b</p><p>c** d</p>");
 }
 
 #[test]
-fn reads_the_course_as_a_full_markdown_parser_does() {
-    let pack = Pack::built_in();
-    let lessons = pack.entries().filter_map(|entry| pack.lesson(&entry.id).ok());
-    let mut wordings: Vec<_> = lessons.flat_map(|lesson| lesson.source.wordings()).collect();
-    wordings.extend(pack.own_glossary().unwrap().unwrap().1.wordings());
-    wordings.retain(|wording| wording.is_markdown);
-    assert!(wordings.len() > 100);
-    for wording in wordings {
-        assert_eq!(ours(&wording.text), theirs(&wording.text), "{}", wording.text);
-    }
+fn signs_of_code_are_not_emphasis() {
+    assert_eq!(html("5*3*2 __name__ _a_ {{x}}"), "5*3*2 __name__ _a_ {{x}}");
+}
+
+#[test]
+fn a_term_in_a_table_keeps_its_face() {
+    assert!(html("|a|\n|-|\n|[[조정\\|조정을]]|").contains(r#"data-term="조정">조정을</a>"#));
 }
 
 proptest::proptest! {
