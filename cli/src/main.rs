@@ -1,6 +1,7 @@
 //! The `sai` program.
 
 mod check;
+mod folder;
 mod output;
 mod pack;
 mod run;

@@ -1,17 +1,16 @@
-//! Packs on disk: reading one, `sai new` and `sai pack`.
+//! `sai new` and `sai pack`. Neither overwrites anything but an earlier `.saipack`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
-use sai_lessons::{Mistake, Pack};
+use sai_core::limits::FILE_BYTES;
+use sai_lessons::{Entry, Mistake, Pack};
 
+use crate::check::{check, report};
+use crate::folder::{load, mistake};
+use crate::output::{UNUSABLE, print};
 use crate::text_file;
-
-pub const UNREADABLE: u8 = 2;
-const MAX_FOLDER_DEPTH: usize = 3;
-/// Anything else in a pack's folder, such as slides or an earlier .saipack, is not a part of it.
-const EXTENSIONS: [&str; 6] = ["yaml", "yml", "json", "expr", "md", "txt"];
 
 const STARTER: [(&str, &str); 3] = [
     ("pack.yaml", include_str!("../starter/pack.yaml")),
@@ -35,8 +34,8 @@ pub struct PackOptions {
 }
 
 pub fn new(NewOptions { folder }: &NewOptions) -> ExitCode {
-    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        return report(&[mistake(folder, "비어 있지 않은 폴더입니다. 새 폴더의 이름을 적으세요.")], UNREADABLE);
+    if let Err(mistake) = is_plain_path(folder).and_then(|()| must_be_empty(folder)) {
+        return report(&[mistake], UNUSABLE);
     }
     // The folder's name makes a better id than the starter's, where it can be one.
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -45,71 +44,67 @@ pub fn new(NewOptions { folder }: &NewOptions) -> ExitCode {
     let is_usable = index.is_ok_and(|pack| pack.id == name && !pack.is_built_in());
     for (place, (path, text)) in STARTER.into_iter().enumerate() {
         if let Err(mistake) = write(&folder.join(path), if place == 0 && is_usable { &renamed } else { text }) {
-            return report(&[mistake], UNREADABLE);
+            return report(&[mistake], UNUSABLE);
         }
     }
     let folder = folder.display();
-    println!("{folder} 폴더에 레슨 묶음을 만들었습니다. first-canary/lesson.yaml부터 고쳐 보세요.");
-    println!("  sai check {folder}\n  sai pack {folder}");
+    print(format!("{folder} 폴더에 레슨 묶음을 만들었습니다. first-canary/lesson.yaml부터 고쳐 보세요.\n"));
+    print(format!("  sai check {folder}\n  sai pack {folder}\n"));
     ExitCode::SUCCESS
 }
 
 pub fn pack(options: &PackOptions) -> ExitCode {
     let pack = match load(&options.folder) {
         Ok(pack) => pack,
-        Err(mistakes) => return report(&mistakes, UNREADABLE),
+        Err(mistakes) => return report(&mistakes, UNUSABLE),
     };
-    let mut mistakes = pack.check_index();
-    mistakes.extend(pack.entries().flat_map(|entry| pack.check_lesson(&entry.id).mistakes));
+    let (bundle, output) =
+        (pack.to_bundle(), options.output.clone().unwrap_or_else(|| format!("{}.saipack", pack.id).into()));
+    if let Err(mistake) = is_plain_path(&output).and_then(|()| may_replace(&output)) {
+        return report(&[mistake], UNUSABLE);
+    }
+    if bundle.len() > FILE_BYTES {
+        let text = format!(
+            "묶음이 {} MiB를 넘어서 열 수 없는 파일이 됩니다. 레슨을 여러 묶음으로 나누세요.",
+            FILE_BYTES >> 20
+        );
+        return report(&[mistake(&options.folder, text)], 1);
+    }
+    let mistakes = check(&pack, &pack.entries().map(Entry::folder).collect::<Vec<_>>(), &mut |_, _| {});
     if !mistakes.is_empty() {
         return report(&mistakes, 1);
     }
-    let output = options.output.clone().unwrap_or_else(|| format!("{}.saipack", pack.id).into());
-    if let Err(mistake) = write(&output, &pack.to_bundle()) {
-        return report(&[mistake], UNREADABLE);
+    if let Err(mistake) = write(&output, &bundle) {
+        return report(&[mistake], UNUSABLE);
     }
-    println!("{} 파일을 만들었습니다. 과정 화면의 '레슨 묶음 열기'로 불러옵니다.", output.display());
+    print(format!("{} 파일을 만들었습니다. 레슨 지도의 ‘레슨 묶음 열기’로 불러옵니다.\n", output.display()));
+    print(format!("담은 파일: {}\n", pack.paths().collect::<Vec<_>>().join(", ")));
     ExitCode::SUCCESS
 }
 
-/// Reads a folder, or a `.saipack` file.
-pub fn load(path: &Path) -> Result<Pack, Vec<Mistake>> {
-    if path.is_file() {
-        let text = text_file::read(path).map_err(|why| vec![mistake(path, why)])?;
-        return Pack::from_bundle(&path.display().to_string(), &text);
+/// `nope/../mine` names nothing until `nope` is made, and then somebody's work.
+fn is_plain_path(path: &Path) -> Result<(), Mistake> {
+    let leaves_nothing = |part: &Path| part.components().next_back() == Some(Component::ParentDir) && !part.exists();
+    if path.ancestors().any(leaves_nothing) {
+        return Err(mistake(path, "없는 폴더를 거쳐 가는 경로입니다. `..` 없이 적으세요."));
     }
-    if !path.join("pack.yaml").is_file() {
-        return Err(vec![mistake(
+    Ok(())
+}
+
+fn may_replace(path: &Path) -> Result<(), Mistake> {
+    if path.is_file() && !text_file::read(path).is_ok_and(|text| text.is_empty() || Pack::is_bundle(&text)) {
+        return Err(mistake(
             path,
-            "pack.yaml이 든 폴더가 아닙니다. 경로를 확인하거나 `sai new 폴더` 명령으로 시작하세요.",
-        )]);
+            "레슨 묶음이 아닌 파일이 이미 있어서 덮어쓰지 않았습니다. `-o`에 다른 이름을 적으세요.",
+        ));
     }
-    let mut files = Vec::new();
-    collect(path, "", &mut files).map_err(|mistake| vec![mistake])?;
-    Pack::from_files(files)
+    Ok(())
 }
 
-pub fn report(mistakes: &[Mistake], code: u8) -> ExitCode {
-    mistakes.iter().for_each(|mistake| eprintln!("{mistake}"));
-    eprintln!("문제가 {}개 있습니다.", mistakes.len());
-    ExitCode::from(code)
-}
-
-fn collect(folder: &Path, prefix: &str, files: &mut Vec<(String, String)>) -> Result<(), Mistake> {
-    let unreadable = |error| mistake(folder, format!("폴더를 읽을 수 없습니다({error}). 권한을 확인하세요."));
-    for entry in fs::read_dir(folder).map_err(unreadable)? {
-        let path = entry.map_err(unreadable)?.path();
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with('.') {
-            continue;
-        }
-        if path.is_dir() && prefix.matches('/').count() < MAX_FOLDER_DEPTH {
-            collect(&path, &format!("{prefix}{name}/"), files)?;
-        } else if path.is_file()
-            && EXTENSIONS.iter().any(|known| path.extension().is_some_and(|extension| extension == *known))
-        {
-            files.push((format!("{prefix}{name}"), text_file::read(&path).map_err(|why| mistake(&path, why))?));
-        }
+fn must_be_empty(folder: &Path) -> Result<(), Mistake> {
+    // An empty path is the current folder.
+    if fs::read_dir(Path::new(".").join(folder)).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(mistake(folder, "비어 있지 않은 폴더입니다. 새 폴더의 이름을 적으세요."));
     }
     Ok(())
 }
@@ -117,8 +112,4 @@ fn collect(folder: &Path, prefix: &str, files: &mut Vec<(String, String)>) -> Re
 fn write(path: &Path, text: &str) -> Result<(), Mistake> {
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
     written.map_err(|error| mistake(path, format!("파일을 쓸 수 없습니다({error}). 경로와 권한을 확인하세요.")))
-}
-
-fn mistake(path: &Path, text: impl Into<String>) -> Mistake {
-    Mistake::in_file(&path.display().to_string(), text)
 }

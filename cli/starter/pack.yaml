@@ -7,4 +7,4 @@ publicImages:
 chapters:
 - title: 카나리
   lessons:
-  - {id: first-canary, title: 첫 카나리, about: 새 버전을 내보내고 승격합니다., minutes: 5}
+  - {id: first-canary, title: 첫 카나리, about: 새 버전을 배포하고 승격합니다., minutes: 5}

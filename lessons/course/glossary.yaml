@@ -11,26 +11,40 @@
 - {term: 라벨, english: label, also: [레이블], means: "오브젝트나 지표에 붙이는 이름과 값입니다. 셀렉터와 쿼리가 이것으로 대상을 고릅니다."}
 - {term: 셀렉터, english: selector, avoid: [실렉터], means: "라벨로 파드를 고르는 조건입니다."}
 - {term: 어노테이션, english: annotation, avoid: [애너테이션, 애노테이션], means: "오브젝트에 덧붙이는 정보입니다. 대상을 고르는 데는 쓰지 않습니다."}
-- {term: 롤아웃, english: Rollout, means: "Argo Rollouts의 오브젝트입니다. 파드 템플릿과 함께, 새 버전을 어떤 순서로 내보낼지 적습니다."}
+- {term: 롤아웃, english: Rollout, means: "Argo Rollouts의 오브젝트입니다. 파드 템플릿과 함께, 새 버전을 어떤 순서로 배포할지 적습니다."}
 - {term: 파드 템플릿, english: spec.template, means: "어떤 파드를 띄울지 적은 부분입니다. 이미지든 환경 변수든 여기가 바뀌면 배포가 시작됩니다."}
-- {term: 해시, english: pod template hash, avoid: [해쉬], means: "파드 템플릿의 내용으로 계산한 이름표입니다. 내용이 같으면 해시도 같아서 예전 레플리카셋을 다시 씁니다."}
+- {term: 해시, english: pod template hash, avoid: [해쉬], means: "파드 템플릿의 내용으로 계산한 이름표입니다. 내용이 같으면 해시도 같아서 이전 레플리카셋을 다시 씁니다."}
 - {term: 리비전, english: revision, means: "배포할 때마다 하나씩 오르는 번호입니다. 이전 버전으로 돌아가도 번호는 오릅니다."}
-- {term: 안정 버전, english: stable, also: [안정 판], avoid: [안정판, 스테이블], means: "`status.stableRS`가 가리키는 버전입니다. 배포가 중단되면 요청이 이 버전으로 돌아갑니다."}
+- {term: 버전, english: version, also: [판], means: "파드 템플릿 하나로 정해지는 프로그램의 한 상태입니다. 보통 이미지 태그로 부르지만, 환경 변수만 달라도 다른 버전입니다."}
+- {term: 배포, english: release, means: "요청을 받는 버전을 새 버전으로 바꾸는 일입니다. 파드 템플릿을 고쳐 적용하면 시작됩니다."}
+- {term: 안정 버전, english: stable (stableRS), also: [안정 판], avoid: [안정판, 스테이블], means: "`status.stableRS`가 가리키는 버전입니다. 배포가 중단되면 요청이 이 버전으로 돌아갑니다."}
 - {term: 새 버전, english: new version, also: [새 판], avoid: [신규 버전], means: "`spec.template`에 선언했지만 아직 안정 버전이 되지 않은 버전입니다."}
+- {term: 이전 버전, english: previous version, avoid: [옛 버전, 구버전, 예전 버전, 지난 버전], means: "새 버전보다 먼저 배포한 버전입니다. 파드는 없어져도 레플리카셋은 `revisionHistoryLimit`만큼 남습니다."}
 - {term: 카나리, english: canary, avoid: [카나리아, 캐너리], means: "새 버전에 요청을 조금만 보내 보고 차츰 늘리는 배포 전략입니다. 그때 뜨는 새 버전의 파드도 이렇게 부릅니다."}
 - {term: 블루그린, english: blue-green, avoid: [블루 그린, 블루-그린, 블루/그린], means: "새 버전을 따로 다 띄운 뒤 서비스의 셀렉터를 바꿔 요청을 한꺼번에 넘기는 배포 전략입니다."}
 - {term: 단계, english: step, avoid: [스텝], means: "카나리나 워크플로의 `steps`에 적은 항목 하나입니다."}
 - {term: 가중치, english: weight, avoid: [웨이트], means: "`setWeight`에 적는 카나리의 몫입니다. 라우터가 있으면 요청의 비율이고, 없으면 파드 수로 어림합니다."}
+- {term: maxSurge, english: maxSurge, means: "배포하는 동안 `replicas`보다 더 띄워도 되는 파드 수입니다. 기본값은 25%이고 소수는 올립니다. 라우터가 있는 카나리에는 적용되지 않습니다."}
+- {term: maxUnavailable, english: maxUnavailable, means: "배포하는 동안 `replicas`보다 모자라도 되는 준비된 파드 수입니다. 기본값은 25%이고 소수는 버립니다."}
 - {term: 라우터, english: traffic router, means: "요청을 비율대로 나눠 주는 프록시입니다. NGINX, Istio, Gateway API 구현체를 `trafficRouting`으로 연결합니다."}
 - {term: 일시 정지, english: pause, avoid: [일시정지], means: "배포가 다음으로 넘어가지 않고 기다리는 것입니다. 이때 롤아웃은 Paused 상태입니다."}
 - {term: 미리 보기, english: preview, avoid: [프리뷰], means: "블루그린에서 승격 전의 새 버전을 확인하는 입구입니다. `previewService`에 적은 서비스가 맡고, 사용자 요청은 오지 않습니다."}
-- {term: 승격, english: promote, avoid: [프로모트, 프로모션], means: "멈춰 있는 배포를 다음으로 넘기는 일입니다. 끝까지 승격된 새 버전은 안정 버전이 됩니다."}
+- {term: 승격, english: promote, avoid: [프로모트, 프로모션], means: "일시 정지한 배포를 다음으로 넘기는 일입니다. 끝까지 승격된 새 버전은 안정 버전이 됩니다."}
 - {term: 중단, english: abort, avoid: [어보트], means: "배포를 그만두고 요청을 안정 버전으로 돌리는 일입니다. 롤아웃의 `status`만 바뀌고 `spec`은 그대로입니다."}
 - {term: 자동 롤백, english: automatic rollback, avoid: [자동롤백], means: "분석이 실패해서 컨트롤러가 스스로 배포를 중단하는 일입니다. 선언은 되돌리지 않습니다."}
 - {term: undo, english: kubectl argo rollouts undo, avoid: [언두], means: "클러스터의 `spec.template`을 직전 리비전의 것으로 바꾸는 명령입니다. 파일과 저장소는 고치지 않습니다."}
 - {term: 되돌리는 커밋, english: git revert, avoid: [리버트], means: "앞선 커밋의 변경을 취소하는 새 커밋입니다. 저장소에 있는 선언을 되돌립니다."}
 - {term: 되감기, english: rewind, means: "시뮬레이터의 시간을 거슬러 가는 기능입니다. 실제 클러스터에는 없습니다."}
+- {term: 분기, english: branch, means: "되감은 뒤 다르게 해 볼 때 생기는 또 하나의 실행 기록입니다. 원래 기록은 그대로 남고, 비교 탭에서 둘을 나란히 봅니다."}
+- {term: 가정, english: assumption, means: "시뮬레이터가 알 수 없어서 대신 정한 결과나, 사용자가 답해 준 결과입니다. 이 표시가 붙은 결과는 실제 클러스터와 다를 수 있습니다."}
+- {term: Healthy, english: Healthy, means: "롤아웃의 배포가 끝났고 필요한 파드가 모두 준비된 상태입니다. 그 파드가 요청에 오류 없이 응답한다는 뜻은 아닙니다."}
+- {term: Progressing, english: Progressing, means: "컨트롤러가 아직 현재 상태를 선언에 맞추고 있는 상태입니다. 파드를 띄우거나 분석 결과를 기다리는 중입니다."}
+- {term: Paused, english: Paused, means: "롤아웃이 일시 정지한 상태입니다. 정해 둔 시간이 지나거나 사람이 승격해야 이어집니다. Argo CD는 Suspended로 표시합니다."}
+- {term: Degraded, english: Degraded, means: "롤아웃이 선언대로 되지 못한 상태입니다. 배포가 중단되었거나, 제한 시간을 넘겼거나, 선언이 잘못된 경우이고, 이유는 `status.message`에 나옵니다."}
 - {term: 분석, english: analysis, means: "새 버전을 측정해서 배포를 이어 갈지 판정하는 일입니다. 방법은 AnalysisTemplate에 적고, 실행한 기록은 AnalysisRun에 남습니다."}
+- {term: AnalysisTemplate, english: AnalysisTemplate, means: "무엇을 어떻게 재고 어떤 값을 성공으로 볼지 적은 오브젝트입니다. 롤아웃이 가리켜야 실행됩니다."}
+- {term: AnalysisRun, english: AnalysisRun, means: "분석을 한 번 실행한 기록입니다. 측정값과 판정이 `status`에 남습니다."}
+- {term: Inconclusive, english: Inconclusive, means: "성공인지 실패인지 가리지 못한 측정이나 분석입니다. 분석이 이렇게 끝나면 롤아웃은 일시 정지하고 사람의 판단을 기다립니다."}
 - {term: 지표, english: metric, also: [메트릭], means: "오류율처럼 시간에 따라 재는 값입니다. 분석의 `metrics`에 적는 항목도 이렇게 부릅니다."}
 - {term: 측정, english: measurement, means: "분석이 지표를 한 번 재고 조건에 비춰 보는 것입니다. 결과는 Successful, Failed, Inconclusive, Error 중 하나입니다."}
 - {term: 시계열, english: time series, means: "라벨의 조합 하나에 대해 Prometheus가 쌓아 둔 값들입니다. 한 번도 일어나지 않은 일에는 시계열이 없습니다."}
@@ -43,6 +57,8 @@
 - {term: 저장소, english: repository, also: [리포지터리], avoid: [레포지토리, 리포지토리], means: "매니페스트를 보관하는 Git 저장소입니다. Argo CD는 푸시된 커밋만 봅니다."}
 - {term: Application, english: Application, means: "Argo CD의 오브젝트입니다. 저장소의 어느 폴더를 어느 클러스터에 적용할지 적습니다."}
 - {term: 동기화, english: sync, avoid: [싱크], means: "Argo CD가 저장소의 매니페스트를 클러스터에 적용하는 일입니다. Synced는 둘의 선언이 같다는 뜻일 뿐, 잘 돌고 있다는 뜻은 아닙니다."}
+- {term: Synced, english: Synced, means: "저장소의 매니페스트와 클러스터의 선언이 같다는 Argo CD의 판정입니다. 헬스와는 따로 봅니다."}
+- {term: OutOfSync, english: OutOfSync, means: "저장소의 매니페스트와 클러스터의 선언이 다르다는 Argo CD의 판정입니다."}
 - {term: 자가 치유, english: self-heal, avoid: [자가치유, 셀프 힐, 셀프힐], means: "클러스터의 선언이 저장소와 달라지면 Argo CD가 저장소의 내용으로 덮어쓰는 기능입니다."}
 - {term: 워크플로, english: Workflow, avoid: [워크플로우], means: "Argo Workflows의 오브젝트입니다. 컨테이너를 정해진 순서로 돌리는 실행 한 번을 나타냅니다."}
 - {term: WorkflowTemplate, english: WorkflowTemplate, means: "여러 워크플로가 가져다 쓰는 템플릿 모음입니다. 그 자체로는 실행되지 않습니다."}

@@ -19,13 +19,13 @@ chapters:
   - {id: who-objects, minutes: 8, title: 실수는 누가 잡는가, about: 세 가지 실수가 각각 어디에서 걸리는지 보고 고칩니다.}
 - title: 카나리 가중치
   lessons:
-  - {id: canary-steps, class: true, minutes: 7, title: 카나리의 단계, about: 가중치를 올리고 멈추고 승격하며 새 버전을 내보냅니다.}
+  - {id: canary-steps, class: true, minutes: 7, title: 카나리의 단계, about: "가중치를 올리고, 일시 정지하고, 승격하며 새 버전을 배포합니다."}
   - {id: weight-is-pods, class: true, minutes: 8, title: 가중치와 파드 수, about: 라우터 없이 적은 가중치가 실제로 몇 퍼센트인지 잽니다.}
   - {id: weight-is-traffic, minutes: 10, title: 가중치와 라우터, about: "NGINX, Istio, Gateway API에 같은 가중치를 줍니다."}
 - title: 분석
   lessons:
   - {id: analysis-decides, minutes: 8, title: 판정은 분석이 한다, about: 분석 없이 배포해 보고 Job으로 판정하는 분석을 붙입니다.}
-  - {id: failure-limit, class: true, minutes: 7, title: 몇 번째 실패에 멈추는가, about: "interval, count, failureLimit의 뜻을 측정값으로 확인합니다."}
+  - {id: failure-limit, class: true, minutes: 7, title: 몇 번째 실패에 중단되는가, about: "interval, count, failureLimit의 뜻을 측정값으로 확인합니다."}
   - {id: unfiltered-query, class: true, minutes: 10, title: 무엇을 재는 쿼리인가, about: 쿼리가 잰 오류율을 카나리의 실제 오류율과 비교합니다.}
   - {id: empty-and-nan, minutes: 10, title: 빈 결과와 NaN, about: 흔히 쓰는 오류율 쿼리를 멀쩡한 버전에 돌려 봅니다.}
   - {id: small-sample, class: true, minutes: 10, title: 표본이 적을 때, about: 요청이 몇 건뿐인 서비스에 최소 표본 조건을 겁니다.}

@@ -16,13 +16,9 @@ pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
     }
     terms.sort_by_key(|term| (term.term.is_ascii(), term.term.to_lowercase()));
     let search = RwSignal::new(String::new());
-    let words: Vec<_> = terms
-        .iter()
-        .map(|term| format!("{} {} {}", term.term, term.english, term.also.join(" ")).to_lowercase())
-        .collect();
-    let found = Memo::new(move |_| {
-        words.iter().map(|words| words.contains(search.read().to_lowercase().trim())).collect::<Vec<_>>()
-    });
+    let searched = terms.clone();
+    let found = Memo::new(move |_| Term::search(&searched, &search.read()));
+    let wanted = wanted.and_then(|name| Some(Term::find(&terms, &name)?.term.clone()));
     let row = |(index, term): (usize, &Term)| {
         view! {
             <li class="card" aria-current=(wanted.as_ref() == Some(&term.term)).then_some("true") hidden=move || found.read().get(index) != Some(&true)>
@@ -38,7 +34,7 @@ pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
                 <input type="search" aria-label="용어 찾기" placeholder="한글이나 영어로 찾기" on:input=move |event| search.set(event_target_value(&event)) />
             </header>
             <ul class="tiles">{terms.iter().enumerate().map(row).collect_view()}</ul>
-            <p class="empty" hidden=move || found.read().contains(&true)>"그런 용어는 없습니다."</p>
+            <p class="empty" hidden=move || found.read().contains(&true)>"찾는 용어가 없습니다. 영어 이름이나 더 짧은 말로 찾아보세요."</p>
         </div>
     }
     .into_any()
@@ -46,7 +42,7 @@ pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
 
 /// Explains a term without leaving the lesson. Closing it clears `open`.
 pub(super) fn card(pack: &Pack, name: &str, open: RwSignal<Option<String>>) -> Option<AnyView> {
-    let term = pack.glossary().into_iter().find(|term| term.term == name)?;
+    let term = Term::find(&pack.glossary(), name)?.clone();
     let link = StoredValue::new_local(document().active_element());
     let close = move || {
         link.get_value().map(|link| wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(link).focus());

@@ -18,7 +18,7 @@ pub(super) fn check(lesson: &Lesson) -> Vec<Mistake> {
     let mut refuse = |item: &str, text: String| mistakes.push(lesson.source.mistake(item, text));
     for (index, (name, text)) in lesson.real.files.iter().enumerate().filter(|(_, (name, _))| is_manifest(name)) {
         let item = format!("real.files[{index}]");
-        if let Some(said) = refusal(text) {
+        if let Some(said) = refusal(name, text) {
             refuse(&item, format!("클러스터가 {name} 파일을 받지 않습니다. 매니페스트를 고치세요: {said}"));
         }
         let mut images = Vec::new();
@@ -43,14 +43,14 @@ pub(super) fn check(lesson: &Lesson) -> Vec<Mistake> {
     mistakes
 }
 
-fn is_manifest(name: &str) -> bool {
+pub(super) fn is_manifest(name: &str) -> bool {
     name.ends_with(".yaml") || name.ends_with(".yml")
 }
 
-fn refusal(text: &str) -> Option<String> {
+fn refusal(name: &str, text: &str) -> Option<String> {
     let mut simulator = Simulator::default();
-    simulator.act(Action::Write { file: "real.yaml".to_owned(), text: text.to_owned() });
-    let outcome = simulator.act(Action::run("kubectl create -f real.yaml")).outcome?;
+    simulator.act(Action::Write { file: name.to_owned(), text: text.to_owned() });
+    let outcome = simulator.act(Action::Run(format!("kubectl create -f {}", shlex::try_quote(name).ok()?))).outcome?;
     outcome.fails.then(|| format!("{} {}", outcome.printed.trim(), outcome.help))
 }
 

@@ -1,20 +1,62 @@
-//! Holds what learners read: links resolve, spellings follow the glossary, and no Markdown is left showing.
+//! Holds what learners read: links resolve, spellings follow the pack's own glossary, and no Markdown is left showing.
+
+use std::collections::BTreeSet;
+
+use aho_corasick::{AhoCorasick, Match, MatchKind};
 
 use crate::lesson::panel_names;
 use crate::prose::{Link, Prose};
 use crate::source::{Source, Wording};
 use crate::{Mistake, Pack, Term};
 
+/// How the particles begin that can follow a noun.
+const PARTICLES: &str = "이가은는을를의으로과와도에만입인";
+
 pub(super) fn check(pack: &Pack, source: &Source) -> Vec<Mistake> {
-    let glossary = pack.glossary();
+    let (glossary, spellings) = (pack.glossary(), Spellings::of(pack));
     let mut mistakes = Vec::new();
     for wording in source.wordings() {
-        mistakes.extend(faults(pack, &glossary, &wording).into_iter().map(|text| source.mistake(&wording.item, text)));
+        let faults = faults(pack, &glossary, &spellings, &wording);
+        mistakes.extend(faults.into_iter().map(|text| source.mistake(&wording.item, text)));
     }
     mistakes
 }
 
-fn faults(pack: &Pack, glossary: &[Term], wording: &Wording) -> Vec<String> {
+/// What a pack's own glossary rules out. The built-in glossary does not bind another author's words.
+struct Spellings {
+    /// Each with the term to write in its place.
+    unwanted: Vec<(String, String)>,
+    finder: Option<AhoCorasick>,
+}
+
+impl Spellings {
+    fn of(pack: &Pack) -> Self {
+        let terms = pack.own_terms();
+        let unwanted =
+            terms.iter().flat_map(|term| term.other_spellings().map(|other| (other.to_owned(), term.term.clone())));
+        let unwanted: Vec<_> = unwanted.filter(|(spelling, _)| !spelling.is_empty()).collect();
+        let spellings = unwanted.iter().map(|(spelling, _)| spelling);
+        Self { finder: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(spellings).ok(), unwanted }
+    }
+
+    fn faults(&self, words: &str) -> Vec<String> {
+        let found = self.finder.iter().flat_map(|finder| finder.find_iter(words));
+        let found: BTreeSet<_> = found.filter(|at| is_meant(words, at)).map(|at| at.pattern().as_usize()).collect();
+        let fault = |(spelling, term): &(String, String)| {
+            format!("용어집과 다른 표기입니다: {spelling}. 이렇게 쓰세요: {term}")
+        };
+        found.into_iter().map(|index| fault(&self.unwanted[index])).collect()
+    }
+}
+
+/// One syllable counts only as a word of its own: 판 is in 판을, and not in 판정 or 칠판.
+fn is_meant(words: &str, found: &Match) -> bool {
+    words[found.range()].chars().count() > 1
+        || !words[..found.start()].ends_with(char::is_alphabetic)
+            && !words[found.end()..].starts_with(|next: char| next.is_alphabetic() && !PARTICLES.contains(next))
+}
+
+fn faults(pack: &Pack, glossary: &[Term], spellings: &Spellings, wording: &Wording) -> Vec<String> {
     let prose = wording.is_markdown.then(|| Prose::plain(&wording.text));
     let words = prose.as_ref().map_or(&wording.text, |prose| &prose.words);
     let links = prose.iter().flat_map(|prose| &prose.links);
@@ -27,19 +69,13 @@ fn faults(pack: &Pack, glossary: &[Term], wording: &Wording) -> Vec<String> {
         };
         faults.push(format!("{sign} 표시가 화면에 그대로 나옵니다. {remedy}"));
     }
-    for term in glossary {
-        let spellings =
-            term.also.iter().chain(&term.avoid).filter(|spelling| !spelling.is_empty() && words.contains(*spelling));
-        faults.extend(
-            spellings.map(|spelling| format!("용어집과 다른 표기입니다: {spelling}. 이렇게 쓰세요: {}", term.term)),
-        );
-    }
+    faults.extend(spellings.faults(words));
     faults
 }
 
 fn dead_link(pack: &Pack, glossary: &[Term], link: &Link) -> Option<String> {
     Some(match link {
-        Link::Term(name) if glossary.iter().all(|term| term.term != *name) => {
+        Link::Term(name) if Term::find(glossary, name).is_none() => {
             format!("용어집에 없는 용어입니다: {name}. 표기를 맞추거나 glossary.yaml에 더하세요.")
         }
         Link::Panel(name) if !panel_names().contains(&name.as_str()) => {

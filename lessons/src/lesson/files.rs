@@ -1,9 +1,10 @@
 //! Finds the manifests that a lesson names, and derives its variants of them.
 
-use sai_core::limits::LESSON_FILE_BYTES;
+use sai_core::limits::{LESSON_FILE_BYTES, YAML_EXPANDED_BYTES as LESSON_TAKEN_BYTES};
 
 use super::edit::Edits;
 use crate::Pack;
+use crate::pack::lookup_paths;
 use crate::source::Node;
 
 /// Names and texts, in the lesson's order.
@@ -53,11 +54,25 @@ impl Shelf<'_> {
     fn find(&self, node: &Node) -> &str {
         let name = node.text();
         let own = self.own.iter().find(|(own, _)| *own == name).map(|(_, text)| text.as_str());
-        let in_folder = |folder: &str| self.pack.file(&format!("{folder}/{name}"));
-        own.or_else(|| in_folder(self.folder)).or_else(|| in_folder("shared")).unwrap_or_else(|| {
+        let in_pack = || {
+            node.source.file_names.borrow_mut().insert(name.clone());
+            lookup_paths(self.folder, &name).iter().find_map(|path| self.pack.file(path))
+        };
+        let Some(text) = own.or_else(in_pack) else {
             node.refuse(format!("파일이 없습니다: {name}. {}/ 폴더나 shared/ 폴더에 넣으세요.", self.folder));
-            ""
-        })
+            return "";
+        };
+        let before = node.source.taken_bytes.replace(node.source.taken_bytes.get() + text.len());
+        if before + text.len() <= LESSON_TAKEN_BYTES {
+            return text;
+        }
+        if before <= LESSON_TAKEN_BYTES {
+            let most = LESSON_TAKEN_BYTES >> 20;
+            node.refuse(format!(
+                "레슨이 가져다 쓴 파일이 모두 합쳐 {most} MB를 넘습니다. 파일을 줄이거나 레슨을 나누세요."
+            ));
+        }
+        ""
     }
 }
 

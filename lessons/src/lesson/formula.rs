@@ -1,6 +1,7 @@
 //! Conditions in the expr language, and texts with `${...}` in them.
 
 use sai_core::lang::expr::{Program, Scope, Value};
+use sai_core::limits::{LESSON_FILE_BYTES, LESSON_ITEMS};
 
 use crate::grade::facts;
 use crate::source::Node;
@@ -35,6 +36,14 @@ impl Formula {
         Self { program, item: node.item.clone() }
     }
 
+    pub fn variables(&self) -> Vec<&str> {
+        self.program.as_ref().map(Program::variables).unwrap_or_default()
+    }
+
+    pub fn members(&self) -> Vec<(&str, &str)> {
+        self.program.as_ref().map(Program::members).unwrap_or_default()
+    }
+
     /// A condition that cannot be evaluated does not hold.
     pub fn holds(&self, scope: &dyn Scope) -> bool {
         self.verdict(scope) == Ok(true)
@@ -61,6 +70,10 @@ impl Template {
         let mut parts = Vec::new();
         let mut rest = text;
         while let Some((before, after)) = rest.split_once("${") {
+            if parts.len() == LESSON_ITEMS {
+                node.refuse(format!("`${{…}}`가 {LESSON_ITEMS}개를 넘습니다. 글을 줄이세요."));
+                break;
+            }
             let Some((formula, after)) = split_at_closing_brace(after) else {
                 node.refuse("`${`를 닫는 `}`가 없습니다. 괄호를 닫으세요.");
                 break;
@@ -74,15 +87,24 @@ impl Template {
 
     /// What cannot be evaluated is shown as absent, so that a learner always gets a sentence.
     pub fn fill(&self, scope: &dyn Scope) -> String {
-        let shown = |formula: &Formula| show(&formula.value(scope).unwrap_or(Value::Nil));
-        let parts =
-            self.parts.iter().map(|(text, formula)| text.clone() + &formula.as_ref().map(shown).unwrap_or_default());
-        parts.collect::<String>().replace("없음입니다", "없습니다")
+        let mut filled = String::new();
+        for (text, formula) in &self.parts {
+            filled += text;
+            filled.extend(formula.iter().map(|formula| show(&formula.value(scope).unwrap_or(Value::Nil))));
+            if filled.len() > LESSON_FILE_BYTES {
+                filled.truncate(filled.ceil_char_boundary(LESSON_FILE_BYTES));
+                return filled + "…";
+            }
+        }
+        filled.replace("없음입니다", "없습니다")
     }
 
     /// The first part that cannot be evaluated.
     pub fn error(&self, scope: &dyn Scope) -> Option<String> {
-        self.parts.iter().find_map(|(_, formula)| formula.as_ref()?.value(scope).err())
+        let too_long =
+            || format!("`${{…}}`를 채운 글이 {} KB를 넘습니다. 짧은 값을 내는 식을 쓰세요.", LESSON_FILE_BYTES / 1024);
+        let error = self.parts.iter().find_map(|(_, formula)| formula.as_ref()?.value(scope).err());
+        error.or_else(|| (self.fill(scope).len() > LESSON_FILE_BYTES).then(too_long))
     }
 }
 

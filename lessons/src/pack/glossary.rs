@@ -1,10 +1,12 @@
 //! The terms that prose links to, and the spellings that it must not use.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Pack;
 use crate::Mistake;
 use crate::source::Source;
 
-const FILE: &str = "glossary.yaml";
+pub(super) const FILE: &str = "glossary.yaml";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
@@ -14,20 +16,47 @@ pub struct Term {
     pub means: String,
     /// Synonyms that learners meet elsewhere.
     pub also: Vec<String>,
-    pub(crate) avoid: Vec<String>,
+    avoid: Vec<String>,
+}
+
+impl Term {
+    /// The term that a link names: by its own word, or else by another spelling.
+    pub fn find<'a>(terms: &'a [Term], name: &str) -> Option<&'a Term> {
+        let by_spelling = || terms.iter().find(|term| term.other_spellings().any(|other| other == name));
+        terms.iter().find(|term| term.term == name).or_else(by_spelling)
+    }
+
+    /// Whether each term is found. Names are searched first, and explanations only if no name has the text.
+    pub fn search(terms: &[Term], query: &str) -> Vec<bool> {
+        let folded =
+            |text: &str| text.nfkc().filter(|letter| !letter.is_whitespace()).collect::<String>().to_lowercase();
+        let query = folded(query);
+        let has_query = |text: &str| folded(text).contains(&query);
+        let by_name =
+            |term: &Term| has_query(&term.term) || has_query(&term.english) || term.other_spellings().any(has_query);
+        let found: Vec<_> = terms.iter().map(by_name).collect();
+        if found.contains(&true) { found } else { terms.iter().map(|term| has_query(&term.means)).collect() }
+    }
+
+    pub(crate) fn other_spellings(&self) -> impl Iterator<Item = &str> {
+        self.also.iter().chain(&self.avoid).map(String::as_str)
+    }
 }
 
 impl Pack {
     /// The pack's own terms, then the built-in ones that it does not redefine.
     pub fn glossary(&self) -> Vec<Term> {
-        let mut terms = self.own_glossary().ok().flatten().map(|(terms, _)| terms).unwrap_or_default();
+        let mut terms = self.own_terms();
         if !self.is_built_in() {
-            let built_in = Pack::built_in().own_glossary().ok().flatten().map(|(terms, _)| terms).unwrap_or_default();
-            let inherited: Vec<_> =
-                built_in.into_iter().filter(|term| terms.iter().all(|own| own.term != term.term)).collect();
+            let mut inherited = Pack::built_in().own_terms();
+            inherited.retain(|term| terms.iter().all(|own| own.term != term.term));
             terms.extend(inherited);
         }
         terms
+    }
+
+    pub(crate) fn own_terms(&self) -> Vec<Term> {
+        self.own_glossary().ok().flatten().map(|(terms, _)| terms).unwrap_or_default()
     }
 
     pub(crate) fn own_glossary(&self) -> Result<Option<(Vec<Term>, Source)>, Vec<Mistake>> {

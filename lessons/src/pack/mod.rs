@@ -1,14 +1,16 @@
 //! A pack of lessons: its files and its index. A lesson is parsed only when it is asked for.
 
 mod bundle;
+mod folder;
 mod glossary;
-mod hangul;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+pub(crate) use folder::lookup_paths;
 pub use glossary::Term;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::source::{Node, Source};
 use crate::{Lesson, Mistake};
@@ -23,7 +25,7 @@ pub struct Pack {
     /// Markdown: what to install before trying a lesson on a real cluster.
     pub prepare: Option<String>,
     pub chapters: Vec<Chapter>,
-    pub(crate) public_images: Vec<(String, String)>,
+    pub(crate) public_images: BTreeMap<String, String>,
     files: BTreeMap<String, Cow<'static, str>>,
 }
 
@@ -71,9 +73,7 @@ impl Pack {
 
     /// From the texts of a folder, by their paths with `/`.
     pub fn from_files(files: impl IntoIterator<Item = (String, String)>) -> Result<Self, Vec<Mistake>> {
-        Self::read(
-            files.into_iter().map(|(path, text)| (hangul::compose(&path), hangul::compose(&text).into())).collect(),
-        )
+        Self::read(files.into_iter().map(|(path, text)| (composed(&path), composed(&text).into())).collect())
     }
 
     /// From the text of a `.saipack` file. `name` is for messages.
@@ -88,6 +88,11 @@ impl Pack {
             vec![Mistake::in_file(name, text)]
         })?;
         Self::from_files(files.into_iter().map(|(path, text)| (path.to_owned(), text.to_owned())))
+    }
+
+    /// Whether a text is a `.saipack` file, of whatever version.
+    pub fn is_bundle(text: &str) -> bool {
+        bundle::split(text) != Err(bundle::Unreadable::NoHeader)
     }
 
     pub fn to_bundle(&self) -> String {
@@ -196,6 +201,11 @@ impl Pack {
             chapter.entries.push(entry);
         }
     }
+}
+
+/// Decomposed Hangul looks like any other, and would match no glossary term or file name.
+fn composed(text: &str) -> String {
+    text.nfc().collect()
 }
 
 fn other_version(version: u64) -> String {
