@@ -45,3 +45,18 @@ for (const [harm, spoil] of Object.entries<(whole: Buffer) => Buffer>({
     await expect(page.getByRole("status")).toContainText(/잘렸거나 바뀌었습니다.*sai\.html/);
   });
 }
+
+test("the download shows how far it is", async ({ page }) => {
+  // Compiling never ends, so the start page stays.
+  await page.addInitScript(() => Object.assign(WebAssembly, { instantiateStreaming: () => new Promise(() => {}) }));
+  await page.goto("./");
+  const bar = page.getByRole("progressbar", { name: "여는 중입니다" });
+  await expect(bar).toHaveJSProperty("position", 1);
+  expect(Number(await bar.getAttribute("max"))).toBeGreaterThan(1_000_000);
+});
+
+test("a host that gives the wasm another type still starts", async ({ page }) => {
+  await page.route("**/*.wasm", async (route) => route.fulfill({ response: await route.fetch(), contentType: "text/plain" }));
+  await page.goto("./");
+  await expect(page.locator(".lesson-pane")).toBeVisible();
+});

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { extname, join, sep } from "node:path";
+import { basename, extname, join, sep } from "node:path";
+import type { Files } from "./files";
 
 const TYPES: Record<string, string> = {
   ".css": "text/css",
@@ -15,19 +16,26 @@ const TYPES: Record<string, string> = {
   ".webmanifest": "application/manifest+json",
 };
 
+interface Options {
+  port?: number;
+  base?: string;
+  instead?: Files;
+}
+
 export interface Server {
   url: string;
   close(): void;
 }
 
-/** Serves `folder` under the path `base`. Port 0 takes any free one. */
-export async function serve(folder: string, { port = 0, base = "/" } = {}): Promise<Server> {
+/** Serves `folder` under the path `base`. Port 0 takes any free one. `instead` replaces files by name. */
+export async function serve(folder: string, { port = 0, base = "/", instead = {} }: Options = {}): Promise<Server> {
   const server = createServer(async (request, response) => {
     try {
       const path = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname);
+      if (`${path}/` === base) return void response.writeHead(301, { location: base }).end();
       const file = join(folder, path.slice(base.length) || "index.html");
       if (!path.startsWith(base) || !file.startsWith(join(folder, sep))) throw new Error("outside the site");
-      const content = await readFile(file);
+      const content = instead[basename(file)] ?? (await readFile(file));
       const type = TYPES[extname(file)] ?? "application/octet-stream";
       response.writeHead(200, { "content-type": type, "cache-control": "no-cache" }).end(content);
     } catch {

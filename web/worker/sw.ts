@@ -6,7 +6,9 @@ declare const RELEASE: { id: string; files: Record<string, string> };
 // Caches belong to the origin, which may host Sai under several paths.
 const family = `sai ${self.registration.scope} `;
 const cacheName = family + RELEASE.id;
-const page = new URL("index.html", self.registration.scope).href;
+const scope = new URL(self.registration.scope);
+const page = new URL("index.html", scope).href;
+const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(scope.hostname);
 
 async function store(): Promise<void> {
   // The hashes refuse a server that is half way through an upload.
@@ -24,16 +26,36 @@ async function dropOlder(): Promise<void> {
   // One of them may be a still newer release that is being stored; that one will tidy up in its turn.
   const { installing, waiting } = self.registration;
   if (!installing && !waiting) await Promise.all(older.map((name) => caches.delete(name)));
+  // Release 1 kept several megabytes here.
+  await caches.delete(`sai-unpacked ${scope.href}`);
   await self.clients.claim();
+}
+
+/** A host redirects the address without its last slash, which is outside our scope. Offline, the browser recalls that. */
+async function learnRedirect(): Promise<void> {
+  if (scope.pathname !== "/") await fetch(scope.href.slice(0, -1)).catch(() => {});
+}
+
+/** A port of this computer passes from one program to the next. When another answers there, Sai gives it up. */
+async function otherProgram(request: Request): Promise<Response | undefined> {
+  const response = await fetch(request).catch(() => undefined);
+  const own = await fetch(page, { cache: "no-store" }).then((index) => index.text(), () => "");
+  if (!response || own.includes('name="sai-wasm"')) return undefined;
+  await Promise.all([self.registration.unregister(), caches.delete(cacheName)]);
+  return response;
 }
 
 async function answer(request: Request): Promise<Response> {
   const { origin, pathname } = new URL(request.url);
-  const address = origin + pathname === page ? self.registration.scope : origin + pathname;
-  return (await caches.match(address, { cacheName, ignoreVary: true })) ?? fetch(request);
+  const address = origin + pathname === page ? scope.href : origin + pathname;
+  const stored = await caches.match(address, { cacheName, ignoreVary: true });
+  if (!stored) return fetch(request);
+  const other = isLocal && request.mode === "navigate" ? await otherProgram(request) : undefined;
+  // A browser refuses to show a page that was stored by way of a redirect, but not a copy of it.
+  return other ?? (stored.redirected ? new Response(stored.body, stored) : stored);
 }
 
-self.addEventListener("install", (event) => event.waitUntil(store()));
+self.addEventListener("install", (event) => event.waitUntil(store().then(learnRedirect)));
 self.addEventListener("activate", (event) => event.waitUntil(dropOlder()));
 self.addEventListener("message", (event) => event.data === "take-over" && event.waitUntil(self.skipWaiting()));
 self.addEventListener("fetch", (event) => event.request.method === "GET" && event.respondWith(answer(event.request)));
