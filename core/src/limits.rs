@@ -113,8 +113,10 @@ pub const LESSON_STAGES: usize = 12;
 pub const LESSON_ITEMS: usize = 200;
 /// The alternatives, the shortcuts, the trials and the cases of one stage, each.
 pub const LESSON_RUNS: usize = 16;
-/// One manifest of a lesson, after its edits.
+/// One manifest of a lesson after its edits, one text once its `${…}` are filled, and what `publicImages` may add to one.
 pub const LESSON_FILE_BYTES: usize = 64 * 1024;
+/// The files that one lesson names, each counted at every use.
+pub const LESSON_TAKEN_BYTES: usize = 8 * 1024 * 1024;
 /// One wait, `settle` or `until` in a lesson.
 pub const LESSON_WAIT_SECONDS: i64 = 3_600;
 /// The steps of one set-up with a solution or a shortcut, or of one trial.
