@@ -6,10 +6,10 @@ pub(crate) const ABOUT_LIST: &str = "롤아웃이나 실험을 표로 보여 줍
 pub(crate) const ABOUT_STATUS: &str = "롤아웃이 Healthy 또는 Degraded 상태가 될 때까지 기다립니다.";
 pub(crate) const ABOUT_SET_IMAGE: &str = "선언의 컨테이너 이미지를 바꿉니다. 파일은 바뀌지 않습니다.";
 pub(crate) const ABOUT_PROMOTE: &str =
-    "멈춰 있는 롤아웃을 승격합니다. --full 옵션은 남은 단계와 분석을 모두 건너뜁니다.";
+    "일시 정지한 롤아웃을 승격합니다. --full 옵션은 남은 단계와 분석을 모두 건너뜁니다.";
 pub(crate) const ABOUT_PAUSE: &str = "롤아웃을 일시 정지합니다.";
-pub(crate) const ABOUT_ABORT: &str = "업데이트를 중단하고 안정 버전으로 요청을 돌립니다. 선언은 그대로입니다.";
-pub(crate) const ABOUT_RETRY: &str = "중단된 업데이트를 처음부터 재시도합니다.";
+pub(crate) const ABOUT_ABORT: &str = "배포를 중단하고 안정 버전으로 요청을 돌립니다. 선언은 그대로입니다.";
+pub(crate) const ABOUT_RETRY: &str = "중단된 배포를 재시도합니다.";
 pub(crate) const ABOUT_UNDO: &str = "선언의 파드 템플릿을 이전 리비전의 것으로 바꿉니다.";
 pub(crate) const ABOUT_RESTART: &str = "리비전은 그대로 두고 파드만 차례로 새로 띄웁니다.";
 pub(crate) const ABOUT_TERMINATE: &str = "돌고 있는 분석이나 실험을 그만두게 합니다.";
@@ -36,13 +36,13 @@ impl Korean for PluginReason {
                 );
             }
             ImageSet { .. } => "선언에 이미 같은 이미지가 적혀 있어 바뀌는 것이 없습니다.",
-            Paused => "`spec.paused` 값을 켭니다. `promote` 명령으로 풀 때까지 업데이트가 나아가지 않습니다.",
+            Paused => "`spec.paused` 값을 켭니다. `promote` 명령으로 풀 때까지 배포가 진행되지 않습니다.",
             Unpaused => "`spec.paused` 값을 꺼서 사람이 건 일시 정지를 풉니다.",
             Resumed => "`status.pauseConditions` 목록을 비웁니다. 다음으로 넘어가는 일은 컨트롤러가 합니다.",
             FullyPromoted => "`status.promoteFull` 값을 켭니다. 컨트롤러는 남은 단계와 분석을 모두 건너뜁니다.",
             NothingToPromote => "풀 일시 정지도 건너뛸 단계도 없어 바뀌는 것이 없습니다.",
             Aborted => "`status.abort` 값만 켭니다. `spec.template`에 적힌 선언은 그대로입니다.",
-            Retried { was_aborted: true } => "`status.abort` 값을 끕니다. 선언이 그대로이므로 같은 버전을 다시 내보냅니다.",
+            Retried { was_aborted: true } => "`status.abort` 값을 끕니다. 선언이 그대로이므로 같은 버전을 다시 배포합니다.",
             Retried { .. } => "중단된 롤아웃이 아니어서 바뀌는 것이 없습니다.",
             ExperimentRetried => "실험의 `status`를 비웁니다. 컨트롤러는 새 실험으로 보고 처음부터 시작합니다.",
             Restarted => "`spec.restartAt`에 시각을 적습니다. 그보다 먼저 만든 파드가 차례로 교체됩니다.",

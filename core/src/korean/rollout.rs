@@ -1,6 +1,7 @@
 //! The Rollout controller's reasons in Korean.
 
 mod standstill;
+pub(crate) mod unknowns;
 
 pub(crate) use standstill::spec_rule;
 use standstill::waiting;
@@ -8,7 +9,7 @@ use standstill::waiting;
 use super::{Korean, duration};
 use crate::cluster::ObjectRef;
 use crate::reason::rollout::{
-    AbortCause, Analysis, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, StepEnd, Weighting,
+    AbortCause, Analysis, Occasion, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, StepEnd, Weighting,
 };
 
 impl Korean for RolloutReason {
@@ -43,12 +44,18 @@ fn wording(reason: &RolloutReason) -> String {
             format!("{name} 레플리카셋이 셀렉터에 맞지 않게 되어 놓아줍니다. 그 파드는 계속 돕니다.")
         }
 
-        R::ReplicaSetCreated { revision, hash, first: true } => format!(
+        R::ReplicaSetCreated { revision, hash, occasion: Occasion::FirstSight } => format!(
             "spec.template에 맞는 레플리카셋이 없어 리비전 {revision} 레플리카셋을 만듭니다. 이름 끝은 파드 템플릿의 해시({hash})입니다."
         ),
-        R::ReplicaSetCreated { revision, hash, first: false } => format!(
+        R::ReplicaSetCreated { revision, hash, occasion: Occasion::SetGone } => format!(
+            "쓰고 있던 레플리카셋이 없어졌습니다. spec.template의 해시({hash})로 리비전 {revision} 레플리카셋을 다시 만듭니다."
+        ),
+        R::ReplicaSetCreated { revision, hash, occasion: Occasion::NewTemplate } => format!(
             "spec.template이 바뀌어 해시({hash})가 달라졌습니다. 리비전 {revision} 레플리카셋을 파드 0개로 만듭니다."
         ),
+        R::ReplicaSetReused { revision, earlier: 0 } => {
+            format!("spec.template과 같은 레플리카셋이 이미 있어 그것을 리비전 {revision} 레플리카셋으로 씁니다.")
+        }
         R::ReplicaSetReused { revision, earlier } => format!(
             "spec.template이 리비전 {earlier} 때와 같아 그 레플리카셋을 다시 씁니다. 리비전 번호는 돌아가지 않고 {revision}번이 됩니다."
         ),
@@ -56,14 +63,14 @@ fn wording(reason: &RolloutReason) -> String {
             "롤아웃의 어노테이션과 minReadySeconds 값을 리비전 {revision} 레플리카셋에 옮겨 적습니다. 파드 템플릿은 그대로라 새 배포가 아닙니다."
         ),
         R::HistoryTrimmed { revision, limit } => format!(
-            "지난 레플리카셋은 {limit}개까지만 남깁니다(revisionHistoryLimit). 리비전 {revision} 레플리카셋을 지우므로 undo 명령으로는 그 버전에 돌아갈 수 없습니다."
+            "이전 레플리카셋은 {limit}개까지만 남깁니다(revisionHistoryLimit). 리비전 {revision} 레플리카셋을 지우므로 undo 명령으로는 그 버전에 돌아갈 수 없습니다."
         ),
         R::RecordDeleted { name } => format!("{name} 기록은 보관 한도를 넘었거나 그 레플리카셋이 없어져 지웁니다."),
         R::UpdateStarted { revision, steps, after_abort } => format!(
             "리비전 {revision} 배포를 {}시작합니다.{}",
             if *steps > 0 { format!("{steps}개 단계의 처음부터 ") } else { String::new() },
             if *after_abort {
-                " 중단은 앞 리비전에만 걸려 있었으므로, 파드 템플릿이 어디든 바뀌면 풀립니다."
+                " 중단은 이전 리비전에만 걸려 있었으므로, 파드 템플릿이 어디든 바뀌면 풀립니다."
             } else {
                 ""
             }
@@ -83,7 +90,7 @@ fn wording(reason: &RolloutReason) -> String {
             scaling(*rule)
         ),
         R::SizeKept { revision, pods, replicas } => {
-            format!("replicas {replicas}개로 다시 셈해도 리비전 {revision} 파드는 {pods}개라, 셈한 기준만 적어 둡니다.")
+            format!("replicas {replicas}개로 다시 계산해도 리비전 {revision} 파드는 {pods}개라, 계산한 기준만 적어 둡니다.")
         }
         R::WorkloadScaled { name, to } => {
             format!("workloadRef.scaleDown 설정에 따라 {name} 디플로이먼트의 replicas 값을 {to}개로 맞춥니다.")
@@ -137,17 +144,20 @@ fn wording(reason: &RolloutReason) -> String {
             None => format!("{} {UNTIL_PROMOTED}", pause_cause(*pause)),
         },
         R::Aborted { revision, cause } => format!(
-            "{} 리비전 {revision} 배포를 중단하고 안정 버전으로 돌아갑니다. 바뀌는 것은 status뿐이고, spec.template은 여전히 새 버전입니다.",
+            "{} 리비전 {revision} 배포를 중단하고 요청은 안정 버전이 받게 합니다. 중단은 status에만 적으므로 spec.template은 여전히 새 버전입니다.",
             match cause {
                 AbortCause::Command => "abort 명령을 받았습니다.".into(),
+                AbortCause::Earlier => "앞서 걸린 중단이 아직 풀리지 않았습니다.".into(),
+                AbortCause::Plugin { name } => format!("{name} 단계 플러그인이 실패했습니다."),
                 AbortCause::Deadline => "제한 시간 안에 진척이 없었습니다.".into(),
                 AbortCause::Verdict { object, phase } =>
                     format!("{} {}이 {phase} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
             }
         ),
-        R::Retried { revision } => {
-            format!("재시도로 중단이 풀렸습니다. 같은 리비전 {revision} 레플리카셋으로 처음부터 다시 합니다.")
-        }
+        R::Retried { revision, has_steps } => format!(
+            "재시도로 중단이 풀렸습니다. 같은 리비전 {revision} 레플리카셋으로 {}다시 배포합니다.",
+            if *has_steps { "첫 단계부터 " } else { "" }
+        ),
         R::Promoted { revision, rule } => {
             format!("{} 리비전 {revision} 해시를 stableRS에 적어 안정 버전으로 삼습니다.", promotion(*rule))
         }
@@ -156,17 +166,17 @@ fn wording(reason: &RolloutReason) -> String {
         }
         R::DeadlineExceeded { seconds, aborts } => format!(
             "{seconds}초 동안 진척이 없어 Degraded 상태가 됩니다(progressDeadlineSeconds). {}",
-            if *aborts {
-                "progressDeadlineAbort 설정이 켜져 있어 배포도 중단합니다."
-            } else {
-                "알리기만 하고 되돌리지는 않습니다. 중단까지 하려면 progressDeadlineAbort 설정을 켭니다."
+            match aborts {
+                Some(true) => "progressDeadlineAbort 설정이 켜져 있어 배포도 중단합니다.",
+                Some(false) => "알리기만 하고 롤백하지는 않습니다. 중단까지 하려면 progressDeadlineAbort 설정을 켭니다.",
+                None => "선언된 버전이 곧 안정 버전이라 롤백할 곳은 없습니다.",
             }
         ),
         R::BecameHealthy { revision, replicas } => {
             format!("안정 버전인 리비전 {revision} 파드 {replicas}개가 모두 준비되어 Healthy 상태가 됩니다.")
         }
         R::PodsRestarted { evicted, left, at_once } => format!(
-            "restartAt 시각보다 먼저 만든 파드 {evicted}개를 내보냅니다. 한 번에 {at_once}개까지이고 {left}개가 남았습니다. 새 리비전은 생기지 않습니다."
+            "restartAt 시각보다 먼저 만든 파드 {evicted}개를 내립니다(evict). 한 번에 {at_once}개까지이고 {left}개가 남았습니다. 새 리비전은 생기지 않습니다."
         ),
         R::RestartFinished => "restartAt 시각보다 먼저 만든 파드가 더는 없어 재시작을 마칩니다.".into(),
 
@@ -187,9 +197,9 @@ fn wording(reason: &RolloutReason) -> String {
         R::Terminated { object } => {
             format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object))
         }
-        R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 정지를 풀 때까지 반복합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
-        R::AbortOverruled => "그런데 전체 승격이나 rollbackWindow 안의 되돌리기는 중단을 곧 풀어 버려, 중단과 재시작이 반복될 수 있습니다. 실제 컨트롤러의 결함입니다. 선언을 고쳐야 끝납니다.".into(),
-        R::AbortIgnored => "선언된 버전이 이미 안정 버전이라 중단할 배포가 없습니다. abort 표시만 지웁니다. 앞 버전으로 가려면 선언을 되돌려야 합니다.".into(),
+        R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 일시 정지를 풀 때까지 반복합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
+        R::AbortOverruled => "그런데 전체 승격이나 rollbackWindow 안의 버전으로 가는 배포는 중단을 곧 풀어 버려, 중단과 재시작이 반복될 수 있습니다. 실제 컨트롤러의 결함입니다. 선언을 고쳐야 끝납니다.".into(),
+        R::AbortIgnored => "선언된 버전이 이미 안정 버전이라 중단할 배포가 없습니다. abort 표시만 지웁니다. 이전 버전으로 가려면 선언을 되돌려야 합니다.".into(),
         R::Waiting(wait) => waiting(wait),
     }
 }
@@ -216,14 +226,20 @@ fn scaling(rule: Scaling) -> String {
             percent(Share { weight: canary, of: canary + stable })
         ),
         Scaling::Corridor { canary, stable, most_pods, fewest_available } => format!(
-            "목표는 새 버전 {canary}개와 안정 버전 {stable}개입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 나누어 갑니다."
+            "목표는 {}입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 나누어 갑니다.",
+            stable.map_or(format!("안정 버전 {canary}개"), |stable| format!(
+                "새 버전 {canary}개와 안정 버전 {stable}개"
+            ))
         ),
         Scaling::Takeover { replicas } => format!("이제 새 버전이 파드 {replicas}개를 모두 맡을 차례입니다."),
         Scaling::RoundedUp { share, replicas } => {
-            format!("라우터가 있으면 새 버전의 파드 수는 replicas {replicas}개의 {}를 올림한 값입니다.", percent(share))
+            format!(
+                "trafficRouting 설정이 있으면 새 버전의 파드 수는 replicas {replicas}개의 {}를 올림한 값입니다.",
+                percent(share)
+            )
         }
         Scaling::MinPods { share } => {
-            format!("가중치 {}로 셈한 수가 minPodsPerReplicaSet 값보다 적어 그 값을 씁니다.", percent(share))
+            format!("가중치 {}로 계산한 수가 minPodsPerReplicaSet 값보다 적어 그 값을 씁니다.", percent(share))
         }
         Scaling::CanaryScale => "setCanaryScale 단계가 트래픽 가중치와 따로 파드 수를 정합니다.".into(),
         Scaling::StableStaysWhole { replicas } => {
@@ -233,9 +249,11 @@ fn scaling(rule: Scaling) -> String {
             "dynamicStableScale 설정에서는 안정 버전도 자기 몫만큼만 둡니다. 새 버전의 목표는 {}이고, 줄이는 것은 트래픽이 옮겨 간 뒤입니다.",
             percent(share)
         ),
-        Scaling::Aborted => "배포가 중단되어 파드를 안정 버전에 돌려줍니다.".into(),
+        Scaling::Aborted => "배포가 중단되어 안정 버전으로 돌아가는 중입니다.".into(),
         Scaling::Preview => "승격 전에는 previewReplicaCount 값만큼만 띄웁니다.".into(),
-        Scaling::FullPreview => "블루그린은 트래픽을 넘기기 전에 새 버전을 안정 버전과 같은 크기로 띄웁니다.".into(),
+        Scaling::FullPreview => {
+            "블루그린은 새 버전이 트래픽을 한 번에 모두 받을 수 있게 안정 버전과 같은 크기로 띄웁니다.".into()
+        }
         Scaling::Superseded => "안정 버전도 새 버전도 아닌 이전 버전입니다.".into(),
         Scaling::NeverReady => "이전 버전에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 치웁니다.".into(),
         Scaling::FullSizeWhileDelayed { replicas } => format!(
@@ -260,7 +278,7 @@ fn weighting(rule: Weighting) -> &'static str {
         Weighting::FullPromotion => "전체 승격 중에도 새 버전의 파드가 준비되는 것보다 앞서 가지 않습니다.",
         Weighting::PodsNotInPlace => "이번 단계의 파드가 다 준비될 때까지는 앞 단계의 가중치를 씁니다.",
         Weighting::Step => "파드가 준비되어 setWeight 값을 적용합니다. 이 가중치는 파드 수가 아니라 요청의 비율입니다.",
-        Weighting::StepsDone => "단계를 모두 마쳤고 새 버전의 파드도 다 준비되었습니다.",
+        Weighting::StepsDone => "단계를 모두 마쳤고 새 버전의 파드도 필요한 만큼 준비되었습니다.",
     }
 }
 
@@ -269,6 +287,7 @@ fn service_role(role: ServiceRole) -> &'static str {
         ServiceRole::Stable => "stableService는 늘 안정 버전만 가리킵니다.",
         ServiceRole::Canary => "canaryService는 선언된 버전에 준비된 파드가 생기면 그쪽을 가리킵니다.",
         ServiceRole::CanaryAfterAbort => "중단하면 canaryService도 안정 버전을 가리킵니다.",
+        ServiceRole::PingPong => "ping과 pong 가운데 안정 버전을 맡지 않은 서비스가 새 버전을 가리킵니다.",
         ServiceRole::Preview => "previewService는 파드가 준비되기 전부터 선언된 버전을 가리킵니다.",
         ServiceRole::Active => "파드가 모두 준비되었고 더 기다릴 것이 없어 사용자 트래픽을 한 번에 넘깁니다.",
         ServiceRole::ActiveAfterAbort => "배포가 중단되어 사용자 트래픽을 안정 버전으로 되돌립니다.",
@@ -285,16 +304,19 @@ fn step_end(end: StepEnd) -> String {
         }
         StepEnd::Waited { seconds } => format!("정해 둔 시간({})이 지났습니다.", duration(seconds)),
         StepEnd::Resumed => "promote 명령이 일시 정지를 풀었습니다.".into(),
+        StepEnd::MistakenForResumed => {
+            "다른 이유로 걸린 일시 정지를 보고 이 pause 단계가 이미 풀렸다고 판단합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다.".into()
+        }
         StepEnd::AnalysisPassed => "분석이 통과했습니다.".into(),
         StepEnd::ExperimentPassed => "실험이 통과했습니다.".into(),
-        StepEnd::NotSimulated => "이 종류의 단계는 시뮬레이션하지 않아, 아무것도 하지 않고 넘어갑니다.".into(),
+        StepEnd::Answered => "시뮬레이션하지 않는 단계라 정해 둔 답에 따라 넘어갑니다.".into(),
     }
 }
 
 fn pause_cause(pause: Pause) -> &'static str {
     match pause {
-        Pause::Step => "pause 단계라 멈춥니다.",
-        Pause::BlueGreen => "새 버전은 준비되었지만 트래픽을 넘기기 전에 멈춥니다.",
+        Pause::Step => "pause 단계라 일시 정지합니다.",
+        Pause::BlueGreen => "새 버전은 준비되었지만 트래픽을 넘기기 전에 일시 정지합니다.",
         Pause::InconclusiveAnalysis => "분석이 결론을 내지 못해(Inconclusive) 판단을 사람에게 넘깁니다.",
         Pause::InconclusiveExperiment => "실험이 결론을 내지 못해(Inconclusive) 판단을 사람에게 넘깁니다.",
     }
@@ -303,14 +325,18 @@ fn pause_cause(pause: Pause) -> &'static str {
 fn promotion(rule: Promotion) -> String {
     match rule {
         Promotion::FirstDeploy => {
-            "첫 배포에는 견줄 안정 버전이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into()
+            "첫 배포에는 비교할 안정 버전이 없어 단계와 분석을 건너뜁니다. 파드가 준비되었는지도 보지 않고".into()
         }
+        Promotion::StableGone => "안정 버전의 레플리카셋이 없어져 첫 배포처럼 남은 단계와 분석을 건너뜁니다.".into(),
+        Promotion::NothingActive => "activeService가 어느 버전도 가리키지 않아 첫 배포처럼 분석을 건너뜁니다.".into(),
         Promotion::Full => "promote --full 명령은 남은 단계와 분석을 모두 건너뜁니다.".into(),
         Promotion::RollbackWindow { revisions } => {
             format!("최근 {revisions}개 버전(rollbackWindow) 안으로 돌아가는 것이라 단계와 분석을 건너뜁니다.")
         }
-        Promotion::StepsDone { steps: 0 } => "거칠 단계가 없고 새 버전의 파드가 모두 준비되었습니다.".into(),
-        Promotion::StepsDone { steps } => format!("{steps}개 단계를 마쳤고 새 버전의 파드가 모두 준비되었습니다."),
+        Promotion::StepsDone { steps: 0 } => "거칠 단계가 없고 새 버전의 파드가 필요한 만큼 준비되었습니다.".into(),
+        Promotion::StepsDone { steps } => {
+            format!("{steps}개 단계를 마쳤고 새 버전의 파드가 필요한 만큼 준비되었습니다.")
+        }
         Promotion::WithinDelay => "내리려고 기다리던 버전으로 돌아가는 것이라 승격 후 분석을 건너뜁니다.".into(),
         Promotion::Switched => "activeService가 새 버전을 가리키고 남은 분석도 없습니다.".into(),
     }
@@ -319,7 +345,7 @@ fn promotion(rule: Promotion) -> String {
 fn analysis_start(analysis: Analysis) -> &'static str {
     match analysis {
         Analysis::Step => "판정이 날 때까지 이 단계에 머뭅니다.",
-        Analysis::Background => "백그라운드 분석은 단계를 막지 않고 곁에서 돌다가, 실패하면 배포를 중단시킵니다.",
+        Analysis::Background => "백그라운드 분석은 단계를 막지 않고 함께 돌다가, 실패하면 배포를 중단시킵니다.",
         Analysis::PrePromotion => "이 분석이 통과해야 트래픽을 넘깁니다.",
         Analysis::PostPromotion => "트래픽은 이미 새 버전에 있고, 이 분석이 실패하면 안정 버전으로 되돌립니다.",
     }

@@ -8,10 +8,8 @@ pub enum ExperimentReason {
     InvalidSpec {
         message: String,
     },
-    /// This list in the spec is longer than the simulator allows.
-    TooMany {
-        field: &'static str,
-    },
+    /// It, or an analysis or a pod of its, holds still for a question.
+    AwaitingAnswer,
     SetCreated {
         template: String,
     },
@@ -19,6 +17,11 @@ pub enum ExperimentReason {
         template: String,
         from: i64,
         to: i64,
+    },
+    /// The template's part is over, so its pods go.
+    Retired {
+        template: String,
+        pods: i64,
     },
     /// The Experiment is over, and the template's pods stay this much longer.
     Lingering {
@@ -45,14 +48,14 @@ pub enum ExperimentReason {
     AwaitingPods {
         available: i64,
         wanted: i64,
+        /// The clock is running already, and a pod has dropped out since.
+        has_begun: bool,
     },
-    /// All pods are available. Without a duration it runs until it is stopped or its required analyses end.
-    Began {
-        duration_seconds: Option<i64>,
-    },
-    Running {
-        seconds_left: Option<i64>,
-    },
+    /// All pods are available.
+    Began(Term),
+    Running(Term),
+    /// Its end is decided, and the next reconcile records the result.
+    Stopping,
     Ended {
         verdict: Verdict,
         ending: Ending,
@@ -60,6 +63,18 @@ pub enum ExperimentReason {
     AlreadyEnded {
         verdict: Verdict,
     },
+}
+
+/// What a running Experiment waits for. An analysis that does not pass ends it in any case.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Duration {
+        seconds_left: i64,
+    },
+    RequiredAnalyses,
+    NoDuration,
+    /// The real controller takes a duration that it cannot read for one that never ends.
+    UnreadableDuration(String),
 }
 
 /// What ended an Experiment.

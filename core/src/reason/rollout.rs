@@ -33,7 +33,7 @@ pub enum RolloutReason {
     ReplicaSetCreated {
         revision: i64,
         hash: String,
-        first: bool,
+        occasion: Occasion,
     },
     ReplicaSetReused {
         revision: i64,
@@ -131,6 +131,7 @@ pub enum RolloutReason {
     },
     Retried {
         revision: i64,
+        has_steps: bool,
     },
     /// An abort with no update under way.
     AbortIgnored,
@@ -145,7 +146,8 @@ pub enum RolloutReason {
     },
     DeadlineExceeded {
         seconds: i64,
-        aborts: bool,
+        /// None when no update is under way, so that there is none to abort.
+        aborts: Option<bool>,
     },
     BecameHealthy {
         revision: i64,
@@ -220,6 +222,15 @@ pub struct Share {
     pub of: i64,
 }
 
+/// Why no ReplicaSet ran the declared template.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Occasion {
+    FirstSight,
+    NewTemplate,
+    /// The one that the status names was deleted, or no longer matches the selector.
+    SetGone,
+}
+
 /// The rule that set a ReplicaSet's size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scaling {
@@ -234,7 +245,8 @@ pub enum Scaling {
     },
     Corridor {
         canary: i64,
-        stable: i64,
+        /// None when the declared version is the stable one.
+        stable: Option<i64>,
         most_pods: i64,
         fewest_available: i64,
     },
@@ -289,6 +301,7 @@ pub enum ServiceRole {
     Stable,
     Canary,
     CanaryAfterAbort,
+    PingPong,
     Preview,
     Active,
     ActiveAfterAbort,
@@ -298,12 +311,20 @@ pub enum ServiceRole {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StepEnd {
-    PodsInPlace { canary: i64, stable: i64 },
-    Waited { seconds: i64 },
+    PodsInPlace {
+        canary: i64,
+        stable: i64,
+    },
+    Waited {
+        seconds: i64,
+    },
     Resumed,
+    /// A fault of the real controller: it takes another pause's `controllerPause` for this step having been resumed.
+    MistakenForResumed,
     AnalysisPassed,
     ExperimentPassed,
-    NotSimulated,
+    /// The step is not simulated, and the learner has said to go on.
+    Answered,
 }
 
 /// The reasons that `status.pauseConditions` can hold.
@@ -342,6 +363,11 @@ pub enum Analysis {
 pub enum AbortCause {
     Command,
     Deadline,
+    Plugin {
+        name: String,
+    },
+    /// It was aborted before, and something else has overwritten the condition since.
+    Earlier,
     /// An AnalysisRun or an Experiment ended in this phase.
     Verdict {
         object: ObjectRef,
@@ -353,9 +379,17 @@ pub enum AbortCause {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Promotion {
     FirstDeploy,
+    /// The stable ReplicaSet is gone, which the controller cannot tell from a first deploy.
+    StableGone,
+    /// The active Service selects no revision, which it cannot tell from one either.
+    NothingActive,
     Full,
-    RollbackWindow { revisions: i64 },
-    StepsDone { steps: usize },
+    RollbackWindow {
+        revisions: i64,
+    },
+    StepsDone {
+        steps: usize,
+    },
     WithinDelay,
     Switched,
 }

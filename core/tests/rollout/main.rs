@@ -2,5 +2,7 @@
 
 mod events;
 mod properties;
+mod reasons;
 mod rules;
 mod shop;
+mod unknowns;

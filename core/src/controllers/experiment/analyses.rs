@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{ANALYSES, end_time, entry, is_stopping, report, templates};
+use super::{ANALYSES, duration_seconds, entry, is_stopping, report, templates};
 use crate::cluster::{Context, ObjectRef, Store, owner_references};
 use crate::controllers::rollout::analysis_template::{MissingTemplate, create_run, gather, run_spec};
 use crate::controllers::rollout::keys::HASH_LABEL;
@@ -17,7 +17,10 @@ pub(super) fn reconcile(ctx: &mut Context, experiment: &Value, analysis: &Value)
     let mut status = before.clone();
     status.set("analysisRun", before.text("analysisRun"));
     status.set("phase", before.text("phase"));
-    if let Err(message) = advance(ctx, experiment, analysis, &mut status) {
+    // A full store holds the Experiment, and is no error of its own.
+    if let Err(message) = advance(ctx, experiment, analysis, &mut status)
+        && !ctx.is_holding()
+    {
         status.set("phase", "Error");
         status.set("message", message);
     }
@@ -113,7 +116,9 @@ fn tag_value(store: &Store, experiment: &Value, tag: &str) -> Option<String> {
     };
     Some(match (tag, set(".podTemplateHash"), set(".replicaset.name")) {
         ("experiment.availableAt", ..) => experiment.text("status.availableAt").to_owned(),
-        ("experiment.finishedAt", ..) => end_time(experiment)?.to_string(),
+        ("experiment.finishedAt", ..) => {
+            (experiment.time("status.availableAt")? + duration_seconds(experiment)?).to_string()
+        }
         (_, Some(set), _) => set.label(HASH_LABEL)?.to_owned(),
         (.., set) => set?.name().to_owned(),
     })

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::templates::COUNTS;
 use super::{TEMPLATES, end_time, entry, progress_deadline_seconds};
+use crate::cluster::Cluster;
 use crate::json::{Json, is_empty, object};
 use crate::time::Time;
 
@@ -34,7 +35,8 @@ pub(super) fn mark_invalid(experiment: &mut Value, message: &str, now: Time) {
     }
 }
 
-pub(super) fn note_progress(before: &Value, next: &mut Value, now: Time) {
+pub(super) fn note_progress(cluster: &Cluster, before: &Value, next: &mut Value) {
+    let now = cluster.now;
     if !next.condition("InvalidSpec").is_null() {
         next.unset("status.conditions");
     }
@@ -46,7 +48,7 @@ pub(super) fn note_progress(before: &Value, next: &mut Value, now: Time) {
         ("False", "ExperimentCompleted", "has successfully ran and completed")
     } else if pods_changed {
         ("True", "ReplicaSetUpdated", "is progressing")
-    } else if before.has("status.availableAt") && end_time(before).is_none_or(|end| now < end) {
+    } else if before.has("status.availableAt") && end_time(cluster, before).is_none_or(|end| now < end) {
         ("True", "NewReplicaSetAvailable", "is running")
     } else {
         return;

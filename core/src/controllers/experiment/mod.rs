@@ -8,7 +8,8 @@ mod templates;
 
 use serde_json::Value;
 
-use crate::cluster::{Context, ObjectRef, Store, Write};
+use crate::api::unsupported_fields;
+use crate::cluster::{Cluster, Context, ObjectRef, Store, Write};
 use crate::json::{Json, object};
 use crate::korean::analysis as korean;
 use crate::limits;
@@ -35,8 +36,12 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(experiment) = ctx.get(target) else { return };
     let is_too_long = |field: &&str| experiment.at("spec").items(field).len() > limits::ANALYSIS_PARTS;
     if let Some(field) = ["templates", "analyses"].into_iter().find(is_too_long) {
-        ctx.notice(Notice::limit(korean::too_many(field)).about(target));
-        return ctx.announce(ExperimentReason::TooMany { field });
+        return ctx.hold(Notice::limit(korean::too_many(field)));
+    }
+    let mut fields = unsupported_fields(&experiment);
+    fields.retain(|path| path != "status");
+    if !is_stopping(&experiment) && !ctx.may_ignore_fields("Experiment", &fields) {
+        return;
     }
     let mut next = Value::clone(&experiment);
     if let Some(message) = conditions::flaw(&experiment) {
@@ -51,7 +56,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
             put_entry(&mut next, ANALYSES, analyses::reconcile(ctx, &experiment, analysis));
         }
         phase::advance(ctx, &mut next);
-        conditions::note_progress(&experiment, &mut next, ctx.now());
+        conditions::note_progress(ctx.cluster, &experiment, &mut next);
     }
     ctx.replace(target, next);
 }
@@ -72,9 +77,9 @@ fn duration_seconds(experiment: &Value) -> Option<i64> {
     parse_duration(experiment.text("spec.duration"))
 }
 
-/// When the duration is over, once it has begun.
-fn end_time(experiment: &Value) -> Option<Time> {
-    Some(experiment.time("status.availableAt")? + duration_seconds(experiment)?)
+/// When the duration is over, once it has begun. It does not run while the Experiment waits for an answer.
+fn end_time(cluster: &Cluster, experiment: &Value) -> Option<Time> {
+    cluster.deadline(&ObjectRef::of(experiment), experiment.time("status.availableAt")?, duration_seconds(experiment)?)
 }
 
 fn progress_deadline_seconds(experiment: &Value) -> i64 {

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::{
     ANALYSES, TEMPLATES, duration_seconds, end_time, entry, is_stopping, report, required_analyses_passed, templates,
 };
-use crate::cluster::Context;
+use crate::cluster::{Context, ObjectRef};
 use crate::json::Json;
 use crate::reason::analysis::Verdict;
-use crate::reason::experiment::{Ending, ExperimentReason};
+use crate::reason::experiment::{Ending, ExperimentReason, Term};
 
 /// A phase with its message.
 type Finding = (&'static str, String);
@@ -68,8 +68,15 @@ pub(super) fn advance(ctx: &mut Context, experiment: &mut Value) {
     if was != phase {
         report(ctx, experiment, "Experiment", (&was, phase), "");
     }
-    let end = end_time(experiment).filter(|end| *end > ctx.now() && !is_stopping(experiment));
+    let end = end_time(ctx.cluster, experiment).filter(|end| *end > ctx.now() && !is_stopping(experiment));
     end.into_iter().for_each(|end| ctx.wake_at(end));
+    let term = match (end, experiment.text("spec.duration")) {
+        (Some(end), _) => Term::Duration { seconds_left: end - ctx.now() },
+        _ if required.is_some() => Term::RequiredAnalyses,
+        (None, "") => Term::NoDuration,
+        (None, text) => Term::UnreadableDuration(text.to_owned()),
+    };
+    let is_time_up = required.is_none() && end_time(ctx.cluster, experiment).is_some_and(|end| end <= ctx.now());
     match Verdict::of(phase) {
         Some(verdict) => {
             let ending = match verdict {
@@ -81,11 +88,16 @@ pub(super) fn advance(ctx: &mut Context, experiment: &mut Value) {
             };
             ctx.announce(ExperimentReason::Ended { verdict, ending });
         }
-        None if begins => ctx.announce(ExperimentReason::Began { duration_seconds: duration_seconds(experiment) }),
+        None if ctx.cluster.is_held(&ObjectRef::of(experiment)) => ctx.explain(ExperimentReason::AwaitingAnswer),
+        None if is_stopping(experiment) || (is_time_up && phase != "Pending") => {
+            ctx.explain(ExperimentReason::Stopping)
+        }
+        None if begins => ctx.announce(ExperimentReason::Began(term)),
         None if phase == "Pending" => ctx.explain(ExperimentReason::AwaitingPods {
             available: experiment.items(TEMPLATES).iter().filter_map(|status| status.int("availableReplicas")).sum(),
             wanted: experiment.items("spec.templates").iter().map(templates::replicas).sum(),
+            has_begun: experiment.has("status.availableAt"),
         }),
-        None => ctx.explain(ExperimentReason::Running { seconds_left: end.map(|end| end - ctx.now()) }),
+        None => ctx.explain(ExperimentReason::Running(term)),
     }
 }

@@ -50,7 +50,8 @@ pub(super) fn reconcile(ctx: &mut Context, experiment: &Value, template: &Value)
         None => work.create_set(),
         Some(set) => work.tend_service(set).map(|()| work.scale(set)),
     };
-    if let Err(message) = outcome {
+    // A full store holds the Experiment, and is no error of its own.
+    if let Some(message) = outcome.err().filter(|_| !work.ctx.is_holding()) {
         work.status.set("status", "Error");
         work.status.set("message", message);
     }
@@ -148,7 +149,12 @@ impl Work<'_, '_> {
             let direction = if to > from { "up" } else { "down" };
             let message = format!("Scaled {direction} ReplicaSet {} from {from} to {to}", set.name());
             self.ctx.event(&ObjectRef::of(self.experiment), "ScalingReplicaSet", message);
-            self.ctx.announce(ExperimentReason::Scaled { template: self.name(), from, to });
+            let template = self.name();
+            self.ctx.announce(if to == 0 && replicas(self.template) != 0 {
+                ExperimentReason::Retired { template, pods: from }
+            } else {
+                ExperimentReason::Scaled { template, from, to }
+            });
         }
     }
 
@@ -197,18 +203,20 @@ impl Work<'_, '_> {
 
     fn assess(&mut self) {
         let (now, limit) = (self.ctx.now(), progress_deadline_seconds(self.experiment));
-        let deadline = self.status.time("lastTransitionTime").unwrap_or(now) + limit;
+        let since = self.status.time("lastTransitionTime").unwrap_or(now);
+        let deadline = self.ctx.cluster.deadline(&ObjectRef::of(self.experiment), since, limit);
+        let end = end_time(self.ctx.cluster, self.experiment);
         let is_up = self.status.int("availableReplicas") == Some(self.wanted);
-        let status = if !is_up && now >= deadline {
+        let status = if !is_up && deadline.is_some_and(|deadline| now >= deadline) {
             let message = format!("Template '{}' exceeded its progressDeadlineSeconds ({limit})", self.name());
             self.status.set("message", message);
             "Failed"
-        } else if is_stopping(self.experiment) || (is_up && end_time(self.experiment).is_some_and(|end| now >= end)) {
+        } else if is_stopping(self.experiment) || (is_up && end.is_some_and(|end| now >= end)) {
             "Successful"
         } else if is_up {
             "Running"
         } else {
-            self.ctx.wake_at(deadline);
+            deadline.into_iter().for_each(|deadline| self.ctx.wake_at(deadline));
             "Progressing"
         };
         self.status.set("status", status);

@@ -122,6 +122,13 @@ pub(crate) fn fill_args(metric: &Value, args: &[Value]) -> Result<Value, String>
     unknown.map_or(Ok(filled), |tag| Err(format!("failed to resolve {{{{{tag}}}}}")))
 }
 
+/// Whether [`fill_args`] fails only for the simulator's own bound, which a real controller does not have.
+pub(crate) fn is_too_large(metric: &Value, args: &[Value]) -> bool {
+    let mut inserted = 0;
+    fill_strings(&mut metric.clone(), args, &mut None, &mut inserted);
+    inserted > limits::ARGUMENT_BYTES
+}
+
 fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>, inserted: &mut usize) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| fill_strings(item, args, unknown, inserted)),

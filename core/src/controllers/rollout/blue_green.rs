@@ -48,7 +48,7 @@ impl<'a> Pass<'a, '_> {
         if !facts.is_halted() {
             self.switch_service(self.service("previewService"), &facts.new.hash, ServiceRole::Preview);
         }
-        if !facts.template_changed() {
+        if !facts.template_changed() && !self.ctx.is_holding() {
             self.restart_pods();
             self.size_blue_green()?;
             self.pause_before_switch();

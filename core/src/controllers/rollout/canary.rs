@@ -28,8 +28,9 @@ impl Pass<'_, '_> {
         self.route_traffic()?;
         self.run_experiment()?;
         self.run_analyses()?;
-        if self.holds.add_pauses.is_empty() && !self.size_canary()? {
+        if self.holds.add_pauses.is_empty() && !self.is_frozen() && !self.size_canary()? {
             self.enter_pause_step();
+            self.ask_about_step();
         }
         self.report_canary();
         self.move_on();
@@ -115,11 +116,11 @@ impl Pass<'_, '_> {
 
     fn step_end(&self, step: &Value) -> Option<StepEnd> {
         let facts @ Facts { spec, was, .. } = self.facts;
-        if spec.paused() {
+        if spec.paused() || self.is_held() {
             None
         } else if step.has("pause") {
             if was.controller_pause && was.paused_since(Pause::Step).is_none() {
-                return Some(StepEnd::Resumed);
+                return Some(if was.pauses.is_empty() { StepEnd::Resumed } else { StepEnd::MistakenForResumed });
             }
             let over = facts.pause_end(Pause::Step).is_some_and(|end| end <= facts.now);
             pause_seconds(step).filter(|_| over).map(|seconds| StepEnd::Waited { seconds })
@@ -133,7 +134,7 @@ impl Pass<'_, '_> {
         } else if step.has("analysis") {
             self.run_passed(Analysis::Step).then_some(StepEnd::AnalysisPassed)
         } else {
-            Some(StepEnd::NotSimulated)
+            self.step_is_answered.then_some(StepEnd::Answered)
         }
     }
 }

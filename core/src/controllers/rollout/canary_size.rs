@@ -43,7 +43,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The `setCanaryScale` in force, or null. An abort ends it, unless the abort delay is 0.
-    fn canary_scale(self) -> &'a Value {
+    pub fn canary_scale(self) -> &'a Value {
         let ended = self.heads_for_full_size() || (self.was.abort && self.spec.declared_abort_delay() != Some(0));
         let scale = self.latest_in_steps("setCanaryScale").filter(|scale| !ended && !scale.flag("matchTrafficWeight"));
         scale.unwrap_or(&Value::Null)
@@ -127,6 +127,7 @@ impl<'a> Facts<'a> {
             let Corridor { most_pods, fewest_available } = self.corridor();
             return match self.separate_stable() {
                 _ if pods != if is_stable { stable } else { canary } => {
+                    let stable = self.separate_stable().map(|_| stable);
                     Scaling::Corridor { canary, stable, most_pods, fewest_available }
                 }
                 None => Scaling::Declared { replicas },

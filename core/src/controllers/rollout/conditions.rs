@@ -58,7 +58,7 @@ impl Facts<'_> {
     fn deadline(self) -> Option<Time> {
         let condition = self.was.condition(PROGRESSING)?;
         let runs = ![ABORTED, PAUSED, TIMED_OUT].contains(&condition.reason.as_str());
-        runs.then(|| condition.updated_at + self.spec.progress_deadline_seconds())
+        self.timers.progress.filter(|_| runs)
     }
 
     fn is_overdue(self) -> bool {
@@ -78,7 +78,7 @@ impl Pass<'_, '_> {
                 status.set_condition(PROGRESSING, "Unknown", "RolloutRetry", "Retrying Rollout after abort", now);
             }
             if !was.abort && was.aborted_at.is_some() && !self.facts.template_changed() {
-                self.tell(RolloutReason::Retried { revision: new.revision });
+                self.tell(RolloutReason::Retried { revision: new.revision, has_steps: spec.last_index().is_some() });
             }
         } else {
             if paused != (reason == PAUSED) && !was.completed() {
@@ -118,7 +118,7 @@ impl Pass<'_, '_> {
             self.next.set_condition(PROGRESSING, "True", "NewReplicaSetAvailable", &message, now);
         } else if lost_health || self.facts.has_moved(&self.next) {
             self.record_progress(lost_health);
-        } else if self.facts.is_overdue() {
+        } else if self.facts.is_overdue() && !self.is_held() {
             self.record_timeout();
         }
 
@@ -144,10 +144,13 @@ impl Pass<'_, '_> {
         let revision = self.facts.new.revision;
         let detail = self.holds.abort.as_ref().map_or(String::new(), |detail| format!(": {detail}"));
         let message = format!("Rollout aborted update to revision {revision}{detail}");
-        let after_timeout = self.facts.was.progress_reason() == TIMED_OUT && self.facts.was.aborted_at.is_some();
+        let otherwise = match self.facts.was.aborted_at {
+            None => AbortCause::Command,
+            Some(_) if self.facts.was.progress_reason() == TIMED_OUT => AbortCause::Deadline,
+            Some(_) => AbortCause::Earlier,
+        };
         if self.next.set_condition(PROGRESSING, "False", ABORTED, &message, self.facts.now) {
             self.warning(ABORTED, message);
-            let otherwise = if after_timeout { AbortCause::Deadline } else { AbortCause::Command };
             let cause = self.holds.abort_cause.take().unwrap_or(otherwise);
             self.tell(RolloutReason::Aborted { revision, cause });
         }
@@ -174,7 +177,8 @@ impl Pass<'_, '_> {
         let message = format!("ReplicaSet {:?} has timed out progressing.", new.name());
         let aborts = spec.object.flag("spec.progressDeadlineAbort");
         if self.next.set_condition(PROGRESSING, "False", TIMED_OUT, &message, now) {
-            self.tell(RolloutReason::DeadlineExceeded { seconds: spec.progress_deadline_seconds(), aborts });
+            let (seconds, is_updating) = (spec.progress_deadline_seconds(), !self.next.fully_promoted());
+            self.tell(RolloutReason::DeadlineExceeded { seconds, aborts: is_updating.then_some(aborts) });
             if aborts && self.skips_checks() {
                 self.tell(RolloutReason::AbortOverruled);
             }
@@ -188,7 +192,8 @@ impl Pass<'_, '_> {
     pub fn watch_deadline(&mut self) {
         let facts = self.facts;
         let at_rest = facts.is_healthy(&self.next) || facts.is_paused() || facts.was.abort || facts.waits_by_design();
-        if let Some(deadline) = facts.deadline().filter(|deadline| !at_rest && *deadline >= facts.now) {
+        let runs = !at_rest && !self.is_held();
+        if let Some(deadline) = facts.deadline().filter(|deadline| runs && *deadline >= facts.now) {
             self.ctx.wake_at(deadline + 1);
         }
     }

@@ -11,7 +11,7 @@ use super::maps::{ANNOTATIONS, LABELS, entry};
 use super::sizing::Size;
 use super::spec::{Spec, number, pause_seconds};
 use super::status::Status;
-use crate::cluster::{creation_order, names};
+use crate::cluster::{Cluster, ObjectRef, creation_order, names};
 use crate::json::Json;
 use crate::reason::rollout::Pause;
 use crate::time::Time;
@@ -82,6 +82,29 @@ pub(super) struct Facts<'a> {
     pub new: &'a ReplicaSet,
     pub stable: Option<&'a ReplicaSet>,
     pub now: Time,
+    pub timers: Timers,
+}
+
+/// When the Rollout's clocks run out. None of them runs while it waits for an answer.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Timers {
+    /// Counted from the Progressing condition's last update, whatever its reason.
+    pub progress: Option<Time>,
+    step_pause: Option<Time>,
+    blue_green_pause: Option<Time>,
+}
+
+impl Timers {
+    pub fn of(cluster: &Cluster, facts: Facts) -> Self {
+        let (Facts { spec, was, .. }, rollout) = (facts, ObjectRef::of(facts.spec.object));
+        let pause_end = |pause| cluster.deadline(&rollout, was.paused_since(pause)?, facts.pause_length(pause)?);
+        let progressed = was.condition("Progressing").map(|condition| condition.updated_at);
+        Timers {
+            progress: progressed.and_then(|since| cluster.deadline(&rollout, since, spec.progress_deadline_seconds())),
+            step_pause: pause_end(Pause::Step),
+            blue_green_pause: pause_end(Pause::BlueGreen),
+        }
+    }
 }
 
 impl<'a> Facts<'a> {
@@ -139,7 +162,11 @@ impl<'a> Facts<'a> {
     }
 
     pub fn pause_end(self, pause: Pause) -> Option<Time> {
-        Some(self.was.paused_since(pause)? + self.pause_length(pause)?)
+        match pause {
+            Pause::Step => self.timers.step_pause,
+            Pause::BlueGreen => self.timers.blue_green_pause,
+            Pause::InconclusiveAnalysis | Pause::InconclusiveExperiment => None,
+        }
     }
 
     pub fn awaits_verdict(self) -> bool {

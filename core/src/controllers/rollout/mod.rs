@@ -4,6 +4,7 @@
 //! ([`facts`]), and lets one strategy ([`canary`] or [`blue_green`]) act on it through a [`pass::Pass`], which ends by
 //! writing the status.
 
+pub(crate) mod abort_point;
 mod analysis;
 pub(crate) mod analysis_template;
 mod arguments;
@@ -33,6 +34,7 @@ mod standing;
 mod status;
 pub(crate) mod template;
 mod traffic;
+mod unknowns;
 mod validate;
 mod watch;
 mod workload;
@@ -45,7 +47,7 @@ use crate::cluster::{Context, ObjectRef, Store};
 use crate::json::Json;
 use crate::korean;
 use crate::reason::rollout::RolloutReason;
-use facts::Facts;
+use facts::{Facts, Timers};
 use pass::{Pass, Stop, tell};
 use spec::Spec;
 use status::Status;
@@ -73,7 +75,10 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         Ok(()) | Err(Stop::Conflict) => {}
         Err(Stop::Waiting(wait)) => tell(ctx, RolloutReason::Waiting(wait)),
         Err(Stop::Failed(message)) => {
-            tell(ctx, RolloutReason::Failed { message });
+            // A full store is the simulator's bound, and no failure of the Rollout's.
+            if !ctx.is_holding() {
+                tell(ctx, RolloutReason::Failed { message });
+            }
             ctx.poll_at(ctx.now() + RETRY_SECONDS);
         }
         Err(Stop::Invalid(mistake)) => refuse(ctx, target, &rollout, mistake),
@@ -91,15 +96,21 @@ fn advance(ctx: &mut Context, target: &ObjectRef, stored: &Value) -> Result<(), 
         tell(ctx, RolloutReason::ReplicasDefaulted);
         return Ok(());
     }
+    // An abort ends the same way whatever the answers are.
+    if !rollout.flag("status.abort") && !unknowns::ask_about_declaration(ctx, spec) {
+        return Ok(());
+    }
 
     let mut was = Status::read(rollout.at("status"));
     let new = revision::establish(ctx, spec, &mut was, &mut sets)?;
     let stable = sets.iter().find(|set| !was.stable_hash.is_empty() && set.hash == was.stable_hash);
-    let facts = Facts { spec, was: &was, sets: &sets, new: &new, stable, now: ctx.now() };
+    let facts = Facts { spec, was: &was, sets: &sets, new: &new, stable, now: ctx.now(), timers: Timers::default() };
+    let facts = Facts { timers: Timers::of(ctx.cluster, facts), ..facts };
     standing::show_inputs(ctx, facts);
 
     let mut pass = Pass::new(ctx, target, facts);
     pass.record_pausing();
+    pass.ask_about_workload();
     match facts.earlier_replicas() {
         Some(earlier) => pass.follow_replicas(earlier)?,
         None if spec.is_blue_green() => pass.run_blue_green()?,

@@ -51,6 +51,8 @@ pub(super) struct Pass<'a, 'c> {
     /// The current AnalysisRun of each kind, indexed by `Analysis`.
     pub runs: [Option<Rc<Value>>; 4],
     pub experiment: Option<Rc<Value>>,
+    /// The current step is not simulated, and the learner has said that it passes.
+    pub step_is_answered: bool,
     /// What stands in the way, to be told if nothing is decided.
     pub obstacle: Option<RolloutReason>,
     /// The status as `record_pausing` wrote it, which the snapshot does not show.
@@ -81,7 +83,18 @@ impl<'a, 'c> Pass<'a, 'c> {
         let next = Status { restarted_at: was.restarted_at, weights: was.weights.clone(), ..Status::default() };
         // With no update under way there is nothing to abort.
         let holds = Holds { end_abort: was.abort && was.fully_promoted(), ..Holds::default() };
-        Pass { ctx, target, facts, next, holds, runs, experiment, obstacle: None, interim: None }
+        Pass {
+            ctx,
+            target,
+            facts,
+            next,
+            holds,
+            runs,
+            experiment,
+            step_is_answered: false,
+            obstacle: None,
+            interim: None,
+        }
     }
 
     pub fn tell(&mut self, reason: RolloutReason) {
@@ -159,6 +172,9 @@ impl<'a, 'c> Pass<'a, 'c> {
     pub fn save_status(&mut self) {
         let Facts { spec, was, .. } = self.facts;
         self.apply_holds();
+        if self.next.abort && was.aborted_at.is_none() {
+            self.note_abort_point();
+        }
         self.next.workload_generation = spec.object.annotation(WORKLOAD_GENERATION).unwrap_or_default().to_owned();
         phase::conclude(spec, &mut self.next);
         if self.next == *was {

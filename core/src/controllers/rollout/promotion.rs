@@ -16,7 +16,8 @@ impl Pass<'_, '_> {
         if was.stable_hash == new.hash {
             self.tell(RolloutReason::BackToStable { revision });
         } else if self.facts.template_changed() {
-            self.tell(RolloutReason::UpdateStarted { revision, steps: spec.steps().len(), after_abort: was.abort });
+            let steps = if self.facts.within_rollback_window() { 0 } else { spec.steps().len() };
+            self.tell(RolloutReason::UpdateStarted { revision, steps, after_abort: was.abort });
         } else if !was.pod_hash.is_empty() {
             self.tell(RolloutReason::StepsChanged { revision });
         }
@@ -29,8 +30,11 @@ impl Pass<'_, '_> {
     /// The rule by which the new revision is the stable one, if any applies.
     pub fn due_promotion(&self) -> Option<Promotion> {
         let facts @ Facts { spec, was, new, .. } = self.facts;
-        if facts.stable.is_none() || (spec.is_blue_green() && self.next.active_hash.is_empty()) {
-            return Some(Promotion::FirstDeploy);
+        if facts.stable.is_none() {
+            return Some(if was.stable_hash.is_empty() { Promotion::FirstDeploy } else { Promotion::StableGone });
+        }
+        if spec.is_blue_green() && self.next.active_hash.is_empty() {
+            return Some(Promotion::NothingActive);
         }
         let took_over = if spec.is_blue_green() {
             self.next.new_is_active()
@@ -45,7 +49,7 @@ impl Pass<'_, '_> {
         } else if facts.within_rollback_window() {
             Some(Promotion::RollbackWindow { revisions: facts.rollback_window() })
         } else if !spec.is_blue_green() {
-            (facts.step_index() == spec.last_index()).then_some(Promotion::StepsDone { steps })
+            (facts.step_index() == spec.last_index() && !self.is_held()).then_some(Promotion::StepsDone { steps })
         } else if !spec.blue_green().has("postPromotionAnalysis") {
             Some(Promotion::Switched)
         } else if new.deadline.is_some() {
@@ -66,7 +70,7 @@ impl Pass<'_, '_> {
                 self.next.stable_ping_pong = if was.stable_ping_pong == "ping" { "pong" } else { "ping" }.into();
             }
             let why = match rule {
-                Promotion::FirstDeploy => "Initial deploy".into(),
+                Promotion::FirstDeploy | Promotion::StableGone | Promotion::NothingActive => "Initial deploy".into(),
                 Promotion::Full => "Full promotion requested".into(),
                 Promotion::RollbackWindow { .. } => "Rollback within window".into(),
                 Promotion::StepsDone { steps } => format!("Completed all {steps} canary steps"),

@@ -9,12 +9,12 @@ use super::pass::{Stop, create, tell, write_status};
 use super::pod_metadata;
 use super::spec::Spec;
 use super::status::Status;
-use super::template::{same_version, template_hash, with_defaults};
+use super::template::{runs_template, template_hash, with_defaults};
 use crate::api::admit::LAST_APPLIED;
 use crate::cluster::selector::selects;
 use crate::cluster::{Context, ObjectRef, is_controlled_by, owner_references};
 use crate::json::{Json, is_empty, object};
-use crate::reason::rollout::RolloutReason;
+use crate::reason::rollout::{Occasion, RolloutReason};
 
 const NOT_INHERITED: [&str; 5] =
     [LAST_APPLIED, "notified.notifications.argoproj.io", REVISION, REVISION_HISTORY, DESIRED_REPLICAS];
@@ -48,7 +48,7 @@ pub(super) fn establish(
     sets: &mut Vec<ReplicaSet>,
 ) -> Result<ReplicaSet, Stop> {
     let hash = template_hash(spec.template);
-    let is_declared = |set: &ReplicaSet| same_version(&pod_metadata::undecorated_template(&set.object), spec.template);
+    let is_declared = |set: &ReplicaSet| runs_template(&set.object, spec.template);
     let found = sets.iter().position(|set| set.hash == hash).or_else(|| sets.iter().position(is_declared));
     let others = sets.iter().enumerate().filter(|(index, _)| Some(*index) != found);
     let revision = others.map(|(_, set)| set.revision).max().unwrap_or(0) + 1;
@@ -69,7 +69,14 @@ pub(super) fn establish(
     let set = ReplicaSet::read(create(ctx, new_set(spec, &hash, revision, has_stable))?);
     number_rollout(ctx, spec, revision);
     ctx.event(&target, "NewReplicaSetCreated", format!("Created ReplicaSet {} (revision {revision})", set.name()));
-    tell(ctx, RolloutReason::ReplicaSetCreated { revision, hash, first: sets.is_empty() });
+    let occasion = if status.pod_hash.is_empty() {
+        Occasion::FirstSight
+    } else if sets.iter().any(|set| set.hash == status.pod_hash) {
+        Occasion::NewTemplate
+    } else {
+        Occasion::SetGone
+    };
+    tell(ctx, RolloutReason::ReplicaSetCreated { revision, hash, occasion });
     let message = format!("Created new replica set {:?}", set.name());
     status.set_condition("Progressing", "True", "NewReplicaSetCreated", &message, ctx.now());
     write_status(ctx, &target, status);

@@ -45,7 +45,7 @@ impl Pass<'_, '_> {
     pub fn point_canary_services(&mut self) {
         let facts @ Facts { spec, was, new, stable, .. } = self.facts;
         if !was.fully_promoted() {
-            self.switch_service(spec.ping_pong_services()[1], &new.hash, ServiceRole::Canary);
+            self.switch_service(spec.ping_pong_services()[1], &new.hash, ServiceRole::PingPong);
         }
         self.switch_when_available(spec.canary().text("stableService"), stable, ServiceRole::Stable);
 

@@ -33,7 +33,8 @@ pub(super) fn show_inputs(ctx: &mut Context, facts: Facts) {
 
 impl Pass<'_, '_> {
     pub fn explain_standing(&mut self) {
-        if self.ctx.step.reasons.is_empty() {
+        // The kernel gives the reason for a Rollout's own question.
+        if self.ctx.step.reasons.is_empty() && !self.ctx.is_holding() {
             let reason = self.obstacle.take().filter(|_| !self.abort_is_stuck());
             self.tell(reason.unwrap_or_else(|| RolloutReason::Waiting(self.standing())));
         }
@@ -58,17 +59,23 @@ impl Pass<'_, '_> {
             [Analysis::Step, Analysis::PrePromotion, Analysis::PostPromotion].map(|analysis| next.run(analysis));
         let running = running.into_iter().find(|run| !run.is_null() && !is_finished(run.text("status")));
         let unready = [Some(new), facts.stable].into_iter().flatten().find(|set| set.available < set.wanted);
-        if self.abort_is_stuck() {
+        let is_over = |pause| facts.pause_end(pause).is_some_and(|end| end <= now);
+        let keeps_pods =
+            spec.declared_abort_delay() == Some(0) && (spec.is_blue_green() || !facts.canary_scale().is_null());
+        if let Some(question) = self.ctx.cluster.questions_of(self.target).first() {
+            Wait::Answer { object: question.object.clone() }
+        } else if self.abort_is_stuck() {
             Wait::AbortStuck { share: facts.share(next.weight("canary").unwrap_or(0)) }
-        } else if next.progress_reason() == TIMED_OUT {
-            Wait::TimedOut { seconds: spec.progress_deadline_seconds(), available: new.available, wanted: new.wanted }
+        } else if let Some(set) = unready.filter(|_| next.progress_reason() == TIMED_OUT) {
+            let seconds = spec.progress_deadline_seconds();
+            Wait::TimedOut { seconds, revision: set.revision, available: set.available, wanted: set.wanted }
         } else if spec.paused() {
-            Wait::SpecPaused
-        } else if let Some((pause, _)) = next.pauses.first() {
-            Wait::Paused { pause: *pause, seconds_left: facts.pause_end(*pause).map(|end| (end - now).max(0)) }
+            Wait::SpecPaused { blue_green: spec.is_blue_green() }
+        } else if let Some((pause, _)) = next.pauses.iter().find(|(pause, _)| !is_over(*pause)) {
+            Wait::Paused { pause: *pause, seconds_left: facts.pause_end(*pause).map(|end| end - now) }
         } else if let Some(set) = unready.filter(|set| !next.abort || !set.is(new)) {
             Wait::Pods { revision: set.revision, available: set.available, wanted: set.wanted }
-        } else if next.abort && new.wanted > 0 && spec.declared_abort_delay() == Some(0) {
+        } else if next.abort && new.wanted > 0 && keeps_pods {
             Wait::AbortedPodsKept { revision, pods: new.wanted }
         } else if next.abort {
             Wait::Aborted { revision }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::keys::HASH_LABEL;
 use super::maps::remove_entry;
+use super::pod_metadata::undecorated_template;
 use crate::api::defaults::fill_pod_spec;
 use crate::cluster::names;
 use crate::json::Json;
@@ -24,6 +25,20 @@ pub(crate) fn same_version(left: &Value, right: &Value) -> bool {
         template
     };
     essence(left) == essence(right)
+}
+
+/// Whether a ReplicaSet is the one that the controller takes for this template.
+pub(crate) fn runs_template(set: &Value, template: &Value) -> bool {
+    same_version(&undecorated_template(set), template)
+}
+
+/// The pod template of a Rollout, or of an object that a `workloadRef` can name.
+pub(crate) fn template_of(holder: &Value) -> &Value {
+    holder.at(template_path(holder))
+}
+
+pub(crate) fn template_path(holder: &Value) -> &'static str {
+    if holder.kind() == "PodTemplate" { "template" } else { "spec.template" }
 }
 
 /// The template as the API server stores it in a ReplicaSet.

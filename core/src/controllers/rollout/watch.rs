@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::keys::{HASH_LABEL, MANAGED_BY};
 use super::spec::Spec;
-use super::{release, routers};
+use super::{release, routers, unknowns};
 use crate::cluster::{ObjectRef, Store, Write};
 use crate::json::Json;
 
@@ -38,6 +38,7 @@ pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
         "Experiment" => wake.extend(write.owner("Rollout")),
         "AnalysisRun" if write.changed("status.phase") => wake.extend(write.owner("Rollout")),
         "Deployment" | "PodTemplate" => wake_if(&is_workload),
+        "HorizontalPodAutoscaler" => wake_if(&|rollout| unknowns::is_scaled_by(rollout, write.latest())),
         "AnalysisTemplate" | "ClusterAnalysisTemplate" => wake_if(&is_invalid),
         "Ingress" | "HTTPRoute" | "Service" | "VirtualService" | "DestinationRule" => {
             let uses = |rollout: &Value| routes_through(rollout) || release::held_by(rollout).contains(object);

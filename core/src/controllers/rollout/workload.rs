@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::keys::WORKLOAD_GENERATION;
 use super::pass::Pass;
 use super::spec::Spec;
+use super::template::template_of;
 use super::validate::Mistake;
 use crate::cluster::{Context, ObjectRef, Store};
 use crate::json::{Json, is_empty, plain};
@@ -50,7 +51,7 @@ pub(super) fn note_generation(ctx: &mut Context, target: &ObjectRef, workload: O
 pub(super) fn resolve<'a>(rollout: &'a Value, workload: Option<&'a Value>) -> Spec<'a> {
     let own = Spec::unresolved(rollout);
     let Some(workload) = workload else { return own };
-    let template = workload.at(if workload.kind() == "PodTemplate" { "template" } else { "spec.template" });
+    let template = template_of(workload);
     Spec { template, selector: if own.selector.is_null() { workload.at("spec.selector") } else { own.selector }, ..own }
 }
 

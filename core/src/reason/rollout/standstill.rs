@@ -1,9 +1,14 @@
 //! Why a Rollout stands still: it waits for something, or its declaration is refused.
 
 use super::{Pause, Share};
+use crate::cluster::ObjectRef;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wait {
+    /// For the answer to a question about this object.
+    Answer {
+        object: ObjectRef,
+    },
     Healthy {
         revision: i64,
         replicas: i64,
@@ -19,7 +24,9 @@ pub enum Wait {
     },
     /// Only the status was brought up to date; the next reconcile acts on it.
     StatusRecorded,
-    SpecPaused,
+    SpecPaused {
+        blue_green: bool,
+    },
     Paused {
         pause: Pause,
         seconds_left: Option<i64>,
@@ -33,7 +40,7 @@ pub enum Wait {
     Aborted {
         revision: i64,
     },
-    /// With `abortScaleDownDelaySeconds: 0`, the new pods are never removed.
+    /// With `abortScaleDownDelaySeconds: 0`, a preview and the pods of a `setCanaryScale` are never removed.
     AbortedPodsKept {
         revision: i64,
         pods: i64,
@@ -48,6 +55,7 @@ pub enum Wait {
     },
     TimedOut {
         seconds: i64,
+        revision: i64,
         available: i64,
         wanted: i64,
     },
@@ -89,11 +97,17 @@ pub enum SpecRule {
     NeedsServices,
     DistinctServices,
     Conflict,
-    Missing { kind: &'static str },
+    Missing {
+        kind: &'static str,
+    },
     ServiceSelector,
     ServiceTaken,
     Routes,
+    ManagedRoutes,
     AnalysisArguments,
+    ArgumentSource,
     AnalysisMerge,
     EndlessAnalysis,
+    /// The count is an argument, and the check sees only the template's own defaults.
+    CountWithoutDefault,
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Checked, Mistake, invalid};
 use crate::cluster::{ObjectRef, Store};
-use crate::controllers::rollout::analysis_template::{fill_args, gather, run_spec};
+use crate::controllers::rollout::analysis_template::{fill_args, gather, is_too_large, run_spec};
 use crate::controllers::rollout::arguments::{self, Hashes};
 use crate::controllers::rollout::keys::{HASH_LABEL, MANAGED_BY};
 use crate::controllers::rollout::maps::{ANNOTATIONS, LABELS, entries, entry};
@@ -16,6 +16,8 @@ use crate::json::Json;
 use crate::reason::rollout::SpecRule::{self, *};
 
 const ROUTING: &str = "spec.strategy.canary.trafficRouting";
+/// What the check fills in for an argument that has no value yet.
+const PLACEHOLDER: &str = "dummy-value";
 
 /// An object that the Rollout names at `path`.
 struct Named<'a> {
@@ -175,7 +177,7 @@ fn has_rules(analysis: &Value) -> bool {
 fn with_placeholder(arg: &Value) -> Value {
     let mut arg = arg.clone();
     if arg.at("value").is_null() {
-        arg.set("value", Value::from("dummy-value"));
+        arg.set("value", PLACEHOLDER);
     }
     arg
 }
@@ -196,11 +198,13 @@ fn check_metrics_end(template: &Value) -> Result<(), (SpecRule, String)> {
     let unusable = |detail: String| (AnalysisArguments, format!("AnalysisTemplate {name}: {detail}"));
     let declared = template.items("spec.args");
     if let Some(arg) = declared.iter().find(|arg| !arg.at("value").is_null() && !arg.at("valueFrom").is_null()) {
-        return Err(unusable(format!("arg '{}' has both Value and ValueFrom fields", arg.text("name"))));
+        let detail = format!("AnalysisTemplate {name}: arg '{}' has both Value and ValueFrom fields", arg.text("name"));
+        return Err((ArgumentSource, detail));
     }
     let args: Vec<Value> = declared.iter().map(with_placeholder).collect();
-    let metrics: Result<Vec<Value>, String> =
-        template.items("spec.metrics").iter().map(|m| fill_args(m, &args)).collect();
+    // A metric beyond the simulator's bound is left to its run, which holds still.
+    let within_bound = template.items("spec.metrics").iter().filter(|metric| !is_too_large(metric, &args));
+    let metrics: Result<Vec<Value>, String> = within_bound.map(|metric| fill_args(metric, &args)).collect();
     for metric in metrics.map_err(unusable)? {
         let count = match metric.at("count") {
             Value::Null => "<nil>".to_owned(),
@@ -212,7 +216,7 @@ fn check_metrics_end(template: &Value) -> Result<(), (SpecRule, String)> {
             let detail = format!(
                 "AnalysisTemplate {name} has metric {metric} which runs indefinitely. Invalid value for count: {count}"
             );
-            return Err((EndlessAnalysis, detail));
+            return Err((if count.contains(PLACEHOLDER) { CountWithoutDefault } else { EndlessAnalysis }, detail));
         }
     }
     Ok(())

@@ -169,7 +169,7 @@ fn check_step(spec: Spec, path: &str, step: &Value) -> Checked {
     let unreadable = |field: &str| field.starts_with("metadata") && metadata_field(spec.object, field).is_err();
     if args.iter().any(|arg| unreadable(arg.text("valueFrom.fieldRef.fieldPath"))) {
         let detail = "Analyses arguments must refer to valid object metadata supported by downwardAPI";
-        return Err(mistake(AnalysisArguments, &format!("{path}.analyses"), args, detail));
+        return Err(mistake(ArgumentSource, &format!("{path}.analyses"), args, detail));
     }
     Ok(())
 }
@@ -193,12 +193,12 @@ fn check_route_step(spec: Spec, path: &str, step: &Value) -> Checked {
         }
         if !has(routing, "managedRoutes") {
             let field = "spec.strategy.canary.trafficRouting.managedRoutes";
-            return Err(missing_field(Routes, "spec.strategy.trafficRouting.managedRoutes", field));
+            return Err(missing_field(ManagedRoutes, "spec.strategy.trafficRouting.managedRoutes", field));
         }
         if !routing.items("managedRoutes").iter().any(|managed| managed.text("name") == route.text("name")) {
             let detail =
                 "Steps define a route that does not exist in spec.strategy.canary.trafficRouting.managedRoutes";
-            return Err(mistake(Routes, &path, route.text("name"), detail));
+            return Err(mistake(ManagedRoutes, &path, route.text("name"), detail));
         }
     }
     Ok(())
