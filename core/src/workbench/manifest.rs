@@ -6,9 +6,12 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use crate::api::admit::LAST_APPLIED;
+use crate::api::{self, apply};
 use crate::cluster::{Cluster, Store, creation_order};
 use crate::controllers::application::TRACKING_ID;
-use crate::json::{Json, child_path, is_empty, item_path, plain};
+use crate::json::{Json, is_empty, item_path, merge_patch};
+use crate::limits::PROBLEMS;
+use crate::patch::diff;
 use crate::world::git::Commit;
 use crate::yaml::Document;
 
@@ -59,22 +62,19 @@ pub fn shell_word(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r#"'"'"'"#)) }
 }
 
+/// A text is the same as the cluster when applying it would be accepted and would change nothing.
 pub fn standing(documents: &[Document], store: &Store) -> Standing {
     let (mut lines, mut any_live) = (BTreeSet::new(), false);
     for document in documents {
-        let mut paths = Vec::new();
-        match live(&document.value, store) {
-            Some(live) => {
-                any_live = true;
-                let applied = live.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str(text).ok());
-                let mut applied: Value = applied.unwrap_or_default();
-                // Argo CD adds this to what it applies, so no file has dropped it.
-                applied.unset_annotation(TRACKING_ID);
-                compare(String::new(), &document.value, live, &applied, &mut paths);
-            }
-            None => paths.push("kind".to_owned()),
+        for (index, manifest) in api::manifests(document).iter().enumerate() {
+            let live = live(manifest.value, store);
+            any_live |= live.is_some();
+            let paths = live.map_or(vec!["kind".to_owned()], |live| changed_paths(manifest.value, live, store));
+            let is_listed = !std::ptr::eq(manifest.value, &document.value);
+            let prefix = if is_listed { item_path("items", index) + "." } else { String::new() };
+            let room = PROBLEMS.saturating_sub(lines.len());
+            lines.extend(paths.iter().take(room).map(|path| document.position(&format!("{prefix}{path}")).0));
         }
-        lines.extend(paths.iter().take(crate::limits::PROBLEMS).map(|path| document.position(path).0));
     }
     match (any_live, lines.is_empty()) {
         (false, _) => Standing::Absent,
@@ -97,32 +97,37 @@ fn live<'a>(declared: &Value, store: &'a Store) -> Option<&'a Value> {
     matches.max_by_key(|object| creation_order(object)).map(AsRef::as_ref)
 }
 
-/// The cluster adds fields of its own, so one that the text lacks counts only if an earlier apply had set it.
-fn compare(path: String, declared: &Value, live: &Value, applied: &Value, paths: &mut Vec<String>) {
-    // The API server ignores the first and rewrites the others.
-    if ["status", "stringData", "metadata.namespace", "metadata.resourceVersion"].contains(&path.as_str()) {
-        return;
+/// The fields that applying `declared` over `live` would change. Never empty for a text that would be refused.
+fn changed_paths(declared: &Value, live: &Value, store: &Store) -> Vec<String> {
+    let mut declared = declared.clone();
+    declared.set("metadata.name", live.name());
+    // A dump's own bookkeeping is nothing that it declares.
+    for path in ["status", "metadata.resourceVersion", "metadata.generation", "metadata.creationTimestamp"] {
+        declared.unset(path);
     }
-    let differs = match declared {
-        Value::Object(fields) => {
-            for (key, value) in fields {
-                compare(child_path(&path, key), value, &live[key], &applied[key], paths);
-            }
-            let was_dropped = |(key, value): (&String, &Value)| {
-                !fields.contains_key(key) && !is_empty(value) && key != "namespace" && !live[key].is_null()
-            };
-            applied.entries("").any(was_dropped)
-        }
-        Value::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
-                compare(item_path(&path, index), item, &live[index], &applied[index], paths);
-            }
-            live.items("").len() > items.len()
-        }
-        Value::Null => false,
-        _ => plain(declared) != plain(live) && !(live.is_null() && is_empty(declared)),
+    let paths_to = |applied: Value| {
+        let [before, after] = [live.clone(), applied].map(without_bookkeeping);
+        diff(&before, &after).into_iter()
     };
-    if differs {
-        paths.push(path);
+    match apply::preview(store, &declared) {
+        Ok(applied) => paths_to(applied).map(|change| change.path).collect(),
+        Err(_) => {
+            let mut merged = live.clone();
+            merge_patch(&mut merged, &declared);
+            // A refused text got no defaults, so what it lacks says nothing.
+            let written = paths_to(merged).filter(|change| !change.to.is_null());
+            let paths: Vec<_> = written.map(|change| change.path).collect();
+            if paths.is_empty() { vec!["spec".to_owned()] } else { paths }
+        }
     }
+}
+
+/// Without what kubectl and Argo CD note on an object, which no file holds.
+fn without_bookkeeping(mut object: Value) -> Value {
+    object.unset_annotation(LAST_APPLIED);
+    object.unset_annotation(TRACKING_ID);
+    if is_empty(object.at("metadata.annotations")) {
+        object.unset("metadata.annotations");
+    }
+    object
 }
