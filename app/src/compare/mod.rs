@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use sai_core::time::Time;
 use sai_core::timeline::Branch;
 use sai_core::view::Panel;
-use sai_core::view::compare::{Comparing, Comparison, Row};
+use sai_core::view::compare::{Comparing, Comparison, Frame, Row};
 
 use crate::pictures::gap_figure;
 use crate::pictures::parts::{block, group, line, maybe, table, text};
@@ -37,7 +37,7 @@ pub(crate) fn compare() -> AnyView {
     let comparison = RwSignal::new(None::<Comparison>);
     let pair_at_rest = Memo::new(move |_| pair.get().filter(|_| session.aim.read().is_none()));
     Effect::new(move || {
-        ends.track();
+        ends.with(|_| ());
         make(pair_at_rest.get().and_then(|pair| session.peek(|timeline| Comparing::new(timeline, pair))), comparison);
     });
     let moment = RwSignal::new(None::<Time>);
@@ -76,28 +76,26 @@ fn picker(side: usize, names: Vec<String>, current: usize, chosen: RwSignal<Opti
 
 fn sides(comparison: &Comparison, moment: RwSignal<Option<Time>>) -> AnyView {
     let (start, end) = (comparison.start, comparison.end);
-    let now = moment.get().unwrap_or(end).clamp(start, end);
+    let now = Memo::new(move |_| moment.get().unwrap_or(end).clamp(start, end));
+    // A slider that is drawn again loses the pointer that drags it, so only its value follows the clock.
     let slider = view! {
         <input
             type="range"
             class="compare-clock"
             aria-label="두 분기의 시각"
-            aria-valuetext=now.clock()
+            aria-valuetext=move || now.get().clock()
             min=start.0.to_string()
             max=end.0.to_string()
-            prop:value=now.0.to_string()
+            prop:value=move || now.get().0.to_string()
             on:input=move |event| moment.set(event_target_value(&event).parse().ok().map(Time))
         />
     };
-    let states = comparison.tracks.iter().zip(SIDES).map(|(track, side)| {
-        let frame = track.frame_at(now);
-        let caption = format!("{} · 파드 {}개", now.clock(), frame.map_or(0, |frame| frame.pods));
-        let head = block("row", vec![text("compare-side", side), text("pic-note", &caption)]);
-        let figure = frame
-            .and_then(|frame| frame.gap.as_ref())
-            .map_or_else(|| line("gap-empty", "Rollout이 없습니다."), gap_figure);
-        group("compare-state", &format!("{side} 분기의 그때 모습"), vec![head, figure])
-    });
+    let states = comparison
+        .tracks
+        .iter()
+        .cloned()
+        .zip(SIDES)
+        .map(|(track, side)| (move || state(track.frame_at(now.get()), side, now.get())).into_any());
     block(
         "pic-stack",
         vec![
@@ -107,6 +105,14 @@ fn sides(comparison: &Comparison, moment: RwSignal<Option<Time>>) -> AnyView {
             block("compare-states", states.collect()),
         ],
     )
+}
+
+fn state(frame: Option<&Frame>, side: &str, now: Time) -> AnyView {
+    let caption = format!("{} · 파드 {}개", now.clock(), frame.map_or(0, |frame| frame.pods));
+    let head = block("row", vec![text("compare-side", side), text("pic-note", &caption)]);
+    let gap = frame.and_then(|frame| frame.gap.as_ref());
+    let figure = gap.map_or_else(|| line("gap-empty", "Rollout이 없습니다."), gap_figure);
+    group("compare-state", &format!("{side} 분기의 그때 모습"), vec![head, figure])
 }
 
 fn row(row: &Row) -> Vec<AnyView> {

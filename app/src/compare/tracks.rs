@@ -1,15 +1,15 @@
 //! Each branch as a band over time: which version got the requests, and how many pods there were.
 
 use leptos::prelude::*;
-use sai_core::korean::duration;
 use sai_core::time::Time;
-use sai_core::view::compare::{Comparison, Track};
+use sai_core::view::compare::{Comparison, Track, place_between};
 use sai_core::view::serving::Release;
 
 use super::SIDES;
 use crate::pictures::parts::{block, hue_class, image, line, placed, release, strokes, text};
 
-pub(super) fn tracks(comparison: &Comparison, now: Time) -> AnyView {
+pub(super) fn tracks(comparison: &Comparison, now: Memo<Time>) -> AnyView {
+    let (start, end) = (comparison.start, comparison.end);
     let frames = || comparison.tracks.iter().flat_map(|track| &track.frames);
     let most_pods = frames().map(|frame| frame.pods).max().unwrap_or(0).max(1);
 
@@ -19,14 +19,10 @@ pub(super) fn tracks(comparison: &Comparison, now: Time) -> AnyView {
         let layers = vec![
             block("compare-band", band(comparison, track)),
             block("compare-pods", vec![strokes("chart-line", 1, pod_line(comparison, track, most_pods))]),
-            placed("compare-cursor", comparison.place(now), 0.0, Vec::new()),
+            (move || placed("compare-cursor", place_between(start, end, now.get()), 0.0, Vec::new())).into_any(),
         ];
-        let extension = match track.extended_seconds {
-            0 => String::new(),
-            seconds => format!("마지막 {} 동안은 아무도 손대지 않았다고 보고 이어서 돌렸습니다.", duration(seconds)),
-        };
         let drawing = image("compare-track", &format!("{side} 분기의 요청: {}", track.text()), layers);
-        block("", vec![block("compare-head", head), drawing, line("pic-note", &extension)])
+        block("", vec![block("compare-head", head), drawing, line("pic-note", &track.note())])
     });
     let key =
         line("pic-note", &format!("띠는 버전마다 받은 요청의 비율, 그 아래 선은 파드 수(0~{most_pods}개)입니다."));
@@ -46,7 +42,7 @@ fn releases(track: &Track) -> Vec<&Release> {
 
 /// A column for each stretch of unchanged shares, split among the versions and labelled where there is room.
 fn band(comparison: &Comparison, track: &Track) -> Vec<AnyView> {
-    let mut stretches: Vec<_> = track.frames.iter().map(|frame| (frame.time, frame.shares())).collect();
+    let mut stretches: Vec<_> = track.outline().into_iter().map(|frame| (frame.time, frame.shares())).collect();
     stretches.dedup_by(|later, earlier| later.1 == earlier.1);
     let ends = stretches.iter().skip(1).map(|(time, _)| comparison.place(*time)).chain([1.0]);
     let columns = stretches.iter().zip(ends).map(|((time, shares), end)| {
@@ -60,7 +56,7 @@ fn band(comparison: &Comparison, track: &Track) -> Vec<AnyView> {
 }
 
 fn pod_line(comparison: &Comparison, track: &Track, most_pods: usize) -> String {
-    let steps = track.frames.iter().enumerate().map(|(index, frame)| {
+    let steps = track.outline().into_iter().enumerate().map(|(index, frame)| {
         let (x, y) = (comparison.place(frame.time), 1.0 - frame.pods as f64 / most_pods as f64);
         if index == 0 { format!("M0 {y:.3}") } else { format!("H{x:.4}V{y:.3}") }
     });

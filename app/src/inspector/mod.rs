@@ -8,11 +8,13 @@ use sai_core::json::{Json, path_covers};
 use sai_core::korean::Korean;
 use sai_core::patch::Effect as Written;
 use sai_core::timeline::Timeline;
+use sai_core::view::Footing;
 use sai_core::workbench::history;
 use sai_core::workbench::listing::{self, Line};
 
+use crate::pictures::parts::{assumed, badge, block};
 use crate::state::{Session, use_session};
-use crate::widgets::{Windowed, choice};
+use crate::widgets::{Windowed, choice, coded};
 
 /// What people come to look at comes first, and the many pods last.
 const FIRST_KINDS: [&str; 4] = ["Rollout", "Workflow", "Application", "AnalysisRun"];
@@ -46,6 +48,10 @@ pub(crate) fn inspector() -> AnyView {
     let sheet = Memo::new(move |_| {
         let Some((object, ..)) = version.get() else { return Sheet::default() };
         session.peek(|timeline| sheet(timeline, &object, &wanted.read()))
+    });
+    let footing = Memo::new(move |_| {
+        let of = |object| session.cluster(|cluster| Some(Footing::of(cluster, cluster.store.get(&object)?)));
+        chosen.get().and_then(of).unwrap_or_default()
     });
     let picker = move || {
         let (objects, chosen) = (objects.get(), chosen.get()?);
@@ -81,11 +87,20 @@ pub(crate) fn inspector() -> AnyView {
             {picker}
             <input type="search" aria-label="필드 찾기" placeholder="필드 찾기" on:input=move |event| wanted.set(event_target_value(&event)) />
         </div>
+        {move || footing_view(&footing.read())}
         <p class="last-change">{move || sheet.read().last_change.clone()}</p>
         <p class="empty" hidden=move || count.get() != 0>{absence}</p>
         {yaml.view()}
     }
     .into_any()
+}
+
+/// What the YAML cannot show: that the object holds still, or that its status rests on an assumption.
+fn footing_view(footing: &Footing) -> AnyView {
+    let row = |mark, words: &String| block("inspector-footing", vec![mark, block("", vec![coded(words)])]);
+    let question = footing.hold().zip(footing.questions.first()).map(|(hold, words)| row(badge(&hold), words));
+    let assumption = footing.assumptions.first().map(|words| row(assumed(&footing.assumptions.join("\n")), words));
+    (question, assumption).into_any()
 }
 
 fn listed(store: &Store) -> Vec<ObjectRef> {

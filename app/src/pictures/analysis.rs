@@ -5,7 +5,7 @@ use sai_core::view::analysis::{AnalysisPicture, Chart, Counter, Metric};
 use sai_core::view::{Status, Tone};
 
 use super::parts::{
-    self, assumed, badge, block, group, image, line, mark, maybe, placed, sign, strokes, table, text, tone_class,
+    self, badge, block, group, image, line, mark, maybe, placed, sign, strokes, table, text, tone_class,
 };
 
 /// Beyond this a counter is only a number.
@@ -16,7 +16,7 @@ const LABEL_WIDTH: f64 = 0.12;
 pub(super) fn card(picture: AnalysisPicture) -> AnyView {
     let mut body: Vec<_> = picture.metrics.shown.into_iter().map(metric).collect();
     body.extend([parts::omitted(picture.metrics.omitted, "지표"), line("pic-message", &picture.message)]);
-    parts::card(&picture.run, &picture.origin, vec![badge(&picture.phase)], body)
+    parts::card(&picture.run, &picture.origin, parts::standing(&picture.footing, Some(&picture.phase)), body)
 }
 
 /// A metric in one line, for the Rollout that waits on it: its last result and its counters.
@@ -42,12 +42,11 @@ fn metric(metric: Metric) -> AnyView {
         .measurements
         .iter()
         .map(|taken| {
-            let verdict = block("pic-badges", vec![badge(&taken.phase), assumed(taken.is_assumed)]);
             vec![
                 text("pic-clock", &taken.time.clock()),
                 text("pic-code", &taken.value),
                 text("", &taken.outcome),
-                verdict,
+                badge(&taken.phase),
             ]
         })
         .collect();
@@ -67,10 +66,14 @@ fn metric(metric: Metric) -> AnyView {
 }
 
 fn chart(chart: Chart) -> AnyView {
-    let limits = chart.thresholds.iter().map(|threshold| {
-        let class = if threshold.is_ceiling { "chart-limit chart-ceiling" } else { "chart-limit chart-floor" };
-        placed(class, 0.0, threshold.y, vec![text("chart-limit-label", &threshold.label)])
-    });
+    let zones = chart.zones.iter();
+    let mut limits: Vec<_> = zones
+        .map(|zone| placed(&format!("chart-zone {}", tone_class(zone.tone)), zone.from, zone.to, Vec::new()))
+        .collect();
+    for threshold in &chart.thresholds {
+        limits.push(placed("chart-limit", 0.0, threshold.y, Vec::new()));
+        limits.push(placed("chart-limit-label", 0.0, threshold.label_y, vec![text("", &threshold.label)]));
+    }
     let corners: Vec<_> =
         chart.points.iter().filter_map(|point| Some(format!("{:.4} {:.4}", point.x, 1.0 - point.y?))).collect();
     let mut plot = vec![strokes(
@@ -95,7 +98,7 @@ fn chart(chart: Chart) -> AnyView {
     }));
     let end = if chart.end > chart.start { chart.end.clock() } else { String::new() };
     let axis = block("pic-axis chart-axis", vec![text("", &chart.start.clock()), text("", &end)]);
-    let area = block("chart-area", vec![block("", limits.collect()), block("chart-plot", plot)]);
+    let area = block("chart-area", vec![block("", limits), block("chart-plot", plot)]);
     image("chart", &chart.text(), vec![area, axis])
 }
 

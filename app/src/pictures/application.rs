@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use sai_core::view::application::{ApplicationPicture, Question};
 
 use super::parts::{self, badge, block, fold, group, line, maybe, object_link, table, text};
+use crate::widgets::coded;
 
 pub(super) fn card(picture: ApplicationPicture) -> AnyView {
     let policy = picture.policy.iter().map(|(name, is_on)| {
@@ -33,11 +34,15 @@ pub(super) fn card(picture: ApplicationPicture) -> AnyView {
             vec![listed("동기화 이력", &["시각", "커밋", "메시지", "계기"], history.collect())],
         )
     });
+    let failure = picture.failure.as_ref().map(|failure| {
+        let words = vec![coded(&failure.explanation), line("pic-message", &failure.message)];
+        group("callout bad pic-failure", "실패한 이유", words)
+    });
     let body = vec![
+        maybe(failure),
         block("questions", vec![question(&picture.sync), question(&picture.health)]),
         block("pic-badges", policy.collect()),
         line("pic-note", &picture.operation),
-        line("pic-message", &picture.message),
         listed("Git과 다른 필드", &["다른 필드", "Git", "클러스터"], differences.collect()),
         parts::omitted(picture.differences.omitted, "필드"),
         listed("리소스", &["리소스", "동기화", "헬스"], resources.collect()),
@@ -45,7 +50,7 @@ pub(super) fn card(picture: ApplicationPicture) -> AnyView {
         maybe(history),
         parts::offers(picture.offers),
     ];
-    parts::card(&picture.application, &picture.source, Vec::new(), body)
+    parts::card(&picture.application, &picture.source, parts::standing(&picture.footing, None), body)
 }
 
 fn question(question: &Question) -> AnyView {

@@ -1,44 +1,52 @@
 //! The picture to remember: what is declared, what really happens, and the gap between them.
 
 use leptos::prelude::*;
+use sai_core::cluster::ObjectRef;
 use sai_core::view::gap::{Gap, Link, Serving, gaps};
-use sai_core::view::templates::{Headline, headline};
-use sai_core::view::{Panel, Status, percent};
+use sai_core::view::templates::{Headline, headlines};
+use sai_core::view::{Footing, Panel, Status, percent};
 
 use super::parts::{
-    Pick, badge, block, group, hue_class, line, maybe, nothing, placed, release, sign, text, tone_class,
+    Pick, block, group, hue_class, line, maybe, nothing, placed, release, sign, standing, text, tone_class,
 };
 use crate::state::use_session;
+use crate::widgets::coded;
 
 pub(crate) fn gap() -> AnyView {
     let session = use_session();
     let pick = Pick::new();
     let rollouts = Memo::new(move |_| session.cluster(gaps).shown);
-    let frozen = Memo::new(move |_| if rollouts.with(Vec::is_empty) { session.cluster(headline) } else { None });
+    let frozen = Memo::new(move |_| if rollouts.with(Vec::is_empty) { session.cluster(headlines) } else { Vec::new() });
     let has_workflows = Memo::new(move |_| session.cluster(|cluster| Panel::Workflow.has_objects(cluster)));
     (move || {
-        rollouts.with(|gaps| match (gaps.iter().find(|gap| pick.is(&key(gap))).or(gaps.first()), frozen.get()) {
-            (Some(gap), _) => block("", vec![chooser(gaps, gap, pick), gap_figure(gap)]),
-            (None, Some(frozen)) => frozen_figure(&frozen),
-            (None, None) if has_workflows.get() || Panel::are_for_workflows(&session.panels.read()) => nothing(),
-            (None, None) => line("gap-empty", Panel::Gap.when_empty()),
-        })
+        let (gaps, frozen) = (rollouts.read(), frozen.read());
+        if !gaps.is_empty() {
+            let choices: Vec<_> = gaps.iter().map(|gap| (&gap.rollout, gap.link)).collect();
+            one_of(&choices, pick, |index| gap_figure(&gaps[index]))
+        } else if !frozen.is_empty() {
+            let choices: Vec<_> = frozen.iter().map(|headline| (&headline.workflow, headline.link)).collect();
+            one_of(&choices, pick, |index| frozen_figure(&frozen[index]))
+        } else if has_workflows.get() || Panel::are_for_workflows(&session.panels.read()) {
+            nothing()
+        } else {
+            line("gap-empty", Panel::Gap.when_empty())
+        }
     })
     .into_any()
 }
 
-fn key(gap: &Gap) -> String {
-    format!("{}/{}", gap.rollout.namespace, gap.rollout.name)
-}
-
-/// There is room for one Rollout, so the others are a button away, each with its own sign.
-fn chooser(gaps: &[Gap], shown: &Gap, pick: Pick) -> AnyView {
-    let buttons = gaps.iter().map(|gap| {
-        let class = format!("button small {}", if gap.rollout == shown.rollout { "gap-chosen" } else { "quiet" });
-        let label = format!("{}: {}", gap.rollout.name, gap.link.word());
-        pick.button(key(gap), class, label, vec![text("", &gap.rollout.name), sign("", glyph(gap.link))])
+/// There is room for one object, so the others are a button away, each with its own sign.
+fn one_of(choices: &[(&ObjectRef, Link)], pick: Pick, figure: impl Fn(usize) -> AnyView) -> AnyView {
+    let key = |object: &ObjectRef| format!("{}/{}", object.namespace, object.name);
+    let shown = choices.iter().position(|(object, _)| pick.is(&key(object))).unwrap_or(0);
+    let buttons = choices.iter().enumerate().map(|(index, (object, link))| {
+        let class = format!("button small {}", if index == shown { "gap-chosen" } else { "quiet" });
+        let label = format!("{}: {}", object.name, link.word());
+        pick.button(key(object), class, label, vec![text("", &object.name), sign("", glyph(*link))])
     });
-    maybe((gaps.len() > 1).then(|| group("gap-chooser", "볼 Rollout", buttons.collect())))
+    let chooser =
+        choices.get(1).map(|(object, _)| group("gap-chooser", &format!("볼 {}", object.kind), buttons.collect()));
+    block("", vec![maybe(chooser), figure(shown)])
 }
 
 pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
@@ -48,15 +56,18 @@ pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
     if let Some(git) = &gap.git {
         let (hue, face) = match &git.release {
             Some(in_git) => (hue_class(in_git), release(in_git)),
+            None if git.link == Link::Unknown => ("gap-void".to_owned(), text("gap-none", "읽지 못함")),
             None => ("gap-void".to_owned(), text("gap-none", "없음")),
         };
-        cells.push(cell(&hue, "Git", vec![face, text("gap-note", &format!("커밋 {}", git.commit))]));
+        let commit = if git.commit.is_empty() { "없음" } else { &git.commit };
+        cells.push(cell(&hue, "Git", vec![face, text("gap-note", &format!("커밋 {commit}"))]));
         cells.push(joint(git.link));
-        braces.push(brace("동기화", &git.sync));
+        braces.push(brace("동기화", &Footing::default(), &git.sync));
     }
     let declared = vec![release(&gap.declared), text("gap-note", &gap.declared_note)];
     cells.extend([cell(&hue_class(&gap.declared), "spec.template", declared), joint(gap.link), serving(&gap.serving)]);
-    braces.push(gap.git.as_ref().map_or_else(|| brace("상태", &gap.phase), |git| brace("헬스", &git.health)));
+    let (label, status) = gap.git.as_ref().map_or(("상태", &gap.phase), |git| ("헬스", &git.health));
+    braces.push(brace(label, &gap.footing, status));
     figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.verdict)
 }
 
@@ -69,12 +80,13 @@ fn frozen_figure(frozen: &Headline) -> AnyView {
         joint(frozen.link),
         side(live_hue, "WorkflowTemplate", &frozen.live, "새 Workflow가 쓸 것"),
     ];
-    let braces = vec![brace(&frozen.workflow.name, &frozen.phase)];
+    let braces = vec![brace(&frozen.workflow.name, &frozen.footing, &frozen.phase)];
     figure(&format!("선언과 동작: {}", frozen.workflow.name), cells, braces, &frozen.verdict)
 }
 
 fn figure(label: &str, cells: Vec<AnyView>, braces: Vec<AnyView>, verdict: &Status) -> AnyView {
-    let verdict = line(&format!("gap-verdict {}", tone_class(verdict.tone)), &verdict.text);
+    let verdict =
+        view! { <p class=format!("gap-verdict {}", tone_class(verdict.tone))>{coded(&verdict.text)}</p> }.into_any();
     let class = if braces.len() > 1 { "gap gap-three" } else { "gap" };
     group(class, label, vec![block("gap-cells", cells), block("gap-braces", braces), verdict])
 }
@@ -112,6 +124,7 @@ fn glyph(link: Link) -> &'static str {
         Link::Same => "=",
         Link::Closing => "→",
         Link::Apart => "≠",
+        Link::Unknown => "?",
     }
 }
 
@@ -119,12 +132,13 @@ fn joint(link: Link) -> AnyView {
     let class = match link {
         Link::Same => "gap-joint gap-same",
         Link::Closing => "gap-joint gap-closing",
-        Link::Apart => "gap-joint gap-apart",
+        Link::Apart | Link::Unknown => "gap-joint gap-apart",
     };
     block(class, vec![sign("gap-sign", glyph(link)), text("visually-hidden", link.word())])
 }
 
 /// A status, bracketed under the two things that it speaks of.
-fn brace(label: &str, status: &Status) -> AnyView {
-    group("gap-brace", label, vec![text("pic-note", label), badge(status)])
+fn brace(label: &str, footing: &Footing, status: &Status) -> AnyView {
+    let words = std::iter::once(text("pic-note", label)).chain(standing(footing, Some(status)));
+    group("gap-brace", label, words.collect())
 }

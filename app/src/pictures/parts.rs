@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use sai_core::cluster::ObjectRef;
 use sai_core::view::serving::Release;
-use sai_core::view::{Listing, Offer, Panel, Status, Tone};
+use sai_core::view::{Footing, Listing, Offer, Panel, Status, Tone};
 
 use crate::state::use_session;
 use crate::widgets::command_button;
@@ -108,9 +108,15 @@ pub(crate) fn badge(status: &Status) -> AnyView {
         .into_any()
 }
 
-pub(crate) fn assumed(is_assumed: bool) -> AnyView {
-    let why = "시뮬레이터가 모르는 프로그램이라 성공한다고 가정했습니다. 환경 탭에서 결과를 정할 수 있습니다.";
-    maybe(is_assumed.then(|| view! { <span class="badge warn pic-assumed" title=why>"가정"</span> }.into_any()))
+/// The mark of what rests on a guess or an answer. Pointing at it says which.
+pub(crate) fn assumed(why: &str) -> AnyView {
+    view! { <span class="badge warn pic-assumed" title=why.to_owned()>"가정"</span> }.into_any()
+}
+
+/// An object's phase, after whatever keeps it from being the last word.
+pub(crate) fn standing(footing: &Footing, phase: Option<&Status>) -> Vec<AnyView> {
+    let assumption = (!footing.assumptions.is_empty()).then(|| assumed(&footing.assumptions.join("\n")));
+    assumption.into_iter().chain(footing.hold().iter().chain(phase).map(badge)).collect()
 }
 
 /// A version's image. The tag stands out, and the name gives way first when room is short.

@@ -5,7 +5,7 @@ use sai_core::view::rollout::{Pod, Progress, ReplicaSetRow, RolloutPicture, Shar
 use sai_core::view::serving::PodState;
 use sai_core::view::{Tone, percent};
 
-use super::parts::{self, Pick, badge, block, group, hue_class, line, mark, maybe, object_link, placed, sign, text};
+use super::parts::{self, Pick, block, group, hue_class, line, mark, maybe, object_link, placed, sign, text};
 use crate::state::use_session;
 
 pub(super) fn card(picture: RolloutPicture, pick: Pick) -> AnyView {
@@ -40,7 +40,7 @@ pub(super) fn card(picture: RolloutPicture, pick: Pick) -> AnyView {
         line("pic-message", &picture.message),
         parts::offers(picture.offers),
     ];
-    parts::card(&picture.rollout, picture.strategy, vec![badge(&picture.phase)], body)
+    parts::card(&picture.rollout, picture.strategy, parts::standing(&picture.footing, Some(&picture.phase)), body)
 }
 
 fn steps(steps: Vec<Step>, before: usize, after: usize) -> AnyView {
@@ -68,7 +68,7 @@ fn shares(shares: Shares) -> AnyView {
         group("share", label, vec![text("caption", label), figure, placed("share-bar", fraction, 0.0, Vec::new())])
     };
     let numbers = vec![
-        number("선언한 가중치", shares.asked, ""),
+        maybe(shares.asked.map(|asked| number("선언한 가중치", asked.weight, asked.note))),
         number("새 버전의 파드 비율", shares.pods(), &format!("{}/{}", shares.new_pods, shares.all_pods)),
         number("새 버전의 요청 비율", shares.requests, ""),
     ];
@@ -87,8 +87,8 @@ fn replica_set(row: ReplicaSetRow, has_traffic: bool, pick: Pick) -> AnyView {
         maybe(failures),
     ];
 
-    let chosen = row.pods.shown.iter().find(|pod| pick.is(&pod.pod.name)).map(|Pod { pod, state, delete }| {
-        let name = block("row", vec![object_link(pod, &pod.name), text("pic-note", state.name())]);
+    let chosen = row.pods.shown.iter().find(|pod| pick.is(&pod.pod.name)).map(|Pod { pod, status, delete, .. }| {
+        let name = block("row", vec![object_link(pod, &pod.name), text("pic-note", status)]);
         block("pic-detail", vec![name, parts::offers(delete.iter().cloned().collect())])
     });
     let mut pods: Vec<_> = row.pods.shown.iter().map(|shown| pod(shown, pick)).collect();
@@ -107,8 +107,8 @@ fn pod(pod: &Pod, pick: Pick) -> AnyView {
         PodState::Ready => ("pod pod-ready", "✓"),
         PodState::Starting => ("pod pod-starting", "…"),
         PodState::Terminating => ("pod pod-leaving", "↓"),
-        PodState::CrashLoop | PodState::CannotPull => ("pod pod-broken", "✕"),
+        PodState::Broken => ("pod pod-broken", "✕"),
     };
-    let label = format!("파드 {}: {}", pod.pod.name, pod.state.name());
+    let label = format!("파드 {}: {}", pod.pod.name, pod.status);
     pick.button(pod.pod.name.clone(), class.to_owned(), label, vec![sign("", glyph)])
 }

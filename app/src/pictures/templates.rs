@@ -13,7 +13,7 @@ pub(super) fn card(frozen: Frozen) -> AnyView {
         fold(summary, index == 0 || shown.drift != Drift::Same, children)
     }));
     body.push(parts::omitted(frozen.pairs.omitted, "템플릿"));
-    parts::card(&frozen.workflow, "status.storedTemplates", vec![badge(&frozen.phase)], body)
+    parts::card(&frozen.workflow, "status.storedTemplates", parts::standing(&frozen.footing, Some(&frozen.phase)), body)
 }
 
 fn diff(pair: &Pair, frozen_use: &str) -> AnyView {

@@ -11,7 +11,7 @@ use super::parts::{
 pub(super) fn card(picture: WorkflowPicture, pick: Pick) -> AnyView {
     let key = |node: &Node| format!("{}/{}/{}", picture.workflow.name, node.row, node.id);
     let chosen = picture.graph.nodes.iter().find(|node| pick.is(&key(node))).map(|node| {
-        let head = block("row", vec![text("pic-code", &node.name), badge(&node.phase), assumed(node.is_assumed)]);
+        let head = block("row", vec![text("pic-code", &node.name), badge(&node.phase), guess(node)]);
         block("pic-detail", vec![head, line("pic-note", &node.detail), parts::offers(node.offers.clone())])
     });
     let body = vec![
@@ -24,25 +24,26 @@ pub(super) fn card(picture: WorkflowPicture, pick: Pick) -> AnyView {
         line("pic-message", &picture.message),
         parts::offers(picture.offers),
     ];
-    parts::card(&picture.workflow, "", vec![assumed(picture.is_assumed), badge(&picture.phase)], body)
+    parts::card(&picture.workflow, "", parts::standing(&picture.footing, Some(&picture.phase)), body)
 }
 
 fn graph(graph: &Graph, pick: Pick, key: &dyn Fn(&Node) -> String) -> AnyView {
     let edges = graph.edges.iter().filter_map(|(from, to)| Some(edge(graph.nodes.get(*from)?, graph.nodes.get(*to)?)));
     let rows = graph.nodes.chunk_by(|a, b| a.row == b.row).map(|row| {
         let nodes = row.iter().map(|node| {
-            let face = vec![
-                mark(node.phase.tone),
-                text("node-name", &node.name),
-                text("node-note", &node.note),
-                assumed(node.is_assumed),
-            ];
+            let face =
+                vec![mark(node.phase.tone), text("node-name", &node.name), text("node-note", &node.note), guess(node)];
             let class = format!("node {}", tone_class(node.phase.tone));
             block("graph-place", vec![pick.button(key(node), class, node.text(), face)])
         });
         block("graph-row", nodes.collect())
     });
     group("graph", "노드 그래프", vec![strokes("graph-edges", graph.rows, edges.collect()), block("", rows.collect())])
+}
+
+fn guess(node: &Node) -> AnyView {
+    let why = "시뮬레이터가 모르는 프로그램의 결과를 가정했습니다. 환경 탭에서 결과를 정할 수 있습니다.";
+    maybe(node.is_assumed.then(|| assumed(why)))
 }
 
 /// From the foot of one node to the head of another, in rows. One that passes a row swings aside, to be seen.
@@ -66,13 +67,7 @@ fn schedule(schedule: &Schedule) -> AnyView {
         cells.extend([text("lane-name", &lane.name), image("lane", &format!("{}: {}", lane.name, lane.text), bars)]);
     }
     cells.extend([text("", ""), block("pic-axis", vec![text("", "0초"), text("", &duration(schedule.seconds))])]);
-    let has_waits = schedule.lanes.shown.iter().flat_map(|lane| &lane.bars).any(|bar| bar.kind == BarKind::BackOff);
-    let note = if has_waits {
-        "대기는 백오프에 컨트롤러가 알아차리는 1~2초를 더한 시간입니다."
-    } else {
-        ""
-    };
-    block("", vec![group("lanes", "시도와 대기", cells), line("pic-note", note)])
+    block("", vec![group("lanes", "시도와 대기", cells), line("pic-note", schedule.note())])
 }
 
 fn bar(bar: &Bar) -> AnyView {

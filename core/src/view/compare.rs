@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::gap::{Gap, gaps};
+use super::gap::Gap;
 use super::measures::{Measures, Meter};
 use super::objects::all;
 use super::parts::{along, percent};
@@ -28,7 +28,11 @@ pub struct Track {
     pub opening: String,
     /// For how long the branch was run on, with nobody acting, to reach the end of the other.
     pub extended_seconds: i64,
-    /// Each holds until the next.
+    /// Where the run met the simulator's bound before the end of the other. Its measures go no further.
+    pub cut_short_at: Option<Time>,
+    /// Whether it ends with a question that stands, so that how it would have gone on is not known.
+    pub is_held: bool,
+    /// The first is at the fork. Each shows the end of its second, and holds until the next.
     pub frames: Vec<Frame>,
     pub measures: Measures,
 }
@@ -46,18 +50,38 @@ pub struct Frame {
 pub struct Row {
     pub label: &'static str,
     pub values: [String; 2],
-    /// The side with the smaller figure, if they differ and both have one.
+    /// The side with the smaller figure, if they differ and both branches ran their whole course.
     pub lower: Option<usize>,
 }
 
 impl Track {
     pub fn frame_at(&self, time: Time) -> Option<&Frame> {
-        self.frames.iter().rfind(|frame| frame.time <= time).or(self.frames.first())
+        self.frames.get(self.frames.partition_point(|frame| frame.time <= time).saturating_sub(1))
+    }
+
+    /// The frames to draw over time: all of them, or an even sample of very many.
+    pub fn outline(&self) -> Vec<&Frame> {
+        let stride = self.frames.len().div_ceil(COMPARISON_FRAMES as usize).max(1);
+        let mut frames: Vec<_> = self.frames.iter().step_by(stride).chain(self.frames.last()).collect();
+        frames.dedup_by_key(|frame| frame.time);
+        frames
+    }
+
+    /// What to know about its end before trusting its measures.
+    pub fn note(&self) -> String {
+        match (self.cut_short_at, self.extended_seconds) {
+            (Some(time), _) => format!("{} 시점에 시뮬레이터의 한도에 닿아 그 뒤는 알 수 없습니다.", time.clock()),
+            _ if self.is_held => "답을 기다리는 오브젝트가 있어 이 분기의 결과는 아직 알 수 없습니다.".to_owned(),
+            (None, 0) => String::new(),
+            (None, seconds) => {
+                format!("마지막 {} 동안은 아무도 손대지 않았다고 보고 이어서 돌렸습니다.", duration(seconds))
+            }
+        }
     }
 
     /// How the traffic moved, in words.
     pub fn text(&self) -> String {
-        let mut moments: Vec<(Time, String)> = self.frames.iter().map(|frame| (frame.time, frame.traffic())).collect();
+        let mut moments: Vec<_> = self.outline().iter().map(|frame| (frame.time, frame.traffic())).collect();
         moments.dedup_by(|later, earlier| later.1 == earlier.1);
         moments.iter().map(|(time, traffic)| format!("{} {traffic}", time.clock())).collect::<Vec<_>>().join(" → ")
     }
@@ -67,7 +91,7 @@ impl Frame {
     fn of(cluster: &Cluster) -> Self {
         let versions = all(cluster, "Rollout").flat_map(|rollout| serving::versions(cluster, rollout));
         let pods = versions.map(|version| version.live_pods()).sum();
-        Self { time: cluster.now, pods, gap: gaps(cluster).shown.into_iter().next() }
+        Self { time: cluster.now, pods, gap: all(cluster, "Rollout").next().map(|rollout| Gap::of(cluster, rollout)) }
     }
 
     /// The share of requests of each version that gets any, in an order that stays put.
@@ -85,17 +109,23 @@ impl Frame {
     }
 }
 
+/// Where a time lies on an axis, as a fraction.
+pub fn place_between(start: Time, end: Time, time: Time) -> f64 {
+    along(time.0 as f64, start.0 as f64, end.0 as f64)
+}
+
 impl Comparison {
     /// Where a time lies on the shared axis, as a fraction.
     pub fn place(&self, time: Time) -> f64 {
-        along(time.0 as f64, self.start.0 as f64, self.end.0 as f64)
+        place_between(self.start, self.end, time)
     }
 
     pub fn rows(&self) -> Vec<Row> {
+        let is_fair = self.tracks.iter().all(|track| track.cut_short_at.is_none() && !track.is_held);
         let row = |label, read: fn(&Measures) -> (Option<i64>, String)| {
             let [(left, left_text), (right, right_text)] = [0, 1].map(|side| read(&self.tracks[side].measures));
-            let lower =
-                left.zip(right).filter(|(left, right)| left != right).map(|(left, right)| usize::from(right < left));
+            let figures = left.zip(right).filter(|(left, right)| is_fair && left != right);
+            let lower = figures.map(|(left, right)| usize::from(right < left));
             Row { label, values: [left_text, right_text], lower }
         };
         vec![
@@ -141,7 +171,7 @@ impl Comparing {
         let start = shared.checked_sub(1).map_or(Time(0), |last| branches[0].steps()[last].time);
         let ends = branches.iter().filter_map(|branch| branch.steps().last());
         let end = ends.map(|step| step.time).fold(start, Time::max);
-        Some(Self { start, end, recorders: branches.map(|branch| Recorder::new(branch, shared, end)) })
+        Some(Self { start, end, recorders: branches.map(|branch| Recorder::new(branch, shared)) })
     }
 
     /// Takes one step, and says whether there was one.
@@ -152,7 +182,11 @@ impl Comparing {
     /// Takes whatever steps are left.
     pub fn finish(mut self) -> Comparison {
         while self.advance() {}
-        Comparison { start: self.start, end: self.end, tracks: self.recorders.map(Recorder::into_track) }
+        Comparison {
+            start: self.start,
+            end: self.end,
+            tracks: self.recorders.map(|recorder| recorder.into_track(self.end)),
+        }
     }
 }
 
@@ -165,24 +199,19 @@ struct Recorder {
     simulator: Simulator,
     meter: Meter,
     frames: Vec<Frame>,
-    /// Changes that lie closer together than this share a frame.
-    frame_seconds: i64,
-    /// The state at the end of the last step. Only the last state of each frame is drawn.
+    /// The state after the last step. It becomes a frame once its second is over.
     pending: Cluster,
 }
 
 impl Recorder {
-    fn new(branch: &Branch, shared: usize, end: Time) -> Self {
+    fn new(branch: &Branch, shared: usize) -> Self {
         let simulator = branch.simulator_at(shared);
-        let mut meter = Meter::default();
-        meter.observe(simulator.cluster());
         Self {
             opening: opening(branch, shared),
             branch: Some(branch.clone()),
             own_end: simulator.now(),
-            meter,
+            meter: Meter::after(&branch.steps()[..shared], simulator.cluster()),
             frames: Vec::new(),
-            frame_seconds: (end - simulator.now()) / COMPARISON_FRAMES + 1,
             pending: simulator.cluster().clone(),
             simulator,
         }
@@ -197,7 +226,7 @@ impl Recorder {
             return false;
         }
         self.meter.observe(self.simulator.cluster());
-        if self.simulator.now().0 / self.frame_seconds != self.pending.now.0 / self.frame_seconds {
+        if self.simulator.now() != self.pending.now {
             self.keep_frame();
         }
         self.pending = self.simulator.cluster().clone();
@@ -211,11 +240,13 @@ impl Recorder {
         }
     }
 
-    fn into_track(mut self) -> Track {
+    fn into_track(mut self, end: Time) -> Track {
         self.keep_frame();
         Track {
             opening: self.opening,
             extended_seconds: self.simulator.now() - self.own_end,
+            cut_short_at: Some(self.simulator.now()).filter(|reached| *reached < end),
+            is_held: !self.simulator.cluster().questions().is_empty(),
             measures: self.meter.measures(self.simulator.cluster()),
             frames: self.frames,
         }

@@ -1,13 +1,16 @@
 //! What a run cost: the figures by which two branches are compared, and by which lessons judge a strategy.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::objects::all;
 use super::serving::{self, Version};
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, ObjectRef};
 use crate::json::Json;
+use crate::patch::Patch;
+use crate::step::Step;
 use crate::time::Time;
 use crate::world::traffic::Totals;
 
@@ -56,6 +59,14 @@ struct Watch {
 }
 
 impl Meter {
+    /// Starts counting after the steps of `past`. A rollback that is under way there counts, from its own start.
+    pub fn after(past: &[Rc<Step>], cluster: &Cluster) -> Self {
+        let watch = |rollout: &Value| (rollout.uid().to_owned(), Watch::after(past, cluster, rollout));
+        let mut meter = Self { watches: all(cluster, "Rollout").map(watch).collect(), ..Self::default() };
+        meter.observe(cluster);
+        meter
+    }
+
     pub fn observe(&mut self, cluster: &Cluster) {
         let now = cluster.now;
         if self.last.is_none() {
@@ -111,6 +122,22 @@ impl Watch {
             aborted: rollout.flag("status.abort"),
             withdrawing: None,
         }
+    }
+
+    fn after(past: &[Rc<Step>], cluster: &Cluster, rollout: &Value) -> Self {
+        let (watch, object) = (Self::starting_at(rollout), ObjectRef::of(rollout));
+        let turns = |step: &&Rc<Step>| {
+            let mut changes = step.patches.iter().filter(|patch| patch.object == object).flat_map(Patch::changes);
+            changes.any(|change| ["status.abort", "status.currentPodHash"].contains(&change.path.as_str()))
+        };
+        let since = past.iter().rfind(turns).map_or(cluster.now, |step| step.time);
+        let versions = serving::merged(&serving::versions(cluster, rollout));
+        let mut from_current = versions.iter().skip_while(|version| version.hash != watch.hash);
+        let withdrawn = match from_current.next() {
+            Some(current) if watch.aborted => (current.request_share > 0.0 || since == cluster.now).then_some(current),
+            _ => from_current.filter(|newer| newer.request_share > 0.0).last(),
+        };
+        Self { withdrawing: withdrawn.map(|version| (version.hash.to_owned(), since)), ..watch }
     }
 
     /// Returns the length of a rollback that has just ended.

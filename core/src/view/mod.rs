@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod application;
 pub mod compare;
+mod footing;
 pub mod gap;
 pub mod measures;
 mod objects;
@@ -16,5 +17,6 @@ pub mod serving;
 pub mod templates;
 pub mod workflow;
 
+pub use footing::Footing;
 pub use panel::Panel;
 pub use parts::{Listing, Offer, Status, Tone, percent};

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use serde_json::Value;
 
 use crate::cluster::{Cluster, creation_order, is_controlled_by};
-use crate::controllers::batch_pod::ASSUMED;
 use crate::json::Json;
 
 pub(super) fn all<'a>(cluster: &'a Cluster, kind: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
@@ -34,12 +33,16 @@ pub(super) fn owned<'a>(
     all(cluster, kind).filter(move |object| is_controlled_by(object, owner))
 }
 
-/// Whether the outcome of a pod, Job or Workflow rests on a program that the simulator does not know.
-pub(super) fn is_assumed(object: &Value) -> bool {
-    object.annotation(ASSUMED).is_some()
-}
-
 /// A number that a manifest may also give in quotes.
 pub(super) fn count_at(object: &Value, path: &str) -> Option<i64> {
     object.int(path).or_else(|| object.text(path).trim().parse().ok())
+}
+
+/// Whether the Rollout controller has turned the declaration down.
+pub(super) fn is_refused(rollout: &Value) -> bool {
+    !rollout.condition("InvalidSpec").is_null()
+}
+
+pub(super) fn has_timed_out(rollout: &Value) -> bool {
+    rollout.condition("Progressing").text("reason") == "ProgressDeadlineExceeded"
 }

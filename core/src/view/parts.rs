@@ -48,6 +48,14 @@ impl Status {
         Self { tone, text: text.into() }
     }
 
+    /// Adds a sentence. Good news gives way to it, and bad news sets the tone.
+    pub(super) fn followed_by(self, remark: &Status) -> Self {
+        match self.tone {
+            Tone::Good => remark.clone(),
+            tone => Self::new(if remark.tone == Tone::Bad { Tone::Bad } else { tone }, self.text + " " + &remark.text),
+        }
+    }
+
     pub(super) fn of_phase(phase: &str) -> Self {
         Self::new(Tone::of_phase(phase), if phase.is_empty() { "status 없음" } else { phase })
     }

@@ -5,12 +5,13 @@ use serde_json::Value;
 use super::objects::{self, owned};
 use crate::cluster::{Cluster, creation_order, pod};
 use crate::controllers::rollout::keys::{HASH_LABEL, REVISION};
-use crate::controllers::rollout::template::same_version;
+use crate::controllers::rollout::template::{runs_template, template_of};
 use crate::json::Json;
 use crate::world::traffic;
 
 /// How many colours tell versions apart before they repeat.
 pub(super) const HUES: usize = 4;
+const POD_SPEC: &str = "spec.template.spec";
 
 /// The images of a pod template, which is what people call a version.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,7 +66,9 @@ pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>
         let pods: Vec<_> = owned(cluster, replica_set, "Pod").collect();
         let release = release_of(replica_set.at("spec.template"), &versions);
         let revision = replica_set.annotation(REVISION).and_then(|revision| revision.parse().ok());
-        let copied = versions.iter().rfind(|version| revision.is_none() && version.release == release);
+        // Of two revisions with one image, it copies the one whose pods are like its own.
+        let alike = versions.iter().filter(|version| revision.is_none() && version.release == release);
+        let copied = alike.max_by_key(|version| version.replica_set.at(POD_SPEC) == replica_set.at(POD_SPEC));
         versions.push(Version {
             replica_set,
             hash,
@@ -118,7 +121,7 @@ pub(super) fn release_of(template: &Value, known: &[Version]) -> Release {
 /// The version that `holder` declares, whether or not the controller has noticed.
 pub(super) fn declared_version<'v, 'a>(holder: &Value, versions: &'v [Version<'a>]) -> Option<&'v Version<'a>> {
     let mut revisions = versions.iter().filter(|version| version.revision.is_some());
-    revisions.find(|version| same_version(version.replica_set.at("spec.template"), holder.at("spec.template")))
+    revisions.find(|version| runs_template(version.replica_set, template_of(holder)))
 }
 
 /// The object whose `spec.template` a Rollout runs: itself, or the Deployment that `workloadRef` names.
@@ -130,8 +133,7 @@ pub fn template_holder<'a>(cluster: &'a Cluster, rollout: &'a Value) -> &'a Valu
 /// In the order in which pods are drawn when not all fit: the unusual ones first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PodState {
-    CrashLoop,
-    CannotPull,
+    Broken,
     Terminating,
     Starting,
     Ready,
@@ -142,19 +144,13 @@ impl PodState {
         match pod::status(pod) {
             "Terminating" => Self::Terminating,
             _ if pod::is_serving(pod) => Self::Ready,
-            "CrashLoopBackOff" => Self::CrashLoop,
-            "ImagePullBackOff" | "ErrImagePull" => Self::CannotPull,
+            status if status.ends_with("BackOff") || status.contains("Err") => Self::Broken,
             _ => Self::Starting,
         }
     }
+}
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::CrashLoop => "CrashLoopBackOff",
-            Self::CannotPull => "ImagePullBackOff",
-            Self::Terminating => "Terminating",
-            Self::Starting => "Pending",
-            Self::Ready => "Ready",
-        }
-    }
+/// A pod's state as `kubectl get pods` spells it, except that one which takes requests is Ready.
+pub(super) fn pod_word(pod: &Value) -> &str {
+    if PodState::of(pod) == PodState::Ready { "Ready" } else { pod::status(pod) }
 }

@@ -1,8 +1,11 @@
 //! What a Workflow froze when it started, beside what the WorkflowTemplate says now.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use similar::{DiffTag, TextDiff};
 
+use super::footing::Footing;
 use super::gap::Link;
 use super::objects::{beside, newest_first};
 use super::parts::{Listing, Status, Tone};
@@ -15,11 +18,12 @@ use crate::yaml;
 pub struct Frozen {
     pub workflow: ObjectRef,
     pub phase: Status,
+    pub footing: Footing,
     /// Which side the next pod will use, and why.
     pub verdict: Status,
     /// The label of the frozen side: who uses it.
     pub frozen_use: &'static str,
-    /// Those that differ come first.
+    /// Those that differ come first, and then those that differ in another Workflow.
     pub pairs: Listing<Pair>,
 }
 
@@ -63,6 +67,7 @@ pub struct Line {
 pub struct Headline {
     pub workflow: ObjectRef,
     pub phase: Status,
+    pub footing: Footing,
     pub frozen: String,
     pub frozen_use: &'static str,
     pub link: Link,
@@ -70,11 +75,15 @@ pub struct Headline {
     pub verdict: Status,
 }
 
-/// Of the newest Workflow that froze anything: the first line that differs, or else an image.
-pub fn headline(cluster: &Cluster) -> Option<Headline> {
-    let workflow =
-        newest_first(cluster, "Workflow").into_iter().find(|workflow| workflow.has("status.storedTemplates"))?;
-    let Frozen { workflow, phase, verdict, frozen_use, pairs } = frozen(cluster, workflow);
+/// One for each Workflow that froze anything, newest first.
+pub fn headlines(cluster: &Cluster) -> Vec<Headline> {
+    let mut workflows = newest_first(cluster, "Workflow");
+    workflows.retain(|workflow| workflow.has("status.storedTemplates"));
+    pictures(cluster, workflows).shown.into_iter().filter_map(headline).collect()
+}
+
+/// Of the leading template: the line that differs, or else its image.
+fn headline(Frozen { workflow, phase, footing, verdict, frozen_use, pairs }: Frozen) -> Option<Headline> {
     let lines = || pairs.shown.iter().flat_map(|pair| &pair.lines.shown);
     let is_image = |line: &&Line| line.frozen.trim_start().starts_with("image:");
     let differing = || lines().filter(|line| line.differs);
@@ -84,12 +93,32 @@ pub fn headline(cluster: &Cluster) -> Option<Headline> {
         text => text.to_owned(),
     };
     let link = if line.differs { Link::Apart } else { Link::Same };
-    Some(Headline { workflow, phase, frozen: gist(&line.frozen), frozen_use, link, live: gist(&line.live), verdict })
+    Some(Headline {
+        workflow,
+        phase,
+        footing,
+        frozen: gist(&line.frozen),
+        frozen_use,
+        link,
+        live: gist(&line.live),
+        verdict,
+    })
 }
 
 /// Newest first.
 pub fn frozen_templates(cluster: &Cluster) -> Listing<Frozen> {
-    Listing::of(newest_first(cluster, "Workflow"), PICTURE_OBJECTS, |workflow| frozen(cluster, workflow))
+    pictures(cluster, newest_first(cluster, "Workflow"))
+}
+
+/// A template that one Workflow froze in another form is the one to look at in all of them.
+fn pictures(cluster: &Cluster, workflows: Vec<&Value>) -> Listing<Frozen> {
+    let mut pictures = Listing::of(workflows, PICTURE_OBJECTS, |workflow| frozen(cluster, workflow));
+    let pairs = pictures.shown.iter().flat_map(|frozen| &frozen.pairs.shown);
+    let edited: BTreeSet<_> = pairs.filter(|pair| pair.drift != Drift::Same).map(|pair| pair.key.clone()).collect();
+    for frozen in &mut pictures.shown {
+        frozen.pairs.shown.sort_by_key(|pair| (pair.drift, !edited.contains(&pair.key)));
+    }
+    pictures
 }
 
 fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
@@ -118,6 +147,7 @@ fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
     Frozen {
         workflow: ObjectRef::of(workflow),
         phase: Status::of_phase(phase),
+        footing: Footing::of(cluster, workflow),
         verdict: verdict(workflow, pairs.first().map(|(drift, ..)| *drift), is_over),
         frozen_use: if is_over { "이 Workflow가 쓴 것" } else { "다음 파드가 쓰는 것" },
         pairs: Listing::of(pairs, PICTURE_OBJECTS, |(drift, key, owner, template, live)| Pair {
@@ -139,9 +169,14 @@ fn verdict(workflow: &Value, worst: Option<Drift>, is_over: bool) -> Status {
         None => {
             (Tone::Wait, "자기 spec.templates 항목은 고정되지 않습니다. 지금 고치면 다음 파드부터 고친 내용을 씁니다.")
         }
-        Some(Drift::Same) if is_over => (Tone::Good, "시작할 때 고정한 사본으로 실행했습니다. 원본은 그대로입니다."),
-        Some(Drift::Same) => (Tone::Good, "다음 파드는 고정된 사본을 씁니다. 지금은 원본과 내용이 같습니다."),
-        Some(_) if is_over => (
+        Some(Drift::Same) if is_over => {
+            (Tone::Good, "시작할 때 고정한 사본으로 실행했습니다. 지금의 원본도 템플릿이 같습니다.")
+        }
+        Some(Drift::Same) => (Tone::Good, "다음 파드는 고정된 사본을 씁니다. 지금은 원본과 템플릿이 같습니다."),
+        Some(Drift::Gone) if is_over => {
+            (Tone::Wait, "원본이 사라졌습니다. 이 Workflow가 고정한 사본은 status에 남아 있습니다.")
+        }
+        Some(Drift::Changed) if is_over => (
             Tone::Wait,
             "고정된 사본으로 실행했습니다. argo retry 명령은 사본을 그대로 쓰고, 새로 제출하면 지금의 원본을 읽습니다.",
         ),
@@ -149,7 +184,8 @@ fn verdict(workflow: &Value, worst: Option<Drift>, is_over: bool) -> Status {
             Tone::Bad,
             "원본이 사라졌습니다. 사본이 있어도 templateRef 참조는 원본을 찾아보므로 이 Workflow가 실패할 수 있습니다.",
         ),
-        Some(_) => (
+        Some(Drift::Gone) => (Tone::Wait, "원본이 사라졌지만 선언 전체를 고정했으므로 다음 파드는 사본을 씁니다."),
+        Some(Drift::Changed) => (
             Tone::Wait,
             "원본이 바뀌었지만 다음 파드는 고정된 사본을 씁니다. 바뀐 내용은 새로 제출하는 Workflow부터 씁니다.",
         ),

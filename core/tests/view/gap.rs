@@ -118,3 +118,17 @@ fn a_workload_ref_declares_through_its_deployment() {
     let gap = gap(&played("canary/workload-ref", 1));
     assert!(gap.declared_note.starts_with("Deployment") && gap.declared.images.starts_with("web:"), "{gap:?}");
 }
+
+#[test]
+fn a_version_with_role_labels_is_still_the_declared_one() {
+    let strategy = "{canary: {stableMetadata: {labels: {role: stable}}}}";
+    let mut timeline = applied("{}", &web(2, strategy));
+    wait(&mut timeline, 10);
+    assert_eq!((gap(&timeline).link, gap(&timeline).declared_note.as_str()), (Link::Same, "리비전 1"));
+}
+
+#[test]
+fn traffic_that_never_left_has_not_gone_back() {
+    let verdict = gap(&played("bluegreen/pre-analysis-fails", 2)).verdict.text;
+    assert_eq!(verdict, "배포가 중단되어 web:v1 버전이 계속 요청을 받습니다. 선언은 여전히 web:v2 버전입니다.");
+}

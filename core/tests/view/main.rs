@@ -1,9 +1,13 @@
 //! Holds the pictures against runs of the recorded scenarios.
 
+mod agreement;
 mod analysis;
+mod badge;
 mod gap;
+mod git;
 mod measures;
 mod rollout;
+mod unknowns;
 mod workflow;
 
 use std::path::{Path, PathBuf};

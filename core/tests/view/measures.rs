@@ -84,3 +84,45 @@ fn two_branches_are_measured_over_the_same_time() {
     assert_eq!((failures.label, failures.lower), ("실패한 요청", Some(1)));
     assert_eq!(compare(&timeline, [1, 1]), None);
 }
+
+#[test]
+fn a_rollback_that_is_under_way_at_the_fork_counts() {
+    let rollbacks = |back: &str, seconds| {
+        let mut timeline = deployed(CANARY);
+        run(&mut timeline, SHIP);
+        wait(&mut timeline, 10);
+        if back == "undo" {
+            run(&mut timeline, "kubectl argo rollouts promote web --full");
+            wait(&mut timeline, 20);
+        }
+        run(&mut timeline, &format!("kubectl argo rollouts {back} web"));
+        if seconds > 0 {
+            wait(&mut timeline, seconds);
+        }
+        let fork = timeline.position();
+        run(&mut timeline, "kubectl get pods");
+        wait(&mut timeline, 60);
+        timeline.seek(fork);
+        run(&mut timeline, "kubectl argo rollouts promote web --full");
+        wait(&mut timeline, 60);
+        compare(&timeline, [0, 1]).unwrap().rows().remove(1).values
+    };
+    assert_eq!(rollbacks("abort", 0), ["0초", "롤백 없음"]);
+    // It waits at the pause, 10 seconds in. The full promotion takes 2 more.
+    assert_eq!(rollbacks("undo", 10), ["아직 롤백 중", "12초"]);
+}
+
+#[test]
+fn a_long_branch_does_not_blur_the_seconds_of_a_short_one() {
+    let mut timeline = deployed("{canary: {steps: [{setWeight: 25}, {pause: {duration: 8h}}]}}");
+    let fork = timeline.position();
+    run(&mut timeline, SHIP);
+    wait(&mut timeline, 9 * 3600);
+    timeline.seek(fork);
+    timeline.fork();
+    wait(&mut timeline, 5);
+    run(&mut timeline, SHIP);
+    run(&mut timeline, "kubectl argo rollouts promote web --full");
+    wait(&mut timeline, 30);
+    crate::agreement::assert_frames_are_the_branches(&timeline);
+}

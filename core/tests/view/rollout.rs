@@ -14,13 +14,13 @@ fn steps(picture: &RolloutPicture) -> Vec<(&str, Progress)> {
     picture.steps.shown.iter().map(|step| (step.label.as_str(), step.progress)).collect()
 }
 
-fn three_numbers(strategy: &str, world: &str) -> [String; 3] {
+fn three_numbers(strategy: &str, world: &str) -> Vec<String> {
     let mut timeline = applied(world, &web(3, strategy));
     wait(&mut timeline, 10);
     run(&mut timeline, "kubectl argo rollouts set image web app=web:v2");
     wait(&mut timeline, 10);
     let shares = picture(&timeline).shares.unwrap();
-    [shares.asked, shares.pods(), shares.requests].map(percent)
+    shares.asked.map(|asked| asked.weight).into_iter().chain([shares.pods(), shares.requests]).map(percent).collect()
 }
 
 #[test]
@@ -29,12 +29,13 @@ fn weight_pods_and_requests_are_three_numbers() {
     assert_eq!(three_numbers(canary, "{}"), ["10%", "25%", "25%"]);
     assert_eq!(three_numbers(canary, "{images: {'web:v2': {fault: CrashLoopBackOff}}}"), ["10%", "0%", "0%"]);
     let blue_green = "{blueGreen: {activeService: web-active, autoPromotionEnabled: false}}";
-    assert_eq!(three_numbers(blue_green, "{}"), ["0%", "50%", "0%"]);
+    assert_eq!(three_numbers(blue_green, "{}"), ["50%", "0%"]);
 
     let routed = picture(&played("routing/nginx", 2));
     let shares = routed.shares.unwrap();
     assert_eq!(routed.strategy, "카나리 · NGINX");
-    assert!(shares.requests == shares.asked && shares.pods() != shares.asked, "{shares:?}");
+    let asked = shares.asked.unwrap().weight;
+    assert!(shares.requests == asked && shares.pods() != asked, "{shares:?}");
 }
 
 #[test]
@@ -44,7 +45,8 @@ fn the_failed_step_stays_marked_after_the_abort_resets_the_index() {
 
     let aborted = picture(&played("analysis/third-failure", 3));
     assert_eq!(steps(&aborted), [("20%", Progress::Done), ("분석", Progress::Failed)]);
-    assert_eq!(aborted.position, "중단되었습니다. 재시도하면 처음부터 다시 갑니다.");
+    assert_eq!(aborted.position, "중단되었습니다. 재시도하면 처음부터 다시 배포합니다.");
+    assert_eq!(aborted.shares.map(|shares| (shares.asked.unwrap().weight, shares.requests)), Some((0.2, 0.0)));
     let rows: Vec<_> = aborted.replica_sets.shown.iter().map(|row| (row.role.as_str(), row.tally.as_str())).collect();
     assert_eq!(rows, [("새 버전(canary) · 리비전 2", "파드 없음"), ("안정 버전(stable) · 리비전 1", "Ready 5")]);
     assert!(commands(&aborted.offers).contains(&"kubectl argo rollouts retry rollout web"));
@@ -99,4 +101,24 @@ fn a_thousand_pods_are_counted_and_the_odd_one_is_drawn() {
         (row.pods.shown[0].state, row.tally.as_str()),
         (PodState::Terminating, "Ready 999 · Terminating 1 · 목표 1000")
     );
+}
+
+#[test]
+fn an_abort_by_hand_keeps_the_declared_weight_and_its_step() {
+    let strategy = "{canary: {steps: [{setWeight: 20}, {pause: {}}, {setWeight: 60}, {pause: {}}, {setWeight: 80}]}}";
+    let mut timeline = applied("{}", &web(5, strategy));
+    for command in ["get rollout web", "set image web app=web:v2", "promote web", "abort web"] {
+        run(&mut timeline, &format!("kubectl argo rollouts {command}"));
+        wait(&mut timeline, 20);
+    }
+    let aborted = picture(&timeline);
+    assert_eq!(aborted.shares.unwrap().asked.unwrap().weight, 0.6);
+    assert_eq!(
+        steps(&aborted)[2..],
+        [("60%", Progress::Done), ("승격 대기", Progress::Aborted), ("80%", Progress::Ahead)]
+    );
+
+    run(&mut timeline, "kubectl argo rollouts retry rollout web");
+    wait(&mut timeline, 20);
+    assert_eq!(picture(&timeline).shares.unwrap().asked.unwrap().weight, 0.2);
 }

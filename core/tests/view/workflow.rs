@@ -3,7 +3,7 @@ use sai_core::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_LANES};
 use sai_core::timeline::Timeline;
 use sai_core::view::Tone;
 use sai_core::view::gap::Link;
-use sai_core::view::templates::{Drift, frozen_templates, headline};
+use sai_core::view::templates::{Drift, frozen_templates, headlines};
 use sai_core::view::workflow::{BarKind, Graph, WorkflowPicture, workflows};
 
 use crate::{applied, played, run, wait};
@@ -83,7 +83,7 @@ fn an_unknown_program_is_marked_as_assumed() {
     );
     let assumed: Vec<_> =
         picture.graph.nodes.iter().filter(|node| node.is_assumed).map(|node| node.name.as_str()).collect();
-    assert_eq!((picture.is_assumed, assumed), (true, vec!["unknown"]));
+    assert_eq!((picture.footing.assumptions.len(), assumed), (1, vec!["unknown"]));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn an_edit_mid_run_shows_as_a_diff_and_the_frozen_side_wins() {
     assert_eq!(changed.collect::<Vec<_>>(), [("image: alpine:3.19", "image: alpine:3.20")]);
     assert!(after.verdict.text.contains("다음 파드는 고정된 사본을 씁니다"));
 
-    let headline = headline(timeline.cluster()).unwrap();
+    let headline = headlines(timeline.cluster()).remove(0);
     assert_eq!(
         (headline.frozen.as_str(), headline.link, headline.live.as_str()),
         ("alpine:3.19", Link::Apart, "alpine:3.20")
@@ -136,4 +136,23 @@ fn own_templates_are_not_frozen_and_a_deleted_original_is_a_danger() {
     run(&mut timeline, "kubectl delete workflowtemplate library");
     let orphan = frozen_templates(timeline.cluster()).shown.remove(0);
     assert_eq!((orphan.pairs.shown[0].drift, orphan.verdict.tone), (Drift::Gone, Tone::Bad));
+}
+
+#[test]
+fn the_edited_template_leads_in_a_later_run_too() {
+    let mut timeline = played("stored/template-ref", 1);
+    timeline.act(Action::Edit {
+        file: "library.yaml".into(),
+        replace: "alpine:3.19".into(),
+        with: "alpine:3.20".into(),
+    });
+    run(&mut timeline, "kubectl apply -f library.yaml");
+    wait(&mut timeline, 300);
+    run(&mut timeline, "argo resubmit build");
+    wait(&mut timeline, 300);
+
+    let lines: Vec<_> = headlines(timeline.cluster()).into_iter().map(|line| (line.frozen, line.link)).collect();
+    assert_eq!(lines, [("alpine:3.20".to_owned(), Link::Same), ("alpine:3.19".to_owned(), Link::Apart)]);
+    let frozen = frozen_templates(timeline.cluster()).shown;
+    assert!(frozen.iter().all(|frozen| frozen.pairs.shown[0].key == "namespaced/library/report"));
 }

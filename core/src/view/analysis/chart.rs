@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{CONDITIONS, Measurement};
+use crate::controllers::analysis::check_condition;
 use crate::json::Json;
 use crate::time::{self, Time};
 use crate::view::objects::count_at;
@@ -13,6 +14,7 @@ use crate::view::parts::{Tone, along};
 pub struct Chart {
     pub points: Vec<Point>,
     pub thresholds: Vec<Threshold>,
+    pub zones: Vec<Zone>,
     pub start: Time,
     pub end: Time,
 }
@@ -39,33 +41,44 @@ pub struct Point {
 pub struct Threshold {
     pub y: f64,
     pub label: String,
-    /// Whether the good side is below the line.
-    pub is_ceiling: bool,
+    /// Where its label stands: at the line, or as near as the other labels leave room.
+    pub label_y: f64,
 }
+
+/// A range of values in which a measurement does not succeed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    pub from: f64,
+    pub to: f64,
+    pub tone: Tone,
+}
+
+/// The fraction of the plot's height that a threshold's label needs.
+const LABEL_HEIGHT: f64 = 0.2;
+const MOST_THRESHOLDS: usize = 4;
 
 /// `SUBJECT < NUMBER` and the like, where the subject is the result, an item of it or a field of it.
 #[derive(Debug, PartialEq)]
 struct Comparison<'a> {
     subject: &'a str,
-    operator: &'a str,
     number: f64,
 }
 
 pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) -> Option<Chart> {
     let mut lines = Vec::new();
     for (field, name) in CONDITIONS {
-        lines.extend(comparisons(spec.text(field)).map(|comparison| (field == "successCondition", name, comparison)));
+        lines.extend(comparisons(spec.text(field)).map(|comparison| (name, comparison)));
     }
     // One axis can hold one quantity: the first that a condition mentions.
-    let subject = lines.first().map_or("result[0]", |(_, _, comparison)| comparison.subject);
-    lines.retain(|(_, _, comparison)| comparison.subject == subject);
-    lines.truncate(2);
+    let subject = lines.first().map_or("result[0]", |(_, comparison)| comparison.subject);
+    lines.retain(|(_, comparison)| comparison.subject == subject);
+    lines.sort_by(|(_, a), (_, b)| a.number.total_cmp(&b.number));
+    lines.dedup_by_key(|(_, comparison)| comparison.number);
+    lines.truncate(MOST_THRESHOLDS);
+    let limits: Vec<_> = lines.iter().map(|(_, comparison)| comparison.number).collect();
 
     let numbers: Vec<_> = measurements.iter().map(|measurement| number_in(&measurement.value, subject)).collect();
-    let plotted = || numbers.iter().flatten().copied().chain(lines.iter().map(|(_, _, comparison)| comparison.number));
-    let top = plotted().reduce(f64::max)?;
-    let bottom = plotted().fold(0.0, f64::min);
-    let top = if top > bottom { top + (top - bottom) * 0.35 } else { bottom + 1.0 };
+    let (bottom, top) = axis(numbers.iter().flatten().chain(&limits).copied())?;
 
     // The axis has room for the measurements still to come, so that points do not slide as they arrive.
     let (start, last) = (measurements.first()?.time, measurements.last()?.time);
@@ -79,18 +92,64 @@ pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) 
         x: along(measurement.time.0 as f64, start.0 as f64, end.0 as f64),
         y: number.map(|number| along(number, bottom, top)),
         label: match number {
-            Some(number) => rounded(*number),
-            None if measurement.value.is_empty() => "오류".to_owned(),
+            Some(number) => rounded(*number, &limits),
+            None if measurement.phase.text == "Error" => "오류".to_owned(),
+            None if measurement.value.is_empty() => "값 없음".to_owned(),
             None => measurement.value.chars().take(6).collect(),
         },
         tone: measurement.phase.tone,
     });
-    let thresholds = lines.iter().map(|(is_success, name, comparison)| Threshold {
-        y: along(comparison.number, bottom, top),
-        label: format!("{} {}", if lines.len() > 1 { name } else { "임계값" }, rounded(comparison.number)),
-        is_ceiling: comparison.operator.starts_with('<') == *is_success,
+    let heights: Vec<_> = limits.iter().map(|limit| along(*limit, bottom, top)).collect();
+    let thresholds = lines.iter().zip(&heights).zip(spread(&heights)).map(|(((name, comparison), y), label_y)| {
+        let name = if lines.len() > 1 { name } else { "임계값" };
+        Threshold { y: *y, label: format!("{name} {}", comparison.number), label_y }
     });
-    Some(Chart { points: points.collect(), thresholds: thresholds.collect(), start, end })
+
+    let sample = measurements.iter().rev().find_map(|taken| serde_json::from_str::<Value>(&taken.value).ok());
+    let edges = [&[bottom], &limits[..], &[top]].concat();
+    let zones = edges.windows(2).filter(|_| !limits.is_empty()).filter_map(|edge| {
+        let tone = tone_between(spec, subject, sample.as_ref().unwrap_or(&Value::Null), edge[0], edge[1])?;
+        Some(Zone { from: along(edge[0], bottom, top), to: along(edge[1], bottom, top), tone })
+    });
+    Some(Chart { points: points.collect(), thresholds: thresholds.collect(), zones: zones.collect(), start, end })
+}
+
+/// From zero, unless all lies so close together that it could not be told apart, as success rates do.
+fn axis(numbers: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
+    let (lowest, highest) = (numbers.clone().reduce(f64::min)?, numbers.reduce(f64::max)?);
+    let range = highest - lowest;
+    let bottom = if range > 0.0 && range < highest / 4.0 { lowest - range / 2.0 } else { lowest.min(0.0) };
+    Some((bottom, if highest > bottom { highest + (highest - bottom) * 0.35 } else { bottom + 1.0 }))
+}
+
+/// Moves rising heights apart until a label fits between each two, and keeps them on the plot.
+fn spread(heights: &[f64]) -> Vec<f64> {
+    let mut lowest = LABEL_HEIGHT / 2.0;
+    let place = |(index, height): (usize, &f64)| {
+        let highest = 1.0 - LABEL_HEIGHT * ((heights.len() - index) as f64 - 0.5);
+        let placed = height.max(lowest).min(highest);
+        lowest = placed + LABEL_HEIGHT;
+        placed
+    };
+    heights.iter().enumerate().map(place).collect()
+}
+
+/// How the conditions judge `sample` with its subject between two numbers. None for a success, and for a mixed range.
+fn tone_between(spec: &Value, subject: &str, sample: &Value, low: f64, high: f64) -> Option<Tone> {
+    let judge = |fraction: f64| {
+        let mut result = sample.clone();
+        result.set(subject.trim_start_matches("result"), low + (high - low) * fraction);
+        let holds = |(field, _)| match spec.text(field) {
+            "" => Ok(None),
+            condition => check_condition(condition, &result.to_string()).map(Some),
+        };
+        match CONDITIONS.map(holds) {
+            [Ok(_), Ok(Some(true))] | [Ok(Some(false)), Ok(None)] => Some(Tone::Bad),
+            [Ok(Some(false)), Ok(Some(false))] => Some(Tone::Wait),
+            _ => None,
+        }
+    };
+    judge(0.5).filter(|tone| low < high && [0.001, 0.999].map(judge) == [Some(*tone); 2])
 }
 
 /// Only plain comparisons are drawn. A line for `result[0] * 100 < 5` at 5 would be a lie, so it gets none.
@@ -105,7 +164,7 @@ fn comparisons(condition: &str) -> impl Iterator<Item = Comparison<'_>> {
         let is_path =
             subject.starts_with("result") && subject.chars().all(|c| c.is_ascii_alphanumeric() || "[]._".contains(c));
         let number = number.trim().parse::<f64>().ok().filter(|number| number.is_finite() && is_path)?;
-        Some(Comparison { subject, operator, number })
+        Some(Comparison { subject, number })
     })
 }
 
@@ -115,9 +174,12 @@ fn number_in(value: &str, subject: &str) -> Option<f64> {
     value.pointer(&pointer).unwrap_or(&value).as_f64()
 }
 
-/// Three significant digits, which is what fits above a point. The table has the whole value.
-fn rounded(number: f64) -> String {
-    format!("{number:.2e}").parse::<f64>().ok().filter(|_| number.abs() < 1000.0).unwrap_or(number.round()).to_string()
+/// Three significant digits, or as many more as keep it on its side of each limit. The table has the whole value.
+fn rounded(number: f64, limits: &[f64]) -> String {
+    let to_digits = |decimals: usize| format!("{number:.decimals$e}").parse().unwrap_or(number);
+    let shortest = if number.abs() < 1000.0 { to_digits(2) } else { number.round() };
+    let keeps_sides = |short: &f64| limits.iter().all(|limit| short.partial_cmp(limit) == number.partial_cmp(limit));
+    std::iter::once(shortest).chain((3..16).map(to_digits)).find(keeps_sides).unwrap_or(number).to_string()
 }
 
 #[cfg(test)]
@@ -142,6 +204,7 @@ mod tests {
         assert_eq!(number_in(r#"{"score":0.8}"#, "result.score"), Some(0.8));
         assert_eq!(number_in("0.5", "result"), Some(0.5));
         assert_eq!([number_in("[]", "result[0]"), number_in("[NaN]", "result[0]")], [None, None]);
-        assert_eq!([1.0 / 3.0, 0.05, 1234.5].map(rounded), ["0.333", "0.05", "1235"]);
+        assert_eq!([1.0 / 3.0, 0.05, 1234.5].map(|number| rounded(number, &[0.05])), ["0.333", "0.05", "1235"]);
+        assert_eq!([0.049_991, 0.050_004].map(|number| rounded(number, &[0.05])), ["0.04999", "0.050004"]);
     }
 }

@@ -4,8 +4,9 @@ mod chart;
 
 use serde_json::Value;
 
-pub use self::chart::{Chart, Point, Threshold};
-use super::objects::{beside, count_at, is_assumed, newest_first};
+pub use self::chart::{Chart, Point, Threshold, Zone};
+use super::footing::{AWAITS_ANSWER, Footing};
+use super::objects::{count_at, newest_first};
 use super::parts::{Listing, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
 use crate::controllers::analysis::check_condition;
@@ -21,6 +22,7 @@ pub struct AnalysisPicture {
     /// What started it, and for which revision.
     pub origin: String,
     pub phase: Status,
+    pub footing: Footing,
     pub message: String,
     pub metrics: Listing<Metric>,
 }
@@ -71,8 +73,6 @@ pub struct Measurement {
     /// How each condition came out, or the error.
     pub outcome: String,
     pub phase: Status,
-    /// The verdict of a Job whose program the simulator does not know.
-    pub is_assumed: bool,
 }
 
 /// Newest first.
@@ -81,6 +81,7 @@ pub fn analyses(cluster: &Cluster) -> Listing<AnalysisPicture> {
         run: ObjectRef::of(run),
         origin: origin(run),
         phase: Status::of_phase(run.text("status.phase")),
+        footing: Footing::of(cluster, run),
         message: run.text("status.message").to_owned(),
         metrics: metrics(cluster, run),
     })
@@ -110,6 +111,7 @@ fn metric(cluster: &Cluster, run: &Value, spec: &Value) -> Metric {
     let result = run.items("status.metricResults").iter().find(|result| result.text("name") == spec.text("name"));
     let result = result.unwrap_or(&Value::Null);
 
+    let is_held = cluster.is_held(&ObjectRef::of(run));
     let taken = result.items("measurements");
     let measurements: Vec<_> = taken
         .iter()
@@ -117,9 +119,8 @@ fn metric(cluster: &Cluster, run: &Value, spec: &Value) -> Metric {
         .map(|taken| Measurement {
             time: taken.time("startedAt").unwrap_or(cluster.now),
             value: taken.text("value").to_owned(),
-            outcome: outcome(spec, taken),
+            outcome: if is_held && !taken.has("finishedAt") { AWAITS_ANSWER.to_owned() } else { outcome(spec, taken) },
             phase: Status::of_phase(taken.text("phase")),
-            is_assumed: beside(cluster, run, "Job", taken.text("metadata.job-name")).is_some_and(is_assumed),
         })
         .collect();
 
@@ -166,6 +167,7 @@ fn outcome(spec: &Value, taken: &Value) -> String {
             _ if !taken.text("message").is_empty() => taken.text("message"),
             "Successful" => "Job 성공",
             "Failed" => "Job 실패",
+            "Inconclusive" => "Job 판단 보류",
             _ => "Job 실행 중",
         };
         return outcome.to_owned();

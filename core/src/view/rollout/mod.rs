@@ -2,10 +2,13 @@
 
 mod steps;
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
-pub use self::steps::{Progress, Step};
+pub use self::steps::{Asked, Progress, Step};
 use super::analysis::{self, Metric};
+use super::footing::Footing;
 use super::objects::{all, beside};
 use super::parts::{Listing, Offer, Status, percent};
 use super::serving::{self, PodState, Release, Version};
@@ -23,6 +26,7 @@ pub struct RolloutPicture {
     /// The strategy, and the router if there is one.
     pub strategy: &'static str,
     pub phase: Status,
+    pub footing: Footing,
     pub message: String,
     pub steps: Listing<Step>,
     /// Steps before the first that is shown.
@@ -44,7 +48,8 @@ pub struct RolloutPicture {
 /// The three numbers that people take for one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shares {
-    pub asked: f64,
+    /// Absent for a strategy that has no weights.
+    pub asked: Option<Asked>,
     pub new_pods: usize,
     pub all_pods: usize,
     pub requests: f64,
@@ -74,6 +79,7 @@ pub struct ReplicaSetRow {
 pub struct Pod {
     pub pod: ObjectRef,
     pub state: PodState,
+    pub status: String,
     pub delete: Option<Offer>,
 }
 
@@ -86,13 +92,14 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
     let current = rollout.text("status.currentPodHash");
     let stable = rollout.text("status.stableRS");
     let is_updating = !stable.is_empty() && stable != current;
-    let plan = steps::plan(rollout, &versions, cluster.now);
+    let footing = Footing::of(cluster, rollout);
+    let plan = steps::plan(cluster, rollout, &versions);
 
     let shares = is_updating.then(|| {
         let merged = serving::merged(&versions);
         let new = merged.iter().find(|version| version.hash == current);
         Shares {
-            asked: plan.asked_weight,
+            asked: plan.asked,
             new_pods: new.map_or(0, |version| version.ready),
             all_pods: versions.iter().map(|version| version.ready).sum(),
             requests: new.map_or(0.0, |version| version.request_share),
@@ -115,10 +122,11 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
         rollout: ObjectRef::of(rollout),
         strategy: strategy(rollout, split.route),
         phase: Status::of_phase(rollout.text("status.phase")),
+        position: footing.sentence().map_or(plan.position, str::to_owned),
+        footing,
         message: rollout.text("status.message").to_owned(),
         steps: plan.steps,
         earlier_steps: plan.earlier_steps,
-        position: plan.position,
         metrics: if is_updating { deciding_metrics(cluster, rollout) } else { Vec::new() },
         requests_per_second,
         replica_sets: Listing::of(rows, PICTURE_VERSIONS, |version| row(cluster, rollout, version)),
@@ -148,7 +156,7 @@ fn strategy(rollout: &Value, route: Route) -> &'static str {
         Route::Nginx => "카나리 · NGINX",
         Route::Istio => "카나리 · Istio",
         Route::Gateway => "카나리 · Gateway API",
-        Route::Assumed => "카나리 · 라우터가 가중치를 따른다고 가정",
+        Route::Assumed => "카나리 · 그 밖의 라우터",
     }
 }
 
@@ -167,6 +175,7 @@ fn row(cluster: &Cluster, rollout: &Value, version: &Version) -> ReplicaSetRow {
     let draw = |(state, pod): &(PodState, &Value)| Pod {
         pod: ObjectRef::of(pod),
         state: *state,
+        status: serving::pod_word(pod).to_owned(),
         delete: Offer::on(pod, "파드 삭제", "kubectl delete pod", *state != PodState::Terminating),
     };
     ReplicaSetRow {
@@ -210,14 +219,11 @@ fn role(rollout: &Value, version: &Version) -> String {
 }
 
 fn tally(version: &Version, pods: &[(PodState, &Value)], now: Time) -> String {
-    use PodState::{CannotPull, CrashLoop, Ready, Starting, Terminating};
-    let mut parts = Vec::new();
-    for state in [Ready, Starting, Terminating, CannotPull, CrashLoop] {
-        let count = pods.iter().filter(|(other, _)| *other == state).count();
-        if count > 0 {
-            parts.push(format!("{} {count}", state.name()));
-        }
+    let mut counts = BTreeMap::new();
+    for (state, pod) in pods {
+        *counts.entry((*state, serving::pod_word(pod))).or_insert(0_usize) += 1;
     }
+    let mut parts: Vec<_> = counts.iter().rev().map(|((_, word), count)| format!("{word} {count}")).collect();
     let wanted = version.replica_set.at("spec.replicas").as_u64().unwrap_or(0);
     if parts.is_empty() {
         parts.push("파드 없음".to_owned());

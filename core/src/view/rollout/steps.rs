@@ -1,14 +1,18 @@
 //! The row of steps: a canary's own, or the fixed stages that blue-green goes through.
 
+use std::cmp::Ordering;
+
 use serde_json::Value;
 
+use crate::cluster::{Cluster, ObjectRef};
+use crate::controllers::Controller;
+use crate::controllers::rollout::abort_point::AbortPoint;
 use crate::json::{Json, plain};
 use crate::korean::duration;
 use crate::limits::PICTURE_STEPS;
-use crate::time::Time;
-use crate::view::objects::count_at;
-use crate::view::parts::{Listing, Tone, percent};
-use crate::view::serving::Version;
+use crate::view::objects::{count_at, has_timed_out, is_refused};
+use crate::view::parts::{Listing, Tone, joined, percent};
+use crate::view::serving::{Version, declared_version, template_holder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
@@ -21,6 +25,8 @@ pub enum Progress {
     Done,
     Current,
     Failed,
+    /// The update was aborted here, by something other than this step.
+    Aborted,
     Ahead,
 }
 
@@ -29,7 +35,7 @@ impl Progress {
         match self {
             Self::Done => Tone::Good,
             Self::Current => Tone::Busy,
-            Self::Failed => Tone::Bad,
+            Self::Failed | Self::Aborted => Tone::Bad,
             Self::Ahead => Tone::Quiet,
         }
     }
@@ -39,69 +45,53 @@ impl Progress {
             Self::Done => "지남",
             Self::Current => "지금",
             Self::Failed => "실패",
+            Self::Aborted => "중단",
             Self::Ahead => "",
         }
     }
+}
+
+/// The weight that the steps declare for the point which the update has reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Asked {
+    pub weight: f64,
+    /// Why it is not simply the weight of the present step.
+    pub note: &'static str,
 }
 
 pub(super) struct Plan {
     pub steps: Listing<Step>,
     pub earlier_steps: usize,
     pub position: String,
-    /// The fraction of traffic that the declaration asks for the new version now.
-    pub asked_weight: f64,
+    pub asked: Option<Asked>,
 }
 
 /// A strategy's steps and where a Rollout stands in them.
 struct Route {
     labels: Vec<String>,
-    current: usize,
-    /// The analysis step that caused an abort.
-    failed: Option<usize>,
-    asked_weight: f64,
+    /// After an abort, the step at which that came, if it is known.
+    current: Option<usize>,
+    /// Whether the current step's own analysis has failed.
+    has_failed: bool,
+    asked: Option<Asked>,
     /// How long the present pause lasts, unless it waits for a person.
     pause_seconds: Option<i64>,
 }
 
-pub(super) fn plan(rollout: &Value, versions: &[Version], now: Time) -> Plan {
-    let is_blue_green = rollout.at("spec.strategy.blueGreen").is_object();
-    let route = if is_blue_green { blue_green(rollout, versions) } else { canary(rollout, versions) };
-    let total = route.labels.len();
+pub(super) fn plan(cluster: &Cluster, rollout: &Value, versions: &[Version]) -> Plan {
+    let route = if is_blue_green(rollout) { blue_green(cluster, rollout, versions) } else { canary(cluster, rollout) };
     let aborted = rollout.flag("status.abort");
-    let stable = rollout.text("status.stableRS");
-    let is_first = versions.iter().all(|version| version.revision.is_none_or(|revision| revision <= 1));
-
-    let position = if stable.is_empty() && versions.is_empty() {
-        "아직 시작하지 않았습니다.".to_owned()
-    } else if is_first {
-        "첫 배포는 단계를 건너뜁니다.".to_owned()
-    } else if aborted && is_blue_green {
-        // What a retry does depends on whether the aborted pods are still up.
-        "중단되었습니다.".to_owned()
-    } else if aborted {
-        "중단되었습니다. 재시도하면 처음부터 다시 갑니다.".to_owned()
-    } else if is_settled(rollout) {
-        "진행 중인 업데이트가 없습니다.".to_owned()
-    } else {
-        let place = if is_blue_green || route.current >= total {
-            String::new()
-        } else {
-            format!("단계 {}/{total} · ", route.current + 1)
-        };
-        format!("{place}{}", waiting(rollout, route.pause_seconds, now))
+    // The status of a finished update does not say whether its steps were taken or skipped.
+    let current = route.current.filter(|_| !is_settled(rollout));
+    let progress = |index: usize| match Some(index).cmp(&current) {
+        Ordering::Less => Progress::Done,
+        Ordering::Equal if aborted && route.has_failed => Progress::Failed,
+        Ordering::Equal if aborted => Progress::Aborted,
+        Ordering::Equal => Progress::Current,
+        Ordering::Greater => Progress::Ahead,
     };
-
-    let progress = |index: usize| match route.failed {
-        Some(failed) if aborted && index == failed => Progress::Failed,
-        Some(failed) if aborted && index < failed => Progress::Done,
-        // The status of a finished update does not say whether its steps were taken or skipped.
-        _ if aborted || is_first || is_settled(rollout) => Progress::Ahead,
-        _ if index < route.current => Progress::Done,
-        _ if index == route.current => Progress::Current,
-        _ => Progress::Ahead,
-    };
-    let focus = if is_settled(rollout) { 0 } else { route.failed.filter(|_| aborted).unwrap_or(route.current) };
-    let earlier_steps = focus.saturating_sub(PICTURE_STEPS / 2).min(total.saturating_sub(PICTURE_STEPS));
+    let focus = current.unwrap_or(0);
+    let earlier_steps = focus.saturating_sub(PICTURE_STEPS / 2).min(route.labels.len().saturating_sub(PICTURE_STEPS));
     let steps = route.labels.iter().enumerate().skip(earlier_steps).collect();
     Plan {
         steps: Listing::of(steps, PICTURE_STEPS, |(index, label)| Step {
@@ -109,48 +99,88 @@ pub(super) fn plan(rollout: &Value, versions: &[Version], now: Time) -> Plan {
             progress: progress(index),
         }),
         earlier_steps,
-        position,
-        asked_weight: if aborted { 0.0 } else { route.asked_weight },
+        position: position(cluster, rollout, versions, &route),
+        asked: route.asked,
     }
 }
 
-fn waiting(rollout: &Value, pause_seconds: Option<i64>, now: Time) -> String {
-    let pause = rollout.items("status.pauseConditions").first();
-    let end = pause.and_then(|pause| Some(pause.time("startTime")?.0.saturating_add(pause_seconds?)));
-    match (pause, end) {
-        _ if rollout.flag("spec.paused") => "일시 정지했습니다. 승격하면 이어 갑니다.".to_owned(),
-        (Some(pause), _) if pause.text("reason").starts_with("Inconclusive") => {
-            "분석이 판단을 미뤘습니다. 승격하거나 중단해야 합니다.".to_owned()
+fn position(cluster: &Cluster, rollout: &Value, versions: &[Version], route: &Route) -> String {
+    let declared = declared_version(template_holder(cluster, rollout), versions);
+    let is_seen = declared.is_some_and(|version| version.hash == rollout.text("status.currentPodHash"));
+    let is_first = versions.iter().all(|version| version.revision.is_none_or(|revision| revision <= 1));
+    let is_off = cluster.switched_off.contains(&Controller::Rollout);
+    let sentence = match rollout.text("status.phase") {
+        _ if is_refused(rollout) => "컨트롤러가 선언을 거부해 진행되지 않습니다.",
+        _ if rollout.text("status.currentPodHash").is_empty() => "아직 시작하지 않았습니다.",
+        _ if !is_seen => "지금의 선언을 컨트롤러가 아직 반영하지 않았습니다.",
+        "Healthy" if is_first => "첫 배포는 단계를 건너뜁니다.",
+        "Healthy" => "진행 중인 배포가 없습니다.",
+        _ if is_off => "롤아웃 컨트롤러가 꺼져 있어 진행되지 않습니다.",
+        "Degraded" if is_settled(rollout) => "남은 단계는 없지만 파드가 제한 시간 안에 준비되지 않았습니다.",
+        "Paused" if is_settled(rollout) => "일시 정지했습니다. 남은 단계는 없습니다.",
+        _ if is_first => "첫 배포는 단계를 건너뜁니다.",
+        _ if is_settled(rollout) => "남은 단계는 없고, 파드를 선언에 맞추는 중입니다.",
+        // What a retry does depends on whether the aborted pods are still up.
+        _ if rollout.flag("status.abort") && is_blue_green(rollout) => "중단되었습니다.",
+        _ if rollout.flag("status.abort") => "중단되었습니다. 재시도하면 처음부터 다시 배포합니다.",
+        _ => {
+            let (number, total) = (route.current.unwrap_or(0) + 1, route.labels.len());
+            let place = if is_blue_green(rollout) || number > total { "" } else { &format!("단계 {number}/{total}") };
+            return joined(&[place, &waiting(cluster, rollout, route.pause_seconds)]);
         }
-        (Some(_), Some(end)) => format!("{} 뒤에 이어 갑니다.", duration(end - now.0)),
-        (Some(_), None) => "승격을 기다립니다.".to_owned(),
-        (None, _) => "진행 중입니다.".to_owned(),
-    }
+    };
+    sentence.to_owned()
 }
 
-fn canary(rollout: &Value, versions: &[Version]) -> Route {
-    let steps = rollout.items("spec.strategy.canary.steps");
-    let current =
-        count_at(rollout, "status.currentStepIndex").and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
-    let full = rollout.int("spec.strategy.canary.trafficRouting.maxTrafficWeight").unwrap_or(100).max(1) as f64;
-    let asked_weight = if current >= steps.len() || rollout.flag("status.promoteFull") {
-        1.0
-    } else {
-        steps.iter().take(current + 1).rev().find_map(|step| count_at(step, "setWeight")).unwrap_or(0) as f64 / full
+fn waiting(cluster: &Cluster, rollout: &Value, pause_seconds: Option<i64>) -> String {
+    let pauses = rollout.items("status.pauseConditions");
+    let is_paused_for = |reason: &str| pauses.iter().any(|pause| pause.text("reason") == reason);
+    let end = pauses
+        .first()
+        .and_then(|pause| cluster.deadline(&ObjectRef::of(rollout), pause.time("startTime")?, pause_seconds?));
+    let sentence = match end {
+        _ if rollout.flag("spec.paused") => "일시 정지했습니다. 승격하면 이어 갑니다.",
+        _ if is_paused_for("InconclusiveAnalysisRun") => "분석이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
+        _ if is_paused_for("InconclusiveExperiment") => "실험이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
+        Some(end) if end > cluster.now => return format!("{} 뒤에 이어 갑니다.", duration(end - cluster.now)),
+        Some(_) => "정해 둔 대기 시간이 지났습니다.",
+        None if !pauses.is_empty() => "승격을 기다립니다.",
+        None if has_timed_out(rollout) => "제한 시간이 지나도록 진행되지 않았습니다.",
+        None => "진행 중입니다.",
     };
-    let pause_seconds = steps.get(current).and_then(|step| pause_seconds(step.at("pause.duration")));
+    sentence.to_owned()
+}
 
-    // An abort resets the index, but the name of the failed run still says where it stood: OWNER-HASH-REVISION-STEP[.TRY].
-    let run = rollout.at("status.canary.currentStepAnalysisRunStatus");
-    let is_ours = versions.iter().any(|version| run.text("name").contains(version.hash));
-    let failed = run.text("name").rsplit('-').next().and_then(|tail| tail.split('.').next()?.parse().ok());
-    let failed = failed.filter(|_| is_ours && Tone::of_phase(run.text("status")) == Tone::Bad);
+fn canary(cluster: &Cluster, rollout: &Value) -> Route {
+    let steps = rollout.items("spec.strategy.canary.steps");
+    let index = count_at(rollout, "status.currentStepIndex").and_then(|index| usize::try_from(index).ok());
+    let current = AbortPoint::of(cluster, rollout).map_or(index.unwrap_or(0), |point| point.step);
+    let full = rollout.int("spec.strategy.canary.trafficRouting.maxTrafficWeight").unwrap_or(100).max(1) as f64;
+    let declared = steps.iter().take(current + 1).rev().find_map(|step| count_at(step, "setWeight"));
+    let weight = declared.unwrap_or(0) as f64 / full;
+    let asked = if rollout.flag("status.abort") {
+        Asked { weight, note: "중단됨" }
+    } else if current >= steps.len() || rollout.flag("status.promoteFull") {
+        Asked { weight: 1.0, note: "남은 단계 없음" }
+    } else {
+        Asked { weight, note: "" }
+    };
 
     let mut labels: Vec<_> = steps.iter().map(|step| label(step, full)).collect();
     if labels.is_empty() {
         labels.push("단계 없이 교체".to_owned());
     }
-    Route { labels, current, failed, asked_weight, pause_seconds }
+    Route {
+        labels,
+        current: Some(current),
+        has_failed: Tone::of_phase(rollout.text("status.canary.currentStepAnalysisRunStatus.status")) == Tone::Bad,
+        asked: (!steps.is_empty()).then_some(asked),
+        pause_seconds: steps.get(current).and_then(|step| pause_seconds(step.at("pause.duration"))),
+    }
+}
+
+fn is_blue_green(rollout: &Value) -> bool {
+    rollout.at("spec.strategy.blueGreen").is_object()
 }
 
 fn is_settled(rollout: &Value) -> bool {
@@ -173,6 +203,8 @@ fn label(step: &Value, full_weight: f64) -> String {
         "분석".to_owned()
     } else if step.at("experiment").is_object() {
         "실험".to_owned()
+    } else if step.has("plugin") {
+        "플러그인".to_owned()
     } else if let Some(replicas) = count_at(scale, "replicas") {
         format!("파드 {replicas}개")
     } else if let Some(weight) = count_at(scale, "weight") {
@@ -184,11 +216,12 @@ fn label(step: &Value, full_weight: f64) -> String {
     }
 }
 
-fn blue_green(rollout: &Value, versions: &[Version]) -> Route {
+fn blue_green(cluster: &Cluster, rollout: &Value, versions: &[Version]) -> Route {
     let strategy = rollout.at("spec.strategy.blueGreen");
     let status = rollout.at("status.blueGreen");
     let hash = rollout.text("status.currentPodHash");
-    let is_switched = status.text("activeSelector") == hash;
+    let abort_point = AbortPoint::of(cluster, rollout);
+    let is_switched = abort_point.map_or(status.text("activeSelector") == hash, |point| point.was_serving);
     let is_paused = !rollout.items("status.pauseConditions").is_empty();
     let is_manual = strategy.at("autoPromotionEnabled") == false;
     let pause_seconds = count_at(strategy, "autoPromotionSeconds").filter(|seconds| *seconds > 0 && !is_manual);
@@ -212,12 +245,18 @@ fn blue_green(rollout: &Value, versions: &[Version]) -> Route {
         stages.push(("사후 분석".to_owned(), post == "Successful", post));
     }
 
+    let failed = stages.iter().position(|(_, _, phase)| abort_point.is_some() && Tone::of_phase(phase) == Tone::Bad);
     let first_open = stages.iter().position(|(_, is_over, _)| !is_over);
+    // An abort ends a running analysis as Successful and takes the pods away, so they no longer say where it came.
+    let current = match abort_point {
+        None => Some(first_open.unwrap_or(stages.len())),
+        Some(_) => failed.or(is_switched.then_some(stages.len() - 1)),
+    };
     Route {
-        current: first_open.unwrap_or(stages.len()),
-        failed: stages.iter().position(|(_, _, phase)| Tone::of_phase(phase) == Tone::Bad),
+        current,
+        has_failed: failed.is_some(),
         labels: stages.into_iter().map(|(label, _, _)| label).collect(),
-        asked_weight: if is_switched { 1.0 } else { 0.0 },
+        asked: None,
         pause_seconds,
     }
 }

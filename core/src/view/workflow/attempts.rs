@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Nodes, is_pod_attempt, phase_of};
+use crate::cluster::ObjectRef;
 use crate::json::Json;
 use crate::korean::duration;
 use crate::limits::{PICTURE_ATTEMPTS, PICTURE_LANES};
@@ -19,6 +20,17 @@ pub struct Schedule {
     /// Where `activeDeadlineSeconds` falls, and its value.
     pub deadline: Option<(f64, i64)>,
 }
+
+impl Schedule {
+    /// Why a wait is longer than the back-off that was asked for, if there is one.
+    pub fn note(&self) -> &'static str {
+        let mut bars = self.lanes.shown.iter().flat_map(|lane| &lane.bars);
+        if bars.any(|bar| bar.kind == BarKind::BackOff) { WAITS } else { "" }
+    }
+}
+
+const WAITS: &str = "대기는 앞 시도가 끝난 뒤 다음 시도까지 실제로 걸린 시간입니다. \
+    컨트롤러는 백오프 도중에 조정할 때마다 그 시간을 처음부터 다시 기다리므로 설정한 값보다 길어집니다.";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
@@ -71,8 +83,9 @@ pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
         .iter()
         .find_map(|spec| count_at(workflow.at(spec), "activeDeadlineSeconds"))
         // A far deadline would squeeze the bars to nothing.
-        .filter(|deadline| (1..=used.max(60).saturating_mul(10)).contains(deadline));
-    let seconds = used.max(deadline.unwrap_or(0));
+        .filter(|deadline| (1..=used.max(60).saturating_mul(10)).contains(deadline))
+        .and_then(|allowed| Some((nodes.cluster.deadline(&ObjectRef::of(workflow), start, allowed)?, allowed)));
+    let seconds = used.max(deadline.map_or(0, |(due, _)| due - start));
     let place = |time: Time| along((time.0 - start.0) as f64, 0.0, seconds as f64);
 
     let lane = |(node, stretches): (&Value, Vec<Stretch>)| Lane {
@@ -97,7 +110,7 @@ pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
     Schedule {
         lanes: Listing { shown: lanes.shown.into_iter().map(lane).collect(), omitted: lanes.omitted },
         seconds,
-        deadline: deadline.map(|deadline| (along(deadline as f64, 0.0, seconds as f64), deadline)),
+        deadline: deadline.map(|(due, allowed)| (place(due), allowed)),
     }
 }
 

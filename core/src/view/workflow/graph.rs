@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde_json::Value;
 
 use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
+use crate::cluster::ObjectRef;
 use crate::cluster::pod::is_finished;
 use crate::json::Json;
 use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
+use crate::view::footing::AWAITS_ANSWER;
 use crate::view::parts::{Offer, Status, Tone, joined};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,10 +176,11 @@ fn node(nodes: &Nodes, node: &Value) -> Node {
         ]
     });
     let name = node.text("displayName");
+    let is_held = pod.is_some_and(|pod| nodes.cluster.is_held(&ObjectRef::of(pod)));
     Node {
         id: node.text("id").to_owned(),
         name: name.to_owned(),
-        phase: phase_of(node),
+        phase: if is_held { Status::new(Tone::Wait, AWAITS_ANSWER) } else { phase_of(node) },
         note,
         detail: joined(&facts),
         is_assumed: nodes.is_assumed(node),

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 pub use self::attempts::{Bar, BarKind, Lane, Schedule};
 pub use self::graph::{Graph, Node};
-use super::objects::{is_assumed, newest_first, owned};
+use super::footing::Footing;
+use super::objects::{newest_first, owned};
 use super::parts::{Listing, Offer, Status, Tone};
 use crate::cluster::{Cluster, ObjectRef};
 use crate::json::Json;
@@ -22,8 +23,7 @@ pub struct WorkflowPicture {
     pub message: String,
     /// The picture in a sentence: how many pods ran and how they ended.
     pub summary: String,
-    /// Some verdict rests on a program that the simulator does not know.
-    pub is_assumed: bool,
+    pub footing: Footing,
     pub graph: Graph,
     pub schedule: Schedule,
     pub offers: Vec<Offer>,
@@ -31,6 +31,7 @@ pub struct WorkflowPicture {
 
 /// A Workflow's `status.nodes`, with the pods that run them.
 struct Nodes<'a> {
+    cluster: &'a Cluster,
     workflow: &'a Value,
     /// In the order in which they started.
     all: Vec<&'a Value>,
@@ -50,9 +51,12 @@ impl<'a> Nodes<'a> {
             (node.text("startedAt"), stem, name.len(), name)
         });
         let pods: Vec<_> = owned(cluster, workflow, "Pod").collect();
-        let assumed =
-            pods.iter().filter(|pod| is_assumed(pod)).map(|pod| pod.annotation(NODE_ID).unwrap_or_default()).collect();
-        Self { workflow, all, pods, assumed }
+        let assumed = pods
+            .iter()
+            .filter(|pod| cluster.is_assumed(pod))
+            .map(|pod| pod.annotation(NODE_ID).unwrap_or_default())
+            .collect();
+        Self { cluster, workflow, all, pods, assumed }
     }
 
     fn get(&self, id: &Value) -> Option<&'a Value> {
@@ -97,7 +101,7 @@ pub fn workflows(cluster: &Cluster) -> Listing<WorkflowPicture> {
             phase: Status::of_phase(workflow.text("status.phase")),
             message: message(&nodes).to_owned(),
             summary: summary(&nodes),
-            is_assumed: is_assumed(workflow) || !nodes.assumed.is_empty(),
+            footing: Footing::of(cluster, workflow),
             graph: graph::graph(&nodes),
             schedule: attempts::schedule(&nodes, cluster.now),
             offers: offers(&nodes),
@@ -134,7 +138,7 @@ fn offers(nodes: &Nodes) -> Vec<Offer> {
     let is_suspended = workflow.flag("spec.suspend") || nodes.all.iter().any(|node| phase_of(node).tone == Tone::Wait);
     let offers = [
         Offer::on(workflow, "재개", "argo resume", phase == "Running" && is_suspended),
-        Offer::on(workflow, "정지", "argo stop", phase == "Running"),
+        Offer::on(workflow, "중지", "argo stop", phase == "Running"),
         Offer::on(workflow, "재시도", "argo retry", Tone::of_phase(phase) == Tone::Bad),
         Offer::on(workflow, "다시 제출", "argo resubmit", !matches!(phase, "" | "Pending" | "Running")),
         Offer::on(workflow, "로그", "argo logs", !nodes.pods.is_empty()),

@@ -1,13 +1,18 @@
 //! An Argo CD Application: whether the cluster matches Git, and apart from that, whether it is well.
 
+mod failure;
+
 use std::rc::Rc;
 
 use serde_json::Value;
 
+pub(super) use self::failure::has_failed_sync;
+pub use self::failure::{Failure, sync_outcome};
+use super::footing::Footing;
 use super::objects::all;
 use super::parts::{Listing, Offer, Status, Tone, joined};
 use crate::cluster::{Cluster, ObjectRef};
-use crate::controllers::application::{manifests, resources, wanted_commit};
+use crate::controllers::application::{resources, wanted_commit};
 use crate::json::{Json, plain};
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
 use crate::time::Time;
@@ -18,14 +23,14 @@ pub struct ApplicationPicture {
     pub application: ObjectRef,
     /// The folder and the commit that it was last compared with.
     pub source: String,
+    pub footing: Footing,
     pub sync: Question,
     pub health: Question,
     /// Each switch of `syncPolicy`, and whether it is on.
     pub policy: [(&'static str, bool); 3],
     /// The last sync, and commits that have not reached Argo CD.
     pub operation: String,
-    /// Argo CD's own words for what went wrong.
-    pub message: String,
+    pub failure: Option<Failure>,
     pub differences: Listing<Difference>,
     pub resources: Listing<Resource>,
     /// Newest first.
@@ -65,31 +70,41 @@ pub struct PastSync {
 }
 
 /// What pushed Git says about a live object.
-pub struct Source<'a> {
+pub(super) struct Source<'a> {
     pub application: &'a Value,
-    /// Absent when the object has been removed from Git.
-    pub manifest: Option<Value>,
+    /// None when the object has been removed from Git. The error says why Git cannot be read.
+    pub manifest: Result<Option<Value>, String>,
     pub commit: String,
     /// Whether Argo CD has read that commit yet.
     pub is_fetched: bool,
+    /// Whether Argo CD finds nothing to change. It does not compare what was added by hand, or is to be ignored.
+    pub is_in_sync: bool,
+    /// Whether the Application holds still for a question of its own.
+    pub is_held: bool,
 }
 
 /// Absent when no Application manages the object.
-pub fn source_of<'a>(cluster: &'a Cluster, object: &Value) -> Option<Source<'a>> {
+pub(super) fn source_of<'a>(cluster: &'a Cluster, object: &Value) -> Option<Source<'a>> {
     let target = ObjectRef::of(object);
     all(cluster, "Application").find_map(|application| {
-        let head = wanted_commit(application, &cluster.git).ok()?;
-        let manifest =
-            manifests(application, &head).ok()?.into_iter().find(|manifest| ObjectRef::of(manifest) == target);
-        let is_managed = manifest.is_some()
-            || application.items("status.resources").iter().any(|listed| listed_ref(listed) == target);
-        is_managed.then(|| Source {
+        let head = wanted_commit(application, &cluster.git);
+        let found = head.clone().and_then(|head| resources(application, &head, &cluster.store));
+        let own = found.map(|found| found.into_iter().find(|resource| resource.object == target));
+        let is_listed = application.items("status.resources").iter().any(|listed| listed_ref(listed) == target);
+        (is_listed || matches!(own, Ok(Some(_)))).then(|| Source {
             application,
-            manifest,
-            commit: head.short_id().to_owned(),
-            is_fetched: application.text("status.sync.revision") == head.id,
+            commit: head.as_ref().map_or("", |head| head.short_id()).to_owned(),
+            is_fetched: head.is_ok_and(|head| head.id == application.text("status.sync.revision")),
+            is_held: asks(cluster, application),
+            is_in_sync: matches!(&own, Ok(Some(resource)) if resource.is_synced()),
+            manifest: own.map(|own| own.and_then(|resource| resource.manifest)).map_err(|error| error.korean()),
         })
     })
+}
+
+fn asks(cluster: &Cluster, application: &Value) -> bool {
+    let application = ObjectRef::of(application);
+    cluster.questions_of(&application).iter().any(|question| question.object == application)
 }
 
 fn listed_ref(listed: &Value) -> ObjectRef {
@@ -119,8 +134,8 @@ fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
             cause: if entry.flag("initiatedBy.automated") { "자동" } else { "수동" },
         })
     });
-    let problems: Vec<_> =
-        application.items("status.conditions").iter().map(|condition| condition.text("message")).collect();
+    let failure = Failure::of(cluster, application).filter(|_| !asks(cluster, application));
+    let footing = Footing::of(cluster, application);
 
     ApplicationPicture {
         application: ObjectRef::of(application),
@@ -129,14 +144,14 @@ fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
             &compared.map(|commit| format!("커밋 {}", commit.short_id())).unwrap_or_default(),
         ]),
         sync: sync(application.text("status.sync.status")),
-        health: health(application.text("status.health.status")),
+        health: health(application, &footing),
+        footing,
         policy: [
             ("자동 동기화", is_automated),
             ("자가 치유(selfHeal)", is_automated && automated.flag("selfHeal")),
             ("prune", is_automated && automated.flag("prune")),
         ],
         operation: operation(cluster, application),
-        message: joined(&problems),
         differences: differences(cluster, application, compared),
         resources: Listing::of(listed, PICTURE_TABLE_ROWS, |listed| Resource {
             object: listed_ref(listed),
@@ -149,7 +164,8 @@ fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
             },
         }),
         history: history.collect(),
-        offers: offers(cluster, application),
+        offers: offers(cluster, application, failure.is_some()),
+        failure,
     }
 }
 
@@ -175,16 +191,21 @@ fn differences(cluster: &Cluster, application: &Value, compared: Option<&Rc<Comm
 
 fn sync(status: &str) -> Question {
     let meaning = match status {
-        "Synced" => "클러스터의 spec이 Git과 같습니다. 잘 돌고 있다는 뜻은 아닙니다.",
-        "OutOfSync" => "클러스터의 spec이 Git과 다릅니다.",
+        "Synced" => "Git에 적힌 내용이 클러스터에 반영되어 있습니다. 잘 돌고 있다는 뜻은 아닙니다.",
+        "OutOfSync" => "Git에 적힌 내용과 클러스터가 다릅니다.",
         "" => "컨트롤러가 아직 Git과 비교하지 않았습니다.",
         _ => "Git을 읽지 못해 비교할 수 없습니다.",
     };
     Question { label: "동기화(sync)", status: Status::of_phase(status), meaning }
 }
 
-fn health(status: &str) -> Question {
+fn health(application: &Value, footing: &Footing) -> Question {
+    let status = application.text("status.health.status");
     let meaning = match status {
+        _ if application.text("status.sync.status") == "Unknown" => {
+            "Git과 비교하지 못하는 동안에는 새로 확인하지 않습니다."
+        }
+        "Unknown" => "status로 헬스를 판단할 수 없는 리소스가 있습니다.",
         "Healthy" => "리소스의 status가 모두 정상입니다.",
         "Progressing" => "아직 바뀌는 중인 리소스가 있습니다.",
         "Suspended" => "일시 정지한 리소스가 있습니다.",
@@ -192,7 +213,9 @@ fn health(status: &str) -> Question {
         "Missing" => "Git에는 있는데 클러스터에 없는 리소스가 있습니다.",
         _ => "리소스의 status를 아직 읽지 못했습니다.",
     };
-    Question { label: "헬스(health)", status: Status::of_phase(status), meaning }
+    Question {
+        label: "헬스(health)", status: Status::of_phase(status), meaning: footing.sentence().unwrap_or(meaning)
+    }
 }
 
 fn operation(cluster: &Cluster, application: &Value) -> String {
@@ -215,7 +238,7 @@ fn operation(cluster: &Cluster, application: &Value) -> String {
     joined(&[&last, if is_unread { "아직 읽지 않은 커밋 있음" } else { "" }, &unpushed])
 }
 
-fn offers(cluster: &Cluster, application: &Value) -> Vec<Offer> {
+fn offers(cluster: &Cluster, application: &Value, has_failure: bool) -> Vec<Offer> {
     let name = application.name();
     let is_degraded = Tone::of_phase(application.text("status.health.status")) == Tone::Bad;
     let is_all_pushed = cluster.git.unpushed() == 0;
@@ -226,7 +249,7 @@ fn offers(cluster: &Cluster, application: &Value) -> Vec<Offer> {
         (
             "되돌리는 커밋",
             "git revert --no-edit HEAD".to_owned(),
-            is_degraded && is_all_pushed && cluster.git.commits().nth(1).is_some(),
+            (is_degraded || has_failure) && is_all_pushed && cluster.git.commits().nth(1).is_some(),
         ),
         ("푸시", "git push".to_owned(), !is_all_pushed),
     ];

@@ -1,0 +1,86 @@
+//! Why an Application could not read Git or sync it, for its picture and for the terminal.
+
+use serde_json::Value;
+
+use crate::api::apply;
+use crate::cluster::Cluster;
+use crate::command::Outcome;
+use crate::controllers::Controller;
+use crate::controllers::application::{compared_commit, manifests};
+use crate::json::Json;
+use crate::korean::Korean;
+use crate::reason::Reason;
+use crate::reason::application::ApplicationReason;
+use crate::step::Step;
+use crate::view::parts::joined;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// What failed, the cause and the remedy.
+    pub explanation: String,
+    /// Argo CD's own words.
+    pub message: String,
+}
+
+impl Failure {
+    pub(super) fn of(cluster: &Cluster, application: &Value) -> Option<Self> {
+        let conditions = application.items("status.conditions").iter().map(|condition| condition.text("message"));
+        let conditions = joined(&conditions.collect::<Vec<_>>());
+        let (what, message) = if application.text("status.sync.status") == "Unknown" {
+            ("Git과 비교하지 못했습니다.", conditions)
+        } else if has_failed_sync(application) {
+            let state = application.at("status.operationState");
+            let is_retrying = state.text("phase") == "Running";
+            let what = if is_retrying {
+                "동기화에 실패해 재시도를 기다립니다."
+            } else {
+                "동기화에 실패했습니다."
+            };
+            (what, state.text("message").to_owned())
+        } else if !conditions.is_empty() {
+            ("자동 동기화를 하지 않았습니다.", conditions)
+        } else {
+            return None;
+        };
+        let explanation = cause(cluster, application).map_or(what.to_owned(), |cause| format!("{what} {cause}"));
+        Some(Self { explanation, message })
+    }
+}
+
+/// Whether the last attempt to sync the commit that was read last has failed.
+pub(in crate::view) fn has_failed_sync(application: &Value) -> bool {
+    let state = application.at("status.operationState");
+    let has_failed = match state.text("phase") {
+        "Running" => state.has("retryCount"),
+        phase => matches!(phase, "Failed" | "Error"),
+    };
+    has_failed && state.text("syncResult.revision") == application.text("status.sync.revision")
+}
+
+/// What is wrong with that commit.
+fn cause(cluster: &Cluster, application: &Value) -> Option<String> {
+    match compared_commit(application, &cluster.git).and_then(|commit| manifests(application, &commit)) {
+        Err(error) => Some(error.korean()),
+        Ok(manifests) => manifests.iter().find_map(|manifest| {
+            let refusal = apply::preview(&cluster.store, manifest).err()?;
+            Some(format!("{}/{} 오브젝트: {}", manifest.kind(), manifest.name(), refusal.korean()))
+        }),
+    }
+}
+
+/// How a sync ended, if it did in this step. `argocd app sync` does not wait, so a terminal adds this to its output.
+pub fn sync_outcome(step: &Step) -> Option<Outcome> {
+    if step.controller() != Some(Controller::Application) {
+        return None;
+    }
+    let ending = step.events.iter().find(|event| event.reason == "OperationCompleted")?;
+    let failure =
+        step.reasons.iter().find(|reason| matches!(reason, Reason::Application(ApplicationReason::SyncFailed { .. })));
+    let phase = if ending.warning { "Failed" } else { "Succeeded" };
+    Some(Outcome {
+        fails: ending.warning,
+        printed: format!("Phase:              {phase}\nMessage:            {}\n", ending.message),
+        help: failure.map(Korean::korean).unwrap_or_default(),
+        ..Outcome::default()
+    })
+}

@@ -1,0 +1,119 @@
+//! Git, `spec.template` and what is serving, side by side.
+
+mod git;
+mod verdict;
+
+use serde_json::Value;
+
+pub use self::git::InGit;
+use self::verdict::Situation;
+use super::footing::Footing;
+use super::objects::all;
+use super::parts::{Listing, Status, Tone};
+use super::serving::{self, Release};
+use crate::cluster::{Cluster, ObjectRef};
+use crate::controllers::rollout::template::template_of;
+use crate::json::Json;
+use crate::limits::{PICTURE_OBJECTS, PICTURE_VERSIONS};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    pub rollout: ObjectRef,
+    /// Absent when no Application keeps the Rollout in Git.
+    pub git: Option<InGit>,
+    pub declared: Release,
+    /// A few words under the declaration: its revision, and the Deployment if that holds it.
+    pub declared_note: String,
+    pub link: Link,
+    /// The versions that get requests, the largest share first.
+    pub serving: Vec<Serving>,
+    pub phase: Status,
+    pub footing: Footing,
+    /// What the picture means, in a sentence or two.
+    pub verdict: Status,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Serving {
+    pub release: Release,
+    pub ready: usize,
+    pub share: f64,
+}
+
+/// How two neighbours in the picture relate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Same,
+    /// They differ, and an update is on its way to close the gap.
+    Closing,
+    Apart,
+    /// One side cannot be read.
+    Unknown,
+}
+
+impl Link {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Same => "같음",
+            Self::Closing => "바뀌는 중",
+            Self::Apart => "다름",
+            Self::Unknown => "알 수 없음",
+        }
+    }
+}
+
+pub fn gaps(cluster: &Cluster) -> Listing<Gap> {
+    Listing::of(all(cluster, "Rollout").collect(), PICTURE_OBJECTS, |rollout| Gap::of(cluster, rollout))
+}
+
+impl Gap {
+    pub(super) fn of(cluster: &Cluster, rollout: &Value) -> Self {
+        let versions = serving::merged(&serving::versions(cluster, rollout));
+        let holder = serving::template_holder(cluster, rollout);
+        let declared = serving::release_of(template_of(holder), &versions);
+        let wanted = serving::declared_version(holder, &versions);
+
+        let mut served: Vec<_> = versions.iter().filter(|version| version.request_share > 0.0).collect();
+        served.sort_by(|a, b| b.request_share.total_cmp(&a.request_share));
+        let (mut link, mut verdict) =
+            Situation { cluster, rollout, declared: &declared, wanted, served: &served }.judge();
+        let footing = Footing::of(cluster, rollout);
+        if let Some(sentence) = footing.sentence() {
+            let held = Status::new(Tone::Wait, format!("{sentence} 배포의 결과는 아직 알 수 없습니다."));
+            verdict = if rollout.flag("status.abort") {
+                verdict.followed_by(&Status::new(Tone::Wait, sentence))
+            } else {
+                held
+            };
+            link = if link == Link::Closing { Link::Apart } else { link };
+        }
+
+        let mut declared_note = match wanted.and_then(|version| version.revision) {
+            Some(revision) => format!("리비전 {revision}"),
+            None => "레플리카셋 없음".to_owned(),
+        };
+        if holder.kind() != "Rollout" {
+            declared_note = format!("{} · {declared_note}", holder.kind());
+        }
+        let git = InGit::of(cluster, holder, &declared, &versions);
+        if let Some(remark) = git.as_ref().and_then(|git| git.remark.as_ref()) {
+            verdict = verdict.followed_by(remark);
+        }
+        let serving = served.iter().take(PICTURE_VERSIONS).map(|version| Serving {
+            release: version.release.clone(),
+            ready: version.ready,
+            share: version.request_share,
+        });
+        Self {
+            rollout: ObjectRef::of(rollout),
+            git,
+            declared,
+            declared_note,
+            link,
+            serving: serving.collect(),
+            phase: Status::of_phase(rollout.text("status.phase")),
+            footing,
+            verdict,
+        }
+    }
+}
