@@ -9,6 +9,10 @@ const LEAST_SPEED_UP = 2_000;
 const TWO_FRAMES_MS = 1000 / 30;
 const HEAP_BYTES = 128_000_000;
 const PRESSES = 60;
+const FIRST_VISIT_MS = 1_500;
+const RELOAD_MS = 400;
+/** 50 Mbps. The server does not compress, which is the worst that a host can do. */
+const NETWORK = { offline: false, latency: 10, downloadThroughput: 50e6 / 8, uploadThroughput: 50e6 / 8 };
 
 test("the recordings", async ({ page }) => {
   await openSimulator(page);
@@ -38,6 +42,9 @@ test("the start", async ({ browser, baseURL }) => {
   const visits: [number, number][] = [];
   while (visits.length < 5) {
     const page = await browser.newPage({ baseURL, serviceWorkers: "block" });
+    const network = await page.context().newCDPSession(page);
+    await network.send("Network.enable");
+    await network.send("Network.emulateNetworkConditions", NETWORK);
     await page.addInitScript(() => {
       const mark = () => document.querySelector(".lesson-pane") && performance.mark("lesson");
       new MutationObserver(mark).observe(document, { childList: true, subtree: true });
@@ -49,6 +56,8 @@ test("the start", async ({ browser, baseURL }) => {
   }
   const [first, again] = ([0, 1] as const).map((visit) => visits.map((times) => times[visit]).sort((a, b) => a - b)[2]);
   console.log(`start: first visit ${first?.toFixed(0)} ms, reload ${again?.toFixed(0)} ms`);
+  expect.soft(first).toBeLessThanOrEqual(FIRST_VISIT_MS);
+  expect.soft(again).toBeLessThanOrEqual(RELOAD_MS);
 });
 
 const position = async (page: Page): Promise<number> =>

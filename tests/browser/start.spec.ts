@@ -56,7 +56,9 @@ test("the download shows how far it is", async ({ page }) => {
 });
 
 test("a host that gives the wasm another type still starts", async ({ page }) => {
-  await page.route("**/*.wasm", async (route) => route.fulfill({ response: await route.fetch(), contentType: "text/plain" }));
+  await page.route("**/*.wasm", async (route) =>
+    route.fulfill({ response: await route.fetch(), contentType: "text/plain" }),
+  );
   await page.goto("./");
   await expect(page.locator(".lesson-pane")).toBeVisible();
 });

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, extname, join, sep } from "node:path";
-import type { Files } from "./files";
+import { type Files, sha256 } from "./files";
 
 const TYPES: Record<string, string> = {
   ".css": "text/css",
@@ -37,7 +37,9 @@ export async function serve(folder: string, { port = 0, base = "/", instead = {}
       if (!path.startsWith(base) || !file.startsWith(join(folder, sep))) throw new Error("outside the site");
       const content = instead[basename(file)] ?? (await readFile(file));
       const type = TYPES[extname(file)] ?? "application/octet-stream";
-      response.writeHead(200, { "content-type": type, "cache-control": "no-cache" }).end(content);
+      const headers = { "content-type": type, "cache-control": "no-cache", etag: `"${sha256(content)}"` };
+      if (request.headers["if-none-match"] === headers.etag) response.writeHead(304, headers).end();
+      else response.writeHead(200, headers).end(content);
     } catch {
       response.writeHead(404).end("Not found");
     }
