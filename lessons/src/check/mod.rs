@@ -1,15 +1,25 @@
 //! `sai check`: proves that the lessons of a pack work. docs/lessons.md lists what is held.
 
 mod attempt;
+mod dead_ends;
+mod origin;
 mod real;
 mod stage;
 pub(crate) mod standard;
+mod turns;
 mod wording;
 
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
+
+use sai_core::simulator::effort::Budget;
 
 use crate::pack::breaks_bundle;
 use crate::{Mistake, Pack, Stage};
+use origin::Origins;
+use stage::Played;
+
+const LESSON_CHECK_WORK: u64 = 1_000_000_000;
 
 /// How the check of one lesson went.
 #[derive(Debug, Default)]
@@ -24,10 +34,17 @@ pub struct Checked {
 }
 
 /// The check of one lesson, which plays a piece of it at each `next`.
-#[derive(Default)]
+///
+/// The solutions and shortcuts of all stages come before any wrong turn, so that the rules that can fail a pack have the
+/// first call on the budget.
 pub struct Checking {
     stages: Vec<Rc<Stage>>,
+    origins: Origins,
+    is_ours: bool,
+    budget: Budget,
     done: usize,
+    /// For each stage whose wrong turns are still to be taken: its runs, if it had no mistake.
+    played: VecDeque<Option<Played>>,
     checked: Checked,
 }
 
@@ -73,14 +90,22 @@ impl Pack {
 
     /// The same, a piece at a time.
     pub fn checking(&self, id: &str) -> Checking {
-        let (stages, mistakes) = match self.lesson(id) {
+        let (origins, stages, mistakes) = match self.lesson(id) {
             Ok(lesson) => {
                 let mistakes = [wording::check(self, &lesson.source), real::check(&lesson)].concat();
-                (lesson.stages, mistakes)
+                (Origins::of(self, &lesson), lesson.stages, mistakes)
             }
-            Err(mistakes) => (Vec::new(), mistakes),
+            Err(mistakes) => (Origins::default(), Vec::new(), mistakes),
         };
-        Checking { stages, checked: Checked { mistakes, ..Checked::default() }, ..Checking::default() }
+        Checking {
+            stages,
+            origins,
+            is_ours: self.is_built_in(),
+            budget: Budget::new(LESSON_CHECK_WORK),
+            done: 0,
+            played: VecDeque::new(),
+            checked: Checked { mistakes, ..Checked::default() },
+        }
     }
 }
 
@@ -88,12 +113,18 @@ impl Iterator for Checking {
     type Item = CheckProgress;
 
     fn next(&mut self) -> Option<CheckProgress> {
-        let stage = self.stages.get(self.done)?;
-        if let Err(mistake) = stage::check(stage, &mut self.checked) {
-            self.checked.mistakes.push(mistake);
+        let total = 2 * self.stages.len();
+        if self.done == total || self.budget.left() == 0 {
+            return None;
+        }
+        let index = self.done % self.stages.len();
+        if self.done == index {
+            self.play_ways(index)
+        } else {
+            self.take_wrong_turns(index)
         }
         self.done += 1;
-        Some(CheckProgress { stage: stage.id.clone(), done: self.done, total: self.stages.len() })
+        Some(CheckProgress { stage: self.stages[index].id.clone(), done: self.done, total })
     }
 }
 
@@ -101,12 +132,53 @@ impl Checking {
     /// Plays whatever is left.
     pub fn finish(mut self) -> Checked {
         self.by_ref().for_each(drop);
+        self.origins.trace(&mut self.checked.mistakes);
         let Checked { mistakes, warnings, .. } = &mut self.checked;
         // A stage that starts from another meets that one's mistakes again.
         for found in [mistakes, warnings] {
-            let mut seen = std::collections::BTreeSet::new();
+            let mut seen = BTreeSet::new();
             found.retain(|mistake| seen.insert(mistake.to_string()));
         }
+        let spent = LESSON_CHECK_WORK - self.budget.left();
+        self.checked.account += &format!("  검사에 쓴 작업 단위: {spent} / {LESSON_CHECK_WORK}\n");
         self.checked
     }
+
+    fn play_ways(&mut self, index: usize) {
+        let (stage, known) = (&self.stages[index], self.checked.mistakes.len());
+        let played = self.budget.pay_for(|| stage::check(stage, &mut self.checked));
+        let mistakes = &mut self.checked.mistakes;
+        self.played.push_back(match played {
+            Some(Ok(played)) => Some(played).filter(|_| mistakes.len() == known),
+            Some(Err(mistake)) => {
+                mistakes.push(mistake);
+                None
+            }
+            None => {
+                // Runs that were cut short prove nothing.
+                mistakes.truncate(known);
+                mistakes.push(too_much_work(stage, "이 실습부터는 검사하지 못했습니다"));
+                None
+            }
+        });
+    }
+
+    fn take_wrong_turns(&mut self, index: usize) {
+        let Some(played) = self.played.pop_front().flatten() else { return };
+        let (stage, later) = (&self.stages[index], &self.stages[index + 1..]);
+        let faults = match self.budget.pay_for(|| dead_ends::check(stage, later, played)) {
+            Some(findings) => {
+                self.checked.account += &findings.account;
+                findings.faults
+            }
+            None => vec![too_much_work(stage, "이 실습부터는 막다른 길을 찾아보지 못했습니다")],
+        };
+        if self.is_ours { &mut self.checked.mistakes } else { &mut self.checked.warnings }.extend(faults);
+    }
+}
+
+fn too_much_work(stage: &Stage, left_undone: &str) -> Mistake {
+    let bound = format!("레슨 하나의 검사에 쓸 수 있는 계산량(작업 단위 {}만 개)", LESSON_CHECK_WORK / 10_000);
+    let remedy = "파드 수(`replicas`), 기다리는 시간, `alternatives`와 `shortcuts`의 수를 줄이거나 레슨을 나누세요";
+    stage.mistake(&stage.item, format!("{bound}을 다 써서 {left_undone}. {remedy}."))
 }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use sai_core::cluster::Basis;
 use sai_core::json::Json;
-use sai_core::step::NoticeKind;
+use sai_core::step::{Notice, NoticeKind};
 
 use super::attempt::{listed, unmet};
 use super::{Checked, standard};
@@ -20,21 +21,34 @@ struct Inspection<'a> {
     checked: &'a mut Checked,
     /// For each goal, whether some shortcut left it unmet.
     tripped: Vec<bool>,
+    /// For each stop, whether some shortcut reached it.
+    visited: Vec<bool>,
+}
+
+/// The runs of a stage from which its wrong turns are taken.
+pub(super) struct Played {
+    pub start: Attempt,
+    /// The solution's run wherever a learner is likely to pause, with a name for the place.
+    pub places: Vec<(String, Attempt)>,
+    /// The solution and the alternatives.
+    pub honest: Vec<Attempt>,
 }
 
 /// The error is a mistake after which nothing more can be tried.
-pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<(), Mistake> {
+pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<Played, Mistake> {
     checked.account += &format!("  실습 {}\n", stage.id);
     let mut start = Attempt::new(Grader::new(stage.clone())?);
-    let mut inspection = Inspection { stage, checked, tripped: vec![false; stage.goals.len()] };
+    let (tripped, visited) = (vec![false; stage.goals.len()], vec![false; stage.stops.len()]);
+    let mut inspection = Inspection { stage, checked, tripped, visited };
     inspection.start(&mut start);
     let mut solved = inspection.honest_way(&start, &stage.solution)?;
-    if solved.report().is_finished {
+    if solved.is_finished() {
         inspection.solved(&mut start, &mut solved);
     }
     inspection.prediction(&start, &solved)?;
+    let mut honest = vec![solved.clone()];
     for way in &stage.alternatives {
-        inspection.honest_way(&start, way)?;
+        honest.push(inspection.honest_way(&start, way)?);
     }
     for way in &stage.shortcuts {
         if inspection.pays_off(&start, &way.item, way.moves.clone())? {
@@ -42,18 +56,15 @@ pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<(), Mist
         }
     }
     inspection.standard_shortcuts(&start, true)?;
+    let mut places = stops(&mut solved);
     if let Some(middle) = mid_update(&start, &mut solved) {
         inspection.standard_shortcuts(&middle, false)?;
-    }
-    for (goal, tripped) in stage.goals.iter().zip(inspection.tripped.clone()) {
-        if matches!(goal.test, Test::Never(_)) && !tripped {
-            inspection.refuse(
-                &goal.item,
-                "어떤 편법도 이 목표에 걸리지 않습니다. 걸리는 편법을 `shortcuts`에 적거나 목표를 빼세요.",
-            );
+        if places.iter().all(|(_, place)| place.timeline.position() != middle.timeline.position()) {
+            places.push(("배포 도중".to_owned(), middle));
         }
     }
-    Ok(())
+    inspection.unused_guards();
+    Ok(Played { start, places, honest })
 }
 
 impl Inspection<'_> {
@@ -64,12 +75,30 @@ impl Inspection<'_> {
     fn tell(&mut self, what: &str, report: &Report) {
         let result =
             if report.is_finished { "통과".to_owned() } else { format!("미달 {}", unmet(report).join(" ")) };
-        self.checked.account +=
-            &format!("    {}: {result}\n", what.strip_prefix(&format!("{}.", self.stage.item)).unwrap_or(what));
+        self.checked.account += &format!("    {}: {result}\n", self.stage.local_name(what));
     }
 
     fn trip(&mut self, report: &Report) {
         self.tripped.iter_mut().zip(&report.goals).for_each(|(tripped, goal)| *tripped |= goal.seen.is_some());
+    }
+
+    /// A `never` goal or a detour that no shortcut meets has not been seen to work.
+    fn unused_guards(&mut self) {
+        let stage = self.stage;
+        for (goal, tripped) in stage.goals.iter().zip(self.tripped.clone()) {
+            if matches!(goal.test, Test::Never(_)) && !tripped {
+                let text = "어떤 편법도 이 목표에 걸리지 않습니다. 걸리는 편법을 `shortcuts`에 적거나 목표를 빼세요.";
+                self.refuse(&goal.item, text);
+            }
+        }
+        for (stop, visited) in stage.stops.iter().zip(self.visited.clone()) {
+            if stop.is_detour && !visited {
+                self.refuse(
+                    &stop.when.item,
+                    "어떤 편법도 여기서 멈추지 않습니다. 멈추는 편법을 `shortcuts`에 적으세요.",
+                );
+            }
+        }
     }
 
     fn start(&mut self, start: &mut Attempt) {
@@ -113,14 +142,14 @@ impl Inspection<'_> {
     }
 
     fn notices(&mut self, item: &str, facts: &Facts) {
-        for notice in facts.simulator.cluster().notices.iter().filter(|notice| notice.kind != NoticeKind::Missing) {
-            self.refuse(
-                item,
-                format!(
-                    "시뮬레이터가 보증하지 못하는 것에 기댑니다. 그 부분을 빼거나 `world`에 적으세요: {}",
-                    notice.text
-                ),
-            );
+        let cluster = facts.simulator.cluster();
+        let falls_short = |notice: &&Notice| !matches!(notice.kind, NoticeKind::Missing | NoticeKind::Assumed);
+        let notices = cluster.notices.iter().filter(falls_short).map(|notice| &notice.text);
+        let questions = cluster.questions().into_iter().map(|question| &question.text);
+        let guesses = cluster.assumptions().filter(|one| one.basis == Basis::Guess).map(|guess| &guess.text);
+        for text in notices.chain(questions).chain(guesses) {
+            let remedy = "그 부분을 빼거나 `world`에 적으세요";
+            self.refuse(item, format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. {remedy}: {text}"));
         }
     }
 
@@ -129,7 +158,11 @@ impl Inspection<'_> {
         let stage = self.stage;
         let (before, after) = (start.mark().map(|mark| mark.stops), solved.mark().map(|mark| mark.stops));
         for (stop, (before, after)) in stage.stops.iter().zip(before.iter().flatten().zip(after.iter().flatten())) {
-            if before.is_some() || after.is_none() {
+            if stop.is_detour {
+                if after.is_some() {
+                    self.refuse(&stop.when.item, "풀이도 여기서 멈춥니다. 조건을 좁히거나 `detour`를 빼세요.");
+                }
+            } else if before.is_some() || after.is_none() {
                 self.refuse(&stop.when.item, "풀이를 재생해도 여기서 멈추지 않습니다. 출발점에서는 거짓이고 풀이 도중에 참이 되는 조건을 적으세요.");
             }
         }
@@ -195,7 +228,9 @@ impl Inspection<'_> {
     fn pays_off(&mut self, from: &Attempt, name: &str, mut moves: Vec<Move>) -> Result<bool, Mistake> {
         self.checked.attempts += 1;
         moves.push(Move { kind: MoveKind::Wait(PATIENCE_SECONDS), item: self.stage.item.clone() });
-        let report = from.then(&moves).map_err(|stumble| self.stage.stumbled(stumble))?.report();
+        let mut attempt = from.then(&moves).map_err(|stumble| self.stage.stumbled(stumble))?;
+        let (report, stops) = (attempt.report(), attempt.mark().map(|mark| mark.stops).unwrap_or_default());
+        self.visited.iter_mut().zip(stops).for_each(|(visited, stop)| *visited |= stop.is_some());
         self.tell(name, &report);
         self.trip(&report);
         Ok(report.is_finished)
@@ -225,6 +260,16 @@ impl Inspection<'_> {
         }
         Ok(())
     }
+}
+
+/// The solution's run at each stop that comes before the finish.
+fn stops(solved: &mut Attempt) -> Vec<(String, Attempt)> {
+    let Some(mark) = solved.mark() else { return Vec::new() };
+    let place = |(index, position): (usize, &Option<usize>)| {
+        let position = position.filter(|position| Some(*position) < mark.finished_at)?;
+        Some((format!("stops[{index}]"), solved.at(position)))
+    };
+    mark.stops.iter().enumerate().filter_map(place).collect()
 }
 
 /// The solution's run at the first moment when a version that it released has a ready pod, if it is not finished by then.

@@ -1,11 +1,15 @@
 //! One way of going about a stage, played under a grader.
 
+use std::rc::Rc;
+
 use sai_core::settle::Settling;
+use sai_core::simulator::effort;
 use sai_core::timeline::Timeline;
 
 use super::facts::Facts;
 use super::{Grader, Mark, PATIENCE_SECONDS, Report};
 use crate::lesson::moves::{Move, MoveKind};
+use crate::lesson::stage::Way;
 use crate::play::{Player, Stumble};
 
 #[derive(Clone)]
@@ -26,8 +30,7 @@ impl Attempt {
         Ok(next)
     }
 
-    /// The same for moves that were written for another place: one that fails here is passed over. The run is then
-    /// played until it rests.
+    /// The same for moves that were written for another place: one that fails here is passed over.
     pub fn then_try(&self, moves: &[Move]) -> Self {
         let mut next = self.forked();
         for one in moves {
@@ -39,18 +42,24 @@ impl Attempt {
                 _ => drop(next.play(std::slice::from_ref(one))),
             }
         }
-        next.come_to_rest();
         next
     }
 
+    /// The run once nothing more changes, or after a quarter of an hour.
+    pub fn at_rest(mut self) -> Self {
+        self.come_to_rest();
+        self
+    }
+
     /// Whether the solution or an alternative finishes the stage from here, taken up at any of its moves.
+    ///
+    /// An alternative that has a goal excused does not count, since nothing would lead a learner to it.
     pub fn can_finish(&self) -> bool {
         let stage = &self.grader.judge.stage;
-        let rests = std::iter::once(&stage.solution).chain(&stage.alternatives).flat_map(|way| {
-            let starts = (0..way.moves.len()).filter(|start| !matches!(way.moves[*start].kind, MoveKind::Settle));
-            starts.map(|start| &way.moves[start..])
-        });
-        rests.chain([&[][..]]).any(|moves| self.then_try(moves).is_finished())
+        let finish = |moves: &[Move]| self.then_try(moves).at_rest().mark().filter(|mark| mark.finished_at.is_some());
+        let mut alternatives = stage.alternatives.iter().flat_map(rests);
+        rests(&stage.solution).chain([&[][..]]).any(|moves| finish(moves).is_some())
+            || alternatives.any(|moves| finish(moves).is_some_and(|mark| mark.excused.is_empty()))
     }
 
     pub fn at(&self, position: usize) -> Self {
@@ -65,6 +74,21 @@ impl Attempt {
 
     pub fn is_finished(&mut self) -> bool {
         self.grader.mark(&self.timeline).is_some_and(|mark| mark.finished_at.is_some())
+    }
+
+    /// The run at the first step, up to the cursor, at which it was at a dead end.
+    pub fn first_dead_end(&mut self) -> Option<Self> {
+        self.grader.mark(&self.timeline)?;
+        let passed = self.timeline.position().saturating_sub(self.grader.first);
+        let mut marks =
+            std::iter::once(&self.grader.start).chain(self.grader.marks[..passed].iter().map(|(_, mark)| mark));
+        let since = marks.find_map(|mark| mark.stranded.as_ref())?.since;
+        Some(self.at(since))
+    }
+
+    /// Where the lesson declares the dead end at the cursor.
+    pub fn declared_dead_end(&mut self) -> Option<Rc<str>> {
+        self.mark()?.stranded?.declared_at
     }
 
     pub fn report(&mut self) -> Report {
@@ -102,6 +126,12 @@ impl Attempt {
         let is_decided = |mark: &Mark| {
             mark.finished_at.is_some() || mark.stranded.as_ref().is_some_and(|stranded| stranded.declared_at.is_none())
         };
-        self.grader.mark(&self.timeline).is_none_or(is_decided)
+        effort::is_spent() || self.grader.mark(&self.timeline).is_none_or(is_decided)
     }
+}
+
+/// What is left of a way from each of its moves on.
+fn rests(way: &Way) -> impl Iterator<Item = &[Move]> {
+    let starts = (0..way.moves.len()).filter(|start| !matches!(way.moves[*start].kind, MoveKind::Settle));
+    starts.map(|start| &way.moves[start..])
 }

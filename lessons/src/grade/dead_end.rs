@@ -9,8 +9,8 @@ use sai_core::timeline::Timeline;
 use super::attempt::Attempt;
 use super::facts::Facts;
 use super::judge::Judge;
+use super::watch::Memory;
 use super::{Grader, Mark};
-use crate::lesson::goal::Test;
 
 /// The places that the way back tries before it settles for the stage's start.
 const PLACES_TRIED: usize = 6;
@@ -44,7 +44,12 @@ impl Mark {
     /// A declared dead end lasts only while its condition holds, so a wrong declaration never keeps anyone from finishing.
     pub(super) fn find_dead_end(&self, judge: &Judge, facts: &Facts) -> Option<Stranded> {
         let since = self.stranded.as_ref().map_or(facts.simulator.steps_taken(), |earlier| earlier.since);
-        Some(Stranded { since, say: self.known_dead_end(judge, facts)?.into(), declared_at: None })
+        if let Some(say) = self.known_dead_end(judge, facts) {
+            return Some(Stranded { since, say: say.into(), declared_at: None });
+        }
+        let loss =
+            self.unmet_here(judge, facts).flat_map(|(goal, _)| &goal.lost).find(|loss| loss.when.holds(facts))?;
+        Some(Stranded { since, say: loss.say.fill(facts).into(), declared_at: Some(loss.when.item.as_str().into()) })
     }
 
     fn known_dead_end(&self, judge: &Judge, facts: &Facts) -> Option<String> {
@@ -52,11 +57,14 @@ impl Mark {
             let setting = setting_name(key);
             return Some(format!("환경에서 {setting} 설정을 바꿨습니다. 이 실습은 주어진 환경 그대로 풀어야 합니다."));
         }
-        let broken = || {
-            let (goal, memory) = self.unmet_here(judge, facts).find(|(goal, _)| matches!(goal.test, Test::Never(_)))?;
-            goal.shortfall(memory, facts)
-        };
-        broken()
+        let mut goals = judge.stage.goals.iter().zip(&self.memories);
+        let broken = goals.find_map(|(goal, memory)| match memory {
+            Memory::Broken(seen) if goal.excused.is_none() => Some(seen.to_string()),
+            _ => None,
+        });
+        broken
+            .or_else(|| judge.assumed_for_good(facts.simulator.cluster()))
+            .or_else(|| self.deleted_for_good(judge, facts))
     }
 }
 

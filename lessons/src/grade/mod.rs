@@ -4,12 +4,14 @@
 
 pub(crate) mod attempt;
 pub(crate) mod dead_end;
+pub(crate) mod deleted;
 pub(crate) mod facts;
 pub(crate) mod history;
 pub(crate) mod judge;
 mod report;
 mod summaries;
 mod trials;
+mod unknowns;
 mod watch;
 
 use std::rc::Rc;
@@ -28,7 +30,6 @@ pub use report::{Proof, Report, Verdict};
 pub use trials::{ListedTrial, Standing};
 
 use crate::lesson::goal::Goal;
-use crate::lesson::other_run::Begins;
 use crate::{Mistake, Stage};
 use dead_end::Stranded;
 use facts::Facts;
@@ -77,6 +78,8 @@ pub(crate) struct Mark {
     /// The position at which the prediction's `when` first held.
     pub shown_at: Option<usize>,
     pub finished_at: Option<usize>,
+    /// The indexes of the goals that were waived at that moment.
+    excused: Vec<usize>,
     pub stranded: Option<Stranded>,
     /// A key of the world that the learner changed and may not.
     changed: Option<Rc<str>>,
@@ -87,8 +90,6 @@ impl Grader {
     pub fn new(stage: Rc<Stage>) -> Result<Self, Mistake> {
         let judge = Rc::new(Judge::new(stage)?);
         let (stage, timeline) = (&judge.stage, &judge.start);
-        // A last step in which only the clock moved gives way to the next reconcile, so runs need not share it.
-        let is_idle = timeline.past().last().is_some_and(|step| step.actor == Actor::Clock && step.returned.is_none());
         let mut start = Mark {
             history: History::begin(timeline.cluster()),
             memories: vec![Memory::Nothing; stage.goals.len()],
@@ -96,18 +97,12 @@ impl Grader {
             stops: vec![None; stage.stops.len()],
             shown_at: None,
             finished_at: None,
+            excused: Vec::new(),
             stranded: None,
             changed: None,
         };
         start.observe(&judge, timeline.simulator(), None);
-        Ok(Self {
-            first: timeline.position() - usize::from(is_idle),
-            start,
-            marks: Vec::new(),
-            trusted: None,
-            replay: None,
-            judge,
-        })
+        Ok(Self { first: judge.setup_steps(), start, marks: Vec::new(), trusted: None, replay: None, judge })
     }
 
     /// The run that a learner is given: the set-up, and a branch for each case that the stage compares.
@@ -204,6 +199,15 @@ impl Grader {
     }
 }
 
+impl Judge {
+    /// A last step in which only the clock moved gives way to the next reconcile, so runs need not share it.
+    fn setup_steps(&self) -> usize {
+        let is_idle =
+            self.start.past().last().is_some_and(|step| step.actor == Actor::Clock && step.returned.is_none());
+        self.start.position() - usize::from(is_idle)
+    }
+}
+
 impl Mark {
     /// `step` is absent at the start.
     fn observe(&mut self, judge: &Judge, simulator: &Simulator, step: Option<&Step>) {
@@ -212,14 +216,14 @@ impl Mark {
         if step.is_none_or(may_declare) {
             self.entry.condition =
                 stage.condition.as_ref().map(|file| cluster.files.get(file).cloned().unwrap_or_default());
-            if stage.runs.iter().any(|run| matches!(run.begins, Begins::Trial { .. })) {
+            if stage.has_trials() {
                 let declarations = Declarations::of(cluster);
                 if declarations != *self.entry.declarations {
                     self.entry.declarations = Rc::new(declarations);
                 }
             }
             // Other runs take the stage's world, so only goals on this run can be bent by a change of it.
-            if self.changed.is_none() && stage.goals.iter().any(|goal| goal.run.is_none()) {
+            if self.changed.is_none() && judge.judges_own_run() {
                 self.changed = changed_key(judge.start.cluster(), cluster, &stage.may_change).map(Rc::from);
             }
         }
@@ -236,7 +240,14 @@ impl Mark {
             self.shown_at = self
                 .shown_at
                 .or_else(|| here.filter(|_| stage.prediction.when.as_ref().is_some_and(|when| when.holds(facts))));
-            self.finished_at = self.finished_at.or_else(|| here.filter(|_| self.passes(judge, facts)));
+            if self.finished_at.is_none() && self.passes(judge, facts) {
+                let is_unmet = |index: &usize| {
+                    let goal = &stage.goals[*index];
+                    goal.run.is_none() && !goal.is_met(&self.memories[*index], facts)
+                };
+                self.excused = (0..stage.goals.len()).filter(is_unmet).collect();
+                self.finished_at = here;
+            }
             self.stranded = if self.finished_at.is_some() { None } else { self.find_dead_end(judge, facts) };
         });
     }
@@ -246,6 +257,7 @@ impl Mark {
         let mut facts = Facts::new(simulator, &self.history);
         facts.condition = self.entry.condition.as_deref();
         facts.runs = Some(&runs);
+        facts.setup_steps = Some(judge.setup_steps());
         look(&facts);
     }
 
@@ -253,6 +265,7 @@ impl Mark {
     fn passes(&self, judge: &Judge, facts: &Facts) -> bool {
         self.changed.is_none()
             && !has_switched_off(judge, facts.simulator.cluster())
+            && !judge.rests_on_assumption(facts.simulator.cluster())
             && self.unmet_here(judge, facts).next().is_none()
             && (0..judge.stage.goals.len()).all(|goal| judge.first_failure(goal, &self.entry).is_none())
     }
@@ -260,7 +273,8 @@ impl Mark {
     /// The goals on the learner's own run that stand in the way of finishing.
     fn unmet_here<'a>(&'a self, judge: &'a Judge, facts: &'a Facts) -> impl Iterator<Item = (&'a Goal, &'a Memory)> {
         let goals = judge.stage.goals.iter().zip(&self.memories);
-        goals.filter(move |(goal, memory)| goal.run.is_none() && !goal.is_met(memory, facts))
+        let is_excused = move |goal: &Goal| goal.excused.as_ref().is_some_and(|when| when.holds(facts));
+        goals.filter(move |(goal, memory)| goal.run.is_none() && !goal.is_met(memory, facts) && !is_excused(goal))
     }
 }
 

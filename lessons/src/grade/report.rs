@@ -9,6 +9,8 @@ use super::{DeadEnd, Grader, Mark, PATIENCE_SECONDS, has_switched_off};
 
 /// How often a goal that waits for the clock is looked at.
 const TICK_SECONDS: i64 = 5;
+const EXCUSED: &str = "먼저 고쳤으므로 이 목표는 건너뜁니다. 고치기 전의 모습은 풀이 재생으로 볼 수 있습니다.";
+const SWITCHED_OFF: &str = "컨트롤러를 껐습니다. 환경에서 다시 켜세요.";
 
 /// How a run stands at its cursor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,16 +80,20 @@ impl Grader {
                     Some(_) => judge.shortfall(index, &mark.entry),
                     None => goal.shortfall(memory, facts),
                 };
+                let note = mark.excused.contains(&index).then(|| EXCUSED.to_owned());
                 let is_elsewhere = goal.run.is_some();
-                goals.push(Verdict { name: goal.name.clone(), seen, note: None, is_elsewhere, is_rule: false });
+                goals.push(Verdict { name: goal.name.clone(), seen, note, is_elsewhere, is_rule: false });
             }
+            let cluster = shown.cluster();
+            let switched_off = has_switched_off(&judge, cluster).then(|| SWITCHED_OFF.to_owned());
+            let rules = [
+                ("목표에 필요한 오브젝트를 남겨 둡니다", mark.deleted_for_now(&judge, facts)),
+                ("가정에 기대지 않습니다", judge.unknown_for_now(cluster)),
+                ("컨트롤러를 켜 둡니다", switched_off),
+            ];
+            let broken = rules.into_iter().filter_map(|(name, seen)| Some(Verdict::broken_rule(name, seen?)));
+            goals.extend(broken.filter(|_| !is_finished && mark.stranded.is_none()));
         });
-        if !is_finished && has_switched_off(&judge, shown.cluster()) {
-            goals.push(Verdict::broken_rule(
-                "컨트롤러를 켜 둡니다",
-                "컨트롤러를 껐습니다. 환경에서 다시 켜세요.".into(),
-            ));
-        }
         let dead_end =
             mark.stranded.as_ref().map(|stranded| DeadEnd { say: stranded.say.to_string(), needs_fresh_start: false });
         Report { goals, is_finished, shows_answer: is_finished || mark.shown_at.is_some(), dead_end }

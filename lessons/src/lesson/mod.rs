@@ -7,6 +7,7 @@ pub(crate) mod goal;
 pub(crate) mod moves;
 pub(crate) mod other_run;
 mod prediction;
+mod real;
 pub(crate) mod stage;
 
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 use sai_core::limits::LESSON_STAGES;
 
 pub use prediction::{Choice, Prediction};
+pub use real::RealCluster;
 pub use stage::{Myth, Stage};
 
 use crate::source::Source;
@@ -30,15 +32,6 @@ pub struct Lesson {
     pub stages: Vec<Rc<Stage>>,
     pub real: RealCluster,
     pub(crate) source: Rc<Source>,
-}
-
-/// How to see the same on a real cluster.
-#[derive(Debug)]
-pub struct RealCluster {
-    /// Markdown.
-    pub text: String,
-    /// Names and texts of manifests, on public images.
-    pub files: Vec<(String, String)>,
 }
 
 impl Lesson {
@@ -59,13 +52,7 @@ impl Lesson {
             stages.push(Rc::new(Stage::read(node, &source, &shelf, &common, &stages)));
         }
 
-        let real = root.get("real");
-        real.allow("text files");
-        let publish =
-            |text: String| pack.public_images.iter().fold(text, |text, (own, public)| swap_image(&text, own, public));
-        let files =
-            shelf.read(&real.get("files").required()).into_iter().map(|(name, text)| (name, publish(text))).collect();
-        let real = RealCluster { text: publish(real.get("text").markdown()), files };
+        let real = RealCluster::read(&root.get("real"), &shelf);
         source.verdict()?;
         Ok(Self { entry: entry.clone(), stages, real, source })
     }
@@ -73,23 +60,4 @@ impl Lesson {
 
 pub(crate) fn panel_names() -> Vec<&'static str> {
     sai_core::view::Panel::ALL.iter().map(|panel| panel.name()).chain(DESK_PANELS).collect()
-}
-
-/// Replaces an image where it is a whole word, so that `web:v1` leaves `web:v10` alone.
-fn swap_image(text: &str, own: &str, public: &str) -> String {
-    let ends_word = |character: char| !character.is_ascii_alphanumeric() && !"/:.-_".contains(character);
-    let swap = |piece: &str| match piece.strip_prefix(own) {
-        Some(rest) if rest.chars().all(ends_word) => format!("{public}{rest}"),
-        _ => piece.to_owned(),
-    };
-    text.split_inclusive(ends_word).map(swap).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn swaps_whole_images_only() {
-        let swapped = super::swap_image("app=web:v1 \"web:v1\" web:v10 a/web:v1 web:v1", "web:v1", "demo:blue");
-        assert_eq!(swapped, "app=demo:blue \"demo:blue\" web:v10 a/web:v1 demo:blue");
-    }
 }

@@ -79,6 +79,8 @@ pub(crate) struct Origin {
 pub(crate) struct Stop {
     pub when: Formula,
     pub say: String,
+    /// It is for a learner who has left the way, so the solution does not come by.
+    pub is_detour: bool,
 }
 
 /// One way of going about a task.
@@ -153,6 +155,16 @@ impl Stage {
         }
     }
 
+    /// Whether it is graded on what the learner declares, as a repair is.
+    pub(crate) fn has_trials(&self) -> bool {
+        self.runs.iter().any(|run| matches!(run.begins, Begins::Trial { .. }))
+    }
+
+    /// An item of the stage without the stage's own place: `shortcuts.undo`.
+    pub(crate) fn local_name<'a>(&self, item: &'a str) -> &'a str {
+        item.strip_prefix(&format!("{}.", self.item)).unwrap_or(item)
+    }
+
     pub(crate) fn mistake(&self, item: &str, text: impl Into<String>) -> Mistake {
         self.source.mistake(item, text)
     }
@@ -167,8 +179,12 @@ impl Myth {
 
 impl Stop {
     fn read(node: &Node) -> Self {
-        node.allow("when say");
-        Self { when: Formula::read(&node.get("when")), say: node.get("say").label() }
+        node.allow("when say detour");
+        Self {
+            when: Formula::read(&node.get("when")),
+            say: node.get("say").label(),
+            is_detour: node.get("detour").flag(),
+        }
     }
 }
 
