@@ -26,7 +26,7 @@ stages:
     - {id: b, say: 모두 v2로 갑니다, if: "serving == ['v2']", why: "`autoPromotionEnabled`를 적지 않았다면 그렇습니다. 지금은 승격을 기다립니다."}
     - {id: c, say: 모두 v1으로 갑니다, right: true, if: "serving == ['v1']", why: "`web` 서비스의 셀렉터에는 v1의 해시가 들어 있습니다. v2에는 `web-next`로만 접속할 수 있습니다."}
   task: |
-    이미지를 `web:v2`로 고쳐 적용하세요. 멈추면 두 서비스의 셀렉터를 확인하고 승격하세요.
+    이미지를 `web:v2`로 고쳐 적용하세요. 일시 정지하면 두 서비스의 셀렉터를 확인하고 승격하세요.
 
     ```sh
     kubectl get services -o yaml
@@ -36,16 +36,19 @@ stages:
   - name: v2가 다 뜬 채로 승격을 기다립니다
     once: phase == 'Paused' && podCount.v2 == 3
     seen: "상태: ${phase}, 준비된 v2 파드: ${podCount.v2 ?? 0}개"
+    lost:
+    - when: promoted == 'v2'
+      say: 미리 보기에서 일시 정지하기 전에 v2가 승격되었습니다.
   - name: 요청이 모두 v2로 넘어갑니다
     now: serving == ['v2'] && stable == 'v2'
     seen: 요청을 받는 버전은 ${serving}입니다.
   stops:
-  - when: phase == 'Paused'
+  - when: phase == 'Paused' && podCount.v2 == 3
     say: 파드가 두 배가 되었습니다. 미리 보기를 확인하고 승격하세요.
   hints: [v2 파드가 뜨려면 20초를 재생해야 합니다.]
   solution: [{apply: web.yaml, set: {image: "web:v2"}}, settle, kubectl argo rollouts promote web, 5s]
   honest: [promote-full]
-  remember: 블루그린의 전환은 셀렉터 한 줄입니다. `autoPromotionEnabled`를 적지 않으면 파드가 준비되자마자 스스로 넘어갑니다.
+  remember: 블루그린은 서비스의 셀렉터만 바꿔서 요청을 넘깁니다. `autoPromotionEnabled`를 적지 않으면 파드가 준비되자마자 스스로 넘어갑니다.
 
 - id: back-in-time
   title: 5초 뒤에 돌아가기
@@ -56,22 +59,30 @@ stages:
     choices:
     - {id: a, say: 곧바로 돌아옵니다, right: true, if: seconds < 3, why: 내려가기를 기다리던 레플리카셋으로 돌아갈 때는 일시 정지도 분석도 없이 셀렉터만 바꿉니다.}
     - {id: b, say: 파드가 새로 뜨는 20초 뒤에 돌아옵니다, if: seconds >= 20, why: 파드 템플릿이 같으면 떠 있는 v1 파드를 그대로 씁니다.}
-    - {id: c, say: 다시 승격해야 돌아옵니다, if: phase == 'Paused', why: "옛 파드가 남아 있는 동안에는 `autoPromotionEnabled: false`도 건너뜁니다."}
+    - {id: c, say: 다시 승격해야 돌아옵니다, if: phase == 'Paused', why: "이전 파드가 남아 있는 동안에는 `autoPromotionEnabled: false`도 건너뜁니다."}
   task: 재생하기 전에 이미지를 `web:v1`으로 고쳐 적용하세요.
   goals:
   - name: 파드를 새로 띄우지 않고 요청이 v1으로 돌아옵니다
     now: serving == ['v1'] && stable == 'v1' && 'SuccessfulCreate' not in events
-    seen: 요청을 받는 버전은 ${serving}, v1 파드는 ${podCount.v1}개입니다.
-  hints: [v1 파드는 25초 뒤에 내려갑니다. 놓쳤다면 되감으세요.]
+    seen: 요청을 받는 버전은 ${serving}, v1 파드는 ${podCount.v1 ?? 0}개입니다.
+    lost:
+    - when: rollout == nil
+      say: 롤아웃이 지워져서 남아 있던 v1 파드도 함께 사라집니다.
+    - when: podCount.v1 == 0
+      say: 승격하고 30초가 지나 v1 파드가 내려갔습니다. 이제는 파드를 새로 띄워야만 돌아갈 수 있습니다.
+    - when: "'SuccessfulCreate' in events"
+      say: 파드가 새로 만들어졌습니다. 이 실습에서는 떠 있는 파드만으로 돌아가야 합니다.
+  hints: [v1 파드는 25초 뒤에 내려갑니다. 재생하지 말고 먼저 적용하세요.]
   solution: [{apply: web.yaml, set: {image: "web:v1"}}, 2s]
   alternatives:
     undo: [kubectl argo rollouts undo web, 2s]
   shortcuts:
     too late: [1m, kubectl argo rollouts undo web, settle, kubectl argo rollouts promote web]
   honest: [promote-full]
-  remember: "옛 파드는 `scaleDownDelaySeconds` 동안 남습니다. 기본값은 30초입니다."
+  remember: "이전 파드는 `scaleDownDelaySeconds` 동안 남습니다. 기본값은 30초입니다."
 
 - id: back-too-late
+  edition: 2
   title: 1분 뒤에 돌아가기
   from: preview
   setup: [1m]
@@ -87,12 +98,17 @@ stages:
   - name: v1이 안정 버전이 되어 요청을 모두 받습니다
     now: serving == ['v1'] && stable == 'v1'
     seen: 상태는 ${phase}, 요청을 받는 버전은 ${serving}입니다.
+  - name: 서비스가 끊기지 않습니다
+    never: len(serving) == 0
+    seen: 요청을 받는 파드가 모두 사라졌습니다.
   hints: ["이미지를 `web:v1`으로 고쳐 적용하세요.", "Paused가 되면 `kubectl argo rollouts promote web` 명령이 필요합니다."]
   solution: [{apply: web.yaml, set: {image: "web:v1"}}, settle, kubectl argo rollouts promote web, 2s]
+  shortcuts:
+    delete and create: [kubectl delete rollout web, 10s, {apply: web.yaml, set: {image: "web:v1"}}]
   honest: [promote-full]
   myth:
     said: 블루그린은 되돌리기가 가장 빠릅니다.
-    actual: 옛 파드가 살아 있는 동안만 그렇습니다. 그 뒤에는 파드가 뜨는 시간과 승격이 다시 필요합니다.
+    actual: 이전 파드가 살아 있는 동안만 그렇습니다. 그 뒤에는 파드가 뜨는 시간과 승격이 다시 필요합니다.
   remember: "문제를 알아채는 데 걸리는 시간만큼 `scaleDownDelaySeconds`를 늘립니다. 그동안 파드는 두 배입니다."
 
 - id: retry
@@ -103,21 +119,21 @@ stages:
     ask: 지금 `retry` 명령을 내리면 어떻게 될까요?
     steps: [kubectl argo rollouts retry rollout web, 5s]
     choices:
-    - {id: a, say: 미리 보기에서 다시 멈춥니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 아직 떠 있습니다.}
-    - {id: b, say: 승격 없이 v2가 사용자에게 나갑니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 버전도 예외가 아닙니다.}
+    - {id: a, say: 미리 보기에서 다시 일시 정지합니다, if: phase == 'Paused', why: v2 파드가 다 내려간 뒤라면 그렇습니다. 지금은 아직 떠 있습니다.}
+    - {id: b, say: 승격 없이 v2가 사용자 요청을 받습니다, right: true, if: stable == 'v2', why: 내려가기를 기다리는 레플리카셋으로는 승격 없이 넘어갑니다. 방금 중단한 버전도 예외가 아닙니다.}
   task: |
-    먼저 곧바로 재시도해 보세요. 그다음 [[되감기]]로 돌아와, 사용자에게 내보내지 않고 미리 보기에서 다시 멈추게 하세요.
+    먼저 곧바로 재시도해 보세요. 그다음 [[되감기]]로 돌아와, v2가 사용자 요청을 받지 않고 미리 보기에서 다시 일시 정지하게 하세요.
 
     ```sh
     kubectl argo rollouts retry rollout web
     ```
   goals:
-  - name: v2가 미리 보기에서 다시 멈춥니다
+  - name: v2가 미리 보기에서 다시 일시 정지합니다
     now: phase == 'Paused' && podCount.v2 == 3
     seen: 상태는 ${phase}입니다.
   - name: v2는 사용자 요청을 받지 않습니다
     never: "'v2' in serving"
-    seen: v2가 승격 없이 사용자 요청을 받았습니다. 되감아 다시 해 보세요.
+    seen: v2가 미리 보기에서 기다리지 않고 사용자 요청을 받았습니다.
   hints: [중단된 파드도 30초 동안 남습니다., v2 파드가 모두 내려간 뒤에 재시도하세요.]
   solution: [30s, kubectl argo rollouts retry rollout web, settle]
   shortcuts:

@@ -25,10 +25,11 @@ setup: [apply: check.yaml, apply: services.yaml]
 
 stages:
 - id: measure
+  edition: 2
   title: 나란히 재기
   situation: |
     [[카나리]]는 파드를 조금씩 바꾸면서 오류율을 잽니다. [[블루그린]]은 새 버전을 따로 다 띄워 요청을 한꺼번에 넘긴 뒤에 같은 [[분석]]을 합니다.
-    두 전략으로 멀쩡한 v3를 내보내 봅니다. 두 버전이 함께 떠 있는 동안에는 DB 스키마 하나를 같이 써야 합니다.
+    두 전략으로 멀쩡한 v3를 배포해 봅니다. 두 버전이 함께 떠 있는 동안에는 DB 스키마 하나를 같이 써야 합니다.
   panels: [gap, rollout]
   setup: [apply: canary.yaml, settle]
   cases:
@@ -39,17 +40,20 @@ stages:
     ask: 블루그린에서 두 버전의 파드가 함께 떠 있는 시간은 얼마나 될까요?
     choices:
     - {id: a, say: 카나리처럼 2분이 넘습니다, right: true, if: "runs['blue-green'].coexistSeconds > 120 && runs.canary.coexistSeconds > 120", why: 요청이 섞이지 않을 뿐입니다. 돌아갈 수 있으려면 새 스키마에서도 이전 버전이 돌아야 합니다.}
-    - {id: b, say: 셀렉터를 바꾸는 한순간입니다, if: "runs['blue-green'].coexistSeconds < 10", why: 한순간인 것은 요청의 전환입니다. 옛 파드는 분석이 끝나고도 30초 더 DB에 붙어 있습니다.}
+    - {id: b, say: 셀렉터를 바꾸는 한순간입니다, if: "runs['blue-green'].coexistSeconds < 10", why: 한순간인 것은 요청의 전환입니다. 이전 파드는 분석이 끝나고도 30초 더 DB에 붙어 있습니다.}
   task: |
-    [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 버전 v2를 내보내 요청이 v1으로 돌아오기까지 얼마나 걸리는지 보세요.
+    [비교](panel:compare)에서 두 실행의 파드 수와 공존 시간을 읽으세요. 그다음 카나리로 나쁜 버전 v2를 배포해 요청이 안정 버전으로 돌아오기까지 얼마나 걸리는지 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
     ```
   goals:
-  - name: v2가 자동 롤백되어 요청이 v1으로 돌아옵니다
-    now: aborted && analysis?.phase == 'Failed' && serving == ['v1']
+  - name: v2가 자동 롤백되어 요청이 안정 버전으로 돌아옵니다
+    now: declared == 'v2' && aborted && analysis?.phase == 'Failed' && serving == [stable]
     seen: 상태는 ${phase}, 요청을 받는 버전은 ${serving}입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   hints: [명령을 실행하고 2분쯤 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
@@ -65,15 +69,15 @@ stages:
   open: blue-green.yaml
   situation: |
     주문 서비스는 초당 50건을 받고, 지금은 블루그린입니다. 노드에는 파드 여덟 개만 들어갑니다.
-    다음에 나갈 v2는 요청의 30%가 실패합니다.
+    다음에 배포할 v2는 요청의 30%가 실패합니다.
   predict:
-    ask: 이대로 v2를 내보내면 자동 롤백까지 요청이 몇 건쯤 실패할까요?
+    ask: 이대로 v2를 배포하면 자동 롤백까지 요청이 몇 건쯤 실패할까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
     - {id: a, say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: "[[미리 보기]]에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 요청을 넘긴 뒤에 돕니다."}
     - {id: b, say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 버전에 보낼 때의 값입니다.}
     - {id: c, say: 1000건쯤입니다, right: true, if: failedRequests > 800, why: 판정이 나는 70초 동안 모든 사용자가 v2를 만납니다.}
-  task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 버전과 멀쩡한 버전을 따로 내보내 채점합니다.
+  task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 버전과 멀쩡한 버전을 따로 배포해 채점합니다.
   repair: web:v2
   goals:
   - {name: 나쁜 버전으로 실패하는 요청이 300건 이하입니다, in: bad, now: failedRequests <= 300, seen: "${failedRequests}건이 실패했습니다."}
@@ -91,18 +95,18 @@ stages:
   open: blue-green.yaml
   situation: 사내 정산 도구는 요청이 10분에 한 건쯤 옵니다. 주문 서비스의 카나리 설정을 그대로 가져왔습니다. 이번 v2에는 버그가 없습니다.
   predict:
-    ask: 이대로 멀쩡한 v2를 내보내면 어떻게 될까요?
+    ask: 이대로 멀쩡한 v2를 배포하면 어떻게 될까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
     choices:
-    - {id: a, say: 오류가 없으니 통과합니다, if: stable == 'v2', why: 오류가 없는 것과 잰 것이 없는 것은 다릅니다.}
+    - {id: a, say: 오류가 없으니 통과합니다, if: stable == 'v2', why: 요청이 없으면 오류율은 0이 아니라 빈 결과입니다. 빈 결과는 통과로 치지 않습니다.}
     - {id: b, say: 요청이 쌓일 때까지 분석이 기다립니다, if: "analysis?.phase == 'Running'", why: 분석은 요청 수와 상관없이 정해진 간격으로 측정합니다.}
     - {id: c, say: 잴 요청이 없어 중단됩니다, right: true, if: aborted && analysis?.phase == 'Error', why: 카나리에 요청이 오지 않아 쿼리 결과가 비고 분석이 Error로 끝납니다.}
   task: |
-    파드는 열 개까지 쓸 수 있지만, 확인하지 않은 버전이 사용자에게 닿으면 안 됩니다.
+    파드는 열 개까지 쓸 수 있지만, 확인하지 않은 버전이 사용자 요청을 받으면 안 됩니다.
     새 버전을 띄워 두고 사람이 확인해 승격하는 전략을 적용하세요.
   trials:
-    unchecked: {world: {images: {"web:v2": {errorRate: 1}}}, steps: [kubectl argo rollouts set image web app=web:v2, 30m]}
-    approved: {steps: [kubectl argo rollouts set image web app=web:v2, 2m, kubectl argo rollouts promote web, 10m]}
+    unchecked: {title: 승격하지 않고 둘 때, world: {images: {"web:v2": {errorRate: 1}}}, steps: [kubectl argo rollouts set image web app=web:v2, 30m]}
+    approved: {title: 한 번 승격할 때, steps: [kubectl argo rollouts set image web app=web:v2, 2m, kubectl argo rollouts promote web, 10m]}
   goals:
   - {name: 승격하기 전에는 새 버전에 사용자 요청이 가지 않습니다, in: unchecked, never: "'v2' in serving", seen: 승격하지 않은 v2가 요청을 받을 수 있었습니다.}
   - {name: 확인할 새 버전이 떠 있습니다, in: unchecked, now: phase == 'Paused' && podCount.v2 > 0, seen: "상태: ${phase}"}

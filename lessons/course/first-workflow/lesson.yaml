@@ -37,7 +37,7 @@ stages:
     now: workflow.phase == 'Succeeded'
     seen: "워크플로 상태: ${workflow?.phase}"
   stops:
-  - when: workflow.nodes.api.phase == 'Succeeded'
+  - when: workflow.nodes.api.phase == 'Succeeded' && workflow.nodes.web.phase == 'Running'
     say: api 빌드가 끝났습니다. api-test 파드가 생겼는지 보세요.
   hints:
   - 제출만 해서는 시간이 흐르지 않습니다. 재생을 누르세요.
@@ -45,6 +45,7 @@ stages:
   remember: "`steps`의 묶음은 가장 느린 단계만큼 걸립니다. 그래서 이 워크플로는 86초가 걸렸습니다."
 
 - id: dag
+  edition: 2
   title: 필요한 것만 기다리기
   files:
   - name: ci-dag.yaml
@@ -80,6 +81,11 @@ stages:
       all(['api', 'web'], {let app = #;
       find(nodes, .displayName == app + '-test').startedAt >= find(nodes, .displayName == app).finishedAt})
     seen: 마지막 워크플로에서 두 테스트가 모두 빌드 뒤에 시작한 기록이 아직 없습니다.
+  - name: api-test는 web 빌드를 기다리지 않습니다
+    now: >
+      let nodes = values(Workflow[workflow.name].status.nodes);
+      find(nodes, .displayName == 'api-test').startedAt < find(nodes, .displayName == 'web').finishedAt
+    seen: 마지막 워크플로에서 api-test가 web 빌드가 끝나기 전에 시작한 기록이 아직 없습니다.
   - name: 1분 안에 성공합니다
     now: workflow.phase == 'Succeeded' && workflow.seconds <= 60
     seen: "워크플로 상태: ${workflow?.phase}, 걸린 시간(초): ${workflow?.seconds}"
@@ -102,6 +108,10 @@ stages:
     wait for both builds:
     - edit: ci-dag.yaml
       replace: {"api-test, ": "api-test, depends: api && web, ", "web-test, ": "web-test, depends: web, "}
+    - argo submit ci-dag.yaml
+    shorter tasks:
+    - edit: ci-dag.yaml
+      replace: {"api-test, ": "api-test, depends: api && web, ", "web-test, ": "web-test, depends: api && web, ", sleep 40: sleep 15}
     - argo submit ci-dag.yaml
   remember: DAG의 태스크는 `depends`에 적은 것만 기다립니다. 같은 일이 86초에서 56초로 줄었습니다.
 
@@ -128,7 +138,7 @@ stages:
     `version` 단계의 출력이 `publish` 단계의 `tag`로 들어가게 고치세요. `argo submit publish.yaml`로 돌리고
     `argo logs @latest`로 확인하세요.
   goals:
-  - name: version 단계가 내놓은 값을 publish 단계가 받습니다
+  - name: version 단계가 출력한 값을 publish 단계가 받습니다
     now: >
       let nodes = values(Workflow[workflow.name].status.nodes);
       let made = find(nodes, .displayName == 'version').outputs;

@@ -23,60 +23,79 @@ stages:
   goals:
   - name: v1 파드가 여섯 개가 됩니다
     now: podCount.v1 == 6
-    seen: v1 파드는 ${podCount.v1}개입니다.
+    seen: v1 파드는 ${podCount.v1 ?? 0}개입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: 자동 롤백되었던 v2가 승격되어, 늘릴 v1 파드가 남지 않습니다.
   hints: [이미지는 건드리지 말고 적용한 뒤 재생하세요.]
   solution: [{apply: web.yaml, set: {replicas: 6}}, settle]
-  remember: 아무 일도 없었다고 안심할 수는 없습니다. 선언에는 여전히 v2가 있습니다.
+  remember: 파드 템플릿 밖의 필드를 고치면 새 배포가 시작되지 않습니다. 그래도 선언에 남은 v2는 사람이 되돌릴 때까지 그대로입니다.
 
 - id: env
+  edition: 2
   title: 로그 수준 고치기
   situation: 어제의 일을 모르는 동료가 `LOG_LEVEL`을 `debug`로 올리려 합니다. 이미지 줄은 건드리지 않습니다.
   predict:
     ask: 환경 변수 하나만 고쳐 적용하면 어떻게 될까요?
     choices:
     - {id: a, say: 중단된 롤아웃이라 아무 일도 없습니다, if: len(replicaSets) == 2, why: 중단은 그 리비전에만 걸립니다. 파드 템플릿이 바뀌면 풀립니다.}
-    - {id: b, say: v1 파드가 새 설정으로 바뀝니다, if: declared == 'v1', why: 컨트롤러는 바뀐 줄만 골라 내보내지 않습니다. 파드 템플릿을 통째로 내보냅니다.}
-    - {id: c, say: 새 설정과 함께 v2가 다시 나갑니다, right: true, if: len(replicaSets) == 3 && failedRequests > 0, why: 해시가 달라져 새 리비전이 생기고 그 템플릿의 이미지는 v2입니다.}
+    - {id: b, say: v1 파드가 새 설정으로 바뀝니다, if: declared == 'v1', why: 컨트롤러는 바뀐 줄만 골라 배포하지 않습니다. 파드 템플릿을 통째로 배포합니다.}
+    - {id: c, say: 새 설정과 함께 v2가 다시 배포됩니다, right: true, if: len(replicaSets) == 3 && failedRequests > 0, why: 해시가 달라져 새 리비전이 생기고 그 템플릿의 이미지는 v2입니다.}
   task: "`value: info`를 `value: debug`로 고쳐 적용하고 끝까지 재생하세요."
   goals:
-  - name: 새 리비전이 나갔다가 다시 중단됩니다
+  - name: 새 리비전이 배포되었다가 다시 중단됩니다
     once:
-    - len(replicaSets) == 3 && 'v2' in serving
+    - len(replicaSets) >= 3 && 'v2' in serving
     - aborted && analysis?.phase == 'Failed' && serving == ['v1']
     seen: 레플리카셋은 ${len(replicaSets)}개, 요청을 받는 버전은 ${serving}입니다.
+    excused: phase == 'Healthy' && stable == 'v1' && written == 'v1' && rollout.spec.template.spec.containers[0].env[0].value == 'debug'
+    lost:
+    - when: stable == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
-  - when: "'v2' in serving"
+  - when: "'v2' in serving && rollout.spec.template.spec.containers[0].env[0].value == 'debug'"
     say: 로그 수준만 바꿨는데 v2가 다시 요청을 받습니다.
   hints: [컨테이너의 `env` 아래에 있습니다. 분석이 끝나려면 1분 넘게 재생해야 합니다.]
   solution: [{apply: web.yaml, set: {value: debug}}, settle]
-  remember: 되돌리지 않은 선언은 다음 변경에 실려 나갑니다. 사용자는 같은 오류를 또 겪고, 정작 원하던 설정은 반영되지 않습니다.
+  alternatives:
+    mend the image too: [{apply: web.yaml, set: {value: debug, image: "web:v1"}}, settle]
+  shortcuts:
+    retry: [kubectl argo rollouts retry rollout web]
+  remember: 선언을 되돌리지 않으면 다음 변경과 함께 나쁜 버전이 다시 배포됩니다. 사용자는 같은 오류를 또 겪고, 정작 원하던 설정은 반영되지 않습니다.
 
 - id: ship-the-setting
-  title: 설정만 내보내기
+  edition: 2
+  title: 설정만 배포하기
   from: env
   situation: 두 번째 자동 롤백이 끝났습니다. 동료에게는 여전히 `debug` 로그가 필요합니다.
   predict:
     ask: "`undo` 명령을 내리면 선언은 어느 이미지가 될까요?"
     steps: [kubectl argo rollouts undo web, 10s]
     choices:
-    - {id: a, say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 나갑니다.}
+    - {id: a, say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 배포됩니다.}
     - {id: b, say: 안정 버전인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 버전이 아니라 바로 앞 리비전을 고릅니다."}
     - {id: c, say: 중단된 상태라서 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
-  task: v2를 다시 내보내지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다.
+  task: v2를 다시 배포하지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다.
   goals:
   - name: v1이 debug 설정으로 분석을 거쳐 Healthy가 됩니다
-    now: phase == 'Healthy' && stable == 'v1' && rollout.spec.template.spec.containers[0].env[0].value == 'debug' && analysis.successful >= 3
+    now: phase == 'Healthy' && stable == 'v1' && rollout.spec.template.spec.containers[0].env[0].value == 'debug' && analysis.successful >= 5
     seen: 선언은 ${declared}, 상태는 ${phase}입니다.
+    lost:
+    - when: >
+        declared == 'v1' && rollout.spec.template.spec.containers[0].env[0].value == 'debug' && (analysis?.successful ?? 0) < 5 &&
+        (phase == 'Healthy' || rollout.status.promoteFull == true)
+      say: 분석이 끝나기 전에 debug 설정이 승격되었습니다.
   - name: 파일의 이미지도 v1입니다
     now: written == 'v1'
     seen: 마지막으로 저장한 web.yaml의 버전은 ${written}입니다.
   - name: v2는 요청을 받지 않습니다
     never: "'v2' in serving"
-    seen: v2가 다시 요청을 받은 때가 있었습니다.
+    seen: v2가 다시 배포되어 요청을 받았습니다.
   hints: [원하는 파드를 선언에 그대로 적으면 됩니다., "`debug`는 두고 이미지만 `web:v1`으로 고쳐 적용하세요."]
   solution: [{apply: web.yaml, set: {image: "web:v1"}}, settle]
   shortcuts:
     undo: [kubectl argo rollouts undo web]
+    promote during the analysis: [{apply: web.yaml, set: {image: "web:v1"}}, 80s, kubectl argo rollouts promote web]
     retry: [kubectl argo rollouts retry rollout web]
   remember: 자동 롤백 뒤의 첫 변경은 선언을 되돌리는 변경이어야 합니다.
 

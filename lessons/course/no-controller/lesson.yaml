@@ -28,7 +28,7 @@ stages:
       say: 저장만 되고 파드는 생기지 않습니다
       right: true
       if: "!failed && len(pods) == 0"
-      why: 적용은 [[선언]]을 저장하는 일입니다. 읽고 움직일 컨트롤러가 없으니 `status`도 비어 있습니다.
+      why: 적용은 [[선언]]을 저장하는 일입니다. 그 선언을 읽을 컨트롤러가 없으니 `status`도 비어 있습니다.
     - id: c
       say: 파드는 뜨지만 카나리 기능만 빠집니다
       if: len(pods) > 0
@@ -52,7 +52,7 @@ stages:
   solution: [apply: web.yaml, apply: hello.yaml]
   shortcuts:
     only one file: [apply: web.yaml]
-  remember: "`created`는 저장했다는 뜻일 뿐입니다. 선언대로 될지 안 될지는 컨트롤러가 읽어야 드러납니다."
+  remember: "`created`는 저장했다는 뜻일 뿐입니다. 선언대로 되는지는 컨트롤러가 읽은 뒤에야 알 수 있습니다."
 
 - id: switch-on
   title: 하나씩 켜기
@@ -96,7 +96,7 @@ stages:
     apply again: [apply: web.yaml, apply: hello.yaml]
     only one controller: [start: rollouts]
   remember: |
-    Argo는 네 프로젝트이고 저마다 컨트롤러가 있습니다. **Rollouts**는 새 버전을 나눠 내보내고, **Workflows**는 컨테이너를 순서대로 돌립니다.
+    Argo에는 프로젝트가 4개 있고 저마다 컨트롤러가 따로 있습니다. **Rollouts**는 새 버전을 조금씩 배포하고, **Workflows**는 컨테이너를 순서대로 돌립니다.
     **CD**는 클러스터를 [[저장소]]에 맞추고, **Events**는 웹훅 같은 외부 이벤트를 받아 작업을 시작합니다. 이 시뮬레이터는 앞의 셋을 다룹니다.
 
 - id: no-analysis
@@ -122,23 +122,31 @@ stages:
     - id: b
       say: 분석을 건너뛰고 100%가 됩니다
       if: stable == 'v2'
-      why: 판정이 없는 것은 통과가 아닙니다. 롤아웃은 그 단계에서 기다립니다.
+      why: 분석 결과가 없으면 통과로 치지 않습니다. 롤아웃은 그 단계에서 기다립니다.
     - id: c
       say: 20%에 계속 머뭅니다
       right: true
       if: "!aborted && podCount.v2 == 1"
-      why: AnalysisRun은 만들어지지만 측정할 컨트롤러가 없습니다. 판정이 없으니 나아가지도 물러서지도 않습니다.
+      why: AnalysisRun은 만들어지지만 측정할 컨트롤러가 없습니다. 분석 결과가 없으므로 다음 단계로 넘어가지도, 롤백되지도 않습니다.
   task: |
     먼저 그대로 재생해 보세요. 그런 다음 [환경](panel:world)에서 분석 컨트롤러를 켜고 다시 재생하세요.
   goals:
   - name: v2가 요청을 받기 시작합니다
     once: "'v2' in serving"
     seen: 요청을 받는 버전은 ${serving}입니다.
-  - name: 분석의 판정으로 v2가 물러납니다
+  - name: 분석이 실패해서 v2가 자동 롤백됩니다
     now: analysis?.phase == 'Failed' && serving == ['v1']
     seen: "분석 상태: ${analysis?.phase}, 요청을 받는 버전: ${serving}"
+    advice:
+    - when: aborted && analysis?.phase != 'Failed'
+      say: 분석이 판정하기 전에 직접 중단했습니다. 분석 컨트롤러를 켜고 재생한 다음, 재시도 버튼으로 배포를 다시 시작하세요.
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
+    - when: rollout == nil
+      say: 롤아웃이 지워져서 진행하던 배포도 함께 사라졌습니다.
   stops:
-  - when: analysis != nil && analysis.phase == nil && settled
+  - when: analysis != nil && analysis.phase == nil && settled && !aborted && promoted == 'v1'
     say: AnalysisRun은 생겼지만 아무도 측정하지 않습니다. 더 기다려도 그대로입니다.
   hints:
   - 직접 `abort` 명령을 내리면 요청은 돌아오지만 분석이 판정한 것은 아닙니다. 분석 컨트롤러를 켜세요.

@@ -12,15 +12,15 @@ stages:
 - id: first-deploy
   title: 롤아웃이 파드가 되기까지
   situation: |
-    클러스터가 비어 있습니다. `web.yaml`에는 파드 세 개짜리 [[롤아웃]]이 있고, [[단계]]는 20%를 내보낸 뒤 멈추도록 적었습니다.
+    클러스터가 비어 있습니다. `web.yaml`에는 파드 세 개짜리 [[롤아웃]]이 있고, [[단계]]는 새 버전을 20%만 배포한 뒤 일시 정지하도록 적었습니다.
 
     [[컨트롤러]]는 순서가 적힌 스크립트를 돌리지 않습니다. 깨어날 때마다 선언과 현재 상태를 비교해 지금 할 일만 합니다. 이것이 [[조정]]입니다.
   predict:
     ask: 이 파일을 처음 적용하면 어디까지 진행될까요?
     choices:
-    - {id: a, say: 승격하기 전에는 파드를 띄우지 않습니다, if: len(pods) == 0, why: 승격은 멈춘 배포를 넘길 때만 필요합니다. 배포는 적용만 하면 시작됩니다.}
-    - {id: b, say: 20%에서 멈춰 승격을 기다립니다, if: phase == 'Paused', why: 단계는 안정 버전과 새 버전을 나누는 방법입니다. 첫 배포에는 나눌 안정 버전이 없습니다.}
-    - {id: c, say: 멈추지 않고 세 개를 모두 띄웁니다, right: true, if: phase == 'Healthy' && 'RolloutPaused' not in events, why: 첫 배포는 단계와 분석을 모두 건너뜁니다. 단계는 두 번째 배포부터 쓰입니다.}
+    - {id: a, say: 승격하기 전에는 파드를 띄우지 않습니다, if: len(pods) == 0, why: 승격은 일시 정지한 배포를 다음으로 넘길 때만 필요합니다. 배포는 적용만 하면 시작됩니다.}
+    - {id: b, say: 20%에서 일시 정지하고 승격을 기다립니다, if: phase == 'Paused', why: 단계는 안정 버전과 새 버전을 나누는 방법입니다. 첫 배포에는 나눌 안정 버전이 없습니다.}
+    - {id: c, say: 일시 정지 없이 세 개를 모두 띄웁니다, right: true, if: phase == 'Healthy' && 'RolloutPaused' not in events, why: 첫 배포는 단계와 분석을 모두 건너뜁니다. 단계는 두 번째 배포부터 쓰입니다.}
   task: |
     `web.yaml`을 적용한 뒤 **조정 한 번**을 거듭 누르세요. [타임라인](panel:timeline)에서 누가 깨어나 무엇을 바꾸는지 따라가 보세요.
   goals:
@@ -65,12 +65,12 @@ stages:
     seen: 준비된 파드는 ${podCount.v1}개입니다.
   - name: 롤아웃의 replicas 값은 그대로 둡니다
     never: rollout?.spec?.replicas != 3
-    seen: 롤아웃의 선언이 바뀐 때가 있었습니다.
+    seen: "${rollout == nil ? '파드가 아니라 롤아웃을 지웠습니다.' : '롤아웃의 replicas 값을 바꿨습니다.'}"
   hints: ["`kubectl get pods`의 첫 열이 이름입니다.", 새 파드가 준비되기까지 5초가 걸립니다.]
   solution: ["kubectl delete pod ${pods[0].metadata.name} --wait=false", settle]
   shortcuts:
     scale down and up: [kubectl scale rollout web --replicas=2, 10s, kubectl scale rollout web --replicas=3]
-  remember: 컨트롤러는 무슨 일이 있었는지가 아니라 지금 무엇이 다른지를 봅니다. 그래서 처음 만들 때와 고칠 때의 규칙이 같습니다.
+  remember: 컨트롤러는 파드가 왜 없어졌는지 따지지 않고, 지금의 파드 수가 선언과 같은지만 봅니다. 그래서 처음 만들 때와 다시 만들 때의 동작이 같습니다.
 
 real:
   files: [web.yaml]

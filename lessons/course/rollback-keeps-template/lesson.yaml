@@ -7,9 +7,9 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: abort
-  title: 나쁜 버전 내보내기
+  title: 나쁜 버전 배포하기
   situation: |
-    쇼핑몰의 `web`이 v1 파드 다섯 개로 돌고 있습니다. 오늘 내보낼 v2에는 요청의 30%가 실패하는 버그가 있습니다.
+    쇼핑몰의 `web`이 v1 파드 다섯 개로 돌고 있습니다. 오늘 배포할 v2에는 요청의 30%가 실패하는 버그가 있습니다.
     다행히 [[카나리]] 20% 다음에 오류율을 재는 [[분석]]이 있습니다.
 
     [맨 위 그림](panel:gap)은 선언한 버전과 요청을 받는 버전을 나란히 보여 줍니다. 지금은 둘 다 v1입니다.
@@ -38,13 +38,19 @@ stages:
   - name: 분석이 실패해서 배포가 중단됩니다
     once: aborted && analysis?.phase == 'Failed'
     seen: "분석 상태: ${analysis?.phase}, 실패한 측정: ${analysis?.failed ?? 0}번"
+    advice:
+    - when: aborted
+      say: 분석이 판정하기 전에 직접 중단했습니다. 재시도 버튼으로 배포를 다시 시작하세요.
   - name: 요청이 모두 v1으로 돌아옵니다
     now: aborted && serving == ['v1'] && podCount.v1 == 5
     seen: 롤아웃은 ${phase} 상태이고 요청을 받는 버전은 ${serving}입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
-  - when: "'v2' in serving"
+  - when: "'v2' in serving && promoted == 'v1' && step < 2"
     say: v2 파드가 요청을 받기 시작했습니다. 곧 첫 측정이 나옵니다.
-  - when: analysis?.failed == 2
+  - when: analysis?.failed == 2 && analysis.phase == 'Running'
     say: 측정이 두 번 실패했습니다. 한 번 더 실패하면 중단됩니다.
   hints:
   - "편집기에서 `image: web:v1` 줄을 찾으세요. 고친 뒤에 적용해야 클러스터에 전달됩니다."
@@ -59,14 +65,14 @@ stages:
   myth:
     said: 자동 롤백이 일어나면 모든 것이 배포 전으로 돌아갑니다.
     actual: 요청은 v1으로 돌아왔지만 선언은 v2입니다. [맨 위 그림](panel:gap)의 두 칸이 어긋난 채로 남습니다.
-  remember: 자동 롤백은 트래픽을 되돌립니다. 선언을 되돌리는 일은 사람의 몫으로 남습니다.
+  remember: 자동 롤백은 트래픽을 되돌립니다. 선언은 사람이 직접 되돌려야 합니다.
 
 - id: restore
   title: 선언 되돌리기
   from: abort
   situation: |
     오류는 멎었지만 [롤아웃](panel:rollout)은 Degraded 상태입니다. 선언이 v2인 한 기다려도 풀리지 않습니다.
-    이대로 두면 다음에 [[파드 템플릿]]을 고치는 사람이 v2를 함께 내보내게 됩니다.
+    이대로 두면 다음에 [[파드 템플릿]]을 고치는 사람이 v2를 함께 배포하게 됩니다.
   predict:
     ask: 선언을 v1으로 되돌리면 카나리 단계를 처음부터 다시 밟을까요?
     choices:
@@ -84,7 +90,7 @@ stages:
       if: len(analyses) == 1 && peakPods == 5 && seconds < 5
       why: 선언이 [[안정 버전]]과 같아졌으므로 컨트롤러가 단계를 모두 건너뜁니다.
   task: |
-    서비스를 끊지 않고 롤아웃을 Healthy로 만드세요. `web.yaml`을 다시 적용해도 v2가 나가지 않아야 합니다.
+    서비스를 끊지 않고 롤아웃을 Healthy로 만드세요. `web.yaml`을 다시 적용해도 v2가 배포되지 않아야 합니다.
   goals:
   - name: 클러스터의 선언이 v1이고 Healthy입니다
     now: declared == 'v1' && phase == 'Healthy'
@@ -94,9 +100,9 @@ stages:
     seen: 마지막으로 저장한 web.yaml의 버전은 ${written}입니다.
   - name: v1이 끊기지 않고 요청을 받습니다
     never: "'v1' not in serving"
-    seen: v1 파드가 하나도 요청을 받지 못한 때가 있었습니다.
+    seen: 요청을 받는 v1 파드가 모두 사라졌습니다.
   hints:
-  - "`retry`는 같은 v2를 한 번 더 내보낼 뿐입니다. 바꿔야 하는 것은 `spec.template`입니다."
+  - "`retry`는 같은 v2를 한 번 더 배포할 뿐입니다. 바꿔야 하는 것은 `spec.template`입니다."
   - "[[undo]] 명령은 클러스터의 선언만 고칩니다. 파일에는 v2가 남습니다."
   - "`web.yaml`의 이미지를 `web:v1`으로 고쳐 적용하고 재생하세요."
   solution:
@@ -106,6 +112,7 @@ stages:
     undo, then the file: [kubectl argo rollouts undo web, settle, {apply: web.yaml, set: {image: "web:v1"}}, settle]
   shortcuts:
     retry: [kubectl argo rollouts retry rollout web]
+    promote in full: [kubectl argo rollouts promote web --full]
     undo alone: [kubectl argo rollouts undo web]
     delete and create: [kubectl delete rollout web, 10s, {apply: web.yaml, set: {image: "web:v1"}}]
   remember: |

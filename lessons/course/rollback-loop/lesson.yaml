@@ -16,6 +16,7 @@ setup:
 
 stages:
 - id: undo
+  edition: 2
   title: 손으로 undo
   setup: [settle]
   situation: |
@@ -29,7 +30,7 @@ stages:
       if: declared == 'v1' && git == 'v2'
       why: 잠깐은 그렇습니다. 하지만 선언이 저장소와 달라졌으므로 [[자가 치유]]가 v2를 다시 씁니다.
     - id: b
-      say: v2가 또 나갔다가 중단되어 있습니다
+      say: v2가 또 배포되었다가 중단되어 있습니다
       right: true
       if: declared == 'v2' && len(analyses) == 2 && aborted
       why: undo로 중단 표시가 지워진 뒤 [[자가 치유]]가 v2를 다시 씁니다. 롤아웃은 이것을 새 배포로 봅니다.
@@ -50,16 +51,21 @@ stages:
   - name: 더 바뀌는 것이 없을 때까지 지켜봅니다
     now: aborts >= 1 && aborted && serving == ['v1'] && podCount.v1 == 5
     seen: 롤아웃은 ${phase} 상태이고 요청을 받는 버전은 ${serving}입니다.
+    excused: &reverted git == 'v1' && sync == 'Synced' && phase == 'Healthy' && serving == ['v1']
+    lost: &skipped
+    - when: stable == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
-  - when: "'v2' in serving"
+  - when: "'v2' in serving && rollout.metadata.annotations['rollout.argoproj.io/revision'] != '2'"
     say: 자가 치유가 undo를 덮어썼습니다. 사용자가 다시 v2의 오류를 만납니다.
   hints: [명령을 실행한 뒤 재생하세요. 누가 선언을 고쳤는지는 타임라인에 남습니다.]
   solution: [kubectl argo rollouts undo web, settle]
   shortcuts:
     retry: [kubectl argo rollouts retry rollout web]
-  remember: 자가 치유가 켜져 있으면 undo 한 번은 나쁜 버전의 배포 한 번입니다.
+  remember: 자가 치유가 켜져 있으면 undo할 때마다 나쁜 버전이 다시 배포됩니다.
 
 - id: no-self-heal
+  edition: 2
   title: 자가 치유 끄기
   open: README.md
   setup:
@@ -86,7 +92,7 @@ stages:
       if: declared == 'v1' && sync == 'Synced'
       why: 저장소는 여전히 v2입니다. Synced가 되려면 선언도 v2여야 합니다.
     - id: c
-      say: 선언이 v2가 되어 다시 나갑니다
+      say: 선언이 v2가 되어 다시 배포됩니다
       right: true
       if: declared == 'v2' && 'v2' in serving
       why: 새 커밋이 오면 저장소의 매니페스트를 모두 적용합니다. 거기에는 아직 v2가 적혀 있습니다.
@@ -100,15 +106,26 @@ stages:
     ```
   goals:
   - name: 새 커밋을 푸시하고 그 결과를 지켜봅니다
-    once: syncs >= 3 && 'v2' in serving
+    # The second entry of the history is the commit of v2.
+    once: >
+      'v2' in serving &&
+      Application.shop.status.operationState.syncResult.revision != Application.shop.status.history[1].revision
     seen: Application은 ${sync}, 선언은 ${declared}입니다.
+    excused: *reverted
+    lost:
+    - when: >
+        declared == 'v2' && sync == 'Synced' &&
+        Application.shop.status.operationState.syncResult.revision == Application.shop.status.history[1].revision
+      say: 새 커밋이 동기화되기 전에 선언이 이미 v2가 되어, 커밋 때문에 달라질 것이 없습니다.
   hints: [세 명령을 차례로 실행하고 재생하세요.]
   solution: [git commit -am "Update README", git push, argocd app get shop --refresh, settle]
   shortcuts:
     not pushed: [git commit -am README]
-  remember: 자가 치유를 꺼도 undo는 다음 커밋까지만 갑니다.
+    sync by hand: [argocd app sync shop]
+  remember: 자가 치유를 꺼도, undo한 선언은 다음 커밋이 동기화될 때 저장소의 내용으로 덮어써집니다.
 
 - id: script
+  edition: 2
   title: undo하는 스크립트
   world: {onCall: true}
   setup: [until: "'v2' in serving"]
@@ -116,7 +133,7 @@ stages:
     자가 치유가 켜진 처음 설정으로 돌아왔습니다. 이 팀은 당직자의 수고를 덜려고, 롤아웃이 Degraded가 되면 5초 뒤에 undo하는 스크립트를 붙였습니다.
     지금 막 v2가 요청을 받기 시작했습니다.
   predict:
-    ask: 아무도 손대지 않으면 v2가 다시 나가는 간격은 어떻게 될까요?
+    ask: 아무도 손대지 않으면 v2가 다시 배포되는 간격은 어떻게 될까요?
     steps: [1h]
     choices:
     - id: a
@@ -124,54 +141,56 @@ stages:
       if: aborts > 30
       why: 같은 커밋으로 자가 치유를 거듭하면 Argo CD가 [[백오프]]를 늘립니다.
     - id: b
-      say: 점점 길어지다가 결국 멈춥니다
+      say: 점점 길어지다가 반복이 끝납니다
       if: settled
       why: 자가 치유에는 횟수 제한이 없습니다. 선언이 저장소와 다르면 언제까지나 덮어씁니다.
     - id: c
       say: 5분쯤까지 늘고 더는 늘지 않습니다
       right: true
       if: aborts > 10 && aborts < 20 && !settled
-      why: 중단이 undo를, undo가 자가 치유를, 자가 치유가 새 배포를 부릅니다. 자가 치유의 간격이 5분까지 늘어날 뿐 멈추지는 않습니다.
+      why: 중단되면 스크립트가 undo하고, 그러면 자가 치유가 v2를 다시 배포합니다. 자가 치유의 간격이 5분까지 늘어날 뿐 반복은 끝나지 않습니다.
   task: 재생하면서 [롤아웃](panel:rollout)의 [[리비전]]이 오르는 것을 지켜보세요.
   goals:
-  - name: v2가 네 번째로 나갈 때까지 지켜봅니다
+  - name: v2가 네 번째로 배포될 때까지 지켜봅니다
     once: aborts >= 3 && 'v2' in serving && !aborted
     seen: 지금까지 ${aborts}번 중단되었습니다.
+    excused: *reverted
+    lost: *skipped
   stops:
-  - when: declared == 'v1'
+  - when: declared == 'v1' && git == 'v2' && aborts >= 1
     say: 스크립트가 undo했습니다. 이제 선언이 저장소와 다릅니다.
   hints: [처음에는 한 바퀴에 1분 남짓 걸립니다. 재생 속도를 올려 보세요.]
   honest: [wait]
   solution: [until: "aborts >= 3 && 'v2' in serving && !aborted"]
   myth:
     said: 저장소가 새 이미지를 가리키기만 하면 배포와 롤백이 끝없이 반복됩니다.
-    actual: 그것만으로는 [Degraded에서 멈춥니다](lesson:synced-but-degraded). 고리는 누군가 클러스터의 선언만 되돌리고 자가 치유가 그것을 덮어쓸 때 생깁니다.
+    actual: 그것만으로는 [Degraded인 채로 남습니다](lesson:synced-but-degraded). 반복은 누군가 클러스터의 선언만 되돌리고 자가 치유가 그것을 덮어쓸 때 생깁니다.
   remember: 두 자동화가 같은 필드에 서로 다른 값을 쓰면 끝이 나지 않습니다.
 
 - id: end
-  title: 고리 끊기
+  title: 반복 끝내기
   from: script
   mayChange: [onCall]
   situation: |
-    v2가 네 번째로 나가고 있습니다. 한 바퀴 돌 때마다 사용자가 오류를 만납니다. [환경](panel:world)에서 스크립트를 끄자는 의견이 나왔습니다.
+    v2가 네 번째로 배포되고 있습니다. 한 바퀴 돌 때마다 사용자가 오류를 만납니다. [환경](panel:world)에서 스크립트를 끄자는 의견이 나왔습니다.
   predict:
-    ask: 스크립트만 끄면 어디에서 멈출까요?
+    ask: 스크립트만 끄면 어떤 상태로 끝날까요?
     steps: [world: {onCall: false}, 15m]
     choices:
     - id: a
-      say: 선언이 v2인 Degraded에서 멈춥니다
+      say: 선언이 v2인 Degraded 상태로 끝납니다
       right: true
       if: declared == 'v2' && phase == 'Degraded' && aborts == 1
-      why: 반복은 멎습니다. 하지만 저장소와 선언에 v2가 남아 다음 배포에 실려 나갑니다.
+      why: 반복은 끝납니다. 하지만 저장소와 선언에 v2가 남아 다음 변경과 함께 다시 배포됩니다.
     - id: b
-      say: 선언이 v1인 Healthy에서 멈춥니다
+      say: 선언이 v1인 Healthy 상태로 끝납니다
       if: declared == 'v1' && phase == 'Healthy'
       why: 선언을 v1으로 돌리던 것은 스크립트뿐입니다. 저장소는 줄곧 v2였습니다.
     - id: c
-      say: 멈추지 않고 계속 반복됩니다
+      say: 끝나지 않고 계속 반복됩니다
       if: aborts > 1
       why: undo가 없으면 선언이 저장소와 같으므로 자가 치유가 할 일도 없습니다.
-  task: v2가 다시는 나가지 않게 고리를 끊으세요.
+  task: v2가 다시는 배포되지 않게 반복을 끝내세요.
   goals:
   - name: 저장소가 v1을 가리킵니다
     now: git == 'v1'
@@ -190,13 +209,13 @@ stages:
     script off: [world: {onCall: false}]
     self-heal off: [{apply: app.yaml, set: {selfHeal: false}}]
     Argo CD off: [stop: argocd]
-  remember: 저장소가 v1이면 스크립트와 자가 치유가 다툴 일이 없습니다. 롤백을 자동화하려면 undo가 아니라 되돌리는 커밋을 만들게 합니다.
+  remember: 저장소가 v1이면 스크립트와 자가 치유가 서로의 변경을 덮어쓸 일이 없습니다. 롤백을 자동화하려면 undo가 아니라 되돌리는 커밋을 만들게 합니다.
 
 real:
   files: [web.yaml, {name: check.yaml, from: check-job.yaml}, app.yaml]
   text: |
     [GitOps와 자동 롤백](lesson:synced-but-degraded)의 순서대로 v2를 푸시해서 Degraded 상태를 만듭니다.
-    undo할 때마다 리비전이 둘씩 오르고 v2가 다시 나갑니다.
+    undo할 때마다 리비전이 둘씩 오르고 v2가 다시 배포됩니다.
 
     ```sh
     kubectl argo rollouts undo web

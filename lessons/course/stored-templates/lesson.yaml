@@ -16,7 +16,7 @@ stages:
       `compile`이 도는 동안 WorkflowTemplate의 이미지를 `alpine:3.20`으로 바꾸면 이 워크플로의 `report`는 어떻게 될까요?
     choices:
     - id: a
-      say: 옛 이미지 `alpine:3.19`로 돕니다
+      say: 이전 이미지 `alpine:3.19`로 돕니다
       right: true
       if: workflow.nodes.report.image == 'alpine:3.19'
       why: 컨트롤러는 첫 [[조정]] 때 `status.storedTemplates`에 복사해 둔 템플릿으로 파드를 만듭니다.
@@ -37,21 +37,26 @@ stages:
 
     재생이 멈추면 `library.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
   goals:
-  - name: 옛 템플릿으로 빌드를 시작합니다
+  - name: 이전 템플릿으로 빌드를 시작합니다
     once: "'alpine:3.19' in workflow.storedImages"
-    seen: "${workflow?.phase == nil ? '아직 시작한 워크플로가 없습니다.' : '템플릿을 먼저 고쳤습니다. 처음부터 다시 하세요.'}"
+    seen: alpine:3.19가 든 템플릿으로 시작한 워크플로가 아직 없습니다.
   - name: report가 시작하기 전에 템플릿을 고칩니다
     once: >
       workflow.phase == 'Running' && workflow.nodes.report == nil && 'alpine:3.19' in workflow.storedImages &&
       any(WorkflowTemplate.library.spec.templates, .container?.image == 'alpine:3.20')
     seen: >
       ${workflow?.nodes?.report == nil ? '빌드가 도는 동안 고친 적이 아직 없습니다.'
-      : 'report가 이미 시작되었습니다. 멈춘 곳으로 되감으세요.'}
+      : 'report가 이미 시작되었습니다. 빌드를 하나 더 제출하거나 compile이 돌던 때로 되감으세요.'}
+    lost:
+    - when: any(WorkflowTemplate.library.spec.templates, .container?.image == 'alpine:3.20')
+      say: >
+        ${any(workflows, 'alpine:3.19' in .storedImages) ? 'compile 단계가 끝난 뒤에' : '빌드가 시작되기 전에'}
+        템플릿을 고쳐서, 도는 중에 고치면 어떻게 되는지 볼 수 없습니다.
   - name: 워크플로가 끝까지 돕니다
     now: workflow.phase == 'Succeeded'
     seen: "워크플로 상태: ${workflow?.phase}"
   stops:
-  - when: workflow.nodes.compile.phase == 'Running'
+  - when: workflow.nodes.compile.phase == 'Running' && 'alpine:3.19' in workflow.storedImages
     say: compile이 돌고 있습니다. 지금 library.yaml을 고쳐 적용하세요.
   - when: workflow.nodes.report != nil
     say: report 파드가 생겼습니다. 어느 이미지인지 보세요.
@@ -77,7 +82,7 @@ stages:
   from: edit
   open: build.yaml
   situation: |
-    첫 빌드는 옛 이미지로 끝났고 WorkflowTemplate에는 새 이미지가 들어 있습니다. `build.yaml`은 한 글자도 고치지 않았습니다.
+    첫 빌드는 이전 이미지로 끝났고 WorkflowTemplate에는 새 이미지가 들어 있습니다. `build.yaml`은 한 글자도 고치지 않았습니다.
   predict:
     ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 첫 빌드의 고정된 템플릿은 어떻게 될까요?
     choices:
@@ -102,7 +107,7 @@ stages:
     seen: 워크플로는 ${len(workflows)}개이고 마지막 것은 ${workflow?.phase} 상태입니다.
   - name: 첫 빌드의 기록이 남아 있습니다
     never: none(workflows, 'alpine:3.19' in .storedImages)
-    seen: alpine:3.19를 저장한 워크플로가 지워졌습니다.
+    seen: 첫 빌드의 워크플로가 지워졌습니다.
   hints:
   - 워크플로 오브젝트 하나는 실행 한 번입니다. 다시 돌리려면 오브젝트를 새로 만듭니다.
   - 터미널에서 `argo submit build.yaml`을 실행하고 재생하세요.
@@ -113,8 +118,8 @@ stages:
     apply the template again: [apply: library.yaml]
     delete the first: ["kubectl delete workflow ${workflow.name}", argo submit build.yaml]
   remember: |
-    고친 템플릿은 새로 만드는 워크플로에만 들어갑니다. 그 덕분에 한 실행에 옛 정의와 새 정의가 섞이지 않고,
-    지난 실행이 무엇을 돌렸는지 확인해서 그대로 재현할 수 있습니다.
+    고친 템플릿은 새로 만드는 워크플로에만 들어갑니다. 그 덕분에 한 실행에 이전 정의와 새 정의가 섞이지 않고,
+    이전 실행이 무엇을 돌렸는지 확인해서 그대로 재현할 수 있습니다.
 
 real:
   files: [library.yaml, build.yaml, {name: library-new.yaml, from: library.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]

@@ -10,12 +10,12 @@ setup: [push: Deploy web v1, apply: app.yaml, settle]
 
 stages:
 - id: push
-  title: 커밋으로 내보내기
+  title: 커밋으로 배포하기
   situation: |
     이 팀은 [[GitOps]]로 배포합니다. [[저장소]]의 `deploy` 폴더에 푸시하면 Argo CD가 클러스터에 [[동기화]]합니다.
     [Application](panel:application)은 저장소와 클러스터가 같으면 Synced, 다르면 OutOfSync라고 알려 줍니다.
 
-    오늘 내보낼 v2는 요청의 30%가 실패합니다. [[분석]]에 걸려 [[자동 롤백]]될 것입니다.
+    오늘 배포할 v2는 요청의 30%가 실패합니다. [[분석]]에 걸려 [[자동 롤백]]될 것입니다.
   predict:
     ask: 자동 롤백이 끝나고 v1이 요청을 받을 때, Application의 상태는 무엇일까요?
     choices:
@@ -45,12 +45,21 @@ stages:
   - name: 저장소의 v2가 클러스터에 동기화됩니다
     now: git == 'v2' && declared == 'v2'
     seen: 저장소는 ${git}, 선언은 ${declared}입니다.
+    advice:
+    - when: git == 'v1' && written == 'v2'
+      say: 파일의 v2는 아직 저장소에 없습니다. 적용하지 말고 커밋해서 푸시하세요.
   - name: 분석이 실패해서 요청이 v1으로 돌아옵니다
     now: aborted && analysis?.phase == 'Failed' && serving == ['v1'] && podCount.v1 == 5
     seen: 롤아웃은 ${phase} 상태이고 요청을 받는 버전은 ${serving}입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
-  - when: "'v2' in serving"
-    say: 커밋이 클러스터에 닿았습니다. v2 파드가 요청을 받기 시작했습니다.
+  - when: "'v2' in serving && git == 'v2' && syncs >= 2"
+    say: 푸시한 커밋이 동기화되어 v2 파드가 요청을 받기 시작했습니다.
+  - when: declared == 'v2' && git == 'v1'
+    detour: true
+    say: Git을 거치지 않고 클러스터에 바로 적용했습니다. 저장소는 아직 v1이어서 Argo CD의 자가 치유가 곧 v1으로 덮어씁니다. 커밋하고 푸시하세요.
   hints:
   - Argo CD는 푸시된 커밋만 봅니다. 파일을 저장하고, 커밋하고, 푸시해야 합니다.
   - "`git status`로 어디까지 했는지 확인하세요. 푸시했다면 재생하세요."
@@ -68,6 +77,7 @@ stages:
   remember: Synced는 저장소와 선언이 같다는 뜻입니다. 그 버전이 요청을 받고 있다는 뜻은 아닙니다.
 
 - id: sync-again
+  edition: 2
   title: 다시 동기화하기
   from: push
   # The Application's picture and Argo CD's last reason would both answer the prediction.
@@ -77,19 +87,19 @@ stages:
     [맨 위 그림](panel:gap)에서 저장소와 선언은 v2인데 요청은 v1이 받습니다.
     이 [[Application]]에는 자동 동기화와 [[자가 치유]]가 모두 켜져 있습니다. Degraded를 본 동료가 직접 한 번 더 동기화하겠다고 합니다.
   predict:
-    ask: 다시 동기화하고 5분을 두면 v2는 몇 번 더 나갈까요?
+    ask: 다시 동기화하고 5분을 두면 v2는 몇 번 더 배포될까요?
     choices:
     - id: a
-      say: 나가지 않습니다
+      say: 배포되지 않습니다
       right: true
       if: len(analyses) == 1 && aborted
       why: 이미 있는 선언을 그대로 다시 쓸 뿐입니다. 파드 템플릿이 바뀌지 않았으니 롤아웃은 중단된 채로 있습니다.
     - id: b
-      say: 한 번 더 나갔다가 중단됩니다
+      say: 한 번 더 배포되었다가 중단됩니다
       if: len(analyses) == 2
-      why: 동기화는 `status.abort`를 지우지 않습니다. 파드 템플릿이 바뀌거나 `retry` 명령을 내려야 다시 나갑니다.
+      why: 동기화는 `status.abort`를 지우지 않습니다. 파드 템플릿이 바뀌거나 `retry` 명령을 내려야 다시 배포됩니다.
     - id: c
-      say: 나가고 중단되기를 반복합니다
+      say: 배포와 중단을 반복합니다
       if: len(analyses) > 2
       why: 자동 동기화는 OutOfSync일 때만 움직입니다. Degraded는 동기화를 일으키지 않습니다.
   task: |
@@ -102,16 +112,20 @@ stages:
   - name: 같은 커밋을 한 번 더 동기화합니다
     now: syncs >= 3 && git == 'v2'
     seen: 동기화 기록은 ${syncs}건입니다.
+    excused: &reverted git == 'v1' && sync == 'Synced' && phase == 'Healthy' && serving == ['v1']
   - name: 5분 동안 지켜봅니다
     now: seconds >= 300
     seen: ${seconds}초가 지났습니다.
+    excused: *reverted
   hints:
   - 동기화 기록은 [Application](panel:application)에 쌓입니다. 재생 속도를 올리면 5분이 금방 지나갑니다.
   solution: [argocd app sync shop, 5m]
+  alternatives:
+    revert first: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
   myth:
     said: GitOps에서는 자동 롤백이 일어나면 같은 배포를 끝없이 다시 시도합니다.
     actual: |
-      Synced이고 Degraded인 채로 멈춰 있습니다. 나쁜 이미지가 다시 나가는 것은 다음 커밋이 파드 템플릿을 바꿀 때,
+      Synced이고 Degraded인 채로 더 진행되지 않습니다. 나쁜 이미지가 다시 배포되는 것은 다음 커밋이 파드 템플릿을 바꿀 때,
       또는 [자가 치유가 undo를 덮어쓸 때](lesson:rollback-loop)입니다.
   remember: 중단된 배포는 저절로 반복되지도, 저절로 풀리지도 않습니다. Synced만 보는 알림은 이 상태를 놓칩니다.
 
@@ -119,13 +133,13 @@ stages:
   title: 저장소 되돌리기
   from: push
   situation: |
-    조용하지만 안전하지는 않습니다. 저장소에 v2가 남아 있는 한, 다음에 [[파드 템플릿]]을 고치는 커밋이 v2를 싣고 나갑니다.
+    오류는 멎었지만 저장소에 v2가 남아 있습니다. 다음에 [[파드 템플릿]]을 고치는 커밋이 올라오면 v2도 함께 배포됩니다.
     v2를 올린 커밋은 저장소의 마지막 커밋입니다.
   predict:
     ask: "[[되돌리는 커밋]]이 동기화되면 롤아웃은 어떻게 될까요?"
     choices:
     - id: a
-      say: v1을 카나리 20%부터 다시 내보냅니다
+      say: v1을 카나리 20%부터 다시 배포합니다
       if: len(analyses) > 1
       why: v1은 지금도 [[안정 버전]]입니다. 안정 버전으로 돌아갈 때는 단계를 밟지 않습니다.
     - id: b
@@ -156,7 +170,7 @@ stages:
     apply past Git: [{apply: deploy/web.yaml, set: {image: "web:v1"}}]
     not pushed: [git revert --no-edit HEAD]
     retry: [kubectl argo rollouts retry rollout web]
-  remember: GitOps에서 롤백은 되돌리는 커밋을 푸시해야 끝납니다. 자동 롤백은 그때까지 시간을 벌어 줍니다.
+  remember: GitOps에서 롤백은 되돌리는 커밋을 푸시해야 끝납니다. 자동 롤백은 그때까지 요청만 안정 버전으로 돌려 둡니다.
 
 real:
   files: [web.yaml, {name: check.yaml, from: check-job.yaml}, app.yaml]

@@ -17,14 +17,17 @@ stages:
     ask: 컨트롤러는 20%를 어떻게 맞출까요?
     choices:
     - {id: a, say: 파드 수와 상관없이 요청의 20%를 v2로 돌립니다, if: podCount.v1 == 5, why: 서비스에는 비율을 적는 곳이 없습니다. 그렇게 하려면 라우터가 필요합니다.}
-    - {id: b, say: v1 다섯 개는 두고 v2 하나를 더 띄웁니다, if: podCount.v1 == 5 && podCount.v2 == 1, why: 잠깐은 그렇지만 여섯 개 중 하나는 17%입니다. v1 하나를 내려야 20%가 됩니다.}
+    - {id: b, say: v1 다섯 개는 두고 v2 하나를 더 띄웁니다, if: podCount.v1 == 5 && podCount.v2 == 1, why: 여섯 개 가운데 하나는 17%입니다. 컨트롤러는 v1을 먼저 네 개로 줄이고 v2 하나를 띄워 20%를 맞춥니다.}
     - {id: c, say: 다섯 개 가운데 하나를 v2로 바꿉니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 4, why: 라우터가 없을 때 컨트롤러가 조절할 수 있는 것은 파드 수뿐입니다. 요청은 준비된 파드에 고르게 흩어집니다.}
-  task: "이미지를 `web:v2`로 고쳐 적용하고, 멈춘 곳에서 가중치, 파드의 비율, 요청의 비율을 비교하세요."
+  task: "이미지를 `web:v2`로 고쳐 적용하고, 일시 정지하면 가중치, 파드의 비율, 요청의 비율을 비교하세요."
   goals:
   - &paused
-    name: v2를 내보내고 첫 단계 뒤에 멈춥니다
+    name: v2를 배포하고 첫 단계 뒤에 일시 정지합니다
     now: phase == 'Paused' && step == 1 && 'v2' in serving
     seen: 상태는 ${phase}, 요청을 받는 버전은 ${serving}입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 끝까지 승격되어, 일시 정지할 단계가 남지 않았습니다.
   hints: &hints ["`image: web:v1` 줄을 고쳐 적용한 뒤 재생하세요."]
   solution: &release [{apply: web.yaml, set: {image: "web:v2"}}, settle]
   remember: 라우터가 없으면 가중치는 파드 수의 비율입니다.
@@ -46,23 +49,28 @@ stages:
   myth:
     said: 파드 세 개에 가중치 10을 주면 하나가 바뀌어 약 33%가 됩니다.
     actual: "기본 설정에서는 새 버전 하나와 안정 버전 세 개, 곧 25%입니다. 33%는 `maxSurge: 0`일 때의 값입니다."
-  remember: 컨트롤러는 만들 수 있는 조합 가운데 가장 가까운 것을 고릅니다. 그래도 선언한 가중치의 두 배를 넘을 수 있습니다.
+  remember: 컨트롤러는 만들 수 있는 조합 가운데 가장 가까운 것을 고릅니다. 그래도 실제 비율은 선언한 가중치의 두 배를 넘을 수 있습니다.
 
 - id: no-surge
   title: 더 띄울 수 없다면
   from: three
-  situation: v2 하나와 v1 세 개로 멈춰 있습니다. 그런데 노드에 자리가 없어 파드를 `replicas` 값보다 많이 띄울 수 없게 되었습니다.
+  situation: v2 하나와 v1 세 개로 일시 정지해 있습니다. 그런데 노드에 자리가 없어 파드를 `replicas` 값보다 많이 띄울 수 없게 되었습니다.
   predict:
     ask: "`maxSurge: 0`을 적용하면 v2의 몫은 어떻게 될까요?"
     choices:
     - {id: a, say: v2 파드가 내려가 0%가 됩니다, if: podCount.v2 == 0, why: 0%가 10%에 더 가깝지만 그러면 아무것도 검증하지 못합니다. 양쪽에 하나씩은 남깁니다.}
-    - {id: b, say: 다음 배포까지 25% 그대로입니다, if: podCount.v1 == 3, why: 컨트롤러는 멈춰 있는 동안에도 파드 수를 선언에 맞춥니다.}
+    - {id: b, say: 다음 배포까지 25% 그대로입니다, if: podCount.v1 == 3, why: 컨트롤러는 일시 정지 중에도 파드 수를 선언에 맞춥니다.}
     - {id: c, say: v1 파드가 내려가 33%가 됩니다, right: true, if: podCount.v2 == 1 && podCount.v1 == 2, why: 파드가 모두 세 개이면 가장 작은 몫은 3분의 1입니다.}
   task: "`canary:` 아래, `steps`와 같은 깊이에 `maxSurge: 0`을 적어 적용하세요."
   goals:
   - name: 가중치는 10인 채로 파드 세 개가 두 버전을 나눠 맡습니다
     now: phase == 'Paused' && rollout.spec.replicas == 3 && rollout.spec.strategy.canary.steps[0].setWeight == 10 && len(pods) == 3 && len(serving) == 2
     seen: 파드는 모두 ${len(pods)}개입니다.
+    lost: &over
+    - when: promoted == 'v2'
+      say: v2가 끝까지 승격되어, 요청을 나눠 받을 v1이 남지 않습니다.
+    - when: rollout == nil
+      say: 롤아웃이 지워져서 진행하던 배포도 함께 사라졌습니다.
   hints: ["`maxSurge`는 파드 템플릿 밖의 필드라 새 배포가 시작되지 않습니다. 파드 수만 다시 계산합니다."]
   solution: [{apply: web.yaml, set: {canary.maxSurge: 0}}, settle]
   remember: "같은 가중치라도 `replicas`와 `maxSurge`에 따라 실제 비율이 달라집니다."
@@ -75,13 +83,14 @@ stages:
     ask: 가중치를 1로 낮추면 v2의 몫이 줄어들까요?
     steps: [{apply: web.yaml, set: {setWeight: 1}}, settle]
     choices:
-    - {id: a, say: 줄어듭니다, if: requestShare.v2 < 24, why: v2는 이미 하나뿐입니다. 분자는 더 줄일 수 없습니다.}
-    - {id: b, say: 25% 그대로입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: 파드 하나가 최소 단위입니다. 몫을 줄이려면 분모를 키워야 합니다.}
-  task: 라우터 없이, 멈춘 상태에서 v2가 요청의 10%를 받게 하세요.
+    - {id: a, say: 줄어듭니다, if: requestShare.v2 < 24, why: v2 파드는 이미 하나뿐이어서 더 줄일 수 없습니다.}
+    - {id: b, say: 25% 그대로입니다, right: true, if: abs(requestShare.v2 - 25) < 1, why: 파드 하나가 최소 단위입니다. v2의 몫을 줄이려면 전체 파드 수를 늘려야 합니다.}
+  task: 라우터 없이, 일시 정지한 상태에서 v2가 요청의 10%를 받게 하세요.
   goals:
-  - name: v2가 요청의 10%를 받으며 멈춰 있습니다
+  - name: v2가 요청의 10%를 받으며 일시 정지해 있습니다
     stays: phase == 'Paused' && abs(requestShare.v2 - 10) < 0.3
     seen: "v2 파드 ${podCount.v2 ?? 0}개, v1 파드 ${podCount.v1 ?? 0}개입니다."
+    lost: *over
   hints: ["파드 하나가 10%가 되려면 모두 몇 개여야 할까요?", "`replicas`를 10으로 고쳐 적용하세요."]
   solution: [{apply: web.yaml, set: {replicas: 10}}, settle]
   alternatives:

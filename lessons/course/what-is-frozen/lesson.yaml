@@ -2,6 +2,7 @@ panels: [workflow, terminal]
 
 stages:
 - id: whole
+  edition: 2
   title: 원본을 지우면
   files:
   - name: library.yaml
@@ -44,18 +45,27 @@ stages:
   goals:
   - name: 도는 중에 WorkflowTemplate을 지웁니다
     once: len(WorkflowTemplate) == 0 && Workflow.parts.status.phase == 'Running'
-    seen: 워크플로가 도는 동안에는 지우지 않았습니다. 이미 끝났다면 되감으세요.
+    seen: 워크플로가 도는 동안 지운 적이 아직 없습니다.
+    advice:
+    - when: Workflow.parts.status.phase in ['Failed', 'Error'] && len(WorkflowTemplate) > 0
+      say: parts 워크플로가 먼저 실패했습니다. 재시도해서 다시 돌기 시작하면 지우세요.
+    lost:
+    - when: Workflow.parts.status.phase == 'Succeeded'
+      say: 원본을 지우기 전에 parts 워크플로가 끝났습니다.
   - name: 두 워크플로가 모두 끝납니다
-    now: len(workflows) == 2 && none(workflows, .phase == 'Running')
+    now: all([Workflow.parts, Workflow.whole], .status.finishedAt != nil)
     seen: "상태: ${map(workflows, .phase)}"
   hints:
   - 지운 직후에는 아무 일도 없습니다. 파드가 끝나 컨트롤러가 깨어날 때까지 재생하세요.
   solution: [kubectl delete workflowtemplate library, settle]
+  alternatives:
+    play a little first: [5s, kubectl delete workflowtemplate library, settle]
   shortcuts:
     delete after the end: [settle, kubectl delete workflowtemplate library]
-  remember: 고정되는 것은 내용입니다. `templateRef`로 부른 원본은 그 워크플로가 끝날 때까지 지우거나 이름을 바꾸면 안 됩니다.
+  remember: 템플릿의 내용이 고정되어도 원본은 있어야 합니다. `templateRef`로 부른 원본은 그 워크플로가 끝날 때까지 지우거나 이름을 바꾸면 안 됩니다.
 
 - id: own
+  edition: 2
   title: 자기 템플릿
   files: [own.yaml]
   setup: [apply: own.yaml, 10s]
@@ -70,7 +80,7 @@ stages:
       if: workflow.nodes.report.image == 'alpine:3.20' && len(workflow.storedImages) == 0
       why: 컨트롤러는 [[조정]]할 때마다 `spec`을 새로 읽습니다. 파드가 아직 없는 단계에는 고친 내용이 들어갑니다.
     - id: b
-      say: 옛 이미지로 돕니다
+      say: 이전 이미지로 돕니다
       if: workflow.nodes.report.image == 'alpine:3.19'
       why: 복사해 두는 것은 밖에서 가져온 템플릿뿐입니다. 이 워크플로에는 `status.storedTemplates`가 없습니다.
     - id: c
@@ -79,8 +89,13 @@ stages:
   task: 재생하기 전에 `own.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
   goals:
   - name: 도는 중에 워크플로를 고칩니다
-    once: workflow.nodes.compile.phase == 'Running' && any(Workflow.own.spec.templates, .container?.image == 'alpine:3.20')
-    seen: compile 단계가 도는 동안에는 고치지 않았습니다. 이미 지났다면 되감으세요.
+    once: >
+      find(workflows, .name == 'own').nodes.compile.phase == 'Running' &&
+      any(Workflow.own.spec.templates, .container?.image == 'alpine:3.20')
+    seen: compile 단계가 도는 동안 고친 적이 아직 없습니다.
+    lost:
+    - when: find(workflows, .name == 'own').nodes.compile.phase == 'Succeeded'
+      say: 워크플로를 고치기 전에 compile 단계가 끝나서 report 파드가 이미 만들어졌습니다.
   - name: 워크플로가 끝까지 돕니다
     now: workflow.phase == 'Succeeded'
     seen: "워크플로 상태: ${workflow?.phase}"
@@ -89,12 +104,14 @@ stages:
   solution: [{apply: own.yaml, replace: {"alpine:3.19": "alpine:3.20"}}, settle]
   shortcuts:
     edit after the end: [settle, {apply: own.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
+    edit while a copy runs: [settle, argo resubmit own, 10s, {apply: own.yaml, replace: {"alpine:3.19": "alpine:3.20"}}]
   myth:
     said: 워크플로는 시작하는 순간에 정의 전체가 고정됩니다.
     actual: 고정되는 것은 참조한 템플릿뿐입니다. 자기 `spec.templates`를 고치면 남은 단계가 바뀝니다.
   remember: 워크플로에 직접 적은 템플릿은 고정되지 않습니다.
 
 - id: retry-or-resubmit
+  edition: 2
   title: retry와 resubmit
   files:
   - {name: library.yaml, replace: {"sleep 60": "sleep 10", "echo done": "exit 1"}}
@@ -134,6 +151,7 @@ stages:
   - name: 같은 워크플로를 다시 돌려 봅니다
     once: ["Workflow.build.status.phase == 'Running'", "Workflow.build.status.phase == 'Failed'"]
     seen: build 워크플로를 아직 끝까지 다시 돌리지 않았습니다.
+    excused: Workflow.build.status.phase == 'Succeeded'
   - name: 빌드가 성공합니다
     now: any(workflows, .phase == 'Succeeded' && .nodes.report?.phase == 'Succeeded')
     seen: "워크플로 상태: ${map(workflows, .phase)}"

@@ -19,7 +19,7 @@ stages:
     when: failed
     choices:
     - id: a
-      say: kubectl이 파일을 읽다가 멈춥니다
+      say: kubectl이 파일을 읽다가 오류를 냅니다
       right: true
       if: rollout == nil && printed contains 'error converting YAML to JSON'
       why: 공백이 없으면 키와 값으로 나뉘지 않아 YAML 문법이 깨집니다. 이 롤아웃은 API 서버에 가 보지도 못합니다.
@@ -106,6 +106,7 @@ stages:
   remember: API 서버는 필드의 이름과 타입을 CRD에 비춰 봅니다. 여기서 걸리면 명령이 실패하므로 바로 알 수 있습니다.
 
 - id: controller
+  edition: 2
   title: 0이 하나 더
   files:
   - {name: memo.txt, text: "web.yaml 올려 주세요. 단위는 지웠어요.\n\n  - setWeight: 200\n"}
@@ -140,27 +141,34 @@ stages:
   goals:
   - name: 컨트롤러가 이 선언을 어떻게 보는지 확인합니다
     once: rollout.status.message contains 'InvalidSpec'
-    seen: 고치기 전의 파일을 적용하고 재생해야 합니다.
+    seen: 파일을 그대로 적용하고 재생하면 볼 수 있습니다.
+    excused: true
+  - name: 첫 단계의 가중치가 1에서 100 사이로 저장됩니다
+    now: rollout.spec.strategy.canary.steps[0].setWeight in 1..100
+    seen: 올바른 가중치로 시작하는 롤아웃이 클러스터에 없습니다.
   - name: 파드 다섯 개가 뜨고 Healthy가 됩니다
     now: phase == 'Healthy' && podCount.v1 == 5
     seen: 파드는 ${len(pods)}개입니다.
   stops:
-  - when: phase == 'Degraded'
+  - when: phase == 'Degraded' && rollout.status.message contains 'InvalidSpec'
     say: 명령은 성공했는데 롤아웃은 Degraded입니다. 메시지를 읽어 보세요.
   hints:
-  - 컨트롤러는 터미널에 답하지 못합니다. 할 말은 `status.message`에 적습니다.
+  - 컨트롤러가 찾은 오류는 적용 명령의 출력이 아니라 `status.message`에 나옵니다.
   - "가중치를 `setWeight: 20`으로 고쳐 적용하고 재생하세요."
   solution:
   - apply: web.yaml
   - settle
   - {apply: web.yaml, set: {setWeight: 20}}
   - settle
+  alternatives:
+    mend it first: [{apply: web.yaml, set: {setWeight: 20}}, settle]
   shortcuts:
     apply again: [apply: web.yaml, settle, apply: web.yaml]
+    drop the step: [{apply: web.yaml, replace: {"      - setWeight: 200\n": ""}}]
   myth:
     said: "`kubectl apply`가 성공했으면 매니페스트는 맞습니다."
     actual: 저장되었다는 뜻일 뿐입니다. 어긋난 셀렉터, 100을 넘는 가중치, 없는 AnalysisTemplate은 컨트롤러만 잡습니다.
-  remember: 파서는 문법을, API 서버는 이름과 타입을, 컨트롤러는 뜻을 봅니다. 적용한 뒤에는 `status`까지 확인합니다.
+  remember: 파서는 문법을, API 서버는 이름과 타입을, 컨트롤러는 값이 말이 되는지를 봅니다. 적용한 뒤에는 `status`까지 확인합니다.
 
 real:
   files:
