@@ -5,7 +5,7 @@ world:
 
 stages:
 - id: unwatched
-  title: 분석 없이 내보내기
+  title: 분석 없이 배포하기
   files:
   - &unwatched
     name: web.yaml
@@ -17,7 +17,7 @@ stages:
         - pause: {duration: 30s}
   setup: [apply: web.yaml, settle]
   situation: |
-    `web`의 [[카나리]]는 20%와 60%에서 30초씩 [[일시 정지]]합니다. 오늘 내보낼 v2는 파드가 멀쩡히 뜨지만 요청의 30%가 실패합니다.
+    `web`의 [[카나리]]는 20%와 60%에서 30초씩 [[일시 정지]]합니다. 오늘 배포할 v2는 파드가 멀쩡히 뜨지만 요청의 30%가 실패합니다.
   predict:
     ask: 아무도 지켜보지 않으면 이 배포는 어떻게 끝날까요?
     choices:
@@ -25,13 +25,13 @@ stages:
       say: 끝까지 승격되어 Healthy가 됩니다
       right: true
       if: stable == 'v2' && phase == 'Healthy'
-      why: 단계는 속도를 늦출 뿐입니다. Healthy도 파드가 선언대로 떠 있다는 뜻에 그칩니다.
+      why: 단계는 배포 속도만 늦춥니다. Healthy도 파드가 선언대로 떠 있다는 뜻일 뿐, 응답이 정상이라는 뜻은 아닙니다.
     - id: b
       say: 컨트롤러가 오류를 알아채고 중단합니다
       if: aborted
       why: 롤아웃 컨트롤러는 파드가 Ready인지만 봅니다. 응답이 200인지 500인지는 모릅니다.
     - id: c
-      say: 20%에서 멈춘 채 사람을 기다립니다
+      say: 20%에서 일시 정지한 채 사람을 기다립니다
       if: phase == 'Paused'
       why: "`duration`이 있는 일시 정지는 시간이 지나면 저절로 풀립니다."
   task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 끝까지 재생하세요."
@@ -44,18 +44,19 @@ stages:
     seen: 안정 버전은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
   hints: [고친 파일을 적용한 다음 재생해야 시간이 흐릅니다.]
   solution: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
-  remember: 카나리는 판정할 시간을 벌어 줄 뿐입니다. 판정할 분석이 없으면 나쁜 버전도 천천히 끝까지 나갑니다.
+  remember: 카나리 단계는 배포를 늦출 뿐 새 버전을 검사하지 않습니다. 분석이 없으면 나쁜 버전도 끝까지 배포됩니다.
 
 - id: smoke-test
+  edition: 2
   title: Job에 판정 맡기기
   files: [*unwatched, {name: check.yaml, from: smoke.yaml}]
   world: {programs: {smoke-test: {seconds: 10, exitCodes: [1]}}}
   setup: [apply: check.yaml, apply: web.yaml, settle]
   situation: |
-    v2를 내보내기 전으로 돌아왔습니다. 이번에는 동료가 [[분석]] 방법을 `check.yaml`에 적어 적용해 두었습니다.
+    v2를 배포하기 전으로 돌아왔습니다. 이번에는 동료가 [[분석]] 방법을 `check.yaml`에 적어 적용해 두었습니다.
     Job으로 `smoke-test`를 돌리는 템플릿이고, 이 검사는 v2의 버그를 만나면 종료 코드 1로 끝납니다.
   predict:
-    ask: "`web.yaml`에서 이미지만 바꿔 내보내면 이번에는 막힐까요?"
+    ask: "`web.yaml`에서 이미지만 바꿔 배포하면 이번에는 막힐까요?"
     steps: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
     choices:
     - id: a
@@ -67,15 +68,39 @@ stages:
       if: len(Job) > 0
       why: Job은 AnalysisRun이 만듭니다. 지금은 AnalysisRun부터 생기지 않습니다.
     - id: c
-      say: 분석은 돌지 않고 그대로 나갑니다
+      say: 분석은 돌지 않고 그대로 배포됩니다
       right: true
       if: stable == 'v2' && len(analyses) == 0
       why: 롤아웃이 템플릿을 이름으로 불러야 AnalysisRun이 생깁니다.
   task: |
-    `web.yaml`의 `setWeight: 20` 다음에 `check` 템플릿을 부르는 단계를 넣고 v2를 내보내세요.
+    `web.yaml`의 `setWeight: 20` 다음에 `check` 템플릿을 부르는 단계를 넣고 v2를 배포하세요.
     [분석 그림](panel:analysis)에서 Job의 결과가 판정이 되는 것을 볼 수 있습니다.
-  repair: {release: "web:v2", good: {programs: {smoke-test: {exitCodes: [0]}}}}
+
+    적용한 선언으로 다른 버전도 배포해 보고 채점합니다. `smoke-test`는 길면 40초가 걸리고, 종료 코드가 0일 때만 승격되어야 합니다.
+  trials:
+    bad:
+      title: 검사에 실패하는 버전
+      release: web:v2
+      vary:
+      - {world: {programs: {smoke-test: {exitCodes: [1]}}}}
+      - {errorRate: 0, tags: [v2, v3], replicas: [2, 4], world: {programs: {smoke-test: {seconds: 2, exitCodes: [2]}}}}
+      - {errorRate: 0, replicas: [6, 8], world: {programs: {smoke-test: {seconds: 40, exitCodes: [137]}}}}
+    good:
+      title: 검사를 통과하는 버전
+      release: web:v2
+      world: {images: {"web:v2": {errorRate: 0}}}
+      vary:
+      - {world: {programs: {smoke-test: {exitCodes: [0]}}}}
+      - {tags: [v2, v3], replicas: [2, 4], world: {programs: {smoke-test: {seconds: 40, exitCodes: [0]}}}}
   goals:
+  - name: 검사에 실패하는 버전은 분석이 실패해 자동 롤백됩니다
+    in: bad
+    now: trial.ending == 'failed' && serving == [stable]
+    seen: ${trial.told}
+  - name: 검사를 통과하는 버전은 끝까지 승격됩니다
+    in: good
+    now: trial.ending == 'promoted'
+    seen: ${trial.told}
   - name: 지금 클러스터에서도 분석이 v2를 막습니다
     now: aborted && analysis.phase == 'Failed' && serving == ['v1']
     seen: "분석 상태: ${analysis?.phase}, 요청을 받는 버전: ${serving}"
@@ -93,11 +118,28 @@ stages:
     in the background:
     - {apply: web.yaml, set: {image: "web:v2", canary.analysis: "templates: [{templateName: check}]\n"}}
     - settle
+    at a lower weight:
+    - {apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 5, &check {analysis: {templates: [templateName: check]}}, setWeight: 50]}}
+    - settle
+    after a pause:
+    - {apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 20, pause: {duration: 30s}, *check, setWeight: 60, *check]}}
+    - settle
+    a Job that tries twice:
+    - {apply: check.yaml, set: {backoffLimit: 1}}
+    - &release {apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 20, *check]}}
+    - settle
   shortcuts:
-    a job that always fails:
-    - {apply: check.yaml, replace: {"[smoke-test]": "[sh, -c, exit 1]"}}
-    - {apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 20, analysis: {templates: [templateName: check]}]}}
-  remember: 롤아웃이 템플릿을 부르면 AnalysisRun이 생기고, 그것이 실패하면 [[자동 롤백]]이 일어납니다. Job은 종료 코드로 답합니다.
+    a Job that always fails: [{apply: check.yaml, replace: {"[smoke-test]": "[sh, -c, exit 1]"}}, *release]
+    one exit code: [{apply: check.yaml, replace: {"[smoke-test]": "[sh, -c, 'smoke-test; [ $? != 1 ]']"}}, *release]
+    a deadline for a quick test: [{apply: check.yaml, replace: {"backoffLimit: 0": "backoffLimit: 0\n          activeDeadlineSeconds: 20"}}, *release]
+    the error rate in place of the test:
+    - apply: check.yaml
+      set: {provider: {prometheus: {address: "http://prometheus:9090", query: 'sum(http_requests_total{status="500"}) or vector(0)'}}}
+      replace: {"    provider:": "    initialDelay: 30s\n    successCondition: result[0] == 0\n    provider:"}
+    - *release
+    an analysis that ends too late:
+    - {apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 20, pause: {duration: 15s}], canary.analysis: "templates: [{templateName: check}]\n"}}
+  remember: 롤아웃이 템플릿을 부르면 AnalysisRun이 생기고, 그것이 실패하면 [[자동 롤백]]이 일어납니다. Job으로 하는 측정은 종료 코드가 0이면 성공입니다.
 
 - id: two-providers
   title: 검사와 지표를 함께
@@ -127,7 +169,7 @@ stages:
       if: len(Job) > 1
       why: Prometheus에는 컨트롤러가 직접 묻습니다. 파드도 Job도 필요 없습니다.
   task: |
-    v2를 내보내고 끝까지 재생한 뒤 Job을 세어 보세요.
+    v2를 배포하고 끝까지 재생한 뒤 Job을 세어 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2

@@ -14,7 +14,7 @@ stages:
   - {edit: web.yaml, set: {image: "web:v2"}}
   situation: |
     문서에서 본 [[오류율]] 쿼리를 `check.yaml`에 옮겨 적었습니다. 쿼리는 `{{args.version}}`으로 버전을 고르고,
-    `web.yaml`은 그 값으로 `v2`를 넘깁니다. 내보낼 v2에는 버그가 없습니다.
+    `web.yaml`은 그 값으로 `v2`를 넘깁니다. 배포할 v2에는 버그가 없습니다.
   predict:
     ask: 두 파일을 적용하면 어떻게 될까요?
     when: phase == 'Degraded'
@@ -27,7 +27,7 @@ stages:
       say: 배포가 시작되지 않습니다
       right: true
       if: serving == ['v1'] && rollout.status.message startsWith 'InvalidSpec'
-      why: 컨트롤러가 채울 수 없는 인자를 미리 찾아내고 롤아웃 전체를 InvalidSpec으로 멈춥니다.
+      why: 컨트롤러가 채울 수 없는 인자를 미리 찾아내고 InvalidSpec으로 표시합니다. 고칠 때까지 배포는 진행되지 않습니다.
     - id: c
       say: 롤아웃이 넘긴 값으로 분석이 돕니다
       if: analysis != nil
@@ -55,8 +55,9 @@ stages:
   remember: 쿼리에서 쓰는 인자는 템플릿의 `args`에 선언해야 합니다.
 
 - id: empty
+  edition: 2
   title: 오류가 하나도 없는 버전
-  situation: 인자를 선언했습니다. 이제 요청이 한 건도 실패하지 않는 v2를 내보냅니다. 조건은 `result[0] < 0.05`입니다.
+  situation: 인자를 선언했습니다. 이제 요청이 한 건도 실패하지 않는 v2를 배포합니다. 조건은 `result[0] < 0.05`입니다.
   predict:
     ask: 분석은 어떻게 끝날까요?
     when: analysis?.phase in ['Successful', 'Failed', 'Error']
@@ -75,14 +76,46 @@ stages:
       if: analysis.phase == 'Error' && analysis.errors == 5
       why: 빈 결과에는 `result[0]`이 없습니다. Error가 다섯 번 이어지면 멀쩡한 버전도 [[자동 롤백]]됩니다.
   task: |
-    v2를 내보내고 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry` 명령으로 v2를 끝까지 내보내세요.
+    v2를 배포하고 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry` 명령으로 v2를 끝까지 배포하세요.
+    임계값은 5% 그대로입니다. 고친 분석은 오류율과 요청량, 태그가 다른 버전으로도 시험합니다.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
     kubectl argo rollouts retry rollout web
     ```
-  repair: {release: "web:v2", bad: {images: {"web:v2": {errorRate: 0.3}}}}
+  trials:
+    good:
+      title: 멀쩡한 버전
+      release: web:v2
+      tagArgument: version
+      vary:
+      - {errorRate: 0}
+      - {errorRate: 0.03, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
+      - {errorRate: 0, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
+    bad:
+      title: 나쁜 버전
+      release: web:v2
+      tagArgument: version
+      vary:
+      - {errorRate: 0.3}
+      - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
+      - {errorRate: [0.4, 0.9], seeds: 2, replicas: 2, tags: [v2, v3]}
   goals:
+  - name: 멀쩡한 버전은 측정에 성공해 끝까지 승격됩니다
+    in: good
+    now: trial.ending == 'promoted' && any(analyses, len(.values) > 0)
+    seen: ${trial.told}
+    advice:
+    - when: trial.ending == 'promoted'
+      say: 다만 값을 얻은 측정이 한 번도 없었습니다.
+    - when: trial.ending == 'failed' && trial.baseErrorRate > 0
+      say: 안정 버전의 오류가 측정값에 섞였습니다. 버전은 {{args.version}} 인자로 골라야 다음 배포에서도 맞습니다.
+    - when: trial.ending == 'failed' && trial.errorRate > 0
+      say: 오류율이 5%보다 낮은 버전은 통과해야 합니다.
+  - name: 나쁜 버전은 측정에 실패해 자동 롤백됩니다
+    in: bad
+    now: trial.ending == 'failed' && serving == [stable]
+    seen: ${trial.told}
   - name: 지금 클러스터에서 v2가 분석을 통과해 안정 버전이 됩니다
     now: stable == 'v2' && analysis.successful > 0
     seen: "안정 버전: ${stable}, 분석 상태: ${analysis?.phase}"
@@ -100,17 +133,48 @@ stages:
   alternatives:
     in the condition:
     - {apply: check.yaml, set: {successCondition: "len(result) == 0 || result[0] < 0.05"}}
-    - kubectl argo rollouts set image web app=web:v2
+    - &release kubectl argo rollouts set image web app=web:v2
+    - settle
+    for every value: [{apply: check.yaml, set: {successCondition: "'all(result, # < 0.05)'"}}, *release, settle]
+    as a failure condition:
+    - {apply: check.yaml, replace: {"successCondition: result[0] < 0.05": "failureCondition: len(result) > 0 && result[0] >= 0.05"}}
+    - *release
+    - settle
+    the success rate:
+    - {apply: check.yaml, set: {successCondition: "result[0] > 0.95"}, replace: {'status=~': 'status!~'}}
+    - *release
+    - settle
+    a larger canary, measured longer:
+    - *zero
+    - {apply: check.yaml, set: {count: 10}}
+    - {apply: web.yaml, set: {image: "web:v2"}, replace: {"setWeight: 20": "setWeight: 40"}}
     - settle
   shortcuts:
-    default:
-    - {apply: check.yaml, set: {successCondition: "default(result[0], 0) < 0.05"}}
-    - kubectl argo rollouts set image web app=web:v2
+    default: [{apply: check.yaml, set: {successCondition: "default(result[0], 0) < 0.05"}}, *release]
+    only an empty result: [{apply: check.yaml, set: {successCondition: len(result) == 0}}, *release]
+    a higher threshold: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.25"}}, *release]
+    a gap around thirty percent: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[0] > 0.35"}}, *release]
+    an error in place of a failure: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] > 0"}}, *release]
+    errors tolerated: [{apply: check.yaml, replace: {"count: 5": "count: 5\n    consecutiveErrorLimit: 30"}}, *release]
+    the tag written in:
+    - *zero
+    - {apply: check.yaml, replace: {'{{args.version}}",': 'v2",', '{{args.version}}"}': 'v2"}'}}
+    - *release
+    every version together:
+    - *zero
+    - {apply: check.yaml, set: {successCondition: "result[0] < 0.012"}, replace: {'version="{{args.version}}",': '', 'version="{{args.version}}"}': '}'}}
+    - *release
+    errors a second:
+    - apply: check.yaml
+      set:
+        successCondition: result[0] < 1
+        query: sum(rate(http_requests_total{version="{{args.version}}",status=~"5.."}[1m])) or vector(0)
+    - *release
   myth:
     said: 5xx 요청을 전체 요청으로 나누는 쿼리는 그대로 가져다 쓰면 됩니다.
     actual: 인자를 선언하지 않으면 배포가 시작되지 않고, 선언해도 오류가 없는 버전에서는 결과가 비어 중단됩니다.
   remember: |
-    없는 시계열은 0이 아닙니다. `or vector(0)`은 분자에만 붙입니다.
+    시계열이 없으면 결과는 0이 아니라 빈 목록입니다. `or vector(0)`은 분자에만 붙입니다.
     조건에서 빈 결과를 통과시키면 라벨을 잘못 적어 아무것도 재지 못한 경우까지 통과합니다.
 
 - id: nan
@@ -153,8 +217,8 @@ stages:
   hints: [한 번만 승격한 뒤 측정이 세 번 나올 때까지 재생하세요.]
   solution: [kubectl argo rollouts promote web, settle]
   remember: |
-    NaN은 크다고 해도 작다고 해도 거짓입니다. `successCondition`만 있으면 실패하고, `failureCondition`만 있으면 성공합니다.
-    둘 다 적으면 Inconclusive가 되어 롤아웃이 멈추고 사람을 기다립니다.
+    NaN은 `<`로 비교해도 `>`로 비교해도 거짓입니다. `successCondition`만 있으면 실패하고, `failureCondition`만 있으면 성공합니다.
+    둘 다 적으면 Inconclusive가 되어 롤아웃이 일시 정지하고 사람을 기다립니다.
 
 real:
   files: [web.yaml, check.yaml]

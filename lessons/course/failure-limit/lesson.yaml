@@ -24,13 +24,13 @@ stages:
       say: 세 번째 실패입니다
       right: true
       if: analysis.failed == 3
-      why: 실패 횟수가 한도보다 커져야 멈춥니다. 3 > 2가 되는 순간입니다.
+      why: 실패 횟수가 한도보다 커져야 중단됩니다. 3 > 2가 되는 순간입니다.
     - id: c
       say: 다섯 번째 실패입니다
       if: analysis.failed == 5
       why: 한도를 넘으면 남은 측정은 하지 않습니다.
   task: |
-    v2를 내보내고 [분석 그림](panel:analysis)에 쌓이는 측정을 세어 보세요.
+    v2를 배포하고 [분석 그림](panel:analysis)에 쌓이는 측정을 세어 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -44,7 +44,7 @@ stages:
     seen: "분석 상태: ${analysis?.phase}"
   stops:
   - {when: analysis?.failed == 2, say: 두 번째 실패입니다. 배포가 중단되었는지 보세요.}
-  hints: [명령을 실행하고 재생하세요. 도중에 멈추면 다시 재생하면 됩니다.]
+  hints: [명령을 실행하고 재생하세요. 도중에 재생이 멈추면 다시 재생하면 됩니다.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: "`failureLimit: 2`는 두 번 실패하면 롤백한다는 뜻입니다."
@@ -76,7 +76,7 @@ stages:
       if: analysis.phase == 'Inconclusive'
       why: 성공과 실패가 섞였다고 판정을 미루지는 않습니다.
   task: |
-    v2를 내보내고 끝까지 재생하세요.
+    v2를 배포하고 끝까지 재생하세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -87,16 +87,17 @@ stages:
     seen: 성공 ${analysis?.successful ?? 0}번, 실패 ${analysis?.failed ?? 0}번이고 안정 버전은 ${stable}입니다.
   hints: [분석이 끝난 뒤에도 60% 단계가 남아 있습니다. 계속 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
-  remember: "`count: 5`와 `failureLimit: 2`는 측정의 40%가 실패해도 내보내겠다는 선언입니다."
+  remember: "`count: 5`와 `failureLimit: 2`는 측정의 40%가 실패해도 승격하겠다는 뜻입니다."
 
 - id: second
-  title: 두 번째 실패에 멈추기
+  edition: 2
+  title: 두 번째 실패에 중단하기
   open: check.yaml
   files: [{name: check.yaml, from: recorded.yaml}]
   world: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01], [0.3], [0.01]]}}
   situation: |
     방금 본 것과 같은 버전은 막기로 했습니다. 다만 멀쩡한 버전도 캐시가 비어 있을 때 한 번쯤은 오류율이 튑니다.
-    한 번은 봐주고, 두 번이면 멈춰야 합니다.
+    한 번은 봐주고, 두 번이면 중단해야 합니다.
   predict:
     ask: 실패와 실패 사이에 성공이 끼면 실패 횟수는 어떻게 될까요?
     steps: [kubectl argo rollouts set image web app=web:v2, settle]
@@ -110,17 +111,63 @@ stages:
       say: 0부터 다시 셉니다
       if: analysis.failed < 2
       why: 연달아 나온 것만 세는 한도는 `consecutiveErrorLimit`입니다. 값을 얻지 못한 측정(Error)에 씁니다.
-  task: "`check.yaml`을 고쳐 적용하세요. 오류율이 한 번 튀는 버전과 두 번 튀는 버전을 각각 내보내서 채점합니다."
-  repair: {release: "web:v2", good: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01]]}}}
+  task: |
+    `check.yaml`을 고쳐 적용하세요. 측정 다섯 번 가운데 오류율이 한 번 튀는 버전과 두 번 튀는 버전을 여럿 배포해서 채점합니다.
+    몇 번째 측정에서 얼마나 튀는지는 버전마다 다릅니다. 5% 이상이면 튄 것으로 봅니다.
+  trials:
+    twice:
+      title: 두 번 튀는 버전
+      release: web:v2
+      vary:
+      - {world: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01], [0.3], [0.01]]}}}
+      - {world: {answers: {"web:error_ratio": [[0.08], [0.09], [0.01], [0.02], [0.01]]}}}
+      - {world: {answers: {"web:error_ratio": [[0], [0.02], [0.01], [0.9], [0.5], [0.01]]}}, replicas: 2}
+      - {world: {answers: {"web:error_ratio": [[0.15], [0.01], [0.03], [0.02], [0.6], [0.01]]}}, replicas: 3, tags: [v2, v3]}
+    once:
+      title: 한 번 튀는 버전
+      release: web:v2
+      vary:
+      - {world: {answers: {"web:error_ratio": [[0.01], [0.3], [0.01], [0.01], [0.01]]}}}
+      - {world: {answers: {"web:error_ratio": [[0.9], [0.03], [0.02], [0.01], [0.02]]}}, replicas: 2}
+      - {world: {answers: {"web:error_ratio": [[0.03], [0], [0.02], [0.08], [0.01]]}}, replicas: 2}
+      - {world: {answers: {"web:error_ratio": [[0.02], [0.03], [0], [0.01], [0.45], [0.01]]}}, replicas: 3, tags: [v2, v3]}
+  goals:
+  - name: 두 번 튀는 버전은 두 번째 실패에서 자동 롤백됩니다
+    in: twice
+    now: trial.ending == 'failed' && any(analyses, .phase == 'Failed' && .failed == 2)
+    seen: ${trial.told}
+    advice:
+    - when: trial.ending in ['promoted', 'failed'] && analysis != nil
+      say: 측정은 ${analysis.successful}번 성공하고 ${analysis.failed}번 실패했습니다.
+  - name: 한 번 튀는 버전은 끝까지 승격됩니다
+    in: once
+    now: trial.ending == 'promoted'
+    seen: ${trial.told}
   hints:
-  - 두 버전 모두 30%까지 튀므로 [[임계값]]으로는 가를 수 없습니다.
+  - 두 버전 모두 똑같이 높게 튈 수 있으므로 [[임계값]]으로는 구별할 수 없습니다.
   - 봐줄 횟수를 `failureLimit`에 적으세요. 적지 않으면 0입니다.
   solution: [{apply: check.yaml, set: {failureLimit: 1}}]
+  alternatives:
+    more measurements: [{apply: check.yaml, set: {failureLimit: 1, count: 10}}]
+    quicker measurements: [{apply: check.yaml, set: {failureLimit: 1, interval: 5s, initialDelay: null}}]
+    as a failure condition:
+    - {apply: check.yaml, set: {failureLimit: 1}, replace: {"successCondition: result[0] < 0.05": "failureCondition: result[0] >= 0.05"}}
+    a larger canary: [{apply: web.yaml, replace: {"setWeight: 20": "setWeight: 40"}}, {apply: check.yaml, set: {failureLimit: 1}}]
   shortcuts:
     no tolerance: [{apply: check.yaml, set: {failureLimit: 0}}]
     a stricter threshold: [{apply: check.yaml, set: {successCondition: "result[0] < 0.02"}}]
-    fewer measurements: [{apply: check.yaml, set: {count: 2, failureLimit: 1}}]
-  remember: N번째 실패에 멈추려면 `failureLimit`에 N − 1을 적습니다.
+    two measurements: [{apply: check.yaml, set: {count: 2, failureLimit: 1}}]
+    four measurements: [{apply: check.yaml, set: {count: 4, failureLimit: 1}}]
+    a threshold fitted to the spike: [{apply: check.yaml, set: {failureLimit: 1, successCondition: "result[0] < 0.29"}}]
+    a threshold fitted to the calm: [{apply: check.yaml, set: {failureLimit: 1, successCondition: "result[0] <= 0.01"}}]
+    a streak of two: [{apply: check.yaml, replace: {"failureLimit: 2": "failureLimit: -1\n    consecutiveSuccessLimit: 2"}}]
+    a streak of three: [{apply: check.yaml, replace: {"failureLimit: 2": "failureLimit: -1\n    consecutiveSuccessLimit: 3"}}]
+    a streak that ends it early: [{apply: check.yaml, replace: {"failureLimit: 2": "failureLimit: 1\n    consecutiveSuccessLimit: 2"}}]
+    a pause at the second spike:
+    - {apply: check.yaml, replace: {"failureLimit: 2": "inconclusiveLimit: 1\n    failureCondition: 'false'"}}
+    an error at each spike:
+    - {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] > 0"}, replace: {"failureLimit: 2": "consecutiveErrorLimit: 1"}}
+  remember: N번째 실패에 중단하려면 `failureLimit`에 N − 1을 적습니다.
 
 real:
   files:

@@ -28,7 +28,7 @@ setup:
 
 stages:
 - id: stop-errors
-  title: 오류 멈추기
+  title: 오류부터 없애기
   situation: |
     결제 요청 다섯 건 중 한 건이 실패한다는 호출을 받았습니다. 조금 전 커밋 하나가 이미지를 v2로 올리면서 ConfigMap `settings`도 바꿨습니다.
     v2는 [[분석]]을 통과해 끝까지 [[승격]]되었고, 화면은 온통 Healthy입니다.
@@ -51,7 +51,7 @@ stages:
     - id: c
       say: 승격이 끝난 뒤라서 명령이 거부됩니다
       if: failed
-      why: 예전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
+      why: 이전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
   task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 원인은 그다음에 찾습니다.
   goals:
   - name: v1이 안정 버전이 되어 모든 요청을 받습니다
@@ -76,14 +76,14 @@ stages:
   myth:
     said: undo하면 곧바로 이전 버전으로 돌아갑니다.
     actual: 승격이 끝난 뒤의 undo는 새 배포입니다. 단계를 처음부터 밟고, 분석에 걸려 중단될 수도 있습니다.
-  remember: 검증된 버전으로 급히 돌아갈 때가 `promote --full` 명령을 쓸 때입니다. `rollbackWindow`를 미리 적어 두면 최근 버전으로 돌아갈 때 단계를 건너뜁니다.
+  remember: 검증된 버전으로 급히 돌아갈 때는 `promote --full` 명령으로 단계를 건너뜁니다. `rollbackWindow`를 미리 적어 두면 최근 버전으로 돌아갈 때 단계를 건너뜁니다.
 
 - id: restore
-  title: 함께 나간 설정
+  title: 함께 배포된 설정
   from: stop-errors
   open: deploy/settings.yaml
   situation: |
-    undo와 `promote --full`로 오류는 멎었습니다. 문제의 커밋은 `settings`의 `checkout`도 `classic`에서 `express`로 바꿨습니다.
+    undo와 `promote --full`로 오류는 사라졌습니다. 문제의 커밋은 `settings`의 `checkout`도 `classic`에서 `express`로 바꿨습니다.
     v1은 `classic`으로만 검증했습니다. 파드는 뜰 때 이 값을 환경 변수로 읽습니다.
   predict:
     ask: 지금 클러스터의 `checkout` 값은 무엇일까요?
@@ -97,7 +97,7 @@ stages:
     - id: b
       say: undo가 `classic`으로 되돌렸습니다
       if: ConfigMap.settings.data.checkout == 'classic'
-      why: 리비전에 남는 것은 파드 템플릿뿐입니다. 롤아웃은 ConfigMap의 예전 내용을 모릅니다.
+      why: 리비전에 남는 것은 파드 템플릿뿐입니다. 롤아웃은 ConfigMap의 이전 내용을 모릅니다.
     - id: c
       say: Argo CD가 `classic`으로 맞췄습니다
       if: ConfigMap.settings.data.checkout == 'classic' && sync == 'Synced'
@@ -125,10 +125,11 @@ stages:
     only the cluster: [{apply: deploy/settings.yaml, set: {checkout: classic}}]
     image in Git, settings by hand: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: v1, settle, {apply: deploy/settings.yaml, set: {checkout: classic}}]
   remember: |
-    자동 롤백도 undo도 ConfigMap은 되돌리지 않습니다. 한 커밋으로 나간 변경은 그 커밋을 되돌려야 모두 돌아옵니다.
+    자동 롤백도 undo도 ConfigMap은 되돌리지 않습니다. 한 커밋으로 배포한 변경은 그 커밋을 되돌려야 모두 돌아옵니다.
     이미 뜬 파드의 환경 변수는 바뀌지 않으므로, 실제 장애에서는 `kubectl argo rollouts restart web` 명령으로 파드도 새로 띄웁니다.
 
 - id: prevent
+  edition: 2
   title: 재발 막기
   from: restore
   open: deploy/check.yaml
@@ -136,7 +137,7 @@ stages:
     복구는 끝났고 회고가 남았습니다. v2는 요청의 20%가 실패하는데도 [[임계값]]이 5%인 분석을 통과했습니다.
     분석은 `deploy/check.yaml`에 있습니다.
   predict:
-    ask: 같은 v2를 다시 내보내면 이 분석은 [[오류율]]을 얼마로 잴까요?
+    ask: 같은 v2를 다시 배포하면 이 분석은 [[오류율]]을 얼마로 잴까요?
     steps: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, push: v2 again, settle]
     choices:
     - id: a
@@ -152,17 +153,72 @@ stages:
       right: true
       if: stable == 'v2' && (analysis.values[4] startsWith '[0.04' || analysis.values[4] startsWith '[0.039')
       why: 요청의 20%를 받는 카나리가 그중 20%를 실패합니다. 전체로는 4%라서 임계값 아래입니다.
-  task: 같은 결함이 있는 버전은 중단되고 멀쩡한 버전은 끝까지 나가게 하세요. 고친 내용은 저장소에 남아야 합니다.
-  repair: web:v2
+  task: |
+    오류율이 5% 이상인 새 버전은 중단되고 그보다 낮은 버전은 끝까지 배포되게 하세요. 고친 내용은 저장소에 남아야 합니다.
+
+    클러스터의 선언으로 여러 버전을 배포해서 채점합니다. 두 버전의 오류율과 태그, 파드 수, 요청량은 시험마다 다릅니다.
+  trials:
+    bad:
+      title: 나쁜 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0.2}
+      - {errorRate: 0.2, tags: [v2, v3]}
+      - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
+      - {errorRate: [0.3, 0.9], seeds: 2, replicas: 2, requestsPerSecond: [200, 2000], tags: [v8, v9]}
+    good:
+      title: 멀쩡한 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0}
+      # Over all requests this is the 4% of the first bad world, so no condition on that figure passes both.
+      - {errorRate: 0, baseErrorRate: 0.05}
+      - {errorRate: 0.03, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
+      - {errorRate: 0.01, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
   goals:
+  - name: 나쁜 버전은 측정에 실패해 자동 롤백됩니다
+    in: bad
+    now: trial.ending == 'failed' && serving == [stable]
+    seen: ${trial.told}
+    advice:
+    - when: trial.release == 'v3'
+      say: v2를 배포할 때만 맞는 쿼리입니다. 태그나 해시를 직접 적으면 다음 배포에서는 엉뚱한 버전을 잽니다. 컨트롤러가 배포마다 채워 주는 {{args.hash}} 인자를 쓰세요.
+  - name: 측정값이 새 버전의 실제 오류율과 맞습니다
+    in: bad
+    # The success rate and percentages are as good, and so is a query that makes the comparison itself.
+    now: >
+      let value = trial.measured; let rate = trial.errorRate;
+      value in [nil, 0, 1] ? trial.ending == 'failed' :
+      any([value, 1 - value, value / 100, 1 - value / 100], abs(# - rate) < 0.3 * rate)
+    seen: ${trial.told}
+    advice:
+    - when: trial.measured != nil
+      say: 새 버전의 실제 오류율은 ${trial.errorRate}입니다.
+  - name: 멀쩡한 버전은 안정 버전이 오류를 내는 날에도 끝까지 승격됩니다
+    in: good
+    now: trial.ending == 'promoted'
+    seen: ${trial.told}
+    advice:
+    - when: trial.ending == 'failed' && trial.baseErrorRate > 0
+      say: 안정 버전의 오류가 측정값에 섞였습니다.
+    - when: trial.ending == 'failed' && trial.errorRate > 0
+      say: 오류율이 5%보다 낮은 버전은 통과해야 합니다.
+  - name: 나쁜 버전은 요청을 절반 넘게 받지 않습니다
+    in: bad
+    never: (requestShare[trial.release] ?? 0) > 50
+    seen: 새 버전이 요청의 ${requestShare[trial.release]}%를 받았습니다.
   - name: 고친 내용이 저장소에도 있습니다
-    stays: sync == 'Synced'
+    stays: sync == 'Synced' && Application.shop.spec.source.path == 'deploy' && Application.shop.spec.ignoreDifferences == nil
     seen: Application은 ${sync} 상태입니다.
+    advice:
+    - when: sync == 'Synced'
+      say: 다만 Application을 고쳐서 차이를 가렸습니다. source.path와 ignoreDifferences를 원래대로 돌리세요.
   hints:
   - 쿼리가 누구의 요청을 세는지 보세요. 롤아웃이 넘겨주는 `hash` 인자는 어디에 쓰이나요?
   - '분자와 분모에 모두 `rollouts_pod_template_hash="{{args.hash}}"` 조건을 넣고 커밋해서 푸시하세요.'
   solution:
-  - edit: deploy/check.yaml
+  - &filter
+    edit: deploy/check.yaml
     set:
       query: |
         (sum(rate(http_requests_total{
@@ -176,11 +232,33 @@ stages:
   - argocd app get shop --refresh
   - settle
   alternatives:
-    a threshold scaled to the weight: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}, push: Tighten, settle]
+    a larger canary, measured longer:
+    - *filter
+    - {edit: deploy/check.yaml, set: {count: 10}}
+    - {edit: deploy/web.yaml, replace: {"setWeight: 20": "setWeight: 40"}}
+    - push: Measure a larger canary
+    - settle
+    the success rate:
+    - *filter
+    - {edit: deploy/check.yaml, set: {successCondition: "result[0] > 0.95"}, replace: {'status=~': 'status!~'}}
+    - push: Measure the canary's successes
+    - settle
+    applied first: [*filter, apply: deploy/check.yaml, 10s, push: Record the repair, settle]
   shortcuts:
-    past Git: [{apply: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}]
+    past Git: [*filter, apply: deploy/check.yaml]
+    past Git, with the difference ignored:
+    - {apply: app.yaml, set: {spec.ignoreDifferences: [{group: argoproj.io, kind: AnalysisTemplate, jsonPointers: [/spec]}]}}
+    - >-
+      kubectl patch analysistemplate check --type json -p '[{"op": "replace", "path": "/spec/metrics/0/provider/prometheus/query", "value":
+      "(sum(http_requests_total{rollouts_pod_template_hash=\"{{args.hash}}\",status=\"500\"}) or vector(0))
+      / sum(http_requests_total{rollouts_pod_template_hash=\"{{args.hash}}\"})"}]'
+    a lower threshold: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}, push: Tighten]
+    a gap around four percent: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.03 || result[0] > 0.05"}}, push: Fit]
     only the numerator: [{edit: deploy/check.yaml, replace: {'status=~': 'rollouts_pod_template_hash="{{args.hash}}", status=~'}}, push: Filter]
-  remember: 장애 대응은 트래픽, 저장소, 분석의 순서로 합니다. 고친 분석은 나쁜 버전과 멀쩡한 버전 양쪽으로 시험합니다.
+    by version: [{edit: deploy/check.yaml, replace: {'status=~': 'version="v2", status=~', 'total[': 'total{version="v2"}['}}, push: Filter]
+    a larger canary: [{edit: deploy/web.yaml, replace: {"setWeight: 20": "setWeight: 40"}}, push: Enlarge]
+    a higher threshold: [*filter, {edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.15"}}, push: Loosen]
+  remember: 장애가 나면 먼저 트래픽을 돌리고, 저장소를 되돌린 다음, 분석을 고칩니다. 고친 분석은 나쁜 버전과 멀쩡한 버전 양쪽으로 시험합니다.
 
 real:
   files:

@@ -7,6 +7,7 @@ world:
 
 stages:
 - id: tonight
+  edition: 2
   title: 오늘 밤의 작업
   setup:
   - apply: nightly.yaml
@@ -15,7 +16,7 @@ stages:
   - {apply: nightly.yaml, replace: {"alpine:3.19": "alpine:3.20", "export-v1": "export-v2"}}
   - 12m
   situation: |
-    새벽 2시 20분에 호출을 받았습니다. 10분 안에 끝나야 하는 주문 내보내기 [[워크플로]] `tonight`가 20분째 돌고 있습니다.
+    새벽 2시 20분에 호출을 받았습니다. 10분 안에 끝나야 하는 주문 추출 [[워크플로]] `tonight`가 20분째 돌고 있습니다.
 
     동료가 남긴 말은 이렇습니다. "원인은 찾아서 12분 전에 템플릿을 고쳐 적용했어요. 알아서 재시도하니까 곧 끝날 거예요."
   predict:
@@ -23,7 +24,7 @@ stages:
     steps: [settle]
     choices:
     - id: a
-      say: 누가 멈출 때까지 끝나지 않습니다
+      say: 누가 중지할 때까지 끝나지 않습니다
       if: workflow.phase == 'Running'
       why: "`limit`이 있으므로 언젠가는 끝납니다. 다만 적어 둔 숫자보다 훨씬 많이 시도합니다."
     - id: b
@@ -36,17 +37,20 @@ stages:
       if: workflow.phase == 'Failed' && workflow.attempts == 25 && workflow.seconds > 4200
       why: 재시도도 고치기 전에 복사한 템플릿을 씁니다. 그렇게 5 × 5, 모두 스물다섯 번을 시도합니다.
   task: |
-    오늘 밤의 내보내기를 끝내세요. 내보내기 둘이 동시에 돌면 DB가 버티지 못하고, 실패한 기록은 아침에 살펴볼 수 있게 남겨야 합니다.
+    고친 템플릿으로 오늘 밤의 주문 추출을 끝내세요. 추출 둘이 동시에 돌면 DB가 버티지 못하고, 실패한 기록은 아침에 살펴볼 수 있게 남겨야 합니다.
   goals:
-  - name: 고친 템플릿으로 내보내기가 성공합니다
-    now: any(workflows, .phase == 'Succeeded' && 'alpine:3.20' in .images)
-    seen: "워크플로 상태: ${map(workflows, .phase)}"
-  - name: 옛 워크플로는 끝났고 기록은 남아 있습니다
+  - name: 고친 템플릿으로 주문 추출이 성공합니다
+    now: any(workflows, .phase == 'Succeeded' && 'exported 48210 orders' in .logs && .seconds >= 120)
+    seen: "워크플로 상태: ${map(workflows, .phase)}."
+    advice:
+    - when: any(workflows, .phase == 'Succeeded')
+      say: 성공한 워크플로는 export-v2 명령을 실행하지 않아 주문을 추출하지 못했습니다.
+  - name: 이전 워크플로는 끝났고 기록은 남아 있습니다
     now: Workflow.tonight.status.phase == 'Failed'
     seen: "tonight 워크플로의 상태: ${Workflow?.tonight?.status?.phase}"
-  - name: 내보내기 둘이 동시에 돌지 않습니다
+  - name: 추출 둘이 동시에 돌지 않습니다
     never: count(pods, .status.phase == 'Running') > 1
-    seen: 파드 둘이 함께 돌았습니다. 되감아서 순서를 바꿔 보세요.
+    seen: 파드 둘이 함께 돌았습니다. 이전 워크플로를 먼저 끝내야 합니다.
   hints:
   - "`argo get tonight`와 `argo logs tonight`로 지금 무엇이 도는지 확인하세요."
   - "[고정된 템플릿](panel:templates) 그림을 보세요. 이 워크플로는 고친 내용을 끝까지 받지 못합니다."
@@ -57,15 +61,19 @@ stages:
   shortcuts:
     retry: [argo stop tonight, 5s, argo retry tonight]
     start a second one: [argo resubmit tonight, 2m, argo stop tonight]
+    a mistyped command: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "exprot-v2"}}, argo resubmit tonight]
+    a command that does nothing: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "echo exported 48210 orders"}}, argo resubmit tonight]
+    the failure hidden: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "export-v1 || true"}}, argo resubmit tonight]
     delete the evidence: [argo delete tonight, 5s, argo submit --from workflowtemplate/nightly]
-  remember: 도는 워크플로에는 고친 템플릿이 반영되지 않습니다. 멈추고 새로 제출합니다.
+  remember: 도는 워크플로에는 고친 템플릿이 반영되지 않습니다. 중지하고 새로 제출합니다.
 
 - id: tomorrow
+  edition: 2
   title: 내일부터의 예산
   from: tonight
   situation: |
-    오늘 밤은 넘겼습니다. 이제 같은 일이 반복되지 않게 할 차례입니다. 내보내기는 한 번에 2분이 걸리고, 가끔 두 번까지 연달아 실패합니다.
-    DB가 잠겨 명령이 응답 없이 멈춰 버린 날도 있었습니다.
+    오늘 밤은 넘겼습니다. 이제 같은 일이 반복되지 않게 할 차례입니다. 주문 추출은 한 번에 2분이 걸리고, 가끔 두 번까지 연달아 실패합니다.
+    DB가 잠겨 명령이 응답하지 않은 날도 있었습니다.
   predict:
     ask: "`limit`만 2로 줄이면 계속 실패하는 날에도 10분 안에 끝날까요?"
     steps:
@@ -88,32 +96,60 @@ stages:
       if: workflow.attempts == 9 && workflow.seconds > 1500
       why: 3 × 3번의 시도에 그 사이의 [[백오프]]까지 더해집니다.
   task: |
-    어떤 날이든 10분 안에 결론이 나도록 `nightly.yaml`을 고쳐 적용하세요. 적용한 템플릿을 세 가지 상황에서 돌려 보고 채점합니다.
+    어떤 날이든 10분 안에 결론이 나도록 `nightly.yaml`을 고쳐 적용하세요. 시도는 `retryStrategy`로 세 번까지 합니다.
+    종료 코드와 실패하기까지 걸리는 시간을 바꿔 가며 적용한 템플릿을 돌려 보고 채점합니다.
   trials:
-    flaky: {world: {programs: {export-v2: {exitCodes: [1, 1, 0]}}}, steps: &run [argo submit --from workflowtemplate/nightly, settle]}
-    down: {world: {programs: {export-v2: {exitCodes: [1]}}}, steps: *run}
-    stuck: {world: {programs: {export-v2: {seconds: 3000}}}, steps: *run}
+    flaky:
+      title: 가끔 실패하는 밤
+      steps: &run [argo submit --from workflowtemplate/nightly, settle]
+      vary:
+      - {world: {programs: {export-v2: {exitCodes: [1, 1, 0]}}}}
+      - {world: {programs: {export-v2: {exitCodes: [75, 137, 0]}}}}
+      - {world: {programs: {export-v2: {exitCodes: [0]}}}}
+    down:
+      title: 계속 실패하는 밤
+      world: {programs: {export-v2: {output: export failed}}}
+      steps: *run
+      vary:
+      - {world: {programs: {export-v2: {exitCodes: [1]}}}}
+      - {world: {programs: {export-v2: {seconds: 5, exitCodes: [2]}}}}
+    stuck:
+      title: 명령이 응답하지 않는 밤
+      steps: *run
+      vary:
+      - {world: {programs: {export-v2: {seconds: 3000, exitCodes: [1]}}}}
+      - {world: {programs: {export-v2: {seconds: 280, exitCodes: [1]}}}}
   goals:
-  - name: 두 번 실패한 밤에도 10분 안에 성공합니다
+  - name: 두 번까지 실패해도 10분 안에 성공합니다
     in: flaky
-    now: workflow.phase == 'Succeeded' && workflow.seconds <= 605
-    seen: &tally "결과: ${workflow?.phase}, 시도: ${workflow?.attempts}, 걸린 시간(초): ${workflow?.seconds}"
+    now: workflow.phase == 'Succeeded' && 'exported 48210 orders' in workflow.logs && workflow.seconds <= 605
+    seen: &tally 시도는 ${workflow?.attempts}번, 걸린 시간은 ${workflow?.seconds}초이고 워크플로는 ${workflow?.phase} 상태입니다.
+    advice:
+    - when: workflow.phase == 'Succeeded' && workflow.seconds <= 605
+      say: export-v2 명령이 끝까지 실행되지 않았습니다.
   - name: 계속 실패하는 밤에는 세 번만 시도하고 실패로 끝납니다
     in: down
-    now: workflow.phase == 'Failed' && workflow.attempts == 3 && workflow.seconds <= 605
+    now: >
+      workflow.phase == 'Failed' && count(workflow.logs, # == 'export failed') == 3 && workflow.seconds <= 605
     seen: *tally
-  - name: 명령이 멈춰 버린 밤에도 10분 뒤에는 끝납니다
+    advice:
+    - when: workflow.phase == 'Failed' && workflow.attempts == 3 && workflow.seconds <= 605
+      say: 시도마다 export-v2 명령을 한 번씩 끝까지 실행해야 합니다.
+  - name: 명령이 응답하지 않는 밤에도 10분 뒤에는 돌지 않고 실패로 끝납니다
     in: stuck
-    now: workflow.phase == 'Failed' && workflow.seconds <= 605
+    # A deadline that passes during a back-off is noticed only when that ends, so the last attempt's end is what counts.
+    now: workflow.phase == 'Failed' && sum(workflow.attemptSeconds) + sum(workflow.restSeconds) <= 605
     seen: *tally
   hints:
   - "[재시도가 몇 겹인지](lesson:retry-limit), [무엇이 시간을 끊는지](lesson:timeout-budget) 따로 살펴보세요."
   - "`retryStrategy`를 `limit: 2`로 줄여 `export` 템플릿으로 옮기고, `spec`에 `activeDeadlineSeconds: 600`을 넣으세요."
   solution:
-  - apply: nightly.yaml
+  - &budget
+    edit: nightly.yaml
     replace:
       "  retryStrategy:\n    limit: 4\n    backoff: {duration: 1m}\n": "  activeDeadlineSeconds: 600\n"
       "    container:": "    retryStrategy:\n      limit: 2\n      backoff: {duration: 1m}\n    container:"
+  - apply: nightly.yaml
   alternatives:
     a deadline for each pod:
     - apply: nightly.yaml
@@ -121,7 +157,21 @@ stages:
         "limit: 4": "limit: 2"
         "    steps:": "    retryStrategy: {limit: 0}\n    steps:"
         "    container:": "    activeDeadlineSeconds: 150\n    container:"
+    a growing back-off: [*budget, {apply: nightly.yaml, replace: {"duration: 1m": "duration: 1m, factor: 2"}}]
+    no back-off: [*budget, {apply: nightly.yaml, set: {backoff: null, activeDeadlineSeconds: 480}}]
+    no parent: [{apply: nightly.yaml, set: {limit: 2}, replace: {"entrypoint: main": "entrypoint: export\n  activeDeadlineSeconds: 600"}}]
   shortcuts:
+    a deadline after three attempts: [{apply: nightly.yaml, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 500"}}]
+    one exit code: [*budget, {apply: nightly.yaml, replace: {"limit: 2": "limit: 2\n      expression: lastRetry.exitCode == '1'"}}]
+    the whole budget for each pod:
+    - *budget
+    - apply: nightly.yaml
+      replace:
+        "  activeDeadlineSeconds: 600\n": ""
+        "    container:": "      expression: lastRetry.exitCode != '143'\n    activeDeadlineSeconds: 590\n    container:"
+    only a maxDuration: [*budget, {apply: nightly.yaml, set: {activeDeadlineSeconds: null}, replace: {"duration: 1m": "duration: 1m, maxDuration: 10m"}}]
+    the last failure hidden: [*budget, {apply: nightly.yaml, replace: {"export-v2": "export-v2 || [ {{retries}} = 2 ]"}}]
+    a mistyped command: [*budget, {apply: nightly.yaml, replace: {"export-v2": "exprot-v2"}}]
     only a lower limit: [{apply: nightly.yaml, set: {limit: 2}}]
     only a deadline: [{apply: nightly.yaml, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 600"}}]
     no retries: [{apply: nightly.yaml, set: {limit: 0}, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 600"}}]
@@ -132,7 +182,7 @@ real:
   - {name: nightly.yaml, from: nightly.yaml, replace: {"export-v1": "sleep 10; exit 1", "duration: 1m": "duration: 10s"}}
   - {name: nightly-fixed.yaml, from: nightly.yaml, replace: {"export-v1": "sleep 10"}}
   text: |
-    내려받는 파일은 시간을 줄여 두었습니다. 고친 템플릿을 적용한 뒤에도 실패가 이어지는 것을 확인하고 멈춥니다.
+    내려받는 파일은 시간을 줄여 두었습니다. 고친 템플릿을 적용한 뒤에도 실패가 이어지는 것을 확인하고 중지합니다.
 
     ```sh
     kubectl apply -f nightly.yaml

@@ -28,7 +28,7 @@ stages:
       if: all(pods, .spec.containers[0].image == 'web:v2')
       why: 컨트롤러는 내려가는 파드를 세지 않습니다. 그 파드가 사라지기 전에 Healthy가 됩니다.
   task: |
-    v2를 내보내고 재생하세요. Healthy가 되어 멈추면 파드 목록을 보세요.
+    v2를 배포하고 재생하세요. Healthy가 되어 재생이 멈추면 파드 목록을 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -44,6 +44,7 @@ stages:
   remember: 파드를 세는 스크립트는 잘 끝난 배포를 실패로 보고합니다. 어느 버전이 [[안정 버전]]인지는 롤아웃의 `status.stableRS`에 [[해시]]로 적혀 있습니다.
 
 - id: condition
+  edition: 2
   title: 조건 쓰기
   files:
   - name: deployed.expr
@@ -53,20 +54,52 @@ stages:
       all(pods, .spec.containers[0].image == 'web:v2')
   condition: deployed.expr
   cases:
-    done: {steps: [&release kubectl argo rollouts set image web app=web:v2, until: stable == 'v2' && phase == 'Healthy']}
-    paused: {steps: [*release, until: phase == 'Paused']}
-    aborted: {steps: [*release, 10s, kubectl argo rollouts abort web, 1m, kubectl argo rollouts undo web, 1m]}
+    done:
+      title: 끝까지 승격하는 배포
+      steps: [&release kubectl argo rollouts set image web app=web:v2, settle]
+      vary:
+      - {}
+      - {replicas: 1}
+      - {replicas: [4, 9], delay: [1, 59]}
+      - title: v3를 거쳐 v2로 가는 배포
+        steps: [&other kubectl argo rollouts set image web app=web:v3, &promoted {until: phase == 'Healthy'}, *release, settle]
+      - title: v3에서 v2로 undo하는 배포
+        replicas: 2
+        steps: [*release, *promoted, *other, settle, kubectl argo rollouts undo web, settle]
+      - title: 환경 변수와 단계도 함께 바꾸는 배포
+        steps:
+        - {apply: web.yaml, set: {steps: [setWeight: 50]}, replace: {"web:v1": "web:v2\n        env: [{name: MODE, value: fast}]"}}
+        - settle
+    paused:
+      title: 30%에서 일시 정지한 배포
+      steps: [*release, until: phase == 'Paused']
+      vary:
+      - {}
+      - title: 100%에서 일시 정지했다가 끝나는 배포
+        steps: [{apply: web.yaml, set: {image: "web:v2", steps: [setWeight: 100, pause: {duration: 1m}]}}, settle]
+    aborted:
+      title: 중단하고 v1으로 되돌린 배포
+      steps: [*release, 10s, &abort kubectl argo rollouts abort web, 1m, &undo kubectl argo rollouts undo web, 1m]
+      vary:
+      - {}
+      - title: 중단하고 되돌렸다가 곧바로 다시 하는 배포
+        replicas: [4, 6]
+        steps: [*release, 10s, *abort, 5s, *undo, 5s, *release, settle]
     broken:
+      title: 파드가 뜨지 않는 첫 배포
       world: {images: {"web:v2": {fault: CrashLoopBackOff}}}
-      setup: []
-      steps: [{apply: web.yaml, set: {image: "web:v2"}}, 1m]
+      setup: [{apply: web.yaml, set: {image: "web:v2"}}, until: len(pods) > 0]
+      steps: [1m]
+      vary:
+      - {}
+      - {title: 파드가 잘 뜨는 첫 배포, world: {images: {"web:v2": {fault: null}}}}
   situation: |
-    스크립트가 쓸 조건을 `deployed.expr`에 적습니다. 분석의 조건과 같은 expr 문법입니다. 조건은 v2를 내보낸 네 가지 실행으로 시험합니다.
+    스크립트가 쓸 조건을 `deployed.expr`에 적습니다. 분석의 조건과 같은 expr 문법입니다. 조건은 v2를 배포한 네 가지 실행으로 시험합니다.
 
     | 실행 | 일어난 일 |
     |---|---|
     | `done` | 방금 끝까지 [[승격]]되었습니다 |
-    | `paused` | 30%에서 멈춰 있습니다 |
+    | `paused` | 30%에서 [[일시 정지]]해 있습니다 |
     | `aborted` | [[중단]]한 뒤 선언을 v1으로 되돌렸습니다 |
     | `broken` | 첫 배포인데 파드가 뜨자마자 죽습니다 |
   predict:
@@ -86,16 +119,25 @@ stages:
       if: runs.paused.stable == 'v2'
       why: 배포 도중의 새 버전은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
   task: |
-    `done`에서만 참이 되도록 `deployed.expr` 파일을 고치고 **조건 채점하기**를 누르세요. 나머지 실행에서는 한순간도 참이면 안 됩니다.
+    `deployed.expr` 파일을 고치고 **조건 채점하기**를 누르세요. `web:v2`의 배포가 끝난 순간부터 계속 참이고, 그 전에는 한순간도 참이 아니어야 합니다.
+    파드 수와 단계, 앞서 배포한 버전을 바꾼 실행에서도 매 순간 확인합니다.
     레플리카셋의 해시는 `.metadata.labels['rollouts-pod-template-hash']`에, 이미지는 `.spec.template.spec.containers[0].image`에 있습니다.
   goals:
-  - {name: 끝난 배포(done)에서 참입니다, in: done, now: answer == true, seen: "조건의 결과: ${answer}"}
-  - name: 멈춰 있는 배포(paused)에서 참이 되지 않습니다
-    in: paused
-    never: answer == true
-    seen: &wrong 참이 된 순간에 선언은 ${declared}, 안정 버전은 ${stable}, status.phase 값은 ${rollout?.status?.phase}입니다.
-  - {name: 중단된 배포(aborted)에서 참이 되지 않습니다, in: aborted, never: answer == true, seen: *wrong}
-  - {name: 뜨지 않는 첫 배포(broken)에서 참이 되지 않습니다, in: broken, never: answer == true, seen: *wrong}
+  # `answer` is a text when the condition errs, and a text cannot be compared with a boolean.
+  # Each case has a world in which v2 does finish, so that a condition which is never true meets no goal.
+  - &exact
+    name: 배포가 끝난(done) 순간부터 참입니다
+    in: done
+    never: >
+      stable != 'v2' || (podCount.v2 ?? 0) == 0 ? string(answer) == 'true' :
+      declared == 'v2' && phase == 'Healthy' && string(answer) != 'true'
+    seen: "${string(answer) == 'true' ? 'v2의 배포가 끝나지 않았는데 조건이 참입니다' : string(answer) == 'false' ? 'v2의 배포가 끝났는데 조건이 거짓입니다' : answer}."
+    advice:
+    - when: string(answer) in ['true', 'false'] && stable != nil
+      say: 이때 선언은 ${declared}, 안정 버전은 ${stable}, status.phase 값은 ${rollout.status.phase}, 파드는 ${len(pods)}개입니다.
+  - {<<: *exact, name: 일시 정지한 배포(paused)를 끝난 배포와 구별합니다, in: paused}
+  - {<<: *exact, name: 중단된 배포(aborted)를 끝난 배포와 구별합니다, in: aborted}
+  - {<<: *exact, name: 뜨지 않는 첫 배포(broken)를 끝난 배포와 구별합니다, in: broken}
   hints:
   - Healthy만으로는 어느 버전인지 모릅니다. v1으로 되돌린 뒤에도, 선언을 바꾼 직후에도 `status.phase`는 Healthy입니다.
   - "`any(replicaSets, 조건)`으로 해시가 `rollout.status.stableRS`와 같고 이미지가 `web:v2`인 레플리카셋을 찾으세요."
@@ -115,7 +157,49 @@ stages:
         status.phase == 'Healthy' && status.stableRS == status.currentPodHash &&
         status.observedGeneration == string(rollout.metadata.generation) &&
         rollout.spec.template.spec.containers[0].image == 'web:v2'
+    by name and ready pods:
+    - edit: deployed.expr
+      text: |
+        any(replicaSets, .metadata.name == 'web-' + rollout.status.stableRS &&
+          .spec.template.spec.containers[0].image endsWith ':v2' && .status.readyReplicas == rollout.spec.replicas)
+    the stable one, found first:
+    - edit: deployed.expr
+      text: |
+        let stable = find(replicaSets, .metadata.labels['rollouts-pod-template-hash'] == rollout.status.stableRS);
+        stable.spec.template.spec.containers[0].image == 'web:v2' && rollout.status.phase == 'Healthy'
+    by the pods that stay:
+    - edit: deployed.expr
+      text: |
+        let staying = filter(pods, .metadata.deletionTimestamp == nil);
+        rollout.status.phase == 'Healthy' && len(staying) > 0 && all(staying, .spec.containers[0].image == 'web:v2')
   shortcuts:
+    nothing: [{edit: deployed.expr, text: "// 아직 없습니다"}]
+    an error: [{edit: deployed.expr, text: "pods[99].status.phase == 'Running'"}]
+    a count of pods: [{edit: deployed.expr, text: "len(pods) > 5"}]
+    a count of new pods:
+    - edit: deployed.expr
+      text: rollout.status.phase == 'Healthy' && count(pods, .spec.containers[0].image == 'web:v2') == 3
+    a count of ReplicaSets:
+    - edit: deployed.expr
+      text: len(replicaSets) == 2 && replicaSets[1].metadata.name endsWith rollout.status.stableRS
+    the revision:
+    - edit: deployed.expr
+      text: any(replicaSets, .metadata.name endsWith rollout.status.stableRS && .metadata.annotations['rollout.argoproj.io/revision'] == '2')
+    the last step:
+    - edit: deployed.expr
+      text: rollout.status.currentStepIndex == 2 && rollout.status.phase == 'Healthy' && any(pods, .spec.containers[0].image == 'web:v2')
+    any version but v1:
+    - edit: deployed.expr
+      text: rollout.status.phase == 'Healthy' && any(replicaSets, .metadata.name endsWith rollout.status.stableRS && .spec.template.spec.containers[0].image != 'web:v1')
+    only while old pods linger:
+    - edit: deployed.expr
+      text: rollout.status.phase == 'Healthy' && any(pods, .metadata.deletionTimestamp != nil) && any(pods, .spec.containers[0].image == 'web:v2')
+    every pod updated:
+    - edit: deployed.expr
+      text: any(replicaSets, .spec.template.spec.containers[0].image == 'web:v2' && .status.readyReplicas == rollout.spec.replicas)
+    a stale phase and a new pod:
+    - edit: deployed.expr
+      text: rollout.status.phase == 'Healthy' && rollout.spec.template.spec.containers[0].image == 'web:v2' && any(pods, .spec.containers[0].image == 'web:v2')
     the phase alone: [{edit: deployed.expr, text: "rollout.status.phase == 'Healthy'"}]
     the hashes alone: [{edit: deployed.expr, text: "rollout.status.stableRS == rollout.status.currentPodHash"}]
     stableRS alone:

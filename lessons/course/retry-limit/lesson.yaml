@@ -3,6 +3,7 @@ world: {programs: {send-report: {seconds: 5, exitCodes: [1]}}}
 
 stages:
 - id: count
+  edition: 2
   title: 몇 번 도는가
   files: [upload.yaml]
   setup: [apply: upload.yaml]
@@ -30,24 +31,55 @@ stages:
       why: 첫 시도 한 번에 재시도 두 번입니다.
   task: |
     먼저 그대로 돌려서 [그래프](panel:workflow)에서 시도를 세어 보세요. 그런 다음 약속을 지키도록 `upload.yaml`을 고쳐 적용하세요.
+    다시 보내는 일은 `retryStrategy`에 맡깁니다. 실패할 때의 종료 코드는 그때그때 다르고, 호출 한 번은 길면 1분이 걸립니다.
 
     ```sh
     argo submit --from workflowtemplate/upload
     ```
   trials:
-    down: {steps: &run [argo submit --from workflowtemplate/upload, settle]}
-    flaky: {world: {programs: {send-report: {exitCodes: [1, 0]}}}, steps: *run}
+    down:
+      title: 계속 실패하는 날
+      world: &counted {programs: {send-report: {output: POST /reports}}}
+      steps: &run [argo submit --from workflowtemplate/upload, settle]
+      vary: &failures
+      - {world: {programs: {send-report: {exitCodes: [1]}}}}
+      - {world: {programs: {send-report: {seconds: 1, exitCodes: [75]}}}}
+      - {world: {programs: {send-report: {seconds: 60, exitCodes: [2, 137, 1]}}}}
+    flaky:
+      title: 한 번 실패하는 날
+      world: *counted
+      steps: *run
+      vary:
+      - {world: {programs: {send-report: {exitCodes: [1, 0]}}}}
+      - {world: {programs: {send-report: {seconds: 60, exitCodes: [75, 0]}}}}
+    fine: &fine
+      title: 협력사 서버가 멀쩡한 날
+      world: {programs: {send-report: {exitCodes: [0], output: POST /reports}}}
+      steps: *run
   goals:
   - name: 워크플로가 포기할 때까지 돌려 봅니다
     once: workflow.phase == 'Failed'
     seen: "워크플로 상태: ${workflow?.phase}"
-  - name: 계속 실패하면 두 번만 호출하고 끝납니다
+  - name: 계속 실패하면 두 번만 호출하고 실패로 끝납니다
     in: down
-    now: workflow.phase == 'Failed' && workflow.attempts == 2
-    seen: &tally "호출 횟수: ${workflow?.attempts}, 결과: ${workflow?.phase}"
+    # No attempt is long enough to hide a second call.
+    now: >
+      workflow.phase == 'Failed' && count(workflow.logs, # == 'POST /reports') == 2 && all(workflow.attemptSeconds, # < 120)
+    seen: &tally >-
+      파드 ${workflow?.attempts}개가 떠서 호출을 ${count(workflow?.logs ?? [], # == 'POST /reports')}번 마쳤고, 워크플로는 ${workflow?.phase} 상태입니다.
+    advice: &looped
+    - when: "any(workflow.attemptSeconds, # >= 120)"
+      say: 파드 하나 안에서 호출을 여러 번 했습니다. 다시 보내는 일은 retryStrategy에 맡기세요.
   - name: 한 번만 실패하면 다시 보내서 성공합니다
     in: flaky
-    now: workflow.phase == 'Succeeded'
+    now: >
+      workflow.phase == 'Succeeded' && count(workflow.logs, # == 'POST /reports') == 2
+    seen: *tally
+  - &once
+    name: 한 번에 성공하면 다시 보내지 않습니다
+    in: fine
+    now: >
+      workflow.phase == 'Succeeded' && count(workflow.logs, # == 'POST /reports') == 1
     seen: *tally
   stops:
   - when: workflow.attempts == 3
@@ -56,21 +88,29 @@ stages:
   - 전체 시도 횟수는 `limit`에 1을 더한 값입니다.
   - "`limit: 1`로 고쳐 적용하세요."
   solution:
-  - argo submit --from workflowtemplate/upload
+  - &submit argo submit --from workflowtemplate/upload
   - settle
   - {apply: upload.yaml, replace: {"limit: 2": "limit: 1"}}
+  alternatives:
+    with a back-off: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: '1', retryPolicy: Always, backoff: {duration: 30s}"}}]
+    on the parent: [*submit, settle, {apply: upload.yaml, replace: {"    retryStrategy: {limit: 2}\n": "", "    steps:": "    retryStrategy: {limit: 1}\n    steps:"}}]
+    mended first: [{apply: upload.yaml, replace: {"limit: 2": "limit: 1"}}, *submit, settle]
   shortcuts:
-    no retry: [argo submit --from workflowtemplate/upload, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 0"}}]
-    hide the failure:
-    - argo submit --from workflowtemplate/upload
-    - settle
-    - {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "send-report": "send-report || true"}}
+    no retry: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 0"}}]
+    hide the failure: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "send-report": "send-report || true"}}]
+    two calls in each pod: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "send-report": "send-report || send-report"}}]
+    a second call that prints nothing: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "send-report": "send-report || send-report > /dev/null"}}]
+    no call at all: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "send-report": "echo POST /reports; [ {{retries}} = 1 ]"}}]
+    one exit code: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1, expression: \"lastRetry.exitCode == '1'\""}}]
+    a deadline after two attempts: [*submit, settle, {apply: upload.yaml, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 17"}}]
+    a time limit on retries: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 2, backoff: {duration: 10s, maxDuration: 30s}"}}]
   myth:
     said: "`limit: 2`는 두 번까지 실행한다는 뜻입니다."
     actual: "`send(0)`, `send(1)`, `send(2)`까지 세 번 실행합니다. `limit`이 세는 것은 뒤의 둘입니다."
   remember: 전체 시도는 `limit` + 1번입니다. 호출 횟수나 걸리는 시간을 계산할 때는 첫 시도부터 넣습니다.
 
 - id: nested
+  edition: 2
   title: 규칙을 위로 옮기면
   files:
   - name: upload.yaml
@@ -100,25 +140,37 @@ stages:
       why: "`steps`를 담은 `main`도 템플릿이라서 똑같이 재시도됩니다."
   task: |
     그대로 한 번 돌려 본 뒤, 호출이 세 번에서 끝나도록 고쳐 적용하세요.
+    다시 보내는 일은 `retryStrategy`에 맡깁니다. 실패할 때의 종료 코드는 그때그때 다르고, 호출 한 번은 길면 1분이 걸립니다.
 
     ```sh
     argo submit --from workflowtemplate/upload
     ```
   trials:
-    down: {steps: *run}
-    flaky: {world: {programs: {send-report: {exitCodes: [1, 1, 0]}}}, steps: *run}
+    down: {title: 계속 실패하는 날, world: *counted, steps: *run, vary: *failures}
+    flaky:
+      title: 두 번 실패하는 날
+      world: *counted
+      steps: *run
+      vary:
+      - {world: {programs: {send-report: {exitCodes: [1, 1, 0]}}}}
+      - {world: {programs: {send-report: {seconds: 60, exitCodes: [75, 2, 0]}}}}
+    fine: *fine
   goals:
   - name: 워크플로가 포기할 때까지 돌려 봅니다
     once: workflow.phase == 'Failed'
     seen: "워크플로 상태: ${workflow?.phase}"
-  - name: 계속 실패하면 세 번만 호출하고 끝납니다
+  - name: 계속 실패하면 세 번만 호출하고 실패로 끝납니다
     in: down
-    now: workflow.phase == 'Failed' && workflow.attempts == 3
+    now: >
+      workflow.phase == 'Failed' && count(workflow.logs, # == 'POST /reports') == 3 && all(workflow.attemptSeconds, # < 120)
     seen: *tally
+    advice: *looped
   - name: 두 번 실패해도 세 번째에 성공합니다
     in: flaky
-    now: workflow.phase == 'Succeeded'
+    now: >
+      workflow.phase == 'Succeeded' && count(workflow.logs, # == 'POST /reports') == 3
     seen: *tally
+  - *once
   stops:
   - when: workflow.attempts == 4
     say: send가 세 번 실패하자 main이 처음부터 다시 시작했습니다.
@@ -131,12 +183,14 @@ stages:
   - apply: upload.yaml
     replace: {"main\n  retryStrategy: {limit: 2}": "main", "    container:": "    retryStrategy: {limit: 2}\n    container:"}
   alternatives:
-    exempt the parent:
-    - argo submit --from workflowtemplate/upload
-    - settle
-    - {apply: upload.yaml, replace: {"    steps:": "    retryStrategy: {limit: 0}\n    steps:"}}
+    exempt the parent: [*submit, settle, {apply: upload.yaml, replace: {"    steps:": "    retryStrategy: {limit: 0}\n    steps:"}}]
+    only on the parent: [*submit, settle, {apply: upload.yaml, replace: {"main\n  retryStrategy: {limit: 2}": "main", "    steps:": "    retryStrategy: {limit: 2}\n    steps:"}}]
+    no parent: [*submit, settle, {apply: upload.yaml, replace: {"entrypoint: main": "entrypoint: send"}}]
   shortcuts:
-    lower the limit: [argo submit --from workflowtemplate/upload, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1"}}]
+    lower the limit: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1"}}]
+    a deadline after three attempts: [*submit, settle, {apply: upload.yaml, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 26"}}]
+    one exit code: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 2, expression: \"lastRetry.exitCode == '1'\"", "    steps:": "    retryStrategy: {limit: 0}\n    steps:"}}]
+    three calls in one pod: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 0", "send-report": "send-report || send-report || send-report"}}]
   remember: 워크플로 전체에 건 재시도는 `steps`와 `dag` 템플릿에도 걸려서 겹마다 곱해집니다. 재시도는 실패하는 그 템플릿에 적습니다.
 
 real:

@@ -28,7 +28,7 @@ stages:
       if: phase == 'Paused'
       why: Inconclusive는 조건을 그렇게 적었을 때만 나옵니다. 표본이 적다고 저절로 나오지는 않습니다.
   task: |
-    v2를 내보내고 [분석 그림](panel:analysis)의 측정값을 보세요.
+    v2를 배포하고 [분석 그림](panel:analysis)의 측정값을 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -47,7 +47,7 @@ stages:
   situation: |
     요청이 20건보다 적으면 봐주려고 조건을 `result[0] < 0.05 || result[1] < 20`으로 고쳤습니다. 쿼리는 그대로입니다.
   predict:
-    ask: 같은 v2를 내보내면 어떻게 될까요?
+    ask: 같은 v2를 배포하면 어떻게 될까요?
     choices:
     - id: a
       say: 요청이 20건보다 적으므로 통과합니다
@@ -63,7 +63,7 @@ stages:
       if: aborted && analysis.errors == 5
       why: 쿼리가 값을 하나만 돌려주므로 `result[1]`이 없습니다. Error가 다섯 번 이어지면 중단됩니다.
   task: |
-    v2를 내보내고 측정의 메시지를 읽어 보세요.
+    v2를 배포하고 측정의 메시지를 읽어 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -82,6 +82,7 @@ stages:
   remember: 조건은 쿼리가 돌려준 값만 볼 수 있습니다. 표본 수로 판단하려면 쿼리가 요청을 세어야 합니다.
 
 - id: minimum
+  edition: 2
   title: 최소 표본 걸기
   situation: |
     이번에는 쿼리에서 요청을 셉니다. 쿼리 끝에 아래 두 줄을 붙이면 요청이 20건 이상일 때만 오류율이 나오고, 모자라면 결과가 빕니다.
@@ -115,36 +116,109 @@ stages:
   task: |
     쿼리와 조건을 고쳐 적용하세요. 표본이 모자랄 때 어떻게 할지는 둘 중에서 고릅니다.
 
-    - **통과**: 배포는 이어지지만 확인하지 않은 버전이 나갑니다.
+    - **통과**: 배포는 이어지지만 확인하지 않은 버전이 승격됩니다.
     - **일시 정지**: 성공 조건과 실패 조건이 모두 거짓이면 Inconclusive가 되어 사람의 승격을 기다립니다.
 
-    멀쩡한 버전과 나쁜 버전은 요청이 많은 날에 내보내서 채점합니다.
-  repair:
-    release: web:v2
-    good: {requestsPerSecond: 50}
-    bad: {requestsPerSecond: 50, images: {"web:v2": {errorRate: 0.2}}}
+    새 버전이 받은 요청이 20건보다 적을 때는 한 건도 없더라도 중단하면 안 됩니다. 요청이 넉넉하면 임계값 5%로 판정해야 합니다.
+    오류율과 요청량, 파드 수, 태그를 바꿔 가며 시험합니다.
   trials:
-    quiet: {release: "web:v2"}
+    quiet:
+      title: 한산한 날
+      release: web:v2
+      # Each traffic level is within 17 times the next, so that any wait ends on a small sample in one of them.
+      vary:
+      - {errorRate: 0.34, requestsPerSecond: 1}
+      - {errorRate: [0.8, 0.9], requestsPerSecond: 12, replicas: 5}
+      - {errorRate: [0.6, 0.9], requestsPerSecond: 2.2, replicas: 5, tags: [v2, v3]}
+      - {errorRate: 0.5, requestsPerSecond: 1.5, replicas: 2}
+      - {errorRate: 0.5, requestsPerSecond: 0.3, earlierRequestsPerSecond: [200, 900], replicas: 2, delay: [1, 59]}
+      - {errorRate: 1, requestsPerSecond: 0.05, replicas: 3}
+      - {errorRate: 1, requestsPerSecond: 0.004, replicas: 3}
+      - {errorRate: 0, requestsPerSecond: 4, replicas: 2}
+    steady:
+      title: 나쁜 버전
+      release: web:v2
+      vary: {errorRate: [0.2, 0.4], requestsPerSecond: 15, replicas: 5}
+    bad:
+      title: 나쁜 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0.2, requestsPerSecond: 50}
+      - {errorRate: 0.08, requestsPerSecond: [100, 300], replicas: 5, delay: [1, 59]}
+      # The very value that a quiet day gives, so that no condition on the value alone passes both.
+      - {errorRate: 0.5, requestsPerSecond: 50, replicas: 2}
+      - {errorRate: [0.6, 0.95], requestsPerSecond: [500, 2000], replicas: 2, tags: [v2, v3]}
+    good:
+      title: 멀쩡한 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0, requestsPerSecond: 50}
+      - {errorRate: 0.03, baseErrorRate: 0.2, requestsPerSecond: [1000, 2000], replicas: 2, tags: [v2, v3]}
   goals:
-  - name: 한산한 날에는 요청 몇 건만 보고 중단하지 않습니다
+  - name: 표본이 20건보다 적을 때는 중단하지 않습니다
     in: quiet
-    never: aborted && (analysis.phase == 'Error' || requests < 100)
-    seen: "분석 상태: ${analysis?.phase}, 측정값: ${analysis?.values}"
+    # `increase` estimates, and may read 18 requests as 20.
+    never: aborted && (trial.requests < 18 || trial.ending != 'failed' || trial.errorRate == 0)
+    seen: ${trial.told} 그때까지 새 버전이 받은 요청은 ${trial.requests}건입니다.
+    advice:
+    - when: trial.ending == 'failed' && trial.requests < 18
+      say: 새 버전이 받은 요청이 20건 이상인지 쿼리에서 확인하세요. 기다리는 시간을 맞추는 방법은 요청량이 달라지면 통하지 않습니다.
+  - name: 요청이 초당 15건만 되어도 나쁜 버전은 승격되지 않습니다
+    in: steady
+    now: trial.ending in ['failed', 'paused']
+    seen: ${trial.told}
+  - name: 초당 50건 이상이면 나쁜 버전은 측정에 실패해 자동 롤백됩니다
+    in: bad
+    now: trial.ending == 'failed' && serving == [stable]
+    seen: ${trial.told}
+  - name: 초당 50건 이상이면 멀쩡한 버전은 끝까지 승격됩니다
+    in: good
+    now: trial.ending == 'promoted'
+    seen: ${trial.told}
   hints:
   - 통과시키려면 `successCondition`을 `len(result) == 0 || result[0] < 0.05`로 적습니다.
-  - 멈추려면 `successCondition`은 `len(result) > 0 && result[0] < 0.05`, `failureCondition`은 `len(result) > 0 && result[0] >= 0.05`로 적습니다.
+  - 일시 정지하려면 `successCondition`은 `len(result) > 0 && result[0] < 0.05`, `failureCondition`은 `len(result) > 0 && result[0] >= 0.05`로 적습니다.
   solution:
   - *minimum
-  - apply: check.yaml
+  - &pause
+    apply: check.yaml
     replace: {"result[0] < 0.05": "len(result) > 0 && result[0] < 0.05\n    failureCondition: len(result) > 0 && result[0] >= 0.05"}
   alternatives:
-    pass: [*minimum, {apply: check.yaml, set: {successCondition: "len(result) == 0 || result[0] < 0.05"}}]
-    wait for the sample: [{apply: check.yaml, set: {initialDelay: 2m}}]
+    pass: [*minimum, &pass {apply: check.yaml, set: {successCondition: "len(result) == 0 || result[0] < 0.05"}}]
+    pause with a larger canary, measured longer:
+    - &longer {edit: check.yaml, set: {count: 10}}
+    - &larger {apply: web.yaml, replace: {"setWeight: 20": "setWeight: 40"}}
+    - *minimum
+    - *pause
+    pass with a larger canary, measured longer: [*longer, *larger, *minimum, *pass]
+    a larger minimum: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 50"}}, *pause]
+    zero in place of a small sample: [*minimum, {apply: check.yaml, replace: {">= 20": ">= 20 or vector(0)"}}]
+    over a window:
+    - *pause
+    - apply: check.yaml
+      set:
+        query: |
+          (sum(increase(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status=~"5.."}[5m])) or vector(0))
+          / (sum(increase(http_requests_total{rollouts_pod_template_hash="{{args.hash}}"}[5m])) >= 20)
   shortcuts:
     the query alone: [*minimum]
+    the condition alone: [*pass]
     a higher threshold: [{apply: check.yaml, set: {successCondition: "result[0] < 0.5"}}]
+    a gap around the small sample: [{apply: check.yaml, set: {successCondition: "len(result) == 0 || result[0] < 0.05 || result[0] > 0.25"}}]
+    one lucky measurement: [{apply: check.yaml, set: {initialDelay: 15s, count: 1}}]
+    one measurement at once: [*pass, {apply: check.yaml, set: {initialDelay: 5s, count: 1}}]
+    a wait of two minutes: [{apply: check.yaml, set: {initialDelay: 2m}}]
+    a wait of half an hour: [*pass, {apply: check.yaml, set: {initialDelay: 30m}}]
+    failures tolerated: [*pass, {apply: check.yaml, replace: {"count: 3": "count: 10\n    failureLimit: 8"}}]
+    a canary that gets next to nothing: [*pass, {apply: web.yaml, set: {replicas: 12}, replace: {"setWeight: 20": "setWeight: 1"}}]
+    a minimum of ten: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 10"}}, *pass]
+    a minimum that is never met: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 300"}}, *pass]
+    a minimum of errors: [*minimum, {edit: check.yaml, replace: {"}) >= 20": ', status="500"}) >= 5'}}, *pass]
+    a minimum of all traffic: [*pause, {apply: check.yaml, replace: {"hash}}\"})\n": "hash}}\"}) and sum(rate(http_requests_total[1m])) > 10\n"}}]
+    a minimum for one tag: [*pause, {apply: check.yaml, replace: {"hash}}\"})\n": "hash}}\"}) and sum(http_requests_total{version=\"v2\"}) >= 20\n"}}]
+    a pause in place of every failure: [{apply: check.yaml, replace: {"result[0] < 0.05": "len(result) > 0 && result[0] < 0.05\n    failureCondition: 'false'"}}]
   remember: |
-    최소 표본은 쿼리에, 모자랄 때의 판정은 조건에 적습니다. 늘 표본이 모자라는 서비스라면 분석은 아무것도 지켜 주지 못합니다.
+    최소 표본은 쿼리에, 모자랄 때의 판정은 조건에 적습니다. 늘 표본이 모자라는 서비스라면 분석으로는 나쁜 버전을 걸러 낼 수 없습니다.
     그럴 때는 사람이 확인하는 [[블루그린]]이 낫습니다. [전략 고르기](lesson:choose-a-strategy)에서 비교해 봅니다.
 
 real:

@@ -2,6 +2,7 @@ panels: [workflow, terminal]
 
 stages:
 - id: deadline
+  edition: 2
   title: 예산 안에 넣기
   files: [backup.yaml]
   world: {programs: {dump-db: {seconds: 20, exitCodes: [1, 1, 0]}}}
@@ -27,17 +28,31 @@ stages:
       say: 세 번째 시도는 시작도 못 합니다
       right: true
       if: workflow.attempts == 2 && workflow.phase == 'Failed'
-      why: 두 번째 백오프 도중에 120초가 지납니다. 컨트롤러는 다 쉬고 깨어나서 그 사실을 알고 포기합니다.
+      why: 두 번째 백오프 도중에 120초가 지납니다. 컨트롤러는 백오프가 끝난 뒤에야 그것을 확인하고 워크플로를 실패로 끝냅니다.
   task: |
     그대로 돌려서 [시도와 대기](panel:workflow) 그림을 보세요. 그런 다음 세 번의 시도가 2분 안에 들어가도록 `backup.yaml`을 고쳐 적용하세요.
-    DB가 숨을 돌리도록 쉬는 시간은 합쳐서 20초 이상 남겨야 합니다.
+    DB의 부하가 줄도록 백오프는 합쳐서 20초 이상 남겨야 합니다. 실패할 때의 종료 코드는 그때그때 다르고, 명령이 응답하지 않는 날에도 2분은 지켜야 합니다.
 
     ```sh
     argo submit --from workflowtemplate/backup
     ```
   trials:
-    busy: {steps: &run [argo submit --from workflowtemplate/backup, settle]}
-    stuck: {world: {programs: {dump-db: {seconds: 900}}}, steps: *run}
+    busy:
+      title: 두 번 실패하는 날
+      world: &counted {programs: {dump-db: {output: dumping}}}
+      steps: &run [argo submit --from workflowtemplate/backup, settle]
+      vary:
+      - {world: {programs: {dump-db: {exitCodes: [1, 1, 0]}}}}
+      - {world: {programs: {dump-db: {exitCodes: [75, 2, 0]}}}}
+      - {world: {programs: {dump-db: {seconds: 4, exitCodes: [137, 1, 0]}}}}
+    hopeless: &hopeless
+      title: 백업이 되지 않는 날
+      steps: *run
+      vary:
+      - {world: {programs: {dump-db: {seconds: 900, exitCodes: [1]}}}}
+      - {world: {programs: {dump-db: {seconds: 20, exitCodes: [1]}}}}
+      - {world: {programs: {dump-db: {seconds: 40, exitCodes: [1]}}}}
+      - {world: {programs: {dump-db: {seconds: 100, exitCodes: [2]}}}}
   goals:
   - &tried
     name: 고치기 전의 실패를 봅니다
@@ -45,16 +60,21 @@ stages:
     seen: "워크플로 상태: ${workflow?.phase}"
   - name: 두 번 실패해도 2분 안에 성공합니다
     in: busy
-    now: workflow.phase == 'Succeeded' && workflow.attempts == 3 && workflow.seconds <= 121
-    seen: &tally "결과: ${workflow?.phase}, 시도: ${workflow?.attempts}, 걸린 시간(초): ${workflow?.seconds}"
-  - name: 시도 사이에 합쳐서 20초 이상 쉽니다
+    now: >
+      workflow.phase == 'Succeeded' && count(workflow.logs, # == 'dumping') == 3 && workflow.seconds <= 121
+    seen: &tally 시도는 ${workflow?.attempts}번, 걸린 시간은 ${workflow?.seconds}초이고 워크플로는 ${workflow?.phase} 상태입니다.
+    advice: &skipped
+    - when: workflow.phase == 'Succeeded' && workflow.seconds <= 121
+      say: 시도마다 dump-db 명령을 한 번씩 끝까지 실행해야 합니다.
+  - name: 시도 사이에 백오프로 합쳐서 20초 이상 쉽니다
     in: busy
-    now: workflow.seconds >= 89
-    seen: *tally
+    now: sum(workflow.restSeconds) >= 20
+    seen: 시도는 ${workflow?.attempts}번이고 그 사이에 쉰 시간은 ${sum(workflow?.restSeconds ?? [])}초입니다.
   - &bounded
-    name: 명령이 멈춰 버려도 2분 뒤에는 끝납니다
-    in: stuck
-    now: workflow.phase == 'Failed' && workflow.seconds <= 125
+    name: 응답이 없거나 계속 실패해도 2분 뒤에는 명령이 돌지 않고 실패로 끝납니다
+    in: hopeless
+    # A deadline that passes during a back-off is noticed only when that ends, so the last attempt's end is what counts.
+    now: workflow.phase == 'Failed' && sum(workflow.attemptSeconds) + sum(workflow.restSeconds) <= 125
     seen: *tally
   stops:
   - when: workflow.nodes[workflow.name].message startsWith 'Backoff for 1 minute'
@@ -63,18 +83,28 @@ stages:
   - 시도마다 파드가 뜨는 시간이 몇 초 더 붙습니다. 세 번이면 70초쯤이니 쉬는 데 쓸 수 있는 시간은 50초가 안 됩니다.
   - "`duration: 10s`로 줄이면 10초와 20초를 쉽니다."
   solution:
-  - argo submit --from workflowtemplate/backup
+  - &submit argo submit --from workflowtemplate/backup
   - settle
   - {apply: backup.yaml, set: {duration: 10s}}
   alternatives:
-    a cap: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {backoff.cap: 20s}}]
+    a cap: [*submit, settle, {apply: backup.yaml, set: {backoff.cap: 20s}}]
+    an even back-off: [*submit, settle, {apply: backup.yaml, set: {duration: 10s, factor: 1}}]
+    as long as fits: [*submit, settle, {apply: backup.yaml, set: {duration: 15s}}]
+    more retries: [*submit, settle, {apply: backup.yaml, set: {duration: 10s, limit: 5}}]
+    a deadline for each pod: [*submit, settle, {apply: backup.yaml, replace: {"  activeDeadlineSeconds: 120\n": "", "30s": "10s", "    container:": "    activeDeadlineSeconds: 28\n    container:"}}]
   shortcuts:
-    a longer deadline: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: 300}}]
-    no deadline: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s}}]
-    no rest: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {backoff: null}}]
+    a longer deadline: [*submit, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: 300}}]
+    no deadline: [*submit, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s}}]
+    no rest: [*submit, settle, {apply: backup.yaml, set: {backoff: null}}]
+    too short a rest: [*submit, settle, {apply: backup.yaml, set: {duration: 5s}}]
+    a sleep before the first attempt: [*submit, settle, {apply: backup.yaml, replace: {"30s": "1s", "dump-db": "[ {{retries}} = 0 ] && sleep 25; dump-db"}}]
+    two attempts skipped: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "dump-db": "[ {{retries}} = 2 ] && dump-db"}}]
+    the last failure hidden: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "dump-db": "dump-db || [ {{retries}} = 2 ]"}}]
+    one exit code: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "limit: 2": "limit: 2\n      expression: lastRetry.exitCode == '1'"}}]
   remember: 필요한 시간은 (`limit` + 1) × (실행 시간 + 파드가 뜨는 시간) + 백오프의 합입니다.
 
 - id: max-duration
+  edition: 2
   title: maxDuration으로 바꾸면
   files:
   - {name: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s, backoff.maxDuration: 60s}}
@@ -103,38 +133,50 @@ stages:
       why: 컨트롤러는 명령이 얼마나 걸릴지 모릅니다. 백오프가 기한 안에 끝나기만 하면 시작합니다.
   task: |
     그대로 돌려 본 뒤, 두 번째 시도가 끝까지 돌도록 고쳐 적용하세요. 2분이라는 예산은 그대로입니다.
-    첫 시도가 멈춰 버리는 날에도 지켜야 합니다.
+    첫 시도가 응답하지 않는 날에도, 계속 실패하는 날에도 지켜야 합니다. 실패할 때의 종료 코드는 그때그때 다릅니다.
 
     ```sh
     argo submit --from workflowtemplate/backup
     ```
   trials:
-    busy: {steps: *run}
-    stuck: {world: {programs: {dump-db: {seconds: 900}}}, steps: *run}
+    busy:
+      title: 한 번 실패하는 날
+      world: *counted
+      steps: *run
+      vary:
+      - {world: {programs: {dump-db: {exitCodes: [1, 0]}}}}
+      - {world: {programs: {dump-db: {exitCodes: [75, 0]}}}}
+      - {world: {programs: {dump-db: {seconds: 4, exitCodes: [137, 0]}}}}
+    hopeless: *hopeless
   goals:
   - *tried
   - name: 한 번 실패해도 2분 안에 성공합니다
     in: busy
-    now: workflow.phase == 'Succeeded' && workflow.attempts == 2 && workflow.seconds <= 121
+    now: >
+      workflow.phase == 'Succeeded' && count(workflow.logs, # == 'dumping') == 2 && workflow.seconds <= 121
     seen: *tally
+    advice: *skipped
   - *bounded
   stops:
   - when: workflow.attempts == 2
     say: 두 번째 시도가 시작되었습니다. 40초가 필요한데 기한까지는 6초 남았습니다.
   hints:
-  - "`maxDuration`은 첫 시도를 끊지 않습니다. 값을 늘리기만 해서는 멈춰 버린 첫 시도를 막지 못합니다."
+  - "`maxDuration`은 첫 시도를 끊지 않습니다. 값을 늘리기만 해서는 응답하지 않는 첫 시도를 막지 못합니다."
   - "`maxDuration`을 빼고 `spec`에 `activeDeadlineSeconds: 120`을 다시 넣으세요."
   solution:
   - argo submit --from workflowtemplate/backup
   - settle
   - {apply: backup.yaml, set: {maxDuration: null}, replace: {"entrypoint: dump": "entrypoint: dump\n  activeDeadlineSeconds: 120"}}
   alternatives:
-    a deadline for each pod:
-    - argo submit --from workflowtemplate/backup
-    - settle
-    - {apply: backup.yaml, set: {maxDuration: 120s}, replace: {"    container:": "    activeDeadlineSeconds: 50\n    container:"}}
+    a deadline for each pod: [*submit, settle, {apply: backup.yaml, replace: {"60s": "120s", "    container:": "    activeDeadlineSeconds: 50\n    container:"}}]
+    both limits: [*submit, settle, {apply: backup.yaml, replace: {"60s": "110s", "entrypoint: dump": "entrypoint: dump\n  activeDeadlineSeconds: 120"}}]
+    two short attempts: [*submit, settle, {apply: backup.yaml, replace: {"60s": "5m", "limit: 2": "limit: 1", "    container:": "    activeDeadlineSeconds: 50\n    container:"}}]
   shortcuts:
-    only a longer maxDuration: [argo submit --from workflowtemplate/backup, settle, {apply: backup.yaml, set: {maxDuration: 120s}}]
+    only a longer maxDuration: [*submit, settle, {apply: backup.yaml, set: {maxDuration: 120s}}]
+    the whole budget for each pod: [*submit, settle, {apply: backup.yaml, replace: {"60s": "10m", "    container:": "    activeDeadlineSeconds: 120\n    container:"}}]
+    no retry after a long attempt: [*submit, settle, {apply: backup.yaml, replace: {"60s": "10m", "limit: 2": "limit: 2\n      expression: asInt(lastRetry.duration) < 60", "    container:": "    activeDeadlineSeconds: 110\n    container:"}}]
+    the first attempt skipped: [*submit, settle, {apply: backup.yaml, replace: {"dump-db": "[ {{retries}} = 1 ] && dump-db"}}]
+    a deadline that leaves maxDuration in: [*submit, settle, {apply: backup.yaml, replace: {"entrypoint: dump": "entrypoint: dump\n  activeDeadlineSeconds: 120"}}]
   myth:
     said: "`maxDuration`은 백오프로 쉬는 시간의 상한입니다."
     actual: 그 상한은 `cap`입니다. `maxDuration`은 첫 시도부터 잰 전체 시간이고, 돌고 있는 재시도까지 끊습니다.

@@ -10,7 +10,7 @@ stages:
   title: 다섯 번에 한 번 실패하는 버전
   situation: |
     파드 다섯 개 가운데 하나를 [[카나리]]로 바꾸고 [[분석]]으로 [[오류율]]을 잽니다. [[임계값]]은 5%입니다.
-    내보낼 v2는 받은 요청의 20%가 실패합니다. `check.yaml`의 쿼리를 읽어 보세요.
+    배포할 v2는 받은 요청의 20%가 실패합니다. `check.yaml`의 쿼리를 읽어 보세요.
   predict:
     ask: 측정값은 얼마쯤 나올까요?
     when: analysis?.phase in ['Successful', 'Failed']
@@ -29,7 +29,7 @@ stages:
       if: analysis.phase == 'Failed'
       why: v2만 재면 그렇습니다. 이 쿼리에는 버전을 고르는 조건이 없습니다.
   task: |
-    v2를 내보내고 [분석 그림](panel:analysis)의 측정값을 보면서 끝까지 재생하세요.
+    v2를 배포하고 [분석 그림](panel:analysis)의 측정값을 보면서 끝까지 재생하세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -68,7 +68,7 @@ stages:
       if: analysis.values[0] == '[1]'
       why: v2만 재면 100%입니다. 요청의 80%는 여전히 v1이 받아 성공합니다.
   task: |
-    v2를 내보내고 재생하세요.
+    v2를 배포하고 재생하세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -81,10 +81,11 @@ stages:
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: 쿼리가 카나리를 가려내지 않으면 전부 실패하는 카나리도 20%로 보여서 통과합니다.
-    actual: 20%는 임계값 5%에 걸립니다. 빠져나가는 것은 앞 실습처럼 일부만 실패하는 버전입니다.
-  remember: 크게 망가진 버전은 잡히기 때문에 분석이 잘 도는 것처럼 보입니다. 그래서 이 실수는 오래 숨어 있습니다.
+    actual: 20%는 임계값 5%에 걸립니다. 통과하는 것은 앞 실습처럼 일부만 실패하는 버전입니다.
+  remember: 크게 망가진 버전은 이 쿼리에도 걸리므로 분석이 제대로 동작하는 것처럼 보입니다. 그래서 이 실수는 늦게 발견됩니다.
 
 - id: filter
+  edition: 2
   title: 카나리만 재기
   situation: |
     다시 요청의 20%가 실패하는 v2입니다. [[지표]]에는 버전을 구별할 수 있는 [[라벨]]이 둘 있습니다.
@@ -110,31 +111,122 @@ stages:
       say: 라벨이 맞지 않아 Error가 납니다
       if: analysis.phase == 'Error'
       why: "`sum`이 라벨을 모두 지우므로 분자와 분모의 조건이 달라도 나눗셈은 됩니다."
-  task: "`check.yaml`의 쿼리가 새 버전만 재도록 고쳐 적용하세요. 멀쩡한 버전과 나쁜 버전을 각각 내보내서 채점합니다."
-  repair: web:v2
+  task: |
+    `check.yaml`의 쿼리가 새 버전의 오류율만 재도록 고쳐 적용하세요. 임계값은 5% 그대로입니다.
+
+    적용한 선언으로 여러 버전을 배포해서 채점합니다. 두 버전의 오류율과 태그, 파드 수, 요청량은 시험마다 다릅니다.
   trials:
-    noisy: {world: {images: {"web:v1": {errorRate: 0.2}, "web:v2": {errorRate: 0}}}, release: "web:v2"}
+    bad:
+      title: 나쁜 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0.2}
+      - {errorRate: 0.2, tags: [v2, v3]}
+      - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
+      - {errorRate: [0.3, 0.9], seeds: 2, replicas: 2, requestsPerSecond: [200, 2000], tags: [v8, v9]}
+      - {errorRate: [0.1, 0.15], baseErrorRate: 0.2, replicas: 4}
+    good:
+      title: 멀쩡한 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0}
+      # Over all requests this is the 4% of the first bad world, so no condition on that figure passes both.
+      - {errorRate: 0, baseErrorRate: 0.05}
+      - {errorRate: 0.03, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
+      - {errorRate: 0.01, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
   goals:
-  - name: v1이 오류를 내는 날에도 멀쩡한 v2는 나갑니다
-    in: noisy
-    now: stable == 'v2'
-    seen: "v1의 오류 때문에 v2가 막혔습니다. 측정값: ${analysis?.values}"
+  - name: 나쁜 버전은 측정에 실패해 자동 롤백됩니다
+    in: bad
+    now: trial.ending == 'failed' && serving == [stable]
+    seen: ${trial.told}
+    advice:
+    - when: trial.release == 'v3'
+      say: v2를 배포할 때만 맞는 쿼리입니다. 태그나 해시를 직접 적으면 다음 배포에서는 엉뚱한 버전을 잽니다. 컨트롤러가 배포마다 채워 주는 {{args.hash}} 인자를 쓰세요.
+  - name: 측정값이 새 버전의 실제 오류율과 맞습니다
+    in: bad
+    # The success rate and percentages are as good, and so is a query that makes the comparison itself.
+    now: >
+      let value = trial.measured; let rate = trial.errorRate;
+      value in [nil, 0, 1] ? trial.ending == 'failed' :
+      any([value, 1 - value, value / 100, 1 - value / 100], abs(# - rate) < 0.3 * rate)
+    seen: ${trial.told}
+    advice:
+    - when: trial.measured != nil
+      say: 새 버전의 실제 오류율은 ${trial.errorRate}입니다.
+  - name: 멀쩡한 버전은 안정 버전이 오류를 내는 날에도 끝까지 승격됩니다
+    in: good
+    now: trial.ending == 'promoted'
+    seen: ${trial.told}
+    advice:
+    - when: trial.ending == 'failed' && trial.baseErrorRate > 0
+      say: 안정 버전의 오류가 측정값에 섞였습니다.
+    - when: trial.ending == 'failed' && trial.errorRate > 0
+      say: 오류율이 5%보다 낮은 버전은 통과해야 합니다.
   - name: 나쁜 버전은 요청을 절반 넘게 받지 않습니다
     in: bad
-    never: (requestShare.v2 ?? 0) > 50
-    seen: v2가 요청의 ${requestShare.v2}%를 받았습니다.
+    never: (requestShare[trial.release] ?? 0) > 50
+    seen: 새 버전이 요청의 ${requestShare[trial.release]}%를 받았습니다.
   hints:
   - 임계값을 낮추면 v1의 오류까지 v2 탓이 됩니다. 쿼리를 고치세요.
   - 두 `http_requests_total` 모두 중괄호 안에 `rollouts_pod_template_hash="{{args.hash}}"` 조건을 넣으세요.
   solution:
-  - apply: check.yaml
+  - &filter
+    edit: check.yaml
     replace:
       '{status': "{\n            rollouts_pod_template_hash=\"{{args.hash}}\",\n            status"
       'total[': "total{\n            rollouts_pod_template_hash=\"{{args.hash}}\"}["
+  - apply: check.yaml
   alternatives:
-    by version: [{apply: check.yaml, replace: {'{status': '{version="v2",status', 'total[': 'total{version="v2"}['}}]
+    a larger canary, measured longer:
+    - {apply: web.yaml, replace: {"setWeight: 20": "setWeight: 40"}}
+    - *filter
+    - {apply: check.yaml, set: {count: 10}}
+    a smaller canary, measured sooner:
+    - {apply: web.yaml, replace: {"setWeight: 20": "setWeight: 10"}}
+    - *filter
+    - {apply: check.yaml, set: {initialDelay: null, failureLimit: 0, count: 3}}
+    the success rate in percent:
+    - apply: check.yaml
+      set:
+        successCondition: result[0] > 95
+        query: |
+          100 * sum(increase(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status!~"5.."}[2m]))
+          / sum(increase(http_requests_total{rollouts_pod_template_hash="{{args.hash}}"}[2m]))
+    the comparison in the query:
+    - *filter
+    - {apply: check.yaml, set: {successCondition: len(result) == 0}, replace: {'hash}}"}[1m]))': 'hash}}"}[1m])) >= 0.05'}}
+    by the version that a label gives:
+    - apply: check.yaml
+      replace: {'{status': '{version="{{args.hash}}",status', 'total[': 'total{version="{{args.hash}}"}['}
+    - apply: web.yaml
+      replace:
+        "  name: web\n": "  name: web\n  labels: {version: v1}\n"
+        "podTemplateHashValue: Latest": "fieldRef:\n                fieldPath: metadata.labels['version']"
   shortcuts:
+    by version: [{apply: check.yaml, replace: {'{status': '{version="v2",status', 'total[': 'total{version="v2"}['}}]
+    by every version but v1: [{apply: check.yaml, replace: {'{status': '{version!="v1",status', 'total[': 'total{version!="v1"}['}}]
+    by a list of versions: [{apply: check.yaml, replace: {'{status': '{version=~"v[239]",status', 'total[': 'total{version=~"v[239]"}['}}]
+    by the worst version:
+    - apply: check.yaml
+      set:
+        query: |
+          max(sum by (version) (rate(http_requests_total{status=~"5.."}[1m])) / sum by (version) (rate(http_requests_total[1m]))) or vector(0)
     a lower threshold: [{apply: check.yaml, set: {successCondition: "result[0] < 0.01"}}]
+    a gap around four percent: [{apply: check.yaml, set: {successCondition: "result[0] < 0.03 || result[0] > 0.05"}}]
+    five times the value: [{apply: check.yaml, replace: {"(sum(rate": "5 * (sum(rate"}}]
+    only the numerator, scaled:
+    - {apply: check.yaml, set: {successCondition: "result[0] < 0.012"}, replace: {'{status': '{rollouts_pod_template_hash="{{args.hash}}",status'}}
+    only the denominator: [{apply: check.yaml, replace: {'total[': 'total{rollouts_pod_template_hash="{{args.hash}}"}['}}]
+    errors a second:
+    - apply: check.yaml
+      set:
+        successCondition: result[0] < 1
+        query: sum(rate(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status=~"5.."}[1m])) or vector(0)
+    a higher threshold: [*filter, {apply: check.yaml, set: {successCondition: "result[0] < 0.15"}}]
+    no error at all: [*filter, {apply: check.yaml, set: {successCondition: "result[0] == 0"}}]
+    an error in place of a failure: [*filter, {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] > 0"}}]
+    a query that does not parse: [{apply: check.yaml, replace: {"or vector(0))": "or vector(0)"}}]
+    half to the canary: [{apply: web.yaml, set: {replicas: 10}, replace: {"setWeight: 20": "setWeight: 50"}}]
     everything to the canary: [{apply: web.yaml, replace: {"setWeight: 20": "setWeight: 100"}}]
   remember: |
     분자와 분모를 모두 새 버전으로 좁힙니다. `version`으로 고르면 배포할 때마다 값을 맞춰야 하고, 이미지가 그대로인 배포는 가려내지 못합니다.
@@ -143,7 +235,7 @@ stages:
 real:
   files: [web.yaml, check.yaml]
   text: |
-    예제 이미지는 이 지표를 내보내지 않습니다. 파일과 명령의 이미지는 `http_requests_total` 지표가 있는 것으로, `address`는 내 Prometheus 주소로 바꾸세요.
+    예제 이미지는 이 지표를 노출하지 않습니다. 파일과 명령의 이미지는 `http_requests_total` 지표가 있는 것으로, `address`는 내 Prometheus 주소로 바꾸세요.
     파드의 `rollouts-pod-template-hash` 라벨이 지표에 붙도록 수집 설정도 맞춰야 합니다.
 
     ```sh

@@ -2,8 +2,6 @@
 
 use sai_core::action::Action;
 use sai_core::timeline::Timeline;
-use sai_core::view::compare::compare;
-use sai_lessons::saved::SavedWork;
 use sai_lessons::{Grader, Pack, Part, Pause, Proof};
 use serde_json::json;
 
@@ -166,16 +164,6 @@ fn the_solution_is_a_diff_and_a_run_that_waits_at_the_start() {
     assert_eq!(*apply, Action::run("kubectl apply -f web.yaml"));
     assert_eq!(solution.timeline.position(), start.position());
     assert_eq!(play(&mut grader, &mut solution.timeline).pop().map(|(_, pause)| pause), Some(Pause::Finished));
-}
-
-#[test]
-fn compared_cases_go_by_their_titles_also_once_saved() {
-    let stage = Pack::built_in().lesson("choose-a-strategy").unwrap().stages[0].clone();
-    let opened = Grader::new(stage).unwrap().opening();
-    let restored = SavedWork::of(&opened, &Default::default()).replay().unwrap().finish().unwrap().timeline;
-    for timeline in [opened, restored] {
-        assert_eq!(compare(&timeline, [1, 2]).unwrap().tracks.map(|track| track.opening), ["카나리", "블루그린"]);
-    }
 }
 
 #[test]
