@@ -1,36 +1,41 @@
 //! `sai run`: plays a scenario, or applies a plain manifest and runs until settled.
 
 use std::fmt::Write as _;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use sai_core::command::Outcome;
-use sai_core::korean::Korean;
+use sai_core::korean::{Korean, asking};
 use sai_core::scenario::{Player, Report, Scenario};
-use sai_core::step::{Actor, Step};
-use sai_core::yaml::Severity;
+use sai_core::step::{Actor, NoticeKind, Step};
+use sai_core::yaml::{self, Severity};
 
-const UNREADABLE: u8 = 2;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// 명령의 출력과 expect 시점의 오브젝트만 JSON으로 냅니다
+    /// 명령의 출력, expect 시점의 오브젝트, 안내와 가정을 JSON으로 출력합니다
     #[arg(long)]
     json: bool,
     /// 파드를 띄우고 내리는 조정과 바뀐 필드까지 모두 보여 줍니다
     #[arg(long, short)]
     verbose: bool,
+    /// 이 파일의 `world:` 내용을 시작할 때의 환경에 더합니다. 매니페스트를 실행하면서 질문에 답할 때 씁니다
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
     /// 시나리오 또는 매니페스트 파일
     file: PathBuf,
 }
 
+/// A file, and what is wrong with it.
+type Unreadable<'a> = (&'a Path, Vec<String>);
+
 pub fn run(options: &Options) -> ExitCode {
-    let scenario = match load(&options.file) {
+    let scenario = match load(options) {
         Ok(scenario) => scenario,
-        Err(errors) => {
-            errors.iter().for_each(|error| eprintln!("{}: {error}", options.file.display()));
-            return ExitCode::from(UNREADABLE);
+        Err((file, errors)) => {
+            errors.iter().for_each(|error| output::complain(format!("{}: {error}", file.display())));
+            return ExitCode::from(output::UNUSABLE);
         }
     };
     let mut text = String::new();
@@ -39,16 +44,25 @@ pub fn run(options: &Options) -> ExitCode {
             describe(step, options.verbose, &mut text);
         }
     });
-    text += &if options.json { report.to_json().to_string() + "\n" } else { verdict(&report) };
-    // A reader that has seen enough, such as `head`, is no failure.
-    let _ = std::io::stdout().write_all(text.as_bytes());
+    text += &if options.json { report.to_json().to_string() + "\n" } else { caveats(&report) + &verdict(&report) };
+    output::print(text);
     ExitCode::from(u8::from(!report.unmet.is_empty()))
 }
 
-fn load(path: &Path) -> Result<Scenario, Vec<String>> {
-    let text = crate::text_file::read(path).map_err(|error| vec![error])?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Scenario::parse_or_wrap(&name, &text).map_err(|problems| problems.iter().map(ToString::to_string).collect())
+fn load(options: &Options) -> Result<Scenario, Unreadable<'_>> {
+    let name = options.file.file_name().unwrap_or_default().to_string_lossy();
+    let mut scenario = parse(&options.file, |text| Scenario::parse_or_wrap(&name, text))?;
+    let Some(file) = options.world.as_deref() else { return Ok(scenario) };
+    for document in parse(file, yaml::parse)? {
+        let patch = document.value.get("world").unwrap_or(&document.value);
+        scenario.world = scenario.world.patched(patch).map_err(|error| (file, vec![error]))?;
+    }
+    Ok(scenario)
+}
+
+fn parse<T>(file: &Path, parser: impl Fn(&str) -> Result<T, Vec<yaml::Problem>>) -> Result<T, Unreadable<'_>> {
+    let text = crate::text_file::read(file).map_err(|error| (file, vec![error]))?;
+    parser(&text).map_err(|problems| (file, problems.iter().map(ToString::to_string).collect()))
 }
 
 fn describe(step: &Step, verbose: bool, text: &mut String) {
@@ -72,6 +86,7 @@ fn describe(step: &Step, verbose: bool, text: &mut String) {
             .extend(changes.map(|change| format!("{} {}: {} → {}", patch.object, change.path, change.from, change.to)));
     }
     details.extend(step.notices.iter().map(|notice| format!("[{}] {}", notice.kind.korean(), notice.text)));
+    details.extend(step.questions.iter().map(|question| format!("[질문] {}", question.text)));
     details.extend(step.returned.iter().flat_map(outcome_lines));
     for line in details {
         let _ = writeln!(text, "      {line}");
@@ -82,6 +97,36 @@ fn outcome_lines(outcome: &Outcome) -> Vec<String> {
     let problems = outcome.problems.iter().filter(|(_, problem)| problem.severity >= Severity::Warning);
     let lines = outcome.printed.lines().chain(outcome.help.lines()).map(str::to_owned);
     lines.chain(problems.map(|(file, problem)| format!("{file}: {problem}"))).collect()
+}
+
+/// What the ending above does not say: where it is still open, and what it rests on.
+fn caveats(report: &Report) -> String {
+    let mut text = String::new();
+    let mut section = |heading: &str, items: Vec<String>| {
+        if !items.is_empty() {
+            let _ = writeln!(text, "\n{heading}");
+            items.iter().flat_map(|item| item.lines()).for_each(|line| text += &format!("  {line}\n"));
+        }
+    };
+    section("환경에 적었지만 쓰이지 않은 항목이 있습니다.", report.unmatched.iter().map(Korean::korean).collect());
+    let assumed = report.assumed.iter().map(|assumed| format!("{}: {}", assumed.object, assumed.text));
+    section("[가정] 위 결과는 다음 가정에 따른 것입니다.", assumed.collect());
+    let bounds = report.notices.iter().filter(|notice| notice.kind == NoticeKind::Limit);
+    let is_told = |text: &String| report.unmet.iter().any(|unmet| unmet.explanation == *text);
+    section(
+        "시뮬레이터의 한도에 이르렀습니다.",
+        bounds.map(|notice| notice.text.clone()).filter(|text| !is_told(text)).collect(),
+    );
+    let questions = report.questions.iter().map(|question| {
+        let how = question.offer.iter().map(asking::how_to_answer).collect::<String>();
+        let how: String = how.lines().map(|line| format!("\n  {line}")).collect();
+        format!("{}: {}{how}", question.object, question.text)
+    });
+    section("결과가 정해지지 않았습니다. 다음 오브젝트가 진행되지 않고 기다립니다.", questions.collect());
+    if report.questions.iter().any(|question| question.offer.is_some()) {
+        text += "답하려면 위 YAML을 시나리오의 world에 더하거나, 파일로 저장해 --world 옵션에 주고 다시 실행하세요.\n";
+    }
+    text
 }
 
 fn verdict(report: &Report) -> String {

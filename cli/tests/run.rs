@@ -1,6 +1,6 @@
 //! `sai run`, as a program that calls it sees it.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -33,7 +33,8 @@ fn json_has_each_command_and_each_check_even_after_a_failure() {
     let (_, printed) =
         run(&["--json"], &scenario("[run: kubectl get ro web, expect: {}, run: kubectl apply -f a.yaml, expect: {}]"));
     let result: Value = serde_json::from_str(&printed).unwrap();
-    assert_eq!(result.as_object().unwrap().len(), 2);
+    assert_eq!(result.as_object().unwrap().len(), 4);
+    assert_eq!((&result["notices"], &result["assumed"]), (&json!([]), &json!([])));
     assert_eq!(result["commands"][0]["fails"], true);
     assert_eq!(result["commands"][1], json!({"fails": false, "printed": "configmap/settings created\n"}));
     assert_eq!(result["checks"][0], json!([]));
@@ -49,4 +50,72 @@ fn a_plain_manifest_is_run_until_settled() {
         code == 0 && printed.contains("workflow.argoproj.io/hello-") && printed.contains("   Succeeded   "),
         "{printed}"
     );
+}
+
+const DATADOG: &str = "{apiVersion: argoproj.io/v1alpha1, kind: AnalysisRun, metadata: {name: check}, spec: {metrics: \
+                       [{name: m, successCondition: result < 0.05, provider: {datadog: {query: 'sum:errors{a:b}'}}}]}}";
+
+fn json_of(flags: &[&str], text: &str) -> Value {
+    let (code, printed) = run(&[&["--json"], flags].concat(), text);
+    assert_eq!(code, 0, "{printed}");
+    serde_json::from_str(&printed).unwrap()
+}
+
+#[test]
+fn a_question_is_printed_with_the_yaml_that_answers_it() {
+    let (code, printed) = run(&[], DATADOG);
+    assert!(
+        code == 0 && printed.contains("결과가 정해지지 않았습니다") && printed.contains("AnalysisRun/check: "),
+        "{printed}"
+    );
+    let waiting = json_of(&[], DATADOG);
+    assert_eq!((&waiting["checks"][0][0]["status"]["phase"], &waiting["assumed"]), (&json!("Running"), &json!([])));
+    assert!(waiting["notices"].as_array().unwrap().iter().all(|notice| notice["object"] == "AnalysisRun/check"));
+    assert!(waiting["notices"][0]["text"].as_str().unwrap().contains("answers:"));
+
+    let suggested: Vec<_> = printed.lines().skip_while(|line| line.trim() != "world:").take(4).collect();
+    let answers = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&answers, suggested.join("\n")).unwrap();
+    let flags = ["--world", answers.path().to_str().unwrap()];
+    let answered = json_of(&flags, DATADOG);
+    assert_eq!(answered["checks"][0][0]["status"]["phase"], "Successful");
+    assert_eq!(answered["assumed"][0]["object"], "AnalysisRun/check");
+    assert!(run(&flags, DATADOG).1.contains("[가정] 위 결과는"));
+}
+
+#[test]
+fn an_entry_of_the_world_that_matches_nothing_is_told() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: 'shop/web:v2'}]}}";
+    let text = format!(
+        "scenario: 1\nworld: {{images: {{'web:v2': {{errorRate: 1}}}}}}\nfiles: {{a.yaml: \"{pod}\"}}\n\
+         steps: [run: kubectl apply -f a.yaml, settle: true]"
+    );
+    assert!(run(&[], &text).1.contains("혹시 `shop/web:v2` 아닌가요?"));
+    assert_eq!(json_of(&[], &text)["notices"][0]["object"], "world");
+}
+
+#[test]
+fn a_scenario_cannot_steer_the_terminal() {
+    for steps in [r#"[run: "kubectl get \e[2J\x9b"]"#, r#"["\e[2J\x9b": 1]"#] {
+        for flags in [&[][..], &["--json"]] {
+            let (_, printed) = run(flags, &scenario(steps));
+            assert!(!printed.contains(['\u{1b}', '\u{9b}']) && !printed.is_empty(), "{printed}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn lost_output_is_a_failure_and_a_closed_pipe_is_not() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, SETTINGS).unwrap();
+    let ending = |out: Stdio| {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_sai")).args(["run", "--json"]).arg(file.path()).stdout(out).output();
+        output.map(|output| (output.status.code(), output.stderr.is_empty())).unwrap()
+    };
+    assert_eq!(ending(std::fs::File::create("/dev/full").unwrap().into()), (Some(2), false));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(ending(writer.into()), (Some(0), true));
 }

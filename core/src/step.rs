@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde_json::Value;
+
 use crate::action::Action;
 use crate::cluster::{ObjectRef, Question};
 use crate::command::Outcome;
@@ -178,8 +180,8 @@ pub enum NoticeKind {
 /// What the learner could add to the world to answer a question or to replace a guess.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Offer {
-    /// A scripted reply to this query or URL.
-    Answer(String),
+    /// Scripted replies to this query or URL. The example is a reply of the right shape.
+    Answer { request: String, example: Value },
     /// The duration, exit codes and output of this program.
     Program(String),
     /// One of a few words, kept in the world's `outcomes` under `subject`.
@@ -190,7 +192,7 @@ impl Offer {
     /// Where the world keeps the answer.
     pub fn entry(&self) -> Entry {
         match self {
-            Offer::Answer(request) => Entry::Replies(request.clone()),
+            Offer::Answer { request, .. } => Entry::Replies(request.clone()),
             Offer::Program(name) => Entry::Program(name.clone()),
             Offer::Outcome { subject, .. } => Entry::Outcome(subject.clone()),
         }

@@ -1,5 +1,6 @@
 //! The world panel: everything about a run that YAML cannot say.
 
+mod questions;
 mod script;
 
 use leptos::prelude::*;
@@ -12,6 +13,7 @@ use sai_core::world::{Fault, World};
 use serde_json::Value;
 use web_sys::HtmlInputElement;
 
+pub(crate) use self::questions::questions;
 pub(crate) use self::script::script_dialog;
 use crate::state::{Session, Shelf, use_session};
 use crate::widgets::{choice, command_button};
@@ -65,7 +67,7 @@ pub(crate) fn world() -> AnyView {
 }
 
 /// Changes the world, or says why not. A refused change leaves no step behind.
-fn change(session: Session, patch: Result<Value, String>) {
+pub(crate) fn change(session: Session, patch: Result<Value, String>) {
     if let Err(refusal) = try_change(session, patch) {
         session.say(refusal);
     }
@@ -73,8 +75,8 @@ fn change(session: Session, patch: Result<Value, String>) {
 
 fn try_change(session: Session, patch: Result<Value, String>) -> Result<(), String> {
     let patch = patch?;
-    session.peek(|timeline| timeline.cluster().world.patched(&patch))?;
-    session.hold.get_untracked().map_or(Ok(()), Err)?;
+    session.peek(|timeline| timeline.cluster().world.patched_by_form(&patch))?;
+    session.refusal().map_or(Ok(()), Err)?;
     session.act(Action::World(patch));
     Ok(())
 }

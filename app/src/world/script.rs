@@ -1,10 +1,11 @@
-//! Scripted answers and programs: their list, and the dialog in which one is written.
+//! The answers that the world keeps: their list, and the dialog in which one is written.
 
 use leptos::prelude::*;
 use sai_core::json::{Json, plain};
 use sai_core::step::Offer;
 use sai_core::workbench::script as form;
-use serde_json::Value;
+use sai_core::world::Entry;
+use serde_json::{Value, json};
 use web_sys::SubmitEvent;
 
 use super::{change, try_change};
@@ -13,36 +14,43 @@ use crate::widgets::{Icon, button, coded, dialog, icon_button};
 
 pub(super) fn scripts() -> AnyView {
     let session = use_session();
-    let list = move |key: &'static str, offer: fn(String) -> Offer| {
-        let names = Memo::new(move |_| {
-            session.cluster(|cluster| {
-                cluster.world.settings().entries(key).map(|(name, _)| name.clone()).collect::<Vec<_>>()
-            })
-        });
-        let item = move |name: String| {
-            let (edited, removed) = (name.clone(), name.clone());
-            view! {
-                <li>
-                    <code>{name}</code>
-                    {button("small", "고치기", move || session.offer.set(Some(offer(edited.clone()))))}
-                    {icon_button(Icon::Trash, "지우기", move || change(session, Ok(form::patch(&[key, &removed], Value::Null))))}
-                </li>
-            }
+    let entries = Memo::new(move |_| {
+        session.cluster(|cluster| {
+            let answers = cluster.world.entries().filter(|entry| !matches!(entry, Entry::Image(_)));
+            answers.map(|entry| (form::summary(&entry, cluster.world.entry(&entry)), entry)).collect::<Vec<_>>()
+        })
+    });
+    let item = move |(summary, entry): (String, Entry)| {
+        let offer = match &entry {
+            Entry::Replies(request) => Some(replies_to(request)),
+            Entry::Program(name) => Some(Offer::Program(name.clone())),
+            Entry::Image(_) | Entry::Outcome(_) => None,
         };
-        view! { <ul class="scripts">{move || names.get().into_iter().map(item).collect_view()}</ul> }
+        let edit = offer.map(|offer| button("small", "고치기", move || session.offer.set(Some(offer.clone()))));
+        let removal = form::patch(&[entry.section(), entry.name()], Value::Null);
+        view! {
+            <li>
+                <div class="script-entry"><code>{entry.name().to_owned()}</code> <span class="muted">{summary}</span></div>
+                {edit}
+                {icon_button(Icon::Trash, "지우기", move || change(session, Ok(removal.clone())))}
+            </li>
+        }
     };
     view! {
         <section>
-            <h2>"정해 둔 응답과 프로그램"</h2>
-            {list("answers", Offer::Answer)}
-            {list("programs", Offer::Program)}
+            <h2>"정해 둔 답과 프로그램"</h2>
+            <ul class="scripts">{move || entries.get().into_iter().map(item).collect_view()}</ul>
             <div class="row">
-                {button("small", "응답 추가", move || session.offer.set(Some(Offer::Answer(String::new()))))}
+                {button("small", "응답 추가", move || session.offer.set(Some(replies_to(""))))}
                 {button("small", "프로그램 추가", move || session.offer.set(Some(Offer::Program(String::new()))))}
             </div>
         </section>
     }
     .into_any()
+}
+
+fn replies_to(request: &str) -> Offer {
+    Offer::Answer { request: request.to_owned(), example: json!([0.01]) }
 }
 
 pub(crate) fn script_dialog() -> AnyView {
@@ -56,7 +64,7 @@ pub(crate) fn script_dialog() -> AnyView {
     dialog("환경에 정해 두기", open, move || {
         let settings = session.peek(|timeline| timeline.cluster().world.settings().clone());
         match session.offer.get_untracked() {
-            Some(Offer::Answer(request)) => answer_form(session, open, &settings["answers"][&request], request),
+            Some(Offer::Answer { request, .. }) => answer_form(session, open, &settings["answers"][&request], request),
             Some(Offer::Program(name)) => program_form(session, open, &settings["programs"][&name], name),
             _ => ().into_any(),
         }
@@ -66,7 +74,7 @@ pub(crate) fn script_dialog() -> AnyView {
 fn answer_form(session: Session, open: RwSignal<bool>, known: &Value, request: String) -> AnyView {
     let request = RwSignal::new(request);
     let replies = RwSignal::new(known.items("").iter().map(Value::to_string).collect::<Vec<_>>().join("\n"));
-    let help = "한 줄에 응답 하나입니다. 요청마다 다음 줄을 쓰고, 마지막 줄은 반복합니다. 벡터는 `[0.3]`, 빈 결과는 `[]`, \
+    let help = "한 줄에 응답 하나입니다. 요청마다 다음 줄을 쓰고, 마지막 줄은 반복합니다. 숫자 하나는 `0.3`, 벡터는 `[0.3]`, 빈 결과는 `[]`, \
                 HTTP 503은 `unavailable`, JSON 본문은 `{\"ok\": true}`처럼 적습니다.";
     let fields = vec![field("쿼리 또는 URL", request, 2), field("응답", replies, 4)];
     script_form(session, open, fields, help, Box::new(move || form::answer(&request.get(), &replies.get())))

@@ -6,6 +6,7 @@ use super::{Cluster, ObjectRef};
 use crate::controllers::Controller;
 use crate::step::{NoticeKind, Offer};
 use crate::time::Time;
+use crate::world::Entry;
 
 /// What the simulator must be told before an object can go on.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +67,14 @@ impl Holds {
         }
     }
 
+    /// The objects stay held until they are reconciled, and ask again then if the answer will not do.
+    pub(crate) fn end_questions(&mut self, answered: &BTreeSet<Entry>) {
+        for hold in self.standing.values_mut() {
+            hold.questions
+                .retain(|question| !question.offer.as_ref().is_some_and(|offer| answered.contains(&offer.entry())));
+        }
+    }
+
     pub(crate) fn release(&mut self, object: &ObjectRef, controller: Controller, now: Time) -> Option<Hold> {
         let hold = self.standing.remove(&(object.clone(), controller))?;
         for object in &hold.lineage {
@@ -90,7 +99,7 @@ impl Cluster {
         distinct(self.holds.standing.values().filter(|hold| hold.lineage.contains(object)))
     }
 
-    /// Whether [`Self::questions_of`] has any.
+    /// Whether it holds still, or waits for an object that does.
     pub fn is_held(&self, object: &ObjectRef) -> bool {
         self.holds.waits.get(object).is_some_and(|waits| waits.holds > 0)
     }

@@ -8,7 +8,7 @@ use super::{Args, Command, CommandError, CommandResult, Output, Wait, table};
 use crate::cluster::{Cluster, Context, ObjectRef};
 use crate::controllers::application::{self, NAMESPACE, REFRESH, Resource, SourceError};
 use crate::json::{Json, object, plain};
-use crate::korean::application as korean;
+use crate::korean::{application as korean, asking};
 use crate::yaml;
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -35,8 +35,13 @@ fn rpc_error(code: &str, description: &str, help: String) -> CommandError {
     CommandError::new(format!("rpc error: code = {code} desc = {description}"), help)
 }
 
-fn source_error(error: SourceError) -> CommandError {
-    rpc_error("FailedPrecondition", &error.to_string(), error.korean())
+/// The source is no error while the Application is asking about it.
+fn source_error(cluster: &Cluster, app: &Value, error: SourceError) -> CommandError {
+    let target = ObjectRef::of(app);
+    match cluster.questions_of(&target).into_iter().find(|question| question.object == target) {
+        Some(question) => CommandError::korean(asking::command_held(&question.text)),
+        None => rpc_error("FailedPrecondition", &error.to_string(), error.korean()),
+    }
 }
 
 fn find(cluster: &Cluster, name: &str) -> Result<Rc<Value>, CommandError> {
@@ -129,8 +134,10 @@ fn list(ctx: &mut Context, _: &Args) -> CommandResult {
 
 fn diff(ctx: &mut Context, args: &Args) -> CommandResult {
     let app = find(ctx.cluster, args.required(0)?)?;
-    let commit = application::compared_commit(&app, &ctx.cluster.git).map_err(source_error)?;
-    let resources = application::resources(&app, &commit, ctx.store()).map_err(source_error)?;
+    let resources = application::reachable(&app, ctx.cluster)
+        .and_then(|()| application::compared_commit(&app, &ctx.cluster.git))
+        .and_then(|commit| application::resources(&app, &commit, ctx.store()))
+        .map_err(|error| source_error(ctx.cluster, &app, error))?;
     let text: String = resources.iter().filter(|resource| !resource.is_synced()).map(difference).collect();
     if text.is_empty() || args.value("--exit-code") == Some("false") {
         return Ok(text.into());
@@ -164,7 +171,9 @@ fn sync(ctx: &mut Context, args: &Args) -> CommandResult {
         ));
     }
     let wanted = args.value("--revision").unwrap_or(app.text("spec.source.targetRevision"));
-    let commit = application::pushed_commit(&app, &ctx.cluster.git, wanted).map_err(source_error)?;
+    let commit = application::reachable(&app, ctx.cluster)
+        .and_then(|()| application::pushed_commit(&ctx.cluster.git, wanted))
+        .map_err(|error| source_error(ctx.cluster, &app, error))?;
     if policy(&app) != "Manual" && wanted != app.text("spec.source.targetRevision") {
         let description =
             format!("Cannot sync to {wanted}: auto-sync currently set to {}", app.text("spec.source.targetRevision"));

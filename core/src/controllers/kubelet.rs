@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::batch_pod;
+use crate::api;
 use crate::cluster::{Context, ObjectRef, Store, Write, pod};
 use crate::json::{Json, object};
 use crate::reason::cluster::ClusterReason;
 use crate::time::Time;
-use crate::world::{Fault, World};
+use crate::world::{Entry, Fault, World};
 
 pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     let concerns = ["spec", "metadata.deletionTimestamp", batch_pod::SIGNAL_PATH];
@@ -27,8 +28,15 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         ctx.explain(ClusterReason::PodStopped);
         return ctx.remove(target);
     }
+    for container in pod.items("spec.containers").iter().chain(pod.items("spec.initContainers")) {
+        ctx.seek(Entry::Image(container.text("image").to_owned()));
+    }
     if pod::is_batch(&pod) {
         return batch_pod::reconcile(ctx, target, &pod);
+    }
+    // An owner has asked about its own template already.
+    if ObjectRef::controller_of(&pod).is_none() && !ctx.may_ignore_fields(pod.kind(), &api::unsupported_fields(&pod)) {
+        return;
     }
     ctx.saw("image", pod::image(&pod));
     let seconds = ctx.world().pod_start_seconds();

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::api;
 use crate::cluster::{Context, ObjectRef, Store, Write, creation_order, owner_references, pod};
 use crate::json::{Json, object};
 use crate::korean;
@@ -26,6 +27,10 @@ pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
 
 pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(set) = ctx.get(target) else { return };
+    // An owner has asked about its own template already.
+    if ObjectRef::controller_of(&set).is_none() && !ctx.may_ignore_fields(set.kind(), &api::unsupported_fields(&set)) {
+        return;
+    }
     let asked = usize::try_from(set.int("spec.replicas").unwrap_or(1)).unwrap_or(0);
     let wanted = asked.min(limits::MAX_PODS_PER_SET);
     if wanted < asked {
@@ -39,7 +44,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     ctx.saw("pods", found);
     if found < wanted {
         create_pods(ctx, &set, wanted, &mut pods);
-        ctx.explain(ClusterReason::PodsCreated { wanted, found });
+        ctx.explain(ClusterReason::PodsCreated { wanted: asked, found, created: pods.len() - found });
     } else if found > wanted {
         // The least useful go first: not started, then not ready, then the most recently ready.
         pods.sort_by_key(|pod| {
@@ -53,7 +58,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         ctx.explain(ClusterReason::PodsDeleted { wanted, found });
     }
     let (ready, available) = count(ctx, &set, &pods);
-    if found == wanted {
+    if found == asked {
         ctx.explain(ClusterReason::PodsCounted { wanted, ready, available });
     }
     ctx.update(target, |set| {

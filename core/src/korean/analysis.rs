@@ -1,8 +1,12 @@
+use serde_json::Value;
+
 use super::{Korean, duration, nearest_or_all};
 use crate::lang::{expr, promql};
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, Gap, MetricReason, Mishap, Tally, Verdict};
-use crate::world::metrics::METRICS;
+use crate::step::Choice;
+use crate::world::metrics::{METRICS, Unmodelled};
+use crate::world::traffic::BUCKETS;
 
 impl Korean for Verdict {
     fn korean(&self) -> String {
@@ -27,9 +31,11 @@ impl Korean for AnalysisReason {
             InvalidSpec { message } => {
                 format!("지표 설정이 규칙에 맞지 않아 측정도 하지 않고 오류(Error)로 끝냅니다. ({message})")
             }
-            TooManyMetrics => too_many("metrics"),
+            NoSecret { message } => format!(
+                "인자가 가리키는 시크릿의 값을 읽지 못해 측정도 하지 않고 오류(Error)로 끝냅니다. 같은 네임스페이스에 그 시크릿과 키가 있어야 합니다. ({message})"
+            ),
             StoppedUnmeasured => {
-                "한 번도 측정하기 전에 그만두라는 요청을 받았습니다. 넘긴 한도가 없으므로, 확인한 것이 없는데도 성공(Successful)으로 끝냅니다.".into()
+                "측정을 한 번도 하기 전에 그만두라는 요청을 받았습니다. 넘긴 한도가 없으므로, 확인한 것이 없는데도 성공(Successful)으로 끝냅니다.".into()
             }
             RunEnded { verdict, metrics: ..2 } => format!("분석 결과는 {}입니다.", verdict.korean()),
             RunEnded { verdict, metrics } => {
@@ -63,8 +69,9 @@ impl Korean for MetricReason {
                 };
                 format!("측정값은 `{value}`입니다. {ground} 이번 측정은 {}입니다.", verdict.korean())
             }
-            Scripted { of: ..2, .. } => "실제로 묻지 않고 미리 정해 둔 응답을 썼습니다.".into(),
+            Scripted { of: ..2, .. } => "실제로 조회하지 않고 미리 정해 둔 응답을 썼습니다.".into(),
             Scripted { position, of } => format!("미리 정해 둔 응답 {of}개 가운데 {position}번째를 썼습니다."),
+            Told { verdict } => format!("정해 둔 답에 따라 이번 측정은 {}입니다.", verdict.korean()),
             Empty(gap) => format!("결과는 0이 아니라 빈 목록입니다. {}", gap.korean()),
             SeveralSeries { count, first } => format!(
                 "결과에 시계열이 {count}개 있지만 조건식은 라벨 없이 값만 받습니다. 이번에는 `{first}` 시계열이 `result[0]` 자리에 왔고, 실제로는 이 순서가 보장되지 않습니다."
@@ -85,11 +92,7 @@ impl Korean for MetricReason {
                 if *verdict == Verdict::Successful { "무사히 끝났으므로" } else { "실패했으므로" },
                 verdict.korean()
             ),
-            JobAssumed { programs } => {
-                format!(
-                    "가정: 잡이 부른 `{programs}` 프로그램은 실제로 돌리지 않았습니다. 이 측정은 그 결과를 가정한 것입니다."
-                )
-            }
+            JobAssumed => "잡이 부른 프로그램은 실제로 실행하지 않았으므로, 이 측정은 가정에 따른 결과입니다.".into(),
             JobCutShort => {
                 "분석을 그만두므로 돌고 있던 잡을 지웁니다. 결과를 보지 못했지만 이 측정은 성공(Successful)으로 칩니다."
                     .into()
@@ -107,7 +110,7 @@ impl Korean for MetricReason {
             }
             GoesOn { taken, count: Some(count) } => format!("{count}번 가운데 {taken}번 측정했습니다."),
             GoesOn { taken, count: None } => {
-                format!("{taken}번 측정했습니다. `count` 값이 없으므로 멈추라고 할 때까지 잽니다.")
+                format!("{taken}번 측정했습니다. `count` 값이 없으므로 그만두라는 요청이 올 때까지 잽니다.")
             }
             StreakGrows { streak, needed } => {
                 format!("연속 성공 {streak}번 < consecutiveSuccessLimit {needed}. 아직 모자라므로 측정을 이어 갑니다.")
@@ -170,28 +173,54 @@ impl Korean for Gap {
 impl Korean for Mishap {
     fn korean(&self) -> String {
         match self {
-            Mishap::Settings => "`provider` 설정이 잘못되어 묻지도 못했습니다.".into(),
+            Mishap::Settings => "`provider` 설정이 잘못되어 측정을 시작하지 못했습니다.".into(),
             Mishap::Unavailable => "서버가 503 응답을 보내 값을 얻지 못했습니다.".into(),
             Mishap::BadQuery => "프로메테우스가 쿼리를 거부했습니다.".into(),
-            Mishap::Unscripted => "이 주소에는 정해 둔 응답이 없습니다.".into(),
             Mishap::BadPath => "응답에서 `jsonPath`가 가리키는 값을 찾지 못했습니다.".into(),
             Mishap::ShortResult(0) => "결과가 비어 있는데 조건식이 그 안의 값을 꺼내려 했습니다.".into(),
             Mishap::ShortResult(length) => format!("결과에 값이 {length}개뿐인데 조건식이 그 너머를 꺼내려 했습니다."),
             Mishap::BadCondition => "조건식을 계산하지 못했습니다.".into(),
             Mishap::JobGone => "측정을 맡긴 잡이 사라졌습니다. 실제 컨트롤러는 길게는 15분 뒤에야 알아차립니다.".into(),
-            Mishap::Unsupported => "시뮬레이터가 다루지 못하는 측정이라 실제 결과는 다를 수 있습니다.".into(),
         }
     }
 }
 
-const SCRIPT_IT: &str = "이 쿼리의 응답을 직접 정해 두면 그 값으로 분석합니다.";
+pub(crate) const VERDICTS: [Choice; 4] = [
+    Choice { word: "Successful", label: "성공" },
+    Choice { word: "Failed", label: "실패" },
+    Choice { word: "Inconclusive", label: "판정 보류" },
+    Choice { word: "Error", label: "오류" },
+];
+pub(crate) const NO_TRAFFIC: &str =
+    "사용자 요청이 없어서 지표가 비어 있습니다. 환경에서 초당 요청 수를 올리거나 이 쿼리의 응답을 직접 정하세요.";
+pub(crate) const ONLY_ROLLOUTS_SERVE: &str = "디플로이먼트가 받는 요청은 시뮬레이션하지 않습니다.";
 
-pub(crate) fn unknown_metric(name: &str) -> String {
-    format!("시뮬레이터의 파드는 `{name}` 지표를 내보내지 않습니다. {} {SCRIPT_IT}", offered(name, &METRICS))
+pub(crate) fn what_reply(metric: &str, why: &str) -> String {
+    format!("{why} 실제 환경이라면 `{metric}` 지표는 어떤 응답을 받을까요?")
 }
 
-pub(crate) fn unknown_label(name: &str, known: &[&str]) -> String {
-    format!("시뮬레이터가 내보내는 이 지표에는 `{name}` 라벨이 없습니다. {} {SCRIPT_IT}", offered(name, known))
+pub(crate) fn what_verdict(metric: &str, why: &str) -> String {
+    format!("{why} 실제 환경이라면 `{metric}` 지표의 측정은 어떻게 끝날까요?")
+}
+
+pub(crate) fn scripted(metric: &str) -> String {
+    format!("`{metric}` 지표는 실제로 조회하지 않고 정해 둔 응답으로 판정했습니다.")
+}
+
+pub(crate) fn unmodelled(lack: &Unmodelled) -> String {
+    let lack = match lack {
+        Unmodelled::Metric(name) => {
+            format!("시뮬레이터의 파드는 `{name}` 지표를 노출하지 않습니다. {}", offered(name, &METRICS))
+        }
+        Unmodelled::Label { name, known } => {
+            format!("시뮬레이터가 만드는 지표에는 `{name}` 라벨이 없습니다. {}", offered(name, known))
+        }
+        Unmodelled::Bucket(bound) => format!(
+            "시뮬레이터의 히스토그램에는 `le=\"{bound}\"` 버킷이 없습니다. 쓸 수 있는 것: {}.",
+            BUCKETS.map(promql::format_value).join(", ")
+        ),
+    };
+    format!("{lack} 쿼리를 고치면 새로 시작하는 분석부터 반영됩니다.")
 }
 
 fn offered(word: &str, known: &[&str]) -> String {
@@ -199,34 +228,46 @@ fn offered(word: &str, known: &[&str]) -> String {
     if sentence.ends_with(['?', '.']) { sentence } else { sentence + "." }
 }
 
-pub(crate) fn no_traffic() -> String {
-    format!("사용자 요청이 없어서 지표도 없습니다. 초당 요청 수(`requestsPerSecond`)를 올려 보세요. {SCRIPT_IT}")
-}
-
 pub(crate) fn unscripted_url(url: &str) -> String {
-    format!("시뮬레이터는 어떤 주소에도 접속하지 않습니다. `{url}` 주소의 응답을 직접 정해 두면 그 값으로 분석합니다.")
+    format!("시뮬레이터는 `{url}` 주소에 접속하지 않습니다.")
 }
 
 pub(crate) fn unreadable_reply() -> String {
-    "쿼리의 응답으로는 숫자, 숫자의 목록, `unavailable` 가운데 하나를 적어 주세요.".into()
+    "정해 둔 응답을 쓸 수 없습니다. 쿼리의 응답은 숫자, 숫자의 목록, `unavailable` 가운데 하나여야 합니다.".into()
+}
+
+pub(crate) fn misshapen_reply(example: &Value) -> String {
+    format!("정해 둔 응답을 쓸 수 없습니다. 이 측정의 응답은 `{example}` 같은 꼴이어야 합니다.")
+}
+
+pub(crate) fn unreadable_path(template: &str) -> String {
+    format!("시뮬레이터는 `{template}` 경로(`jsonPath`)를 읽지 못합니다.")
+}
+
+pub(crate) fn unreadable_pattern(field: &str) -> String {
+    format!(
+        "`{field}` 항목의 정규식은 시뮬레이터가 읽지 못하는 문법입니다. `metricName` 값을 지표 이름으로 바꿔서 다시 만드세요."
+    )
 }
 
 pub(crate) fn query_problem(error: &promql::Error) -> String {
     match error {
-        promql::Error::Unsupported(what) => format!("PromQL의 `{what}` 기능은 시뮬레이션하지 않습니다. {SCRIPT_IT}"),
-        promql::Error::TooLarge => format!("쿼리가 {} {SCRIPT_IT}", too_large()),
+        promql::Error::Unsupported(what) => format!("PromQL의 `{what}` 기능은 시뮬레이션하지 않습니다."),
+        promql::Error::TooLarge => format!("쿼리가 {}", too_large()),
         _ => "프로메테우스가 거부할 쿼리입니다. 측정할 때마다 오류(Error)가 납니다.".into(),
     }
 }
 
 pub(crate) fn condition_problem(error: &expr::Error) -> String {
     match error {
-        expr::Error::Unsupported(what) => {
-            format!("조건식의 `{what}` 기능은 시뮬레이션하지 않습니다. 다른 식으로 바꿔 보세요.")
-        }
-        expr::Error::TooLarge => format!("조건식이 {} 더 작은 식으로 바꿔 보세요.", too_large()),
+        expr::Error::Unsupported(what) => format!("조건식의 `{what}` 기능은 시뮬레이션하지 않습니다."),
+        expr::Error::TooLarge => format!("조건식이 {}", too_large()),
         expr::Error::Invalid(_) => "계산할 수 없는 조건식입니다. 측정할 때마다 오류(Error)가 납니다.".into(),
     }
+}
+
+pub(crate) fn unjudged(value: &str, error: &expr::Error) -> String {
+    format!("{} 측정값은 `{value}`입니다.", condition_problem(error))
 }
 
 fn too_large() -> String {
@@ -238,9 +279,7 @@ fn too_large() -> String {
 }
 
 pub(crate) fn unsupported_provider(field: &str) -> String {
-    format!(
-        "`provider.{field}` 측정은 시뮬레이션하지 않으므로 오류(Error)로 처리합니다. prometheus 즉시 쿼리, job, web 가운데 하나로 바꿔 보세요."
-    )
+    format!("`{field}` 방식의 측정은 시뮬레이션하지 않습니다.")
 }
 
 pub(crate) fn invalid_metric() -> String {
@@ -249,7 +288,7 @@ pub(crate) fn invalid_metric() -> String {
 
 pub(crate) fn too_many(field: &str) -> String {
     format!(
-        "`{field}` 항목은 {}개까지만 시뮬레이션하므로 시작하지 않습니다. 항목을 줄여 보세요.",
+        "`{field}` 항목은 {}개까지만 시뮬레이션하므로 시작하지 않습니다. 항목을 줄여서 다시 만드세요.",
         limits::ANALYSIS_PARTS
     )
 }

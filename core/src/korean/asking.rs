@@ -1,7 +1,9 @@
+use serde_json::Value;
+
 use super::{Korean, duration};
 use crate::limits;
 use crate::settle::Bound;
-use crate::step::Choice;
+use crate::step::{Choice, Offer};
 
 impl Choice {
     pub(crate) const IGNORE: Choice = Choice { word: "ignore", label: "없는 것처럼 진행" };
@@ -25,6 +27,29 @@ pub(crate) fn unsupported_field(kind: &str, path: &str) -> String {
 
 pub(crate) fn command_held(question: &str) -> String {
     format!("이 명령의 결과는 아직 알 수 없습니다. 먼저 시뮬레이터의 질문에 답해 주세요. {question}")
+}
+
+/// The YAML that answers, for a scenario's author.
+pub fn how_to_answer(offer: &Offer) -> String {
+    let (value, note) = match offer {
+        Offer::Answer { example, .. } => (
+            format!("[{example}]"),
+            "측정마다 차례로 쓸 응답입니다. 값은 예시이고, HTTP 503은 unavailable입니다.".to_owned(),
+        ),
+        Offer::Program(_) => (
+            r#"{seconds: 1, exitCodes: [0], output: "ok"}"#.to_owned(),
+            "걸리는 시간, 시도마다의 종료 코드, 출력입니다. 값은 예시입니다.".to_owned(),
+        ),
+        Offer::Outcome { choices, .. } => {
+            let listed: Vec<_> = choices.iter().map(|choice| format!("{}({})", choice.word, choice.label)).collect();
+            (choices[0].word.to_owned(), format!("쓸 수 있는 답: {}", listed.join(", ")))
+        }
+    };
+    let entry = offer.entry();
+    let key = Value::from(entry.name()).to_string();
+    // YAML takes a key of more than 1,024 characters only after a question mark.
+    let key = if key.len() > 1000 { format!("? {key}\n    ") } else { key };
+    format!("world:\n  {}:\n    # {note}\n    {key}: {value}", entry.section())
 }
 
 impl Korean for Bound {

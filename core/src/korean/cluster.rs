@@ -8,7 +8,7 @@ impl Korean for ClusterReason {
         use ClusterReason::*;
         match self {
             SwitchedOff { controller, object } => format!(
-                "{object} 오브젝트는 저장되었지만 {} 스위치가 꺼져 있습니다. 선언을 읽고 움직일 프로그램이 없으니 아무 일도 일어나지 않습니다.",
+                "{object} 오브젝트는 저장되었지만 {} 스위치가 꺼져 있습니다. 선언을 읽고 처리할 컨트롤러가 없으므로 아무 일도 일어나지 않습니다.",
                 controller.korean()
             ),
             Held { asks: true } => "시뮬레이터가 모르는 것에 결과가 달려 있어 답을 기다립니다. 기다리는 동안에는 제한 시간이 흐르지 않습니다.".into(),
@@ -33,15 +33,15 @@ impl Korean for ClusterReason {
                     duration(*seconds)
                 )
             }
-            PodStopped => "컨테이너가 멈췄으므로 파드를 목록에서 지웁니다.".into(),
-            PodsCreated { wanted, found } => {
-                format!("원하는 파드는 {wanted}개인데 {found}개가 있으므로 {}개를 만듭니다.", wanted - found)
+            PodStopped => "컨테이너가 종료되었으므로 파드를 목록에서 지웁니다.".into(),
+            PodsCreated { wanted, found, created } => {
+                format!("원하는 파드는 {wanted}개인데 {found}개가 있으므로 {created}개를 만듭니다.")
             }
             PodsDeleted { wanted, found } => format!(
                 "원하는 파드는 {wanted}개인데 {found}개가 있으므로 {}개를 지웁니다. 준비되지 않은 파드와 새 파드부터 고릅니다.",
                 found - wanted
             ),
-            PodsCounted { wanted: 0, .. } => "원하는 파드도 남은 파드도 0개입니다. 할 일이 없습니다.".into(),
+            PodsCounted { wanted: 0, .. } => "원하는 파드는 0개이고 더 지울 파드도 없습니다.".into(),
             PodsCounted { wanted, ready, available } if available < ready => format!(
                 "파드 {wanted}개 중 {ready}개가 준비되었습니다. 그중 minReadySeconds 시간을 채운 {available}개만 가용 파드로 셉니다."
             ),

@@ -5,7 +5,7 @@ pub(crate) mod analysis;
 pub(crate) mod api;
 pub(crate) mod application;
 pub(crate) mod argo;
-pub(crate) mod asking;
+pub mod asking;
 mod batch;
 pub(crate) mod cluster;
 pub(crate) mod command;

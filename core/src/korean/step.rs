@@ -46,7 +46,7 @@ impl Korean for NoticeKind {
         match self {
             NoticeKind::Unsupported => "미지원",
             NoticeKind::Assumed => "가정",
-            NoticeKind::Missing => "환경에 없음",
+            NoticeKind::Missing => "환경",
             NoticeKind::Limit => "한도",
         }
         .to_owned()

@@ -1,4 +1,9 @@
-use super::nearest_or_all;
+use serde_json::Value;
+
+use super::{Korean, nearest_or_all};
+use crate::json::{Json, plain};
+use crate::world::Entry;
+use crate::world::unmatched::Unmatched;
 
 pub(crate) const A_MAP: &str = "`키: 값` 꼴의 맵";
 pub(crate) const SECONDS: &str = "0부터 86400까지의 정수(초)";
@@ -17,4 +22,79 @@ pub(crate) fn wrong_value(path: &str, wanted: &str, found: &str) -> String {
 
 pub(crate) fn unknown_key(path: &str, key: &str, known: &[&str]) -> String {
     format!("{path} 아래의 `{key}` 키는 모르는 키입니다. {}", nearest_or_all(key, known))
+}
+
+pub(crate) fn wrong_input(wanted: &str, found: &str) -> String {
+    format!("입력한 값({})은 쓸 수 없습니다. 이렇게 적어 주세요: {wanted}", found.trim_matches('"'))
+}
+
+impl Korean for Unmatched {
+    fn korean(&self) -> String {
+        let name = self.entry.name().trim();
+        let lack = match self.entry {
+            Entry::Image(_) => format!("환경에 적은 `{name}` 이미지를 쓰는 파드가 없어 이 설정은 쓰이지 않았습니다."),
+            Entry::Replies(_) => format!("환경에 적은 `{name}` 요청을 보낸 분석이 없어 이 응답은 쓰이지 않았습니다."),
+            Entry::Program(_) => {
+                format!("환경에 적은 `{name}` 프로그램을 실행한 컨테이너가 없어 이 설정은 쓰이지 않았습니다.")
+            }
+            Entry::Outcome(_) => format!("환경에 적은 `{name}` 질문이 나오지 않아 이 답은 쓰이지 않았습니다."),
+        };
+        match &self.meant {
+            Some(meant) => format!("{lack} 이름이 정확히 같아야 합니다. 혹시 `{meant}` 아닌가요?"),
+            None => lack,
+        }
+    }
+}
+
+/// What a patch of the world changes, without its keys.
+pub(crate) fn changes(patch: &Value) -> String {
+    let mut changes = Vec::new();
+    for (key, value) in patch.entries("") {
+        let named = |what: &'static str| {
+            let verb = |value: &Value| if value.is_null() { "지움" } else { "정함" };
+            value.entries("").map(move |(name, value)| format!("`{}` {what} {}", name.trim(), verb(value)))
+        };
+        match key.as_str() {
+            "images" if value.is_object() => changes.extend(value.entries("").map(|(name, image)| match image {
+                Value::Null => format!("`{name}` 이미지 설정 지움"),
+                _ => format!("`{name}` 이미지의 {}", self::changes(image)),
+            })),
+            "answers" if value.is_object() => changes.extend(named("요청의 응답")),
+            "programs" if value.is_object() => changes.extend(named("프로그램의 결과")),
+            "outcomes" if value.is_object() => changes.extend(named("질문의 답")),
+            _ => changes.push(setting(key, value)),
+        }
+    }
+    changes.join(", ")
+}
+
+fn setting(key: &str, value: &Value) -> String {
+    let (label, unit) = match key {
+        "requestsPerSecond" => ("초당 요청", "건"),
+        "podStartSeconds" => ("파드가 뜨는 시간", "초"),
+        "podStopSeconds" => ("파드를 내리는 시간", "초"),
+        "metricsOutage" => ("Prometheus 장애", ""),
+        "onCall" => ("당직 스크립트", ""),
+        "assumeMissing" => ("없는 오브젝트를 있다고 보기", ""),
+        "errorRate" => ("오류율", "%"),
+        "latencyMs" => ("지연", "ms"),
+        "fault" => ("고장", ""),
+        "images" => ("이미지 설정", ""),
+        "answers" => ("정해 둔 응답", ""),
+        "programs" => ("정해 둔 프로그램", ""),
+        "outcomes" => ("질문의 답", ""),
+        other => (other, ""),
+    };
+    match (value, value.as_f64()) {
+        (Value::Null, _) => format!("{label} 기본값으로"),
+        (Value::Bool(is_on), _) => format!("{label} {}", if *is_on { "켬" } else { "끔" }),
+        (_, Some(share)) if unit == "%" => format!("{label} {}%", (share * 1e8).round() / 1e6),
+        _ => format!("{label} {}{unit}", plain(value)),
+    }
+}
+
+pub(crate) fn program(settings: &Value) -> String {
+    let codes: Vec<_> = settings.items("exitCodes").iter().map(plain).collect();
+    let ending = if codes.is_empty() { "성공".to_owned() } else { format!("종료 코드 {}", codes.join(" → ")) };
+    settings.int("seconds").map_or(ending.clone(), |seconds| format!("{} 뒤 {ending}", super::duration(seconds)))
 }

@@ -63,16 +63,12 @@ pub enum Mishap {
     Settings,
     Unavailable,
     BadQuery,
-    /// The world has no reply for the URL.
-    Unscripted,
     /// `jsonPath` found nothing in the reply.
     BadPath,
     /// A condition asked for an item past the end of a result of this length.
     ShortResult(usize),
     BadCondition,
     JobGone,
-    /// The simulator cannot take or judge it.
-    Unsupported,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,13 +79,15 @@ pub enum AnalysisReason {
         name: String,
         what: MetricReason,
     },
+    NoSecret {
+        message: String,
+    },
     Unresolved {
         message: String,
     },
     InvalidSpec {
         message: String,
     },
-    TooManyMetrics,
     /// Told to stop before any metric had a result.
     StoppedUnmeasured,
     RunEnded {
@@ -125,6 +123,10 @@ pub enum MetricReason {
         position: usize,
         of: usize,
     },
+    /// The simulator cannot take or judge it, and was told the verdict.
+    Told {
+        verdict: Verdict,
+    },
     Empty(Gap),
     /// The answer has several series, and `first` are the labels of the one that is `result[0]`.
     SeveralSeries {
@@ -145,9 +147,7 @@ pub enum MetricReason {
         verdict: Verdict,
     },
     /// The Job ran programs that the simulator does not have, and their outcome is a guess.
-    JobAssumed {
-        programs: String,
-    },
+    JobAssumed,
     JobCutShort,
     Tolerated(Tally),
     Exceeded(Tally),

@@ -34,6 +34,7 @@ pub enum ClusterReason {
     PodsCreated {
         wanted: usize,
         found: usize,
+        created: usize,
     },
     PodsDeleted {
         wanted: usize,

@@ -4,13 +4,15 @@ mod expect;
 mod manifest;
 mod player;
 mod read;
+mod report;
 mod write;
 
 use serde_json::Value;
 
 pub use expect::Expectations;
-pub use player::{Player, Report, Unmet};
+pub use player::Player;
 pub use read::Malformed;
+pub use report::{Report, Unmet};
 
 use crate::action::Action;
 use crate::cluster::Files;

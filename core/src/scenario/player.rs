@@ -1,50 +1,13 @@
 //! Plays instructions one step at a time, so that a page can pause or cancel between any two.
 
-use serde_json::Value;
-
-use super::{Expectations, Instruction};
+use super::{Expectations, Instruction, Report, Unmet};
 use crate::action::Action;
-use crate::cluster::{Cluster, Store};
-use crate::command::Outcome;
-use crate::json::object;
+use crate::cluster::Cluster;
 use crate::korean::{Korean, scenario as korean};
 use crate::settle::Settling;
 use crate::simulator::Simulator;
 use crate::step::Step;
 use crate::time::Time;
-
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// One for each `run`.
-    pub commands: Vec<Outcome>,
-    /// The objects at each `expect`.
-    pub checks: Vec<Store>,
-    pub unmet: Vec<Unmet>,
-    /// How many steps had been taken when a `digest` first did not hold.
-    pub differs_at: Option<usize>,
-}
-
-impl Report {
-    /// What `sai run --json` prints.
-    pub fn to_json(&self) -> Value {
-        let command =
-            |outcome: &Outcome| object([("fails", outcome.fails.into()), ("printed", outcome.printed.as_str().into())]);
-        let check = |store: &Store| store.all().map(|object| Value::clone(object)).collect::<Value>();
-        object([
-            ("commands", self.commands.iter().map(command).collect()),
-            ("checks", self.checks.iter().map(check).collect()),
-        ])
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Unmet {
-    /// The instruction's place, from 0.
-    pub instruction: usize,
-    /// In Korean.
-    pub explanation: String,
-}
 
 /// What is left to do of the current instruction.
 enum Doing {
@@ -75,6 +38,7 @@ impl Player {
         while let Some(step) = self.next_step(simulator) {
             visit(&step, simulator.cluster());
         }
+        self.report.conclude(simulator);
         self.report
     }
 
@@ -121,6 +85,7 @@ impl Player {
                 if step.is_none()
                     && let Some(bound) = simulator.bound_met()
                 {
+                    self.report.note_bound(bound.korean());
                     self.fault(bound.korean());
                 }
                 step

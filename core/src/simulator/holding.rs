@@ -1,13 +1,14 @@
 //! Who is woken when a question is raised, may have been answered, or ends.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::Simulator;
-use crate::cluster::{Hold, ObjectRef, Wakeup};
+use crate::cluster::{Assumption, Basis, Hold, ObjectRef, Wakeup};
 use crate::controllers::Controller;
 use crate::reason::cluster::ClusterReason;
 use crate::step::{Cause, Step};
-use crate::world::World;
+use crate::world::{Entry, World};
 
 impl Simulator {
     pub(super) fn release(&mut self, object: &ObjectRef, controller: Controller) -> Option<Hold> {
@@ -62,10 +63,21 @@ impl Simulator {
         }
     }
 
-    /// Remembers which entries of the world this step has written.
+    /// Takes note of the entries that this step has changed in the world. They end their questions, and whatever rested
+    /// on their earlier values is looked at again.
     pub(super) fn note_answers(&mut self, earlier: &World, step: usize) {
         let world = &self.cluster.world;
-        let written = world.entries().filter(|entry| world.entry(entry) != earlier.entry(entry));
-        Rc::make_mut(&mut self.cluster.assumed).written_at.extend(written.map(|entry| (entry, step)));
+        let entries = world.entries().chain(earlier.entries());
+        let changed: BTreeSet<Entry> = entries.filter(|entry| world.entry(entry) != earlier.entry(entry)).collect();
+        let is_outdated = |assumption: &&Assumption| matches!(&assumption.basis, Basis::Answer { entry: entry @ Entry::Outcome(_), .. } if changed.contains(entry));
+        let outdated: Vec<_> =
+            self.cluster.assumptions().filter(is_outdated).map(|assumption| assumption.object.clone()).collect();
+        for target in outdated {
+            if let Some(controller) = Controller::of_kind(&target.kind) {
+                self.wake(controller, target, Cause::World { step });
+            }
+        }
+        Rc::make_mut(&mut self.cluster.holds).end_questions(&changed);
+        Rc::make_mut(&mut self.cluster.assumed).written_at.extend(changed.into_iter().map(|entry| (entry, step)));
     }
 }

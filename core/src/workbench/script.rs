@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::cluster::Cluster;
-use crate::json::{Json, object};
+use crate::json::{Json, object, plain};
 use crate::korean::workbench as korean;
+use crate::world::{Entry, World};
 use crate::yaml::{self, Document};
 
 /// A patch that sets one value, or with null removes it.
@@ -63,6 +64,22 @@ pub fn program(name: &str, seconds: &str, exit_codes: &str, output: &str) -> Res
     let mut settings = object([("exitCodes", codes.into()), ("output", output.into())]);
     settings.set("seconds", number(seconds));
     Ok(patch(&["programs", name.trim()], settings))
+}
+
+/// What the world says of an entry, in a few words.
+pub fn summary(entry: &Entry, value: &Value) -> String {
+    match entry {
+        Entry::Program(_) => crate::korean::world::program(value),
+        Entry::Replies(_) => value.items("").iter().map(plain).collect::<Vec<_>>().join(" → "),
+        Entry::Image(_) | Entry::Outcome(_) => plain(value),
+    }
+}
+
+/// Moves what the world says of an entry to another name.
+pub fn rename(world: &World, entry: &Entry, name: &str) -> Value {
+    let mut renamed = patch(&[entry.section(), name], world.entry(entry).clone());
+    renamed[entry.section()][entry.name()] = Value::Null;
+    renamed
 }
 
 /// Every image that the world, the cluster or the editor mentions.

@@ -17,11 +17,44 @@ pub const METRICS: [&str; 4] = [REQUESTS, LATENCY_BUCKET, LATENCY_SUM, LATENCY_C
 /// Every label that those have.
 pub const LABELS: [&str; 4] = ["version", "rollouts_pod_template_hash", "status", "le"];
 
-/// The labels that some of these metrics have. With no metric named, any might be meant.
-pub(crate) fn labels_of(metrics: &[&str]) -> Vec<&'static str> {
+/// What a query asks for that real pods may well expose, and ours do not.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Unmodelled<'a> {
+    Metric(&'a str),
+    Label {
+        name: &'a str,
+        known: Vec<&'static str>,
+    },
+    /// An upper bound of the latency histogram.
+    Bucket(&'a str),
+}
+
+pub(crate) fn unmodelled(query: &Query) -> Option<Unmodelled<'_>> {
     let [version, hash, status, bound] = LABELS;
-    let only_on = |metric, label| (metrics.is_empty() || metrics.contains(&metric)).then_some(label);
-    [version, hash].into_iter().chain(only_on(REQUESTS, status)).chain(only_on(LATENCY_BUCKET, bound)).collect()
+    let mut selected = Vec::new();
+    for (written, matchers) in query.selectors() {
+        let value_of = |wanted| matchers.iter().find(|[label, sign, _]| (*label, *sign) == (wanted, "=")).map(|m| m[2]);
+        let metric = value_of(NAME_LABEL).unwrap_or(written);
+        let known = match metric {
+            REQUESTS => vec![version, hash, status],
+            LATENCY_BUCKET => vec![version, hash, bound],
+            LATENCY_SUM | LATENCY_COUNT => vec![version, hash],
+            _ => return Some(Unmodelled::Metric(metric)),
+        };
+        // Only a histogram's buckets have bounds, wherever they come from.
+        let is_settled = |label: &str| known.contains(&label) || label == NAME_LABEL || label == bound;
+        if let Some(&[name, ..]) = matchers.iter().find(|[label, ..]| !is_settled(label)) {
+            return Some(Unmodelled::Label { name, known });
+        }
+        let is_bucket = |value: &&str| *value == "+Inf" || BUCKETS.into_iter().any(|ours| format_value(ours) == *value);
+        if let Some(value) = value_of(bound).filter(|value| metric == LATENCY_BUCKET && !is_bucket(value)) {
+            return Some(Unmodelled::Bucket(value));
+        }
+        selected.extend(known);
+    }
+    let is_unknown = |label: &&str| !selected.is_empty() && !selected.contains(label) && *label != bound;
+    let name = query.grouping_labels().into_iter().find(is_unknown)?;
+    Some(Unmodelled::Label { name, known: LABELS.into_iter().filter(|label| selected.contains(label)).collect() })
 }
 
 /// Answers a query at this instant.

@@ -6,6 +6,7 @@ pub mod metrics;
 mod settings;
 pub(crate) mod shell;
 pub mod traffic;
+pub mod unmatched;
 
 pub use entry::Entry;
 pub use settings::{Fault, Image, Program, World};

@@ -60,12 +60,21 @@ impl World {
 
     /// The world after a JSON merge patch.
     pub fn patched(&self, patch: &Value) -> Result<World, String> {
+        self.patched_saying(patch, korean::wrong_value)
+    }
+
+    /// Like [`Self::patched`], for a value typed into a form, whose key the learner has never seen.
+    pub fn patched_by_form(&self, patch: &Value) -> Result<World, String> {
+        self.patched_saying(patch, |_, wanted, found| korean::wrong_input(wanted, found))
+    }
+
+    fn patched_saying(&self, patch: &Value, complaint: Complaint) -> Result<World, String> {
         if patch.is_null() {
             return Ok(self.clone());
         }
         let mut settings = Value::clone(&self.0);
         merge_patch(&mut settings, patch);
-        check(&settings, &WORLD, "world")?;
+        check(&settings, &WORLD, "world", complaint)?;
         Ok(World(Rc::new(settings)))
     }
 
@@ -166,17 +175,22 @@ const WORLD: Shape = Shape::Fields(&[
     ("assumeMissing", FLAG),
 ]);
 
-fn check(value: &Value, shape: &Shape, path: &str) -> Result<(), String> {
-    let wrong = |wanted| Err(korean::wrong_value(path, wanted, &value.to_string()));
+/// Words for a wrong value, from its path, what is wanted there, and the value.
+type Complaint = fn(&str, &str, &str) -> String;
+
+fn check(value: &Value, shape: &Shape, path: &str, complaint: Complaint) -> Result<(), String> {
+    let wrong = |wanted| Err(complaint(path, wanted, &value.to_string()));
     match shape {
         Shape::Leaf(fits, _) if fits(value) => Ok(()),
         Shape::Leaf(_, wanted) => wrong(wanted),
         _ if !value.is_object() => wrong(korean::A_MAP),
-        Shape::Each(inner) => value.entries("").try_for_each(|(key, item)| check(item, inner, &child_path(path, key))),
+        Shape::Each(inner) => {
+            value.entries("").try_for_each(|(key, item)| check(item, inner, &child_path(path, key), complaint))
+        }
         Shape::Fields(fields) => value.entries("").try_for_each(|(key, item)| {
             let unknown = || korean::unknown_key(path, key, &fields.iter().map(|field| field.0).collect::<Vec<_>>());
             let (_, inner) = fields.iter().find(|field| field.0 == key).ok_or_else(unknown)?;
-            check(item, inner, &child_path(path, key))
+            check(item, inner, &child_path(path, key), complaint)
         }),
     }
 }

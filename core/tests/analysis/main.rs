@@ -3,6 +3,7 @@
 mod commands;
 mod experiments;
 mod providers;
+mod questions;
 mod runs;
 mod traffic;
 

@@ -1,5 +1,3 @@
-use sai_core::step::{NoticeKind, Offer};
-
 use super::*;
 
 const FIRST: &str = "metricResults[0].measurements[0]";
@@ -13,25 +11,6 @@ fn measured(world: Value, metric: Value) -> (Lab, Value) {
 
 fn web(settings: Value, condition: &str) -> Value {
     json!({"name": "m", "successCondition": condition, "provider": {"web": with(json!({"url": "http://checks/health"}), settings)}})
-}
-
-#[test]
-fn what_the_world_lacks_gets_a_notice_that_offers_a_script() {
-    for (query, kind, named) in [
-        ("sum(istio_requests_total)", NoticeKind::Missing, "istio_requests_total"),
-        ("http_requests_total{code=\"500\"}\n", NoticeKind::Missing, "`code`"),
-        ("http_request_duration_seconds_count{status=\"500\"}", NoticeKind::Missing, "`status`"),
-        ("http_requests_total", NoticeKind::Missing, "requestsPerSecond"),
-        ("topk(1, http_requests_total)", NoticeKind::Unsupported, "topk()"),
-    ] {
-        let (mut lab, _) = measured(json!({}), metric(query, json!({})));
-        let notice = lab.simulator.cluster().notices[0].clone();
-        assert!(notice.kind == kind && notice.text.contains(named), "{notice:?}");
-        assert_eq!(notice.offer, Some(Offer::Answer(query.trim().into())));
-        lab.act(Action::World(json!({"answers": {query.trim(): [[0.01]]}})));
-        lab.wait(10);
-        assert_eq!(lab.check("phase"), "Successful", "{query}");
-    }
 }
 
 #[test]
@@ -89,20 +68,6 @@ fn the_web_provider_reads_the_first_match_of_its_path() {
     }
 }
 
-#[test]
-fn an_unscripted_url_is_an_error_with_an_offer() {
-    let (lab, measurement) = measured(json!({}), web(json!({}), "true"));
-    assert_eq!(measurement.text("phase"), "Error");
-    assert_eq!(lab.simulator.cluster().notices[0].offer, Some(Offer::Answer("http://checks/health".into())));
-}
-
-#[test]
-fn another_provider_is_named_as_unsupported() {
-    let (lab, measurement) = measured(json!({}), json!({"name": "m", "provider": {"graphite": {"query": "q"}}}));
-    assert_eq!(measurement.text("message"), "provider.graphite is not supported by the simulator");
-    assert!(lab.simulator.cluster().notices.iter().any(|notice| notice.kind == NoticeKind::Unsupported));
-}
-
 fn job(script: &str, more: Value) -> Value {
     let container = json!({"name": "probe", "image": "alpine:3", "command": ["sh", "-c", script]});
     let spec = json!({"backoffLimit": 0, "template": {"spec": {"restartPolicy": "Never", "containers": [container]}}});
@@ -131,6 +96,6 @@ fn a_verdict_that_rests_on_an_unknown_program_is_marked() {
     for (script, is_marked) in [("curl http://web", true), ("exit 0", false)] {
         let (mut lab, _) = measured(json!({}), job(script, json!({})));
         lab.wait(60);
-        assert_eq!((lab.check("phase"), lab.said("가정: 잡이 부른 `curl`")), (json!("Successful"), is_marked));
+        assert_eq!((lab.check("phase"), lab.said("가정에 따른 결과")), (json!("Successful"), is_marked));
     }
 }

@@ -1,14 +1,15 @@
 use sai_core::json::Json;
+use sai_core::korean::Korean;
 use sai_core::reason::Reason;
 use sai_core::reason::application::ApplicationReason;
-use sai_core::step::NoticeKind;
 use sai_core::workbench::manifest::{Standing, standing};
 
 use crate::Run;
 
-const DEPLOY: &str =
+pub(crate) const DEPLOY: &str =
     "[run: git add ., run: git commit -m first, run: git push, run: kubectl apply -f app.yaml, settle: true]";
-const SHIP: &str = "[run: git add ., run: git commit -m change, run: git push, run: argocd app get shop --refresh]";
+pub(crate) const SHIP: &str =
+    "[run: git add ., run: git commit -m change, run: git push, run: argocd app get shop --refresh]";
 
 fn undos(run: &Run) -> usize {
     let reasons = run.0.past().iter().flat_map(|step| &step.reasons);
@@ -83,19 +84,6 @@ fn a_sync_overwrites_ignored_fields_unless_told_to_respect_them() {
 }
 
 #[test]
-fn a_sync_names_the_options_that_it_does_not_follow() {
-    let options = "[CreateNamespace=true, Replace=true, RespectIgnoreDifferences=true, Validate=false]";
-    for automated in ["automated: {}", "automated: {enabled: false}"] {
-        let mut run = Run::shop();
-        run.edit("app.yaml", "automated: {selfHeal: true}", &format!("{automated}\n    syncOptions: {options}"));
-        run.steps(DEPLOY).steps("[run: argocd app sync shop, settle: true]");
-        let notices = run.0.cluster().notices.iter().filter(|notice| notice.kind == NoticeKind::Unsupported);
-        let named: Vec<_> = notices.filter_map(|notice| notice.text.split(' ').next()).collect();
-        assert_eq!(named, ["Replace=true", "Validate=false"], "{automated}");
-    }
-}
-
-#[test]
 fn diff_and_history_show_what_the_controller_knows() {
     let mut run = Run::shop();
     run.edit("app.yaml", "selfHeal: true", "").steps(DEPLOY);
@@ -126,17 +114,29 @@ fn a_refused_manifest_fails_the_whole_sync_after_five_retries() {
     run.steps("[expect: {AnalysisTemplate: [], Rollout: []}]");
 }
 
+fn said(run: &Run) -> String {
+    run.0.past().iter().flat_map(|step| &step.reasons).map(Korean::korean).collect::<Vec<_>>().join("\n")
+}
+
 #[test]
-fn sources_that_are_not_simulated_say_so() {
-    for (steps, kind) in [
-        ("[write: {file: deploy/kustomization.yaml, text: 'resources: []'}]", NoticeKind::Unsupported),
-        ("[edit: {file: app.yaml, replace: git.example.com, with: elsewhere.example.com}]", NoticeKind::Missing),
-    ] {
-        let mut run = Run::shop();
-        run.steps(steps).steps(DEPLOY);
-        assert_eq!(run.only("Application").text("status.sync.status"), "Unknown");
-        assert_eq!(run.0.cluster().notices.last().unwrap().kind, kind);
-    }
+fn a_sync_for_a_new_path_does_not_blame_the_commit() {
+    let mut run = Run::shop();
+    run.steps("[write: {file: other/a.yaml, text: '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}'}]");
+    run.steps(DEPLOY).edit("app.yaml", "path: deploy", "path: other");
+    let said = said(run.steps("[run: kubectl apply -f app.yaml, settle: true]"));
+    assert!(
+        said.matches("동기화한 적이 없으므로").count() == 1 && said.contains("`spec.source` 설정이 바뀌었으므로"),
+        "{said}"
+    );
+}
+
+#[test]
+fn synced_speaks_only_of_the_fields_in_git() {
+    let mut run = Run::shop();
+    run.steps(DEPLOY).printed(r#"kubectl patch rollout web --type merge -p '{"spec":{"minReadySeconds":5}}'"#);
+    let said = said(run.steps("[settle: true]"));
+    assert_eq!(state(&run), "Synced Healthy web:v1");
+    assert!(said.contains("Git에 적은 필드가") && !said.contains("spec이 같으므로"), "{said}");
 }
 
 #[test]

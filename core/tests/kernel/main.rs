@@ -1,10 +1,13 @@
 //! The step function, scenarios and the timeline, Git and Argo CD, and the commands that only look.
 
+mod bounds;
 mod git;
 mod gitops;
+mod gitops_questions;
 mod inspect;
 mod scenario;
 mod timeline;
+mod world;
 
 use std::rc::Rc;
 

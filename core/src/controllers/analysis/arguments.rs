@@ -1,5 +1,7 @@
 //! Arguments that a run reads from Secrets.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
 use crate::cluster::Store;
@@ -24,14 +26,8 @@ pub(super) fn with_secrets(store: &Store, run: &Value) -> Result<Vec<Value>, Str
     Ok(arguments)
 }
 
+/// The API server admits only valid Base64, in which Go passes over line breaks.
 fn from_base64(text: &str) -> String {
-    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let digits: Vec<usize> = text.chars().filter_map(|digit| DIGITS.find(digit)).collect();
-    let mut bytes = Vec::new();
-    for group in digits.chunks(4) {
-        bytes.extend(
-            group.windows(2).zip([2, 4, 6]).map(|(pair, shift)| (pair[0] << shift | pair[1] >> (6 - shift)) as u8),
-        );
-    }
+    let bytes = STANDARD.decode(text.replace(['\r', '\n'], "")).unwrap_or_default();
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::measurement::Reading;
 use super::metric::Metric;
 use crate::cluster::{Context, ObjectRef, owner_references};
-use crate::controllers::batch_pod::ASSUMED;
 use crate::json::{Json, object};
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
 
@@ -17,7 +16,7 @@ pub(super) fn verdict(job: &Value) -> Option<Verdict> {
     ends.into_iter().find(|(condition, _)| !job.condition(condition).is_null()).map(|(_, verdict)| verdict)
 }
 
-pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Value) -> Reading {
+pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Value) -> Option<Reading> {
     let number = ["count", "error"].iter().filter_map(|counter| result.int(counter)).fold(1, i64::saturating_add);
     let room = NAME_BYTES.saturating_sub(format!("{}..{number}", run.uid()).len());
     let name = format!("{}.{:.room$}.{number}", run.uid(), metric.name());
@@ -40,10 +39,13 @@ pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Va
         job.set_annotation(&format!("analysisrun.argoproj.io/{key}"), value);
     }
     match crate::api::apply::create(ctx, &job) {
-        Ok(_) => Reading::new(None, MetricReason::JobStarted { job: name.clone() })
-            .with("metadata.job-name", &name)
-            .with("metadata.job-namespace", run.namespace()),
-        Err(refusal) => Reading::error(Mishap::Settings, refusal.to_string()),
+        Ok(_) => Some(
+            Reading::new(None, MetricReason::JobStarted { job: name.clone() })
+                .with("metadata.job-name", &name)
+                .with("metadata.job-namespace", run.namespace()),
+        ),
+        Err(_) if ctx.is_holding() => None,
+        Err(refusal) => Some(Reading::error(Mishap::Settings, refusal.to_string())),
     }
 }
 
@@ -65,9 +67,7 @@ pub(super) fn resume(ctx: &mut Context, metric: &Metric, measurement: &Value, st
         return None;
     };
     let mut reading = Reading::new(Some(verdict), MetricReason::JobEnded { verdict });
-    reading
-        .reasons
-        .extend(job.annotation(ASSUMED).map(|programs| MetricReason::JobAssumed { programs: programs.into() }));
+    reading.reasons.extend(ctx.cluster.is_assumed(&job).then_some(MetricReason::JobAssumed));
     Some(reading)
 }
 

@@ -8,7 +8,6 @@ use crate::json::{Json, object};
 use crate::korean::analysis as korean;
 use crate::lang::expr;
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
-use crate::step::Notice;
 
 /// What a provider came back with.
 pub(super) struct Reading {
@@ -40,14 +39,16 @@ pub(super) fn last(result: &Value) -> &Value {
     result.items("measurements").last().unwrap_or(&Value::Null)
 }
 
-/// Gives a notice about the run that is being reconciled.
-pub(super) fn notify(ctx: &mut Context, notice: Notice) {
-    let object = ctx.step.target().cloned();
-    ctx.notice(Notice { object, ..notice });
+/// Asks how a measurement that the simulator cannot take or judge would have come out. `None` until it is told.
+pub(super) fn ask_verdict(ctx: &mut Context, metric: &Metric, why: &str) -> Option<Reading> {
+    let question = korean::what_verdict(metric.name(), &metric.masked(why));
+    let choice = ctx.outcome(&format!("metric {}", metric.name()), question, &korean::VERDICTS)?;
+    let verdict = Verdict::of(choice.word)?;
+    Some(Reading::new(Some(verdict), MetricReason::Told { verdict }))
 }
 
 /// Holds a measured `result`, whose written form is `value`, against the metric's conditions.
-pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, value: String) -> Reading {
+pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, value: String) -> Option<Reading> {
     ctx.saw("result", &value);
     let mut holds = [None; 2];
     for (field, holds) in ["successCondition", "failureCondition"].into_iter().zip(&mut holds) {
@@ -58,7 +59,11 @@ pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, va
         ctx.saw(field, condition.trim());
         match expr::condition(condition, result) {
             Ok(outcome) => *holds = Some(outcome),
-            Err(error) => return Reading::error(mishap(ctx, &error, result), error.to_string()),
+            Err(expr::Error::Invalid(message)) => return Some(Reading::error(mishap(&message, result), message)),
+            Err(beyond_us) => {
+                let why = korean::unjudged(&value, &beyond_us);
+                return Some(ask_verdict(ctx, metric, &why)?.with("value", &value));
+            }
         }
     }
     let [success, failure] = holds;
@@ -68,19 +73,13 @@ pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, va
         _ => Verdict::Successful,
     };
     let reason = MetricReason::Measured { value: value.clone(), verdict, success, failure };
-    Reading::new(Some(verdict), reason).with("value", &value)
+    Some(Reading::new(Some(verdict), reason).with("value", &value))
 }
 
-fn mishap(ctx: &mut Context, error: &expr::Error, result: &expr::Value) -> Mishap {
-    match (error, result.as_list()) {
-        (expr::Error::Invalid(message), Some(items)) if message.ends_with("out of range") => {
-            Mishap::ShortResult(items.len())
-        }
-        (expr::Error::Invalid(_), _) => Mishap::BadCondition,
-        _ => {
-            notify(ctx, Notice::unsupported(korean::condition_problem(error)));
-            Mishap::Unsupported
-        }
+fn mishap(message: &str, result: &expr::Value) -> Mishap {
+    match result.as_list() {
+        Some(items) if message.ends_with("out of range") => Mishap::ShortResult(items.len()),
+        _ => Mishap::BadCondition,
     }
 }
 
@@ -103,9 +102,7 @@ pub(crate) fn check_condition(condition: &str, value: &str) -> Result<bool, Stri
 pub(super) fn record(ctx: &mut Context, metric: &Metric, result: &mut Value, reading: Reading) -> Option<Verdict> {
     let Reading { verdict, mut fields, mut reasons } = reading;
     if let Some(MetricReason::Errored { message, .. }) = reasons.first_mut() {
-        for secret in metric.secrets.iter().filter(|secret| !secret.is_empty()) {
-            *message = message.replace(secret, "*****");
-        }
+        *message = metric.masked(message);
         fields.set("message", message.as_str());
     }
     for (position, what) in reasons.into_iter().enumerate() {

@@ -6,9 +6,11 @@ use super::{arguments, script};
 use crate::cluster::{Context, Store};
 use crate::controllers::rollout::analysis_template::fill_args;
 use crate::json::Json;
-use crate::lang::pattern;
+use crate::korean::analysis as korean;
+use crate::lang::pattern::{self, BadPattern};
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Tally, Verdict};
+use crate::step::Notice;
 use crate::time::parse_duration;
 
 const DEFAULT_RETENTION: usize = 10;
@@ -25,16 +27,18 @@ pub(super) struct Metric {
 
 /// Why a run cannot start.
 pub(super) enum Refusal {
+    NoSecret(String),
     Unresolved(String),
     Invalid(String),
-    TooManyMetrics,
+    /// The real controller might have started it.
+    Unknown(Notice),
 }
 
 pub(super) fn resolve(store: &Store, run: &Value) -> Result<Vec<Metric>, Refusal> {
     if run.items("spec.metrics").len() > limits::ANALYSIS_PARTS {
-        return Err(Refusal::TooManyMetrics);
+        return Err(Refusal::Unknown(Notice::limit(korean::too_many("metrics"))));
     }
-    let arguments = arguments::with_secrets(store, run).map_err(Refusal::Unresolved)?;
+    let arguments = arguments::with_secrets(store, run).map_err(Refusal::NoSecret)?;
     let secrets = arguments.iter().filter(|argument| arguments::is_secret(argument));
     let secrets: Vec<String> = secrets.map(|argument| argument.text("value").to_owned()).collect();
     let mut metrics = Vec::new();
@@ -68,7 +72,12 @@ fn apply_rules(
     apply: fn(&mut Metric, &Value),
 ) -> Result<(), Refusal> {
     for (index, rule) in run.at("spec").items(field).iter().enumerate() {
-        let pattern = pattern::compile(rule.text("metricName")).ok();
+        let pattern = match pattern::compile(rule.text("metricName")) {
+            Err(BadPattern::Unsupported) => {
+                return Err(Refusal::Unknown(Notice::unsupported(korean::unreadable_pattern(field))));
+            }
+            compiled => compiled.ok(),
+        };
         let is_named = |metric: &&mut Metric| pattern.as_ref().is_some_and(|pattern| pattern.is_match(metric.name()));
         let mut named = metrics.iter_mut().filter(is_named).peekable();
         if named.peek().is_none() {
@@ -153,6 +162,17 @@ impl Metric {
         found.map_or(("", &Value::Null), |(name, settings)| (name, settings))
     }
 
+    /// The query or the URL that its provider is sent. Empty if it has neither.
+    pub fn request(&self) -> &str {
+        let (_, settings) = self.provider();
+        settings.text(if settings.has("url") { "url" } else { "query" })
+    }
+
+    pub fn masked(&self, text: &str) -> String {
+        let secrets = self.secrets.iter().filter(|secret| !secret.is_empty());
+        secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "*****"))
+    }
+
     pub fn seconds(&self, field: &str) -> i64 {
         parse_duration(self.spec.text(field)).unwrap_or(0)
     }
@@ -188,10 +208,8 @@ impl Metric {
 
     /// Whether it would go on for ever as it is going now, so that it must not keep the cluster from being settled.
     pub fn is_ticking(&self, ctx: &Context, result: &Value) -> bool {
-        let (_, settings) = self.provider();
-        let request = settings.text(if settings.has("url") { "url" } else { "query" });
         let nears_its_streak = self.streak_needed().is_some() && result.has("consecutiveSuccess");
-        self.count().is_none() && !result.is_null() && !nears_its_streak && !script::has_unread_replies(ctx, request)
+        self.count().is_none() && !result.is_null() && !nears_its_streak && !script::has_unread_replies(ctx, self)
     }
 
     fn position_in(&self, run: &Value) -> Option<usize> {

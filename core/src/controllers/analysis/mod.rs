@@ -3,6 +3,7 @@
 
 mod arguments;
 mod assess;
+mod foreign;
 mod job;
 mod lint;
 mod measurement;
@@ -17,7 +18,7 @@ use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::{Json, object};
 use crate::korean::analysis as korean;
 use crate::limits;
-use crate::reason::analysis::{AnalysisReason, MetricReason, Mishap, Verdict};
+use crate::reason::analysis::{AnalysisReason, MetricReason, Verdict};
 use crate::step::Notice;
 use crate::time::Time;
 pub(crate) use lint::{Finding, lint};
@@ -69,15 +70,19 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
 
 fn refuse(ctx: &mut Context, run: &mut Value, refusal: metric::Refusal) {
     let (heading, message, reason) = match refusal {
+        metric::Refusal::NoSecret(message) => {
+            ("Unable to resolve metric arguments", message.clone(), AnalysisReason::NoSecret { message })
+        }
         metric::Refusal::Unresolved(message) => {
             ("Unable to resolve metric arguments", message.clone(), AnalysisReason::Unresolved { message })
         }
         metric::Refusal::Invalid(message) => {
             ("Analysis spec invalid", message.clone(), AnalysisReason::InvalidSpec { message })
         }
-        metric::Refusal::TooManyMetrics => {
-            measurement::notify(ctx, Notice::limit(korean::too_many("metrics")));
-            ("Not simulated", format!("more than {} metrics", limits::ANALYSIS_PARTS), AnalysisReason::TooManyMetrics)
+        metric::Refusal::Unknown(_) if is_stopping(run) => return assess::run(ctx, run, &[], true),
+        metric::Refusal::Unknown(question) => {
+            run.set("status.phase", "Running");
+            return ctx.hold(question);
         }
     };
     run.set("status.phase", Verdict::Error.phase());
@@ -97,26 +102,29 @@ fn advance(ctx: &mut Context, run: &mut Value, metrics: &[Metric]) {
     let started = run.time("status.startedAt").unwrap_or(ctx.now());
     run.set("status.startedAt", started);
     let stopping = is_stopping(run);
+    let Some(readings) = take_readings(ctx, run, metrics, stopping) else {
+        return run.set("status.phase", "Running");
+    };
     let mut waiting = Vec::new();
-    for metric in metrics {
+    for (metric, reading) in metrics.iter().zip(readings) {
         let mut result = metric.result_in(run).clone();
         if Verdict::of(result.text("phase")).is_some() {
             continue;
         }
-        let reading = match next_due(metric, &result, started) {
-            None => job::resume(ctx, metric, measurement::last(&result), stopping),
-            Some(due) if due <= ctx.now() && !stopping => Some(measure(ctx, run, metric, &mut result)),
-            Some(_) => None,
+        let reading = match metric.provider().0 {
+            "job" if is_under_way(&result) => job::resume(ctx, metric, measurement::last(&result), stopping),
+            "job" if !stopping && is_due(ctx, run, metric) => job::start(ctx, run, metric, &result),
+            _ => reading,
         };
+        if reading.is_some() && result.is_null() {
+            result = first_result(metric);
+        }
         let fresh = reading.and_then(|reading| measurement::record(ctx, metric, &mut result, reading));
         if !result.is_null() {
             assess::metric(ctx, run, metric, &mut result, fresh, stopping);
             trim(ctx, run, metric, &mut result);
         }
-        if let Some(due) = next_due(metric, &result, started)
-            && Verdict::of(result.text("phase")).is_none()
-            && !stopping
-        {
+        if let Some(due) = next_due(ctx, run, metric, &result).filter(|_| !stopping) {
             if metric.is_ticking(ctx, &result) {
                 ctx.poll_at(due)
             } else {
@@ -133,37 +141,53 @@ fn advance(ctx: &mut Context, run: &mut Value, metrics: &[Metric]) {
     waiting.into_iter().for_each(|reason| ctx.explain(reason));
 }
 
-/// When the next measurement starts. `None` while one is under way.
-fn next_due(metric: &Metric, result: &Value, started: Time) -> Option<Time> {
+/// What each metric that is due and needs no Job reads now. If one cannot be known, none is taken: a verdict from the
+/// others alone might not be the real one.
+fn take_readings(ctx: &mut Context, run: &Value, metrics: &[Metric], stopping: bool) -> Option<Vec<Option<Reading>>> {
+    let unread_scripts = ctx.cluster.memory.clone();
+    let read = |metric: &Metric| match metric.provider() {
+        _ if stopping || !is_due(ctx, run, metric) => None,
+        ("job", _) => None,
+        ("prometheus", settings) => prometheus::measure(ctx, metric, settings),
+        ("web", settings) => web::measure(ctx, metric, settings),
+        (provider, _) => foreign::measure(ctx, metric, provider),
+    };
+    let readings = metrics.iter().map(read).collect();
+    if ctx.is_holding() {
+        ctx.cluster.memory = unread_scripts;
+        return None;
+    }
+    Some(readings)
+}
+
+fn is_under_way(result: &Value) -> bool {
     let last = measurement::last(result);
-    if last.is_null() {
-        return Some(started + metric.seconds("initialDelay"));
-    }
-    let pause = if last.text("phase") == "Error" { ERROR_RETRY_SECONDS } else { metric.seconds("interval").max(1) };
-    Some(last.time("finishedAt")? + pause)
+    !last.is_null() && !last.has("finishedAt")
 }
 
-fn measure(ctx: &mut Context, run: &Value, metric: &Metric, result: &mut Value) -> Reading {
-    if result.is_null() {
-        *result = object([("name", metric.name().into()), ("phase", "Running".into())]);
-        result.set_or_unset("dryRun", metric.is_dry_run);
-        if let Some(query) = metric.spec.at("provider.prometheus.query").as_str() {
-            result.set("metadata.ResolvedPrometheusQuery", query);
-        }
-    }
-    let (provider, settings) = metric.provider();
-    match provider {
-        "prometheus" if settings.has("rangeQuery") => unsupported_provider(ctx, "prometheus.rangeQuery"),
-        "prometheus" => prometheus::measure(ctx, metric, settings),
-        "web" => web::measure(ctx, metric, settings),
-        "job" => job::start(ctx, run, metric, result),
-        _ => unsupported_provider(ctx, provider),
-    }
+fn is_due(ctx: &Context, run: &Value, metric: &Metric) -> bool {
+    next_due(ctx, run, metric, metric.result_in(run)).is_some_and(|due| due <= ctx.now())
 }
 
-fn unsupported_provider(ctx: &mut Context, field: &str) -> Reading {
-    measurement::notify(ctx, Notice::unsupported(korean::unsupported_provider(field)));
-    Reading::error(Mishap::Unsupported, format!("provider.{field} is not supported by the simulator"))
+/// When the next measurement starts. `None` while one is under way or the run is held, and once the metric has ended.
+fn next_due(ctx: &Context, run: &Value, metric: &Metric, result: &Value) -> Option<Time> {
+    let last = measurement::last(result);
+    let (since, seconds) = match last.text("phase") {
+        _ if Verdict::of(result.text("phase")).is_some() => return None,
+        "" => (run.time("status.startedAt")?, metric.seconds("initialDelay")),
+        "Error" => (last.time("finishedAt")?, ERROR_RETRY_SECONDS),
+        _ => (last.time("finishedAt")?, metric.seconds("interval").max(1)),
+    };
+    ctx.cluster.deadline(&ObjectRef::of(run), since, seconds)
+}
+
+fn first_result(metric: &Metric) -> Value {
+    let mut result = object([("name", metric.name().into()), ("phase", "Running".into())]);
+    result.set_or_unset("dryRun", metric.is_dry_run);
+    if let Some(query) = metric.spec.at("provider.prometheus.query").as_str() {
+        result.set("metadata.ResolvedPrometheusQuery", query);
+    }
+    result
 }
 
 /// Forgets the oldest measurements. The counts keep them.
@@ -172,7 +196,7 @@ fn trim(ctx: &mut Context, run: &Value, metric: &Metric, result: &mut Value) {
     let Some(measurements) = result.slot("measurements").as_array_mut().filter(|all| all.len() > kept) else { return };
     measurements.drain(..measurements.len() - kept);
     if kept < metric.retention {
-        measurement::notify(ctx, Notice::limit(korean::retention_capped()));
+        ctx.notice(Notice::limit(korean::retention_capped()).about(&ObjectRef::of(run)));
     }
     if metric.provider().0 == "job" {
         job::delete_oldest(ctx, run, kept);

@@ -2,16 +2,19 @@
 
 use serde_json::Value;
 
-use super::measurement::notify;
+use super::metric::Metric;
 use crate::cluster::{Context, names};
 use crate::json::{Json, object};
+use crate::korean::analysis as korean;
 use crate::reason::analysis::MetricReason;
-use crate::step::{Notice, NoticeKind, Offer};
+use crate::step::{Notice, Offer};
+use crate::world::Entry;
 
 /// The reply that stands for HTTP 503.
 pub(super) const UNAVAILABLE: &str = "unavailable";
 
 struct Cursor<'a> {
+    request: String,
     replies: &'a [Value],
     key: String,
     /// Tells one script from another, so that a rewritten one starts from its top.
@@ -19,34 +22,51 @@ struct Cursor<'a> {
     read: usize,
 }
 
-fn cursor<'a>(ctx: &'a Context, request: &str) -> Cursor<'a> {
-    // A query in a YAML block ends in a line break that nobody would think of scripting.
-    let request = if ctx.world().answers(request).is_empty() { request.trim() } else { request };
-    let replies = ctx.world().answers(request);
+/// What an answer is kept under. A query in a YAML block ends in a line break that nobody would think of scripting,
+/// and the world travels in links, where a Secret's value must not.
+fn asked_as(metric: &Metric) -> String {
+    metric.masked(metric.request().trim())
+}
+
+fn cursor<'a>(ctx: &'a Context, metric: &Metric) -> Cursor<'a> {
+    let spellings = [metric.request(), metric.request().trim()];
+    let scripted = spellings.into_iter().find(|request| !ctx.world().answers(request).is_empty());
+    let request = scripted.map_or_else(|| asked_as(metric), str::to_owned);
+    let replies = ctx.world().answers(&request);
     let edition = replies.iter().fold(0, |hash, reply| names::hash64(hash, reply.to_string().as_bytes()));
     let key = format!("answers/{request}");
     let kept = ctx.recall(&key);
     let read = kept.int("read").filter(|_| kept.at("edition") == edition).unwrap_or(0) as usize;
-    Cursor { replies, key, edition, read }
+    Cursor { request, replies, key, edition, read }
 }
 
-pub(super) fn has_unread_replies(ctx: &Context, request: &str) -> bool {
-    let cursor = cursor(ctx, request);
+pub(super) fn has_unread_replies(ctx: &Context, metric: &Metric) -> bool {
+    let cursor = cursor(ctx, metric);
     cursor.read < cursor.replies.len()
 }
 
 /// The next reply, with the reason that says which it was. `None` when the request has no script.
-pub(super) fn take_reply(ctx: &mut Context, request: &str) -> Option<(Value, MetricReason)> {
-    let Cursor { replies, key, edition, read } = cursor(ctx, request);
+pub(super) fn take_reply(ctx: &mut Context, metric: &Metric) -> Option<(Value, MetricReason)> {
+    let Cursor { request, replies, key, edition, read } = cursor(ctx, metric);
     let (position, of) = ((read + 1).min(replies.len()), replies.len());
-    let reply = replies.get(position.checked_sub(1)?)?.clone();
+    let Some(reply) = replies.get(position.saturating_sub(1)).cloned() else {
+        ctx.seek(Entry::Replies(request));
+        return None;
+    };
     if position != read {
         ctx.remember(&key, object([("edition", edition.into()), ("read", position.into())]));
     }
+    ctx.rest_on(Entry::Replies(request), korean::scripted(metric.name()));
     Some((reply, MetricReason::Scripted { position, of }))
 }
 
-/// Gives a notice that offers to script the reply to a request.
-pub(super) fn offer_script(ctx: &mut Context, kind: NoticeKind, text: String, request: &str) {
-    notify(ctx, Notice::new(kind, text).offering(Offer::Answer(request.trim().to_owned())));
+pub(super) fn offer(metric: &Metric, example: Value) -> Offer {
+    Offer::Answer { request: asked_as(metric), example }
+}
+
+/// Holds the run until the world has a reply like the example. There is nothing to return meanwhile.
+pub(super) fn ask<T>(ctx: &mut Context, metric: &Metric, why: Notice, example: Value) -> Option<T> {
+    let text = korean::what_reply(metric.name(), &metric.masked(&why.text));
+    ctx.hold(Notice { text, ..why }.offering(offer(metric, example)));
+    None
 }

@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::{SourceError, health, ignore, manifests};
+use super::{SourceError, health, ignore, manifests, order};
 use crate::api::admit::LAST_APPLIED;
 use crate::api::{apply, kinds};
-use crate::cluster::{ObjectRef, Store};
+use crate::cluster::{Context, ObjectRef, Store};
 use crate::json::{Json, merge_patch, object};
 use crate::korean::application as korean;
 use crate::patch::{Change, diff};
 use crate::reason::application::ApplicationReason as Reason;
-use crate::step::Notice;
 use crate::world::git::Commit;
 
 pub(crate) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
+const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 
 /// An object that Git declares, that the Application once made, or both.
 pub(crate) struct Resource {
@@ -24,6 +24,8 @@ pub(crate) struct Resource {
     pub live: Option<Rc<Value>>,
     /// From the live value to Git's.
     pub differences: Vec<Change>,
+    /// Where its status cannot tell: what the learner said, or Progressing while that is awaited.
+    pub(super) told_health: Option<&'static str>,
 }
 
 pub(super) fn group(object: &Value) -> &str {
@@ -46,16 +48,17 @@ pub(super) fn tracked<'a>(store: &'a Store, app: &'a str) -> impl Iterator<Item 
 
 /// Everything that an Application is about at this commit, in the order in which a sync takes it.
 pub(crate) fn resources(app: &Value, commit: &Commit, store: &Store) -> Result<Vec<Resource>, SourceError> {
-    let declared = manifests(app, commit)?.into_iter().map(|manifest| {
+    let declared = manifests(app, commit)?.into_iter().filter(|manifest| !order::is_hook(manifest)).map(|manifest| {
         let object = ObjectRef::of(&manifest);
         let (live, differences) = (store.get(&object).cloned(), differences(app, &manifest, store));
-        Resource { object, manifest: Some(manifest), live, differences }
+        Resource { object, manifest: Some(manifest), live, differences, told_health: None }
     });
     let mut resources: Vec<_> = declared.collect();
     for live in tracked(store, app.name()) {
         let object = ObjectRef::of(live);
         if !resources.iter().any(|resource| resource.object == object) {
-            resources.push(Resource { object, manifest: None, live: Some(live.clone()), differences: Vec::new() });
+            let (live, differences) = (Some(live.clone()), Vec::new());
+            resources.push(Resource { object, manifest: None, live, differences, told_health: None });
         }
     }
     resources.sort_by_key(|resource| (group(resource.either()).to_owned(), resource.object.clone()));
@@ -91,6 +94,12 @@ impl Resource {
         self.manifest.as_ref().or(self.live.as_deref()).unwrap_or(&Value::Null)
     }
 
+    /// Its health and the message, if its kind has one.
+    pub(super) fn health(&self) -> Option<(&'static str, &str)> {
+        let own = || self.live.as_deref().map_or(Some(("Missing", "")), health::of);
+        self.told_health.map(|health| (health, "")).or_else(own)
+    }
+
     /// How status fields name it.
     pub(crate) fn address(&self) -> Value {
         let (group, version) = kinds::split(self.either().text("apiVersion"));
@@ -107,7 +116,7 @@ impl Resource {
         let mut status = self.address();
         status.set("status", if self.is_synced() { "Synced" } else { "OutOfSync" });
         status.set_or_unset("requiresPruning", self.manifest.is_none());
-        if let Some((health, message)) = self.live.as_deref().map_or(Some(("Missing", "")), health::of) {
+        if let Some((health, message)) = self.health() {
             status.set("health.status", health);
             status.set_or_unset("health.message", message);
         }
@@ -125,13 +134,12 @@ impl Resource {
         }
     }
 
-    /// What in it, or in the Application's rules for it, is not simulated.
-    pub(super) fn notices(&self, app: &Value) -> Vec<Notice> {
-        let annotations =
-            ["hook", "sync-wave", "sync-options", "compare-options"].map(|name| format!("argocd.argoproj.io/{name}"));
-        let used = annotations.iter().filter(|name| self.either().annotation(name).is_some());
-        let texts = used.map(|name| korean::unsupported_annotation(name));
-        let texts = texts.chain(ignore::unreadable(app, self.either()).map(korean::unsupported_jq));
-        texts.map(|text| Notice::unsupported(text).about(&self.object)).collect()
+    /// Asks about the rules that are not simulated and might call it Synced after all. Returns whether none is left.
+    pub(super) fn may_compare(&self, ctx: &mut Context, app: &Value) -> bool {
+        let options = self.either().annotation(COMPARE_OPTIONS).filter(|_| self.live.is_some() && !self.is_synced());
+        let mut paths = ignore::unreadable(app, self.either()).filter(|_| !self.differences.is_empty());
+        options.is_none_or(|options| {
+            ctx.may_ignore(&format!("{} compare-options", self.object), korean::compare_options(&self.object, options))
+        }) && paths.all(|path| ctx.may_ignore(&format!("jq {path}"), korean::unsupported_jq(path)))
     }
 }

@@ -2,11 +2,22 @@
 
 use serde_json::Value;
 
-use super::Resource;
-use crate::cluster::{ObjectRef, pod};
+use super::{Resource, compare};
+use crate::cluster::{Context, ObjectRef, pod};
 use crate::json::{Json, plain};
+use crate::korean::application as korean;
 
 const BEST_TO_WORST: [&str; 6] = ["Healthy", "Suspended", "Progressing", "Missing", "Degraded", "Unknown"];
+const GROUPS_WITHOUT_CHECKS: [&str; 8] = [
+    "admissionregistration.k8s.io",
+    "networking.istio.io",
+    "networking.k8s.io",
+    "rbac.authorization.k8s.io",
+    "scheduling.k8s.io",
+    "security.istio.io",
+    "split.smi-spec.io",
+    "storage.k8s.io",
+];
 
 /// An object's health and its message, if its kind has one.
 pub(super) fn of(object: &Value) -> Option<(&'static str, &str)> {
@@ -32,6 +43,7 @@ pub(super) fn of(object: &Value) -> Option<(&'static str, &str)> {
         {
             "Healthy"
         }
+        "Deployment" if object.int("spec.replicas") == Some(0) => "Healthy",
         "Job" | "Pod" | "ReplicaSet" => "Progressing",
         "Service" | "Ingress" | "HTTPRoute" => "Healthy",
         _ => return None,
@@ -39,12 +51,47 @@ pub(super) fn of(object: &Value) -> Option<(&'static str, &str)> {
     Some((health, object.text("status.message")))
 }
 
+/// Whether Argo CD may have a health check for an object that no controller here looks after.
+fn is_unknown(object: &Value) -> bool {
+    let has_no_check = match compare::group(object) {
+        "" => object.kind() != "PersistentVolumeClaim",
+        "argoproj.io" => !matches!(object.kind(), "ApplicationSet" | "CronWorkflow" | "EventBus"),
+        "monitoring.coreos.com" => object.kind() != "Prometheus",
+        group => GROUPS_WITHOUT_CHECKS.contains(&group),
+    };
+    of(object).is_none() && !has_no_check
+}
+
+/// Whether an object of this manifest can be anything but Healthy, and so keep a later wave waiting.
+pub(super) fn can_lag(manifest: &Value) -> bool {
+    is_unknown(manifest) || of(manifest).is_some_and(|(health, _)| health != "Healthy")
+}
+
+/// Asks for the health that no status tells. An object that is itself held is not Healthy yet either.
+pub(super) fn ask(ctx: &mut Context, resources: &mut [Resource]) {
+    for resource in resources.iter_mut().filter(|resource| counts(resource)) {
+        let Some(live) = &resource.live else { continue };
+        if is_unknown(live) {
+            let subject = format!("{} health", resource.object);
+            let told = ctx.outcome(&subject, korean::what_health(&resource.object), &korean::HEALTHS);
+            resource.told_health = Some(told.map_or("Progressing", |choice| choice.word));
+        } else if ctx.cluster.is_held(&resource.object) && of(live).is_some_and(|(health, _)| health == "Healthy") {
+            resource.told_health = Some("Progressing");
+        }
+    }
+}
+
+fn counts(resource: &Resource) -> bool {
+    resource.live.as_ref().is_some_and(|live| live.annotation("argocd.argoproj.io/ignore-healthcheck") != Some("true"))
+}
+
 /// The worst health among the live objects, and which has it. A missing object counts only when all are missing.
 pub(super) fn overall(resources: &[Resource]) -> (&'static str, Option<ObjectRef>) {
     if !resources.is_empty() && resources.iter().all(|resource| resource.live.is_none()) {
         return ("Missing", None);
     }
-    let healths = resources.iter().filter_map(|resource| Some((of(resource.live.as_ref()?)?.0, &resource.object)));
+    let healths = resources.iter().filter(|resource| counts(resource));
+    let healths = healths.filter_map(|resource| Some((resource.health()?.0, &resource.object)));
     match healths.max_by_key(|(health, _)| BEST_TO_WORST.iter().position(|known| known == health)) {
         None | Some(("Healthy", _)) => ("Healthy", None),
         Some((health, object)) => (health, Some(object.clone())),

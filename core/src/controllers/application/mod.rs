@@ -3,19 +3,24 @@
 mod compare;
 mod health;
 mod ignore;
+mod order;
 mod policy;
+mod reach;
 mod source;
 mod sync;
 
 use serde_json::Value;
 
 pub(crate) use compare::{Resource, TRACKING_ID, resources};
+pub(crate) use reach::reachable;
 pub(crate) use source::{SourceError, compared_commit, manifests, pushed_commit, wanted_commit};
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::{Json, object};
 use crate::reason::application::ApplicationReason as Reason;
+use crate::step::{Notice, NoticeKind};
 use crate::time::Time;
+use reach::Rendered;
 
 /// The only namespace in which Argo CD looks for Applications.
 pub(crate) const NAMESPACE: &str = "argocd";
@@ -64,22 +69,47 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     }
     let Some(before) = ctx.get(target) else { return };
     let mut app = Value::clone(&before);
-    let synced_by_hand =
-        sync::advance(ctx, &mut app) && !app.flag("status.operationState.operation.initiatedBy.automated");
-    read_git_if_due(ctx, &mut app, synced_by_hand);
-    let compared = compared_commit(&app, &ctx.cluster.git).and_then(|commit| resources(&app, &commit, ctx.store()));
     app.unset("status.conditions");
-    match compared {
-        Ok(resources) => {
-            report(ctx, &mut app, &resources);
-            policy::decide(ctx, &mut app, &resources);
-        }
-        Err(error) => report_error(ctx, &mut app, error),
+    if reach::ask(ctx, &app) {
+        advance(ctx, &mut app);
+    } else {
+        report_nothing(&mut app);
+        // Git is read afresh once there is an answer.
+        app.unset("status.sync.comparedTo");
+        app.unset("status.sync.revision");
     }
     if app.at("status.health.status") != before.at("status.health.status") {
         app.set("status.health.lastTransitionTime", ctx.now());
     }
     ctx.replace(target, app);
+}
+
+fn advance(ctx: &mut Context, app: &mut Value) {
+    let synced_by_hand = sync::advance(ctx, app) && !app.flag("status.operationState.operation.initiatedBy.automated");
+    read_git_if_due(ctx, app, synced_by_hand);
+    let commit = reachable(app, ctx.cluster).and_then(|()| compared_commit(app, &ctx.cluster.git));
+    match commit.and_then(|commit| resources(app, &commit, ctx.store())) {
+        Ok(mut resources) => {
+            if resources.iter().all(|resource| resource.may_compare(ctx, app)) {
+                health::ask(ctx, &mut resources);
+                report(ctx, app, &resources);
+                policy::decide(ctx, app, &resources);
+            } else {
+                report_nothing(app);
+            }
+        }
+        Err(SourceError::Tool(tool)) => match reach::rendered(ctx, app, tool) {
+            None => report_nothing(app),
+            Some(Rendered::Broken) => report_error(ctx, app, SourceError::Tool(tool)),
+            Some(Rendered::Synced { health }) => {
+                ctx.explain(Reason::Told { health });
+                app.set("status.sync.status", "Synced");
+                app.set("status.health.status", health);
+                app.unset("status.resources");
+            }
+        },
+        Err(error) => report_error(ctx, app, error),
+    }
 }
 
 /// Between two reads of Git, live objects are compared with the commit that was read last.
@@ -90,7 +120,7 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
     let asked = app.annotation(REFRESH).is_some() || synced_by_hand || *app.at("status.sync.comparedTo") != compared_to;
     if asked || next_poll(app) <= ctx.now() {
         let known = app.text("status.sync.revision").to_owned();
-        let commit = wanted_commit(app, &ctx.cluster.git).ok();
+        let commit = reachable(app, ctx.cluster).and_then(|()| wanted_commit(app, &ctx.cluster.git)).ok();
         app.unset_annotation(REFRESH);
         if crate::json::is_empty(app.at("metadata.annotations")) {
             app.unset("metadata.annotations");
@@ -110,6 +140,13 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
     ctx.poll_at(next_poll(app));
 }
 
+/// While a question stands, what was reported before it no longer holds.
+fn report_nothing(app: &mut Value) {
+    app.set("status.sync.status", "Unknown");
+    app.set("status.health.status", "Unknown");
+    app.unset("status.resources");
+}
+
 fn report(ctx: &mut Context, app: &mut Value, resources: &[Resource]) {
     let sync = if resources.iter().all(Resource::is_synced) { "Synced" } else { "OutOfSync" };
     let (health, worst) = health::overall(resources);
@@ -121,14 +158,11 @@ fn report(ctx: &mut Context, app: &mut Value, resources: &[Resource]) {
                 format!("live {} / Git {}", change.from, change.to),
             );
         }
-        for notice in resource.notices(app) {
-            ctx.notice(notice);
-        }
     }
     let is_news =
         app.text("status.sync.status") != sync || app.text("status.health.status") != health && health != "Progressing";
     let reason = match resources.iter().find(|resource| !resource.is_synced()) {
-        None => Reason::Synced { health, worst },
+        None => Reason::Synced { health, worst, ignores: app.has("spec.ignoreDifferences[0]") },
         Some(first) => first.why_out_of_sync(),
     };
     // A step that read a commit or finished a sync is about that, and the comparison only follows from it.
@@ -145,12 +179,16 @@ fn report(ctx: &mut Context, app: &mut Value, resources: &[Resource]) {
 }
 
 fn report_error(ctx: &mut Context, app: &mut Value, error: SourceError) {
-    if let Some(notice) = error.notice() {
-        ctx.notice(notice.about(&ObjectRef::of(app)));
+    if matches!(error, SourceError::Project(_)) {
+        ctx.notice(Notice::new(NoticeKind::Missing, error.korean()).about(&ObjectRef::of(app)));
+    }
+    if matches!(error, SourceError::Repository(_) | SourceError::Destination(_)) {
+        // Another answer may put it within reach, and Git is then read at once.
+        app.unset("status.sync.comparedTo");
     }
     let is_spec_error = error.condition() == "InvalidSpecError";
     add_condition(app, error.condition(), error.to_string());
-    if is_spec_error || !app.has("status.health.status") {
+    if is_spec_error || matches!(app.text("status.health.status"), "" | "Unknown") {
         app.set("status.health.status", if is_spec_error { "Unknown" } else { "Healthy" });
     }
     let reason = Reason::CannotCompare { explanation: error.korean() };

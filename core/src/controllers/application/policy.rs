@@ -30,8 +30,12 @@ pub(super) fn decide(ctx: &mut Context, app: &mut Value, resources: &[Resource])
     let mut request = object([("revision", revision.as_str().into()), ("source", app.at("spec.source").clone())]);
     request.set_or_unset("prune", prunes);
     request.set_or_unset("syncOptions", app.at("spec.syncPolicy.syncOptions").clone());
-    let mut reason = Reason::AutoSync { id: id.clone() };
-    if last.text("syncResult.revision") == revision && last.at("syncResult.source") == app.at("spec.source") {
+    let is_same_commit = last.text("syncResult.revision") == revision;
+    let mut reason = match is_same_commit {
+        true => Reason::SourceChanged { id: id.clone() },
+        false => Reason::AutoSync { id: id.clone(), is_first: last.is_null() },
+    };
+    if is_same_commit && last.at("syncResult.source") == app.at("spec.source") {
         if last.text("phase") != "Succeeded" {
             add_condition(
                 app,

@@ -7,8 +7,7 @@ use serde_json::Value;
 use super::compare::{TRACKING_ID, tracking_id};
 use crate::api::{self, kinds};
 use crate::json::Json;
-use crate::step::{Notice, NoticeKind};
-use crate::world::git::{Commit, REMOTE_URL, Repository};
+use crate::world::git::{Commit, Repository};
 use crate::yaml::{self, Problem};
 
 /// Displays as the message of the Application's condition.
@@ -18,6 +17,8 @@ pub(crate) enum SourceError {
     Project(String),
     #[error("error getting cluster: cluster \"{0}\" not found")]
     Destination(String),
+    #[error("Destination server missing from app spec")]
+    NoDestination,
     #[error("Failed to load target state: repository not found")]
     Repository(String),
     #[error("Failed to load target state: unable to resolve '{0}' to a commit SHA")]
@@ -26,52 +27,32 @@ pub(crate) enum SourceError {
     Path(String),
     #[error("Failed to load target state: Failed to unmarshal \"{0}\": {message}", message = .1.message)]
     Syntax(String, Box<Problem>),
-    #[error("Failed to load target state: {0} is not simulated")]
+    /// Only this tool could tell what the manifests are. The message is for when it is said to fail.
+    #[error("Failed to load target state: failed to generate manifests with {0}")]
     Tool(&'static str),
 }
 
 impl SourceError {
     pub(super) fn condition(&self) -> &'static str {
-        if matches!(self, Self::Project(_) | Self::Destination(_)) { "InvalidSpecError" } else { "ComparisonError" }
-    }
-
-    /// For an error that a real Argo CD might not have had.
-    pub(super) fn notice(&self) -> Option<Notice> {
-        match self {
-            Self::Project(_) | Self::Destination(_) | Self::Repository(_) => {
-                Some(Notice::new(NoticeKind::Missing, self.korean()))
-            }
-            Self::Tool(_) => Some(Notice::unsupported(self.korean())),
-            Self::Revision(_) | Self::Path(_) | Self::Syntax(..) => None,
-        }
+        let is_of_spec = matches!(self, Self::Project(_) | Self::Destination(_) | Self::NoDestination);
+        if is_of_spec { "InvalidSpecError" } else { "ComparisonError" }
     }
 }
 
 /// The commit that `targetRevision` names on the remote right now.
 pub(crate) fn wanted_commit(app: &Value, git: &Repository) -> Result<Rc<Commit>, SourceError> {
-    pushed_commit(app, git, app.text("spec.source.targetRevision"))
+    pushed_commit(git, app.text("spec.source.targetRevision"))
 }
 
 /// The commit that the controller read last.
 pub(crate) fn compared_commit(app: &Value, git: &Repository) -> Result<Rc<Commit>, SourceError> {
     match app.text("status.sync.revision") {
         "" => wanted_commit(app, &Repository::default()),
-        revision => pushed_commit(app, git, revision),
+        revision => pushed_commit(git, revision),
     }
 }
 
-pub(crate) fn pushed_commit(app: &Value, git: &Repository, revision: &str) -> Result<Rc<Commit>, SourceError> {
-    let cluster = [app.text("spec.destination.server"), app.text("spec.destination.name")].concat();
-    let url = app.text("spec.source.repoURL");
-    if !matches!(app.text("spec.project"), "" | "default") {
-        return Err(SourceError::Project(app.text("spec.project").to_owned()));
-    } else if !matches!(cluster.as_str(), "https://kubernetes.default.svc" | "in-cluster") {
-        return Err(SourceError::Destination(cluster));
-    } else if app.has("spec.sources") {
-        return Err(SourceError::Tool("spec.sources"));
-    } else if url.trim_end_matches('/').trim_end_matches(".git") != REMOTE_URL.trim_end_matches(".git") {
-        return Err(SourceError::Repository(url.to_owned()));
-    }
+pub(crate) fn pushed_commit(git: &Repository, revision: &str) -> Result<Rc<Commit>, SourceError> {
     let is_branch = matches!(revision, "" | "HEAD" | "main" | "refs/heads/main");
     let mut pushed = git.commits().rev().skip(git.unpushed());
     let found = pushed.find(|commit| is_branch || revision.len() >= 7 && commit.id.starts_with(revision));
@@ -88,11 +69,16 @@ pub(crate) fn manifests(app: &Value, commit: &Commit) -> Result<Vec<Value>, Sour
     if files.is_empty() && !prefix.is_empty() {
         return Err(SourceError::Path(path.to_owned()));
     }
+    for (name, _) in &files {
+        match *name {
+            "Chart.yaml" => return Err(SourceError::Tool("Helm")),
+            "kustomization.yaml" | "kustomization.yml" | "Kustomization" => return Err(SourceError::Tool("Kustomize")),
+            _ => {}
+        }
+    }
     let mut found: Vec<Value> = Vec::new();
     for (name, text) in files {
         match name {
-            "Chart.yaml" => return Err(SourceError::Tool("Helm")),
-            "kustomization.yaml" | "kustomization.yml" => return Err(SourceError::Tool("Kustomize")),
             _ if name.contains('/') && !app.flag("spec.source.directory.recurse") => continue,
             _ if name.ends_with(".jsonnet") => return Err(SourceError::Tool("Jsonnet")),
             _ if ![".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending)) => continue,
@@ -111,7 +97,7 @@ pub(crate) fn manifests(app: &Value, commit: &Commit) -> Result<Vec<Value>, Sour
                 }
                 let id = tracking_id(app.name(), &manifest);
                 // Of two declarations of one object, the later wins.
-                found.retain(|earlier| earlier.annotation(TRACKING_ID) != Some(&id));
+                found.retain(|earlier| manifest.name().is_empty() || earlier.annotation(TRACKING_ID) != Some(&id));
                 manifest.set_annotation(TRACKING_ID, &id);
                 found.push(manifest);
             }

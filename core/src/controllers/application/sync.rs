@@ -2,34 +2,36 @@
 
 use serde_json::Value;
 
-use super::{Resource, compare, ignore, resources, source};
-use crate::api::{apply, kinds};
+use super::order::{self, Hook, Moment};
+use super::reach::{self, Rendered};
+use super::{Resource, SourceError, compare, health, ignore, resources, source};
+use crate::api::{Refusal, apply, kinds};
 use crate::cluster::{Context, ObjectRef};
 use crate::json::{Json, object, plain};
 use crate::korean::application as korean;
 use crate::reason::application::ApplicationReason as Reason;
-use crate::step::{Notice, NoticeKind};
 use crate::time::{self, Time};
 
 /// From the start of a sync to its writes. Slower than a Rollouts reconcile, so that controller sees every `undo`.
 const SYNC_SECONDS: i64 = 3;
 
-/// The starts of the sync options that are simulated, or that change nothing here. Every namespace exists, and a sync
-/// writes all at once.
-const KNOWN_OPTIONS: [&str; 9] = [
-    "ApplyOutOfSyncOnly=",
-    "RespectIgnoreDifferences=",
-    "CreateNamespace=",
-    "PruneLast=",
-    "PrunePropagationPolicy=foreground",
-    "PrunePropagationPolicy=background",
-    "Replace=false",
-    "ServerSideApply=false",
-    "Validate=true",
-];
+const RESULTS: &str = "status.operationState.syncResult.resources";
+
+/// Why an attempt has not succeeded.
+enum Stop {
+    /// For an answer, or for its objects to become healthy.
+    Waits,
+    Failed(Failure),
+}
 
 /// The controller's message, and the explanation in Korean.
 type Failure = (String, String);
+
+impl From<SourceError> for Stop {
+    fn from(error: SourceError) -> Stop {
+        Stop::Failed((error.to_string(), error.korean()))
+    }
+}
 
 /// How a partial sync names an object.
 pub(super) fn selection(resource: &Resource) -> Value {
@@ -42,15 +44,10 @@ pub(super) fn selection(resource: &Resource) -> Value {
 pub(super) fn start(ctx: &mut Context, app: &mut Value) {
     let revision = match app.text("operation.sync.revision") {
         "" => source::wanted_commit(app, &ctx.cluster.git),
-        revision => source::pushed_commit(app, &ctx.cluster.git, revision),
+        revision => source::pushed_commit(&ctx.cluster.git, revision),
     };
     let revision =
         revision.map_or_else(|_| app.at("operation.sync.revision").clone(), |commit| commit.id.as_str().into());
-    for option in app.items("operation.sync.syncOptions").iter().map(|option| option.text("")) {
-        if !KNOWN_OPTIONS.iter().any(|known| option.starts_with(known)) {
-            ctx.notice(Notice::unsupported(korean::unsupported_option(option)).about(&ObjectRef::of(app)));
-        }
-    }
     let state = object([
         ("phase", "Running".into()),
         ("startedAt", ctx.now().into()),
@@ -77,17 +74,26 @@ pub(super) fn advance(ctx: &mut Context, app: &mut Value) -> bool {
         ctx.wake_at(due);
         return false;
     }
-    let outcome = write_objects(ctx, app);
+    let outcome = match attempt(ctx, app) {
+        Ok(message) => Ok(message),
+        Err(Stop::Failed(failure)) => Err(failure),
+        Err(Stop::Waits) => return false,
+    };
     let state = app.slot("status.operationState");
     state.set("finishedAt", ctx.now());
     match outcome {
-        Ok(results) => {
+        Ok(message) => {
             state.set("phase", "Succeeded");
-            state.set("message", "successfully synced (all tasks run)");
-            state.set_or_unset("syncResult.resources", results);
+            state.set("message", message);
         }
-        Err(failure) if retries(ctx, state, &failure) => return false,
+        Err(failure) if retries(ctx, state, &failure) => {
+            app.unset(RESULTS);
+            return false;
+        }
         Err(_) => state.set("phase", "Failed"),
+    }
+    if app.items(RESULTS).is_empty() {
+        app.unset(RESULTS);
     }
     finish(ctx, app);
     true
@@ -157,33 +163,105 @@ fn finish(ctx: &mut Context, app: &mut Value) {
     app.set_or_unset("status.history", history.split_off(history.len().saturating_sub(kept)));
 }
 
-fn write_objects(ctx: &mut Context, app: &Value) -> Result<Vec<Value>, Failure> {
-    let request = app.at("status.operationState.operation.sync");
-    let commit = source::pushed_commit(app, &ctx.cluster.git, app.text("status.operationState.syncResult.revision"));
-    let found = commit.and_then(|commit| Ok((resources(app, &commit, ctx.store())?, commit)));
-    let (mut resources, commit) = found.map_err(|error| (error.to_string(), error.korean()))?;
-    let has_option = |option| request.items("syncOptions").iter().any(|given| given == option);
-    resources.retain(|resource| {
-        (!request.has("resources") || request.items("resources").contains(&selection(resource)))
-            && !(has_option("ApplyOutOfSyncOnly=true") && resource.is_synced())
+/// Takes one attempt as far as it goes, and gives the message of its success. It has written once it has results.
+fn attempt(ctx: &mut Context, app: &mut Value) -> Result<&'static str, Stop> {
+    let request = app.at("status.operationState.operation.sync").clone();
+    let revision = app.text("status.operationState.syncResult.revision").to_owned();
+    let found = reach::reachable(app, ctx.cluster).and_then(|()| {
+        let commit = source::pushed_commit(&ctx.cluster.git, &revision)?;
+        Ok((source::manifests(app, &commit)?, resources(app, &commit, ctx.store())?))
     });
-    let refused = |ctx: &mut Context, refusal: crate::api::Refusal| {
-        ctx.notice(Notice::new(NoticeKind::Assumed, korean::STRICT_VALIDATION.to_owned()).about(&ObjectRef::of(app)));
-        (format!("one or more objects failed to apply, reason: {refusal}"), refusal.korean())
+    let (manifests, mut resources) = match found {
+        Err(SourceError::Tool(tool)) => {
+            return match reach::rendered(ctx, app, tool).ok_or(Stop::Waits)? {
+                Rendered::Synced { .. } => Ok("successfully synced (all tasks run)"),
+                Rendered::Broken => Err(SourceError::Tool(tool).into()),
+            };
+        }
+        found => found?,
     };
-    // Nothing is written unless everything passes a dry run.
-    for Resource { manifest, live, .. } in &mut resources {
+    let is_partial = request.has("resources");
+    resources.retain(|resource| !is_partial || request.items("resources").contains(&selection(resource)));
+    let hooks = if is_partial { Vec::new() } else { order::hooks(&manifests, &resources) };
+    if !app.has(RESULTS) {
+        resources.retain(|resource| !(has_option(&request, "ApplyOutOfSyncOnly=true") && resource.is_synced()));
+        if !order::may_write_at_once(ctx, app, &request, &resources) {
+            return Err(Stop::Waits);
+        }
+        dry_run(ctx, app, &request, &mut resources)?;
+        run_hooks(ctx, &hooks, Moment::Before)?;
+        let results = write_objects(ctx, &request, &resources, revision.get(..7).unwrap_or_default())?;
+        app.set(RESULTS, results);
+        if order::any_at(&hooks, Moment::After) {
+            // The objects have no status yet that speaks of what was written.
+            ctx.wake_at(ctx.now() + 1);
+            return Err(Stop::Waits);
+        }
+    }
+    run_hooks(ctx, &hooks, Moment::Beside)?;
+    if order::any_at(&hooks, Moment::After) {
+        await_health(ctx, &mut resources)?;
+        run_hooks(ctx, &hooks, Moment::After)?;
+    }
+    let ends_with_hook = order::any_at(&hooks, Moment::Beside) || order::any_at(&hooks, Moment::After);
+    Ok(if ends_with_hook { "successfully synced (no more tasks)" } else { "successfully synced (all tasks run)" })
+}
+
+fn has_option(request: &Value, option: &str) -> bool {
+    request.items("syncOptions").iter().any(|given| given == option)
+}
+
+fn task_failed(explanation: String) -> Stop {
+    Stop::Failed(("one or more synchronization tasks completed unsuccessfully".to_owned(), explanation))
+}
+
+fn run_hooks(ctx: &mut Context, hooks: &[Hook], moment: Moment) -> Result<(), Stop> {
+    order::run(ctx, hooks, moment).ok_or(Stop::Waits)?.map_err(|hook| task_failed(korean::hook_failed(hook)))
+}
+
+fn await_health(ctx: &mut Context, resources: &mut [Resource]) -> Result<(), Stop> {
+    health::ask(ctx, resources);
+    let healths = || {
+        let written = resources.iter().filter(|resource| resource.manifest.is_some());
+        written.filter_map(|resource| Some((resource.health()?.0, &resource.object)))
+    };
+    if let Some((_, object)) = healths().find(|(health, _)| *health == "Degraded") {
+        return Err(task_failed(korean::degraded_before_hook(object)));
+    }
+    let Some((_, object)) = healths().find(|(health, _)| *health != "Healthy") else { return Ok(()) };
+    ctx.explain(Reason::AwaitsHealth { object: object.clone() });
+    Err(Stop::Waits)
+}
+
+fn refused(ctx: &mut Context, refusal: &Refusal) -> Stop {
+    if refusal.unknown_fields().next().is_some() {
+        ctx.assume(korean::STRICT_VALIDATION.to_owned(), None);
+    }
+    Stop::Failed((format!("one or more objects failed to apply, reason: {refusal}"), refusal.korean()))
+}
+
+/// Nothing is written unless everything passes this.
+fn dry_run(ctx: &mut Context, app: &Value, request: &Value, resources: &mut [Resource]) -> Result<(), Stop> {
+    for Resource { manifest, live, .. } in resources {
         let Some(manifest) = manifest else { continue };
-        if let Some(live) = live.as_ref().filter(|_| has_option("RespectIgnoreDifferences=true")) {
+        if let Some(live) = live.as_ref().filter(|_| has_option(request, "RespectIgnoreDifferences=true")) {
             ignore::paths(app, live).iter().for_each(|path| manifest.set(path, live.at(path).clone()));
         }
-        apply::preview(ctx.store(), manifest).map_err(|refusal| refused(ctx, refusal))?;
+        apply::preview(ctx.store(), manifest).map_err(|refusal| refused(ctx, &refusal))?;
     }
+    Ok(())
+}
+
+fn write_objects(ctx: &mut Context, request: &Value, resources: &[Resource], id: &str) -> Result<Vec<Value>, Stop> {
     let (mut results, mut written, mut pruned) = (Vec::new(), 0, 0);
-    for resource in &resources {
+    for resource in resources {
         let (status, message) = match &resource.manifest {
             Some(manifest) => {
-                let change = apply::apply(ctx, manifest).map_err(|refusal| refused(ctx, refusal))?.change;
+                let change = match apply::apply(ctx, manifest) {
+                    Ok(applied) => applied.change,
+                    Err(_) if ctx.is_holding() => return Err(Stop::Waits),
+                    Err(refusal) => return Err(refused(ctx, &refusal)),
+                };
                 written += usize::from(change != apply::Change::Unchanged);
                 ("Synced", format!("{}/{} {}", kinds::resource_name(manifest), resource.object.name, change.word()))
             }
@@ -200,6 +278,6 @@ fn write_objects(ctx: &mut Context, app: &Value) -> Result<Vec<Value>, Failure> 
         results.push(result);
     }
     let self_heal = request.int("autoHealAttemptsCount");
-    ctx.announce(Reason::SyncDone { id: commit.short_id().to_owned(), written, pruned, self_heal });
+    ctx.announce(Reason::SyncDone { id: id.to_owned(), written, pruned, self_heal });
     Ok(results)
 }

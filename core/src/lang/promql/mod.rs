@@ -86,27 +86,29 @@ impl Query {
         eval::evaluate(&self.root, source, at)
     }
 
-    /// The metric names that it asks for.
-    pub fn metrics(&self) -> Vec<&str> {
-        let mut names = Vec::new();
+    /// Its selectors: each as written, with the label, the sign and the value of every matcher.
+    pub fn selectors(&self) -> Vec<(&str, Vec<[&str; 3]>)> {
+        let mut selectors = Vec::new();
         self.root.visit(&mut |node| {
-            if let Op::Select(Selector { matchers, .. }) = &node.op {
-                let named = matchers.iter().filter(|matcher| matcher.label == NAME_LABEL && matcher.sign == "=");
-                names.extend(named.map(|matcher| matcher.value.as_str()));
+            if let Op::Select(Selector { written, matchers, .. }) = &node.op {
+                let matchers = matchers.iter().map(|matcher| [&matcher.label, matcher.sign, &matcher.value]);
+                selectors.push((written.as_str(), matchers.collect()));
             }
         });
-        names
+        selectors
     }
 
-    /// The labels that it selects or groups by, apart from those that it makes itself.
-    pub fn labels(&self) -> Vec<&str> {
-        let (mut used, mut made) = (Vec::new(), vec![NAME_LABEL]);
+    /// The labels that it groups, joins or relabels by, apart from those that it makes itself.
+    pub fn grouping_labels(&self) -> Vec<&str> {
+        let (mut used, mut made) = (Vec::new(), vec![NAME_LABEL, ""]);
         self.root.visit(&mut |node| match &node.op {
-            Op::Select(selector) => used.extend(selector.matchers.iter().map(|matcher| matcher.label.as_str())),
             Op::Aggregate(_, grouping) | Op::Binary { grouping, .. } if grouping.keeps => {
                 used.extend(grouping.labels.iter().map(String::as_str));
             }
-            Op::Call("label_replace") => made.extend(node.children.get(1).map(Node::text)),
+            Op::Call("label_replace") => {
+                made.extend(node.children.get(1).map(Node::text));
+                used.extend(node.children.get(3).map(Node::text));
+            }
             _ => {}
         });
         used.retain(|label| !made.contains(label));

@@ -104,7 +104,9 @@ fn ambiguous_matching_fails() {
 #[test]
 fn a_query_lists_what_it_needs_from_the_world() {
     let query = Query::parse(r#"sum by (pod, part) (label_replace(up{job="a"}, "part", "x", "", ""))"#).unwrap();
-    assert_eq!((query.metrics(), query.labels()), (vec!["up"], vec!["pod", "job"]));
+    let [(_, matchers)] = &query.selectors()[..] else { panic!("one selector") };
+    assert!(matchers.contains(&["job", "=", "a"]) && matchers.contains(&["__name__", "=", "up"]));
+    assert_eq!(query.grouping_labels(), ["pod"]);
 }
 
 #[test]

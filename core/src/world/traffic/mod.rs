@@ -18,7 +18,7 @@ use crate::time::Time;
 pub use split::{Route, Share, Split, split};
 
 /// The upper bounds of the latency histogram's buckets, in seconds: the defaults of the Prometheus clients.
-pub(super) const BUCKETS: [f64; 11] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0];
+pub(crate) const BUCKETS: [f64; 11] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0];
 
 /// Positions in [`Amounts`].
 pub(super) const SUCCEEDED: usize = 0;

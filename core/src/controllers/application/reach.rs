@@ -1,0 +1,98 @@
+//! What an Application may point at beyond the one repository, the one cluster and plain YAML, and asking about it.
+
+use serde_json::Value;
+
+use super::{NAMESPACE, SourceError};
+use crate::api;
+use crate::cluster::{Cluster, Context};
+use crate::json::{Json, is_empty, path_covers};
+use crate::korean::application as korean;
+use crate::step::Choice;
+use crate::world::git::REMOTE_URL;
+
+/// The fields that choose a way of making manifests, and its name.
+const TOOLS: [(&str, &str); 6] = [
+    ("spec.sources", "spec.sources"),
+    ("spec.sourceHydrator", "spec.sourceHydrator"),
+    ("spec.source.chart", "Helm"),
+    ("spec.source.helm", "Helm"),
+    ("spec.source.kustomize", "Kustomize"),
+    ("spec.source.plugin", "Config Management Plugin"),
+];
+
+/// A cluster or a repository that is not the simulator's.
+struct Elsewhere {
+    subject: String,
+    question: String,
+    /// What Argo CD says if it has no such thing either.
+    error: SourceError,
+}
+
+fn declared_tool(app: &Value) -> Option<&'static str> {
+    let is_set = |path| app.has(path) && (app.at(path).is_object() || !is_empty(app.at(path)));
+    TOOLS.into_iter().find(|(path, _)| is_set(path)).map(|(_, tool)| tool)
+}
+
+fn elsewhere(app: &Value) -> Vec<Elsewhere> {
+    let mut found = Vec::new();
+    let cluster = [app.text("spec.destination.server"), app.text("spec.destination.name")].concat();
+    if !matches!(cluster.trim_end_matches('/'), "" | "https://kubernetes.default.svc" | "in-cluster") {
+        let (subject, question) = (format!("cluster {cluster}"), korean::other_cluster(&cluster));
+        found.push(Elsewhere { subject, question, error: SourceError::Destination(cluster) });
+    }
+    let url = app.text("spec.source.repoURL");
+    let is_ours = url.trim_end_matches('/').trim_end_matches(".git") == REMOTE_URL.trim_end_matches(".git");
+    if !is_ours && declared_tool(app).is_none() {
+        let (subject, question) = (format!("repository {url}"), korean::other_repository(url));
+        found.push(Elsewhere { subject, question, error: SourceError::Repository(url.to_owned()) });
+    }
+    found
+}
+
+/// The error that no answer can change: the spec names a project that was never made, or no destination.
+fn flaw(app: &Value, cluster: &Cluster) -> Option<SourceError> {
+    let project = app.text("spec.project");
+    if !matches!(project, "" | "default") && cluster.store.find("AppProject", NAMESPACE, project).is_none() {
+        return Some(SourceError::Project(project.to_owned()));
+    }
+    let has_destination = ["server", "name"].iter().any(|key| !app.at("spec.destination").text(key).is_empty());
+    (!has_destination).then_some(SourceError::NoDestination)
+}
+
+/// Whether the Application is about the simulator's repository and cluster, by its spec or by the world's answers.
+pub(crate) fn reachable(app: &Value, cluster: &Cluster) -> Result<(), SourceError> {
+    let is_away = |place: &Elsewhere| cluster.world.outcome(&place.subject) != Some(korean::SAME.word);
+    let away = || elsewhere(app).into_iter().find(is_away).map(|place| place.error);
+    flaw(app, cluster).or_else(away).or_else(|| declared_tool(app).map(SourceError::Tool)).map_or(Ok(()), Err)
+}
+
+/// Asks about all in the spec that is not simulated. Returns whether everything has an answer.
+pub(super) fn ask(ctx: &mut Context, app: &Value) -> bool {
+    if flaw(app, ctx.cluster).is_some() {
+        return true;
+    }
+    let project = Some(app.text("spec.project")).filter(|name| !name.is_empty()).unwrap_or("default");
+    if ctx.store().find("AppProject", NAMESPACE, project).is_some() {
+        ctx.may_ignore(&format!("AppProject/{project}"), korean::project_rules(project));
+    }
+    for place in elsewhere(app) {
+        ctx.outcome(&place.subject, place.question, &[korean::SAME, korean::UNREACHABLE]);
+    }
+    let mut fields = api::unsupported_fields(app);
+    let is_of_tool = |path: &str| TOOLS.iter().any(|(tool, _)| path_covers(tool, path));
+    fields.retain(|path| path_covers("spec", path) && !is_of_tool(path) && !is_empty(app.at(path)));
+    ctx.may_ignore_fields(app.kind(), &fields);
+    !ctx.is_holding()
+}
+
+/// What the learner says became of manifests that only a tool could make.
+pub(super) enum Rendered {
+    Synced { health: &'static str },
+    Broken,
+}
+
+pub(super) fn rendered(ctx: &mut Context, app: &Value, tool: &str) -> Option<Rendered> {
+    const CHOICES: [Choice; 3] = [korean::SYNCED_HEALTHY, korean::SYNCED_DEGRADED, korean::UNRENDERED];
+    let choice = ctx.outcome(&format!("Application/{} {tool}", app.name()), korean::what_rendered(tool), &CHOICES)?;
+    Some(if choice == korean::UNRENDERED { Rendered::Broken } else { Rendered::Synced { health: choice.word } })
+}

@@ -1,0 +1,66 @@
+//! The world's entries and keys.
+
+use sai_core::action::Action;
+use sai_core::json::Json;
+use sai_core::korean::Korean;
+use sai_core::world::World;
+use sai_core::world::unmatched::unmatched;
+use serde_json::json;
+
+use crate::Run;
+
+const APPLY: &str = "[run: kubectl apply -f deploy/check.yaml -f deploy/web.yaml, settle: true]";
+
+#[test]
+fn an_image_that_no_pod_has_is_pointed_out_with_the_name_that_was_meant() {
+    for (entry, meant) in [
+        ("web:v1", Some("registry:5000/shop/web:v1")),
+        ("web:v2", Some("registry:5000/shop/web:v2")),
+        ("registry:5000/shop/web", Some("registry:5000/shop/web:v1")),
+        ("registry:5000/shop/web:1", Some("registry:5000/shop/web:v1")),
+        ("registry:5000/shop/wbe:v1", Some("registry:5000/shop/web:v1")),
+        ("registry:5000/shop/web:v3", None),
+        ("postgres:v1", None),
+    ] {
+        let mut run = Run::shop();
+        run.0.act(Action::World(json!({"images": {"web:v2": null}})));
+        run.0.act(Action::World(json!({"images": {entry: {"errorRate": 1}}})));
+        run.edit("deploy/web.yaml", "web:v1", "registry:5000/shop/web:v1").steps(APPLY);
+        let [found] = &unmatched(run.0.cluster())[..] else { panic!("{entry}") };
+        assert_eq!((found.entry.name(), found.meant.as_deref()), (entry, meant));
+    }
+}
+
+#[test]
+fn an_answer_for_a_query_that_is_spelt_otherwise_is_pointed_out() {
+    let query = r#"sum(rate(http_requests_total{status="500"}[15s])) or vector(0)"#;
+    let mut run = Run::shop();
+    run.0.act(Action::World(json!({"answers": {query.replace("15s", "1m"): [[0]]}})));
+    run.steps(APPLY).steps("[run: 'kubectl argo rollouts set image web app=web:v2', settle: true]");
+    let [found] = &unmatched(run.0.cluster())[..] else { panic!("one entry") };
+    assert!(found.korean().contains(&format!("혹시 `{query}` 아닌가요?")), "{found:?}");
+}
+
+#[test]
+fn a_learner_reads_no_key_of_the_world() {
+    let change =
+        Action::World(json!({"requestsPerSecond": 50, "images": {"web:v2": {"errorRate": 0.07}}, "onCall": true}));
+    assert_eq!(change.korean(), "환경을 바꿨습니다: `web:v2` 이미지의 오류율 7%, 당직 스크립트 켬, 초당 요청 50건");
+    let refusal = World::default().patched_by_form(&json!({"requestsPerSecond": "many"})).unwrap_err();
+    assert!(refusal.contains("many") && !refusal.contains("requestsPerSecond"), "{refusal}");
+}
+
+/// Stored commands name pods. An object that is built in, or made up under `assumeMissing`, must take no number from
+/// the counter that these names come from.
+#[test]
+fn generated_names_are_those_of_the_first_release() {
+    for assumes_missing in [false, true] {
+        let mut run = Run::shop();
+        run.0.act(Action::World(json!({"assumeMissing": assumes_missing})));
+        let settings = "image: web:v1\n        envFrom: [{configMapRef: {name: absent}}]";
+        run.edit("deploy/web.yaml", "image: web:v1", settings);
+        run.steps("[run: kubectl apply -n shop -f deploy/check.yaml -f deploy/web.yaml, settle: true]");
+        let pods: Vec<_> = run.0.cluster().store.of_kind("Pod").map(|pod| pod.name()).collect();
+        assert_eq!(pods, ["web-5f6b5b5d8c-458lx", "web-5f6b5b5d8c-7wppn", "web-5f6b5b5d8c-8c9sz"]);
+    }
+}
