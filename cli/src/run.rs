@@ -53,7 +53,7 @@ fn load(options: &Options) -> Result<Scenario, Unreadable<'_>> {
     let name = options.file.file_name().unwrap_or_default().to_string_lossy();
     let mut scenario = parse(&options.file, |text| Scenario::parse_or_wrap(&name, text))?;
     let Some(file) = options.world.as_deref() else { return Ok(scenario) };
-    for document in parse(file, yaml::parse)? {
+    for document in parse(file, yaml::parse_own)? {
         let patch = document.value.get("world").unwrap_or(&document.value);
         scenario.world = scenario.world.patched(patch).map_err(|error| (file, vec![error]))?;
     }

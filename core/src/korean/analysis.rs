@@ -293,6 +293,13 @@ pub(crate) fn too_many(field: &str) -> String {
     )
 }
 
+pub(crate) fn arguments_too_large() -> String {
+    format!(
+        "인자로 채우는 글은 지표마다 {}바이트까지만 시뮬레이션하므로 시작하지 않습니다. 인자의 값을 줄이세요.",
+        limits::ARGUMENT_BYTES
+    )
+}
+
 pub(crate) fn retention_capped() -> String {
     format!(
         "`measurementRetention` 값이 커도 측정 기록은 지표마다 {}개까지만 남깁니다. 판정은 달라지지 않습니다.",

@@ -202,6 +202,9 @@ impl Korean for ApplicationReason {
                     "커밋({id})은 그대로지만 마지막 동기화 뒤에 `spec.source` 설정이 바뀌었으므로 자동 동기화를 시작합니다."
                 )
             }
+            BeginsAgain => {
+                "기다리는 사이에 커밋이나 설정이 바뀌었으므로 바뀐 내용으로 동기화를 다시 시작합니다.".into()
+            }
             ManualSync => "요청을 받아 동기화를 시작합니다.".into(),
             SyncRunning { left_seconds } => {
                 format!("동기화를 진행하는 중입니다. {} 뒤에 매니페스트를 적용합니다.", duration(*left_seconds))

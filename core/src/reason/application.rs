@@ -27,6 +27,7 @@ pub enum ApplicationReason {
     AutoSync { id: String, is_first: bool },
     SourceChanged { id: String },
     ManualSync,
+    BeginsAgain,
     SyncRunning { left_seconds: i64 },
     AwaitsHealth { object: ObjectRef },
     SyncDone { id: String, written: usize, pruned: usize, self_heal: Option<i64> },

@@ -68,7 +68,7 @@ impl<'a> Field<'a> {
 
 impl Scenario {
     pub fn parse(text: &str) -> Result<Scenario, Vec<Problem>> {
-        let documents = yaml::parse(text)?;
+        let documents = yaml::parse_own(text)?;
         let [document] = &documents[..] else {
             let explanation = if documents.is_empty() { wording::EMPTY } else { wording::ONE_DOCUMENT };
             return Err(vec![Problem::new(text, 0..0, Objector::Simulator, "", explanation.to_owned())]);

@@ -44,7 +44,7 @@ pub fn share(percent: &str) -> Result<Value, String> {
 
 /// Scripts the replies to a query or URL, one to a line. The error is in Korean.
 pub fn answer(request: &str, replies: &str) -> Result<Value, String> {
-    let read = |(at, line): (usize, &str)| match yaml::parse(line) {
+    let read = |(at, line): (usize, &str)| match yaml::parse_own(line) {
         Ok(documents) => documents.into_iter().next().map(|document| Ok(document.value)),
         Err(problems) => problems.first().map(|problem| Err(korean::unreadable_reply(at + 1, &problem.explanation))),
     };

@@ -138,8 +138,8 @@ fn a_secret_stays_out_of_the_question_and_the_answer() {
 /// An update to `web:v2` whose analysis asks at its first measurement, and would fail at its third.
 fn asking_update(strategy: Value) -> Lab {
     let mut lab = Lab::new(json!({}));
-    let endless = metric("unknown", json!({"interval": "10s", "failureLimit": 2}));
-    lab.apply(argo("AnalysisTemplate", "check", json!({"metrics": [endless]})));
+    let metric = metric("unknown", json!({"interval": "10s", "count": 20, "failureLimit": 2}));
+    lab.apply(argo("AnalysisTemplate", "check", json!({"metrics": [metric]})));
     lab.apply(service("active"));
     lab.update(2, strategy);
     lab

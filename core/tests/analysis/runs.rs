@@ -83,7 +83,7 @@ fn retention_trims_the_history_and_not_the_counts() {
 #[test]
 fn a_secret_fills_an_argument_and_stays_out_of_messages() {
     let mut lab = Lab::new(json!({}));
-    let spec = json!({
+    let mut spec = json!({
         "args": [{"name": "token", "valueFrom": {"secretKeyRef": {"name": "keys", "key": "token"}}}],
         "metrics": [{"name": "m", "provider": {"web": {"url": "http://checks/?t={{args.token}}"}}}],
     });
@@ -95,6 +95,7 @@ fn a_secret_fills_an_argument_and_stays_out_of_messages() {
     assert_eq!(lab.check("phase"), "Successful");
     lab.act(Action::World(json!({"answers": null})));
     lab.run("kubectl delete analysisrun check");
+    spec["metrics"][0]["provider"]["web"]["url"] = "checks/?t={{args.token}}".into();
     lab.analyse(spec);
     assert!(lab.check("metricResults[0].measurements[0].message").text("").contains("?t=*****"));
 }
@@ -146,7 +147,7 @@ fn terminate_ends_a_run_with_what_it_has() {
 }
 
 #[test]
-fn a_run_that_is_too_large_is_refused() {
+fn a_run_that_is_too_large_is_held() {
     let many: Vec<_> =
         (0..=limits::ANALYSIS_PARTS).map(|number| metric("1", json!({"name": format!("m{number}")}))).collect();
     let long = json!([{"name": "long", "value": "x".repeat(100_000)}]);
@@ -154,6 +155,7 @@ fn a_run_that_is_too_large_is_refused() {
     for spec in [json!({"metrics": many}), json!({"args": long, "metrics": [swollen]})] {
         let mut lab = Lab::new(json!({}));
         lab.analyse(spec);
-        assert_eq!((lab.check("phase"), lab.check("metricResults")), (json!("Error"), Value::Null));
+        assert_eq!((lab.check("phase"), lab.check("metricResults")), (json!("Running"), Value::Null));
+        assert_eq!(lab.simulator.cluster().questions().len(), 1);
     }
 }

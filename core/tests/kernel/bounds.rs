@@ -2,9 +2,11 @@
 
 use sai_core::json::Json;
 use sai_core::limits;
+use sai_core::step::NoticeKind;
 use sai_core::time::Time;
 
 use crate::Run;
+use crate::gitops::{DEPLOY, SHIP};
 
 #[test]
 fn settling_stops_at_a_day_and_says_what_is_still_to_come() {
@@ -19,9 +21,15 @@ fn settling_stops_at_a_day_and_says_what_is_still_to_come() {
 }
 
 #[test]
-fn more_pods_than_are_simulated_time_nothing_out() {
-    let mut run = Run::shop();
-    run.edit("deploy/web.yaml", "replicas: 3", &format!("replicas: {}", limits::MAX_PODS_PER_SET + 1));
-    run.steps("[run: kubectl apply -f deploy/check.yaml -f deploy/web.yaml, wait: 1h]");
-    assert_eq!((run.only("Rollout").text("status.phase"), run.0.cluster().questions().len()), ("Progressing", 1));
+fn a_manifest_in_git_that_is_past_a_bound_fails_no_sync() {
+    let nested = format!("replicas: {}{}", "[".repeat(limits::YAML_DEPTH), "]".repeat(limits::YAML_DEPTH));
+    for too_much in [format!("replicas: {}", limits::MAX_PODS_PER_SET + 1), nested] {
+        let mut run = Run::shop();
+        let app =
+            run.edit("deploy/web.yaml", "replicas: 3", &too_much).steps(DEPLOY).steps("[wait: 1h]").only("Application");
+        assert!(!app.has("status.conditions") && app.text("status.operationState.phase") != "Failed", "{app}");
+        assert_eq!(run.0.cluster().questions()[0].kind, NoticeKind::Limit);
+        run.edit("deploy/web.yaml", &too_much, "replicas: 3").steps(SHIP).steps("[settle: true]");
+        assert_eq!(run.only("Application").text("status.health.status"), "Healthy");
+    }
 }

@@ -95,6 +95,17 @@ fn a_post_sync_hook_is_never_reached_by_a_release_that_aborts() {
 }
 
 #[test]
+fn a_held_sync_goes_on_once_git_or_the_application_is_mended() {
+    let mut run = Run::shop();
+    let options = "  syncPolicy:\n    syncOptions: [Replace=true]";
+    run.hook("argocd.argoproj.io/hook: PreSync").edit("app.yaml", "  syncPolicy:", options).steps(DEPLOY);
+    run.edit("app.yaml", options, "  syncPolicy:").steps("[run: kubectl apply -f app.yaml, settle: true]");
+    assert_eq!(run.asked(), ["PreSync hook Job/migrate-"]);
+    run.steps("[run: git rm deploy/hook.yaml, run: git commit -m mend, run: git push, settle: true]");
+    assert_eq!((run.asked(), run.standing().as_str(), run.is_assumed()), (vec![], DONE, false));
+}
+
+#[test]
 fn what_cannot_change_the_ending_is_not_asked_about() {
     let settings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, annotations: \
                     {argocd.argoproj.io/sync-wave: '-1', argocd.argoproj.io/sync-options: Prune=false}}}";

@@ -7,6 +7,7 @@ use super::metric::Metric;
 use crate::cluster::{Context, ObjectRef, owner_references};
 use crate::json::{Json, object};
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
+use crate::step::Notice;
 
 const NAME_BYTES: usize = 63;
 
@@ -44,7 +45,10 @@ pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Va
                 .with("metadata.job-name", &name)
                 .with("metadata.job-namespace", run.namespace()),
         ),
-        Err(_) if ctx.is_holding() => None,
+        Err(refusal) if refusal.is_bound() => {
+            ctx.hold(Notice::limit(refusal.korean()));
+            None
+        }
         Err(refusal) => Some(Reading::error(Mishap::Settings, refusal.to_string())),
     }
 }

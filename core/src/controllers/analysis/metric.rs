@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{arguments, script};
 use crate::cluster::{Context, Store};
-use crate::controllers::rollout::analysis_template::fill_args;
+use crate::controllers::rollout::analysis_template::{fill_args, is_too_large};
 use crate::json::Json;
 use crate::korean::analysis as korean;
 use crate::lang::pattern::{self, BadPattern};
@@ -43,6 +43,9 @@ pub(super) fn resolve(store: &Store, run: &Value) -> Result<Vec<Metric>, Refusal
     let secrets: Vec<String> = secrets.map(|argument| argument.text("value").to_owned()).collect();
     let mut metrics = Vec::new();
     for metric in run.items("spec.metrics") {
+        if is_too_large(metric, &arguments) {
+            return Err(Refusal::Unknown(Notice::limit(korean::arguments_too_large())));
+        }
         let spec = fill_args(metric, &arguments).map_err(Refusal::Unresolved)?;
         metrics.push(Metric { spec, is_dry_run: false, retention: DEFAULT_RETENTION, secrets: secrets.clone() });
     }

@@ -85,6 +85,10 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
 }
 
 fn advance(ctx: &mut Context, app: &mut Value) {
+    if sync::is_held(ctx, app) {
+        read_git_if_due(ctx, app, false);
+        sync::follow_mending(ctx, app);
+    }
     let synced_by_hand = sync::advance(ctx, app) && !app.flag("status.operationState.operation.initiatedBy.automated");
     read_git_if_due(ctx, app, synced_by_hand);
     let commit = reachable(app, ctx.cluster).and_then(|()| compared_commit(app, &ctx.cluster.git));
@@ -108,6 +112,10 @@ fn advance(ctx: &mut Context, app: &mut Value) {
                 app.unset("status.resources");
             }
         },
+        Err(error) if error.is_bound() => {
+            ctx.hold(Notice::limit(error.korean()));
+            report_nothing(app);
+        }
         Err(error) => report_error(ctx, app, error),
     }
 }

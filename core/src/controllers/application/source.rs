@@ -8,7 +8,7 @@ use super::compare::{TRACKING_ID, tracking_id};
 use crate::api::{self, kinds};
 use crate::json::Json;
 use crate::world::git::{Commit, Repository};
-use crate::yaml::{self, Problem};
+use crate::yaml::{self, Objector, Problem};
 
 /// Displays as the message of the Application's condition.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -33,6 +33,11 @@ pub(crate) enum SourceError {
 }
 
 impl SourceError {
+    /// Whether a file is past one of the simulator's bounds, and so may be one that Argo CD reads.
+    pub(super) fn is_bound(&self) -> bool {
+        matches!(self, Self::Syntax(_, problem) if problem.objector == Objector::Simulator)
+    }
+
     pub(super) fn condition(&self) -> &'static str {
         let is_of_spec = matches!(self, Self::Project(_) | Self::Destination(_) | Self::NoDestination);
         if is_of_spec { "InvalidSpecError" } else { "ComparisonError" }

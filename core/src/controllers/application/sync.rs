@@ -10,6 +10,7 @@ use crate::cluster::{Context, ObjectRef};
 use crate::json::{Json, object, plain};
 use crate::korean::application as korean;
 use crate::reason::application::ApplicationReason as Reason;
+use crate::step::Notice;
 use crate::time::{self, Time};
 
 /// From the start of a sync to its writes. Slower than a Rollouts reconcile, so that controller sees every `undo`.
@@ -68,6 +69,7 @@ pub(super) fn advance(ctx: &mut Context, app: &mut Value) -> bool {
         start(ctx, app);
         return false;
     }
+    ctx.remember(&held_key(app), Value::Null);
     let due = next_attempt(app.at("status.operationState"));
     if ctx.now() < due {
         ctx.explain(Reason::SyncRunning { left_seconds: due - ctx.now() });
@@ -77,7 +79,12 @@ pub(super) fn advance(ctx: &mut Context, app: &mut Value) -> bool {
     let outcome = match attempt(ctx, app) {
         Ok(message) => Ok(message),
         Err(Stop::Failed(failure)) => Err(failure),
-        Err(Stop::Waits) => return false,
+        Err(Stop::Waits) => {
+            if ctx.is_holding() {
+                ctx.remember(&held_key(app), declaration(app));
+            }
+            return false;
+        }
     };
     let state = app.slot("status.operationState");
     state.set("finishedAt", ctx.now());
@@ -97,6 +104,32 @@ pub(super) fn advance(ctx: &mut Context, app: &mut Value) -> bool {
     }
     finish(ctx, app);
     true
+}
+
+fn held_key(app: &Value) -> String {
+    format!("held-sync/{}", app.uid())
+}
+
+/// All that the learner can mend.
+fn declaration(app: &Value) -> Value {
+    object([("spec", app.at("spec").clone()), ("revision", app.at("status.sync.revision").clone())])
+}
+
+pub(super) fn is_held(ctx: &Context, app: &Value) -> bool {
+    app.has("operation") && !ctx.recall(&held_key(app)).is_null()
+}
+
+/// A real sync would have ended before the next commit came, so a held one gives way to it and begins again.
+pub(super) fn follow_mending(ctx: &mut Context, app: &mut Value) {
+    if *ctx.recall(&held_key(app)) == declaration(app) {
+        return;
+    }
+    let mut request = object([("revision", app.at("status.sync.revision").clone())]);
+    request.set_or_unset("prune", app.flag("operation.sync.prune"));
+    request.set_or_unset("syncOptions", app.at("spec.syncPolicy.syncOptions").clone());
+    app.set("operation.sync", request);
+    ctx.announce(Reason::BeginsAgain);
+    start(ctx, app);
 }
 
 /// A failed attempt leaves its time in `finishedAt`, as in the real controller.
@@ -178,6 +211,10 @@ fn attempt(ctx: &mut Context, app: &mut Value) -> Result<&'static str, Stop> {
                 Rendered::Broken => Err(SourceError::Tool(tool).into()),
             };
         }
+        Err(error) if error.is_bound() => {
+            ctx.hold(Notice::limit(error.korean()));
+            return Err(Stop::Waits);
+        }
         found => found?,
     };
     let is_partial = request.has("resources");
@@ -234,6 +271,10 @@ fn await_health(ctx: &mut Context, resources: &mut [Resource]) -> Result<(), Sto
 }
 
 fn refused(ctx: &mut Context, refusal: &Refusal) -> Stop {
+    if refusal.is_bound() {
+        ctx.hold(Notice::limit(refusal.korean()));
+        return Stop::Waits;
+    }
     if refusal.unknown_fields().next().is_some() {
         ctx.assume(korean::STRICT_VALIDATION.to_owned(), None);
     }
@@ -257,11 +298,7 @@ fn write_objects(ctx: &mut Context, request: &Value, resources: &[Resource], id:
     for resource in resources {
         let (status, message) = match &resource.manifest {
             Some(manifest) => {
-                let change = match apply::apply(ctx, manifest) {
-                    Ok(applied) => applied.change,
-                    Err(_) if ctx.is_holding() => return Err(Stop::Waits),
-                    Err(refusal) => return Err(refused(ctx, &refusal)),
-                };
+                let change = apply::apply(ctx, manifest).map_err(|refusal| refused(ctx, &refusal))?.change;
                 written += usize::from(change != apply::Change::Unchanged);
                 ("Synced", format!("{}/{} {}", kinds::resource_name(manifest), resource.object.name, change.word()))
             }

@@ -6,7 +6,16 @@ use serde_json::Value;
 use super::split::{Backend, Network, Route};
 use crate::cluster::selector;
 use crate::controllers::rollout::keys::GATEWAY_PLUGIN;
-use crate::json::{Json, plain};
+use crate::json::{Json, is_empty, plain};
+
+/// Whether `trafficRouting` names a router at all.
+pub(super) fn is_named(routing: &Value) -> bool {
+    routing.entries("").any(|(key, settings)| match key.as_str() {
+        "managedRoutes" | "maxTrafficWeight" => false,
+        "plugins" => !is_empty(settings),
+        _ => !settings.is_null(),
+    })
+}
 
 pub(super) fn backends<'a>(network: Network<'a>, rollout: &'a Value) -> (Route, Vec<Backend<'a>>) {
     let canary = rollout.at("spec.strategy.canary");

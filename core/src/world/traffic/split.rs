@@ -102,7 +102,7 @@ pub fn split(store: &Store, rollout: &Value) -> Split {
     let strategy = rollout.at("spec.strategy");
     let (route, backends) = if strategy.has("blueGreen") {
         (Route::Service, vec![network.backend(strategy.text("blueGreen.activeService"), 1.0)])
-    } else if strategy.has("canary.trafficRouting") {
+    } else if routers::is_named(strategy.at("canary.trafficRouting")) {
         routers::backends(network, rollout)
     } else {
         unrouted(network, rollout)
