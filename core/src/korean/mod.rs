@@ -18,7 +18,7 @@ pub(crate) mod rollout;
 pub(crate) mod scenario;
 mod step;
 pub(crate) mod workbench;
-mod workflow;
+pub(crate) mod workflow;
 pub(crate) mod world;
 pub(crate) mod yaml;
 

@@ -271,7 +271,7 @@ fn await_health(ctx: &mut Context, resources: &mut [Resource]) -> Result<(), Sto
 }
 
 fn refused(ctx: &mut Context, refusal: &Refusal) -> Stop {
-    if refusal.is_bound() {
+    if ctx.is_holding() {
         ctx.hold(Notice::limit(refusal.korean()));
         return Stop::Waits;
     }
