@@ -15,6 +15,9 @@ use super::{Dialect, kubectl};
 use crate::korean::yaml as korean;
 use crate::limits;
 
+const TOO_DEEP: &str = "yaml: exceeded max depth";
+const TOO_LARGE: &str = "yaml: document is too large or contains excessive aliasing";
+
 /// What a text has grown to so far, over all its documents.
 #[derive(Default, Clone, Copy)]
 pub(super) struct Budget {
@@ -74,7 +77,13 @@ pub(super) fn read(
         warnings: Vec::new(),
         is_misread: false,
     };
-    let (value, root) = builder.document().map_err(|stop| causes::explain(source, &chunk, stop))?;
+    let (value, root) = builder.document().map_err(|stop| match stop.message.as_str() {
+        // A cluster would read on.
+        TOO_DEEP | TOO_LARGE => {
+            vec![Problem::new(source, stop.range, Objector::Simulator, &stop.message, stop.explanation)]
+        }
+        _ => causes::explain(source, &chunk, stop),
+    })?;
     let Builder { mut warnings, mut is_misread, .. } = builder;
     if value.is_string()
         && let Some(fence) = causes::swallowed_fence(source, &chunk)
@@ -167,7 +176,7 @@ impl Builder<'_> {
                 self.spend(0, value.len(), &range)?;
                 (self.scalar(value, style, tag.as_deref(), &range)?, anchor)
             }
-            _ if level >= limits::YAML_DEPTH => return stop(&range, "yaml: exceeded max depth", korean::too_deep()),
+            _ if level >= limits::YAML_DEPTH => return stop(&range, TOO_DEEP, korean::too_deep()),
             EventData::SequenceStart { anchor, .. } => (self.sequence(&mut place, level + 1)?, anchor),
             EventData::MappingStart { anchor, .. } => (self.mapping(&mut place, level + 1)?, anchor),
             _ => (Value::Null, None),
@@ -185,11 +194,7 @@ impl Builder<'_> {
         self.budget.values += values;
         self.budget.bytes += bytes;
         if self.budget.is_spent() {
-            return stop(
-                range,
-                "yaml: document is too large or contains excessive aliasing",
-                korean::too_many_values(),
-            );
+            return stop(range, TOO_LARGE, korean::too_many_values());
         }
         Ok(())
     }
@@ -201,7 +206,7 @@ impl Builder<'_> {
         self.spend(values, bytes, range)?;
         let value = self.anchors.get(name).map(|anchor| anchor.value.clone()).unwrap_or_default();
         if level + depth(&value) > limits::YAML_DEPTH {
-            return stop(range, "yaml: exceeded max depth", korean::too_deep());
+            return stop(range, TOO_DEEP, korean::too_deep());
         }
         Ok(value)
     }

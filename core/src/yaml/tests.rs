@@ -107,6 +107,7 @@ fn a_markdown_fence_is_named_however_far_off_the_parser_stumbles() {
 fn bounds_refuse_before_anything_is_expanded() {
     assert!(refusal(&"#".repeat(limits::FILE_BYTES + 1)).message.contains("too large"));
     assert!(refusal(&"[".repeat(100_000)).message.contains("depth"));
+    assert_eq!(refusal(&"[".repeat(100_000)).objector, Objector::Simulator);
     let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
     assert!(parse(&nested(limits::YAML_DEPTH)).is_ok());
     assert!(refusal(&format!("a: &a {}\nb: [[*a]]", nested(limits::YAML_DEPTH - 1))).message.contains("depth"));

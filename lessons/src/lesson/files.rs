@@ -1,6 +1,6 @@
 //! Finds the manifests that a lesson names, and derives its variants of them.
 
-use sai_core::limits::{LESSON_FILE_BYTES, YAML_EXPANDED_BYTES as LESSON_TAKEN_BYTES};
+use sai_core::limits::{LESSON_FILE_BYTES, LESSON_TAKEN_BYTES};
 
 use super::edit::Edits;
 use crate::Pack;
