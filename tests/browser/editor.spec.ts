@@ -145,3 +145,43 @@ test("a deleted file comes back with one rewind, unapplied text included", async
   await w.press(page, "한 번 되감기");
   await expect(w.editor(page)).toContainText("replicas: 7");
 });
+
+test("keys, strings and comments are coloured by what they are, and a block of text is not", async ({ page }) => {
+  await w.newFile(page, "colours.yaml", '이름: "a # b" # c\nquery: |\n  code: 500\n');
+  await expect(w.editor(page).locator(".code-key")).toHaveText(["이름", "query"]);
+  await expect(w.editor(page).locator(".code-string")).toHaveText(['"a # b"']);
+  await expect(w.editor(page).locator(".muted")).toHaveText(["# c"]);
+});
+
+test("Hangul is composed whole where its colour changes, and where its line wraps", async ({ page }) => {
+  await w.newFile(page, "hangul.yaml", `: 1\nb: "${"x".repeat(45)}"`);
+  await page.keyboard.press("ArrowLeft");
+  await compose(page, [...HANGUL, ...HANGUL]);
+  await page.keyboard.press("ControlOrMeta+Home");
+  await compose(page, HANGUL);
+  expect(await w.editorText(page)).toBe(`한글: 1\nb: "${"x".repeat(45)}한글한글"`);
+});
+
+test("a long line wraps, and the open file's tab is in view", async ({ page }) => {
+  for (const name of ["x-first-of-several", "y-second-of-several", "z".repeat(90)]) {
+    await w.newFile(page, `${name}.yaml`, `query: ${"sum(rate(http_requests_total[1m]))/".repeat(9)}`);
+    await expect(page.getByRole("tab", { name })).toBeInViewport({ ratio: 0.99 });
+  }
+  expect(await page.locator(".cm-scroller").evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+});
+
+test("text from Word or Excel is pasted, and the picture beside it is not opened", async ({ page }) => {
+  await w.editor(page).press("ControlOrMeta+a");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(async (text) => {
+    const canvas = new OffscreenCanvas(8, 8);
+    canvas.getContext("2d");
+    const parts = { "text/plain": new Blob([text], { type: "text/plain" }), "image/png": await canvas.convertToBlob() };
+    await navigator.clipboard.write([new ClipboardItem(parts)]);
+  }, "kind: Service");
+  await page.keyboard.press("ControlOrMeta+v");
+  expect(await w.editorText(page)).toBe("kind: Service");
+  await w.prompt(page).press("ControlOrMeta+v");
+  await expect(w.prompt(page)).toHaveValue("kind: Service");
+  await expect(w.toast(page)).toBeEmpty();
+});

@@ -54,7 +54,7 @@ pub(crate) fn editor() -> AnyView {
     Effect::new(move || {
         // What is wrong with a text depends on what else is in the cluster.
         standing.track();
-        objects.track();
+        objects.get();
         desk.with_editor(Editor::review);
     });
     let has_file = Memo::new(move |_| shelf.active.read().is_some());

@@ -61,7 +61,7 @@ fn a_replay_says_where_it_differs() {
     let mut saved = aborted().0.to_scenario(true);
     assert_eq!(saved.play().1.differs_at, None);
     let wait = saved.steps.iter().position(|step| matches!(step, Instruction::Wait(_))).unwrap();
-    saved.steps[wait] = Instruction::Wait(50);
+    saved.steps[wait] = Instruction::Reconcile(1);
     let (timeline, report) = Timeline::from_scenario(&saved);
     assert!(
         matches!(timeline.steps()[report.differs_at.unwrap() - 1].action(), Some(Action::Run(line)) if line.contains("set image"))
