@@ -100,7 +100,7 @@ test("switching a controller off is named as the reason for not passing", async 
   await predict(page);
   await showTab(page, "환경");
   await page.getByRole("switch", { name: "분석 컨트롤러" }).uncheck();
-  await expect(currentGoal(page)).toContainText("주어진 환경 그대로");
+  await expect(currentGoal(page)).toContainText("컨트롤러를 켜 둡니다");
   await press(pane(page), "처음부터 다시");
   await expect(currentGoal(page)).toContainText("목표 0/3");
 });

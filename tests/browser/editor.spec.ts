@@ -149,7 +149,7 @@ test("a deleted file comes back with one rewind, unapplied text included", async
 test("keys, strings and comments are coloured by what they are, and a block of text is not", async ({ page }) => {
   await w.newFile(page, "colours.yaml", '이름: "a # b" # c\nquery: |\n  code: 500\n');
   await expect(w.editor(page).locator(".code-key")).toHaveText(["이름", "query"]);
-  await expect(w.editor(page).locator(".code-string")).toHaveText(['"a # b"']);
+  await expect(w.editor(page).locator(".code-string")).toHaveText(['"a # b"', "|"]);
   await expect(w.editor(page).locator(".muted")).toHaveText(["# c"]);
 });
 

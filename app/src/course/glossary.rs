@@ -2,10 +2,12 @@
 
 use leptos::prelude::*;
 use sai_lessons::{Pack, Term};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use super::{library, prose};
 use crate::route::Route;
-use crate::widgets::{Icon, focus, icon_button, when_drawn};
+use crate::widgets::{Icon, bring_into_view, icon_button, when_drawn};
 
 pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
     let mut terms: Vec<Term> = Vec::new();
@@ -40,27 +42,43 @@ pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
     .into_any()
 }
 
-/// Explains a term without leaving the lesson. Closing it clears `open`.
-pub(super) fn card(pack: &Pack, name: &str, open: RwSignal<Option<String>>) -> Option<AnyView> {
-    let term = Term::find(&pack.glossary(), name)?.clone();
-    let link = StoredValue::new_local(document().active_element());
+/// A term that the learner has asked about, and the link in the lesson that led to it.
+#[derive(Clone)]
+pub(super) struct Asked {
+    pub(super) name: String,
+    pub(super) link: HtmlElement,
+}
+
+/// Explains a term under the paragraph that links to it, so that it covers nothing. Closing it clears `open`.
+///
+/// The card lasts as long as the effect that calls this.
+pub(super) fn show_card(pack: &Pack, asked: Asked, open: RwSignal<Option<Asked>, LocalStorage>) -> Option<()> {
+    let term = Term::find(&pack.glossary(), &asked.name)?.clone();
+    let place = document().create_element("div").ok()?;
+    asked.link.closest(".prose > *").ok()??.after_with_node_1(&place).ok()?;
     let close = move || {
-        link.get_value().map(|link| wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(link).focus());
-        open.set(None);
+        if let Some(asked) = open.write().take() {
+            let _ = asked.link.focus();
+        }
     };
-    focus(".lesson-term");
     let card = view! {
-        <aside class="lesson-term card" tabindex="-1" aria-label="용어 풀이" on:keydown=move |event| {
+        <aside class="lesson-term card" data-card="" tabindex="-1" aria-label="용어 풀이" on:keydown=move |event| {
             if event.code() == "Escape" {
                 close();
             }
         }>
             {definition(pack, &term)}
-            <a href=Route::Glossary(Some(name.to_owned())).href()>"용어 모두 보기"</a>
+            <a href=Route::Glossary(Some(asked.name)).href()>"용어 모두 보기"</a>
             {icon_button(Icon::Close, "닫기", close)}
         </aside>
     };
-    Some(card.into_any())
+    let mounted = StoredValue::new_local((mount_to(place.clone().unchecked_into(), move || card), place));
+    on_cleanup(move || mounted.try_with_value(|(_, place)| place.remove()).unwrap_or_default());
+    when_drawn(".lesson-term", |card| {
+        bring_into_view(&card);
+        let _ = card.focus();
+    });
+    Some(())
 }
 
 fn definition(pack: &Pack, term: &Term) -> AnyView {

@@ -6,7 +6,7 @@ use sai_lessons::{DeadEnd, ListedTrial, Standing, Verdict};
 use super::sitting::Sitting;
 use crate::route::Route;
 use crate::state::{Halt, Tab, use_session};
-use crate::widgets::{button, catch_focus, when_drawn};
+use crate::widgets::{bring_into_view, button, catch_focus, when_drawn};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pinned(pub(super) RwSignal<Option<Strip>>);
@@ -39,20 +39,19 @@ pub(super) fn list(sitting: Sitting) -> AnyView {
         })
     });
     let dead_end = Memo::new(move |_| dead_end(sitting));
+    // The way out is in the pinned strip, which is in sight on every tab.
     let callout = move |dead_end: DeadEnd| {
-        let (tone, title) = if dead_end.needs_fresh_start {
-            ("warn", "채점하지 않는 실행입니다")
+        let (tone, title, comfort) = if dead_end.needs_fresh_start {
+            ("warn", "채점하지 않는 실행입니다", "새로 시작해도 지금의 실행과 파일은 보관함에 남습니다.")
         } else {
-            ("bad", "이대로는 목표를 이룰 수 없습니다")
+            ("bad", "이대로는 목표를 이룰 수 없습니다", "되감아도 지금까지 한 일은 분기로 남습니다.")
         };
+        when_drawn(".lesson-dead-end", |callout| bring_into_view(&callout));
         view! {
             <section class=format!("lesson-dead-end callout {tone}") aria-label=title>
                 <h3 class="toned">{title}</h3>
-                <p>{dead_end.say.clone()}</p>
-                {way_out(sitting, &dead_end)}
-                <p class="lesson-seen">
-                    {if dead_end.needs_fresh_start { "지금의 실행과 파일은 보관함에 남습니다." } else { "지금까지 한 일은 분기로 남습니다." }}
-                </p>
+                <p>{dead_end.say}</p>
+                <p class="lesson-seen">{comfort}</p>
             </section>
         }
     };
@@ -138,13 +137,12 @@ fn current_line(sitting: Sitting) -> Line {
         return line("neutral", "채점 중", "긴 실행을 처음부터 살펴보고 있습니다", ".lesson-goals");
     }
     if let Some(DeadEnd { say, needs_fresh_start }) = dead_end(sitting) {
-        return match needs_fresh_start {
-            true => line("warn", "채점 안 함", &say, ".lesson-dead-end"),
-            false => Line {
-                detail: say,
-                ..line("bad", Halt::DeadEnd.label(), "이대로는 목표를 이룰 수 없습니다", ".lesson-dead-end")
-            },
+        let (tone, label, text) = if needs_fresh_start {
+            ("warn", "채점 안 함", "새로 시작해야 채점할 수 있습니다")
+        } else {
+            ("bad", Halt::DeadEnd.label(), "이대로는 목표를 이룰 수 없습니다")
         };
+        return Line { detail: say, ..line(tone, label, text, ".lesson-dead-end") };
     }
     let report = sitting.report.read();
     if let Some(Halt::Stop(says)) = sitting.session.halt.get().filter(|_| !report.is_finished) {
@@ -178,7 +176,7 @@ pub(crate) fn goal() -> AnyView {
     let way_out = move || pinned.get().and_then(|strip| Some(way_out(strip.sitting, &strip.dead_end?)));
     let strip = move || {
         view! {
-            <div class="goal-strip" class:stranded=move || pinned.get().is_some_and(|strip| strip.dead_end.is_some())>
+            <div class="goal-strip">
                 <button type="button" class="goal-now" on:click=go_there>
                     <span class=part(|line| format!("badge number {}", line.tone))>{part(|line| line.label)}</span>
                     <b aria-live="polite">{part(|line| line.text)}</b>

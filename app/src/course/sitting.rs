@@ -15,6 +15,7 @@ use super::library;
 use crate::keep::use_kept;
 use crate::slices::slice;
 use crate::state::{Guide, Halt, Session, Tab, Work, use_session};
+use crate::widgets::catch_focus;
 
 /// What does not change while the pane is open.
 pub(super) struct Material {
@@ -207,6 +208,7 @@ impl Sitting {
         self.graders.write_value().solution = grader;
         self.session.preview(title, work);
         self.session.show(Tab::Pictures);
+        catch_focus(".preview-bar button");
     }
 }
 

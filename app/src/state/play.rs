@@ -11,6 +11,7 @@ use sai_core::time::Time;
 use sai_core::timeline::{Pace, Timeline};
 
 use super::{Session, Work};
+use crate::widgets::catch_focus;
 
 /// How long one slice may keep the page busy while it is being watched, and while it is only awaited.
 const PLAY_SLICE_MS: f64 = 8.0;
@@ -233,6 +234,7 @@ impl Session {
         if !self.is_refused() {
             self.change_branches(Work::fork);
             self.settle();
+            catch_focus(".transport .play");
             self.say("아무것도 하지 않은 분기를 만들었습니다. 비교 탭에서 원래 분기와 나란히 볼 수 있습니다.");
         }
     }
@@ -314,6 +316,8 @@ impl Session {
     }
 
     fn keep_pace(self, pace: &mut Pace, elapsed_ms: f64) {
+        // The learner may have acted since the last frame.
+        self.peek(|timeline| timeline.past().last().filter(|step| step.action().is_some()).map(|step| pace.note(step)));
         let quiet_until = || self.peek(Timeline::quiet_until).or_else(|| self.awaited_time());
         pace.pass(elapsed_ms / 1000.0, self.speed.get_untracked() as f64, quiet_until);
         if self.hurrying.get_untracked() != pace.is_hurrying() {

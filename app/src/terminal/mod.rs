@@ -5,7 +5,7 @@ mod prompt;
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use sai_core::workbench::history::Entry;
+use sai_core::workbench::history::{self, Entry};
 
 use crate::state::{Aim, Session, Tab, use_session};
 use crate::widgets::{Icon, button, coded, icon, when_drawn};
@@ -52,7 +52,7 @@ pub(crate) fn last_entries(session: Session, most: usize) -> Memo<Vec<Entry>> {
     // Most steps print nothing, and must not have the transcript read again.
     let last_output = Memo::new(move |_| {
         session.read(|timeline| {
-            let printed = timeline.past().iter().rfind(|step| step.outcome.is_some() || step.returned.is_some());
+            let printed = timeline.past().iter().rfind(|step| history::prints(step));
             (printed.map(|step| Rc::as_ptr(step).addr()), session.transcript.read().asides_in(timeline.past()).count())
         })
     });

@@ -48,7 +48,7 @@ fn manage(session: Session, removed: Memo<Vec<String>>) -> AnyView {
             session.change_branches(|work| work.restore_branch(place));
             focus(".branch-list");
         };
-        view! { <li><span class="branch-name">{name}</span>{button("small", "되살리기", restore)}</li> }.into_any()
+        view! { <li><s class="branch-name muted">{name}</s>{button("small", "되살리기", restore)}</li> }.into_any()
     };
     view! {
         <div class="stack">

@@ -27,7 +27,7 @@ pub(crate) fn transport() -> AnyView {
                 {control("", Icon::Step, "조정 한 번", "컨트롤러 하나가 한 번 조정합니다 (.)", always, Session::step_once)}
                 {control("primary", Icon::Skip, "다음 변화", "눈여겨볼 다음 변화까지 갑니다 (N)", always, Session::next_change)}
                 {control("", Icon::Last, "끝까지", "더 바뀔 것이 없을 때까지 갑니다 (S)", always, Session::settle)}
-                <button class="button play" title="고른 속도로 시간을 흘리거나 멈춥니다 (P)" on:click=move |_| session.toggle_play()>
+                <button class="button play" title="고른 속도로 시간을 흘리거나 멈춥니다 (P)" data-repeats="" on:click=move |_| session.toggle_play()>
                     {move || icon(if running.get() { Icon::Pause } else { Icon::Play })}
                     {move || if running.get() { "멈춤" } else { "재생" }}
                 </button>

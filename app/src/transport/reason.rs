@@ -34,9 +34,9 @@ pub(super) fn last_reason() -> AnyView {
 /// Why time stands still, or what comes next.
 fn outlook(session: Session) -> AnyView {
     let words = Memo::new(move |_| match session.halt.get() {
-        Some(halt @ Halt::Stop(_)) => Some(("badge warn", format!("⚑ {}", halt.label()))),
-        Some(halt @ Halt::Finished) => Some(("badge ok", halt.label().to_owned())),
-        Some(halt @ Halt::DeadEnd) => Some(("badge bad", halt.label().to_owned())),
+        Some(halt @ Halt::Stop(_)) => Some(("badge warn pinned", format!("⚑ {}", halt.label()))),
+        Some(halt @ Halt::Finished) => Some(("badge ok pinned", halt.label().to_owned())),
+        Some(halt @ Halt::DeadEnd) => Some(("badge bad pinned", halt.label().to_owned())),
         Some(halt @ Halt::Settled) => Some(("badge neutral", halt.label().to_owned())),
         Some(halt) => Some(("badge warn", halt.label().to_owned())),
         None if session.hurrying.get() => Some(("badge info", "변화 없는 구간을 빨리 넘기는 중".to_owned())),

@@ -4,13 +4,19 @@ use std::rc::Rc;
 
 use crate::action::Action;
 use crate::cluster::ObjectRef;
-use crate::command::Outcome;
+use crate::command::{self, Outcome};
 use crate::patch::Patch;
 use crate::step::{Actor, Step};
+use crate::view::application::sync_outcome;
 
 /// The command that a step ran.
 pub fn command_of(step: &Step) -> Option<&str> {
     if let Some(Action::Run(line)) = step.action() { Some(line) } else { None }
+}
+
+/// Whether a step adds to what the terminal shows.
+pub fn prints(step: &Step) -> bool {
+    step.outcome.is_some() || step.returned.is_some() || sync_outcome(step).is_some()
 }
 
 /// A command, with all that it has printed so far.
@@ -56,9 +62,10 @@ impl Transcript {
     /// The last `most` commands, oldest first.
     pub fn entries(&self, past: &[Rc<Step>], most: usize) -> Vec<Entry> {
         let mut placed = Vec::new();
-        let mut rest = None;
+        let (mut rest, mut synced) = (None, None);
         for step in past[self.cleared.position_in(past).unwrap_or(0)..].iter().rev() {
             rest = step.returned.as_ref().or(rest);
+            synced = sync_outcome(step).or(synced);
             let Some(line) = command_of(step) else { continue };
             if placed.len() == most {
                 break;
@@ -66,6 +73,12 @@ impl Transcript {
             let mut outcome = step.outcome.clone().unwrap_or_default();
             if let Some(rest) = rest.take() {
                 outcome.extend(rest);
+            }
+            // It returns before the sync that it starts has ended.
+            let starts_sync =
+                !outcome.fails && command::find(line).is_some_and(|found| found.words == "argocd app sync");
+            if let Some(synced) = synced.take_if(|_| starts_sync) {
+                outcome.extend(&synced);
             }
             placed.push((step.index + 1, Entry { line: line.to_owned(), outcome, is_aside: false }));
         }

@@ -69,10 +69,16 @@ fn unavailable(reasons: Vec<String>) -> AnyView {
 
 fn pane(sitting: Sitting) -> AnyView {
     let (session, material) = (sitting.session, sitting.material());
-    let term = RwSignal::new(None::<String>);
+    let term = RwSignal::new_local(None::<glossary::Asked>);
+    Effect::new(move || {
+        term.get().and_then(|asked| untrack(|| glossary::show_card(&sitting.material().pack, asked, term)))
+    });
     let follow_link = move |event: MouseEvent| {
         if let Some(name) = prose::clicked(&event, "data-term") {
-            term.set(Some(name));
+            // A term inside the card takes the card's place.
+            let in_card = prose::clicked(&event, "data-card").and(term.get_untracked());
+            let link = in_card.map_or_else(|| event_target(&event), |earlier| earlier.link);
+            term.set(Some(glossary::Asked { name, link }));
         } else if let Some(panel) = prose::clicked(&event, "data-panel") {
             session.reveal(&panel);
             point_at(&panel);
@@ -91,7 +97,6 @@ fn pane(sitting: Sitting) -> AnyView {
             {prediction::question(sitting)}
             {move || has_predicted.get().then(|| untrack(|| task(sitting)))}
             {wrap_up::wrap_up(sitting)}
-            {move || term.get().map(|name| glossary::card(&sitting.material().pack, &name, term))}
         </article>
     }
     .into_any()

@@ -51,6 +51,19 @@ fn play_keeps_its_speed_in_real_time_and_when_nothing_is_coming() {
 }
 
 #[test]
+fn a_branch_without_the_action_leaves_where_the_two_differ() {
+    let mut timeline = paused();
+    let before = timeline.position();
+    timeline.act(Action::run("kubectl argo rollouts abort web"));
+    timeline.seek(before);
+    timeline.fork();
+    timeline.step();
+    let (left, shared) = timeline.branch().origin().unwrap();
+    assert_eq!(timeline.steps()[..shared], timeline.branches()[left].steps()[..shared]);
+    assert_ne!(timeline.steps()[shared], timeline.branches()[left].steps()[shared]);
+}
+
+#[test]
 fn after_a_rewind_the_clock_runs_through_a_pause_and_an_action_comes_at_that_time() {
     let mut timeline = paused();
     let (start, midway) = (timeline.position() - 1, timeline.cluster().now + 200);

@@ -5,6 +5,7 @@ use sai_core::timeline::{Branch, Preview, Work};
 use sai_core::workbench::history::Transcript;
 
 use super::aborted;
+use crate::Run;
 
 const WEB: &str = "deploy/web.yaml";
 const PROMOTE: &str = "kubectl argo rollouts promote web --full";
@@ -164,4 +165,18 @@ fn the_terminal_shows_what_follows_clear_and_a_rewind() {
 
     work.timeline.seek(1);
     assert_eq!(last(&transcript, &work).unwrap(), "kubectl apply -f deploy");
+}
+
+#[test]
+fn a_sync_that_fails_later_says_so_under_its_command() {
+    let mut run = Run::shop();
+    run.edit("app.yaml", "automated: {selfHeal: true}", "syncOptions: []");
+    run.edit("deploy/web.yaml", "replicas: 3", "replicas: many");
+    run.steps(
+        "[run: git add ., run: git commit -m first, run: git push, run: kubectl apply -f app.yaml, settle: true]",
+    );
+    run.steps("[run: argocd app sync shop, run: help, settle: true]");
+    let entries = Transcript::default().entries(run.0.past(), 2);
+    assert!(entries[0].outcome.fails && entries[0].outcome.printed.contains("Failed"), "{:?}", entries[0]);
+    assert!(!entries[1].outcome.fails);
 }
