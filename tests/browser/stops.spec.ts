@@ -47,6 +47,13 @@ test("playing stops at a dead end", async ({ page }) => {
   await expect(page.getByRole("button", { name: "재생", exact: true })).toBeVisible();
 });
 
+test("a lesson's word on a detour comes with the command", async ({ page }) => {
+  await page.goto("./#/lesson/synced-but-degraded/1");
+  await predict(page);
+  await w.releaseBadImage(page);
+  await expect(currentGoal(page)).toContainText(/살펴볼 곳.*(Git|저장소)/);
+});
+
 test("완료 stands beside ticked goals only, whatever is done afterwards", async ({ page }) => {
   await page.goto(ROLLBACK);
   await predict(page);

@@ -71,7 +71,7 @@ fn pane(sitting: Sitting) -> AnyView {
     let (session, material) = (sitting.session, sitting.material());
     let term = RwSignal::new_local(None::<glossary::Asked>);
     Effect::new(move || {
-        term.get().and_then(|asked| untrack(|| glossary::show_card(&sitting.material().pack, asked, term)))
+        term.get().and_then(|asked| untrack(|| glossary::show_card(&sitting.material().pack, asked, term)));
     });
     let follow_link = move |event: MouseEvent| {
         if let Some(name) = prose::clicked(&event, "data-term") {
