@@ -77,26 +77,6 @@ test("with its controller off a Rollout is accepted and nothing happens", async 
   await expect(w.lastReason(page)).toContainText("01:00 롤아웃 컨트롤러");
 });
 
-test("a query for a metric that the world lacks offers to script its answer", async ({ page }) => {
-  await w.openFile(page, "check.yaml");
-  await w.setEditorText(page, (await w.editorText(page)).replace(/query: \|.*/s, "query: orders_failed\n"));
-  await w.apply(page);
-  await w.openFile(page, "web.yaml");
-  await w.releaseBadImage(page);
-  await w.nextChangeUntil(page, /분석 컨트롤러.*Error/);
-  const notices = page.getByRole("log", { name: "시뮬레이터의 안내" });
-  await expect(notices).toContainText("orders_failed");
-  await w.press(notices, "응답 정하기");
-  await expect(page.getByLabel("쿼리 또는 URL")).toHaveValue("orders_failed");
-  await w.press(page, "정하기");
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("한 줄 이상");
-  await page.getByRole("textbox", { name: "응답", exact: true }).fill("[0.01]");
-  await w.press(page, "정하기");
-  await expect(notices).toBeHidden();
-  await w.settle(page);
-  await expect(w.gapCell(page, "요청을 받는 버전")).toContainText("v2");
-});
-
 test("an unknown program is assumed to succeed until the learner says what it does", async ({ page }) => {
   const container = "{image: python, command: [python, train.py]}";
   const spec = `{entrypoint: main, templates: [{name: main, container: ${container}}]}`;

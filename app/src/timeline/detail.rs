@@ -65,6 +65,7 @@ fn sections(session: Session, step: &Step) -> AnyView {
         view! { <p lang="en"><code><b>{event.reason.clone()}</b> " " {event.message.clone()}</code></p> }.into_any()
     });
     let notices = step.notices.iter().map(|notice| paragraph(&format!("{}: {}", notice.kind.korean(), notice.text)));
+    let questions = step.questions.iter().map(|question| paragraph(&question.text));
     view! {
         <h2><time class="number">{step.time.clock()}</time> " " {step.actor.korean()} " " <code>{target}</code></h2>
         <dl class="facts">
@@ -74,7 +75,7 @@ fn sections(session: Session, step: &Step) -> AnyView {
             {section("바꾼 것", changes)}
             {section("본 것", saw.collect())}
             {section("이벤트", events.collect())}
-            {section("안내", notices.collect())}
+            {section("안내", questions.chain(notices).collect())}
             {section("다음", step.next_wake.iter().map(|at| paragraph(&format!("{}에 다시 봅니다.", at.clock()))).collect())}
         </dl>
     }
