@@ -32,18 +32,18 @@ export function showRescue(wreck: Wreck, error: unknown): void {
   const page = element(
     "main",
     { id: "rescue", className: "site-page stack", tabIndex: -1 },
-    element("h1", {}, "사이가 멈췄습니다"),
+    element("h1", {}, "사이에 오류가 났습니다"),
     element("p", { role: "alert" }, "사이 자체의 오류입니다. 다시 시작하면 마지막으로 저장된 곳부터 이어집니다."),
     element(
       "div",
       { className: "row" },
       button("다시 시작", () => location.reload(), "primary"),
-      ...(fileName && exported ? [button("작업 내려받기", () => download(fileName, exported))] : []),
+      ...(fileName && exported ? [button("전체 백업 내려받기", () => download(fileName, exported))] : []),
     ),
-    element("p", {}, "다시 시작해도 멈추면, 이 화면의 작업만 보관함으로 옮기고 처음부터 시작할 수 있습니다."),
+    element("p", {}, "다시 시작해도 오류가 나면, 이 화면의 작업만 보관함으로 옮기고 처음부터 시작할 수 있습니다."),
     element("div", {}, button("보관함으로 옮기고 다시 시작", startOver)),
     ...files.flatMap((name, index) => (index % 2 ? [] : [copyBox(name, files[index + 1] ?? "")])),
-    ...(exported ? [copyBox("모든 작업 (‘열기’에 붙여 넣으면 돌아옵니다)", exported)] : []),
+    ...(exported ? [copyBox("모든 작업의 백업 (‘열기’에 붙여 넣으면 돌아옵니다)", exported)] : []),
     copyBox("오류 내용 (알려 주시면 고치는 데 도움이 됩니다)", message || String(error)),
   );
   // Taking the app out of the page also ends its dialogs, which would leave this page inert.

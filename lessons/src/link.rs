@@ -1,14 +1,19 @@
-//! Links that carry a whole run, and the text that people paste into the 열기 box.
+//! Links that carry a run, and the text that people put into the 열기 box.
 
+use percent_encoding::percent_decode_str;
 use sai_core::limits::LINK_BYTES;
+use unicode_normalization::UnicodeNormalization;
 
-use crate::saved::{EXPORT_MARK, Saved, SavedWork, Unreadable, packing};
+use crate::Pack;
+use crate::saved::{Saved, SavedWork, Unreadable, is_export, packing};
 
 const WORK_KEY: &str = "link";
+/// What keyboards and word processors make of a hyphen, once compatibility forms are folded.
+const DASHES: [char; 8] = ['‐', '‒', '–', '—', '―', '−', 'ー', 'ᅳ'];
 
-/// What follows `#/s/` in a link to this work.
+/// What follows `#/s/` in a link to this work. See [`crate::saved::Outgoing`] for the work that may leave.
 pub fn payload(work: &SavedWork) -> Result<String, Unreadable> {
-    let json = Saved::of_work(WORK_KEY, work).to_json();
+    let json = Saved::of_work("", WORK_KEY, work).to_json();
     if json.len() > LINK_BYTES {
         return Err(Unreadable::TooLarge { limit_bytes: LINK_BYTES });
     }
@@ -17,40 +22,61 @@ pub fn payload(work: &SavedWork) -> Result<String, Unreadable> {
 
 /// The work in a link. Nothing else that a link may hold, such as progress, is looked at.
 pub fn read(payload: &str) -> Result<SavedWork, Unreadable> {
-    // An address bar escapes the line breaks that a mail program put in.
-    let payload = ["%20", "%0A", "%0D"].iter().fold(payload.to_owned(), |text, space| text.replace(space, ""));
-    let mut saved = Saved::from_json(&packing::unpack(&payload, LINK_BYTES)?)?;
+    let mut saved = Saved::from_json(&packing::unpack(&unescaped(payload), LINK_BYTES)?)?;
     saved.work.remove(WORK_KEY).ok_or(Unreadable::Damaged)
 }
 
 /// The key under which changes to a link's run are saved. The packed text ends in a checksum, so its tail names it.
 pub fn work_key(payload: &str) -> String {
+    let payload = unescaped(payload);
     let packed = payload.split(packing::END).next().unwrap_or_default();
     format!("shared/{}", packed.chars().rev().filter(char::is_ascii_alphanumeric).take(24).collect::<String>())
 }
 
-/// What someone typed or pasted into the 열기 box.
+/// An address bar escapes the line breaks that a mail program put in.
+fn unescaped(payload: &str) -> String {
+    percent_decode_str(payload).decode_utf8_lossy().into_owned()
+}
+
+/// Where a link made on the page at `address` begins. A file's path names the sender and is dead for the receiver,
+/// so that gives nothing. A query string and a login are the sender's own.
+pub fn base(address: &str) -> String {
+    let page = address.split(['?', '#']).next().unwrap_or_default();
+    match page.split_once("://") {
+        Some((scheme @ ("http" | "https"), rest)) => {
+            let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+            format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or_default())
+        }
+        _ => String::new(),
+    }
+}
+
+/// What someone typed, pasted or dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Pasted {
     Export,
+    Pack,
     /// The fragment of a link, such as `#/sandbox`. What came before it named another computer's copy of Sai.
     Fragment(String),
-    /// Perhaps a stage code.
+    /// Perhaps a stage code, with its digits and its dash made plain.
     Other(String),
 }
 
 impl Pasted {
     pub fn sort(text: &str) -> Self {
         let text = text.trim();
-        if text.contains(EXPORT_MARK) || text.starts_with('{') {
+        if Pack::is_bundle(text) {
+            return Self::Pack;
+        } else if is_export(text) {
             return Self::Export;
         }
         // Some messengers escape the fragment's mark.
         let Some((_, path)) = text.split_once("#/").or_else(|| text.split_once("%23/")) else {
-            return Self::Other(text.to_owned());
+            return Self::Other(text.nfkc().map(|c| if DASHES.contains(&c) { '-' } else { c }).collect());
         };
         let path: String = if path.starts_with("s/") {
-            path.chars().filter(|&c| c.is_ascii_graphic() && c != '>').collect()
+            let path: String = path.chars().filter(|&c| c.is_ascii_graphic() && !">\\".contains(c)).collect();
+            path.split_inclusive(packing::END).next().unwrap_or_default().to_owned()
         } else {
             // The link ends where the sentence around it goes on.
             let word = path.split(|c: char| c.is_whitespace() || ")>\"'".contains(c)).next().unwrap_or_default();
@@ -58,4 +84,20 @@ impl Pasted {
         };
         Self::Fragment(format!("#/{path}"))
     }
+
+    /// Whether it is surely Sai's own, and so no file for the editor.
+    pub fn is_saved_by_sai(&self) -> bool {
+        match self {
+            Self::Export | Self::Pack => true,
+            Self::Fragment(fragment) => fragment.strip_prefix("#/s/").is_some_and(|payload| read(payload).is_ok()),
+            Self::Other(_) => false,
+        }
+    }
+}
+
+/// The lesson and the stage, from 0, that a code stands for: `12-2` in the course, `team 1-2` in the pack `team`.
+pub fn stage_of_code<'a>(code: &str, packs: impl IntoIterator<Item = &'a Pack>) -> Option<(String, usize)> {
+    packs.into_iter().find_map(|pack| {
+        pack.stage_code(if pack.is_built_in() { code } else { code.strip_prefix(&pack.id)?.strip_prefix(' ')? })
+    })
 }

@@ -2,21 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::Prediction;
 
 /// One learner's record of one stage.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct StageProgress {
-    /// The choice picked, counted from 0. The first answer is final.
-    pub prediction: Option<usize>,
+    /// The first answer is final.
+    pub prediction: Option<Answer>,
     pub hints_used: usize,
     pub solution_viewed: bool,
-    /// The run as a scenario, up to the moment at which every goal held. Replaying it proves the stage.
-    pub finished_run: Option<String>,
+    pub finished_run: Option<FinishedRun>,
+}
+
+/// The answer given to a prediction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    /// The id of the choice.
+    pub choice: String,
+    /// Whether it was right at the time. Format 1 did not keep that for a teacher's pack.
+    #[serde(rename = "right")]
+    pub was_right: Option<bool>,
+}
+
+/// The run in which every goal of a stage held. Replaying it proves the stage.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FinishedRun {
+    /// That of the stage.
+    pub edition: u64,
+    /// Milliseconds since 1970. Format 1 did not keep it.
+    #[serde(rename = "at")]
+    pub at_ms: Option<u64>,
+    pub scenario: String,
 }
 
 /// The records of all stages that a learner has touched, by [`stage_key`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Progress {
     pub stages: BTreeMap<String, StageProgress>,
 }
@@ -26,94 +50,134 @@ pub fn stage_key(lesson_id: &str, stage_id: &str) -> String {
     format!("{lesson_id}/{stage_id}")
 }
 
-impl Progress {
-    /// How many stages of a lesson are finished.
-    pub fn finished_stages(&self, lesson_id: &str) -> usize {
-        let prefix = stage_key(lesson_id, "");
-        self.stages.iter().filter(|(key, stage)| key.starts_with(&prefix) && stage.finished_run.is_some()).count()
+impl Answer {
+    pub fn to(prediction: &Prediction, index: usize) -> Self {
+        Self { choice: prediction.choices[index].id.clone(), was_right: Some(index == prediction.right) }
     }
 
-    /// Adds what another tab or an imported file knows. Where both have an answer, this one's stays.
-    pub fn merge(&mut self, other: &Progress) {
-        for (key, theirs) in &other.stages {
-            let ours = self.stages.entry(key.clone()).or_default();
-            ours.prediction = ours.prediction.or(theirs.prediction);
-            ours.hints_used = ours.hints_used.max(theirs.hints_used);
-            ours.solution_viewed |= theirs.solution_viewed;
-            if ours.finished_run.is_none() {
-                ours.finished_run.clone_from(&theirs.finished_run);
-            }
-        }
+    /// Its place among today's choices, unless it has been taken out.
+    pub fn index_in(&self, prediction: &Prediction) -> Option<usize> {
+        prediction.choices.iter().position(|choice| choice.id == self.choice)
     }
 
-    pub fn to_json(&self) -> Value {
-        Value::Object(self.stages.iter().map(|(key, stage)| (key.clone(), stage.to_json())).collect())
+    /// By today's lesson while that has the choice, and otherwise by the record.
+    pub fn is_right(&self, prediction: &Prediction) -> Option<bool> {
+        self.index_in(prediction).map(|index| index == prediction.right).or(self.was_right)
     }
+}
 
-    /// `None` when the value is not what [`Progress::to_json`] writes.
-    pub fn from_json(value: &Value) -> Option<Progress> {
-        let stages =
-            value.as_object()?.iter().map(|(key, stage)| Some((key.clone(), StageProgress::from_json(stage)?)));
-        Some(Progress { stages: stages.collect::<Option<_>>()? })
+impl FinishedRun {
+    /// Of two runs the later is the one that today's stage is likelier to accept.
+    fn recency(&self) -> (u64, Option<u64>) {
+        (self.edition, self.at_ms)
     }
 }
 
 impl StageProgress {
-    fn to_json(&self) -> Value {
-        let mut fields = Map::new();
-        fields.insert("prediction".into(), self.prediction.into());
-        fields.insert("hintsUsed".into(), self.hints_used.into());
-        fields.insert("solutionViewed".into(), self.solution_viewed.into());
-        fields.insert("finishedRun".into(), self.finished_run.clone().into());
-        Value::Object(fields)
+    /// Takes the place of an earlier completion, which a changed stage may no longer accept.
+    pub fn finish(&mut self, edition: u64, scenario: String, now_ms: u64) {
+        let earlier = self.finished_run.as_ref();
+        if earlier.is_none_or(|run| run.edition != edition || run.scenario != scenario) {
+            // A clock that is behind must not let the earlier run win a merge.
+            let at_ms = earlier.and_then(|run| run.at_ms).map_or(now_ms, |then| now_ms.max(then.saturating_add(1)));
+            self.finished_run = Some(FinishedRun { edition, at_ms: Some(at_ms), scenario });
+        }
     }
 
-    fn from_json(value: &Value) -> Option<StageProgress> {
-        let fields = value.as_object()?;
-        let count = |value: &Value| usize::try_from(value.as_u64()?).ok();
-        Some(StageProgress {
-            prediction: optional(fields, "prediction", count)?,
-            hints_used: optional(fields, "hintsUsed", count)?.unwrap_or(0),
-            solution_viewed: optional(fields, "solutionViewed", Value::as_bool)?.unwrap_or(false),
-            finished_run: optional(fields, "finishedRun", |run| run.as_str().map(str::to_owned))?,
-        })
+    fn merge(&mut self, other: &StageProgress) {
+        if self.prediction.is_none() {
+            self.prediction.clone_from(&other.prediction);
+        }
+        self.hints_used = self.hints_used.max(other.hints_used);
+        self.solution_viewed |= other.solution_viewed;
+        if self.finished_run.as_ref().map(FinishedRun::recency) < other.finished_run.as_ref().map(FinishedRun::recency)
+        {
+            self.finished_run.clone_from(&other.finished_run);
+        }
+    }
+
+    fn choice(&self) -> Option<&str> {
+        self.prediction.as_ref().map(|answer| answer.choice.as_str())
+    }
+
+    fn covers(&self, earlier: &StageProgress) -> bool {
+        let covers_run = match (&self.finished_run, &earlier.finished_run) {
+            (_, None) => true,
+            (None, Some(_)) => false,
+            // Without a time, only its text tells one run from another.
+            (Some(ours), Some(theirs)) if ours.at_ms.is_none() => ours == theirs,
+            (Some(ours), Some(theirs)) => ours.recency() >= theirs.recency(),
+        };
+        covers_run
+            && earlier.choice().is_none_or(|choice| self.choice() == Some(choice))
+            && self.hints_used >= earlier.hints_used
+            && self.solution_viewed >= earlier.solution_viewed
     }
 }
 
-/// `Some(None)` for an absent field, `None` for one of the wrong type.
-fn optional<T>(fields: &Map<String, Value>, key: &str, read: impl Fn(&Value) -> Option<T>) -> Option<Option<T>> {
-    match fields.get(key) {
-        None | Some(Value::Null) => Some(None),
-        Some(value) => read(value).map(Some),
+impl Progress {
+    pub fn finished_count(&self) -> usize {
+        self.stages.values().filter(|stage| stage.finished_run.is_some()).count()
+    }
+
+    /// Adds what another tab or an imported file knows. This one's answers stay, and so does the later completion.
+    pub fn merge(&mut self, other: &Progress) {
+        for (key, theirs) in &other.stages {
+            self.stages.entry(key.clone()).or_default().merge(theirs);
+        }
+    }
+
+    /// Whether this could have grown out of `earlier`.
+    pub fn covers(&self, earlier: &Progress) -> bool {
+        earlier.stages.iter().all(|(key, theirs)| self.stages.get(key).is_some_and(|ours| ours.covers(theirs)))
+    }
+
+    /// Whether the two gave different first answers to one question, as one person's record cannot.
+    pub fn contradicts(&self, other: &Progress) -> bool {
+        self.stages.iter().any(|(key, ours)| {
+            let theirs = other.stages.get(key).and_then(StageProgress::choice);
+            ours.choice().zip(theirs).is_some_and(|(ours, theirs)| ours != theirs)
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
     fn progress(value: Value) -> Progress {
-        Progress::from_json(&value).unwrap()
-    }
-
-    #[test]
-    fn survives_json_and_refuses_other_shapes() {
-        let saved =
-            progress(json!({"a/x": {"prediction": 0, "hintsUsed": 2, "solutionViewed": true, "finishedRun": "r"}}));
-        assert_eq!(saved.stages["a/x"].hints_used, 2);
-        assert_eq!(progress(saved.to_json()), saved);
-        assert_eq!(Progress::from_json(&json!({"a/x": {"hintsUsed": -1}})), None);
-        assert_eq!(Progress::from_json(&json!([])), None);
+        serde_json::from_value(value).unwrap()
     }
 
     #[test]
     fn merging_loses_nothing_and_keeps_the_first_answer() {
-        let mut ours = progress(json!({"a/x": {"prediction": 1, "hintsUsed": 2}}));
-        ours.merge(&progress(json!({"a/x": {"prediction": 0, "finishedRun": "r"}, "ab/y": {"finishedRun": "s"}})));
-        let both = json!({"a/x": {"prediction": 1, "hintsUsed": 2, "finishedRun": "r"}, "ab/y": {"finishedRun": "s"}});
-        assert_eq!(ours, progress(both));
-        assert_eq!(ours.finished_stages("a"), 1);
+        let run = json!({"edition": 1, "scenario": "r"});
+        let mut ours = progress(json!({"a/x": {"prediction": {"choice": "b"}, "hintsUsed": 2}}));
+        let theirs =
+            progress(json!({"a/x": {"prediction": {"choice": "a"}, "finishedRun": run}, "b/y": {"finishedRun": run}}));
+        assert!(ours.contradicts(&theirs));
+        ours.merge(&theirs);
+        let both = json!({
+            "a/x": {"prediction": {"choice": "b"}, "hintsUsed": 2, "finishedRun": run},
+            "b/y": {"finishedRun": run},
+        });
+        assert_eq!((ours.finished_count(), ours), (2, progress(both)));
+    }
+
+    #[test]
+    fn a_redone_stage_wins_over_the_earlier_completion_whatever_the_clock_says() {
+        let mut first = StageProgress::default();
+        first.finish(1, "on the old set-up".into(), 5_000);
+        let mut redone = first.clone();
+        redone.finish(1, "on the old set-up".into(), 6_000);
+        assert_eq!(redone, first);
+        redone.finish(1, "on the new set-up".into(), 1_000);
+        for (mut ours, theirs) in [(first.clone(), &redone), (redone.clone(), &first)] {
+            ours.merge(theirs);
+            assert_eq!(ours, redone);
+        }
+        assert!(redone.covers(&first) && !first.covers(&redone));
     }
 }

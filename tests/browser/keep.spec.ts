@@ -3,18 +3,34 @@ import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { goals, predict } from "./course";
 import { expect, test } from "./sai";
-import { dialog, expectEditor, exportedText, notices, openShelf, paste, stored, untilStored } from "./saved";
-import { clock, lastReason, nextChange, openFile, press, run, setEditorText, stepOnce, toast } from "./workbench";
+import {
+  arriveWith,
+  expectEditor,
+  exportedText,
+  fillStorage,
+  notices,
+  openShelf,
+  paste,
+  stored,
+  untilStored,
+} from "./saved";
+import {
+  clock,
+  lastReason,
+  newFile,
+  nextChange,
+  openFile,
+  press,
+  run,
+  setEditorText,
+  startFrom,
+  stepOnce,
+  toast,
+} from "./workbench";
 
 const SANDBOX = "./#/sandbox";
 const SLOT = "sai:work:sandbox";
 const fixture = readFileSync("lessons/tests/saved/fixtures/stored-1.json", "utf8");
-
-/** Puts text in storage before the app has ever run. */
-async function arriveWith(page: Page, items: Record<string, string>): Promise<void> {
-  await page.addInitScript((entries) => localStorage.length || Object.assign(localStorage, entries), items);
-  await page.goto(SANDBOX);
-}
 
 /** Leptos unwraps the DOM's answer, so this makes a real panic of drawing a dialog. */
 async function panic(page: Page): Promise<void> {
@@ -23,7 +39,7 @@ async function panic(page: Page): Promise<void> {
     document.createElement = (tag: string) => create(tag === "input" ? "not a tag" : tag);
   });
   await press(page.getByRole("banner"), "열기");
-  await expect(page.getByRole("heading", { name: "사이가 멈췄습니다" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "사이에 오류가 났습니다" })).toBeVisible();
 }
 
 test("a reload brings back the run, the cursor and the last keystroke", async ({ page }) => {
@@ -86,19 +102,52 @@ test("a reset can be undone at once, and also after a reload", async ({ page }) 
   await expectEditor(page, "# 더 아까운 작업");
 });
 
-test("erasing everything leaves a fresh Sai, and can be undone", async ({ page }) => {
+test("looking through presets shelves nothing but the learner's own work", async ({ page }) => {
   await page.goto(SANDBOX);
-  await setEditorText(page, "# 앞사람의 작업");
-  await exportedText(page, "수강생 1");
-  await press(page.getByRole("banner"), "내보내기");
-  await press(page, "모든 기록 지우기");
+  await setEditorText(page, "# 내 샌드박스");
+  const presets = await page.getByLabel("시작 구성").getByRole("option").allInnerTexts();
+  for (const preset of presets.slice(2, 13)) await startFrom(page, preset);
   await page.reload();
-  await expectEditor(page, "apiVersion");
-  await press(await openShelf(page), "되살리기");
-  await expectEditor(page, "# 앞사람의 작업");
-  await press(page.getByRole("banner"), "내보내기");
-  await expect(dialog(page, "내보내기").getByLabel("이름")).toHaveValue("수강생 1");
+  await press(page, "새로 시작");
+  await press((await openShelf(page)).getByRole("listitem"), "되살리기");
+  await expectEditor(page, "# 내 샌드박스");
 });
+
+test("closing the tab asks while work is unsaved, and only then", async ({ page }) => {
+  const questions: string[] = [];
+  page.on("dialog", (question) => {
+    questions.push(question.type());
+    return question.dismiss();
+  });
+  await page.goto(SANDBOX);
+  await run(page, "kubectl get pods");
+  await page.reload();
+  await fillStorage(page);
+  await newFile(page, "mine.yaml", `# 저장하지 못한 글${" ".repeat(500)}`);
+  expect(questions).toEqual([]);
+  await page.close({ runBeforeUnload: true });
+  await expect.poll(() => questions).toEqual(["beforeunload"]);
+  await expectEditor(page, "# 저장하지 못한 글");
+});
+
+for (const isGranted of [true, false]) {
+  test(`lasting storage is asked for, and a backup ${isGranted ? "is not urged" : "is urged where it is refused"}`, async ({
+    page,
+  }) => {
+    await page.addInitScript((answer) => {
+      navigator.storage.persist = async () => {
+        document.documentElement.dataset.asked = "yes";
+        return answer;
+      };
+    }, isGranted);
+    await page.goto("./#/lesson/no-controller/1");
+    await predict(page);
+    await expect(page.locator("html")).toHaveAttribute("data-asked", "yes");
+    await page.getByRole("link", { name: "레슨 지도" }).click();
+    await expect(page.getByRole("link", { name: "이어서 하기" })).toBeVisible();
+    await expect(page.getByText("전체 백업을 받아 두세요")).toHaveCount(isGranted ? 0 : 1);
+  });
+}
 
 test("blocked storage gets a notice, and the work can still be exported", async ({ page, context }) => {
   await page.addInitScript(() => {
@@ -120,13 +169,7 @@ test("blocked storage gets a notice, and the work can still be exported", async 
 
 test("full storage gets a notice, which goes once there is room", async ({ page }) => {
   await page.goto(SANDBOX);
-  await page.evaluate(() => {
-    for (let size = 1 << 23; size > 64; size >>= 1) {
-      try {
-        localStorage.setItem(`filler-${size}`, "x".repeat(size));
-      } catch {}
-    }
-  });
+  await fillStorage(page);
   await setEditorText(page, "# 자리가 없는 작업");
   await expect(notices(page)).toContainText("저장 공간이 가득 차서");
   await page.evaluate(() => localStorage.clear());
@@ -153,11 +196,26 @@ for (const [kind, text, notice] of [
   });
 }
 
-test("a run saved by another simulator opens, and says where its replay differs", async ({ page }) => {
-  await arriveWith(page, { [SLOT]: fixture.replace(/"digest":"\w+"/g, '"digest":"00000000"') });
-  await expect(notices(page)).toContainText("처음으로 다른 곳은 00:00 시점($ kubectl apply -f web.yaml)입니다");
+test("a run saved by another simulator says where it differs, and outlives the first change", async ({ page }) => {
+  const start = { scenario: 1, files: { "web.yaml": "# 처음" } };
+  const branch = { start, log: [{ run: "git status" }, { digest: "000000000001" }, { wait: "5s" }], files: {} };
+  const work = { sandbox: { branches: [branch], cursor: { branch: 0 } } };
+  const text = JSON.stringify({ sai: 2, name: "", progress: {}, packs: [], work });
+  await arriveWith(page, { [SLOT]: text });
+  await expect(notices(page)).toContainText("처음으로 다른 곳은 00:00 시점($ git status)입니다");
   await press(notices(page), "그곳으로 가기");
-  await expect(lastReason(page)).toContainText("kubectl apply -f web.yaml");
+  await expect(lastReason(page)).toContainText("git status");
+  await setEditorText(page, "# 고친 글");
+  await untilStored(page, "고친 글");
+  expect(await stored(page)).toContain(text);
+});
+
+test("a run that cannot be replayed opens its files", async ({ page }) => {
+  await arriveWith(page, { [SLOT]: fixture.replaceAll('"wait"', '"jump"') });
+  await expect(notices(page)).toContainText("실행 기록을 읽을 수 없는 분기는 파일만 열었습니다");
+  await expectEditor(page, "# 쓰다 만 글");
+  await openFile(page, "web.yaml");
+  await expectEditor(page, "kind: ReplicaSet");
 });
 
 test("a run saved by another version of its lesson opens, and says what changed", async ({ page }) => {
@@ -183,7 +241,7 @@ test("after a panic the page offers the work and a restart", async ({ page, faul
   await panic(page);
   await press(page, "보관함으로 옮기고 다시 시작");
   await expectEditor(page, "apiVersion");
-  await press((await openShelf(page)).getByRole("listitem").filter({ hasText: "멈췄을 때" }), "되살리기");
+  await press((await openShelf(page)).getByRole("listitem").filter({ hasText: "오류가 났을 때" }), "되살리기");
   await expectEditor(page, "# 멈추기 직전의 글");
   expect(faults.splice(0).join()).toContain("panicked");
 });

@@ -2,10 +2,13 @@
 import type { Page } from "@playwright/test";
 import { currentGoal, goals, predict, runToEnd } from "./course";
 import { expect, test } from "./sai";
-import { expectEditor, linkTo, openShelf, savedText, untilStored } from "./saved";
+import { arriveWith, expectEditor, linkTo, openShelf, savedText, untilStored } from "./saved";
 import { clock, lastOutput, press, run, showTab, toast } from "./workbench";
 
-const LONG = { steps: [...Array(500).fill({ run: "git status" }), { wait: "7s" }] };
+const LONG = {
+  files: { "a.yaml": "# 긴 실행의 파일" },
+  steps: [...Array(500).fill({ run: "git status" }), { wait: "7s" }],
+};
 
 /** From the next load, timers stand still and each look at the time costs 1 ms. So work waits part way on any machine. */
 async function holdBetweenSlices(page: Page): Promise<void> {
@@ -18,10 +21,8 @@ async function holdBetweenSlices(page: Page): Promise<void> {
 }
 
 async function arriveWithLongSandbox(page: Page): Promise<void> {
-  const items = { "sai:work:sandbox": savedText("sandbox", LONG) };
-  await page.addInitScript((entries) => localStorage.length || Object.assign(localStorage, entries), items);
   await holdBetweenSlices(page);
-  await page.goto("./#/sandbox");
+  await arriveWith(page, { "sai:work:sandbox": savedText("sandbox", LONG) });
   await expect(page.getByText("저장해 둔 실행이 길어서")).toBeVisible();
 }
 
@@ -64,26 +65,15 @@ test("long saved work says that it is replaying, then opens where it was left", 
   await expect(await run(page, "git log")).toContainText("git log");
 });
 
-test("long saved work that is given up goes to the shelf, and comes back whole", async ({ page }) => {
+test("long saved work opens its files without waiting, and comes back whole from the shelf", async ({ page }) => {
   await arriveWithLongSandbox(page);
-  await press(page, "보관함으로 옮기고 새로 시작");
-  await expect(toast(page)).toContainText("하던 작업을 보관함으로 옮겼습니다");
+  await press(page, "기다리지 않고 파일만 열기");
   await page.clock.resume();
-  await expect(clock(page)).toHaveText("01:00");
+  await expect(clock(page)).toHaveText("00:00");
+  await expectEditor(page, "# 긴 실행의 파일");
+  await run(page, "git log");
+  await untilStored(page, "git log");
   await press((await openShelf(page)).getByRole("listitem"), "되살리기");
-  await expect(clock(page)).toHaveText("00:07");
-});
-
-test("long saved work that the shelf has no room for stays, and goes on replaying", async ({ page }) => {
-  await arriveWithLongSandbox(page);
-  await page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
-  });
-  await press(page, "보관함으로 옮기고 새로 시작");
-  await expect(toast(page)).toContainText("옮기지 못했습니다");
-  await page.clock.resume();
   await expect(clock(page)).toHaveText("00:07");
 });
 

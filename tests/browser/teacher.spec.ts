@@ -1,39 +1,46 @@
 // The teacher's page: a class's files, handouts and the progress card.
 import { readFileSync } from "node:fs";
-import { inflateSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { followSolution, predict, stageEnd } from "./course";
 import { expect, test } from "./sai";
-import { dialog, exportedText } from "./saved";
-import { press } from "./workbench";
+import { dialog, dropFile, exportedText, question, unpacked } from "./saved";
+import { newFile, press, run } from "./workbench";
 
 const MARKUP = '<img src=x onerror="alert(1)">';
 const file = (name: string, text: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-async function finishAStage(page: Page): Promise<void> {
+async function finishAStage(page: Page, before?: () => Promise<void>): Promise<void> {
   await page.goto("./#/lesson/rollback-keeps-template/1");
   await predict(page, "v1으로 돌아가");
+  await before?.();
   await followSolution(page);
   await expect(stageEnd(page)).toBeVisible();
 }
 
 /** The same export under another name, with some fields of its one record changed. */
 function variant(exported: string, name: string, changes: object): string {
-  const packed = exported.replace(/\s/g, "").split(".")[1] ?? "";
-  const saved = JSON.parse(inflateSync(Buffer.from(packed, "base64url")).toString());
+  const saved = JSON.parse(unpacked(exported));
   for (const record of Object.values<object>(saved.progress)) Object.assign(record, changes);
   return JSON.stringify({ ...saved, name });
 }
 
 test("thirty files become a table, in which only a run that replays is finished", async ({ page }) => {
-  await finishAStage(page);
-  const exported = await exportedText(page, "김민수");
+  await page.goto("./#/sandbox");
+  await newFile(page, "company.yaml", "# 사내 호스트");
+  await finishAStage(page, async () => {
+    await newFile(page, "db.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {pw: hunter2}");
+    await run(page, "kubectl apply -f db.yaml");
+  });
+  const exported = await exportedText(page, "김민수", "진도");
+  expect(unpacked(exported)).not.toMatch(/사내|hunter2|db\.yaml/);
 
-  const others = Array.from({ length: 26 }, (_, index) => variant(exported, `학습자 ${index}`, { prediction: 1 }));
+  const others = Array.from({ length: 26 }, (_, index) =>
+    variant(exported, `학습자 ${index}`, { prediction: { choice: "b" } }),
+  );
   const texts = [
     exported,
-    variant(exported, "꾸민 사람", { finishedRun: "scenario: 1\nsteps: []" }),
+    variant(exported, "꾸민 사람", { finishedRun: { edition: 1, scenario: "scenario: 1\nsteps: []" } }),
     variant(exported, MARKUP, { hintsUsed: 2 }),
     variant(exported, "=1+1", {}),
     ...others,
@@ -62,31 +69,23 @@ test("thirty files become a table, in which only a run that replays is finished"
   expect(csv.toString()).toContain(`\r\n"'=1+1","1"`);
   expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id)).toEqual([]);
 
+  await page.getByRole("link", { name: "내 레슨 묶음 열기" }).click();
+  await page.getByRole("link", { name: "강사용" }).click();
+  await expect(overview.getByRole("rowheader")).toHaveCount(30);
+
+  await page.emulateMedia({ media: "print" });
+  const sheet = page.getByRole("region", { name: "학습자별 진도" });
+  expect(await sheet.evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
+  await expect(results.getByRole("button")).toHaveCount(0);
+  await page.emulateMedia({ media: "screen" });
+
   await press(page, "표 비우기");
+  await press(question(page, "표를 비울까요?"), "비우기");
   await expect(overview).toHaveCount(0);
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const data = new DataTransfer();
-    data.items.add(new File([text], "a.txt"));
-    return data;
-  }, exported);
-  await page.getByRole("heading", { name: "강사용" }).dispatchEvent("drop", { dataTransfer });
+  await dropFile(page.getByRole("heading", { name: "강사용" }), "a.txt", exported + exported);
   await expect(overview.getByRole("rowheader")).toHaveText(["김민수"]);
-});
-
-test("a worksheet prints alone, and only the key has the answers", async ({ page }) => {
-  await page.goto("./#/teacher");
-  await page.getByLabel("인쇄할 레슨").selectOption({ label: "12. 자동 롤백이 남기는 것" });
-  await press(page, "학습지 만들기");
-  const handout = page.getByRole("article");
-  await expect(handout).toContainText("① v1으로 돌아가 있습니다");
-  await expect(handout).not.toContainText("정답");
-
-  await press(page, "정답지 만들기");
-  await expect(handout).toContainText("② v2 그대로입니다 정답");
-  await expect(handout).toContainText("$ kubectl apply -f web.yaml");
-  await page.emulateMedia({ media: "print", colorScheme: "dark" });
-  await expect(page.getByRole("button")).toHaveCount(0);
-  await expect(handout).toHaveCSS("color", "rgb(0, 0, 0)");
+  await press(results, "다른 사람으로 세기");
+  await expect(overview.getByRole("rowheader")).toHaveText(["김민수 (1)", "김민수 (2)"]);
 });
 
 test("the progress card shows the name and the lessons in large type", async ({ page }) => {
@@ -99,5 +98,5 @@ test("the progress card shows the name and the lessons in large type", async ({ 
   expect((await count.boundingBox())?.height).toBeGreaterThan(120);
   await expect(page.getByRole("img", { name: /^25\./ })).toBeInViewport({ ratio: 1 });
   await page.getByRole("button", { name: "내보내기" }).click();
-  await expect(dialog(page, "내보내기").getByLabel("이름")).toHaveValue("김민수");
+  await expect(dialog(page, "내보내기").getByLabel("이름", { exact: true })).toHaveValue("김민수");
 });

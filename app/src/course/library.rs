@@ -8,13 +8,27 @@ use sai_lessons::{Entry, Lesson, Pack, Stage};
 
 use crate::keep::use_kept;
 
-/// The built-in course, then the teachers' packs.
+/// The built-in course, then the teachers' packs. Of two versions of one pack, the first counts.
 pub(crate) fn packs() -> Vec<Cow<'static, Pack>> {
-    let loaded = use_kept()
-        .packs
-        .with(|texts| texts.iter().filter_map(|text| Pack::from_bundle("", text).ok()).collect::<Vec<_>>());
-    let loaded = loaded.into_iter().filter(|pack| !pack.is_built_in()).map(Cow::Owned);
-    [Cow::Borrowed(Pack::built_in())].into_iter().chain(loaded).collect()
+    let mut packs = vec![Cow::Borrowed(Pack::built_in())];
+    for pack in use_kept().packs.read().iter().filter_map(|text| Pack::from_bundle("", text).ok()) {
+        if packs.iter().all(|known| known.id != pack.id) {
+            packs.push(Cow::Owned(pack));
+        }
+    }
+    packs
+}
+
+pub(crate) fn owned_packs() -> Vec<Pack> {
+    packs().into_iter().map(Cow::into_owned).collect()
+}
+
+/// The lesson that a stage's key names, and the stage's place in it.
+pub(crate) fn find_stage(stage_key: &str) -> Option<(Lesson, usize)> {
+    let (lesson_id, stage_id) = stage_key.split_once('/')?;
+    let lesson = pack_of(lesson_id)?.lesson(lesson_id).ok()?;
+    let index = lesson.stages.iter().position(|stage| stage.id == stage_id)?;
+    Some((lesson, index))
 }
 
 pub(super) fn pack_of(lesson_id: &str) -> Option<Cow<'static, Pack>> {
@@ -30,8 +44,13 @@ pub(crate) fn is_begun(progress: &Progress, entry: &Entry) -> bool {
     progress.stages.keys().any(|key| key.starts_with(&prefix))
 }
 
-pub(super) fn note_finish(record: &mut StageProgress, _stage: &Stage, run: String) {
-    record.finished_run = Some(run);
+pub(super) fn note_finish(record: &mut StageProgress, stage: &Stage, run: String) {
+    record.finish(stage.edition, run, js_sys::Date::now() as u64);
+}
+
+/// Whether the stage has been revised since the learner finished it. That completion still counts.
+pub(super) fn is_older_finish(record: &StageProgress, stage: &Stage) -> bool {
+    record.finished_run.as_ref().is_some_and(|run| run.edition < stage.edition)
 }
 
 /// For each stage, whether it is finished.
@@ -44,6 +63,7 @@ pub(super) fn finished_stages(progress: &Progress, lesson: &Lesson) -> Vec<bool>
 pub(crate) struct Standing {
     pub(crate) finished: usize,
     pub(crate) stages: usize,
+    pub(super) has_older_finish: bool,
 }
 
 impl Standing {
@@ -55,6 +75,13 @@ impl Standing {
 /// Only a lesson that was begun is parsed.
 pub(crate) fn standing(pack: &Pack, progress: &Progress, entry: &Entry) -> Standing {
     let lesson = is_begun(progress, entry).then(|| pack.lesson(&entry.id).ok()).flatten();
-    let stages = lesson.map(|lesson| finished_stages(progress, &lesson)).unwrap_or_default();
-    Standing { finished: stages.iter().filter(|is_finished| **is_finished).count(), stages: stages.len() }
+    let stages = lesson.as_ref().map(|lesson| finished_stages(progress, lesson)).unwrap_or_default();
+    let has_older_finish = lesson.iter().flat_map(|lesson| &lesson.stages).any(|stage| {
+        progress.stages.get(&stage_key(&entry.id, &stage.id)).is_some_and(|record| is_older_finish(record, stage))
+    });
+    Standing {
+        finished: stages.iter().filter(|is_finished| **is_finished).count(),
+        stages: stages.len(),
+        has_older_finish,
+    }
 }

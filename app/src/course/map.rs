@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use sai_lessons::progress::Progress;
 use sai_lessons::{Chapter, Entry, Pack};
 
-use super::{library, packs};
-use crate::keep::use_kept;
+use super::{library, next_stage, packs};
+use crate::keep::{backup_advice, use_kept};
 use crate::route::Route;
 
 pub(crate) fn map() -> AnyView {
@@ -13,6 +13,14 @@ pub(crate) fn map() -> AnyView {
     let class_only = RwSignal::new(false);
     let all =
         move || library::packs().iter().map(|pack| section(pack, &progress.read(), class_only.get())).collect_view();
+    let way_on = move || {
+        let (route, label) = match next_stage() {
+            _ if progress.read().stages.is_empty() => (first_lesson(), "처음부터 시작"),
+            Some(route) => (route, "이어서 하기"),
+            None => (Route::Sandbox, "모두 마쳤습니다. 샌드박스로 가기"),
+        };
+        view! { <a class="button primary" href=route.href()>{label}</a> }
+    };
     view! {
         <div class="page course-map">
             <header>
@@ -25,16 +33,19 @@ pub(crate) fn map() -> AnyView {
                     "★ 세 시간 수업만 보기"
                 </label>
                 <a class="button" href=Route::Card.href()>"진도 카드"</a>
-                <a class="button primary" href=Route::Home.href()>
-                    {move || if progress.read().stages.is_empty() { "처음부터 시작" } else { "이어서 하기" }}
-                </a>
+                {way_on}
             </header>
+            {backup_advice()}
             {all}
             {packs::opener()}
             <p><a href=Route::Teacher.href()>"강사용"</a></p>
         </div>
     }
     .into_any()
+}
+
+fn first_lesson() -> Route {
+    Pack::built_in().entries().next().map_or(Route::Home, |entry| Route::Lesson { id: entry.id.clone(), stage: None })
 }
 
 fn section(pack: &Pack, progress: &Progress, class_only: bool) -> AnyView {
@@ -79,6 +90,7 @@ fn tile(entry: &Entry, standing: &library::Standing) -> AnyView {
                     <span class="caption">{format!("{}분", entry.minutes)}</span>
                     {entry.in_class.then(|| view! { <span class="badge warn">"★ 세 시간 수업"</span> })}
                     {state.map(|(class, text)| view! { <span class=class>{text}</span> })}
+                    {standing.has_older_finish.then(|| view! { <span class="badge neutral">"개정 전에 마친 실습 있음"</span> })}
                 </span>
             </a>
         </li>

@@ -13,13 +13,14 @@ mod sitting;
 mod wrap_up;
 
 use leptos::prelude::*;
-use sai_lessons::Pack;
+use sai_lessons::{Entry, Pack};
 
 pub(crate) use self::glossary::glossary;
 pub(crate) use self::goals::goal;
 pub(crate) use self::map::map;
+pub(crate) use self::packs::open_pack_on_map;
 pub(crate) use self::pane::lesson;
-use crate::keep::use_kept;
+use crate::keep::{use_kept, with_vault};
 use crate::route::Route;
 use crate::state::Work;
 
@@ -28,15 +29,31 @@ pub(crate) fn install() {
     provide_context(goals::Pinned(RwSignal::new(None)));
 }
 
-/// A first visit opens the first lesson. A later one goes on from the furthest lesson that was begun.
+/// A first visit opens the first lesson. A later one goes on from the stage that was open last, and ends at the map.
 pub(crate) fn home() -> Route {
-    let pack = Pack::built_in();
-    use_kept().progress.with_untracked(|progress| {
-        let furthest = pack.entries().filter(|entry| library::is_begun(progress, entry)).last();
-        let mut rest = pack.entries().skip(furthest.map_or(0, |entry| entry.number - 1));
-        let next = rest.find(|entry| !library::standing(pack, progress, entry).is_finished());
-        next.map_or(Route::Map, |entry| Route::Lesson { id: entry.id.clone(), stage: None })
-    })
+    untrack(next_stage).unwrap_or(Route::Map)
+}
+
+/// The first unfinished stage from the one that was open last, going on from the start after the last lesson.
+fn next_stage() -> Option<Route> {
+    let (progress, packs) = (use_kept().progress.read(), library::packs());
+    let last = with_vault(|vault| vault.place()).and_then(|key| library::find_stage(&key));
+    if let Some((lesson, index)) = &last
+        && let Some(ahead) = library::finished_stages(&progress, lesson)[*index..].iter().position(|is_done| !is_done)
+    {
+        return Some(Route::Lesson { id: lesson.entry.id.clone(), stage: Some(index + ahead + 1) });
+    }
+    let entries: Vec<(&Pack, &Entry)> =
+        packs.iter().flat_map(|pack| pack.entries().map(move |entry| (&**pack, entry))).collect();
+    // A record that came from elsewhere names no last stage.
+    let from = entries.iter().rposition(|(_, entry)| match &last {
+        Some((lesson, _)) => entry.id == lesson.entry.id,
+        None => library::is_begun(&progress, entry),
+    });
+    let (before, after) = entries.split_at(from.unwrap_or(0));
+    let (_, entry) =
+        after.iter().chain(before).find(|(pack, entry)| !library::standing(pack, &progress, entry).is_finished())?;
+    Some(Route::Lesson { id: entry.id.clone(), stage: None })
 }
 
 /// The titles and ids of the lessons whose set-ups the sandbox offers.

@@ -1,38 +1,53 @@
-//! Opening a teacher's pack in the page, with the checks of `sai check`.
+//! Opening a teacher's pack in the page. It opens if it parses; what `sai check` finds is shown beside it.
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use sai_lessons::{Mistake, Pack};
+use sai_lessons::{Checking, Mistake, Pack};
 use web_sys::HtmlInputElement;
 
 use crate::keep::use_kept;
+use crate::slices::in_slices;
 use crate::state::use_session;
-use crate::widgets::button;
+use crate::widgets::{Confirm, button, when_drawn};
 
 const SHOWN_MISTAKES: usize = 30;
+
+thread_local! {
+    /// The name and the text of a pack that arrived elsewhere, until the map takes it.
+    static ARRIVED: ArcRwSignal<Option<(String, String)>> = ArcRwSignal::new(None);
+}
+
+/// Has the map check and open a pack, as soon as it is on show.
+pub(crate) fn open_pack_on_map(name: &str, text: &str) {
+    ARRIVED.with(|arrived| arrived.set(Some((name.to_owned(), text.to_owned()))));
+}
 
 #[derive(Clone, Default, PartialEq)]
 enum Opening {
     #[default]
     Idle,
-    /// So many lessons of so many are checked.
-    Checking(usize, usize),
     Refused(Vec<String>),
-    Opened(String),
-}
-
-/// A pack on its way through the checks.
-struct Checking {
-    pack: Pack,
-    checked: usize,
-    mistakes: Vec<Mistake>,
-    state: RwSignal<Opening>,
-    packs: RwSignal<Vec<String>>,
+    /// The pack's title, and so many of its lessons of so many are checked.
+    Checking(String, usize, usize),
+    /// What to say, and what the checks found.
+    Opened(String, Vec<String>),
 }
 
 pub(super) fn opener() -> AnyView {
     let (state, packs) = (RwSignal::new(Opening::Idle), use_kept().packs);
+    let open = move |name: &str, text: &str| match Pack::from_bundle(name, text) {
+        Ok(pack) => add(pack, state, packs),
+        Err(mistakes) => refuse(state, &mistakes),
+    };
+    Effect::new(move || {
+        let arrived = ARRIVED.with(Clone::clone);
+        arrived.track();
+        let pack = arrived.write_untracked().take();
+        if let Some((name, text)) = pack {
+            open(&name, &text);
+            when_drawn(".course-opener", |opener| opener.scroll_into_view());
+        }
+    });
     let chosen = move |event| {
         let input = event_target::<HtmlInputElement>(&event);
         let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
@@ -40,27 +55,23 @@ pub(super) fn opener() -> AnyView {
         input.set_value("");
         spawn_local(async move {
             let name = file.name();
-            let text =
-                crate::editor::read_text(&file).await.map_err(|why| vec![Mistake::in_file(&name, why.to_string())]);
-            match text.and_then(|text| Pack::from_bundle(&name, &text)) {
-                Ok(pack) => Checking::begin(pack, state, packs),
-                Err(mistakes) => refuse(state, &mistakes),
+            match crate::editor::read_text(&file).await {
+                Ok(text) => open(&name, &text),
+                Err(why) => refuse(state, &[Mistake::in_file(&name, why.to_string())]),
             }
         });
     };
-    let status = move || {
-        match state.get() {
+    let status = move || match state.get() {
         Opening::Idle => ().into_any(),
-        Opening::Checking(done, all) => format!("레슨을 검사하고 있습니다. {done}/{all}").into_any(),
-        Opening::Opened(text) => view! { <p class="callout ok">{text}</p> }.into_any(),
-        Opening::Refused(mistakes) => view! {
-            <div class="callout bad">
-                <b>{format!("문제가 {}개 있어서 열지 않았습니다.", mistakes.len())}</b>
-                <ul>{mistakes.into_iter().take(SHOWN_MISTAKES).map(|mistake| view! { <li>{mistake}</li> }).collect_view()}</ul>
-            </div>
+        Opening::Refused(mistakes) => {
+            listed("callout bad", format!("문제가 {}개 있어서 열지 않았습니다.", mistakes.len()), mistakes)
         }
-        .into_any(),
-    }
+        Opening::Checking(title, done, all) => {
+            format!("「{title}」 묶음의 레슨을 검사하고 있습니다. {done}/{all}").into_any()
+        }
+        Opening::Opened(text, found) => {
+            listed(if found.is_empty() { "callout ok" } else { "callout warn" }, text, found)
+        }
     };
     view! {
         <section class="course-opener" aria-label="강사의 레슨 묶음">
@@ -76,54 +87,67 @@ pub(super) fn opener() -> AnyView {
     .into_any()
 }
 
-pub(super) fn remover(pack: &Pack) -> AnyView {
-    let (session, packs, id) = (use_session(), use_kept().packs, pack.id.clone());
-    button("small quiet", "묶음 빼기", move || {
-        packs.update(|texts| remove(texts, &id));
-        session.say("묶음을 뺐습니다. 진도는 남아 있어서 다시 열면 이어집니다.");
-    })
+fn listed(class: &'static str, heading: String, mistakes: Vec<String>) -> AnyView {
+    let items = mistakes.into_iter().take(SHOWN_MISTAKES).map(|mistake| view! { <li>{mistake}</li> });
+    view! { <div class=class><b>{heading}</b><ul>{items.collect_view()}</ul></div> }.into_any()
 }
 
-impl Checking {
-    fn begin(pack: Pack, state: RwSignal<Opening>, packs: RwSignal<Vec<String>>) {
-        let mut mistakes = pack.check_index();
-        if pack.is_built_in() {
-            mistakes.push(Mistake::in_file("pack.yaml", "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요."));
-            return refuse(state, &mistakes);
-        }
-        Self { pack, checked: 0, mistakes, state, packs }.go_on();
-    }
+pub(super) fn remover(pack: &Pack) -> AnyView {
+    let (session, packs, id) = (use_session(), use_kept().packs, pack.id.clone());
+    let take_out = move || {
+        packs.update(|texts| remove(texts, &id));
+        session.say("묶음을 뺐습니다.");
+    };
+    let explanation =
+        format!("「{}」 묶음의 진도와 작업은 남습니다. 이어서 하려면 묶음 파일을 다시 열어야 합니다.", pack.title);
+    let question = Confirm::new("레슨 묶음을 뺄까요?", explanation).danger("빼기", take_out);
+    button("small quiet", "묶음 빼기", move || question.clone().ask(session))
+}
 
-    /// One lesson at a time, so that the page stays alive. Leaving the map gives up.
-    fn go_on(mut self) {
-        let count = self.pack.entries().count();
-        if self.state.try_set(Opening::Checking(self.checked, count)).is_some() {
-            return;
-        }
-        let Some(id) = self.pack.entries().nth(self.checked).map(|entry| entry.id.clone()) else {
-            return self.finish(count);
-        };
-        let check = move || {
-            self.mistakes.extend(self.pack.check_lesson(&id).mistakes);
-            self.checked += 1;
-            self.go_on();
-        };
-        Timeout::new(20, check).forget();
+fn add(pack: Pack, state: RwSignal<Opening>, packs: RwSignal<Vec<String>>) {
+    let mut mistakes: Vec<_> = pack.entries().filter_map(|entry| pack.lesson(&entry.id).err()).flatten().collect();
+    if pack.is_built_in() {
+        mistakes.push(Mistake::in_file("pack.yaml", "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요."));
     }
+    if !mistakes.is_empty() {
+        return refuse(state, &mistakes);
+    }
+    packs.update(|texts| {
+        remove(texts, &pack.id);
+        texts.push(pack.to_bundle());
+    });
+    check(pack, state);
+}
 
-    fn finish(self, count: usize) {
-        if !self.mistakes.is_empty() {
-            return refuse(self.state, &self.mistakes);
+/// In slices, so that the page stays alive. Leaving the map or opening another pack ends it.
+fn check(pack: Pack, state: RwSignal<Opening>) {
+    let (count, mut done, mut found) = (pack.entries().count(), 0, pack.check_index());
+    let title = pack.title.clone();
+    let progress = move |done| Opening::Checking(title.clone(), done, count);
+    state.try_set(progress(done));
+    let mut checking = None::<Checking>;
+    in_slices(Box::new(move || {
+        if state.try_get_untracked() != Some(progress(done)) {
+            return false;
         }
-        self.packs.update(|texts| {
-            remove(texts, &self.pack.id);
-            texts.push(self.pack.to_bundle());
-        });
-        self.state.set(Opening::Opened(format!(
-            "「{}」 묶음을 열었습니다. 레슨 {count}개가 검사를 통과했습니다.",
-            self.pack.title
-        )));
-    }
+        let Some(entry) = pack.entries().nth(done) else {
+            let outcome = match found.len() {
+                0 => format!("레슨 {count}개가 검사를 통과했습니다."),
+                mistakes => {
+                    format!("검사에서 문제가 {mistakes}개 나왔으니, 풀리지 않는 실습이 있으면 강사에게 알리세요.")
+                }
+            };
+            let found = found.iter().map(ToString::to_string).collect();
+            state.set(Opening::Opened(format!("「{}」 묶음을 열었습니다. {outcome}", pack.title), found));
+            return false;
+        };
+        if checking.get_or_insert_with(|| pack.checking(&entry.id)).next().is_none() {
+            found.extend(checking.take().into_iter().flat_map(|checking| checking.finish().mistakes));
+            done += 1;
+            state.set(progress(done));
+        }
+        true
+    }));
 }
 
 fn refuse(state: RwSignal<Opening>, mistakes: &[Mistake]) {

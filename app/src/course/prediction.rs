@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use sai_lessons::Choice;
+use sai_lessons::progress::Answer;
 
 use super::prose;
 use super::sitting::{Material, Sitting};
@@ -11,7 +12,7 @@ const TASK_MARGIN_PIXELS: i32 = 32;
 
 pub(super) fn question(sitting: Sitting) -> AnyView {
     let material = sitting.material();
-    let picked = Memo::new(move |_| sitting.record.read().prediction);
+    let picked = Memo::new(move |_| sitting.record.read().prediction.clone());
     let body = move || {
         let material = sitting.material();
         let choices = &material.stage.prediction.choices;
@@ -25,7 +26,10 @@ pub(super) fn question(sitting: Sitting) -> AnyView {
             };
             return choices.iter().enumerate().map(button).collect_view().into_any();
         };
-        let said = choices.get(picked).map(|choice| prose::inline(&choice.say));
+        let said = match picked.index_in(&material.stage.prediction) {
+            Some(index) => prose::inline(&choices[index].say),
+            None => "개정 전의 보기를 골랐습니다. 그 보기는 이제 없습니다.".into_any(),
+        };
         view! { <p class="lesson-picked"><span class="badge info">"내 예측"</span>" "{said}</p> }.into_any()
     };
     view! {
@@ -39,7 +43,8 @@ pub(super) fn question(sitting: Sitting) -> AnyView {
 }
 
 fn pick(sitting: Sitting, index: usize) {
-    sitting.note(|record| record.prediction = record.prediction.or(Some(index)));
+    let answer = Answer::to(&sitting.material().stage.prediction, index);
+    sitting.note(|record| record.prediction = record.prediction.take().or(Some(answer)));
     if sitting.material().stage.panels.iter().any(|panel| panel == "compare") {
         sitting.session.reveal("compare");
     }
@@ -65,13 +70,18 @@ pub(super) fn result(sitting: Sitting) -> AnyView {
         // An answer that only turns up as a restored run is graded is no news.
         !is_shown.get() && !sitting.is_grading.get()
     });
-    (move || is_shown.get().then(|| verdict(&sitting.material(), sitting.record.read_untracked().prediction)))
+    (move || is_shown.get().then(|| verdict(&sitting.material(), sitting.record.read_untracked().prediction.as_ref())))
         .into_any()
 }
 
-fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
+fn verdict(material: &Material, answer: Option<&Answer>) -> AnyView {
     let (pack, prediction) = (&material.pack, &material.stage.prediction);
-    let is_right = picked == Some(prediction.right);
+    let picked = answer.and_then(|answer| answer.index_in(prediction));
+    let (class, heading) = match answer.and_then(|answer| answer.is_right(prediction)) {
+        Some(true) => ("lesson-result callout ok", "예측이 맞았습니다"),
+        Some(false) => ("lesson-result callout warn", "예측과 달랐습니다"),
+        None => ("lesson-result callout info", "예측의 정답"),
+    };
     let explain = |index: usize, label: &'static str| {
         let choice = prediction.choices.get(index)?;
         Some(
@@ -99,9 +109,9 @@ fn verdict(material: &Material, picked: Option<usize>) -> AnyView {
         }
     });
     view! {
-        <section class=if is_right { "lesson-result callout ok" } else { "lesson-result callout warn" } aria-label="예측의 결과">
-            <h3 class="toned">{if is_right { "예측이 맞았습니다" } else { "예측과 달랐습니다" }}</h3>
-            {picked.filter(|_| !is_right).map(|picked| explain(picked, "내 예측"))}
+        <section class=class aria-label="예측의 결과">
+            <h3 class="toned">{heading}</h3>
+            {picked.filter(|picked| *picked != prediction.right).map(|picked| explain(picked, "내 예측"))}
             {explain(prediction.right, "정답")}
             <details hidden=has_no_others>
                 <summary>"다른 보기가 틀린 이유"</summary>

@@ -8,38 +8,67 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{ClipboardEvent, DragEvent, Event, File, FileList};
 
+use crate::keep::use_kept;
 use crate::route::Route;
+use crate::share;
 use crate::state::{Session, use_session};
+
+/// Who gets a file that is dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Taker {
+    Editor,
+    OpenBox,
+    /// The class table, or nobody.
+    Other,
+}
+
+impl Taker {
+    fn now(session: Session) -> Self {
+        let in_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
+        match session.route.get_untracked() {
+            _ if use_kept().dialogs.open.get_untracked() => Self::OpenBox,
+            route if in_dialog || route == Route::Teacher => Self::Other,
+            route if route.has_workbench() => Self::Editor,
+            _ => Self::OpenBox,
+        }
+    }
+}
 
 pub(crate) fn drop_zone() -> AnyView {
     let session = use_session();
     let hovering = RwSignal::new(false);
-    // Dialogs and pages of reading take files of their own kinds.
-    let listen = |name: &'static str, handle: fn(Session, RwSignal<bool>, &Event)| {
+    let listen = |name: &'static str, handle: fn(Session, RwSignal<bool>, Taker, &Event)| {
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(&window(), name, options, move |event| {
-            let in_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
-            if session.route.with_untracked(Route::has_workbench) && !in_dialog {
-                handle(session, hovering, event);
-            }
+            handle(session, hovering, Taker::now(session), event);
         })
         .forget();
     };
-    listen("dragover", |_, hovering, event| {
+    listen("dragover", |_, hovering, taker, event| {
         let data = event.unchecked_ref::<DragEvent>().data_transfer();
         if data.is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
-            hovering.set(true);
+            hovering.set(taker == Taker::Editor);
         }
     });
-    listen("dragleave", |_, hovering, _| hovering.set(false));
-    listen("drop", |session, hovering, event| {
+    listen("dragleave", |_, hovering, _, _| hovering.set(false));
+    listen("drop", |session, hovering, taker, event| {
         hovering.set(false);
-        if open_files(session, event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files())) {
-            event.prevent_default();
+        let list = event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files());
+        let Some(first) = list.as_ref().and_then(|list| list.get(0)) else { return };
+        // The browser would show the file in place of the page.
+        event.prevent_default();
+        match taker {
+            Taker::Editor => drop(open_files(session, list)),
+            Taker::OpenBox => share::take_file(first),
+            Taker::Other => {}
         }
     });
-    listen("paste", |session, _, event| paste(session, event.unchecked_ref()));
+    listen("paste", |session, _, taker, event| {
+        if taker == Taker::Editor {
+            paste(session, event.unchecked_ref());
+        }
+    });
     view! { <div class="drop-cover" hidden=move || !hovering.get()>"놓으면 새 탭에 열립니다"</div> }.into_any()
 }
 
@@ -53,7 +82,11 @@ fn paste(session: Session, event: &ClipboardEvent) {
     let is_text = !text.is_empty() && files_of(data.files()).iter().all(is_picture);
     if !is_text && open_files(session, data.files()) {
         event.prevent_default();
-    } else if !in_field && !event.default_prevented() && text.contains("kind") {
+    } else if !in_field
+        && !event.default_prevented()
+        && !share::takes_own("붙여 넣은 글", &text)
+        && text.contains("kind")
+    {
         add(session, "pasted.yaml", decode(text.as_bytes()));
     }
 }
@@ -68,7 +101,10 @@ pub(super) fn open_files(session: Session, list: Option<FileList>) -> bool {
     let has_any = !files.is_empty();
     spawn_local(async move {
         for file in files.into_iter().take(limits::MAX_FILES) {
-            add(session, &file.name(), read(&file).await);
+            // An export may be far larger than a manifest.
+            if !share::read_file(&file).await.is_ok_and(|text| share::takes_own(&file.name(), &text)) {
+                add(session, &file.name(), read(&file).await);
+            }
         }
     });
     has_any

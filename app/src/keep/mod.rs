@@ -1,6 +1,8 @@
 //! Saves work as it changes, and restores it. The rules are in `sai_lessons::saved`; this ties them to the page.
 
 mod browser;
+mod lasting;
+mod leaving;
 mod notices;
 mod replaying;
 mod rescue;
@@ -12,15 +14,20 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_lessons::progress::Progress;
-use sai_lessons::saved::{Cause, Difference, Learner, Refusal, Restored, SavedWork, Vault};
+use sai_lessons::saved::{Cause, Learner, Refusal, Restored, SavedWork, Trouble, Vault, is_untouched};
 use wasm_bindgen::JsCast;
 use web_sys::StorageEvent;
 
-pub(crate) use self::notices::notices;
+pub(crate) use self::leaving::erase;
+pub(crate) use self::notices::{backup_advice, notices};
 pub(crate) use self::replaying::{once_replayed, once_restored, stand_in};
 pub(crate) use self::rescue::install_panic_hook;
+use crate::course::library;
+use crate::share::Found;
 use crate::state::{Session, Work};
 
+/// What the key of a stage's work begins with.
+const LESSON: &str = "lesson/";
 const SAVE_DELAY_MS: u32 = 300;
 /// Play changes the run in every frame, and loses nothing that playing again would not bring back.
 const SAVE_DELAY_PLAYING_MS: u32 = 2_000;
@@ -30,6 +37,8 @@ thread_local! {
     static VAULT: RefCell<Vault> = RefCell::new(browser::vault());
     /// Each key's work as it was opened or last saved. Work that is only looked at is never written.
     static UNCHANGED: RefCell<BTreeMap<String, SavedWork>> = RefCell::default();
+    /// By key, today's edition of each stage that was opened.
+    static EDITIONS: RefCell<BTreeMap<String, u64>> = RefCell::default();
     static SAVE_IS_DUE: Cell<bool> = const { Cell::new(false) };
     static KEPT: Cell<Option<Kept>> = const { Cell::new(None) };
 }
@@ -43,6 +52,11 @@ pub(crate) struct Kept {
     pub(crate) packs: RwSignal<Vec<String>>,
     pub(crate) dialogs: Dialogs,
     refusal: RwSignal<Option<Refusal>>,
+    /// The browser has not promised to keep its storage.
+    may_be_cleared: RwSignal<bool>,
+    pub(crate) advises_backup: RwSignal<bool>,
+    /// Work was written or forgotten.
+    written: Trigger,
     /// Why something was last set aside without the learner asking.
     set_aside: RwSignal<Option<Cause>>,
     /// How each key's replay differs from what was saved.
@@ -56,12 +70,22 @@ pub(crate) struct Dialogs {
     pub(crate) link: RwSignal<bool>,
     pub(crate) export: RwSignal<bool>,
     pub(crate) shelf: RwSignal<bool>,
+    pub(crate) export_kind: RwSignal<Export>,
+    pub(crate) found: RwSignal<Found>,
+}
+
+/// What an export holds.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Export {
+    #[default]
+    Progress,
+    Backup,
 }
 
 #[derive(Clone, PartialEq)]
 enum Warning {
     Lesson(String),
-    Simulator(Difference),
+    Replay(Trouble),
 }
 
 pub(crate) fn use_kept() -> Kept {
@@ -75,80 +99,115 @@ pub(crate) fn install(session: Session) {
         packs: RwSignal::default(),
         dialogs: Dialogs::default(),
         refusal: RwSignal::default(),
+        may_be_cleared: RwSignal::default(),
+        advises_backup: RwSignal::default(),
+        written: Trigger::new(),
         set_aside: RwSignal::default(),
         warnings: RwSignal::default(),
     };
     KEPT.set(Some(kept));
     load_learner();
-    Effect::new(move || {
-        let learner = Learner { name: kept.name.get(), progress: kept.progress.get(), packs: kept.packs.get() };
-        with_vault(|vault| vault.save_learner(&learner));
-        // Saving adds what another tab saved in the meantime.
-        load_learner();
+    lasting::look();
+    leaving::install(session);
+    Effect::new(move |earlier: Option<()>| {
+        let (name, progress, packs) = (kept.name.get(), kept.progress.get(), kept.packs.get());
+        if !leaving::is_reloading() {
+            with_vault(|vault| vault.save_learner(&Learner { name, progress, packs, began_at_ms: None }));
+            if !kept.progress.read_untracked().stages.is_empty() && earlier.is_some() {
+                lasting::ask();
+            }
+            // Saving adds what another tab saved in the meantime.
+            load_learner();
+        }
     });
     listen(&window(), "storage", |event| {
-        if event.unchecked_ref::<StorageEvent>().key().is_some_and(|key| Vault::is_learner_key(&key)) {
+        if event.unchecked_ref::<StorageEvent>().key().is_some_and(|key| Vault::concerns_learner(&key)) {
             load_learner();
         }
     });
 
-    session.on_leave(|key, work| save(key, SavedWork::of(&work.timeline, work.drafts())));
+    session.on_leave(save);
     Effect::new(move || follow(session));
+    Effect::new(move || {
+        if let Some(stage_key) = session.key.read().strip_prefix(LESSON) {
+            with_vault(|vault| vault.note_place(stage_key));
+        }
+    });
     listen(&window(), "pagehide", move |_| save_now(session));
-    listen(&document(), "visibilitychange", move |_| save_now(session));
+    listen(&document(), "visibilitychange", move |_| {
+        save_now(session);
+        // A tab that was frozen has missed what the others did.
+        if !rescue::has_crashed() {
+            load_learner();
+        }
+    });
 }
 
 /// The work that was saved under `key`, or else `start`.
 pub(crate) fn restore(key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) -> Work {
     rescue::note_opening(key);
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
+    if let Some((lesson, index)) = key.strip_prefix(LESSON).and_then(|key| untrack(|| library::find_stage(key))) {
+        EDITIONS.with_borrow_mut(|editions| editions.insert(key.to_owned(), lesson.stages[index].edition));
+    }
     let work = match saved {
-        Some(restored) => {
-            let changed = key.starts_with("lesson/").then(|| restored.start_differs(&start().timeline)).flatten();
-            let work = adopt(key, restored);
-            if let Some(how) = changed {
-                warn(key, Warning::Lesson(how));
-            }
-            work
-        }
+        Some(restored) => adopt(key, restored, start),
         None => start(),
     };
-    UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), SavedWork::of(&work.timeline, work.drafts())));
+    UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), to_saved(key, &work)));
     work
 }
 
-/// Takes a replay as the work of `key`, with a notice if it differs from what was saved.
-fn adopt(key: &str, restored: Restored) -> Work {
-    if let Some(difference) = restored.difference.clone() {
-        warn(key, Warning::Simulator(difference));
+/// Takes a replay as the work of `key`, with a notice if it is not what was saved.
+fn adopt(key: &str, restored: Restored, start: impl FnOnce() -> Work) -> Work {
+    if restored.trouble.is_some() {
+        with_vault(|vault| vault.keep_original(key));
     }
-    work_of(restored)
+    let has_run = matches!(restored.trouble, None | Some(Trouble::Differs(_)));
+    let changed = (has_run && key.starts_with(LESSON)).then(|| restored.start_differs(&start().timeline)).flatten();
+    if let Some(warning) = changed.map(Warning::Lesson).or(restored.trouble.map(Warning::Replay)) {
+        use_kept().warnings.update(|warnings| drop(warnings.insert(key.to_owned(), warning)));
+    }
+    let mut work = restored.work;
+    work.other_edition = restored.edition.filter(|then| edition(key).is_some_and(|today| today != *then));
+    work
 }
 
-pub(crate) fn work_of(restored: Restored) -> Work {
-    let mut work = Work::new(restored.timeline);
-    work.set_drafts(work.timeline.branch_index(), restored.drafts);
-    work
+fn edition(key: &str) -> Option<u64> {
+    EDITIONS.with_borrow(|editions| editions.get(key).copied())
+}
+
+fn to_saved(key: &str, work: &Work) -> SavedWork {
+    SavedWork::of(work, edition(key))
 }
 
 pub(crate) fn before_reset(key: &str, work: &Work) {
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
-    with_vault(|vault| vault.shelve_before_reset(key, &SavedWork::of(&work.timeline, work.drafts())));
+    if !is_untouched(work) {
+        with_vault(|vault| vault.shelve_before_reset(key, &to_saved(key, work)));
+    }
 }
 
 pub(crate) fn save_now(session: Session) {
     // A panic may have left the run half changed, and its locks held.
-    if rescue::has_crashed() {
-        return;
-    }
-    let key = session.key.get_untracked();
-    if !key.is_empty() {
-        save(&key, open_work(session));
+    if !rescue::has_crashed() {
+        untrack(|| session.own_work(|work| save(&session.key.get(), work)));
     }
 }
 
-pub(crate) fn open_work(session: Session) -> SavedWork {
-    untrack(|| session.own_work(|work| SavedWork::of(&work.timeline, work.drafts())))
+/// Whether anything is saved under `key`. It follows every save.
+pub(crate) fn is_saved(key: &str) -> bool {
+    use_kept().written.track();
+    VAULT.with_borrow(|vault| vault.has_work(key))
+}
+
+/// Takes the open work as one that was only looked at, and drops what was saved under its key.
+pub(crate) fn forget_open(session: Session) {
+    let key = session.key.get_untracked();
+    with_vault(|vault| vault.forget_work(&key));
+    let work = untrack(|| session.own_work(|work| to_saved(&key, work)));
+    UNCHANGED.with_borrow_mut(|works| works.insert(key, work));
+    use_kept().written.notify();
 }
 
 /// Changes what is saved behind the page's back, then opens everything again from there.
@@ -164,6 +223,9 @@ pub(crate) fn replace_saved<T>(session: Session, change: impl FnOnce(&mut Vault)
 /// Uses the vault, then shows whatever it has to report.
 pub(crate) fn with_vault<T>(work: impl FnOnce(&mut Vault) -> T) -> T {
     let (result, refusal, news) = VAULT.with_borrow_mut(|vault| (work(vault), vault.refusal(), vault.take_news()));
+    if VAULT.with_borrow(Vault::is_outdated) {
+        leaving::follow_other_tab();
+    }
     let kept = use_kept();
     set_if_other(kept.refusal, refusal);
     if let Some(cause) = news.last() {
@@ -174,7 +236,7 @@ pub(crate) fn with_vault<T>(work: impl FnOnce(&mut Vault) -> T) -> T {
 
 fn follow(session: Session) {
     let key = session.key.get();
-    session.own_work(|work| rescue::note_open(key, work.timeline.cluster().files.clone(), work.drafts().clone()));
+    session.own_work(|work| rescue::note_open(key, work));
     if !SAVE_IS_DUE.replace(true) {
         let delay = if session.playing.get_untracked() { SAVE_DELAY_PLAYING_MS } else { SAVE_DELAY_MS };
         Timeout::new(delay, move || {
@@ -185,22 +247,27 @@ fn follow(session: Session) {
     }
 }
 
-fn save(key: &str, work: SavedWork) {
+fn save(key: &str, work: &Work) {
+    if key.is_empty() || leaving::is_reloading() {
+        return;
+    }
+    let work = to_saved(key, work);
     if UNCHANGED.with_borrow(|works| works.get(key) != Some(&work)) {
         with_vault(|vault| vault.save_work(key, &work));
         UNCHANGED.with_borrow_mut(|works| works.insert(key.to_owned(), work));
+        use_kept().written.notify();
+        lasting::ask();
     }
 }
 
 fn load_learner() {
     let (kept, learner) = (use_kept(), with_vault(Vault::learner));
-    set_if_other(kept.name, learner.name);
+    // The saved name is trimmed, and the one that is being typed must keep its spaces.
+    if kept.name.read_untracked().trim() != learner.name {
+        kept.name.set(learner.name);
+    }
     set_if_other(kept.progress, learner.progress);
     set_if_other(kept.packs, learner.packs);
-}
-
-fn warn(key: &str, warning: Warning) {
-    use_kept().warnings.update(|warnings| drop(warnings.insert(key.to_owned(), warning)));
 }
 
 fn set_if_other<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {

@@ -1,19 +1,47 @@
 //! The banners under the top bar: work is not being saved, something was set aside, or a replay differs.
 
 use leptos::prelude::*;
-use sai_lessons::saved::{Cause, Refusal};
+use sai_lessons::saved::{Cause, Refusal, Trouble};
 
-use super::{Warning, use_kept};
+use super::{Export, Warning, use_kept};
 use crate::state::use_session;
 use crate::widgets::{Icon, button, icon_button};
+
+const MAY_BE_CLEARED: &str =
+    "이 브라우저는 오래 방문하지 않거나 공간이 모자라면 저장된 기록을 지울 수 있습니다. 전체 백업을 받아 두세요.";
+
+/// For a page on which the learner looks over their record.
+pub(crate) fn backup_advice() -> AnyView {
+    let kept = use_kept();
+    let is_due = Memo::new(move |_| kept.may_be_cleared.get() && !kept.progress.read().stages.is_empty());
+    (move || {
+        is_due
+            .get()
+            .then(|| view! { <div class="callout backup-advice"><p>{MAY_BE_CLEARED}</p>{backup_button()}</div> })
+    })
+    .into_any()
+}
+
+fn backup_button() -> AnyView {
+    let dialogs = use_kept().dialogs;
+    button("small", "전체 백업", move || {
+        dialogs.export_kind.set(Export::Backup);
+        dialogs.export.set(true);
+    })
+}
 
 pub(crate) fn notices() -> AnyView {
     let (session, kept) = (use_session(), use_kept());
     let dismissed = RwSignal::new(None);
     let refusal = move || {
         let refusal = kept.refusal.get().filter(|refusal| Some(*refusal) != dismissed.get())?;
-        let export = button("small", "내보내기", move || kept.dialogs.export.set(true));
-        Some(banner(refusal_words(refusal).to_owned(), export, Box::new(move || dismissed.set(Some(refusal)))))
+        Some(banner(refusal_words(refusal).to_owned(), backup_button(), Box::new(move || dismissed.set(Some(refusal)))))
+    };
+    let advice = move || {
+        let is_due = kept.advises_backup.get() && kept.refusal.read().is_none();
+        is_due.then(|| {
+            banner(MAY_BE_CLEARED.to_owned(), backup_button(), Box::new(move || kept.advises_backup.set(false)))
+        })
     };
     // Two tabs at work set something aside with every keystroke, so that is said once.
     let knows_of_other_tab = RwSignal::new(false);
@@ -30,17 +58,19 @@ pub(crate) fn notices() -> AnyView {
         let key = session.route.with(|route| route.has_workbench()).then(|| session.key.get())?;
         let (words, action) = match kept.warnings.read().get(&key)?.clone() {
             Warning::Lesson(words) => (words, ().into_any()),
-            Warning::Simulator(difference) => {
+            Warning::Replay(ref trouble @ Trouble::Differs(ref difference)) => {
+                let (branch, position) = (difference.branch, difference.position);
                 let go = move || {
-                    session.change(|timeline| timeline.switch_to(difference.branch));
-                    session.seek(difference.position);
+                    session.change(|timeline| timeline.switch_to(branch));
+                    session.seek(position);
                 };
-                (difference.explanation, button("small", "그곳으로 가기", go))
+                (trouble.korean(), button("small", "그곳으로 가기", go))
             }
+            Warning::Replay(trouble) => (trouble.korean(), ().into_any()),
         };
         Some(banner(words, action, Box::new(move || kept.warnings.update(|warnings| drop(warnings.remove(&key))))))
     };
-    view! { <section class="keep-notices" aria-label="저장 알림" aria-live="polite">{refusal}{set_aside}{warning}</section> }
+    view! { <section class="keep-notices" aria-label="저장 알림" aria-live="polite">{refusal}{advice}{set_aside}{warning}</section> }
         .into_any()
 }
 
@@ -52,9 +82,9 @@ fn banner(words: String, action: AnyView, dismiss: Box<dyn Fn()>) -> AnyView {
 fn refusal_words(refusal: Refusal) -> &'static str {
     match refusal {
         Refusal::Blocked => {
-            "브라우저가 저장을 막고 있습니다. 계속 쓸 수 있지만, 탭을 닫거나 새로 고치기 전에 작업을 내보내세요."
+            "브라우저가 저장을 막고 있습니다. 계속 쓸 수 있지만, 탭을 닫거나 새로 고치기 전에 전체 백업을 받으세요."
         }
-        Refusal::Full => "브라우저의 저장 공간이 가득 차서 저장하지 못했습니다. 작업을 내보내거나 보관함을 비우세요.",
+        Refusal::Full => "브라우저의 저장 공간이 가득 차서 저장하지 못했습니다. 전체 백업을 받거나 보관함을 비우세요.",
     }
 }
 

@@ -1,9 +1,9 @@
 //! What the page that follows a panic (web/rescue.ts) needs. Nothing here touches a signal or the simulator.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 use sai_core::cluster::Files;
+use sai_core::timeline::{Drafts, Work};
 use sai_lessons::saved::Cause;
 use wasm_bindgen::prelude::*;
 
@@ -14,7 +14,8 @@ struct Wreck {
     panic: Option<String>,
     key: String,
     files: Files,
-    drafts: Option<BTreeMap<String, String>>,
+    /// The current branch and its drafts. Work that is still being opened has none.
+    drafts: Option<(usize, Drafts)>,
 }
 
 thread_local! {
@@ -39,11 +40,11 @@ pub(super) fn note_opening(key: &str) {
     note(key.to_owned(), Files::default(), None);
 }
 
-pub(super) fn note_open(key: String, files: Files, drafts: BTreeMap<String, String>) {
-    note(key, files, Some(drafts));
+pub(super) fn note_open(key: String, work: &Work) {
+    note(key, work.timeline.cluster().files.clone(), Some((work.timeline.branch_index(), work.drafts().clone())));
 }
 
-fn note(key: String, files: Files, drafts: Option<BTreeMap<String, String>>) {
+fn note(key: String, files: Files, drafts: Option<(usize, Drafts)>) {
     if !has_crashed() {
         WRECK.set(Wreck { panic: None, key, files, drafts });
     }
@@ -60,17 +61,22 @@ pub fn salvage() -> Vec<String> {
 
     let last = UNCHANGED.with_borrow(|works| works.get(&key).cloned());
     let export = VAULT.with_borrow_mut(|vault| {
-        if let (Some(last), Some(drafts)) = (last, drafts.clone()) {
-            vault.save_work(&key, &last.with_drafts(drafts));
+        if let (Some(mut work), Some((branch, drafts))) = (last.clone(), drafts.clone()) {
+            work.set_drafts(branch, drafts);
+            if Some(&work) != last.as_ref() {
+                vault.save_work(&key, &work);
+            }
         }
         vault.export()
     });
-    let mut texts = drafts.unwrap_or_default();
+    // Where the replay is what panics, the files come from beside its log.
+    let mut texts =
+        drafts.map(|(_, drafts)| drafts).or_else(|| Some(export.work.get(&key)?.texts())).unwrap_or_default();
     for (name, text) in files.iter() {
         texts.entry(name.clone()).or_insert_with(|| text.to_string());
     }
     let texts = texts.into_iter().flat_map(|(name, text)| [name, text]);
-    [message, export.file_name(), export.to_export()].into_iter().chain(texts).collect()
+    [message, export.backup_name(), export.to_export()].into_iter().chain(texts).collect()
 }
 
 /// Moves the open work to the shelf, so that a restart does not play it again.

@@ -1,60 +1,142 @@
-//! Everything as one file, or the same as text, under the learner's name.
+//! The 내보내기 box: progress for the teacher, or a backup of everything; and erasing.
 
 use leptos::prelude::*;
 use sai_core::limits::LEARNER_NAME_CHARS;
-use sai_lessons::saved::{Saved, Vault};
+use sai_lessons::saved::{HandIn, Saved, Vault};
 
-use super::copyable;
-use crate::keep::{self, use_kept};
-use crate::state::use_session;
-use crate::widgets::{button, download};
+use super::{copyable, summary};
+use crate::course::library;
+use crate::keep::{self, Export, use_kept};
+use crate::slices::{advance_in_slices, ends_at_once};
+use crate::state::{Session, use_session};
+use crate::widgets::{Confirm, button, download};
+
+const CHOICES: [(Export, &str, &str); 2] = [
+    (
+        Export::Progress,
+        "강사에게 낼 진도 파일",
+        "이름과 진도만 담습니다. 샌드박스, 가져온 파일, Secret 값은 담지 않습니다.",
+    ),
+    (
+        Export::Backup,
+        "내가 보관할 전체 백업",
+        "진도와 모든 작업을 담습니다. 가져온 파일과 Secret 값도 그대로 들어 있습니다.",
+    ),
+];
 
 pub(super) fn export_box() -> AnyView {
     let (session, kept) = (use_session(), use_kept());
-    keep::save_now(session);
-    let everything = keep::with_vault(|vault| vault.export());
-    let contents = summary(&everything);
-    let first_name = everything.learner.name.clone();
-    let named = Memo::new(move |_| {
-        let mut saved = everything.clone();
-        saved.learner.name = kept.name.get();
-        (saved.file_name(), saved.to_export())
-    });
-    let save = move || named.with_untracked(|(file_name, text)| download(file_name, text));
+    let chosen = kept.dialogs.export_kind;
+    on_cleanup(move || chosen.set(Export::Progress));
+    let choice = |(kind, title, about): (Export, &'static str, &'static str)| {
+        view! {
+            <label class="export-choice">
+                <input type="radio" name="export" prop:checked=move || chosen.get() == kind on:change=move |_| chosen.set(kind) />
+                <span><b>{title}</b><br /><span class="muted">{about}</span></span>
+            </label>
+        }
+    };
+    let body = move || {
+        let kind = chosen.get();
+        untrack(|| match kind {
+            Export::Progress => progress(everything(session)),
+            Export::Backup => backup(everything(session)),
+        })
+    };
     let open_shelf = move || {
         kept.dialogs.export.set(false);
         kept.dialogs.shelf.set(true);
     };
-    let erase = move || {
-        kept.dialogs.export.set(false);
-        keep::replace_saved(session, Vault::erase);
-        session.say("모든 기록을 보관함으로 옮기고 새로 시작했습니다. 보관함에서 되살릴 수 있습니다.");
-    };
     view! {
         <div class="stack">
-            <p>"이 브라우저의 진도와 작업을 모두 파일 하나에 담습니다. 강사에게 내거나, 다른 컴퓨터의 ‘열기’에 넣으세요."</p>
             <label class="field">
                 <span class="caption">"이름"</span>
                 // Set once: writing it back while a syllable is composed would break the syllable.
                 <input
                     maxlength=LEARNER_NAME_CHARS
-                    autocomplete="name"
+                    autocomplete="off"
                     autofocus
-                    value=first_name
+                    value=kept.name.get_untracked()
                     on:input=move |event| kept.name.set(event_target_value(&event))
                 />
             </label>
-            <div class="row">{button("primary", "파일로 내려받기", save)}<span class="muted">{contents}</span></div>
-            {copyable("내려받기가 막혀 있으면 이 글을 보내세요", "글 복사", Signal::derive(move || named.get().1))}
-            <div class="row dialog-foot">{button("quiet", "보관함", open_shelf)}{button("quiet", "모든 기록 지우기", erase)}</div>
+            <div class="export-choices" role="radiogroup" aria-label="담을 내용">{CHOICES.map(choice).collect_view()}</div>
+            {body}
+            <div class="row dialog-foot">
+                {button("quiet", "보관함", open_shelf)}
+                {button("quiet", "모든 기록 지우기", move || ask_to_erase(session))}
+            </div>
         </div>
     }
     .into_any()
 }
 
-pub(super) fn summary(saved: &Saved) -> String {
-    let finished = saved.learner.progress.stages.values().filter(|stage| stage.finished_run.is_some()).count();
-    let packs =
-        Some(saved.learner.packs.len()).filter(|count| *count > 0).map(|count| format!(", 레슨 묶음 {count}개"));
-    format!("마친 실습 {finished}개, 저장된 작업 {}개{}", saved.work.len(), packs.unwrap_or_default())
+fn everything(session: Session) -> Saved {
+    keep::save_now(session);
+    keep::with_vault(Vault::export)
+}
+
+fn progress(everything: Saved) -> AnyView {
+    let mut making = HandIn::new(&everything.learner, library::owned_packs(), everything.saved_at_ms.unwrap_or(0));
+    let handed = RwSignal::new(None);
+    if ends_at_once(&mut || making.advance()) {
+        handed.set(Some(making.finish()));
+    } else {
+        let pending = StoredValue::new_local(Some(making));
+        advance_in_slices(pending, HandIn::advance, move |making| handed.set(Some(making.finish())));
+    }
+    (move || {
+        let handed = handed.read();
+        let Some(handed) = handed.as_ref() else {
+            return view! { <p role="status" class="muted">"완료를 확인하는 데 필요 없는 내용을 덜어 내고 있습니다."</p> }.into_any();
+        };
+        let own = (!handed.own_writing.is_empty()).then(|| {
+            let names = handed.own_writing.iter().cloned().collect::<Vec<_>>().join(", ");
+            view! { <p class="muted">"완료를 확인하는 데 필요해서, 실습에서 직접 쓴 다음 내용도 담습니다: "{names}</p> }
+        });
+        (file(handed.saved.clone(), "진도 파일 내려받기", Saved::hand_in_name, "이 글을 보내세요"), own).into_any()
+    })
+    .into_any()
+}
+
+fn backup(everything: Saved) -> AnyView {
+    use_kept().advises_backup.set(false);
+    file(everything, "전체 백업 내려받기", Saved::backup_name, "이 글을 보관하세요")
+}
+
+/// The download, and the same as text. Both follow the name as it is typed.
+fn file(saved: Saved, label: &str, file_name: fn(&Saved) -> String, instead: &str) -> AnyView {
+    let (name, contents) = (use_kept().name, summary(&saved));
+    let named = Memo::new(move |_| {
+        let mut saved = saved.clone();
+        saved.learner.name = name.get();
+        (file_name(&saved), saved.to_export())
+    });
+    let save = move || named.with_untracked(|(file_name, text)| download(file_name, text));
+    view! {
+        <div class="row">{button("primary", label, save)}<span class="muted">{contents}</span></div>
+        {copyable(&format!("내려받기가 막혀 있으면 {instead}"), "글 복사", Signal::derive(move || named.get().1))}
+    }
+    .into_any()
+}
+
+fn ask_to_erase(session: Session) {
+    let shelf = match keep::with_vault(|vault| vault.shelf().len()) {
+        0 => String::new(),
+        count => format!(" 보관함에 있는 {count}개는 백업에 담기지 않으니, 필요하면 보관함에서 내려받으세요."),
+    };
+    let contents = summary(&everything(session));
+    let explanation = format!(
+        "이 브라우저의 이름, 진도, 작업과 보관함을 모든 탭에서 지웁니다({contents}). 되돌릴 수 없습니다.{shelf}"
+    );
+    let back_up = move || {
+        let saved = everything(session);
+        download(&saved.backup_name(), &saved.to_export());
+        // Its text is then on show, in case downloads are blocked.
+        use_kept().dialogs.export_kind.set(Export::Backup);
+    };
+    Confirm::new("모든 기록을 지울까요?", explanation)
+        .primary("먼저 전체 백업 내려받기", back_up)
+        .danger("모두 지우기", keep::erase)
+        .ask(session);
 }

@@ -1,45 +1,33 @@
-//! The 열기 box: a stage code, a link from any copy of Sai, or exported work as text or as a file.
+//! The 열기 box: a stage code, a link from any copy of Sai, exported work or a pack, as text or as a file.
 
 use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use sai_core::limits::EXPORT_BYTES;
-use sai_lessons::Pack;
+use sai_core::text::{Undecodable, decode_within};
 use sai_lessons::link::{self, Pasted};
-use sai_lessons::saved::{Saved, Unreadable};
+use sai_lessons::saved::{Saved, Unreadable, Vault};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, HtmlInputElement};
 
-use super::export::summary;
-use super::local_time;
-use crate::keep;
+use super::import::Import;
+use super::{local_time, summary};
+use crate::course::{self, library};
+use crate::keep::{self, use_kept};
 use crate::route::Route;
 use crate::state::use_session;
 use crate::widgets::button;
 
-const UNKNOWN: &str = "알 수 없는 코드입니다. 12-2 같은 실습 코드나 사이의 링크, 내보낸 글을 넣으세요.";
+const UNKNOWN_CODE: &str = "알 수 없는 코드입니다. 12-2 같은 실습 코드나 사이의 링크, 내보낸 글을 넣으세요.";
+const UNKNOWN_FILE: &str = "사이에서 내보낸 내용이 아닙니다. 내보낸 파일이나 링크가 든 텍스트 파일, 레슨 묶음을 고르세요. \
+    매니페스트는 편집기에 끌어다 놓으면 열립니다.";
 
-/// What the box holds until the learner agrees or tries again.
-#[derive(Clone)]
-enum Found {
-    Export(Saved),
-    Trouble(String),
-}
+/// What the box holds until the learner agrees or tries again: each export, or why there is none.
+pub(crate) type Found = Vec<Result<Saved, String>>;
 
-impl From<Result<Saved, Unreadable>> for Found {
-    fn from(read: Result<Saved, Unreadable>) -> Self {
-        read.map_or_else(|why| Self::Trouble(why.to_string()), Self::Export)
-    }
-}
-
-pub(super) fn open_box(showing: RwSignal<bool>) -> AnyView {
-    let (typed, found) = (RwSignal::new(String::new()), RwSignal::new(None));
-    let submit = move || match typed.with_untracked(|text| interpret(text)) {
-        Ok(route) => {
-            showing.set(false);
-            route.go();
-        }
-        Err(other) => found.set(Some(*other)),
-    };
+pub(super) fn open_box() -> AnyView {
+    let (typed, found) = (RwSignal::new(String::new()), use_kept().dialogs.found);
+    on_cleanup(move || found.set(Vec::new()));
+    let submit = move || take_text("붙여 넣은 글", &typed.get_untracked(), UNKNOWN_CODE);
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && !event.is_composing() {
             event.prevent_default();
@@ -48,15 +36,13 @@ pub(super) fn open_box(showing: RwSignal<bool>) -> AnyView {
     };
     let on_file = move |event: Event| {
         let input = event_target::<HtmlInputElement>(&event);
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            spawn_local(async move { drop(found.try_set(Some(read_file(file).await))) });
-        }
+        input.files().and_then(|files| files.get(0)).into_iter().for_each(take_file);
+        // The same file can then be chosen again.
+        input.set_value("");
     };
-    let outcome = move || {
-        found.get().map(|found| match found {
-            Found::Trouble(why) => view! { <p class="callout bad" role="alert">{why}</p> }.into_any(),
-            Found::Export(saved) => offer(saved, showing),
-        })
+    let outcome = |found: Result<Saved, String>| match found {
+        Ok(saved) => offer(saved),
+        Err(why) => view! { <p class="callout bad" role="alert">{why}</p> }.into_any(),
     };
     view! {
         <div class="stack">
@@ -73,58 +59,102 @@ pub(super) fn open_box(showing: RwSignal<bool>) -> AnyView {
                 />
             </label>
             <div class="row">{button("primary", "열기", submit)}</div>
-            <label class="field">
-                <span class="caption">"또는 내보낸 파일"</span>
-                <input type="file" on:change=on_file />
+            <label class="open-drop">
+                <span>"내보낸 파일, 링크가 든 파일, 레슨 묶음을 여기에 끌어다 놓아도 됩니다."</span>
+                <span class="button">"파일 고르기"</span>
+                <input type="file" class="visually-hidden" on:change=on_file />
             </label>
-            <div aria-live="polite">{outcome}</div>
+            <div class="stack" aria-live="polite">{move || found.get().into_iter().map(outcome).collect_view()}</div>
         </div>
     }
     .into_any()
 }
 
-/// Where the text leads, or else what to show for it.
-fn interpret(text: &str) -> Result<Route, Box<Found>> {
-    let trouble = |why: String| Box::new(Found::Trouble(why));
-    match Pasted::sort(text) {
-        Pasted::Export => Err(Box::new(Saved::from_export(text.as_bytes()).into())),
+pub(crate) fn take_file(file: File) {
+    spawn_local(async move {
+        match read_file(&file).await {
+            Ok(text) => take_text(&file.name(), &text, UNKNOWN_FILE),
+            Err(why) => show(vec![Err(why)]),
+        }
+    });
+}
+
+/// Takes what Sai itself wrote, which is no file for the editor, and says whether it was that.
+pub(crate) fn takes_own(name: &str, text: &str) -> bool {
+    let is_own = Pasted::sort(text).is_saved_by_sai();
+    if is_own {
+        take_text(name, text, UNKNOWN_FILE);
+    }
+    is_own
+}
+
+pub(crate) async fn read_file(file: &File) -> Result<String, String> {
+    let too_large = || Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }.to_string();
+    if file.size() > EXPORT_BYTES as f64 {
+        return Err(too_large());
+    }
+    let unread = |_| "파일을 읽지 못했습니다. 폴더라면 그 안의 파일을 고르세요.".to_owned();
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(unread)?;
+    decode_within(&js_sys::Uint8Array::new(&buffer).to_vec(), EXPORT_BYTES)
+        .map_err(|why| if why == Undecodable::TooLarge { too_large() } else { why.to_string() })
+}
+
+/// Goes where the text leads, or else shows what it holds.
+fn take_text(name: &str, text: &str, unknown: &str) {
+    let route = match Pasted::sort(text) {
+        Pasted::Export => {
+            return show(Saved::all_in(text).into_iter().map(|saved| saved.map_err(|why| why.to_string())).collect());
+        }
+        Pasted::Pack => {
+            course::open_pack_on_map(name, text);
+            Ok(Route::Map)
+        }
         Pasted::Fragment(fragment) => match Route::parse(&fragment) {
             Route::Shared(payload) => {
-                link::read(&payload).map(|_| Route::Shared(payload)).map_err(|why| trouble(why.to_string()))
+                link::read(&payload).map(|_| Route::Shared(payload)).map_err(|why| why.to_string())
             }
+            Route::Unknown(_) => Err(unknown.to_owned()),
             route => Ok(route),
         },
-        Pasted::Other(code) => {
-            let (id, stage) = Pack::built_in().stage_code(&code).ok_or_else(|| trouble(UNKNOWN.to_owned()))?;
-            Ok(Route::Lesson { id, stage: Some(stage + 1) })
+        Pasted::Other(code) => link::stage_of_code(&code, untrack(library::packs).iter().map(|pack| &**pack))
+            .map(|(id, stage)| Route::Lesson { id, stage: Some(stage + 1) })
+            .ok_or_else(|| unknown.to_owned()),
+    };
+    match route {
+        Ok(route) => {
+            use_kept().dialogs.open.set(false);
+            route.go();
         }
+        Err(why) => show(vec![Err(why)]),
     }
 }
 
-async fn read_file(file: File) -> Found {
-    if file.size() > EXPORT_BYTES as f64 {
-        return Err(Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }).into();
-    }
-    match JsFuture::from(file.array_buffer()).await {
-        Ok(buffer) => Saved::from_export(&js_sys::Uint8Array::new(&buffer).to_vec()).into(),
-        Err(_) => Found::Trouble("파일을 읽지 못했습니다. 파일이 그 자리에 있는지 확인하고 다시 고르세요.".to_owned()),
+fn show(found: Found) {
+    let dialogs = use_kept().dialogs;
+    dialogs.found.set(found);
+    // Setting it again would build the box anew, without what was typed.
+    if !dialogs.open.get_untracked() {
+        dialogs.open.set(true);
     }
 }
 
-fn offer(saved: Saved, showing: RwSignal<bool>) -> AnyView {
+fn offer(saved: Saved) -> AnyView {
     let session = use_session();
     let name = if saved.learner.name.is_empty() { "이름 없음".to_owned() } else { saved.learner.name.clone() };
     let about = saved.saved_at_ms.map(local_time).into_iter().chain([summary(&saved)]).collect::<Vec<_>>().join(" · ");
-    let import = move || {
-        keep::replace_saved(session, |vault| vault.import(&saved));
-        session.say("가져왔습니다.");
-        showing.set(false);
+    let here = keep::with_vault(Vault::learner);
+    let effect = match here.may_be_another(&saved.learner) {
+        true => "지금의 기록과 다른 사람의 것일 수 있어서, 바꿀지 합칠지 한 번 더 묻습니다.",
+        false => "진도는 지금의 진도에 합칩니다. 같은 곳에서 하던 작업은 보관함에 남습니다.",
     };
+    let packs =
+        here.differs_in_a_pack(&saved.learner).then_some(" 버전이 다른 레슨 묶음은 지금 열려 있는 것을 그대로 씁니다.");
+    let import = Import { saved, entry: None, route: None };
     view! {
         <div class="callout info stack">
             <p><b>{name}</b><br />{about}</p>
-            <p>"진도는 지금의 진도에 합칩니다. 같은 실습에서 하던 작업은 보관함으로 옮깁니다."</p>
-            <div>{button("primary", "가져오기", import)}</div>
+            <p>{effect}{packs}</p>
+            <div>{button("primary", "가져오기", move || import.clone().begin(session))}</div>
         </div>
     }
     .into_any()

@@ -1,14 +1,16 @@
 //! The shelf (보관함): what a reset, an import or another tab took the place of, and what could not be read.
 
 use leptos::prelude::*;
-use sai_lessons::Pack;
-use sai_lessons::saved::Shelved;
+use sai_core::limits::SHELVED_RESETS;
+use sai_lessons::saved::{Saved, Shelved};
 
-use super::local_time;
-use crate::keep::{self, use_kept};
+use super::import::Import;
+use super::{local_time, received, summary};
+use crate::course::library;
+use crate::keep;
 use crate::route::Route;
 use crate::state::use_session;
-use crate::widgets::{button, download};
+use crate::widgets::{Confirm, button, download};
 
 pub(super) fn shelf_box() -> AnyView {
     let (changed, trouble) = (Trigger::new(), RwSignal::new(None));
@@ -18,12 +20,15 @@ pub(super) fn shelf_box() -> AnyView {
         if entries.is_empty() {
             return view! { <p class="empty">"보관함이 비어 있습니다."</p> }.into_any();
         }
-        let rows: Vec<_> = entries.into_iter().map(|entry| row(entry, changed, trouble)).collect();
+        let rows: Vec<_> = entries.into_iter().map(|entry| untrack(|| row(entry, changed, trouble))).collect();
         view! { <ul class="stack">{rows}</ul> }.into_any()
     };
+    let about = format!(
+        "다른 작업에 밀려났거나 읽을 수 없었던 내용을 여기에 둡니다. 처음부터 다시 한 실습은 실습마다 최근 {SHELVED_RESETS}개까지 남습니다."
+    );
     view! {
         <div class="stack">
-            <p>"다른 작업에 밀려났거나 읽을 수 없었던 내용을 지우지 않고 여기에 둡니다."</p>
+            <p>{about}</p>
             {move || trouble.get().map(|why: String| view! { <p class="callout bad" role="alert">{why}</p> })}
             {list}
         </div>
@@ -33,53 +38,53 @@ pub(super) fn shelf_box() -> AnyView {
 
 fn row(entry: Shelved, changed: Trigger, trouble: RwSignal<Option<String>>) -> AnyView {
     let session = use_session();
-    let (place, route) = place(entry.work_key());
-    let (title, about) = (entry.cause.korean(), format!("{place} · {}", local_time(entry.at_ms)));
     let entry = StoredValue::new(entry);
-    let take_back = move || match keep::replace_saved(session, |vault| vault.take_back(&entry.read_value())) {
-        Ok(()) => {
-            route.iter().for_each(Route::go);
-            session.say("되살렸습니다.");
-            use_kept().dialogs.shelf.set(false);
-        }
+    let text = move || keep::with_vault(|vault| vault.shelved_text(&entry.read_value()));
+    let saved = Saved::from_json(&text()).ok();
+    let (place, route) = match entry.read_value().work_key() {
+        Some(key) => place(key),
+        None => (
+            saved.as_ref().map_or_else(|| "학습 기록".to_owned(), |saved| format!("학습 기록({})", summary(saved))),
+            Route::Home,
+        ),
+    };
+    let person = saved.map(|saved| saved.learner.name).filter(|name| !name.is_empty()).map(|name| format!("{name} 님"));
+    let (cause, time) = entry.with_value(|entry| (entry.cause.korean().to_owned(), local_time(entry.at_ms)));
+    let about = person.into_iter().chain([cause, time]).collect::<Vec<_>>().join(" · ");
+    let take_back = move || match Saved::from_json(&text()) {
+        Ok(saved) => Import { saved, entry: Some(entry.get_value()), route: Some(route.clone()) }.begin(session),
         Err(why) => trouble.set(Some(why.to_string())),
     };
-    let save = move || download("sai-shelf.txt", &keep::with_vault(|vault| vault.shelved_text(&entry.read_value())));
-    // The one thing here that cannot be undone, so it takes two presses.
-    let asked = RwSignal::new(false);
+    let explanation = format!("{place} · {about}. 지우면 되살릴 수 없습니다.");
     let discard = move || {
-        if asked.get_untracked() {
-            keep::with_vault(|vault| vault.discard(&entry.read_value()));
-            changed.notify();
-        } else {
-            asked.set(true);
-        }
+        keep::with_vault(|vault| vault.discard(&entry.read_value()));
+        changed.notify();
     };
+    let ask =
+        move || Confirm::new("보관함에서 지울까요?", explanation.clone()).danger("정말 지우기", discard).ask(session);
     view! {
         <li class="card shelf-entry">
-            <p><b>{title}</b><br /><span class="muted">{about}</span></p>
+            <p><b>{place}</b><br /><span class="muted">{about}</span></p>
             {button("small", "되살리기", take_back)}
-            {button("small", "내려받기", save)}
-            <button class="button small quiet" on:click=move |_| discard()>
-                {move || if asked.get() { "정말 지우기" } else { "지우기" }}
-            </button>
+            {button("small", "내려받기", move || download("sai-shelf.txt", &text()))}
+            {button("small quiet", "지우기", ask)}
         </li>
     }
     .into_any()
 }
 
 /// What the learner calls the place that a key stands for, and the way there.
-fn place(key: Option<&str>) -> (String, Option<Route>) {
-    let parts: Vec<&str> = key.iter().flat_map(|key| key.split('/')).collect();
-    match parts[..] {
-        [] => ("학습 기록".to_owned(), None),
-        ["sandbox"] => ("샌드박스".to_owned(), Some(Route::Sandbox)),
-        ["lesson", id, stage_id] => {
-            let lesson = Pack::built_in().lesson(id).ok();
-            let stage = lesson.iter().flat_map(|lesson| &lesson.stages).position(|stage| stage.id == stage_id);
-            let title = lesson.map_or_else(|| id.to_owned(), |lesson| lesson.entry.title);
-            (title, Some(Route::Lesson { id: id.to_owned(), stage: stage.map(|index| index + 1) }))
-        }
-        _ => ("공유받은 실행".to_owned(), None),
+fn place(key: &str) -> (String, Route) {
+    match key.split_once('/') {
+        Some(("lesson", stage_key)) => match library::find_stage(stage_key) {
+            Some((lesson, index)) => {
+                let name = sai_lessons::teacher::stage_name(&lesson.entry, index, &lesson.stages[index].title);
+                (name, Route::Lesson { id: lesson.entry.id, stage: Some(index + 1) })
+            }
+            None => (format!("열려 있지 않은 레슨 묶음의 실습({stage_key})"), Route::Map),
+        },
+        Some(_) => ("공유받은 실행".to_owned(), received::route_to_kept(key)),
+        None if key == "sandbox" => ("샌드박스".to_owned(), Route::Sandbox),
+        None => ("열 수 없는 레슨에서 쓴 글".to_owned(), Route::Lesson { id: key.to_owned(), stage: None }),
     }
 }

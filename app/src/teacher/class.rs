@@ -1,6 +1,6 @@
 //! A class's exported files, dropped in together, as tables.
 
-use std::borrow::Cow;
+use std::cell::RefCell;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
@@ -16,31 +16,50 @@ use super::section;
 use crate::course::library;
 use crate::pictures::parts::{block, fold, line, maybe, text};
 use crate::slices::{in_slices, slice};
-use crate::widgets::{button, copy_box, download};
+use crate::state::use_session;
+use crate::widgets::{Confirm, button, copy_box, download};
 
-type Desk = RwSignal<Class, LocalStorage>;
+thread_local! {
+    /// It outlives the page, so that a visit to the map loses nothing.
+    static CLASS: RefCell<Class> = RefCell::new(Class::new(Vec::new()));
+    static CHANGED: ArcTrigger = ArcTrigger::new();
+}
+
+fn change<T>(work: impl FnOnce(&mut Class) -> T) -> T {
+    let result = CLASS.with_borrow_mut(work);
+    CHANGED.with(ArcTrigger::notify);
+    result
+}
+
+/// `reading` counts the batches of files that are being read. Leaving the page disposes of it, which ends the replays.
+fn verify(reading: RwSignal<usize>) {
+    in_slices(Box::new(move || !reading.is_disposed() && change(|class| class.verify_while(&mut slice()))));
+}
 
 pub(super) fn class() -> AnyView {
-    let packs: Vec<_> = library::packs().into_iter().map(Cow::into_owned).collect();
-    let class: Desk = RwSignal::new_local(Class::new(packs.clone()));
-    let reading = RwSignal::new(0_usize);
-    let standing =
-        Memo::new(move |_| class.with(|class| (class.learner_count(), class.unverified(), class.notes().len())));
+    let (session, reading) = (use_session(), RwSignal::new(0_usize));
+    let packs = untrack(library::owned_packs);
+    change(|class| class.set_packs(packs));
+    verify(reading);
+    let standing = Memo::new(move |_| {
+        CHANGED.with(ArcTrigger::track);
+        CLASS.with_borrow(|class| (class.learner_count(), class.unverified(), class.note_count()))
+    });
     let is_ready = Memo::new(move |_| reading.get() == 0 && standing.get().1 == 0);
 
     // The whole page takes a drop. One that missed its target would replace the page with the file.
     let listeners = ["dragover", "drop"].map(|name| {
         EventListener::new_with_options(&window(), name, EventListenerOptions::enable_prevent_default(), move |event| {
             event.prevent_default();
-            if name == "drop" {
-                take(class, reading, event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files()));
+            if name == "drop" && matches!(document().query_selector("dialog[open]"), Ok(None)) {
+                take(reading, event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files()));
             }
         })
     });
     StoredValue::new_local(listeners);
     let chosen = move |event| {
         let input = event_target::<HtmlInputElement>(&event);
-        take(class, reading, input.files());
+        take(reading, input.files());
         input.set_value("");
     };
 
@@ -52,13 +71,29 @@ pub(super) fn class() -> AnyView {
     };
     let results = move || {
         let (learners, _, notes) = is_ready.get().then(|| standing.get())?;
-        let packs = packs.clone();
-        let mut parts = class.with_untracked(|class| {
-            let notes = class.notes().iter().map(|note| line("callout warn", note));
-            notes.chain(class.sheets().into_iter().enumerate().filter(|_| learners > 0).map(sheet)).collect::<Vec<_>>()
+        let mut parts = CLASS.with_borrow(|class| {
+            let notes = class.notes().into_iter().map(|note| line("callout warn", &note));
+            let copies = class.copies().into_iter().enumerate().map(|(index, said)| {
+                let count_apart = move || {
+                    change(|class| class.count_apart(index));
+                    verify(reading);
+                };
+                block(
+                    "callout warn class-copy",
+                    vec![line("", &said), button("small", "다른 사람으로 세기", count_apart)],
+                )
+            });
+            let sheets = class.sheets().into_iter().enumerate().filter(|_| learners > 0).map(sheet);
+            notes.chain(copies).chain(sheets).collect::<Vec<_>>()
         });
-        let clear = move || class.set(Class::new(packs.clone()));
-        parts.push(maybe((learners + notes > 0).then(|| block("row", vec![button("", "표 비우기", clear)]))));
+        let clear = || {
+            let packs = untrack(library::owned_packs);
+            change(|class| *class = Class::new(packs));
+        };
+        let explanation = format!("{learners}명의 표를 비웁니다. 다시 보려면 파일을 다시 넣어야 합니다.");
+        let question = Confirm::new("표를 비울까요?", explanation).danger("비우기", clear);
+        let ask = move || question.clone().ask(session);
+        parts.push(maybe((learners + notes > 0).then(|| block("row", vec![button("", "표 비우기", ask)]))));
         Some(block("stack", parts))
     };
     let body = view! {
@@ -70,25 +105,24 @@ pub(super) fn class() -> AnyView {
         <p role="status">{status}</p>
         {results}
     };
-    let lead = "완료는 파일에 적힌 대로 믿지 않고 실행을 다시 재생해서 확인합니다. 표는 저장되지 않으니 CSV 파일로 내려받으세요.";
+    let lead = "완료는 파일에 적힌 대로 믿지 않고 실행을 다시 재생해서 확인합니다. 표는 탭을 닫거나 새로 고치면 사라지니 CSV 파일로 내려받으세요.";
     section("수업 결과", lead, body.into_any())
 }
 
-/// Leaving the page disposes of the signals, which ends the work.
-fn take(class: Desk, reading: RwSignal<usize>, list: Option<FileList>) {
+fn take(reading: RwSignal<usize>, list: Option<FileList>) {
     let files: Vec<File> =
         list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
     reading.update(|batches| *batches += 1);
     spawn_local(async move {
         for file in files {
             let bytes = bytes_of(&file).await;
-            class.try_update(|class| match bytes {
+            change(|class| match bytes {
                 Ok(bytes) => class.add(&file.name(), &bytes),
                 Err(why) => class.note(&file.name(), &why),
             });
         }
         reading.try_update(|batches| *batches -= 1);
-        in_slices(Box::new(move || class.try_update(|class| class.verify_while(&mut slice())) == Some(true)));
+        verify(reading);
     });
 }
 
@@ -113,6 +147,6 @@ fn sheet((index, sheet): (usize, Sheet)) -> AnyView {
     fold(
         vec![text("teacher-title", sheet.title)],
         index < 2,
-        vec![block("stack", vec![table, block("row", vec![save]), copy])],
+        vec![block("stack", vec![table, block("stack class-csv", vec![block("row", vec![save]), copy])])],
     )
 }

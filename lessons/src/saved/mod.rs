@@ -1,173 +1,136 @@
 //! Saved work. Browser storage, exported files and links all hold one format, [`Saved`] (docs/saved-work.md).
 
+mod export;
+mod migrate;
 pub(crate) mod packing;
+mod privacy;
 mod replay;
 mod shelf;
 mod storage;
 mod unreadable;
 mod vault;
+mod work;
 
 use std::collections::BTreeMap;
 
-use sai_core::limits::{EXPORT_BYTES, LEARNER_NAME_CHARS};
-use serde_json::{Map, Value};
+use sai_core::limits::LEARNER_NAME_CHARS;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-pub use self::replay::{Difference, Replay, Restored};
+pub(crate) use self::export::is_export;
+pub use self::privacy::{HandIn, Handed, Outgoing};
+pub use self::replay::{Difference, Replay, Restored, Trouble};
 pub use self::shelf::{Cause, Shelved};
 pub use self::storage::{Refusal, Storage};
 pub use self::unreadable::Unreadable;
-pub use self::vault::Vault;
+pub use self::vault::{Joining, Vault};
+pub use self::work::{SavedWork, is_untouched};
+use crate::Pack;
 use crate::progress::Progress;
 
 /// Raise this only for a change that older releases would misread, and keep reading every earlier number.
-const FORMAT: u64 = 1;
-/// Where the packed text starts in an export. Whatever a person wrote before it is ignored.
-pub(crate) const EXPORT_MARK: &str = "SAI-WORK:";
-const EXPORT_LINE_CHARS: usize = 56;
+const FORMAT: u64 = 2;
 
 /// All of a learner's work, or any part of it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
+    #[serde(flatten)]
     pub learner: Learner,
     /// By the key of the place where it was done: the sandbox, a stage or a link.
     pub work: BTreeMap<String, SavedWork>,
     /// When it was exported, in milliseconds since 1970.
+    #[serde(rename = "savedAt", skip_serializing_if = "Option::is_none")]
     pub saved_at_ms: Option<u64>,
 }
 
 /// What belongs to the person, not to one run.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Learner {
     pub name: String,
+    /// When the record was first saved, in milliseconds since 1970. It tells two people of one name apart.
+    #[serde(rename = "beganAt", skip_serializing_if = "Option::is_none")]
+    pub began_at_ms: Option<u64>,
     pub progress: Progress,
     /// The text of each lesson pack that was loaded.
     pub packs: Vec<String>,
 }
 
-/// A run, and the editor's text that has not been written to the run's files yet.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SavedWork {
-    run: Value,
-    drafts: BTreeMap<String, String>,
-}
-
 impl Learner {
-    /// Adds what `other` knows. Where both have an answer, this one's stays.
+    /// Adds what `other` knows. Where both have a name, an answer or a version of one pack, this one's stays.
     pub fn merge(&mut self, other: &Learner) {
         if self.name.is_empty() {
             self.name.clone_from(&other.name);
         }
+        self.began_at_ms = self.began_at_ms.into_iter().chain(other.began_at_ms).min();
         self.progress.merge(&other.progress);
         for pack in &other.packs {
-            if !self.packs.contains(pack) {
+            if !self.packs.contains(pack) && !self.has_version_of(pack) {
                 self.packs.push(pack.clone());
             }
         }
     }
+
+    /// Whether `other` holds another version of one of these packs.
+    pub fn differs_in_a_pack(&self, other: &Learner) -> bool {
+        other.packs.iter().any(|pack| !self.packs.contains(pack) && self.has_version_of(pack))
+    }
+
+    /// Whether nobody has put a name or an answer into it.
+    pub fn is_nobody(&self) -> bool {
+        self.name.is_empty() && self.progress.stages.is_empty()
+    }
+
+    /// Whether merging the two might mix two people.
+    pub fn may_be_another(&self, other: &Learner) -> bool {
+        let is_same_record = self.began_at_ms.is_some() && self.began_at_ms == other.began_at_ms;
+        let is_same_person = match (self.name.trim(), other.name.trim()) {
+            ("", _) | (_, "") => is_same_record,
+            (ours, theirs) => ours == theirs && (is_same_record || !self.progress.contradicts(&other.progress)),
+        };
+        !is_same_person && !self.is_nobody() && !other.is_nobody()
+    }
+
+    fn has_version_of(&self, pack: &str) -> bool {
+        let id = |text: &str| Pack::from_bundle("", text).ok().map(|pack| pack.id);
+        id(pack).is_some_and(|wanted| self.packs.iter().any(|ours| id(ours).as_ref() == Some(&wanted)))
+    }
 }
 
 impl Saved {
-    pub(crate) fn of_work(key: &str, work: &SavedWork) -> Self {
-        let mut saved = Self::default();
-        saved.work.insert(key.to_owned(), work.clone());
-        saved
+    /// `name` says whose it is, should it end up on the shelf.
+    pub(crate) fn of_work(name: &str, key: &str, work: &SavedWork) -> Self {
+        let learner = Learner { name: name.to_owned(), ..Learner::default() };
+        Self { learner, work: [(key.to_owned(), work.clone())].into(), saved_at_ms: None }
     }
 
-    /// The exported file, which is also the text to paste. It is ASCII, so no encoding can harm it.
-    pub fn to_export(&self) -> String {
-        let mut text = format!("{EXPORT_MARK}\n");
-        let packed = packing::pack(&self.to_json());
-        for line in packed.as_bytes().chunks(EXPORT_LINE_CHARS) {
-            text.push_str(&String::from_utf8_lossy(line));
-            text.push('\n');
-        }
-        text
-    }
-
-    /// Reads an exported file or pasted text, or the plain JSON that storage holds.
-    pub fn from_export(bytes: &[u8]) -> Result<Self, Unreadable> {
-        if bytes.len() > EXPORT_BYTES {
-            return Err(Unreadable::TooLarge { limit_bytes: EXPORT_BYTES });
-        }
-        // Without its zero bytes, ASCII that Notepad saved as UTF-16 is ASCII again.
-        let text = String::from_utf8_lossy(bytes).replace('\0', "");
-        let text = text.trim_start_matches(|c: char| !c.is_ascii_graphic());
-        match text.split_once(EXPORT_MARK) {
-            _ if text.starts_with('{') => Self::from_json(text),
-            Some((_, packed)) => Self::from_json(&packing::unpack(packed, EXPORT_BYTES)?),
-            None => Err(Unreadable::Foreign),
-        }
-    }
-
-    /// A name that every file system takes, from the learner's own.
-    pub fn file_name(&self) -> String {
-        let name: String = self.learner.name.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-        let name = name.trim_matches('-');
-        format!("sai-{}.txt", if name.is_empty() { "work" } else { name })
+    /// Whether it is one piece of work as storage holds it, and not a person's record.
+    pub fn is_loose_work(&self) -> bool {
+        self.saved_at_ms.is_none() && self.work.len() == 1 && self.learner.progress.stages.is_empty()
     }
 
     pub(crate) fn to_json(&self) -> String {
-        let Learner { name, progress, packs } = &self.learner;
-        let work = object(self.work.iter().map(|(key, work)| (key, work.to_json())));
-        let fields = object([
-            ("sai", FORMAT.into()),
-            ("savedAt", self.saved_at_ms.into()),
-            ("name", name.as_str().into()),
-            ("progress", progress.to_json()),
-            ("packs", packs.clone().into()),
-            ("work", work),
-        ]);
-        fields.to_string()
+        let mut value = serde_json::json!(self);
+        value["sai"] = FORMAT.into();
+        value.to_string()
     }
 
-    pub(crate) fn from_json(text: &str) -> Result<Self, Unreadable> {
+    /// Reads any format up to today's.
+    pub fn from_json(text: &str) -> Result<Self, Unreadable> {
         let value: Value = serde_json::from_str(text).map_err(|_| Unreadable::Damaged)?;
-        check_format(value.get("sai").ok_or(Unreadable::Foreign)?.as_u64())?;
-        Self::from_fields(&value).ok_or(Unreadable::Damaged)
-    }
-
-    fn from_fields(value: &Value) -> Option<Self> {
-        let name =
-            value["name"].as_str()?.trim().chars().filter(|c| !c.is_control()).take(LEARNER_NAME_CHARS).collect();
-        let packs = value["packs"].as_array()?.iter().map(|pack| Some(pack.as_str()?.to_owned()));
-        let progress = Progress::from_json(&value["progress"])?;
-        let mut work = BTreeMap::new();
-        for (key, one) in value["work"].as_object()? {
-            work.insert(key.clone(), SavedWork::from_json(one)?);
-        }
-        Some(Self {
-            learner: Learner { name, progress, packs: packs.collect::<Option<_>>()? },
-            work,
-            saved_at_ms: value["savedAt"].as_u64(),
-        })
+        let saved = match checked_format(value.get("sai").ok_or(Unreadable::Foreign)?.as_u64())? {
+            1 => migrate::from_format_1(value),
+            _ => serde_json::from_value(value),
+        };
+        let mut saved = saved.map_err(|_| Unreadable::Damaged)?;
+        let name = saved.learner.name.trim().chars().filter(|c| !c.is_control());
+        saved.learner.name = name.take(LEARNER_NAME_CHARS).collect();
+        Ok(saved)
     }
 }
 
-impl SavedWork {
-    fn to_json(&self) -> Value {
-        let drafts = object(self.drafts.iter().map(|(name, text)| (name, text.as_str().into())));
-        object([("run", self.run.clone()), ("drafts", drafts)])
-    }
-
-    fn from_json(value: &Value) -> Option<Self> {
-        let mut drafts = BTreeMap::new();
-        for (name, text) in value["drafts"].as_object()? {
-            drafts.insert(name.clone(), text.as_str()?.to_owned());
-        }
-        Some(Self { run: value.get("run")?.clone(), drafts })
-    }
-}
-
-/// Leaves out the fields that are null.
-fn object(fields: impl IntoIterator<Item = (impl Into<String>, Value)>) -> Value {
-    let mut map = Map::new();
-    map.extend(fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)));
-    Value::Object(map)
-}
-
-fn check_format(format: Option<u64>) -> Result<(), Unreadable> {
+fn checked_format(format: Option<u64>) -> Result<u64, Unreadable> {
     match format {
-        Some(1..=FORMAT) => Ok(()),
+        Some(format @ 1..=FORMAT) => Ok(format),
         Some(0) | None => Err(Unreadable::Damaged),
         Some(format) => Err(Unreadable::Newer { format }),
     }

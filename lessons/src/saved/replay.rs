@@ -1,35 +1,56 @@
-//! A timeline as scenarios, and back. The way back also finds where today's simulator or lesson differs.
+//! Plays saved work again, and finds where today's simulator or lesson differs. Its files open whatever happens.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
+use sai_core::cluster::Files;
 use sai_core::json::Json;
 use sai_core::korean::Korean;
 use sai_core::limits::REPLAYED_STEPS;
-use sai_core::scenario::{FORMAT_VERSION, Player, Scenario};
-use sai_core::timeline::{Branch, Timeline};
+use sai_core::scenario::{FORMAT_VERSION, Instruction, Player, Scenario};
+use sai_core::time::Time;
+use sai_core::timeline::{Timeline, Work};
+use sai_core::world::World;
 use serde_json::Value;
 
-use super::{SavedWork, Unreadable, object};
+use super::work::{Moment, Start, start_of};
+use super::{SavedWork, Unreadable};
 
 /// What an empty branch counts as, so that the bound on steps is also one on branches.
 const STEPS_PER_BRANCH: usize = 100;
+pub(super) const MOST_BRANCHES: usize = REPLAYED_STEPS / STEPS_PER_BRANCH;
+/// So many steps or entries that a branch takes over from another count as one that is played.
+const SHARED_PER_STEP: usize = 20;
 
 /// Work that is being played again, a step at a time, so that a page can stay responsive.
 pub struct Replay {
-    waiting: std::vec::IntoIter<Scenario>,
-    playing: Option<(Timeline, Player)>,
+    saved: SavedWork,
+    /// As they were saved, for the end of each branch.
+    files: Vec<Files>,
+    /// The branches that are done.
     timeline: Option<Timeline>,
+    /// For each of those, whether its log was played.
+    played: Vec<bool>,
+    playing: Option<Playing>,
     steps: usize,
-    branch: usize,
-    position: Option<usize>,
-    drafts: BTreeMap<String, String>,
-    difference: Option<Difference>,
+    /// Why no more is played.
+    stopped: Option<Trouble>,
+    trouble: Option<Trouble>,
 }
 
 pub struct Restored {
-    pub timeline: Timeline,
-    pub drafts: BTreeMap<String, String>,
-    pub difference: Option<Difference>,
+    pub work: Work,
+    /// That of the stage in which it was begun.
+    pub edition: Option<u64>,
+    /// With any, the saved text holds something that `work` does not, and must outlive the next save.
+    pub trouble: Option<Trouble>,
+}
+
+/// How a replay falls short of the run that was saved. Unless it only differs, some branch has its files and no run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    Differs(Difference),
+    Unplayable(Unreadable),
+    GivenUp,
 }
 
 /// The first place at which a replay is known not to be the run that was saved.
@@ -37,126 +58,273 @@ pub struct Restored {
 pub struct Difference {
     pub branch: usize,
     pub position: usize,
-    /// In Korean.
-    pub explanation: String,
+    /// In Korean: the time and the action.
+    place: String,
+}
+
+/// One branch on its way.
+struct Playing {
+    timeline: Timeline,
+    left: VecDeque<Instruction>,
+    doing: Doing,
+    follows_wait: bool,
+    differs_at: Option<usize>,
+}
+
+enum Doing {
+    Nothing,
+    Instruction {
+        player: Box<Player>,
+        is_checked: bool,
+    },
+    /// A log counts reconciles within one second. A simulator that needs fewer must not run on beyond it.
+    Reconciles {
+        left: usize,
+        second: Time,
+    },
 }
 
 impl SavedWork {
-    /// Every branch, also beyond the cursor, and where the cursor is.
-    pub fn of(timeline: &Timeline, drafts: &BTreeMap<String, String>) -> Self {
-        let scenario = |branch: &Branch| branch.to_scenario(usize::MAX, true).to_value();
-        let run = object([
-            ("branches", timeline.branches().iter().map(scenario).collect()),
-            ("branch", timeline.branch_index().into()),
-            // The end of a run is still its end when another simulator takes more steps to get there.
-            ("position", (!timeline.is_at_end()).then(|| timeline.position()).into()),
-        ]);
-        Self { run, drafts: drafts.clone() }
-    }
-
-    pub fn with_drafts(self, drafts: BTreeMap<String, String>) -> Self {
-        Self { drafts, ..self }
-    }
-
     pub fn replay(&self) -> Result<Replay, Unreadable> {
-        let scenarios = self.run.items("branches").iter().map(read_scenario).collect::<Result<Vec<_>, _>>()?;
-        let index = |key| self.run.int(key).and_then(|number| usize::try_from(number).ok());
-        let branch = index("branch").filter(|branch| *branch < scenarios.len()).ok_or(Unreadable::Damaged)?;
+        if self.cursor.branch >= self.branches.len() {
+            return Err(Unreadable::Damaged);
+        } else if self.branches.len() > MOST_BRANCHES {
+            return Err(Unreadable::TooLong);
+        }
         Ok(Replay {
-            waiting: scenarios.into_iter(),
-            playing: None,
+            saved: self.clone(),
+            files: self.end_files(),
             timeline: None,
+            played: Vec::new(),
+            playing: None,
             steps: 0,
-            branch,
-            position: index("position"),
-            drafts: self.drafts.clone(),
-            difference: None,
+            stopped: None,
+            trouble: None,
         })
-    }
-}
-
-fn read_scenario(value: &Value) -> Result<Scenario, Unreadable> {
-    match value.int("scenario") {
-        Some(format) if format > FORMAT_VERSION => Err(Unreadable::Newer { format: format.unsigned_abs() }),
-        _ => Scenario::from_value(value).map_err(|_| Unreadable::Damaged),
     }
 }
 
 impl Replay {
     /// Takes one step, and says whether any is left.
     pub fn advance(&mut self) -> bool {
-        if self.steps > REPLAYED_STEPS {
+        if self.played.len() == self.saved.branches.len() {
             return false;
         }
-        let Some((timeline, player)) = &mut self.playing else {
-            self.steps += STEPS_PER_BRANCH;
-            self.playing = self.waiting.next().map(|scenario| {
-                let mut timeline = Timeline::new(&scenario);
-                timeline.set_title(&scenario.title);
-                (timeline, Player::new(scenario.steps))
-            });
-            return self.playing.is_some();
-        };
-        self.steps += 1;
-        if timeline.play(player).is_none()
-            && let Some((played, player)) = self.playing.take()
-        {
-            self.add_branch(played, player.report.differs_at);
+        if self.steps > REPLAYED_STEPS {
+            self.stopped.get_or_insert(Trouble::Unplayable(Unreadable::TooLong));
+        }
+        if let Some(why) = self.stopped.clone() {
+            self.add_files_only(why);
+        } else if let Some(playing) = &mut self.playing {
+            self.steps += 1;
+            if !playing.advance() {
+                self.add_played();
+            }
+        } else {
+            match self.begin() {
+                Ok(playing) => self.playing = Some(playing),
+                Err(why) => self.add_files_only(Trouble::Unplayable(why)),
+            }
         }
         true
     }
 
-    /// Plays whatever is left.
-    pub fn finish(mut self) -> Result<Restored, Unreadable> {
-        while self.advance() {}
-        let is_whole = self.playing.is_none() && self.waiting.len() == 0;
-        let mut timeline = self.timeline.filter(|_| is_whole).ok_or(Unreadable::TooLong)?;
-        timeline.switch_to(self.branch);
-        timeline.seek(self.position.unwrap_or(usize::MAX).min(timeline.steps().len()));
-        Ok(Restored { timeline, drafts: self.drafts, difference: self.difference })
+    /// Plays no more. The branches that are left open with their files alone.
+    pub fn give_up(&mut self) {
+        self.stopped = Some(Trouble::GivenUp);
     }
 
-    fn add_branch(&mut self, played: Timeline, differs_at: Option<usize>) {
-        let branch = self.timeline.as_ref().map_or(0, |timeline| timeline.branches().len());
-        if let Some(position) = differs_at.filter(|_| self.difference.is_none() || branch == self.branch) {
-            self.difference = Some(Difference { branch, position, explanation: explain(&played, position) });
+    /// Plays whatever is left.
+    pub fn finish(mut self) -> Restored {
+        while self.advance() {}
+        let mut timeline = self.timeline.unwrap_or_default();
+        self.saved.cursor.restore(&mut timeline);
+        let mut work = Work::new(timeline);
+        (work.after_run, work.given_actions) = (self.saved.cursor.after_run, self.saved.given_actions);
+        for (index, (saved, files)) in self.saved.branches.into_iter().zip(self.files).enumerate() {
+            let branch = &work.timeline.branches()[index];
+            let end = branch.simulator_at(branch.steps().len());
+            // Where today's run leaves a file otherwise, the learner's text lies on top of it.
+            let lost = files.into_iter().filter(|(name, text)| end.cluster().files.get(name) != Some(text));
+            let lost = lost.filter(|_| !saved.files_are_estimated).map(|(name, text)| (name, text.to_string()));
+            work.set_drafts(index, lost.chain(saved.drafts).collect());
         }
+        Restored { work, edition: self.saved.edition, trouble: self.trouble }
+    }
+
+    fn begin(&mut self) -> Result<Playing, Unreadable> {
+        let index = self.played.len();
+        let (start, log) = self.saved.unshared(index).ok_or(Unreadable::Damaged)?;
+        self.steps += STEPS_PER_BRANCH + log.len() / SHARED_PER_STEP;
+        if let Some(playing) = self.take_over(index, &log)? {
+            self.steps += playing.timeline.position() / SHARED_PER_STEP;
+            return Ok(playing);
+        }
+        if let Some(format) = start.int("scenario").filter(|format| *format > FORMAT_VERSION) {
+            return Err(Unreadable::Newer { format: format.unsigned_abs() });
+        }
+        let start = Scenario::from_value(start).map_err(|_| Unreadable::Damaged)?;
+        Ok(Playing::new(Timeline::new(&start), instructions(&log)?))
+    }
+
+    /// Begins a branch where it leaves one that is played already: after their last common action and wait.
+    fn take_over(&self, index: usize, log: &[&Value]) -> Result<Option<Playing>, Unreadable> {
+        let (Start::Shared { branch, entries }, Some(done)) = (&self.saved.branches[index].start, &self.timeline)
+        else {
+            return Ok(None);
+        };
+        let shared = &log[..log.len().min(*entries)];
+        let Some(last) = shared.iter().rposition(|entry| is_action(entry)).filter(|_| self.played[*branch]) else {
+            return Ok(None);
+        };
+        let mut timeline = done.clone();
+        timeline.switch_to(*branch);
+        let action = shared.iter().filter(|entry| is_action(entry)).count();
+        let mut fork = Moment { action, time: i64::MIN, reconciles: None };
+        timeline.seek(fork.position_in(timeline.steps()));
+        if timeline.simulator().is_waiting() && !log[last].flag("detach") {
+            return Ok(None);
+        }
+        let mut left = instructions(&log[last + 1..])?;
+        left.pop_front_if(|next| matches!(next, Instruction::Digest(_)));
+        if let Some(Instruction::Wait(seconds)) = left.front_mut() {
+            fork.time = timeline.cluster().now.0 + *seconds;
+            timeline.seek(fork.position_in(timeline.steps()));
+            *seconds = fork.time - timeline.cluster().now.0;
+        }
+        timeline.fork();
+        Ok(Some(Playing::new(timeline, left)))
+    }
+
+    fn add_played(&mut self) {
+        let Some(Playing { timeline, differs_at, .. }) = self.playing.take() else { return };
+        let branch = self.played.len();
+        let is_news = match &self.trouble {
+            None => true,
+            Some(Trouble::Differs(_)) => branch == self.saved.cursor.branch,
+            Some(Trouble::Unplayable(_) | Trouble::GivenUp) => false,
+        };
+        if let Some(position) = differs_at.filter(|_| is_news && !self.saved.is_abridged) {
+            self.trouble = Some(Trouble::Differs(Difference { branch, position, place: place(&timeline, position) }));
+        }
+        self.add(timeline, true);
+    }
+
+    fn add_files_only(&mut self, why: Trouble) {
+        let index = self.played.len();
+        let world = self.saved.unshared(index).and_then(|(start, _)| World::new(start.at("world")).ok());
+        let start =
+            Scenario { world: world.unwrap_or_default(), files: self.files[index].clone(), ..Scenario::default() };
+        (self.playing, self.trouble) = (None, Some(why));
+        self.add(Timeline::new(&start), false);
+    }
+
+    fn add(&mut self, mut branch: Timeline, was_played: bool) {
+        branch.set_title(&self.saved.branches[self.played.len()].title);
+        self.played.push(was_played);
         match &mut self.timeline {
-            Some(timeline) => timeline.adopt(played),
-            None => self.timeline = Some(played),
+            Some(timeline) => timeline.adopt(branch),
+            None => self.timeline = Some(branch),
+        }
+    }
+}
+
+fn instructions(log: &[&Value]) -> Result<VecDeque<Instruction>, Unreadable> {
+    let list = log.iter().copied().cloned().collect();
+    Instruction::list_from_value(&list, "log").map(VecDeque::from).map_err(|_| Unreadable::Damaged)
+}
+
+fn is_action(entry: &Value) -> bool {
+    !["wait", "reconcile", "digest", "settle", "expect"].iter().any(|verb| entry.has(verb))
+}
+
+impl Playing {
+    fn new(timeline: Timeline, left: VecDeque<Instruction>) -> Self {
+        Self { timeline, left, doing: Doing::Nothing, follows_wait: false, differs_at: None }
+    }
+
+    /// Takes one step, and says whether there was one.
+    fn advance(&mut self) -> bool {
+        while !self.go_on() {
+            let Some(instruction) = self.left.pop_front() else { return false };
+            let followed_wait = std::mem::replace(&mut self.follows_wait, matches!(instruction, Instruction::Wait(_)));
+            self.doing = match instruction {
+                Instruction::Reconcile(left) => {
+                    Doing::Reconciles { left, second: self.timeline.cluster().now + i64::from(followed_wait) }
+                }
+                _ => Doing::Instruction {
+                    is_checked: matches!(instruction, Instruction::Act { .. }),
+                    player: Box::new(Player::new(vec![instruction])),
+                },
+            };
+        }
+        true
+    }
+
+    fn go_on(&mut self) -> bool {
+        match &mut self.doing {
+            Doing::Nothing | Doing::Reconciles { left: 0, .. } => false,
+            Doing::Reconciles { left, second } => {
+                *left -= 1;
+                self.timeline.step_until(*second).is_some()
+            }
+            Doing::Instruction { player, is_checked } => {
+                if self.timeline.play(player).is_some() {
+                    return true;
+                }
+                // An action that fails now and did not then, or the reverse, is a difference too.
+                if player.report.differs_at.is_some() || (*is_checked && !player.report.unmet.is_empty()) {
+                    self.differs_at.get_or_insert(self.timeline.position());
+                }
+                false
+            }
         }
     }
 }
 
 /// Digests follow actions and end the run, so the difference arose since the action before.
-fn explain(played: &Timeline, position: usize) -> String {
-    let place = match played.steps().get(position.saturating_sub(1)) {
-        Some(step) => {
-            let what = step.action().map_or_else(|| "실행의 끝".to_owned(), Korean::korean);
-            format!(" 처음으로 다른 곳은 {} 시점({what})입니다.", step.time.clock())
-        }
-        None => String::new(),
-    };
-    format!("다른 버전의 시뮬레이터에서 저장한 실행이라 재생 결과가 그때와 다릅니다.{place}")
+fn place(played: &Timeline, position: usize) -> String {
+    let Some(step) = played.steps().get(position.saturating_sub(1)) else { return String::new() };
+    let what = step.action().map_or_else(|| "실행의 끝".to_owned(), Korean::korean);
+    format!(" 처음으로 다른 곳은 {} 시점({what})입니다.", step.time.clock())
+}
+
+impl Trouble {
+    pub fn korean(&self) -> String {
+        let cause = match self {
+            Self::Differs(Difference { place, .. }) => {
+                return format!("다른 버전의 시뮬레이터에서 저장한 실행이라 재생 결과가 그때와 다릅니다.{place}");
+            }
+            Self::GivenUp => "재생을 그만둔".to_owned(),
+            Self::Unplayable(Unreadable::TooLong) => format!("한도인 조정 {REPLAYED_STEPS}번을 넘어서 재생하지 못한"),
+            Self::Unplayable(Unreadable::Newer { .. }) => "더 새로운 버전의 사이에서 만들어서 재생하지 못한".to_owned(),
+            Self::Unplayable(_) => "실행 기록을 읽을 수 없는".to_owned(),
+        };
+        format!("{cause} 분기는 파일만 열었습니다. 여기서 작업을 이어 가면 원래 기록은 보관함에 남습니다.")
+    }
 }
 
 impl Restored {
     /// In Korean, how the stage that this was begun in differed from `start`, the stage as it begins today.
     pub fn start_differs(&self, start: &Timeline) -> Option<String> {
-        let (then, now) = (self.timeline.branches().first()?, start.branches().first()?);
-        let (old, new) = (then.to_scenario(0, false), now.to_scenario(0, false));
+        let (then, now) = (self.work.timeline.branches().first()?, start.branches().first()?);
+        let (old, new) = (start_of(then), start_of(now));
         let file = old.files.keys().chain(new.files.keys()).find(|name| old.files.get(*name) != new.files.get(*name));
         let mut done = then.steps().iter().filter_map(|step| step.action());
         let set_up = now.steps().iter().filter_map(|step| step.action()).find(|action| done.next() != Some(action));
         let part = match (file, set_up) {
             (Some(file), _) => format!("시작할 때의 {file} 파일이"),
-            _ if old.world != new.world => "시작할 때의 환경이".to_owned(),
+            _ if stated_world(&old) != stated_world(&new) => "시작할 때의 환경이".to_owned(),
             (None, Some(action)) => format!("준비 과정({})이", action.korean()),
             (None, None) => return None,
         };
         Some(format!(
-            "저장한 뒤에 이 실습이 바뀌었습니다. {part} 지금의 실습과 다릅니다. 하던 작업은 그대로 열었습니다. \
-             목표가 이루어지지 않으면 실습을 처음부터 다시 시작하세요."
+            "저장한 뒤에 이 실습이 바뀌었습니다. {part} 지금의 실습과 다릅니다. 하던 작업은 그대로 열었습니다."
         ))
     }
+}
+
+/// Without the key that the migration sets.
+fn stated_world(start: &Scenario) -> Vec<(&String, &Value)> {
+    start.world.settings().entries("").filter(|(key, _)| *key != "assumeMissing").collect()
 }

@@ -13,17 +13,20 @@ pub enum Cause {
     Reset,
     Replaced,
     Crashed,
+    /// Only format 1 shelved what it was asked to erase.
     Erased,
+    Unplayed,
 }
 
-const CAUSES: [(Cause, &str, &str); 7] = [
+const CAUSES: [(Cause, &str, &str); 8] = [
     (Cause::Unreadable, "unreadable", "읽을 수 없는 저장 내용"),
     (Cause::Newer, "newer", "더 새로운 버전이 저장한 내용"),
     (Cause::OtherTab, "other-tab", "다른 탭에서 하던 작업"),
     (Cause::Reset, "reset", "처음으로 돌리기 전의 작업"),
-    (Cause::Replaced, "replaced", "가져오기 전의 작업"),
-    (Cause::Crashed, "crashed", "사이가 멈췄을 때의 작업"),
+    (Cause::Replaced, "replaced", "가져오기 전의 기록"),
+    (Cause::Crashed, "crashed", "오류가 났을 때의 작업"),
     (Cause::Erased, "erased", "모두 지우기 전의 기록"),
+    (Cause::Unplayed, "unplayed", "그대로 재생되지 않은 원래 작업"),
 ];
 
 impl From<Unreadable> for Cause {

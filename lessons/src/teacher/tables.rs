@@ -1,8 +1,8 @@
 //! What a class did, as tables. A stage counts as finished only once its replay has shown that.
 
-use super::class::{Class, Handed};
-use super::{Sheet, choice_mark, stage_name};
-use crate::progress::stage_key;
+use super::class::{Class, Finding, Handed};
+use super::{Sheet, choice_mark, lesson_code, stage_name};
+use crate::progress::{Answer, stage_key};
 use crate::prose::Prose;
 use crate::{Lesson, Proof, Stage};
 
@@ -14,8 +14,13 @@ impl Class {
 
     fn overview(&self) -> Sheet {
         let mut head = words(&["이름", "마친 실습", "확인되지 않은 완료", "본 힌트", "본 풀이", "틀린 예측"]);
-        head.extend(self.lessons.values().map(|lesson| format!("{}. {}", lesson.entry.number, lesson.entry.title)));
-        let row = |handed: &Handed| {
+        let count_older = |handed: &Handed| handed.findings.keys().filter(|key| handed.has_finished_older(key)).count();
+        let has_older = self.learners.iter().any(|handed| count_older(handed) > 0);
+        head.extend(has_older.then(|| "개정 전에 마친 실습".to_owned()));
+        head.extend(
+            self.lessons.values().map(|lesson| format!("{}. {}", lesson_code(&lesson.entry), lesson.entry.title)),
+        );
+        let row = |(handed, label): (&Handed, String)| {
             let mut totals = [0_usize; 5];
             for (key, _, _, stage) in self.stages() {
                 let Some(record) = handed.record(&key) else { continue };
@@ -25,12 +30,15 @@ impl Class {
                     usize::from(record.finished_run.is_some() && !is_finished),
                     record.hints_used.min(stage.hints.len()),
                     usize::from(record.solution_viewed),
-                    usize::from(answer(handed, &key, stage).is_some_and(|choice| choice != stage.prediction.right)),
+                    usize::from(
+                        answer(handed, &key).and_then(|answer| answer.is_right(&stage.prediction)) == Some(false),
+                    ),
                 ];
                 totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
             }
-            let mut row = vec![handed.name.clone()];
+            let mut row = vec![label];
             row.extend(totals.iter().map(usize::to_string));
+            row.extend(has_older.then(|| count_older(handed).to_string()));
             row.extend(self.lessons.values().map(|lesson| standing(handed, lesson)));
             row
         };
@@ -38,7 +46,7 @@ impl Class {
             title: "학습자별 진도",
             file_name: "sai-class.csv",
             head,
-            rows: self.learners.iter().map(row).collect(),
+            rows: self.learners.iter().zip(self.labels()).map(row).collect(),
         }
     }
 
@@ -47,7 +55,8 @@ impl Class {
         let mut rows = Vec::new();
         for (key, lesson, index, stage) in self.stages() {
             let prediction = &stage.prediction;
-            let answers: Vec<_> = self.learners.iter().filter_map(|handed| answer(handed, &key, stage)).collect();
+            let answers: Vec<_> =
+                self.learners.iter().filter_map(|handed| answer(handed, &key)?.index_in(prediction)).collect();
             let votes = |choice: usize| answers.iter().filter(|answer| **answer == choice).count();
             let wrong = answers.len() - votes(prediction.right);
             let others = (0..prediction.choices.len()).rev().filter(|choice| *choice != prediction.right);
@@ -73,29 +82,23 @@ impl Class {
 
     fn records(&self) -> Sheet {
         let mut rows = Vec::new();
-        for handed in &self.learners {
+        for (handed, label) in self.learners.iter().zip(self.labels()) {
             for (key, lesson, index, stage) in self.stages() {
                 let Some(record) = handed.record(&key) else { continue };
-                let completion = match handed.proofs.get(&key) {
-                    Some(Proof::Finished) => "완료",
-                    Some(Proof::Unfinished) => "확인되지 않음: 재생해도 목표를 이루지 못합니다",
-                    Some(Proof::OtherStart) => "확인되지 않음: 실습의 출발점이 다릅니다",
-                    Some(Proof::Unreadable) => "확인되지 않음: 실행 기록을 읽을 수 없습니다",
+                let completion = match handed.findings.get(&key) {
+                    Some(Finding::Replayed(Proof::Finished)) => "완료",
+                    Some(Finding::OlderEdition) => "완료(개정 전): 실습이 바뀌어 재생하지 않았습니다",
+                    Some(Finding::Replayed(Proof::Unfinished)) => "확인되지 않음: 재생해도 목표를 이루지 못합니다",
+                    Some(Finding::Replayed(Proof::OtherStart)) => "확인되지 않음: 실습의 출발점이 다릅니다",
+                    Some(Finding::Replayed(Proof::Unreadable)) => "확인되지 않음: 실행 기록을 읽을 수 없습니다",
                     None if record.finished_run.is_some() => "확인하는 중",
                     None => "하는 중",
                 };
-                let prediction = answer(handed, &key, stage).map(|choice| {
-                    format!(
-                        "{} {}",
-                        choice_mark(choice),
-                        if choice == stage.prediction.right { "맞음" } else { "틀림" }
-                    )
-                });
                 rows.push(vec![
-                    handed.name.clone(),
+                    label.clone(),
                     stage_name(&lesson.entry, index, &stage.title),
                     completion.to_owned(),
-                    prediction.unwrap_or_default(),
+                    answer(handed, &key).map(|answer| answer_text(answer, stage)).unwrap_or_default(),
                     record.hints_used.min(stage.hints.len()).to_string(),
                     if record.solution_viewed { "봄" } else { "" }.to_owned(),
                 ]);
@@ -113,16 +116,26 @@ fn words(words: &[&str]) -> Vec<String> {
 /// Never `2/3`, which a spreadsheet would turn into a date.
 fn standing(handed: &Handed, lesson: &Lesson) -> String {
     let keys: Vec<_> = lesson.stages.iter().map(|stage| stage_key(&lesson.entry.id, &stage.id)).collect();
+    let older = if keys.iter().any(|key| handed.has_finished_older(key)) { "(개정 전 포함)" } else { "" };
     match keys.iter().filter(|key| handed.has_finished(key)).count() {
         _ if keys.iter().all(|key| handed.record(key).is_none()) => String::new(),
-        finished if finished == keys.len() => "완료".to_owned(),
-        finished => format!("{}개 중 {finished}개", keys.len()),
+        finished if finished == keys.len() => format!("완료{older}"),
+        finished => format!("{}개 중 {finished}개{older}", keys.len()),
     }
 }
 
-/// The learner's choice, if the stage has such a one.
-fn answer(handed: &Handed, key: &str, stage: &Stage) -> Option<usize> {
-    handed.record(key)?.prediction.filter(|choice| *choice < stage.prediction.choices.len())
+fn answer<'a>(handed: &'a Handed, key: &str) -> Option<&'a Answer> {
+    handed.record(key)?.prediction.as_ref()
+}
+
+fn answer_text(answer: &Answer, stage: &Stage) -> String {
+    let mark =
+        answer.index_in(&stage.prediction).map_or_else(|| "개정 전 보기".to_owned(), |at| choice_mark(at).into());
+    match answer.is_right(&stage.prediction) {
+        Some(true) => format!("{mark} 맞음"),
+        Some(false) => format!("{mark} 틀림"),
+        None => mark,
+    }
 }
 
 fn choice_text(stage: &Stage, index: usize) -> String {

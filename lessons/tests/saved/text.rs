@@ -1,7 +1,9 @@
 //! Exports and links, as messengers, mail programs and Notepad hand them on.
 
 use proptest::prelude::*;
-use sai_core::limits::{LEARNER_NAME_CHARS, LINK_BYTES};
+use pulldown_cmark::{Event, Options, Parser};
+use sai_core::limits::{CLASS_LEARNERS, LEARNER_NAME_CHARS, LINK_BYTES};
+use sai_lessons::Pack;
 use sai_lessons::link::{self, Pasted};
 use sai_lessons::saved::{Saved, Unreadable};
 
@@ -10,6 +12,53 @@ use crate::{learner, work};
 fn sample() -> Saved {
     let work = [("sandbox".to_owned(), work("# 한글 주석\nreplicas: 3\n"))].into();
     Saved { learner: learner("수강생 1", "a/b"), work, saved_at_ms: Some(1_800_000_000_000) }
+}
+
+fn only(bytes: &[u8]) -> Result<Saved, Unreadable> {
+    let mut all = Saved::all_in_file(bytes);
+    assert_eq!(all.len(), 1);
+    all.remove(0)
+}
+
+/// What a reader copies from a page that has rendered it.
+fn rendered(markdown: &str) -> String {
+    let text = |event| if let Event::Text(text) = event { text.to_string() } else { " ".to_owned() };
+    Parser::new_ext(markdown, Options::all()).map(text).collect()
+}
+
+#[test]
+fn each_export_in_one_file_is_read_and_a_cut_one_harms_no_other() {
+    let (text, other) = (sample().to_export(), Saved { learner: learner("나", "a/b"), ..Saved::default() });
+    let file = format!("첫째:\n{text}\n둘째:\n{}\n{}", &text[..90], other.to_export());
+    assert_eq!(Saved::all_in(&file), [Ok(sample()), Err(Unreadable::CutOff), Ok(other)]);
+    assert_eq!(Saved::all_in(&text.repeat(CLASS_LEARNERS + 1)), [Err(Unreadable::TooMany)]);
+}
+
+#[test]
+fn a_stage_code_is_read_as_people_type_it() {
+    let pack = Pack::from_bundle("", include_str!("fixtures/release-1/my-pack.saipack")).unwrap();
+    let stage = |text: &str| {
+        let Pasted::Other(code) = Pasted::sort(text) else { panic!("a code") };
+        link::stage_of_code(&code, [Pack::built_in(), &pack])
+    };
+    for text in ["12-2", "１２－２", "12–2", "12 — 2", "12ㅡ2", "\u{3000}12−2"] {
+        assert_eq!(stage(text), Some(("rollback-keeps-template".to_owned(), 1)), "{text}");
+    }
+    assert_eq!((stage("my-pack 1-1"), stage("my-pack 2-1")), (Some(("my-pack.first-canary".to_owned(), 0)), None));
+}
+
+#[test]
+fn a_manifest_is_not_taken_for_saved_work() {
+    let link = format!("링크입니다: #/s/{} 열어 보세요", link::payload(&work("a")).unwrap());
+    for (text, is_own) in [
+        (r#"{"kind": "ConfigMap", "metadata": {"name": "sai"}}"#, false),
+        ("# https://example.com/#/sandbox\nkind: Rollout", false),
+        (include_str!("fixtures/stored-1.json"), true),
+        (include_str!("fixtures/release-1/my-pack.saipack"), true),
+        (&link, true),
+    ] {
+        assert_eq!(Pasted::sort(text).is_saved_by_sai(), is_own, "{text}");
+    }
 }
 
 #[test]
@@ -26,7 +75,7 @@ fn an_export_survives_the_ways_in_which_people_pass_it_on() {
         utf16(u16::to_be_bytes),
     ];
     for bytes in variants {
-        assert_eq!(Saved::from_export(&bytes), Ok(sample()), "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(only(&bytes), Ok(sample()), "{}", String::from_utf8_lossy(&bytes));
     }
 }
 
@@ -41,11 +90,11 @@ fn what_is_not_an_export_is_refused_with_its_cause() {
         (r#"{"kind": "Rollout"}"#, Unreadable::Foreign),
         (r#"{"sai": 1, "work": 3}"#, Unreadable::Damaged),
         (r#"{"sai": 7, "anything": 3}"#, Unreadable::Newer { format: 7 }),
-        (&text.replacen("\n1.", "\n2.", 1), Unreadable::Newer { format: 2 }),
+        (&text.replacen("\n2.", "\n3.", 1), Unreadable::Newer { format: 3 }),
         (&text[..text.len() / 2], Unreadable::CutOff),
         (&lines.join("\n"), Unreadable::Damaged),
     ] {
-        assert_eq!(Saved::from_export(text.as_bytes()), Err(why), "{text}");
+        assert_eq!(only(text.as_bytes()), Err(why), "{text}");
     }
 }
 
@@ -84,7 +133,7 @@ fn the_open_box_takes_a_link_from_any_copy_of_sai() {
 
 #[test]
 fn a_name_makes_a_safe_file_name() {
-    let file_name = |name: &str| Saved { learner: learner(name, "a/b"), ..Saved::default() }.file_name();
+    let file_name = |name: &str| Saved { learner: learner(name, "a/b"), ..Saved::default() }.hand_in_name();
     assert_eq!(file_name("수강생 1"), "sai-수강생-1.txt");
     assert_eq!(file_name("../a:b\n"), "sai-a-b.txt");
     assert_eq!(file_name(" ?"), "sai-work.txt");
@@ -98,10 +147,17 @@ proptest! {
     }
 
     #[test]
+    fn any_export_and_any_link_survive_markdown(draft in "[ -~]{2000}") {
+        let saved = Saved { work: [("sandbox".to_owned(), work(&draft))].into(), ..Saved::default() };
+        prop_assert_eq!(only(rendered(&saved.to_export()).as_bytes()), Ok(saved));
+        prop_assert_eq!(link::read(&rendered(&link::payload(&work(&draft)).unwrap())), Ok(work(&draft)));
+    }
+
+    #[test]
     fn a_changed_export_is_refused_or_reads_the_same(at in any::<prop::sample::Index>(), noise in any::<Vec<u8>>()) {
         let mut bytes = sample().to_export().into_bytes();
         let at = at.index(bytes.len());
         bytes.splice(at..=at, noise);
-        prop_assert!(Saved::from_export(&bytes).ok().is_none_or(|saved| saved == sample()));
+        prop_assert!(only(&bytes).ok().is_none_or(|saved| saved == sample()));
     }
 }

@@ -1,57 +1,19 @@
 //! Tabs that share one storage, which may be blocked, full or corrupt.
 
-use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use proptest::prelude::*;
 use sai_core::limits::SHELVED_RESETS;
 use sai_lessons::saved::{Cause, Refusal, Saved, SavedWork, Storage, Unreadable, Vault};
 
+use crate::memory::{Memory, load, new_tab};
 use crate::{learner, work};
 
 const KEY: &str = "sandbox";
 const SLOT: &str = "sai:work:sandbox";
 
-#[derive(Clone, Default)]
-struct Memory {
-    items: Rc<RefCell<BTreeMap<String, String>>>,
-    /// Keys that start with this are refused as if storage were full.
-    refused: Rc<Cell<Option<&'static str>>>,
-}
-
-impl Storage for Memory {
-    fn get(&self, key: &str) -> Option<String> {
-        self.items.borrow().get(key).cloned()
-    }
-
-    fn set(&self, key: &str, value: &str) -> Result<(), Refusal> {
-        if self.refused.get().is_some_and(|start| key.starts_with(start)) {
-            return Err(Refusal::Full);
-        }
-        self.items.borrow_mut().insert(key.to_owned(), value.to_owned());
-        Ok(())
-    }
-
-    fn remove(&self, key: &str) {
-        self.items.borrow_mut().remove(key);
-    }
-
-    fn keys(&self) -> Vec<String> {
-        self.items.borrow().keys().cloned().collect()
-    }
-}
-
-fn load(shared: &Memory, tab: &Memory) -> Vault {
-    Vault::new(Box::new(shared.clone()), Box::new(tab.clone()), || 1_000)
-}
-
-fn new_tab(shared: &Memory) -> Vault {
-    load(shared, &Memory::default())
-}
-
 fn shelved(vault: &Vault) -> Vec<(Cause, SavedWork)> {
-    let work = |entry| Saved::from_export(vault.shelved_text(entry).as_bytes()).unwrap().work.remove(KEY).unwrap();
+    let work = |entry| Saved::from_json(&vault.shelved_text(entry)).unwrap().work.remove(KEY).unwrap();
     vault.shelf().iter().map(|entry| (entry.cause, work(entry))).collect()
 }
 
@@ -96,7 +58,7 @@ fn progress_made_in_two_tabs_adds_up() {
 fn unreadable_and_newer_data_is_set_aside_byte_for_byte() {
     for (text, cause, why) in [
         (r#"{"sai":1,"wo"#, Cause::Unreadable, Unreadable::Damaged),
-        (r#"{"sai":2, "x":[]}"#, Cause::Newer, Unreadable::Newer { format: 2 }),
+        (r#"{"sai":3, "x":[]}"#, Cause::Newer, Unreadable::Newer { format: 3 }),
     ] {
         let shared = Memory::default();
         shared.set(SLOT, text).unwrap();
@@ -104,7 +66,7 @@ fn unreadable_and_newer_data_is_set_aside_byte_for_byte() {
         assert_eq!((vault.work(KEY), vault.take_news()), (None, vec![cause]));
         vault.save_work(KEY, &work("fresh"));
         let [entry] = &vault.shelf()[..] else { panic!("one entry") };
-        assert_eq!(vault.take_back(entry), Err(why));
+        assert_eq!(Saved::from_json(&vault.shelved_text(entry)), Err(why));
         assert_eq!((entry.cause, entry.work_key(), vault.shelved_text(entry).as_str()), (cause, Some(KEY), text));
     }
 }
@@ -128,46 +90,60 @@ fn refused_work_is_exported_and_is_saved_once_there_is_room() {
     assert_eq!(vault.refusal(), Some(Refusal::Full));
     vault.save_work(KEY, &work("held"));
     assert_eq!(vault.export().work[KEY], work("held"));
+    assert!(vault.holds_unsaved());
     shared.refused.set(None);
     vault.save_work("other", &work("later"));
     assert_eq!((vault.refusal(), new_tab(&shared).work(KEY)), (None, Some(work("held"))));
 }
 
 #[test]
-fn an_import_shelves_the_work_that_it_replaces() {
-    let (mut there, mut here) = (new_tab(&Memory::default()), new_tab(&Memory::default()));
-    there.save_learner(&learner("가", "a/1"));
-    there.save_work(KEY, &work("theirs"));
-    here.save_work(KEY, &work("ours"));
-    for _ in 0..2 {
-        here.import(&there.export());
-    }
-    assert_eq!((here.work(KEY), here.learner()), (Some(work("theirs")), learner("가", "a/1")));
-    assert_eq!(shelved(&here), [(Cause::Replaced, work("ours"))]);
-}
-
-#[test]
-fn erasing_everything_can_be_undone() {
-    let shared = Memory::default();
-    let mut vault = new_tab(&shared);
-    vault.save_learner(&learner("가", "a/1"));
-    vault.save_work(KEY, &work("mine"));
-    let before = vault.export();
-    vault.erase();
-    let mut next = new_tab(&shared);
-    assert_eq!((next.work(KEY), next.learner().name.as_str()), (None, ""));
-    next.take_back(&next.shelf()[0]).unwrap();
-    assert_eq!((next.export(), next.shelf()), (before, vec![]));
-}
-
-#[test]
-fn the_latest_resets_stay_on_the_shelf() {
+fn only_attempts_at_one_stage_give_way_to_later_ones() {
     let mut vault = new_tab(&Memory::default());
     for number in 0..=SHELVED_RESETS {
-        vault.shelve_before_reset(KEY, &work(&number.to_string()));
+        for key in [KEY, "lesson/a/1", "lesson/a/2"] {
+            vault.shelve_before_reset(key, &work(&number.to_string()));
+        }
     }
-    let latest: Vec<_> = (1..=SHELVED_RESETS).rev().map(|number| (Cause::Reset, work(&number.to_string()))).collect();
-    assert_eq!(shelved(&vault), latest);
+    let count = |key| vault.shelf().iter().filter(|entry| entry.work_key() == Some(key)).count();
+    assert_eq!([KEY, "lesson/a/1", "lesson/a/2"].map(count), [SHELVED_RESETS + 1, SHELVED_RESETS, SHELVED_RESETS]);
+}
+
+#[test]
+fn a_reset_overwrites_nothing_until_the_shelf_has_room() {
+    let shared = Memory::default();
+    let mut vault = new_tab(&shared);
+    vault.save_work(KEY, &work("mine"));
+    shared.refused.set(Some("sai:shelf"));
+    vault.shelve_before_reset(KEY, &work("mine"));
+    vault.save_work(KEY, &work("fresh"));
+    assert_eq!(new_tab(&shared).work(KEY), Some(work("mine")));
+    shared.refused.set(None);
+    assert!(!vault.holds_unsaved());
+    assert_eq!((shelved(&vault), vault.take_news()), (vec![(Cause::Reset, work("mine"))], vec![]));
+}
+
+#[test]
+fn work_that_did_not_replay_as_it_was_saved_is_shelved_by_the_first_change() {
+    let (shared, original) = (Memory::default(), include_str!("fixtures/stored-1.json"));
+    shared.set(SLOT, original).unwrap();
+    let mut vault = new_tab(&shared);
+    vault.work(KEY).unwrap();
+    vault.keep_original(KEY);
+    assert_eq!(vault.shelf(), []);
+    vault.save_work(KEY, &work("first"));
+    vault.save_work(KEY, &work("second"));
+    let [entry] = &vault.shelf()[..] else { panic!("one entry") };
+    assert_eq!((entry.cause, vault.shelved_text(entry).as_str()), (Cause::Unplayed, original));
+}
+
+#[test]
+fn a_record_of_format_1_is_not_written_by_looking_at_it() {
+    let (shared, text) = (Memory::default(), r#"{"sai":1,"name":"가","progress":{},"packs":[],"work":{}}"#);
+    shared.set("sai:learner", text).unwrap();
+    let mut vault = new_tab(&shared);
+    let known = vault.learner();
+    vault.save_learner(&known);
+    assert_eq!((known.name.as_str(), shared.get("sai:learner").as_deref()), ("가", Some(text)));
 }
 
 proptest! {

@@ -1,0 +1,91 @@
+//! The end of a tab: closing it while work is unsaved, and starting it again once the record is erased or replaced.
+
+use std::cell::Cell;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use sai_lessons::saved::Vault;
+use wasm_bindgen::prelude::*;
+use web_sys::{BeforeUnloadEvent, EventTarget};
+
+use super::{listen, rescue, save_now, with_vault};
+use crate::route::Route;
+use crate::state::Session;
+
+/// In the tab's own storage: what to say once the page has loaded again.
+const NEWS_KEY: &str = "sai.news";
+const ERASED_CHANNEL: &str = "sai-erased";
+
+#[wasm_bindgen]
+extern "C" {
+    /// Reaches the other tabs also where storage is blocked or full.
+    #[wasm_bindgen(extends = EventTarget)]
+    type BroadcastChannel;
+    #[wasm_bindgen(constructor, catch)]
+    fn new(name: &str) -> Result<BroadcastChannel, JsValue>;
+    #[wasm_bindgen(method, js_name = postMessage)]
+    fn post_message(this: &BroadcastChannel, message: &str);
+}
+
+thread_local! {
+    static IS_RELOADING: Cell<bool> = const { Cell::new(false) };
+    static ERASED: Option<BroadcastChannel> = BroadcastChannel::new(ERASED_CHANNEL).ok();
+}
+
+pub(super) fn install(session: Session) {
+    EventListener::new_with_options(
+        &window(),
+        "beforeunload",
+        EventListenerOptions::enable_prevent_default(),
+        move |event| {
+            if is_reloading() || rescue::has_crashed() {
+                return;
+            }
+            save_now(session);
+            if with_vault(Vault::holds_unsaved) {
+                event.prevent_default();
+                // Chromium before 119 asks only when this is set.
+                event.unchecked_ref::<BeforeUnloadEvent>().set_return_value("unsaved");
+            }
+        },
+    )
+    .forget();
+    ERASED.with(|channel| channel.iter().for_each(|channel| listen(channel, "message", |_| follow_other_tab())));
+    if let Ok(Some(tab)) = window().session_storage()
+        && let Ok(Some(news)) = tab.get_item(NEWS_KEY)
+    {
+        let _ = tab.remove_item(NEWS_KEY);
+        session.say(news);
+    }
+}
+
+/// Whether the page is on its way out, and must write nothing more.
+pub(super) fn is_reloading() -> bool {
+    IS_RELOADING.get()
+}
+
+/// Erases every record of this browser, and starts every tab afresh.
+pub(crate) fn erase() {
+    with_vault(Vault::erase);
+    ERASED.with(|channel| channel.iter().for_each(|channel| channel.post_message("")));
+    reload("모든 기록을 지웠습니다.");
+}
+
+pub(super) fn follow_other_tab() {
+    reload("다른 탭에서 기록을 지우거나 바꿔서 이 탭도 다시 열었습니다.");
+}
+
+/// Nothing less clears the editor's undo history, the terminal's and the class table.
+fn reload(news: &str) {
+    if IS_RELOADING.replace(true) {
+        return;
+    }
+    if let Ok(Some(tab)) = window().session_storage() {
+        let _ = tab.set_item(NEWS_KEY, news);
+    }
+    // A link's run is in the address.
+    if let (Route::Shared(_), Ok(history)) = (Route::current(), window().history()) {
+        let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&Route::Home.href()));
+    }
+    let _ = window().location().reload();
+}

@@ -1,0 +1,111 @@
+//! The file for the teacher proves each stage, and carries nothing else that the learner brought in.
+
+use sai_core::action::Action;
+use sai_core::timeline::Work;
+use sai_lessons::progress::{StageProgress, stage_key};
+use sai_lessons::saved::{HandIn, Handed, Learner};
+use sai_lessons::{Grader, Pack, Proof};
+
+use crate::{run, text_of, wait, write};
+
+const PACK: &str = include_str!("fixtures/release-1/my-pack.saipack");
+const LESSON: &str = "my-pack.first-canary";
+const COMPANY: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: payroll}, data: {host: intranet}}\n";
+const SECRET: &str = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {pw: hunter2-Zq9}}\n";
+
+/// Solves the pack's stage after `before`, with `release` making the manifest that is applied, and hands it in.
+fn hand_in(
+    before: impl FnOnce(&mut Work),
+    release: impl FnOnce(&mut Work, String),
+    packs_at_hand: bool,
+) -> (Handed, Proof) {
+    let pack = Pack::from_bundle("", PACK).unwrap();
+    let stage = pack.lesson(LESSON).unwrap().stages[0].clone();
+    let mut grader = Grader::new(stage.clone()).unwrap();
+    let mut work = Work::new(grader.opening());
+    let manifest = work.text_of("web.yaml").unwrap().replace("web:v1", "web:v2");
+    before(&mut work);
+    release(&mut work, manifest);
+    wait(&mut work, 20);
+    run(&mut work, "kubectl argo rollouts promote web");
+    wait(&mut work, 120);
+
+    let (key, mut record) = (stage_key(LESSON, &stage.id), StageProgress::default());
+    record.finish(1, grader.finished_run(&work.timeline).unwrap(), 1);
+    let mut learner = Learner { packs: vec![PACK.to_owned()], ..Learner::default() };
+    learner.progress.stages.insert(key.clone(), record);
+    let handed = HandIn::new(&learner, packs_at_hand.then_some(pack).into_iter().collect(), 2).finish();
+    assert!(handed.saved.work.is_empty() && handed.saved.learner.packs.is_empty());
+    let proof = grader.verify(&handed.saved.learner.progress.stages[&key].finished_run.as_ref().unwrap().scenario);
+    (handed, proof)
+}
+
+fn apply(file: &'static str, more: &'static str) -> impl FnOnce(&mut Work, String) {
+    move |work, manifest| {
+        write(work, file, &format!("{manifest}{more}"));
+        run(work, &format!("kubectl apply -f {file}"));
+    }
+}
+
+fn paste_company_files(work: &mut Work) {
+    write(work, "company.yaml", COMPANY);
+    run(work, "kubectl apply -f company.yaml");
+    run(work, "kubectl get configmap payroll");
+    write(work, "secret.yaml", SECRET);
+    work.act(Action::Remove { file: "secret.yaml".to_owned() });
+    write(work, "web.yaml", COMPANY);
+    work.act(Action::run("ssh intranet"));
+}
+
+fn assert_private(handed: &Handed) {
+    let sent = text_of(&handed.saved);
+    for word in ["company", "payroll", "intranet", "hunter2", "secret.yaml"] {
+        assert!(!sent.contains(word), "{word} in {sent}");
+    }
+}
+
+#[test]
+fn pasted_files_stay_behind_and_the_run_still_proves_the_stage() {
+    let appended = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: payroll-2}}\n";
+    for packs_at_hand in [true, false] {
+        let (handed, proof) = hand_in(paste_company_files, apply("web.yaml", appended), packs_at_hand);
+        assert_private(&handed);
+        assert_eq!((proof, handed.own_writing.len()), (Proof::Finished, 0));
+    }
+}
+
+#[test]
+fn what_the_proof_needs_goes_and_is_listed_but_not_what_lies_beside_it() {
+    let beside = "---\n{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {pw: hunter2-Zq9}}\n";
+    let (handed, proof) = hand_in(paste_company_files, apply("mine.yaml", beside), true);
+    assert_private(&handed);
+    assert_eq!((proof, Vec::from_iter(handed.own_writing)), (Proof::Finished, vec!["Rollout web".to_owned()]));
+}
+
+#[test]
+fn a_secrets_value_is_blanked_in_the_answer_itself() {
+    let (handed, proof) = hand_in(paste_company_files, apply("web.yaml", "# 비밀번호: hunter2-Zq9\n"), true);
+    assert_private(&handed);
+    assert_eq!(proof, Proof::Finished);
+}
+
+#[test]
+fn a_proof_that_names_a_commit_does_not_need_the_file_that_was_committed_with_it() {
+    let commit = |work: &mut Work| {
+        run(work, "git add .");
+        run(work, "git commit -m next");
+    };
+    let release = |work: &mut Work, manifest: String| {
+        let old = work.text_of("web.yaml").unwrap().to_owned();
+        write(work, "web.yaml", &manifest);
+        commit(work);
+        write(work, "web.yaml", &old);
+        commit(work);
+        let id = work.timeline.cluster().git.head().unwrap().short_id().to_owned();
+        run(work, &format!("git revert --no-edit {id}"));
+        run(work, "kubectl apply -f web.yaml");
+    };
+    let (handed, proof) = hand_in(|work| write(work, "company.yaml", COMPANY), release, true);
+    assert_private(&handed);
+    assert_eq!(proof, Proof::Finished);
+}

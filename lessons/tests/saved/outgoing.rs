@@ -1,0 +1,214 @@
+//! What a link holds, and what it never does.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use sai_core::action::Action;
+use sai_core::json::Json;
+use sai_core::timeline::Work;
+use sai_lessons::link;
+use sai_lessons::saved::Outgoing;
+use serde_json::json;
+
+use crate::replay::START;
+use crate::{played, restored, run, text_of, wait, write};
+
+const VALUE: &str = "hunter2-Zq9";
+const HEAD: &str = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n";
+const CONFIG_MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: payroll}, data: {host: intranet}}";
+
+fn assert_blanked(work: &Work, case: &str) {
+    let outgoing = Outgoing::of(work, true);
+    let sent = text_of(&outgoing.work);
+    assert!(!sent.contains(VALUE) && !sent.contains(&STANDARD.encode(VALUE)), "{case}\n{sent}");
+    assert!(outgoing.blanked_values > 0, "{case}");
+}
+
+#[test]
+fn a_link_opens_on_the_senders_step_with_one_branch() {
+    let mut work = played(START);
+    write(&mut work, "other.yaml", "# 다른 분기의 글");
+    work.timeline.seek(3);
+    run(&mut work, "kubectl scale replicaset web --replicas=3");
+    wait(&mut work, 9);
+    work.set_text("web.yaml", "# 쓰다 만 글".to_owned());
+    for position in 0..=work.timeline.steps().len() {
+        work.timeline.seek(position);
+        work.after_run = false;
+        let outgoing = Outgoing::of(&work, false);
+        assert!(!text_of(&outgoing.work).contains("다른 분기") && !outgoing.work.is_abridged);
+        assert_eq!(
+            (&outgoing.files[..], outgoing.commands, outgoing.blanked_values),
+            (&["web.yaml".to_owned()][..], 2, 0)
+        );
+        let back = restored(&outgoing.work);
+        let timeline = &back.work.timeline;
+        assert_eq!((timeline.branches().len(), timeline.position(), &back.trouble), (1, position, &None));
+        assert_eq!(
+            (timeline.steps(), back.work.drafts(), back.work.after_run),
+            (work.timeline.steps(), work.drafts(), false)
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_deleted_or_not_there_yet_stays_behind() {
+    let mut work = played(START);
+    let before = work.timeline.position();
+    write(&mut work, "company.yaml", CONFIG_MAP);
+    run(&mut work, "kubectl get pods");
+    work.act(Action::Remove { file: "company.yaml".to_owned() });
+    let deleted = work.timeline.position();
+    write(&mut work, "company.yaml", "# 같은 이름의 새 파일");
+    for position in [before, deleted, deleted + 1] {
+        work.timeline.seek(position);
+        let outgoing = Outgoing::of(&work, true);
+        assert!(!text_of(&outgoing.work).contains("payroll") && outgoing.used_deleted_files.is_empty());
+        assert_eq!(text_of(&outgoing.work).contains("company"), position > deleted);
+        let back = restored(&outgoing.work);
+        assert_eq!(
+            (back.work.timeline.position(), back.work.file_names(), back.trouble),
+            (position, work.file_names(), None)
+        );
+    }
+}
+
+#[test]
+fn a_deleted_file_that_the_run_used_goes_only_on_request() {
+    let mut work = played(START);
+    write(&mut work, "company.yaml", CONFIG_MAP);
+    run(&mut work, "kubectl apply -f company.yaml");
+    for file in ["company.yaml", "web.yaml"] {
+        work.act(Action::Remove { file: file.to_owned() });
+    }
+    for with_deleted in [false, true] {
+        let outgoing = Outgoing::of(&work, with_deleted);
+        assert_eq!(outgoing.used_deleted_files, ["company.yaml"]);
+        assert_eq!(
+            (outgoing.work.is_abridged, outgoing.deleted_files.len()),
+            (!with_deleted, 1 + usize::from(with_deleted))
+        );
+        assert_eq!(text_of(&outgoing.work).contains("company"), with_deleted);
+        let back = restored(&outgoing.work);
+        let store = &back.work.timeline.cluster().store;
+        assert_eq!((store.of_kind("Pod").count(), store.of_kind("ConfigMap").count()), (2, usize::from(with_deleted)));
+        assert!(back.trouble.is_none() && back.work.file_names().is_empty());
+    }
+}
+
+#[test]
+fn a_secret_is_blanked_however_it_is_written() {
+    let encoded = STANDARD.encode(VALUE);
+    let object = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}, "stringData": {"pw": VALUE}});
+    let applied =
+        json!({"name": "db", "annotations": {"kubectl.kubernetes.io/last-applied-configuration": object.to_string()}});
+    let indented = format!("{HEAD}data:\n  pw: {encoded}").replace('\n', "\n      ");
+    for text in [
+        format!("{HEAD}data:\n  pw: {encoded} # {VALUE}\n"),
+        format!("a: 1\n---\n{HEAD}stringData:\n  config: |\n    user=app\n    password={VALUE}\n---\nb: 2\n"),
+        format!("{HEAD}stringData:\n  pw: {VALUE}\n  pw: other\n"),
+        format!("{HEAD}data:\npw: {VALUE}\n"),
+        format!("{HEAD}data:\n\tpw: {encoded}\n"),
+        format!("{HEAD}data:\n  pw: {{{{ \"{VALUE}\" | b64enc }}}}\n"),
+        format!("# kind: Secret\n# data:\n#   pw: {encoded}\nkind: Service\n"),
+        format!("kind: \"secret\"\ndata: {{pw: {encoded}}}\n"),
+        format!("stringData: {{pw: {VALUE}}}\n"),
+        format!("x: &pw {VALUE}\ny:\n  kind: Secret\n  stringData: {{pw: *pw}}\n"),
+        format!("kind: Workflow\nspec:\n  resource:\n    manifest: |\n      {indented}\n"),
+        format!("kind: SecretList\nitems:\n- data: {{pw: {encoded}}}\n"),
+        format!("{HEAD}stringData: {{pw: {VALUE}}}\n").replace('\n', "\r\n"),
+        serde_json::to_string_pretty(&json!({"kind": "List", "items": [object]})).unwrap(),
+        json!({"kind": "Secret", "metadata": applied, "data": {"pw": "bmV3"}}).to_string(),
+    ] {
+        let mut drafted = played(START);
+        drafted.set_text("secret.yaml", text.clone());
+        assert_blanked(&drafted, &text);
+        let mut overwritten = played(START);
+        write(&mut overwritten, "web.yaml", &text);
+        write(&mut overwritten, "web.yaml", "# 비웠습니다");
+        assert_blanked(&overwritten, &text);
+    }
+}
+
+#[test]
+fn a_secret_is_blanked_in_commands() {
+    let encoded = STANDARD.encode(VALUE);
+    for line in [
+        format!("kubectl create secret generic db --from-literal=pw={VALUE}"),
+        format!("kubectl create secret generic db --from-literal 'pw=two {VALUE}'"),
+        format!("kubectl create secret docker-registry r --docker-password \"a {VALUE}\""),
+        format!("argocd login cd --password={VALUE}"),
+        format!(r#"kubectl patch secret db -p '{{"stringData":{{"pw":"{VALUE}"}}}}'"#),
+        format!(r#"kubectl patch secret/db --type=merge --patch='{{"data":{{"pw":"{encoded}"}}}}'"#),
+        format!(r#"kubectl patch secret db -p'{{"data":{{"pw":"{encoded}"}}}}'"#),
+        format!(r#"kubectl patch secrets db --type json -p '[{{"op":"add","path":"/data/pw","value":"{encoded}"}}]'"#),
+        format!(r#"kubectl patch secret db -p '{{"data":{{"pw":"{encoded}""#),
+        format!("echo '{{kind: Secret, data: {{pw: {encoded}}}}}' | kubectl apply -f -"),
+    ] {
+        let mut work = played(START);
+        work.act(Action::run(&line));
+        assert_blanked(&work, &line);
+    }
+    let mut work = played(START);
+    write(&mut work, "patch.yaml", &format!("data: {{pw: {encoded}}}"));
+    work.act(Action::run("kubectl patch secret db --patch-file patch.yaml"));
+    assert_blanked(&work, "a patch file");
+}
+
+#[test]
+fn a_value_is_blanked_wherever_else_it_was_typed_even_once_its_secret_is_gone() {
+    let mut work = played(START);
+    let start = work.timeline.position();
+    write(&mut work, "secret.yaml", &format!("{HEAD}data: {{pw: {}}}", STANDARD.encode(VALUE)));
+    work.timeline.seek(start);
+    work.act(Action::run(&format!("echo -n {VALUE} | base64")));
+    write(&mut work, "notes.txt", &format!("비밀번호는{VALUE}입니다. postgres://app:{VALUE}@db"));
+    work.act(Action::World(json!({"images": {VALUE: {"errorRate": 0.5}}})));
+    work.timeline.set_title(VALUE);
+    assert_blanked(&work, "on another branch");
+}
+
+#[test]
+fn a_blanked_run_still_plays_and_its_commands_follow_the_new_commit_ids() {
+    let mut work = played(START);
+    let secret = format!("{HEAD}data: {{pw: {}}}\nstringData: {{user: web, port: '2'}}\n", STANDARD.encode(VALUE));
+    write(&mut work, "secret.yaml", &secret);
+    for line in ["kubectl apply -f secret.yaml", "git add .", "git commit -m first"] {
+        run(&mut work, line);
+    }
+    write(&mut work, "notes.txt", "second");
+    run(&mut work, "git add .");
+    run(&mut work, "git commit -m second");
+    let id = work.timeline.cluster().git.head().unwrap().short_id().to_owned();
+    run(&mut work, &format!("git revert --no-edit {id}"));
+
+    let outgoing = Outgoing::of(&work, true);
+    let back = restored(&outgoing.work).work;
+    assert!(back.timeline.steps().iter().filter_map(|step| step.outcome.as_ref()).all(|outcome| !outcome.fails));
+    assert_eq!((back.file_names(), back.text_of("web.yaml")), (work.file_names(), work.text_of("web.yaml")));
+    let secret = back.timeline.cluster().store.of_kind("Secret").next().unwrap();
+    assert_eq!((secret.text("data.pw"), outgoing.blanked_values), (STANDARD.encode("redacted-1").as_str(), 3));
+}
+
+#[test]
+fn a_manifest_that_only_refers_to_a_secret_keeps_its_values() {
+    let mut work = played(START);
+    let text = "# 주석\nenv: [{name: A, valueFrom: {secretKeyRef: {name: db, key: pw}}}]\n";
+    write(&mut work, "a.yaml", text);
+    write(&mut work, "b.yaml", "certificateRefs: [{kind: Secret, name: certificate}]\n");
+    work.act(Action::run("kubectl get secret db -o jsonpath='{.data.pw}'"));
+    let back = restored(&Outgoing::of(&work, false).work).work;
+    assert!(back.text_of("a.yaml") == Some(text) && back.text_of("b.yaml").unwrap().contains("name: certificate"));
+    assert_eq!(back.timeline.steps().last().unwrap().action(), work.timeline.steps().last().unwrap().action());
+}
+
+#[test]
+fn a_link_names_no_path_query_or_login() {
+    for (address, base) in [
+        ("file:///C:/Users/%EA%B9%80/sai.html#/sandbox", ""),
+        ("content://downloads/sai.html", ""),
+        ("https://example.com/sai/?token=1#/sandbox?x", "https://example.com/sai/"),
+        ("http://kim:pw@10.0.0.1:8080/a@b/#/sandbox", "http://10.0.0.1:8080/a@b/"),
+    ] {
+        assert_eq!(link::base(address), base);
+    }
+}
