@@ -285,6 +285,7 @@ mod tests {
             let last = std::iter::from_fn(|| simulator.step()).last().unwrap();
             assert!(simulator.is_exhausted(), "{kind}");
             assert_eq!(last.notices.last().unwrap().text, korean::cluster::OVERWORKED);
+            assert_eq!(simulator.bound_met(), Some(Bound::Work));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a controller does where it does not know: hold its object still and ask, or go on and say what that rests on.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -74,6 +75,15 @@ impl Context<'_> {
             self.seek(offer.entry());
         }
         self.mark(text, Basis::Guess, offer);
+    }
+
+    /// Says that the object no longer rests on a guess, since what that decided has been done over.
+    pub(crate) fn withdraw_guess(&mut self, text: &str) {
+        let Some(object) = self.step.target().cloned() else { return };
+        let guess = Assumption { object, text: text.to_owned(), basis: Basis::Guess };
+        if self.cluster.assumed.resting.contains_key(&guess) {
+            Rc::make_mut(&mut self.cluster.assumed).resting.insert(guess, BTreeSet::new());
+        }
     }
 
     /// Notes that the object's outcome rests on an entry of the world that stands in for something unknown.

@@ -22,12 +22,14 @@ fn settling_stops_at_a_day_and_says_what_is_still_to_come() {
 
 #[test]
 fn a_manifest_in_git_that_is_past_a_bound_fails_no_sync() {
-    let too_many = format!("replicas: {}", limits::MAX_PODS_PER_SET + 1);
-    let mut run = Run::shop();
-    let app =
-        run.edit("deploy/web.yaml", "replicas: 3", &too_many).steps(DEPLOY).steps("[wait: 1h]").only("Application");
-    assert_eq!(app.text("status.operationState.phase"), "Running");
-    assert_eq!(run.0.cluster().questions()[0].kind, NoticeKind::Limit);
-    run.edit("deploy/web.yaml", &too_many, "replicas: 3").steps(SHIP).steps("[settle: true]");
-    assert_eq!(run.only("Application").text("status.health.status"), "Healthy");
+    let nested = format!("replicas: {}{}", "[".repeat(limits::YAML_DEPTH), "]".repeat(limits::YAML_DEPTH));
+    for too_much in [format!("replicas: {}", limits::MAX_PODS_PER_SET + 1), nested] {
+        let mut run = Run::shop();
+        let app =
+            run.edit("deploy/web.yaml", "replicas: 3", &too_much).steps(DEPLOY).steps("[wait: 1h]").only("Application");
+        assert!(!app.has("status.conditions") && app.text("status.operationState.phase") != "Failed", "{app}");
+        assert_eq!(run.0.cluster().questions()[0].kind, NoticeKind::Limit);
+        run.edit("deploy/web.yaml", &too_much, "replicas: 3").steps(SHIP).steps("[settle: true]");
+        assert_eq!(run.only("Application").text("status.health.status"), "Healthy");
+    }
 }

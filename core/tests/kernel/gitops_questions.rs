@@ -201,6 +201,15 @@ fn an_application_waits_for_and_rests_on_what_its_rollout_does() {
 }
 
 #[test]
+fn a_sync_that_fails_on_an_unknown_field_is_a_guess_until_it_is_done_over() {
+    let mut run = Run::shop();
+    run.edit("deploy/web.yaml", "replicas: 3", "replica: 3").steps(DEPLOY);
+    assert_eq!((run.standing().as_str(), run.is_assumed()), ("OutOfSync Missing Failed", true));
+    run.edit("deploy/web.yaml", "replica: 3", "replicas: 3").steps(SHIP).steps("[settle: true]");
+    assert_eq!((run.standing().as_str(), run.is_assumed()), (DONE, false));
+}
+
+#[test]
 fn a_rule_for_comparing_is_asked_about_once_there_is_a_difference() {
     let mut run = Run::shop();
     let rule = "  ignoreDifferences: [{group: argoproj.io, kind: Rollout, jqPathExpressions: ['..|.replicas']}]\n  syncPolicy:";

@@ -21,6 +21,11 @@ const GROUPS_WITHOUT_CHECKS: [&str; 8] = [
 
 /// An object's health and its message, if its kind has one.
 pub(super) fn of(object: &Value) -> Option<(&'static str, &str)> {
+    // Other projects have a Service and a Job of their own.
+    let group = compare::group(object);
+    if !matches!(group, "" | "apps" | "batch" | "argoproj.io") && !group.ends_with("networking.k8s.io") {
+        return None;
+    }
     let phase = object.text("status.phase");
     let holds = |condition| object.condition(condition).text("status") == "True";
     let health = match object.kind() {

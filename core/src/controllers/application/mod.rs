@@ -74,6 +74,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         advance(ctx, &mut app);
     } else {
         report_nothing(&mut app);
+        end_refresh(&mut app);
         // Git is read afresh once there is an answer.
         app.unset("status.sync.comparedTo");
         app.unset("status.sync.revision");
@@ -129,10 +130,7 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
     if asked || next_poll(app) <= ctx.now() {
         let known = app.text("status.sync.revision").to_owned();
         let commit = reachable(app, ctx.cluster).and_then(|()| wanted_commit(app, &ctx.cluster.git)).ok();
-        app.unset_annotation(REFRESH);
-        if crate::json::is_empty(app.at("metadata.annotations")) {
-            app.unset("metadata.annotations");
-        }
+        end_refresh(app);
         app.set("status.reconciledAt", ctx.now());
         app.set("status.sync.comparedTo", compared_to);
         app.set_or_unset("status.sync.revision", commit.as_ref().map_or("", |commit| &commit.id));
@@ -146,6 +144,13 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
         }
     }
     ctx.poll_at(next_poll(app));
+}
+
+fn end_refresh(app: &mut Value) {
+    app.unset_annotation(REFRESH);
+    if crate::json::is_empty(app.at("metadata.annotations")) {
+        app.unset("metadata.annotations");
+    }
 }
 
 /// While a question stands, what was reported before it no longer holds.

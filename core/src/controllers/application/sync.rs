@@ -226,6 +226,7 @@ fn attempt(ctx: &mut Context, app: &mut Value) -> Result<&'static str, Stop> {
             return Err(Stop::Waits);
         }
         dry_run(ctx, app, &request, &mut resources)?;
+        ctx.withdraw_guess(korean::STRICT_VALIDATION);
         run_hooks(ctx, &hooks, Moment::Before)?;
         let results = write_objects(ctx, &request, &resources, revision.get(..7).unwrap_or_default())?;
         app.set(RESULTS, results);
