@@ -72,6 +72,7 @@ test("the gap opens when an update is aborted, and closes when the declaration g
   await expect(part(gap(page), "spec.template")).toContainText("web:v2");
   await expect(part(gap(page), "요청을 받는 버전")).toContainText("web:v1파드 3개 · 100%");
   await expect(gap(page)).toContainText("다름");
+  await expect(part(panel(page, "rollout"), "선언한 가중치")).toContainText("10%중단됨");
   await expect(gap(page)).toContainText("트래픽만 web:v1 버전으로 돌아갔습니다. 선언은 여전히 web:v2 버전입니다.");
 
   await press(panel(page, "rollout"), "undo");
@@ -196,6 +197,74 @@ test("two branches are compared on one clock", async ({ page }) => {
 
   await compare.getByRole("combobox", { name: "B 쪽" }).selectOption({ index: 0 });
   await expect(compare).toContainText("서로 다른 두 분기를 고르세요.");
+});
+
+test("the comparison's slider follows a mouse for the whole drag", async ({ page }) => {
+  await open(page, ...futures);
+  await showTab(page, "비교");
+  const slider = panel(page, "compare").getByRole("slider");
+  await slider.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = (await slider.boundingBox())!;
+  const moveTo = (fraction: number) => page.mouse.move(x + width * fraction, y + height / 2, { steps: 4 });
+  await moveTo(0.99);
+  await page.mouse.down();
+  await moveTo(0.5);
+  await expect(slider).toHaveAttribute("aria-valuetext", "00:50");
+  await moveTo(0);
+  await expect(slider).toHaveAttribute("aria-valuetext", "00:20");
+  await page.mouse.up();
+  await expect(part(panel(page, "compare"), "A 분기의 그때 모습")).toContainText("00:20");
+});
+
+test("the labels of two near thresholds do not overlap", async ({ page }) => {
+  const rate = check
+    .replace('"result[0] < 0.05"', '"result[0] >= 0.99", "failureCondition": "result[0] < 0.95"')
+    .replace("error-rate", "success-rate");
+  const shipped = release(analysed, "30s");
+  await open(page, { ...shipped, files: { "web.yaml": [service, rate, rollout(analysed)].join("\n---\n") } });
+  const box = async (label: string) => (await panel(page, "analysis").getByText(label).boundingBox())!;
+  const [upper, lower] = [await box("성공 조건 0.99"), await box("실패 조건 0.95")];
+  expect(upper.y + upper.height).toBeLessThanOrEqual(lower.y);
+});
+
+test("a failed sync and unreadable Git say why, in the picture and in the terminal", async ({ page }) => {
+  await open(page, { ...gitOps, files: { ...gitOps.files, "app.yaml": application.replace('"automated": {}', "") } });
+  const sync = async () => {
+    await run(page, "argocd app sync shop");
+    await settle(page);
+  };
+  const push = async (old: string, typed: string) => {
+    await replaceInEditor(page, old, typed);
+    for (const command of ["git commit -am change", "git push"]) await run(page, command);
+    await sync();
+  };
+  await sync();
+  await openFile(page, "deploy/web.yaml");
+  await push('"replicas"', '"replica"');
+  await expect(lastOutput(page)).toContainText(/Failed[^]*spec\.replica/);
+  await expect(part(panel(page, "application"), "실패한 이유")).toContainText(/동기화에 실패했습니다.*replicas/);
+  await expect(gap(page)).toContainText("동기화에 실패했습니다");
+
+  await push('"replica":', '"replica": @');
+  await expect(part(gap(page), "Git")).toContainText("읽지 못함");
+  await expect(part(panel(page, "application"), "실패한 이유")).toContainText("deploy/web.yaml");
+});
+
+test("a held Rollout waits for an answer everywhere, and is then marked as assumed", async ({ page }) => {
+  await open(page, release({ canary: { steps: [{ setWeight: 10 }, { plugin: { name: "acme/gate" } }] } }, "20m"));
+  const places = [gap(page), panel(page, "rollout")];
+  for (const place of places) await expect(place).toContainText("답을 기다림");
+  await showTab(page, "오브젝트");
+  await expect(page.locator(".inspector-footing")).toContainText("답을 기다림acme/gate 단계 플러그인");
+
+  await showTab(page, "그림");
+  await press(page.locator(".run-questions"), "성공");
+  await settle(page);
+  for (const place of places) {
+    await expect(place).toContainText("Healthy");
+    await expect(place.getByText("가정")).toHaveCount(1);
+    await expect(place).not.toContainText("답을 기다");
+  }
 });
 
 test("with one branch the comparison says how to get another", async ({ page }) => {

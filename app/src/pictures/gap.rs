@@ -67,7 +67,9 @@ pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
     let declared = vec![release(&gap.declared), text("gap-note", &gap.declared_note)];
     cells.extend([cell(&hue_class(&gap.declared), "spec.template", declared), joint(gap.link), serving(&gap.serving)]);
     let (label, status) = gap.git.as_ref().map_or(("상태", &gap.phase), |git| ("헬스", &git.health));
-    braces.push(brace(label, &gap.footing, status));
+    // An Application's footing takes in those of its objects.
+    let wider = gap.git.as_ref().map(|git| &git.footing).filter(|footing| **footing != Footing::default());
+    braces.push(brace(label, wider.unwrap_or(&gap.footing), status));
     figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.verdict)
 }
 

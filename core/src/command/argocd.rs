@@ -105,6 +105,14 @@ fn summary(app: &Value) -> String {
     ]
     .map(|(label, value)| vec![label.to_owned(), value.to_owned()]);
     let mut text = table::render(&lines, 6);
+    // The real client prints this only with `--show-operation`, but its `sync` waits and has shown the failure.
+    let operation = app.at("status.operationState");
+    if operation.has("message") && operation.text("phase") != "Succeeded" {
+        let lines =
+            [("Operation:", "Sync"), ("Phase:", operation.text("phase")), ("Message:", operation.text("message"))];
+        text +=
+            &format!("\n{}", table::render(&lines.map(|(label, value)| vec![label.to_owned(), value.to_owned()]), 10));
+    }
     if app.has("status.conditions") {
         let rows = app.items("status.conditions").iter().map(|condition| cells(condition, "type message"));
         text += &format!("\n{}", table::with_header("CONDITION|MESSAGE", rows, 2));

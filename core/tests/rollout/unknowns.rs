@@ -139,7 +139,8 @@ fn a_deployment_that_keeps_its_pods_is_asked_about_at_an_update() {
 
 #[test]
 fn the_bound_on_pods_is_no_missed_deadline() {
-    let steps = json!([{"setCanaryScale": {"replicas": MAX_PODS_PER_SET + 1}}]);
+    // Four replicas, at a weight of many times a hundred.
+    let steps = json!([{"setCanaryScale": {"weight": (MAX_PODS_PER_SET + 1) * 25}}]);
     let mut shop = Shop::with(&canary("nginx", json!({"steps": steps})));
     shop.plugin(TO_V2, LONG);
     assert_eq!((shop.status("phase"), shop.simulator.cluster().questions().len()), (json!("Progressing"), 1));

@@ -21,7 +21,7 @@ fn a_held_rollout_waits_in_every_picture_and_wins_no_comparison() {
     wait(&mut timeline, 60);
 
     let (gap, picture) = (gaps(timeline.cluster()).shown.remove(0), rollouts(timeline.cluster()).shown.remove(0));
-    assert_eq!((gap.link, gap.verdict.tone), (Link::Apart, Tone::Wait));
+    assert_eq!((gap.link, gap.verdict.tone), (Link::Closing, Tone::Wait));
     assert!(gap.verdict.text.contains("답을 기다립니다") && picture.position.contains("답을 기다립니다"));
     assert_eq!((picture.footing.hold().unwrap().text.as_str(), picture.footing.assumptions.len()), ("답을 기다림", 0));
 

@@ -50,7 +50,7 @@ pub(super) fn waiting(wait: &Wait) -> String {
         ),
         Wait::ScaleDownDelay { revision, seconds_left } => {
             format!(
-                "리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 두 버전의 파드가 함께 떠 있습니다."
+                "리비전 {revision} 파드를 내리기까지 {seconds_left}초 남았습니다. 그때까지는 그 레플리카셋을 그대로 둡니다."
             )
         }
         Wait::ZeroDelay { revision } => format!(

@@ -6,7 +6,7 @@ use crate::api::apply;
 use crate::cluster::Cluster;
 use crate::command::Outcome;
 use crate::controllers::Controller;
-use crate::controllers::application::{compared_commit, manifests};
+use crate::controllers::application::{SourceError, compared_commit, reachable, resources};
 use crate::json::Json;
 use crate::korean::Korean;
 use crate::reason::Reason;
@@ -59,12 +59,21 @@ pub(in crate::view) fn has_failed_sync(application: &Value) -> bool {
 
 /// What is wrong with that commit.
 fn cause(cluster: &Cluster, application: &Value) -> Option<String> {
-    match compared_commit(application, &cluster.git).and_then(|commit| manifests(application, &commit)) {
-        Err(error) => Some(error.korean()),
-        Ok(manifests) => manifests.iter().find_map(|manifest| {
-            let refusal = apply::preview(&cluster.store, manifest).err()?;
-            Some(format!("{}/{} 오브젝트: {}", manifest.kind(), manifest.name(), refusal.korean()))
+    let commit = reachable(application, cluster).and_then(|()| compared_commit(application, &cluster.git));
+    match commit.and_then(|commit| resources(application, &commit, &cluster.store)) {
+        Err(error) => Some(explain(&error)),
+        Ok(resources) => resources.iter().find_map(|resource| {
+            let refusal = apply::preview(&cluster.store, resource.manifest.as_ref()?).err()?;
+            Some(format!("{} 오브젝트: {}", resource.object, refusal.korean()))
         }),
+    }
+}
+
+/// Without the parser's own words, which Argo CD's message has.
+pub(super) fn explain(error: &SourceError) -> String {
+    match error {
+        SourceError::Syntax(file, problem) => format!("{file} 파일 {}행: {}", problem.line, problem.explanation),
+        other => other.korean(),
     }
 }
 

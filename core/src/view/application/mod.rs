@@ -12,7 +12,7 @@ use super::footing::Footing;
 use super::objects::all;
 use super::parts::{Listing, Offer, Status, Tone, joined};
 use crate::cluster::{Cluster, ObjectRef};
-use crate::controllers::application::{resources, wanted_commit};
+use crate::controllers::application::{SourceError, reachable, resources, wanted_commit};
 use crate::json::{Json, plain};
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
 use crate::time::Time;
@@ -87,7 +87,7 @@ pub(super) struct Source<'a> {
 pub(super) fn source_of<'a>(cluster: &'a Cluster, object: &Value) -> Option<Source<'a>> {
     let target = ObjectRef::of(object);
     all(cluster, "Application").find_map(|application| {
-        let head = wanted_commit(application, &cluster.git);
+        let head = pushed_head(cluster, application);
         let found = head.clone().and_then(|head| resources(application, &head, &cluster.store));
         let own = found.map(|found| found.into_iter().find(|resource| resource.object == target));
         let is_listed = application.items("status.resources").iter().any(|listed| listed_ref(listed) == target);
@@ -97,9 +97,15 @@ pub(super) fn source_of<'a>(cluster: &'a Cluster, object: &Value) -> Option<Sour
             is_fetched: head.is_ok_and(|head| head.id == application.text("status.sync.revision")),
             is_held: asks(cluster, application),
             is_in_sync: matches!(&own, Ok(Some(resource)) if resource.is_synced()),
-            manifest: own.map(|own| own.and_then(|resource| resource.manifest)).map_err(|error| error.korean()),
+            manifest: own
+                .map(|own| own.and_then(|resource| resource.manifest))
+                .map_err(|error| failure::explain(&error)),
         })
     })
+}
+
+fn pushed_head(cluster: &Cluster, application: &Value) -> Result<Rc<Commit>, SourceError> {
+    reachable(application, cluster).and_then(|()| wanted_commit(application, &cluster.git))
 }
 
 fn asks(cluster: &Cluster, application: &Value) -> bool {
@@ -143,7 +149,7 @@ fn picture(cluster: &Cluster, application: &Value) -> ApplicationPicture {
             application.text("spec.source.path"),
             &compared.map(|commit| format!("커밋 {}", commit.short_id())).unwrap_or_default(),
         ]),
-        sync: sync(application.text("status.sync.status")),
+        sync: sync(application.text("status.sync.status"), &footing),
         health: health(application, &footing),
         footing,
         policy: [
@@ -189,12 +195,12 @@ fn differences(cluster: &Cluster, application: &Value, compared: Option<&Rc<Comm
     })
 }
 
-fn sync(status: &str) -> Question {
+fn sync(status: &str, footing: &Footing) -> Question {
     let meaning = match status {
         "Synced" => "Git에 적힌 내용이 클러스터에 반영되어 있습니다. 잘 돌고 있다는 뜻은 아닙니다.",
         "OutOfSync" => "Git에 적힌 내용과 클러스터가 다릅니다.",
         "" => "컨트롤러가 아직 Git과 비교하지 않았습니다.",
-        _ => "Git을 읽지 못해 비교할 수 없습니다.",
+        _ => footing.sentence().unwrap_or("Git을 읽지 못해 비교할 수 없습니다."),
     };
     Question { label: "동기화(sync)", status: Status::of_phase(status), meaning }
 }
@@ -214,7 +220,9 @@ fn health(application: &Value, footing: &Footing) -> Question {
         _ => "리소스의 status를 아직 읽지 못했습니다.",
     };
     Question {
-        label: "헬스(health)", status: Status::of_phase(status), meaning: footing.sentence().unwrap_or(meaning)
+        label: "헬스(health)",
+        status: Status::of_phase(status),
+        meaning: footing.sentence().filter(|_| status != "Degraded").unwrap_or(meaning),
     }
 }
 
@@ -230,7 +238,7 @@ fn operation(cluster: &Cluster, application: &Value) -> String {
         None => "아직 동기화한 적 없음".to_owned(),
     };
     let is_unread =
-        wanted_commit(application, &cluster.git).is_ok_and(|head| head.id != application.text("status.sync.revision"));
+        pushed_head(cluster, application).is_ok_and(|head| head.id != application.text("status.sync.revision"));
     let unpushed = match cluster.git.unpushed() {
         0 => String::new(),
         count => format!("푸시하지 않은 커밋 {count}개"),

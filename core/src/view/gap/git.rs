@@ -9,6 +9,7 @@ use crate::cluster::Cluster;
 use crate::controllers::rollout::template::{same_version, template_of, template_path};
 use crate::json::Json;
 use crate::view::application::{Source, has_failed_sync, source_of};
+use crate::view::footing::Footing;
 use crate::view::parts::{Status, Tone};
 use crate::view::serving::{self, Release, Version};
 
@@ -23,6 +24,8 @@ pub struct InGit {
     pub sync: Status,
     /// The Application's, which comes from status and has no bearing on `sync`.
     pub health: Status,
+    /// The Application's.
+    pub footing: Footing,
     /// Why Git and the cluster differ, if they do.
     pub(super) remark: Option<Status>,
 }
@@ -50,6 +53,7 @@ impl InGit {
             link,
             sync: Status::of_phase(source.application.text("status.sync.status")),
             health: Status::of_phase(source.application.text("status.health.status")),
+            footing: Footing::of(cluster, source.application),
             commit: source.commit,
         })
     }
@@ -65,11 +69,11 @@ fn is_stored_as(template: &Value, holder: &Value) -> bool {
 fn remark(source: &Source, link: Link, is_refused: bool, in_git: Option<&Release>, live: &Release) -> Option<Status> {
     let (tone, sentence) = match (&source.manifest, in_git) {
         _ if source.is_held => {
-            (Tone::Wait, "Argo CD의 동기화 결과는 시뮬레이터가 알지 못해 기다리는 중입니다.".to_owned())
+            (Tone::Wait, "Argo CD 쪽에 시뮬레이터가 모르는 것이 있어 동기화 결과는 아직 알 수 없습니다.".to_owned())
         }
         (Err(cause), _) => (Tone::Bad, format!("Git의 선언을 읽을 수 없습니다. {cause}")),
         _ if source.is_fetched && has_failed_sync(source.application) => {
-            (Tone::Bad, "동기화가 실패해 Git의 내용이 클러스터에 반영되지 않았습니다.".to_owned())
+            (Tone::Bad, "Git의 이 커밋은 동기화에 실패했습니다.".to_owned())
         }
         _ if is_refused => (Tone::Bad, "Git의 선언에 오류가 있어 동기화할 수 없습니다.".to_owned()),
         _ if link == Link::Same => return None,

@@ -75,8 +75,7 @@ impl Gap {
 
         let mut served: Vec<_> = versions.iter().filter(|version| version.request_share > 0.0).collect();
         served.sort_by(|a, b| b.request_share.total_cmp(&a.request_share));
-        let (mut link, mut verdict) =
-            Situation { cluster, rollout, declared: &declared, wanted, served: &served }.judge();
+        let (link, mut verdict) = Situation { cluster, rollout, declared: &declared, wanted, served: &served }.judge();
         let footing = Footing::of(cluster, rollout);
         if let Some(sentence) = footing.sentence() {
             let held = Status::new(Tone::Wait, format!("{sentence} 배포의 결과는 아직 알 수 없습니다."));
@@ -85,7 +84,6 @@ impl Gap {
             } else {
                 held
             };
-            link = if link == Link::Closing { Link::Apart } else { link };
         }
 
         let mut declared_note = match wanted.and_then(|version| version.revision) {

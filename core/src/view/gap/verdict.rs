@@ -133,7 +133,7 @@ impl Situation<'_> {
             "Degraded" | "Healthy" => apart(Tone::Bad, &unserved),
             _ if is_starting => (Link::Closing, Tone::Busy, format!("{name} 버전의 파드가 준비되기를 기다립니다.")),
             "Progressing" if !self.is_controller_off() => (Link::Closing, Tone::Busy, unserved),
-            _ => apart(Tone::Wait, &unserved),
+            _ => apart(Tone::Bad, &unserved),
         }
     }
 
