@@ -9,9 +9,10 @@ use crate::api::admit::LAST_APPLIED;
 use crate::api::{self, apply};
 use crate::cluster::{Cluster, Store, creation_order};
 use crate::controllers::application::TRACKING_ID;
-use crate::json::{Json, is_empty, item_path, merge_patch};
+use crate::json::{Json, child_path, is_empty, item_path, merge_patch, object};
 use crate::limits::PROBLEMS;
 use crate::patch::diff;
+use crate::time::Time;
 use crate::world::git::Commit;
 use crate::yaml::Document;
 
@@ -69,7 +70,7 @@ pub fn standing(documents: &[Document], store: &Store) -> Standing {
         for (index, manifest) in api::manifests(document).iter().enumerate() {
             let live = live(manifest.value, store);
             any_live |= live.is_some();
-            let paths = live.map_or(vec!["kind".to_owned()], |live| changed_paths(manifest.value, live, store));
+            let paths = live.map_or(vec!["kind".to_owned()], |live| changed_paths(manifest.value, live));
             let is_listed = !std::ptr::eq(manifest.value, &document.value);
             let prefix = if is_listed { item_path("items", index) + "." } else { String::new() };
             let room = PROBLEMS.saturating_sub(lines.len());
@@ -98,28 +99,35 @@ fn live<'a>(declared: &Value, store: &'a Store) -> Option<&'a Value> {
 }
 
 /// The fields that applying `declared` over `live` would change. Never empty for a text that would be refused.
-fn changed_paths(declared: &Value, live: &Value, store: &Store) -> Vec<String> {
-    let mut declared = declared.clone();
-    declared.set("metadata.name", live.name());
-    // A dump's own bookkeeping is nothing that it declares.
-    for path in ["status", "metadata.resourceVersion", "metadata.generation", "metadata.creationTimestamp"] {
-        declared.unset(path);
+fn changed_paths(declared: &Value, live: &Value) -> Vec<String> {
+    let (mut store, mut live) = (Store::default(), without_status(live));
+    let mut declared = without_status(declared);
+    if is_generated(&declared) && declared.kind() == "Workflow" {
+        // The text would make a new one, which has nothing of the old one's spec.
+        live.set_annotation(LAST_APPLIED, &object([("spec", live.at("spec").clone())]).to_string());
     }
-    let paths_to = |applied: Value| {
-        let [before, after] = [live.clone(), applied].map(without_bookkeeping);
+    declared.set("metadata.name", live.name());
+    for field in ["uid", "resourceVersion", "generation", "creationTimestamp"] {
+        declared.unset(&child_path("metadata", field));
+    }
+    let Ok(live) = store.create(live, Time::default()) else { return Vec::new() };
+    let changes_to = |applied: Value| {
+        let [before, after] = [Value::clone(&live), applied].map(without_bookkeeping);
         diff(&before, &after).into_iter()
     };
-    match apply::preview(store, &declared) {
-        Ok(applied) => paths_to(applied).map(|change| change.path).collect(),
-        Err(_) => {
-            let mut merged = live.clone();
-            merge_patch(&mut merged, &declared);
-            // A refused text got no defaults, so what it lacks says nothing.
-            let written = paths_to(merged).filter(|change| !change.to.is_null());
-            let paths: Vec<_> = written.map(|change| change.path).collect();
-            if paths.is_empty() { vec!["spec".to_owned()] } else { paths }
-        }
+    if let Ok(applied) = apply::preview(&store, &declared) {
+        return changes_to(applied).map(|change| change.path).collect();
     }
+    let mut merged = Value::clone(&live);
+    merge_patch(&mut merged, &declared);
+    // A refused text got no defaults, so what it lacks says nothing.
+    let paths: Vec<_> = changes_to(merged).filter(|change| !change.to.is_null()).map(|change| change.path).collect();
+    if paths.is_empty() { vec!["spec".to_owned()] } else { paths }
+}
+
+/// No text declares it, and a large Workflow's is too costly to copy at every step.
+fn without_status(object: &Value) -> Value {
+    object.entries("").filter(|(key, _)| *key != "status").map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 /// Without what kubectl and Argo CD note on an object, which no file holds.

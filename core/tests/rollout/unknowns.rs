@@ -99,7 +99,7 @@ fn a_fault_injected_by_the_router_is_asked_about() {
     route.set("spec.http[0].fault.abort", json!({"httpStatus": 500, "percentage": {"value": 50}}));
     shop.apply(&route);
     shop.plugin(TO_V2, LONG);
-    assert_eq!(shop.sizes(), [4]);
+    assert_eq!((shop.status("phase"), shop.sizes()), (json!("Progressing"), vec![4]));
     assert_eq!(answer(&mut shop, "ignore", 60), "VirtualService spec.http[0].fault");
     assert_eq!(shop.sizes(), [0, 4]);
 }
@@ -117,8 +117,19 @@ fn an_autoscaler_is_asked_about_only_when_it_would_act() {
 }
 
 #[test]
+fn a_disruption_budget_is_asked_about_at_a_restart() {
+    let mut shop = Shop::with(&canary("none", json!({})));
+    let spec = json!({"minAvailable": 4, "selector": {"matchLabels": {"app": "web"}}});
+    shop.apply(&object("policy/v1", "PodDisruptionBudget", "web", spec));
+    shop.plugin("restart web", LONG);
+    assert_eq!(shop.status("message"), "rollout is restarting");
+    assert_eq!(answer(&mut shop, "ignore", 300), "PodDisruptionBudget web");
+    assert_eq!((shop.status("phase"), is_assumed(&shop)), (json!("Healthy"), true));
+}
+
+#[test]
 fn a_deployment_that_keeps_its_pods_is_asked_about_at_an_update() {
-    let mut rollout = canary("none", json!({"steps": [{"setWeight": 25}]}));
+    let mut rollout = canary("none", json!({"steps": [{"analysis": analysis("passes")}]}));
     let spec =
         json!({"replicas": 3, "selector": rollout.at("spec.selector"), "template": rollout.unset("spec.template")});
     let mut deployment = object("apps/v1", "Deployment", "web", spec);
@@ -133,7 +144,8 @@ fn a_deployment_that_keeps_its_pods_is_asked_about_at_an_update() {
     shop.apply(&deployment);
     shop.wait(LONG);
     assert_eq!((shop.status("phase"), shop.sizes()), (json!("Progressing"), vec![4, 0]));
-    assert_eq!(answer(&mut shop, "ignore", 30), "Deployment web pods");
+    assert!(shop.all("AnalysisRun").is_empty());
+    assert_eq!(answer(&mut shop, "ignore", 60), "Deployment web pods");
     assert_eq!((shop.status("phase"), shop.sizes()), (json!("Healthy"), vec![0, 4]));
 }
 

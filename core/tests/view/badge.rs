@@ -1,9 +1,11 @@
 //! The editor's badge: whether a text says what the cluster holds.
 
+use sai_core::action::Action;
+use sai_core::timeline::Timeline;
 use sai_core::workbench::manifest::{Standing, standing};
 use sai_core::yaml;
 
-use crate::{applied, wait, web};
+use crate::{applied, run, wait, web};
 
 const STRATEGY: &str = "{canary: {maxSurge: 1, steps: [{setWeight: 20}, {pause: {}}]}}";
 
@@ -37,4 +39,25 @@ fn another_type_or_an_empty_value_is_a_difference() {
 fn a_default_written_out_is_no_difference() {
     assert_eq!(after_edit(STRATEGY, "containerPort: 80", "containerPort: 80, protocol: TCP"), Standing::Same);
     assert_eq!(after_edit(STRATEGY, "{name: web}", "{name: web, namespace: default}"), Standing::Same);
+}
+
+#[test]
+fn a_field_dropped_from_a_generated_workflow_is_a_difference() {
+    let text = "apiVersion: argoproj.io/v1alpha1
+kind: Workflow
+metadata: {generateName: build-}
+spec:
+  entrypoint: main
+  activeDeadlineSeconds: 60
+  templates: [{name: main, container: {image: alpine, command: [echo]}}]
+";
+    for command in ["kubectl create -f build.yaml", "argo submit build.yaml"] {
+        let mut timeline = Timeline::default();
+        timeline.act(Action::Write { file: "build.yaml".into(), text: text.into() });
+        run(&mut timeline, command);
+        wait(&mut timeline, 30);
+        let of = |text: &str| standing(&yaml::parse(text).unwrap(), &timeline.cluster().store);
+        assert_eq!(of(text), Standing::Same, "{command}");
+        assert_eq!(of(&text.replace("  activeDeadlineSeconds: 60\n", "")), Standing::Differs(vec![4]), "{command}");
+    }
 }

@@ -45,10 +45,13 @@ impl<'a> Pass<'a, '_> {
 
     pub fn run_blue_green(&mut self) -> Result<(), Stop> {
         let facts = self.facts;
+        if self.ctx.is_holding() && !facts.template_changed() {
+            return Ok(());
+        }
         if !facts.is_halted() {
             self.switch_service(self.service("previewService"), &facts.new.hash, ServiceRole::Preview);
         }
-        if !facts.template_changed() && !self.ctx.is_holding() {
+        if !facts.template_changed() {
             self.restart_pods();
             self.size_blue_green()?;
             self.pause_before_switch();

@@ -18,7 +18,7 @@ impl Pass<'_, '_> {
             self.conclude();
             return Ok(());
         }
-        if self.restart_pods() {
+        if self.ctx.is_holding() || self.restart_pods() {
             return Ok(());
         }
         self.mark_roles();

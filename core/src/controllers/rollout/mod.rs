@@ -98,6 +98,7 @@ fn advance(ctx: &mut Context, target: &ObjectRef, stored: &Value) -> Result<(), 
     }
     // An abort ends the same way whatever the answers are.
     if !rollout.flag("status.abort") && !unknowns::ask_about_declaration(ctx, spec) {
+        unknowns::withdraw_phase(ctx, spec);
         return Ok(());
     }
 

@@ -19,6 +19,9 @@ impl Pass<'_, '_> {
             self.wait_for(Wait::RestartTime { seconds_left: restart_at - now });
             return false;
         }
+        if !self.may_evict() {
+            return false;
+        }
         let mut pods: Vec<_> =
             facts.sets.iter().flat_map(|set| self.ctx.store().owned_by(&set.object, "Pod")).collect();
         let ready_long_enough = |since| since + spec.min_ready_seconds() <= now;

@@ -3,10 +3,12 @@
 use serde_json::Value;
 
 use super::facts::Facts;
-use super::pass::Pass;
+use super::pass::{Pass, write_status};
 use super::spec::{Spec, number};
+use super::status::Status;
 use super::{release, routers};
 use crate::api::unsupported_fields;
+use crate::cluster::selector::selects;
 use crate::cluster::{Context, ObjectRef};
 use crate::json::{Json, item_path, object, path_covers};
 use crate::korean::rollout::unknowns as korean;
@@ -37,6 +39,18 @@ pub(super) fn ask_about_declaration(ctx: &mut Context, spec: Spec) -> bool {
     }
     ask_about_autoscalers(ctx, spec);
     !ctx.is_holding()
+}
+
+/// A phase that speaks of an earlier declaration must not pass for the ending of this one.
+pub(super) fn withdraw_phase(ctx: &mut Context, spec: Spec) {
+    let mut status = Status::read(spec.object.at("status"));
+    let is_stale = status.observed_generation != spec.generation() || status.condition("InvalidSpec").is_some();
+    if is_stale && !status.phase.is_empty() {
+        status.remove_condition("InvalidSpec");
+        (status.phase, status.message) =
+            ("Progressing".into(), "waiting for rollout spec update to be observed".into());
+        write_status(ctx, &ObjectRef::of(spec.object), &status);
+    }
 }
 
 pub(super) fn is_scaled_by(rollout: &Value, autoscaler: &Value) -> bool {
@@ -72,7 +86,7 @@ impl Pass<'_, '_> {
     /// Whether pods must stay as they are. A held ReplicaSet does not count, since scaling it down is the way out.
     pub fn is_frozen(&self) -> bool {
         let is_held = |run: &Value| self.ctx.cluster.is_held(&ObjectRef::of(run));
-        self.is_stepping() && (self.ctx.is_holding() || self.runs.iter().flatten().any(|run| is_held(run)))
+        self.is_stepping() && self.runs.iter().flatten().any(|run| is_held(run))
     }
 
     /// A Deployment that still has replicas would run the new template by itself, and take its share of the requests.
@@ -84,6 +98,17 @@ impl Pass<'_, '_> {
             let name = reference.text("name");
             self.ctx.may_ignore(&format!("Deployment {name} pods"), korean::deployment(name));
         }
+    }
+
+    /// A restart evicts pods, which a PodDisruptionBudget can refuse for ever.
+    pub fn may_evict(&mut self) -> bool {
+        let spec = self.facts.spec;
+        for budget in self.ctx.store().list("PodDisruptionBudget", spec.namespace()) {
+            if budget.has("spec.selector") && selects(budget.at("spec.selector"), spec.template.at("metadata.labels")) {
+                self.ctx.may_ignore(&format!("PodDisruptionBudget {}", budget.name()), korean::budget(budget.name()));
+            }
+        }
+        !self.ctx.is_holding()
     }
 
     /// Upstream's `stepPluginContext.reconcile`, with the learner in the plugin's place.

@@ -25,3 +25,9 @@ pub(crate) fn autoscaler(name: &str) -> String {
         "{name} 오토스케일러(HPA)는 시뮬레이션하지 않습니다. replicas 값이 그 범위 밖이라 실제로는 파드 수가 바뀝니다. 오토스케일러가 없는 것처럼 진행할까요?"
     )
 }
+
+pub(crate) fn budget(name: &str) -> String {
+    format!(
+        "{name} PodDisruptionBudget 오브젝트는 시뮬레이션하지 않습니다. 실제로는 이 때문에 재시작이 진행되지 않을 수 있습니다. 없는 것처럼 진행할까요?"
+    )
+}
