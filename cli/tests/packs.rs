@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-/// The exit code, and standard output followed by standard error.
+/// The exit code, and standard error followed by standard output.
 fn sai(folder: &Path, arguments: &[&str]) -> (i32, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_sai")).current_dir(folder).args(arguments).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    (output.status.code().unwrap(), String::from_utf8([output.stderr, output.stdout].concat()).unwrap())
 }
 
 #[test]

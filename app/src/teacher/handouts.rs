@@ -1,7 +1,8 @@
 //! Worksheets and answer keys, shown as they will be printed.
 
+use leptos::portal::Portal;
 use leptos::prelude::*;
-use sai_lessons::teacher::handout;
+use sai_lessons::teacher::handout::{Paper, handout};
 
 use super::section;
 use crate::course::library;
@@ -29,35 +30,55 @@ pub(super) fn handouts() -> AnyView {
     let material = StoredValue::new((packs, choices));
 
     let chosen = RwSignal::new(0);
+    // The paper last asked for, which the preview keeps to when other lessons are chosen.
+    let wanted = RwSignal::new(None::<Paper>);
     let pages = RwSignal::new(None::<String>);
-    let is_busy = RwSignal::new(false);
-    let make = move |with_answers: bool| {
-        if is_busy.get_untracked() {
-            return;
-        }
-        is_busy.set(true);
-        pages.set(None);
+    let turn = StoredValue::new(0);
+    Effect::new(move || {
+        let Some(paper) = wanted.get() else { return };
         let (packs, mut choices) = material.get_value();
-        let mut lessons = choices.swap_remove(chosen.get_untracked().min(choices.len() - 1)).1.into_iter();
-        let mut html = String::new();
+        let mut lessons = choices.swap_remove(chosen.get().min(choices.len() - 1)).1.into_iter();
+        pages.set(None);
+        *turn.write_value() += 1;
+        let (own_turn, mut html) = (turn.get_value(), String::new());
         in_slices(Box::new(move || {
-            let Some((index, id)) = lessons.next().filter(|_| !is_busy.is_disposed()) else {
-                pages.try_set(Some(std::mem::take(&mut html)));
-                is_busy.try_set(false);
+            if turn.try_get_value() != Some(own_turn) {
+                return false;
+            }
+            let Some((index, id)) = lessons.next() else {
+                pages.set(Some(std::mem::take(&mut html)));
                 return false;
             };
-            html.extend(packs[index].lesson(&id).map(|lesson| handout(&lesson, with_answers)));
+            html.extend(packs[index].lesson(&id).map(|lesson| handout(&lesson, paper)));
             true
         }));
-    };
+    });
+    let make = move |paper| wanted.set(Some(paper));
+    let is_busy = move || wanted.get().is_some() && pages.read().is_none();
     let controls = vec![
         choice("인쇄할 레슨", names, 0, Box::new(move |index| chosen.set(index))),
-        button("", "학습지 만들기", move || make(false)),
-        button("", "정답지 만들기", move || make(true)),
+        button("", "학습지 만들기", move || make(Paper::Worksheet)),
+        button("", "기록지 만들기", move || make(Paper::AnswerSheet)),
+        button("", "정답지 만들기", move || make(Paper::AnswerKey)),
         (move || pages.read().is_some().then(|| button("primary", "인쇄", || drop(window().print())))).into_any(),
-        (move || line("muted", if is_busy.get() { "만들고 있습니다." } else { "" })).into_any(),
+        (move || line("muted", if is_busy() { "만들고 있습니다." } else { "" })).into_any(),
     ];
-    let preview = move || pages.get().map(|html| view! { <div class="handout" inner_html=html /> });
+    let preview = move || pages.get().map(preview);
     let body = view! { {block("row", controls)} {preview} };
-    section("학습지와 정답지", "레슨마다 새 쪽에서 시작합니다. 인쇄하면 아래 미리 보기만 나옵니다.", body.into_any())
+    let lead = "학습지는 뒤의 질문이 앞의 답을 알려 주지 않도록 한 쪽에 질문 하나만 싣습니다. 기록지는 레슨마다 한 쪽이고, \
+        질문은 화면에서 읽고 답만 적습니다. 인쇄하면 아래 미리 보기만 나옵니다.";
+    section("학습지와 정답지", lead, body.into_any())
+}
+
+/// What is printed is a copy beside the app, so that the print styles need only hide the app.
+fn preview(html: String) -> AnyView {
+    let mark = |is_on| drop(gloo::utils::document_element().class_list().toggle_with_force("has-handout", is_on));
+    mark(true);
+    on_cleanup(move || mark(false));
+    let shown = html.clone();
+    view! {
+        <div class="handout" inner_html=shown />
+        <Portal><div class="handout handout-print" inner_html=html.clone() /></Portal>
+    }
+    .into_any()
 }

@@ -21,7 +21,9 @@ impl RealCluster {
         let publish = |text: String| {
             with_public_images(&text, &shelf.pack.public_images).unwrap_or_else(|| {
                 let most = LESSON_FILE_BYTES / 1024;
-                node.refuse(format!("이미지를 바꾸면 글이 {most} KB 넘게 늘어납니다. pack.yaml의 publicImages를 확인하세요."));
+                node.refuse(format!(
+                    "이미지를 바꾸면 글이 {most} KB 넘게 늘어납니다. pack.yaml의 publicImages를 확인하세요."
+                ));
                 String::new()
             })
         };

@@ -1,4 +1,4 @@
-//! A lesson on paper: a worksheet to fill in, or its answer key.
+//! A lesson on paper: pages for a learner to fill in, or the answer key.
 
 use std::rc::Rc;
 
@@ -8,32 +8,64 @@ use super::{choice_mark, stage_name};
 use crate::prose::{Prose, escape};
 use crate::{Grader, Lesson, Part, Stage};
 
-/// HTML in which all that the lesson says is escaped. For an answer key, each stage's solution is played.
-pub fn handout(lesson: &Lesson, with_answers: bool) -> String {
-    let entry = &lesson.entry;
-    let corner = if with_answers { "정답지" } else { "이름: ______________" };
-    let mut html =
-        format!("<article><header><h2>{}. {}</h2><span>{corner}</span></header>", entry.number, escape(&entry.title));
-    for (index, stage) in lesson.stages.iter().enumerate() {
-        html += &format!("<section><h3>{}</h3>", escape(&stage_name(entry, index, &stage.title)));
-        html += &if with_answers { answers(stage) } else { questions(stage) };
-        html += "</section>";
-    }
-    html + "</article>"
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paper {
+    /// One question to a page.
+    Worksheet,
+    /// One lesson to a page, with room for answers to the questions on the screen.
+    AnswerSheet,
+    AnswerKey,
 }
 
-fn questions(stage: &Stage) -> String {
+const NAME_BLANK: &str = "이름: ______________";
+const BLANK: &str = "<div class=\"handout-blank\"></div>";
+
+/// HTML in which all that the lesson says is escaped, with an `article` for each page that must begin anew.
+///
+/// Paper cannot wait for an answer as the screen does. A stage's task and goals tell how its question ends, and so may
+/// any word of a later stage, so a learner's page holds none of those beside a question.
+pub fn handout(lesson: &Lesson, paper: Paper) -> String {
+    let entry = &lesson.entry;
+    let page = |corner: &str, body: String| {
+        let title = escape(&entry.title);
+        format!("<article><header><h2>{}. {title}</h2><span>{corner}</span></header>{body}</article>", entry.number)
+    };
+    let section = |index: usize, title: &str, body: String| {
+        format!("<section><h3>{}</h3>{body}</section>", escape(stage_name(entry, index, title).trim_end()))
+    };
+    let stages = lesson.stages.iter().enumerate();
+    match paper {
+        Paper::Worksheet => {
+            stages.map(|(index, stage)| page(NAME_BLANK, section(index, "", question(stage, index == 0)))).collect()
+        }
+        Paper::AnswerSheet => {
+            page(NAME_BLANK, stages.map(|(index, stage)| section(index, "", blanks(stage))).collect())
+        }
+        Paper::AnswerKey => {
+            page("정답지", stages.map(|(index, stage)| section(index, &stage.title, answers(stage))).collect())
+        }
+    }
+}
+
+fn question(stage: &Stage, is_first: bool) -> String {
+    // A later situation begins where an earlier question ended.
+    let situation =
+        if is_first { &stage.situation } else { "화면에서 이 실습을 열고 상황을 먼저 읽으세요." };
     let choices = stage.prediction.choices.iter().enumerate();
     let choices = choices.map(|(index, choice)| format!("<li>{} {}</li>", choice_mark(index), inline(&choice.say)));
-    let goals = stage.goals.iter().map(|goal| format!("<li>☐ {}</li>", escape(&goal.name)));
-    let blank = "<div class=\"handout-blank\"></div>";
     [
-        paragraphs(&stage.situation),
-        part("예측: 돌려 보기 전에 고르세요", &(paragraphs(&stage.prediction.ask) + &list(choices.collect()))),
-        part("할 일", &(paragraphs(&stage.task) + &list(goals.collect()))),
-        part("실제로 본 것과 그 이유", blank),
+        paragraphs(situation),
+        part("예측: 실행하기 전에 고르세요", &(paragraphs(&stage.prediction.ask) + &list(choices.collect()))),
+        part("그렇게 예측한 이유", &BLANK.repeat(2)),
+        part("실제로 본 것과 그 이유", &BLANK.repeat(3)),
+        "<p><small>화면에서 결과를 확인한 뒤에 다음 쪽으로 넘어가세요.</small></p>".to_owned(),
     ]
     .concat()
+}
+
+fn blanks(stage: &Stage) -> String {
+    let marks: String = (0..stage.prediction.choices.len()).map(|index| format!(" {}", choice_mark(index))).collect();
+    format!("<p>화면의 질문에 대한 내 예측:{marks}</p>{}", part("실제로 본 것과 그 이유", &BLANK.repeat(2)))
 }
 
 fn answers(stage: &Rc<Stage>) -> String {
@@ -79,7 +111,7 @@ fn solution_step(step: &Part) -> String {
 }
 
 fn part(heading: &str, html: &str) -> String {
-    format!("<h4>{heading}</h4>{html}")
+    format!("<div class=\"handout-part\"><h4>{heading}</h4>{html}</div>")
 }
 
 fn list(items: String) -> String {
