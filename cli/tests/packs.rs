@@ -17,7 +17,7 @@ fn a_new_pack_passes_as_a_folder_and_as_one_file() {
     assert_eq!(sai(home.path(), &["pack", "team"]).0, 0);
     for pack in ["team", "team.saipack"] {
         let (code, printed) = sai(home.path(), &["check", pack]);
-        assert!(code == 0 && printed.ends_with("\n1 lessons ok\n"), "{printed}");
+        assert!(code == 0 && printed.ends_with("\n1 lessons ok\n") && !printed.contains("경고"), "{printed}");
     }
     let (code, printed) = sai(home.path(), &["new", "team"]);
     assert!(code == 2 && printed.contains("비어 있지 않은 폴더"), "{printed}");

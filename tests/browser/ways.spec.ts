@@ -27,7 +27,7 @@ test("the zip works under a sub-path over plain HTTP", async ({ page }, info) =>
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
   await finishAndComeBack(page);
   await press(page, "글 복사");
-  await expect(page.getByText("Ctrl+C 키로 복사하세요")).toBeVisible();
+  await expect(page.getByText("복사했습니다.")).toBeVisible();
   server.close();
 });
 
