@@ -82,6 +82,10 @@ test("재생 takes seconds over five minutes in which nothing happens", async ({
   await w.press(page, "재생");
   await page.clock.runFor(12_000);
   await expect(stageEnd(page)).toBeVisible();
+  // The goal was met by the clock alone, and is not announced again with each second.
+  await w.press(page, "재생");
+  await page.clock.runFor(1_000);
+  await expect(page.getByRole("button", { name: "멈춤", exact: true })).toBeVisible();
 });
 
 test("a command whose output the lesson asks for counts while rewound too", async ({ page }) => {

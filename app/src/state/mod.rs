@@ -158,6 +158,7 @@ impl Session {
     /// Moves the cursor or changes branch. Time stops first.
     pub(crate) fn change(self, change: impl FnOnce(&mut Timeline)) {
         self.pause();
+        self.runner.write_value().forget_halt();
         let branch = self.peek(Timeline::branch_index);
         change(&mut self.work.write_value().timeline);
         if branch != self.peek(Timeline::branch_index) {

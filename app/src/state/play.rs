@@ -66,6 +66,8 @@ pub(super) struct Runner {
     guide: Option<Rc<dyn Guide>>,
     /// Positions at which time stopped. The time tells them from the same position on another branch.
     stops: Vec<(usize, Option<Time>)>,
+    /// The lesson's last halt, and its position. While only the clock moves, the position stays and the halt with it.
+    told: Option<(usize, Halt)>,
 }
 
 impl Runner {
@@ -73,8 +75,14 @@ impl Runner {
         self.guide = None;
     }
 
+    /// For when the cursor has gone elsewhere, so that coming by again stops again.
+    pub(super) fn forget_halt(&mut self) {
+        self.told = None;
+    }
+
     pub(super) fn forget_stops(&mut self) {
         self.stops.clear();
+        self.forget_halt();
     }
 }
 
@@ -169,11 +177,13 @@ impl Session {
     /// Whether the lesson asks for what a command prints, so that it must be a step although it changes nothing.
     pub(super) fn is_goal(self, line: &str) -> bool {
         let gains = |guide: &dyn Guide, before: &Timeline| {
-            let mut after = before.clone();
-            for action in self.work.read_value().unsaved().into_iter().chain([Action::run(line)]) {
-                after.act(action);
+            let mut before = before.clone();
+            for write in self.work.read_value().unsaved() {
+                before.act(write);
             }
-            Some(guide.gains(before, &after))
+            let mut after = before.clone();
+            after.act(Action::run(line));
+            Some(guide.gains(&before, &after))
         };
         !self.previewing.get_untracked() && self.ask_guide(gains) == Some(true)
     }
@@ -300,7 +310,9 @@ impl Session {
             self.moved(true);
             if self.stop_if_asked() || matches!(progress, Progress::Arrived) {
                 self.pause();
-                self.halt.update(|halt| *halt = halt.take().or_else(|| Some(self.peek(standstill)?.0)));
+                if self.halt.read_untracked().is_none() {
+                    self.halt.set(self.peek(standstill).map(|(halt, _)| halt));
+                }
                 return self.announce_step();
             }
         }
@@ -317,7 +329,9 @@ impl Session {
 
     fn keep_pace(self, pace: &mut Pace, elapsed_ms: f64) {
         // The learner may have acted since the last frame.
-        self.peek(|timeline| timeline.past().last().filter(|step| step.action().is_some()).map(|step| pace.note(step)));
+        if let Some(action) = self.peek(|timeline| timeline.past().last().filter(|step| step.action().is_some()).cloned()) {
+            pace.note(&action);
+        }
         let quiet_until = || self.peek(Timeline::quiet_until).or_else(|| self.awaited_time());
         pace.pass(elapsed_ms / 1000.0, self.speed.get_untracked() as f64, quiet_until);
         if self.hurrying.get_untracked() != pace.is_hurrying() {
@@ -336,8 +350,13 @@ impl Session {
     /// Asks the lesson about the step just taken.
     pub(super) fn stop_if_asked(self) -> bool {
         let Some(halt) = self.ask_guide(|guide, timeline| guide.halt(timeline)) else { return false };
+        let position = self.peek(Timeline::position);
+        let here = (position, halt.clone());
+        if self.runner.write_value().told.replace(here.clone()) == Some(here) {
+            return false;
+        }
         self.pause();
-        self.mark_stop(self.peek(Timeline::position));
+        self.mark_stop(position);
         self.halt.set(Some(halt));
         true
     }

@@ -54,13 +54,6 @@ impl Timeline {
         (timeline, player.report)
     }
 
-    /// Plays a whole scenario from its own start as one more branch, and goes to its end.
-    pub fn add_branch(&mut self, scenario: &Scenario) -> Report {
-        let (other, report) = Timeline::from_scenario(scenario);
-        self.adopt(other);
-        report
-    }
-
     /// Takes another timeline's current branch as one more branch, and goes to its cursor.
     pub fn adopt(&mut self, mut other: Timeline) {
         let mut branch = other.branches.swap_remove(other.current);
