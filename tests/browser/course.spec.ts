@@ -166,12 +166,12 @@ test("a teacher's pack is checked, kept and played, and its markup stays text", 
   await expect(stageEnd(page)).toBeVisible();
 });
 
-test("a pack that fails a check is refused with the place and the remedy", async ({ page }) => {
+test("a pack that fails a check opens with the place and the remedy", async ({ page }) => {
   await openPack(page, samplePack.replace("[그림](panel:gap)", "[그림](javascript:alert(1))"));
   await expect(page.getByText(/repairs\/lesson.yaml:\d+ stages\[0\].situation: 열 수 없는 링크/)).toBeVisible({
     timeout: 90_000,
   });
-  await expect(page.locator(".course-tile")).toHaveCount(26);
+  await expect(page.locator(".course-tile")).toHaveCount(28);
   await openPack(page, "kind: Rollout\n");
   await expect(page.getByText("레슨 묶음 파일이 아닙니다")).toBeVisible();
 });

@@ -1,6 +1,7 @@
 // Double clicks, the keyboard's focus, and what a press must bring into view.
 import { goals, pane, predict, stageEnd } from "./course";
 import { expect, test } from "./sai";
+import { openDialog } from "./saved";
 import * as w from "./workbench";
 
 const PHONE = { width: 390, height: 844 };
@@ -87,4 +88,16 @@ test("a term's card opens under its paragraph, and covers no choice", async ({ p
     await expect(link).toBeFocused();
   }
   await expect(card).toHaveCount(0);
+});
+
+test("복사 copies on plain HTTP", async ({ page, siteUrl }) => {
+  await page.goto(`${siteUrl.replace("127.0.0.1", "classroom.test")}#/sandbox`);
+  expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  const box = await openDialog(page, "공유");
+  const link = await box.getByLabel("이 실행의 링크").inputValue();
+  await w.press(box, "링크 복사");
+  await expect(box.getByRole("button", { name: "링크 복사" })).toBeFocused();
+  await w.press(box, "닫기");
+  await w.prompt(page).press("ControlOrMeta+v");
+  await expect(w.prompt(page)).toHaveValue(link);
 });

@@ -1,8 +1,10 @@
 // Why time stands still: a dead end, a goal that needs time, a question, a bound.
+import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { seriousFindings } from "./axe";
-import { currentGoal, goals, pane, predict, predictionResult, settleFully, stageEnd } from "./course";
+import { currentGoal, followSolution, goals, pane, predict, predictionResult, settleFully, stageEnd } from "./course";
 import { expect, test } from "./sai";
+import { arriveWith } from "./saved";
 import * as w from "./workbench";
 
 const ROLLBACK = "./#/lesson/rollback-keeps-template";
@@ -45,6 +47,20 @@ test("playing stops at a dead end", async ({ page }) => {
   await page.keyboard.press("Enter");
   await expect(outlook(page)).toHaveText("막다른 길");
   await expect(page.getByRole("button", { name: "재생", exact: true })).toBeVisible();
+});
+
+test("a run from before its stage was revised is not graded, and a fresh start is", async ({ page }) => {
+  const stored = JSON.parse(readFileSync("lessons/tests/saved/fixtures/release-1/course.storage.json", "utf8"));
+  await arriveWith(page, stored, "./#/lesson/small-sample/3");
+  await expect(currentGoal(page)).toContainText("채점 안 함");
+  await expect(goals(page)).toHaveCount(0);
+  await expect(pane(page)).toContainText("실습이 바뀌기 전에 마친 기록입니다");
+
+  await w.press(page, "새로 시작");
+  await expect(currentGoal(page)).toContainText("목표");
+  await followSolution(page);
+  await expect(currentGoal(page)).toContainText("완료");
+  await expect(pane(page)).not.toContainText("개정 전");
 });
 
 test("a lesson's word on a detour comes with the command", async ({ page }) => {

@@ -13,7 +13,16 @@ pub(super) fn wrap_up(sitting: Sitting) -> AnyView {
     let has_predicted = Memo::new(move |_| sitting.has_predicted());
     let material = sitting.material();
     let is_last = material.index + 1 == material.lesson.stages.len();
+    let is_older = Memo::new(move |_| library::is_older_finish(&sitting.record.read(), &sitting.material().stage));
+    let older = || {
+        view! {
+            <p class="lesson-seen">
+                <span class="badge">"개정 전"</span>" 실습이 바뀌기 전에 마친 기록입니다. 다시 풀지 않아도 마친 것으로 칩니다."
+            </p>
+        }
+    };
     view! {
+        {move || is_older.get().then(older)}
         {move || is_finished.get().then(|| finished(&sitting.material()))}
         {move || (is_last && has_predicted.get()).then(|| real_cluster(&sitting.material()))}
     }

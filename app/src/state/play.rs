@@ -329,7 +329,9 @@ impl Session {
 
     fn keep_pace(self, pace: &mut Pace, elapsed_ms: f64) {
         // The learner may have acted since the last frame.
-        if let Some(action) = self.peek(|timeline| timeline.past().last().filter(|step| step.action().is_some()).cloned()) {
+        if let Some(action) =
+            self.peek(|timeline| timeline.past().last().filter(|step| step.action().is_some()).cloned())
+        {
             pace.note(&action);
         }
         let quiet_until = || self.peek(Timeline::quiet_until).or_else(|| self.awaited_time());
