@@ -54,6 +54,16 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
   });
 }
 
+test("the trial that fails is the one shown, and leaving it returns to the file that was open", async ({ page }) => {
+  await previewTrial(page);
+  await expect(goals(page).first()).toContainText(/시험 \d+개 중 \d+번째에서 실패/);
+  await expect(bar(page)).toContainText("통과하지 못한 시험");
+  await w.openFile(page, "trial.yaml");
+  await expect(page.getByText("미리 보기의 파일입니다")).toBeVisible();
+  await w.press(page, "내 작업으로 돌아가기");
+  await expect(page.getByRole("tab", { name: "check.yaml" })).toHaveAttribute("aria-selected", "true");
+});
+
 test("text typed over the solution is kept beside the learner's own", async ({ page }) => {
   await page.goto("./#/lesson/rollback-keeps-template");
   await predict(page);

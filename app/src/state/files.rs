@@ -45,7 +45,10 @@ impl Shelf {
         });
         let active = Memo::new(move |_| {
             let (files, chosen) = (files.get(), session.chosen_file.get());
-            let main = || files.iter().find(|file| file.text.lines().any(|line| line == "kind: Rollout"));
+            // A trial has Rollouts of its own, and the learner has come to see theirs.
+            let is_own = |file: &File| session.own_work(|work| work.text_of(&file.name).is_some());
+            let is_main = |file: &&Arc<File>| file.text.lines().any(|line| line == "kind: Rollout") && is_own(file);
+            let main = || files.iter().find(is_main);
             files.iter().find(|file| file.name == chosen).or_else(main).or(files.first()).cloned()
         });
         Self { files, active }

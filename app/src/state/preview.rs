@@ -11,6 +11,7 @@ impl Session {
         self.end_preview();
         let own = self.swap(work);
         self.parked.write_value().preview = Some(Preview::new(own));
+        self.parked.write_value().file_before_preview = self.chosen_file.get_untracked();
         self.preview_title.set(Some(title));
     }
 
@@ -20,9 +21,8 @@ impl Session {
         let copies: Vec<String> = preview.copies().map(str::to_owned).collect();
         self.swap(preview.own);
         self.preview_title.set(None);
-        if let Some(file) = chosen.or_else(|| copies.first().cloned()) {
-            self.chosen_file.set(file);
-        }
+        let earlier = || self.parked.read_value().file_before_preview.clone();
+        self.chosen_file.set(chosen.or_else(|| copies.first().cloned()).unwrap_or_else(earlier));
         if !copies.is_empty() {
             self.say(format!("미리 보기에서 고친 내용은 {} 파일에 남겼습니다.", copies.join(", ")));
         }

@@ -19,6 +19,7 @@ pub(super) struct Parked {
     left: BTreeMap<String, Work>,
     before_restart: Option<Work>,
     pub(super) preview: Option<Preview>,
+    pub(super) file_before_preview: String,
     on_leave: Option<Leaving>,
 }
 
