@@ -56,7 +56,7 @@ for (const [way, leave] of Object.entries(WAYS_OUT)) {
 
 test("the trial that fails is the one shown, and leaving it returns to the file that was open", async ({ page }) => {
   await previewTrial(page);
-  await expect(goals(page).first()).toContainText(/시험 \d+개 중 \d+번째에서 실패/);
+  await expect(goals(page).first()).toContainText(/시험 \d+개 중 \d+번에서 실패/);
   await expect(bar(page)).toContainText("통과하지 못한 시험");
   await w.openFile(page, "trial.yaml");
   await expect(page.getByText("미리 보기의 파일입니다")).toBeVisible();

@@ -106,7 +106,7 @@ fn tally(trials: &[ListedTrial], is_met: bool) -> Option<String> {
     match trials.iter().position(|trial| trial.standing == Standing::Failed) {
         // A finished stage stays finished, whatever is changed afterwards.
         Some(_) if is_met => None,
-        Some(failed) => Some(format!("시험 {count}개 중 {}번째에서 실패", failed + 1)),
+        Some(failed) => Some(format!("시험 {count}개 중 {}번에서 실패", failed + 1)),
         None => Some(format!("시험 {count}개 모두 통과")),
     }
 }
