@@ -39,6 +39,9 @@ stages:
   - name: v2가 단계를 건너뛰지 않고 60%까지 갑니다
     once: declared == 'v2' && step == 3 && phase == 'Paused'
     seen: 선언은 ${declared}, 상태는 ${phase}입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: 60%에서 일시 정지하는 단계를 건너뛰고 v2가 끝까지 승격되었습니다.
   - name: 배포가 끝납니다
     now: stable == 'v2' && phase == 'Healthy'
     seen: 안정 버전은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
@@ -104,6 +107,9 @@ stages:
   - name: 지금 클러스터에서도 분석이 v2를 막습니다
     now: aborted && analysis.phase == 'Failed' && serving == ['v1']
     seen: "분석 상태: ${analysis?.phase}, 요청을 받는 버전: ${serving}"
+    lost:
+    - when: stable == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
   - {when: len(Job) > 0, say: 분석이 Job을 만들었습니다. 롤아웃은 결과가 나올 때까지 20%에서 기다립니다.}
   hints:
@@ -179,6 +185,9 @@ stages:
   - name: 검사는 통과하지만 오류율 때문에 중단됩니다
     now: aborted && analysis.successful == 1 && analysis.phase == 'Failed'
     seen: 성공한 측정은 ${analysis?.successful ?? 0}번, 실패한 측정은 ${analysis?.failed ?? 0}번입니다.
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   hints: [첫 명령을 실행하고 재생하세요. 오류율은 30초 뒤부터 잽니다.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:

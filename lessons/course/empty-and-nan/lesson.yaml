@@ -42,6 +42,11 @@ stages:
   - name: 오류율 분석이 v2를 재기 시작합니다
     now: analysis.phase == 'Running' && 'v2' in serving
     seen: "롤아웃 상태: ${phase}, 분석 상태: ${analysis?.phase}"
+    lost:
+    - when: promoted == 'v2'
+      say: 분석이 시작되기 전에 v2가 승격되었습니다.
+    - when: stable == nil
+      say: 롤아웃이 지워져서 v2와 비교할 안정 버전도 함께 사라졌습니다.
   stops:
   - {when: phase == 'Degraded', say: 롤아웃이 Degraded가 되었습니다. 메시지가 가리키는 이름을 check.yaml에서 찾아보세요.}
   hints:
@@ -119,8 +124,11 @@ stages:
   - name: 지금 클러스터에서 v2가 분석을 통과해 안정 버전이 됩니다
     now: stable == 'v2' && analysis.successful > 0
     seen: "안정 버전: ${stable}, 분석 상태: ${analysis?.phase}"
+    lost:
+    - when: stable == 'v2' && (analysis?.successful ?? 0) == 0
+      say: v2가 분석을 통과하지 않고 승격되었습니다.
   stops:
-  - {when: aborted, say: 버그가 없는 v2가 중단되었습니다. 분석 그림에서 측정의 메시지를 읽어 보세요.}
+  - {when: aborted && analysis?.phase == 'Error', say: 버그가 없는 v2가 중단되었습니다. 분석 그림에서 측정의 메시지를 읽어 보세요.}
   hints:
   - 쿼리가 0을 돌려주게 하거나, 조건이 빈 목록을 다루게 하면 됩니다.
   - 분자를 `(sum(...) or vector(0))` 꼴로 감싸세요.
@@ -178,6 +186,7 @@ stages:
     조건에서 빈 결과를 통과시키면 라벨을 잘못 적어 아무것도 재지 못한 경우까지 통과합니다.
 
 - id: nan
+  edition: 2
   title: 요청이 끊긴 밤
   setup:
   - *zero
@@ -214,6 +223,12 @@ stages:
   - name: 분석이 판정을 내립니다
     now: aborted && analysis.phase == 'Failed' && '[NaN]' in analysis.values
     seen: "분석 상태: ${analysis?.phase}, 측정값: ${analysis?.values}"
+    excused: analysis.phase in ['Successful', 'Inconclusive'] && analysis.successful + analysis.inconclusive > 0
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
+    - when: rollout == nil
+      say: 롤아웃이 지워져서 진행하던 배포도 함께 사라졌습니다.
   hints: [한 번만 승격한 뒤 측정이 세 번 나올 때까지 재생하세요.]
   solution: [kubectl argo rollouts promote web, settle]
   remember: |

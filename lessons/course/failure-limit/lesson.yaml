@@ -5,6 +5,7 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: third
+  edition: 2
   title: 계속 실패하는 버전
   open: check.yaml
   world: {images: {"web:v2": {errorRate: 0.3}}}
@@ -39,11 +40,15 @@ stages:
   - name: 실패가 두 번 나온 뒤에도 분석이 계속됩니다
     once: analysis.failed == 2 && analysis.phase == 'Running'
     seen: 실패한 측정은 ${analysis?.failed ?? 0}번입니다.
+    excused: &stricter aborted && analysis.phase == 'Failed' && analysis.failed <= 2
   - name: 분석이 실패해서 배포가 중단됩니다
     now: aborted && analysis.phase == 'Failed'
     seen: "분석 상태: ${analysis?.phase}"
+    lost: &skipped
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
-  - {when: analysis?.failed == 2, say: 두 번째 실패입니다. 배포가 중단되었는지 보세요.}
+  - {when: analysis?.failed == 2 && !aborted, say: 두 번째 실패입니다. 배포가 중단되었는지 보세요.}
   hints: [명령을 실행하고 재생하세요. 도중에 재생이 멈추면 다시 재생하면 됩니다.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
@@ -52,6 +57,7 @@ stages:
   remember: 중단까지 적어도 `initialDelay` + `interval` × `failureLimit`만큼 걸립니다. 여기서는 70초 동안 v2가 요청을 받았습니다.
 
 - id: two-of-five
+  edition: 2
   title: 들쭉날쭉한 버전
   open: check.yaml
   files: [{name: check.yaml, from: recorded.yaml}]
@@ -85,6 +91,10 @@ stages:
   - name: 실패가 두 번 나오고도 v2가 안정 버전이 됩니다
     now: stable == 'v2' && analysis.failed == 2 && analysis.successful == 3
     seen: 성공 ${analysis?.successful ?? 0}번, 실패 ${analysis?.failed ?? 0}번이고 안정 버전은 ${stable}입니다.
+    excused: *stricter
+    lost:
+    - when: promoted == 'v2' && (analysis?.failed != 2 || analysis.successful != 3)
+      say: 다섯 번의 측정이 끝나기 전에 v2가 승격되었습니다.
   hints: [분석이 끝난 뒤에도 60% 단계가 남아 있습니다. 계속 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: "`count: 5`와 `failureLimit: 2`는 측정의 40%가 실패해도 승격하겠다는 뜻입니다."

@@ -110,6 +110,9 @@ stages:
   - name: 저장소와 클러스터가 같고, v1이 계속 요청을 받습니다
     stays: git == 'v1' && sync == 'Synced' && serving == ['v1'] && phase == 'Healthy'
     seen: 저장소는 ${git}, Application은 ${sync}, 요청을 받는 버전은 ${serving}입니다.
+    advice:
+    - when: git == 'v1' && stable == 'v2'
+      say: v2가 다시 안정 버전이 되어 v1이 단계를 처음부터 밟습니다. 앞 실습처럼 끝까지 승격하세요.
   hints:
   - 다음 커밋이 오면 Argo CD는 저장소에 있는 것을 모두 적용합니다. 지금 저장소에는 무엇이 있나요?
   - "두 변경은 한 커밋에 들어 있습니다. `git revert --no-edit HEAD` 명령으로 [[되돌리는 커밋]]을 만들어 푸시하세요."
@@ -120,6 +123,7 @@ stages:
     - {edit: deploy/settings.yaml, set: {checkout: classic}}
     - push: Go back
     - settle
+    in a hurry: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, 10s, kubectl argo rollouts promote web --full, settle]
   shortcuts:
     only the image: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: v1]
     only the cluster: [{apply: deploy/settings.yaml, set: {checkout: classic}}]

@@ -45,7 +45,10 @@ stages:
     advice:
     - when: any(workflows, .phase == 'Succeeded')
       say: 성공한 워크플로는 export-v2 명령을 실행하지 않아 주문을 추출하지 못했습니다.
-  - name: 이전 워크플로는 끝났고 기록은 남아 있습니다
+  - name: 실패한 기록을 지우지 않습니다
+    never: none(workflows, .name == 'tonight')
+    seen: 아침에 살펴봐야 할 tonight 워크플로의 기록이 지워졌습니다.
+  - name: 이전 워크플로가 끝납니다
     now: Workflow.tonight.status.phase == 'Failed'
     seen: "tonight 워크플로의 상태: ${Workflow?.tonight?.status?.phase}"
   - name: 추출 둘이 동시에 돌지 않습니다
@@ -64,6 +67,7 @@ stages:
     a mistyped command: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "exprot-v2"}}, argo resubmit tonight]
     a command that does nothing: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "echo exported 48210 orders"}}, argo resubmit tonight]
     the failure hidden: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "export-v1 || true"}}, argo resubmit tonight]
+    another of the same name: [argo delete tonight, 5s, argo submit --from workflowtemplate/nightly --name tonight, 5s, argo stop tonight, 5s, argo resubmit tonight]
     delete the evidence: [argo delete tonight, 5s, argo submit --from workflowtemplate/nightly]
   remember: 도는 워크플로에는 고친 템플릿이 반영되지 않습니다. 중지하고 새로 제출합니다.
 

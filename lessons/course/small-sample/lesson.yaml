@@ -7,6 +7,7 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: three-requests
+  edition: 2
   title: 요청 세 건
   situation: |
     1초에 요청이 한 건 오는 사내 서비스입니다. [[카나리]]는 그중 20%를 받습니다.
@@ -37,11 +38,18 @@ stages:
   - name: 분석이 판정을 내립니다
     now: aborted && analysis.phase == 'Failed'
     seen: "분석 상태: ${analysis?.phase}, 실패한 요청: ${failedRequests}건"
+    excused: >
+      AnalysisTemplate.check.metadata.generation > 1 && analysis.phase in ['Successful', 'Inconclusive'] &&
+      analysis.successful + analysis.inconclusive + analysis.failed > 0
+    lost: &skipped
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   hints: [명령을 실행하고 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: 실패 한 건으로는 버그인지 우연인지 알 수 없습니다. [[표본]]이 20건 이하이면 한 건만 실패해도 5%에 걸립니다.
 
 - id: second-element
+  edition: 2
   title: 자주 보이는 처방
   setup: [{apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] < 20"}}]
   situation: |
@@ -72,6 +80,10 @@ stages:
   - name: 분석이 판정을 내립니다
     now: aborted && analysis.phase == 'Error'
     seen: "분석 상태: ${analysis?.phase}"
+    excused: >
+      AnalysisTemplate.check.metadata.generation > 2 && analysis.phase in ['Successful', 'Inconclusive', 'Failed'] &&
+      analysis.successful + analysis.inconclusive + analysis.failed > 0
+    lost: *skipped
   stops:
   - {when: analysis?.errors == 1, say: 첫 측정이 나왔습니다. 값 대신 메시지가 남았습니다.}
   hints: [Error는 10초마다 다시 잽니다. 계속 재생하세요.]

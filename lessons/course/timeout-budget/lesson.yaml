@@ -58,6 +58,7 @@ stages:
     name: 고치기 전의 실패를 봅니다
     once: workflow.phase == 'Failed'
     seen: "워크플로 상태: ${workflow?.phase}"
+    excused: true
   - name: 두 번 실패해도 2분 안에 성공합니다
     in: busy
     now: >

@@ -7,6 +7,7 @@ setup: [apply: check.yaml, apply: web.yaml, settle]
 
 stages:
 - id: diluted
+  edition: 2
   title: 다섯 번에 한 번 실패하는 버전
   situation: |
     파드 다섯 개 가운데 하나를 [[카나리]]로 바꾸고 [[분석]]으로 [[오류율]]을 잽니다. [[임계값]]은 5%입니다.
@@ -38,11 +39,21 @@ stages:
   - name: 측정 다섯 번이 모두 성공합니다
     once: analysis.successful == 5
     seen: 성공한 측정은 ${analysis?.successful ?? 0}번입니다.
+    advice:
+    - when: aborted && analysis.phase in ['Failed', 'Error']
+      say: 바꾼 분석이 v2를 중단했지만 새 버전의 오류율을 잰 것은 아닙니다. check.yaml을 처음대로 적용하고 재시도하세요.
+    # Over all requests the error rate reads 0.04.
+    excused: &filtered >
+      aborted && analysis.phase == 'Failed' && none(analysis.values, hasPrefix(#, '[0.0'))
+    lost:
+    - when: promoted == 'v2'
+      say: 다섯 번의 측정이 모두 성공하기 전에 v2가 승격되었습니다.
   - name: v2가 안정 버전이 됩니다
     now: stable == 'v2'
     seen: 안정 버전은 ${stable}입니다.
+    excused: *filtered
   stops:
-  - {when: analysis?.successful == 1, say: 첫 측정이 나왔습니다. v2의 실제 오류율인 20%와 비교해 보세요.}
+  - {when: analysis?.successful == 1 && analysis.phase == 'Running', say: 첫 측정이 나왔습니다. v2의 실제 오류율인 20%와 비교해 보세요.}
   hints: [첫 측정은 70초 뒤에 나옵니다. 계속 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: 컨트롤러는 쿼리가 돌려준 숫자만 봅니다. 그것이 카나리의 숫자인지는 확인하지 않습니다.
@@ -77,6 +88,9 @@ stages:
   - name: 분석이 판정을 내립니다
     now: aborted && analysis.phase == 'Failed'
     seen: "분석 상태: ${analysis?.phase}"
+    lost:
+    - when: promoted == 'v2'
+      say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   hints: [측정이 세 번 나올 때까지 재생하세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
