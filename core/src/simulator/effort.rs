@@ -8,15 +8,19 @@ use std::cell::Cell;
 use serde_json::Value;
 
 use crate::cluster::{Cluster, Write};
+use crate::controllers::Controller;
 use crate::step::Step;
 
 /// What a step costs before it has looked at anything.
 const STEP: u64 = 100;
 /// Controllers and conditions go over the store at each step.
-const OBJECT: u64 = 4;
+const OBJECT: u64 = 10;
 /// An object that is written is also copied, compared and kept.
 const WRITE: u64 = 4;
+/// What is written beyond this size costs three times as much, since memory would run out before time does.
+const ORDINARY_SIZE: u64 = 500;
 const BYTES_IN_A_UNIT: usize = 16;
+const BYTES_IN_A_TEXT_UNIT: usize = 6;
 
 thread_local! {
     /// Absent while no budget pays.
@@ -68,9 +72,18 @@ pub(super) fn count_step(cluster: &Cluster, step: &Step, writes: &[Write]) {
             None if step.action().is_some() => cluster.store.all().map(|object| size(object)).sum(),
             None => 0,
         };
-        let written: u64 = writes.iter().map(|write| size(write.latest())).sum();
-        STEP + OBJECT * cluster.store.len() as u64 + read + WRITE * written
+        let sizes = writes.iter().map(|write| size(write.latest()));
+        let written: u64 = sizes.map(|size| size + 2 * size.saturating_sub(ORDINARY_SIZE)).sum();
+        STEP + OBJECT * cluster.store.len() as u64 + read + WRITE * written + text_handled(cluster, step)
     });
+}
+
+/// Commands and Argo CD parse files, and commands print.
+fn text_handled(cluster: &Cluster, step: &Step) -> u64 {
+    let reads_files = step.action().is_some() || step.controller() == Some(Controller::Application);
+    let parsed: usize = cluster.files.values().filter(|_| reads_files).map(|text| text.len()).sum();
+    let printed = step.outcome.as_ref().map_or(0, |outcome| outcome.printed.len());
+    ((parsed + printed) / BYTES_IN_A_TEXT_UNIT) as u64
 }
 
 fn count_with(units: impl FnOnce() -> u64) {

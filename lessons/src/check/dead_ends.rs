@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::attempt::unmet;
-use super::stage::Played;
+use super::stage::{Played, uncomputable};
 use super::turns::{self, Turn};
 use crate::grade::attempt::Attempt;
 use crate::grade::dead_end::may_decide;
 use crate::lesson::moves::{Move, MoveKind};
 use crate::{Mistake, Stage};
 
+#[derive(Default)]
 pub(super) struct Findings {
     pub faults: Vec<Mistake>,
     pub account: String,
@@ -37,6 +38,10 @@ struct Walk<'a> {
 }
 
 pub(super) fn check(stage: &Stage, later: &[Rc<Stage>], played: Played) -> Findings {
+    // Other runs see only what is declared, and that can be declared anew after any turn.
+    if !stage.judges_own_run() {
+        return Findings::default();
+    }
     let Played { start, places, honest } = played;
     let account = format!("  실습 {}의 잘못 든 길\n", stage.id);
     let mut walk = Walk { stage, start: &start, findings: Findings { faults: Vec::new(), account } };
@@ -73,11 +78,10 @@ impl Walk<'_> {
     /// Judges where a turn leaves the learner once they have played on.
     fn take(&mut self, name: &str, turned: Attempt, edits: Edits) -> Standing {
         let mut after = turned.at_rest();
-        let report = after.report();
-        let is_told = report.dead_end.is_some() || report.goals.iter().any(|goal| goal.is_rule);
+        let told = after.obstacle();
         // What the grader knows by itself needs no second opinion.
-        let is_certain = is_told && after.declared_dead_end().is_none();
-        let can_finish = report.is_finished || (!is_certain && self.can_go_on(&after));
+        let is_certain = told.is_some() && after.declared_dead_end().is_none();
+        let can_finish = after.is_finished() || (!is_certain && self.can_go_on(&after));
         if let Some(mut alarm) = after.first_dead_end()
             && alarm.declared_dead_end().is_some()
             && (can_finish || alarm.can_finish())
@@ -85,14 +89,16 @@ impl Walk<'_> {
             self.false_alarm(&mut alarm, &format!("{name} 뒤"));
         }
 
-        let unmet = unmet(&report).join(" ");
-        let (standing, outcome) = if report.is_finished {
+        self.check_remarks(&mut after);
+
+        let (standing, outcome) = if after.is_finished() {
             (Standing::CanFinish, "통과".to_owned())
-        } else if is_told {
-            (Standing::Told, report.dead_end.map_or(unmet, |dead_end| format!("막다른 길: {}", dead_end.say)))
+        } else if let Some(told) = told {
+            (Standing::Told, format!("알림: {told}"))
         } else if can_finish || (edits == Edits::MayBeTakenBack && self.can_start_over(&after)) {
             (Standing::CanFinish, "이어서 풀 수 있음".to_owned())
         } else {
+            let unmet = unmet(&after.report()).join(" ");
             let remedy = "이룰 수 없게 된 목표에는 `lost`를, 먼저 고쳐서 볼 수 없게 된 목표에는 `excused`를, 다른 길이 \
                           있다면 `alternatives`를 적으세요";
             let text = format!("{name} 뒤에는 목표를 이룰 수 없는데 학습자에게 알리지 않습니다. {remedy}: {unmet}");
@@ -101,6 +107,19 @@ impl Walk<'_> {
         };
         self.findings.account += &format!("    {name}: {outcome}\n");
         standing
+    }
+
+    /// Advice and dead ends are said only after a wrong turn, so this is where their texts can be tried.
+    fn check_remarks(&mut self, after: &mut Attempt) {
+        let goals = self.stage.goals.iter().filter(|goal| goal.run.is_none());
+        let remarks: Vec<_> = goals.flat_map(|goal| goal.advice.iter().chain(&goal.lost)).collect();
+        after.look(&mut |facts| {
+            for remark in remarks.iter().filter(|remark| remark.when.holds(facts)) {
+                if let Some(error) = remark.say.error(facts) {
+                    self.fault(&remark.say.item, uncomputable(&error));
+                }
+            }
+        });
     }
 
     /// Tries the known solutions, and then each with one obvious move before or after it.

@@ -19,7 +19,7 @@ use crate::{Mistake, Pack, Stage};
 use origin::Origins;
 use stage::Played;
 
-const LESSON_CHECK_WORK: u64 = 1_000_000_000;
+const LESSON_CHECK_WORK: u64 = 35_000_000;
 
 /// How the check of one lesson went.
 #[derive(Debug, Default)]

@@ -112,6 +112,13 @@ impl Inspection<'_> {
                 "출발점에서 이미 목표가 모두 이루어져 있습니다. 과제를 해야만 참이 되는 목표를 더하세요.",
             );
         }
+        let elsewhere = stage.goals.iter().filter(|goal| goal.run.is_some());
+        for goal in elsewhere.filter(|goal| goal.excused.is_some() || !goal.lost.is_empty()) {
+            self.refuse(
+                &goal.item,
+                "`lost`와 `excused`는 학습자의 실행을 보는 목표에만 씁니다. 이 키나 `in`을 빼세요.",
+            );
+        }
         let files = &start.timeline.cluster().files;
         for file in stage.open.iter().chain(&stage.condition).filter(|file| !files.contains_key(*file)) {
             self.refuse(
@@ -293,6 +300,6 @@ fn mid_update(start: &Attempt, solved: &mut Attempt) -> Option<Attempt> {
     None
 }
 
-fn uncomputable(error: &str) -> String {
+pub(super) fn uncomputable(error: &str) -> String {
     format!("식을 계산하지 못했습니다. 없을 수도 있는 값에는 `?.`나 `??`를 쓰세요: {error}")
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use sai_core::action::Action;
 use sai_core::cluster::{Cluster, ObjectRef};
 use sai_core::json::Json;
-use sai_core::trial::subject::stable_image;
+use sai_core::trial::subject::{self, stable_image};
 use sai_core::view::{Offer, application, rollout, workflow};
 
 use crate::Stage;
@@ -76,11 +76,13 @@ pub(super) fn ways_on(cluster: &Cluster, start: &Cluster) -> Vec<Vec<Move>> {
 
 /// Puts each edited file back and applies it. An edit can be taken back this way, and a release that went through cannot.
 pub(super) fn taking_back_edits(cluster: &Cluster, start: &Cluster) -> Vec<Move> {
+    let released = has_released(cluster, start).then(|| ObjectRef::of(subject::rollout(start)));
+    let kept = released.and_then(|rollout| file_that_declares(start, &rollout));
     let edited = start.files.iter().filter(|(file, text)| cluster.files.get(*file) != Some(text));
     let put_back = |(file, text): (&String, &Rc<str>)| {
         [unwritten(MoveKind::Act(Action::Write { file: file.clone(), text: text.to_string() })), apply(file)]
     };
-    edited.filter(|_| !has_released(cluster, start)).flat_map(put_back).collect()
+    edited.filter(|(file, _)| kept != Some(file.as_str())).flat_map(put_back).collect()
 }
 
 /// Whether another version has become the stable one since the start.

@@ -86,6 +86,17 @@ impl Attempt {
         Some(self.at(since))
     }
 
+    /// What the learner is told of a dead end or a broken rule. Unlike a report, it plays no trial.
+    pub fn obstacle(&mut self) -> Option<String> {
+        let mark = self.mark()?;
+        let mut told = mark.stranded.as_ref().map(|stranded| stranded.say.to_string());
+        let judge = &self.grader.judge;
+        mark.with_facts(judge, self.timeline.simulator(), &mut |facts| {
+            told = told.take().or_else(|| mark.broken_rules(judge, facts).pop()?.seen);
+        });
+        told
+    }
+
     /// Where the lesson declares the dead end at the cursor.
     pub fn declared_dead_end(&mut self) -> Option<Rc<str>> {
         self.mark()?.stranded?.declared_at

@@ -223,7 +223,7 @@ impl Mark {
                 }
             }
             // Other runs take the stage's world, so only goals on this run can be bent by a change of it.
-            if self.changed.is_none() && judge.judges_own_run() {
+            if self.changed.is_none() && stage.judges_own_run() {
                 self.changed = changed_key(judge.start.cluster(), cluster, &stage.may_change).map(Rc::from);
             }
         }

@@ -5,6 +5,8 @@ use sai_core::simulator::Simulator;
 use sai_core::time::Time;
 use sai_core::timeline::Timeline;
 
+use super::facts::Facts;
+use super::judge::Judge;
 use super::{DeadEnd, Grader, Mark, PATIENCE_SECONDS, has_switched_off};
 
 /// How often a goal that waits for the clock is looked at.
@@ -46,9 +48,23 @@ pub struct Verdict {
     pub is_rule: bool,
 }
 
-impl Verdict {
-    fn broken_rule(name: &str, seen: String) -> Self {
-        Self { name: name.to_owned(), seen: Some(seen), note: None, is_elsewhere: false, is_rule: true }
+impl Mark {
+    /// What stands in the way of any stage, and can be put right without going back.
+    pub(super) fn broken_rules(&self, judge: &Judge, facts: &Facts) -> Vec<Verdict> {
+        let cluster = facts.simulator.cluster();
+        let rules = [
+            ("목표에 필요한 오브젝트를 남겨 둡니다", self.deleted_for_now(judge, facts)),
+            ("가정에 기대지 않습니다", judge.unknown_for_now(cluster)),
+            ("컨트롤러를 켜 둡니다", has_switched_off(judge, cluster).then(|| SWITCHED_OFF.to_owned())),
+        ];
+        let verdict = |(name, seen): (&str, _)| Verdict {
+            name: name.to_owned(),
+            seen,
+            note: None,
+            is_elsewhere: false,
+            is_rule: true,
+        };
+        rules.into_iter().filter(|(_, seen)| seen.is_some()).map(verdict).collect()
     }
 }
 
@@ -84,15 +100,9 @@ impl Grader {
                 let is_elsewhere = goal.run.is_some();
                 goals.push(Verdict { name: goal.name.clone(), seen, note, is_elsewhere, is_rule: false });
             }
-            let cluster = shown.cluster();
-            let switched_off = has_switched_off(&judge, cluster).then(|| SWITCHED_OFF.to_owned());
-            let rules = [
-                ("목표에 필요한 오브젝트를 남겨 둡니다", mark.deleted_for_now(&judge, facts)),
-                ("가정에 기대지 않습니다", judge.unknown_for_now(cluster)),
-                ("컨트롤러를 켜 둡니다", switched_off),
-            ];
-            let broken = rules.into_iter().filter_map(|(name, seen)| Some(Verdict::broken_rule(name, seen?)));
-            goals.extend(broken.filter(|_| !is_finished && mark.stranded.is_none()));
+            if !is_finished && mark.stranded.is_none() {
+                goals.extend(mark.broken_rules(&judge, facts));
+            }
         });
         let dead_end =
             mark.stranded.as_ref().map(|stranded| DeadEnd { say: stranded.say.to_string(), needs_fresh_start: false });

@@ -29,7 +29,7 @@ impl Judge {
 
     /// What to say of a question or an assumption that the learner can still put right.
     pub(super) fn unknown_for_now(&self, cluster: &Cluster) -> Option<String> {
-        if let Some(question) = cluster.questions().first().filter(|_| self.judges_own_run()) {
+        if let Some(question) = cluster.questions().first().filter(|_| self.stage.judges_own_run()) {
             let remedy = "이 실습에서는 답을 정하는 대신 그 부분을 매니페스트에서 고치세요.";
             return Some(format!("{}: {} {remedy}", question.object, question.text.replace('`', "")));
         }
@@ -48,15 +48,10 @@ impl Judge {
         })
     }
 
-    /// Trials take only declarations from the learner's run, and have their own guard.
-    pub(super) fn judges_own_run(&self) -> bool {
-        self.stage.goals.iter().any(|goal| goal.run.is_none())
-    }
-
     /// Each object without an owner that rests on more than the stage's own world says.
     fn assumed<'a>(&self, cluster: &'a Cluster) -> impl Iterator<Item = (&'a Value, &'a Assumption)> {
         let steps = self.setup_steps();
-        let has_any = self.judges_own_run() && cluster.assumptions().any(|one| one.goes_beyond(steps));
+        let has_any = self.stage.judges_own_run() && cluster.assumptions().any(|one| one.goes_beyond(steps));
         let objects = has_any.then(|| cluster.store.all()).into_iter().flatten();
         objects.filter(|object| !object.has("metadata.ownerReferences")).filter_map(move |object| {
             Some((&**object, cluster.assumptions_of(object).find(|one| one.goes_beyond(steps))?))

@@ -2,9 +2,20 @@
 
 use sai_core::lang::expr::{Program, Scope, Value};
 use sai_core::limits::{LESSON_FILE_BYTES, LESSON_ITEMS};
+use sai_core::simulator::effort;
 
 use crate::grade::facts;
 use crate::source::Node;
+
+/// An absent value prints as a noun, and these are the places where a sentence needs the verb.
+const ABSENT_AS_A_VERB: [(&str, &str); 6] = [
+    ("없음입니다", "없습니다"),
+    ("없음이고", "없고"),
+    ("은 없음, ", "은 없고, "),
+    ("는 없음, ", "는 없고, "),
+    ("없음 상태입니다", "아직 상태가 없습니다"),
+    ("없음 상태이고", "아직 상태가 없고"),
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
@@ -50,11 +61,16 @@ impl Formula {
     }
 
     pub fn verdict(&self, scope: &dyn Scope) -> Result<bool, String> {
-        self.program.as_ref().map_or(Ok(false), |program| program.holds(scope).map_err(|error| error.to_string()))
+        self.affordable().map_or(Ok(false), |program| program.holds(scope).map_err(|error| error.to_string()))
+    }
+
+    /// A check that has used up its budget drops its results, so nothing more is worth evaluating.
+    fn affordable(&self) -> Option<&Program> {
+        self.program.as_ref().filter(|_| !effort::is_spent())
     }
 
     fn value(&self, scope: &dyn Scope) -> Result<Value, String> {
-        self.program.as_ref().map_or(Ok(Value::Nil), |program| program.run(scope).map_err(|error| error.to_string()))
+        self.affordable().map_or(Ok(Value::Nil), |program| program.run(scope).map_err(|error| error.to_string()))
     }
 }
 
@@ -96,7 +112,7 @@ impl Template {
                 return filled + "…";
             }
         }
-        filled.replace("없음입니다", "없습니다")
+        ABSENT_AS_A_VERB.into_iter().fold(filled, |text, (noun, verb)| text.replace(noun, verb))
     }
 
     /// The first part that cannot be evaluated.

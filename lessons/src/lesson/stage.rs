@@ -155,6 +155,11 @@ impl Stage {
         }
     }
 
+    /// Whether any goal is judged on the learner's own run.
+    pub(crate) fn judges_own_run(&self) -> bool {
+        self.goals.iter().any(|goal| goal.run.is_none())
+    }
+
     /// Whether it is graded on what the learner declares, as a repair is.
     pub(crate) fn has_trials(&self) -> bool {
         self.runs.iter().any(|run| matches!(run.begins, Begins::Trial { .. }))

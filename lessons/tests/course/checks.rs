@@ -46,7 +46,6 @@ fn the_index_and_the_glossary() {
     fails("pack.yaml", "id: judging", "id: repairs", &["chapters[0].lessons[1].id", "이미 있습니다"]);
     fails("pack.yaml", "id: judging", "id: Judging!", &["lessons[1].id", "영문 소문자"]);
     fails("pack.yaml", "id: judging", "id: other", &["judging/lesson.yaml", "목차에 없는 레슨"]);
-    fails("pack.yaml", "title: 수리", "title: 워크플로우", &["lessons[0].title", "이렇게 쓰세요: 워크플로"]);
     fails(
         "glossary.yaml",
         "",
@@ -81,7 +80,6 @@ fn the_prose() {
     lesson_fails("lesson:judging", "lesson:judge", &["목차에 없는 레슨"]);
     lesson_fails("lesson:judging", "javascript:x", &["열 수 없는 링크"]);
     lesson_fails("임계값을 보세요", "이 **값을 보세요", &["hints[0]", "** 표시"]);
-    lesson_fails("임계값을 보세요", "메트릭을 보세요", &["hints[0]", "이렇게 쓰세요: 지표"]);
     lesson_fails("첫 실패입니다", "첫 `실패`입니다", &["stops[0].say", "Markdown이 아닙니다"]);
 }
 

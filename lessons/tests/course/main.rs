@@ -1,8 +1,10 @@
 //! The built-in course, the checks and the grader.
 
 mod checks;
+mod dead_ends;
 mod grading;
 mod teacher;
+mod wrong_turns;
 
 use sai_lessons::Pack;
 
@@ -25,7 +27,10 @@ fn sample() -> Pack {
 }
 
 fn mistakes(pack: &Pack) -> Vec<String> {
-    let in_lessons = pack.entries().flat_map(|entry| pack.check_lesson(&entry.id).mistakes);
+    let in_lessons: Vec<_> = std::thread::scope(|scope| {
+        let checks: Vec<_> = pack.entries().map(|entry| scope.spawn(|| pack.check_lesson(&entry.id))).collect();
+        checks.into_iter().flat_map(|check| check.join().unwrap().mistakes).collect()
+    });
     pack.check_index().into_iter().chain(in_lessons).map(|mistake| mistake.to_string()).collect()
 }
 
