@@ -1,5 +1,7 @@
 //! The grader as the page uses it: step by step, with rewinds and branches.
 
+mod trials;
+
 use sai_core::action::Action;
 use sai_core::timeline::Timeline;
 use sai_lessons::{Grader, Pack, Part, Pause, Proof};
@@ -164,14 +166,4 @@ fn the_solution_is_a_diff_and_a_run_that_waits_at_the_start() {
     assert_eq!(*apply, Action::run("kubectl apply -f web.yaml"));
     assert_eq!(solution.timeline.position(), start.position());
     assert_eq!(play(&mut grader, &mut solution.timeline).pop().map(|(_, pause)| pause), Some(Pause::Finished));
-}
-
-#[test]
-fn a_condition_that_holds_on_an_empty_cluster_is_told_in_a_whole_sentence() {
-    let stage = Pack::built_in().lesson("judge-by-stable-rs").unwrap().stages[1].clone();
-    let mut grader = Grader::new(stage).unwrap();
-    let mut timeline = grader.opening();
-    timeline.act(Action::Write { file: "deployed.expr".into(), text: "true".into() });
-    let seen = seen(&mut grader, &timeline).remove(3);
-    assert!(seen.contains("클러스터에 롤아웃이 없습니다."), "{seen}");
 }
