@@ -104,14 +104,16 @@ fn other_tags_take_each_versions_behaviour_along() {
     assert_eq!(ending, Ending::Promoted { measured: Some("[0]".into()) });
     assert_eq!(subject::stable_image(cluster), Some("registry:5000/shop:1"));
     assert_eq!(subject::rollout(cluster).int("status.readyReplicas"), Some(4));
-    let failed = cluster.traffic.totals_by_version(cluster.now).into_iter().map(|(tag, totals)| (tag, totals.failed > 0));
+    let failed =
+        cluster.traffic.totals_by_version(cluster.now).into_iter().map(|(tag, totals)| (tag, totals.failed > 0));
     assert_eq!(failed.collect::<Vec<_>>(), [("2".to_owned(), true), ("1".to_owned(), false)]);
     assert_eq!(variation.korean(), "2 → 1 배포, 안정 버전 오류율 50%, 파드 4개");
 }
 
 #[test]
 fn traffic_can_change_at_a_later_release() {
-    let variation = dials([(Dial::EarlierRequestsPerSecond, 1000.0), (Dial::RequestsPerSecond, 1.0), (Dial::Delay, 80.0)]);
+    let variation =
+        dials([(Dial::EarlierRequestsPerSecond, 1000.0), (Dial::RequestsPerSecond, 1.0), (Dial::Delay, 80.0)]);
     let (timeline, _) = play(UNEDITED, &variation);
     let served = timeline.cluster().traffic.totals_by_version(timeline.cluster().now);
     assert!((200_000..200_100).contains(&served[0].1.requests) && served[1].1.requests < 100, "{served:?}");

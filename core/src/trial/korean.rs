@@ -45,7 +45,10 @@ fn settings(patch: &Value) -> Vec<String> {
             codes => Some(format!("종료 코드는 차례로 {}", sequence(codes))),
         };
         let seconds = program.int("seconds").map(|seconds| format!("실행 시간은 {}", duration(seconds)));
-        parts.push(format!("{name} 명령의 {}", codes.into_iter().chain(seconds).collect::<Vec<_>>().join(", ")));
+        let stated: Vec<_> = codes.into_iter().chain(seconds).collect();
+        if !stated.is_empty() {
+            parts.push(format!("{name} 명령의 {}", stated.join(", ")));
+        }
     }
     parts.extend(
         patch.entries("answers").map(|(_, replies)| format!("측정값은 차례로 {}", sequence(replies.items("")))),

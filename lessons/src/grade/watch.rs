@@ -79,7 +79,7 @@ impl Goal {
         let read = facts.afresh();
         let seen = self.seen.fill(&read);
         // One sentence about a missing object says more than a list of its missing values.
-        let has_gaps = seen.contains("없음") || seen.contains("없습니다");
+        let has_gaps = seen.contains('없');
         let seen = read.absence().filter(|_| has_gaps).map_or(seen, str::to_owned);
         match self.advice.iter().find(|advice| advice.when.holds(facts)) {
             Some(advice) => format!("{seen} {}", advice.say.fill(facts)),

@@ -129,7 +129,7 @@ fn variants(name: &str, run: &Node, shelf: &Shelf) -> Vec<Variant> {
 }
 
 fn spread(row: &Node) -> Spread {
-    let dial = |(key, dial, most): (&str, Dial, f64)| Some((dial, range(&row.get(key).present()?, most)));
+    let dial = |(key, dial, most): (&str, Dial, f64)| Some((dial, range(&row.get(key).present()?, dial, most)));
     let tags = row.get("tags").present().and_then(|tags| match &tags.texts()[..] {
         [base, release] if base != release => Some(Tags { base: base.clone(), release: release.clone() }),
         _ => {
@@ -141,13 +141,16 @@ fn spread(row: &Node) -> Spread {
 }
 
 /// A number, or the two ends of a range.
-fn range(node: &Node, most: f64) -> RangeInclusive<f64> {
-    let number = |end: &Node| end.value.as_f64().filter(|number| (0.0..=most).contains(number));
+fn range(node: &Node, dial: Dial, most: f64) -> RangeInclusive<f64> {
+    let is_count = matches!(dial, Dial::Replicas | Dial::Delay);
+    let fits = |number: &f64| (0.0..=most).contains(number) && (!is_count || number.fract() == 0.0);
+    let number = |end: &Node| end.value.as_f64().filter(fits);
     match node.items().iter().map(number).collect::<Vec<_>>()[..] {
         [Some(only)] => only..=only,
         [Some(low), Some(high)] if low <= high => low..=high,
         _ => {
-            node.refuse(format!("0 이상 {most} 이하의 수 하나를 적거나, 범위를 `[작은 수, 큰 수]` 꼴로 적으세요."));
+            let kind = if is_count { "정수" } else { "수" };
+            node.refuse(format!("0 이상 {most} 이하의 {kind} 하나를 적거나, 범위를 `[작은 수, 큰 수]` 꼴로 적으세요."));
             0.0..=0.0
         }
     }

@@ -57,7 +57,7 @@ fn each_branch_is_graded_on_its_own_history() {
     let stop = play(&mut grader, &mut timeline)[0].0;
     timeline.seek(stop);
     timeline.act(Action::run("kubectl argo rollouts promote web --full"));
-    assert_eq!(play(&mut grader, &mut timeline), []);
+    assert!(matches!(play(&mut grader, &mut timeline)[..], [(_, Pause::DeadEnd)]));
     timeline.act(Action::run("kubectl argo rollouts undo web"));
     timeline.act(Action::run("kubectl argo rollouts promote web --full"));
     play(&mut grader, &mut timeline);
@@ -81,7 +81,7 @@ fn a_change_of_the_world_fails_the_stage_even_when_it_is_put_back() {
     let report = grader.report(&timeline);
     assert!(!report.is_finished);
     assert_eq!(seen(&mut grader, &timeline)[..2], ["", ""]);
-    assert!(report.goals[2].is_rule && report.goals[2].seen.as_ref().unwrap().contains("images"));
+    assert!(report.dead_end.unwrap().say.contains("이미지 설정"));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_goal_that_must_stay_says_when_it_would_break() {
     let (mut grader, mut timeline) = open("judging", 1);
     timeline.act(Action::run("kubectl argo rollouts undo web"));
     let seen = seen(&mut grader, &timeline).remove(0);
-    assert!(seen.starts_with("이대로 두면") && seen.ends_with("선언은 v2입니다."), "{seen}");
+    assert_eq!(seen, "이대로 두면 곧바로 이렇게 바뀝니다. 선언은 v2입니다.");
 }
 
 #[test]

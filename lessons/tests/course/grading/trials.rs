@@ -119,6 +119,7 @@ fn a_wrong_row_of_vary_is_refused_at_its_place() {
     for (trial, item, says) in [
         ("{release: 'web:v2', vary: [{errorRate: 2}]}", "vary[0].errorRate", "1 이하"),
         ("{release: 'web:v2', vary: [{replicas: [9, 2]}]}", "vary[0].replicas", "[작은 수, 큰 수]"),
+        ("{vary: [{replicas: 2.5}]}", "vary[0].replicas", "정수"),
         ("{release: 'web:v2', vary: [{tags: [v2, v2]}]}", "vary[0].tags", "서로 다르게"),
         ("{release: 'web:v2', vary: [{seeds: 9}, {seeds: 9}]}", "vary[1]", "16개를 넘습니다"),
         ("{vary: [{errorRate: 0.1}]}", "vary[0].errorRate", "모르는 키"),
