@@ -17,6 +17,7 @@ pub(crate) mod plugin;
 pub(crate) mod rollout;
 pub(crate) mod scenario;
 mod step;
+mod trial;
 pub(crate) mod workbench;
 pub(crate) mod workflow;
 pub(crate) mod world;

@@ -7,7 +7,6 @@ mod declarations;
 mod doubt;
 mod driver;
 mod ending;
-mod korean;
 pub mod subject;
 mod variation;
 

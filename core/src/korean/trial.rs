@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Abort, Dial, Doubt, Ending, Interruption, Variation};
+use super::{Korean, duration};
 use crate::json::{Json, plain};
-use crate::korean::{Korean, duration};
 use crate::limits::LESSON_STEPS;
+use crate::trial::{Abort, Dial, Doubt, Ending, Interruption, Variation};
 
 /// A list of conditions, not a sentence. Empty when nothing varies.
 impl Korean for Variation {
