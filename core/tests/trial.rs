@@ -133,5 +133,5 @@ fn draws_cover_each_range_and_follow_from_the_seed_alone() {
         assert_eq!(drawn(seed, Dial::RequestsPerSecond), [0.004; 4]);
     }
     // Other draws would change which handed-in answers pass.
-    assert_eq!(drawn(7, Dial::ErrorRate), [0.0; 4]);
+    assert_eq!(drawn(7, Dial::ErrorRate), [0.89, 0.2, 0.41, 0.5]);
 }

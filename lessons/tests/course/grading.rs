@@ -4,7 +4,7 @@ mod trials;
 
 use sai_core::action::Action;
 use sai_core::timeline::Timeline;
-use sai_lessons::{Grader, Pack, Part, Pause, Proof};
+use sai_lessons::{Grader, Part, Pause, Proof};
 use serde_json::json;
 
 use crate::sample;
@@ -62,7 +62,7 @@ fn each_branch_is_graded_on_its_own_history() {
     timeline.act(Action::run("kubectl argo rollouts promote web --full"));
     play(&mut grader, &mut timeline);
     let broken = seen(&mut grader, &timeline);
-    assert!(broken[1].ends_with("초에 안정 버전이 되었습니다."), "{broken:?}");
+    assert!(broken[1].ends_with("초에 안정 판이 되었습니다."), "{broken:?}");
     // A grader that meets the run only now, as after a reload, says the same.
     assert_eq!(seen(&mut open("repairs", 1).0, &timeline), broken);
 
@@ -104,7 +104,7 @@ fn a_goal_that_must_stay_says_when_it_would_break() {
     let (mut grader, mut timeline) = open("judging", 1);
     timeline.act(Action::run("kubectl argo rollouts undo web"));
     let seen = seen(&mut grader, &timeline).remove(0);
-    assert_eq!(seen, "이대로 두면 곧바로 이렇게 바뀝니다. 선언은 v2입니다.");
+    assert_eq!(seen, "이대로 두면 3초 뒤에 이렇게 바뀝니다. 선언은 v2입니다.");
 }
 
 #[test]

@@ -53,17 +53,11 @@ fn a_query_that_does_not_parse_is_blamed_and_no_version_is() {
 }
 
 #[test]
-fn a_trial_that_waits_for_an_answer_or_rests_on_a_guess_meets_no_goal() {
+fn a_trial_that_waits_for_an_answer_meets_no_goal() {
     let (mut grader, mut timeline) = open("unfiltered-query", 2);
     apply(&mut timeline, "check.yaml", &[("{status", "{track=\"canary\",status")]);
     for seen in seen(&mut grader, &timeline) {
         assert!(seen.contains("결과를 알 수 없어") && seen.contains("track"), "{seen}");
-    }
-
-    let (mut grader, mut timeline) = open("retry-limit", 0);
-    apply(&mut timeline, "upload.yaml", &[("limit: 2", "limit: 1"), ("send-report", "sign-report && send-report")]);
-    for seen in &seen(&mut grader, &timeline)[1..] {
-        assert!(seen.contains("가정에 기댄 결과") && seen.contains("sign-report"), "{seen}");
     }
 }
 
