@@ -12,10 +12,10 @@ pub const YAML_VALUES: usize = 300_000;
 pub const YAML_EXPANDED_BYTES: usize = 8 * 1024 * 1024;
 /// The problems reported for one text.
 pub const PROBLEMS: usize = 100;
-/// The items of a list that a strategic merge pairs by key. A longer list is replaced whole.
-pub const KEYED_ITEMS: usize = 500;
-/// The `copy` operations of one JSON patch.
-pub const PATCH_COPIES: usize = 4;
+/// The values that one JSON patch adds, copies and moves.
+pub const PATCH_BYTES: usize = 3 * 1024 * 1024;
+/// The values that the JSONPaths of one command or one measurement go over, and the text that they print.
+pub const JSONPATH_BYTES: usize = 32 * 1024 * 1024;
 
 /// The length of one expr expression or PromQL query.
 pub const EXPRESSION_BYTES: usize = 8192;
@@ -45,7 +45,7 @@ pub const CLASS_LEARNERS: usize = 300;
 pub const SHELVED_RESETS: usize = 10;
 /// The steps of one run, actions included.
 pub const MAX_STEPS: usize = 100_000;
-/// The nodes, loop items and pods that the reconciles of one run go over, counted again at each reconcile.
+/// The nodes, loop items and pods that the reconciles of one run go over, counted again at each reconcile. Large values and long scripts count as several.
 pub const MAX_WORK: usize = 1_000_000;
 /// The reconciles of one object by one controller within one simulated second.
 pub const MAX_RECONCILES_PER_SECOND: usize = 5_000;
@@ -94,7 +94,7 @@ pub const MAX_CHECKPOINTS: usize = 400;
 
 /// The nodes of one Workflow.
 pub const MAX_WORKFLOW_NODES: usize = 5_000;
-/// The filled-in templates of one Workflow's pods, and the steps of one loop.
+/// What one Workflow holds in its nodes and pods, with what one reconcile of it fills in and works out.
 pub const MAX_WORKFLOW_BYTES: usize = 32 * 1024 * 1024;
 /// The attempts of one Retry node or Job, and the restarts of one container.
 pub const MAX_RETRY_ATTEMPTS: usize = 100;
@@ -104,14 +104,14 @@ pub const MAX_PARAMETER_BYTES: usize = 128 * 1024;
 pub const MAX_SHELL_COMMANDS: usize = 5_000;
 /// The text that one container's shell expands and writes.
 pub const MAX_SHELL_BYTES: usize = 1024 * 1024;
-/// How deep a script's blocks, quotes and calls of `sh` may nest.
-pub const MAX_SHELL_DEPTH: usize = 24;
+/// How deep a script's blocks, quotes, brackets and calls may nest.
+pub const MAX_SHELL_DEPTH: usize = 64;
 
 /// The stages of one lesson.
 pub const LESSON_STAGES: usize = 12;
 /// The items of one list or map in a lesson pack.
 pub const LESSON_ITEMS: usize = 200;
-/// The alternatives, the shortcuts, the trials and the cases of one stage, each.
+/// The alternatives, the shortcuts, the trials and the cases of one stage, and the worlds of one trial or case, each.
 pub const LESSON_RUNS: usize = 16;
 /// One manifest of a lesson after its edits, one text once its `${…}` are filled, and what `publicImages` may add to one.
 pub const LESSON_FILE_BYTES: usize = 64 * 1024;
@@ -121,5 +121,8 @@ pub const LESSON_TAKEN_BYTES: usize = 8 * 1024 * 1024;
 pub const LESSON_WAIT_SECONDS: i64 = 3_600;
 /// The steps of one set-up with a solution or a shortcut, or of one trial.
 pub const LESSON_STEPS: usize = 20_000;
+/// The counted work of checking one lesson: steps, the objects that they go over and write, and conditions.
+/// `sai check --show` prints what a lesson used.
+pub const LESSON_CHECK_WORK: u64 = 35_000_000;
 /// The manual pauses through which a trial promotes.
 pub const TRIAL_PROMOTIONS: usize = 30;

@@ -82,6 +82,9 @@ pub(super) fn shortfalls(manifest: &Value) -> Vec<(String, String)> {
     if !support::is_catalogued(manifest.kind()) {
         return vec![("kind".to_owned(), korean::api::unsimulated_kind(manifest.kind()))];
     }
-    let notice = |path: String| (path.clone(), korean::api::unsupported_field(&path));
-    support::unsupported_fields(manifest).into_iter().map(notice).collect()
+    let notice = |field: support::UnsupportedField| {
+        let text = korean::api::unsupported_field(&field.path, field.is_harmless);
+        (field.path, text)
+    };
+    support::of_object(manifest).into_iter().map(notice).collect()
 }

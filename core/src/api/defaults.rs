@@ -1,5 +1,6 @@
 //! The defaults of built-in kinds that depend on other fields. Fixed ones are in the schema tables.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use crate::cluster::{Store, names};
@@ -16,7 +17,7 @@ pub(super) fn fill(manifest: &mut Value, live: Option<&Value>) {
         "Service" => fill_service(manifest, live),
         "Secret" => {
             for (key, text) in manifest.unset("stringData").unwrap_or_default().entries("") {
-                manifest.set(&crate::json::child_path("data", key), base64(text.text("").as_bytes()));
+                manifest.set(&crate::json::child_path("data", key), BASE64_STANDARD.encode(text.text("")));
             }
         }
         "Pod" if live.is_none() => fill_pod_spec(manifest.slot("spec")),
@@ -74,16 +75,4 @@ pub(crate) fn fill_pod_spec(spec: &mut Value) {
             default(container, "terminationMessagePolicy", "File");
         }
     }
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for group in bytes.chunks(3) {
-        let bits = (0..3).fold(0, |bits, at| bits << 8 | usize::from(group.get(at).copied().unwrap_or(0)));
-        text.extend(
-            (0..4).map(|at| if at > group.len() { '=' } else { char::from(DIGITS[bits >> (18 - 6 * at) & 63]) }),
-        );
-    }
-    text
 }

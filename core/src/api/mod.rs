@@ -24,3 +24,4 @@ pub(crate) use fault::nearest;
 pub(crate) use names::template_label_objection;
 pub(crate) use refusal::Refusal;
 pub use support::{Support, unsupported_fields};
+pub(crate) use support::{unsimulated_fields, unsimulated_in};

@@ -7,6 +7,7 @@ use crate::cluster::Store;
 use crate::controllers::{analysis, rollout, workflow};
 use crate::json::Json;
 use crate::korean::{self, Korean};
+use crate::reason::workflow::Flaw;
 use crate::yaml::{Document, Objector, Problem, Severity};
 
 pub(super) struct Objection {
@@ -44,6 +45,9 @@ fn of_rollout(object: &Value, store: &Store) -> Option<Objection> {
 
 fn of_workflow(object: &Value, store: &Store) -> Option<Objection> {
     let workflow::validate::Invalid { message, path, flaw } = workflow::validate::check(object, store).err()?;
+    if flaw == Flaw::TooLarge {
+        return Some(Objection { path, message, explanation: flaw.korean(), objector: Objector::Simulator });
+    }
     let explanation = korean::api::controller_objects(&flaw.korean());
     Some(Objection { path, message, explanation, objector: Objector::Controller })
 }

@@ -37,6 +37,11 @@ impl Refusal {
         self.stage() > Stage::Naming
     }
 
+    /// Whether only one of the simulator's bounds stands in the way. A cluster might have stored it.
+    pub fn is_bound(&self) -> bool {
+        self.stage() == Stage::Limit
+    }
+
     /// Whether kubectl gives up on the rest of the file.
     pub fn ends_file(&self) -> bool {
         self.stage() == Stage::Header

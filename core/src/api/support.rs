@@ -3,8 +3,9 @@
 //! The catalogue is in `korean/fields/`, since no field may be called simulated without its explanation. `[Name] Base`
 //! opens a group that adds to another, and a kind's group has the kind's name. In a group, `+ path explanation` is a
 //! simulated field, `+ path @Group explanation` one whose inside another group describes, `- path path` are inert
-//! fields, and `! path path` take back what the base lists. Lists do not show in a path, and `*` is any key. A field
-//! with nothing listed below it speaks for all that it contains.
+//! fields, `! path path` take back what the base lists, and `~ path path` are unsupported fields that cannot change how
+//! anything ends. Lists do not show in a path, and `*` is any key. A field with nothing listed below it speaks for all
+//! that it contains.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,7 +22,7 @@ pub enum Support {
     Simulated,
     /// Accepted quietly: nothing that is simulated depends on it.
     Inert,
-    /// Accepted with a notice: it would change the outcome, and is not modelled.
+    /// Accepted with a notice, and not modelled. Whatever could end differently for it holds still and asks.
     Unsupported,
 }
 
@@ -34,6 +35,7 @@ impl fmt::Display for Support {
 pub(super) struct Entry {
     pub path: &'static str,
     pub support: Support,
+    is_harmless: bool,
     pub inside: Option<&'static str>,
     pub explanation: &'static str,
 }
@@ -54,12 +56,19 @@ pub(super) static GROUPS: LazyLock<BTreeMap<&str, Group>> = LazyLock::new(|| {
             if let ("+", Some((path, rest))) = (sign, rest.split_once(' ')) {
                 let inside = rest.strip_prefix('@').and_then(|rest| rest.split_once(' '));
                 let (inside, explanation) = inside.map_or((None, rest), |(name, rest)| (Some(name), rest));
-                group.entries.push(Entry { path, support: Support::Simulated, inside, explanation });
+                group.entries.push(Entry {
+                    path,
+                    support: Support::Simulated,
+                    is_harmless: false,
+                    inside,
+                    explanation,
+                });
             } else {
                 let support = if sign == "-" { Support::Inert } else { Support::Unsupported };
                 group.entries.extend(rest.split(' ').map(|path| Entry {
                     path,
                     support,
+                    is_harmless: sign == "~",
                     inside: None,
                     explanation: "",
                 }));
@@ -79,6 +88,8 @@ pub(super) fn is_catalogued(kind: &str) -> bool {
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub support: Support,
+    /// It is unsupported, but no ending hangs on it.
+    pub is_harmless: bool,
     pub explanation: &'static str,
     /// Where the fields inside are listed: a group, and their parent's path in it.
     pub group: &'static str,
@@ -86,7 +97,8 @@ pub(super) struct Place {
 }
 
 impl Place {
-    const UNLISTED: Self = Self { support: Support::Unsupported, explanation: "", group: "", parent: "" };
+    const UNLISTED: Self =
+        Self { support: Support::Unsupported, is_harmless: false, explanation: "", group: "", parent: "" };
 
     pub fn root(kind: &str) -> Self {
         let found = GROUPS.get_key_value(kind);
@@ -112,9 +124,9 @@ impl Place {
 
     pub fn child(self, key: &str) -> Self {
         match self.children().find(|(name, _)| *name == key || *name == "*") {
-            Some((_, &Entry { path, support, inside, explanation })) => {
+            Some((_, &Entry { path, support, is_harmless, inside, explanation })) => {
                 let (group, parent) = inside.map_or((self.group, path), |group| (group, ""));
-                Self { support, explanation, group, parent }
+                Self { support, is_harmless, explanation, group, parent }
             }
             None if self.is_leaf() => self,
             None => Self::UNLISTED,
@@ -124,26 +136,54 @@ impl Place {
 
 /// The paths of the outermost unsupported fields that an object of a simulated kind sets.
 pub fn unsupported_fields(object: &Value) -> Vec<String> {
+    of_object(object).into_iter().map(|field| field.path).collect()
+}
+
+/// Those of the [`unsupported_fields`] on which the object's outcome may hang.
+pub(crate) fn unsimulated_fields(object: &Value) -> Vec<String> {
+    decisive(of_object(object))
+}
+
+/// [`unsimulated_fields`] for a part of an object, which this group of the catalogue describes. It does not look under
+/// the `skipped` keys.
+pub(crate) fn unsimulated_in(group: &str, part: &Value, skipped: &[&str]) -> Vec<String> {
+    let mut found = Vec::new();
+    collect(part, Place::root(group), "", skipped, &mut found);
+    decisive(found)
+}
+
+pub(super) struct UnsupportedField {
+    pub path: String,
+    pub is_harmless: bool,
+}
+
+fn decisive(fields: Vec<UnsupportedField>) -> Vec<String> {
+    fields.into_iter().filter(|field| !field.is_harmless).map(|field| field.path).collect()
+}
+
+pub(super) fn of_object(object: &Value) -> Vec<UnsupportedField> {
     let mut found = Vec::new();
     if is_catalogued(object.kind()) {
-        collect(object, Place::root(object.kind()), "", &mut found);
+        collect(object, Place::root(object.kind()), "", &[], &mut found);
     }
     found
 }
 
-fn collect(value: &Value, place: Place, path: &str, found: &mut Vec<String>) {
+fn collect(value: &Value, place: Place, path: &str, skipped: &[&str], found: &mut Vec<UnsupportedField>) {
     for (index, item) in value.items("").iter().enumerate() {
-        collect(item, place, &item_path(path, index), found);
+        collect(item, place, &item_path(path, index), skipped, found);
     }
-    for (key, inner) in value.entries("") {
+    for (key, inner) in value.entries("").filter(|(key, _)| !skipped.contains(&key.as_str())) {
         let child = place.child(key);
         // `{}` is left out of this, since it is how a router or a template type is chosen.
         let is_unset =
             inner.is_null() || *inner == false || *inner == "" || inner.as_array().is_some_and(Vec::is_empty);
         match child.support {
-            Support::Unsupported if !is_unset && found.len() < limits::PROBLEMS => found.push(child_path(path, key)),
+            Support::Unsupported if !is_unset && found.len() < limits::PROBLEMS => {
+                found.push(UnsupportedField { path: child_path(path, key), is_harmless: child.is_harmless });
+            }
             Support::Simulated if (inner.is_object() || inner.is_array()) && !child.is_leaf() => {
-                collect(inner, child, &child_path(path, key), found);
+                collect(inner, child, &child_path(path, key), skipped, found);
             }
             _ => {}
         }

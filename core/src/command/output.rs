@@ -14,6 +14,14 @@ pub(crate) struct Output {
     pub wait: Option<Wait>,
     /// Warnings and notices about files, by file name.
     pub problems: Vec<(String, Problem)>,
+    /// A hint in Korean, where success may not be what the learner was after.
+    pub help: String,
+}
+
+impl Output {
+    pub(crate) fn hinted(printed: String, help: String) -> Output {
+        Output { printed, help, ..Output::default() }
+    }
 }
 
 impl From<String> for Output {
@@ -78,7 +86,7 @@ pub struct Outcome {
     pub fails: bool,
     /// As the real program prints it.
     pub printed: String,
-    /// For a failure: the cause and the remedy, in Korean.
+    /// In Korean: the cause and the remedy of a failure, or a hint.
     pub help: String,
     /// What is wrong or worth knowing in files, by file name.
     pub problems: Vec<(String, Problem)>,
@@ -87,7 +95,7 @@ pub struct Outcome {
 impl Outcome {
     pub(crate) fn of(result: CommandResult) -> Outcome {
         let mut outcome = match result {
-            Ok(Output { printed, problems, .. }) => Outcome { fails: false, printed, help: String::new(), problems },
+            Ok(Output { printed, problems, help, .. }) => Outcome { fails: false, printed, help, problems },
             Err(CommandError { printed, help, problems }) => Outcome { fails: true, printed, help, problems },
         };
         if !outcome.printed.is_empty() && !outcome.printed.ends_with('\n') {

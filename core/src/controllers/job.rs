@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::batch_pod;
+use crate::api::unsimulated_fields;
 use crate::cluster::{Context, ObjectRef, Store, Write, owner_references, pod};
 use crate::json::{Json, object};
 use crate::korean::Korean;
@@ -29,6 +30,10 @@ fn is_tracked(pod: &Value) -> bool {
     pod.items("metadata.finalizers").iter().any(|finalizer| finalizer == TRACKING)
 }
 
+fn statuses(pod: &Value) -> impl Iterator<Item = &Value> {
+    pod.items("status.initContainerStatuses").iter().chain(pod.items("status.containerStatuses"))
+}
+
 fn count(job: &Value, field: &str) -> i64 {
     job.at("status").int(field).unwrap_or(0).clamp(0, i64::from(i32::MAX))
 }
@@ -45,6 +50,8 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         ctx.explain(BatchReason::JobSuspended);
         delete(ctx, &mut active);
         job.unset("status.startTime");
+    } else if !ctx.may_ignore_fields("Job", &unsimulated_fields(&job)) {
+        // It has asked, and neither starts a pod nor ends until it is answered.
     } else if conclude(ctx, target, &mut job, &active) {
         delete(ctx, &mut active);
     } else {
@@ -84,22 +91,23 @@ fn conclude(ctx: &mut Context, target: &ObjectRef, job: &mut Value, active: &[Rc
     job.set("status.startTime", started);
     let (succeeded, failed) = (count(job, "succeeded"), count(job, "failed"));
     let limit = job.int("spec.backoffLimit").unwrap_or(6);
-    let restarts = active.iter().filter_map(|pod| pod.int("status.containerStatuses[0].restartCount"));
+    let restarts = active.iter().flat_map(|pod| statuses(pod)).filter_map(|status| status.int("restartCount"));
     let restarts = restarts.fold(0, i64::saturating_add);
     let allowed = job.int("spec.activeDeadlineSeconds");
+    let deadline = allowed.and_then(|seconds| ctx.cluster.deadline(target, started, seconds));
     ctx.saw("status.failed", failed);
     ctx.saw("spec.backoffLimit", limit);
     let (kinds, reason, message) = if failed > limit || restarts >= limit.max(1) {
         ctx.announce(BatchReason::JobGaveUp { failures: failed.max(restarts), limit });
         (["FailureTarget", "Failed"], "BackoffLimitExceeded", "Job has reached the specified backoff limit")
-    } else if let Some(seconds) = allowed.filter(|seconds| now >= started + *seconds) {
+    } else if let Some(seconds) = allowed.filter(|_| deadline.is_some_and(|deadline| now >= deadline)) {
         ctx.announce(BatchReason::JobDeadline { seconds });
         (["FailureTarget", "Failed"], "DeadlineExceeded", "Job was active longer than specified deadline")
     } else if active.is_empty() && succeeded >= job.int("spec.completions").unwrap_or(1) {
         ctx.announce(BatchReason::JobComplete { succeeded });
         (["SuccessCriteriaMet", "Complete"], "CompletionsReached", "Reached expected number of succeeded pods")
     } else {
-        allowed.into_iter().for_each(|seconds| ctx.wake_at(started + seconds));
+        deadline.into_iter().for_each(|deadline| ctx.wake_at(deadline));
         return false;
     };
     for kind in kinds {
@@ -121,7 +129,7 @@ fn conclude(ctx: &mut Context, target: &ObjectRef, job: &mut Value, active: &[Rc
 
 fn create_pods(ctx: &mut Context, target: &ObjectRef, job: &Value, pods: &[Rc<Value>], active: &mut Vec<Rc<Value>>) {
     let (succeeded, failed) = (count(job, "succeeded"), count(job, "failed"));
-    let parallelism = job.int("spec.parallelism").unwrap_or(1).clamp(0, MAX_PODS_PER_SET as i64);
+    let parallelism = job.int("spec.parallelism").unwrap_or(1).max(0);
     // With no `completions`, one success tells the Job that the work is done.
     let remaining = match job.int("spec.completions") {
         Some(completions) => completions.saturating_sub(succeeded).max(0),
@@ -132,14 +140,19 @@ fn create_pods(ctx: &mut Context, target: &ObjectRef, job: &Value, pods: &[Rc<Va
         return ctx.explain(BatchReason::JobWaiting { active: active.len(), succeeded });
     }
     if failed >= MAX_RETRY_ATTEMPTS as i64 {
-        ctx.notice(Notice::limit(BatchReason::EndlessRestarts.korean()).about(target));
-        return ctx.announce(BatchReason::EndlessRestarts);
+        return ctx.hold(Notice::limit(BatchReason::EndlessRestarts.korean()));
+    }
+    if parallelism.min(remaining) > MAX_PODS_PER_SET as i64 {
+        return ctx.hold(Notice::limit(BatchReason::JobTooWide { pods: parallelism.min(remaining) }.korean()));
     }
     let finished = pods.iter().rev().filter(|pod| pod::is_finished(pod));
     let streak: Vec<_> = finished.take_while(|pod| pod.text("status.phase") == "Failed").collect();
     let seconds = batch_pod::backoff_seconds(streak.len() as i64, 600);
-    let last_failure =
-        streak.iter().filter_map(|pod| pod.time("status.containerStatuses[0].state.terminated.finishedAt")).max();
+    let last_failure = streak
+        .iter()
+        .flat_map(|pod| statuses(pod))
+        .filter_map(|status| status.time("state.terminated.finishedAt"))
+        .max();
     if let Some(until) = last_failure.map(|time| time + seconds).filter(|until| ctx.now() < *until) {
         ctx.explain(BatchReason::JobBackingOff { failed, limit: job.int("spec.backoffLimit").unwrap_or(6), seconds });
         return ctx.wake_at(until);

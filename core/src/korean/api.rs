@@ -16,11 +16,14 @@ pub(crate) fn support(support: Support) -> &'static str {
 }
 
 /// What hover says of a field. `own` is the catalogue's explanation, which only a simulated field has.
-pub(crate) fn field(support: Support, own: &'static str) -> &'static str {
+pub(crate) fn field(support: Support, is_harmless: bool, own: &'static str) -> &'static str {
     match support {
         Support::Simulated => own,
         Support::Inert => "저장만 합니다. 시뮬레이션 결과는 이 값에 따라 달라지지 않습니다.",
-        Support::Unsupported => "시뮬레이션하지 않는 필드입니다. 쓰면 실제 클러스터와 결과가 다를 수 있습니다.",
+        Support::Unsupported if is_harmless => "시뮬레이션하지 않는 필드입니다. 없는 것처럼 진행합니다.",
+        Support::Unsupported => {
+            "시뮬레이션하지 않는 필드입니다. 결과가 이 필드에 달려 있으면 진행하지 않고 먼저 묻습니다."
+        }
     }
 }
 
@@ -28,8 +31,18 @@ pub(crate) fn controller_objects(why: &str) -> String {
     format!("API 서버는 받아 주지만 컨트롤러가 거부합니다. {why}")
 }
 
-pub(crate) fn unsupported_field(path: &str) -> String {
-    format!("`{path}` 필드는 시뮬레이션하지 않습니다. 저장은 되지만 실제 클러스터와 결과가 다를 수 있습니다.")
+pub(crate) fn unsupported_field(path: &str, is_harmless: bool) -> String {
+    let then = if is_harmless {
+        "저장만 하고 없는 것처럼 진행합니다."
+    } else {
+        "결과가 이 필드에 달려 있으면 진행하지 않고 먼저 묻습니다."
+    };
+    format!("`{path}` 필드는 시뮬레이션하지 않습니다. {then}")
+}
+
+/// The size of a bound, as docs/limits.md gives it.
+pub(crate) fn bytes(size: usize) -> String {
+    if size >= 1 << 20 { format!("{} MiB", size >> 20) } else { format!("{} KiB", size >> 10) }
 }
 
 pub(crate) fn unsimulated_kind(kind: &str) -> String {
@@ -175,7 +188,7 @@ pub(crate) fn pattern(pattern: &str) -> String {
 }
 
 pub(crate) fn time() -> String {
-    "시각의 형식이 틀렸습니다. `2026-01-01T00:00:00Z`처럼 적으세요.".into()
+    "형식이 틀렸거나 달력에 없는 시각입니다. `2026-01-01T00:00:00Z`처럼 적으세요.".into()
 }
 
 pub(crate) fn name(must_start_with_letter: bool) -> String {

@@ -9,10 +9,11 @@ pub(crate) const ABOUT_LOGS: &str = "워크플로의 파드가 출력한 내용�
 pub(crate) const ABOUT_RETRY: &str =
     "같은 워크플로에서 실패한 노드부터 다시 실행합니다. 고정된 템플릿을 그대로 씁니다.";
 pub(crate) const ABOUT_RESUBMIT: &str = "같은 선언으로 새 워크플로를 만듭니다. 템플릿을 원본에서 다시 읽습니다.";
-pub(crate) const ABOUT_SUSPEND: &str = "새 노드를 시작하지 않도록 워크플로를 멈춰 둡니다.";
-pub(crate) const ABOUT_RESUME: &str = "멈춰 둔 워크플로와 suspend 노드를 이어서 실행합니다.";
-pub(crate) const ABOUT_STOP: &str = "실행 중인 노드를 실패로 끝내고, 종료 핸들러(onExit)는 실행합니다.";
-pub(crate) const ABOUT_TERMINATE: &str = "종료 핸들러(onExit)도 실행하지 않고 워크플로를 바로 끝냅니다.";
+pub(crate) const ABOUT_SUSPEND: &str = "새 노드를 시작하지 않도록 워크플로를 일시 정지합니다.";
+pub(crate) const ABOUT_RESUME: &str = "일시 정지한 워크플로와 suspend 노드를 이어서 실행합니다.";
+pub(crate) const ABOUT_STOP: &str =
+    "워크플로를 중지합니다. 실행 중인 노드를 실패로 끝내고, 종료 핸들러(onExit)는 실행합니다.";
+pub(crate) const ABOUT_TERMINATE: &str = "종료 핸들러(onExit)도 실행하지 않고 워크플로를 강제 종료합니다.";
 pub(crate) const ABOUT_DELETE: &str = "워크플로와 그 파드를 지웁니다.";
 pub(crate) const ABOUT_LINT: &str = "워크플로 파일을 제출하지 않고 검증만 합니다.";
 
@@ -35,4 +36,12 @@ pub(crate) const ENDED_BADLY: &str =
 
 pub(crate) fn already_finished(phase: &str) -> String {
     format!("이미 {phase} 상태로 끝난 워크플로입니다. 다시 돌리려면 `argo resubmit` 명령을 쓰세요.")
+}
+
+pub(crate) fn waits_for(question: &str) -> String {
+    format!("\n답을 기다림: {question}\n")
+}
+
+pub(crate) fn rests_on(assumption: &str) -> String {
+    format!("\n가정: {assumption}\n")
 }

@@ -15,8 +15,27 @@ pub(crate) const NO_COMMITS: &str =
     "아직 커밋이 없습니다. `git add .` 명령과 `git commit -m \"메시지\"` 명령으로 먼저 만드세요.";
 pub(crate) const ONE_BRANCH: &str = "이 저장소에는 origin 원격과 main 브랜치만 있습니다. `git push` 명령만 입력하세요.";
 
+pub(crate) const NOT_PUSHED: &str = "원격 저장소에는 아직 커밋이 없습니다. `git push` 명령으로 먼저 올리세요.";
+pub(crate) const EMPTY_RANGE: &str = "이 범위에는 커밋이 없습니다. `HEAD~2..HEAD`처럼 이전 커밋을 앞에 적으세요.";
+
 pub(crate) fn bad_revision(revision: &str) -> String {
-    format!("`{revision}` 이름의 커밋이 없습니다. `git log --oneline` 명령으로 커밋 id를 확인하세요.")
+    format!(
+        "`{revision}` 이름으로는 커밋을 찾지 못했습니다. `git log --oneline` 명령으로 커밋 id를 확인하고, 파일을 뜻했다면 경로를 확인하세요."
+    )
+}
+
+pub(crate) fn unknown_spelling(revision: &str) -> String {
+    format!("`{revision}` 표기는 시뮬레이션하지 않습니다. 커밋 id, `HEAD~2`, `origin/main`, `A..B` 꼴로 적으세요.")
+}
+
+pub(crate) fn untracked(path: &str) -> String {
+    format!("`{path}` 경로의 파일은 아직 Git이 추적하지 않습니다. `git add` 명령으로 먼저 담으세요.")
+}
+
+pub(crate) fn not_in_commit(file: &str) -> String {
+    format!(
+        "그 커밋에는 `{file}` 파일이 없습니다. `git log --oneline {file}` 명령으로 그 파일을 고친 커밋을 찾아보세요."
+    )
 }
 
 pub(crate) fn uncommitted(file: &str) -> String {

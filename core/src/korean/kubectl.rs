@@ -1,8 +1,15 @@
 //! What is said about the `kubectl` commands that change the cluster.
 
-use super::nearest_or_all;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::{api::bytes, nearest_or_all};
 use crate::api::kinds;
 use crate::cluster::ObjectRef;
+use crate::json::Json;
+use crate::limits;
 use crate::yaml::Problem;
 
 pub(crate) const ABOUT_CREATE: &str =
@@ -53,12 +60,42 @@ pub(crate) fn unknown_type(word: &str) -> String {
 pub(crate) fn not_found(target: &ObjectRef, others: &[ObjectRef]) -> String {
     let near = others.iter().filter(|other| other.namespace == target.namespace);
     let names: Vec<_> = near.map(|other| other.name.as_str()).take(20).collect();
-    let remedy = match others.iter().find(|other| other.name == target.name) {
+    let remedy = match others
+        .iter()
+        .find(|other| other.name == target.name)
+        .or(others.first().filter(|_| target.name == "@latest"))
+    {
         Some(other) => format!("`{0}` 네임스페이스에 있으니 `-n {0}` 옵션을 더하세요.", other.namespace),
         None if names.is_empty() => "매니페스트를 먼저 적용하세요.".to_owned(),
         None => nearest_or_all(&target.name, &names),
     };
     format!("이름이 `{}`인 {} 객체가 없습니다. {remedy}", target.name, target.kind)
+}
+
+/// Says which other namespaces have some of these objects. It is empty if none has.
+pub(crate) fn elsewhere<'a>(objects: impl Iterator<Item = &'a Rc<Value>>, namespace: &str) -> String {
+    let others: BTreeSet<&str> =
+        objects.map(|object| object.namespace()).filter(|other| ![namespace, ""].contains(other)).collect();
+    let Some(first) = others.first() else { return String::new() };
+    let names = others.iter().copied().take(5).collect::<Vec<_>>().join("`, `");
+    format!("`{names}` 네임스페이스에는 있습니다. `-n {first}` 옵션을 더하세요.")
+}
+
+pub(crate) fn too_much_jsonpath() -> String {
+    format!(
+        "JSONPath가 훑거나 출력하는 양이 한도({})를 넘습니다. `..`나 `range`를 덜 겹치거나 대상을 좁히세요.",
+        bytes(limits::JSONPATH_BYTES)
+    )
+}
+
+pub(crate) fn no_container(name: &str, known: &[&str]) -> String {
+    format!("이 파드에는 `{name}` 컨테이너가 없습니다. {}", nearest_or_all(name, known))
+}
+
+pub(crate) fn only_logs_of(container: &str) -> String {
+    format!(
+        "시뮬레이터는 `{container}` 컨테이너의 로그만 남깁니다. 다른 컨테이너의 종료 코드는 `kubectl get pod -o yaml` 명령으로 확인하세요."
+    )
 }
 
 pub(crate) fn other_replicas(current: i64) -> String {
@@ -75,5 +112,20 @@ pub(crate) fn bad_operation(index: usize) -> String {
     format!(
         "{}번째 연산을 적용할 수 없습니다. `op` 값과, `path` 값이 가리키는 필드가 객체에 있는지 확인하세요.",
         index + 1
+    )
+}
+
+pub(crate) fn patch_too_large(index: usize) -> String {
+    format!(
+        "{}번째 연산에서 패치 하나가 넣을 수 있는 양({})이나 중첩 한도({}겹)를 넘어 아무것도 바꾸지 않았습니다. `copy` 연산을 줄이세요.",
+        index + 1,
+        bytes(limits::PATCH_BYTES),
+        limits::YAML_DEPTH
+    )
+}
+
+pub(crate) fn no_merge_key(key: &str) -> String {
+    format!(
+        "이 목록은 `{key}` 값으로 항목을 찾아 합칩니다. 패치의 항목마다 `{key}` 필드를 적으세요. 목록을 통째로 바꾸려면 `--type merge` 옵션을 쓰세요."
     )
 }

@@ -1,9 +1,48 @@
+use super::api::bytes;
 use super::{Korean, duration};
-use crate::limits::{MAX_PARAMETER_BYTES, MAX_WORKFLOW_NODES};
-use crate::reason::workflow::{Flaw, GiveUp, WorkflowReason};
+use crate::limits;
+use crate::reason::workflow::{Bound, Excess, Flaw, GiveUp, WhenFlaw, WorkflowReason};
+use crate::step::Choice;
+
+impl Choice {
+    pub(crate) const TRUE: Choice = Choice { word: "holds", label: "참" };
+    pub(crate) const FALSE: Choice = Choice { word: "fails", label: "거짓" };
+}
+
+pub(crate) fn template_question(template: &str, kind: &str) -> String {
+    let ending = if kind == "daemon" {
+        "잘 떴다고 보려면 성공을 고르세요."
+    } else {
+        "실제 클러스터에서는 어떻게 끝났을까요?"
+    };
+    format!("{template} 템플릿이 쓰는 `{kind}` 기능은 시뮬레이션하지 않습니다. {ending}")
+}
+
+pub(crate) fn output_question(template: &str, field: &str) -> String {
+    format!(
+        "{template} 템플릿은 실행하지 않았으므로 `outputs.{field}` 값을 모릅니다. 어떤 값을 출력했을지 적어 주세요."
+    )
+}
+
+pub(crate) fn expression_question(tag: &str, what: &str) -> String {
+    format!(
+        "{} 식에 시뮬레이션하지 않는 기능({})이 있습니다. 이 식의 값을 출력으로 적어 주세요.",
+        excerpt(tag),
+        excerpt(what)
+    )
+}
+
+pub(crate) fn condition_question(condition: &str, what: &str) -> String {
+    let feature = if what == "=~" { "정규식 문법".to_owned() } else { format!("기능({})", excerpt(what)) };
+    format!("{} 조건에 시뮬레이션하지 않는 {feature}이 있습니다. 실제로는 참이었을까요?", excerpt(condition))
+}
+
+pub(crate) fn value_stated(name: &str) -> String {
+    format!("{} 값은 계산하지 않고, 적어 둔 답을 썼습니다.", excerpt(name))
+}
 
 /// A field's value, short enough for a sentence.
-fn excerpt(value: &str) -> String {
+pub(super) fn excerpt(value: &str) -> String {
     const LONGEST: usize = 60;
     let line = value.trim().replace('\n', " ");
     match line.chars().count() {
@@ -25,9 +64,8 @@ impl Korean for WorkflowReason {
             }
             Finished { phase, message, assumed } => {
                 let why = if message.is_empty() { String::new() } else { format!(" ({message})") };
-                let assumed =
-                    assumed.as_ref().map(|programs| format!(" 가정: {programs} 프로그램이 성공했다고 친 결과입니다."));
-                format!("워크플로가 {phase} 상태로 끝났습니다.{why}{}", assumed.unwrap_or_default())
+                let assumed = if *assumed { " 가정에 기댄 결과입니다." } else { "" };
+                format!("워크플로가 {phase} 상태로 끝났습니다.{why}{assumed}")
             }
             AlreadyFinished { phase } => format!(
                 "이미 {phase} 상태로 끝난 워크플로라서 spec 필드를 고쳐도 다시 실행하지 않습니다. 새로 제출하거나 `argo resubmit` 명령을 쓰세요."
@@ -85,11 +123,10 @@ impl Korean for WorkflowReason {
                     "{node} 노드의 파드가 뜨지 못합니다. Pending 상태는 실패가 아니므로 재시도 없이 기다립니다. ({message})"
                 )
             }
-            PodNeedsOutput { node, program } => {
-                format!(
-                    "{node} 노드는 {program} 쪽에서 나온 값을 기다립니다. 환경 설정의 programs 항목에 output 값을 적으면 이어 갑니다."
-                )
+            PodInitializing { node } => {
+                format!("{node} 노드의 파드가 init 컨테이너를 실행하고 있습니다. 그동안 노드는 Pending 상태입니다.")
             }
+            PodHeld { node } => format!("{node} 노드의 파드가 어떻게 끝날지 시뮬레이터가 알지 못해 기다립니다."),
             PodMissing { node, seconds } => {
                 format!(
                     "{node} 노드의 파드가 보이지 않습니다. 노드를 시작하고 {} 동안은 삭제로 단정하지 않고 기다립니다.",
@@ -109,11 +146,9 @@ impl Korean for WorkflowReason {
             WhenFalse { node, when } => {
                 format!("값을 채운 when 조건({})이 거짓이므로 {node} 노드를 건너뜁니다(Skipped).", excerpt(when))
             }
-            WhenBroken { node, when } => format!(
-                "{node} 노드의 when 조건({})을 계산할 수 없습니다. 값을 먼저 채우고 나서 식으로 읽기 때문에, \
-                 하이픈이나 숫자가 섞인 값은 양쪽 모두 따옴표로 감싸야 합니다.",
-                excerpt(when)
-            ),
+            WhenBroken { node, when, flaw } => {
+                format!("{node} 노드의 when 조건({})을 계산할 수 없습니다. {}", excerpt(when), flaw.korean())
+            }
             ReferenceMissing { node, tag } => format!(
                 "{node} 노드가 참조하는 `{tag}` 값이 없습니다. 실제 컨트롤러도 오류를 내지 않고 이 값을 끝없이 기다립니다. \
                  건너뛰었거나 먼저 끝나지 않는 노드의 출력이 아닌지 살펴보세요."
@@ -194,11 +229,11 @@ impl Korean for WorkflowReason {
             }
 
             Suspended { node, seconds: None } => {
-                format!("{node} 노드에서 멈췄습니다. `argo resume` 명령이 올 때까지 기다립니다.")
+                format!("{node} 노드에서 일시 정지했습니다. `argo resume` 명령이 올 때까지 기다립니다.")
             }
             Suspended { node, seconds: Some(seconds) } => {
                 format!(
-                    "{node} 노드에서 {} 동안 멈춥니다. `argo resume` 명령으로 먼저 넘어갈 수도 있습니다.",
+                    "{node} 노드에서 {} 동안 일시 정지합니다. `argo resume` 명령으로 먼저 넘어갈 수도 있습니다.",
                     duration(*seconds)
                 )
             }
@@ -209,7 +244,7 @@ impl Korean for WorkflowReason {
                 "spec.suspend 필드가 켜져 있습니다. 실행 중인 파드는 그대로 두고 새 노드만 시작하지 않습니다.".into()
             }
             ShutDown { node, strategy } => {
-                format!("spec.shutdown 값이 {strategy}이므로 {node} 노드를 멈추고 Failed 상태로 적습니다.")
+                format!("spec.shutdown 값이 {strategy}이므로 {node} 노드를 끝내고 Failed 상태로 적습니다.")
             }
             DeadlinePassed { node, seconds } => {
                 format!(
@@ -238,22 +273,14 @@ impl Korean for WorkflowReason {
                 "템플릿 호출이 {depth}겹에 이르러 {node} 노드를 Error 상태로 끝냅니다. 실제 컨트롤러의 재귀 한도입니다. \
                  자기 자신을 부르는 단계에 언젠가 거짓이 되는 when 조건이 있는지 살펴보세요."
             ),
-            EndlessRetry { node, attempts } => format!(
-                "{node} 노드가 {attempts}번 실패하고도 재시도가 남아 시뮬레이터가 여기서 멈춥니다. 실제 컨트롤러는 계속 재시도합니다. \
-                 retryStrategy.limit 값을 작게 정하세요. 이 워크플로는 `argo stop` 명령으로 끝낼 수 있습니다."
-            ),
-            TooManyNodes => format!(
-                "반복이나 재귀, 겹친 재시도로 노드가 한도인 {MAX_WORKFLOW_NODES}개를 넘게 되어 시뮬레이터가 여기서 멈춥니다. \
-                 항목 수를 줄이거나 재귀를 끝낼 when 조건을 넣으세요."
-            ),
-            ValueTooLarge => format!(
-                "태그를 채운 값이 {} KB를 넘거나, 큰 값을 너무 많은 노드에 복사하거나, 식이 너무 복잡해 시뮬레이터가 여기서 멈춥니다. 반복이나 재귀로 값이 불어나지 않는지 살펴보세요.",
-                MAX_PARAMETER_BYTES / 1024
-            ),
-            Unsupported { what } => {
+            Bounded(bound) => bound.korean(),
+            Unsupported { node, what } => {
                 format!(
-                    "`{what}` 기능은 시뮬레이션하지 않습니다. 결과를 지어내지 않도록 이 노드에서 멈추고 워크플로를 Running 상태로 둡니다."
+                    "{node} 노드의 결과는 시뮬레이션하지 않는 기능(`{what}`)에 달려 있습니다. 짐작하지 않고 답을 기다립니다."
                 )
+            }
+            StoodIn { node, phase } => {
+                format!("{node} 노드는 실행하지 않고, 정해 둔 답에 따라 {phase} 상태로 적습니다.")
             }
 
             RetriedByHand { nodes, stored_templates } => {
@@ -268,6 +295,66 @@ impl Korean for WorkflowReason {
                 "{from} 워크플로의 spec 필드만 복사해 새 워크플로를 만듭니다. 템플릿은 지금의 원본에서 다시 읽습니다."
             ),
         }
+    }
+}
+
+impl Korean for Bound {
+    fn korean(&self) -> String {
+        let (cause, remedy) = match self {
+            Bound::Attempts { node } => (
+                format!("{node} 노드의 시도가 한도({}번)에 이르렀는데 재시도가 남아", limits::MAX_RETRY_ATTEMPTS),
+                "실제 컨트롤러는 계속 재시도합니다. retryStrategy.limit 값을 작게 정하세요.",
+            ),
+            Bound::Nodes => (
+                format!("반복이나 재귀, 겹친 재시도로 노드 수가 한도({}개)를 넘게 되어", limits::MAX_WORKFLOW_NODES),
+                "항목 수를 줄이거나 재귀를 끝낼 when 조건을 넣으세요.",
+            ),
+            Bound::Size(Excess::Value) => (
+                format!("태그를 채운 값 하나가 한도({})를 넘어", bytes(limits::MAX_PARAMETER_BYTES)),
+                "반복이나 재귀로 값이 불어나지 않는지 살펴보세요.",
+            ),
+            Bound::Size(Excess::Expression) => (
+                format!(
+                    "식이 한도(길이 {}, 중첩 {}겹, 연산 {}번)를 넘어",
+                    bytes(limits::EXPRESSION_BYTES),
+                    limits::EXPRESSION_DEPTH,
+                    limits::EXPRESSION_WORK
+                ),
+                "식을 더 간단하게 고치세요.",
+            ),
+            Bound::Size(Excess::Pattern) => (
+                format!("when 조건의 정규식이 크기 한도({})를 넘어", bytes(limits::PATTERN_BYTES)),
+                "`{1000}` 같은 반복 횟수를 줄이세요.",
+            ),
+            Bound::Size(Excess::Total) => (
+                format!(
+                    "노드들에 채우거나 계산하는 값의 합이 워크플로 하나의 한도({})를 넘어",
+                    bytes(limits::MAX_WORKFLOW_BYTES)
+                ),
+                "항목 수나 파라미터, 출력의 크기를 줄이세요.",
+            ),
+        };
+        format!(
+            "{cause} 시뮬레이터가 더 진행하지 않습니다. {remedy} 이 워크플로는 `argo stop` 명령으로 중지할 수 있습니다."
+        )
+    }
+}
+
+impl Korean for WhenFlaw {
+    fn korean(&self) -> String {
+        match self {
+            WhenFlaw::Unquoted => {
+                "값을 먼저 채우고 나서 식으로 읽기 때문에, 하이픈, 점, 공백이 들었거나 숫자로 시작하는 값은 양쪽 모두 따옴표로 감싸야 합니다."
+            }
+            WhenFlaw::MissingValue => "연산자의 한쪽이 비어 있습니다. 빈 값이 채워질 수 있는 태그는 따옴표로 감싸세요.",
+            WhenFlaw::UnfilledTag => "채워지지 않은 태그가 남아 있습니다. 그 변수를 이 자리에서 쓸 수 있는지 확인하세요.",
+            WhenFlaw::Unbalanced => "괄호나 따옴표의 짝이 맞지 않습니다.",
+            WhenFlaw::Operator => "when 조건에 없는 기호나 함수가 있습니다. 비교는 `==`, `!=`로 하고 `&&`, `||`로 이으세요. 값에 든 기호라면 값을 따옴표로 감싸세요.",
+            WhenFlaw::WrongType => "연산자가 받지 않는 종류의 값이 있습니다. 숫자는 숫자끼리, 문자열은 문자열끼리 비교하세요.",
+            WhenFlaw::NotBoolean => "결과가 참이나 거짓이 아닙니다. `값 == 값`처럼 비교하는 식을 적으세요.",
+            WhenFlaw::Pattern => "정규식의 문법이 틀렸습니다.",
+        }
+        .into()
     }
 }
 
@@ -305,7 +392,7 @@ impl Korean for GiveUp {
                     duration(*seconds)
                 )
             }
-            GiveUp::Shutdown => "워크플로를 멈추는 중에는 재시도하지 않습니다.".into(),
+            GiveUp::Shutdown => "워크플로를 중지하거나 강제 종료하는 중에는 재시도하지 않습니다.".into(),
         }
     }
 }
@@ -359,6 +446,10 @@ impl Korean for Flaw {
             }
             Flaw::Conflict => "함께 쓸 수 없는 필드가 같이 있습니다. 하나만 남기세요.".into(),
             Flaw::Incomplete => "꼭 있어야 하는 필드가 비어 있습니다. 메시지가 가리키는 필드를 채우세요.".into(),
+            Flaw::TooLarge => format!(
+                "검증하면서 훑는 양이 워크플로 하나의 한도({})를 넘습니다. 단계 수나 입력과 출력의 크기를 줄이세요.",
+                bytes(limits::MAX_WORKFLOW_BYTES)
+            ),
             Flaw::WrongPlace => "이 자리에는 쓸 수 없는 필드입니다. 빼거나 알맞은 템플릿으로 옮기세요.".into(),
         }
     }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
+use super::allowance::{Allowance, Overspent, VALUE_BYTES};
 use crate::json::{Json, child_path, item_path};
 use crate::limits;
 
@@ -22,57 +23,82 @@ pub(crate) enum Hop {
     },
 }
 
-/// The values that a path names, or `None` if it is no path.
-pub(crate) fn find<'a>(path: &str, value: &'a Value) -> Option<Vec<&'a Value>> {
-    Some(follow(value, &parse(path)?).into_iter().map(|(_, value)| value).collect())
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Error {
+    Malformed,
+    /// Each `..` multiplies the values that the next one goes over.
+    TooLarge,
+}
+
+impl From<Overspent> for Error {
+    fn from(_: Overspent) -> Error {
+        Error::TooLarge
+    }
+}
+
+/// A value, and its field path if that is wanted.
+type Place<'a> = (Option<String>, &'a Value);
+
+/// The values that a path names. The allowance also pays for a copy of each.
+pub(crate) fn search<'a>(path: &str, value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, Error> {
+    allowance.spend(path.len())?;
+    let found = walk((None, value), &parse(path).ok_or(Error::Malformed)?, allowance)?;
+    found.into_iter().map(|(_, value)| Ok(allowance.spend_on(value).map(|()| value)?)).collect()
 }
 
 /// Where the hops lead: each value with its field path.
 pub(crate) fn follow<'a>(start: &'a Value, hops: &[Hop]) -> Vec<(String, &'a Value)> {
-    let mut places = vec![(String::new(), start)];
-    for hop in hops {
+    let found = walk((Some(String::new()), start), hops, &Allowance::new(limits::JSONPATH_BYTES));
+    found.unwrap_or_default().into_iter().filter_map(|(path, value)| Some((path?, value))).collect()
+}
+
+fn walk<'a>(start: Place<'a>, hops: &[Hop], allowance: &Allowance) -> Result<Vec<Place<'a>>, Overspent> {
+    hops.iter().try_fold(vec![start], |places, hop| {
         let mut next = Vec::new();
-        for (path, value) in places {
-            if next.len() < limits::YAML_VALUES {
-                hop.take(path, value, &mut next);
-            }
+        for place in places {
+            hop.take(place, allowance, &mut next)?;
         }
-        places = next;
-    }
-    places
+        Ok(next)
+    })
 }
 
 impl Hop {
-    fn take<'a>(&self, path: String, value: &'a Value, found: &mut Vec<(String, &'a Value)>) {
-        let length = value.items("").len() as i64;
-        let from_start = |index: i64| if index < 0 { index + length } else { index };
-        let items = |range: std::ops::Range<i64>| {
-            let chosen = value.items("").iter().enumerate().filter(move |(index, _)| range.contains(&(*index as i64)));
-            chosen.map(|(index, item)| (item_path(&path, index), item))
+    fn take<'a>(&self, place: Place<'a>, allowance: &Allowance, found: &mut Vec<Place<'a>>) -> Result<(), Overspent> {
+        let (path, value) = (place.0.as_deref(), place.1);
+        allowance.spend(VALUE_BYTES)?;
+        let length = value.items("").len();
+        let from_start = |index: i64| if index < 0 { index + length as i64 } else { index };
+        let items = |from: i64, to: i64| {
+            let [from, to] = [from, to].map(|index| index.clamp(0, length as i64) as usize);
+            (from..to).map(move |index| (path.map(|path| item_path(path, index)), &value[index]))
         };
-        let children = || items(0..length).chain(value.entries("").map(|(key, child)| (child_path(&path, key), child)));
+        let entry = |key: &str, child| (path.map(|path| child_path(path, key)), child);
+        let mut children = items(0, length as i64).chain(value.entries("").map(|(key, child)| entry(key, child)));
+        let mut keep = |place: Place<'a>| {
+            allowance.spend(VALUE_BYTES + place.0.as_ref().map_or(0, String::len)).map(|()| found.push(place))
+        };
         match self {
             Hop::Into(key) => {
+                allowance.spend(key.len())?;
                 match key.parse::<i32>().ok().filter(|_| value.is_array()).map(|index| from_start(index.into())) {
-                    Some(index) => found.extend(items(index..index + 1)),
-                    None => found.extend(value.get(key).map(|child| (child_path(&path, key), child))),
+                    Some(index) => items(index, index + 1).try_for_each(keep),
+                    None => value.get(key).map_or(Ok(()), |child| keep(entry(key, child))),
                 }
             }
-            Hop::Slice(from, to) => found.extend(items(from.map_or(0, from_start)..to.map_or(length, from_start))),
-            Hop::Each => found.extend(children()),
-            Hop::Descendants => {
-                found.push((path.clone(), value));
-                children().for_each(|(path, child)| self.take(path, child, found));
+            Hop::Slice(from, to) => {
+                items(from.map_or(0, from_start), to.map_or(length as i64, from_start)).try_for_each(keep)
             }
-            Hop::Keep { field, comparison: None } => found.extend(value.has(field).then_some((path, value))),
-            Hop::Keep { field, comparison: Some((accepted, literal)) } => {
-                let order = match (value.at(field), literal) {
-                    (Value::Number(own), Value::Number(other)) => own.as_f64().partial_cmp(&other.as_f64()),
-                    (Value::String(own), Value::String(other)) => Some(own.cmp(other)),
-                    (Value::Bool(own), Value::Bool(other)) => Some(own.cmp(other)),
-                    _ => None,
-                };
-                found.extend(order.filter(|order| accepted.contains(order)).map(|_| (path, value)));
+            Hop::Each => children.try_for_each(keep),
+            Hop::Descendants => {
+                keep(place.clone())?;
+                children.try_for_each(|child| self.take(child, allowance, found))
+            }
+            Hop::Keep { field, comparison } => {
+                allowance.spend(field.len())?;
+                let is_kept = comparison.as_ref().map_or(value.has(field), |(accepted, literal)| {
+                    order(value.at(field), literal).is_some_and(|order| accepted.contains(&order))
+                });
+                if is_kept { keep(place.clone()) } else { Ok(()) }
             }
         }
     }
@@ -98,6 +124,15 @@ impl Hop {
         };
         let field = field.trim().trim_start_matches('@');
         (!field.contains([' ', '|', '('])).then(|| Hop::Keep { field: field.to_owned(), comparison })
+    }
+}
+
+fn order(own: &Value, other: &Value) -> Option<Ordering> {
+    match (own, other) {
+        (Value::Number(own), Value::Number(other)) => own.as_f64().partial_cmp(&other.as_f64()),
+        (Value::String(own), Value::String(other)) => Some(own.cmp(other)),
+        (Value::Bool(own), Value::Bool(other)) => Some(own.cmp(other)),
+        _ => None,
     }
 }
 
@@ -152,9 +187,19 @@ mod tests {
         json!({"a.b": 1, "items": [{"name": "x", "size": 1}, {"name": "y", "size": 2}, {"name": "z", "inner": {"name": "w"}}]})
     }
 
+    fn find<'a>(path: &str, value: &'a Value) -> Result<Vec<&'a Value>, Error> {
+        search(path, value, &Allowance::new(limits::JSONPATH_BYTES))
+    }
+
+    #[test]
+    fn a_path_that_multiplies_is_refused_and_not_cut_short() {
+        let deep = (0..60).fold(json!(1), |inner, _| json!([inner]));
+        assert_eq!(find(&"..*".repeat(20), &deep), Err(Error::TooLarge));
+    }
+
     #[test]
     fn each_kind_of_hop() {
-        let found = |path| find(path, &sample()).map(|values| values.into_iter().cloned().collect::<Value>());
+        let found = |path| find(path, &sample()).ok().map(|values| values.into_iter().cloned().collect::<Value>());
         assert_eq!(found("$.items[-1].name"), Some(json!(["z"])));
         assert_eq!(found(".items[:2].size"), Some(json!([1, 2])));
         assert_eq!(found(".items[?(@.size >= 2)].name"), Some(json!(["y"])));
@@ -170,7 +215,7 @@ mod tests {
         #[test]
         fn no_text_panics(path in r#"([.\[\]*:'"\\@?()=<-]|items|9223372036854775807|\PC){0,12}"#) {
             let value = sample();
-            assert!(find(&path, &value).is_none_or(|found| found.len() <= limits::YAML_VALUES));
+            assert_ne!(find(&path, &value), Err(Error::TooLarge));
         }
     }
 }

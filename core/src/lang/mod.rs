@@ -1,5 +1,6 @@
 //! The small languages that manifests embed.
 
+pub(crate) mod allowance;
 pub(crate) mod depends;
 pub mod expr;
 pub(crate) mod jsonpath;

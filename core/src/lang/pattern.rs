@@ -1,4 +1,4 @@
-//! Regular expressions, which both expr and PromQL take from Go.
+//! Regular expressions, which expr, `when` and PromQL take from Go.
 
 use regex_lite::{Regex, RegexBuilder};
 
@@ -11,9 +11,20 @@ pub(crate) enum BadPattern {
     Unsupported,
 }
 
+/// Whether a pattern is unsupported for its size alone.
+pub(crate) fn is_too_large(pattern: &str) -> bool {
+    pattern.len() > limits::PATTERN_BYTES || build(pattern).is_err_and(|problem| problem.contains("limit"))
+}
+
+fn build(pattern: &str) -> Result<Regex, String> {
+    RegexBuilder::new(pattern).size_limit(limits::PATTERN_BYTES).build().map_err(|problem| problem.to_string())
+}
+
 pub(crate) fn compile(pattern: &str) -> Result<Regex, BadPattern> {
-    RegexBuilder::new(pattern).size_limit(limits::PATTERN_BYTES).build().map_err(|problem| {
-        let problem = problem.to_string();
+    if pattern.len() > limits::PATTERN_BYTES {
+        return Err(BadPattern::Unsupported);
+    }
+    build(pattern).map_err(|problem| {
         // A brace that starts no repetition is a literal in Go.
         if problem.contains("limit") || ["\\p", "\\P", "\\Q", "{"].iter().any(|feature| pattern.contains(feature)) {
             BadPattern::Unsupported
@@ -24,6 +35,6 @@ pub(crate) fn compile(pattern: &str) -> Result<Regex, BadPattern> {
 }
 
 /// A pattern that must match the whole text, as all of PromQL's do.
-pub(super) fn compile_anchored(pattern: &str) -> Result<Regex, BadPattern> {
+pub(crate) fn compile_anchored(pattern: &str) -> Result<Regex, BadPattern> {
     compile(&format!("^(?:{pattern})$"))
 }

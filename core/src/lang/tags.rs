@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::allowance::{Allowance, Excess, Overspent, VALUE_BYTES};
 use super::expr::{self, Program};
+use super::jsonpath;
 use crate::json::{Json, plain};
 use crate::limits::MAX_PARAMETER_BYTES;
 
@@ -14,7 +16,11 @@ pub(crate) type Variables = BTreeMap<String, Option<String>>;
 
 /// Layers of variables. A later layer hides an earlier one.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope<'a>(pub &'a [&'a Variables]);
+pub(crate) struct Scope<'a> {
+    pub layers: &'a [&'a Variables],
+    /// Pays for all that is filled in and worked out.
+    pub allowance: &'a Allowance,
+}
 
 /// Which tags must resolve in this pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,17 +35,25 @@ pub(crate) enum Require {
 pub(crate) enum Error {
     /// A variable that had to exist does not.
     Missing(String),
-    Expression(expr::Error),
+    /// With the controller's message.
+    Invalid(String),
+    /// An expression uses `what`, which is not simulated. A variable named by [`tag_of`] would stand in for it.
+    Unsupported {
+        source: String,
+        what: String,
+    },
+    TooLarge(Excess),
 }
 
-impl From<expr::Error> for Error {
-    fn from(error: expr::Error) -> Self {
-        Error::Expression(error)
+impl From<Overspent> for Error {
+    fn from(overspent: Overspent) -> Self {
+        Error::TooLarge(overspent.into())
     }
 }
 
-fn invalid(message: String) -> Error {
-    expr::Error::Invalid(message).into()
+/// An expression as its tag is written.
+pub(crate) fn tag_of(source: &str) -> String {
+    format!("{{{{={}}}}}", source.trim())
 }
 
 /// Variables that only a later pass has. An expression that names one waits for it, even if it could do without.
@@ -69,12 +83,12 @@ pub(crate) fn names<'a>(tree: &'a Value, found: &mut Vec<&'a str>) {
 
 impl Scope<'_> {
     pub fn get(self, name: &str) -> Option<Option<String>> {
-        self.0.iter().rev().find_map(|layer| layer.get(name).cloned())
+        self.layers.iter().rev().find_map(|layer| layer.get(name).cloned())
     }
 
     /// The variable of this name and all that lie below it, outer layers first.
     fn below(&self, name: &str) -> Vec<(&String, &Option<String>)> {
-        let range = self.0.iter().flat_map(|layer| layer.range(name.to_owned()..format!("{name}/")));
+        let range = self.layers.iter().flat_map(|layer| layer.range(name.to_owned()..format!("{name}/")));
         range.filter(|(key, _)| matches!(key.as_bytes().get(name.len()), None | Some(b'.'))).collect()
     }
 
@@ -96,10 +110,11 @@ impl Scope<'_> {
                 Some(expression) => self.expression(expression, require)?,
                 None => self.variable(tag, require)?,
             };
-            filled.push_str(before);
-            filled.push_str(&value.unwrap_or_else(|| format!("{{{{{tag}}}}}")));
+            let value = value.unwrap_or_else(|| format!("{{{{{tag}}}}}"));
+            self.allowance.spend(value.len())?;
+            filled.extend([before, &value]);
             if filled.len() > MAX_PARAMETER_BYTES {
-                return Err(expr::Error::TooLarge.into());
+                return Err(Error::TooLarge(Excess::Value));
             }
             text = after;
         }
@@ -112,7 +127,7 @@ impl Scope<'_> {
             Some(Some(value)) => return Ok(Some(value)),
             Some(None) => {
                 let why = "output is an absent optional (skipped/omitted node with no default)";
-                return Err(invalid(format!("unable to substitute {{{{{tag}}}}}: {why}")));
+                return Err(Error::Invalid(format!("unable to substitute {{{{{tag}}}}}: {why}")));
             }
             None => {}
         }
@@ -130,7 +145,10 @@ impl Scope<'_> {
     }
 
     fn expression(self, source: &str, require: Require) -> Result<Option<String>, Error> {
-        let program = Program::parse(source);
+        if let Some(stated) = self.get(&tag_of(source)) {
+            return Ok(stated);
+        }
+        let program = self.parse(source);
         let roots = program.as_ref().map(Program::variables).unwrap_or_default();
         let mut missing = paths(source);
         missing.retain(|path| path.split('.').next().is_some_and(|root| root != "sprig" && roots.contains(&root)));
@@ -144,14 +162,45 @@ impl Scope<'_> {
         if may_wait && missing.iter().any(|path| LATE.iter().any(|late| crate::json::path_covers(late, path))) {
             return Ok(None);
         }
-        match program.and_then(|program| program.run(&self)) {
-            Ok(expr::Value::Nil) | Err(expr::Error::Invalid(_)) if may_wait => Ok(None),
-            Err(_) if may_wait && !missing.is_empty() => Ok(None),
-            Ok(expr::Value::Nil) => Err(invalid(format!("failed to evaluate expression {source:?}"))),
+        match program.and_then(|program| self.run(source, &program)) {
+            Ok(expr::Value::Nil) | Err(Error::Invalid(_)) if may_wait => Ok(None),
+            Err(Error::Unsupported { .. }) if may_wait && !missing.is_empty() => Ok(None),
+            Ok(expr::Value::Nil) => Err(Error::Invalid(format!("failed to evaluate expression {source:?}"))),
             Ok(value) => Ok(Some(text_of(&value))),
-            Err(expr::Error::Invalid(message)) => Err(invalid(format!("failed to evaluate expression: {message}"))),
-            Err(error) => Err(error.into()),
+            Err(Error::Invalid(message)) => Err(Error::Invalid(format!("failed to evaluate expression: {message}"))),
+            Err(error) => Err(error),
         }
+    }
+
+    /// The value of an expression that stands by itself, outside a tag.
+    pub fn evaluate(self, source: &str) -> Result<expr::Value, Error> {
+        match self.get(&tag_of(source)).flatten() {
+            Some(stated) => Ok(stated.into()),
+            None => self.run(source, &self.parse(source)?),
+        }
+    }
+
+    pub fn holds(self, source: &str) -> Result<bool, Error> {
+        self.settled(source, self.parse(source)?.holds(&self))
+    }
+
+    fn parse(self, source: &str) -> Result<Program, Error> {
+        self.allowance.spend(source.len().saturating_mul(4))?;
+        self.settled(source, Program::parse(source))
+    }
+
+    fn run(self, source: &str, program: &Program) -> Result<expr::Value, Error> {
+        self.settled(source, program.run(&self))
+    }
+
+    /// What expr says counts only if the allowance lasted.
+    fn settled<T>(self, source: &str, result: Result<T, expr::Error>) -> Result<T, Error> {
+        self.allowance.spend(0)?;
+        result.map_err(|error| match error {
+            expr::Error::Invalid(message) => Error::Invalid(message),
+            expr::Error::Unsupported(what) => Error::Unsupported { source: source.to_owned(), what },
+            expr::Error::TooLarge => Error::TooLarge(Excess::Expression),
+        })
     }
 }
 
@@ -204,6 +253,7 @@ impl expr::Scope for Scope<'_> {
     fn variable(&self, name: &str) -> Option<expr::Value> {
         let mut tree = Value::Null;
         for (key, value) in self.below(name) {
+            self.allowance.spend(VALUE_BYTES + key.len() + value.as_ref().map_or(0, String::len)).ok()?;
             let depth = crate::limits::YAML_DEPTH;
             let slot = key.splitn(depth, '.').fold(&mut tree, |tree, key| {
                 if !tree.is_object() {
@@ -218,6 +268,11 @@ impl expr::Scope for Scope<'_> {
         tree.get(name).map(expr::Value::from)
     }
 
+    fn worked(&self, work: usize) {
+        // Whoever ran the expression learns of an overspent allowance from its next use.
+        self.allowance.spend(work).ok();
+    }
+
     fn has_function(&self, name: &str) -> bool {
         matches!(name, "toJson" | "jsonpath") || name.starts_with("sprig.")
     }
@@ -229,8 +284,11 @@ impl expr::Scope for Scope<'_> {
             ("jsonpath", [Text(json), Text(path)]) => {
                 let tree: Value =
                     serde_json::from_str(json).map_err(|error| expr::Error::Invalid(error.to_string()))?;
-                let found = super::jsonpath::find(path, &tree)
-                    .ok_or_else(|| expr::Error::Unsupported(format!("jsonpath {path}")))?;
+                self.allowance.spend_on(&tree).map_err(|_| expr::Error::TooLarge)?;
+                let found = jsonpath::search(path, &tree, self.allowance).map_err(|error| match error {
+                    jsonpath::Error::Malformed => expr::Error::Unsupported(format!("jsonpath {path}")),
+                    jsonpath::Error::TooLarge => expr::Error::TooLarge,
+                })?;
                 match found[..] {
                     _ if path.contains(['*', '?', ':']) || path.contains("..") => {
                         expr::Value::decoded(&found.into_iter().cloned().collect())
@@ -257,7 +315,7 @@ mod tests {
         let known =
             [("inputs.parameters.n", "21"), ("inputs.parameters", "[]"), ("steps.a-1.status", "Failed"), ("key", "n")];
         let variables = known.iter().map(|(name, value)| (name.to_string(), Some(value.to_string()))).collect();
-        Scope(&[&variables]).fill_text(text, require)
+        Scope { layers: &[&variables], allowance: &Allowance::new(1 << 20) }.fill_text(text, require)
     }
 
     #[test]
@@ -279,13 +337,13 @@ mod tests {
         assert_eq!(fill("{{steps.b.status}}", Require::Siblings), Err(Error::Missing("steps.b.status".into())));
         assert_eq!(fill("{{=steps.b.status}}", Require::Siblings), Err(Error::Missing("steps.b.status".into())));
         assert_eq!(fill("{{=steps.b?.status ?? 'none'}} {{item}}", Require::Siblings).as_deref(), Ok("none {{item}}"));
-        assert!(matches!(fill("{{=1 +}}", Require::Siblings), Err(Error::Expression(expr::Error::Invalid(_)))));
+        assert!(matches!(fill("{{=1 +}}", Require::Siblings), Err(Error::Invalid(_))));
     }
 
     #[test]
     fn a_function_that_is_not_simulated_is_never_passed_over() {
-        let unsupported = expr::Error::Unsupported("sprig.uuidv4".into());
-        assert_eq!(fill("{{=sprig.uuidv4()}}", Require::Nothing), Err(unsupported.into()));
+        let unsupported = Error::Unsupported { source: "sprig.uuidv4()".into(), what: "sprig.uuidv4".into() };
+        assert_eq!(fill("{{=sprig.uuidv4()}}", Require::Nothing), Err(unsupported));
     }
 
     proptest! {

@@ -1,5 +1,11 @@
 //! Why the Workflows controller did what it did. A `node` is a node's display name.
 
+use std::fmt;
+
+pub use crate::lang::allowance::Excess;
+pub use crate::lang::when::Flaw as WhenFlaw;
+use crate::limits;
+
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum WorkflowReason {
@@ -13,7 +19,7 @@ pub enum WorkflowReason {
     Finished {
         phase: String,
         message: String,
-        assumed: Option<String>,
+        assumed: bool,
     },
     AlreadyFinished {
         phase: String,
@@ -71,9 +77,11 @@ pub enum WorkflowReason {
         node: String,
         message: String,
     },
-    PodNeedsOutput {
+    PodInitializing {
         node: String,
-        program: String,
+    },
+    PodHeld {
+        node: String,
     },
     PodMissing {
         node: String,
@@ -98,6 +106,7 @@ pub enum WorkflowReason {
     WhenBroken {
         node: String,
         when: String,
+        flaw: WhenFlaw,
     },
     ReferenceMissing {
         node: String,
@@ -205,14 +214,16 @@ pub enum WorkflowReason {
         node: String,
         depth: usize,
     },
-    EndlessRetry {
-        node: String,
-        attempts: usize,
-    },
-    TooManyNodes,
-    ValueTooLarge,
+    Bounded(Bound),
+    /// A node waits for the learner's word on `what`, which is not simulated.
     Unsupported {
+        node: String,
         what: String,
+    },
+    /// A node ends as the learner has said.
+    StoodIn {
+        node: String,
+        phase: &'static str,
     },
 
     /// `argo retry` dropped this many nodes, and kept this many stored templates.
@@ -223,6 +234,34 @@ pub enum WorkflowReason {
     Resubmitted {
         from: String,
     },
+}
+
+/// One of the simulator's bounds, at which a Workflow holds still.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Bound {
+    Attempts { node: String },
+    Nodes,
+    Size(Excess),
+}
+
+/// For the Workflow's `status.message`.
+impl fmt::Display for Bound {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (what, name) = match self {
+            Bound::Attempts { node } => {
+                let attempts = limits::MAX_RETRY_ATTEMPTS;
+                return write!(out, "{node} failed {attempts} attempts and its retryStrategy allows more");
+            }
+            Bound::Nodes => {
+                return write!(out, "a loop or recursion needs more than {} nodes", limits::MAX_WORKFLOW_NODES);
+            }
+            Bound::Size(Excess::Value) => ("a parameter is", "MAX_PARAMETER_BYTES"),
+            Bound::Size(Excess::Expression) => ("an expression is", "EXPRESSION_BYTES, _DEPTH or _WORK"),
+            Bound::Size(Excess::Pattern) => ("a regular expression is", "PATTERN_BYTES"),
+            Bound::Size(Excess::Total) => ("the values of all nodes together are", "MAX_WORKFLOW_BYTES"),
+        };
+        write!(out, "{what} too large ({name})")
+    }
 }
 
 /// Why a Retry node makes no further attempt.
@@ -259,6 +298,8 @@ pub enum Flaw {
     Conflict,
     Incomplete,
     WrongPlace,
+    /// No mistake, but more than the simulator will check.
+    TooLarge,
 }
 
 impl WorkflowReason {
@@ -267,7 +308,7 @@ impl WorkflowReason {
         use WorkflowReason::*;
         match self {
             Invalid { .. } | TemplateMissing { .. } | SourceGone { .. } | TooDeep { .. } | WhenBroken { .. } => 7,
-            EndlessRetry { .. } | TooManyNodes | ValueTooLarge | Unsupported { .. } | ReferenceMissing { .. } => 7,
+            Bounded(_) | Unsupported { .. } | ReferenceMissing { .. } => 7,
             StoredCopyUsed { .. } | StoredCopyOutlivesSource { .. } | TemplatesStored { .. } | SpecStored { .. } => 6,
             GaveUp { .. } | ExitHandlerFailed | DagSucceeded { despite: Some(_), .. } | BackoffIgnored { .. } => 5,
             ShutDown { .. } | DeadlinePassed { .. } | TimedOut { .. } | PodDeleted { .. } | NodeError { .. } => 5,
@@ -277,7 +318,7 @@ impl WorkflowReason {
             PodEnded { phase: "Failed" | "Error", .. } | PodStuck { .. } | Suspended { .. } | SuspendElapsed { .. } => {
                 2
             }
-            LoopExpanded { .. } | HookStarted { .. } => 2,
+            LoopExpanded { .. } | HookStarted { .. } | StoodIn { .. } => 2,
             Started { .. } | PodCreated { .. } => 1,
             _ => 0,
         }

@@ -55,3 +55,28 @@ fn mistakes_name_their_remedy() {
     assert!(run.refusal("git add absent.yaml").contains("absent.yaml"));
     assert!(run.refusal("git show HEAD~7").contains("git log"));
 }
+
+#[test]
+fn paths_and_ranges_are_not_taken_for_missing_commits() {
+    let mut run = committed();
+    run.printed("git push");
+    run.edit("deploy/web.yaml", "web:v1", "web:v2").printed("git commit -am image");
+    run.steps("[write: {file: notes.txt, text: hi}, run: git add *.txt, run: git commit -m notes]");
+    for (arguments, subjects) in [
+        ("deploy/web.yaml", "image first"),
+        ("-- notes.txt", "notes"),
+        ("origin/main..HEAD", "notes image"),
+        ("origin/main.. deploy", "image"),
+        ("HEAD...HEAD~1", "notes"),
+        ("HEAD..origin/main", ""),
+    ] {
+        let log = run.printed(&format!("git log --oneline {arguments}"));
+        assert_eq!(log.lines().filter_map(|line| line.rsplit(' ').next()).collect::<Vec<_>>().join(" "), subjects);
+    }
+    assert!(run.printed("git diff origin/main.. deploy").contains("+        image: web:v2"));
+    assert!(run.printed("git show HEAD~1 deploy/web.yaml").contains("+        image: web:v2"));
+    assert!(run.refusal("git show HEAD@{1}").contains("시뮬레이션하지 않습니다"));
+    assert!(run.refusal("git show HEAD~2:notes.txt").contains("그 커밋에는"));
+    run.printed("git revert origin/main..HEAD");
+    assert_eq!(run.printed("git diff origin/main"), "");
+}

@@ -3,7 +3,7 @@
 use sai_core::json::Json;
 use sai_core::limits::{MAX_RETRY_ATTEMPTS, MAX_WORKFLOW_BYTES, MAX_WORKFLOW_NODES};
 use sai_core::step::NoticeKind;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::lab::{Lab, say, sh, spec};
 
@@ -13,7 +13,7 @@ fn assert_stopped(lab: &Lab, kind: NoticeKind, cause: &str) {
         phase == "Running" && message.starts_with("Simulation stopped: ") && message.contains(cause),
         "{phase}: {message}"
     );
-    assert!(lab.has_notice(kind));
+    assert!(lab.asks(kind, "한도"));
 }
 
 #[test]
@@ -90,9 +90,40 @@ fn a_script_that_keeps_printing_is_not_run_again_for_each_line() {
 }
 
 #[test]
-fn a_template_that_is_not_simulated_gives_no_verdict() {
-    let lab = Lab::finished(json!([{"name": "main", "http": {"url": "https://shop.example.com"}}]), json!({}));
-    assert_stopped(&lab, NoticeKind::Unsupported, "http");
+fn what_multiplies_only_once_it_is_filled_meets_the_bound_too() {
+    let looped =
+        |word: &str, template: &str| say("a", word, json!({"template": template, "withSequence": {"count": "4000"}}));
+    let main = |step: Value| json!({"name": "main", "steps": [[step]]});
+    let long = json!({"arguments": {"parameters": [{"name": "p", "value": "x".repeat(100_000)}]}});
+    let many_uses =
+        json!({"name": "main", "container": {"image": "a", "args": vec!["{{workflow.parameters.p}}"; 4000]}});
+    let nothing = json!({"name": "wait", "inputs": {"parameters": [{"name": "word"}]}, "suspend": {"duration": "0"}});
+    for templates in [
+        json!([main(looped("{{=repeat('x', 120000) + item}}", "say"))]),
+        json!([main(looped("{{=len(repeat('x', 120000) + item)}}", "say"))]),
+        json!([main(looped("{{workflow.parameters.p}}", "wait")), nothing]),
+        json!([main(
+            json!({"name": "a", "template": "ok", "withSequence": {"count": "4000", "format": "{{workflow.parameters.p}}%d"}})
+        )]),
+        json!([many_uses]),
+    ] {
+        let mut lab = Lab::finished(templates, long.clone());
+        assert_stopped(&lab, NoticeKind::Limit, "MAX_WORKFLOW_BYTES");
+        lab.run("argo stop build");
+        lab.settle();
+        assert_eq!(lab.verdict(), ("Failed", "Stopped with strategy 'Stop'"));
+    }
+}
+
+#[test]
+fn a_when_past_a_bound_is_no_error() {
+    let nested = format!("{}true{}", "(".repeat(100), ")".repeat(100));
+    for (when, bound) in [("a =~ '((a{1000}){1000}){1000}'", "PATTERN_BYTES"), (&nested, "EXPRESSION")] {
+        let step = json!({"name": "a", "template": "ok", "when": when});
+        for main in [json!({"name": "main", "steps": [[step]]}), json!({"name": "main", "dag": {"tasks": [step]}})] {
+            assert_stopped(&Lab::finished(json!([main]), json!({})), NoticeKind::Limit, bound);
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Kubernetes Jobs.
 
 use sai_core::json::{Json, merge_patch};
+use sai_core::step::NoticeKind;
 use serde_json::{Value, json};
 
 use crate::lab::Lab;
@@ -59,4 +60,31 @@ fn a_suspended_job_has_no_pod_and_counts_no_failure() {
     assert!(lab.all("Pod").is_empty());
     lab.run(r#"kubectl patch job probe -p '{"spec": {"suspend": false}}'"#);
     assert_eq!(ending(lab), ("CompletionsReached".to_owned(), 37, 1));
+}
+
+#[test]
+fn every_container_of_a_pod_counts() {
+    let other = |name: &str, script: &str| json!({"name": name, "image": "alpine:3", "command": ["sh", "-c", script]});
+    let never = |pod: Value| json!({"backoffLimit": 0, "template": {"spec": pod}});
+    let in_place = json!({"restartPolicy": "OnFailure", "initContainers": [other("a", "exit 1")]});
+    for (fields, reason, second) in [
+        (never(json!({"containers": [other("a", "true"), other("b", "sleep 10")]})), "CompletionsReached", 12),
+        (never(json!({"containers": [other("a", "sleep 10"), other("b", "exit 1")]})), "BackoffLimitExceeded", 12),
+        (never(json!({"initContainers": [other("a", "sleep 3; exit 1")]})), "BackoffLimitExceeded", 5),
+        (json!({"backoffLimit": 2, "template": {"spec": in_place}}), "BackoffLimitExceeded", 13),
+    ] {
+        let (ended_for, ended_at, _) = ending(started("true", fields.clone()));
+        assert_eq!((ended_for.as_str(), ended_at), (reason, second), "{fields}");
+    }
+}
+
+#[test]
+fn a_job_with_an_unsupported_field_waits_past_its_deadline_for_an_answer() {
+    let mut lab =
+        started("sleep 10", json!({"completionMode": "Indexed", "completions": 1, "activeDeadlineSeconds": 20}));
+    lab.wait(100);
+    assert!(lab.asks(NoticeKind::Unsupported, "completionMode") && lab.all("Pod").is_empty());
+    lab.answer(json!("ignore"));
+    assert!(lab.simulator.cluster().is_assumed(&lab.all("Job")[0]));
+    assert_eq!(ending(lab), ("CompletionsReached".to_owned(), 112, 1));
 }

@@ -8,7 +8,7 @@ use sai_core::json::Json;
 use sai_core::reason::Reason;
 use sai_core::reason::workflow::WorkflowReason;
 use sai_core::simulator::Simulator;
-use sai_core::step::{NoticeKind, Step};
+use sai_core::step::{NoticeKind, Offer, Step};
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -132,7 +132,29 @@ impl Lab {
         headlines.filter_map(|reason| if let Reason::Workflow(reason) = reason { Some(reason) } else { None })
     }
 
-    pub fn has_notice(&self, kind: NoticeKind) -> bool {
-        self.simulator.cluster().notices.iter().any(|notice| notice.kind == kind)
+    /// Whether a question of this kind stands, and has this in its text.
+    pub fn asks(&self, kind: NoticeKind, about: &str) -> bool {
+        self.simulator
+            .cluster()
+            .questions()
+            .iter()
+            .any(|question| question.kind == kind && question.text.contains(about))
+    }
+
+    pub fn is_assumed(&self) -> bool {
+        self.simulator.cluster().is_assumed(self.workflow())
+    }
+
+    /// Gives every question that stands this answer, as the page's form would, and runs on.
+    pub fn answer(&mut self, answer: Value) {
+        let offers = self.simulator.cluster().questions().into_iter().map(|question| question.offer.clone().unwrap());
+        for offer in offers.collect::<Vec<_>>() {
+            self.act(Action::World(match offer {
+                Offer::Outcome { subject, .. } => json!({"outcomes": {subject: answer}}),
+                Offer::Program(name) => json!({"programs": {name: answer}}),
+                Offer::Answer { request, .. } => panic!("{request}"),
+            }));
+        }
+        self.settle();
     }
 }

@@ -2,9 +2,11 @@
 
 mod bounds;
 mod commands;
+mod containers;
 mod jobs;
 mod lab;
 mod programs;
 mod properties;
 mod rules;
+mod unknowns;
 mod validation;

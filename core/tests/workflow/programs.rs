@@ -12,7 +12,7 @@ use crate::lab::{Lab, say, sh, spec};
 fn a_verdict_that_rests_on_an_unknown_program_is_marked() {
     let lab = Lab::finished(json!([sh("main", "make test", json!({}))]), json!({}));
     assert_eq!((lab.verdict().0, lab.workflow().annotation(ASSUMED)), ("Succeeded", Some("make")));
-    assert!(lab.has_notice(NoticeKind::Assumed));
+    assert!(lab.is_assumed());
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn a_run_that_needs_unknown_output_waits_until_it_is_told() {
     let steps = json!([[{"name": "a", "template": "flip"}], [say("b", "{{steps.a.outputs.result}}", json!({}))]]);
     let mut lab = Lab::finished(json!([{"name": "main", "steps": steps}, flip]), json!({}));
     assert_eq!(lab.phases(["a", "b"]), ["Running", ""]);
-    assert!(lab.has_notice(NoticeKind::Missing));
+    assert!(lab.asks(NoticeKind::Missing, "python"));
     lab.act(Action::World(json!({"programs": {"python": {"output": "tails"}}})));
     lab.settle();
     assert_eq!((lab.verdict().0, lab.word("b")), ("Succeeded", "tails"));
@@ -53,4 +53,23 @@ fn an_image_that_cannot_be_pulled_keeps_the_node_pending_until_it_can() {
     lab.act(Action::World(json!({"images": null})));
     lab.settle();
     assert_eq!(lab.verdict(), ("Succeeded", ""));
+}
+
+#[test]
+fn attempts_are_counted_across_retries_around_retries() {
+    let templates = json!([
+        {"name": "main", "steps": [[{"name": "send", "template": "send"}]]},
+        sh("send", "report", json!({"retryStrategy": {"limit": 0}}))
+    ]);
+    let mut lab = Lab::started(spec(templates, json!({"retryStrategy": {"limit": 2}})));
+    lab.act(Action::World(json!({"programs": {"report": {"exitCodes": [1, 1, 0]}}})));
+    lab.settle();
+    assert_eq!((lab.verdict().0, lab.all("Pod").len()), ("Succeeded", 3));
+}
+
+#[test]
+fn a_command_line_in_one_word_is_no_program_to_assume() {
+    let lab =
+        Lab::finished(json!([{"name": "main", "container": {"image": "alpine:3", "command": ["echo hi"]}}]), json!({}));
+    assert_eq!((lab.verdict(), lab.is_assumed()), (("Failed", "main: Error (exit code 64)"), false));
 }

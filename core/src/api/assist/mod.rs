@@ -76,7 +76,7 @@ impl Field {
     }
 
     fn explanation(self) -> String {
-        korean::field(self.place.support, self.place.explanation).to_owned()
+        korean::field(self.place.support, self.place.is_harmless, self.place.explanation).to_owned()
     }
 }
 

@@ -39,7 +39,7 @@ fn hover_explains_a_key_and_says_how_far_it_is_simulated() {
         (duration.path.as_str(), &text[duration.range]),
         ("spec.strategy.canary.steps.pause.duration", "duration")
     );
-    assert!(duration.explanation.contains("멈출 시간") && duration.type_name == "integer | string");
+    assert!(duration.explanation.contains("일시 정지할 시간") && duration.type_name == "integer | string");
     assert_eq!(at("antiAffinity").unwrap().support, Support::Unsupported);
     assert_eq!(at("ports").unwrap().support, Support::Inert);
     assert_eq!(at("10s"), None);

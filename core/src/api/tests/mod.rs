@@ -1,6 +1,7 @@
 mod assist;
 mod commands;
 mod docs;
+mod patches;
 mod problems;
 mod random;
 mod upstream;
@@ -100,9 +101,7 @@ impl Desk {
 
     fn settle(&mut self) {
         let mut settling = crate::settle::Settling::new(self.0.now());
-        while settling.goes_on(&self.0) {
-            self.0.step();
-        }
+        while settling.step(&mut self.0).is_some() {}
     }
 
     fn count(&self, kind: &str) -> usize {

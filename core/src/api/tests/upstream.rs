@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use super::{Desk, checkout};
 use crate::api::schema::{Schema, Shape};
-use crate::api::support::Place;
+use crate::api::support::{Place, unsimulated_in};
+use crate::controllers::workflow::nodes::template_name;
 use crate::json::Json;
 use crate::step::NoticeKind;
 use crate::yaml::{self, Severity};
@@ -104,13 +105,28 @@ enum Ending {
     Refused,
     /// Every Rollout, Workflow and Experiment is in a final phase, and nothing was unsupported.
     Finished,
-    /// It has a notice, or its controller says what is missing.
+    /// It has a question or a notice, or its controller says what is missing.
     NamesWhatItLacks,
     WaitsForAPerson,
     NothingToRun,
     Stuck,
+    /// It has a verdict, and something that it uses is neither simulated nor marked as assumed.
+    Guessed,
     /// The editor objects to what runs well.
     FalseAlarm,
+}
+
+/// Whether a Workflow has ended after running a template, or under a spec, that has an unsimulated field.
+fn rests_on_a_gap(workflow: &Value) -> bool {
+    let nodes = || workflow.entries("status.nodes").map(|(_, node)| node).filter(|node| node.text("type") != "Skipped");
+    let templates = workflow
+        .items("spec.templates")
+        .iter()
+        .chain(workflow.entries("status.storedTemplates").map(|stored| stored.1));
+    let mut ran = templates.filter(|template| nodes().any(|node| template_name(node) == template.text("name")));
+    let has_gap = ran.any(|template| !unsimulated_in("Template", template, &["steps", "dag"]).is_empty())
+        || !unsimulated_in("WorkflowSpec", workflow.at("spec"), &["templates"]).is_empty();
+    has_gap && nodes().next().is_some() && FINAL_PHASES.contains(&workflow.text("status.phase"))
 }
 
 fn play(example: &Example, all: &[Example]) -> (Ending, String) {
@@ -138,8 +154,10 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
                 .entries("status.nodes")
                 .any(|(_, node)| node.text("type") == "Suspend" && node.text("phase") == "Running")
     };
-    let lack = cluster.notices.iter().find(|notice| notice.kind != NoticeKind::Assumed);
+    let notices = cluster.notices.iter().filter(|notice| notice.kind != NoticeKind::Assumed).map(|notice| &notice.text);
+    let lack = cluster.questions().into_iter().map(|question| &question.text).chain(notices).next();
     let ending = match lack {
+        _ if runs.iter().any(|run| run.kind() == "Workflow" && rests_on_a_gap(run)) => Ending::Guessed,
         Some(_) => Ending::NamesWhatItLacks,
         None if runs.is_empty() => Ending::NothingToRun,
         None if runs.iter().any(|run| is_invalid(run)) => Ending::NamesWhatItLacks,
@@ -152,7 +170,7 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
         return (Ending::FalseAlarm, problem.to_string());
     }
     let states = runs.iter().map(|run| format!("{} {}", run.text("status.phase"), run.text("status.message")));
-    (ending, states.chain(lack.map(|notice| notice.text.clone())).collect::<Vec<_>>().join(" | "))
+    (ending, states.chain(lack.cloned()).collect::<Vec<_>>().join(" | "))
 }
 
 #[test]
@@ -171,7 +189,7 @@ fn every_example_runs_to_its_end_or_names_what_it_lacks() {
         let line = format!("{ending:?} {}: {detail}", example.name);
         println!("{line}");
         finished += usize::from(ending == Ending::Finished);
-        if matches!(ending, Ending::Stuck | Ending::FalseAlarm)
+        if matches!(ending, Ending::Stuck | Ending::FalseAlarm | Ending::Guessed)
             || (ending == Ending::Refused) != RIGHTLY_REFUSED.iter().any(|name| example.name.ends_with(name))
         {
             wrong.push(line);

@@ -35,7 +35,8 @@ fn timestamp(time: Time, now: Time) -> String {
     format!("{} ({ago})", time.format("%a %b %d %H:%M:%S %z"))
 }
 
-fn describe(workflow: &Value, now: Time) -> String {
+fn describe(workflow: &Value, cluster: &Cluster) -> String {
+    let now = cluster.now;
     let mut text = String::new();
     let mut line = |label: &str, value: &str| text.extend([format!("{label:20} {value}").trim_end(), "\n"]);
     let state = workflow.at("status");
@@ -80,7 +81,11 @@ fn describe(workflow: &Value, now: Time) -> String {
             line(&format!("  {}:", parameter.text("name")), &plain(parameter.at("value")));
         }
     }
-    text + &tree::render(workflow, now)
+    let questions =
+        cluster.questions_of(&ObjectRef::of(workflow)).into_iter().map(|question| words::waits_for(&question.text));
+    let assumptions = cluster.assumptions_of(workflow).filter(|assumption| assumption.is_marked());
+    let notes: String = questions.chain(assumptions.map(|assumption| words::rests_on(&assumption.text))).collect();
+    text + &tree::render(workflow, now) + &notes
 }
 
 pub(super) fn check_format(args: &Args) -> Result<(), CommandError> {
@@ -90,12 +95,12 @@ pub(super) fn check_format(args: &Args) -> Result<(), CommandError> {
     }
 }
 
-fn print(workflow: &Value, args: &Args, now: Time) -> String {
+fn print(workflow: &Value, args: &Args, cluster: &Cluster) -> String {
     match args.value("--output") {
         Some("name") => format!("{}\n", workflow.name()),
         Some("json") => format!("{workflow:#}\n"),
         Some("yaml") => crate::yaml::to_string(workflow),
-        _ => describe(workflow, now),
+        _ => describe(workflow, cluster),
     }
 }
 
@@ -105,16 +110,16 @@ pub(super) fn after_change(ctx: &Context, args: &Args, workflows: &[Rc<Value>]) 
         .is_set("--wait")
         .then(|| Wait::new(workflows.iter().map(|workflow| ObjectRef::of(workflow)).collect(), ended));
     Output {
-        printed: workflows.iter().map(|workflow| print(workflow, args, ctx.now())).collect(),
+        printed: workflows.iter().map(|workflow| print(workflow, args, ctx.cluster)).collect(),
         wait,
-        problems: Vec::new(),
+        ..Output::default()
     }
 }
 
 fn ended(cluster: &Cluster, targets: &[ObjectRef]) -> Option<CommandResult> {
     let workflows: Vec<_> = targets.iter().filter_map(|target| cluster.store.get(target)).collect();
     workflows.iter().all(|workflow| is_completed(workflow.text("status.phase"))).then_some(())?;
-    let printed: String = workflows.iter().map(|workflow| format!("\n{}", describe(workflow, cluster.now))).collect();
+    let printed: String = workflows.iter().map(|workflow| format!("\n{}", describe(workflow, cluster))).collect();
     let succeeded = workflows.iter().all(|workflow| workflow.text("status.phase") == "Succeeded");
     Some(if succeeded { Ok(printed.into()) } else { Err(CommandError::new(printed, words::ENDED_BADLY.into())) })
 }
@@ -122,7 +127,7 @@ fn ended(cluster: &Cluster, targets: &[ObjectRef]) -> Option<CommandResult> {
 pub(super) fn get(ctx: &mut Context, args: &Args) -> CommandResult {
     check_format(args)?;
     args.required(0)?;
-    let printed = args.positional.iter().map(|name| Ok(print(&*find(ctx, args, name)?, args, ctx.now())));
+    let printed = args.positional.iter().map(|name| Ok(print(&*find(ctx, args, name)?, args, ctx.cluster)));
     printed.collect::<Result<String, CommandError>>().map(Output::from)
 }
 
@@ -139,7 +144,8 @@ pub(super) fn list(ctx: &mut Context, args: &Args) -> CommandResult {
         !args.is_set(if is_completed(workflow.text("status.phase")) { "--running" } else { "--completed" })
     });
     if workflows.is_empty() {
-        return Ok("No workflows found".to_owned().into());
+        let hint = crate::korean::kubectl::elsewhere(ctx.store().of_kind("Workflow"), args.namespace());
+        return Ok(Output::hinted("No workflows found".to_owned(), hint));
     }
     // Unfinished ones first, then the latest to finish.
     workflows.sort_by_key(|workflow| {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{find, override_parameters, refusal, show};
 use crate::api::{Refusal, admit, apply, kinds};
-use crate::cluster::Context;
+use crate::cluster::{Context, ObjectRef};
 use crate::command::kubectl::files::visit_named;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::batch_pod::ASSUMED;
@@ -60,7 +60,9 @@ fn from_template(ctx: &Context, args: &Args, from: &str) -> Result<Value, Comman
     let cluster_scope = kind.ok_or_else(|| CommandError::korean(words::FROM_FORM.into()))? != "WorkflowTemplate";
     let library = Library { cluster_scope, name: name.to_owned() };
     let missing = |message: String| {
-        refusal("NotFound", &message, crate::reason::workflow::Flaw::UnknownReference(name.into()).korean())
+        let others: Vec<_> = ctx.store().of_kind(library.kind()).map(|other| ObjectRef::of(other)).collect();
+        let target = ObjectRef::new(library.kind(), if cluster_scope { "" } else { args.namespace() }, name);
+        refusal("NotFound", &message, crate::korean::kubectl::not_found(&target, &others))
     };
     let source = library.fetch(ctx.store(), args.namespace()).map_err(missing)?;
     let mut workflow = new_workflow(format!("{name}-"), Value::Null);

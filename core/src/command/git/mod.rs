@@ -2,14 +2,14 @@
 
 mod changes;
 mod revert;
+mod revisions;
 mod show;
-
-use std::rc::Rc;
 
 use super::{Args, Command, CommandError, CommandResult, Output};
 use crate::cluster::Context;
 use crate::korean::git as korean;
-use crate::world::git::{Commit, REMOTE_URL, Repository};
+use crate::lang::pattern::compile_anchored;
+use crate::world::git::REMOTE_URL;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command { words: "git add", usage: "PATH...", flags: "-A|--all", about: korean::ABOUT_ADD, run: add },
@@ -22,11 +22,17 @@ pub(super) const COMMANDS: &[Command] = &[
         run: commit,
     },
     Command { words: "git push", usage: "", flags: "-u|--set-upstream", about: korean::ABOUT_PUSH, run: push },
-    Command { words: "git revert", usage: "COMMIT", flags: "--no-edit", about: korean::ABOUT_REVERT, run: revert::run },
+    Command {
+        words: "git revert",
+        usage: "COMMIT[..COMMIT]...",
+        flags: "--no-edit",
+        about: korean::ABOUT_REVERT,
+        run: revert::run,
+    },
     Command { words: "git status", usage: "[-s]", flags: "-s|--short", about: korean::ABOUT_STATUS, run: show::status },
     Command {
         words: "git log",
-        usage: "[--oneline] [-n COUNT]",
+        usage: "[--oneline] [-n COUNT] [COMMIT[..COMMIT]] [PATH...]",
         flags: "--oneline -n|--max-count= -1 -p|--patch",
         about: korean::ABOUT_LOG,
         run: show::log,
@@ -38,21 +44,31 @@ pub(super) const COMMANDS: &[Command] = &[
         about: korean::ABOUT_DIFF,
         run: show::diff,
     },
-    Command { words: "git show", usage: "[COMMIT[:PATH]]", flags: "", about: korean::ABOUT_SHOW, run: show::commit },
+    Command {
+        words: "git show",
+        usage: "[COMMIT[:PATH]] [PATH...]",
+        flags: "",
+        about: korean::ABOUT_SHOW,
+        run: show::commit,
+    },
 ];
 
-/// Whether a path on the command line names this file or a folder above it.
+/// Whether a path on the command line names this file or a folder above it. As in git, `*` also matches a slash.
 fn covers(path: &str, file: &str) -> bool {
     let path = path.trim_start_matches("./").trim_end_matches('/');
-    matches!(path, "" | "." | "*")
+    let pattern = path.contains(['*', '?']).then(|| regex_lite::escape(path).replace(r"\*", ".*").replace(r"\?", "."));
+    matches!(path, "" | ".")
         || file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        || pattern.and_then(|pattern| compile_anchored(&pattern).ok()).is_some_and(|pattern| pattern.is_match(file))
 }
 
 /// The files among `known` that the paths name. A path that names none is an error.
-fn named(paths: &[String], known: &[&String]) -> Result<Vec<String>, CommandError> {
+fn named(ctx: &Context, paths: &[String], known: &[&String]) -> Result<Vec<String>, CommandError> {
     if let Some(path) = paths.iter().find(|path| *path != "." && !known.iter().any(|file| covers(path, file))) {
         let printed = format!("fatal: pathspec '{path}' did not match any files");
-        return Err(CommandError::new(printed, crate::korean::action::no_file(path)));
+        let is_untracked = ctx.cluster.files.keys().any(|file| covers(path, file));
+        let help = if is_untracked { korean::untracked(path) } else { crate::korean::action::no_file(path) };
+        return Err(CommandError::new(printed, help));
     }
     Ok(known.iter().filter(|file| paths.iter().any(|path| covers(path, file))).map(|file| (*file).clone()).collect())
 }
@@ -73,14 +89,14 @@ fn add(ctx: &mut Context, args: &Args) -> CommandResult {
         [] => return Err(args.misused()),
         paths => paths,
     };
-    let names = named(paths, &ctx.cluster.files.keys().chain(ctx.cluster.git.staged.keys()).collect::<Vec<_>>())?;
+    let names = named(ctx, paths, &ctx.cluster.files.keys().chain(ctx.cluster.git.staged.keys()).collect::<Vec<_>>())?;
     stage(ctx, names);
     Ok(Output::default())
 }
 
 fn remove(ctx: &mut Context, args: &Args) -> CommandResult {
     args.required(0)?;
-    let names = named(&args.positional, &ctx.cluster.git.staged.keys().collect::<Vec<_>>())?;
+    let names = named(ctx, &args.positional, &ctx.cluster.git.staged.keys().collect::<Vec<_>>())?;
     refuse_to_overwrite(ctx, &names, "removal")?;
     ctx.cluster.files.retain(|name, _| !names.contains(name));
     let printed: String = names.iter().map(|name| format!("rm '{name}'\n")).collect();
@@ -107,8 +123,11 @@ fn commit(ctx: &mut Context, args: &Args) -> CommandResult {
         return Err(CommandError::new("Aborting commit due to empty commit message.", korean::NO_MESSAGE.to_owned()));
     }
     let tracked: Vec<_> = ctx.cluster.git.staged.keys().collect();
-    let names =
-        if args.is_set("--all") { named(&[".".to_owned()], &tracked) } else { named(&args.positional, &tracked) }?;
+    let names = if args.is_set("--all") {
+        named(ctx, &[".".to_owned()], &tracked)
+    } else {
+        named(ctx, &args.positional, &tracked)
+    }?;
     stage(ctx, names);
     record(ctx, message.trim(), args.is_set("--allow-empty"))
 }
@@ -141,26 +160,4 @@ fn push(ctx: &mut Context, args: &Args) -> CommandResult {
     };
     git.push();
     Ok(printed.into())
-}
-
-/// The commit that `HEAD~2`, `origin/main` or an id names, and its parent.
-fn resolve(git: &Repository, revision: &str) -> Result<(Rc<Commit>, Option<Rc<Commit>>), CommandError> {
-    let find = || {
-        let (name, mut suffix) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
-        let id = match name {
-            "HEAD" | "@" | "main" => &git.head()?.id,
-            "origin/main" => &git.remote_head()?.id,
-            id => Some(id).filter(|id| id.len() >= 4)?,
-        };
-        let mut back = 0_usize;
-        while let Some(rest) = suffix.strip_prefix(['~', '^']) {
-            let (count, tail) = rest.split_at(rest.find(['~', '^']).unwrap_or(rest.len()));
-            back = back.checked_add(if count.is_empty() { 1 } else { count.parse().ok()? })?;
-            suffix = tail;
-        }
-        let mut history = git.commits().rev().skip_while(|commit| !commit.id.starts_with(id)).skip(back).cloned();
-        Some((history.next()?, history.next()))
-    };
-    let help = || if git.head().is_none() { korean::NO_COMMITS.to_owned() } else { korean::bad_revision(revision) };
-    find().ok_or_else(|| CommandError::new(format!("fatal: bad revision '{revision}'"), help()))
 }

@@ -4,16 +4,31 @@ use std::ops::Range;
 
 use similar::{DiffTag, TextDiff};
 
-use super::{changes, record, refuse_to_overwrite, resolve, stage};
+use super::revisions::{self, Change, resolve};
+use super::{changes, record, refuse_to_overwrite, stage};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::git as korean;
 
+/// As in git, the reverts before one that fails stay.
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
-    let (commit, parent) = resolve(&ctx.cluster.git, args.required(0)?)?;
-    if args.positional.len() > 1 {
-        return Err(args.misused());
+    args.required(0)?;
+    let named = args.positional.iter().map(|word| revisions::named(&ctx.cluster.git, word));
+    let commits = named.collect::<Result<Vec<_>, _>>()?.concat();
+    if commits.is_empty() {
+        return Err(CommandError::new("error: empty commit set passed", korean::EMPTY_RANGE.to_owned()));
     }
+    let mut printed = String::new();
+    for change in commits {
+        match revert(ctx, change) {
+            Ok(output) => printed += &output.printed,
+            Err(error) => return Err(CommandError { printed: printed + &error.printed, ..error }),
+        }
+    }
+    Ok(printed.into())
+}
+
+fn revert(ctx: &mut Context, (commit, parent): Change) -> CommandResult {
     let (head, _) = resolve(&ctx.cluster.git, "HEAD")?;
     let parent_files = parent.map(|parent| parent.files.clone()).unwrap_or_default();
     let undoing = changes::between(&commit.files, &parent_files);

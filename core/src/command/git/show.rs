@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::changes::{self, FileChange};
-use super::{covers, resolve};
+use super::{covers, revisions};
 use crate::cluster::{Cluster, Context, Files};
 use crate::command::{Args, CommandError, CommandResult};
+use crate::korean::git as korean;
 use crate::world::git::{Commit, Repository};
 
 fn head_files(git: &Repository) -> Files {
@@ -68,59 +69,68 @@ fn header(git: &Repository, commit: &Commit) -> String {
     format!("commit {}{}\nDate:   {}\n\n{message}\n", commit.id, decorations(git, commit), commit.time)
 }
 
-fn patch(commit: &Commit, parent: Option<&Commit>) -> String {
-    let before = parent.map(|parent| parent.files.clone()).unwrap_or_default();
-    changes::between(&before, &commit.files).iter().map(FileChange::unified).collect()
+/// The changes of the files that the paths name. With no path, all.
+fn changes_in<'a>(before: &'a Files, after: &'a Files, paths: &[&str]) -> Vec<FileChange<'a>> {
+    let mut changes = changes::between(before, after);
+    changes.retain(|change| paths.is_empty() || paths.iter().any(|path| covers(path, change.name)));
+    changes
+}
+
+/// Describes the commits that touch the paths.
+fn entries(
+    history: Vec<revisions::Change>,
+    paths: &[&str],
+    head_line: impl Fn(&Commit) -> String,
+    with_patch: bool,
+) -> impl Iterator<Item = String> {
+    history.into_iter().filter_map(move |(commit, parent)| {
+        let before = parent.map(|parent| parent.files.clone()).unwrap_or_default();
+        let changes = changes_in(&before, &commit.files, paths);
+        let patch: String = changes.iter().filter(|_| with_patch).map(FileChange::unified).collect();
+        (paths.is_empty() || !changes.is_empty()).then(|| head_line(&commit) + &patch)
+    })
 }
 
 pub(super) fn log(ctx: &mut Context, args: &Args) -> CommandResult {
-    let git = &ctx.cluster.git;
-    let (newest, _) = resolve(git, args.positional.first().map_or("HEAD", String::as_str))?;
+    let (git, (named, paths)) = (&ctx.cluster.git, revisions::split(ctx.cluster, &args.positional));
     let most = args.number("--max-count")?.or(args.is_set("-1").then_some(1));
-    let history: Vec<_> = git.commits().rev().skip_while(|commit| commit.id != newest.id).collect();
+    let head_line = |commit: &Commit| match args.is_set("--oneline") {
+        true => format!("{}{} {}\n", commit.short_id(), decorations(git, commit), commit.subject()),
+        false => header(git, commit),
+    };
+    let entries = entries(revisions::history(git, &named)?, &paths, head_line, args.is_set("--patch"));
+    Ok(entries.take(most.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX)).collect::<String>().into())
+}
+
+pub(super) fn diff(ctx: &mut Context, args: &Args) -> CommandResult {
+    let (git, (named, paths)) = (&ctx.cluster.git, revisions::split(ctx.cluster, &args.positional));
+    let commits = named.iter().map(|word| revisions::sides(git, word)).collect::<Result<Vec<_>, _>>()?;
+    let mut sides = commits.into_iter().flatten().map(|commit| commit.files.clone());
+    let mut tracked = ctx.cluster.files.clone();
+    tracked.retain(|name, _| git.staged.contains_key(name));
+    let defaults =
+        if args.is_set("--staged") { (head_files(git), git.staged.clone()) } else { (git.staged.clone(), tracked) };
+    let (before, after) = (sides.next().unwrap_or(defaults.0), sides.next().unwrap_or(defaults.1));
+    Ok(changes_in(&before, &after, &paths).iter().map(FileChange::unified).collect::<String>().into())
+}
+
+pub(super) fn commit(ctx: &mut Context, args: &Args) -> CommandResult {
+    let (git, (named, paths)) = (&ctx.cluster.git, revisions::split(ctx.cluster, &args.positional));
     let mut text = String::new();
-    for (at, commit) in
-        history.iter().enumerate().take(most.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX))
-    {
-        text += &match args.is_set("--oneline") {
-            true => format!("{}{} {}\n", commit.short_id(), decorations(git, commit), commit.subject()),
-            false => header(git, commit),
-        };
-        if args.is_set("--patch") {
-            text += &patch(commit, history.get(at + 1).map(|parent| &***parent));
+    for word in if named.is_empty() { vec!["HEAD"] } else { named } {
+        match word.split_once(':') {
+            Some((revision, file)) => text += &file_at(git, revision, file)?,
+            None => text.extend(entries(revisions::named(git, word)?, &paths, |commit| header(git, commit), true)),
         }
     }
     Ok(text.into())
 }
 
-pub(super) fn diff(ctx: &mut Context, args: &Args) -> CommandResult {
-    let (git, files) = (&ctx.cluster.git, &ctx.cluster.files);
-    let is_path = |word: &&String| files.keys().chain(git.staged.keys()).any(|file| covers(word, file));
-    let (paths, revisions): (Vec<_>, Vec<_>) = args.positional.iter().partition(is_path);
-    let commits =
-        revisions.iter().flat_map(|word| word.split("..")).map(|revision| Ok(resolve(git, revision)?.0.files.clone()));
-    let mut sides = commits.collect::<Result<Vec<_>, CommandError>>()?.into_iter();
-    let mut tracked = files.clone();
-    tracked.retain(|name, _| git.staged.contains_key(name));
-    let defaults =
-        if args.is_set("--staged") { (head_files(git), git.staged.clone()) } else { (git.staged.clone(), tracked) };
-    let (before, after) = (sides.next().unwrap_or(defaults.0), sides.next().unwrap_or(defaults.1));
-    let mut changes = changes::between(&before, &after);
-    changes.retain(|change| paths.is_empty() || paths.iter().any(|path| covers(path, change.name)));
-    Ok(changes.iter().map(FileChange::unified).collect::<String>().into())
-}
-
-pub(super) fn commit(ctx: &mut Context, args: &Args) -> CommandResult {
-    let (git, wanted) = (&ctx.cluster.git, args.positional.first().map_or("HEAD", String::as_str));
-    let Some((revision, file)) = wanted.split_once(':') else {
-        let (commit, parent) = resolve(git, wanted)?;
-        return Ok((header(git, &commit) + &patch(&commit, parent.as_deref())).into());
-    };
-    let missing = || {
-        CommandError::new(
-            format!("fatal: path '{file}' does not exist in '{revision}'"),
-            crate::korean::action::no_file(file),
-        )
-    };
-    Ok(resolve(git, revision)?.0.files.get(file).ok_or_else(missing)?.to_string().into())
+/// With no revision, the file is the staged one.
+fn file_at(git: &Repository, revision: &str, file: &str) -> Result<String, CommandError> {
+    let files =
+        if revision.is_empty() { git.staged.clone() } else { revisions::resolve(git, revision)?.0.files.clone() };
+    files.get(file.trim_start_matches("./")).map(|text| text.to_string()).ok_or_else(|| {
+        CommandError::new(format!("fatal: path '{file}' does not exist in '{revision}'"), korean::not_in_commit(file))
+    })
 }

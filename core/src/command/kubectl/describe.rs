@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{columns, get};
 use crate::api::admit::LAST_APPLIED;
 use crate::cluster::{Cluster, Context, ObjectRef};
-use crate::command::{Args, CommandResult, table};
+use crate::command::{Args, CommandResult, Output, table};
 use crate::controllers::Controller;
 use crate::json::{Json, plain};
 use crate::step::Event;
@@ -14,7 +14,10 @@ use crate::time::age;
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let objects = get::named_objects(ctx.store(), args)?;
     let texts: Vec<_> = objects.iter().map(|object| describe(object, ctx.cluster)).collect();
-    Ok(if texts.is_empty() { get::none_found(args) } else { texts.join("\n\n") }.into())
+    if texts.is_empty() {
+        return Ok(Output::hinted(get::none_found(args), get::elsewhere(ctx.store(), args)));
+    }
+    Ok(texts.join("\n\n").into())
 }
 
 /// Every kind is laid out as kubectl lays out a custom resource.

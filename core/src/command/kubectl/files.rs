@@ -26,7 +26,7 @@ impl Report {
 
     pub fn finish(mut self) -> CommandResult {
         if self.errors.is_empty() {
-            return Ok(Output { printed: self.printed, problems: self.problems, wait: None });
+            return Ok(Output { printed: self.printed, problems: self.problems, ..Output::default() });
         }
         self.help.dedup();
         Err(CommandError {

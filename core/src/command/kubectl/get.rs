@@ -8,13 +8,22 @@ use serde_json::Value;
 use super::{columns, jsonpath, targets};
 use crate::api::kinds;
 use crate::cluster::{Context, Store};
-use crate::command::{Args, CommandError, CommandResult, table};
+use crate::command::{Args, CommandError, CommandResult, Output, table};
 use crate::json::{Json, object, plain};
 use crate::korean::inspect as korean;
 use crate::yaml;
 
 /// The objects that a command line names. A type without a name stands for all of its objects.
 pub(super) fn named_objects(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>, CommandError> {
+    let namespaces = if args.is_set("--all-namespaces") { all_namespaces(store) } else { [args.namespace()].into() };
+    in_namespaces(store, args, namespaces)
+}
+
+fn all_namespaces(store: &Store) -> BTreeSet<&str> {
+    store.all().map(|object| object.namespace()).filter(|name| !name.is_empty()).chain(["default"]).collect()
+}
+
+fn in_namespaces(store: &Store, args: &Args, namespaces: BTreeSet<&str>) -> Result<Vec<Rc<Value>>, CommandError> {
     let is_listing = args.positional.len() == 1 && !args.required(0)?.contains('/');
     let labels = args.value("--selector").or(is_listing.then_some(""));
     let mut args = args.clone();
@@ -22,12 +31,6 @@ pub(super) fn named_objects(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>
         // Wider than a real cluster's `all`, which leaves out the Argo kinds that learners came for.
         args.positional[0] = "pods,svc,deploy,rs,jobs,ro,ar,exp,wf,app".to_owned();
     }
-    let namespaces = match args.is_set("--all-namespaces") {
-        true => {
-            store.all().map(|object| object.namespace()).filter(|name| !name.is_empty()).chain(["default"]).collect()
-        }
-        false => [args.namespace()].into_iter().collect::<BTreeSet<_>>(),
-    };
     let (mut objects, mut seen) = (Vec::new(), BTreeSet::new());
     for namespace in namespaces {
         let mut args = args.clone();
@@ -44,6 +47,12 @@ pub(super) fn none_found(args: &Args) -> String {
         true => "No resources found\n".to_owned(),
         false => format!("No resources found in {} namespace.\n", args.namespace()),
     }
+}
+
+/// Where else the objects that a listing did not find are, or nothing.
+pub(super) fn elsewhere(store: &Store, args: &Args) -> String {
+    let objects = in_namespaces(store, args, all_namespaces(store)).unwrap_or_default();
+    crate::korean::kubectl::elsewhere(objects.iter(), args.namespace())
 }
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
@@ -64,7 +73,9 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     };
     let output = args.value("--output").unwrap_or_default();
     let printed = match output.split_once('=').unwrap_or((output, "")) {
-        ("" | "wide", _) if objects.is_empty() => none_found(args),
+        ("" | "wide", _) if objects.is_empty() => {
+            return Ok(Output::hinted(none_found(args), elsewhere(ctx.store(), args)));
+        }
         ("" | "wide", _) => tables(ctx, args, &objects),
         ("yaml", _) => yaml::to_string(&whole()),
         ("json", _) => format!("{:#}", whole())
@@ -74,7 +85,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         ("name", _) => {
             objects.iter().map(|object| format!("{}/{}\n", kinds::resource_name(object), object.name())).collect()
         }
-        ("jsonpath", template) => jsonpath::fill(template, &whole())?,
+        ("jsonpath", template) => jsonpath::fill(template, &whole(), &jsonpath::allowance())?,
         ("custom-columns", spec) => custom_columns(args, spec, &objects)?,
         (other, _) => {
             let printed = format!("error: unable to match a printer suitable for the output format \"{other}\"");
@@ -119,10 +130,11 @@ fn custom_columns(args: &Args, spec: &str, objects: &[Rc<Value>]) -> Result<Stri
     let columns: Option<Vec<_>> = spec.split(',').map(|column| column.split_once(':')).collect();
     let columns = columns.ok_or_else(|| CommandError::korean(korean::FORMATS.to_owned()))?;
     let mut rows = vec![columns.iter().map(|column| column.0.to_owned()).collect()];
+    let allowance = jsonpath::allowance();
     for object in objects {
         let cell = |(_, path): &(&str, &str)| {
             let path = format!(".{}", path.trim_matches(['{', '}']).trim_start_matches('.'));
-            let found: Vec<_> = jsonpath::find(&path, object)?.into_iter().map(plain).collect();
+            let found: Vec<_> = jsonpath::find(&path, object, &allowance)?.into_iter().map(plain).collect();
             Ok(if found.is_empty() { "<none>".to_owned() } else { found.join(",") })
         };
         rows.push(columns.iter().map(cell).collect::<Result<_, CommandError>>()?);

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::command::CommandError;
 use crate::json::plain;
-use crate::korean::inspect as korean;
+use crate::korean::{inspect as korean, kubectl::too_much_jsonpath};
+use crate::lang::allowance::{Allowance, VALUE_BYTES};
 use crate::lang::jsonpath;
 use crate::limits;
 
@@ -12,11 +13,19 @@ fn malformed(template: &str) -> CommandError {
     CommandError::new(format!("error: error parsing jsonpath {template}"), korean::JSONPATH.to_owned())
 }
 
-pub(super) fn find<'a>(path: &str, value: &'a Value) -> Result<Vec<&'a Value>, CommandError> {
-    jsonpath::find(path, value).ok_or_else(|| malformed(path))
+pub(super) fn allowance() -> Allowance {
+    Allowance::new(limits::JSONPATH_BYTES)
 }
 
-pub(super) fn fill(template: &str, value: &Value) -> Result<String, CommandError> {
+pub(super) fn find<'a>(path: &str, value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, CommandError> {
+    jsonpath::search(path, value, allowance).map_err(|error| match error {
+        jsonpath::Error::Malformed => malformed(path),
+        jsonpath::Error::TooLarge => CommandError::korean(too_much_jsonpath()),
+    })
+}
+
+pub(super) fn fill(template: &str, value: &Value, allowance: &Allowance) -> Result<String, CommandError> {
+    allowance.spend(VALUE_BYTES + template.len()).map_err(|_| CommandError::korean(too_much_jsonpath()))?;
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, tail)) = rest.split_once('{') {
         let (tag, tail) = tail.split_once('}').ok_or_else(|| malformed(template))?;
@@ -25,17 +34,14 @@ pub(super) fn fill(template: &str, value: &Value) -> Result<String, CommandError
         rest = tail;
         if let Some(path) = tag.strip_prefix("range ") {
             let (body, tail) = split_at_end(rest).ok_or_else(|| malformed(template))?;
-            for item in find(path.trim(), value)? {
-                text += &fill(body, item)?;
-                if text.len() > limits::FILE_BYTES {
-                    return Err(CommandError::korean(korean::TOO_LONG.to_owned()));
-                }
+            for item in find(path.trim(), value, allowance)? {
+                text += &fill(body, item, allowance)?;
             }
             rest = tail;
         } else if let Some(literal) = tag.strip_prefix(['"', '\'']).and_then(|inner| inner.strip_suffix(['"', '\''])) {
             text += &literal.replace("\\n", "\n").replace("\\t", "\t");
         } else {
-            text += &find(tag, value)?.into_iter().map(plain).collect::<Vec<_>>().join(" ");
+            text += &find(tag, value, allowance)?.into_iter().map(plain).collect::<Vec<_>>().join(" ");
         }
     }
     Ok(text + rest)

@@ -9,11 +9,13 @@ use crate::cluster::{Context, Store, pod};
 use crate::command::{Args, CommandError, CommandResult};
 use crate::json::Json;
 use crate::korean::inspect as korean;
+use crate::korean::kubectl::{no_container, only_logs_of};
 use crate::step::Notice;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let mut printed = String::new();
     for pod in pods(ctx.store(), args)? {
+        args.value("--container").map_or(Ok(()), |name| check_container(&pod, name))?;
         if pod.text("status.phase") == "Pending" {
             let (container, name) =
                 (pod.items("spec.containers").last().map_or("", |container| container.text("name")), pod.name());
@@ -30,6 +32,20 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         printed.extend(logs.split_inclusive('\n').skip(logs.lines().count().saturating_sub(kept)));
     }
     Ok(printed.into())
+}
+
+fn check_container(pod: &Value, name: &str) -> Result<(), CommandError> {
+    let containers = pod.items("spec.containers").iter().chain(pod.items("spec.initContainers"));
+    let names: Vec<_> = containers.map(|container| container.text("name")).collect();
+    let logged = pod.annotation("kubectl.kubernetes.io/default-container").or(names.first().copied());
+    if !names.contains(&name) {
+        let printed = format!("error: container {name} is not valid for pod {}", pod.name());
+        return Err(CommandError::new(printed, no_container(name, &names)));
+    }
+    match logged.filter(|logged| *logged != name && pod::is_batch(pod)) {
+        Some(logged) => Err(CommandError::korean(only_logs_of(logged))),
+        None => Ok(()),
+    }
 }
 
 fn pods(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>, CommandError> {

@@ -9,7 +9,7 @@ use crate::api::admit::{self, Plan};
 use crate::api::{apply, kinds, merge};
 use crate::cluster::{Context, keeps_status_with_spec};
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::{Json, merge_patch};
+use crate::json::{Json, merge_patch, plain};
 use crate::korean::kubectl as korean;
 use crate::yaml;
 
@@ -76,9 +76,12 @@ fn patched(live: &Value, patch: &Value, style: &str) -> Result<Value, CommandErr
     let mut object = live.clone();
     match (style, patch) {
         ("merge", Value::Object(_)) => merge_patch(&mut object, patch),
-        ("json", Value::Array(operations)) => merge::json_patch(&mut object, operations).map_err(|index| {
+        ("json", Value::Array(operations)) => merge::json_patch(&mut object, operations).map_err(|bad| {
             let printed = "The request is invalid: the server rejected our request due to an error in our request";
-            CommandError::new(printed, korean::bad_operation(index))
+            match bad {
+                merge::BadOperation::DoesNotFit(index) => CommandError::new(printed, korean::bad_operation(index)),
+                merge::BadOperation::TooLarge(index) => CommandError::korean(korean::patch_too_large(index)),
+            }
         })?,
         ("strategic", Value::Object(_)) => {
             let schema = admit::strategic_schema(live.kind()).ok_or_else(|| {
@@ -91,6 +94,14 @@ fn patched(live: &Value, patch: &Value, style: &str) -> Result<Value, CommandErr
                 );
                 CommandError::new(printed, korean::NO_STRATEGIC_MERGE.to_owned())
             })?;
+            if let Some((item, key)) = merge::item_without_key(patch, schema) {
+                let fields: Vec<_> = item.entries("").map(|(name, value)| format!("{name}:{}", plain(value))).collect();
+                let printed = format!(
+                    "Error from server: map: map[{}] does not contain declared merge key: {key}",
+                    fields.join(" ")
+                );
+                return Err(CommandError::new(printed, korean::no_merge_key(key)));
+            }
             object = merge::three_way(&Value::Null, patch, live, Some(schema));
         }
         ("merge" | "json" | "strategic", _) => {

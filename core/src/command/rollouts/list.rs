@@ -5,8 +5,9 @@ use serde_json::Value;
 use super::kind_argument;
 use super::progress::{self, count};
 use crate::cluster::Context;
-use crate::command::{Args, CommandResult, table};
+use crate::command::{Args, CommandResult, Output, table};
 use crate::json::Json;
+use crate::korean::kubectl::elsewhere;
 use crate::reason::analysis::Verdict;
 use crate::time::{Time, age, parse_duration};
 
@@ -29,7 +30,12 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     if !everywhere {
         rows.iter_mut().for_each(|row| drop(row.remove(0)));
     }
-    Ok(if rows.len() > 1 { table::render(&rows, 2) } else { "No resources found.".to_owned() }.into())
+    if rows.len() > 1 {
+        return Ok(table::render(&rows, 2).into());
+    }
+    let named =
+        ctx.store().of_kind(kind).filter(|object| args.value("--name").is_none_or(|name| name == object.name()));
+    Ok(Output::hinted("No resources found.".to_owned(), elsewhere(named, args.namespace())))
 }
 
 fn or_dash(cell: Option<String>) -> String {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{Args, Command, CommandError, CommandResult};
-use crate::cluster::Context;
+use crate::cluster::{Context, ObjectRef};
 use crate::controllers::rollout::keys::{HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
 use crate::json::Json;
 use crate::korean::plugin as korean;
@@ -99,9 +99,8 @@ fn named(ctx: &Context, args: &Args, kind: &str, before: usize) -> Result<Rc<Val
 fn find(ctx: &Context, args: &Args, kind: &str, name: &str) -> Result<Rc<Value>, CommandError> {
     ctx.store().find(kind, args.namespace(), name).cloned().ok_or_else(|| {
         let group = if kind == "Deployment" { "apps" } else { "argoproj.io" };
-        let others = ctx.store().list(kind, args.namespace());
-        let names: Vec<_> = others.iter().map(|other| other.name()).collect();
-        let help = korean::not_found(kind, name, args.namespace(), &names);
+        let others: Vec<_> = ctx.store().of_kind(kind).map(|other| ObjectRef::of(other)).collect();
+        let help = crate::korean::kubectl::not_found(&ObjectRef::new(kind, args.namespace(), name), &others);
         failure(&format!("{}s.{group} {name:?} not found", kind.to_lowercase()), help)
     })
 }

@@ -8,6 +8,7 @@ use super::script;
 use crate::cluster::Context;
 use crate::json::Json;
 use crate::korean::analysis as korean;
+use crate::lang::allowance::Allowance;
 use crate::lang::{expr, jsonpath};
 use crate::limits;
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
@@ -89,11 +90,13 @@ fn first_match(template: &str, body: &Value) -> Result<expr::Value, Miss> {
         Some((text, _)) => return Ok(text.into()),
         None => return Ok(template.into()),
     };
-    let found = jsonpath::find(path, body).ok_or(Miss::Unreadable)?;
+    let allowance = Allowance::new(limits::JSONPATH_BYTES);
+    let found = jsonpath::search(path, body, &allowance).map_err(|_| Miss::Unreadable)?;
     found.first().map(|value| expr::Value::decoded(value)).ok_or_else(|| {
         let ends = path.match_indices(['.', '[']).map(|(end, _)| end).chain([path.len()]);
         let mut prefixes = ends.map(|end| &path[..end]);
-        let dead_end = prefixes.find(|prefix| jsonpath::find(prefix, body).is_some_and(|found| found.is_empty()));
+        let dead_end =
+            prefixes.find(|prefix| jsonpath::search(prefix, body, &allowance).is_ok_and(|found| found.is_empty()));
         Miss::Real(match dead_end.and_then(|prefix| prefix.rsplit('.').next()).filter(|key| !key.ends_with(']')) {
             Some(key) => format!("Could not find JSONPath in body: {key} is not found"),
             None => "result of web metric produced no value".to_owned(),

@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use crate::json::{Json, plain};
+use crate::limits::MAX_SHELL_BYTES;
+use crate::reason::batch::ShellGap;
 use crate::time::Time;
 use crate::world::World;
-use crate::world::shell::{Data, Run};
+use crate::world::shell::{Data, Doubt, Presence, Run};
 
 /// What the controller puts before the user's command.
 pub(crate) const EMISSARY: [&str; 3] = ["/var/run/argo/argoexec", "emissary", "--"];
@@ -13,6 +15,8 @@ pub(crate) const SCRIPT_PATH: &str = "/argo/staging/script";
 /// The annotation that holds a finished pod's outputs. It stands in for a WorkflowTaskResult object.
 pub(crate) const OUTPUTS: &str = "workflows.argoproj.io/outputs";
 pub(crate) const NODE_NAME: &str = "workflows.argoproj.io/node-name";
+/// The annotation that counts a step's earlier pods, where retries around retries make them more than its name tells.
+pub(crate) const ATTEMPT: &str = "sai.dev/attempt";
 
 fn setting<'a>(pod: &'a Value, name: &str) -> &'a str {
     let mut variables = pod.items("spec.initContainers[0].env").iter();
@@ -33,9 +37,13 @@ pub(super) fn deadline(pod: &Value) -> Option<Time> {
     Time::parse(setting(pod, "ARGO_DEADLINE"))
 }
 
-/// The number in the innermost `(2)` of the pod's node name.
+/// The number in the innermost `(2)` of a node's name.
+pub(crate) fn attempt_in(node_name: &str) -> Option<usize> {
+    node_name.rsplit('(').find_map(|piece| piece.split_once(')')?.0.parse().ok())
+}
+
 pub(super) fn attempt(pod: &Value) -> Option<usize> {
-    pod.annotation(NODE_NAME)?.rsplit('(').find_map(|piece| piece.split_once(')')?.0.parse().ok())
+    pod.annotation(ATTEMPT).and_then(|count| count.parse().ok()).or_else(|| attempt_in(pod.annotation(NODE_NAME)?))
 }
 
 #[derive(Default)]
@@ -43,31 +51,45 @@ pub(super) struct Report {
     pub outputs: Value,
     /// Why the executor itself fails.
     pub error: Option<String>,
-    /// A program whose output belongs in `outputs`, and which the world does not state.
-    pub needs: Option<String>,
+    /// Why something that belongs in `outputs` is not known.
+    pub doubt: Option<Doubt>,
+}
+
+impl Report {
+    fn read(&mut self, data: &Data) -> Option<String> {
+        self.doubt = self.doubt.take().or(data.doubt.clone());
+        data.doubt.is_none().then(|| data.text.strip_suffix('\n').unwrap_or(&data.text).to_owned())
+    }
 }
 
 pub(super) fn report(pod: &Value, template: &Value, run: &Run, world: &World) -> Report {
     let mut report = Report::default();
-    let mut needs = None;
-    let mut read = |data: &Data| {
-        needs = needs.take().or(data.unknown_from.clone());
-        data.unknown_from.is_none().then(|| data.text.strip_suffix('\n').unwrap_or(&data.text).to_owned())
-    };
     if setting(pod, "ARGO_INCLUDE_SCRIPT_OUTPUT") == "true"
-        && let Some(result) = read(&run.stdout)
+        && let Some(result) = report.read(&run.stdout)
     {
         report.outputs.set("result", result);
     }
     // A file that the shell did not write may be the work of the last other program.
-    let foreign = run.programs.last().map(|name| {
-        world.program(name).and_then(|program| program.output).map_or_else(|| Data::unknown(name), Data::known)
+    let foreign = run.last_program.as_ref().map(|name| {
+        world.program(name).and_then(|program| program.output).map_or_else(|| Data::output_of(name), Data::known)
     });
+    let mut bytes = 0;
     for parameter in template.items("outputs.parameters") {
         let (path, mut parameter) = (parameter.text("valueFrom.path"), parameter.clone());
-        match run.files.get(path).or(foreign.as_ref()) {
+        let unknown = Data::unknown(Doubt::Gap(ShellGap::File(path.into())));
+        let file = match run.files.declared(path) {
+            Presence::File(file) => Some(file),
+            Presence::Unknown => Some(foreign.as_ref().unwrap_or(&unknown)),
+            Presence::Absent | Presence::Folder => None,
+        };
+        bytes += file.map_or(0, |file| file.text.len());
+        match file {
             _ if path.is_empty() => {}
-            Some(file) => match read(file) {
+            // Any number of parameters can name one file.
+            _ if bytes > MAX_SHELL_BYTES => {
+                return Report { doubt: Some(Doubt::Gap(ShellGap::Bytes)), ..Report::default() };
+            }
+            Some(file) => match report.read(file) {
                 Some(value) => parameter.set("value", value),
                 None => continue,
             },
@@ -81,5 +103,5 @@ pub(super) fn report(pod: &Value, template: &Value, run: &Run, world: &World) ->
         }
         report.outputs.push("parameters", parameter);
     }
-    Report { needs, ..report }
+    report
 }

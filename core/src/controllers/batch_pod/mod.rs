@@ -1,43 +1,44 @@
 //! The kubelet's part for pods that run to completion: it runs their shell and reports how that went.
 
+mod container;
 pub(crate) mod executor;
 mod process;
 mod status;
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
-use crate::cluster::{Context, ObjectRef, creation_order, pod};
+use crate::api::unsimulated_fields;
+use crate::cluster::{Context, ObjectRef, pod};
 use crate::json::Json;
-use crate::korean::Korean;
-use crate::limits::MAX_RETRY_ATTEMPTS;
 use crate::reason::batch::BatchReason;
 use crate::reason::cluster::ClusterReason;
-use crate::step::{Notice, NoticeKind, Offer};
 use crate::time::Time;
 use crate::world::Fault;
-use crate::world::shell::{Ending, Run};
+use container::{Container, Role};
 
 /// The annotation that lists the programs whose success was assumed, on a pod and on its Workflow or Job.
 pub const ASSUMED: &str = "sai.dev/assumed";
-/// The annotation that names the program whose output a pod is waiting to be told.
-pub const NEEDS_OUTPUT: &str = "sai.dev/needs-output";
+/// Why a container waits while the init containers run.
+pub(crate) const INITIALIZING: &str = "PodInitializing";
 /// The annotation that stands in for a controller sending SIGTERM into the containers.
 pub(crate) const SIGNAL_PATH: &str = r#"metadata.annotations["sai.dev/signal"]"#;
 
 const KILLED_BY_SIGTERM: i64 = 143;
 const EXECUTOR_FAILED: i64 = 64;
-/// A log may lag by one second for each so many seconds and lines so far.
-const LOG_LAG_DIVISOR: i64 = 30;
 
 /// Notes on a Workflow or Job that its verdict rests on whatever this pod's does.
 pub(crate) fn inherit_assumptions(owner: &mut Value, pod: &Value) {
-    let Some(added) = pod.annotation(ASSUMED) else { return };
-    let mut programs: Vec<&str> =
-        owner.annotation(ASSUMED).into_iter().chain([added]).flat_map(|list| list.split(", ")).collect();
-    programs.sort();
-    programs.dedup();
-    let programs = programs.join(", ");
-    owner.set_annotation(ASSUMED, &programs);
+    pod.annotation(ASSUMED).into_iter().for_each(|added| add_assumed(owner, added.split(", ")));
+}
+
+fn add_assumed<'a>(object: &mut Value, added: impl Iterator<Item = &'a str>) {
+    let listed = object.annotation(ASSUMED).into_iter().flat_map(|list| list.split(", "));
+    let programs: BTreeSet<String> = listed.map(str::to_owned).chain(added.map(str::to_owned)).collect();
+    if !programs.is_empty() {
+        object.set_annotation(ASSUMED, &Vec::from_iter(programs).join(", "));
+    }
 }
 
 /// The wait before Kubernetes runs something again that has failed this often.
@@ -49,221 +50,179 @@ struct Batch<'a, 'b> {
     ctx: &'a mut Context<'b>,
     target: &'a ObjectRef,
     pod: Value,
-    /// The user's container, and the path of its status.
-    container: Value,
-    status_path: String,
     /// Null unless the pod is a Workflow's.
     template: Value,
+    init: &'a [Container<'a>],
+    containers: &'a [Container<'a>],
 }
 
 pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef, pod: &Value) {
     if pod::is_finished(pod) {
         return ctx.explain(BatchReason::PodAlreadyEnded);
     }
-    let template = executor::template(pod);
-    let index = usize::from(!template.is_null());
-    let container = pod.at(&format!("spec.containers[{index}]")).clone();
-    if template.is_null() && (pod.has("spec.containers[1]") || pod.has("spec.initContainers[0]")) {
-        ctx.notice(Notice::unsupported(BatchReason::OnlyFirstContainer.korean()).about(target));
+    // A Job or a Workflow has asked about the fields of its pods.
+    if ObjectRef::controller_of(pod).is_none() && !ctx.may_ignore_fields("Pod", &unsimulated_fields(pod)) {
+        return;
     }
-    let status_path = format!("status.containerStatuses[{index}]");
-    let mut batch = Batch { ctx, target, pod: pod.clone(), container, status_path, template };
+    let template = executor::template(pod);
+    let (init, containers) = container::all_of(pod, !template.is_null());
+    let mut batch = Batch { ctx, target, pod: pod.clone(), template, init: &init, containers: &containers };
     batch.advance();
     batch.ctx.replace(target, batch.pod);
+    if ctx.is_holding() {
+        // No time passes for its other containers either.
+        (ctx.wake, ctx.poll) = (None, None);
+    }
 }
 
 impl Batch<'_, '_> {
-    fn status(&self) -> &Value {
-        self.pod.at(&self.status_path)
-    }
-
     fn advance(&mut self) {
         let now = self.ctx.now();
         let seconds = self.ctx.world().pod_start_seconds();
         let scheduled = self.pod.time("status.startTime").unwrap_or(self.pod.created_at() + seconds);
         if self.pod.has(SIGNAL_PATH) {
             self.ctx.explain(BatchReason::Signalled);
-            return self.end(KILLED_BY_SIGTERM, None);
+            return self.kill();
         }
         if now < scheduled {
             self.ctx.explain(ClusterReason::PodStarting { seconds });
             return self.ctx.wake_at(scheduled);
         }
-        if self.start() {
-            self.run();
+        if self.initialize() && self.pull(self.containers) {
+            self.run_containers();
         }
         if !pod::is_finished(&self.pod) {
             self.enforce_deadlines(scheduled);
         }
     }
 
-    /// Starts the container if nothing holds it back, and says whether it is running.
-    fn start(&mut self) -> bool {
+    fn state(&self, container: &Container) -> &Value {
+        self.pod.at(&container.status_path).at("state")
+    }
+
+    fn set_state(&mut self, container: &Container, state: Value) {
+        status::set_state(&mut self.pod, &container.status_path, container.spec, state);
+    }
+
+    fn set_phase(&mut self, phase: &str) {
+        status::set_phase(&mut self.pod, phase, self.ctx.now());
+    }
+
+    fn exit_code(&self, container: &Container) -> Option<i64> {
+        self.state(container).int("terminated.exitCode")
+    }
+
+    /// Runs the init containers one after another, and says whether all have succeeded.
+    fn initialize(&mut self) -> bool {
         let now = self.ctx.now();
-        if self.status().has("state.running") {
-            return true;
+        if self.init.first().is_some_and(|first| self.state(first).is_null()) {
+            for container in self.init.iter().chain(self.containers) {
+                self.set_state(container, status::waiting(INITIALIZING));
+            }
+            self.set_phase("Pending");
         }
-        let image = self.container.text("image").to_owned();
-        if let Some(failed_at) = self.status().time("lastState.terminated.finishedAt") {
-            let restarts = self.status().int("restartCount").unwrap_or(0);
-            if restarts >= MAX_RETRY_ATTEMPTS as i64 {
-                self.ctx.notice(Notice::limit(BatchReason::EndlessRestarts.korean()).about(self.target));
-                self.ctx.explain(BatchReason::EndlessRestarts);
-                return false;
+        for container in self.init {
+            match self.exit_code(container) {
+                Some(_) => {}
+                None if container.role == Role::Executor => self.set_state(container, status::terminated(0, now, now)),
+                None if self.pull(std::slice::from_ref(container)) => {
+                    self.start(container);
+                    self.run(container);
+                }
+                None => {}
             }
-            let seconds = if restarts == 0 { 0 } else { backoff_seconds(restarts, 300) };
-            if now < failed_at + seconds {
-                self.ctx.explain(BatchReason::RestartDelayed { restarts, seconds });
-                self.ctx.wake_at(failed_at + seconds);
-                return false;
+            match self.exit_code(container) {
+                Some(0) => continue,
+                Some(_) => {
+                    self.ctx.announce(BatchReason::InitFailed { container: container.name().to_owned() });
+                    self.set_phase("Failed");
+                }
+                None => {}
             }
-            self.pod.slot(&self.status_path).set("restartCount", restarts + 1);
-        } else if let Some(fault @ Fault::ImagePullBackOff) = self.ctx.world().image(&image).fault {
-            let state = status::waiting(fault.reason());
-            status::write(&mut self.pod, "Pending", now, &|_| state.clone());
-            self.ctx.explain(ClusterReason::PodBroken { image, fault });
             return false;
         }
-        status::write(&mut self.pod, "Running", now, &|_| status::running(now));
         true
     }
 
-    fn attempt(&self) -> usize {
-        let earlier_pods = || {
-            let job = self.ctx.get(&ObjectRef::controller_of(&self.pod).filter(|owner| owner.kind == "Job")?)?;
-            let pods = self.ctx.store().owned_by(&job, "Pod");
-            Some(pods.iter().take_while(|other| creation_order(other) < creation_order(&self.pod)).count())
+    /// Whether these containers have their images. None of them starts while one lacks its own.
+    fn pull(&mut self, containers: &[Container]) -> bool {
+        let fault = Fault::ImagePullBackOff;
+        let lacks_image = |container: &&Container| {
+            let status = self.pod.at(&container.status_path);
+            let has_run = ["state.running", "state.terminated", "lastState"].iter().any(|path| status.has(path));
+            !has_run
+                && container.role != Role::Executor
+                && self.ctx.world().image(container.image()).fault == Some(fault)
         };
-        let restarts = usize::try_from(self.status().int("restartCount").unwrap_or(0)).unwrap_or(0);
-        executor::attempt(&self.pod).or_else(earlier_pods).unwrap_or(0).saturating_add(restarts)
+        let Some(lacking) = containers.iter().find(lacks_image) else { return true };
+        self.ctx.explain(ClusterReason::PodBroken { image: lacking.image().to_owned(), fault });
+        containers.iter().for_each(|container| self.set_state(container, status::waiting(fault.reason())));
+        self.set_phase("Pending");
+        false
     }
 
-    fn run(&mut self) {
+    /// The pod ends when its main containers have.
+    fn run_containers(&mut self) {
+        let containers = self.containers;
+        for container in containers {
+            self.start(container);
+        }
+        self.set_phase("Running");
+        // A sidecar that ends in the same second as the main container has ended by itself.
+        for role in [Role::Sidecar, Role::Main] {
+            containers.iter().filter(|container| container.role == role).for_each(|container| self.run(container));
+        }
+        let mut mains = containers.iter().filter(|container| container.role == Role::Main);
+        if self.ctx.is_holding() || mains.any(|container| self.exit_code(container).is_none()) {
+            return self.set_phase("Running");
+        }
+        if containers.iter().any(|container| container.role == Role::Sidecar && self.exit_code(container).is_none()) {
+            self.ctx.explain(BatchReason::SidecarsEnded);
+        }
+        self.kill();
+    }
+
+    /// Ends whatever has not ended, and with it the pod.
+    fn kill(&mut self) {
         let now = self.ctx.now();
-        let image = self.container.text("image").to_owned();
-        if self.ctx.world().image(&image).fault == Some(Fault::CrashLoopBackOff) {
-            self.ctx.explain(BatchReason::Crashed { image });
-            return self.exit(1, None);
-        }
-        let since = self.status().time("state.running.startedAt").unwrap_or(now);
-        let run = process::run(&self.pod, &self.container, &self.template, self.ctx.world(), self.attempt());
-        self.print(&run, since);
-        self.pod.unset_annotation(NEEDS_OUTPUT);
-        if run.ending == Ending::Never {
-            self.ctx.notice(Notice::limit(BatchReason::NeverEnds.korean()).about(self.target));
-            return self.ctx.explain(BatchReason::NeverEnds);
-        }
-        if now < since + run.seconds {
-            self.ctx.explain(BatchReason::Working { elapsed: now - since, seconds: run.seconds });
-            return self.ctx.wake_at(since + run.seconds);
-        }
-        let report = executor::report(&self.pod, &self.template, &run, self.ctx.world());
-        match (&run.ending, &report.needs) {
-            (Ending::NeedsOutput(program), _) | (Ending::Exit(0), Some(program)) => self.ask(program),
-            (Ending::Never, _) => {}
-            (&Ending::Exit(code), _) => {
-                self.ctx.explain(BatchReason::Exited { code, seconds: now - since });
-                self.note_assumptions(&run);
-                if !report.outputs.is_null() {
-                    self.pod.set_annotation(executor::OUTPUTS, &report.outputs.to_string());
-                }
-                if let Some(message) = report.error.clone().filter(|_| code == 0) {
-                    self.ctx.explain(BatchReason::OutputFileMissing { message });
-                }
-                self.exit(code, report.error);
+        let running_init = self.init.iter().filter(|container| self.state(container).has("running"));
+        for container in running_init.chain(self.containers).collect::<Vec<_>>() {
+            if self.exit_code(container).is_none() {
+                let since = self.state(container).time("running.startedAt").unwrap_or(now);
+                let code = if container.role == Role::Executor { 0 } else { KILLED_BY_SIGTERM };
+                self.set_state(container, status::terminated(code, since, now));
             }
         }
+        let succeeded = self.containers.iter().all(|container| self.exit_code(container) == Some(0));
+        self.set_phase(if succeeded { "Succeeded" } else { "Failed" });
+        self.forget_printed();
     }
 
-    fn printed_key(&self) -> String {
-        format!("printed/{}", self.pod.uid())
-    }
-
-    /// Logs the lines whose time has come.
-    fn print(&mut self, run: &Run, since: Time) {
-        let key = self.printed_key();
-        let done = self.ctx.recall(&key).as_u64().and_then(|count| usize::try_from(count).ok()).unwrap_or(0);
-        let due = run.log.partition_point(|(second, _)| since + *second <= self.ctx.now());
-        if due > done {
-            let text: String = run.log.iter().take(due).skip(done).map(|(_, text)| text.as_str()).collect();
-            self.ctx.log(&self.pod, &text);
-            self.ctx.remember(&key, due.into());
-        }
-        // Each look runs the whole script again, so one that keeps printing is looked at less and less often.
-        let soonest = self.ctx.now() + (self.ctx.now() - since).min(due as i64) / LOG_LAG_DIVISOR;
-        match run.log.get(due).map(|(second, _)| soonest.max(since + *second)) {
-            Some(next) if run.ending == Ending::Never => self.ctx.poll_at(next),
-            Some(next) => self.ctx.wake_at(next),
-            None => {}
-        }
-    }
-
-    fn ask(&mut self, program: &str) {
-        let reason = BatchReason::NeedsOutput { program: program.to_owned() };
-        let notice = Notice::new(NoticeKind::Missing, reason.korean()).offering(Offer::Program(program.to_owned()));
-        self.ctx.notice(notice.about(&self.owner()));
-        self.ctx.announce(reason);
-        self.pod.set_annotation(NEEDS_OUTPUT, program);
-    }
-
-    fn note_assumptions(&mut self, run: &Run) {
-        for program in &run.assumed {
-            let reason = BatchReason::Assumed { program: program.clone() };
-            let notice = Notice::new(NoticeKind::Assumed, reason.korean()).offering(Offer::Program(program.clone()));
-            self.ctx.notice(notice.about(&self.owner()));
-            self.ctx.explain(reason);
-        }
-        if !run.assumed.is_empty() {
-            self.pod.set_annotation(ASSUMED, &run.assumed.iter().map(String::as_str).collect::<Vec<_>>().join(", "));
-        }
-    }
-
-    /// Notices name the owner, so that a thousand pods raise one.
-    fn owner(&self) -> ObjectRef {
-        ObjectRef::controller_of(&self.pod).unwrap_or_else(|| self.target.clone())
+    /// Fails the executor's `wait` container, which saves the outputs.
+    fn fail_executor(&mut self, message: String) {
+        let now = self.ctx.now();
+        let Some(wait) = self.containers.iter().find(|container| container.role == Role::Executor) else { return };
+        let mut state =
+            status::terminated(EXECUTOR_FAILED, self.state(wait).time("running.startedAt").unwrap_or(now), now);
+        state.set("terminated.message", message);
+        self.set_state(wait, state);
     }
 
     fn enforce_deadlines(&mut self, scheduled: Time) {
+        let due = |seconds: i64| self.ctx.cluster.deadline(self.target, scheduled, seconds);
         let allowed = self.pod.int("spec.activeDeadlineSeconds");
-        let (own, executors) = (allowed.map(|seconds| scheduled + seconds), executor::deadline(&self.pod));
-        let executors = executors.filter(|_| self.status().has("state.running"));
+        let executors = executor::deadline(&self.pod).filter(|_| self.pod.text("status.phase") == "Running");
+        let (own, executors) = (allowed.and_then(due), executors.and_then(|deadline| due(deadline - scheduled)));
         let Some(first) = own.into_iter().chain(executors).min() else { return };
         if self.ctx.now() < first {
             return self.ctx.wake_at(first);
         }
-        self.end(KILLED_BY_SIGTERM, None);
+        self.kill();
         if Some(first) == executors {
             return self.ctx.announce(BatchReason::ExecutorDeadline);
         }
         self.ctx.announce(BatchReason::PodDeadline { seconds: allowed.unwrap_or(0) });
         self.pod.set("status.reason", "DeadlineExceeded");
         self.pod.set("status.message", "Pod was active on the node longer than the specified deadline");
-    }
-
-    /// The container's own end, after which the kubelet may start it again.
-    fn exit(&mut self, code: i64, executor_error: Option<String>) {
-        if code == 0 || self.pod.text("spec.restartPolicy") == "Never" {
-            return self.end(code, executor_error);
-        }
-        let now = self.ctx.now();
-        let ended = status::terminated(code, self.status().time("state.running.startedAt").unwrap_or(now), now);
-        let state = status::waiting("CrashLoopBackOff");
-        status::write(&mut self.pod, "Running", now, &|_| state.clone());
-        self.pod.slot(&self.status_path).set("lastState", ended);
-        self.ctx.remember(&self.printed_key(), Value::Null);
-        self.ctx.wake_at(now + 1);
-    }
-
-    fn end(&mut self, code: i64, executor_error: Option<String>) {
-        let now = self.ctx.now();
-        let since = self.status().time("state.running.startedAt").unwrap_or(now);
-        let mut others = status::terminated(if executor_error.is_some() { EXECUTOR_FAILED } else { 0 }, since, now);
-        let phase = if code == 0 && executor_error.is_none() { "Succeeded" } else { "Failed" };
-        others.set_or_unset("terminated.message", executor_error);
-        let main = self.container.text("name");
-        let state_of = |name: &str| if name == main { status::terminated(code, since, now) } else { others.clone() };
-        status::write(&mut self.pod, phase, now, &state_of);
-        self.pod.unset_annotation(NEEDS_OUTPUT);
-        self.ctx.remember(&self.printed_key(), Value::Null);
     }
 }

@@ -24,19 +24,19 @@ pub(super) fn terminated(exit_code: i64, since: Time, now: Time) -> Value {
     object([("terminated", object(fields))])
 }
 
-/// Sets the phase, and each container's state by its name.
-pub(super) fn write(pod: &mut Value, phase: &str, now: Time, state_of: &dyn Fn(&str) -> Value) {
-    let mut all_ready = true;
-    for (index, container) in pod.items("spec.containers").to_vec().iter().enumerate() {
-        let state = state_of(container.text("name"));
-        let status = pod.slot(&format!("status.containerStatuses[{index}]"));
-        all_ready &= state.has("running");
-        status.set("name", container.text("name"));
-        status.set("image", container.text("image"));
-        status.set("restartCount", status.int("restartCount").unwrap_or(0));
-        status.set("ready", state.has("running"));
-        status.set("state", state);
-    }
+/// Sets the state of the container whose status is at `path`.
+pub(super) fn set_state(pod: &mut Value, path: &str, container: &Value, state: Value) {
+    let status = pod.slot(path);
+    status.set("name", container.text("name"));
+    status.set("image", container.text("image"));
+    status.set("restartCount", status.int("restartCount").unwrap_or(0));
+    status.set("ready", state.has("running"));
+    status.set("state", state);
+}
+
+/// Sets the phase, and the conditions that follow from the containers' states.
+pub(super) fn set_phase(pod: &mut Value, phase: &str, now: Time) {
+    let all_ready = pod.items("status.containerStatuses").iter().all(|status| status.flag("ready"));
     let ready = if all_ready { "True" } else { "False" };
     if pod.condition("Ready").text("status") != ready {
         let condition =

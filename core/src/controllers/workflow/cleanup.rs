@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::nodes::{is_completed, is_fulfilled};
 use super::parameters::seconds;
 use super::{COMPLETED, NODE_ID};
-use crate::cluster::{Context, ObjectRef};
+use crate::cluster::{Context, ObjectRef, selector};
 use crate::json::Json;
 use crate::reason::workflow::WorkflowReason;
 
@@ -22,7 +22,9 @@ pub(super) fn collect_pods(ctx: &mut Context, workflow: &Value) -> bool {
         if !is_fulfilled(node.text("phase")) || pod.is_terminating() {
             continue;
         }
+        let labels = spec.at("podGC.labelSelector");
         let doomed_since = match strategy {
+            _ if !labels.is_null() && !selector::selects(labels, pod.at("metadata.labels")) => None,
             "OnPodCompletion" => node.time("finishedAt"),
             "OnPodSuccess" if pod.text("status.phase") == "Succeeded" => node.time("finishedAt"),
             "OnWorkflowCompletion" if is_completed(phase) => workflow.time("status.finishedAt"),

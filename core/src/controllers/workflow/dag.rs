@@ -32,9 +32,13 @@ impl Operation<'_, '_> {
         if let Some(unknown) = order.iter().find(|task| !dag.graph.0.contains_key(**task)) {
             return Err(format!("target {unknown} does not exist").into());
         }
-        let mut hooks_done = true;
+        let (mut hooks_done, halts) = (true, self.halts);
         for task in order {
             hooks_done &= self.advance_task(&dag, task);
+        }
+        // A task that waits for an answer may have no node yet, and so would be overlooked.
+        if self.halts > halts {
+            return Ok(());
         }
         self.conclude_dag(&dag, &targets, hooks_done)
     }
@@ -171,7 +175,7 @@ impl Operation<'_, '_> {
             Some(TaskResult::Errored) => phase == "Error",
             Some(TaskResult::Skipped) => phase == "Skipped",
             Some(TaskResult::Omitted) => phase == "Omitted",
-            Some(TaskResult::Daemoned) => false,
+            Some(TaskResult::Daemoned) => node.flag("daemoned"),
             Some(TaskResult::AnySucceeded) => is_loop && items.any(|phase| phase == "Succeeded"),
             Some(TaskResult::AllFailed) => is_loop && items.all(|phase| phase == "Failed"),
         }
@@ -190,7 +194,7 @@ impl Operation<'_, '_> {
             if self.nodes.get(&id).text("type") == "TaskGroup" {
                 self.describe_loop(&mut variables, &format!("tasks.{task}"), &self.nodes.children(&id))?;
             }
-            self.describe(&mut variables, dag.frame, dag.graph.definition(task), &id);
+            self.describe(&mut variables, dag.frame, dag.graph.definition(task), &id)?;
         }
         Ok(variables)
     }

@@ -10,8 +10,8 @@ use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters::{self, define};
 use super::templates::{self, Library, Resolved, type_of};
 use crate::json::{Json, merge_patch, plain};
-use crate::lang::tags::Variables;
-use crate::limits::{MAX_WORKFLOW_BYTES, MAX_WORKFLOW_NODES};
+use crate::lang::allowance::weight;
+use crate::lang::tags::{Require, Variables};
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) const TOO_DEEP: &str = "Maximum recursion depth exceeded. \
@@ -64,11 +64,14 @@ impl Operation<'_, '_> {
         if self.nodes.is_fulfilled(&call.id) {
             return Ok(None);
         }
+        self.spend_on(&resolved.template)?;
+        self.spend(call.name.len().saturating_mul(2) + self.spec.get("templateDefaults").map_or(0, weight))?;
         let mut template = self.with_defaults(&resolved.template);
         self.check_timeout(call, &template)?;
         self.check_parallelism(call, &template)?;
         if !self.nodes.exists(&call.id) {
             self.make_room(1)?;
+            self.check_call_fields(call, &template)?;
             self.note_stale_copy(call, &resolved);
         }
         let mut locals = Variables::new();
@@ -78,8 +81,9 @@ impl Operation<'_, '_> {
             self.define_pod_name(&mut locals, call, &template);
         }
         parameters::bind_inputs(&mut template, call.step.at("arguments"))?;
-        parameters::read_config_maps(&mut template, self.ctx.store(), &self.target.namespace, &self.globals)?;
-        parameters::fill_template(&mut template, &self.globals, &locals).map_err(|error| self.tag_failed(error))?;
+        self.read_config_maps(&mut template)?;
+        self.spend_on(template.at("inputs"))?;
+        self.fill(&[&locals], |scope| parameters::fill_template(&mut template, scope))?;
         Ok(Some(Resolved { template: Rc::new(template), ..resolved }))
     }
 
@@ -89,14 +93,20 @@ impl Operation<'_, '_> {
         }
     }
 
-    pub fn make_room(&mut self, nodes: usize) -> Result<(), Stop> {
-        self.check_bytes(self.template_bytes)?;
-        let fits = self.nodes.len().saturating_add(nodes) <= MAX_WORKFLOW_NODES;
-        if fits { Ok(()) } else { Err(self.halt(WorkflowReason::TooManyNodes)) }
-    }
-
-    pub fn check_bytes(&mut self, bytes: usize) -> Result<(), Stop> {
-        if bytes <= MAX_WORKFLOW_BYTES { Ok(()) } else { Err(self.halt(WorkflowReason::ValueTooLarge)) }
+    /// Reads the inputs that name a ConfigMap.
+    fn read_config_maps(&mut self, template: &mut Value) -> Result<(), Stop> {
+        let inputs = template.pointer_mut("/inputs/parameters").and_then(Value::as_array_mut);
+        for input in inputs.into_iter().flatten().filter(|input| input.has("valueFrom.configMapKeyRef")) {
+            // A tag that cannot be filled leaves a name that no ConfigMap has, which is reported below.
+            self.in_scope(&[], |scope| scope.fill(input, Require::Nothing))?.ok();
+            let value =
+                parameters::from_config_map(self.ctx.store(), &self.target.namespace, input).map_err(|error| {
+                    format!("unable to retrieve inputs.parameters.{} from ConfigMap: {error}", input.text("name"))
+                })?;
+            self.spend(value.len())?;
+            input.set("value", value);
+        }
+        Ok(())
     }
 
     fn with_defaults(&self, template: &Value) -> Value {
@@ -141,8 +151,9 @@ impl Operation<'_, '_> {
         let is_waiting = self.nodes.phase(&call.id) == "Pending" && self.pods.contains_key(&call.id);
         let started = self.nodes.get(&call.id).time("startedAt").filter(|_| is_waiting);
         let Some((seconds, started)) = seconds.zip(started) else { return Ok(()) };
-        if self.now() < started + seconds {
-            self.ctx.wake_at(started + seconds);
+        let Some(due) = self.due(started, seconds) else { return Ok(()) };
+        if self.now() < due {
+            self.ctx.wake_at(due);
             return Ok(());
         }
         if let Some(pod) = self.pods.get(&call.id) {
@@ -223,11 +234,7 @@ impl Operation<'_, '_> {
                 if kind == "dag" { self.run_dag(&call.name, &frame) } else { self.run_steps(&call.name, &frame) }
             }
             "" => Err(Stop::Error(format!("template '{}' type is unknown", template.text("name")))),
-            kind => {
-                let what = if template.flag("daemon") { "daemon" } else { kind }.to_owned();
-                self.start_node(call, template, "Pod", "Pending");
-                Err(self.halt(WorkflowReason::Unsupported { what }))
-            }
+            kind => self.run_stand_in(call, template, if template.flag("daemon") { "daemon" } else { kind }),
         };
         if let Err(Stop::Error(message)) = &result {
             self.reject(call, message);

@@ -8,7 +8,7 @@ use super::operation::{Call, Frame, Operation, Stop};
 use super::outputs::define_outputs;
 use super::parameters::define;
 use crate::json::{Json, object};
-use crate::lang::tags::{Require, Scope, Variables};
+use crate::lang::tags::{Require, Variables};
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) fn has_hooks(step: &Value) -> bool {
@@ -32,17 +32,18 @@ impl Operation<'_, '_> {
         if !has_hooks(member.step) || !self.nodes.exists(&member.id) {
             return Ok(true);
         }
-        let described = self.with_own_result(member, variables);
+        let described = self.with_own_result(member, variables)?;
         Ok(self.run_lifecycle_hooks(member, member.step, &described)? && self.run_exit_hook(member, variables)?)
     }
 
-    fn with_own_result(&self, member: &Call, variables: &Variables) -> Variables {
+    fn with_own_result(&mut self, member: &Call, variables: &Variables) -> Result<Variables, Stop> {
+        self.spend(variables.iter().map(|(name, value)| name.len() + value.as_ref().map_or(0, String::len)).sum())?;
         let mut variables = variables.clone();
         let name = member.step.text("name").split('(').next().unwrap_or_default();
         let prefix = format!("{}.{name}", member.frame.family());
         define(&mut variables, format!("{prefix}.status"), self.nodes.phase(&member.id));
         define_outputs(&mut variables, &prefix, self.nodes.get(&member.id).at("outputs"));
-        variables
+        Ok(variables)
     }
 
     /// Runs the exit handler of a step or task that has ended, and says whether nothing of it is outstanding.
@@ -50,7 +51,7 @@ impl Operation<'_, '_> {
         let hook =
             self.exit_hook(member.step).filter(|_| is_completed(self.nodes.phase(&member.id)) && self.may_run(true));
         let Some(hook) = hook else { return Ok(true) };
-        let variables = self.with_own_result(member, variables);
+        let variables = self.with_own_result(member, variables)?;
         if hook.has("expression") && !self.holds(hook.text("expression"), &variables)? {
             return Ok(true);
         }
@@ -79,8 +80,8 @@ impl Operation<'_, '_> {
         frame: &Frame,
         variables: &Variables,
     ) -> Result<bool, Stop> {
-        fill_arguments(&mut hook, Scope(&[&self.globals, variables]), Require::Nothing)
-            .map_err(|error| self.tag_failed(error))?;
+        self.spend_on(&hook)?;
+        self.fill(&[variables], |scope| fill_arguments(&mut hook, scope, Require::Nothing))?;
         let call = Call { flag: Some("hooked"), ..self.call(format!("{}.{suffix}", parent.name), &hook, frame) };
         let is_new = !self.nodes.exists(&call.id);
         // A hook that goes wrong leaves its own node in Error, and its step's result as it was.

@@ -8,10 +8,10 @@ use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters::{self, define};
 use super::templates::{Library, Templates};
 use super::{COMPLETED, PHASE, validate};
-use crate::controllers::batch_pod::ASSUMED;
 use crate::json::{Json, object, plain};
-use crate::lang::tags::{Require, Scope, Variables};
-use crate::reason::workflow::WorkflowReason;
+use crate::lang::allowance::Excess;
+use crate::lang::tags::{Require, Variables};
+use crate::reason::workflow::{Bound, Flaw, WorkflowReason};
 
 pub(crate) fn set_condition(workflow: &mut Value, kind: &str, holds: bool) {
     let known = workflow.items("status.conditions");
@@ -23,20 +23,34 @@ pub(crate) fn set_condition(workflow: &mut Value, kind: &str, holds: bool) {
 impl Operation<'_, '_> {
     pub fn operate(&mut self) {
         let is_new = self.workflow.text("status.phase").is_empty();
-        if let Err((phase, message)) = self.load_spec(is_new) {
-            return self.finish(phase, &message);
+        self.workflow.unset("status.message");
+        let filled = match self.load_spec(is_new) {
+            Ok(()) => self.fill_spec(),
+            Err((phase, message)) => return self.finish(phase, &message),
+        };
+        if filled.is_err() && !self.is_abandoned {
+            return;
         }
         if is_new {
             self.start();
         }
-        self.workflow.unset("status.message");
         self.read_pods();
+        // Nothing else wakes a Workflow at a deadline that has been put off.
+        let undelayed = self.workflow.time("status.startedAt").zip(self.spec.int("activeDeadlineSeconds"));
+        let undelayed = undelayed.map(|(started, seconds)| started + seconds);
+        if let Some(deadline) =
+            self.deadline().filter(|deadline| Some(*deadline) != undelayed && *deadline > self.now())
+        {
+            self.ctx.wake_at(deadline);
+        }
         let running = self.nodes.all().any(|node| node.text("type") == "Pod" && node.text("phase") == "Running");
         set_condition(&mut self.workflow, "PodRunning", running);
         if self.spec.flag("suspend") {
             return self.say(WorkflowReason::WorkflowSuspended);
         }
-        self.run_entrypoint();
+        if self.check_spec_fields().is_ok() {
+            self.run_entrypoint();
+        }
     }
 
     /// Works out the spec to run. The error is the phase and message in which the Workflow ends instead.
@@ -49,14 +63,28 @@ impl Operation<'_, '_> {
             })?;
         }
         self.templates = Templates::new(&self.workflow, self.spec.unset("templates").unwrap_or_default().items(""));
-        if is_new && let Err(invalid) = validate::storing(&self.workflow, self.ctx.store(), &mut self.templates) {
+        if is_new
+            && let Err(invalid) =
+                validate::storing(&self.workflow, self.ctx.store(), &mut self.templates, self.allowance)
+            && invalid.flaw != Flaw::TooLarge
+        {
             self.say(WorkflowReason::Invalid { flaw: invalid.flaw, message: invalid.message.clone() });
             return Err(("Failed", format!("invalid spec: {}", invalid.message)));
         }
-        self.globals = parameters::globals(self.ctx.store(), &self.workflow, &self.spec, self.now())
+        self.globals = parameters::globals(self.ctx.store(), &self.workflow, &self.spec, self.now(), self.allowance)
             .map_err(|message| ("Failed", format!("failed to set global parameters: {message}")))?;
-        // What cannot be filled here is met again, and reported, by the template that uses it.
-        Scope(&[&self.globals]).fill(&mut self.spec, Require::Nothing).ok();
+        Ok(())
+    }
+
+    fn fill_spec(&mut self) -> Result<(), Stop> {
+        // Validation is paid for too, and a Workflow that was too large to validate must not start.
+        if self.allowance.spend(0).is_err() {
+            return Err(self.halt(Bound::Size(Excess::Total)));
+        }
+        let mut spec = self.spec.clone();
+        // What the real controller cannot fill here is met again, and reported, by the template that uses it.
+        self.in_scope(&[], |scope| scope.fill(&mut spec, Require::Nothing))?.ok();
+        self.spec = spec;
         Ok(())
     }
 
@@ -112,13 +140,18 @@ impl Operation<'_, '_> {
         if phase == "Error" && self.nodes.phase(&self.target.name) == "Running" {
             self.mark(&self.target.name, "Error", Some("Workflow operation error"));
         }
-        let assumed = self.workflow.annotation(ASSUMED).map(str::to_owned);
+        let assumed = self.ctx.cluster.is_assumed(&self.workflow);
         self.say(WorkflowReason::Finished { phase: phase.to_owned(), message: message.to_owned(), assumed });
     }
 
     /// Runs a top-level template, and says whether the Workflow may go on. An error here ends it.
     fn run_top(&mut self, call: &Call, context: &str) -> bool {
-        let message = match self.execute(call) {
+        let result = self.execute(call);
+        if std::mem::take(&mut self.is_abandoned) {
+            self.end_abandoned(call);
+            return true;
+        }
+        let message = match result {
             Ok(()) => return true,
             Err(Stop::Wait) => return false,
             Err(Stop::Error(message)) => message,
@@ -147,6 +180,7 @@ impl Operation<'_, '_> {
         }
         match self.run_lifecycle_hooks(&entry, &self.spec.clone(), &Variables::new()) {
             Ok(true) if is_completed(&phase) => {}
+            _ if is_completed(&phase) && std::mem::take(&mut self.is_abandoned) => self.end_abandoned(&entry),
             Err(Stop::Error(message)) => return self.mark_error(&entry.id, &message),
             _ => return,
         }

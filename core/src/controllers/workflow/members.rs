@@ -6,10 +6,11 @@ use super::operation::{Call, Operation, Stop};
 use super::outputs::{json_complaint, sole_tag};
 use super::parameters::{ABSENT, define};
 use crate::json::{Json, plain};
+use crate::lang::allowance::weight;
 use crate::lang::tags::{self, Require, Scope, Variables};
-use crate::lang::when;
+use crate::lang::when::Mistake;
 use crate::limits::MAX_WORKFLOW_NODES;
-use crate::reason::workflow::WorkflowReason;
+use crate::reason::workflow::{Bound, WorkflowReason};
 
 pub(super) fn is_loop(step: &Value) -> bool {
     !step.items("withItems").is_empty() || !step.text("withParam").is_empty() || step.has("withSequence")
@@ -51,8 +52,9 @@ fn describe_item(item: &Value) -> (Variables, String) {
 fn format_number(format: &str, number: i64) -> Option<String> {
     let (before, rest) = format.split_once('%')?;
     let (width, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-    let (verb, after) = rest.split_at_checked(1)?;
-    let (zeros, width) = (width.starts_with('0'), usize::from(width.parse::<u8>().unwrap_or(0)));
+    let (verb, after) = rest.split_at_checked(1).filter(|(_, after)| !after.contains('%'))?;
+    let (zeros, width) =
+        (width.starts_with('0'), if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) });
     let digits = match verb {
         "d" | "v" => number.unsigned_abs().to_string(),
         "x" => format!("{:x}", number.unsigned_abs()),
@@ -69,36 +71,33 @@ impl Operation<'_, '_> {
     /// A step with its references to earlier ones filled. One that `when` rules out is left alone, so it may refer
     /// to what does not exist.
     pub fn fill_references(&mut self, step: &Value, variables: &Variables) -> Result<Value, Stop> {
-        let scope = Scope(&[&self.globals, variables]);
-        let mut filled = step.clone();
-        let result = scope.fill_text(&when_of(step), Require::Siblings).and_then(|text| {
-            match when::evaluate(&text) {
-                Ok(false) => {
-                    filled.set("when", text);
-                    return Ok(None);
-                }
-                // A loop's `when` may need the item.
-                Err(message) if !is_loop(step) => return Ok(Some((text, message))),
-                _ => {}
+        self.spend_on(step)?;
+        let (mut filled, node) = (step.clone(), step.text("name").to_owned());
+        let text = self.in_scope(&[variables], |scope| scope.fill_text(&when_of(step), Require::Siblings))?;
+        let text = text.map_err(|error| self.reference_failed(&node, error))?;
+        match self.when(&text)? {
+            Ok(false) => {
+                filled.set("when", text);
+                return Ok(filled);
             }
-            let hooks = filled.unset("hooks");
-            fill_arguments(&mut filled, scope, Require::Siblings)?;
-            filled.set_or_unset("hooks", hooks);
-            Ok(None)
-        });
-        let node = step.text("name").to_owned();
-        match result {
-            Ok(None) => Ok(filled),
-            Ok(Some((when, message))) => {
-                self.say(WorkflowReason::WhenBroken { node, when });
-                Err(Stop::Error(message))
+            // A loop's `when` may need the item.
+            Err(Mistake { flaw, message }) if !is_loop(step) => {
+                self.say(WorkflowReason::WhenBroken { node, when: text, flaw });
+                return Err(Stop::Error(message));
             }
-            Err(tags::Error::Missing(tag)) => {
-                self.say(WorkflowReason::ReferenceMissing { node, tag });
-                Err(Stop::Wait)
-            }
-            Err(error) => Err(self.tag_failed(error)),
+            _ => {}
         }
+        let hooks = filled.unset("hooks");
+        let result = self.in_scope(&[variables], |scope| fill_arguments(&mut filled, scope, Require::Siblings))?;
+        result.map_err(|error| self.reference_failed(&node, error))?;
+        filled.set_or_unset("hooks", hooks);
+        Ok(filled)
+    }
+
+    fn reference_failed(&mut self, node: &str, error: tags::Error) -> Stop {
+        let tags::Error::Missing(tag) = error else { return self.tag_failed(error) };
+        self.say(WorkflowReason::ReferenceMissing { node: node.to_owned(), tag });
+        Stop::Wait
     }
 
     /// One step for each item of a loop, or else the step itself.
@@ -106,7 +105,7 @@ impl Operation<'_, '_> {
         if !is_loop(&step) {
             return Ok(vec![step]);
         }
-        let ruled_out = when::evaluate(&when_of(&step)) == Ok(false);
+        let ruled_out = self.when(&when_of(&step))? == Ok(false);
         let items = match self.items(&step) {
             Err(Stop::Error(_)) if ruled_out => Vec::new(),
             items => items?,
@@ -114,16 +113,17 @@ impl Operation<'_, '_> {
         for field in ["withItems", "withParam", "withSequence"] {
             step.unset(field);
         }
-        self.check_bytes(step.to_string().len().saturating_mul(items.len()))?;
+        self.spend(weight(&step).saturating_mul(items.len()))?;
         let require = if ruled_out { Require::Nothing } else { Require::Everything };
         let expanded = items.iter().enumerate().map(|(index, item)| {
             let (item, words) = describe_item(item);
             let mut copy = step.clone();
-            Scope(&[&self.globals, variables, &item]).fill(&mut copy, require)?;
+            self.spend(words.len())?;
+            self.fill(&[variables, &item], |scope| scope.fill(&mut copy, require))?;
             copy.set("name", format!("{}({index}:{words})", step.text("name")));
             Ok(copy)
         });
-        expanded.collect::<Result<_, tags::Error>>().map_err(|error| self.tag_failed(error))
+        expanded.collect()
     }
 
     fn items(&mut self, step: &Value) -> Result<Vec<Value>, Stop> {
@@ -143,7 +143,7 @@ impl Operation<'_, '_> {
     /// Each item needs a node, so loops that cannot all fit are not unrolled.
     fn check_loop_items(&mut self, more: u64) -> Result<(), Stop> {
         let fits = more.saturating_add(self.loop_items as u64) <= MAX_WORKFLOW_NODES as u64;
-        if fits { Ok(()) } else { Err(self.halt(WorkflowReason::TooManyNodes)) }
+        if fits { Ok(()) } else { Err(self.halt(Bound::Nodes)) }
     }
 
     fn sequence(&mut self, sequence: &Value) -> Result<Vec<Value>, Stop> {
@@ -161,30 +161,42 @@ impl Operation<'_, '_> {
         };
         self.check_loop_items(start.abs_diff(end).saturating_add(1))?;
         let format = sequence["format"].as_str().unwrap_or("%d");
+        self.spend(format.len().saturating_mul(start.abs_diff(end) as usize + 1))?;
         let numbers =
             (0..=start.abs_diff(end) as i64).map(|offset| if start <= end { start + offset } else { start - offset });
-        let items: Option<Vec<Value>> = numbers.map(|number| format_number(format, number).map(Value::from)).collect();
-        items.ok_or_else(|| self.halt(WorkflowReason::Unsupported { what: format!("withSequence.format {format}") }))
+        let formatted = |format| -> Option<Vec<Value>> {
+            numbers.clone().map(|number| format_number(format, number).map(Value::from)).collect()
+        };
+        match formatted(format) {
+            Some(items) => Ok(items),
+            None => {
+                let field = [format!("withSequence.format {format}")];
+                let ask = |operation: &mut Self| operation.ctx.may_ignore_fields("Workflow", &field).then_some(());
+                self.ask(&format!("{} is not simulated", field[0]), ask)?;
+                Ok(formatted("%d").unwrap_or_default())
+            }
+        }
     }
 
     /// Whether an expanded step's `when` lets it run. If not, its node is added as Skipped.
     pub fn passes_when(&mut self, call: &Call) -> Result<bool, Stop> {
         let when = when_of(call.step);
-        let passes = when::evaluate(&when);
+        let passes = self.when(&when)?;
         if passes != Ok(true) && !self.nodes.exists(&call.id) {
             self.make_room(1)?;
             let node = self.display_name(call);
             match &passes {
-                Ok(_) => self.add_node(call, "Skipped", "Skipped", &format!("when '{when}' evaluated false")),
-                Err(message) => self.add_node(call, "Skipped", "Error", message),
-            };
-            self.say(if passes.is_ok() {
-                WorkflowReason::WhenFalse { node, when }
-            } else {
-                WorkflowReason::WhenBroken { node, when }
-            });
+                Ok(_) => {
+                    self.add_node(call, "Skipped", "Skipped", &format!("when '{when}' evaluated false"));
+                    self.say(WorkflowReason::WhenFalse { node, when });
+                }
+                Err(Mistake { flaw, message }) => {
+                    self.add_node(call, "Skipped", "Error", message);
+                    self.say(WorkflowReason::WhenBroken { node, when, flaw: *flaw });
+                }
+            }
         }
-        Ok(passes?)
+        passes.map_err(|mistake| Stop::Error(mistake.message))
     }
 
     pub fn skip_empty_loop(&mut self, call: &Call) {

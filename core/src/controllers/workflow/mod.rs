@@ -18,10 +18,12 @@ mod pod_spec;
 mod pod_status;
 mod progress;
 mod retry;
+mod stand_in;
 mod steps;
 mod suspend;
 mod task_graph;
 mod templates;
+mod unknowns;
 pub(crate) mod validate;
 
 use std::collections::BTreeMap;
@@ -32,6 +34,8 @@ use serde_json::Value;
 
 use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::Json;
+use crate::lang::allowance::Allowance;
+use crate::limits::MAX_WORKFLOW_BYTES;
 use crate::reason::workflow::WorkflowReason;
 pub(crate) use lifecycle::set_condition;
 use nodes::{Nodes, is_completed};
@@ -48,6 +52,8 @@ const ON_EXIT: &str = "workflows.argoproj.io/on-exit";
 
 /// The real controller's bound on templates that call templates.
 const MAX_CALL_DEPTH: usize = 100;
+/// So many bytes filled in or held count towards a run's work as one node does.
+const BYTES_AS_ONE_NODE: usize = 512;
 /// How many reasons of one kind a step spells out.
 const REASONS_PER_KIND: usize = 4;
 
@@ -74,6 +80,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         return;
     }
     let mut workflow = Value::clone(&before);
+    let allowance = Allowance::new(MAX_WORKFLOW_BYTES);
     let mut operation = Operation {
         nodes: Nodes::new(&target.name, workflow.unset("status.nodes")),
         templates: Templates::new(&Value::Null, &[]),
@@ -86,11 +93,14 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         active_pods: BTreeMap::new(),
         depth: 0,
         loop_items: 0,
-        template_bytes: 0,
+        allowance: &allowance,
+        halts: 0,
+        is_abandoned: false,
         reasons: Vec::new(),
     };
     operation.operate();
-    operation.ctx.work += operation.nodes.len() + operation.pods.len() + operation.loop_items;
+    let things = operation.nodes.len() + operation.pods.len() + operation.loop_items;
+    operation.ctx.work += things.max(allowance.spent() / BYTES_AS_ONE_NODE);
     let Operation { mut workflow, nodes, templates, mut reasons, active_pods, .. } = operation;
     templates.save(&mut workflow);
     if !templates.added.is_empty() {

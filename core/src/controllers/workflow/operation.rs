@@ -9,11 +9,9 @@ use super::nodes::Nodes;
 use super::templates::{Library, Templates};
 use crate::cluster::{Context, ObjectRef};
 use crate::json::{Json, object};
-use crate::korean::Korean;
-use crate::lang::expr;
-use crate::lang::tags::{self, Variables};
+use crate::lang::allowance::Allowance;
+use crate::lang::tags::Variables;
 use crate::reason::workflow::WorkflowReason;
-use crate::step::Notice;
 use crate::time::Time;
 
 /// Why a template did not get as far as it could.
@@ -82,8 +80,12 @@ pub(super) struct Operation<'a, 'b> {
     pub depth: usize,
     /// The items of all the loops met so far.
     pub loop_items: usize,
-    /// The size of the templates that the pods carry.
-    pub template_bytes: usize,
+    /// Pays for what the nodes and pods hold, and for all that is filled in.
+    pub allowance: &'a Allowance,
+    /// How often the walk has met something that the simulator cannot follow.
+    pub halts: usize,
+    /// It has met such a thing in a part that is being shut down, and so has no need to ask.
+    pub is_abandoned: bool,
     pub reasons: Vec<WorkflowReason>,
 }
 
@@ -103,7 +105,12 @@ impl Operation<'_, '_> {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        Some(self.workflow.time("status.startedAt")? + self.spec.int("activeDeadlineSeconds")?)
+        self.due(self.workflow.time("status.startedAt")?, self.spec.int("activeDeadlineSeconds")?)
+    }
+
+    /// When a time limit runs out. Time spent waiting for the learner's answer does not count.
+    pub fn due(&self, since: Time, seconds: i64) -> Option<Time> {
+        self.ctx.cluster.deadline(self.target, since, seconds)
     }
 
     pub fn is_past_deadline(&self) -> bool {
@@ -175,46 +182,5 @@ impl Operation<'_, '_> {
     pub fn reject(&mut self, call: &Call, message: &str) {
         self.add_node(call, "Skipped", "Pending", "");
         self.mark_error(&call.id, message);
-    }
-
-    /// Stops where the simulator cannot follow the real controller. The Workflow stays Running, as no verdict is known.
-    pub fn halt(&mut self, reason: WorkflowReason) -> Stop {
-        let (notice, cause): (fn(String) -> Notice, _) = match &reason {
-            WorkflowReason::Unsupported { what } => (Notice::unsupported, format!("{what} is not simulated")),
-            WorkflowReason::EndlessRetry { node, attempts } => {
-                (Notice::limit, format!("{node} failed {attempts} attempts and its retryStrategy allows more"))
-            }
-            WorkflowReason::ValueTooLarge => (Notice::limit, "a parameter or expression is too large".into()),
-            _ => (
-                Notice::limit,
-                format!("a loop or recursion needs more than {} nodes", crate::limits::MAX_WORKFLOW_NODES),
-            ),
-        };
-        self.ctx.notice(notice(reason.korean()).about(self.target));
-        self.workflow.set("status.message", format!("Simulation stopped: {cause}"));
-        self.say(reason);
-        Stop::Wait
-    }
-
-    pub fn expression_failed(&mut self, error: expr::Error) -> Stop {
-        match error {
-            expr::Error::Invalid(message) => Stop::Error(message),
-            expr::Error::Unsupported(what) => self.halt(WorkflowReason::Unsupported { what }),
-            expr::Error::TooLarge => self.halt(WorkflowReason::ValueTooLarge),
-        }
-    }
-
-    pub fn tag_failed(&mut self, error: tags::Error) -> Stop {
-        match error {
-            tags::Error::Missing(tag) => Stop::Error(format!("failed to resolve {{{{{tag}}}}}")),
-            tags::Error::Expression(error) => self.expression_failed(error),
-        }
-    }
-
-    /// Evaluates a condition in the expr language.
-    pub fn holds(&mut self, source: &str, variables: &Variables) -> Result<bool, Stop> {
-        let holds =
-            expr::Program::parse(source).and_then(|program| program.holds(&tags::Scope(&[&self.globals, variables])));
-        holds.map_err(|error| self.expression_failed(error))
     }
 }

@@ -6,8 +6,9 @@ use super::nodes::loop_index;
 use super::operation::{Frame, Operation, Stop};
 use super::parameters::define;
 use crate::json::{Json, object, plain};
+use crate::lang::allowance::{VALUE_BYTES, weight};
 use crate::lang::expr;
-use crate::lang::tags::{self, Scope, Variables};
+use crate::lang::tags::{self, Variables};
 
 pub(super) fn define_outputs(variables: &mut Variables, prefix: &str, outputs: &Value) {
     for (name, field) in [("outputs.result", "result"), ("exitCode", "exitCode")] {
@@ -42,7 +43,8 @@ pub(super) fn json_complaint(text: &str) -> String {
 
 impl Operation<'_, '_> {
     /// Defines `steps.NAME.*` or `tasks.NAME.*` from the node with this id.
-    pub fn describe(&mut self, variables: &mut Variables, frame: &Frame, step: &Value, id: &str) {
+    pub fn describe(&mut self, variables: &mut Variables, frame: &Frame, step: &Value, id: &str) -> Result<(), Stop> {
+        self.spend(weight(self.nodes.get(id).at("outputs")))?;
         let prefix = format!("{}.{}", frame.family(), step.text("name"));
         let last_attempt = self.nodes.attempts(id).pop().filter(|_| self.nodes.get(id).text("type") == "Retry");
         let node = self.nodes.get(last_attempt.as_deref().unwrap_or(id));
@@ -52,6 +54,7 @@ impl Operation<'_, '_> {
             ("startedAt", "startedAt"),
             ("finishedAt", "finishedAt"),
             ("hostNodeName", "hostNodeName"),
+            ("ip", "podIP"),
         ];
         for (name, field) in fields.into_iter().filter(|(_, field)| node.has(field)) {
             define(variables, format!("{prefix}.{name}"), node.text(field));
@@ -60,6 +63,7 @@ impl Operation<'_, '_> {
         if matches!(node.text("phase"), "Skipped" | "Omitted")
             && let Ok(skipped) = self.resolve(frame, step)
         {
+            self.spend_on(skipped.template.at("outputs"))?;
             for output in skipped.template.items("outputs.parameters") {
                 let default = output["valueFrom"].get("default").map(plain);
                 variables.insert(format!("{prefix}.outputs.parameters.{}", output.text("name")), default);
@@ -68,10 +72,16 @@ impl Operation<'_, '_> {
                 variables.insert(format!("{prefix}.outputs.result"), None);
             }
         }
+        Ok(())
     }
 
     /// Defines a loop's outputs, each a JSON list over the items that succeeded.
-    pub fn describe_loop(&self, variables: &mut Variables, prefix: &str, items: &[String]) -> Result<(), String> {
+    pub fn describe_loop(&mut self, variables: &mut Variables, prefix: &str, items: &[String]) -> Result<(), Stop> {
+        // The outputs are parsed, and each two bytes of JSON can be a value.
+        let texts = items.iter().map(|id| self.nodes.get(id).at("outputs")).flat_map(|outputs| {
+            outputs.items("parameters").iter().map(|parameter| parameter.text("value")).chain([outputs.text("result")])
+        });
+        self.spend(texts.map(|text| VALUE_BYTES + text.len() * VALUE_BYTES / 2).sum())?;
         let mut items: Vec<&Value> = items.iter().map(|id| self.nodes.get(id)).collect();
         items.retain(|node| node.text("phase") == "Succeeded" && !node.flag("nodeFlag.hooked"));
         items.sort_by_key(|node| loop_index(node.text("name")));
@@ -122,16 +132,17 @@ impl Operation<'_, '_> {
     }
 
     fn output_value(&mut self, source: &Value, variables: &Variables) -> Result<String, Stop> {
-        let scope = Scope(&[&self.globals, variables]);
         let name = sole_tag(source.text("parameter")).unwrap_or(source.text("parameter"));
-        let Some(expression) = source["expression"].as_str().or(name.strip_prefix('=')) else {
-            return scope.get(name).flatten().ok_or_else(|| format!("Unable to resolve: {name:?}").into());
+        let value = match source["expression"].as_str().or(name.strip_prefix('=')) {
+            None => self
+                .fill(&[variables], |scope| Ok(scope.get(name).flatten()))?
+                .ok_or_else(|| format!("Unable to resolve: {name:?}"))?,
+            Some(expression) => match self.fill(&[variables], |scope| scope.evaluate(expression))? {
+                expr::Value::Nil => return Err(format!("failed to evaluate expression {expression:?}").into()),
+                value => tags::text_of(&value),
+            },
         };
-        match expr::evaluate(expression, &scope) {
-            Ok(expr::Value::Nil) => Err(format!("failed to evaluate expression {expression:?}").into()),
-            Ok(value) => Ok(tags::text_of(&value)),
-            Err(error) => Err(self.expression_failed(error)),
-        }
+        self.spend(value.len()).map(|()| value)
     }
 
     /// Copies the outputs that have a `globalName` to the Workflow.

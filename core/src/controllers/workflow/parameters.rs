@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::templates::named;
 use crate::cluster::Store;
 use crate::json::{Json, merge_patch, plain};
+use crate::lang::allowance::Allowance;
 use crate::lang::tags::{self, Require, Scope, Variables};
 use crate::time::Time;
 
@@ -29,7 +30,7 @@ pub(super) fn join_specs(own: &Value, template: &Value) -> Value {
     joined
 }
 
-fn from_config_map(store: &Store, namespace: &str, parameter: &Value) -> Result<String, String> {
+pub(super) fn from_config_map(store: &Store, namespace: &str, parameter: &Value) -> Result<String, String> {
     let (name, key) =
         (parameter.text("valueFrom.configMapKeyRef.name"), parameter.text("valueFrom.configMapKeyRef.key"));
     let found = match store.find("ConfigMap", namespace, name) {
@@ -45,7 +46,13 @@ fn from_config_map(store: &Store, namespace: &str, parameter: &Value) -> Result<
 }
 
 /// The `workflow.*` variables.
-pub(super) fn globals(store: &Store, workflow: &Value, spec: &Value, now: Time) -> Result<Variables, String> {
+pub(super) fn globals(
+    store: &Store,
+    workflow: &Value,
+    spec: &Value,
+    now: Time,
+    allowance: &Allowance,
+) -> Result<Variables, String> {
     let mut variables = Variables::new();
     let mut set = |name: &str, value: String| define(&mut variables, format!("workflow.{name}"), value);
     for (name, path) in [
@@ -100,6 +107,10 @@ pub(super) fn globals(store: &Store, workflow: &Value, spec: &Value, now: Time) 
                 ));
             }
         };
+        // Many parameters can name one large ConfigMap. The caller finds the allowance overspent, and goes no further.
+        if allowance.spend(value.len()).is_err() {
+            break;
+        }
         set(&format!("parameters.{name}"), value);
     }
     for parameter in workflow.items("status.outputs.parameters") {
@@ -131,33 +142,14 @@ pub(super) fn bind_inputs(template: &mut Value, arguments: &Value) -> Result<(),
     Ok(())
 }
 
-/// Reads the inputs that name a ConfigMap.
-pub(super) fn read_config_maps(
-    template: &mut Value,
-    store: &Store,
-    namespace: &str,
-    globals: &Variables,
-) -> Result<(), String> {
-    let inputs = template.pointer_mut("/inputs/parameters").and_then(Value::as_array_mut);
-    for input in inputs.into_iter().flatten().filter(|input| input.has("valueFrom.configMapKeyRef")) {
-        // A tag that cannot be filled leaves a name that no ConfigMap has, which is reported below.
-        Scope(&[globals]).fill(input, Require::Nothing).ok();
-        let value = from_config_map(store, namespace, input).map_err(|error| {
-            format!("unable to retrieve inputs.parameters.{} from ConfigMap: {error}", input.text("name"))
-        })?;
-        input.set("value", value);
-    }
-    Ok(())
-}
-
 pub(super) fn inputs(template: &Value) -> Variables {
     let inputs = template.items("inputs.parameters").iter().filter(|input| input.has("value"));
     inputs.map(|input| (format!("inputs.parameters.{}", input.text("name")), Some(plain(input.at("value"))))).collect()
 }
 
 /// Fills a template's tags in two passes, because an input's value may itself hold a tag.
-pub(super) fn fill_template(template: &mut Value, globals: &Variables, locals: &Variables) -> Result<(), tags::Error> {
-    Scope(&[globals, locals]).fill(template, Require::Nothing)?;
+pub(super) fn fill_template(template: &mut Value, scope: Scope) -> Result<(), tags::Error> {
+    scope.fill(template, Require::Nothing)?;
     let mut own = inputs(template);
     if template.has("inputs.parameters") {
         define(&mut own, "inputs.parameters", template.at("inputs.parameters").to_string());
@@ -169,7 +161,7 @@ pub(super) fn fill_template(template: &mut Value, globals: &Variables, locals: &
             define(&mut own, format!("{list}.{}.path", item.text("name")), item.text(field));
         }
     }
-    Scope(&[globals, locals, &own]).fill(template, Require::Nothing)
+    Scope { layers: &[scope.layers, &[&own]].concat(), ..scope }.fill(template, Require::Nothing)
 }
 
 /// A number that may be written as a string, so that it can come from a tag.

@@ -8,8 +8,9 @@ use super::parameters::{integer, seconds};
 use super::templates::type_of;
 use super::{COMPLETED, NODE_ID, ON_EXIT, WORKFLOW};
 use crate::cluster::{CreateError, owner_references};
-use crate::controllers::batch_pod::executor::{EMISSARY, NODE_NAME, SCRIPT_PATH, template_text};
+use crate::controllers::batch_pod::executor::{ATTEMPT, EMISSARY, NODE_NAME, SCRIPT_PATH, attempt_in};
 use crate::json::{Json, merge_patch, object};
+use crate::lang::allowance::weight;
 use crate::reason::workflow::WorkflowReason;
 use crate::time::Time;
 
@@ -28,11 +29,33 @@ fn main_container(template: &Value) -> Value {
     main
 }
 
+fn further_containers(template: &Value, list: &str) -> Vec<Value> {
+    let mut containers = template.items(list).to_vec();
+    for container in &mut containers {
+        if container.unset("mirrorVolumeMounts").is_some_and(|mirrors| mirrors == true) {
+            let mounts = template.at(type_of(template)).items("volumeMounts");
+            container.set_or_unset("volumeMounts", [container.items("volumeMounts"), mounts].concat());
+        }
+    }
+    containers
+}
+
 /// A pod keeps what it printed only if the template around it mentions its result.
-fn is_result_used(call: &Call) -> bool {
+pub(super) fn is_result_used(call: &Call) -> bool {
     let (family, name) = (call.frame.family(), call.step.text("name").split('(').next().unwrap_or_default());
     let spellings = [format!(".{name}"), format!("['{name}']"), format!("[\\\"{name}\\\"]")];
     spellings.iter().any(|member| call.frame.text.contains(&format!("{family}{member}.outputs.result")))
+}
+
+/// A node's name without the `(2)` of each attempt, and the sum of those numbers.
+fn without_attempts(name: &str) -> (String, usize) {
+    let (mut rest, mut retries) = (String::new(), 0_usize);
+    for piece in name.split('(') {
+        let attempt = piece.split_once(')').and_then(|(number, after)| Some((number.parse().ok()?, after)));
+        retries = retries.saturating_add(attempt.map_or(0, |(number, _)| number));
+        rest.push_str(attempt.map_or(piece, |(_, after)| after));
+    }
+    (rest, retries)
 }
 
 impl Operation<'_, '_> {
@@ -56,8 +79,14 @@ impl Operation<'_, '_> {
             return Ok(());
         }
         let limits = [remaining, integer(template.at("activeDeadlineSeconds"))?, seconds(template.at("timeout"))?];
+        let further = template.items("initContainers").len() + template.items("sidecars").len();
+        let mirrored = weight(template.at(type_of(template)).at("volumeMounts")).saturating_mul(further);
+        self.spend(self.spec.get("podMetadata").map_or(0, weight).saturating_add(mirrored))?;
         let mut pod = self.new_pod(call, template, deadline.into_iter().chain(call.deadline).min());
         pod.set_or_unset("spec.activeDeadlineSeconds", limits.into_iter().flatten().min());
+        if let Some(attempt) = self.attempt_among_all(call) {
+            pod.set_annotation(ATTEMPT, &attempt.to_string());
+        }
         let pod = match self.ctx.create(pod) {
             Ok(pod) => pod,
             Err(error @ CreateError::AlreadyExists(_)) => return Err(Stop::Error(error.to_string())),
@@ -65,10 +94,19 @@ impl Operation<'_, '_> {
         };
         let image = pod.text("spec.containers[1].image").to_owned();
         self.say(WorkflowReason::PodCreated { node, pod: pod.name().to_owned(), image, again: !is_new });
-        self.template_bytes += template_text(&pod).len();
         self.pods.insert(call.id.clone(), pod);
         self.count_active_pod(&call.frame.boundary);
         Ok(())
+    }
+
+    /// How many pods have run this step before, if an outer retry makes that more than the node's name tells.
+    fn attempt_among_all(&self, call: &Call) -> Option<usize> {
+        let in_name = attempt_in(&call.name)?;
+        let (step, retries) = without_attempts(&call.name);
+        let is_earlier = |node: &&Value| {
+            node.text("type") == "Pod" && node.text("id") != call.id && without_attempts(node.text("name")).0 == step
+        };
+        (retries > in_name).then(|| self.nodes.all().filter(is_earlier).count())
     }
 
     pub fn count_active_pod(&mut self, boundary: &str) {
@@ -102,8 +140,11 @@ impl Operation<'_, '_> {
         for (name, value) in settings.into_iter().filter(|(_, value)| value.is_some()) {
             init.push("env", object([("name", name.into()), ("value", value.into())]));
         }
-        pod.set("spec.initContainers", vec![init]);
-        pod.set("spec.containers", vec![executor("wait"), main_container(template)]);
+        pod.set("spec.initContainers", [vec![init], further_containers(template, "initContainers")].concat());
+        pod.set(
+            "spec.containers",
+            [vec![executor("wait"), main_container(template)], further_containers(template, "sidecars")].concat(),
+        );
         pod.set("spec.restartPolicy", "Never");
         pod.set("status.phase", "Pending");
         pod

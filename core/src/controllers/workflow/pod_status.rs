@@ -9,32 +9,61 @@ use super::{NODE_ID, ON_EXIT, progress};
 use crate::cluster::{ObjectRef, pod};
 use crate::controllers::batch_pod::{self, executor};
 use crate::json::{Json, merge_patch};
+use crate::lang::allowance::weight;
 use crate::reason::workflow::WorkflowReason;
 
 /// For this long after a node starts, a missing pod may just not have been seen yet.
 const GRACE_SECONDS: i64 = 10;
 const PAST_DEADLINE: &str = "Step exceeded its deadline";
 
-/// A failure of the user's container is Failed, and one of Argo's own is Error.
+/// How a node ends whose pod has failed. The first container that is to blame decides: one of Argo's own makes it an
+/// Error, and one of the user's a failure, unless it is a sidecar that was killed.
 fn failure(pod: &Value) -> (&'static str, String) {
     if pod.has("status.message") {
         return ("Failed", pod.text("status.message").to_owned());
     }
-    for container in pod.items("status.containerStatuses").iter().rev() {
+    let mut containers: Vec<_> = pod.items("status.containerStatuses").iter().collect();
+    containers.sort_by_key(|container| container.text("name") != "main");
+    let mut was_killed = false;
+    for container in pod.items("status.initContainerStatuses").iter().chain(containers) {
         let (name, end) = (container.text("name"), container.at("state.terminated"));
-        if let Some(code) = end.int("exitCode").filter(|code| *code != 0) {
-            let detail = end.get("message").map(|_| format!(": {}", end.text("message"))).unwrap_or_default();
-            let phase = if name == "main" { "Failed" } else { "Error" };
-            return (phase, format!("{name}: {} (exit code {code}){detail}", end.text("reason")));
+        if container.has("state.waiting") {
+            let reason = container.text("state.waiting.reason");
+            return ("Error", format!("Pod failed before {name} container starts due to {reason}: "));
         }
+        let phase = match (name, end.int("exitCode").unwrap_or(0)) {
+            (_, 0) => continue,
+            ("main", _) => "Failed",
+            ("wait", _) => "Error",
+            (_, 137 | 143) => {
+                was_killed = true;
+                continue;
+            }
+            _ => "Failed",
+        };
+        let detail = end.get("message").map(|_| format!(": {}", end.text("message"))).unwrap_or_default();
+        return (phase, format!("{name}: {} (exit code {}){detail}", end.text("reason"), end.at("exitCode")));
     }
-    ("Failed", format!("can't find failed message for pod {} namespace {}", pod.name(), pod.namespace()))
+    match was_killed {
+        true => ("Succeeded", String::new()),
+        false => ("Failed", format!("can't find failed message for pod {} namespace {}", pod.name(), pod.namespace())),
+    }
 }
 
 impl Operation<'_, '_> {
     pub fn read_pods(&mut self) {
         let pods = self.ctx.store().owned_by(&self.workflow, "Pod");
-        self.template_bytes = pods.iter().map(|pod| executor::template_text(pod).len()).sum();
+        let in_pods = pods
+            .iter()
+            .map(|pod| executor::template_text(pod).len() + pod.annotation(executor::OUTPUTS).map_or(0, str::len));
+        let in_nodes = self.nodes.all().map(|node| {
+            weight(node.at("inputs"))
+                + weight(node.at("outputs"))
+                + node.text("name").len() * 2
+                + node.text("message").len()
+        });
+        // What has ended is still recorded. The walk then finds the allowance overspent, and starts nothing more.
+        self.allowance.spend(in_pods.chain(in_nodes).fold(0, usize::saturating_add)).ok();
         self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).collect();
         let unfinished = self.nodes.all().filter(|node| !is_fulfilled(node.text("phase")));
         let mut unfinished: Vec<_> =
@@ -87,13 +116,14 @@ impl Operation<'_, '_> {
             self.record_ending(id, pod, main.at("terminated"));
         }
         let changed = self.mark(id, phase, Some(&message));
-        match (phase, pod.annotation(batch_pod::NEEDS_OUTPUT)) {
-            ("Running", Some(program)) => {
-                self.say(WorkflowReason::PodNeedsOutput { node, program: program.to_owned() })
+        match phase {
+            "Running" | "Pending" if self.ctx.cluster.is_held(&ObjectRef::of(pod)) => {
+                self.say(WorkflowReason::PodHeld { node })
             }
-            ("Running", None) if changed => self.say(WorkflowReason::PodRunning { node }),
-            ("Running", None) => {}
-            ("Pending", _) => self.say(WorkflowReason::PodStuck { node, message }),
+            "Running" if changed => self.say(WorkflowReason::PodRunning { node }),
+            "Running" => {}
+            "Pending" if message == batch_pod::INITIALIZING => self.say(WorkflowReason::PodInitializing { node }),
+            "Pending" => self.say(WorkflowReason::PodStuck { node, message }),
             _ => self.say(WorkflowReason::PodEnded { node, phase, message }),
         }
     }
@@ -159,7 +189,7 @@ impl Operation<'_, '_> {
         }
     }
 
-    fn shut_down(&mut self, id: &str, message: &str) {
+    pub fn shut_down(&mut self, id: &str, message: &str) {
         self.mark(id, "Failed", Some(message));
         self.say(WorkflowReason::ShutDown { node: self.nodes.label(id), strategy: self.shutdown() });
     }

@@ -12,7 +12,7 @@ use super::templates::Resolved;
 use crate::json::Json;
 use crate::lang::tags::Variables;
 use crate::limits::MAX_RETRY_ATTEMPTS;
-use crate::reason::workflow::{GiveUp, WorkflowReason};
+use crate::reason::workflow::{Bound, GiveUp, WorkflowReason};
 use crate::time::Time;
 
 enum Decision {
@@ -94,9 +94,10 @@ impl Operation<'_, '_> {
         let attempt = self.call(format!("{}({number})", call.name), call.step, call.frame);
         let attempt = Call { flag: Some("retried"), deadline, ..attempt };
         let mut locals = variables(number, attempts.last().map_or(&Value::Null, |last| self.nodes.get(last)), "0");
+        self.spend_on(&resolved.template)?;
         let mut template = Value::clone(&resolved.template);
         self.define_pod_name(&mut locals, &attempt, &template);
-        parameters::fill_template(&mut template, &self.globals, &locals).map_err(|error| self.tag_failed(error))?;
+        self.fill(&[&locals], |scope| parameters::fill_template(&mut template, scope))?;
         Ok(Some((attempt, Resolved { template: Rc::new(template), library: resolved.library.clone() })))
     }
 
@@ -119,9 +120,7 @@ impl Operation<'_, '_> {
         }
         let limit = integer(strategy.at("limit"))?;
         match self.decide(attempts, &last, strategy, limit)? {
-            Decision::Again(_) if count >= MAX_RETRY_ATTEMPTS => {
-                Err(self.halt(WorkflowReason::EndlessRetry { node, attempts: count }))
-            }
+            Decision::Again(_) if count >= MAX_RETRY_ATTEMPTS => Err(self.halt(Bound::Attempts { node })),
             Decision::Again(deadline) => {
                 self.make_room(1)?;
                 self.nodes.set(&call.id, "message", Value::Null);
@@ -202,7 +201,8 @@ impl Operation<'_, '_> {
     fn back_off(&self, attempts: &[String], last: &Value, backoff: &Value, may_wait: bool) -> Result<Decision, String> {
         let began = attempts.first().and_then(|first| self.nodes.get(first).time("startedAt")).unwrap_or_default();
         let allowed = seconds(backoff.at("maxDuration"))?;
-        if let Some(allowed) = allowed.filter(|allowed| self.now() >= began + *allowed) {
+        let ends = allowed.and_then(|allowed| self.due(began, allowed));
+        if let Some(allowed) = allowed.filter(|_| ends.is_some_and(|ends| self.now() >= ends)) {
             let why = GiveUp::MaxDuration { allowed, elapsed: self.now() - began };
             return Ok(Decision::GiveUp(why, "Max duration limit exceeded".into()));
         }
@@ -212,14 +212,10 @@ impl Operation<'_, '_> {
         // Go counts nanoseconds in 64 bits, which ends near 292 years.
         let wait = wait.min(seconds(backoff.at("cap"))?.unwrap_or(i64::MAX)).min(i64::MAX / 1_000_000_000);
         let resumes = last.time("finishedAt").unwrap_or_default() + wait;
-        if let Some(allowed) = allowed.filter(|allowed| resumes > began + *allowed) {
+        if let Some(allowed) = allowed.filter(|_| ends.is_some_and(|ends| resumes > ends)) {
             let why = GiveUp::BackoffTooLong { allowed, wait };
             return Ok(Decision::GiveUp(why, "Backoff would exceed max duration limit".into()));
         }
-        Ok(if may_wait && self.now() < resumes {
-            Decision::BackOff(wait)
-        } else {
-            Decision::Again(allowed.map(|allowed| began + allowed))
-        })
+        Ok(if may_wait && self.now() < resumes { Decision::BackOff(wait) } else { Decision::Again(ends) })
     }
 }

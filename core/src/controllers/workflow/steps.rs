@@ -137,11 +137,11 @@ impl Operation<'_, '_> {
         }
     }
 
-    fn describe_group(&mut self, group: &Call, steps: &[Value], variables: &mut Variables) -> Result<(), String> {
+    fn describe_group(&mut self, group: &Call, steps: &[Value], variables: &mut Variables) -> Result<(), Stop> {
         for step in steps {
             let call = self.step_call(group, step);
             if self.nodes.exists(&call.id) {
-                self.describe(variables, group.frame, step, &call.id);
+                self.describe(variables, group.frame, step, &call.id)?;
                 continue;
             }
             let (mut items, prefix) = (self.nodes.children(&group.id), format!("{}(", call.name));
@@ -152,7 +152,7 @@ impl Operation<'_, '_> {
                 self.describe_loop(variables, &format!("steps.{}", step.text("name")), &items)?;
             }
             // A loop has no node of its own, so its status is that of its group.
-            self.describe(variables, group.frame, step, &group.id);
+            self.describe(variables, group.frame, step, &group.id)?;
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ pub(crate) fn named<'a>(list: &'a [Value], name: &str) -> Option<&'a Value> {
     list.iter().find(|item| item.text("name") == name)
 }
 
-const TYPES: [&str; 10] =
+pub(super) const TYPES: [&str; 10] =
     ["container", "containerSet", "steps", "dag", "script", "resource", "data", "suspend", "http", "plugin"];
 
 /// The fields that say what kind of template this is. A valid one has exactly one.

@@ -20,6 +20,10 @@ impl<'a> Machine<'a> {
         Self { scope, dialect, bindings: variables, work_left: limits::EXPRESSION_WORK }
     }
 
+    pub fn work_done(&self) -> usize {
+        limits::EXPRESSION_WORK - self.work_left
+    }
+
     pub fn spend(&mut self, work: usize) -> Result<(), Error> {
         crate::simulator::effort::count(work);
         self.work_left = self.work_left.checked_sub(work).ok_or(Error::TooLarge)?;

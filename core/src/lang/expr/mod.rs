@@ -53,6 +53,9 @@ pub trait Scope {
     fn call(&self, name: &str, _arguments: &[Value]) -> Result<Value, Error> {
         unsupported(name)
     }
+
+    /// Told the work of each run, so that many runs can be bounded together.
+    fn worked(&self, _work: usize) {}
 }
 
 impl Scope for serde_json::Value {
@@ -112,7 +115,10 @@ impl Program {
 
     pub fn run(&self, scope: &dyn Scope) -> Result<Value, Error> {
         let variables = check::check(&self.root, scope, self.dialect)?;
-        eval::Machine::new(scope, variables, self.dialect).eval(&self.root)
+        let mut machine = eval::Machine::new(scope, variables, self.dialect);
+        let value = machine.eval(&self.root);
+        scope.worked(machine.work_done());
+        value
     }
 
     /// Runs a program whose value must be a boolean.

@@ -1,6 +1,6 @@
 //! Splits a `when` into tokens and checks their order, with govaluate's messages.
 
-use super::Operand;
+use super::{Flaw, Mistake, Operand};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
@@ -59,7 +59,7 @@ impl Token {
     }
 }
 
-pub(super) fn tokens(mut text: &str) -> Result<Vec<Token>, String> {
+pub(super) fn tokens(mut text: &str) -> Result<Vec<Token>, Mistake> {
     let mut found: Vec<Token> = Vec::new();
     loop {
         text = text.trim_start();
@@ -72,16 +72,15 @@ pub(super) fn tokens(mut text: &str) -> Result<Vec<Token>, String> {
     Ok(found)
 }
 
-fn token(text: &str, first: char, after_operand: bool) -> Result<(Token, &str), String> {
+fn token(text: &str, first: char, after_operand: bool) -> Result<(Token, &str), Mistake> {
     let split = |keep: fn(char) -> bool| text.split_at(text.find(|c| !keep(c)).unwrap_or(text.len()));
     let inner = text.split_at(first.len_utf8()).1;
     match first {
         '0'..='9' | '.' => {
             let (digits, rest) = split(|c| c.is_ascii_digit() || c == '.');
-            let number = digits
-                .parse::<f64>()
-                .ok()
-                .ok_or_else(|| format!("Unable to parse numeric value '{digits}' to float64\n"))?;
+            let number = digits.parse::<f64>().ok().ok_or_else(|| {
+                Flaw::Unquoted.saying(format!("Unable to parse numeric value '{digits}' to float64\n"))
+            })?;
             Ok((Token::Literal(Operand::Number(number)), rest))
         }
         '(' => Ok((Token::Open, inner)),
@@ -89,11 +88,11 @@ fn token(text: &str, first: char, after_operand: bool) -> Result<(Token, &str), 
         ',' => Ok((Token::Infix(","), inner)),
         '[' => enclosed(inner, &[']'])
             .map(|(word, rest)| (Token::Word(word), rest))
-            .ok_or_else(|| "Unclosed parameter bracket".into()),
+            .ok_or_else(|| Flaw::Unbalanced.saying("Unclosed parameter bracket")),
         // Either kind of quote closes either kind.
         '\'' | '"' => enclosed(inner, &['\'', '"'])
             .map(|(text, rest)| (Token::Literal(Operand::Text(text)), rest))
-            .ok_or_else(|| "Unclosed string literal".into()),
+            .ok_or_else(|| Flaw::Unbalanced.saying("Unclosed string literal")),
         _ if first.is_alphabetic() => {
             let (name, rest) = split(|c| c.is_alphanumeric() || c == '_' || c == '.');
             Ok((word(name)?, rest))
@@ -104,7 +103,8 @@ fn token(text: &str, first: char, after_operand: bool) -> Result<(Token, &str), 
             let infix =
                 || LEVELS.into_iter().flatten().find(|known| **known == symbol).map(|known| Token::Infix(known));
             let token = prefix.map(Token::Prefix).or_else(infix);
-            token.map(|token| (token, rest)).ok_or_else(|| format!("Invalid token: '{symbol}'"))
+            let flaw = if symbol.contains("{{") { Flaw::UnfilledTag } else { Flaw::Operator };
+            token.map(|token| (token, rest)).ok_or_else(|| flaw.saying(format!("Invalid token: '{symbol}'")))
         }
     }
 }
@@ -121,12 +121,12 @@ fn enclosed<'a>(text: &'a str, closers: &[char]) -> Option<(String, &'a str)> {
     }
 }
 
-fn word(name: &str) -> Result<Token, String> {
+fn word(name: &str) -> Result<Token, Mistake> {
     if name.ends_with('.') {
-        return Err(format!("Hanging accessor on token '{name}'"));
+        return Err(Flaw::Unquoted.saying(format!("Hanging accessor on token '{name}'")));
     }
     if let Some(field) = name.split('.').skip(1).find(|field| field.starts_with(char::is_lowercase)) {
-        return Err(format!("Unable to access unexported field '{field}' in token '{name}'"));
+        return Err(Flaw::Unquoted.saying(format!("Unable to access unexported field '{field}' in token '{name}'")));
     }
     Ok(match name {
         "true" | "false" => Token::Literal(Operand::Bool(name == "true")),
@@ -136,22 +136,32 @@ fn word(name: &str) -> Result<Token, String> {
     })
 }
 
-fn check_order(tokens: &[Token]) -> Result<(), String> {
+fn check_order(tokens: &[Token]) -> Result<(), Mistake> {
     let count = |kind: Token| tokens.iter().filter(|token| **token == kind).count();
     if count(Token::Open) != count(Token::Close) {
-        return Err("Unbalanced parenthesis".into());
+        return Err(Flaw::Unbalanced.saying("Unbalanced parenthesis"));
     }
     let mut last: Option<&Token> = None;
     for token in tokens {
         let continues_operand = matches!(token, Token::Infix(_) | Token::Close);
         if last.is_some_and(Token::ends_operand) != continues_operand {
             if let (Some(Token::Word(name)), Token::Open) = (last, token) {
-                return Err(format!("Undefined function {name}"));
+                return Err(Flaw::Operator.saying(format!("Undefined function {name}")));
             }
             let from = last.map_or("UNKNOWN [<nil>]".into(), Token::describe);
-            return Err(format!("Cannot transition token types from {from} to {}", token.describe()));
+            let is_english = |token: &Token| matches!(token, Token::Word(word) if ["and", "or", "not"].contains(&word.to_lowercase().as_str()));
+            let flaw = match continues_operand {
+                true => Flaw::MissingValue,
+                false if is_english(token) || last.is_some_and(is_english) => Flaw::Operator,
+                false => Flaw::Unquoted,
+            };
+            return Err(flaw.saying(format!("Cannot transition token types from {from} to {}", token.describe())));
         }
         last = Some(token);
     }
-    if last.is_some_and(Token::ends_operand) { Ok(()) } else { Err("Unexpected end of expression".into()) }
+    if last.is_some_and(Token::ends_operand) {
+        Ok(())
+    } else {
+        Err(Flaw::MissingValue.saying("Unexpected end of expression"))
+    }
 }

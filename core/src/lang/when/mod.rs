@@ -3,7 +3,9 @@
 
 mod lexer;
 
-use crate::limits::EXPRESSION_DEPTH;
+use super::allowance::{Allowance, Excess, VALUE_BYTES};
+use super::pattern::{self, BadPattern};
+use crate::limits::{EXPRESSION_DEPTH, PATTERN_BYTES};
 use lexer::{LEVELS, Token};
 use std::cmp::Ordering;
 use std::fmt;
@@ -29,70 +31,129 @@ impl fmt::Display for Operand {
     }
 }
 
-/// Whether the step runs. The error is the controller's message.
-pub(crate) fn evaluate(when: &str) -> Result<bool, String> {
-    if when.is_empty() {
-        return Ok(true);
-    }
-    let tokens = lexer::tokens(when).map_err(|error| {
-        let quotes = error.starts_with("Invalid token");
-        let hint = if quotes { " (hint: try wrapping the affected expression in quotes (\"))" } else { "" };
-        format!("Invalid 'when' expression '{when}': {error}{hint}")
-    })?;
-    match Reader(&tokens).infix(0, 0).and_then(|outcome| outcome) {
-        Ok(Operand::Bool(value)) => Ok(value),
-        Ok(other) => Err(format!("Expected boolean evaluation for '{when}'. Got {other}")),
-        // The misspelling is the controller's.
-        Err(error) => Err(format!("Failed to evaluate 'when' expresion '{when}': {error}")),
+/// What kind of mistake keeps a `when` from being evaluated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    /// A value without quotes was read as an expression.
+    Unquoted,
+    /// An operator has nothing on one side.
+    MissingValue,
+    UnfilledTag,
+    Unbalanced,
+    /// An operator or a function that the language lacks.
+    Operator,
+    WrongType,
+    NotBoolean,
+    Pattern,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mistake {
+    pub flaw: Flaw,
+    /// In the controller's words.
+    pub message: String,
+}
+
+impl Flaw {
+    fn saying(self, message: impl Into<String>) -> Mistake {
+        Mistake { flaw: self, message: message.into() }
     }
 }
 
-/// A value, or a type error that counts only if no short circuit passes it by.
-type Outcome = Result<Operand, String>;
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Error {
+    Invalid(Mistake),
+    /// It has a regular expression that Go may read and we do not.
+    Unsupported,
+    TooLarge(Excess),
+}
 
-struct Reader<'a>(&'a [Token]);
+fn invalid<T>(flaw: Flaw, message: String) -> Result<T, Error> {
+    Err(Error::Invalid(flaw.saying(message)))
+}
+
+fn spend(allowance: &Allowance, bytes: usize) -> Result<(), Error> {
+    allowance.spend(bytes).map_err(|overspent| Error::TooLarge(overspent.into()))
+}
+
+/// Whether the step runs.
+pub(crate) fn evaluate(when: &str, allowance: &Allowance) -> Result<bool, Error> {
+    if when.is_empty() {
+        return Ok(true);
+    }
+    spend(allowance, when.len())?;
+    let tokens = lexer::tokens(when).or_else(|Mistake { flaw, message }| {
+        let quotes = message.starts_with("Invalid token");
+        let hint = if quotes { " (hint: try wrapping the affected expression in quotes (\"))" } else { "" };
+        invalid(flaw, format!("Invalid 'when' expression '{when}': {message}{hint}"))
+    })?;
+    spend(allowance, tokens.len() * VALUE_BYTES)?;
+    match (Reader { tokens: &tokens, allowance }).infix(0, 0).and_then(|outcome| outcome) {
+        Ok(Operand::Bool(value)) => Ok(value),
+        Ok(other) => invalid(Flaw::NotBoolean, format!("Expected boolean evaluation for '{when}'. Got {other}")),
+        // The misspelling is the controller's.
+        Err(Error::Invalid(Mistake { flaw, message })) => {
+            invalid(flaw, format!("Failed to evaluate 'when' expresion '{when}': {message}"))
+        }
+        Err(other) => Err(other),
+    }
+}
+
+/// A value, or an error that counts only if no short circuit passes it by.
+type Outcome = Result<Operand, Error>;
+
+struct Reader<'a> {
+    tokens: &'a [Token],
+    allowance: &'a Allowance,
+}
 
 impl Reader<'_> {
-    fn infix(&mut self, loosest: usize, depth: usize) -> Result<Outcome, String> {
+    fn infix(&mut self, loosest: usize, depth: usize) -> Result<Outcome, Error> {
         let mut left = self.operand(depth)?;
-        while let [Token::Infix(symbol), rest @ ..] = self.0
+        while let [Token::Infix(symbol), rest @ ..] = self.tokens
             && let Some(level) =
                 LEVELS.iter().position(|level| level.contains(symbol)).filter(|level| *level >= loosest)
         {
-            self.0 = rest;
+            self.tokens = rest;
             let right = self.infix(level + 1, depth + 1)?;
-            left = left.and_then(|left| combine(symbol, left, right));
+            left = left.and_then(|left| combine(symbol, left, right, self.allowance));
         }
         Ok(left)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<Outcome, String> {
+    fn operand(&mut self, depth: usize) -> Result<Outcome, Error> {
         if depth > EXPRESSION_DEPTH {
-            return Err(format!("nested more than {EXPRESSION_DEPTH} deep"));
+            return Err(Error::TooLarge(Excess::Expression));
         }
-        let (first, rest) = self.0.split_first().ok_or("Unexpected end of expression")?;
-        self.0 = rest;
+        let [first, rest @ ..] = self.tokens else {
+            return invalid(Flaw::MissingValue, "Unexpected end of expression".into());
+        };
+        self.tokens = rest;
         Ok(match first {
             Token::Literal(value) => Ok(value.clone()),
             Token::Word(word) => Ok(Operand::Text(word.clone())),
-            Token::Accessor(path) => Err(format!("No parameter '{}' found.", path.split('.').next().unwrap_or(path))),
+            Token::Accessor(path) => {
+                invalid(Flaw::Unquoted, format!("No parameter '{}' found.", path.split('.').next().unwrap_or(path)))
+            }
             Token::Prefix(symbol) => self.operand(depth + 1)?.and_then(|value| match (*symbol, value) {
                 ("!", Operand::Bool(value)) => Ok(Operand::Bool(!value)),
                 ("-", Operand::Number(value)) => Ok(Operand::Number(-value)),
                 ("~", Operand::Number(value)) => Ok(Operand::Number(!(value as i64) as f64)),
-                (_, value) => Err(format!("Value '{value}' cannot be used with the prefix '{symbol}'")),
+                (_, value) => {
+                    invalid(Flaw::WrongType, format!("Value '{value}' cannot be used with the prefix '{symbol}'"))
+                }
             }),
             Token::Open => {
                 let value = self.infix(0, depth + 1)?;
-                self.0 = self.0.get(1..).unwrap_or_default();
+                self.tokens = self.tokens.get(1..).unwrap_or_default();
                 value
             }
-            Token::Infix(_) | Token::Close => return Err("Unbalanced parenthesis".into()),
+            Token::Infix(_) | Token::Close => return invalid(Flaw::Unbalanced, "Unbalanced parenthesis".into()),
         })
     }
 }
 
-fn combine(symbol: &str, left: Operand, right: Outcome) -> Outcome {
+fn combine(symbol: &str, left: Operand, right: Outcome, allowance: &Allowance) -> Outcome {
     use Operand::{Bool, List, Nil, Number, Text};
     match (symbol, &left) {
         ("&&", Bool(false)) | ("||", Bool(true)) => return Ok(left),
@@ -102,7 +163,10 @@ fn combine(symbol: &str, left: Operand, right: Outcome) -> Outcome {
         _ => {}
     }
     let misuse = |value: &Operand, role: &str, wanted: &str| {
-        Err(format!("Value '{value}' cannot be used with the {role} '{symbol}', it is not a {wanted}"))
+        // These are the signs that names of branches, images and paths have in them.
+        let is_in_word = matches!((symbol, value), ("-" | "/", Text(_)));
+        let flaw = if is_in_word { Flaw::Unquoted } else { Flaw::WrongType };
+        invalid(flaw, format!("Value '{value}' cannot be used with the {role} '{symbol}', it is not a {wanted}"))
     };
     match (symbol, left, right?) {
         (",", List(mut items), item) => {
@@ -115,18 +179,35 @@ fn combine(symbol: &str, left: Operand, right: Outcome) -> Outcome {
         ("&&" | "||", Bool(_), wrong) | ("&&" | "||", wrong, _) => misuse(&wrong, "logical operator", "bool"),
         ("==" | "!=", left, right) => Ok(Bool((left == right) == (symbol == "=="))),
         ("in", item, List(items)) => Ok(Bool(items.contains(&item))),
-        ("=~" | "!~", Text(text), Text(pattern)) => match regex_lite::Regex::new(&pattern) {
-            Ok(pattern) => Ok(Bool(pattern.is_match(&text) == (symbol == "=~"))),
-            Err(error) => Err(format!("Unable to compile regexp pattern '{pattern}': {error}")),
-        },
+        ("=~" | "!~", Text(text), Text(pattern)) => {
+            is_match(&text, &pattern, allowance).map(|found| Bool(found == (symbol == "=~")))
+        }
         ("<" | "<=" | ">" | ">=", Number(left), Number(right)) => Ok(ordered(symbol, left.partial_cmp(&right))),
         ("<" | "<=" | ">" | ">=", Text(left), Text(right)) => Ok(ordered(symbol, Some(left.cmp(&right)))),
         ("in", _, wrong) | ("=~" | "!~", Text(_), wrong) | ("=~" | "!~" | "<" | "<=" | ">" | ">=", wrong, _) => {
             misuse(&wrong, "comparator", "number")
         }
-        ("+", left @ Text(_), right) | ("+", left, right @ Text(_)) => Ok(Text(format!("{left}{right}"))),
+        ("+", left @ Text(_), right) | ("+", left, right @ Text(_)) => {
+            let joined = format!("{left}{right}");
+            spend(allowance, joined.len()).map(|()| Text(joined))
+        }
         (_, Number(left), Number(right)) => Ok(Number(arithmetic(symbol, left, right))),
         (_, Number(_), wrong) | (_, wrong, _) => misuse(&wrong, "modifier", "number"),
+    }
+}
+
+fn is_match(text: &str, source: &str, allowance: &Allowance) -> Result<bool, Error> {
+    // Matching takes a step for each state of the pattern at each byte, and only a counted repetition has more states
+    // than its pattern has bytes.
+    let states = if source.contains('{') { PATTERN_BYTES / 32 } else { source.len() };
+    spend(allowance, states.saturating_mul(text.len() + 1) / 8)?;
+    match pattern::compile(source) {
+        Ok(pattern) => Ok(pattern.is_match(text)),
+        Err(BadPattern::Invalid(why)) => {
+            invalid(Flaw::Pattern, format!("Unable to compile regexp pattern '{source}': {why}"))
+        }
+        Err(BadPattern::Unsupported) if pattern::is_too_large(source) => Err(Error::TooLarge(Excess::Pattern)),
+        Err(BadPattern::Unsupported) => Err(Error::Unsupported),
     }
 }
 
@@ -157,8 +238,39 @@ fn arithmetic(symbol: &str, left: f64, right: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::evaluate;
+    use super::*;
     use proptest::prelude::*;
+
+    fn evaluate(when: &str) -> Result<bool, Error> {
+        super::evaluate(when, &Allowance::new(crate::limits::MAX_WORKFLOW_BYTES))
+    }
+
+    fn mistake(when: &str) -> Mistake {
+        let Err(Error::Invalid(mistake)) = evaluate(when) else { panic!("{when}") };
+        mistake
+    }
+
+    #[test]
+    fn quotes_are_blamed_only_where_they_would_help() {
+        for (flaw, whens) in [
+            (Flaw::Unquoted, &["release-a == b", "7ab3 == a", "1.2.3 == a", "v1.x == a", "a b == c", "fix/a == b"][..]),
+            (Flaw::MissingValue, &[" == a", "a ==", "a == && b"]),
+            (Flaw::UnfilledTag, &["{{item}} == 1"]),
+            (Flaw::Unbalanced, &["(a == b", "'a == b"]),
+            (Flaw::Operator, &["a = b", "a == b and c == d", "len(a) > 1"]),
+            (Flaw::WrongType, &["'1' > 0", "a && true"]),
+            (Flaw::NotBoolean, &["yes", "1 + 1"]),
+            (Flaw::Pattern, &["a =~ '('"]),
+        ] {
+            whens.iter().for_each(|when| assert_eq!(mistake(when).flaw, flaw, "{when}"));
+        }
+    }
+
+    #[test]
+    fn a_pattern_that_we_cannot_run_is_no_mistake() {
+        assert_eq!(evaluate("a =~ '((a{1000}){1000}){1000}'"), Err(Error::TooLarge(Excess::Pattern)));
+        assert_eq!(evaluate(r"a =~ '\\pL'"), Err(Error::Unsupported));
+    }
 
     #[test]
     fn bare_words_are_strings() {
@@ -173,21 +285,22 @@ mod tests {
     #[test]
     fn unquoted_values_fail_with_the_controllers_messages() {
         assert_eq!(
-            evaluate("release-a == release-a").unwrap_err(),
+            mistake("release-a == release-a").message,
             "Failed to evaluate 'when' expresion 'release-a == release-a': \
              Value 'release' cannot be used with the modifier '-', it is not a number"
         );
         assert_eq!(
-            evaluate("7ab3 == 7ab3").unwrap_err(),
+            mistake("7ab3 == 7ab3").message,
             "Invalid 'when' expression '7ab3 == 7ab3': Cannot transition token types from NUMERIC [7] to VARIABLE [ab3]"
         );
-        assert_eq!(evaluate("yes").unwrap_err(), "Expected boolean evaluation for 'yes'. Got yes");
-        assert!(evaluate("{{item}} == 1").unwrap_err().contains("Invalid token: '{{' (hint"));
+        assert_eq!(mistake("yes").message, "Expected boolean evaluation for 'yes'. Got yes");
+        assert!(mistake("{{item}} == 1").message.contains("Invalid token: '{{' (hint"));
     }
 
     #[test]
     fn deep_nesting_is_refused() {
-        assert!(evaluate(&format!("{}true{}", "(".repeat(50_000), ")".repeat(50_000))).is_err());
+        let nested = format!("{}true{}", "(".repeat(50_000), ")".repeat(50_000));
+        assert_eq!(evaluate(&nested), Err(Error::TooLarge(Excess::Expression)));
     }
 
     proptest! {

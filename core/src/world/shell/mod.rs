@@ -1,37 +1,58 @@
 //! The small `sh` that containers run. A run is worked out whole, at once: what it prints and when, how long it
-//! takes and how it ends. Any other program is looked up in the world, or else assumed to succeed.
+//! takes and how it ends. Any other program is looked up in the world, or else assumed to succeed. Where the shell
+//! itself cannot follow a script, the run is held there and says why.
 
 mod arithmetic;
 mod builtins;
-mod interpreter;
+mod files;
+mod flow;
+mod glob;
+mod machine;
 mod parser;
+mod streams;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Text, part of which may have come from a program whose output nobody has stated.
+use crate::reason::batch::ShellGap;
+pub(crate) use files::{Files, Presence};
+
+/// Why a value, or the course of a run, is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Doubt {
+    /// Nobody has stated what this program prints.
+    Output(String),
+    Gap(ShellGap),
+}
+
+/// Text, part of which may be unknown. That holds a run only once something depends on it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Data {
     pub text: String,
-    pub unknown_from: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Data {
     pub fn known(text: impl Into<String>) -> Self {
-        Self { text: text.into(), unknown_from: None }
+        Self { text: text.into(), doubt: None }
     }
 
-    pub fn unknown(program: &str) -> Self {
-        Self { text: String::new(), unknown_from: Some(program.into()) }
+    pub fn unknown(doubt: Doubt) -> Self {
+        Self { text: String::new(), doubt: Some(doubt) }
     }
 
-    fn append(&mut self, more: &Data) {
+    pub fn output_of(program: &str) -> Self {
+        Self::unknown(Doubt::Output(program.into()))
+    }
+
+    pub fn append(&mut self, more: &Data) {
         self.text.push_str(&more.text);
-        if self.unknown_from.is_none() {
-            self.unknown_from.clone_from(&more.unknown_from);
+        if self.doubt.is_none() {
+            self.doubt.clone_from(&more.doubt);
         }
     }
 }
@@ -44,24 +65,47 @@ pub(crate) struct Behaviour {
     pub output: Option<String>,
 }
 
+impl Behaviour {
+    fn printed_by(&self, program: &str) -> Data {
+        match &self.output {
+            Some(text) if text.is_empty() || text.ends_with('\n') => Data::known(text),
+            Some(text) => Data::known(format!("{text}\n")),
+            None => Data::output_of(program),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Dialect {
+    /// BusyBox's, which is Alpine's `sh`.
+    Ash,
+    /// Debian's and Ubuntu's `sh`.
+    Dash,
+    Bash,
+}
+
 /// A container as it starts.
 pub(crate) struct Process<'a> {
-    pub command: Vec<String>,
+    pub command: Vec<Data>,
     pub variables: BTreeMap<String, Data>,
     /// Whether there may be more variables than these, as with `envFrom`.
     pub open_environment: bool,
-    pub files: BTreeMap<String, Data>,
-    /// Paths under which there may be more files than these.
-    pub mounts: Vec<String>,
+    pub files: Files,
+    /// The image's `sh`, if the image tells.
+    pub sh: Option<Dialect>,
+    /// Whether an unknown program is assumed to keep running, and not to succeed.
+    pub serves: bool,
+    /// The exit code that the container gets when its command names no program.
+    pub cannot_start: i64,
     pub programs: &'a dyn Fn(&str) -> Option<Behaviour>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ending {
     Exit(i64),
-    /// What happens next depends on what this program printed.
-    NeedsOutput(String),
-    /// It sleeps for ever, or was still going when the simulator's budget ran out.
+    /// What happens next is not known.
+    Held(Doubt),
+    /// It is known never to end.
     Never,
 }
 
@@ -73,13 +117,49 @@ pub(crate) struct Run {
     /// Both streams, by the second in which they were written.
     pub log: Vec<(i64, String)>,
     pub stdout: Data,
-    pub files: BTreeMap<String, Data>,
-    /// The programs that ran outside this shell, in order of their last run.
-    pub programs: Vec<String>,
-    /// Those among them that the world does not describe.
+    pub files: Files,
+    /// The last program that ran outside this shell.
+    pub last_program: Option<String>,
+    /// The programs that ran although the world does not describe them.
     pub assumed: BTreeSet<String>,
+    /// The mistake in the script that ended it.
+    pub syntax_error: Option<String>,
+    /// What working it out took, in the units of `MAX_WORK`.
+    pub work: usize,
 }
 
-pub(crate) fn run(process: Process) -> Run {
-    interpreter::Shell::run(process)
+impl Run {
+    /// Ends a run that the shell could not follow as the learner says that the rest of it goes.
+    pub fn finish_as(&mut self, program: &str, rest: &Behaviour) {
+        self.ending = Ending::Exit(rest.exit_code);
+        self.seconds = self.seconds.saturating_add(rest.seconds);
+        self.stdout = rest.printed_by(program);
+        self.log.push((self.seconds, self.stdout.text.clone()));
+        self.files.forget("");
+        self.last_program = Some(program.to_owned());
+    }
+}
+
+pub(crate) fn run(process: &Process) -> Run {
+    match process.sh {
+        Some(sh) => machine::Shell::run(process, sh),
+        None => common_to(machine::Shell::run(process, Dialect::Ash), machine::Shell::run(process, Dialect::Dash)),
+    }
+}
+
+/// What holds whichever of two shells an image has.
+fn common_to(mut run: Run, other: Run) -> Run {
+    let doubt = Doubt::Gap(ShellGap::WhichShell);
+    run.work += other.work;
+    if run.stdout != other.stdout {
+        run.stdout.doubt = Some(doubt.clone());
+    }
+    run.files.doubt_differences(&other.files, &doubt);
+    if (&run.ending, run.seconds) != (&other.ending, other.seconds) {
+        run.seconds = run.seconds.min(other.seconds);
+        let shared_lines = run.log.iter().zip(&other.log).take_while(|(ours, theirs)| ours == theirs).count();
+        run.log.truncate(shared_lines);
+        run.ending = Ending::Held(doubt);
+    }
+    run
 }

@@ -1,51 +1,82 @@
-use super::*;
 use proptest::prelude::*;
+use serde_json::{Value, json};
 
-fn sh(script: &str) -> Run {
+use super::*;
+use crate::json::Json;
+use crate::limits::MAX_SHELL_DEPTH;
+
+fn under(shell: &str, sh: Option<Dialect>, script: &str) -> Run {
     let programs = |name: &str| {
         (name == "pytest").then(|| Behaviour { seconds: 40, exit_code: 3, output: Some("2 failed".into()) })
     };
-    let command = vec!["sh".into(), "-c".into(), script.into()];
-    let variables = BTreeMap::from([("WORD".into(), Data::known("a  b"))]);
-    run(Process {
-        command,
-        variables,
+    run(&Process {
+        command: [shell, "-c", script].map(Data::known).into(),
+        variables: BTreeMap::from([("WORD".into(), Data::known("a  b"))]),
         open_environment: false,
-        files: BTreeMap::new(),
-        mounts: Vec::new(),
+        files: Files::new("", vec!["/mnt/data".into()], true),
+        sh,
+        serves: false,
+        cannot_start: 128,
         programs: &programs,
     })
 }
 
+fn sh(script: &str) -> Run {
+    under("sh", Some(Dialect::Ash), script)
+}
+
+fn gap(gap: ShellGap) -> Ending {
+    Ending::Held(Doubt::Gap(gap))
+}
+
+/// Each line of answers.jsonl has a script, and the exit code and output that BusyBox 1.35's ash, dash 0.5.12 and
+/// bash 5.2 gave for it. "held" stands where this shell does not follow the real one, and must say so.
 #[test]
-fn scripts_print_and_exit_as_under_sh() {
-    for (script, printed, code) in [
-        ("echo done", "done\n", 0),
-        ("echo $WORD \"$WORD\" '$WORD' ${NONE:-x}", "a b a  b $WORD x\n", 0),
-        ("echo -n a > /tmp/f; echo b >> /tmp/f\ncat /tmp/f", "ab\n", 0),
-        ("[ 1 -ge 2 ] || exit 7; echo no", "", 7),
-        ("false && echo a || echo b; exit", "b\n", 0),
-        ("test a = b; echo $?; ! true", "1\n", 1),
-        ("set -eu; false || true; [ a = b ] && echo x; false; echo no", "", 1),
-        ("n=0; for i in $(seq 3); do n=$((n + i * 2)); done; echo $n # six pairs", "12\n", 0),
-        ("if [ -z \"$X\" ]; then echo empty; elif true; then echo no; else echo never; fi", "empty\n", 0),
-        ("i=0; while true; do i=$((i+1)); [ $i -lt 3 ] || break; done; echo $i", "3\n", 0),
-        ("echo a | tee /tmp/f >/dev/null; (exit 4); echo $? $(cat /tmp/f)", "4 a\n", 0),
-        ("echo oops >&2; exit 300", "", 44),
-        ("[ x -ge 2 ]", "", 2),
-        ("echo 'echo $1; exit 5' > /run.sh; /run.sh hi", "hi\n", 5),
-        ("cat /tmp/none", "", 1),
-    ] {
-        let run = sh(script);
-        assert_eq!((run.stdout, run.ending), (Data::known(printed), Ending::Exit(code)), "{script}");
-        assert!(run.assumed.is_empty(), "{script}");
+fn scripts_end_as_under_the_real_shells_or_are_held() {
+    let answers =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/src/world/shell/answers.jsonl")).unwrap();
+    let mut wrong = Vec::new();
+    for case in answers.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        for (shell, sh) in [("ash", Dialect::Ash), ("dash", Dialect::Dash), ("bash", Dialect::Dash)] {
+            let run = under(shell, Some(sh), case.text("script"));
+            let got = match (&run.ending, &run.stdout.doubt) {
+                _ if !run.assumed.is_empty() => json!({"assumed": run.assumed}),
+                (Ending::Exit(code), None) => json!([code, run.stdout.text]),
+                (Ending::Held(Doubt::Gap(_)), _) | (_, Some(Doubt::Gap(_))) => json!("held"),
+                other => json!(format!("{other:?}")),
+            };
+            let wanted = case.get("all").unwrap_or(&case[shell]);
+            wrong.extend((got != *wanted).then(|| json!([shell, case["script"], wanted, got]).to_string()));
+        }
     }
+    assert!(answers.lines().count() > 100 && wrong.is_empty(), "shell, script, wanted, got:\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_syntax_error_is_called_one_and_what_we_lack_is_not() {
+    let run = sh("if true; then echo a");
+    assert_eq!(run.syntax_error.as_deref(), Some("end of file unexpected (expecting \"fi\")"));
+    assert_eq!(sh("sleep 1 &").ending, gap(ShellGap::Syntax("&".into())));
+    assert_eq!(sh("trap x EXIT").ending, gap(ShellGap::Command("trap x EXIT".into())));
+}
+
+#[test]
+fn an_image_that_does_not_tell_its_sh_is_held_only_where_shells_differ() {
+    assert_eq!(under("sh", None, "[ a = a ] && exit 3").ending, Ending::Exit(3));
+    assert_eq!(under("sh", None, "[ a == a ]").ending, gap(ShellGap::WhichShell));
+    let run = under("sh", None, "echo -e a");
+    assert_eq!((run.ending, run.stdout.doubt), (Ending::Exit(0), Some(Doubt::Gap(ShellGap::WhichShell))));
 }
 
 #[test]
 fn lines_are_logged_at_their_second() {
     let run = sh("echo a; sleep 25; echo b >&2; sleep 1m");
     assert_eq!((run.seconds, run.log), (85, vec![(0, "a\n".into()), (25, "b\n".into())]));
+}
+
+#[test]
+fn fractions_of_a_second_add_up() {
+    assert_eq!(sh("for i in $(seq 100); do sleep 0.1; done").seconds, 10);
 }
 
 #[test]
@@ -59,23 +90,53 @@ fn the_world_describes_other_programs() {
 fn an_unknown_program_is_assumed_to_succeed_until_its_output_matters() {
     let run = sh("make build && echo built");
     assert_eq!((run.ending, run.assumed), (Ending::Exit(0), BTreeSet::from(["make".into()])));
-    assert_eq!(sh("v=$(curl x); [ \"$v\" = ok ]").ending, Ending::NeedsOutput("curl".into()));
-    assert_eq!(sh("exit $((RANDOM % 2))").ending, Ending::NeedsOutput("$RANDOM".into()));
+    let needs = |program: &str| Ending::Held(Doubt::Output(program.into()));
+    assert_eq!(sh("v=$(curl x); [ \"$v\" = ok ]").ending, needs("curl"));
+    assert_eq!(sh("exit $((RANDOM % 2))").ending, needs("$RANDOM"));
+    assert_eq!(sh("[ -n \"$PATH\" ]").ending, needs("$PATH"));
+    assert_eq!(sh("cat /mnt/data/notes").ending, needs("cat"));
 }
 
 #[test]
-fn syntax_beyond_the_shell_makes_the_script_an_assumed_program() {
-    for script in ["case a in a) exit 1;; esac", "f() { exit 1; }; f", "sleep 1 &", "cat <<EOF\nx\nEOF", "echo `id`"] {
-        assert_eq!(sh(script).assumed, BTreeSet::from(["sh".into()]), "{script}");
+fn a_file_that_something_else_may_have_made_is_not_guessed_at() {
+    for (script, path) in [("make; test -f /tmp/out", "/tmp/out"), ("[ ! -f /etc/hosts ]", "/etc/hosts")] {
+        assert_eq!(sh(script).ending, gap(ShellGap::File(path.into())), "{script}");
+    }
+    assert_eq!(sh("echo a > /out/tag").ending, Ending::Exit(1));
+}
+
+#[test]
+fn a_script_is_endless_only_when_that_is_certain() {
+    for script in ["while true; do echo a; sleep 1; done", "sleep infinity", "until pytest; do sleep 5; done"] {
+        assert_eq!(sh(script).ending, Ending::Never, "{script}");
+    }
+    for script in ["i=0; while [ $i -lt 9000 ]; do i=$((i+1)); done", "while :; do echo; done | head -1"] {
+        assert_eq!(sh(script).ending, gap(ShellGap::Commands), "{script}");
     }
 }
 
 #[test]
-fn endless_scripts_end_at_the_budget() {
+fn each_bound_is_named() {
     for script in
-        ["while true; do sleep 1; done", "sleep infinity", "a=x; while :; do a=$a$a; done", "echo 'sh /f' > /f; sh /f"]
+        ["a=x; while :; do a=$a$a; done", "seq 9000000000", "set -- a; while :; do set -- \"$@\" \"$@\"; done"]
     {
-        assert_eq!(sh(script).ending, Ending::Never, "{script}");
+        assert_eq!(sh(script).ending, gap(ShellGap::Bytes), "{script}");
+    }
+    let nested =
+        |open: &str, inside: &str, close: &str, depth: usize| open.repeat(depth) + inside + &close.repeat(depth);
+    for (open, close) in [("( ", " )"), ("{ ", "; }"), ("if true; then ", "; fi"), ("for a in 1; do ", "; done")] {
+        assert_eq!(sh(&nested(open, "exit 1", close, MAX_SHELL_DEPTH - 2)).ending, Ending::Exit(1), "{open}");
+        assert_eq!(sh(&nested(open, "exit 1", close, 5000)).ending, gap(ShellGap::Depth), "{open}");
+    }
+    for script in [
+        nested("echo $(", "exit 1", ")", 5000),
+        nested("${a:-", "b", "}", 5000),
+        format!("exit $(({}))", nested("(", "1", ")", 5000)),
+        "eval ".repeat(200) + "exit 1",
+        "f() { f; }; f".into(),
+        "echo 'sh /tmp/f' > /tmp/f; sh /tmp/f".into(),
+    ] {
+        assert_eq!(sh(&script).ending, gap(ShellGap::Depth), "{}", &script[..12]);
     }
 }
 
@@ -83,8 +144,10 @@ proptest! {
     #![proptest_config(crate::lang::seeded())]
     #[test]
     fn no_text_panics(
-        script in r#"(echo |sleep |exit |\[ |if |then |fi|for a in |do |done|while |\$\(\(|[$(){}'"\\;&|<>#=1 \n-]|\PC){0,24}"#
+        script in r#"(echo |printf |read |exit |\[ |if |then |fi|for a in |do |done|while |case |esac|\$\(\(|<<|[$(){}'"`\\;&|<>#%=1*\[\] \n-]|\PC){0,24}"#
     ) {
-        let _ = sh(&script);
+        for shell in ["sh", "bash"] {
+            let _ = under(shell, None, &script);
+        }
     }
 }

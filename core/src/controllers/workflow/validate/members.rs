@@ -47,12 +47,13 @@ fn add_items(step: &Value, names: &mut Names, path: &str) -> Checked {
 
 impl Validator<'_> {
     /// Adds what a step offers to later ones. Of a template that is not known yet, anything may be asked.
-    fn add_outputs(&mut self, prefix: &str, step: &Value, template: Option<&Value>, names: &mut Names) {
+    fn add_outputs(&mut self, prefix: &str, step: &Value, template: Option<&Value>, names: &mut Names) -> Checked {
         let mut offered: Vec<String> = ["id", "startedAt", "finishedAt", "hostNodeName"].map(str::to_owned).into();
         let Some(template) = template else {
             names.insert(format!("{prefix}.*"));
-            return;
+            return Ok(());
         };
+        self.allowance.spend_on(template.at("outputs"))?;
         if ["container", "containerSet", "script", "data", "http", "plugin"].iter().any(|kind| template.has(kind)) {
             offered.extend(["outputs.result".into(), "exitCode".into()]);
         }
@@ -66,11 +67,13 @@ impl Validator<'_> {
             }
         }
         names.extend(offered.into_iter().map(|name| format!("{prefix}.{name}")));
+        Ok(())
     }
 
     /// Checks a step's own tags, among which those of an inline template may name that template's inputs.
     fn member_tags(&self, step: &Value, names: &Names, path: &str) -> Checked {
         let Some(inline) = step.get("inline") else { return self.tags(step, names, path) };
+        self.allowance.spend(names.iter().map(String::len).sum())?;
         let mut names = names.clone();
         names.extend(input_names(inline));
         self.tags(step, &names, path)
@@ -105,11 +108,11 @@ impl Validator<'_> {
                 )?;
                 let called = within(self.call(place.library, step, None, &path), &subject)?;
                 if has_hooks(step) {
-                    self.add_outputs(&prefix, step, called.as_deref(), names);
+                    self.add_outputs(&prefix, step, called.as_deref(), names)?;
                 }
                 fields::hooks(step, &path, &subject)?;
                 within(self.member_tags(step, names, &path), &format!("{title}.steps"))?;
-                self.add_outputs(&prefix, step, called.as_deref(), names);
+                self.add_outputs(&prefix, step, called.as_deref(), names)?;
                 within(self.call(place.library, step, Some(step.at("arguments")), &path), &subject)?;
             }
         }
@@ -128,7 +131,7 @@ impl Validator<'_> {
             let (path, subject) = (path_of(name), format!("{title}.tasks.{name}"));
             check_depends(task, tasks, &graph, title, &path)?;
             let template = within(self.call(place.library, task, None, &path), &subject)?;
-            self.add_outputs(&format!("tasks.{name}"), task, template.as_deref(), names);
+            self.add_outputs(&format!("tasks.{name}"), task, template.as_deref(), names)?;
             names.extend(task.has("hooks").then(|| format!("tasks.{name}.status")));
             called.insert(name, template);
         }
@@ -158,6 +161,7 @@ impl Validator<'_> {
         if !task.to_string().contains("{{") {
             return Ok(());
         }
+        self.allowance.spend(names.iter().map(String::len).sum())?;
         let ancestors = graph.ancestors(task.text("name"));
         own.extend(names.iter().cloned().chain(ancestors.iter().map(|name| format!("tasks.{name}.status"))));
         self.member_tags(task, &own, path)?;

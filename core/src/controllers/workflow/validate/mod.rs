@@ -14,7 +14,9 @@ use super::parameters::{self, define};
 use super::templates::{self, Library, Resolved, Templates, type_of};
 use crate::cluster::Store;
 use crate::json::{Json, item_path, object, plain};
+use crate::lang::allowance::{Allowance, Overspent};
 use crate::lang::tags::{self, Variables};
+use crate::limits::MAX_WORKFLOW_BYTES;
 use crate::reason::workflow::Flaw;
 
 /// The first thing that the controller objects to.
@@ -25,6 +27,12 @@ pub(crate) struct Invalid {
     /// The field at fault, or the `templateRef` that leads to it.
     pub path: String,
     pub flaw: Flaw,
+}
+
+impl From<Overspent> for Invalid {
+    fn from(_: Overspent) -> Invalid {
+        Invalid { message: "too large for the simulator to validate".into(), path: "spec".into(), flaw: Flaw::TooLarge }
+    }
 }
 
 type Checked<T = ()> = Result<T, Invalid>;
@@ -42,27 +50,39 @@ type Names = BTreeSet<String>;
 
 /// Checks a Workflow, WorkflowTemplate or ClusterWorkflowTemplate, where parameters may still lack their values.
 pub(crate) fn check(object: &Value, store: &Store) -> Checked {
-    run(object, store, &mut Templates::new(object, object.items("spec.templates")), true)
+    run(
+        object,
+        store,
+        &mut Templates::new(object, object.items("spec.templates")),
+        true,
+        &Allowance::new(MAX_WORKFLOW_BYTES),
+    )
 }
 
 /// Checks a Workflow that is about to run.
 pub(crate) fn check_for_running(workflow: &Value, store: &Store) -> Checked {
-    storing(workflow, store, &mut Templates::new(workflow, workflow.items("spec.templates")))
+    storing(
+        workflow,
+        store,
+        &mut Templates::new(workflow, workflow.items("spec.templates")),
+        &Allowance::new(MAX_WORKFLOW_BYTES),
+    )
 }
 
-pub(super) fn storing(workflow: &Value, store: &Store, templates: &mut Templates) -> Checked {
-    run(workflow, store, templates, false)
+pub(super) fn storing(workflow: &Value, store: &Store, templates: &mut Templates, allowance: &Allowance) -> Checked {
+    run(workflow, store, templates, false, allowance)
 }
 
-fn run(object: &Value, store: &Store, templates: &mut Templates, lenient: bool) -> Checked {
+fn run(object: &Value, store: &Store, templates: &mut Templates, lenient: bool, allowance: &Allowance) -> Checked {
     let (names, values, checked) = Default::default();
-    Validator { object, store, templates, names, values, checked, depth: 0 }.workflow(lenient)
+    Validator { object, store, templates, allowance, names, values, checked, depth: 0 }.workflow(lenient)
 }
 
 struct Validator<'a> {
     object: &'a Value,
     store: &'a Store,
     templates: &'a mut Templates,
+    allowance: &'a Allowance,
     /// The `workflow.*` variables, and the values of those that are known already.
     names: Names,
     values: Variables,
@@ -226,9 +246,16 @@ impl Validator<'_> {
             if step.has("inline") { format!("inline/{}", step.text("name")) } else { template.text("name").to_owned() }
         );
         let place = Place { library: library.as_ref(), path: &own_path };
-        let filled = self.bind(&template, arguments, place, path)?;
+        let inputs = self.bind(&template, arguments, place, path)?;
         // What lies deeper than the controller would go is checked from its own top instead.
         if self.depth < MAX_CALL_DEPTH && self.checked.insert(key) {
+            // Only the choice of a template needs values now. Every other tag is checked by name.
+            let mut filled = Value::clone(&template);
+            members::fill_choices(
+                &mut filled,
+                tags::Scope { layers: &[&self.values, &inputs], allowance: self.allowance },
+            );
+            self.allowance.spend(0)?;
             self.depth += 1;
             self.body(&filled, place)?;
             self.depth -= 1;
@@ -236,9 +263,9 @@ impl Validator<'_> {
         Ok(Some(template))
     }
 
-    /// Checks a template's outline and inputs, and fills in what is known of them.
-    fn bind(&self, template: &Value, arguments: Option<&Value>, place: Place, call_path: &str) -> Checked<Value> {
-        let (title, mut filled) = (format!("templates.{}", template.text("name")), template.clone());
+    /// Checks a template's outline and inputs, and gives the values of those that are known.
+    fn bind(&self, template: &Value, arguments: Option<&Value>, place: Place, call_path: &str) -> Checked<Variables> {
+        let title = format!("templates.{}", template.text("name"));
         let choices =
             "choose one of: container, containerSet, steps, script, resource, dag, suspend, template, template ref";
         match templates::types(template).count() {
@@ -267,19 +294,15 @@ impl Validator<'_> {
             );
         }
         let inputs = template.items("inputs.parameters");
+        self.allowance.spend_on(template.at("inputs"))?;
         fields::names(inputs, true, &place.field("inputs.parameters"), &format!("{title}.inputs.parameters"))?;
-        let mut known = self.values.clone();
-        if let Some(arguments) = arguments {
-            if let Err(message) = parameters::bind_inputs(&mut filled, arguments) {
-                let input = message.trim_start_matches("inputs.parameters.").split(' ').next().unwrap_or_default();
-                return refuse(call_path, Flaw::MissingInput(input.to_owned()), format!("{title} {message}"));
-            }
-            known.extend(parameters::inputs(&filled));
+        let Some(arguments) = arguments else { return Ok(Variables::new()) };
+        let mut bound = object([("inputs", template.at("inputs").clone())]);
+        if let Err(message) = parameters::bind_inputs(&mut bound, arguments) {
+            let input = message.trim_start_matches("inputs.parameters.").split(' ').next().unwrap_or_default();
+            return refuse(call_path, Flaw::MissingInput(input.to_owned()), format!("{title} {message}"));
         }
-        // Only the choice of a template needs values now. Every other tag is checked by name.
-        let mut filled = template.clone();
-        members::fill_choices(&mut filled, tags::Scope(&[&known]));
-        Ok(filled)
+        Ok(parameters::inputs(&bound))
     }
 
     fn body(&mut self, template: &Value, place: Place) -> Checked {
@@ -314,6 +337,9 @@ impl Validator<'_> {
     fn tags(&self, tree: &Value, names: &Names, path: &str) -> Checked {
         let mut found = Vec::new();
         tags::names(tree, &mut found);
+        // Each prefix of a tag is looked up.
+        let lookups = found.iter().map(|tag| tag.len().saturating_mul(tag.matches('.').count()));
+        self.allowance.spend(lookups.fold(0, usize::saturating_add))?;
         let is_known = |tag: &str| {
             let prefixes = tag
                 .match_indices('.')

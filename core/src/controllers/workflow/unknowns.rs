@@ -1,0 +1,193 @@
+//! Where the simulator cannot follow the real controller: a field or a function that is not simulated, or a bound.
+//! That part of the Workflow holds still and asks, and the rest goes on.
+
+use serde_json::Value;
+
+use super::nodes::is_fulfilled;
+use super::operation::{Call, Operation, Stop};
+use super::parameters::define;
+use super::templates::TYPES;
+use crate::api::unsimulated_in;
+use crate::json::Json;
+use crate::korean::{Korean, workflow as korean};
+use crate::lang::allowance::{Excess, weight};
+use crate::lang::tags::{self, Scope, Variables};
+use crate::lang::when::{self, Mistake};
+use crate::limits::MAX_WORKFLOW_NODES;
+use crate::reason::workflow::{Bound, WorkflowReason};
+use crate::step::{Choice, Notice, NoticeKind, Offer};
+use crate::world::Entry;
+
+/// A field's path as a question names it: the same for every item of a list, and for all three ends of an artifact.
+fn subject_of(parent: &str, path: &str) -> String {
+    if path.ends_with("artifacts") {
+        return "artifacts".into();
+    }
+    let without_indexes: String =
+        path.split('[').map(|piece| piece.split_once(']').map_or(piece, |(_, rest)| rest)).collect();
+    format!("{parent}.{without_indexes}")
+}
+
+impl Operation<'_, '_> {
+    /// Whether the part of the Workflow that runs now is being shut down, so that no answer could change its end.
+    fn is_shutting_down(&self) -> bool {
+        !self.may_run(self.nodes.is_fulfilled(&self.target.name))
+    }
+
+    /// Asks, unless the answer no longer matters. With none, the Workflow's message says what it has stopped at.
+    pub fn ask<T>(&mut self, cause: &str, ask: impl FnOnce(&mut Self) -> Option<T>) -> Result<T, Stop> {
+        if self.is_shutting_down() {
+            self.is_abandoned = true;
+            return Err(Stop::Wait);
+        }
+        ask(self).ok_or_else(|| {
+            self.halts += 1;
+            self.workflow.set("status.message", format!("Simulation stopped: {cause}"));
+            Stop::Wait
+        })
+    }
+
+    /// Holds at one of the simulator's bounds, for which there is no answer.
+    pub fn halt(&mut self, bound: Bound) -> Stop {
+        let hold = |operation: &mut Self| {
+            operation.ctx.hold(Notice::limit(bound.korean()));
+            operation.say(WorkflowReason::Bounded(bound.clone()));
+            None::<()>
+        };
+        self.ask(&bound.to_string(), hold).err().unwrap_or(Stop::Wait)
+    }
+
+    /// Fails what a shutdown has found waiting for an answer.
+    pub fn end_abandoned(&mut self, top: &Call) {
+        self.add_node(top, "Skipped", "Pending", "");
+        let message = format!("Stopped with strategy '{}'", self.shutdown());
+        for id in self.nodes.all_ids() {
+            if !is_fulfilled(self.nodes.phase(&id)) {
+                self.shut_down(&id, &message);
+            }
+        }
+    }
+
+    pub fn spend(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.allowance.spend(bytes).map_err(|overspent| self.halt(Bound::Size(overspent.into())))
+    }
+
+    /// Pays for a copy of a value.
+    pub fn spend_on(&mut self, value: &Value) -> Result<(), Stop> {
+        self.spend(0)?;
+        self.spend(weight(value))
+    }
+
+    pub fn make_room(&mut self, nodes: usize) -> Result<(), Stop> {
+        self.spend(0)?;
+        let fits = self.nodes.len().saturating_add(nodes) <= MAX_WORKFLOW_NODES;
+        if fits { Ok(()) } else { Err(self.halt(Bound::Nodes)) }
+    }
+
+    /// Goes on only once the learner has agreed to do without the spec's unsupported fields.
+    pub fn check_spec_fields(&mut self) -> Result<(), Stop> {
+        let paths = unsimulated_in("WorkflowSpec", &self.spec, &["templateDefaults", "hooks"]);
+        self.ignore_fields(self.target.name.clone(), paths.iter().map(|path| subject_of("spec", path)).collect())
+    }
+
+    /// The same for one call. Its steps and tasks are asked about when their turn comes.
+    pub fn check_call_fields(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
+        let simulated = ["container", "script", "suspend"];
+        let skipped: Vec<_> = TYPES.into_iter().filter(|kind| !simulated.contains(kind)).chain(["daemon"]).collect();
+        let own =
+            unsimulated_in("Template", template, &skipped).into_iter().map(|path| subject_of("spec.templates", &path));
+        let given = unsimulated_in("Arguments", call.step.at("arguments"), &[]);
+        let subjects = own.chain(given.iter().map(|path| subject_of("arguments", path))).collect();
+        self.ignore_fields(self.display_name(call), subjects)
+    }
+
+    fn ignore_fields(&mut self, node: String, mut paths: Vec<String>) -> Result<(), Stop> {
+        paths.sort();
+        paths.dedup();
+        if paths.is_empty() || self.is_shutting_down() {
+            return Ok(());
+        }
+        let what = paths.join(", ");
+        let ask = |operation: &mut Self| operation.ctx.may_ignore_fields("Workflow", &paths).then_some(());
+        let answer = self.ask(&format!("{what} is not simulated"), ask);
+        answer.inspect_err(|_| self.say(WorkflowReason::Unsupported { node, what }))
+    }
+
+    /// A value that only the learner can state. The world keeps it as the output of a program of this name.
+    pub fn stated(&mut self, name: &str, question: String) -> Result<String, Stop> {
+        self.ask(&format!("the value of {name} is not known"), |operation| {
+            let value = operation.ctx.world().program(name).and_then(|program| program.output);
+            match value {
+                Some(_) => operation.ctx.rest_on(Entry::Program(name.into()), korean::value_stated(name)),
+                None => {
+                    operation.ctx.hold(Notice::new(NoticeKind::Missing, question).offering(Offer::Program(name.into())))
+                }
+            }
+            value
+        })
+    }
+
+    /// Works with the Workflow's variables and these. An expression that is not simulated takes the value that the
+    /// learner states. The inner error is the real controller's.
+    pub fn in_scope<T>(
+        &mut self,
+        layers: &[&Variables],
+        mut work: impl FnMut(Scope) -> Result<T, tags::Error>,
+    ) -> Result<Result<T, tags::Error>, Stop> {
+        loop {
+            let layers = [&[&self.globals], layers].concat();
+            match work(Scope { layers: &layers, allowance: self.allowance }) {
+                Err(tags::Error::TooLarge(excess)) => return Err(self.halt(Bound::Size(excess))),
+                Err(tags::Error::Unsupported { source, what }) => {
+                    let tag = tags::tag_of(&source);
+                    let value = self.stated(&tag, korean::expression_question(&tag, &what))?;
+                    define(&mut self.globals, tag, value);
+                }
+                result => return Ok(result),
+            }
+        }
+    }
+
+    /// [`Self::in_scope`], where whatever the real controller cannot fill is an error.
+    pub fn fill<T>(
+        &mut self,
+        layers: &[&Variables],
+        work: impl FnMut(Scope) -> Result<T, tags::Error>,
+    ) -> Result<T, Stop> {
+        self.in_scope(layers, work)?.map_err(|error| self.tag_failed(error))
+    }
+
+    pub fn tag_failed(&mut self, error: tags::Error) -> Stop {
+        match error {
+            tags::Error::Missing(tag) => Stop::Error(format!("failed to resolve {{{{{tag}}}}}")),
+            tags::Error::Invalid(message) => Stop::Error(message),
+            tags::Error::TooLarge(excess) => self.halt(Bound::Size(excess)),
+            tags::Error::Unsupported { .. } => self.halt(Bound::Size(Excess::Expression)),
+        }
+    }
+
+    /// Evaluates a condition in the expr language.
+    pub fn holds(&mut self, source: &str, variables: &Variables) -> Result<bool, Stop> {
+        match (Scope { layers: &[&self.globals, variables], allowance: self.allowance }).holds(source) {
+            Err(tags::Error::Unsupported { what, .. }) => self.ask_condition(source, &what),
+            holds => holds.map_err(|error| self.tag_failed(error)),
+        }
+    }
+
+    /// Evaluates a `when`. The inner error is the real controller's.
+    pub fn when(&mut self, text: &str) -> Result<Result<bool, Mistake>, Stop> {
+        match when::evaluate(text, self.allowance) {
+            Ok(holds) => Ok(Ok(holds)),
+            Err(when::Error::Invalid(mistake)) => Ok(Err(mistake)),
+            Err(when::Error::Unsupported) => self.ask_condition(text, "=~").map(Ok),
+            Err(when::Error::TooLarge(excess)) => Err(self.halt(Bound::Size(excess))),
+        }
+    }
+
+    fn ask_condition(&mut self, condition: &str, what: &str) -> Result<bool, Stop> {
+        let (subject, question) =
+            (format!("Workflow condition {condition}"), korean::condition_question(condition, what));
+        let ask = |operation: &mut Self| operation.ctx.outcome(&subject, question, &[Choice::TRUE, Choice::FALSE]);
+        Ok(self.ask(&format!("{what} in a condition is not simulated"), ask)? == Choice::TRUE)
+    }
+}
