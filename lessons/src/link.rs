@@ -2,6 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 use sai_core::limits::LINK_BYTES;
+use sai_core::workbench::manifest::is_manifest;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Pack;
@@ -85,10 +86,11 @@ impl Pasted {
         Self::Fragment(format!("#/{path}"))
     }
 
-    /// Whether it is surely Sai's own, and so no file for the editor.
-    pub fn is_saved_by_sai(&self) -> bool {
+    /// Whether it is surely Sai's own, and so nothing for the editor. A manifest may cite a link in a comment.
+    pub fn is_saved_by_sai(&self, file_name: &str) -> bool {
         match self {
             Self::Export | Self::Pack => true,
+            Self::Fragment(_) if is_manifest(file_name) => false,
             Self::Fragment(fragment) => fragment.strip_prefix("#/s/").is_some_and(|payload| read(payload).is_ok()),
             Self::Other(_) => false,
         }

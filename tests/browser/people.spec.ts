@@ -127,6 +127,21 @@ test("Sai reopens on the stage that was used last, not on the furthest", async (
   await expect(page).toHaveURL(/no-controller\/2$/);
 });
 
+test("work that the tab holds follows a new edition of its pack", async ({ page }) => {
+  const lesson = "./#/lesson/my-pack.first-canary/1";
+  await arriveWith(page, JSON.parse(fixture("release-1/pack.storage.json")), lesson);
+  await expect(goals(page)).toHaveCount(2);
+  const revised = fixture("release-1/my-pack.saipack").replace("- id: release\n", "- id: release\n  edition: 2\n");
+  await dropFile(goals(page).first(), "a.saipack", revised);
+  await expect(page.getByText("묶음을 열었습니다")).toBeVisible({ timeout: 60_000 });
+  await page.goto(lesson);
+  await expect(stageEnd(page)).toBeVisible();
+  await expect(goals(page)).toHaveCount(0);
+  await press(page, "처음부터 다시");
+  await page.reload();
+  await expect(goals(page)).toHaveCount(2);
+});
+
 for (const [change, from, to] of [
   ["its set-up", "replicas: 4", "replicas: 4 # 넷"],
   ["its edition", "- id: release\n", "- id: release\n  edition: 2\n"],

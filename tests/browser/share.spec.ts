@@ -86,7 +86,7 @@ test("a link lists what it holds, and holds no Secret value, deleted file or que
   expect(link.split("#")[0]).toMatch(/^http:.*\/class\/sai\/$/);
   expect(unpacked(link)).not.toMatch(/hunter2|사내|company/);
   await page.goto(link);
-  await expect(await run(page, "kubectl get secret db")).toContainText("Opaque");
+  await expect(await run(page, "kubectl get secret db")).toContainText(/db\s.*\b1\s/);
 });
 
 test("a link made from sai.html names no path, and opens in the 열기 box", async ({ page }) => {

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_lessons::saved::Vault;
 use wasm_bindgen::prelude::*;
@@ -15,6 +16,8 @@ use crate::state::Session;
 /// In the tab's own storage: what to say once the page has loaded again.
 const NEWS_KEY: &str = "sai.news";
 const ERASED_CHANNEL: &str = "sai-erased";
+/// Chromium can fail a download that two tabs begin at once, so the tab that asked goes first.
+const FOLLOWER_DELAY_MS: u32 = 2_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -68,15 +71,15 @@ pub(super) fn is_reloading() -> bool {
 pub(crate) fn erase() {
     with_vault(Vault::erase);
     ERASED.with(|channel| channel.iter().for_each(|channel| channel.post_message("")));
-    reload("모든 기록을 지웠습니다.");
+    reload("모든 기록을 지웠습니다.", 0);
 }
 
 pub(super) fn follow_other_tab() {
-    reload("다른 탭에서 기록을 지우거나 바꿔서 이 탭도 다시 열었습니다.");
+    reload("다른 탭에서 기록을 지우거나 바꿔서 이 탭도 다시 열었습니다.", FOLLOWER_DELAY_MS);
 }
 
 /// Nothing less clears the editor's undo history, the terminal's and the class table.
-fn reload(news: &str) {
+fn reload(news: &str, delay_ms: u32) {
     if IS_RELOADING.replace(true) {
         return;
     }
@@ -87,5 +90,7 @@ fn reload(news: &str) {
     if let (Route::Shared(_), Ok(history)) = (Route::current(), window().history()) {
         let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&Route::Home.href()));
     }
-    let _ = window().location().reload();
+    // Until then nothing is on show, and nothing can be typed that would be lost.
+    document().body().iter().for_each(|body| drop(body.set_attribute("style", "display: none")));
+    Timeout::new(delay_ms, || drop(window().location().reload())).forget();
 }

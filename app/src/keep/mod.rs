@@ -133,6 +133,18 @@ pub(crate) fn install(session: Session) {
             with_vault(|vault| vault.note_place(stage_key));
         }
     });
+    // Work that this tab holds was opened under the packs of its time, and a new version may revise its stage.
+    Effect::new(move |opened_under: Option<Vec<String>>| match opened_under {
+        Some(earlier) if !session.route.read().has_workbench() => earlier,
+        earlier => {
+            session.route.track();
+            let packs = kept.packs.get();
+            if earlier.is_some_and(|earlier| earlier != packs) {
+                replace_saved(session, |_| ());
+            }
+            packs
+        }
+    });
     listen(&window(), "pagehide", move |_| save_now(session));
     listen(&document(), "visibilitychange", move |_| {
         save_now(session);

@@ -92,9 +92,9 @@ fn progress(everything: Saved) -> AnyView {
         };
         let own = (!handed.own_writing.is_empty()).then(|| {
             let names = handed.own_writing.iter().cloned().collect::<Vec<_>>().join(", ");
-            view! { <p class="muted">"완료를 확인하는 데 필요해서, 실습에서 직접 쓴 다음 내용도 담습니다: "{names}</p> }
+            view! { <p class="callout own-writing">"완료를 확인하는 데 필요해서, 실습에서 직접 쓴 다음 내용도 담습니다: "{names}</p> }
         });
-        (file(handed.saved.clone(), "진도 파일 내려받기", Saved::hand_in_name, "이 글을 보내세요"), own).into_any()
+        (own, file(handed.saved.clone(), "진도 파일 내려받기", Saved::hand_in_name, "이 글을 보내세요")).into_any()
     })
     .into_any()
 }

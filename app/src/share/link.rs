@@ -63,7 +63,7 @@ fn address(base: &str, outgoing: &Outgoing) -> AnyView {
     };
     let listed = |what: &str, names: &[String]| (!names.is_empty()).then(|| format!("{what}: {}", names.join(", ")));
     let contents = [
-        listed("파일과 그 파일을 고친 기록", &outgoing.files),
+        listed("파일(앞서 적용했던 내용 포함)", &outgoing.files),
         listed("실행에 쓰인 뒤 지운 파일", &outgoing.deleted_files),
         Some(format!("명령 {}개와 환경 설정", outgoing.commands)),
         (outgoing.blanked_values > 0).then(|| format!("Secret 값 {}개는 가려서 담습니다.", outgoing.blanked_values)),
@@ -74,7 +74,7 @@ fn address(base: &str, outgoing: &Outgoing) -> AnyView {
         <section class="link-contents" aria-label="링크에 담기는 것">
             <h3 class="caption">"링크에 담기는 것"</h3>
             <ul>{contents.into_iter().flatten().map(|line| view! { <li>{line}</li> }).collect_view()}</ul>
-            <p class="muted">"다른 분기와 이름, 진도는 담지 않습니다. Secret이 아닌 곳에만 적은 비밀 값은 가리지 못합니다."</p>
+            <p class="muted">"다른 분기, 이 시점 뒤에 고친 내용, 이름과 진도는 담지 않습니다. Secret이 아닌 곳에만 적은 비밀 값은 가리지 못합니다."</p>
         </section>
         {copyable("이 실행의 링크", "링크 복사", address.into())}
         {long.map(|words| view! { <p class="muted">{words}</p> })}

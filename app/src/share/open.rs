@@ -81,7 +81,7 @@ pub(crate) fn take_file(file: File) {
 
 /// Takes what Sai itself wrote, which is no file for the editor, and says whether it was that.
 pub(crate) fn takes_own(name: &str, text: &str) -> bool {
-    let is_own = Pasted::sort(text).is_saved_by_sai();
+    let is_own = Pasted::sort(text).is_saved_by_sai(name);
     if is_own {
         take_text(name, text, UNKNOWN_FILE);
     }

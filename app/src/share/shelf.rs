@@ -50,12 +50,12 @@ fn row(entry: Shelved, changed: Trigger, trouble: RwSignal<Option<String>>) -> A
     };
     let person = saved.map(|saved| saved.learner.name).filter(|name| !name.is_empty()).map(|name| format!("{name} 님"));
     let (cause, time) = entry.with_value(|entry| (entry.cause.korean().to_owned(), local_time(entry.at_ms)));
-    let about = person.into_iter().chain([cause, time]).collect::<Vec<_>>().join(" · ");
+    let about = person.into_iter().chain([cause]).collect::<Vec<_>>().join(" · ");
     let take_back = move || match Saved::from_json(&text()) {
         Ok(saved) => Import { saved, entry: Some(entry.get_value()), route: Some(route.clone()) }.begin(session),
         Err(why) => trouble.set(Some(why.to_string())),
     };
-    let explanation = format!("{place} · {about}. 지우면 되살릴 수 없습니다.");
+    let explanation = format!("{place} · {about} · {time}. 지우면 되살릴 수 없습니다.");
     let discard = move || {
         keep::with_vault(|vault| vault.discard(&entry.read_value()));
         changed.notify();
@@ -64,7 +64,7 @@ fn row(entry: Shelved, changed: Trigger, trouble: RwSignal<Option<String>>) -> A
         move || Confirm::new("보관함에서 지울까요?", explanation.clone()).danger("정말 지우기", discard).ask(session);
     view! {
         <li class="card shelf-entry">
-            <p><b>{place}</b><br /><span class="muted">{about}</span></p>
+            <p><b>{place}</b><br /><span class="muted">{about}<br />{time}</span></p>
             {button("small", "되살리기", take_back)}
             {button("small", "내려받기", move || download("sai-shelf.txt", &text()))}
             {button("small quiet", "지우기", ask)}

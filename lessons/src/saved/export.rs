@@ -11,7 +11,8 @@ const LINE_CHARS: usize = 56;
 
 /// Whether the text is meant as an export, or as the plain JSON that storage holds.
 pub(crate) fn is_export(text: &str) -> bool {
-    text.contains(MARK) || (is_json(text) && text.contains("\"sai\":"))
+    text.contains(MARK)
+        || (is_json(text) && text.contains("\"sai\":") && Saved::from_json(text) != Err(Unreadable::Foreign))
 }
 
 fn is_json(text: &str) -> bool {

@@ -7,6 +7,7 @@ use sai_core::json::Json;
 use sai_core::korean::Korean;
 use sai_core::limits::REPLAYED_STEPS;
 use sai_core::scenario::{FORMAT_VERSION, Instruction, Player, Scenario};
+use sai_core::step::Step;
 use sai_core::time::Time;
 use sai_core::timeline::{Timeline, Work};
 use sai_core::world::World;
@@ -75,7 +76,8 @@ enum Doing {
     Nothing,
     Instruction {
         player: Box<Player>,
-        is_checked: bool,
+        /// For an action, whether it failed when it was saved.
+        failed: Option<bool>,
     },
     /// A log counts reconciles within one second. A simulator that needs fewer must not run on beyond it.
     Reconciles {
@@ -137,9 +139,7 @@ impl Replay {
     /// Plays whatever is left.
     pub fn finish(mut self) -> Restored {
         while self.advance() {}
-        let mut timeline = self.timeline.unwrap_or_default();
-        self.saved.cursor.restore(&mut timeline);
-        let mut work = Work::new(timeline);
+        let mut work = Work::new(self.timeline.unwrap_or_default());
         (work.after_run, work.given_actions) = (self.saved.cursor.after_run, self.saved.given_actions);
         for (index, (saved, files)) in self.saved.branches.into_iter().zip(self.files).enumerate() {
             let branch = &work.timeline.branches()[index];
@@ -149,6 +149,8 @@ impl Replay {
             let lost = lost.filter(|_| !saved.files_are_estimated).map(|(name, text)| (name, text.to_string()));
             work.set_drafts(index, lost.chain(saved.drafts).collect());
         }
+        // Last, because drafts that are set while rewound would leave their branch at the next fork.
+        self.saved.cursor.restore(&mut work.timeline);
         Restored { work, edition: self.saved.edition, trouble: self.trouble }
     }
 
@@ -253,7 +255,7 @@ impl Playing {
                     Doing::Reconciles { left, second: self.timeline.cluster().now + i64::from(followed_wait) }
                 }
                 _ => Doing::Instruction {
-                    is_checked: matches!(instruction, Instruction::Act { .. }),
+                    failed: if let Instruction::Act { fails, .. } = instruction { Some(fails) } else { None },
                     player: Box::new(Player::new(vec![instruction])),
                 },
             };
@@ -268,18 +270,25 @@ impl Playing {
                 *left -= 1;
                 self.timeline.step_until(*second).is_some()
             }
-            Doing::Instruction { player, is_checked } => {
-                if self.timeline.play(player).is_some() {
-                    return true;
-                }
-                // An action that fails now and did not then, or the reverse, is a difference too.
-                if player.report.differs_at.is_some() || (*is_checked && !player.report.unmet.is_empty()) {
+            Doing::Instruction { player, failed } => {
+                let step = self.timeline.play(player);
+                // An action that ends otherwise is a difference too, unless it was refused then and only reads now.
+                let differs = match (&step, *failed) {
+                    (Some(step), Some(true)) => step.action().is_some() && !step.patches.is_empty() && !fails(step),
+                    (None, Some(false)) => !player.report.unmet.is_empty(),
+                    _ => player.report.differs_at.is_some(),
+                };
+                if differs {
                     self.differs_at.get_or_insert(self.timeline.position());
                 }
-                false
+                step.is_some()
             }
         }
     }
+}
+
+fn fails(step: &Step) -> bool {
+    step.outcome.as_ref().is_some_and(|outcome| outcome.fails)
 }
 
 /// Digests follow actions and end the run, so the difference arose since the action before.

@@ -83,8 +83,12 @@ fn what_the_proof_needs_goes_and_is_listed_but_not_what_lies_beside_it() {
 }
 
 #[test]
-fn a_secrets_value_is_blanked_in_the_answer_itself() {
-    let (handed, proof) = hand_in(paste_company_files, apply("web.yaml", "# 비밀번호: hunter2-Zq9\n"), true);
+fn the_answer_itself_goes_without_its_comments_and_without_a_secrets_value() {
+    let (handed, proof) = hand_in(
+        paste_company_files,
+        apply("web.yaml", "# intranet에서 옮김\n  minReadySeconds: 0 # hunter2-Zq9\n"),
+        true,
+    );
     assert_private(&handed);
     assert_eq!(proof, Proof::Finished);
 }

@@ -73,6 +73,27 @@ fn a_file_that_is_deleted_or_not_there_yet_stays_behind() {
 }
 
 #[test]
+fn text_that_was_overwritten_unread_or_is_written_after_the_cursor_stays_behind() {
+    let mut work = played(START);
+    let (start, manifest) =
+        (work.timeline.position(), work.text_of("web.yaml").unwrap().replace("replicas: 2", "replicas: 3"));
+    write(&mut work, "web.yaml", CONFIG_MAP);
+    run(&mut work, "kubectl get pods");
+    write(&mut work, "web.yaml", &manifest);
+    run(&mut work, "kubectl apply -f web.yaml");
+    write(&mut work, "web.yaml", "# 적용한 뒤의 글");
+    for (position, replicas) in [(work.timeline.position(), 3), (start, 2)] {
+        work.timeline.seek(position);
+        let outgoing = Outgoing::of(&work, false);
+        assert!(!text_of(&outgoing.work).contains("payroll"));
+        let back = restored(&outgoing.work);
+        let set = back.work.timeline.cluster().store.of_kind("ReplicaSet").next().unwrap();
+        assert_eq!((set.int("spec.replicas"), back.trouble), (Some(replicas), None));
+        assert_eq!(back.work.text_of("web.yaml"), work.text_of("web.yaml"));
+    }
+}
+
+#[test]
 fn a_deleted_file_that_the_run_used_goes_only_on_request() {
     let mut work = played(START);
     write(&mut work, "company.yaml", CONFIG_MAP);
@@ -114,6 +135,8 @@ fn a_secret_is_blanked_however_it_is_written() {
         format!("stringData: {{pw: {VALUE}}}\n"),
         format!("x: &pw {VALUE}\ny:\n  kind: Secret\n  stringData: {{pw: *pw}}\n"),
         format!("kind: Workflow\nspec:\n  resource:\n    manifest: |\n      {indented}\n"),
+        format!("secretGenerator:\n- name: db\n  literals: [pw={VALUE}]\n"),
+        format!("#!/bin/sh\nkubectl create secret generic db \\\n  --from-literal=pw={VALUE}\n"),
         format!("kind: SecretList\nitems:\n- data: {{pw: {encoded}}}\n"),
         format!("{HEAD}stringData: {{pw: {VALUE}}}\n").replace('\n', "\r\n"),
         serde_json::to_string_pretty(&json!({"kind": "List", "items": [object]})).unwrap(),
@@ -124,6 +147,7 @@ fn a_secret_is_blanked_however_it_is_written() {
         assert_blanked(&drafted, &text);
         let mut overwritten = played(START);
         write(&mut overwritten, "web.yaml", &text);
+        overwritten.act(Action::run("kubectl apply -f web.yaml"));
         write(&mut overwritten, "web.yaml", "# 비웠습니다");
         assert_blanked(&overwritten, &text);
     }

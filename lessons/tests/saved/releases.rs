@@ -170,6 +170,39 @@ fn the_stage_of_a_teachers_pack_is_still_finished() {
 }
 
 #[test]
+fn the_fixtures_of_format_2_still_open() {
+    let record = record("format-2/all");
+    let Restored { work, trouble, .. } = restored(&record.work["sandbox"]);
+    let timeline = &work.timeline;
+    assert_eq!(
+        (timeline.branches().len(), timeline.branch_index(), timeline.is_at_end(), trouble),
+        (2, 1, false, None)
+    );
+    assert_eq!(
+        [0, 1].map(|branch| work.drafts_of(branch)["web.yaml"].as_str()),
+        ["# 첫째 분기의 글", "# 둘째 분기의 글"]
+    );
+    assert!(work.text_of("db.yaml").unwrap().contains("hunter2"));
+
+    let Restored { work: sent, trouble, .. } = restored(&linked("format-2/all.link.txt"));
+    let place = |work: &Work| (work.timeline.cluster().now, work.timeline.position(), work.drafts().clone());
+    assert_eq!((sent.timeline.branches().len(), place(&sent), trouble), (1, place(&work), None));
+    assert!(sent.text_of("db.yaml").unwrap().contains("redacted-1"));
+
+    let pack = Pack::from_bundle("", &record.learner.packs[0]).unwrap();
+    let stage = pack.lesson("first-canary").unwrap().stages[0].clone();
+    let lesson_work = restored(&record.work["lesson/my-pack.first-canary/release"]).work;
+    assert!(Grader::new(stage).unwrap().report(&lesson_work.timeline).is_finished);
+    let mut class = Class::new(vec![pack]);
+    for file in ["format-2/all.hand-in.txt", "format-2/all.export.txt"] {
+        class.add(file, fixture(file).as_bytes());
+    }
+    while class.verify_while(&mut || true) {}
+    let [_, _, records] = class.sheets();
+    assert_eq!((records.rows.len(), &records.rows[0][2..4]), (1, &["완료", "① 맞음"].map(str::to_owned)[..]));
+}
+
+#[test]
 fn twelve_long_branches_open_with_their_start_played_once() {
     let saved = Saved::from_json(&fixture("twelve-branches-1.json")).unwrap().work.pop_first().unwrap().1;
     assert!(saved.texts()["deploy/web.yaml"].contains("kind: Rollout"));

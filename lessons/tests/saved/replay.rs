@@ -137,10 +137,17 @@ fn another_outcome_is_a_difference_and_another_field_is_not() {
 }
 
 #[test]
-fn a_command_that_fails_only_now_is_a_difference_in_format_1_too() {
-    let branch = json!({"scenario": 1, "steps": [{"run": "kubectl delete pod gone"}]});
-    let back = restored(&of_format_1(json!({"branches": [branch], "branch": 0})));
-    assert!(matches!(back.trouble, Some(Trouble::Differs(_))));
+fn a_command_that_ends_otherwise_now_is_a_difference_in_format_1_too_unless_it_only_reads() {
+    let files = json!({"a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"});
+    for (line, failed, differs) in [
+        ("kubectl delete pod gone", false, true),
+        ("kubectl apply -f a.yaml", true, true),
+        ("kubectl get pods", true, false),
+    ] {
+        let branch = json!({"scenario": 1, "files": files, "steps": [{"run": line, "fails": failed}]});
+        let back = restored(&of_format_1(json!({"branches": [branch], "branch": 0})));
+        assert_eq!(matches!(back.trouble, Some(Trouble::Differs(_))), differs, "{line}");
+    }
 }
 
 #[test]

@@ -51,14 +51,15 @@ fn a_stage_code_is_read_as_people_type_it() {
 fn a_manifest_is_not_taken_for_saved_work() {
     let link = format!("링크입니다: #/s/{} 열어 보세요", link::payload(&work("a")).unwrap());
     for (text, is_own) in [
-        (r#"{"kind": "ConfigMap", "metadata": {"name": "sai"}}"#, false),
+        (r#"{"kind": "ConfigMap", "data": {"sai": "1"}}"#, false),
         ("# https://example.com/#/sandbox\nkind: Rollout", false),
         (include_str!("fixtures/stored-1.json"), true),
         (include_str!("fixtures/release-1/my-pack.saipack"), true),
         (&link, true),
     ] {
-        assert_eq!(Pasted::sort(text).is_saved_by_sai(), is_own, "{text}");
+        assert_eq!(Pasted::sort(text).is_saved_by_sai("a.txt"), is_own, "{text}");
     }
+    assert!(!Pasted::sort(&format!("# {link}\nkind: Rollout")).is_saved_by_sai("web.yaml"));
 }
 
 #[test]

@@ -44,6 +44,8 @@ enum Piece {
         file: String,
         text: String,
     },
+    /// A comment line in one of the lesson's documents.
+    Comment(String),
     /// The place of an action that holds free text: a command that did nothing, or a change of the world.
     Action(usize),
 }
@@ -198,8 +200,15 @@ impl Run {
             let Instruction::Act { action, fails, .. } = instruction else { continue };
             match action {
                 Action::Write { file, text } => {
-                    let own = documents(text).into_iter().filter(|document| !self.is_given(file, document));
-                    pieces.extend(own.map(|text| Piece::Document { file: file.clone(), text: text.to_owned() }));
+                    for document in documents(text) {
+                        if self.is_given(file, document) {
+                            let is_own = |line: &&str| !self.given_texts[file].iter().any(|given| given.contains(line));
+                            let comments = document.lines().map(str::trim).filter(|line| line.starts_with('#'));
+                            pieces.extend(comments.filter(is_own).map(|line| Piece::Comment(line.to_owned())));
+                        } else {
+                            pieces.insert(Piece::Document { file: file.clone(), text: document.to_owned() });
+                        }
+                    }
                 }
                 Action::Run(line) if *fails || line.trim_start().starts_with('#') => pieces.extend([Piece::Action(at)]),
                 Action::World(_) => pieces.extend([Piece::Action(at)]),
@@ -232,7 +241,9 @@ impl Run {
         secrets.learn(self.own_steps().filter_map(|(_, step)| action_of(step)));
         let remains = |file: &str, text: &str| -> String {
             let piece = |text: &str| Piece::Document { file: file.to_owned(), text: text.to_owned() };
-            documents(text).into_iter().filter(|text| !dropped.contains(&piece(text))).collect()
+            let kept = documents(text).into_iter().filter(|text| !dropped.contains(&piece(text)));
+            let lines = kept.flat_map(|text| text.split_inclusive('\n'));
+            lines.filter(|line| !dropped.contains(&Piece::Comment(line.trim().to_owned()))).collect()
         };
         // The files and objects of which nothing is left. A command that names one would only give its name away.
         let mut gone: BTreeSet<String> = dropped.iter().flat_map(Piece::words).collect();

@@ -1,6 +1,7 @@
 //! What may leave the browser: a link holds what is on screen, and the teacher's file holds progress.
 
 mod hand_in;
+mod off_screen;
 mod outgoing;
 mod revision;
 mod secrets;

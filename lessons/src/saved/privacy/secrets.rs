@@ -27,6 +27,8 @@ const COMMON_WORDS: [&str; 8] = ["true", "false", "null", "default", "argo", "ar
 /// A shorter value, or number, means something else wherever else it stands.
 const SHORTEST_VALUE: usize = 4;
 const SHORTEST_NUMBER: usize = 6;
+/// A longer value is found by its lines.
+const LONGEST_VALUE: usize = 8 * 1024;
 /// From this length a value is replaced even inside a longer word.
 const DISTINCT_CHARS: usize = 8;
 
@@ -71,7 +73,7 @@ impl Secrets {
     }
 
     pub fn may_be_in(text: &str) -> bool {
-        text.contains("stringData")
+        ["stringData", "secretGenerator"].iter().any(|key| text.contains(key))
             || (["Secret", "secret"].iter().any(|word| text.contains(word)) && SECRET_KIND.is_match(text))
     }
 
@@ -146,7 +148,9 @@ impl Secrets {
 
     fn in_file(&mut self, name: &str, text: &str) -> String {
         let is_patch = self.patch_files.iter().any(|patch| patch == name);
-        self.in_manifests(text, is_patch, EMBEDDING)
+        let text = self.in_manifests(text, is_patch, EMBEDDING);
+        // A script, or a note on how the Secret was made.
+        if text.contains("create secret") { self.in_flags(&text) } else { text }
     }
 
     /// A document that may hold a Secret is written anew, so that none stays in a comment or under a repeated key.
@@ -190,6 +194,7 @@ impl Secrets {
                 for (key, child) in map {
                     match key.as_str() {
                         "data" if holds_values => self.blank_leaves(child, true),
+                        "secretGenerator" => self.in_generators(child),
                         "stringData" => self.blank_leaves(child, false),
                         key if is_secret && !OPEN_FIELDS.contains(&key) => self.blank_leaves(child, patches_data),
                         key => self.in_tree(child, is_list_of_secrets && key == "items", depth),
@@ -197,6 +202,16 @@ impl Secrets {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Kustomize's, whose literals are written `key=value`.
+    fn in_generators(&mut self, generators: &mut Value) {
+        let generators = generators.as_array_mut().into_iter().flatten();
+        for literal in generators.filter_map(|generator| generator.get_mut("literals")?.as_array_mut()).flatten() {
+            let text = plain(literal);
+            let (key, value) = text.split_at(text.find('=').map_or(0, |at| at + 1));
+            *literal = format!("{key}{}", self.stand_in(value.trim_matches(['"', '\'']), false)).into();
         }
     }
 
@@ -209,19 +224,24 @@ impl Secrets {
         }
     }
 
-    fn in_command(&mut self, line: &str) -> String {
-        let line = QUOTED_LITERAL.replace_all(line, "${1}${3}${2}");
-        let line = SECRET_FLAG.replace_all(&line, |found: &Captures| {
+    fn in_flags(&mut self, text: &str) -> String {
+        let text = QUOTED_LITERAL.replace_all(text, "${1}${3}${2}");
+        let blank = |found: &Captures| {
             let value = shlex::split(&found[2]).map_or_else(|| found[2].to_owned(), |words| words.concat());
             format!("{}{}", &found[1], self.stand_in(&value, false))
-        });
+        };
+        SECRET_FLAG.replace_all(&text, blank).into_owned()
+    }
+
+    fn in_command(&mut self, line: &str) -> String {
+        let line = self.in_flags(line);
         let is_about_secret = WRITES_SECRET.is_match(&line);
         if !is_about_secret && !Self::may_be_in(&line) {
-            return line.into_owned();
+            return line;
         }
         let is_plain = !line.contains(['|', '<', '>', '`']) && !line.trim_start().starts_with('#');
         let Some(words) = shlex::split(&line).filter(|_| is_plain) else {
-            return if line.contains([':', '=']) { LEFT_OUT.to_owned() } else { line.into_owned() };
+            return if line.contains([':', '=']) { LEFT_OUT.to_owned() } else { line };
         };
         let mut blanked = Vec::new();
         for (index, word) in words.iter().enumerate() {
@@ -234,7 +254,7 @@ impl Secrets {
             });
         }
         if blanked == words {
-            return line.into_owned();
+            return line;
         }
         shlex::try_join(blanked.iter().map(String::as_str)).unwrap_or_else(|_| LEFT_OUT.to_owned())
     }
@@ -277,5 +297,5 @@ impl Secrets {
 
 fn is_recognisable(value: &str) -> bool {
     let shortest = if value.bytes().all(|byte| byte.is_ascii_digit()) { SHORTEST_NUMBER } else { SHORTEST_VALUE };
-    value.trim().len() >= shortest && !COMMON_WORDS.contains(&value.trim())
+    (shortest..=LONGEST_VALUE).contains(&value.trim().len()) && !COMMON_WORDS.contains(&value.trim())
 }
