@@ -116,7 +116,7 @@ impl Judge {
         Value::Object(self.stage.runs.iter().enumerate().map(summary).collect())
     }
 
-    /// The run holds `own_files`, apart from any that its steps use. They are there to be read, and change no outcome.
+    /// Any `own_files` take the place of the stage's, apart from those that the steps use. They change no outcome.
     pub fn play(&self, index: usize, variant: usize, entry: &Entry, own_files: &Files) -> (Timeline, Outcome) {
         let run = &self.stage.runs[index];
         let variant = &run.variants[variant];
@@ -185,10 +185,13 @@ impl Judge {
         let at_run = |why| run.stumble(why);
         let trial = self.trial(run).and_then(|trial| trial.varied(&variant.variation)).map_err(at_run)?;
         let setup = if let Begins::Empty { setup } = &run.begins { &setup[..] } else { &[] };
+        let is_used = |name: &str| setup.iter().chain(&variant.steps).any(|one| one.kind.uses(name));
+        let mut stage_files = self.stage.first_files();
+        stage_files.retain(|name, _| own_files.is_empty() || is_used(name));
         let mut own_files = own_files.clone();
-        own_files.retain(|name, _| !setup.iter().chain(&variant.steps).any(|one| one.kind.uses(name)));
+        own_files.retain(|name, _| !is_used(name));
         if !matches!(run.begins, Begins::AtStart) {
-            let files = self.stage.first_files().into_iter().chain(own_files.clone()).collect();
+            let files = stage_files.into_iter().chain(own_files.clone()).collect();
             *timeline = trial.empty_cluster(files).map_err(at_run)?;
         }
         let mut unwatched = |_: &Timeline| {};

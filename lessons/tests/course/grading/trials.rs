@@ -38,9 +38,11 @@ fn a_query_for_one_tag_fails_at_the_next_release_and_is_told_why() {
     assert_eq!(trials[1].title, world);
     assert!(grader.open_trial(&timeline, 0, trials.len()).is_none());
 
+    timeline.act(Action::Remove { file: "web.yaml".into() });
     let opened = grader.open_trial(&timeline, 0, 1).unwrap();
     assert_eq!(subject::stable_image(opened.cluster()), Some("web:v3"));
     assert_eq!(opened.cluster().files["check.yaml"], timeline.cluster().files["check.yaml"]);
+    assert_eq!(Vec::from_iter(opened.cluster().files.keys()), ["check.yaml", "trial-release.yaml", "trial.yaml"]);
 }
 
 #[test]
@@ -125,4 +127,21 @@ fn a_wrong_row_of_vary_is_refused_at_its_place() {
         let mistake = pack.lesson("repairs").unwrap_err().remove(0);
         assert!(mistake.item.ends_with(item) && mistake.text.contains(says), "{mistake}");
     }
+}
+
+#[test]
+fn a_trial_that_rests_on_a_guess_meets_no_goal() {
+    let (mut grader, mut timeline) = open("retry-limit", 0);
+    apply(&mut timeline, "upload.yaml", &[("limit: 2", "limit: 1"), ("send-report", "sign-report && send-report")]);
+    for seen in &seen(&mut grader, &timeline)[1..] {
+        assert!(seen.contains("가정에 기댄 결과") && seen.contains("sign-report"), "{seen}");
+    }
+}
+
+#[test]
+fn a_goal_that_breaks_within_the_second_counts_no_seconds() {
+    let (mut grader, mut timeline) = open("incident-rollout", 2);
+    apply(&mut timeline, "deploy/check.yaml", &[("count: 5", "count: 6")]);
+    let seen = seen(&mut grader, &timeline).pop();
+    assert_eq!(seen.as_deref(), Some("이대로 두면 곧바로 이렇게 바뀝니다. Application은 OutOfSync 상태입니다."));
 }
