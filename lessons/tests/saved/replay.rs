@@ -2,6 +2,7 @@
 
 use sai_core::action::Action;
 use sai_core::limits::REPLAYED_STEPS;
+use sai_core::scenario::Scenario;
 use sai_core::timeline::Work;
 use sai_core::view::compare::compare;
 use sai_lessons::saved::{Restored, SavedWork, Trouble, Unreadable, is_untouched};
@@ -147,6 +148,16 @@ fn a_command_that_ends_otherwise_now_is_a_difference_in_format_1_too_unless_it_o
         let branch = json!({"scenario": 1, "files": files, "steps": [{"run": line, "fails": failed}]});
         let back = restored(&of_format_1(json!({"branches": [branch], "branch": 0})));
         assert_eq!(matches!(back.trouble, Some(Trouble::Differs(_))), differs, "{line}");
+    }
+}
+
+#[test]
+fn a_scenario_may_hold_a_digest_of_either_kind() {
+    let cluster = played(START).timeline.cluster().clone();
+    for (digest, holds) in [(cluster.digest(), true), (cluster.outcome_digest(), true), ("0000abcd".to_owned(), false)]
+    {
+        let (_, report) = Scenario::parse(&format!("{START}- digest: '{digest}'")).unwrap().play();
+        assert_eq!((report.differs_at.is_none(), report.unmet), (holds, vec![]), "{digest}");
     }
 }
 
