@@ -107,6 +107,9 @@ impl SourceError {
         match self {
             Self::Project(name) => format!("이 클러스터에는 {name} 프로젝트가 없습니다. spec.project 값을 default로 바꾸거나 그 AppProject 오브젝트를 적용하세요."),
             Self::Destination(name) => format!("Argo CD에 등록되지 않은 클러스터({name})입니다. destination.server 필드에 https://kubernetes.default.svc 주소를 적으세요."),
+            Self::NotAllowed { namespace, project, .. } => {
+                format!("{project} 프로젝트는 {namespace} 네임스페이스에 배포하는 것을 허용하지 않습니다. 프로젝트의 destinations 목록에 더하세요.")
+            }
             Self::NoDestination => "배포할 클러스터가 적혀 있지 않습니다. destination.server 필드에 https://kubernetes.default.svc 주소를 적으세요.".into(),
             Self::Repository(url) => format!("저장소({url})에 접속하지 못했습니다. repoURL 필드에 {REMOTE_URL} 주소를 적으세요."),
             Self::Revision(name) => {

@@ -139,8 +139,8 @@ fn other_repositories_clusters_and_projects_are_asked_about() {
         UNKNOWN,
         &endings,
     );
-    let project =
-        "{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default, namespace: argocd}, spec: {}}";
+    let project = "{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default, namespace: argocd}, \
+                   spec: {destinations: [{server: '*', namespace: 'def*'}]}}";
     let apply = "[run: kubectl apply -f project.yaml]";
     assert_asks(
         |run| run.write("project.yaml", project).steps(apply),
@@ -148,6 +148,9 @@ fn other_repositories_clusters_and_projects_are_asked_about() {
         UNKNOWN,
         &[("ignore", DONE)],
     );
+    let mut run = Run::shop();
+    run.write("project.yaml", &project.replace("def*", "team-*")).steps(apply).steps(DEPLOY);
+    assert_eq!((run.asked(), run.only("Application").text("status.conditions[0].type")), (vec![], "InvalidSpecError"));
     let (field, subject) = ("path: deploy, directory: {exclude: a}", "Application spec.source.directory.exclude");
     assert_asks(|run| run.edit("app.yaml", "path: deploy", field), subject, UNKNOWN, &[("ignore", DONE)]);
 }
@@ -207,6 +210,19 @@ fn a_sync_that_fails_on_an_unknown_field_is_a_guess_until_it_is_done_over() {
     assert_eq!((run.standing().as_str(), run.is_assumed()), ("OutOfSync Missing Failed", true));
     run.edit("deploy/web.yaml", "replica: 3", "replicas: 3").steps(SHIP).steps("[settle: true]");
     assert_eq!((run.standing().as_str(), run.is_assumed()), (DONE, false));
+}
+
+#[test]
+fn an_object_that_says_so_outlives_its_application() {
+    let mut run = Run::shop();
+    run.edit("app.yaml", "name: shop,", "name: shop, finalizers: [resources-finalizer.argocd.argoproj.io],");
+    run.edit(
+        "deploy/check.yaml",
+        "name: check}",
+        "name: check, annotations: {argocd.argoproj.io/sync-options: Delete=false}}",
+    );
+    run.steps(DEPLOY).steps("[run: kubectl delete application shop -n argocd, settle: true]");
+    run.steps("[expect: {Rollout: [], AnalysisTemplate: [{}]}]");
 }
 
 #[test]

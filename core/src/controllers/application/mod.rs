@@ -39,7 +39,8 @@ pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
         let cascades =
             app.items("metadata.finalizers").iter().any(|name| name.text("").starts_with("resources-finalizer.argocd"));
         if write.after.is_none() && cascades {
-            wake.extend(compare::tracked(store, app.name()).map(|object| ObjectRef::of(object)));
+            let doomed = compare::tracked(store, app.name()).filter(|object| !order::outlives(object, app));
+            wake.extend(doomed.map(|object| ObjectRef::of(object)));
         } else if write.changed("spec")
             || app.annotation(REFRESH).is_some()
             || app.has("operation") && write.changed("operation")

@@ -9,11 +9,14 @@ use crate::korean::application as korean;
 use crate::step::Choice;
 
 const HOOK: &str = "argocd.argoproj.io/hook";
+const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 const HELM_HOOK: &str = "helm.sh/hook";
 
 /// The starts of the sync options that are simulated, or that change nothing here: every namespace exists, and every
 /// kind is served.
-const KNOWN_OPTIONS: [&str; 11] = [
+const KNOWN_OPTIONS: [&str; 13] = [
+    "Delete=false",
+    "Delete=true",
     "ApplyOutOfSyncOnly=",
     "RespectIgnoreDifferences=",
     "CreateNamespace=",
@@ -50,6 +53,13 @@ pub(super) fn is_hook(manifest: &Value) -> bool {
 
 fn listed<'a>(object: &'a Value, annotation: &str) -> impl Iterator<Item = &'a str> + use<'a> {
     object.annotation(annotation).unwrap_or_default().split(',').map(str::trim).filter(|word| !word.is_empty())
+}
+
+/// Whether an object stays when its Application is deleted with all that it made. Its own option comes first.
+pub(super) fn outlives(object: &Value, app: &Value) -> bool {
+    let of_app = app.items("spec.syncPolicy.syncOptions").iter().map(|option| option.text(""));
+    let delete = listed(object, SYNC_OPTIONS).chain(of_app).find_map(|option| option.strip_prefix("Delete="));
+    delete == Some("false") || object.annotation("helm.sh/resource-policy") == Some("keep")
 }
 
 fn wave(object: &Value) -> i64 {
@@ -98,10 +108,9 @@ pub(super) fn run<'a>(ctx: &mut Context, hooks: &'a [Hook], moment: Moment) -> O
 /// Asks whether the sync may go without its options and waves. Returns whether it may.
 pub(super) fn may_write_at_once(ctx: &mut Context, app: &Value, request: &Value, resources: &[Resource]) -> bool {
     let own = request.items("syncOptions").iter().map(|option| option.text(""));
-    let of_objects = resources.iter().flat_map(|resource| listed(resource.either(), "argocd.argoproj.io/sync-options"));
-    // These say what happens to an object that is pruned, or whose Application is deleted.
+    let of_objects = resources.iter().flat_map(|resource| listed(resource.either(), SYNC_OPTIONS));
     let prunes = request.flag("prune") && resources.iter().any(|resource| resource.manifest.is_none());
-    let is_idle = |option: &str| option.starts_with("Delete=") || option.starts_with("Prune") && !prunes;
+    let is_idle = |option: &str| option.starts_with("Prune") && !prunes;
     for option in own.chain(of_objects) {
         if !is_idle(option) && !KNOWN_OPTIONS.iter().any(|known| option.starts_with(known)) {
             ctx.may_ignore(&format!("sync option {option}"), korean::unsupported_option(option));

@@ -49,14 +49,32 @@ fn elsewhere(app: &Value) -> Vec<Elsewhere> {
     found
 }
 
-/// The error that no answer can change: the spec names a project that was never made, or no destination.
+fn project_name(app: &Value) -> &str {
+    Some(app.text("spec.project")).filter(|name| !name.is_empty()).unwrap_or("default")
+}
+
+/// Whether a project's glob could take in this name. Only the text before its first special sign is looked at.
+fn may_match(glob: &str, name: &str) -> bool {
+    glob.find(['*', '?', '[', '{', '!', '\\']).map_or(glob == name, |special| name.starts_with(&glob[..special]))
+}
+
+/// The error that no answer can change: there is no such project or no destination, or the project rules that out.
 fn flaw(app: &Value, cluster: &Cluster) -> Option<SourceError> {
-    let project = app.text("spec.project");
-    if !matches!(project, "" | "default") && cluster.store.find("AppProject", NAMESPACE, project).is_none() {
-        return Some(SourceError::Project(project.to_owned()));
+    let (name, destination) = (project_name(app), app.at("spec.destination"));
+    let project = cluster.store.find("AppProject", NAMESPACE, name);
+    let (server, namespace) = (destination.text("server"), destination.text("namespace"));
+    let rules_out = |project: &Value| {
+        !project.items("spec.destinations").iter().any(|allowed| may_match(allowed.text("namespace"), namespace))
+    };
+    if project.is_none() && name != "default" {
+        Some(SourceError::Project(name.to_owned()))
+    } else if server.is_empty() && destination.text("name").is_empty() {
+        Some(SourceError::NoDestination)
+    } else if !namespace.is_empty() && project.is_some_and(|project| rules_out(project)) {
+        Some(SourceError::NotAllowed { server: server.into(), namespace: namespace.into(), project: name.into() })
+    } else {
+        None
     }
-    let has_destination = ["server", "name"].iter().any(|key| !app.at("spec.destination").text(key).is_empty());
-    (!has_destination).then_some(SourceError::NoDestination)
 }
 
 /// Whether the Application is about the simulator's repository and cluster, by its spec or by the world's answers.
@@ -71,7 +89,7 @@ pub(super) fn ask(ctx: &mut Context, app: &Value) -> bool {
     if flaw(app, ctx.cluster).is_some() {
         return true;
     }
-    let project = Some(app.text("spec.project")).filter(|name| !name.is_empty()).unwrap_or("default");
+    let project = project_name(app);
     if ctx.store().find("AppProject", NAMESPACE, project).is_some() {
         ctx.may_ignore(&format!("AppProject/{project}"), korean::project_rules(project));
     }

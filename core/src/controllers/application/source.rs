@@ -19,6 +19,11 @@ pub(crate) enum SourceError {
     Destination(String),
     #[error("Destination server missing from app spec")]
     NoDestination,
+    #[error(
+        "application destination server '{server}' and namespace '{namespace}' do not match any of the allowed \
+         destinations in project '{project}'"
+    )]
+    NotAllowed { server: String, namespace: String, project: String },
     #[error("Failed to load target state: repository not found")]
     Repository(String),
     #[error("Failed to load target state: unable to resolve '{0}' to a commit SHA")]
@@ -39,7 +44,8 @@ impl SourceError {
     }
 
     pub(super) fn condition(&self) -> &'static str {
-        let is_of_spec = matches!(self, Self::Project(_) | Self::Destination(_) | Self::NoDestination);
+        let is_of_spec =
+            matches!(self, Self::Project(_) | Self::Destination(_) | Self::NoDestination | Self::NotAllowed { .. });
         if is_of_spec { "InvalidSpecError" } else { "ComparisonError" }
     }
 }
