@@ -85,16 +85,10 @@ impl Settling {
 
     /// Takes one more step, unless the cluster is settled or a bound is met.
     pub fn step(&mut self, simulator: &mut Simulator) -> Option<Step> {
-        if self.goes_on(simulator) { simulator.step_until(self.gives_up_at) } else { None }
-    }
-
-    /// Whether to take one more step. The caller then takes it.
-    pub fn goes_on(&mut self, simulator: &Simulator) -> bool {
-        if self.sure_steps == 0 && simulator.now() <= self.gives_up_at {
+        if self.sure_steps == 0 {
             self.sure_steps = simulator.steps_worth_taking();
         }
-        let goes_on = self.sure_steps > 0;
-        self.sure_steps -= usize::from(goes_on);
-        goes_on
+        self.sure_steps = self.sure_steps.checked_sub(1)?;
+        simulator.step_until(self.gives_up_at)
     }
 }

@@ -40,6 +40,16 @@ pub fn status(pod: &Value) -> &str {
     if pod.is_terminating() && !is_finished(pod) {
         return "Terminating";
     }
+    let init = pod.items("status.initContainerStatuses");
+    let unfinished = init.iter().find(|container| container.int("state.terminated.exitCode") != Some(0));
+    if let Some(container) = unfinished.filter(|_| matches!(pod.text("status.phase"), "Pending" | "Failed")) {
+        return match container.text("state.waiting.reason") {
+            _ if container.has("state.terminated") => "Init:Error",
+            "CrashLoopBackOff" => "Init:CrashLoopBackOff",
+            "ImagePullBackOff" => "Init:ImagePullBackOff",
+            _ => "PodInitializing",
+        };
+    }
     let mut reasons = pod
         .items("status.containerStatuses")
         .iter()

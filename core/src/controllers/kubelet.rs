@@ -35,7 +35,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         return batch_pod::reconcile(ctx, target, &pod);
     }
     // An owner has asked about its own template already.
-    if ObjectRef::controller_of(&pod).is_none() && !ctx.may_ignore_fields(pod.kind(), &api::unsupported_fields(&pod)) {
+    if ObjectRef::controller_of(&pod).is_none() && !ctx.may_ignore_fields(pod.kind(), &api::unsimulated_fields(&pod)) {
         return;
     }
     ctx.saw("image", pod::image(&pod));

@@ -28,7 +28,7 @@ pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
 pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(set) = ctx.get(target) else { return };
     // An owner has asked about its own template already.
-    if ObjectRef::controller_of(&set).is_none() && !ctx.may_ignore_fields(set.kind(), &api::unsupported_fields(&set)) {
+    if ObjectRef::controller_of(&set).is_none() && !ctx.may_ignore_fields(set.kind(), &api::unsimulated_fields(&set)) {
         return;
     }
     let asked = usize::try_from(set.int("spec.replicas").unwrap_or(1)).unwrap_or(0);

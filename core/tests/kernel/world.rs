@@ -64,3 +64,15 @@ fn generated_names_are_those_of_the_first_release() {
         assert_eq!(pods, ["web-5f6b5b5d8c-458lx", "web-5f6b5b5d8c-7wppn", "web-5f6b5b5d8c-8c9sz"]);
     }
 }
+
+#[test]
+fn a_program_that_no_container_runs_is_pointed_out() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {restartPolicy: Never, \
+               containers: [{name: a, image: a, command: [sh, -c, 'fetch && migrate']}]}}";
+    let mut run = Run::shop();
+    run.0.act(Action::World(json!({"images": null, "programs": {"fetch": {}, "migrat": {"exitCodes": [1]}}})));
+    run.0.act(Action::Write { file: "a.yaml".into(), text: pod.into() });
+    run.steps("[run: kubectl apply -f a.yaml, settle: true]");
+    let [found] = &unmatched(run.0.cluster())[..] else { panic!("one entry") };
+    assert_eq!((found.entry.name(), found.meant.as_deref()), ("migrat", Some("migrate")));
+}

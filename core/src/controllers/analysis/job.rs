@@ -45,7 +45,7 @@ pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Va
                 .with("metadata.job-name", &name)
                 .with("metadata.job-namespace", run.namespace()),
         ),
-        Err(refusal) if ctx.is_holding() => {
+        Err(refusal) if refusal.is_bound() => {
             ctx.hold(Notice::limit(refusal.korean()));
             None
         }

@@ -96,9 +96,9 @@ pub(super) fn ask(ctx: &mut Context, app: &Value) -> bool {
     for place in elsewhere(app) {
         ctx.outcome(&place.subject, place.question, &[korean::SAME, korean::UNREACHABLE]);
     }
-    let mut fields = api::unsupported_fields(app);
+    let mut fields = api::unsimulated_fields(app);
     let is_of_tool = |path: &str| TOOLS.iter().any(|(tool, _)| path_covers(tool, path));
-    fields.retain(|path| path_covers("spec", path) && !is_of_tool(path) && !is_empty(app.at(path)));
+    fields.retain(|path| !is_of_tool(path) && !is_empty(app.at(path)));
     ctx.may_ignore_fields(app.kind(), &fields);
     !ctx.is_holding()
 }

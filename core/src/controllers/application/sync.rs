@@ -272,7 +272,7 @@ fn await_health(ctx: &mut Context, resources: &mut [Resource]) -> Result<(), Sto
 }
 
 fn refused(ctx: &mut Context, refusal: &Refusal) -> Stop {
-    if ctx.is_holding() {
+    if refusal.is_bound() {
         ctx.hold(Notice::limit(refusal.korean()));
         return Stop::Waits;
     }
