@@ -31,12 +31,12 @@ pub(super) enum Refusal {
     Unresolved(String),
     Invalid(String),
     /// The real controller might have started it.
-    Unknown(Notice),
+    Unknown(Box<Notice>),
 }
 
 pub(super) fn resolve(store: &Store, run: &Value) -> Result<Vec<Metric>, Refusal> {
     if run.items("spec.metrics").len() > limits::ANALYSIS_PARTS {
-        return Err(Refusal::Unknown(Notice::limit(korean::too_many("metrics"))));
+        return Err(Refusal::Unknown(Notice::limit(korean::too_many("metrics")).into()));
     }
     let arguments = arguments::with_secrets(store, run).map_err(Refusal::NoSecret)?;
     let secrets = arguments.iter().filter(|argument| arguments::is_secret(argument));
@@ -44,7 +44,7 @@ pub(super) fn resolve(store: &Store, run: &Value) -> Result<Vec<Metric>, Refusal
     let mut metrics = Vec::new();
     for metric in run.items("spec.metrics") {
         if is_too_large(metric, &arguments) {
-            return Err(Refusal::Unknown(Notice::limit(korean::arguments_too_large())));
+            return Err(Refusal::Unknown(Notice::limit(korean::arguments_too_large()).into()));
         }
         let spec = fill_args(metric, &arguments).map_err(Refusal::Unresolved)?;
         metrics.push(Metric { spec, is_dry_run: false, retention: DEFAULT_RETENTION, secrets: secrets.clone() });
@@ -77,7 +77,7 @@ fn apply_rules(
     for (index, rule) in run.at("spec").items(field).iter().enumerate() {
         let pattern = match pattern::compile(rule.text("metricName")) {
             Err(BadPattern::Unsupported) => {
-                return Err(Refusal::Unknown(Notice::unsupported(korean::unreadable_pattern(field))));
+                return Err(Refusal::Unknown(Notice::unsupported(korean::unreadable_pattern(field)).into()));
             }
             compiled => compiled.ok(),
         };

@@ -82,7 +82,7 @@ fn refuse(ctx: &mut Context, run: &mut Value, refusal: metric::Refusal) {
         metric::Refusal::Unknown(_) if is_stopping(run) => return assess::run(ctx, run, &[], true),
         metric::Refusal::Unknown(question) => {
             run.set("status.phase", "Running");
-            return ctx.hold(question);
+            return ctx.hold(*question);
         }
     };
     run.set("status.phase", Verdict::Error.phase());

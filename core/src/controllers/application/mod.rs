@@ -137,7 +137,9 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
         app.set_or_unset("status.sync.revision", commit.as_ref().map_or("", |commit| &commit.id));
         match commit {
             Some(commit) if commit.id != known => {
-                ctx.announce(Reason::NewCommit { id: commit.short_id().to_owned(), polled: !asked })
+                let reason = Reason::NewCommit { id: commit.short_id().to_owned(), polled: !asked };
+                // A step that ended a sync is about that.
+                if synced_by_hand { ctx.explain(reason) } else { ctx.announce(reason) }
             }
             Some(commit) => ctx
                 .explain(Reason::SameCommit { id: commit.short_id().to_owned(), unpushed: ctx.cluster.git.unpushed() }),
