@@ -1,6 +1,6 @@
 // Each picture and the comparison, by what the page says.
 import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import type { Run } from "./pictures";
 import { application, check, gap, library, open, panel, part, rollout, service, shell, workflow } from "./pictures";
 import { expect, test } from "./sai";
@@ -52,6 +52,12 @@ const futures = [
   release(paused, "10s", "kubectl argo rollouts promote web --full", "60s"),
   release(paused, "10s", "kubectl argo rollouts abort web", "20s"),
 ];
+
+async function boxOf(element: Locator): Promise<{ x: number; y: number; width: number; height: number }> {
+  const box = await element.boundingBox();
+  if (!box) throw new Error("The element is not drawn.");
+  return box;
+}
 
 async function shipThroughGit(page: Page): Promise<void> {
   await open(page, gitOps);
@@ -204,7 +210,7 @@ test("the comparison's slider follows a mouse for the whole drag", async ({ page
   await showTab(page, "비교");
   const slider = panel(page, "compare").getByRole("slider");
   await slider.scrollIntoViewIfNeeded();
-  const { x, y, width, height } = (await slider.boundingBox())!;
+  const { x, y, width, height } = await boxOf(slider);
   const moveTo = (fraction: number) => page.mouse.move(x + width * fraction, y + height / 2, { steps: 4 });
   await moveTo(0.99);
   await page.mouse.down();
@@ -222,7 +228,7 @@ test("the labels of two near thresholds do not overlap", async ({ page }) => {
     .replace("error-rate", "success-rate");
   const shipped = release(analysed, "30s");
   await open(page, { ...shipped, files: { "web.yaml": [service, rate, rollout(analysed)].join("\n---\n") } });
-  const box = async (label: string) => (await panel(page, "analysis").getByText(label).boundingBox())!;
+  const box = (label: string) => boxOf(panel(page, "analysis").getByText(label));
   const [upper, lower] = [await box("성공 조건 0.99"), await box("실패 조건 0.95")];
   expect(upper.y + upper.height).toBeLessThanOrEqual(lower.y);
 });
@@ -241,7 +247,7 @@ test("a failed sync and unreadable Git say why, in the picture and in the termin
   await sync();
   await openFile(page, "deploy/web.yaml");
   await push('"replicas"', '"replica"');
-  await expect(lastOutput(page)).toContainText(/Failed[^]*spec\.replica/);
+  await expect(lastOutput(page)).toContainText(/Failed.*spec\.replica/s);
   await expect(part(panel(page, "application"), "실패한 이유")).toContainText(/동기화에 실패했습니다.*replicas/);
   await expect(gap(page)).toContainText("동기화에 실패했습니다");
 

@@ -12,7 +12,7 @@ use sai_core::view::Footing;
 use sai_core::workbench::history;
 use sai_core::workbench::listing::{self, Line};
 
-use crate::pictures::parts::{assumed, badge, block};
+use crate::pictures::parts::{assumption, badge, block};
 use crate::state::{Session, use_session};
 use crate::widgets::{Windowed, choice, coded};
 
@@ -99,8 +99,8 @@ pub(crate) fn inspector() -> AnyView {
 fn footing_view(footing: &Footing) -> AnyView {
     let row = |mark, words: &String| block("inspector-footing", vec![mark, block("", vec![coded(words)])]);
     let question = footing.hold().zip(footing.questions.first()).map(|(hold, words)| row(badge(&hold), words));
-    let assumption = footing.assumptions.first().map(|words| row(assumed(&footing.assumptions.join("\n")), words));
-    (question, assumption).into_any()
+    let basis = footing.assumptions.first().map(|words| row(assumption(footing), words));
+    (question, basis).into_any()
 }
 
 fn listed(store: &Store) -> Vec<ObjectRef> {

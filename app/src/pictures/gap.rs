@@ -7,7 +7,7 @@ use sai_core::view::templates::{Headline, headlines};
 use sai_core::view::{Footing, Panel, Status, percent};
 
 use super::parts::{
-    Pick, block, group, hue_class, line, maybe, nothing, placed, release, sign, standing, text, tone_class,
+    Pick, assumption, badge, block, group, hue_class, line, maybe, nothing, placed, release, sign, text, tone_class,
 };
 use crate::state::use_session;
 use crate::widgets::coded;
@@ -62,15 +62,13 @@ pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
         let commit = if git.commit.is_empty() { "없음" } else { &git.commit };
         cells.push(cell(&hue, "Git", vec![face, text("gap-note", &format!("커밋 {commit}"))]));
         cells.push(joint(git.link));
-        braces.push(brace("동기화", &Footing::default(), &git.sync));
+        braces.push(brace("동기화", None, &git.sync));
     }
     let declared = vec![release(&gap.declared), text("gap-note", &gap.declared_note)];
     cells.extend([cell(&hue_class(&gap.declared), "spec.template", declared), joint(gap.link), serving(&gap.serving)]);
     let (label, status) = gap.git.as_ref().map_or(("상태", &gap.phase), |git| ("헬스", &git.health));
-    // An Application's footing takes in those of its objects.
-    let wider = gap.git.as_ref().map(|git| &git.footing).filter(|footing| **footing != Footing::default());
-    braces.push(brace(label, wider.unwrap_or(&gap.footing), status));
-    figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.verdict)
+    braces.push(brace(label, gap.footing.hold(), status));
+    figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.footing, &gap.verdict)
 }
 
 fn frozen_figure(frozen: &Headline) -> AnyView {
@@ -82,13 +80,13 @@ fn frozen_figure(frozen: &Headline) -> AnyView {
         joint(frozen.link),
         side(live_hue, "WorkflowTemplate", &frozen.live, "새 Workflow가 쓸 것"),
     ];
-    let braces = vec![brace(&frozen.workflow.name, &frozen.footing, &frozen.phase)];
-    figure(&format!("선언과 동작: {}", frozen.workflow.name), cells, braces, &frozen.verdict)
+    let braces = vec![brace(&frozen.workflow.name, frozen.footing.hold(), &frozen.phase)];
+    figure(&format!("선언과 동작: {}", frozen.workflow.name), cells, braces, &frozen.footing, &frozen.verdict)
 }
 
-fn figure(label: &str, cells: Vec<AnyView>, braces: Vec<AnyView>, verdict: &Status) -> AnyView {
+fn figure(label: &str, cells: Vec<AnyView>, braces: Vec<AnyView>, footing: &Footing, verdict: &Status) -> AnyView {
     let verdict =
-        view! { <p class=format!("gap-verdict {}", tone_class(verdict.tone))>{coded(&verdict.text)}</p> }.into_any();
+        view! { <p class=format!("gap-verdict {}", tone_class(verdict.tone))>{assumption(footing)}{coded(&verdict.text)}</p> }.into_any();
     let class = if braces.len() > 1 { "gap gap-three" } else { "gap" };
     group(class, label, vec![block("gap-cells", cells), block("gap-braces", braces), verdict])
 }
@@ -140,7 +138,7 @@ fn joint(link: Link) -> AnyView {
 }
 
 /// A status, bracketed under the two things that it speaks of.
-fn brace(label: &str, footing: &Footing, status: &Status) -> AnyView {
-    let words = std::iter::once(text("pic-note", label)).chain(standing(footing, Some(status)));
+fn brace(label: &str, hold: Option<Status>, status: &Status) -> AnyView {
+    let words = std::iter::once(text("pic-note", label)).chain(hold.iter().chain([status]).map(badge));
     group("gap-brace", label, words.collect())
 }

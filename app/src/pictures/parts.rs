@@ -113,10 +113,13 @@ pub(crate) fn assumed(why: &str) -> AnyView {
     view! { <span class="badge warn pic-assumed" title=why.to_owned()>"가정"</span> }.into_any()
 }
 
+pub(crate) fn assumption(footing: &Footing) -> AnyView {
+    maybe((!footing.assumptions.is_empty()).then(|| assumed(&footing.assumptions.join("\n"))))
+}
+
 /// An object's phase, after whatever keeps it from being the last word.
 pub(crate) fn standing(footing: &Footing, phase: Option<&Status>) -> Vec<AnyView> {
-    let assumption = (!footing.assumptions.is_empty()).then(|| assumed(&footing.assumptions.join("\n")));
-    assumption.into_iter().chain(footing.hold().iter().chain(phase).map(badge)).collect()
+    std::iter::once(assumption(footing)).chain(footing.hold().iter().chain(phase).map(badge)).collect()
 }
 
 /// A version's image. The tag stands out, and the name gives way first when room is short.

@@ -6,7 +6,6 @@ pub(crate) const NO_WATCH: &str =
 pub(crate) const FORMATS: &str =
     "-o 옵션에 쓸 수 있는 것: yaml, json, name, wide, jsonpath='{.status.phase}', custom-columns=NAME:.metadata.name";
 pub(crate) const JSONPATH: &str = "jsonpath 식을 읽지 못했습니다. 괄호 짝을 맞추고 식 전체를 작은따옴표로 감싸세요. 예: -o jsonpath='{.items[*].metadata.name}'";
-pub(crate) const TOO_LONG: &str = "출력이 너무 깁니다. range 범위를 좁히세요.";
 pub(crate) const NOT_STARTED: &str =
     "컨테이너가 아직 뜨지 않았습니다. 시간을 흘린 뒤 다시 하고, 그래도 그대로면 파드의 상태를 확인하세요.";
 pub(crate) const NO_SERVING_LOGS: &str =

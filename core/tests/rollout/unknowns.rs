@@ -147,6 +147,11 @@ fn a_deployment_that_keeps_its_pods_is_asked_about_at_an_update() {
     assert!(shop.all("AnalysisRun").is_empty());
     assert_eq!(answer(&mut shop, "ignore", 60), "Deployment web pods");
     assert_eq!((shop.status("phase"), shop.sizes()), (json!("Healthy"), vec![0, 4]));
+
+    deployment.set("spec.template.spec.readinessGates", json!([{"conditionType": "example.com/in-pool"}]));
+    shop.apply(&deployment);
+    shop.wait(1);
+    assert_eq!(answer(&mut shop, "ignore", 0), "Rollout spec.template.spec.readinessGates");
 }
 
 #[test]

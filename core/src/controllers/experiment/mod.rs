@@ -8,7 +8,7 @@ mod templates;
 
 use serde_json::Value;
 
-use crate::api::unsupported_fields;
+use crate::api::unsimulated_fields;
 use crate::cluster::{Cluster, Context, ObjectRef, Store, Write};
 use crate::json::{Json, object};
 use crate::korean::analysis as korean;
@@ -38,9 +38,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     if let Some(field) = ["templates", "analyses"].into_iter().find(is_too_long) {
         return ctx.hold(Notice::limit(korean::too_many(field)));
     }
-    let mut fields = unsupported_fields(&experiment);
-    fields.retain(|path| path != "status");
-    if !is_stopping(&experiment) && !ctx.may_ignore_fields("Experiment", &fields) {
+    if !is_stopping(&experiment) && !ctx.may_ignore_fields("Experiment", &unsimulated_fields(&experiment)) {
         return;
     }
     let mut next = Value::clone(&experiment);

@@ -7,10 +7,10 @@ use super::pass::{Pass, write_status};
 use super::spec::{Spec, number};
 use super::status::Status;
 use super::{release, routers};
-use crate::api::unsupported_fields;
+use crate::api::{unsimulated_fields, unsimulated_in};
 use crate::cluster::selector::selects;
 use crate::cluster::{Context, ObjectRef};
-use crate::json::{Json, item_path, object, path_covers};
+use crate::json::{Json, item_path, path_covers};
 use crate::korean::rollout::unknowns as korean;
 use crate::reason::rollout::AbortCause;
 use crate::step::Choice;
@@ -20,7 +20,7 @@ const ROUTING: &str = "spec.strategy.canary.trafficRouting";
 
 /// Asks about all that bears on every reconcile, and says whether the controller may go on.
 pub(super) fn ask_about_declaration(ctx: &mut Context, spec: Spec) -> bool {
-    let mut fields = unsupported_fields(spec.object);
+    let mut fields = unsimulated_fields(spec.object);
     // A step is asked about when it is reached, and `managedRoutes` only lists what such steps make.
     fields.retain(|path| !path_covers(STEPS, path) && !path.ends_with(".managedRoutes"));
     for path in fields.extract_if(.., |path| path_covers(ROUTING, path)).collect::<Vec<_>>() {
@@ -28,13 +28,13 @@ pub(super) fn ask_about_declaration(ctx: &mut Context, spec: Spec) -> bool {
         ctx.outcome(router, korean::router(router), &[korean::FOLLOWS_WEIGHTS]);
     }
     if spec.object.has("spec.workloadRef") {
-        let borrowed = object([("kind", "Rollout".into()), ("spec", object([("template", spec.template.clone())]))]);
-        fields.extend(unsupported_fields(&borrowed));
+        let borrowed = unsimulated_in("PodTemplate", spec.template, &[]);
+        fields.extend(borrowed.iter().map(|path| format!("spec.template.{path}")));
     }
     ctx.may_ignore_fields("Rollout", &fields);
 
     for target in routers::objects(spec).into_iter().chain(release::held_by(spec.object)) {
-        let fields = ctx.get(&target).map(|object| unsupported_fields(&object)).unwrap_or_default();
+        let fields = ctx.get(&target).map(|object| unsimulated_fields(&object)).unwrap_or_default();
         ctx.may_ignore_fields(&target.kind, &fields);
     }
     ask_about_autoscalers(ctx, spec);
@@ -118,7 +118,7 @@ impl Pass<'_, '_> {
         if !["plugin", "setHeaderRoute", "setMirrorRoute"].iter().any(|field| step.has(field)) {
             return;
         }
-        let mut fields = unsupported_fields(spec.object);
+        let mut fields = unsimulated_fields(spec.object);
         fields.retain(|path| path_covers(&item_path(STEPS, index), path) && !path.ends_with(".plugin"));
         self.step_is_answered = self.ctx.may_ignore_fields("Rollout", &fields) && !step.has("plugin");
         if !step.has("plugin") || was.phase != "Progressing" {

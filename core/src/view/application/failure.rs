@@ -86,9 +86,10 @@ pub fn sync_outcome(step: &Step) -> Option<Outcome> {
     let failure =
         step.reasons.iter().find(|reason| matches!(reason, Reason::Application(ApplicationReason::SyncFailed { .. })));
     let phase = if ending.warning { "Failed" } else { "Succeeded" };
+    let message = ending.message.split_once(" failed: ").map_or(ending.message.as_str(), |(_, cause)| cause);
     Some(Outcome {
         fails: ending.warning,
-        printed: format!("Phase:              {phase}\nMessage:            {}\n", ending.message),
+        printed: format!("Phase:              {phase}\nMessage:            {message}\n"),
         help: failure.map(Korean::korean).unwrap_or_default(),
         ..Outcome::default()
     })

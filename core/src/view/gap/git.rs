@@ -24,8 +24,8 @@ pub struct InGit {
     pub sync: Status,
     /// The Application's, which comes from status and has no bearing on `sync`.
     pub health: Status,
-    /// The Application's.
-    pub footing: Footing,
+    /// All that the Application rests on.
+    pub(super) assumptions: Vec<String>,
     /// Why Git and the cluster differ, if they do.
     pub(super) remark: Option<Status>,
 }
@@ -53,7 +53,7 @@ impl InGit {
             link,
             sync: Status::of_phase(source.application.text("status.sync.status")),
             health: Status::of_phase(source.application.text("status.health.status")),
-            footing: Footing::of(cluster, source.application),
+            assumptions: Footing::of(cluster, source.application).assumptions,
             commit: source.commit,
         })
     }

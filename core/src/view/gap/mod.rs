@@ -76,7 +76,7 @@ impl Gap {
         let mut served: Vec<_> = versions.iter().filter(|version| version.request_share > 0.0).collect();
         served.sort_by(|a, b| b.request_share.total_cmp(&a.request_share));
         let (link, mut verdict) = Situation { cluster, rollout, declared: &declared, wanted, served: &served }.judge();
-        let footing = Footing::of(cluster, rollout);
+        let mut footing = Footing::of(cluster, rollout);
         if let Some(sentence) = footing.sentence() {
             let held = Status::new(Tone::Wait, format!("{sentence} 배포의 결과는 아직 알 수 없습니다."));
             verdict = if rollout.flag("status.abort") {
@@ -96,6 +96,10 @@ impl Gap {
         let git = InGit::of(cluster, holder, &declared, &versions);
         if let Some(remark) = git.as_ref().and_then(|git| git.remark.as_ref()) {
             verdict = verdict.followed_by(remark);
+        }
+        // An Application's assumptions take in those of its objects.
+        if let Some(git) = git.as_ref().filter(|git| !git.assumptions.is_empty()) {
+            footing.assumptions.clone_from(&git.assumptions);
         }
         let serving = served.iter().take(PICTURE_VERSIONS).map(|version| Serving {
             release: version.release.clone(),
