@@ -39,9 +39,9 @@ pub const EXPORT_BYTES: usize = 32 * 1024 * 1024;
 pub const REPLAYED_STEPS: usize = 250_000;
 /// A learner's name. A longer one is cut, so that it fits a file name and the teacher's table.
 pub const LEARNER_NAME_CHARS: usize = 40;
-/// The learners in the teacher's table at one time.
+/// The learners in the teacher's table at one time, and the exports in one file.
 pub const CLASS_LEARNERS: usize = 300;
-/// The resets that can still be undone from the shelf. Nothing else leaves the shelf unasked.
+/// The resets of one stage that can still be undone from the shelf. Nothing else leaves the shelf unasked.
 pub const SHELVED_RESETS: usize = 10;
 /// The steps of one run, actions included.
 pub const MAX_STEPS: usize = 100_000;
