@@ -136,3 +136,16 @@ fn a_loop_wakes_the_controller_no_more_often_for_having_more_items() {
     };
     assert_eq!(reconciles(300), reconciles(3));
 }
+
+#[test]
+fn large_outputs_use_up_the_runs_work_before_its_memory() {
+    let script = "a=xxxxxxxxxxxxxxxx; for i in $(seq 13); do a=$a$a; done; echo $a > /tmp/f";
+    let outputs: Value = (0..7).map(|at| json!({"name": format!("p{at}"), "valueFrom": {"path": "/tmp/f"}})).collect();
+    let step = json!({"name": "a", "template": "large", "withSequence": {"count": "300"}});
+    let templates =
+        json!([{"name": "main", "steps": [[step]]}, sh("large", script, json!({"outputs": {"parameters": outputs}}))]);
+    let mut lab = Lab::started(spec(templates, json!({})));
+    lab.wait(60);
+    let ended = lab.all("Pod").iter().filter(|pod| pod.text("status.phase") == "Succeeded").count();
+    assert!(lab.simulator.is_exhausted() && ended < 100, "{ended}");
+}

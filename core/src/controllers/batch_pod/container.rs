@@ -19,6 +19,9 @@ use crate::world::{Entry, Fault};
 
 /// A log may lag by one second for each so many seconds and lines so far.
 const LOG_LAG_DIVISOR: i64 = 30;
+/// So many bytes count towards a run's work as one pod does. Outputs weigh more, as the Workflow keeps copies of them.
+const OUTPUT_BYTES_AS_ONE_POD: usize = 64;
+const TEMPLATE_BYTES_AS_ONE_POD: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -123,7 +126,7 @@ impl Batch<'_, '_> {
         executor::attempt(&self.pod).or_else(earlier_pods).unwrap_or(0).saturating_add(restarts)
     }
 
-    fn work_out(&self, container: &Container) -> Outcome {
+    fn work_out(&self, container: &Container, elapsed: i64) -> Outcome {
         let (world, used) = (self.ctx.world(), RefCell::new(BTreeSet::new()));
         let describe = |name: &str| {
             let program = world.program(name)?;
@@ -136,6 +139,7 @@ impl Batch<'_, '_> {
         let template = if container.is_primary { &self.template } else { &Value::Null };
         let process = Process {
             serves: container.role == Role::Sidecar,
+            elapsed,
             ..process::of(&self.pod, container.spec, template, &programs)
         };
         let script = process.command.first().and_then(|first| first.text.rsplit('/').next()).unwrap_or("sh").to_owned();
@@ -169,9 +173,9 @@ impl Batch<'_, '_> {
         // Its clock has stood still whenever the pod was waiting for an answer.
         let Some(now_plus_held) = self.ctx.cluster.deadline(self.target, started, now - started) else { return };
         let since = started + (now_plus_held - now);
-        let outcome = self.work_out(container);
+        let outcome = self.work_out(container, now - since);
         let run = &outcome.run;
-        self.ctx.work += run.work + executor::template_text(&self.pod).len() / 1024;
+        self.ctx.work += run.work + executor::template_text(&self.pod).len() / TEMPLATE_BYTES_AS_ONE_POD;
         self.note_assumptions(container, &outcome);
         if container.is_primary {
             self.print(run, since);
@@ -200,7 +204,9 @@ impl Batch<'_, '_> {
             self.ctx.explain(BatchReason::Assumed { program });
         }
         if !report.outputs.is_null() {
-            self.pod.set_annotation(executor::OUTPUTS, &report.outputs.to_string());
+            let outputs = report.outputs.to_string();
+            self.ctx.work += outputs.len() / OUTPUT_BYTES_AS_ONE_POD;
+            self.pod.set_annotation(executor::OUTPUTS, &outputs);
         }
         if let Some(message) = report.error {
             if code == 0 {

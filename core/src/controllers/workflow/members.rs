@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::operation::{Call, Operation, Stop};
 use super::outputs::{json_complaint, sole_tag};
 use super::parameters::{ABSENT, define};
+use super::unknowns::Unfilled;
 use crate::json::{Json, plain};
 use crate::lang::allowance::weight;
 use crate::lang::tags::{self, Require, Scope, Variables};
@@ -94,8 +95,8 @@ impl Operation<'_, '_> {
         Ok(filled)
     }
 
-    fn reference_failed(&mut self, node: &str, error: tags::Error) -> Stop {
-        let tags::Error::Missing(tag) = error else { return self.tag_failed(error) };
+    fn reference_failed(&mut self, node: &str, error: Unfilled) -> Stop {
+        let Unfilled::Missing(tag) = error else { return error.into() };
         self.say(WorkflowReason::ReferenceMissing { node: node.to_owned(), tag });
         Stop::Wait
     }

@@ -35,6 +35,17 @@ pub(crate) fn loop_index(name: &str) -> Option<usize> {
     name.rsplit_once('(')?.1.split_once(':')?.0.parse().ok()
 }
 
+/// A node's name without the `(2)` of each attempt, and the sum of those numbers.
+pub(super) fn without_attempts(name: &str) -> (String, usize) {
+    let (mut rest, mut retries) = (String::new(), 0_usize);
+    for piece in name.split('(') {
+        let attempt = piece.split_once(')').and_then(|(number, after)| Some((number.parse().ok()?, after)));
+        retries = retries.saturating_add(attempt.map_or(0, |(number, _)| number));
+        rest.push_str(attempt.map_or(piece, |(_, after)| after));
+    }
+    (rest, retries)
+}
+
 pub(crate) fn is_unsuccessful(phase: &str) -> bool {
     matches!(phase, "Failed" | "Error")
 }
@@ -71,13 +82,21 @@ pub(crate) struct Nodes {
     map: Map<String, Value>,
     links: BTreeSet<(String, String)>,
     tallies: BTreeMap<String, Tally>,
+    /// The Pod nodes by their name without its attempts. Counted when first asked for.
+    pods_by_step: Option<BTreeMap<String, usize>>,
 }
 
 impl Nodes {
     pub fn new(workflow: &str, nodes: Option<Value>) -> Nodes {
         let map = if let Some(Value::Object(map)) = nodes { map } else { Map::new() };
         let links = map.iter().flat_map(|(id, node)| ids(node, "children").map(|child| (id.clone(), child.to_owned())));
-        let mut nodes = Nodes { workflow: workflow.to_owned(), links: links.collect(), map, tallies: BTreeMap::new() };
+        let mut nodes = Nodes {
+            workflow: workflow.to_owned(),
+            links: links.collect(),
+            map,
+            tallies: BTreeMap::new(),
+            pods_by_step: None,
+        };
         for id in nodes.all_ids() {
             nodes.count(&id, 1);
         }
@@ -140,6 +159,18 @@ impl Nodes {
             .collect()
     }
 
+    /// How many Pod nodes have this name once their attempts are left out.
+    pub fn pods_of_step(&mut self, step: &str) -> usize {
+        let counts = self.pods_by_step.get_or_insert_with(|| {
+            let mut counts = BTreeMap::new();
+            for node in self.map.values().filter(|node| node.text("type") == "Pod") {
+                *counts.entry(without_attempts(node.text("name")).0).or_default() += 1;
+            }
+            counts
+        });
+        counts.get(step).copied().unwrap_or(0)
+    }
+
     pub fn tally(&self, boundary: &str) -> Tally {
         self.tallies.get(boundary).copied().unwrap_or_default()
     }
@@ -155,6 +186,11 @@ impl Nodes {
 
     pub fn insert(&mut self, id: &str, node: Value) {
         self.count(id, -1);
+        if let Some(counts) =
+            self.pods_by_step.as_mut().filter(|_| node.text("type") == "Pod" && !self.map.contains_key(id))
+        {
+            *counts.entry(without_attempts(node.text("name")).0).or_default() += 1;
+        }
         self.map.insert(id.to_owned(), node);
         self.count(id, 1);
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::nodes::pod_name;
+use super::nodes::{pod_name, without_attempts};
 use super::operation::{Call, Operation, Stop};
 use super::parameters::{integer, seconds};
 use super::templates::type_of;
@@ -47,17 +47,6 @@ pub(super) fn is_result_used(call: &Call) -> bool {
     spellings.iter().any(|member| call.frame.text.contains(&format!("{family}{member}.outputs.result")))
 }
 
-/// A node's name without the `(2)` of each attempt, and the sum of those numbers.
-fn without_attempts(name: &str) -> (String, usize) {
-    let (mut rest, mut retries) = (String::new(), 0_usize);
-    for piece in name.split('(') {
-        let attempt = piece.split_once(')').and_then(|(number, after)| Some((number.parse().ok()?, after)));
-        retries = retries.saturating_add(attempt.map_or(0, |(number, _)| number));
-        rest.push_str(attempt.map_or(piece, |(_, after)| after));
-    }
-    (rest, retries)
-}
-
 impl Operation<'_, '_> {
     pub fn run_pod(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
         let is_new = self.start_node(call, template, "Pod", "Pending");
@@ -100,13 +89,10 @@ impl Operation<'_, '_> {
     }
 
     /// How many pods have run this step before, if an outer retry makes that more than the node's name tells.
-    fn attempt_among_all(&self, call: &Call) -> Option<usize> {
+    fn attempt_among_all(&mut self, call: &Call) -> Option<usize> {
         let in_name = attempt_in(&call.name)?;
         let (step, retries) = without_attempts(&call.name);
-        let is_earlier = |node: &&Value| {
-            node.text("type") == "Pod" && node.text("id") != call.id && without_attempts(node.text("name")).0 == step
-        };
-        (retries > in_name).then(|| self.nodes.all().filter(is_earlier).count())
+        (retries > in_name).then(|| self.nodes.pods_of_step(&step).saturating_sub(1))
     }
 
     pub fn count_active_pod(&mut self, boundary: &str) {

@@ -15,11 +15,19 @@ impl Operation<'_, '_> {
         let mut variables = parameters::inputs(&frame.template);
         let mut previous: Option<String> = None;
         let mut failure = None;
+        let group_id = |index: usize| self.nodes.id(&format!("{name}[{index}]"));
+        let last = (0..frame.template.items("steps").len()).map(group_id).take_while(|id| self.nodes.exists(id)).last();
+        // Each group hangs from all before it, so one walk from either end mostly answers for them all.
+        let is_tail_open = last.is_some_and(|last| !self.nodes.leaves_are_fulfilled(&last));
+        let mut is_rest_done = false;
         for (index, steps) in frame.template.items("steps").iter().map(|group| group.items("")).enumerate() {
             let group = self.call(format!("{name}[{index}]"), &Value::Null, frame);
             self.add_group(&group, previous.as_deref())?;
             // The controller goes over a finished group again while anything after it is unfinished.
-            if !(self.nodes.is_fulfilled(&group.id) && self.nodes.leaves_are_fulfilled(&group.id)) {
+            is_rest_done = self.nodes.is_fulfilled(&group.id)
+                && !is_tail_open
+                && (is_rest_done || self.nodes.leaves_are_fulfilled(&group.id));
+            if !is_rest_done {
                 match self.run_group(&group, steps, &variables) {
                     Err(Stop::Error(message)) => self.mark_error(&group.id, &message),
                     Err(Stop::Timeout) => drop(self.mark(&group.id, "Failed", Some("timeout"))),

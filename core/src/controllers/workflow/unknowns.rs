@@ -10,7 +10,7 @@ use super::templates::TYPES;
 use crate::api::unsimulated_in;
 use crate::json::Json;
 use crate::korean::{Korean, workflow as korean};
-use crate::lang::allowance::{Excess, weight};
+use crate::lang::allowance::weight;
 use crate::lang::tags::{self, Scope, Variables};
 use crate::lang::when::{self, Mistake};
 use crate::limits::MAX_WORKFLOW_NODES;
@@ -26,6 +26,21 @@ fn subject_of(parent: &str, path: &str) -> String {
     let without_indexes: String =
         path.split('[').map(|piece| piece.split_once(']').map_or(piece, |(_, rest)| rest)).collect();
     format!("{parent}.{without_indexes}")
+}
+
+/// Why the real controller cannot fill a tag either.
+pub(super) enum Unfilled {
+    Missing(String),
+    Invalid(String),
+}
+
+impl From<Unfilled> for Stop {
+    fn from(unfilled: Unfilled) -> Stop {
+        Stop::Error(match unfilled {
+            Unfilled::Missing(tag) => format!("failed to resolve {{{{{tag}}}}}"),
+            Unfilled::Invalid(message) => message,
+        })
+    }
 }
 
 impl Operation<'_, '_> {
@@ -128,12 +143,12 @@ impl Operation<'_, '_> {
     }
 
     /// Works with the Workflow's variables and these. An expression that is not simulated takes the value that the
-    /// learner states. The inner error is the real controller's.
+    /// learner states.
     pub fn in_scope<T>(
         &mut self,
         layers: &[&Variables],
         mut work: impl FnMut(Scope) -> Result<T, tags::Error>,
-    ) -> Result<Result<T, tags::Error>, Stop> {
+    ) -> Result<Result<T, Unfilled>, Stop> {
         loop {
             let layers = [&[&self.globals], layers].concat();
             match work(Scope { layers: &layers, allowance: self.allowance }) {
@@ -143,7 +158,9 @@ impl Operation<'_, '_> {
                     let value = self.stated(&tag, korean::expression_question(&tag, &what))?;
                     define(&mut self.globals, tag, value);
                 }
-                result => return Ok(result),
+                Err(tags::Error::Missing(tag)) => return Ok(Err(Unfilled::Missing(tag))),
+                Err(tags::Error::Invalid(message)) => return Ok(Err(Unfilled::Invalid(message))),
+                Ok(value) => return Ok(Ok(value)),
             }
         }
     }
@@ -154,24 +171,16 @@ impl Operation<'_, '_> {
         layers: &[&Variables],
         work: impl FnMut(Scope) -> Result<T, tags::Error>,
     ) -> Result<T, Stop> {
-        self.in_scope(layers, work)?.map_err(|error| self.tag_failed(error))
-    }
-
-    pub fn tag_failed(&mut self, error: tags::Error) -> Stop {
-        match error {
-            tags::Error::Missing(tag) => Stop::Error(format!("failed to resolve {{{{{tag}}}}}")),
-            tags::Error::Invalid(message) => Stop::Error(message),
-            tags::Error::TooLarge(excess) => self.halt(Bound::Size(excess)),
-            tags::Error::Unsupported { .. } => self.halt(Bound::Size(Excess::Expression)),
-        }
+        Ok(self.in_scope(layers, work)??)
     }
 
     /// Evaluates a condition in the expr language.
     pub fn holds(&mut self, source: &str, variables: &Variables) -> Result<bool, Stop> {
-        match (Scope { layers: &[&self.globals, variables], allowance: self.allowance }).holds(source) {
-            Err(tags::Error::Unsupported { what, .. }) => self.ask_condition(source, &what),
-            holds => holds.map_err(|error| self.tag_failed(error)),
-        }
+        let evaluate = |scope: Scope| match scope.holds(source) {
+            Err(tags::Error::Unsupported { what, .. }) => Ok(Err(what)),
+            holds => holds.map(Ok),
+        };
+        self.fill(&[variables], evaluate)?.or_else(|what| self.ask_condition(source, &what))
     }
 
     /// Evaluates a `when`. The inner error is the real controller's.

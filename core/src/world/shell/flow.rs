@@ -229,9 +229,9 @@ impl Shell<'_> {
         Ok(0)
     }
 
-    /// A loop that meets a bound after a round that changed nothing is known to be endless. Any other is not.
+    /// A loop with a round that changed nothing is known to be endless. Any other that meets a bound is not.
     fn while_loop(&mut self, condition: &List, until: bool, body: &List) -> Status {
-        let (mut round, mut before, mut is_endless) = (0, None, false);
+        let (mut round, mut before, mut is_endless, mut last_start) = (0, None, false, (0, 0.0));
         let status = self.repeat(body, &mut |shell| {
             round += 1;
             if round == WATCHED_ROUND {
@@ -242,6 +242,11 @@ impl Shell<'_> {
                     && local == shell.local
                     && files == shell.run.files
                     && stdin == shell.stdin;
+            }
+            let started = replace(&mut last_start, (shell.run.seconds, shell.overslept));
+            // The log has all that is due, or no time passes and none ever will.
+            if is_endless && (started.0 > shell.process.elapsed || started == last_start) {
+                return Err(Jump::End(Ending::Never));
             }
             Ok((shell.testing(&mut |shell| shell.list(condition))? == 0) != until)
         });

@@ -137,7 +137,7 @@ impl Shell<'_> {
         let given = given / 2 + shell.local.folder.len() * 256;
         let status = shell.spend(given).and_then(|()| shell.call(&process.command));
         shell.run.ending = exit_status(status).map_or_else(|ending| ending, Ending::Exit);
-        shell.run.work = shell.commands / 10 + shell.bytes.min(MAX_SHELL_BYTES) / 256;
+        shell.run.work = shell.commands / 3 + shell.bytes.min(MAX_SHELL_BYTES) / 256;
         shell.run
     }
 

@@ -95,6 +95,8 @@ pub(crate) struct Process<'a> {
     pub sh: Option<Dialect>,
     /// Whether an unknown program is assumed to keep running, and not to succeed.
     pub serves: bool,
+    /// The seconds for which it has run. An endless loop is followed only until it has printed beyond them.
+    pub elapsed: i64,
     /// The exit code that the container gets when its command names no program.
     pub cannot_start: i64,
     pub programs: &'a dyn Fn(&str) -> Option<Behaviour>,

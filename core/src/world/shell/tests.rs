@@ -16,6 +16,7 @@ fn under(shell: &str, sh: Option<Dialect>, script: &str) -> Run {
         files: Files::new("", vec!["/mnt/data".into()], true),
         sh,
         serves: false,
+        elapsed: 0,
         cannot_start: 128,
         programs: &programs,
     })
@@ -72,6 +73,12 @@ fn an_image_that_does_not_tell_its_sh_is_held_only_where_shells_differ() {
 fn lines_are_logged_at_their_second() {
     let run = sh("echo a; sleep 25; echo b >&2; sleep 1m");
     assert_eq!((run.seconds, run.log), (85, vec![(0, "a\n".into()), (25, "b\n".into())]));
+}
+
+#[test]
+fn an_endless_loop_is_followed_no_further_than_is_needed() {
+    let run = sh("while :; do echo a; sleep 1; done");
+    assert!(run.ending == Ending::Never && (1..100).contains(&run.log.len()), "{}", run.log.len());
 }
 
 #[test]
