@@ -64,6 +64,7 @@ stages:
     카나리는 두 버전이 함께 요청을 받고, 가중치를 0으로 내려서 돌아갑니다. 파드를 덜 쓰는 것은 [[라우터]]가 없을 때뿐입니다.
 
 - id: busy
+  edition: 2
   title: 요청이 많은 서비스
   setup: [apply: blue-green.yaml, settle]
   open: blue-green.yaml
@@ -77,18 +78,37 @@ stages:
     - {id: a, say: 미리 보기에서 걸러져 한 건도 없습니다, if: failedRequests == 0, why: "[[미리 보기]]에는 사용자 요청이 가지 않아 잴 것이 없습니다. 이 분석은 요청을 넘긴 뒤에 돕니다."}
     - {id: b, say: 200건쯤입니다, if: failedRequests > 100 && failedRequests < 400, why: 요청의 20%만 새 버전에 보낼 때의 값입니다.}
     - {id: c, say: 1000건쯤입니다, right: true, if: failedRequests > 800, why: 판정이 나는 70초 동안 모든 사용자가 v2를 만납니다.}
-  task: 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 버전과 멀쩡한 버전을 따로 배포해 채점합니다.
-  repair: web:v2
+  task: 파드 다섯 개는 그대로 두고, 예산에 맞는 전략을 적용하세요. 적용한 선언으로 나쁜 버전과 멀쩡한 버전을 따로 배포해 채점합니다.
+  trials:
+    bad:
+      title: 나쁜 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0.3, replicas: 5}
+      - {errorRate: [0.1, 0.2], replicas: 5, tags: [v2, v3]}
+    good:
+      title: 멀쩡한 버전
+      release: web:v2
+      vary:
+      - {errorRate: 0, replicas: 5}
+      - {errorRate: 0.02, replicas: 5, tags: [v2, v3]}
   goals:
+  - {name: 나쁜 버전을 배포하면 자동 롤백됩니다, in: bad, now: "trial.ending == 'failed' && serving == [stable]", seen: "${trial.told}"}
+  - {name: 멀쩡한 버전을 배포하면 끝까지 승격됩니다, in: good, now: trial.ending == 'promoted', seen: "${trial.told}"}
   - {name: 나쁜 버전으로 실패하는 요청이 300건 이하입니다, in: bad, now: failedRequests <= 300, seen: "${failedRequests}건이 실패했습니다."}
   - {name: 파드가 여덟 개를 넘지 않습니다, in: good, now: peakPods <= 8, seen: "가장 많을 때 ${peakPods}개였습니다."}
   hints: [실패하는 요청은 새 버전이 받는 몫에 비례합니다., "`canary.yaml`을 적용하세요."]
   solution: [apply: canary.yaml, settle]
   shortcuts:
     a large first step: [{apply: canary.yaml, replace: {"setWeight: 20": "setWeight: 40"}}]
+    fewer pods and one glance:
+    - {apply: blue-green.yaml, set: {replicas: 4}}
+    - {apply: check.yaml, set: {initialDelay: 16s, count: 1, failureLimit: 0}}
+    a threshold fitted to v2: [{apply: check.yaml, set: {successCondition: "result[0] < 0.25"}}, apply: canary.yaml]
   remember: 요청이 많으면 일부만으로도 판정할 수 있습니다. 카나리는 피해도 그 일부로 제한합니다.
 
 - id: quiet
+  edition: 2
   title: 요청이 드문 서비스
   world: {requestsPerSecond: 0.002, images: {"web:v2": {errorRate: 0}}}
   setup: [apply: canary.yaml, settle]
@@ -109,7 +129,11 @@ stages:
     approved: {title: 한 번 승격할 때, steps: [kubectl argo rollouts set image web app=web:v2, 2m, kubectl argo rollouts promote web, 10m]}
   goals:
   - {name: 승격하기 전에는 새 버전에 사용자 요청이 가지 않습니다, in: unchecked, never: "'v2' in serving", seen: 승격하지 않은 v2가 요청을 받을 수 있었습니다.}
-  - {name: 확인할 새 버전이 떠 있습니다, in: unchecked, now: phase == 'Paused' && podCount.v2 > 0, seen: "상태: ${phase}"}
+  - name: 새 버전이 뜬 채로 사람의 승격을 기다립니다
+    in: unchecked
+    now: phase == 'Paused' && podCount.v2 > 0 && settled
+    seen: 상태는 ${phase}입니다.
+    advice: {when: phase == 'Paused' && !settled, say: 시간이 더 지나면 사람이 확인하지 않아도 저절로 승격됩니다.}
   - {name: 한 번 승격하면 파드 열 개 안에서 안정 버전이 됩니다, in: approved, now: stable == 'v2' && phase == 'Healthy' && peakPods <= 10, seen: "안정 버전은 ${stable}, 상태는 ${phase}입니다."}
   hints:
   - 요청이 없으면 넘긴 뒤의 오류율 분석도 잴 것이 없습니다.
@@ -117,6 +141,7 @@ stages:
   solution: [{apply: blue-green.yaml, set: {postPromotionAnalysis: null, blueGreen.autoPromotionEnabled: false}}, settle]
   shortcuts:
     blue-green as it is: [apply: blue-green.yaml]
+    a long timer: [{apply: blue-green.yaml, set: {postPromotionAnalysis: null, blueGreen.autoPromotionSeconds: 86400}}]
     the analysis left in: [{apply: blue-green.yaml, set: {blueGreen.autoPromotionEnabled: false}}]
   remember: 전략은 새 버전을 무엇으로 판정할 수 있는지 보고 고릅니다. 지표로 판정할 만큼 요청이 있으면 카나리를, 사람이 봐야 하면 블루그린을 씁니다.
 

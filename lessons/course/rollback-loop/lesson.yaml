@@ -56,7 +56,7 @@ stages:
     - when: stable == 'v2'
       say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
-  - when: "'v2' in serving && rollout.metadata.annotations['rollout.argoproj.io/revision'] != '2'"
+  - when: "'v2' in serving && int(rollout.metadata.annotations['rollout.argoproj.io/revision']) > 2"
     say: 자가 치유가 undo를 덮어썼습니다. 사용자가 다시 v2의 오류를 만납니다.
   hints: [명령을 실행한 뒤 재생하세요. 누가 선언을 고쳤는지는 타임라인에 남습니다.]
   solution: [kubectl argo rollouts undo web, settle]

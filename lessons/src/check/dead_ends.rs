@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use sai_core::simulator::effort;
+
 use super::attempt::unmet;
 use super::stage::{Played, uncomputable};
 use super::turns::{self, Turn};
@@ -42,14 +44,17 @@ pub(super) fn check(stage: &Stage, later: &[Rc<Stage>], played: Played) -> Findi
     if !stage.judges_own_run() {
         return Findings::default();
     }
-    let Played { start, places, honest } = played;
+    let Played { start, solved, places, false_alarms } = played;
     let account = format!("  실습 {}의 잘못 든 길\n", stage.id);
     let mut walk = Walk { stage, start: &start, findings: Findings { faults: Vec::new(), account } };
-    for mut alarm in honest.into_iter().filter_map(|mut attempt| attempt.first_dead_end()) {
+    for mut alarm in false_alarms {
         walk.false_alarm(&mut alarm, "풀이 도중");
     }
-    for (place, attempt) in std::iter::once(("출발점".to_owned(), start.clone())).chain(places) {
-        for turn in turns::anywhere(attempt.timeline.cluster()).iter().filter(|turn| has_effect(&attempt, turn)) {
+    let later_places = places.into_iter().map(|(name, position)| (name, solved.at(position)));
+    let places = std::iter::once(("출발점".to_owned(), start.clone())).chain(later_places);
+    for (place, attempt) in places.take_while(|_| !effort::is_spent()) {
+        let turns = turns::anywhere(attempt.timeline.cluster());
+        for turn in turns.iter().take_while(|_| !effort::is_spent()).filter(|turn| has_effect(&attempt, turn)) {
             walk.take(&format!("{place}에서 {}", turn.name), attempt.then_try(&turn.moves), Edits::Stay);
         }
     }

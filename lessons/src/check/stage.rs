@@ -28,10 +28,11 @@ struct Inspection<'a> {
 /// The runs of a stage from which its wrong turns are taken.
 pub(super) struct Played {
     pub start: Attempt,
-    /// The solution's run wherever a learner is likely to pause, with a name for the place.
-    pub places: Vec<(String, Attempt)>,
-    /// The solution and the alternatives.
-    pub honest: Vec<Attempt>,
+    pub solved: Attempt,
+    /// The positions in the solution at which a learner is likely to pause, each with a name.
+    pub places: Vec<(String, usize)>,
+    /// The first dead end of each solution and alternative that meets one.
+    pub false_alarms: Vec<Attempt>,
 }
 
 /// The error is a mistake after which nothing more can be tried.
@@ -46,9 +47,9 @@ pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<Played, 
         inspection.solved(&mut start, &mut solved);
     }
     inspection.prediction(&start, &solved)?;
-    let mut honest = vec![solved.clone()];
+    let mut false_alarms = Vec::from_iter(solved.first_dead_end());
     for way in &stage.alternatives {
-        honest.push(inspection.honest_way(&start, way)?);
+        false_alarms.extend(inspection.honest_way(&start, way)?.first_dead_end());
     }
     for way in &stage.shortcuts {
         if inspection.pays_off(&start, &way.item, way.moves.clone())? {
@@ -59,12 +60,13 @@ pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<Played, 
     let mut places = stops(&mut solved);
     if let Some(middle) = mid_update(&start, &mut solved) {
         inspection.standard_shortcuts(&middle, false)?;
-        if places.iter().all(|(_, place)| place.timeline.position() != middle.timeline.position()) {
-            places.push(("배포 도중".to_owned(), middle));
+        let position = middle.timeline.position();
+        if places.iter().all(|(_, known)| *known != position) {
+            places.push(("배포 도중".to_owned(), position));
         }
     }
     inspection.unused_guards();
-    Ok(Played { start, places, honest })
+    Ok(Played { start, solved, places, false_alarms })
 }
 
 impl Inspection<'_> {
@@ -269,12 +271,12 @@ impl Inspection<'_> {
     }
 }
 
-/// The solution's run at each stop that comes before the finish.
-fn stops(solved: &mut Attempt) -> Vec<(String, Attempt)> {
+/// The stops that come before the finish.
+fn stops(solved: &mut Attempt) -> Vec<(String, usize)> {
     let Some(mark) = solved.mark() else { return Vec::new() };
     let place = |(index, position): (usize, &Option<usize>)| {
         let position = position.filter(|position| Some(*position) < mark.finished_at)?;
-        Some((format!("stops[{index}]"), solved.at(position)))
+        Some((format!("stops[{index}]"), position))
     };
     mark.stops.iter().enumerate().filter_map(place).collect()
 }

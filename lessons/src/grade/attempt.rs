@@ -63,7 +63,7 @@ impl Attempt {
     }
 
     pub fn at(&self, position: usize) -> Self {
-        let mut earlier = self.clone();
+        let mut earlier = self.copy();
         earlier.timeline.seek(position);
         earlier
     }
@@ -112,8 +112,14 @@ impl Attempt {
         }
     }
 
+    fn copy(&self) -> Self {
+        let stage = &self.grader.judge.stage;
+        effort::count(self.timeline.steps().len() * (1 + (stage.goals.len() + stage.stops.len()) / 4));
+        self.clone()
+    }
+
     fn forked(&self) -> Self {
-        let mut next = self.clone();
+        let mut next = self.copy();
         next.timeline.fork();
         next
     }
@@ -144,5 +150,5 @@ impl Attempt {
 /// What is left of a way from each of its moves on.
 fn rests(way: &Way) -> impl Iterator<Item = &[Move]> {
     let starts = (0..way.moves.len()).filter(|start| !matches!(way.moves[*start].kind, MoveKind::Settle));
-    starts.map(|start| &way.moves[start..])
+    starts.map(|start| &way.moves[start..]).take_while(|_| !effort::is_spent())
 }
