@@ -12,14 +12,13 @@ mod wording;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
+use sai_core::limits::LESSON_CHECK_WORK;
 use sai_core::simulator::effort::Budget;
 
 use crate::pack::breaks_bundle;
 use crate::{Mistake, Pack, Stage};
 use origin::Origins;
 use stage::Played;
-
-const LESSON_CHECK_WORK: u64 = 35_000_000;
 
 /// How the check of one lesson went.
 #[derive(Debug, Default)]

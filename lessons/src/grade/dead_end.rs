@@ -62,9 +62,7 @@ impl Mark {
             Memory::Broken(seen) if goal.excused.is_none() => Some(seen.to_string()),
             _ => None,
         });
-        broken
-            .or_else(|| judge.assumed_for_good(facts.simulator.cluster()))
-            .or_else(|| self.deleted_for_good(judge, facts))
+        broken.or_else(|| self.deleted_for_good(judge, facts))
     }
 }
 
@@ -136,8 +134,8 @@ pub(crate) fn may_decide(step: &Step) -> bool {
 fn setting_name(key: &str) -> &'static str {
     match key {
         "images" => "이미지",
-        "requestsPerSecond" => "초당 요청 수",
-        "answers" => "정해 둔 응답",
+        "requestsPerSecond" => "초당 요청",
+        "answers" | "outcomes" => "정해 둔 응답",
         "metricsOutage" => "지표 장애",
         "programs" => "프로그램",
         "podStartSeconds" | "podStopSeconds" => "파드",

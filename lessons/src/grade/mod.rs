@@ -29,7 +29,7 @@ pub(crate) use report::Verifying;
 pub use report::{Proof, Report, Verdict};
 pub use trials::{ListedTrial, Standing};
 
-use crate::lesson::goal::Goal;
+use crate::lesson::goal::{Goal, Test};
 use crate::{Mistake, Stage};
 use dead_end::Stranded;
 use facts::Facts;
@@ -231,7 +231,10 @@ impl Mark {
         let before = self.clone();
         let here = Some(simulator.steps_taken());
         before.with_facts(judge, simulator, &mut |facts| {
-            for (goal, memory) in stage.goals.iter().zip(&mut self.memories).filter(|(goal, _)| goal.run.is_none()) {
+            // What was reached on an assumption must not be remembered once the assumption is gone.
+            let is_assumed = judge.rests_on_assumption(cluster);
+            let is_followed = |goal: &Goal| goal.run.is_none() && !(is_assumed && matches!(goal.test, Test::Once(_)));
+            for (goal, memory) in stage.goals.iter().zip(&mut self.memories).filter(|(goal, _)| is_followed(goal)) {
                 goal.observe(memory, facts, step);
             }
             for (stop, reached) in stage.stops.iter().zip(&mut self.stops) {

@@ -54,7 +54,7 @@ impl Mark {
         let cluster = facts.simulator.cluster();
         let rules = [
             ("목표에 필요한 오브젝트를 남겨 둡니다", self.deleted_for_now(judge, facts)),
-            ("가정에 기대지 않습니다", judge.unknown_for_now(cluster)),
+            ("가정에 기대지 않습니다", judge.unknown_in_the_way(cluster)),
             ("컨트롤러를 켜 둡니다", has_switched_off(judge, cluster).then(|| SWITCHED_OFF.to_owned())),
         ];
         let verdict = |(name, seen): (&str, _)| Verdict {

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::facts::oldest_first;
 use super::judge::Judge;
 
-/// These keep their history, so an assumption that one of them rests on cannot be taken back.
-const LASTING_KINDS: [&str; 2] = ["Rollout", "Application"];
+/// The labels that say which of a Rollout's analyses a run is.
+const ANALYSIS_LABELS: [&str; 2] = ["rollout-type", "step-index"];
 
 impl Judge {
     /// Whether an assumption keeps the stage from being finished. One in a Workflow does not, since the goals do not see
@@ -17,48 +17,49 @@ impl Judge {
         self.assumed(cluster).any(|(object, _)| object.kind() != "Workflow")
     }
 
-    /// What to say of an assumption that the rest of the run will rest on.
-    pub(super) fn assumed_for_good(&self, cluster: &Cluster) -> Option<String> {
-        let (object, assumption) = self.assumed(cluster).find(|(object, _)| LASTING_KINDS.contains(&object.kind()))?;
-        Some(format!(
-            "{} 오브젝트의 결과가 가정에 기대고 있어서 채점할 수 없습니다. {}",
-            ObjectRef::of(object),
-            plain(assumption)
-        ))
-    }
-
-    /// What to say of a question or an assumption that the learner can still put right.
-    pub(super) fn unknown_for_now(&self, cluster: &Cluster) -> Option<String> {
+    /// What to say of the question or the assumption that stands in the way.
+    pub(super) fn unknown_in_the_way(&self, cluster: &Cluster) -> Option<String> {
         if let Some(question) = cluster.questions().first().filter(|_| self.stage.judges_own_run()) {
             let remedy = "이 실습에서는 답을 정하는 대신 그 부분을 매니페스트에서 고치세요.";
-            return Some(format!("{}: {} {remedy}", question.object, question.text.replace('`', "")));
+            return Some(format!("{}: {} {remedy}", question.object, plain(&question.text)));
         }
         let newest_workflow = oldest_first(cluster, "Workflow").pop().map(Json::uid);
         self.assumed(cluster).find_map(|(object, assumption)| {
             let remedy = match object.kind() {
-                "Workflow" if newest_workflow == Some(object.uid()) => {
-                    "명령을 확인해 고친 뒤 워크플로를 새로 만드세요."
-                }
+                "Workflow" if newest_workflow == Some(object.uid()) => "명령을 고친 뒤 워크플로를 새로 만드세요.",
                 "Workflow" => return None,
-                kind if LASTING_KINDS.contains(&kind) => return None,
+                "Rollout" | "Application" => "명령을 고쳐 분석을 다시 돌리거나, 가정이 생기기 전으로 되감으세요.",
                 _ => "이 오브젝트를 지우세요.",
             };
-            let name = ObjectRef::of(object);
-            Some(format!("{name} 오브젝트의 결과는 가정이라서 목표로 치지 않습니다. {} {remedy}", plain(assumption)))
+            let (name, text) = (ObjectRef::of(object), plain(&assumption.text));
+            Some(format!("{name} 오브젝트의 결과는 가정이라서 목표로 치지 않습니다. {text} {remedy}"))
         })
     }
 
-    /// Each object without an owner that rests on more than the stage's own world says.
+    /// Each object without an owner that rests on more than the stage's own world says. Trials have their own guard.
     fn assumed<'a>(&self, cluster: &'a Cluster) -> impl Iterator<Item = (&'a Value, &'a Assumption)> {
         let steps = self.setup_steps();
         let has_any = self.stage.judges_own_run() && cluster.assumptions().any(|one| one.goes_beyond(steps));
         let objects = has_any.then(|| cluster.store.all()).into_iter().flatten();
         objects.filter(|object| !object.has("metadata.ownerReferences")).filter_map(move |object| {
-            Some((&**object, cluster.assumptions_of(object).find(|one| one.goes_beyond(steps))?))
+            let stands = |one: &&Assumption| one.goes_beyond(steps) && !is_measured_again(cluster, one);
+            Some((&**object, cluster.assumptions_of(object).find(stands)?))
         })
     }
 }
 
-fn plain(assumption: &Assumption) -> String {
-    assumption.text.replace('`', "")
+/// Whether it decided an analysis that its Rollout has since run again. That run answers for itself.
+fn is_measured_again(cluster: &Cluster, assumption: &Assumption) -> bool {
+    let runs = oldest_first(cluster, "AnalysisRun");
+    let Some(decided) = runs.iter().rposition(|run| cluster.assumptions_of(run).any(|one| one == assumption)) else {
+        return false;
+    };
+    let analysis = |run| (ObjectRef::controller_of(run), ANALYSIS_LABELS.map(|label| Value::label(run, label)));
+    let has_owner = runs[decided].has("metadata.ownerReferences");
+    has_owner && runs[decided + 1..].iter().any(|later| analysis(later) == analysis(runs[decided]))
+}
+
+/// The simulator's sentences mark their code, and a goal's are plain text.
+fn plain(text: &str) -> String {
+    text.replace('`', "")
 }

@@ -161,7 +161,7 @@ fn a_broken_never_goal_needs_no_declaration() {
 fn a_change_of_the_world_is_told_without_its_key() {
     let mut learner = Learner::at("4-1");
     assert_eq!(learner.act(Action::World(json!({"requestsPerSecond": 1}))), Some(Pause::DeadEnd));
-    learner.is_told("초당 요청 수");
+    learner.is_told("초당 요청");
     learner.go_back();
     learner.run(RELEASE);
     learner.finishes();
@@ -295,10 +295,14 @@ fn a_handed_in_run_that_succeeded_on_a_guess_is_unfinished() {
 }
 
 #[test]
-fn a_rollout_that_rests_on_a_guess_is_a_dead_end() {
+fn an_analysis_that_rests_on_a_guess_counts_once_it_has_been_run_again() {
     let mut learner = Learner::at("7-3");
     learner.apply("smoke.yaml", &[("[smoke-test", "[smoek-test")]);
     learner.run(RELEASE);
-    assert_eq!(learner.play_through(), Some(Pause::DeadEnd));
-    learner.is_told("smoek-test");
+    assert_eq!(learner.play_through(), None);
+    learner.is_in_the_way("smoek-test");
+    learner.apply("smoke.yaml", &[("[smoek-test", "[smoke-test")]);
+    learner.is_in_the_way("smoek-test");
+    learner.run("kubectl argo rollouts retry rollout web");
+    learner.finishes();
 }
