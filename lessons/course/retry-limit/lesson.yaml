@@ -184,6 +184,7 @@ stages:
     replace: {"main\n  retryStrategy: {limit: 2}": "main", "    container:": "    retryStrategy: {limit: 2}\n    container:"}
   alternatives:
     exempt the parent: [*submit, settle, {apply: upload.yaml, replace: {"    steps:": "    retryStrategy: {limit: 0}\n    steps:"}}]
+    exempt the child: [*submit, settle, {apply: upload.yaml, replace: {"    container:": "    retryStrategy: {limit: 0}\n    container:"}}]
     only on the parent: [*submit, settle, {apply: upload.yaml, replace: {"main\n  retryStrategy: {limit: 2}": "main", "    steps:": "    retryStrategy: {limit: 2}\n    steps:"}}]
     no parent: [*submit, settle, {apply: upload.yaml, replace: {"entrypoint: main": "entrypoint: send"}}]
   shortcuts:

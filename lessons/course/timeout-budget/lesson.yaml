@@ -69,8 +69,9 @@ stages:
       say: 시도마다 dump-db 명령을 한 번씩 끝까지 실행해야 합니다.
   - name: 시도 사이에 백오프로 합쳐서 20초 이상 쉽니다
     in: busy
-    now: sum(workflow.restSeconds) >= 20
-    seen: 시도는 ${workflow?.attempts}번이고 그 사이에 쉰 시간은 ${sum(workflow?.restSeconds ?? [])}초입니다.
+    # Each retry takes two seconds more than its back-off.
+    now: sum(workflow.restSeconds) - 2 * len(workflow.restSeconds) >= 20
+    seen: 시도는 ${workflow?.attempts}번이고 백오프는 합쳐서 ${max(0, sum(workflow?.restSeconds ?? []) - 2 * len(workflow?.restSeconds ?? []))}초입니다.
   - &bounded
     name: 응답이 없거나 계속 실패해도 2분 뒤에는 명령이 돌지 않고 실패로 끝납니다
     in: hopeless
@@ -97,7 +98,7 @@ stages:
     a longer deadline: [*submit, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: 300}}]
     no deadline: [*submit, settle, {apply: backup.yaml, set: {activeDeadlineSeconds: null, duration: 10s}}]
     no rest: [*submit, settle, {apply: backup.yaml, set: {backoff: null}}]
-    too short a rest: [*submit, settle, {apply: backup.yaml, set: {duration: 5s}}]
+    too short a rest: [*submit, settle, {apply: backup.yaml, set: {duration: 6s}}]
     a sleep before the first attempt: [*submit, settle, {apply: backup.yaml, replace: {"30s": "1s", "dump-db": "[ {{retries}} = 0 ] && sleep 25; dump-db"}}]
     two attempts skipped: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "dump-db": "[ {{retries}} = 2 ] && dump-db"}}]
     the last failure hidden: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "dump-db": "dump-db || [ {{retries}} = 2 ]"}}]
