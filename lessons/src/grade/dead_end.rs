@@ -53,9 +53,8 @@ impl Mark {
     }
 
     fn known_dead_end(&self, judge: &Judge, facts: &Facts) -> Option<String> {
-        if let Some(key) = &self.changed {
-            let setting = setting_name(key);
-            return Some(format!("환경에서 {setting} 설정을 바꿨습니다. 이 실습은 주어진 환경 그대로 풀어야 합니다."));
+        if let Some(change) = &self.changed {
+            return Some(format!("{change}. 이 실습은 주어진 환경 그대로 풀어야 합니다."));
         }
         let mut goals = judge.stage.goals.iter().zip(&self.memories);
         let broken = goals.find_map(|(goal, memory)| match memory {
@@ -128,18 +127,5 @@ pub(crate) fn may_decide(step: &Step) -> bool {
         Some(Action::Run(line)) => !step.patches.is_empty() || line.trim_start().starts_with("git "),
         Some(_) => true,
         None => false,
-    }
-}
-
-fn setting_name(key: &str) -> &'static str {
-    match key {
-        "images" => "이미지",
-        "requestsPerSecond" => "초당 요청",
-        "answers" | "outcomes" => "정해 둔 응답",
-        "metricsOutage" => "지표 장애",
-        "programs" => "프로그램",
-        "podStartSeconds" | "podStopSeconds" => "파드",
-        "onCall" => "당직 스크립트",
-        _ => "다른",
     }
 }

@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use super::history::History;
 use super::summaries;
+use super::unknowns::is_guess;
 use crate::lesson::moves::SWITCHES;
 
 pub(crate) const NAMES: &str = "rollout phase step aborted declared stable promoted written git serving requestShare podShare \
@@ -42,9 +43,8 @@ pub(crate) struct Facts<'a> {
     pub runs: Option<&'a dyn Fn() -> Value>,
     /// Gives the summary of the release that this run tries.
     pub release: Option<&'a dyn Fn() -> Value>,
-    /// On the learner's own run: the length of the set-up. A Workflow that rests on a later answer or on a guess is then
-    /// left out.
-    pub setup_steps: Option<usize>,
+    /// A Workflow that rests on a guess is left out, as it is on the learner's own run.
+    pub hides_guesses: bool,
     known: RefCell<BTreeMap<String, expr::Value>>,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Facts<'a> {
             condition: None,
             runs: None,
             release: None,
-            setup_steps: None,
+            hides_guesses: false,
             known: RefCell::default(),
         }
     }
@@ -147,8 +147,8 @@ impl<'a> Facts<'a> {
     }
 
     fn counts(&self, object: &Value) -> bool {
-        let is_assumed = |steps| self.simulator.cluster().assumptions_of(object).any(|one| one.goes_beyond(steps));
-        object.kind() != "Workflow" || !self.setup_steps.is_some_and(is_assumed)
+        let is_hidden = self.hides_guesses && object.kind() == "Workflow";
+        !(is_hidden && self.simulator.cluster().assumptions_of(object).any(is_guess))
     }
 
     /// The same moment, with no variable read yet.

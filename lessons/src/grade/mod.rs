@@ -11,7 +11,7 @@ pub(crate) mod judge;
 mod report;
 mod summaries;
 mod trials;
-mod unknowns;
+pub(crate) mod unknowns;
 mod watch;
 
 use std::rc::Rc;
@@ -19,6 +19,7 @@ use std::rc::Rc;
 use sai_core::cluster::{Cluster, Files};
 use sai_core::controllers::Controller;
 use sai_core::json::{Json, is_empty};
+use sai_core::korean::Korean;
 use sai_core::simulator::Simulator;
 use sai_core::step::{Actor, Step};
 use sai_core::timeline::{Branch, Timeline};
@@ -81,7 +82,7 @@ pub(crate) struct Mark {
     /// The indexes of the goals that were waived at that moment.
     excused: Vec<usize>,
     pub stranded: Option<Stranded>,
-    /// A key of the world that the learner changed and may not.
+    /// A change of the world that the learner made and may not, in words.
     changed: Option<Rc<str>>,
 }
 
@@ -90,6 +91,8 @@ impl Grader {
     pub fn new(stage: Rc<Stage>) -> Result<Self, Mistake> {
         let judge = Rc::new(Judge::new(stage)?);
         let (stage, timeline) = (&judge.stage, &judge.start);
+        // A last step in which only the clock moved gives way to the next reconcile, so runs need not share it.
+        let is_idle = timeline.past().last().is_some_and(|step| step.actor == Actor::Clock && step.returned.is_none());
         let mut start = Mark {
             history: History::begin(timeline.cluster()),
             memories: vec![Memory::Nothing; stage.goals.len()],
@@ -102,7 +105,14 @@ impl Grader {
             changed: None,
         };
         start.observe(&judge, timeline.simulator(), None);
-        Ok(Self { first: judge.setup_steps(), start, marks: Vec::new(), trusted: None, replay: None, judge })
+        Ok(Self {
+            first: timeline.position() - usize::from(is_idle),
+            start,
+            marks: Vec::new(),
+            trusted: None,
+            replay: None,
+            judge,
+        })
     }
 
     /// The run that a learner is given: the set-up, and a branch for each case that the stage compares.
@@ -199,15 +209,6 @@ impl Grader {
     }
 }
 
-impl Judge {
-    /// A last step in which only the clock moved gives way to the next reconcile, so runs need not share it.
-    fn setup_steps(&self) -> usize {
-        let is_idle =
-            self.start.past().last().is_some_and(|step| step.actor == Actor::Clock && step.returned.is_none());
-        self.start.position() - usize::from(is_idle)
-    }
-}
-
 impl Mark {
     /// `step` is absent at the start.
     fn observe(&mut self, judge: &Judge, simulator: &Simulator, step: Option<&Step>) {
@@ -224,7 +225,9 @@ impl Mark {
             }
             // Other runs take the stage's world, so only goals on this run can be bent by a change of it.
             if self.changed.is_none() && stage.judges_own_run() {
-                self.changed = changed_key(judge.start.cluster(), cluster, &stage.may_change).map(Rc::from);
+                let is_changed = changed_key(judge.start.cluster(), cluster, &stage.may_change).is_some();
+                let action = step.and_then(Step::action).filter(|_| is_changed);
+                self.changed = action.map(|action| plain(&action.korean()).into());
             }
         }
 
@@ -260,7 +263,7 @@ impl Mark {
         let mut facts = Facts::new(simulator, &self.history);
         facts.condition = self.entry.condition.as_deref();
         facts.runs = Some(&runs);
-        facts.setup_steps = Some(judge.setup_steps());
+        facts.hides_guesses = true;
         look(&facts);
     }
 
@@ -285,6 +288,11 @@ impl Mark {
 fn has_switched_off(judge: &Judge, cluster: &Cluster) -> bool {
     !judge.stage.may_change.iter().any(|key| key == "controllers")
         && !cluster.switched_off.is_subset(&judge.start.cluster().switched_off)
+}
+
+/// The simulator's sentences mark their code, and a report's are plain text.
+fn plain(text: &str) -> String {
+    text.replace('`', "")
 }
 
 /// Whether a step can have changed a file, the world or a declaration.

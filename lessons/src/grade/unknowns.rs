@@ -1,11 +1,12 @@
 //! What the simulator assumed or is asking in the learner's run. Neither ever finishes a stage.
 
-use sai_core::cluster::{Assumption, Cluster, ObjectRef};
+use sai_core::cluster::{Assumption, Basis, Cluster, ObjectRef};
 use sai_core::json::Json;
 use serde_json::Value;
 
 use super::facts::oldest_first;
 use super::judge::Judge;
+use super::plain;
 
 /// The labels that say which of a Rollout's analyses a run is.
 const ANALYSIS_LABELS: [&str; 2] = ["rollout-type", "step-index"];
@@ -36,16 +37,20 @@ impl Judge {
         })
     }
 
-    /// Each object without an owner that rests on more than the stage's own world says. Trials have their own guard.
+    /// Each object without an owner that rests on a guess. Trials have their own guard, and so have the learner's answers,
+    /// which are changes of the world.
     fn assumed<'a>(&self, cluster: &'a Cluster) -> impl Iterator<Item = (&'a Value, &'a Assumption)> {
-        let steps = self.setup_steps();
-        let has_any = self.stage.judges_own_run() && cluster.assumptions().any(|one| one.goes_beyond(steps));
+        let has_any = self.stage.judges_own_run() && cluster.assumptions().any(is_guess);
         let objects = has_any.then(|| cluster.store.all()).into_iter().flatten();
         objects.filter(|object| !object.has("metadata.ownerReferences")).filter_map(move |object| {
-            let stands = |one: &&Assumption| one.goes_beyond(steps) && !is_measured_again(cluster, one);
+            let stands = |one: &&Assumption| is_guess(one) && !is_measured_again(cluster, one);
             Some((&**object, cluster.assumptions_of(object).find(stands)?))
         })
     }
+}
+
+pub(crate) fn is_guess(assumption: &Assumption) -> bool {
+    assumption.basis == Basis::Guess
 }
 
 /// Whether it decided an analysis that its Rollout has since run again. That run answers for itself.
@@ -57,9 +62,4 @@ fn is_measured_again(cluster: &Cluster, assumption: &Assumption) -> bool {
     let analysis = |run| (ObjectRef::controller_of(run), ANALYSIS_LABELS.map(|label| Value::label(run, label)));
     let has_owner = runs[decided].has("metadata.ownerReferences");
     has_owner && runs[decided + 1..].iter().any(|later| analysis(later) == analysis(runs[decided]))
-}
-
-/// The simulator's sentences mark their code, and a goal's are plain text.
-fn plain(text: &str) -> String {
-    text.replace('`', "")
 }

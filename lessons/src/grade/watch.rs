@@ -94,7 +94,7 @@ impl Goal {
             history.observe(future.cluster(), &step);
             let mut then = Facts::new(&future, &history);
             (then.condition, then.runs, then.release) = (facts.condition, facts.runs, facts.release);
-            then.setup_steps = facts.setup_steps;
+            then.hides_guesses = facts.hides_guesses;
             if !condition.holds(&then) {
                 let when =
                     if step.time == began { "곧바로".to_owned() } else { duration(step.time - began) + " 뒤에" };
