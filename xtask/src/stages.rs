@@ -15,8 +15,8 @@ const STAGES: &[Stage] = &[
     ("format", |tools| tools.run("cargo fmt --all --check")),
     ("typescript", typescript),
     ("clippy", clippy),
-    ("rust", |tools| tools.run("cargo test --locked --no-fail-fast --workspace --exclude sai-app")),
-    ("lessons", |tools| tools.run("cargo run --locked --quiet --package sai-cli -- check")),
+    ("rust", |tools| tools.run("cargo test --locked --profile quick --no-fail-fast --workspace --exclude sai-app")),
+    ("lessons", |tools| tools.run("cargo run --locked --quiet --profile quick --package sai-cli -- check")),
     ("build", |tools| site::build(tools, Profile::Release)),
     ("size", size),
     ("browser", browser),
@@ -74,8 +74,8 @@ fn size(tools: &Tools) -> Result<()> {
 fn browser(tools: &Tools) -> Result<()> {
     setup::browsers(tools)?;
     // One test holds the page's simulator against this program.
-    tools.run("cargo build --locked --quiet --package sai-cli")?;
-    tools.command("npx playwright test").env("SAI_PROGRAM", tools.target_dir().join("debug/sai")).run()
+    tools.run("cargo build --locked --quiet --profile quick --package sai-cli")?;
+    tools.command("npx playwright test").env("SAI_PROGRAM", tools.target_dir().join("quick/sai")).run()
 }
 
 /// `cargo xtask bench`. Every part runs, and each fails when a figure misses its target.
