@@ -68,7 +68,7 @@ test("an image of the world that is nearly a pod's is pointed out, and can be re
   await w.apply(page);
   await w.nextChangeUntil(page, /01:02/);
   await expect(notices(page)).toContainText("혹시 registry/web:v2 아닌가요?");
-  await w.press(notices(page), "이름 고치기");
+  await w.press(notices(page).getByRole("listitem").filter({ hasText: "registry/web:v2" }), "이름 고치기");
   await w.settle(page);
   await expect(await w.run(page, "kubectl argo rollouts list rollouts")).toContainText("Degraded");
 });
