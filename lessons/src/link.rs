@@ -6,7 +6,7 @@ use sai_core::workbench::manifest::is_manifest;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Pack;
-use crate::saved::{Saved, SavedWork, Unreadable, is_export, packing};
+use crate::saved::{Learner, Saved, SavedWork, Unreadable, is_export, packing};
 
 const WORK_KEY: &str = "link";
 /// What keyboards and word processors make of a hyphen, once compatibility forms are folded.
@@ -14,7 +14,7 @@ const DASHES: [char; 8] = ['‐', '‒', '–', '—', '―', '−', 'ー', 'ᅳ
 
 /// What follows `#/s/` in a link to this work. See [`crate::saved::Outgoing`] for the work that may leave.
 pub fn payload(work: &SavedWork) -> Result<String, Unreadable> {
-    let json = Saved::of_work("", WORK_KEY, work).to_json();
+    let json = Saved::of_work(&Learner::default(), WORK_KEY, work).to_json();
     if json.len() > LINK_BYTES {
         return Err(Unreadable::TooLarge { limit_bytes: LINK_BYTES });
     }

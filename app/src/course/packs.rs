@@ -98,8 +98,10 @@ pub(super) fn remover(pack: &Pack) -> AnyView {
         packs.update(|texts| remove(texts, &id));
         session.say("묶음을 뺐습니다.");
     };
-    let explanation =
-        format!("「{}」 묶음의 진도와 작업은 남습니다. 이어서 하려면 묶음 파일을 다시 열어야 합니다.", pack.title);
+    let explanation = format!(
+        "「{}」 묶음의 진도와 작업은 남습니다. 이어서 하거나 진도 파일로 완료를 확인받으려면 묶음 파일을 다시 열어야 합니다.",
+        pack.title
+    );
     let question = Confirm::new("레슨 묶음을 뺄까요?", explanation).danger("빼기", take_out);
     button("small quiet", "묶음 빼기", move || question.clone().ask(session))
 }

@@ -9,9 +9,10 @@ use sai_lessons::saved::Vault;
 use wasm_bindgen::prelude::*;
 use web_sys::{BeforeUnloadEvent, EventTarget};
 
-use super::{listen, rescue, save_now, with_vault};
+use super::{listen, rescue, save_now, use_kept, with_vault};
 use crate::route::Route;
 use crate::state::Session;
+use crate::widgets::Confirm;
 
 /// In the tab's own storage: what to say once the page has loaded again.
 const NEWS_KEY: &str = "sai.news";
@@ -53,6 +54,15 @@ pub(super) fn install(session: Session) {
         },
     )
     .forget();
+    // With work that only this tab holds, a notice offers a backup instead.
+    Effect::new(move || {
+        if use_kept().is_replaced.get() {
+            save_now(session);
+            if !with_vault(Vault::holds_unsaved) {
+                follow_other_tab();
+            }
+        }
+    });
     ERASED.with(|channel| channel.iter().for_each(|channel| listen(channel, "message", |_| follow_other_tab())));
     if let Ok(Some(tab)) = window().session_storage()
         && let Ok(Some(news)) = tab.get_item(NEWS_KEY)
@@ -76,6 +86,13 @@ pub(crate) fn erase() {
 
 pub(super) fn follow_other_tab() {
     reload("다른 탭에서 기록을 지우거나 바꿔서 이 탭도 다시 열었습니다.", FOLLOWER_DELAY_MS);
+}
+
+pub(super) fn ask_to_follow(session: Session) {
+    let explanation = "이 탭에만 있는 작업은 사라집니다. 전체 백업을 받아 두었다면 나중에 열기에서 가져올 수 있습니다.";
+    Confirm::new("이 탭을 다시 열까요?", explanation)
+        .danger("다시 열기", || reload("다른 탭에서 바꾼 기록으로 다시 열었습니다.", 0))
+        .ask(session);
 }
 
 /// Nothing less clears the editor's undo history, the terminal's and the class table.

@@ -52,6 +52,8 @@ pub(crate) struct Kept {
     pub(crate) packs: RwSignal<Vec<String>>,
     pub(crate) dialogs: Dialogs,
     refusal: RwSignal<Option<Refusal>>,
+    /// Another tab has put another record in the place of this tab's.
+    is_replaced: RwSignal<bool>,
     /// The browser has not promised to keep its storage.
     may_be_cleared: RwSignal<bool>,
     pub(crate) advises_backup: RwSignal<bool>,
@@ -99,6 +101,7 @@ pub(crate) fn install(session: Session) {
         packs: RwSignal::default(),
         dialogs: Dialogs::default(),
         refusal: RwSignal::default(),
+        is_replaced: RwSignal::default(),
         may_be_cleared: RwSignal::default(),
         advises_backup: RwSignal::default(),
         written: Trigger::new(),
@@ -235,10 +238,11 @@ pub(crate) fn replace_saved<T>(session: Session, change: impl FnOnce(&mut Vault)
 /// Uses the vault, then shows whatever it has to report.
 pub(crate) fn with_vault<T>(work: impl FnOnce(&mut Vault) -> T) -> T {
     let (result, refusal, news) = VAULT.with_borrow_mut(|vault| (work(vault), vault.refusal(), vault.take_news()));
-    if VAULT.with_borrow(Vault::is_outdated) {
+    if VAULT.with_borrow(Vault::is_erased) {
         leaving::follow_other_tab();
     }
     let kept = use_kept();
+    set_if_other(kept.is_replaced, VAULT.with_borrow(Vault::is_outdated));
     set_if_other(kept.refusal, refusal);
     if let Some(cause) = news.last() {
         set_if_other(kept.set_aside, Some(*cause));

@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use sai_lessons::saved::{Cause, Refusal, Trouble};
 
-use super::{Export, Warning, use_kept};
+use super::{Export, Warning, leaving, use_kept};
 use crate::state::use_session;
 use crate::widgets::{Icon, button, icon_button};
 
 const MAY_BE_CLEARED: &str =
     "이 브라우저는 오래 방문하지 않거나 공간이 모자라면 저장된 기록을 지울 수 있습니다. 전체 백업을 받아 두세요.";
+const REPLACED: &str = "다른 탭에서 기록을 바꿔서 이 탭의 작업은 더 저장되지 않습니다. 저장하지 못한 작업이 있으니 전체 백업을 받은 뒤 다시 여세요.";
 
 /// For a page on which the learner looks over their record.
 pub(crate) fn backup_advice() -> AnyView {
@@ -33,8 +34,15 @@ fn backup_button() -> AnyView {
 pub(crate) fn notices() -> AnyView {
     let (session, kept) = (use_session(), use_kept());
     let dismissed = RwSignal::new(None);
+    let replaced = move || {
+        kept.is_replaced.get().then(|| {
+            let follow = button("small", "다시 열기", move || leaving::ask_to_follow(session));
+            view! { <div class="callout warn"><p>{REPLACED}</p>{backup_button()}{follow}</div> }
+        })
+    };
     let refusal = move || {
-        let refusal = kept.refusal.get().filter(|refusal| Some(*refusal) != dismissed.get())?;
+        let refusal =
+            kept.refusal.get().filter(|refusal| Some(*refusal) != dismissed.get() && !kept.is_replaced.get())?;
         Some(banner(refusal_words(refusal).to_owned(), backup_button(), Box::new(move || dismissed.set(Some(refusal)))))
     };
     let advice = move || {
@@ -70,7 +78,7 @@ pub(crate) fn notices() -> AnyView {
         };
         Some(banner(words, action, Box::new(move || kept.warnings.update(|warnings| drop(warnings.remove(&key))))))
     };
-    view! { <section class="keep-notices" aria-label="저장 알림" aria-live="polite">{refusal}{advice}{set_aside}{warning}</section> }
+    view! { <section class="keep-notices" aria-label="저장 알림" aria-live="polite">{replaced}{refusal}{advice}{set_aside}{warning}</section> }
         .into_any()
 }
 

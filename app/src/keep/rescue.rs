@@ -14,8 +14,8 @@ struct Wreck {
     panic: Option<String>,
     key: String,
     files: Files,
-    /// The current branch and its drafts. Work that is still being opened has none.
-    drafts: Option<(usize, Drafts)>,
+    /// The current branch, its drafts, and those of its end. Work that is still being opened has none.
+    drafts: Option<(usize, Drafts, Drafts)>,
 }
 
 thread_local! {
@@ -41,10 +41,12 @@ pub(super) fn note_opening(key: &str) {
 }
 
 pub(super) fn note_open(key: String, work: &Work) {
-    note(key, work.timeline.cluster().files.clone(), Some((work.timeline.branch_index(), work.drafts().clone())));
+    let branch = work.timeline.branch_index();
+    let drafts = (branch, work.drafts().clone(), work.drafts_at_end(branch).clone());
+    note(key, work.timeline.cluster().files.clone(), Some(drafts));
 }
 
-fn note(key: String, files: Files, drafts: Option<(usize, Drafts)>) {
+fn note(key: String, files: Files, drafts: Option<(usize, Drafts, Drafts)>) {
     if !has_crashed() {
         WRECK.set(Wreck { panic: None, key, files, drafts });
     }
@@ -61,8 +63,8 @@ pub fn salvage() -> Vec<String> {
 
     let last = UNCHANGED.with_borrow(|works| works.get(&key).cloned());
     let export = VAULT.with_borrow_mut(|vault| {
-        if let (Some(mut work), Some((branch, drafts))) = (last.clone(), drafts.clone()) {
-            work.set_drafts(branch, drafts);
+        if let (Some(mut work), Some((branch, drafts, at_end))) = (last.clone(), drafts.clone()) {
+            work.set_drafts(branch, drafts, at_end);
             if Some(&work) != last.as_ref() {
                 vault.save_work(&key, &work);
             }
@@ -71,7 +73,7 @@ pub fn salvage() -> Vec<String> {
     });
     // Where the replay is what panics, the files come from beside its log.
     let mut texts =
-        drafts.map(|(_, drafts)| drafts).or_else(|| Some(export.work.get(&key)?.texts())).unwrap_or_default();
+        drafts.map(|(_, drafts, _)| drafts).or_else(|| Some(export.work.get(&key)?.texts())).unwrap_or_default();
     for (name, text) in files.iter() {
         texts.entry(name.clone()).or_insert_with(|| text.to_string());
     }

@@ -1,5 +1,7 @@
 //! The 내보내기 box: progress for the teacher, or a backup of everything; and erasing.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use sai_core::limits::LEARNER_NAME_CHARS;
 use sai_lessons::saved::{HandIn, Saved, Vault};
@@ -15,7 +17,7 @@ const CHOICES: [(Export, &str, &str); 2] = [
     (
         Export::Progress,
         "강사에게 낼 진도 파일",
-        "이름과 진도만 담습니다. 샌드박스, 가져온 파일, Secret 값은 담지 않습니다.",
+        "이름과 진도, 그리고 실습을 마쳤음을 보여 주는 명령과 편집 내용을 담습니다. 샌드박스, 완료와 상관없는 파일, Secret 값은 담지 않습니다.",
     ),
     (
         Export::Backup,
@@ -23,6 +25,10 @@ const CHOICES: [(Export, &str, &str); 2] = [
         "진도와 모든 작업을 담습니다. 가져온 파일과 Secret 값도 그대로 들어 있습니다.",
     ),
 ];
+const UNPROVEN: &str = "Secret 값을 가렸더니 다음 실습은 이 파일로 완료를 확인할 수 없습니다. \
+    처음부터 다시 시작해서, 비밀번호나 Secret을 넣지 않고 마친 뒤 내보내세요.";
+const WITHOUT_PACK: &str = "레슨 묶음이 열려 있지 않아서 다음 실습은 완료로 확인되지 않을 수 있습니다. \
+    레슨 지도에서 묶음 파일을 다시 연 뒤 내보내세요.";
 
 pub(super) fn export_box() -> AnyView {
     let (session, kept) = (use_session(), use_kept());
@@ -94,9 +100,20 @@ fn progress(everything: Saved) -> AnyView {
             let names = handed.own_writing.iter().cloned().collect::<Vec<_>>().join(", ");
             view! { <p class="callout own-writing">"완료를 확인하는 데 필요해서, 실습에서 직접 쓴 다음 내용도 담습니다: "{names}</p> }
         });
-        (own, file(handed.saved.clone(), "진도 파일 내려받기", Saved::hand_in_name, "이 글을 보내세요")).into_any()
+        let warnings = (warning(UNPROVEN, &handed.unproven), warning(WITHOUT_PACK, &handed.without_pack));
+        (warnings, own, file(handed.saved.clone(), "진도 파일 내려받기", Saved::hand_in_name, "이 글을 보내세요")).into_any()
     })
     .into_any()
+}
+
+fn warning(words: &'static str, stage_keys: &BTreeSet<String>) -> Option<AnyView> {
+    let name = |key: &String| match library::find_stage(key) {
+        Some((lesson, index)) => sai_lessons::teacher::stage_name(&lesson.entry, index, &lesson.stages[index].title),
+        None => key.clone(),
+    };
+    let names = untrack(|| stage_keys.iter().map(name).collect::<Vec<_>>().join(", "));
+    (!names.is_empty())
+        .then(|| view! { <p class="callout warn" role="alert">{words}<br /><b>{names}</b></p> }.into_any())
 }
 
 fn backup(everything: Saved) -> AnyView {

@@ -11,6 +11,7 @@ use crate::widgets::Confirm;
 
 const NO_ROOM: &str = "저장 공간이 모자라서 지금의 기록을 보관함에 둘 수 없습니다. 아무것도 바꾸지 않았습니다. \
     보관함을 비우거나, 전체 백업을 받고 모든 기록을 지운 뒤 다시 가져오세요.";
+const OUTDATED: &str = "다른 탭에서 기록을 바꿨습니다. 전체 백업을 받고 이 탭을 다시 연 뒤에 가져오세요.";
 
 #[derive(Clone)]
 pub(super) struct Import {
@@ -33,14 +34,14 @@ impl Import {
             move || import.perform(session, joining)
         };
         if self.saved.is_loose_work() {
-            if here.learner.name.trim() == self.saved.learner.name || self.saved.learner.name.is_empty() {
+            if !keep::with_vault(|vault| vault.may_be_anothers(&self.saved, self.entry.as_ref())) {
                 return self.perform(session, Joining::Merge);
             }
             let explanation = format!(
-                "{theirs} 작업입니다. 가져오면 {ours} 작업이 되고, 목표를 이룬 실행이면 완료로 기록됩니다. \
+                "지금의 기록과 다른 기록에서 한 {theirs} 작업입니다. 가져오면 {ours} 작업이 되고, 목표를 이룬 실행이면 완료로 기록됩니다. \
                  같은 곳에서 하던 작업은 보관함으로 옮깁니다."
             );
-            return Confirm::new("다른 이름의 작업입니다", explanation)
+            return Confirm::new("다른 사람의 작업일 수 있습니다", explanation)
                 .answer("내 작업으로 가져오기", answer(Joining::Merge))
                 .ask(session);
         }
@@ -72,7 +73,10 @@ impl Import {
             Some(entry) => vault.take_back(entry, &self.saved, joining),
             None => vault.import(&self.saved, joining),
         });
-        let Ok(way_back) = outcome else { return Confirm::new("가져오지 못했습니다", NO_ROOM).ask(session) };
+        let Ok(way_back) = outcome else {
+            let why = if keep::with_vault(|vault| vault.is_outdated()) { OUTDATED } else { NO_ROOM };
+            return Confirm::new("가져오지 못했습니다", why).ask(session);
+        };
         let dialogs = use_kept().dialogs;
         dialogs.open.set(false);
         dialogs.shelf.set(false);

@@ -64,6 +64,17 @@ impl Work {
         self.drafts.get(branch).map_or(&NO_DRAFTS, |drafts| &drafts.shown)
     }
 
+    /// Those that the branch keeps when the text that was typed while rewound leaves it for a new one.
+    pub fn drafts_at_end(&self, branch: usize) -> &Drafts {
+        self.drafts.get(branch).map_or(&NO_DRAFTS, |drafts| &drafts.at_end)
+    }
+
+    pub fn set_drafts_at_end(&mut self, branch: usize, drafts: Drafts) {
+        if let Some(own) = self.all_drafts().get_mut(branch) {
+            own.at_end = drafts;
+        }
+    }
+
     /// An index that names no branch is ignored.
     pub fn set_drafts(&mut self, branch: usize, drafts: Drafts) {
         let is_rewound = branch == self.timeline.branch_index() && !self.timeline.is_at_end();

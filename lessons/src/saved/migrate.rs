@@ -106,7 +106,7 @@ fn branch(old: &Value) -> WholeBranch {
         change_files(&mut files, entry);
         files_are_estimated |= matches!(words(entry.text("run"))[..], ["git", "rm" | "revert", ..]);
     }
-    WholeBranch { title, start, log, files, files_are_estimated, drafts: Drafts::new() }
+    WholeBranch { title, start, log, files, files_are_estimated, drafts: Drafts::new(), drafts_at_end: None }
 }
 
 fn scenario(mut scenario: Value) -> Value {

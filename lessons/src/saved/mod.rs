@@ -82,10 +82,12 @@ impl Learner {
 
     /// Whether merging the two might mix two people.
     pub fn may_be_another(&self, other: &Learner) -> bool {
-        let is_same_record = self.began_at_ms.is_some() && self.began_at_ms == other.began_at_ms;
-        let is_same_person = match (self.name.trim(), other.name.trim()) {
-            ("", _) | (_, "") => is_same_record,
-            (ours, theirs) => ours == theirs && (is_same_record || !self.progress.contradicts(&other.progress)),
+        let (ours, theirs) = (self.name.trim(), other.name.trim());
+        let is_same_person = match self.began_at_ms.zip(other.began_at_ms) {
+            Some((began, other_began)) => {
+                began == other_began && (ours == theirs || ours.is_empty() || theirs.is_empty())
+            }
+            None => !ours.is_empty() && ours == theirs && !self.progress.contradicts(&other.progress),
         };
         !is_same_person && !self.is_nobody() && !other.is_nobody()
     }
@@ -97,9 +99,9 @@ impl Learner {
 }
 
 impl Saved {
-    /// `name` says whose it is, should it end up on the shelf.
-    pub(crate) fn of_work(name: &str, key: &str, work: &SavedWork) -> Self {
-        let learner = Learner { name: name.to_owned(), ..Learner::default() };
+    /// It says whose it is, should it end up on the shelf.
+    pub(crate) fn of_work(owner: &Learner, key: &str, work: &SavedWork) -> Self {
+        let learner = Learner { name: owner.name.clone(), began_at_ms: owner.began_at_ms, ..Learner::default() };
         Self { learner, work: [(key.to_owned(), work.clone())].into(), saved_at_ms: None }
     }
 

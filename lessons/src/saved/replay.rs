@@ -147,7 +147,11 @@ impl Replay {
             // Where today's run leaves a file otherwise, the learner's text lies on top of it.
             let lost = files.into_iter().filter(|(name, text)| end.cluster().files.get(name) != Some(text));
             let lost = lost.filter(|_| !saved.files_are_estimated).map(|(name, text)| (name, text.to_string()));
-            work.set_drafts(index, lost.chain(saved.drafts).collect());
+            let lost: Vec<_> = lost.collect();
+            work.set_drafts(index, lost.iter().cloned().chain(saved.drafts).collect());
+            if let Some(at_end) = saved.drafts_at_end {
+                work.set_drafts_at_end(index, lost.into_iter().chain(at_end).collect());
+            }
         }
         // Last, because drafts that are set while rewound would leave their branch at the next fork.
         self.saved.cursor.restore(&mut work.timeline);

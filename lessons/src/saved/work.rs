@@ -45,6 +45,9 @@ pub(crate) struct SavedBranch {
     pub files_are_estimated: bool,
     #[serde(default)]
     pub drafts: Drafts,
+    /// See [`Work::drafts_at_end`]. Without it they are `drafts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drafts_at_end: Option<Drafts>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,13 +95,15 @@ pub(crate) struct WholeBranch {
     pub files: Files,
     pub files_are_estimated: bool,
     pub drafts: Drafts,
+    pub drafts_at_end: Option<Drafts>,
 }
 
 /// Whether the learner has at most let time pass in it.
 pub fn is_untouched(work: &Work) -> bool {
     let branches = work.timeline.branches();
     let actions: usize = branches.iter().map(|branch| count_actions(branch.steps())).sum();
-    actions == work.given_actions && (0..branches.len()).all(|branch| work.drafts_of(branch).is_empty())
+    let has_no_drafts = |branch| work.drafts_of(branch).is_empty() && work.drafts_at_end(branch).is_empty();
+    actions == work.given_actions && (0..branches.len()).all(has_no_drafts)
 }
 
 pub(crate) fn count_actions(steps: &[Rc<Step>]) -> usize {
@@ -109,7 +114,8 @@ impl SavedWork {
     /// Every branch, also beyond the cursor. `edition` is today's, for the work of a stage.
     pub fn of(work: &Work, edition: Option<u64>) -> Self {
         let branches = work.timeline.branches().iter().enumerate();
-        let whole = branches.map(|(index, branch)| WholeBranch::of(branch, work.drafts_of(index)));
+        let whole =
+            branches.map(|(index, branch)| WholeBranch::of(branch, work.drafts_of(index), work.drafts_at_end(index)));
         Self {
             edition: work.other_edition.or(edition),
             given_actions: work.given_actions,
@@ -120,8 +126,9 @@ impl SavedWork {
     }
 
     /// Replaces the drafts of one branch, if it has that.
-    pub fn set_drafts(&mut self, branch: usize, drafts: Drafts) {
+    pub fn set_drafts(&mut self, branch: usize, drafts: Drafts, at_end: Drafts) {
         if let Some(branch) = self.branches.get_mut(branch) {
+            branch.drafts_at_end = (at_end != drafts).then_some(at_end);
             branch.drafts = drafts;
         }
     }
@@ -166,7 +173,7 @@ impl SavedWork {
 }
 
 impl WholeBranch {
-    fn of(branch: &Branch, drafts: &Drafts) -> Self {
+    fn of(branch: &Branch, drafts: &Drafts, at_end: &Drafts) -> Self {
         let end = branch.simulator_at(branch.steps().len());
         let mut log = Instruction::list_from_steps(branch.steps(), true);
         if branch.steps().last().is_some_and(|step| step.action().is_none()) {
@@ -179,6 +186,7 @@ impl WholeBranch {
             files: end.cluster().files.clone(),
             files_are_estimated: false,
             drafts: drafts.clone(),
+            drafts_at_end: (at_end != drafts).then(|| at_end.clone()),
         }
     }
 }
@@ -218,6 +226,7 @@ pub(crate) fn share(whole: Vec<WholeBranch>) -> Vec<SavedBranch> {
             files: changed.map(|name| (name.clone(), branch.files.get(name).map(|text| text.to_string()))).collect(),
             files_are_estimated: branch.files_are_estimated,
             drafts: branch.drafts.clone(),
+            drafts_at_end: branch.drafts_at_end.clone(),
         }
     };
     whole.iter().enumerate().map(save).collect()

@@ -71,6 +71,8 @@ fn pasted_files_stay_behind_and_the_run_still_proves_the_stage() {
         let (handed, proof) = hand_in(paste_company_files, apply("web.yaml", appended), packs_at_hand);
         assert_private(&handed);
         assert_eq!((proof, handed.own_writing.len()), (Proof::Finished, 0));
+        let named = Vec::from_iter(handed.without_pack);
+        assert_eq!(named, Vec::from_iter((!packs_at_hand).then(|| stage_key(LESSON, "release"))));
     }
 }
 
@@ -79,7 +81,8 @@ fn what_the_proof_needs_goes_and_is_listed_but_not_what_lies_beside_it() {
     let beside = "---\n{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {pw: hunter2-Zq9}}\n";
     let (handed, proof) = hand_in(paste_company_files, apply("mine.yaml", beside), true);
     assert_private(&handed);
-    assert_eq!((proof, Vec::from_iter(handed.own_writing)), (Proof::Finished, vec!["Rollout web".to_owned()]));
+    assert_eq!(proof, Proof::Finished);
+    assert_eq!(Vec::from_iter(handed.own_writing), ["Rollout web", "kubectl apply -f mine.yaml"]);
 }
 
 #[test]
@@ -112,4 +115,73 @@ fn a_proof_that_names_a_commit_does_not_need_the_file_that_was_committed_with_it
     let (handed, proof) = hand_in(|work| write(work, "company.yaml", COMPANY), release, true);
     assert_private(&handed);
     assert_eq!(proof, Proof::Finished);
+}
+
+fn secret_of(value: &str) -> String {
+    SECRET.replace("{pw:", &format!("{{db: '{value}', pw:"))
+}
+
+#[test]
+fn a_secret_that_repeats_a_name_of_the_course_breaks_no_proof() {
+    let (pack, lesson) = (Pack::built_in(), "synced-but-degraded");
+    let stage = pack.lesson(lesson).unwrap().stages.into_iter().find(|stage| stage.id == "sync-again").unwrap();
+    let mut grader = Grader::new(stage.clone()).unwrap();
+    let mut work = Work::new(grader.opening());
+    write(&mut work, "secret.yaml", &secret_of("shop"));
+    run(&mut work, "argocd app sync shop");
+    wait(&mut work, 300);
+
+    let (key, mut learner) = (stage_key(lesson, &stage.id), Learner::default());
+    let finished = grader.finished_run(&work.timeline).unwrap();
+    learner.progress.stages.entry(key.clone()).or_default().finish(stage.edition, finished, 1);
+    let handed = HandIn::new(&learner, vec![pack.clone()], 2).finish();
+    assert_private(&handed);
+    let sent = &handed.saved.learner.progress.stages[&key].finished_run.as_ref().unwrap().scenario;
+    assert_eq!((grader.verify(sent), handed.unproven.len()), (Proof::Finished, 0));
+}
+
+#[test]
+fn a_proof_that_blanking_breaks_is_named() {
+    let release = |work: &mut Work, manifest: String| {
+        write(work, "web.yaml", &manifest);
+        run(work, "kubectl apply --filename web.yaml");
+    };
+    let (handed, proof) = hand_in(|work| write(work, "secret.yaml", &secret_of("filename")), release, true);
+    assert_private(&handed);
+    assert_eq!((proof, Vec::from_iter(handed.unproven)), (Proof::Unfinished, vec![stage_key(LESSON, "release")]));
+}
+
+#[test]
+fn versions_commands_and_messages_that_the_proof_does_not_need_stay_behind() {
+    let detour = |work: &mut Work| {
+        let given = work.text_of("web.yaml").unwrap().to_owned();
+        write(work, "web.yaml", &given.replace("web:v1", "intranet/unread:v1"));
+        write(work, "web.yaml", &given);
+        run(work, "git add .");
+        run(work, "git commit --allow-empty -m 'payroll 장애 대응'");
+        write(work, "web.yaml", &given.replace("web:v1", "intranet/reverted:v1"));
+        run(work, "git commit -am payroll");
+        run(work, "git revert --no-edit HEAD");
+        run(work, "kubectl create namespace company");
+    };
+    let release = |work: &mut Work, _| {
+        let manifest = work.text_of("web.yaml").unwrap().replace("web:v1", "web:v2");
+        apply("web.yaml", "")(work, manifest);
+    };
+    let (handed, proof) = hand_in(detour, release, true);
+    assert_private(&handed);
+    assert_eq!((proof, Vec::from_iter(handed.own_writing)), (Proof::Finished, vec![]));
+}
+
+#[test]
+fn an_edit_that_the_proof_needs_is_listed_and_goes_without_its_password() {
+    let release = |work: &mut Work, manifest: String| {
+        let line = manifest.lines().find(|line| line.contains("image:")).unwrap();
+        let indent = " ".repeat(line.find("image:").unwrap());
+        let env = format!("{line}\n{indent}env: [{{name: DB_PASSWORD, value: hunter2-Zq9}}]");
+        apply("web.yaml", "")(work, manifest.replace(line, &env));
+    };
+    let (handed, proof) = hand_in(|_| {}, release, true);
+    assert_private(&handed);
+    assert_eq!((proof, Vec::from_iter(handed.own_writing)), (Proof::Finished, vec!["Rollout web".to_owned()]));
 }

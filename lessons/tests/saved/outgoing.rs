@@ -236,3 +236,78 @@ fn a_link_names_no_path_query_or_login() {
         assert_eq!(link::base(address), base);
     }
 }
+
+#[test]
+fn a_private_key_is_blanked_wherever_it_stands() {
+    let body = "TUlJRXZRSUJBREFOQmdrcWhraUc5dzBCQVFFRkFB";
+    let key = format!("-----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY-----\n");
+    let certificate = "-----BEGIN CERTIFICATE-----\nY2VydA==\n-----END CERTIFICATE-----\n";
+    for text in [
+        format!("{HEAD}stringData:\n  tls.crt: |\n{certificate}  tls.key: |\n{key}  pw: {VALUE}\n"),
+        format!("kind: ConfigMap\ndata:\n  id: |\n    {}", key.replace('\n', "\n    ")),
+        json!({"private_key": key}).to_string(),
+        format!("-----BEGIN OPENSSH PRIVATE KEY-----\r\n{body}\r\n"),
+    ] {
+        let mut work = played(START);
+        work.set_text("a.yaml", format!("{text}\n---\nkind: Kept\n"));
+        assert_blanked(&work, &text);
+        let sent = text_of(&Outgoing::of(&work, false).work);
+        assert!(!sent.contains(body) && sent.contains("kind: Kept"), "{sent}");
+    }
+}
+
+#[test]
+fn a_variable_whose_name_says_so_is_blanked() {
+    for text in [
+        format!("env:\n- name: DB_PASSWORD\n  value: {VALUE}\n- name: URL\n  value: app:{VALUE}@db\n"),
+        format!("env:\n- value: |\n    {VALUE}\n  name: apiToken\n"),
+        format!("a: 1\n# - name: PGPASSWORD\n#   value: '{VALUE}'\n"),
+        format!("{{{{- if .Values.db }}}}\nenv:\n\t- name: SECRET_KEY_BASE\n\t  value: \"{VALUE}\"\n"),
+        format!("manifest: |\n  env: [{{name: API_KEY, value: {VALUE}}}]\n"),
+    ] {
+        let mut work = played(START);
+        work.set_text("a.yaml", text.clone());
+        assert_blanked(&work, &text);
+    }
+    for line in [
+        format!("kubectl set env deploy/web DB_PASSWORD={VALUE}"),
+        format!(r#"kubectl patch rs web -p '{{"env":[{{"name":"TOKEN","value":"{VALUE}"}}]}}'"#),
+    ] {
+        let mut work = played(START);
+        work.act(Action::run(&line));
+        assert_blanked(&work, &line);
+    }
+    let mut work = played(START);
+    let harmless = "# 주석\nenv:\n- {name: TOKEN_URL, value: auth}\n- {name: MONKEY, value: banana}\n\
+        - {name: TOKEN, value: '{{inputs.parameters.key}}'}\nparameters: [{name: key, value: color}]\n";
+    work.set_text("a.yaml", harmless.to_owned());
+    assert_eq!(restored(&Outgoing::of(&work, false).work).work.text_of("a.yaml"), Some(harmless));
+}
+
+#[test]
+fn the_files_that_a_secret_is_made_from_are_blanked() {
+    let lines = format!("# 이전 값 {VALUE}0\nexport PW=\"{VALUE}\"\nLONG='first\nsecond-{VALUE}=a'\n");
+    let whole = format!("{VALUE}\n");
+    for (file, text, naming) in [
+        (".env", &lines, ""),
+        ("app/.env.local", &lines, ""),
+        ("app/db.txt", &lines, "secretGenerator: [{name: db, envs: [db.txt]}]"),
+        ("app/pw", &whole, "secretGenerator: [{name: db, files: [password=./pw]}]"),
+        ("db.txt", &lines, "kubectl create secret generic db --from-env-file db.txt"),
+        ("keys/pw", &whole, "kubectl create secret generic db --from-file=keys/"),
+        ("tls.key", &whole, "kubectl -n a create secret tls web --cert=tls.crt --key=tls.key"),
+    ] {
+        let mut work = played(START);
+        write(&mut work, file, text);
+        write(&mut work, "notes.txt", &format!("비밀번호: {VALUE}"));
+        match naming.starts_with("kubectl") {
+            true => drop(work.act(Action::run(naming))),
+            false => work.set_text("app/kustomization.yaml", naming.to_owned()),
+        }
+        assert_blanked(&work, file);
+    }
+    let mut work = played(START);
+    write(&mut work, "app.conf", "color=blue");
+    work.act(Action::run("kubectl create configmap app --from-file=app.conf"));
+    assert_eq!(Outgoing::of(&work, false).blanked_values, 0);
+}

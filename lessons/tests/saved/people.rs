@@ -27,7 +27,7 @@ fn take_back(vault: &mut Vault, entry: &Shelved, joining: Joining) -> Option<She
 }
 
 #[test]
-fn another_name_or_another_first_answer_may_be_another_person() {
+fn another_name_beginning_or_first_answer_may_be_another_person() {
     let answered = |name: &str, began_at_ms, choice: &str| {
         let mut learner = Learner { began_at_ms, ..learner(name, "a/1") };
         let answer = Answer { choice: choice.to_owned(), was_right: None };
@@ -36,7 +36,9 @@ fn another_name_or_another_first_answer_may_be_another_person() {
     };
     let here = answered("가", Some(1), "a");
     for (other, is_asked) in [
-        (answered("가", Some(2), "a"), false),
+        (answered("가", Some(2), "a"), true),
+        (answered("가", Some(1), "b"), false),
+        (answered("가", None, "a"), false),
         (answered("", Some(1), "a"), false),
         (Learner::default(), false),
         (answered("나", Some(1), "a"), true),
@@ -172,4 +174,47 @@ fn a_record_that_a_tab_of_an_earlier_release_shelved_as_too_new_still_counts() {
     known.merge(&learner("", "b/1"));
     vault.save_learner(&known);
     assert_eq!((new_tab(&shared).learner(), vault.shelf()), (known, vec![]));
+}
+
+#[test]
+fn work_that_was_shelved_without_a_name_is_not_taken_for_the_next_persons() {
+    for has_record in [true, false] {
+        let mut vault = new_tab(&Memory::default());
+        if has_record {
+            vault.save_learner(&Learner { began_at_ms: Some(7), ..learner("", "a/1") });
+        }
+        let is_asked = |vault: &mut Vault, entry: &Shelved| {
+            let saved = Saved::from_json(&vault.shelved_text(entry)).unwrap();
+            vault.may_be_anothers(&saved, Some(entry))
+        };
+        vault.shelve_before_reset(KEY, &work("앞사람의 글"));
+        let first = vault.shelf().remove(0);
+        assert!(!is_asked(&mut vault, &first));
+        vault.import(&record_of("나"), Joining::Replace).unwrap();
+        vault.shelve_before_reset(KEY, &work("내 글"));
+        let second = vault.shelf().remove(0);
+        assert!(is_asked(&mut vault, &first) && !is_asked(&mut vault, &second));
+    }
+}
+
+#[test]
+fn work_that_only_one_tab_holds_outlives_a_replacement_and_not_an_erasure() {
+    let shared = Memory::default();
+    let mut other = at_work(&shared, "가");
+    shared.refused.set(Some("sai:work"));
+    other.save_work(KEY, &work("메모리에만 있는 글"));
+    shared.refused.set(None);
+    let mut vault = new_tab(&shared);
+    vault.import(&record_of("나"), Joining::Replace).unwrap();
+
+    assert!(other.holds_unsaved() && !other.is_erased());
+    let mut own = record_of("가");
+    own.work.insert(KEY.to_owned(), work("메모리에만 있는 글"));
+    assert_eq!(other.export(), own);
+    assert!(other.import(&own, Joining::Replace).is_err());
+    assert_eq!(new_tab(&shared).export(), record_of("나"));
+
+    vault.erase();
+    vault.import(&record_of("다"), Joining::Replace).unwrap();
+    assert!(other.is_erased() && !other.holds_unsaved());
 }

@@ -147,6 +147,7 @@ fn assert_finished(name: &str, pack: &Pack, count: usize) {
     assert_eq!(found, count);
 
     let handed = HandIn::new(&record.learner, vec![pack.clone()], 1).finish();
+    assert!(handed.unproven.is_empty() && handed.without_pack.is_empty());
     for file in [fixture(&format!("{name}.export.txt")), handed.saved.to_export()] {
         let mut class = Class::new(vec![pack.clone()]);
         class.add("a.txt", file.as_bytes());

@@ -255,3 +255,22 @@ fn work_is_untouched_until_the_learner_acts_or_types_also_after_a_reload() {
     run(&mut work, "kubectl get pods");
     assert!(!is_untouched(&typed) && !is_untouched(&restored(&SavedWork::of(&work, None)).work));
 }
+
+#[test]
+fn text_that_was_typed_while_rewound_leaves_its_branch_also_after_a_reload() {
+    let mut work = played(START);
+    let (rewound, second) = (work.timeline.position(), work.text_of("web.yaml").unwrap().replace("web:v1", "web:v2"));
+    write(&mut work, "web.yaml", &second);
+    run(&mut work, "kubectl apply -f web.yaml");
+    work.set_text("notes.txt", "끝에서 쓴 글".to_owned());
+    assert!(!text_of(&SavedWork::of(&work, None)).contains("draftsAtEnd"));
+    work.timeline.seek(rewound);
+    work.set_text("web.yaml", "# 되감고 쓴 글".to_owned());
+    work.set_text("notes.txt", "되감고 고친 글".to_owned());
+
+    let mut back = restored(&serde_json::from_str(&text_of(&SavedWork::of(&work, None))).unwrap()).work;
+    run(&mut back, "kubectl scale replicaset web --replicas=3");
+    assert_eq!(back.drafts(), work.drafts());
+    back.timeline.switch_to(0);
+    assert_eq!((back.text_of("web.yaml"), back.text_of("notes.txt")), (Some(second.as_str()), Some("끝에서 쓴 글")));
+}

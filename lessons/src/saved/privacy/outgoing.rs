@@ -56,6 +56,8 @@ impl Outgoing {
             log: log.iter().map(Instruction::to_value).collect(),
             files: blank_files(&mut secrets, &files),
             files_are_estimated: is_abridged,
+            // Those of the end are not on screen while the run is rewound.
+            drafts_at_end: (work.timeline.position() < steps.len() && !drafts.is_empty()).then(Drafts::new),
             drafts,
         };
         Self {
@@ -122,14 +124,18 @@ fn with_digests(steps: &[Rc<Step>], revised: &[Instruction]) -> Vec<Instruction>
 
 /// From every branch and every deleted file too: a value may have been typed again in what goes.
 fn secrets_of(work: &Work) -> Secrets {
-    let mut secrets = Secrets::default();
+    let write = |name: &String, text: &str| Action::Write { file: name.clone(), text: text.to_owned() };
+    let mut actions = Vec::new();
     for (index, branch) in work.timeline.branches().iter().enumerate() {
-        let own_steps = branch.steps().iter().skip(branch.origin().map_or(0, |(_, shared)| shared));
-        let edits: Vec<_> = own_steps.clone().filter_map(|step| as_write(branch, step)).collect();
-        secrets.learn(own_steps.filter_map(|step| step.action()).chain(&edits));
-        start_of(branch).files.iter().for_each(|(name, text)| secrets.learn_file(name, text));
-        work.drafts_of(index).iter().for_each(|(name, text)| secrets.learn_file(name, text));
+        for step in branch.steps().iter().skip(branch.origin().map_or(0, |(_, shared)| shared)) {
+            actions.extend(step.action().cloned().into_iter().chain(as_write(branch, step)));
+        }
+        actions.extend(start_of(branch).files.iter().map(|(name, text)| write(name, text)));
+        let drafts = work.drafts_of(index).iter().chain(work.drafts_at_end(index));
+        actions.extend(drafts.map(|(name, text)| write(name, text)));
     }
+    let mut secrets = Secrets::default();
+    secrets.learn(actions.iter());
     secrets
 }
 
@@ -137,5 +143,5 @@ fn secrets_of(work: &Work) -> Secrets {
 fn as_write(branch: &Branch, step: &Step) -> Option<Action> {
     let Action::Edit { file, .. } = step.action()? else { return None };
     let text = branch.simulator_at(step.index + 1).cluster().files.get(file)?.to_string();
-    Secrets::may_be_in(&text).then(|| Action::Write { file: file.clone(), text })
+    Secrets::may_be_in_file(file, &text).then(|| Action::Write { file: file.clone(), text })
 }

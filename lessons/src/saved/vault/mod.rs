@@ -60,7 +60,8 @@ impl Vault {
         }
     }
 
-    /// Whether another tab has erased or replaced the record. This vault then writes nothing, ever again.
+    /// Whether another tab has erased or replaced the record. This vault then writes nothing, ever again, and
+    /// knows only the work that it has held.
     pub fn is_outdated(&self) -> bool {
         self.shared.get(GENERATION).is_some_and(|now| Some(&now) != self.generation.as_ref())
     }
@@ -211,7 +212,7 @@ impl Vault {
     }
 
     fn keys(&self) -> Vec<String> {
-        let mut keys = self.shared.keys();
+        let mut keys = if self.is_outdated() { self.bases.keys().cloned().collect() } else { self.shared.keys() };
         keys.retain(|key| !self.unsaved.contains_key(key));
         keys.extend(self.unsaved.keys().cloned());
         keys
@@ -222,6 +223,9 @@ impl Vault {
     }
 
     fn own_text(&self, slot: &str) -> Option<String> {
+        if self.is_outdated() {
+            return self.unsaved.get(slot).or(self.bases.get(slot)).cloned();
+        }
         let displaced = || {
             let last_written = self.tab.get(slot)?;
             let copies = self.shelf().into_iter().filter(|entry| entry.cause == Cause::OtherTab && entry.slot == slot);
@@ -263,8 +267,10 @@ impl Vault {
     }
 
     fn flush(&mut self) {
-        if self.is_outdated() {
+        if self.is_erased() {
             return self.unsaved.clear();
+        } else if self.is_outdated() {
+            return;
         }
         self.refusal = self.refusal.and_then(|_| probe(self.shared.as_ref()));
         for (slot, text) in std::mem::take(&mut self.unsaved) {
@@ -315,8 +321,12 @@ impl Vault {
     }
 
     fn new_entry(&self, cause: Cause, slot: &str) -> Shelved {
+        Shelved { at_ms: self.next_shelf_ms(), cause, slot: slot.to_owned() }
+    }
+
+    fn next_shelf_ms(&self) -> u64 {
         let after_newest = self.shelf().first().map_or(0, |newest| newest.at_ms.saturating_add(1));
-        Shelved { at_ms: (self.now_ms)().max(after_newest), cause, slot: slot.to_owned() }
+        (self.now_ms)().max(after_newest).max(self.generation_ms().unwrap_or(0))
     }
 
     /// `Ok` means that the text is in storage, so the original may go.
@@ -351,7 +361,7 @@ impl Vault {
     }
 
     fn work_json(&self, key: &str, work: &SavedWork) -> String {
-        Saved::of_work(&self.learner.0.name, key, work).to_json()
+        Saved::of_work(&self.learner.0, key, work).to_json()
     }
 
     /// It covers the generation, so that no tab finds its way back to the work of the person before.

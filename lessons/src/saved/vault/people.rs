@@ -5,6 +5,8 @@ use crate::saved::{Cause, Refusal, Saved, Shelved};
 
 /// Every key that the vault writes begins with this.
 const PREFIX: &str = "sai:";
+/// In a generation, stands between the time of the last erasure and that of the last replacement.
+const REPLACED_AT: char = '+';
 /// The slot of a shelf entry that holds a whole record.
 const EVERYTHING: &str = "";
 
@@ -18,15 +20,37 @@ pub enum Joining {
 }
 
 impl Vault {
+    /// Whether another tab has erased the record, and not just put another in its place.
+    pub fn is_erased(&self) -> bool {
+        self.is_outdated() && erasure(self.shared.get(GENERATION).as_deref()) != erasure(self.generation.as_deref())
+    }
+
+    /// Whether a piece of work may be somebody else's. `entry` is where it lies, if it is on the shelf.
+    pub fn may_be_anothers(&mut self, work: &Saved, entry: Option<&Shelved>) -> bool {
+        let (here, owner) = (self.learner(), &work.learner);
+        let is_other_record = match owner.began_at_ms {
+            Some(_) => owner.began_at_ms != here.began_at_ms,
+            // It was done before its owner had a record, so only its age can tell.
+            None => entry.zip(self.generation_ms()).is_some_and(|(entry, since)| entry.at_ms < since),
+        };
+        is_other_record || !owner.name.is_empty() && owner.name != here.name.trim()
+    }
+
     /// Whatever it changes goes to the shelf first. Where that is the person's record, the entry is returned, and
     /// importing it with [`Joining::Replace`] undoes all. Without room for that entry nothing changes.
     pub fn import(&mut self, saved: &Saved, joining: Joining) -> Result<Option<Shelved>, Refusal> {
+        if self.is_outdated() {
+            return Err(Refusal::Blocked);
+        }
         let here = self.export();
         let mut learner = here.learner.clone();
         match joining {
             Joining::Replace => learner.clone_from(&saved.learner),
             Joining::Merge if saved.is_loose_work() => {}
             Joining::Merge => learner.merge(&saved.learner),
+        }
+        if here.learner.is_nobody() && !saved.is_loose_work() {
+            learner.began_at_ms = saved.learner.began_at_ms.or(learner.began_at_ms);
         }
         let way_back = match joining {
             Joining::Replace => self.clear_record(&here)?,
@@ -38,7 +62,7 @@ impl Vault {
             let replaced = self.work(key).filter(|replaced| replaced != work);
             let is_kept = way_back.as_ref().is_some_and(|entry| !self.unsaved.contains_key(&entry.key()));
             if let Some(replaced) = replaced.filter(|_| !is_kept) {
-                let text = Saved::of_work(&here.learner.name, key, &replaced).to_json();
+                let text = Saved::of_work(&here.learner, key, &replaced).to_json();
                 self.shelve_before_writing(Cause::Replaced, &work_slot(key), text);
             }
             self.save_work(key, work);
@@ -63,7 +87,7 @@ impl Vault {
             storage.keys().iter().filter(|key| key.starts_with(PREFIX)).for_each(|key| storage.remove(key));
         }
         self.unsaved.clear();
-        self.begin_generation();
+        self.begin_generation(self.next_generation_ms().to_string());
     }
 
     /// Where storage is blocked, nothing is in it that could be lost, and the entry waits in memory.
@@ -100,13 +124,23 @@ impl Vault {
         for key in self.slots().into_iter().chain(older_copies).chain([PLACE.to_owned()]) {
             self.forget(&key);
         }
-        self.begin_generation();
+        let erased_at = erasure(self.generation.as_deref());
+        self.begin_generation(format!("{erased_at}{REPLACED_AT}{}", self.next_generation_ms()));
         entry
     }
 
-    fn begin_generation(&mut self) {
-        let next = self.generation.as_ref().and_then(|last| last.parse::<u64>().ok()).map_or(0, |last| last + 1);
-        let generation = next.max((self.now_ms)()).to_string();
+    /// When the record was last erased or replaced.
+    pub(super) fn generation_ms(&self) -> Option<u64> {
+        self.generation.as_ref()?.rsplit(REPLACED_AT).next()?.parse().ok()
+    }
+
+    /// Later than the last one and than all that is on the shelf, whatever the clock says.
+    fn next_generation_ms(&self) -> u64 {
+        let after_last = self.generation_ms().map_or(0, |last| last.saturating_add(1));
+        after_last.max(self.next_shelf_ms())
+    }
+
+    fn begin_generation(&mut self, generation: String) {
         // Where storage takes nothing, no other tab can write to it either.
         let _ = self.shared.set(GENERATION, &generation);
         self.generation = self.shared.get(GENERATION);
@@ -114,4 +148,9 @@ impl Vault {
         self.originals.clear();
         (self.learner, self.place) = Default::default();
     }
+}
+
+/// The part of a generation that only erasing changes.
+fn erasure(generation: Option<&str>) -> &str {
+    generation.and_then(|generation| generation.split(REPLACED_AT).next()).unwrap_or_default()
 }

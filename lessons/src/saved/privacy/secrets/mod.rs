@@ -2,7 +2,10 @@
 //!
 //! Text that speaks of a Secret and cannot be read is left out whole.
 
-use std::collections::BTreeMap;
+mod env;
+mod files;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
@@ -14,9 +17,11 @@ use sai_core::json::{Json, plain};
 use sai_core::yaml;
 use serde_json::Value;
 
-use super::documents;
+use self::files::{Holding, PRIVATE_KEY, is_dot_env};
+use super::{documents, separator_of};
 
 const LEFT_OUT: &str = "# Secret 값이 있을 수 있어서 이 부분은 담지 않았습니다.";
+const STAND_IN: &str = "redacted-";
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The fields of a Secret, or of a patch for one, that hold no value of it.
 const OPEN_FIELDS: [&str; 7] = ["apiVersion", "kind", "metadata", "type", "immutable", "op", "path"];
@@ -42,9 +47,10 @@ static SECRET_FLAG: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("({FLAGS
 /// A quote that opens before the key, as in `--from-literal 'key=two words'`. It can be moved behind it.
 static QUOTED_LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(--from-literal[=\s]+)(["'])([^="']*=)"#));
 const FLAGS: &str = r"--from-literal[=\s]+[^=\s]*=|--[a-z-]*(?:password|token)[=\s]+";
-const WORD: &str = r#"(?:'[^']*'|"[^"]*"|\S)+"#;
+/// One word of a command line, with its quotes.
+pub(super) const WORD: &str = r#"(?:'[^']*'|"[^"]*"|\S)+"#;
 
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are constants")
 }
 
@@ -58,6 +64,8 @@ pub(super) struct Secrets {
     count: usize,
     /// Files that a command gave as the patch for a Secret.
     patch_files: Vec<String>,
+    /// The files and folders that a Secret is made from, as `/path/`.
+    value_files: BTreeSet<(String, Holding)>,
     /// Finds the values that are long enough to be told from other text. Built again once there are more.
     finder: Option<AhoCorasick>,
 }
@@ -72,25 +80,35 @@ impl Secrets {
         self.count
     }
 
-    pub fn may_be_in(text: &str) -> bool {
+    /// Whether a file's name or text shows that it may hold a value.
+    pub fn may_be_in_file(name: &str, text: &str) -> bool {
+        is_dot_env(name) || text.contains(PRIVATE_KEY) || env::may_be_in(text) || Self::may_be_in(text)
+    }
+
+    fn may_be_in(text: &str) -> bool {
         ["stringData", "secretGenerator"].iter().any(|key| text.contains(key))
             || (["Secret", "secret"].iter().any(|word| text.contains(word)) && SECRET_KIND.is_match(text))
     }
 
-    /// Commands come first, since they say which files are patches.
+    /// Commands come first, since they say which files are patches. Any file may say that another holds values.
     pub fn learn<'a>(&mut self, actions: impl Iterator<Item = &'a Action> + Clone) {
-        let is_command = |action: &&Action| matches!(action, Action::Run(_));
-        for action in actions.clone().filter(is_command).chain(actions.filter(|action| !is_command(action))) {
-            match action {
-                Action::Run(line) => drop(self.in_command(line)),
-                Action::Write { file, text } => self.learn_file(file, text),
-                _ => {}
+        for action in actions.clone() {
+            if let Action::Run(line) = action {
+                self.in_command(line);
             }
         }
-    }
-
-    pub fn learn_file(&mut self, name: &str, text: &str) {
-        self.in_file(name, text);
+        let files = actions.filter_map(|action| match action {
+            Action::Write { file, text } => Some((file, text)),
+            _ => None,
+        });
+        for (name, text) in files.clone() {
+            self.in_file(name, text);
+        }
+        for (name, text) in files {
+            if let Some(holding) = self.holding(name) {
+                self.in_value_file(text, holding);
+            }
+        }
     }
 
     pub fn blank_action(&mut self, action: &Action) -> Action {
@@ -129,8 +147,9 @@ impl Secrets {
         }
     }
 
-    /// Replaces each value that is known.
+    /// Replaces each value that is known, and each private key.
     pub fn blank_text(&mut self, text: &str) -> String {
+        let text = &self.in_private_keys(text);
         let finder = self.finder.get_or_insert_with(|| {
             let values = self.stand_ins.keys().filter(|value| is_recognisable(value));
             let builder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values);
@@ -147,8 +166,13 @@ impl Secrets {
     }
 
     fn in_file(&mut self, name: &str, text: &str) -> String {
+        if let Some(holding) = self.holding(name) {
+            return self.in_value_file(text, holding);
+        }
         let is_patch = self.patch_files.iter().any(|patch| patch == name);
         let text = self.in_manifests(text, is_patch, EMBEDDING);
+        let text = self.in_private_keys(&text);
+        let text: String = documents(&text).into_iter().map(|document| self.in_env(document)).collect();
         // A script, or a note on how the Secret was made.
         if text.contains("create secret") { self.in_flags(&text) } else { text }
     }
@@ -159,17 +183,15 @@ impl Secrets {
             if !is_secret && !Self::may_be_in(document) || self.public.contains(document) {
                 return document.to_owned();
             }
-            let separator = if document.starts_with("---") { "---\n" } else { "" };
             match yaml::parse(document).as_deref() {
                 Ok([parsed]) if depth > 0 && (parsed.value.is_object() || parsed.value.is_array()) => {
                     let mut value = parsed.value.clone();
                     self.in_tree(&mut value, is_secret, depth);
-                    let is_json = document.trim_start().starts_with(['{', '[']);
-                    if is_json { value.to_string() + "\n" } else { separator.to_owned() + &yaml::to_string(&value) }
+                    rewritten(document, &value)
                 }
                 _ => {
                     self.learn_from_lines(document);
-                    format!("{separator}{LEFT_OUT}\n")
+                    format!("{}{LEFT_OUT}\n", separator_of(document))
                 }
             }
         };
@@ -207,6 +229,7 @@ impl Secrets {
 
     /// Kustomize's, whose literals are written `key=value`.
     fn in_generators(&mut self, generators: &mut Value) {
+        generators.items("").iter().for_each(|generator| self.note_generator_files(generator));
         let generators = generators.as_array_mut().into_iter().flatten();
         for literal in generators.filter_map(|generator| generator.get_mut("literals")?.as_array_mut()).flatten() {
             let text = plain(literal);
@@ -225,16 +248,15 @@ impl Secrets {
     }
 
     fn in_flags(&mut self, text: &str) -> String {
+        self.note_flagged_files(text);
         let text = QUOTED_LITERAL.replace_all(text, "${1}${3}${2}");
-        let blank = |found: &Captures| {
-            let value = shlex::split(&found[2]).map_or_else(|| found[2].to_owned(), |words| words.concat());
-            format!("{}{}", &found[1], self.stand_in(&value, false))
-        };
+        let blank = |found: &Captures| format!("{}{}", &found[1], self.stand_in(&unquoted(&found[2]), false));
         SECRET_FLAG.replace_all(&text, blank).into_owned()
     }
 
     fn in_command(&mut self, line: &str) -> String {
         let line = self.in_flags(line);
+        let line = self.in_env_command(&line);
         let is_about_secret = WRITES_SECRET.is_match(&line);
         if !is_about_secret && !Self::may_be_in(&line) {
             return line;
@@ -274,7 +296,8 @@ impl Secrets {
 
     /// Each value has its own, so that what was equal or different stays so. It is valid as a name.
     fn stand_in(&mut self, value: &str, is_base64: bool) -> String {
-        if value.is_empty() || !self.public.is_empty() && self.public.contains(value) {
+        let is_stand_in = value.starts_with(STAND_IN) && self.stand_ins.values().any(|known| known == value);
+        if value.is_empty() || is_stand_in || !self.public.is_empty() && self.public.contains(value) {
             return value.to_owned();
         }
         let packed: String = value.split_whitespace().collect();
@@ -283,7 +306,7 @@ impl Secrets {
         let text = decoded.as_deref().unwrap_or(value);
         if !self.stand_ins.contains_key(text) {
             self.count += 1;
-            let stand_in = format!("redacted-{}", self.count);
+            let stand_in = format!("{STAND_IN}{}", self.count);
             let lines = text.lines().map(str::trim).filter(|line| line.len() >= 2 * DISTINCT_CHARS);
             for form in lines.chain([text.trim(), text]) {
                 self.stand_ins.entry(form.to_owned()).or_insert_with(|| stand_in.clone());
@@ -293,6 +316,16 @@ impl Secrets {
         }
         if is_base64 { STANDARD.encode(&self.stand_ins[text]) } else { self.stand_ins[text].clone() }
     }
+}
+
+fn unquoted(word: &str) -> String {
+    shlex::split(word).map_or_else(|| word.to_owned(), |words| words.concat())
+}
+
+/// `value` in the place, and in the language, of `document`.
+fn rewritten(document: &str, value: &Value) -> String {
+    let is_json = document.trim_start().starts_with(['{', '[']);
+    if is_json { value.to_string() + "\n" } else { separator_of(document).to_owned() + &yaml::to_string(value) }
 }
 
 fn is_recognisable(value: &str) -> bool {
