@@ -6,7 +6,7 @@ import { root } from "../../web/tools/files";
 import { openSimulator, recordings } from "./recordings";
 import { expect, test } from "./sai";
 
-const program = process.env.SAI_PROGRAM ?? join(root, "target/debug/sai");
+const program = process.env.SAI_PROGRAM ?? join(root, "target/quick/sai");
 
 /** What both builds print for a scenario file. */
 async function playOnBoth(page: Page, file: string): Promise<string | undefined> {

@@ -81,7 +81,7 @@ fn a_change_of_the_world_fails_the_stage_even_when_it_is_put_back() {
     let report = grader.report(&timeline);
     assert!(!report.is_finished);
     assert_eq!(seen(&mut grader, &timeline)[..2], ["", ""]);
-    assert!(report.dead_end.unwrap().say.contains("이미지 설정"));
+    assert!(report.dead_end.unwrap().say.contains("web:v2 이미지의 오류율 90%"));
 }
 
 #[test]
