@@ -6,7 +6,6 @@ mod sheet;
 mod tables;
 
 pub use class::Class;
-pub use handout::handout;
 pub use sheet::Sheet;
 
 use crate::Entry;
