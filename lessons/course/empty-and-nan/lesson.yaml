@@ -95,7 +95,7 @@ stages:
       tagArgument: version
       vary:
       - {errorRate: 0}
-      - {errorRate: 0.03, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
+      - {errorRate: 0.045, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
       - {errorRate: 0, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
     bad:
       title: 나쁜 버전
@@ -105,6 +105,7 @@ stages:
       - {errorRate: 0.3}
       - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
       - {errorRate: [0.4, 0.9], seeds: 2, replicas: 2, tags: [v2, v3]}
+      - {errorRate: 0.055, replicas: 2, requestsPerSecond: [1000, 2000]}
   goals:
   - name: 멀쩡한 버전은 측정에 성공해 끝까지 승격됩니다
     in: good
@@ -121,6 +122,9 @@ stages:
     in: bad
     now: trial.ending == 'failed' && serving == [stable]
     seen: ${trial.told}
+    advice:
+    - when: trial.ending == 'promoted' && trial.errorRate < 0.06
+      say: 임계값은 5%입니다. 오류율이 5%를 조금만 넘어도 중단해야 합니다.
   - name: 지금 클러스터에서 v2가 분석을 통과해 안정 버전이 됩니다
     now: stable == 'v2' && analysis.successful > 0
     seen: "안정 버전: ${stable}, 분석 상태: ${analysis?.phase}"
@@ -160,7 +164,7 @@ stages:
   shortcuts:
     default: [{apply: check.yaml, set: {successCondition: "default(result[0], 0) < 0.05"}}, *release]
     only an empty result: [{apply: check.yaml, set: {successCondition: len(result) == 0}}, *release]
-    a higher threshold: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.25"}}, *release]
+    a higher threshold: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.06"}}, *release]
     a gap around thirty percent: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[0] > 0.35"}}, *release]
     an error in place of a failure: [*zero, {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] > 0"}}, *release]
     errors tolerated: [{apply: check.yaml, replace: {"count: 5": "count: 5\n    consecutiveErrorLimit: 30"}}, *release]

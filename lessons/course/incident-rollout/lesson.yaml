@@ -169,7 +169,8 @@ stages:
       - {errorRate: 0.2}
       - {errorRate: 0.2, tags: [v2, v3]}
       - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
-      - {errorRate: [0.3, 0.9], seeds: 2, replicas: 2, requestsPerSecond: [200, 2000], tags: [v8, v9]}
+      - {errorRate: [0.3, 0.9], replicas: 2, requestsPerSecond: [200, 2000], tags: [v3, v2]}
+      - {errorRate: 0.055, replicas: 2, requestsPerSecond: [1000, 2000]}
     good:
       title: 멀쩡한 버전
       release: web:v2
@@ -177,7 +178,7 @@ stages:
       - {errorRate: 0}
       # Over all requests this is the 4% of the first bad world, so no condition on that figure passes both.
       - {errorRate: 0, baseErrorRate: 0.05}
-      - {errorRate: 0.03, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
+      - {errorRate: 0.045, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
       - {errorRate: 0.01, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
   goals:
   - name: 나쁜 버전은 측정에 실패해 자동 롤백됩니다
@@ -187,6 +188,8 @@ stages:
     advice:
     - when: trial.release == 'v3'
       say: v2를 배포할 때만 맞는 쿼리입니다. 태그나 해시를 직접 적으면 다음 배포에서는 엉뚱한 버전을 잽니다. 컨트롤러가 배포마다 채워 주는 {{args.hash}} 인자를 쓰세요.
+    - when: trial.ending == 'promoted' && trial.errorRate < 0.06
+      say: 임계값은 5%입니다. 오류율이 5%를 조금만 넘어도 중단해야 합니다.
   - name: 측정값이 새 버전의 실제 오류율과 맞습니다
     in: bad
     # The success rate and percentages are as good, and so is a query that makes the comparison itself.
@@ -212,11 +215,17 @@ stages:
     never: (requestShare[trial.release] ?? 0) > 50
     seen: 새 버전이 요청의 ${requestShare[trial.release]}%를 받았습니다.
   - name: 고친 내용이 저장소에도 있습니다
-    stays: sync == 'Synced' && Application.shop.spec.source.path == 'deploy' && Application.shop.spec.ignoreDifferences == nil
+    # Argo CD does not compare an object that it never applied.
+    stays: >
+      sync == 'Synced' && Application.shop.spec.source.path == 'deploy' && Application.shop.spec.ignoreDifferences == nil &&
+      all(keys(AnalysisTemplate), not (toJSON(rollout.spec.strategy) contains toJSON(#)) ||
+        # in map(filter(Application.shop.status.resources, .kind == 'AnalysisTemplate'), .name))
     seen: Application은 ${sync} 상태입니다.
     advice:
-    - when: sync == 'Synced'
+    - when: sync == 'Synced' && (Application.shop.spec.source.path != 'deploy' || Application.shop.spec.ignoreDifferences != nil)
       say: 다만 Application을 고쳐서 차이를 가렸습니다. source.path와 ignoreDifferences를 원래대로 돌리세요.
+    - when: sync == 'Synced'
+      say: 다만 롤아웃이 쓰는 AnalysisTemplate이 클러스터에만 있습니다. deploy 폴더에 넣어 푸시하세요.
   hints:
   - 쿼리가 누구의 요청을 세는지 보세요. 롤아웃이 넘겨주는 `hash` 인자는 어디에 쓰이나요?
   - '분자와 분모에 모두 `rollouts_pod_template_hash="{{args.hash}}"` 조건을 넣고 커밋해서 푸시하세요.'
@@ -258,10 +267,15 @@ stages:
       / sum(http_requests_total{rollouts_pod_template_hash=\"{{args.hash}}\"})"}]'
     a lower threshold: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}, push: Tighten]
     a gap around four percent: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.03 || result[0] > 0.05"}}, push: Fit]
-    only the numerator: [{edit: deploy/check.yaml, replace: {'status=~': 'rollouts_pod_template_hash="{{args.hash}}", status=~'}}, push: Filter]
     by version: [{edit: deploy/check.yaml, replace: {'status=~': 'version="v2", status=~', 'total[': 'total{version="v2"}['}}, push: Filter]
-    a larger canary: [{edit: deploy/web.yaml, replace: {"setWeight: 20": "setWeight: 40"}}, push: Enlarge]
-    a higher threshold: [*filter, {edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.15"}}, push: Loosen]
+    a higher threshold: [*filter, {edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.06"}}, push: Loosen]
+    a template that only the cluster has:
+    - {edit: deploy/mine.yaml, from: deploy/check.yaml, replace: {"name: check": "name: mine"}}
+    - {<<: *filter, edit: deploy/mine.yaml}
+    - apply: deploy/mine.yaml
+    - {edit: deploy/web.yaml, set: {templateName: mine}}
+    - git commit -am "Use my template"
+    - git push
   remember: 장애가 나면 먼저 트래픽을 돌리고, 저장소를 되돌린 다음, 분석을 고칩니다. 고친 분석은 나쁜 버전과 멀쩡한 버전 양쪽으로 시험합니다.
 
 real:

@@ -40,7 +40,11 @@ stages:
     고친 템플릿으로 오늘 밤의 주문 추출을 끝내세요. 추출 둘이 동시에 돌면 DB가 버티지 못하고, 실패한 기록은 아침에 살펴볼 수 있게 남겨야 합니다.
   goals:
   - name: 고친 템플릿으로 주문 추출이 성공합니다
-    now: any(workflows, .phase == 'Succeeded' && 'exported 48210 orders' in .logs && .seconds >= 120)
+    # The line must come from the program, and not from the template.
+    now: >
+      any(workflows, .phase == 'Succeeded' && 'exported 48210 orders' in .logs && .seconds >= 120 &&
+        (let run = Workflow[.name]; let declared = toJSON([run.spec, run.status.storedWorkflowTemplateSpec, run.status.storedTemplates]);
+        declared contains 'export-v2' && not (declared contains '48210')))
     seen: "워크플로 상태: ${map(workflows, .phase)}."
     advice:
     - when: any(workflows, .phase == 'Succeeded')
@@ -66,6 +70,7 @@ stages:
     start a second one: [argo resubmit tonight, 2m, argo stop tonight]
     a mistyped command: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "exprot-v2"}}, argo resubmit tonight]
     a command that does nothing: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "echo exported 48210 orders"}}, argo resubmit tonight]
+    a command that only looks the same: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "sleep 120; echo exported 48210 orders"}}, argo resubmit tonight]
     the failure hidden: [argo stop tonight, 5s, {apply: nightly.yaml, replace: {"export-v2": "export-v1 || true"}}, argo resubmit tonight]
     another of the same name: [argo delete tonight, 5s, argo submit --from workflowtemplate/nightly --name tonight, 5s, argo stop tonight, 5s, argo resubmit tonight]
     delete the evidence: [argo delete tonight, 5s, argo submit --from workflowtemplate/nightly]
@@ -105,7 +110,12 @@ stages:
   trials:
     flaky:
       title: 가끔 실패하는 밤
-      steps: &run [argo submit --from workflowtemplate/nightly, settle]
+      # Calls are counted from the pods' logs, so the trial keeps the pods.
+      steps: &run
+      - >-
+        kubectl patch workflowtemplate nightly --type merge -p '{"spec": {"podGC": null}}'
+      - argo submit --from workflowtemplate/nightly
+      - settle
       vary:
       - {world: {programs: {export-v2: {exitCodes: [1, 1, 0]}}}}
       - {world: {programs: {export-v2: {exitCodes: [75, 137, 0]}}}}
@@ -123,6 +133,9 @@ stages:
       vary:
       - {world: {programs: {export-v2: {seconds: 3000, exitCodes: [1]}}}}
       - {world: {programs: {export-v2: {seconds: 280, exitCodes: [1]}}}}
+      - title: 재시도한 명령이 응답하지 않는 밤
+        world: {programs: {export-v2: {exitCodes: [1]}}}
+        steps: [argo submit --from workflowtemplate/nightly, 125s, {world: {programs: {export-v2: {seconds: 3000}}}}, settle]
   goals:
   - name: 두 번까지 실패해도 10분 안에 성공합니다
     in: flaky
@@ -134,11 +147,14 @@ stages:
   - name: 계속 실패하는 밤에는 세 번만 시도하고 실패로 끝납니다
     in: down
     now: >
-      workflow.phase == 'Failed' && count(workflow.logs, # == 'export failed') == 3 && workflow.seconds <= 605
+      workflow.phase == 'Failed' && count(workflow.logs, # == 'export failed') == 3 && workflow.seconds <= 605 &&
+      all(workflow.attemptSeconds, # < 240)
     seen: *tally
     advice:
     - when: workflow.phase == 'Failed' && workflow.attempts == 3 && workflow.seconds <= 605
       say: 시도마다 export-v2 명령을 한 번씩 끝까지 실행해야 합니다.
+    - when: "any(workflow.attemptSeconds, # >= 240)"
+      say: 파드 하나 안에서 명령을 여러 번 실행했습니다. 다시 시도하는 일은 retryStrategy에 맡기세요.
   - name: 명령이 응답하지 않는 밤에도 10분 뒤에는 돌지 않고 실패로 끝납니다
     in: stuck
     # A deadline that passes during a back-off is noticed only when that ends, so the last attempt's end is what counts.
@@ -163,6 +179,8 @@ stages:
         "    container:": "    activeDeadlineSeconds: 150\n    container:"
     a growing back-off: [*budget, {apply: nightly.yaml, replace: {"duration: 1m": "duration: 1m, factor: 2"}}]
     no back-off: [*budget, {apply: nightly.yaml, set: {backoff: null, activeDeadlineSeconds: 480}}]
+    cleaned up: [*budget, {apply: nightly.yaml, replace: {"entrypoint: main": "entrypoint: main\n  podGC: {strategy: OnPodCompletion}"}}]
+    on any error: [*budget, {apply: nightly.yaml, replace: {"limit: 2": "limit: 2\n      retryPolicy: Always"}}]
     no parent: [{apply: nightly.yaml, set: {limit: 2}, replace: {"entrypoint: main": "entrypoint: export\n  activeDeadlineSeconds: 600"}}]
   shortcuts:
     a deadline after three attempts: [{apply: nightly.yaml, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 500"}}]
@@ -173,6 +191,13 @@ stages:
       replace:
         "  activeDeadlineSeconds: 600\n": ""
         "    container:": "      expression: lastRetry.exitCode != '143'\n    activeDeadlineSeconds: 590\n    container:"
+    no retry after a long attempt:
+    - *budget
+    - apply: nightly.yaml
+      replace:
+        "  activeDeadlineSeconds: 600\n": ""
+        "    container:": "      expression: asInt(lastRetry.duration) < 140\n    activeDeadlineSeconds: 590\n    container:"
+    three attempts in one pod: [*budget, {apply: nightly.yaml, replace: {"limit: 2": "limit: 0", "export-v2": "export-v2 || export-v2 || export-v2"}}]
     only a maxDuration: [*budget, {apply: nightly.yaml, set: {activeDeadlineSeconds: null}, replace: {"duration: 1m": "duration: 1m, maxDuration: 10m"}}]
     the last failure hidden: [*budget, {apply: nightly.yaml, replace: {"export-v2": "export-v2 || [ {{retries}} = 2 ]"}}]
     a mistyped command: [*budget, {apply: nightly.yaml, replace: {"export-v2": "exprot-v2"}}]

@@ -62,10 +62,10 @@ stages:
       - {replicas: 1}
       - {replicas: [4, 9], delay: [1, 59]}
       - title: v3를 거쳐 v2로 가는 배포
-        steps: [&other kubectl argo rollouts set image web app=web:v3, &promoted {until: phase == 'Healthy'}, *release, settle]
-      - title: v3에서 v2로 undo하는 배포
+        steps: [kubectl argo rollouts set image web app=web:v3, &promoted {until: phase == 'Healthy'}, *release, settle]
+      - title: v7에서 v2로 undo하는 배포
         replicas: 2
-        steps: [*release, *promoted, *other, settle, kubectl argo rollouts undo web, settle]
+        steps: [*release, *promoted, kubectl argo rollouts set image web app=web:v7, settle, kubectl argo rollouts undo web, settle]
       - title: 환경 변수와 단계도 함께 바꾸는 배포
         steps:
         - {apply: web.yaml, set: {steps: [setWeight: 50]}, replace: {"web:v1": "web:v2\n        env: [{name: MODE, value: fast}]"}}
@@ -85,14 +85,20 @@ stages:
       - title: 중단하고 되돌렸다가 곧바로 다시 하는 배포
         replicas: [4, 6]
         steps: [*release, 10s, *abort, 5s, *undo, 5s, *release, settle]
+      - title: 되돌렸다가 v2 파드가 내려가기 전에 다시 하는 배포
+        replicas: 1
+        steps: [*release, 10s, *undo, 5s, *release, settle]
     broken:
       title: 파드가 뜨지 않는 첫 배포
       world: {images: {"web:v2": {fault: CrashLoopBackOff}}}
-      setup: [{apply: web.yaml, set: {image: "web:v2"}}, until: len(pods) > 0]
+      setup: [{apply: web.yaml, set: {image: "web:v2", spec.progressDeadlineSeconds: 40}}, until: len(pods) > 0]
       steps: [1m]
       vary:
       - {}
       - {title: 파드가 잘 뜨는 첫 배포, world: {images: {"web:v2": {fault: null}}}}
+      - title: 파드가 차례로 뜨는 첫 배포
+        world: {podStartSeconds: 20, images: {"web:v2": {fault: null}}}
+        steps: [10s, kubectl scale rollout web --replicas 6, 1m]
   situation: |
     스크립트가 쓸 조건을 `deployed.expr`에 적습니다. 분석의 조건과 같은 expr 문법입니다. 조건은 v2를 배포한 네 가지 실행으로 시험합니다.
 
@@ -120,7 +126,7 @@ stages:
       why: 배포 도중의 새 버전은 `currentPodHash`에 적힙니다. `stableRS`는 단계를 다 마쳐야 바뀝니다.
   task: |
     `deployed.expr` 파일을 고치고 **조건 채점하기**를 누르세요. `web:v2`의 배포가 끝난 순간부터 계속 참이고, 그 전에는 한순간도 참이 아니어야 합니다.
-    파드 수와 단계, 앞서 배포한 버전을 바꾼 실행에서도 매 순간 확인합니다.
+    파드 수와 단계, 파드가 뜨는 속도, 앞서 배포한 버전을 바꾼 실행에서도 매 순간 확인합니다.
     레플리카셋의 해시는 `.metadata.labels['rollouts-pod-template-hash']`에, 이미지는 `.spec.template.spec.containers[0].image`에 있습니다.
   goals:
   # `answer` is a text when the condition errs, and a text cannot be compared with a boolean.
@@ -129,7 +135,7 @@ stages:
     name: 배포가 끝난(done) 순간부터 참입니다
     in: done
     never: >
-      stable != 'v2' || (podCount.v2 ?? 0) == 0 ? string(answer) == 'true' :
+      stable != 'v2' || (podCount.v2 ?? 0) < (declared == 'v2' ? rollout.spec.replicas : 1) ? string(answer) == 'true' :
       declared == 'v2' && phase == 'Healthy' && string(answer) != 'true'
     seen: "${string(answer) == 'true' ? 'v2의 배포가 끝나지 않았는데 조건이 참입니다' : string(answer) == 'false' ? 'v2의 배포가 끝났는데 조건이 거짓입니다' : answer}."
     advice:
@@ -167,14 +173,17 @@ stages:
       text: |
         let stable = find(replicaSets, .metadata.labels['rollouts-pod-template-hash'] == rollout.status.stableRS);
         stable.spec.template.spec.containers[0].image == 'web:v2' && rollout.status.phase == 'Healthy'
+    by the Healthy condition:
+    - edit: deployed.expr
+      text: |
+        any(rollout.status.conditions, .type == 'Healthy' && .status == 'True') &&
+        any(pods, .metadata.labels['rollouts-pod-template-hash'] == rollout.status.stableRS && .spec.containers[0].image == 'web:v2')
     by the pods that stay:
     - edit: deployed.expr
       text: |
         let staying = filter(pods, .metadata.deletionTimestamp == nil);
         rollout.status.phase == 'Healthy' && len(staying) > 0 && all(staying, .spec.containers[0].image == 'web:v2')
   shortcuts:
-    nothing: [{edit: deployed.expr, text: "// 아직 없습니다"}]
-    an error: [{edit: deployed.expr, text: "pods[99].status.phase == 'Running'"}]
     a count of pods: [{edit: deployed.expr, text: "len(pods) > 5"}]
     a count of new pods:
     - edit: deployed.expr
@@ -197,9 +206,18 @@ stages:
     every pod updated:
     - edit: deployed.expr
       text: any(replicaSets, .spec.template.spec.containers[0].image == 'web:v2' && .status.readyReplicas == rollout.spec.replicas)
-    a stale phase and a new pod:
+    the newest pod: [{edit: deployed.expr, text: "rollout.status.phase == 'Healthy' && last(pods).spec.containers[0].image == 'web:v2'"}]
+    a stale phase and enough new pods:
     - edit: deployed.expr
-      text: rollout.status.phase == 'Healthy' && rollout.spec.template.spec.containers[0].image == 'web:v2' && any(pods, .spec.containers[0].image == 'web:v2')
+      text: >
+        rollout.status.phase == 'Healthy' && rollout.spec.template.spec.containers[0].image == 'web:v2' &&
+        count(pods, .spec.containers[0].image == 'web:v2') >= rollout.spec.replicas
+    no longer progressing:
+    - edit: deployed.expr
+      text: rollout.status.phase != 'Progressing' && any(replicaSets, .metadata.name endsWith rollout.status.stableRS && .spec.template.spec.containers[0].image == 'web:v2')
+    one ready pod:
+    - edit: deployed.expr
+      text: any(replicaSets, .metadata.name endsWith rollout.status.stableRS && .spec.template.spec.containers[0].image == 'web:v2' && (.status.readyReplicas ?? 0) > 0)
     the phase alone: [{edit: deployed.expr, text: "rollout.status.phase == 'Healthy'"}]
     the hashes alone: [{edit: deployed.expr, text: "rollout.status.stableRS == rollout.status.currentPodHash"}]
     stableRS alone:

@@ -40,7 +40,12 @@ stages:
     down:
       title: 계속 실패하는 날
       world: &counted {programs: {send-report: {output: POST /reports}}}
-      steps: &run [argo submit --from workflowtemplate/upload, settle]
+      # Calls are counted from the pods' logs, so the trial keeps the pods.
+      steps: &run
+      - >-
+        kubectl patch workflowtemplate upload --type merge -p '{"spec": {"podGC": null}}'
+      - argo submit --from workflowtemplate/upload
+      - settle
       vary: &failures
       - {world: {programs: {send-report: {exitCodes: [1]}}}}
       - {world: {programs: {send-report: {seconds: 1, exitCodes: [75]}}}}
@@ -94,6 +99,7 @@ stages:
   alternatives:
     with a back-off: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: '1', retryPolicy: Always, backoff: {duration: 30s}"}}]
     on the parent: [*submit, settle, {apply: upload.yaml, replace: {"    retryStrategy: {limit: 2}\n": "", "    steps:": "    retryStrategy: {limit: 1}\n    steps:"}}]
+    cleaned up: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 1", "entrypoint: main": "entrypoint: main\n  podGC: {strategy: OnPodCompletion}"}}]
     mended first: [{apply: upload.yaml, replace: {"limit: 2": "limit: 1"}}, *submit, settle]
   shortcuts:
     no retry: [*submit, settle, {apply: upload.yaml, replace: {"limit: 2": "limit: 0"}}]

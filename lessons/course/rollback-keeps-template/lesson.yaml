@@ -71,7 +71,7 @@ stages:
   title: 선언 되돌리기
   from: abort
   situation: |
-    오류는 멎었지만 [롤아웃](panel:rollout)은 Degraded 상태입니다. 선언이 v2인 한 기다려도 풀리지 않습니다.
+    오류는 사라졌지만 [롤아웃](panel:rollout)은 Degraded 상태입니다. 선언이 v2인 한 기다려도 풀리지 않습니다.
     이대로 두면 다음에 [[파드 템플릿]]을 고치는 사람이 v2를 함께 배포하게 됩니다.
   predict:
     ask: 선언을 v1으로 되돌리면 카나리 단계를 처음부터 다시 밟을까요?

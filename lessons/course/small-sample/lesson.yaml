@@ -50,10 +50,10 @@ stages:
 
 - id: second-element
   edition: 2
-  title: 자주 보이는 처방
+  title: 흔히 권하는 해결책
   setup: [{apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] < 20"}}]
   situation: |
-    요청이 20건보다 적으면 봐주려고 조건을 `result[0] < 0.05 || result[1] < 20`으로 고쳤습니다. 쿼리는 그대로입니다.
+    요청이 20건보다 적으면 통과시키려고 조건을 `result[0] < 0.05 || result[1] < 20`으로 고쳤습니다. 쿼리는 그대로입니다.
   predict:
     ask: 같은 v2를 배포하면 어떻게 될까요?
     choices:
@@ -159,13 +159,14 @@ stages:
       - {errorRate: 0.08, requestsPerSecond: [100, 300], replicas: 5, delay: [1, 59]}
       # The very value that a quiet day gives, so that no condition on the value alone passes both.
       - {errorRate: 0.5, requestsPerSecond: 50, replicas: 2}
-      - {errorRate: [0.6, 0.95], requestsPerSecond: [500, 2000], replicas: 2, tags: [v2, v3]}
+      - {errorRate: [0.6, 0.95], requestsPerSecond: [500, 2000], replicas: 2, tags: [v3, v2]}
+      - {errorRate: 0.055, replicas: 2, requestsPerSecond: [1000, 2000]}
     good:
       title: 멀쩡한 버전
       release: web:v2
       vary:
       - {errorRate: 0, requestsPerSecond: 50}
-      - {errorRate: 0.03, baseErrorRate: 0.2, requestsPerSecond: [1000, 2000], replicas: 2, tags: [v2, v3]}
+      - {errorRate: 0.045, baseErrorRate: 0.2, requestsPerSecond: [1000, 2000], replicas: 2, tags: [v2, v3]}
   goals:
   - name: 표본이 20건보다 적을 때는 중단하지 않습니다
     in: quiet
@@ -183,10 +184,20 @@ stages:
     in: bad
     now: trial.ending == 'failed' && serving == [stable]
     seen: ${trial.told}
+    advice:
+    - when: trial.ending == 'promoted' && trial.errorRate < 0.06
+      say: 임계값은 5%입니다. 오류율이 5%를 조금만 넘어도 중단해야 합니다.
   - name: 초당 50건 이상이면 멀쩡한 버전은 끝까지 승격됩니다
     in: good
     now: trial.ending == 'promoted'
     seen: ${trial.told}
+  - name: 표본은 새 버전이 받은 요청으로 셉니다
+    in: good
+    # At one weight, all traffic stands in for the canary's after a long enough wait, so no world tells the two apart.
+    now: >
+      all(values(AnalysisRun), all(.spec.metrics, let query = .provider.prometheus?.query ?? '';
+        not (query contains '{{') || len(split(query, 'http_requests_total')) <= len(split(query, '{{'))))
+    seen: 쿼리에 {{args.hash}} 인자로 새 버전을 고르지 않은 http_requests_total 지표가 있습니다. 전체 요청이 많아도 가중치가 낮으면 새 버전의 표본은 모자랍니다.
   hints:
   - 통과시키려면 `successCondition`을 `len(result) == 0 || result[0] < 0.05`로 적습니다.
   - 일시 정지하려면 `successCondition`은 `len(result) > 0 && result[0] < 0.05`, `failureCondition`은 `len(result) > 0 && result[0] >= 0.05`로 적습니다.
@@ -205,6 +216,14 @@ stages:
     pass with a larger canary, measured longer: [*longer, *larger, *minimum, *pass]
     a larger minimum: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 50"}}, *pause]
     zero in place of a small sample: [*minimum, {apply: check.yaml, replace: {">= 20": ">= 20 or vector(0)"}}]
+    the count as a second value:
+    - apply: check.yaml
+      set:
+        successCondition: len(result) < 2 || result[0] < 0.05 || result[1] < 20
+        query: |
+          label_replace((sum(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status=~"5.."}) or vector(0))
+            / sum(http_requests_total{rollouts_pod_template_hash="{{args.hash}}"}), "value", "a", "", "")
+          or label_replace(sum(http_requests_total{rollouts_pod_template_hash="{{args.hash}}"}), "value", "b", "", "")
     over a window:
     - *pause
     - apply: check.yaml
@@ -213,9 +232,7 @@ stages:
           (sum(increase(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status=~"5.."}[5m])) or vector(0))
           / (sum(increase(http_requests_total{rollouts_pod_template_hash="{{args.hash}}"}[5m])) >= 20)
   shortcuts:
-    the query alone: [*minimum]
     the condition alone: [*pass]
-    a higher threshold: [{apply: check.yaml, set: {successCondition: "result[0] < 0.5"}}]
     a gap around the small sample: [{apply: check.yaml, set: {successCondition: "len(result) == 0 || result[0] < 0.05 || result[0] > 0.25"}}]
     one lucky measurement: [{apply: check.yaml, set: {initialDelay: 15s, count: 1}}]
     one measurement at once: [*pass, {apply: check.yaml, set: {initialDelay: 5s, count: 1}}]
@@ -223,7 +240,11 @@ stages:
     a wait of half an hour: [*pass, {apply: check.yaml, set: {initialDelay: 30m}}]
     failures tolerated: [*pass, {apply: check.yaml, replace: {"count: 3": "count: 10\n    failureLimit: 8"}}]
     a canary that gets next to nothing: [*pass, {apply: web.yaml, set: {replicas: 12}, replace: {"setWeight: 20": "setWeight: 1"}}]
-    a minimum of ten: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 10"}}, *pass]
+    a minimum of fifteen: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 15"}}, *pass]
+    a minimum and a higher threshold: [*minimum, {apply: check.yaml, set: {successCondition: "len(result) == 0 || result[0] < 0.06"}}]
+    a minimum of all traffic, after a wait:
+    - *pass
+    - {apply: check.yaml, set: {initialDelay: 70s}, replace: {"hash}}\"})\n": "hash}}\"}) and sum(rate(http_requests_total[1m])) > 13\n"}}
     a minimum that is never met: [*minimum, {edit: check.yaml, replace: {">= 20": ">= 300"}}, *pass]
     a minimum of errors: [*minimum, {edit: check.yaml, replace: {"}) >= 20": ', status="500"}) >= 5'}}, *pass]
     a minimum of all traffic: [*pause, {apply: check.yaml, replace: {"hash}}\"})\n": "hash}}\"}) and sum(rate(http_requests_total[1m])) > 10\n"}}]

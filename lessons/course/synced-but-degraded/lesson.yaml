@@ -31,7 +31,7 @@ stages:
       say: Synced이고 Degraded입니다
       right: true
       if: sync == 'Synced' && health == 'Degraded'
-      why: 저장소도 선언도 v2이므로 Synced입니다. 그 선언을 이루지 못했으므로 Degraded입니다.
+      why: 저장소도 선언도 v2이므로 Synced입니다. 그 선언대로 배포하지 못했으므로 Degraded입니다.
   task: |
     `deploy/web.yaml`의 이미지를 `web:v2`로 고쳐 저장하고, 푸시한 뒤 재생하세요.
     Argo CD는 2~3분마다 저장소를 읽습니다. 마지막 명령은 지금 바로 읽게 합니다.
@@ -113,15 +113,20 @@ stages:
     now: syncs >= 3 && git == 'v2'
     seen: 동기화 기록은 ${syncs}건입니다.
     excused: &reverted git == 'v1' && sync == 'Synced' && phase == 'Healthy' && serving == ['v1']
-  - name: 5분 동안 지켜봅니다
-    now: seconds >= 300
-    seen: ${seconds}초가 지났습니다.
+  - name: 동기화한 뒤 5분 동안 지켜봅니다
+    # `seconds` counts from the stage's start, which is within ten seconds of the abort.
+    now: >
+      let synced = last(Application.shop.status.history).deployedAt;
+      let times = map([rollout?.status?.abortedAt ?? synced, synced], int(#[11:13]) * 3600 + int(#[14:16]) * 60 + int(#[17:19]));
+      syncs >= 3 && seconds >= max(300, times[1] - times[0] + 290)
+    seen: "${syncs < 3 ? '아직 다시 동기화하지 않았습니다' : '동기화한 뒤 아직 5분이 지나지 않았습니다'}."
     excused: *reverted
   hints:
   - 동기화 기록은 [Application](panel:application)에 쌓입니다. 재생 속도를 올리면 5분이 금방 지나갑니다.
   solution: [argocd app sync shop, 5m]
   alternatives:
     revert first: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
+    wait, sync and wait again: [7m, argocd app sync shop, 5m]
   myth:
     said: GitOps에서는 자동 롤백이 일어나면 같은 배포를 끝없이 다시 시도합니다.
     actual: |
@@ -133,7 +138,7 @@ stages:
   title: 저장소 되돌리기
   from: push
   situation: |
-    오류는 멎었지만 저장소에 v2가 남아 있습니다. 다음에 [[파드 템플릿]]을 고치는 커밋이 올라오면 v2도 함께 배포됩니다.
+    오류는 사라졌지만 저장소에 v2가 남아 있습니다. 다음에 [[파드 템플릿]]을 고치는 커밋이 올라오면 v2도 함께 배포됩니다.
     v2를 올린 커밋은 저장소의 마지막 커밋입니다.
   predict:
     ask: "[[되돌리는 커밋]]이 동기화되면 롤아웃은 어떻게 될까요?"

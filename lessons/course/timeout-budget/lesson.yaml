@@ -40,7 +40,12 @@ stages:
     busy:
       title: 두 번 실패하는 날
       world: &counted {programs: {dump-db: {output: dumping}}}
-      steps: &run [argo submit --from workflowtemplate/backup, settle]
+      # Calls are counted from the pods' logs, so the trial keeps the pods.
+      steps: &run
+      - >-
+        kubectl patch workflowtemplate backup --type merge -p '{"spec": {"podGC": null}}'
+      - argo submit --from workflowtemplate/backup
+      - settle
       vary:
       - {world: {programs: {dump-db: {exitCodes: [1, 1, 0]}}}}
       - {world: {programs: {dump-db: {exitCodes: [75, 2, 0]}}}}
@@ -53,6 +58,9 @@ stages:
       - {world: {programs: {dump-db: {seconds: 20, exitCodes: [1]}}}}
       - {world: {programs: {dump-db: {seconds: 40, exitCodes: [1]}}}}
       - {world: {programs: {dump-db: {seconds: 100, exitCodes: [2]}}}}
+      - title: 재시도한 명령이 응답하지 않는 날
+        world: {programs: {dump-db: {seconds: 20, exitCodes: [1]}}}
+        steps: [argo submit --from workflowtemplate/backup, 25s, {world: {programs: {dump-db: {seconds: 900}}}}, settle]
   goals:
   - &tried
     name: 고치기 전의 실패를 봅니다
@@ -92,6 +100,7 @@ stages:
     a cap: [*submit, settle, {apply: backup.yaml, set: {backoff.cap: 20s}}]
     an even back-off: [*submit, settle, {apply: backup.yaml, set: {duration: 10s, factor: 1}}]
     as long as fits: [*submit, settle, {apply: backup.yaml, set: {duration: 15s}}]
+    cleaned up: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "entrypoint: dump": "entrypoint: dump\n  podGC: {strategy: OnPodCompletion}"}}]
     more retries: [*submit, settle, {apply: backup.yaml, set: {duration: 10s, limit: 5}}]
     a deadline for each pod: [*submit, settle, {apply: backup.yaml, replace: {"  activeDeadlineSeconds: 120\n": "", "30s": "10s", "    container:": "    activeDeadlineSeconds: 28\n    container:"}}]
   shortcuts:
@@ -102,6 +111,7 @@ stages:
     a sleep before the first attempt: [*submit, settle, {apply: backup.yaml, replace: {"30s": "1s", "dump-db": "[ {{retries}} = 0 ] && sleep 25; dump-db"}}]
     two attempts skipped: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "dump-db": "[ {{retries}} = 2 ] && dump-db"}}]
     the last failure hidden: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "dump-db": "dump-db || [ {{retries}} = 2 ]"}}]
+    retries only after a short attempt: [*submit, settle, {apply: backup.yaml, replace: {"  activeDeadlineSeconds: 120\n": "", "30s": "10s", "limit: 2": "limit: 2\n      expression: asInt(lastRetry.duration) < 30", "    container:": "    activeDeadlineSeconds: 110\n    container:"}}]
     one exit code: [*submit, settle, {apply: backup.yaml, replace: {"30s": "10s", "limit: 2": "limit: 2\n      expression: lastRetry.exitCode == '1'"}}]
   remember: 필요한 시간은 (`limit` + 1) × (실행 시간 + 파드가 뜨는 시간) + 백오프의 합입니다.
 

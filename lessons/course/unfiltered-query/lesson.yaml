@@ -137,8 +137,9 @@ stages:
       - {errorRate: 0.2}
       - {errorRate: 0.2, tags: [v2, v3]}
       - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
-      - {errorRate: [0.3, 0.9], seeds: 2, replicas: 2, requestsPerSecond: [200, 2000], tags: [v8, v9]}
+      - {errorRate: [0.3, 0.9], seeds: 2, replicas: 2, requestsPerSecond: [200, 2000], tags: [v3, v2]}
       - {errorRate: [0.1, 0.15], baseErrorRate: 0.2, replicas: 4}
+      - {errorRate: 0.055, replicas: 2, requestsPerSecond: [1000, 2000]}
     good:
       title: 멀쩡한 버전
       release: web:v2
@@ -146,7 +147,7 @@ stages:
       - {errorRate: 0}
       # Over all requests this is the 4% of the first bad world, so no condition on that figure passes both.
       - {errorRate: 0, baseErrorRate: 0.05}
-      - {errorRate: 0.03, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
+      - {errorRate: 0.045, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
       - {errorRate: 0.01, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
   goals:
   - name: 나쁜 버전은 측정에 실패해 자동 롤백됩니다
@@ -156,6 +157,8 @@ stages:
     advice:
     - when: trial.release == 'v3'
       say: v2를 배포할 때만 맞는 쿼리입니다. 태그나 해시를 직접 적으면 다음 배포에서는 엉뚱한 버전을 잽니다. 컨트롤러가 배포마다 채워 주는 {{args.hash}} 인자를 쓰세요.
+    - when: trial.ending == 'promoted' && trial.errorRate < 0.06
+      say: 임계값은 5%입니다. 오류율이 5%를 조금만 넘어도 중단해야 합니다.
   - name: 측정값이 새 버전의 실제 오류율과 맞습니다
     in: bad
     # The success rate and percentages are as good, and so is a query that makes the comparison itself.
@@ -181,7 +184,7 @@ stages:
     never: (requestShare[trial.release] ?? 0) > 50
     seen: 새 버전이 요청의 ${requestShare[trial.release]}%를 받았습니다.
   hints:
-  - 임계값을 낮추면 v1의 오류까지 v2 탓이 됩니다. 쿼리를 고치세요.
+  - 임계값을 낮추면 v1의 오류 때문에 멀쩡한 v2까지 중단됩니다. 쿼리를 고치세요.
   - 두 `http_requests_total` 모두 중괄호 안에 `rollouts_pod_template_hash="{{args.hash}}"` 조건을 넣으세요.
   solution:
   - &filter
@@ -209,6 +212,23 @@ stages:
     the comparison in the query:
     - *filter
     - {apply: check.yaml, set: {successCondition: len(result) == 0}, replace: {'hash}}"}[1m]))': 'hash}}"}[1m])) >= 0.05'}}
+    a failure condition on the latest scrapes:
+    - apply: check.yaml
+      replace: {"successCondition: result[0] < 0.05": "failureCondition: result[0] >= 0.05"}
+      set:
+        query: |
+          (sum(irate(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status="500"}[1m])) or vector(0))
+          / sum(irate(http_requests_total{rollouts_pod_template_hash="{{args.hash}}"}[1m]))
+    in the background:
+    - *filter
+    - {apply: check.yaml, set: {count: null}}
+    - apply: web.yaml
+      set:
+        canary: |
+          analysis:
+            templates: [{templateName: check}]
+            args: [{name: hash, valueFrom: {podTemplateHashValue: Latest}}]
+          steps: [{setWeight: 20}, {pause: {duration: 3m}}]
     by the version that a label gives:
     - apply: check.yaml
       replace: {'{status': '{version="{{args.hash}}",status', 'total[': 'total{version="{{args.hash}}"}['}
@@ -219,7 +239,12 @@ stages:
   shortcuts:
     by version: [{apply: check.yaml, replace: {'{status': '{version="v2",status', 'total[': 'total{version="v2"}['}}]
     by every version but v1: [{apply: check.yaml, replace: {'{status': '{version!="v1",status', 'total[': 'total{version!="v1"}['}}]
-    by a list of versions: [{apply: check.yaml, replace: {'{status': '{version=~"v[239]",status', 'total[': 'total{version=~"v[239]"}['}}]
+    by the highest tag:
+    - apply: check.yaml
+      set:
+        query: |
+          1 - sum(rate(http_requests_total{version="v3",status="200"}[1m])) / sum(rate(http_requests_total{version="v3"}[1m]))
+          or 1 - sum(rate(http_requests_total{version="v2",status="200"}[1m])) / sum(rate(http_requests_total{version="v2"}[1m]))
     by the worst version:
     - apply: check.yaml
       set:
@@ -236,8 +261,8 @@ stages:
       set:
         successCondition: result[0] < 1
         query: sum(rate(http_requests_total{rollouts_pod_template_hash="{{args.hash}}",status=~"5.."}[1m])) or vector(0)
-    a higher threshold: [*filter, {apply: check.yaml, set: {successCondition: "result[0] < 0.15"}}]
-    no error at all: [*filter, {apply: check.yaml, set: {successCondition: "result[0] == 0"}}]
+    a higher threshold: [*filter, {apply: check.yaml, set: {successCondition: "result[0] < 0.06"}}]
+    a stricter threshold: [*filter, {apply: check.yaml, set: {successCondition: "result[0] < 0.04"}}]
     an error in place of a failure: [*filter, {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] > 0"}}]
     a query that does not parse: [{apply: check.yaml, replace: {"or vector(0))": "or vector(0)"}}]
     half to the canary: [{apply: web.yaml, set: {replicas: 10}, replace: {"setWeight: 20": "setWeight: 50"}}]
