@@ -183,17 +183,28 @@ pub enum Offer {
     /// Scripted replies to this query or URL. The example is a reply of the right shape.
     Answer { request: String, example: Value },
     /// The duration, exit codes and output of this program.
-    Program(String),
+    Program(ProgramOffer),
     /// One of a few words, kept in the world's `outcomes` under `subject`.
     Outcome { subject: String, choices: &'static [Choice] },
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProgramOffer {
+    pub name: String,
+    /// Whether a `withParam` reads the output, which must then be a JSON list.
+    pub prints_list: bool,
+}
+
 impl Offer {
+    pub fn program(name: &str) -> Offer {
+        Offer::Program(ProgramOffer { name: name.to_owned(), prints_list: false })
+    }
+
     /// Where the world keeps the answer.
     pub fn entry(&self) -> Entry {
         match self {
             Offer::Answer { request, .. } => Entry::Replies(request.clone()),
-            Offer::Program(name) => Entry::Program(name.clone()),
+            Offer::Program(program) => Entry::Program(program.name.clone()),
             Offer::Outcome { subject, .. } => Entry::Outcome(subject.clone()),
         }
     }

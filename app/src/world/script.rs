@@ -23,7 +23,7 @@ pub(super) fn scripts() -> AnyView {
     let item = move |(summary, entry): (String, Entry)| {
         let offer = match &entry {
             Entry::Replies(request) => Some(replies_to(request)),
-            Entry::Program(name) => Some(Offer::Program(name.clone())),
+            Entry::Program(name) => Some(Offer::program(name)),
             Entry::Image(_) | Entry::Outcome(_) => None,
         };
         let edit = offer.map(|offer| button("small", "고치기", move || session.offer.set(Some(offer.clone()))));
@@ -42,7 +42,7 @@ pub(super) fn scripts() -> AnyView {
             <ul class="scripts">{move || entries.get().into_iter().map(item).collect_view()}</ul>
             <div class="row">
                 {button("small", "응답 추가", move || session.offer.set(Some(replies_to(""))))}
-                {button("small", "프로그램 추가", move || session.offer.set(Some(Offer::Program(String::new()))))}
+                {button("small", "프로그램 추가", move || session.offer.set(Some(Offer::program(""))))}
             </div>
         </section>
     }
@@ -65,7 +65,9 @@ pub(crate) fn script_dialog() -> AnyView {
         let settings = session.peek(|timeline| timeline.cluster().world.settings().clone());
         match session.offer.get_untracked() {
             Some(Offer::Answer { request, .. }) => answer_form(session, open, &settings["answers"][&request], request),
-            Some(Offer::Program(name)) => program_form(session, open, &settings["programs"][&name], name),
+            Some(Offer::Program(program)) => {
+                program_form(session, open, &settings["programs"][&program.name], program.name)
+            }
             _ => ().into_any(),
         }
     })

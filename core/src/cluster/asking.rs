@@ -90,10 +90,12 @@ impl Context<'_> {
     pub(crate) fn rest_on(&mut self, entry: Entry, text: String) {
         self.seek(entry.clone());
         let written_at = self.cluster.assumed.written_at.get(&entry).copied();
-        // A program that the run began with is a fact of its world, as an image's error rate is.
-        if written_at.is_some() || !matches!(entry, Entry::Program(_)) {
-            self.mark(text, Basis::Answer { entry, written_at }, None);
-        }
+        self.mark(text, Basis::Answer { entry, written_at }, None);
+    }
+
+    /// Notes that a serving pod's own commands, which are not run, are taken to work.
+    pub(crate) fn assume_it_serves(&mut self, text: String) {
+        self.mark(text, Basis::Serving, None);
     }
 
     /// Notes that an entry was looked for, so that one which nothing looks for can be pointed out.

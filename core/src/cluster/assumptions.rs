@@ -21,6 +21,8 @@ pub struct Assumption {
 pub enum Basis {
     /// Nobody said so.
     Guess,
+    /// A serving pod's commands are taken to work, as its image is. The world's faults say otherwise.
+    Serving,
     /// An entry of the world, and the step that wrote it. There is none if the run began with it.
     Answer { entry: Entry, written_at: Option<usize> },
 }
@@ -31,13 +33,14 @@ impl Assumption {
     pub fn goes_beyond(&self, steps: usize) -> bool {
         match self.basis {
             Basis::Guess => true,
+            Basis::Serving => false,
             Basis::Answer { written_at, .. } => written_at.is_some_and(|step| step >= steps),
         }
     }
 
-    /// Whether a picture marks it. Replies that the run began with are the measurements of its story.
+    /// Whether a picture marks it. Replies and programs that the run began with are the facts of its story.
     pub fn is_marked(&self) -> bool {
-        !matches!(self.basis, Basis::Answer { entry: Entry::Replies(_), written_at: None })
+        !matches!(self.basis, Basis::Answer { entry: Entry::Replies(_) | Entry::Program(_), written_at: None })
     }
 }
 

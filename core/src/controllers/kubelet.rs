@@ -6,6 +6,7 @@ use super::batch_pod;
 use crate::api;
 use crate::cluster::{Context, ObjectRef, Store, Write, pod};
 use crate::json::{Json, object};
+use crate::korean::asking as korean;
 use crate::reason::cluster::ClusterReason;
 use crate::time::Time;
 use crate::world::{Entry, Fault, World};
@@ -44,7 +45,19 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         ctx.explain(ClusterReason::PodStarting { seconds });
         return ctx.wake_at(pod.created_at() + seconds);
     }
+    if let Some((index, fault)) = init_fault(&pod, ctx.world()) {
+        let image = pod.items("spec.initContainers")[index].text("image").to_owned();
+        ctx.explain(ClusterReason::PodBroken { image, fault });
+        if shown_init_fault(&pod) != Some((index, fault)) {
+            let status = initializing_status(&pod, index, fault, ctx.now());
+            ctx.update(target, |pod| pod.set("status", status));
+        }
+        return;
+    }
     let faults = faults(&pod, ctx.world());
+    if faults.iter().all(Option::is_none) {
+        assume_commands_work(ctx, &pod);
+    }
     let mut containers = pod.items("spec.containers").iter().zip(&faults);
     ctx.explain(match containers.find_map(|(container, fault)| Some((container, (*fault)?))) {
         Some((container, fault)) => ClusterReason::PodBroken { image: container.text("image").to_owned(), fault },
@@ -54,6 +67,31 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         let status = status(&pod, &faults, ctx.now());
         ctx.update(target, |pod| pod.set("status", status));
     }
+}
+
+fn assume_commands_work(ctx: &mut Context, pod: &Value) {
+    let has_command = |container: &&Value| ["command", "args"].iter().any(|field| !container.items(field).is_empty());
+    for container in pod.items("spec.initContainers").iter().filter(has_command) {
+        ctx.assume_it_serves(korean::assumed_to_initialize(container.text("name")));
+    }
+    for container in pod.items("spec.containers").iter().filter(has_command) {
+        ctx.assume_it_serves(korean::assumed_to_serve(container.text("name")));
+    }
+}
+
+/// The first init container that cannot finish. They do not run again in a pod that has got past them.
+fn init_fault(pod: &Value, world: &World) -> Option<(usize, Fault)> {
+    if !pod.items("status.containerStatuses").is_empty() && shown_init_fault(pod).is_none() {
+        return None;
+    }
+    let mut containers = pod.items("spec.initContainers").iter().enumerate();
+    containers.find_map(|(index, container)| Some((index, world.image(container.text("image")).fault?)))
+}
+
+fn shown_init_fault(pod: &Value) -> Option<(usize, Fault)> {
+    pod.items("status.initContainerStatuses").iter().enumerate().find_map(|(index, status)| {
+        Some((index, Fault::ALL.into_iter().find(|fault| fault.reason() == status.text("state.waiting.reason"))?))
+    })
 }
 
 /// What keeps each container from being ready. An image that was pulled stays pulled.
@@ -69,21 +107,55 @@ pub(super) fn is_out_of_step(pod: &Value, world: &World) -> bool {
     if pod::is_batch(pod) {
         return !pod::is_finished(pod);
     }
+    if let Some(shown) = shown_init_fault(pod) {
+        return init_fault(pod, world) != Some(shown);
+    }
     let shown = pod.items("status.containerStatuses").iter().map(|status| status.text("state.waiting.reason"));
     shown.zip(faults(pod, world)).any(|(shown, fault)| shown != fault.map_or("", Fault::reason))
 }
 
-fn status(pod: &Value, faults: &[Option<Fault>], now: Time) -> Value {
-    let ready = if faults.iter().all(Option::is_none) { "True" } else { "False" };
+fn conditions(is_ready: bool, now: Time) -> Value {
+    let ready = if is_ready { "True" } else { "False" };
     let condition =
         |kind: &str| object([("type", kind.into()), ("status", ready.into()), ("lastTransitionTime", now.into())]);
+    vec![condition("ContainersReady"), condition("Ready")].into()
+}
+
+fn container_status(container: &Value, is_ready: bool, fault: Option<Fault>) -> Value {
+    object([
+        ("name", container.text("name").into()),
+        ("image", container.text("image").into()),
+        ("ready", is_ready.into()),
+        ("restartCount", i64::from(fault == Some(Fault::CrashLoopBackOff)).into()),
+    ])
+}
+
+/// The status of a pod whose init container at `stuck` has this fault.
+fn initializing_status(pod: &Value, stuck: usize, fault: Fault, now: Time) -> Value {
+    let waiting = |container: &Value, fault: Option<Fault>| {
+        let mut status = container_status(container, false, fault);
+        status.set("state.waiting.reason", fault.map_or("PodInitializing", Fault::reason));
+        status
+    };
+    let init = pod.items("spec.initContainers").iter().enumerate().map(|(index, container)| {
+        if index >= stuck {
+            return waiting(container, (index == stuck).then_some(fault));
+        }
+        let mut status = container_status(container, true, None);
+        status.set("state.terminated", object([("exitCode", 0.into()), ("reason", "Completed".into())]));
+        status
+    });
+    object([
+        ("phase", "Pending".into()),
+        ("conditions", conditions(false, now)),
+        ("initContainerStatuses", init.collect()),
+        ("containerStatuses", pod.items("spec.containers").iter().map(|container| waiting(container, None)).collect()),
+    ])
+}
+
+fn status(pod: &Value, faults: &[Option<Fault>], now: Time) -> Value {
     let containers = pod.items("spec.containers").iter().zip(faults).map(|(container, fault)| {
-        let mut status = object([
-            ("name", container.text("name").into()),
-            ("image", container.text("image").into()),
-            ("ready", fault.is_none().into()),
-            ("restartCount", i64::from(*fault == Some(Fault::CrashLoopBackOff)).into()),
-        ]);
+        let mut status = container_status(container, fault.is_none(), *fault);
         match fault {
             Some(fault) => status.set("state.waiting.reason", fault.reason()),
             None => status.set("state.running.startedAt", now),
@@ -92,7 +164,7 @@ fn status(pod: &Value, faults: &[Option<Fault>], now: Time) -> Value {
     });
     object([
         ("phase", if faults.contains(&Some(Fault::ImagePullBackOff)) { "Pending" } else { "Running" }.into()),
-        ("conditions", vec![condition("ContainersReady"), condition("Ready")].into()),
+        ("conditions", conditions(faults.iter().all(Option::is_none), now)),
         ("containerStatuses", containers.collect()),
     ])
 }

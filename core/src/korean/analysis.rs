@@ -193,6 +193,7 @@ pub(crate) const VERDICTS: [Choice; 4] = [
 ];
 pub(crate) const NO_TRAFFIC: &str =
     "사용자 요청이 없어서 지표가 비어 있습니다. 환경에서 초당 요청 수를 올리거나 이 쿼리의 응답을 직접 정하세요.";
+pub(crate) const UNSTATED_TRAFFIC: &str = "환경에 초당 요청 수를 정하지 않아 지표의 값을 알 수 없습니다. 요청 수는 분석을 시작하기 전에 정해야 지표에 쌓입니다.";
 pub(crate) const ONLY_ROLLOUTS_SERVE: &str = "디플로이먼트가 받는 요청은 시뮬레이션하지 않습니다.";
 
 pub(crate) fn what_reply(metric: &str, why: &str) -> String {
@@ -219,6 +220,16 @@ pub(crate) fn unmodelled(lack: &Unmodelled) -> String {
             "시뮬레이터의 히스토그램에는 `le=\"{bound}\"` 버킷이 없습니다. 쓸 수 있는 것: {}.",
             BUCKETS.map(promql::format_value).join(", ")
         ),
+        Unmodelled::Status(wanted) => {
+            format!(
+                "시뮬레이터의 파드는 200 또는 500으로만 응답해서, `status` 라벨의 `{wanted}` 조건에 맞는 요청은 알 수 없습니다."
+            )
+        }
+        Unmodelled::Role(role) => {
+            format!(
+                "시뮬레이터가 만드는 지표의 `version` 라벨은 이미지 태그인데, `{role}` 태그를 쓰는 이미지가 없습니다."
+            )
+        }
     };
     format!("{lack} 쿼리를 고치면 새로 시작하는 분석부터 반영됩니다.")
 }

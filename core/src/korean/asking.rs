@@ -25,6 +25,14 @@ pub(crate) fn unsupported_field(kind: &str, path: &str) -> String {
     )
 }
 
+pub(crate) fn assumed_to_serve(container: &str) -> String {
+    format!("`{container}` 컨테이너의 명령은 실제로 실행하지 않고, 계속 떠 있다고 가정했습니다.")
+}
+
+pub(crate) fn assumed_to_initialize(container: &str) -> String {
+    format!("`{container}` 초기화 컨테이너의 명령은 실제로 실행하지 않고, 성공했다고 가정했습니다.")
+}
+
 pub(crate) fn command_held(question: &str) -> String {
     format!("이 명령의 결과는 아직 알 수 없습니다. 먼저 시뮬레이터의 질문에 답해 주세요. {question}")
 }
@@ -36,8 +44,11 @@ pub fn how_to_answer(offer: &Offer) -> String {
             format!("[{example}]"),
             "측정마다 차례로 쓸 응답입니다. 값은 예시이고, HTTP 503은 unavailable입니다.".to_owned(),
         ),
-        Offer::Program(_) => (
-            r#"{seconds: 1, exitCodes: [0], output: "ok"}"#.to_owned(),
+        Offer::Program(program) => (
+            format!(
+                r#"{{seconds: 1, exitCodes: [0], output: "{}"}}"#,
+                if program.prints_list { "[1, 2]" } else { "1" }
+            ),
             "걸리는 시간, 시도마다의 종료 코드, 출력입니다. 값은 예시입니다.".to_owned(),
         ),
         Offer::Outcome { choices, .. } => {

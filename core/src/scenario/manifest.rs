@@ -8,7 +8,8 @@ use crate::yaml::{self, Problem};
 impl Scenario {
     /// Reads a scenario, or wraps a manifest in one. `name` is the manifest's file name in that scenario.
     pub fn parse_or_wrap(name: &str, text: &str) -> Result<Scenario, Vec<Problem>> {
-        let documents = yaml::parse_own(text)?;
+        // A manifest is read as kubectl reads it. What kubectl refuses may still be a scenario.
+        let documents = yaml::parse(text).or_else(|_| yaml::parse_own(text))?;
         let objects = || documents.iter().map(|document| &document.value);
         if objects().any(|value| value.has("scenario"))
             || !objects().any(|value| value.has("kind") || value.has("apiVersion"))

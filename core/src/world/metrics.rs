@@ -2,7 +2,7 @@
 //! history when a query asks.
 
 use super::traffic::{BUCKETS, FAILED, FIRST_BUCKET, History, SECONDS_SPENT, SUCCEEDED, Traffic};
-use crate::lang::promql::{Answer, Error, Gap, Labels, NAME_LABEL, Query, Source, Window, format_value};
+use crate::lang::promql::{Answer, Error, Gap, Labels, Matcher, NAME_LABEL, Query, Source, Window, format_value};
 use crate::time::Time;
 
 const SCRAPE_SECONDS: i64 = 5;
@@ -17,6 +17,10 @@ pub const METRICS: [&str; 4] = [REQUESTS, LATENCY_BUCKET, LATENCY_SUM, LATENCY_C
 /// Every label that those have.
 pub const LABELS: [&str; 4] = ["version", "rollouts_pod_template_hash", "status", "le"];
 
+const STATUSES: [&str; 2] = ["200", "500"];
+/// What real pods often have as their `version`.
+const ROLES: [&str; 7] = ["canary", "stable", "baseline", "preview", "active", "blue", "green"];
+
 /// What a query asks for that real pods may well expose, and ours do not.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Unmodelled<'a> {
@@ -27,13 +31,28 @@ pub(crate) enum Unmodelled<'a> {
     },
     /// An upper bound of the latency histogram.
     Bucket(&'a str),
+    /// Statuses of which none is ours.
+    Status(&'a str),
+    /// A version that is named by its role, and not by an image's tag.
+    Role(&'a str),
 }
 
-pub(crate) fn unmodelled(query: &Query) -> Option<Unmodelled<'_>> {
+/// What a selector asks of a label, if that rules out all these values.
+fn rules_out<'a>(matchers: &'a [Matcher], label: &str, values: &[impl AsRef<str>]) -> Option<&'a str> {
+    let mut own = matchers.iter().filter(|matcher| matcher.label == label);
+    let accepts_any = values.iter().any(|value| own.clone().all(|matcher| matcher.accepts(value.as_ref())));
+    own.next().filter(|_| !accepts_any).map(|matcher| matcher.value.as_str())
+}
+
+/// `is_tag` says whether an image in the cluster has this tag.
+pub(crate) fn unmodelled(query: &Query, is_tag: impl Fn(&str) -> bool) -> Option<Unmodelled<'_>> {
     let [version, hash, status, bound] = LABELS;
     let mut selected = Vec::new();
     for (written, matchers) in query.selectors() {
-        let value_of = |wanted| matchers.iter().find(|[label, sign, _]| (*label, *sign) == (wanted, "=")).map(|m| m[2]);
+        let value_of = |label: &str| {
+            let exact = matchers.iter().find(|matcher| matcher.label == label && matcher.sign == "=");
+            exact.map(|matcher| matcher.value.as_str())
+        };
         let metric = value_of(NAME_LABEL).unwrap_or(written);
         let known = match metric {
             REQUESTS => vec![version, hash, status],
@@ -43,12 +62,18 @@ pub(crate) fn unmodelled(query: &Query) -> Option<Unmodelled<'_>> {
         };
         // Only a histogram's buckets have bounds, wherever they come from.
         let is_settled = |label: &str| known.contains(&label) || label == NAME_LABEL || label == bound;
-        if let Some(&[name, ..]) = matchers.iter().find(|[label, ..]| !is_settled(label)) {
+        if let Some(name) = matchers.iter().map(|matcher| matcher.label.as_str()).find(|label| !is_settled(label)) {
             return Some(Unmodelled::Label { name, known });
         }
-        let is_bucket = |value: &&str| *value == "+Inf" || BUCKETS.into_iter().any(|ours| format_value(ours) == *value);
-        if let Some(value) = value_of(bound).filter(|value| metric == LATENCY_BUCKET && !is_bucket(value)) {
+        let bounds: Vec<_> = BUCKETS.into_iter().map(format_value).chain(["+Inf".to_owned()]).collect();
+        if let Some(value) = rules_out(matchers, bound, &bounds).filter(|_| metric == LATENCY_BUCKET) {
             return Some(Unmodelled::Bucket(value));
+        }
+        if let Some(value) = rules_out(matchers, status, &STATUSES) {
+            return Some(Unmodelled::Status(value));
+        }
+        if let Some(role) = value_of(version).filter(|value| ROLES.contains(value) && !is_tag(value)) {
+            return Some(Unmodelled::Role(role));
         }
         selected.extend(known);
     }

@@ -95,6 +95,11 @@ impl World {
         self.0["requestsPerSecond"].as_f64().unwrap_or(0.0)
     }
 
+    /// Whether the traffic is written at all, be it as 0.
+    pub(crate) fn states_traffic(&self) -> bool {
+        self.0.has("requestsPerSecond")
+    }
+
     pub fn image(&self, name: &str) -> Image {
         let image = &self.0["images"][name];
         Image {

@@ -35,6 +35,12 @@ fn an_unknown_measurement_waits_for_ever_and_takes_the_answer_that_is_suggested(
         (query("sum(http_request_duration_seconds_count{status=\"500\"}) / sum(http_requests_total)"), "`status`"),
         (query("sum by (pod) (http_requests_total)"), "`pod`"),
         (query("http_request_duration_seconds_bucket{le=\"0.3\"}"), "0.25, 0.5"),
+        (query("http_request_duration_seconds_bucket{le=~\"0.3|0.30\"}"), "0.25, 0.5"),
+        (query("http_requests_total{status=\"503\"}"), "`503`"),
+        (query("http_requests_total{status=~\"5..\", status!=\"500\"}"), "`status`"),
+        (query("http_requests_total{version=\"canary\"}"), "`canary`"),
+        (provided(web(""), "result.status == 'UP' && result.db.lag < 3 && !result.busy"), "http://checks/health"),
+        (provided(web("{$.data}"), "asFloat(result.rate) > 0.95"), "http://checks/health"),
         (query("{__name__=~\"istio.*\"}"), "istio.*"),
         (query("topk(1, http_requests_total)"), "topk()"),
         (query(&format!("{}1", "1 + ".repeat(3000))), "너무 큽니다"),
@@ -66,12 +72,24 @@ fn an_unknown_measurement_waits_for_ever_and_takes_the_answer_that_is_suggested(
 
 #[test]
 fn a_modelled_series_that_is_empty_is_an_empty_result() {
-    for query in ["http_requests_total{status=\"503\"}", "http_requests_total{version=\"v9\"}", "vector(1) > 2"] {
+    for query in ["http_requests_total{status=\"500\"}", "http_requests_total{version=\"v9\"}", "vector(1) > 2"] {
         let mut lab = Lab::new(json!({"requestsPerSecond": 5}));
         lab.update(2, paused_at(50));
         lab.analyse(json!({"metrics": [metric(query, json!({"successCondition": "len(result) == 0"}))]}));
         assert_eq!((lab.check("phase"), questions(&lab)), (json!("Successful"), vec![]), "{query}");
         assert_eq!(lab.simulator.cluster().assumptions().count(), 0);
+    }
+}
+
+#[test]
+fn traffic_that_was_never_stated_is_asked_about_and_none_is_empty() {
+    for (world, phase, asked) in [(json!({}), "Running", 1), (json!({"requestsPerSecond": 0}), "Successful", 0)] {
+        let mut lab = Lab::new(world);
+        lab.update(2, paused_at(50));
+        lab.analyse(
+            json!({"metrics": [metric("http_requests_total", json!({"successCondition": "len(result) == 0"}))]}),
+        );
+        assert_eq!((lab.check("phase"), questions(&lab).len()), (json!(phase), asked));
     }
 }
 

@@ -233,3 +233,37 @@ fn a_rule_for_comparing_is_asked_about_once_there_is_a_difference() {
     run.steps("[run: kubectl scale rollout web --replicas=6, settle: true]");
     assert_eq!((run.asked(), run.only("Rollout").int("spec.replicas")), (vec!["jq ..|.replicas".to_owned()], Some(6)));
 }
+
+#[test]
+fn a_source_file_is_asked_about_and_a_marked_file_is_skipped() {
+    let subject = "Application/shop .argocd-source.yaml";
+    for file in ["deploy/.argocd-source.yaml", "deploy/.argocd-source-shop.yaml"] {
+        let mut run = Run::shop();
+        run.write(file, "directory: {exclude: web.yaml}").steps(DEPLOY);
+        assert_eq!((run.asked(), run.standing().as_str()), (vec![subject.to_owned()], UNKNOWN));
+    }
+    let mut run = Run::shop();
+    run.write("deploy/values.yaml", "# +argocd:skip-file-rendering\nkind: [").steps(DEPLOY);
+    assert_eq!(run.standing(), DONE);
+}
+
+#[test]
+fn a_hook_with_no_health_check_succeeds_unless_it_could_be_refused() {
+    for (data, standing) in [("{a: b}", DONE), ("[a]", UNWRITTEN)] {
+        let metadata = "{name: c, annotations: {argocd.argoproj.io/hook: PreSync}}";
+        let mut run = Run::shop();
+        run.write(
+            "deploy/hook.yaml",
+            &format!("{{apiVersion: v1, kind: ConfigMap, metadata: {metadata}, data: {data}}}"),
+        );
+        assert_eq!((run.steps(DEPLOY).standing().as_str(), run.is_assumed()), (standing, false));
+    }
+}
+
+#[test]
+fn a_suspended_job_is_suspended() {
+    let spec = "{suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: m, image: m}]}}}";
+    let mut run = Run::shop();
+    run.write("deploy/job.yaml", &format!("{{apiVersion: batch/v1, kind: Job, metadata: {{name: j}}, spec: {spec}}}"));
+    assert_eq!(run.steps(DEPLOY).standing(), "Synced Suspended Succeeded deployed");
+}

@@ -90,3 +90,11 @@ fn the_manuals_example_holds() {
     let (_, report) = Scenario::parse(example).unwrap().play();
     assert_eq!((report.unmet, report.checks.len()), (vec![], 1));
 }
+
+#[test]
+fn a_plain_manifest_is_read_as_kubectl_reads_it() {
+    let text = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  say: \"it\\'s\"\n";
+    let scenario = Scenario::parse_or_wrap("c.yaml", text).unwrap();
+    let mut run = crate::Run(sai_core::timeline::Timeline::new(&scenario));
+    assert_eq!(run.steps("[run: kubectl apply -f c.yaml]").only("ConfigMap")["data"]["say"], "it's");
+}

@@ -1,6 +1,7 @@
 //! The world's entries and keys.
 
 use sai_core::action::Action;
+use sai_core::cluster::{Basis, pod};
 use sai_core::json::Json;
 use sai_core::korean::Korean;
 use sai_core::world::World;
@@ -75,4 +76,24 @@ fn a_program_that_no_container_runs_is_pointed_out() {
     run.steps("[run: kubectl apply -f a.yaml, settle: true]");
     let [found] = &unmatched(run.0.cluster())[..] else { panic!("one entry") };
     assert_eq!((found.entry.name(), found.meant.as_deref()), ("migrat", Some("migrate")));
+}
+
+#[test]
+fn a_serving_pod_waits_for_its_init_containers_and_its_commands_are_assumed() {
+    let init = "[{name: first, image: a}, {name: migrate, image: m, command: [migrate]}]";
+    let spec = format!("{{initContainers: {init}, containers: [{{name: app, image: a, args: [serve]}}]}}");
+    let text = format!("{{apiVersion: v1, kind: Pod, metadata: {{name: p}}, spec: {spec}}}");
+    let mut run = Run::shop();
+    run.0.act(Action::Write { file: "pod.yaml".into(), text });
+    for (fault, status, assumed) in [
+        (Some("ImagePullBackOff"), "Init:ImagePullBackOff", 0),
+        (Some("CrashLoopBackOff"), "Init:CrashLoopBackOff", 0),
+        (None, "Running", 2),
+        (Some("CrashLoopBackOff"), "Running", 2),
+    ] {
+        run.0.act(Action::World(json!({"images": {"m": {"fault": fault}}})));
+        let pod = run.steps("[run: kubectl apply -f pod.yaml, settle: true]").only("Pod");
+        assert_eq!((pod::status(&pod), pod::is_serving(&pod)), (status, status == "Running"));
+        assert_eq!(run.0.cluster().assumptions().filter(|one| one.basis == Basis::Serving).count(), assumed);
+    }
 }

@@ -151,7 +151,7 @@ impl Lab {
         for offer in offers.collect::<Vec<_>>() {
             self.act(Action::World(match offer {
                 Offer::Outcome { subject, .. } => json!({"outcomes": {subject: answer}}),
-                Offer::Program(name) => json!({"programs": {name: answer}}),
+                Offer::Program(program) => json!({"programs": {program.name: answer}}),
                 Offer::Answer { request, .. } => panic!("{request}"),
             }));
         }

@@ -1,10 +1,15 @@
 //! What is not simulated never decides a Workflow's verdict: it is asked about, and the answer is marked.
 
+use sai_core::action::Action;
+use sai_core::cluster::Basis;
 use sai_core::json::Json;
+use sai_core::korean::asking::how_to_answer;
+use sai_core::simulator::Simulator;
 use sai_core::step::NoticeKind::{Limit, Missing, Unsupported};
+use sai_core::world::World;
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, say, sh, spec};
+use crate::lab::{Lab, manifest, say, sh, spec};
 
 fn in_turn(steps: &[Value]) -> Value {
     json!({"name": "main", "steps": steps.iter().map(|step| json!([step])).collect::<Value>()})
@@ -118,4 +123,50 @@ fn a_script_that_is_known_to_be_endless_meets_its_deadline() {
     let main = sh("main", "while true; do sleep 1; done", json!({"activeDeadlineSeconds": 7200}));
     let lab = Lab::finished(json!([main]), json!({}));
     assert_eq!(lab.verdict(), ("Failed", "Pod was active on the node longer than the specified deadline"));
+}
+
+/// Gives the answers that `sai run` would print.
+fn take_suggestions(lab: &mut Lab) {
+    let offers: Vec<_> = lab.simulator.cluster().questions().iter().map(|one| one.offer.clone().unwrap()).collect();
+    for offer in offers {
+        let suggested = sai_core::yaml::parse(&how_to_answer(&offer)).unwrap();
+        lab.act(Action::World(suggested[0].value["world"].clone()));
+    }
+    lab.settle();
+}
+
+#[test]
+fn an_answer_that_the_run_began_with_is_listed_and_ends_only_its_own_script() {
+    let world = World::new(&json!({"programs": {"a/main": {"exitCodes": [0]}}})).unwrap();
+    let mut lab = Lab { simulator: Simulator::new(world, Default::default()), steps: Vec::new() };
+    let (a, b) = (sh("a", "command -v ls", json!({})), sh("b", "sleep 1 & exit 1", json!({})));
+    lab.apply(&manifest("Workflow", "build", spec(json!([in_turn(&[step("a"), step("b")]), a, b]), json!({}))));
+    lab.settle();
+    assert_eq!((lab.verdict().0, lab.phases(["a"])), ("Running", ["Succeeded"]));
+    assert!(lab.asks(Unsupported, "b/main"));
+    let assumed: Vec<_> = lab.simulator.cluster().assumptions().collect();
+    assert!(matches!(assumed[..], [only] if only.text.contains("a/main") && only.basis != Basis::Guess), "{assumed:?}");
+}
+
+#[test]
+fn an_images_own_variables_and_files_are_not_taken_to_be_absent() {
+    let run = |image: &str, script: &str| {
+        Lab::finished(json!([sh("main", script, json!({"container": {"image": image}}))]), json!({}))
+    };
+    for script in [": \"${JAVA_HOME:?}\"", "[ -n \"$JAVA_HOME\" ]", "set -u; echo $JAVA_HOME", "[ -f /tmp/seed.sql ]"] {
+        assert_eq!(run("eclipse-temurin:21", script).verdict().0, "Running", "{script}");
+        assert_eq!(run("alpine:3", script).verdict().0, "Failed", "{script}");
+    }
+    assert_eq!(run("eclipse-temurin:21", "echo $JAVA_HOME; set -u; echo $PATH").verdict().0, "Succeeded");
+    assert_eq!(run("eclipse-temurin:21", "[ -n \"$mine\" ]").verdict().0, "Failed");
+}
+
+#[test]
+fn the_suggested_output_suits_a_number_and_a_loop() {
+    let each = json!({"name": "each", "template": "ok", "withParam": "{{steps.list.outputs.result}}"});
+    let (nap, list) = (sh("nap", "sleep $(shuf -i 1-3 -n 1)", json!({})), sh("list", "python list.py", json!({})));
+    let mut lab = Lab::finished(json!([in_turn(&[step("nap"), step("list"), each]), nap, list]), json!({}));
+    take_suggestions(&mut lab);
+    take_suggestions(&mut lab);
+    assert_eq!((lab.verdict().0, lab.all("Pod").len()), ("Succeeded", 4));
 }

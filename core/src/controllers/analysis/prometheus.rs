@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::measurement::{Reading, judge};
 use super::metric::Metric;
 use super::script;
-use crate::cluster::Context;
+use crate::cluster::{Context, pod};
 use crate::json::Json;
 use crate::korean::analysis as korean;
 use crate::lang::expr;
@@ -89,12 +89,18 @@ fn evaluate(ctx: &mut Context, metric: &Metric) -> Option<Reading> {
         Ok(query) => query,
         Err(error) => return refused(ctx, metric, &error),
     };
-    if let Some(lack) = metrics::unmodelled(&query) {
+    let is_tag = |tag: &str| {
+        let mut images = ctx.store().of_kind("ReplicaSet").map(|set| pod::image(set.at("spec.template")));
+        images.any(|image| image.rsplit(':').next() == Some(tag))
+    };
+    if let Some(lack) = metrics::unmodelled(&query, is_tag) {
         return ask(ctx, metric, Notice::new(NoticeKind::Missing, korean::unmodelled(&lack)));
     }
     if !query.selectors().is_empty() && ctx.cluster.traffic.totals(ctx.now()).requests == 0 {
         let has = |kind| ctx.store().of_kind(kind).next().is_some();
-        if ctx.world().requests_per_second() == 0.0 {
+        if !ctx.world().states_traffic() {
+            return ask(ctx, metric, Notice::new(NoticeKind::Missing, korean::UNSTATED_TRAFFIC.to_owned()));
+        } else if ctx.world().requests_per_second() == 0.0 {
             let notice = Notice::new(NoticeKind::Missing, korean::NO_TRAFFIC.to_owned());
             let object = ctx.step.target().cloned();
             ctx.notice(Notice { object, ..notice.offering(script::offer(metric, example(metric))) });

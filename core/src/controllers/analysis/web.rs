@@ -6,7 +6,7 @@ use super::measurement::{Reading, ask_verdict, judge};
 use super::metric::Metric;
 use super::script;
 use crate::cluster::Context;
-use crate::json::Json;
+use crate::json::{Json, merge_patch};
 use crate::korean::analysis as korean;
 use crate::lang::allowance::Allowance;
 use crate::lang::{expr, jsonpath};
@@ -56,14 +56,49 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &Value) -> O
     Some(reading)
 }
 
-/// A body in which a plain `jsonPath` finds something.
+/// A body in which a plain `jsonPath` finds what plain conditions pass.
 fn example(metric: &Metric, template: &str) -> Value {
-    let conditions = [metric.spec.text("successCondition"), metric.spec.text("failureCondition")];
-    let found = if conditions.concat().contains(['<', '>']) { json!(0.01) } else { json!(true) };
+    let wanted = metric.spec.text("successCondition").split("&&").map(|clause| (clause, true));
+    let unwanted = metric.spec.text("failureCondition").split("||").map(|clause| (clause, false));
+    let mut found = Value::Null;
+    for part in unwanted.chain(wanted).filter_map(|(clause, holds)| result_for(clause, holds)) {
+        merge_patch(&mut found, &part);
+    }
+    let found = if found.is_null() { json!(true) } else { found };
     let keys = template.trim_matches(['{', '}', '$', '.', ' ']);
-    let is_plain = !keys.is_empty() && keys.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
-    let keys = if is_plain { keys } else { "ok" };
-    keys.rsplit('.').take(limits::EXPRESSION_DEPTH).fold(found, |inner, key| json!({key: inner}))
+    if keys.chars().all(|c| is_of_path(c) || c == '-') { nested(keys, found) } else { found }
+}
+
+fn is_of_path(c: char) -> bool {
+    c.is_alphanumeric() || "._".contains(c)
+}
+
+fn nested(keys: &str, value: Value) -> Value {
+    let keys = keys.rsplit('.').filter(|key| !key.is_empty()).take(limits::EXPRESSION_DEPTH);
+    keys.fold(value, |inner, key| json!({key: inner}))
+}
+
+/// A result for which a clause such as `result.a.b >= 3` holds, or does not.
+fn result_for(clause: &str, holds: bool) -> Option<Value> {
+    let (before, after) = clause.split_once("result")?;
+    let (keys, rest) = after.split_at(after.find(|c| !is_of_path(c)).unwrap_or(after.len()));
+    let Some(at) = rest.find(['=', '!', '<', '>']) else {
+        return Some(nested(keys, (holds != before.contains('!')).into()));
+    };
+    let literal = rest[at..].trim_start_matches(['=', '!', '<', '>']);
+    let sign = &rest[at..rest.len() - literal.len()];
+    let literal = literal.replace('\'', "\"");
+    let literal: Value =
+        serde_json::Deserializer::from_str(literal.trim_end_matches([')', ' '])).into_iter().next()?.ok()?;
+    let wants_equal = matches!(sign, "==" | "<=" | ">=") == holds;
+    let wants_less = sign.starts_with('<') == holds;
+    let value = match literal.as_f64() {
+        _ if wants_equal => literal,
+        Some(number) if wants_less => json!(if number > 0.0 { 0.0 } else { number - 1.0 }),
+        Some(number) => json!(number.floor() + 1.0),
+        None => literal.as_bool().map_or(json!("other"), |flag| json!(!flag)),
+    };
+    Some(nested(keys, value))
 }
 
 fn judge_body(ctx: &mut Context, metric: &Metric, template: &str, body: &Value) -> Option<Reading> {

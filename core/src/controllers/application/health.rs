@@ -41,6 +41,7 @@ pub(super) fn of(object: &Value) -> Option<(&'static str, &str)> {
         },
         "Job" if holds("Failed") => "Degraded",
         "Job" if holds("Complete") => "Healthy",
+        "Job" if object.flag("spec.suspend") => "Suspended",
         "Pod" if phase == "Failed" || pod::status(object).ends_with("BackOff") => "Degraded",
         "Pod" if phase == "Succeeded" || holds("Ready") && !pod::is_batch(object) => "Healthy",
         "ReplicaSet"
@@ -65,6 +66,11 @@ fn is_unknown(object: &Value) -> bool {
         group => GROUPS_WITHOUT_CHECKS.contains(&group),
     };
     of(object).is_none() && !has_no_check
+}
+
+/// Whether Argo CD is known to have no health check for it.
+pub(super) fn is_unchecked(object: &Value) -> bool {
+    of(object).is_none() && !is_unknown(object)
 }
 
 /// Whether an object of this manifest can be anything but Healthy, and so keep a later wave waiting.

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{Resource, health};
-use crate::cluster::Context;
+use crate::api::apply;
+use crate::cluster::{Context, Store};
 use crate::json::Json;
 use crate::korean::application as korean;
 use crate::step::Choice;
@@ -44,6 +45,8 @@ pub(super) struct Hook {
     wave: i64,
     /// `PreSync hook Job/migrate`
     subject: String,
+    /// With no health check, it has succeeded once it is applied.
+    is_instant: bool,
 }
 
 /// Whether Argo CD leaves it out when it compares: a hook, or an object marked `Skip`.
@@ -68,7 +71,7 @@ fn wave(object: &Value) -> i64 {
 }
 
 /// The hooks whose failure would fail a sync of these resources, in the order in which they run.
-pub(super) fn hooks(manifests: &[Value], resources: &[Resource]) -> Vec<Hook> {
+pub(super) fn hooks(manifests: &[Value], resources: &[Resource], store: &Store) -> Vec<Hook> {
     let last_wave = resources.iter().map(|resource| wave(resource.either())).max();
     let mut hooks = Vec::new();
     for manifest in manifests {
@@ -84,7 +87,8 @@ pub(super) fn hooks(manifests: &[Value], resources: &[Resource]) -> Vec<Hook> {
             let name =
                 if manifest.name().is_empty() { manifest.text("metadata.generateName") } else { manifest.name() };
             let subject = format!("{phase} hook {}/{name}", manifest.kind());
-            hooks.push(Hook { moment, wave: wave(manifest), subject });
+            let is_instant = health::is_unchecked(manifest) && apply::preview(store, manifest).is_ok();
+            hooks.push(Hook { moment, wave: wave(manifest), subject, is_instant });
         }
     }
     hooks.sort_by_key(|hook| hook.wave);
@@ -97,7 +101,7 @@ pub(super) fn any_at(hooks: &[Hook], moment: Moment) -> bool {
 
 /// How the hooks of one moment went: the first that failed is the error. `None` while that is being asked.
 pub(super) fn run<'a>(ctx: &mut Context, hooks: &'a [Hook], moment: Moment) -> Option<Result<(), &'a str>> {
-    for Hook { subject, .. } in hooks.iter().filter(|hook| hook.moment == moment) {
+    for Hook { subject, .. } in hooks.iter().filter(|hook| hook.moment == moment && !hook.is_instant) {
         if ctx.outcome(subject, korean::what_hook(subject), &[Choice::SUCCEEDS, Choice::FAILS]) == Some(Choice::FAILS) {
             return (!ctx.is_holding()).then_some(Err(subject));
         }

@@ -10,6 +10,10 @@ use crate::json::Json;
 use crate::world::git::{Commit, Repository};
 use crate::yaml::{self, Objector, Problem};
 
+const SKIP_MARKER: &str = "+argocd:skip-file-rendering";
+/// Overrides the Application's `source`, as `.argocd-source-APP.yaml` does too.
+const SOURCE_FILE: &str = ".argocd-source.yaml";
+
 /// Displays as the message of the Application's condition.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum SourceError {
@@ -80,8 +84,10 @@ pub(crate) fn manifests(app: &Value, commit: &Commit) -> Result<Vec<Value>, Sour
     if files.is_empty() && !prefix.is_empty() {
         return Err(SourceError::Path(path.to_owned()));
     }
+    let own_source_file = format!(".argocd-source-{}.yaml", app.name());
     for (name, _) in &files {
         match *name {
+            _ if *name == SOURCE_FILE || *name == own_source_file => return Err(SourceError::Tool(SOURCE_FILE)),
             "Chart.yaml" => return Err(SourceError::Tool("Helm")),
             "kustomization.yaml" | "kustomization.yml" | "Kustomization" => return Err(SourceError::Tool("Kustomize")),
             _ => {}
@@ -93,6 +99,7 @@ pub(crate) fn manifests(app: &Value, commit: &Commit) -> Result<Vec<Value>, Sour
             _ if name.contains('/') && !app.flag("spec.source.directory.recurse") => continue,
             _ if name.ends_with(".jsonnet") => return Err(SourceError::Tool("Jsonnet")),
             _ if ![".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending)) => continue,
+            _ if text.contains(SKIP_MARKER) => continue,
             _ => {}
         }
         let syntax =

@@ -219,7 +219,7 @@ fn attempt(ctx: &mut Context, app: &mut Value) -> Result<&'static str, Stop> {
     };
     let is_partial = request.has("resources");
     resources.retain(|resource| !is_partial || request.items("resources").contains(&selection(resource)));
-    let hooks = if is_partial { Vec::new() } else { order::hooks(&manifests, &resources) };
+    let hooks = if is_partial { Vec::new() } else { order::hooks(&manifests, &resources, ctx.store()) };
     if !app.has(RESULTS) {
         resources.retain(|resource| !(has_option(&request, "ApplyOutOfSyncOnly=true") && resource.is_synced()));
         if !order::may_write_at_once(ctx, app, &request, &resources) {

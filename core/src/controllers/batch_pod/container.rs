@@ -2,21 +2,24 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use serde_json::Value;
 
 use super::executor::{self, Report};
 use super::{Batch, add_assumed, backoff_seconds, process, status};
 use crate::cluster::{ObjectRef, creation_order};
+use crate::controllers::workflow::is_looped_over;
 use crate::json::Json;
 use crate::korean::Korean;
 use crate::limits::MAX_RETRY_ATTEMPTS;
 use crate::reason::batch::BatchReason;
-use crate::step::{Notice, NoticeKind, Offer};
+use crate::step::{Notice, NoticeKind, Offer, ProgramOffer};
 use crate::time::Time;
 use crate::world::shell::{self, Behaviour, Doubt, Ending, Process, Run};
 use crate::world::{Entry, Fault};
 
+const METRIC_NAME: &str = "analysisrun.argoproj.io/metric-name";
 /// A log may lag by one second for each so many seconds and lines so far.
 const LOG_LAG_DIVISOR: i64 = 30;
 /// So many bytes count towards a run's work as one pod does. Outputs weigh more, as the Workflow keeps copies of them.
@@ -126,6 +129,31 @@ impl Batch<'_, '_> {
         executor::attempt(&self.pod).or_else(earlier_pods).unwrap_or(0).saturating_add(restarts)
     }
 
+    /// The step or task that a Workflow's pod runs, without its item or attempt.
+    fn step_name(&self) -> Option<&str> {
+        let node = self.pod.annotation(executor::NODE_NAME)?;
+        let mut outside_brackets = node.rsplit('(').filter_map(|piece| piece.rsplit(')').next());
+        outside_brackets.find_map(|piece| Some(piece.rsplit_once('.')?.1))
+    }
+
+    fn owner(&self) -> Option<Rc<Value>> {
+        self.ctx.get(&ObjectRef::controller_of(&self.pod)?)
+    }
+
+    /// `TEMPLATE/CONTAINER`, or the like for a Job. It holds no generated name, and no program's name has a slash.
+    fn script_name(&self, container: &Container) -> String {
+        let owner = self.owner();
+        let owner: &Value = owner.as_deref().unwrap_or(&self.pod);
+        let names = [
+            self.template.text("name"),
+            self.step_name().unwrap_or_default(),
+            owner.annotation(METRIC_NAME).unwrap_or_default(),
+            owner.text("metadata.generateName"),
+            owner.name(),
+        ];
+        format!("{}/{}", names.into_iter().find(|name| !name.is_empty()).unwrap_or_default(), container.name())
+    }
+
     fn work_out(&self, container: &Container, elapsed: i64) -> Outcome {
         let (world, used) = (self.ctx.world(), RefCell::new(BTreeSet::new()));
         let describe = |name: &str| {
@@ -142,7 +170,7 @@ impl Batch<'_, '_> {
             elapsed,
             ..process::of(&self.pod, container.spec, template, &programs)
         };
-        let script = process.command.first().and_then(|first| first.text.rsplit('/').next()).unwrap_or("sh").to_owned();
+        let script = self.script_name(container);
         let report = |run: &Run| {
             if template.is_null() { Report::default() } else { executor::report(&self.pod, template, run, world) }
         };
@@ -185,7 +213,7 @@ impl Batch<'_, '_> {
             return self.ctx.wake_at(since + run.seconds);
         }
         match (outcome.doubt(), &run.ending) {
-            (Some(doubt), _) => self.ask(doubt, &outcome.script),
+            (Some(doubt), _) => self.ask(doubt, &outcome),
             (None, &Ending::Exit(code)) => self.conclude(container, outcome, code, now - since),
             (None, _) => self.ctx.explain(BatchReason::NeverEnds),
         }
@@ -217,7 +245,7 @@ impl Batch<'_, '_> {
         self.exit(container, code);
     }
 
-    fn ask(&mut self, doubt: &Doubt, script: &str) {
+    fn ask(&mut self, doubt: &Doubt, Outcome { run, script, .. }: &Outcome) {
         let (kind, program, reason) = match doubt.clone() {
             Doubt::Output(program) => (NoticeKind::Missing, program.clone(), BatchReason::NeedsOutput { program }),
             Doubt::Gap(gap) => {
@@ -225,7 +253,11 @@ impl Batch<'_, '_> {
                 (kind, script.to_owned(), BatchReason::BeyondShell { gap, program: script.to_owned() })
             }
         };
-        self.ctx.hold(Notice::new(kind, reason.korean()).offering(Offer::Program(program)));
+        let is_steps_output = !matches!(run.ending, Ending::Held(Doubt::Output(_)));
+        let is_looped = |(workflow, step): (Rc<Value>, &str)| is_looped_over(&workflow, step);
+        let prints_list = is_steps_output && self.owner().zip(self.step_name()).is_some_and(is_looped);
+        let offer = Offer::Program(ProgramOffer { name: program, prints_list });
+        self.ctx.hold(Notice::new(kind, reason.korean()).offering(offer));
         self.ctx.explain(reason);
     }
 
@@ -236,7 +268,7 @@ impl Batch<'_, '_> {
         }
         let asked = if let Some(Doubt::Output(program)) = outcome.doubt() { Some(program) } else { None };
         for program in outcome.run.assumed.iter().filter(|program| Some(*program) != asked).cloned() {
-            let offer = Offer::Program(program.clone());
+            let offer = Offer::program(&program);
             let reason = match container.role {
                 Role::Sidecar if outcome.run.ending == Ending::Never => BatchReason::AssumedToServe { program },
                 _ => BatchReason::Assumed { program },

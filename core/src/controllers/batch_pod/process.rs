@@ -62,6 +62,7 @@ pub(super) fn of<'a>(
         files,
         sh: sh_of(image),
         serves: false,
+        is_first: pod.label(WORKFLOW).is_none(),
         elapsed: 0,
         cannot_start: if pod.label(WORKFLOW).is_some() { EXECUTOR_FAILED } else { RUNTIME_FAILED },
         programs,

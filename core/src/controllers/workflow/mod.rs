@@ -32,6 +32,8 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+pub(crate) use unknowns::is_looped_over;
+
 use crate::cluster::{Context, ObjectRef, Store, Write};
 use crate::json::Json;
 use crate::lang::allowance::Allowance;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::operation::{Call, Operation, Stop};
 use super::pod_spec::is_result_used;
+use super::unknowns::is_looped_over;
 use crate::json::Json;
 use crate::korean::workflow as korean;
 use crate::reason::workflow::WorkflowReason;
@@ -39,8 +40,10 @@ impl Operation<'_, '_> {
     }
 
     fn stated_outputs(&mut self, call: &Call, template: &Value, name: &str) -> Result<Value, Stop> {
+        let is_list = is_looped_over(&self.workflow, call.step.text("name"));
         let mut stated = |field: String| {
-            let value = self.stated(&format!("{name}.outputs.{field}"), korean::output_question(name, &field))?;
+            let value =
+                self.stated(&format!("{name}.outputs.{field}"), korean::output_question(name, &field), is_list)?;
             self.spend(value.len()).map(|()| value)
         };
         let mut outputs = Value::Null;

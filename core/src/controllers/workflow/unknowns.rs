@@ -15,7 +15,7 @@ use crate::lang::tags::{self, Scope, Variables};
 use crate::lang::when::{self, Mistake};
 use crate::limits::MAX_WORKFLOW_NODES;
 use crate::reason::workflow::{Bound, WorkflowReason};
-use crate::step::{Choice, Notice, NoticeKind, Offer};
+use crate::step::{Choice, Notice, NoticeKind, Offer, ProgramOffer};
 use crate::world::Entry;
 
 /// A field's path as a question names it: the same for every item of a list, and for all three ends of an artifact.
@@ -26,6 +26,18 @@ fn subject_of(parent: &str, path: &str) -> String {
     let without_indexes: String =
         path.split('[').map(|piece| piece.split_once(']').map_or(piece, |(_, rest)| rest)).collect();
     format!("{parent}.{without_indexes}")
+}
+
+/// Whether a `withParam` anywhere in a Workflow, or in this part of one, reads an output of the step or task.
+pub(crate) fn is_looped_over(workflow: &Value, step: &str) -> bool {
+    match workflow {
+        Value::Array(items) => items.iter().any(|item| is_looped_over(item, step)),
+        Value::Object(fields) => {
+            workflow.text("withParam").contains(&format!(".{step}.outputs."))
+                || fields.values().any(|field| is_looped_over(field, step))
+        }
+        _ => false,
+    }
 }
 
 /// Why the real controller cannot fill a tag either.
@@ -129,13 +141,14 @@ impl Operation<'_, '_> {
     }
 
     /// A value that only the learner can state. The world keeps it as the output of a program of this name.
-    pub fn stated(&mut self, name: &str, question: String) -> Result<String, Stop> {
+    pub fn stated(&mut self, name: &str, question: String, prints_list: bool) -> Result<String, Stop> {
         self.ask(&format!("the value of {name} is not known"), |operation| {
             let value = operation.ctx.world().program(name).and_then(|program| program.output);
             match value {
                 Some(_) => operation.ctx.rest_on(Entry::Program(name.into()), korean::value_stated(name)),
                 None => {
-                    operation.ctx.hold(Notice::new(NoticeKind::Missing, question).offering(Offer::Program(name.into())))
+                    let offer = Offer::Program(ProgramOffer { name: name.into(), prints_list });
+                    operation.ctx.hold(Notice::new(NoticeKind::Missing, question).offering(offer))
                 }
             }
             value
@@ -155,7 +168,7 @@ impl Operation<'_, '_> {
                 Err(tags::Error::TooLarge(excess)) => return Err(self.halt(Bound::Size(excess))),
                 Err(tags::Error::Unsupported { source, what }) => {
                     let tag = tags::tag_of(&source);
-                    let value = self.stated(&tag, korean::expression_question(&tag, &what))?;
+                    let value = self.stated(&tag, korean::expression_question(&tag, &what), false)?;
                     define(&mut self.globals, tag, value);
                 }
                 Err(tags::Error::Missing(tag)) => return Ok(Err(Unfilled::Missing(tag))),

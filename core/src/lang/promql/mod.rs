@@ -13,6 +13,7 @@ mod tree;
 use std::collections::BTreeMap;
 
 use crate::limits;
+pub(crate) use tree::Matcher;
 use tree::{Node, Op, Selector};
 
 pub(crate) const NAME_LABEL: &str = "__name__";
@@ -87,12 +88,11 @@ impl Query {
     }
 
     /// Its selectors: each as written, with the label, the sign and the value of every matcher.
-    pub fn selectors(&self) -> Vec<(&str, Vec<[&str; 3]>)> {
+    pub fn selectors(&self) -> Vec<(&str, &[Matcher])> {
         let mut selectors = Vec::new();
         self.root.visit(&mut |node| {
             if let Op::Select(Selector { written, matchers, .. }) = &node.op {
-                let matchers = matchers.iter().map(|matcher| [&matcher.label, matcher.sign, &matcher.value]);
-                selectors.push((written.as_str(), matchers.collect()));
+                selectors.push((written.as_str(), matchers.as_slice()));
             }
         });
         selectors

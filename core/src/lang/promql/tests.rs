@@ -105,6 +105,7 @@ fn ambiguous_matching_fails() {
 fn a_query_lists_what_it_needs_from_the_world() {
     let query = Query::parse(r#"sum by (pod, part) (label_replace(up{job="a"}, "part", "x", "", ""))"#).unwrap();
     let [(_, matchers)] = &query.selectors()[..] else { panic!("one selector") };
+    let matchers: Vec<_> = matchers.iter().map(|one| [one.label.as_str(), one.sign, one.value.as_str()]).collect();
     assert!(matchers.contains(&["job", "=", "a"]) && matchers.contains(&["__name__", "=", "up"]));
     assert_eq!(query.grouping_labels(), ["pod"]);
 }

@@ -23,7 +23,7 @@ impl Kind {
     }
 }
 
-pub(super) struct Matcher {
+pub(crate) struct Matcher {
     pub label: String,
     pub sign: &'static str,
     pub value: String,

@@ -64,6 +64,10 @@ impl Files {
         files
     }
 
+    pub(super) fn is_plain_image(&self) -> bool {
+        self.is_plain_image
+    }
+
     pub(super) fn start(&self) -> &str {
         &self.start
     }
@@ -75,7 +79,7 @@ impl Files {
 
     pub(super) fn at(&self, path: &str) -> Presence<'_> {
         let top = path.split('/').nth(1).unwrap_or_default();
-        let starts_empty = top == "tmp" || self.is_plain_image && !SYSTEM_FOLDERS.split(' ').any(|name| name == top);
+        let starts_empty = self.is_plain_image && !SYSTEM_FOLDERS.split(' ').any(|name| name == top);
         match self.contents.get(path) {
             Some(data) => Presence::File(data),
             None if self.folders.contains(path) => Presence::Folder,

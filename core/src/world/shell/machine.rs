@@ -68,6 +68,10 @@ pub(super) struct Local {
     pub loops: usize,
     /// Inside a condition, `set -e` does not apply.
     pub is_testing: bool,
+    /// What `trap` has set to run as this shell exits.
+    pub exit_trap: Option<String>,
+    /// While that runs, the status that the shell is exiting with.
+    pub exiting_with: Option<i64>,
 }
 
 impl Local {
@@ -84,6 +88,8 @@ impl Local {
             last_status: 0,
             loops: 0,
             is_testing: false,
+            exit_trap: None,
+            exiting_with: None,
         }
     }
 }
@@ -102,6 +108,8 @@ pub(super) struct Shell<'a> {
     /// The fraction of a second by which the `sleep`s so far differ from the clock.
     pub overslept: f64,
     pub depth: usize,
+    /// The second at which the `timeout` under way ends its command.
+    pub deadline: Option<i64>,
     commands: usize,
     bytes: usize,
 }
@@ -129,6 +137,7 @@ impl Shell<'_> {
             substituted: None,
             overslept: 0.0,
             depth: 0,
+            deadline: None,
             commands: 0,
             bytes: 0,
         };
@@ -151,6 +160,13 @@ impl Shell<'_> {
         self.commands += 1;
         effort::count(COMMAND_EFFORT);
         if self.commands > MAX_SHELL_COMMANDS { Err(ShellGap::Commands.into()) } else { Ok(()) }
+    }
+
+    /// A command that would outlast its `timeout` does not end by itself.
+    pub fn pass(&mut self, seconds: i64) -> Result<(), Jump> {
+        self.run.seconds = self.run.seconds.saturating_add(seconds);
+        let is_late = self.deadline.is_some_and(|deadline| self.run.seconds >= deadline);
+        if is_late { Err(Jump::End(Ending::Never)) } else { Ok(()) }
     }
 
     pub fn is_bash(&self) -> bool {
@@ -189,7 +205,7 @@ impl Shell<'_> {
         let behaviour = described.unwrap_or_default();
         self.run.last_program = Some(name.into());
         self.run.files.admit_strangers();
-        self.run.seconds = self.run.seconds.saturating_add(behaviour.seconds.max(0));
+        self.pass(behaviour.seconds.max(0))?;
         self.print(&behaviour.printed_by(name))?;
         Ok(behaviour.exit_code)
     }
@@ -223,9 +239,17 @@ impl Shell<'_> {
         self.spend((self.local.variables.bytes() + arguments) / 16 + self.local.functions.len())?;
         let saved = self.local.clone();
         self.local.options.is_inline = false;
-        let status = body(self);
+        (self.local.exit_trap, self.local.exiting_with) = (None, None);
+        let status = exit_status(body(self)).and_then(|code| self.run_exit_trap(code));
         self.local = saved;
-        exit_status(status).map_err(Jump::End)
+        status.map_err(Jump::End)
+    }
+
+    /// The trap changes the shell's status only by exiting itself.
+    fn run_exit_trap(&mut self, code: i64) -> Result<i64, Ending> {
+        let Some(action) = self.local.exit_trap.take() else { return Ok(code) };
+        (self.local.last_status, self.local.exiting_with, self.local.is_testing) = (code, Some(code), false);
+        exit_status(self.script(&action).map(|_| code))
     }
 }
 

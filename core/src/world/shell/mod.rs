@@ -95,6 +95,8 @@ pub(crate) struct Process<'a> {
     pub sh: Option<Dialect>,
     /// Whether an unknown program is assumed to keep running, and not to succeed.
     pub serves: bool,
+    /// Whether it is the container's process 1, which a signal from within does not end.
+    pub is_first: bool,
     /// The seconds for which it has run. An endless loop is followed only until it has printed beyond them.
     pub elapsed: i64,
     /// The exit code that the container gets when its command names no program.

@@ -16,6 +16,7 @@ fn under(shell: &str, sh: Option<Dialect>, script: &str) -> Run {
         files: Files::new("", vec!["/mnt/data".into()], true),
         sh,
         serves: false,
+        is_first: false,
         elapsed: 0,
         cannot_start: 128,
         programs: &programs,
@@ -58,7 +59,7 @@ fn a_syntax_error_is_called_one_and_what_we_lack_is_not() {
     let run = sh("if true; then echo a");
     assert_eq!(run.syntax_error.as_deref(), Some("end of file unexpected (expecting \"fi\")"));
     assert_eq!(sh("sleep 1 &").ending, gap(ShellGap::Syntax("&".into())));
-    assert_eq!(sh("trap x EXIT").ending, gap(ShellGap::Command("trap x EXIT".into())));
+    assert_eq!(sh("trap x TERM").ending, gap(ShellGap::Command("trap x TERM".into())));
 }
 
 #[test]
@@ -155,6 +156,38 @@ proptest! {
     ) {
         for shell in ["sh", "bash"] {
             let _ = under(shell, None, &script);
+        }
+    }
+}
+
+#[test]
+fn an_exit_trap_runs_once_as_its_own_shell_ends() {
+    for (script, code, printed) in [
+        ("trap 'echo $?' EXIT; exit 4", 4, "4\n"),
+        ("trap 'false' 0; echo a", 0, "a\n"),
+        ("trap 'true; exit' EXIT; exit 4", 4, ""),
+        ("set -e; trap 'echo b' EXIT; false; echo a", 1, "b\n"),
+        ("trap 'echo b' EXIT; (echo a); x=$(trap 'echo c' EXIT); echo $x", 0, "a\nc\nb\n"),
+        ("trap 'exit 1' EXIT; trap - EXIT", 0, ""),
+        ("trap 'exit 1' EXIT; exec sleep 1", 0, ""),
+    ] {
+        let run = sh(script);
+        assert_eq!((run.ending, run.stdout.text.as_str()), (Ending::Exit(code), printed), "{script}");
+    }
+}
+
+#[test]
+fn timeout_ends_a_command_that_outlasts_it() {
+    for (script, busybox, gnu, seconds) in [
+        ("timeout 3 sleep 1m", 143, 124, 3),
+        ("timeout 1m pytest", 3, 3, 40),
+        ("timeout 30s pytest", 143, 124, 30),
+        ("timeout 5 sh -c 'while :; do sleep 1; done'", 143, 124, 5),
+        ("timeout 2 sleep infinity || sleep 10", 0, 0, 12),
+    ] {
+        for (sh, code) in [(Dialect::Ash, busybox), (Dialect::Dash, gnu)] {
+            let run = under("sh", Some(sh), script);
+            assert_eq!((run.ending, run.seconds), (Ending::Exit(code), seconds), "{script}");
         }
     }
 }

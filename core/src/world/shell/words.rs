@@ -11,6 +11,11 @@ const BLANKS: &str = " \t\n";
 const SET_BY_OTHERS: &str = "$ ! - _ ARGO_* BASH* EPOCH* EUID FUNCNAME HOME HOSTTYPE KUBERNETES_* LINENO OLDPWD OPTIND \
     OSTYPE PATH PIPESTATUS PPID PWD RANDOM SECONDS SHELL SHLVL SRANDOM UID";
 
+fn is_set_by_others(name: &str) -> bool {
+    let covers = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |prefix| name.starts_with(prefix));
+    SET_BY_OTHERS.split(' ').any(covers)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
     Quoted,
@@ -224,6 +229,7 @@ impl Shell<'_> {
     ) -> Result<Vec<Piece>, Jump> {
         let value = self.variable(name).filter(|value| !colon || *value != Data::default());
         let data = match (kind, value) {
+            (Fallback::Fail, Some(value)) => self.required(name, value)?,
             (_, Some(value)) if value.doubt.is_some() => value,
             (Fallback::Use, None) | (Fallback::UseIfSet, Some(_)) => {
                 let mut pieces = self.pieces(word)?;
@@ -270,8 +276,17 @@ impl Shell<'_> {
     fn value(&mut self, name: &str) -> Result<Data, Jump> {
         match self.variable(name) {
             None if self.local.options.no_unset => Err(self.unset_variable(name, "")),
+            Some(value) if self.local.options.no_unset => self.required(name, value),
             value => Ok(value.unwrap_or_default()),
         }
+    }
+
+    /// A variable without which the script ends. One that only the image or `envFrom` may have set is asked about.
+    fn required(&self, name: &str, value: Data) -> Result<Data, Jump> {
+        if is_name(name) && self.local.variables.get(name).is_none() && !is_set_by_others(name) {
+            certain(&value)?;
+        }
+        Ok(value)
     }
 
     pub fn unset_variable(&mut self, name: &str, message: &str) -> Jump {
@@ -312,12 +327,13 @@ impl Shell<'_> {
 
     /// A variable that neither the manifest nor the script has set.
     fn preset(&self, name: &str) -> Option<Data> {
-        let covers = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |prefix| name.starts_with(prefix));
+        let may_be_images =
+            !self.process.files.is_plain_image() && is_name(name) && !name.contains(|c: char| c.is_ascii_lowercase());
         match name {
             "IFS" => Some(Data::known(BLANKS)),
             "PWD" if self.local.folder.starts_with('/') => Some(Data::known(&self.local.folder)),
             "RANDOM" if self.local.dialect == Dialect::Dash && self.process.sh.is_some() => None,
-            _ if self.process.open_environment || SET_BY_OTHERS.split(' ').any(covers) => {
+            _ if self.process.open_environment || may_be_images || is_set_by_others(name) => {
                 Some(Data::output_of(&format!("${name}")))
             }
             _ => None,

@@ -1,6 +1,6 @@
 //! The commands that steer the shell itself. Each gives `None` for a use that this shell cannot follow.
 
-use super::{base_name, texts};
+use super::{base_name, is_special, texts};
 use crate::world::shell::machine::{Jump, Local, Shell, Status, certain};
 use crate::world::shell::syntax::is_name;
 use crate::world::shell::{Data, Dialect, Ending, Presence};
@@ -17,7 +17,51 @@ fn is_no_number(text: &str) -> bool {
     text.trim().parse::<i128>().is_err() && text != "--"
 }
 
+/// The seconds of a plain `timeout DURATION COMMAND`.
+pub(super) fn time_limit(words: &[Data]) -> Option<i64> {
+    let [Data { text, doubt: None }, _, ..] = words else { return None };
+    let suffixed = [('s', 1), ('m', 60), ('h', 3600)]
+        .into_iter()
+        .find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)));
+    let (number, unit) = suffixed.unwrap_or((text, 1));
+    count(number).filter(|number| *number > 0).map(|number| number as i64 * unit)
+}
+
 impl Shell<'_> {
+    /// Only `EXIT` is followed, since no signal reaches this shell.
+    pub(super) fn trap(&mut self, words: &[&str]) -> Option<i64> {
+        let [action, "EXIT" | "0"] = words else { return None };
+        if *action != "-" && action.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            return None;
+        }
+        self.local.exit_trap = (*action != "-").then(|| (*action).to_owned());
+        Some(0)
+    }
+
+    /// GNU's exits with 124. BusyBox's becomes the command and has only that killed: not process 1, nor a child that
+    /// keeps a pipe open.
+    pub(super) fn timeout(&mut self, words: &[Data]) -> Followed {
+        let (Some(seconds), None, [_, program, ..]) = (time_limit(words), self.deadline, words) else {
+            return Ok(None);
+        };
+        if is_special(&program.text) || ["cd", "read", "local", "source", "trap"].contains(&program.text.as_str()) {
+            return Ok(None);
+        }
+        let deadline = self.run.seconds.saturating_add(seconds);
+        self.deadline = Some(deadline);
+        let status = self.subshell(&mut |shell| {
+            shell.local.functions.clear();
+            shell.call(&words[1..])
+        });
+        self.deadline = None;
+        let Err(Jump::End(Ending::Never)) = status else { return status.map(Some) };
+        self.run.seconds = deadline;
+        Ok(match self.sh {
+            Dialect::Ash => (!self.process.is_first && self.captures.is_empty()).then_some(143),
+            Dialect::Dash | Dialect::Bash => Some(124),
+        })
+    }
+
     pub(super) fn leave_loops(&mut self, name: &str, words: &[&str]) -> Followed {
         let loops = match words {
             [] => 1,
@@ -41,7 +85,7 @@ impl Shell<'_> {
         let returns = name == "return";
         let code = match (words, words.first().and_then(|text| count(text))) {
             _ if returns && self.is_bash() && !self.local.variables.has_scope() => return Ok(None),
-            ([], _) => self.local.last_status,
+            ([], _) => self.local.exiting_with.filter(|_| !returns).unwrap_or(self.local.last_status),
             ([_], Some(code)) if code < 256 || !returns => code as i64 % 256,
             ([text], None) if !returns && self.is_bash() && text.parse::<i64>().is_ok() => {
                 text.parse::<i64>().map_or(0, |code| code.rem_euclid(256))

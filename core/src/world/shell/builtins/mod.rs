@@ -11,7 +11,7 @@ use crate::reason::batch::ShellGap;
 
 /// A real shell has these itself, so their success is no more to be assumed than that of `test`.
 const LACKING: &str = "alias bg builtin caller command declare enable fg getopts hash jobs kill let mapfile popd pushd \
-    readarray readonly shopt times trap type typeset ulimit umask unalias";
+    readarray readonly shopt times type typeset ulimit umask unalias";
 /// Programs that run another command, and end as it does.
 const WRAPPERS: [&str; 6] = ["busybox", "env", "nice", "nohup", "timeout", "xargs"];
 
@@ -46,6 +46,9 @@ impl Shell<'_> {
             && first.text == "exec"
         {
             (words, replaces_shell) = (rest, !rest.is_empty());
+        }
+        if replaces_shell {
+            self.local.exit_trap = None;
         }
         let Some((first, arguments)) = words.split_first() else { return Ok(0) };
         let path = certain(first)?;
@@ -90,6 +93,10 @@ impl Shell<'_> {
             "read" => self.read(&texts(arguments)?)?,
             "sleep" => self.sleep(&texts(arguments)?)?,
             "cd" => self.change_folder(arguments)?,
+            "trap" => self.trap(&texts(arguments)?),
+            "timeout" if self.described(name).is_none() && control::time_limit(arguments).is_some() => {
+                self.timeout(arguments)?
+            }
             _ if is_lacking => None,
             _ => return self.tool(name, arguments)?.map_or_else(|| self.other_program(name), Ok),
         };
@@ -142,7 +149,7 @@ impl Shell<'_> {
         self.overslept += total;
         let seconds = libm::round(self.overslept).max(0.0);
         self.overslept -= seconds;
-        self.run.seconds = self.run.seconds.saturating_add(seconds as i64);
+        self.pass(seconds as i64)?;
         Ok(Some(0))
     }
 }
