@@ -28,14 +28,8 @@ pub enum Basis {
 }
 
 impl Assumption {
-    /// Whether it is more than the world said after the run's first `steps` steps: a guess, or a later answer. A lesson
-    /// passes the length of its set-up, since what it scripts itself is a fact of its story.
-    pub fn goes_beyond(&self, steps: usize) -> bool {
-        match self.basis {
-            Basis::Guess => true,
-            Basis::Serving => false,
-            Basis::Answer { written_at, .. } => written_at.is_some_and(|step| step >= steps),
-        }
+    pub fn is_guess(&self) -> bool {
+        self.basis == Basis::Guess
     }
 
     /// Whether a picture marks it. Replies and programs that the run began with are the facts of its story.

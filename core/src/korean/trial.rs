@@ -91,10 +91,12 @@ impl Korean for Ending {
 impl Korean for Doubt {
     fn korean(&self) -> String {
         // The texts offer to take an answer, as they do on the learner's own run.
-        const MEND: &str = "다만 시험은 내 환경의 설정이나 답을 쓰지 않으므로 선언을 고쳐야 합니다.";
+        const MEND: &str = "시험은 내 환경의 설정이나 답을 쓰지 않으므로 선언을 고쳐야 합니다.";
         match self {
             Doubt::Question(text) => {
-                format!("시뮬레이터가 결과를 알 수 없어 통과로 치지 않습니다. {text} {MEND}")
+                // Nobody can answer here, so only what leads up to the question is told.
+                let why: String = text.split_inclusive(". ").filter(|sentence| !sentence.ends_with('?')).collect();
+                format!("시뮬레이터가 결과를 알 수 없어 통과로 치지 않습니다. {why}{MEND}")
             }
             Doubt::Guess(text) => format!("가정에 기댄 결과라서 통과로 치지 않습니다. {text} {MEND}"),
             Doubt::Bound(bound) => format!("시험을 끝까지 돌리지 못했습니다. {}", bound.korean()),

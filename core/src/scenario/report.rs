@@ -42,7 +42,7 @@ impl Report {
         }
     }
 
-    pub(super) fn conclude(&mut self, simulator: &Simulator) {
+    pub(crate) fn conclude(&mut self, simulator: &Simulator) {
         let cluster = simulator.cluster();
         let bounds = std::mem::take(&mut self.notices).into_iter().map(|notice| notice.text);
         self.notices = cluster.notices.iter().filter(|notice| notice.kind != NoticeKind::Assumed).cloned().collect();

@@ -51,6 +51,7 @@ impl Timeline {
     pub fn from_scenario(scenario: &Scenario) -> (Timeline, Report) {
         let (mut timeline, mut player) = (Timeline::new(scenario), Player::new(scenario.steps.clone()));
         while timeline.play(&mut player).is_some() {}
+        player.report.conclude(timeline.simulator());
         (timeline, player.report)
     }
 

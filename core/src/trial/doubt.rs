@@ -17,7 +17,7 @@ impl Doubt {
     pub fn of(simulator: &Simulator) -> Option<Doubt> {
         let cluster = simulator.cluster();
         let question = cluster.questions().first().map(|question| Doubt::Question(question.text.clone()));
-        let guess = cluster.assumptions().find(|assumption| assumption.goes_beyond(usize::MAX));
+        let guess = cluster.assumptions().find(|assumption| assumption.is_guess());
         question
             .or(guess.map(|guess| Doubt::Guess(guess.text.clone())))
             .or(simulator.exhausted_bound().map(Doubt::Bound))

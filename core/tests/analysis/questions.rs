@@ -215,14 +215,16 @@ fn a_command_that_waits_for_a_held_object_returns_with_the_question() {
 }
 
 #[test]
-fn an_answer_goes_beyond_the_world_that_a_run_began_with() {
+fn every_answer_is_listed_and_those_given_during_the_run_are_marked() {
     let mut lab = Lab::new(json!({"answers": {"first": [[0]]}}));
     tell(&mut lab, json!({"answers": {"set_up": [[0]]}}));
-    let set_up_steps = lab.simulator.steps_taken();
     tell(&mut lab, json!({"answers": {"own": [[0]]}}));
     let metrics = ["first", "set_up", "own"].map(|name| metric(name, json!({"name": name})));
     lab.analyse(json!({"metrics": metrics}));
     let assumed: Vec<_> = lab.simulator.cluster().assumptions().collect();
-    let beyond: Vec<_> = assumed.iter().filter(|assumption| assumption.goes_beyond(set_up_steps)).collect();
-    assert!(assumed.len() == 3 && beyond.len() == 1 && beyond[0].text.contains("`own`"), "{assumed:?}");
+    let marked: Vec<_> = assumed.iter().filter(|assumption| assumption.is_marked()).collect();
+    assert!(
+        assumed.len() == 3 && marked.len() == 2 && marked.iter().all(|one| !one.text.contains("`first`")),
+        "{assumed:?}"
+    );
 }

@@ -10,7 +10,6 @@ use super::{Checked, standard};
 use crate::grade::PATIENCE_SECONDS;
 use crate::grade::attempt::Attempt;
 use crate::grade::facts::{self, Facts};
-use crate::grade::unknowns::is_guess;
 use crate::lesson::goal::Test;
 use crate::lesson::moves::{Move, MoveKind};
 use crate::lesson::stage::Way;
@@ -155,7 +154,7 @@ impl Inspection<'_> {
         let falls_short = |notice: &&Notice| !matches!(notice.kind, NoticeKind::Missing | NoticeKind::Assumed);
         let notices = cluster.notices.iter().filter(falls_short).map(|notice| &notice.text);
         let questions = cluster.questions().into_iter().map(|question| &question.text);
-        let guesses = cluster.assumptions().filter(|one| is_guess(one)).map(|guess| &guess.text);
+        let guesses = cluster.assumptions().filter(|one| one.is_guess()).map(|guess| &guess.text);
         for text in notices.chain(questions).chain(guesses) {
             let remedy = "그 부분을 빼거나 `world`에 적으세요";
             self.refuse(item, format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. {remedy}: {text}"));

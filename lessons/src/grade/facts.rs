@@ -15,7 +15,6 @@ use serde_json::Value;
 
 use super::history::History;
 use super::summaries;
-use super::unknowns::is_guess;
 use crate::lesson::moves::SWITCHES;
 
 pub(crate) const NAMES: &str = "rollout phase step aborted declared stable promoted written git serving requestShare podShare \
@@ -148,7 +147,7 @@ impl<'a> Facts<'a> {
 
     fn counts(&self, object: &Value) -> bool {
         let is_hidden = self.hides_guesses && object.kind() == "Workflow";
-        !(is_hidden && self.simulator.cluster().assumptions_of(object).any(is_guess))
+        !(is_hidden && self.simulator.cluster().assumptions_of(object).any(|one| one.is_guess()))
     }
 
     /// The same moment, with no variable read yet.

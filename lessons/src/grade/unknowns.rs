@@ -1,6 +1,6 @@
 //! What the simulator assumed or is asking in the learner's run. Neither ever finishes a stage.
 
-use sai_core::cluster::{Assumption, Basis, Cluster, ObjectRef};
+use sai_core::cluster::{Assumption, Cluster, ObjectRef};
 use sai_core::json::Json;
 use serde_json::Value;
 
@@ -40,17 +40,13 @@ impl Judge {
     /// Each object without an owner that rests on a guess. Trials have their own guard, and so have the learner's answers,
     /// which are changes of the world.
     fn assumed<'a>(&self, cluster: &'a Cluster) -> impl Iterator<Item = (&'a Value, &'a Assumption)> {
-        let has_any = self.stage.judges_own_run() && cluster.assumptions().any(is_guess);
+        let has_any = self.stage.judges_own_run() && cluster.assumptions().any(Assumption::is_guess);
         let objects = has_any.then(|| cluster.store.all()).into_iter().flatten();
         objects.filter(|object| !object.has("metadata.ownerReferences")).filter_map(move |object| {
-            let stands = |one: &&Assumption| is_guess(one) && !is_measured_again(cluster, one);
+            let stands = |one: &&Assumption| one.is_guess() && !is_measured_again(cluster, one);
             Some((&**object, cluster.assumptions_of(object).find(stands)?))
         })
     }
-}
-
-pub(crate) fn is_guess(assumption: &Assumption) -> bool {
-    assumption.basis == Basis::Guess
 }
 
 /// Whether it decided an analysis that its Rollout has since run again. That run answers for itself.
