@@ -1,4 +1,6 @@
 //! Arguments that a run reads from Secrets.
+//!
+//! Upstream: `resolveArgs` in `analysis/analysis.go`.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

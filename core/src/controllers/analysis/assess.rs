@@ -1,4 +1,6 @@
 //! From measurements to a metric's verdict, and from those to the run's.
+//!
+//! Upstream: `assessMetricStatus`, `assessRunStatus` in `analysis/analysis.go`.
 
 use serde_json::Value;
 

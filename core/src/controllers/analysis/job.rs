@@ -1,4 +1,6 @@
 //! The job provider: each measurement is a Job, and its verdict is the Job's. Conditions are not read.
+//!
+//! Upstream: `Run`, `Resume`, `Terminate` in `metricproviders/job/job.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! One measurement: judging a value by the metric's conditions, and entering the outcome in the metric's result.
+//!
+//! Upstream: `runMeasurements` in `analysis/analysis.go`; `EvaluateResult` in `utils/evaluate/evaluate.go`.
 
 use serde_json::Value;
 

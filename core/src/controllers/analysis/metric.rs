@@ -1,4 +1,6 @@
 //! A metric with its arguments filled in, and the rules that its settings must obey.
+//!
+//! Upstream: `ResolveMetricArgs`, `ValidateMetrics` in `utils/analysis/factory.go`.
 
 use serde_json::Value;
 

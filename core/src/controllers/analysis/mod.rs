@@ -1,5 +1,7 @@
 //! The AnalysisRun controller. It measures each metric when that is due, judges each measurement by the metric's
 //! conditions, each metric by its limits, and the run by its worst metric.
+//!
+//! Upstream: `reconcileAnalysisRun` in `analysis/analysis.go`.
 
 mod arguments;
 mod assess;
@@ -101,6 +103,7 @@ fn is_stopping(run: &Value) -> bool {
 fn advance(ctx: &mut Context, run: &mut Value, metrics: &[Metric]) {
     let started = run.time("status.startedAt").unwrap_or(ctx.now());
     run.set("status.startedAt", started);
+    // Decided before any measuring, so that metrics that are due together are all measured even if one fails.
     let stopping = is_stopping(run);
     let Some(readings) = take_readings(ctx, run, metrics, stopping) else {
         return run.set("status.phase", "Running");

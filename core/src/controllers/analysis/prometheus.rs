@@ -1,4 +1,6 @@
 //! The prometheus provider: a scripted reply if the query has one, or else the query evaluated over the world's metrics.
+//!
+//! Upstream: `Run`, `processResponse` in `metricproviders/prometheus/prometheus.go`.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,6 @@
 //! The web provider. No address is ever contacted: a URL has the world's scripted replies, or is asked about.
+//!
+//! Upstream: `Run`, `parseResponse` in `metricproviders/webmetric/webmetric.go`.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,7 @@
 //! Argo's executor, which shares a Workflow's pod with the user's container: what it is told, and what it reports.
+//!
+//! Upstream: `runEmissary` in `cmd/argoexec/commands/emissary.go`; `SaveParameters`, `CaptureScriptResult` in
+//! `workflow/executor/executor.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! One analysis: its AnalysisRun, and its entry in `status.analysisRuns`.
+//!
+//! Upstream: `reconcileAnalysisRun` in `experiments/experiment.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,7 @@
 //! The InvalidSpec and Progressing conditions. An Experiment has one of the two at a time.
+//!
+//! Upstream: `calculateExperimentConditions` in `experiments/conditions.go`; `VerifyExperimentSpec` in
+//! `utils/conditions/experiments.go`.
 
 use serde_json::Value;
 

@@ -1,5 +1,7 @@
 //! The Experiment controller. It runs a ReplicaSet for each template, starts the analyses once all pods are
 //! available, and ends when the duration is over or an analysis has decided.
+//!
+//! Upstream: `syncHandler` in `experiments/controller.go`; `reconcile` in `experiments/experiment.go`.
 
 mod analyses;
 mod conditions;
@@ -53,6 +55,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         for analysis in experiment.items("spec.analyses") {
             put_entry(&mut next, ANALYSES, analyses::reconcile(ctx, &experiment, analysis));
         }
+        // The phase sums up the entries just written. Analyses therefore see `availableAt` one reconcile later.
         phase::advance(ctx, &mut next);
         conditions::note_progress(ctx.cluster, &experiment, &mut next);
     }

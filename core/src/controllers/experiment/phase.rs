@@ -1,4 +1,6 @@
 //! The Experiment's phase, from those of its templates and analyses.
+//!
+//! Upstream: `calculateStatus` in `experiments/experiment.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! One template: its ReplicaSet, its Service, and its entry in `status.templateStatuses`.
+//!
+//! Upstream: `reconcileTemplate` in `experiments/experiment.go`.
 
 use std::rc::Rc;
 

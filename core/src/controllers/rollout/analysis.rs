@@ -1,4 +1,6 @@
 //! Starts and stops a Rollout's AnalysisRuns, and turns their verdicts into pauses and aborts.
+//!
+//! Upstream: `reconcileAnalysisRuns` in `rollout/analysis.go`.
 
 use std::rc::Rc;
 

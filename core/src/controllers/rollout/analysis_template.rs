@@ -1,4 +1,6 @@
 //! Builds an AnalysisRun from templates and arguments, for Rollouts and for Experiments.
+//!
+//! Upstream: `NewAnalysisRunFromTemplates`, `CreateWithCollisionCounter` in `utils/analysis/helpers.go`.
 
 use std::rc::Rc;
 

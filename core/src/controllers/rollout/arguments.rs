@@ -1,4 +1,6 @@
 //! Turns a Rollout's analysis arguments into plain values.
+//!
+//! Upstream: `BuildArgumentsForRolloutAnalysisRun` in `utils/analysis/factory.go`.
 
 use serde_json::Value;
 

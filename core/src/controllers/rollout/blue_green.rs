@@ -1,4 +1,6 @@
 //! The blue-green strategy: the new version comes up whole behind the preview Service, then takes the active one.
+//!
+//! Upstream: `rolloutBlueGreen` in `rollout/bluegreen.go`.
 
 use super::facts::Facts;
 use super::pass::{Pass, Stop};
@@ -48,12 +50,14 @@ impl<'a> Pass<'a, '_> {
         if self.ctx.is_holding() && !facts.template_changed() {
             return Ok(());
         }
+        // Ahead of the check on the template, so that the preview follows a new ReplicaSet as soon as there is one.
         if !facts.is_halted() {
             self.switch_service(self.service("previewService"), &facts.new.hash, ServiceRole::Preview);
         }
         if !facts.template_changed() {
             self.restart_pods();
             self.size_blue_green()?;
+            // The pause is decided first, since it is what holds the switch back.
             self.pause_before_switch();
             self.switch_active_service();
             self.run_analyses()?;

@@ -1,4 +1,6 @@
 //! The canary strategy: a list of steps, of which one reconcile completes at most one.
+//!
+//! Upstream: `rolloutCanary`, `syncRolloutStatusCanary` in `rollout/canary.go`.
 
 use serde_json::Value;
 
@@ -18,6 +20,8 @@ impl Pass<'_, '_> {
             self.conclude();
             return Ok(());
         }
+        // The snapshot still counts evicted pods as available. Scaling down on that count would take away too many,
+        // so a restart ends the reconcile.
         if self.ctx.is_holding() || self.restart_pods() {
             return Ok(());
         }
@@ -26,6 +30,7 @@ impl Pass<'_, '_> {
         // Traffic moves before pods do, so that no pod is removed while requests still go to it.
         self.point_canary_services();
         self.route_traffic()?;
+        // Verdicts come before sizes, so that an inconclusive one pauses the update with its pods as they are.
         self.run_experiment()?;
         self.run_analyses()?;
         if self.holds.add_pauses.is_empty() && !self.is_frozen() && !self.size_canary()? {
@@ -46,6 +51,8 @@ impl Pass<'_, '_> {
         }
         self.cancel_scale_downs();
         if let Some(stable) = facts.separate_stable() {
+            // The old weights keep this side one reconcile behind the router. When the steps end, the new ones can
+            // give "stable" all the traffic, which would grow this set to full size just before it is retired.
             let pods = facts.canary_split(&facts.was.weights).stable;
             if self.scale(stable, pods, facts.canary_scaling(true, pods))? {
                 return Ok(true);

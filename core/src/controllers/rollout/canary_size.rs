@@ -1,4 +1,7 @@
 //! How many pods each side of a canary should have now.
+//!
+//! Upstream: `CalculateReplicaCountsForTrafficRoutedCanary`, `AtDesiredReplicaCountsForCanary` in
+//! `utils/replicaset/canary.go`.
 
 use serde_json::Value;
 

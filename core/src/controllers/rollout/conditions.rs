@@ -1,4 +1,6 @@
 //! `status.conditions`, and the progress deadline, whose clock is the Progressing condition's `lastUpdateTime`.
+//!
+//! Upstream: `calculateRolloutConditions`, `checkPausedConditions` in `rollout/sync.go`.
 
 use super::facts::Facts;
 use super::pass::{Pass, write_status};

@@ -1,4 +1,6 @@
 //! The `experiment` step: an Experiment made from the stable and the canary template.
+//!
+//! Upstream: `reconcileExperiments` in `rollout/experiment.go`.
 
 use serde_json::Value;
 

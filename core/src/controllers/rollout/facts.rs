@@ -1,6 +1,8 @@
 //! What one reconcile sees, and the questions that it can answer without writing anything.
 //!
 //! The facts are a snapshot. A reconcile does not see its own writes, so most changes take one reconcile each.
+//!
+//! Upstream: `newRolloutContext` in `rollout/controller.go`.
 
 use std::rc::Rc;
 

@@ -1,4 +1,7 @@
 //! How many old ReplicaSets, AnalysisRuns and Experiments are kept.
+//!
+//! Upstream: `reconcileRevisionHistoryLimit` in `rollout/sync.go`; `FilterAnalysisRunsToDelete` in
+//! `utils/analysis/filter.go`.
 
 use std::rc::Rc;
 

@@ -3,6 +3,8 @@
 //! A reconcile resolves and checks the declaration, finds or makes the ReplicaSet of its template, takes a snapshot
 //! ([`facts`]), and lets one strategy ([`canary`] or [`blue_green`]) act on it through a [`pass::Pass`], which ends by
 //! writing the status.
+//!
+//! Upstream: `syncHandler` in `rollout/controller.go`; `reconcile` in `rollout/context.go`.
 
 pub(crate) mod abort_point;
 mod analysis;
@@ -112,6 +114,7 @@ fn advance(ctx: &mut Context, target: &ObjectRef, stored: &Value) -> Result<(), 
     let mut pass = Pass::new(ctx, target, facts);
     pass.record_pausing();
     pass.ask_about_workload();
+    // A change of `replicas` gets a reconcile to itself, so that no step is judged by the sizes from before it.
     match facts.earlier_replicas() {
         Some(earlier) => pass.follow_replicas(earlier)?,
         None if spec.is_blue_green() => pass.run_blue_green()?,

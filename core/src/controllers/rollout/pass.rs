@@ -1,4 +1,6 @@
 //! One reconcile's working state: the snapshot that it reads, and the status that it builds.
+//!
+//! Upstream: `persistRolloutStatus` in `rollout/sync.go`; `CalculatePauseStatus` in `rollout/pause.go`.
 
 use std::rc::Rc;
 

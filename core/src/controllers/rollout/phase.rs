@@ -1,4 +1,6 @@
 //! `status.phase` and `status.message`, which only sum up the rest of the status.
+//!
+//! Upstream: `CalculateRolloutPhase` in `utils/rollout/rolloututil.go`.
 
 use super::analysis_template::is_finished;
 use super::spec::Spec;

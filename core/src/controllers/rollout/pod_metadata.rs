@@ -1,4 +1,6 @@
 //! Labels and annotations that pods carry only while they play a role, such as `canaryMetadata`.
+//!
+//! Upstream: `reconcileEphemeralMetadata` in `rollout/ephemeralmetadata.go`.
 
 use serde_json::Value;
 

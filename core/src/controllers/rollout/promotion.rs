@@ -1,4 +1,6 @@
 //! The two ends of an update: starting over for a new declaration, and becoming the stable revision.
+//!
+//! Upstream: `resetRolloutStatus`, `shouldFullPromote`, `promoteStable` in `rollout/sync.go`.
 
 use super::facts::Facts;
 use super::pass::Pass;

@@ -1,4 +1,7 @@
 //! Takes the pod-template hash back out of a Service or DestinationRule that its Rollout no longer uses.
+//!
+//! Upstream: `syncService` in `service/service.go`; `syncDestinationRule` in
+//! `rollout/trafficrouting/istio/controller.go`.
 
 use serde_json::Value;
 

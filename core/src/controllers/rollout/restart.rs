@@ -1,4 +1,6 @@
 //! `spec.restartAt`: evicts older pods a few at a time, and leaves it to their ReplicaSets to replace them.
+//!
+//! Upstream: `Reconcile` in `rollout/restart.go`.
 
 use super::facts::Facts;
 use super::pass::Pass;

@@ -1,4 +1,6 @@
 //! Scaling down the ReplicaSets that are neither new nor stable.
+//!
+//! Upstream: `reconcileOtherReplicaSets` in `rollout/replicaset.go`.
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,6 @@
 //! One ReplicaSet for each version of the pod template, numbered in the order in which they were declared.
+//!
+//! Upstream: `getAllReplicaSetsAndSyncRevision`, `createDesiredReplicaSet` in `rollout/sync.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,7 @@
 //! Writing ReplicaSets' sizes and scale-down deadlines.
+//!
+//! Upstream: `scaleReplicaSet`, `syncReplicasOnly` in `rollout/sync.go`; `reconcileNewReplicaSet` in
+//! `rollout/replicaset.go`.
 
 use super::RESYNC_SECONDS;
 use super::facts::{Facts, ReplicaSet};

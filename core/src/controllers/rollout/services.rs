@@ -1,4 +1,6 @@
 //! Points Services at one revision by adding its pod-template hash to their selectors.
+//!
+//! Upstream: `reconcileStableAndCanaryService`, `switchServiceSelector` in `rollout/service.go`.
 
 use super::facts::{Facts, ReplicaSet};
 use super::keys::{HASH_LABEL, MANAGED_BY};

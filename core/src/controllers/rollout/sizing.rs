@@ -1,4 +1,6 @@
 //! The arithmetic of a canary without a router, where a weight can only be a number of pods.
+//!
+//! Upstream: `CalculateReplicaCountsForBasicCanary` in `utils/replicaset/canary.go`.
 
 /// What a ReplicaSet asks for and what it has.
 #[derive(Clone, Copy, Default)]

@@ -1,4 +1,6 @@
 //! A Rollout's declaration, with the controller's defaults filled in.
+//!
+//! Upstream: `utils/defaults/defaults.go`.
 
 use serde_json::Value;
 

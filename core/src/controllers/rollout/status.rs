@@ -1,4 +1,6 @@
 //! A Rollout's status as a typed value, and its JSON form.
+//!
+//! Upstream: `RolloutStatus` in `pkg/apis/rollouts/v1alpha1/types.go`.
 
 use serde_json::Value;
 

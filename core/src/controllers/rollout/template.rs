@@ -1,4 +1,7 @@
 //! When two pod templates are the same version.
+//!
+//! Upstream: `ComputePodTemplateHash` in `utils/hash/hash.go`; `PodTemplateEqualIgnoreHash` in
+//! `utils/replicaset/replicaset.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! Chooses the weight that the router should give the canary. Pods come first, and the weight follows them.
+//!
+//! Upstream: `reconcileTrafficRouting` in `rollout/trafficrouting.go`.
 
 use serde_json::Value;
 

@@ -2,6 +2,8 @@
 //!
 //! The real one does not watch templates, HTTPRoutes or plain Services. It retries an invalid Rollout every few seconds
 //! instead, which we shorten to waking it when such an object changes. A valid one notices only at its next reconcile.
+//!
+//! Upstream: `NewController` in `rollout/controller.go`.
 
 use serde_json::Value;
 

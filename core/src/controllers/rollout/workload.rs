@@ -1,4 +1,6 @@
 //! `workloadRef`: a pod template that lives in another object.
+//!
+//! Upstream: `Resolve` in `rollout/templateref.go`; `scaleDeployment` in `rollout/scale_utils.go`.
 
 use std::rc::Rc;
 

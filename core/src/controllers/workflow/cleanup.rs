@@ -1,4 +1,6 @@
 //! What becomes of a pod whose node is done: it is labelled as completed, or deleted if `podGC` says so.
+//!
+//! Upstream: `queuePodsForCleanup` in `workflow/controller/pod_cleanup.go`.
 
 use serde_json::Value;
 

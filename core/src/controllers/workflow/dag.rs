@@ -1,4 +1,6 @@
 //! `dag` templates: each task starts when its `depends` is true, and the last tasks decide the result.
+//!
+//! Upstream: `executeDAG`, `assessDAGPhase` in `workflow/controller/dag.go`.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -207,7 +209,9 @@ impl Operation<'_, '_> {
         let (mut phases, mut seen) = (BTreeMap::new(), BTreeSet::new());
         while let Some((id, before)) = pending.pop_front() {
             let node = self.nodes.get(id);
-            self.nodes.is_fulfilled(id).then_some(())?;
+            if !self.nodes.is_fulfilled(id) {
+                return None;
+            }
             let phase = if is_completed(node.text("phase")) { node.text("phase") } else { before };
             let known = phases.entry(id).or_insert(phase);
             if !is_unsuccessful(known) {

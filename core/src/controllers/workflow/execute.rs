@@ -1,4 +1,6 @@
 //! Runs one call of a template as far as it can go now. Every reconcile walks down from the entrypoint again.
+//!
+//! Upstream: `executeTemplate` in `workflow/controller/operator.go`.
 
 use std::rc::Rc;
 
@@ -67,6 +69,7 @@ impl Operation<'_, '_> {
         self.spend_on(&resolved.template)?;
         self.spend(call.name.len().saturating_mul(2) + self.spec.get("templateDefaults").map_or(0, weight))?;
         let mut template = self.with_defaults(&resolved.template);
+        // The timeout comes first, or a full `parallelism` would keep a stuck pod from ever timing out.
         self.check_timeout(call, &template)?;
         self.check_parallelism(call, &template)?;
         if !self.nodes.exists(&call.id) {

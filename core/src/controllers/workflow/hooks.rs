@@ -1,4 +1,7 @@
 //! Exit handlers and lifecycle hooks, of the Workflow and of its steps.
+//!
+//! Upstream: `executeWfLifeCycleHook`, `executeTmplLifeCycleHook` in `workflow/controller/hooks.go`; `runOnExitNode` in
+//! `workflow/controller/exit_handler.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! Lengths of time in the words of Argo's messages and of the `argo` command.
+//!
+//! Upstream: `util/humanize/humanize.go`.
 
 const UNITS: [(i64, &str); 6] =
     [(31_104_000, "year"), (2_592_000, "month"), (604_800, "week"), (86_400, "day"), (3600, "hour"), (60, "minute")];

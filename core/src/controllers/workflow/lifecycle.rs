@@ -1,4 +1,6 @@
 //! A Workflow from its first look to its last: validate, run the entrypoint, run the exit handler, give the verdict.
+//!
+//! Upstream: `operate` in `workflow/controller/operator.go`.
 
 use serde_json::Value;
 
@@ -34,6 +36,7 @@ impl Operation<'_, '_> {
         if is_new {
             self.start();
         }
+        // Pods are read before `suspend` is heeded: a suspended Workflow starts nothing, but records what ends.
         self.read_pods();
         // Nothing else wakes a Workflow at a deadline that has been put off.
         let undelayed = self.workflow.time("status.startedAt").zip(self.spec.int("activeDeadlineSeconds"));
@@ -184,6 +187,7 @@ impl Operation<'_, '_> {
             Err(Stop::Error(message)) => return self.mark_error(&entry.id, &message),
             _ => return,
         }
+        // The verdict waits for the exit handler, whose failure can still undo a success.
         let Some(exit) = self.run_exit_handler(&phase) else { return };
         if phase == "Succeeded" && is_unsuccessful(exit.text("phase")) {
             self.say(WorkflowReason::ExitHandlerFailed);

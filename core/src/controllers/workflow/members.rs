@@ -1,4 +1,7 @@
 //! What steps and tasks share: references to earlier ones, `when`, and loops.
+//!
+//! Upstream: `resolveReferences`, `shouldExecute`, `expandStep` in `workflow/controller/steps.go`;
+//! `resolveDependencyReferences`, `expandTask` in `workflow/controller/dag.go`.
 
 use serde_json::Value;
 
@@ -171,9 +174,7 @@ impl Operation<'_, '_> {
         match formatted(format) {
             Some(items) => Ok(items),
             None => {
-                let field = [format!("withSequence.format {format}")];
-                let ask = |operation: &mut Self| operation.ctx.may_ignore_fields("Workflow", &field).then_some(());
-                self.ask(&format!("{} is not simulated", field[0]), ask)?;
+                self.ask_to_ignore(&[format!("withSequence.format {format}")])?;
                 Ok(formatted("%d").unwrap_or_default())
             }
         }

@@ -2,6 +2,8 @@
 //!
 //! A reconcile reads the pods into `status.nodes`, then walks down from the entrypoint and starts whatever may start.
 //! All that it remembers is in the Workflow's status.
+//!
+//! Upstream (v4.1.2): `processNextItem` in `workflow/controller/controller.go`.
 
 mod cleanup;
 mod dag;

@@ -1,4 +1,6 @@
 //! A Workflow's `status.nodes`: their names, phases and links.
+//!
+//! Upstream: `addChildNode`, `getOutboundNodes` in `workflow/controller/operator.go`.
 
 use std::collections::{BTreeMap, BTreeSet};
 

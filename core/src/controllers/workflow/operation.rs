@@ -1,4 +1,6 @@
 //! The state of one reconcile of one Workflow, and what all its parts share.
+//!
+//! Upstream: `newWorkflowOperationCtx`, `initializeNode`, `markNodePhase` in `workflow/controller/operator.go`.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

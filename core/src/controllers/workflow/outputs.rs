@@ -1,4 +1,6 @@
 //! What a finished step offers to later ones, and what a template hands to its caller.
+//!
+//! Upstream: `buildLocalScope`, `getTemplateOutputsFromScope` in `workflow/controller/operator.go`.
 
 use serde_json::Value;
 

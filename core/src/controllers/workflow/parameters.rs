@@ -1,4 +1,6 @@
 //! Where parameters get their values: the Workflow's own variables, and a template's inputs.
+//!
+//! Upstream: `setGlobalParameters` in `workflow/controller/operator.go`; `ProcessArgs` in `workflow/common/util.go`.
 
 use serde_json::Value;
 

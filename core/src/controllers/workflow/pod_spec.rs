@@ -1,4 +1,6 @@
 //! Makes the pod of a `container` or `script` template.
+//!
+//! Upstream: `createWorkflowPod` in `workflow/controller/workflowpod.go`.
 
 use serde_json::Value;
 

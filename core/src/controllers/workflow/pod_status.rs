@@ -1,4 +1,7 @@
 //! Brings the nodes up to date with their pods, and ends those that a shutdown or the deadline forbids.
+//!
+//! Upstream: `podReconciliation`, `inferFailedReason` in `workflow/controller/operator.go`; `applyExecutionControl` in
+//! `workflow/controller/exec_control.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,7 @@
 //! The `progress` and `resourcesDuration` figures, which each node sums over all that hangs from it.
+//!
+//! Upstream: `UpdateProgress` in `workflow/progress/updater.go`; `UpdateResourceDurations` in
+//! `util/resource/updater.go`.
 
 use std::collections::BTreeMap;
 

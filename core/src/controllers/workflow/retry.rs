@@ -1,4 +1,6 @@
 //! `retryStrategy`: a Retry node, whose children are the attempts.
+//!
+//! Upstream: `processNodeRetries` in `workflow/controller/operator.go`.
 
 use std::rc::Rc;
 
@@ -15,9 +17,14 @@ use crate::limits::MAX_RETRY_ATTEMPTS;
 use crate::reason::workflow::{Bound, GiveUp, WorkflowReason};
 use crate::time::Time;
 
+/// Leave to try again.
+struct NewAttempt {
+    /// When `maxDuration` cuts it short.
+    deadline: Option<Time>,
+}
+
 enum Decision {
-    /// Try again, until this time if `maxDuration` sets one.
-    Again(Option<Time>),
+    Again(NewAttempt),
     BackOff(i64),
     GiveUp(GiveUp, String),
 }
@@ -83,8 +90,8 @@ impl Operation<'_, '_> {
         match attempts.last() {
             Some(last) if !self.nodes.is_fulfilled(last) => number -= 1,
             Some(_) => {
-                let Some(until) = self.after_attempt(call, &attempts, strategy)? else { return Ok(None) };
-                deadline = until;
+                let Some(again) = self.after_attempt(call, &attempts, strategy)? else { return Ok(None) };
+                deadline = again.deadline;
                 if let Ok(unfilled) = self.resolve(call.frame, call.step) {
                     self.note_stale_copy(call, &unfilled);
                 }
@@ -101,13 +108,13 @@ impl Operation<'_, '_> {
         Ok(Some((attempt, Resolved { template: Rc::new(template), library: resolved.library.clone() })))
     }
 
-    /// Acts on an attempt that has ended. `Some` means try again, and holds the new attempt's deadline.
+    /// Acts on an attempt that has ended. `None` when the node has ended too, or is backing off.
     fn after_attempt(
         &mut self,
         call: &Call,
         attempts: &[String],
         strategy: &Value,
-    ) -> Result<Option<Option<Time>>, Stop> {
+    ) -> Result<Option<NewAttempt>, Stop> {
         let last = attempts.last().map(|id| self.nodes.get(id).clone()).unwrap_or_default();
         let (node, count) = (self.nodes.label(&call.id), attempts.len());
         if !is_unsuccessful(last.text("phase")) {
@@ -121,7 +128,7 @@ impl Operation<'_, '_> {
         let limit = integer(strategy.at("limit"))?;
         match self.decide(attempts, &last, strategy, limit)? {
             Decision::Again(_) if count >= MAX_RETRY_ATTEMPTS => Err(self.halt(Bound::Attempts { node })),
-            Decision::Again(deadline) => {
+            Decision::Again(attempt) => {
                 self.make_room(1)?;
                 self.nodes.set(&call.id, "message", Value::Null);
                 if limit.is_none() && strategy.has("backoff") {
@@ -129,7 +136,7 @@ impl Operation<'_, '_> {
                 }
                 let inherited = self.spec.get("retryStrategy") == Some(strategy);
                 self.say(WorkflowReason::Retrying { node, failures: count, limit, inherited });
-                Ok(Some(deadline))
+                Ok(Some(attempt))
             }
             Decision::BackOff(seconds) => {
                 // The controller asks for the whole wait each time that it looks, so every look puts the retry off.
@@ -166,7 +173,7 @@ impl Operation<'_, '_> {
         let used_up = limit.filter(|limit| attempts.len() as i64 > *limit);
         let again = match strategy.get("backoff") {
             Some(backoff) => self.back_off(attempts, last, backoff, limit.is_some() && used_up.is_none())?,
-            None => Decision::Again(None),
+            None => Decision::Again(NewAttempt { deadline: None }),
         };
         if !matches!(again, Decision::Again(_)) {
             return Ok(again);
@@ -216,6 +223,9 @@ impl Operation<'_, '_> {
             let why = GiveUp::BackoffTooLong { allowed, wait };
             return Ok(Decision::GiveUp(why, "Backoff would exceed max duration limit".into()));
         }
-        Ok(if may_wait && self.now() < resumes { Decision::BackOff(wait) } else { Decision::Again(ends) })
+        if may_wait && self.now() < resumes {
+            return Ok(Decision::BackOff(wait));
+        }
+        Ok(Decision::Again(NewAttempt { deadline: ends }))
     }
 }

@@ -1,4 +1,6 @@
 //! `steps` templates: groups that run in order, each of steps that run side by side.
+//!
+//! Upstream: `executeSteps` in `workflow/controller/steps.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! `suspend` templates, which wait for a duration or for `argo resume`.
+//!
+//! Upstream: `executeSuspend` in `workflow/controller/operator.go`.
 
 use serde_json::Value;
 

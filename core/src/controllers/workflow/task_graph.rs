@@ -1,4 +1,6 @@
 //! The tasks of a `dag` template, and which wait for which.
+//!
+//! Upstream: `GetTaskDependencies`, `GetTaskAncestry` in `workflow/common/ancestry.go`.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,5 +1,7 @@
 //! Finds the template that a step names. One that comes from a WorkflowTemplate is copied into
 //! `status.storedTemplates` when it is first found, and that copy is what runs from then on.
+//!
+//! Upstream: `ResolveTemplate` in `workflow/templateresolution/context.go`.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -134,10 +134,14 @@ impl Operation<'_, '_> {
         if paths.is_empty() || self.is_shutting_down() {
             return Ok(());
         }
-        let what = paths.join(", ");
-        let ask = |operation: &mut Self| operation.ctx.may_ignore_fields("Workflow", &paths).then_some(());
-        let answer = self.ask(&format!("{what} is not simulated"), ask);
-        answer.inspect_err(|_| self.say(WorkflowReason::Unsupported { node, what }))
+        self.ask_to_ignore(&paths)
+            .inspect_err(|_| self.say(WorkflowReason::Unsupported { node, what: paths.join(", ") }))
+    }
+
+    /// Stops unless the learner has agreed to do without these fields.
+    pub fn ask_to_ignore(&mut self, paths: &[String]) -> Result<(), Stop> {
+        let agreement = |operation: &mut Self| operation.ctx.may_ignore_fields("Workflow", paths).then_some(());
+        self.ask(&format!("{} is not simulated", paths.join(", ")), agreement)
     }
 
     /// A value that only the learner can state. The world keeps it as the output of a program of this name.

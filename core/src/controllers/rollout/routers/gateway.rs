@@ -1,4 +1,6 @@
 //! The Gateway API plugin (v0.15.0): weights on an HTTPRoute's `backendRefs`.
+//!
+//! Upstream calls the plugin from `SetWeight` in `rollout/trafficrouting/plugin/plugin.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! Istio: weights on a VirtualService's destinations, which are two Services or two subsets of a DestinationRule.
+//!
+//! Upstream: `SetWeight`, `UpdateHash` in `rollout/trafficrouting/istio/istio.go`.
 
 use serde_json::Value;
 

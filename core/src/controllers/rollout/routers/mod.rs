@@ -1,4 +1,6 @@
 //! Writes a weight into the objects of each kind of router.
+//!
+//! Upstream: `NewTrafficRoutingReconciler` in `rollout/trafficrouting.go`.
 
 mod gateway;
 pub(super) mod istio;

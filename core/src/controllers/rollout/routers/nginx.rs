@@ -1,4 +1,6 @@
 //! NGINX: a second Ingress that copies the stable one, names the canary Service and carries the weight as an annotation.
+//!
+//! Upstream: `SetWeight` in `rollout/trafficrouting/nginx/nginx.go`.
 
 use serde_json::Value;
 

@@ -1,4 +1,6 @@
 //! The checks behind InvalidSpec. Only the first mistake is reported, so their order is part of the behaviour.
+//!
+//! Upstream: `getRolloutValidationErrors` in `rollout/controller.go`.
 
 mod pod_template;
 mod references;

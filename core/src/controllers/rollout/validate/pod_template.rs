@@ -1,6 +1,8 @@
 //! The commonest of the checks that Kubernetes makes on a ReplicaSet's pod template.
 //!
 //! The API server does not make them on a Rollout, so these mistakes surface only as InvalidSpec.
+//!
+//! Upstream calls them from `ValidateRolloutSpec` in `pkg/apis/rollouts/validation/validation.go`.
 
 use serde_json::Value;
 

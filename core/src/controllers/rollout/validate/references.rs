@@ -1,4 +1,7 @@
 //! Checks on the objects that a Rollout names: first that all exist, then that each is fit for its use.
+//!
+//! Upstream: `getRolloutReferencedResources` in `rollout/controller.go`; `ValidateRolloutReferencedResources` in
+//! `pkg/apis/rollouts/validation/validation_references.go`.
 
 use std::rc::Rc;
 

@@ -1,6 +1,8 @@
 //! Checks on the strategy that need no other object.
 //!
 //! The real controller leaves `canary` and `blueGreen` out of these paths, and so do we.
+//!
+//! Upstream: `ValidateRolloutStrategy` in `pkg/apis/rollouts/validation/validation.go`.
 
 use serde_json::Value;
 

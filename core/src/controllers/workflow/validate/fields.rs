@@ -1,4 +1,6 @@
 //! The checks that need nothing but the fields themselves.
+//!
+//! Upstream: `validateLeaf`, `validateArguments`, `validateOutputs` in `workflow/validate/validate.go`.
 
 use std::collections::BTreeSet;
 

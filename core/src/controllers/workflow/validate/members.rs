@@ -1,4 +1,6 @@
 //! The checks of a template's steps or tasks.
+//!
+//! Upstream: `validateSteps`, `validateDAG` in `workflow/validate/validate.go`.
 
 use std::collections::{BTreeMap, BTreeSet};
 

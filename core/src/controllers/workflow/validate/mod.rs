@@ -1,5 +1,7 @@
 //! The checks that the controller makes before the first pod, and that `argo lint` and the editor make too. Walking
 //! every template that can be reached is also what fills `status.storedTemplates` at the first reconcile.
+//!
+//! Upstream: `Workflow`, `validateTemplate` in `workflow/validate/validate.go`.
 
 mod fields;
 mod members;
