@@ -179,6 +179,9 @@ impl Korean for Mishap {
             Mishap::BadPath => "응답에서 `jsonPath`가 가리키는 값을 찾지 못했습니다.".into(),
             Mishap::ShortResult(0) => "결과가 비어 있는데 조건식이 그 안의 값을 꺼내려 했습니다.".into(),
             Mishap::ShortResult(length) => format!("결과에 값이 {length}개뿐인데 조건식이 그 너머를 꺼내려 했습니다."),
+            Mishap::NoValues => {
+                "결과가 비어 있습니다. 이 `provider`는 빈 결과를 조건식에 넘기지 않고 오류로 처리합니다.".into()
+            }
             Mishap::BadCondition => "조건식을 계산하지 못했습니다.".into(),
             Mishap::JobGone => "측정을 맡긴 잡이 사라졌습니다. 실제 컨트롤러는 길게는 15분 뒤에야 알아차립니다.".into(),
         }

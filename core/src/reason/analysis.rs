@@ -67,6 +67,8 @@ pub enum Mishap {
     BadPath,
     /// A condition asked for an item past the end of a result of this length.
     ShortResult(usize),
+    /// The provider takes an empty result for an error, and never reads the conditions.
+    NoValues,
     BadCondition,
     JobGone,
 }

@@ -99,3 +99,13 @@ fn a_verdict_that_rests_on_an_unknown_program_is_marked() {
         assert_eq!((lab.check("phase"), lab.said("가정에 따른 결과")), (json!("Successful"), is_marked));
     }
 }
+
+#[test]
+fn graphite_and_influxdb_take_an_empty_result_for_an_error() {
+    for (provider, message) in [("graphite", "no values found"), ("influxdb", "no results returned from flux query")] {
+        let metric =
+            json!({"name": "m", "successCondition": "len(result) == 0", "provider": {provider: {"query": "q"}}});
+        let (_, measurement) = measured(json!({"answers": {"q": [[]]}}), metric);
+        assert_eq!((measurement.text("phase"), measurement.text("message")), ("Error", message));
+    }
+}

@@ -38,3 +38,29 @@ fn kubernetes_expands_earlier_variables_in_later_ones() {
     let main = sh("main", r#"[ "$URL" = 'shop/$''(HOST)/$''(LATER)' ]"#, json!({"container": {"env": env}}));
     assert_eq!(Lab::finished(json!([main]), json!({})).workflow().text("status.phase"), "Succeeded");
 }
+
+#[test]
+fn an_init_container_is_started_by_the_runtime_and_a_sidecar_by_the_emissary() {
+    let broken = json!([{"name": "a", "image": "alpine:3", "command": ["echo hi"]}]);
+    for (list, code) in [("initContainers", "(exit code 128)"), ("sidecars", "(exit code 64)")] {
+        let lab = Lab::finished(json!([sh("main", "sleep 5", json!({list: broken}))]), json!({}));
+        let (phase, message) = lab.verdict();
+        assert!(phase == "Failed" && message.ends_with(code), "{list}: {phase} {message}");
+    }
+}
+
+#[test]
+fn a_timeout_replaces_even_a_shorter_deadline_of_the_pod() {
+    let limits = json!({"timeout": "60s", "activeDeadlineSeconds": 10});
+    let phase = |script| Lab::finished(json!([sh("main", script, limits.clone())]), json!({})).verdict().0.to_owned();
+    assert_eq!([phase("sleep 30"), phase("sleep 90")], ["Succeeded", "Failed"]);
+}
+
+#[test]
+fn a_timeout_of_two_seconds_is_an_error_before_any_pod() {
+    let run = |timeout| Lab::finished(json!([sh("main", "true", json!({"timeout": timeout}))]), json!({}));
+    let lab = run("2s");
+    assert_eq!(lab.verdict(), ("Error", "error in entry template execution: build exceeded its deadline"));
+    assert!(lab.all("Pod").is_empty());
+    assert_eq!(run("10s").verdict().0, "Succeeded");
+}

@@ -22,6 +22,15 @@ fn example(provider: &str) -> Option<Value> {
     }
 }
 
+/// The message of a provider that takes an empty list for an error.
+fn complaint_if_empty(provider: &str) -> Option<&'static str> {
+    match provider {
+        "graphite" => Some("no values found"),
+        "influxdb" => Some("no results returned from flux query"),
+        _ => None,
+    }
+}
+
 pub(super) fn measure(ctx: &mut Context, metric: &Metric, provider: &str) -> Option<Reading> {
     let why = korean::unsupported_provider(provider);
     let example = example(provider).filter(|_| !metric.request().trim().is_empty());
@@ -39,9 +48,10 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, provider: &str) -> Opt
         }
         _ => Some(&reply),
     };
-    let mut reading = match result {
-        Some(result) => judge(ctx, metric, &expr::Value::decoded(result), result.to_string())?,
-        None => Reading::error(Mishap::Unavailable, "received non 2xx response code: 503".into()),
+    let mut reading = match (result, complaint_if_empty(provider)) {
+        (Some(result), Some(message)) if *result == json!([]) => Reading::error(Mishap::NoValues, message.into()),
+        (Some(result), _) => judge(ctx, metric, &expr::Value::decoded(result), result.to_string())?,
+        (None, _) => Reading::error(Mishap::Unavailable, "received non 2xx response code: 503".into()),
     };
     reading.reasons.push(which);
     Some(reading)

@@ -165,11 +165,7 @@ impl Batch<'_, '_> {
         };
         let programs = |name: &str| describe(name).inspect(|_| used.borrow_mut().extend([name.to_owned()]));
         let template = if container.is_primary { &self.template } else { &Value::Null };
-        let process = Process {
-            serves: container.role == Role::Sidecar,
-            elapsed,
-            ..process::of(&self.pod, container.spec, template, &programs)
-        };
+        let process = Process { elapsed, ..process::of(&self.pod, container, template, &programs) };
         let script = self.script_name(container);
         let report = |run: &Run| {
             if template.is_null() { Report::default() } else { executor::report(&self.pod, template, run, world) }

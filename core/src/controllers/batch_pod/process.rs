@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::container::{Container, Role};
 use super::{EXECUTOR_FAILED, executor};
 use crate::controllers::workflow::{NODE_ID, WORKFLOW};
 use crate::json::{Json, plain};
@@ -22,10 +23,12 @@ const DEBIAN_WORDS: [&str; 9] =
 /// `template` is null unless this is the main container of a Workflow's pod.
 pub(super) fn of<'a>(
     pod: &Value,
-    container: &Value,
+    &Container { spec: container, role, .. }: &Container,
     template: &Value,
     programs: &'a dyn Fn(&str) -> Option<Behaviour>,
 ) -> Process<'a> {
+    // Argo starts main containers and sidecars through its emissary, and leaves init containers to the runtime.
+    let is_under_emissary = pod.label(WORKFLOW).is_some() && role != Role::Init;
     let image = container.text("image").rsplit('/').next().unwrap_or_default();
     let is_plain = image.split([':', '@']).next().is_some_and(|name| PLAIN_IMAGES.contains(&name));
     // The shell refuses what is past its bound, so expanding need only stop somewhere beyond it.
@@ -61,10 +64,10 @@ pub(super) fn of<'a>(
         open_environment: container.has("envFrom"),
         files,
         sh: sh_of(image),
-        serves: false,
-        is_first: pod.label(WORKFLOW).is_none(),
+        serves: role == Role::Sidecar,
+        is_first: !is_under_emissary,
         elapsed: 0,
-        cannot_start: if pod.label(WORKFLOW).is_some() { EXECUTOR_FAILED } else { RUNTIME_FAILED },
+        cannot_start: if is_under_emissary { EXECUTOR_FAILED } else { RUNTIME_FAILED },
         programs,
     }
 }

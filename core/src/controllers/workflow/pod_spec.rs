@@ -16,6 +16,9 @@ use crate::lang::allowance::weight;
 use crate::reason::workflow::WorkflowReason;
 use crate::time::Time;
 
+/// The controller makes no pod that would have under two whole seconds to live.
+const SHORTEST_TIMEOUT_SECONDS: i64 = 3;
+
 fn executor(name: &str) -> Value {
     object([("name", name.into()), ("image", "argoexec".into()), ("command", vec!["argoexec", name].into())])
 }
@@ -69,7 +72,12 @@ impl Operation<'_, '_> {
             self.ctx.wake_at(self.now());
             return Ok(());
         }
-        let limits = [remaining, integer(template.at("activeDeadlineSeconds"))?, seconds(template.at("timeout"))?];
+        let (own_limit, timeout) = (integer(template.at("activeDeadlineSeconds"))?, seconds(template.at("timeout"))?);
+        if timeout.is_some_and(|seconds| seconds < SHORTEST_TIMEOUT_SECONDS) {
+            return Err(format!("{} exceeded its deadline", call.name).into());
+        }
+        // A `timeout` takes the place of the template's `activeDeadlineSeconds`, even of a shorter one.
+        let limits = [remaining, timeout.or(own_limit)];
         let further = template.items("initContainers").len() + template.items("sidecars").len();
         let mirrored = weight(template.at(type_of(template)).at("volumeMounts")).saturating_mul(further);
         self.spend(self.spec.get("podMetadata").map_or(0, weight).saturating_add(mirrored))?;
