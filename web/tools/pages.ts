@@ -46,6 +46,7 @@ export function staticSite(parts: Parts): Files {
         '<link rel="manifest" href="manifest.webmanifest" />',
         `<link rel="stylesheet" href="${styles}" />`,
         `<meta name="sai-wasm" content="${wasm}" data-bytes="${parts.wasm.length}" />`,
+        `<link rel="preload" href="${wasm}" as="fetch" crossorigin />`,
       ],
       body: [`<script src="${script}"></script>`],
     }),
