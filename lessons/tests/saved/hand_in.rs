@@ -79,10 +79,10 @@ fn pasted_files_stay_behind_and_the_run_still_proves_the_stage() {
 #[test]
 fn what_the_proof_needs_goes_and_is_listed_but_not_what_lies_beside_it() {
     let beside = "---\n{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {pw: hunter2-Zq9}}\n";
-    let (handed, proof) = hand_in(paste_company_files, apply("mine.yaml", beside), true);
+    let (handed, proof) = hand_in(paste_company_files, apply("jangbu.yaml", beside), true);
     assert_private(&handed);
     assert_eq!(proof, Proof::Finished);
-    assert_eq!(Vec::from_iter(handed.own_writing), ["Rollout web", "kubectl apply -f mine.yaml"]);
+    assert_eq!(Vec::from_iter(handed.own_writing), ["Rollout web", "kubectl apply -f jangbu.yaml"]);
 }
 
 #[test]
