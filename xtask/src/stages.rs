@@ -15,7 +15,7 @@ const STAGES: &[Stage] = &[
     ("format", |tools| tools.run("cargo fmt --all --check")),
     ("typescript", typescript),
     ("clippy", clippy),
-    ("rust", |tools| tools.run("cargo test --locked --profile quick --no-fail-fast --workspace --exclude sai-app")),
+    ("rust", rust),
     ("lessons", |tools| tools.run("cargo run --locked --quiet --profile quick --package sai-cli -- check")),
     ("build", |tools| site::build(tools, Profile::Release)),
     ("size", size),
@@ -64,6 +64,12 @@ fn clippy(tools: &Tools) -> Result<()> {
     // The app runs only in a browser. This also lints core and lessons as wasm32 sees them.
     let wasm = tools.run(&format!("{clippy} --package sai-app --target wasm32-unknown-unknown -- -D warnings"));
     native.and(wasm)
+}
+
+fn rust(tools: &Tools) -> Result<()> {
+    let has_upstream = std::env::var_os("SAI_UPSTREAM").is_some() || tools.root.join("../shared/upstream").is_dir();
+    let mut test = tools.command("cargo test --locked --profile quick --no-fail-fast --workspace --exclude sai-app");
+    test.args(if has_upstream { &["--", "--include-ignored"][..] } else { &[] }).run()
 }
 
 fn size(tools: &Tools) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Checks against Argo's own CRDs and examples, which are not part of the project. They are looked for in
-//! `../shared/upstream` beside the checkout, or in the folder that `SAI_UPSTREAM` names.
+//! `../shared/upstream` beside the checkout, or in the folder that `SAI_UPSTREAM` names. `cargo xtask test` runs
+//! these checks wherever that folder is.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -25,12 +26,8 @@ fn say(line: &str) {
     writeln!(std::io::stderr(), "{line}").unwrap();
 }
 
-fn upstream(check: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("SAI_UPSTREAM").map_or_else(|| checkout().join("../shared/upstream"), PathBuf::from);
-    if !folder.is_dir() {
-        say(&format!("SKIPPED: the {check} check, since {} is not there", folder.display()));
-    }
-    folder.is_dir().then_some(folder)
+fn upstream() -> PathBuf {
+    std::env::var_os("SAI_UPSTREAM").map_or_else(|| checkout().join("../shared/upstream"), PathBuf::from)
 }
 
 fn yaml_files(folder: &Path) -> Vec<PathBuf> {
@@ -41,8 +38,9 @@ fn yaml_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs Argo's CRDs and examples, which are not part of the project"]
 fn every_field_of_the_crds_is_known() {
-    let Some(folder) = upstream("CRD") else { return };
+    let folder = upstream();
     let mut counts = [0; 3];
     for path in yaml_files(&folder.join("crds")) {
         let crd: Value = serde_yaml::from_slice(&fs::read(path).unwrap()).unwrap();
@@ -174,8 +172,9 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
 }
 
 #[test]
+#[ignore = "needs Argo's CRDs and examples, which are not part of the project"]
 fn every_example_runs_to_its_end_or_names_what_it_lacks() {
-    let Some(folder) = upstream("examples") else { return };
+    let folder = upstream();
     let read = |path: PathBuf| {
         let text = fs::read_to_string(&path).unwrap();
         let objects = yaml::parse_each(&text).into_iter().flatten().map(|document| document.value).collect();
