@@ -91,6 +91,8 @@ pub const SETTLE_LOOKAHEAD_SECONDS: i64 = 300;
 pub const MAX_SETTLE_SECONDS: i64 = 86_400;
 /// The checkpoints that one branch keeps for rewinding.
 pub const MAX_CHECKPOINTS: usize = 400;
+/// The steps that one "왜?" replays to find the actions that decided a field.
+pub const MAX_WHY_STEPS: usize = 5_000;
 
 /// The nodes of one Workflow.
 pub const MAX_WORKFLOW_NODES: usize = 5_000;

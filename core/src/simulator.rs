@@ -3,6 +3,7 @@
 pub mod effort;
 mod holding;
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::action::Action;
@@ -12,9 +13,11 @@ use crate::controllers::Controller;
 use crate::korean::{self, Korean};
 use crate::limits;
 use crate::patch::Patch;
+use crate::reason::Reason;
+use crate::reason::application::ApplicationReason;
 use crate::reason::cluster::ClusterReason;
 use crate::settle::Bound;
-use crate::step::{Actor, Cause, Notice, Step};
+use crate::step::{Actor, Cause, GitMove, Notice, Step};
 use crate::time::Time;
 use crate::world::World;
 
@@ -31,6 +34,8 @@ pub struct Simulator {
     reconciles_this_second: BTreeMap<(Controller, ObjectRef), usize>,
     /// Something was written in the current second.
     changed: bool,
+    /// The step that last moved the remote's head.
+    last_push: Option<usize>,
 }
 
 impl Simulator {
@@ -48,6 +53,11 @@ impl Simulator {
 
     pub fn steps_taken(&self) -> usize {
         self.steps_taken
+    }
+
+    /// What the reconciles so far add up to, towards [`limits::MAX_WORK`].
+    pub(crate) fn work_done(&self) -> usize {
+        self.work_done
     }
 
     /// The reconciles to come, soonest first.
@@ -82,9 +92,18 @@ impl Simulator {
         self.last_step_was_idle = false;
         let mut step = self.begin(Actor::Learner(action.clone()));
         let (was_off, earlier_world) = (self.cluster.switched_off.clone(), self.cluster.world.clone());
+        let unpushed = self.cluster.git.unpushed();
         let mut ctx = Context::new(&mut self.cluster, &mut step);
         let mut result = action.perform(&mut ctx);
         let writes = ctx.writes;
+        step.git_move = match self.cluster.git.unpushed().cmp(&unpushed) {
+            Ordering::Greater => Some(GitMove::Commit),
+            Ordering::Less => Some(GitMove::Push),
+            Ordering::Equal => None,
+        };
+        if step.git_move == Some(GitMove::Push) {
+            self.last_push = Some(step.index);
+        }
         let wait = result.as_mut().ok().and_then(|output| output.wait.take());
         self.waiting = wait.map(|wait| (wait.clone(), self.now() + wait.timeout_seconds));
         match action {
@@ -121,8 +140,9 @@ impl Simulator {
             let step = self.begin(Actor::Clock);
             return Some(self.finish(step, &[]));
         }
-        let Wakeup { controller, target, cause, background, .. } = self.queue.pop()?;
-        let mut step = self.begin(Actor::Controller { controller, target: target.clone(), cause });
+        let Wakeup { controller, target, mut causes, background, .. } = self.queue.pop()?;
+        causes.shrink_to_fit();
+        let mut step = self.begin(Actor::Controller { controller, target: target.clone(), causes });
         let repeats = self.reconciles_this_second.entry((controller, target.clone())).or_default();
         *repeats += 1;
         let is_livelocked = *repeats > limits::MAX_RECONCILES_PER_SECOND;
@@ -142,6 +162,7 @@ impl Simulator {
         }
         let Context { writes, wake, poll, .. } = ctx;
         step.patches = writes.iter().filter_map(Patch::of).collect();
+        self.note_push(&mut step);
         let hold_changed = self.review_hold(&target, controller, earlier_hold, &mut step);
         step.matters = !background || hold_changed || crate::settle::matters(&step);
         // A held object's timer may be a deadline that only recedes, which must not keep the cluster from being settled.
@@ -149,8 +170,8 @@ impl Simulator {
         for (at, background) in [(wake, !step.matters || is_held), (poll, true)] {
             let Some(at) = at else { continue };
             step.next_wake = Some(step.next_wake.map_or(at, |other| other.min(at)));
-            let (target, cause) = (target.clone(), Cause::Timer { step: step.index });
-            self.queue.add(Wakeup { at, controller, target, cause, background });
+            let (target, causes) = (target.clone(), vec![Cause::Timer { step: step.index }]);
+            self.queue.add(Wakeup { at, controller, target, causes, background });
         }
         Some(self.finish(step, &writes))
     }
@@ -166,6 +187,17 @@ impl Simulator {
         self.move_clock(time);
         let step = self.begin(Actor::Clock);
         Some(self.finish(step, &[]))
+    }
+
+    /// A push wakes nobody, so it becomes a cause of the reconcile that finds its commit.
+    fn note_push(&self, step: &mut Step) {
+        let is_head = |id: &str| self.cluster.git.remote_head().is_some_and(|head| head.short_id() == id);
+        let finds_head = |reason: &Reason| matches!(reason, Reason::Application(ApplicationReason::NewCommit { id, .. }) if is_head(id));
+        if let (Some(push), Actor::Controller { causes, .. }) = (self.last_push, &mut step.actor)
+            && step.reasons.iter().any(finds_head)
+        {
+            causes.push(Cause::Push { step: push });
+        }
     }
 
     fn move_clock(&mut self, time: Time) {
@@ -227,8 +259,8 @@ impl Simulator {
                 if !self.cluster.switched_off.contains(&controller) {
                     let is_new = write.before.is_none() && target == write.object;
                     let at = self.cluster.now + if is_new { 0 } else { controller.lag_seconds() };
-                    let cause = Cause::Change { step: step.index, object: write.object.clone() };
-                    self.queue.add(Wakeup { at, controller, target, cause, background: !step.matters });
+                    let causes = vec![Cause::Change { step: step.index, object: write.object.clone() }];
+                    self.queue.add(Wakeup { at, controller, target, causes, background: !step.matters });
                 } else if target == write.object && write.after.is_some() {
                     step.reasons.push(ClusterReason::SwitchedOff { controller, object: target }.into());
                 }
@@ -255,7 +287,7 @@ impl Simulator {
                 continue;
             }
             let (at, target) = (self.cluster.now, ObjectRef::of(object));
-            self.queue.add(Wakeup { at, controller, target, cause: cause.clone(), background: false });
+            self.queue.add(Wakeup { at, controller, target, causes: vec![cause.clone()], background: false });
         }
     }
 }

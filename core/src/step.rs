@@ -44,6 +44,7 @@ pub struct Step {
     pub(crate) matters: bool,
     /// The cluster's digest, after an action.
     pub(crate) digest: Option<String>,
+    pub(crate) git_move: Option<GitMove>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,13 +53,14 @@ pub enum Actor {
     Controller {
         controller: Controller,
         target: ObjectRef,
-        cause: Cause,
+        /// The one that set its turn comes first.
+        causes: Vec<Cause>,
     },
     /// Time passed, and nobody was woken.
     Clock,
 }
 
-/// Why a controller woke. The controller itself never learns this.
+/// Why a controller woke, or what news it found. The controller itself never learns this.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Cause {
@@ -70,12 +72,24 @@ pub enum Cause {
     SwitchedOn { step: usize },
     /// The learner changed the world in that step.
     World { step: usize },
+    /// The learner pushed in that step, and Argo CD read the commit.
+    Push { step: usize },
+}
+
+/// What an action did to Git.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GitMove {
+    Commit,
+    Push,
 }
 
 impl Cause {
     pub fn step(&self) -> usize {
-        let (Cause::Change { step, .. } | Cause::Timer { step } | Cause::SwitchedOn { step } | Cause::World { step }) =
-            self;
+        let (Cause::Change { step, .. }
+        | Cause::Timer { step }
+        | Cause::SwitchedOn { step }
+        | Cause::World { step }
+        | Cause::Push { step }) = self;
         *step
     }
 }
@@ -100,6 +114,7 @@ impl Step {
             leaves_work_due: false,
             matters: false,
             digest: None,
+            git_move: None,
         }
     }
 
@@ -112,8 +127,8 @@ impl Step {
         if let Actor::Controller { target, .. } = &self.actor { Some(target) } else { None }
     }
 
-    pub fn cause(&self) -> Option<&Cause> {
-        if let Actor::Controller { cause, .. } = &self.actor { Some(cause) } else { None }
+    pub fn causes(&self) -> &[Cause] {
+        if let Actor::Controller { causes, .. } = &self.actor { causes } else { &[] }
     }
 
     pub fn action(&self) -> Option<&Action> {

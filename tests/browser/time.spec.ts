@@ -113,6 +113,36 @@ test("왜? goes to the step that wrote a field, and on back to the learner's act
   await expect(w.clock(page)).toHaveText(end);
 });
 
+test("왜? ends at the abort, and at a revert and its push", async ({ page }) => {
+  const why = page.getByRole("region", { name: "왜?" });
+  const causes = why.getByRole("listitem");
+  await w.replaceInEditor(page, "web:v1", "web:v3");
+  await w.apply(page);
+  for (let count = 0; count < 4; count++) await w.nextChange(page);
+  await w.run(page, "kubectl argo rollouts abort web");
+  await w.settle(page);
+  await w.press(await w.findField(page, "status.phase"), "왜? status.phase");
+  await expect(causes.last()).toContainText(/rollouts abort web.*이 동작이 없었다면/);
+  await expect(why).not.toContainText("kubectl apply");
+  await expect(page.getByRole("region", { name: "자세히 보기" })).toContainText(/컨트롤러 기록으로.*내 동작으로/);
+
+  const preset = await page.getByLabel("시작 구성").getByRole("option", { name: /^14/ }).innerText();
+  await w.startFrom(page, preset);
+  await w.showTab(page, "편집기");
+  await w.replaceInEditor(page, "web:v1", "web:v2");
+  for (const change of ["git commit -am v2", "git revert HEAD"]) {
+    await w.run(page, change);
+    await w.run(page, "git push");
+    await w.settle(page);
+  }
+  const image = "spec.template.spec.containers[0].image";
+  await w.press(await w.findField(page, image), `왜? ${image}`);
+  await expect(why).toContainText("web:v2 → web:v1");
+  await expect(causes.nth(-2)).toContainText("git push");
+  await expect(causes.last()).toContainText("git revert HEAD");
+  await expect(why).not.toContainText("분석");
+});
+
 test("shortcuts follow the physical key in Hangul mode, and leave typing alone", async ({ page }) => {
   await w.releaseBadImage(page);
   await page.locator("body").dispatchEvent("keydown", { key: "ㄴ", code: "KeyS" });

@@ -14,8 +14,8 @@ use sai_core::cluster::{Cluster, ObjectRef};
 use sai_core::command::Outcome;
 use sai_core::korean::Korean;
 use sai_core::step::{Offer, Step};
-use sai_core::timeline::Timeline;
 pub(crate) use sai_core::timeline::Work;
+use sai_core::timeline::{Timeline, Why};
 use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
 
@@ -40,8 +40,7 @@ pub(crate) struct Toast {
 pub(crate) struct Question {
     pub(crate) object: ObjectRef,
     pub(crate) path: String,
-    /// The index of the step that last wrote the field.
-    pub(crate) writer: usize,
+    pub(crate) answer: Why,
     /// Where the cursor was, to go back to.
     pub(crate) asked_at: usize,
 }
@@ -289,11 +288,11 @@ impl Session {
 
     /// Goes to the step that last wrote a field, and shows what led to it.
     pub(crate) fn why(self, object: ObjectRef, path: &str) {
-        let found = self.peek(|timeline| Some((timeline.last_writer(&object, path)?.index, timeline.position())));
-        let Some((writer, now)) = found else { return self.say("이 필드를 쓴 기록이 없습니다.") };
+        let found = self.peek(|timeline| Some((timeline.why(&object, path)?, timeline.position())));
+        let Some((answer, now)) = found else { return self.say("이 필드를 쓴 기록이 없습니다.") };
         let asked_at = self.question.get_untracked().map_or(now, |earlier| earlier.asked_at.max(now));
-        self.seek(writer + 1);
-        self.question.set(Some(Question { object, path: path.to_owned(), writer, asked_at }));
+        self.seek(answer.writer + 1);
+        self.question.set(Some(Question { object, path: path.to_owned(), answer, asked_at }));
         self.show(Tab::Timeline);
         focus(".why");
     }

@@ -34,10 +34,17 @@ pub(super) fn detail() -> AnyView {
 
 fn sections(session: Session, step: &Step) -> AnyView {
     let target = step.target().map(ToString::to_string);
-    let cause = step.cause().map(|cause| {
+    let causes = step.causes().iter().map(|cause| {
         let position = cause.step() + 1;
-        view! { <p>{cause.korean()} " " {button("small", "깨운 기록으로", move || session.seek(position))}</p> }
-            .into_any()
+        let source = session.peek(|timeline| timeline.steps().get(cause.step())?.controller());
+        // Two causes may read alike, and differ only in whose step they were.
+        let label = match (step.causes().len(), source) {
+            (1, _) => "깨운 기록으로".to_owned(),
+            (_, Some(controller)) => format!("{} 기록으로", controller.korean()),
+            (_, None) => "내 동작으로".to_owned(),
+        };
+        let go = button("small", &label, move || session.seek(position));
+        view! { <p>{cause.korean()} " " {go}</p> }.into_any()
     });
     let done = step.action().map(|action| {
         let position = step.index;
@@ -71,7 +78,7 @@ fn sections(session: Session, step: &Step) -> AnyView {
         <dl class="facts">
             {section("한 일", done.into_iter().chain(printed).collect())}
             {section("규칙", step.reasons.iter().take(MOST_SHOWN).map(|reason| paragraph(&reason.korean())).collect())}
-            {section("깬 이유", cause.into_iter().collect())}
+            {section("깬 이유", causes.collect())}
             {section("바꾼 것", changes)}
             {section("본 것", saw.collect())}
             {section("이벤트", events.collect())}

@@ -1,4 +1,5 @@
 //! Who reconciles what, and when. An object has one entry for each controller, and the earliest time wins.
+//! The entry gathers the causes of the wake-ups that it stands for.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +8,31 @@ use crate::controllers::Controller;
 use crate::step::Cause;
 use crate::time::Time;
 
+/// A thousand pods may wake one owner. It keeps the first few causes and the last.
+const CAUSES_KEPT: usize = 6;
+
 #[derive(Clone, Debug)]
 pub struct Wakeup {
     pub at: Time,
     pub controller: Controller,
     pub target: ObjectRef,
-    pub cause: Cause,
+    pub causes: Vec<Cause>,
     /// A poll, an endless measurement or what follows from one: it does not keep the cluster from being settled.
     pub background: bool,
+}
+
+impl Wakeup {
+    /// Stands for another that is due no sooner. A change is seen by the earlier reconcile, but a timer has not run out.
+    fn absorb(&mut self, other: Wakeup) {
+        self.background &= other.background;
+        for cause in other.causes {
+            let is_early = other.at > self.at && matches!(cause, Cause::Timer { .. });
+            if !is_early && self.causes.iter().all(|known| known.step() != cause.step()) {
+                self.causes.truncate(CAUSES_KEPT - 1);
+                self.causes.push(cause);
+            }
+        }
+    }
 }
 
 /// Within one second, controllers go in the order of [`Controller`], so each sees the finished work of those below it.
@@ -33,12 +51,12 @@ impl Queue {
         if let Some(turn) = self.turns.get(&key)
             && let Some(waiting) = self.by_turn.get_mut(turn)
         {
-            wakeup.background &= waiting.background;
             if waiting.at <= wakeup.at {
-                waiting.background = wakeup.background;
-                return;
+                return waiting.absorb(wakeup);
             }
-            self.by_turn.remove(turn);
+            if let Some(later) = self.by_turn.remove(turn) {
+                wakeup.absorb(later);
+            }
         }
         self.added += 1;
         let turn = (wakeup.at, wakeup.controller, self.added);

@@ -127,10 +127,13 @@ impl Branch {
     }
 
     /// Adds the step that `simulator` has just taken.
-    pub(super) fn record(&mut self, step: Step, simulator: &Simulator) -> Rc<Step> {
+    pub(super) fn record(&mut self, mut step: Step, simulator: &Simulator) -> Rc<Step> {
         // It may take the place of a step in which only the clock moved, which is then no longer shared.
         self.steps.truncate(step.index);
         self.origin = self.origin.map(|(left, shared)| (left, shared.min(step.index)));
+        // A run keeps up to a hundred thousand of these.
+        step.reasons.shrink_to_fit();
+        step.saw.shrink_to_fit();
         let step = Rc::new(step);
         self.steps.push(step.clone());
         // A checkpoint costs about one step for each object, so a large cluster takes them further apart.

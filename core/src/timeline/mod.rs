@@ -4,6 +4,7 @@ mod branch;
 mod pace;
 mod preview;
 mod why;
+mod without;
 mod work;
 
 use std::rc::Rc;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 pub use branch::Branch;
 pub use pace::Pace;
 pub use preview::Preview;
+pub use why::{Role, Why};
 pub use work::{Drafts, Work};
 
 use crate::action::Action;

@@ -1,4 +1,5 @@
 mod pace;
+mod why;
 mod work;
 
 use proptest::prelude::*;
@@ -23,12 +24,11 @@ fn why_leads_from_a_field_back_to_the_learners_action() {
     let timeline = aborted().0;
     let rollout = ObjectRef::new("Rollout", "default", "web");
     let set_image = Action::run("kubectl argo rollouts set image web app=web:v2");
-    let abort = timeline.last_writer(&rollout, "status.abort").unwrap();
-    assert_eq!(abort.controller(), Some(Controller::Rollout));
-    let chain: Vec<_> = timeline.causes(abort.index).collect();
-    assert_eq!(chain[1].controller(), Some(Controller::Analysis));
-    assert_eq!(chain.last().unwrap().action(), Some(&set_image));
-    let writer = |path| timeline.last_writer(&rollout, path).unwrap();
+    let (steps, abort) = (timeline.steps(), timeline.why(&rollout, "status.abort").unwrap());
+    assert_eq!(steps[abort.writer].controller(), Some(Controller::Rollout));
+    assert_eq!(steps[abort.route[1]].controller(), Some(Controller::Analysis));
+    assert_eq!(steps[abort.actions.last().unwrap().0].action(), Some(&set_image));
+    let writer = |path| &steps[timeline.why(&rollout, path).unwrap().writer];
     assert_eq!(writer("spec.template.spec.containers[0].image").action(), Some(&set_image));
     assert_eq!(writer("spec.replicas").index, 0);
 }
@@ -41,7 +41,8 @@ fn why_follows_a_measurement_as_older_ones_are_dropped() {
     let analysis = run.only("AnalysisRun");
     let path = "status.metricResults[0].measurements[2].finishedAt";
     assert_eq!(analysis.items("status.metricResults[0].measurements").len(), 10);
-    assert_eq!(Some(run.0.last_writer(&ObjectRef::of(&analysis), path).unwrap().time), analysis.time(path));
+    let writer = run.0.why(&ObjectRef::of(&analysis), path).unwrap().writer;
+    assert_eq!(Some(run.0.steps()[writer].time), analysis.time(path));
 }
 
 #[test]
