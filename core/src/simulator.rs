@@ -279,15 +279,13 @@ impl Simulator {
     }
 
     fn wake_for_all(&mut self, controller: Controller, cause: &Cause) {
-        if self.cluster.switched_off.contains(&controller) {
-            return;
-        }
-        for object in self.cluster.store.of_kind(controller.kind()) {
-            if matches!(cause, Cause::World { .. }) && !controller.depends_on_world(object, &self.cluster.world) {
-                continue;
-            }
-            let (at, target) = (self.cluster.now, ObjectRef::of(object));
-            self.queue.add(Wakeup { at, controller, target, causes: vec![cause.clone()], background: false });
+        let Cluster { store, world, .. } = &self.cluster;
+        let is_world = matches!(cause, Cause::World { .. });
+        let concerned =
+            store.of_kind(controller.kind()).filter(|object| !is_world || controller.depends_on_world(object, world));
+        let targets: Vec<_> = concerned.map(|object| ObjectRef::of(object)).collect();
+        for target in targets {
+            self.wake(controller, target, cause.clone());
         }
     }
 }

@@ -57,7 +57,7 @@ impl Simulator {
         }
     }
 
-    fn wake(&mut self, controller: Controller, target: ObjectRef, cause: Cause) {
+    pub(super) fn wake(&mut self, controller: Controller, target: ObjectRef, cause: Cause) {
         if self.cluster.store.get(&target).is_some() && !self.cluster.switched_off.contains(&controller) {
             self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![cause], background: false });
         }
