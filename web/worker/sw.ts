@@ -38,12 +38,13 @@ async function learnRedirect(): Promise<void> {
 
 /** A port of this computer passes from one program to the next. When another answers there, Sai gives it up. */
 async function otherProgram(request: Request): Promise<Response | undefined> {
-  const response = await fetch(request).catch(() => undefined);
   const own = await fetch(page, { cache: "no-store" }).then(
     (index) => index.text(),
     () => "",
   );
-  if (!response || own.includes('name="sai-wasm"')) return undefined;
+  if (own.includes('name="sai-wasm"')) return undefined;
+  const response = await fetch(request).catch(() => undefined);
+  if (!response) return undefined;
   await Promise.all([self.registration.unregister(), caches.delete(cacheName)]);
   return response;
 }
