@@ -4,11 +4,10 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use sai_core::command::Outcome;
 use sai_core::korean::{Korean, asking};
 use sai_core::scenario::{Player, Report, Scenario};
-use sai_core::step::{Actor, NoticeKind, Step};
-use sai_core::yaml::{self, Severity};
+use sai_core::step::{Actor, NoticeKind, Outcome, Step};
+use sai_lang::yaml::{self, Severity};
 
 use crate::output;
 

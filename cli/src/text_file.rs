@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use sai_core::limits;
-use sai_core::text::decode;
+use sai_lang::text::decode;
 
 /// The error is in Korean.
 pub fn read(path: &Path) -> Result<String, String> {
@@ -29,7 +29,7 @@ fn unreadable(path: &Path, error: &io::Error) -> String {
 
 #[cfg(test)]
 mod tests {
-    use sai_core::text::Undecodable;
+    use sai_lang::text::Undecodable;
 
     use super::*;
 

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{child_path, item_path, path_covers};
 use serde_json::Value;
-
-use crate::cluster::{ObjectRef, Write};
-use crate::json::{child_path, item_path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Patch {
@@ -22,7 +21,6 @@ pub enum Effect {
 
 /// One field, from what to what. Null stands for absent.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Change {
     pub path: String,
     pub from: Value,
@@ -31,20 +29,19 @@ pub struct Change {
     pub shifts_list: bool,
 }
 
+impl Effect {
+    pub(crate) fn between(before: &Value, after: &Value) -> Effect {
+        let mut changes = diff(before, after);
+        changes.retain(|change| change.path != "metadata.resourceVersion");
+        changes.shrink_to_fit();
+        Effect::Changed(changes)
+    }
+}
+
 impl Patch {
-    pub(crate) fn of(write: &Write) -> Option<Patch> {
-        let effect = match (&write.before, &write.after) {
-            (None, None) => return None,
-            (None, Some(created)) => Effect::Created(created.clone()),
-            (Some(_), None) => Effect::Removed,
-            (Some(before), Some(after)) => {
-                let mut changes = diff(before, after);
-                changes.retain(|change| change.path != "metadata.resourceVersion");
-                changes.shrink_to_fit();
-                Effect::Changed(changes)
-            }
-        };
-        Some(Patch { object: write.object.clone(), effect })
+    /// Whether it changed this field, or one inside it.
+    pub fn touches(&self, path: &str) -> bool {
+        self.changes().iter().any(|change| path_covers(path, &change.path))
     }
 
     /// The changed fields of an object that was there before and after.

@@ -1,16 +1,21 @@
 //! Holds the simulator against the recordings of the real controllers. `ONLY=text` plays those whose name has it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sai_core::scenario::Scenario;
 
-fn all_match(family: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/recordings").join(family);
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!paths.is_empty());
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+#[test]
+fn every_recording_matches() {
+    let families = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/recordings"));
+    let mut paths: Vec<_> = families.flat_map(|family| entries(&family)).collect();
     paths.sort();
     paths.retain(|path| path.to_string_lossy().contains(&std::env::var("ONLY").unwrap_or_default()));
+    assert!(!paths.is_empty());
     let mut failures = Vec::new();
     for path in &paths {
         let scenario = Scenario::parse(&fs::read_to_string(path).unwrap());
@@ -23,14 +28,3 @@ fn all_match(family: &str) {
     }
     assert!(failures.is_empty(), "{} of {} differ:\n{}", failures.len(), paths.len(), failures.join("\n"));
 }
-
-macro_rules! families {
-    ($($family:ident)*) => {$(
-        #[test]
-        fn $family() {
-            all_match(stringify!($family));
-        }
-    )*};
-}
-
-families!(analysis apply bluegreen canary gitops invalid prometheus routing stored workflow);

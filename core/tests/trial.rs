@@ -1,12 +1,12 @@
 //! The trial engine on its own: one declaration, many worlds, and how each release ends.
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
-use sai_core::json::Json;
 use sai_core::korean::Korean;
+use sai_core::store::Files;
 use sai_core::timeline::Timeline;
 use sai_core::trial::{Abort, Declarations, Dial, Doubt, Driver, Ending, Spread, Tags, Trial, Variation, subject};
 use sai_core::world::World;
+use sai_lang::json::Json;
 use serde_json::json;
 
 const MANIFESTS: &str = r#"

@@ -1,13 +1,13 @@
 //! Plays a lesson's moves on a timeline.
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
-use sai_core::json::Json;
 use sai_core::korean::Korean;
 use sai_core::limits::LESSON_WAIT_SECONDS;
 use sai_core::scenario::Scenario;
+use sai_core::store::Files;
 use sai_core::timeline::Timeline;
 use sai_core::trial::{Driver, Interruption};
+use sai_lang::json::Json;
 
 use crate::grade::facts::Facts;
 use crate::grade::history::History;

@@ -1,8 +1,8 @@
 //! A stage's solution as a learner reads it: diffs, commands and waits.
 
 use sai_core::action::Action;
-use sai_core::time::Time;
 use sai_core::timeline::Timeline;
+use sai_lang::time::Time;
 use similar::{ChangeTag, TextDiff};
 
 use crate::lesson::moves::MoveKind;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sai_core::limits::{LESSON_ITEMS, LESSON_RUNS};
-use sai_core::yaml::{self, Document};
+use sai_lang::yaml::{self, Document};
 use serde_json::Value;
 
 use crate::Mistake;

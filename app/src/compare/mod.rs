@@ -3,10 +3,10 @@
 mod tracks;
 
 use leptos::prelude::*;
-use sai_core::time::Time;
 use sai_core::timeline::Branch;
 use sai_core::view::Panel;
 use sai_core::view::compare::{Comparing, Comparison, Frame, Row};
+use sai_lang::time::Time;
 
 use crate::pictures::gap_figure;
 use crate::pictures::parts::{block, group, line, maybe, table, text};

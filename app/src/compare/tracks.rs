@@ -1,9 +1,9 @@
 //! Each branch as a band over time: which version got the requests, and how many pods there were.
 
 use leptos::prelude::*;
-use sai_core::time::Time;
 use sai_core::view::compare::{Comparison, Track, place_between};
 use sai_core::view::serving::Release;
+use sai_lang::time::Time;
 
 use super::SIDES;
 use crate::pictures::parts::{block, hue_class, image, line, placed, release, strokes, text};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use sai_core::time::Time;
 use sai_core::timeline::Timeline;
+use sai_lang::time::Time;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;
 use sai_lessons::{Grader, Lesson, ListedTrial, Mistake, Pack, Pause, Place, Report, Stage, Standing};

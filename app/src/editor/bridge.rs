@@ -1,8 +1,8 @@
 //! The border with CodeMirror (web/editor). Bytes become UTF-16 offsets here and nowhere else.
 
 use sai_core::api::{Support, assist};
-use sai_core::json::object;
-use sai_core::yaml::{Problem, Severity, utf8_offset, utf16_offset};
+use sai_lang::json::object;
+use sai_lang::yaml::{Problem, Severity, utf8_offset, utf16_offset};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 

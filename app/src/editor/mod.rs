@@ -8,10 +8,11 @@ mod transfer;
 use leptos::html::Div;
 use leptos::prelude::*;
 use sai_core::workbench::manifest::{self, Standing};
-use sai_core::yaml::Problem;
+use sai_lang::yaml::Problem;
 use serde_json::Value;
 
 use self::bridge::{Editor, Host};
+
 pub(crate) use self::transfer::{drop_zone, read as read_text};
 use crate::state::{File, Session, Shelf, use_session};
 use crate::widgets::button;
@@ -164,7 +165,7 @@ impl Desk {
     }
 
     fn review(self, file: &str, text: String) -> Value {
-        let check = || self.session.cluster(|cluster| sai_core::api::check(&text, &cluster.store));
+        let check = || self.session.cluster(|cluster| sai_core::lint::check(&text, &cluster.store));
         let problems = if manifest::is_manifest(file) { check() } else { Vec::new() };
         let unapplied = match self.shelf.active.get().and_then(|file| standing_of(self.session, &file)) {
             Some(Standing::Differs(lines)) => lines,

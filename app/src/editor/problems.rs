@@ -1,7 +1,7 @@
 //! What is wrong with the text: where, who would object, and the likely fix.
 
 use leptos::prelude::*;
-use sai_core::yaml::{Problem, Severity, utf16_offset};
+use sai_lang::yaml::{Problem, Severity, utf16_offset};
 
 use super::Desk;
 use crate::widgets::{button, coded};

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use sai_core::cluster::{ObjectRef, Store};
-use sai_core::json::{Json, path_covers};
 use sai_core::korean::Korean;
 use sai_core::patch::Effect as Written;
+use sai_core::store::Store;
 use sai_core::timeline::Timeline;
 use sai_core::view::Footing;
 use sai_core::workbench::history;
 use sai_core::workbench::listing::{self, Line};
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, path_covers};
 
 use crate::pictures::parts::{assumption, badge, block};
 use crate::state::{Session, use_session};

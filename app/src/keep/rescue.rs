@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use sai_core::cluster::Files;
+use sai_core::store::Files;
 use sai_core::timeline::{Drafts, Work};
 use sai_lessons::saved::Cause;
 use wasm_bindgen::prelude::*;

@@ -1,10 +1,10 @@
 //! The picture to remember: what is declared, what really happens, and the gap between them.
 
 use leptos::prelude::*;
-use sai_core::cluster::ObjectRef;
 use sai_core::view::gap::{Gap, Link, Serving, gaps};
 use sai_core::view::templates::{Headline, headlines};
 use sai_core::view::{Footing, Panel, Status, percent};
+use sai_kinds::ObjectRef;
 
 use super::parts::{
     Pick, assumption, badge, block, group, hue_class, line, maybe, nothing, placed, release, sign, text, tone_class,

@@ -1,9 +1,9 @@
 //! The few elements that all pictures are built from.
 
 use leptos::prelude::*;
-use sai_core::cluster::ObjectRef;
 use sai_core::view::serving::Release;
 use sai_core::view::{Footing, Listing, Offer, Panel, Status, Tone};
+use sai_kinds::ObjectRef;
 
 use crate::state::use_session;
 use crate::widgets::command_button;

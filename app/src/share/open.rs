@@ -3,7 +3,7 @@
 use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use sai_core::limits::EXPORT_BYTES;
-use sai_core::text::{Undecodable, decode_within};
+use sai_lang::text::{Undecodable, decode_within};
 use sai_lessons::link::{self, Pasted};
 use sai_lessons::saved::{Saved, Unreadable, Vault};
 use wasm_bindgen_futures::{JsFuture, spawn_local};

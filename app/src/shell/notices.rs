@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use sai_core::cluster::Cluster;
+use sai_core::cluster::unmatched::unmatched;
 use sai_core::korean::Korean;
 use sai_core::step::{Notice, NoticeKind, Offer};
 use sai_core::workbench::script as form;
-use sai_core::world::unmatched::unmatched;
 use serde_json::Value;
 
 use crate::state::use_session;

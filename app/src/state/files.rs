@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use sai_core::action::Action;
 use sai_core::workbench::manifest;
-use sai_core::yaml::{self, Document};
+use sai_lang::yaml::{self, Document};
 
 use super::{Session, Tab};
 

@@ -10,10 +10,11 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use sai_core::action::Action;
-use sai_core::cluster::{Cluster, ObjectRef};
-use sai_core::command::Outcome;
+use sai_core::cluster::Cluster;
 use sai_core::korean::Korean;
-use sai_core::step::{Offer, Step};
+use sai_core::step::{Offer, Outcome, Step};
+use sai_kinds::ObjectRef;
+
 pub(crate) use sai_core::timeline::Work;
 use sai_core::timeline::{Timeline, Why};
 use sai_core::workbench::history::{self, Transcript};
@@ -236,7 +237,7 @@ impl Session {
             self.say("여기서 새 분기가 시작됩니다. 원래 분기는 아래 분기 목록에 그대로 있습니다.");
         }
         match &step.outcome {
-            Some(outcome) if history::command_of(&step).is_some() => self.say_if_unseen(outcome),
+            Some(outcome) if step.command().is_some() => self.say_if_unseen(outcome),
             Some(refusal) => self.say(&refusal.help),
             None => {}
         }

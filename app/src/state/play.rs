@@ -6,9 +6,9 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_core::action::Action;
 use sai_core::korean::Korean;
-use sai_core::settle::{Bound, Settling};
-use sai_core::time::Time;
+use sai_core::simulator::{Bound, Settling};
 use sai_core::timeline::{Pace, Timeline};
+use sai_lang::time::Time;
 
 use super::{Session, Work};
 use crate::widgets::catch_focus;

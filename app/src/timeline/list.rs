@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use sai_core::cluster::ObjectRef;
-use sai_core::controllers::Controller;
-use sai_core::json::Json;
+use sai_core::controllers;
 use sai_core::korean::Korean;
 use sai_core::step::Step;
 use sai_core::workbench::rows::{Row, Who, row_of};
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 
 use crate::state::{Session, use_session};
 use crate::widgets::{Windowed, choice};
@@ -86,8 +86,7 @@ fn line(session: Session, row: Row, step: &Step, is_current: bool, is_ahead: boo
 
 fn who_filter(session: Session) -> AnyView {
     let fixed = [(Who::Anyone, "모든 기록"), (Who::Notable, "눈여겨볼 변화만"), (Who::Learner, "내가 한 일")];
-    let controllers =
-        Controller::ALL.into_iter().rev().map(|controller| (Who::Controller(controller), controller.korean()));
+    let controllers = controllers::all().rev().map(|controller| (Who::Controller(controller), controller.korean()));
     let (choices, labels): (Vec<Who>, Vec<String>) =
         fixed.into_iter().map(|(who, label)| (who, label.to_owned())).chain(controllers).unzip();
     let chosen = choices.iter().position(|who| *who == session.filter.read_untracked().who).unwrap_or_default();
@@ -122,7 +121,7 @@ fn object_filter(session: Session) -> AnyView {
 
 /// The rounds of a rollback loop: each `undo` by the on-call script.
 fn undo_count(session: Session) -> AnyView {
-    let is_undo = |step: &Step| step.controller() == Some(Controller::OnCall) && !step.patches.is_empty();
+    let is_undo = |step: &Step| step.controller() == Some(controllers::on_call::CONTROLLER) && !step.patches.is_empty();
     let count =
         Memo::new(move |_| session.read(|timeline| timeline.past().iter().filter(|step| is_undo(step)).count()));
     view! {

@@ -1,10 +1,10 @@
 //! The answer to "왜?": the step that last wrote a field, and the chain of causes back to the actions that decided it.
 
 use leptos::prelude::*;
-use sai_core::json::path_covers;
 use sai_core::korean::Korean;
 use sai_core::step::Step;
 use sai_core::timeline::Role;
+use sai_lang::json::path_covers;
 
 use super::detail;
 use crate::state::{Question, Session, use_session};

@@ -5,11 +5,12 @@ mod script;
 
 use leptos::prelude::*;
 use sai_core::action::Action;
-use sai_core::controllers::Controller;
-use sai_core::json::{Json, plain};
+use sai_core::controller::Controller;
+use sai_core::controllers;
 use sai_core::korean::Korean;
 use sai_core::workbench::script as form;
 use sai_core::world::{Fault, World};
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 use web_sys::HtmlInputElement;
 
@@ -51,7 +52,7 @@ pub(crate) fn world() -> AnyView {
             </section>
             <section>
                 <h2>"컨트롤러"</h2>
-                <div class="switches">{Controller::SWITCHABLE.map(|controller| controller_switch(session, controller)).collect_view()}</div>
+                <div class="switches">{controllers::switchable().map(|controller| controller_switch(session, controller)).collect_view()}</div>
                 {flag("당직 스크립트 (Degraded가 되면 undo 실행)", "onCall")}
             </section>
             <section>

@@ -1,8 +1,7 @@
 //! The simulator's questions. They stay on screen for as long as they stand, each with the means to answer it.
 
 use leptos::prelude::*;
-use sai_core::cluster::Question;
-use sai_core::step::{Choice, Offer};
+use sai_core::step::{Choice, Offer, Question};
 use sai_core::workbench::script as form;
 use serde_json::Value;
 use web_sys::SubmitEvent;

@@ -1,10 +1,10 @@
 //! The answers that the world keeps: their list, and the dialog in which one is written.
 
 use leptos::prelude::*;
-use sai_core::json::{Json, plain};
 use sai_core::step::Offer;
 use sai_core::workbench::script as form;
 use sai_core::world::Entry;
+use sai_lang::json::{Json, plain};
 use serde_json::{Value, json};
 use web_sys::SubmitEvent;
 

@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, served as kinds};
+use sai_lang::json::{Json, object};
+use sai_lang::korean::nearest;
+use sai_lang::yaml::korean::too_many_documents;
 use serde_json::Value;
 
-use super::fault::{Fault, Remedy, Stage, nearest};
+use super::fault::{Fault, Remedy, Stage};
 use super::schema::Schema;
-use super::{Refusal, defaults, kinds, merge, names, rules, validate};
-use crate::cluster::{ObjectRef, Store, keeps_status_with_spec};
-use crate::json::{Json, object};
+use super::{Refusal, defaults, merge, names, rules, validate};
 use crate::korean::api as korean;
-use crate::korean::yaml::too_many_documents;
+use crate::store::{Store, keeps_status_with_spec};
 
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The groups whose every kind is in the table, so that any other name there is a mistake.
@@ -84,7 +86,7 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
         let message = "invalid object to validate".to_owned();
         return Err(Refusal::new(manifest, vec![Fault::new(Stage::Header, "", message, korean::not_an_object())]));
     }
-    if super::check::is_too_long(manifest) {
+    if super::manifest::is_too_long(manifest) {
         let fault = Fault::new(Stage::Limit, "items", "list has too many items".into(), too_many_documents());
         return Err(Refusal::new(manifest, vec![fault]));
     }

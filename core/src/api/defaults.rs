@@ -1,10 +1,11 @@
 //! The defaults of built-in kinds that depend on other fields. Fixed ones are in the schema tables.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use sai_kinds::names;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
-use crate::cluster::{Store, names};
-use crate::json::{Json, object};
+use crate::store::Store;
 
 fn default(value: &mut Value, path: &str, fallback: impl Into<Value>) {
     if !value.has(path) {
@@ -17,7 +18,7 @@ pub(super) fn fill(manifest: &mut Value, live: Option<&Value>) {
         "Service" => fill_service(manifest, live),
         "Secret" => {
             for (key, text) in manifest.unset("stringData").unwrap_or_default().entries("") {
-                manifest.set(&crate::json::child_path("data", key), BASE64_STANDARD.encode(text.text("")));
+                manifest.set(&sai_lang::json::child_path("data", key), BASE64_STANDARD.encode(text.text("")));
             }
         }
         "Pod" if live.is_none() => fill_pod_spec(manifest.slot("spec")),

@@ -1,9 +1,9 @@
 //! One objection to an object, by field path. With the document at hand it becomes a [`Problem`].
 
+use sai_lang::yaml::{Document, Objector, Problem};
 use serde_json::Value;
 
 use crate::korean;
-use crate::yaml::{Document, Objector, Problem};
 
 /// Where on an object's way the objection is raised. Only the earliest stage's are printed, as in a cluster.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,15 +101,4 @@ impl Fault {
 
 pub(crate) fn within(prefix: &str, path: &str) -> String {
     if prefix.is_empty() || path.is_empty() { format!("{prefix}{path}") } else { format!("{prefix}.{path}") }
-}
-
-/// The candidate that `word` most likely was meant to be.
-pub(crate) fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_NAME: usize = 64;
-    let fold = |text: &str| -> String {
-        text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
-    };
-    let word = Some(fold(word)).filter(|word| (1..LONGEST_NAME).contains(&word.len()))?;
-    let distances = candidates.map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate));
-    distances.filter(|(distance, _)| *distance <= (word.len() / 4).clamp(1, 3)).min().map(|(_, candidate)| candidate)
 }

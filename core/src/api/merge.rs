@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use json_patch::PatchOperation;
+use sai_lang::allowance::Allowance;
+use sai_lang::json::Json;
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::schema::Schema;
-use crate::json::Json;
-use crate::lang::allowance::Allowance;
-use crate::{limits, yaml};
+use crate::limits;
 
 /// What `kubectl apply` makes of `live`: fields that `applied` had and `wanted` lacks go, the fields of `wanted` are
 /// set, and all others stay. With a schema, which only built-in kinds have here, keyed lists merge item by item.

@@ -1,9 +1,9 @@
 //! The API server's rules for names, labels and annotations.
 
+use sai_lang::json::{Json, child_path};
 use serde_json::Value;
 
 use super::fault::{Fault, Remedy, Stage};
-use crate::json::{Json, child_path};
 use crate::korean::api as korean;
 
 const SUBDOMAIN: &str = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', \

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use sai_kinds::served;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::fault::{Fault, Stage};
-use super::kinds;
-use crate::json::Json;
 
 const RULES_SKIPPED: &str = "<nil>: Invalid value: null: some validation rules were not checked because the object was \
     invalid; correct the existing errors to complete validation";
@@ -14,7 +14,7 @@ const RULES_SKIPPED: &str = "<nil>: Invalid value: null: some validation rules w
 #[derive(Debug, Clone)]
 pub(crate) struct Refusal {
     /// Every fault found. A cluster would have stopped at the earliest stage.
-    pub(super) faults: Vec<Fault>,
+    pub(crate) faults: Vec<Fault>,
     kind: Box<str>,
     name: Box<str>,
     namespace: Box<str>,
@@ -23,9 +23,9 @@ pub(crate) struct Refusal {
 }
 
 impl Refusal {
-    pub(super) fn new(object: &Value, faults: Vec<Fault>) -> Self {
+    pub(crate) fn new(object: &Value, faults: Vec<Fault>) -> Self {
         let (kind, name, namespace) = (object.kind().into(), object.name().into(), object.namespace().into());
-        let version = kinds::split(object.text("apiVersion")).1.into();
+        let version = served::split(object.text("apiVersion")).1.into();
         Self { faults, kind, name, namespace, version, is_update: false }
     }
 

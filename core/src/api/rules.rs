@@ -1,10 +1,10 @@
 //! What the API server checks beyond names and types, and the simulator's own bounds on an object.
 
+use sai_kinds::selector;
+use sai_lang::json::{Json, item_path};
 use serde_json::Value;
 
 use super::fault::{Fault, Stage};
-use crate::cluster::selector;
-use crate::json::{Json, item_path};
 use crate::korean::api as korean;
 use crate::limits;
 

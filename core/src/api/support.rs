@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use sai_lang::json::{Json, child_path, item_path};
 use serde_json::Value;
 
-use crate::json::{Json, child_path, item_path};
 use crate::korean::api as korean;
 use crate::limits;
 
@@ -28,7 +28,27 @@ pub enum Support {
 
 impl fmt::Display for Support {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(korean::support(*self))
+        f.write_str(support_word(*self))
+    }
+}
+
+fn support_word(support: Support) -> &'static str {
+    match support {
+        Support::Simulated => "시뮬레이션함",
+        Support::Inert => "결과에 영향 없음",
+        Support::Unsupported => "지원하지 않음",
+    }
+}
+
+/// What hover says of a field. `own` is the catalogue's explanation, which only a simulated field has.
+pub(super) fn field_help(support: Support, is_harmless: bool, own: &'static str) -> &'static str {
+    match support {
+        Support::Simulated => own,
+        Support::Inert => "저장만 합니다. 시뮬레이션 결과는 이 값에 따라 달라지지 않습니다.",
+        Support::Unsupported if is_harmless => "시뮬레이션하지 않는 필드입니다. 없는 것처럼 진행합니다.",
+        Support::Unsupported => {
+            "시뮬레이션하지 않는 필드입니다. 결과가 이 필드에 달려 있으면 진행하지 않고 먼저 묻습니다."
+        }
     }
 }
 
@@ -188,4 +208,16 @@ fn collect(value: &Value, place: Place, path: &str, skipped: &[&str], found: &mu
             _ => {}
         }
     }
+}
+
+/// Each part of a manifest that is not simulated: its path, and the notice for it.
+pub(crate) fn shortfalls(manifest: &Value) -> Vec<(String, String)> {
+    if !is_catalogued(manifest.kind()) {
+        return vec![("kind".to_owned(), korean::unsimulated_kind(manifest.kind()))];
+    }
+    let notice = |field: UnsupportedField| {
+        let text = korean::unsupported_field(&field.path, field.is_harmless);
+        (field.path, text)
+    };
+    of_object(manifest).into_iter().map(notice).collect()
 }

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use sai_lang::json::{child_path, object};
+use sai_lang::korean::nearest;
+use sai_lang::time::Time;
 use serde_json::{Map, Value};
 
-use super::fault::{Fault, Remedy, Stage, nearest};
+use super::fault::{Fault, Remedy, Stage};
 use super::rules;
 use super::schema::{Schema, Shape};
-use crate::json::{child_path, object};
 use crate::korean::api as korean;
 use crate::limits;
-use crate::time::Time;
 
 struct Walk<'a> {
     path: String,

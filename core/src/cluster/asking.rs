@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, application};
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::{Assumption, Basis, Cluster, Context, ObjectRef, Question};
-use crate::controllers::application;
-use crate::json::Json;
+use super::{Assumption, Basis, Cluster, Context};
 use crate::korean::asking as korean;
-use crate::step::{Actor, Choice, Notice, NoticeKind, Offer};
+use crate::step::{Actor, Choice, Notice, NoticeKind, Offer, Question};
 use crate::world::Entry;
 
 impl Context<'_> {

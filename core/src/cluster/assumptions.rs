@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::{Cluster, ObjectRef};
-use crate::json::Json;
+use super::Cluster;
 use crate::world::Entry;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,52 +3,33 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
-use super::{Cluster, CreateError, ObjectRef, Store, pod};
-use crate::json::Json;
+use super::Cluster;
+use super::{Message, Write};
 use crate::limits;
-use crate::reason::Reason;
+use crate::reason::{Reason, Rule};
+use crate::step::Outcome;
 use crate::step::{Event, Notice, Step};
-use crate::time::Time;
+use crate::store::Store;
 use crate::world::World;
 
-/// All that one step did to one object, as the controllers' watches see it.
-#[derive(Clone, Debug)]
-pub(crate) struct Write {
-    pub object: ObjectRef,
-    /// `None` when the step created it.
-    pub before: Option<Rc<Value>>,
-    /// `None` when the step removed it.
-    pub after: Option<Rc<Value>>,
-}
-
-impl Write {
-    /// The object as it is now, or as it last was.
-    pub(crate) fn latest(&self) -> &Value {
-        self.after.as_deref().or(self.before.as_deref()).unwrap_or(&Value::Null)
-    }
-
-    /// Whether the field differs. Creation and removal change every field.
-    pub(crate) fn changed(&self, path: &str) -> bool {
-        match (&self.before, &self.after) {
-            (Some(before), Some(after)) => before.at(path) != after.at(path),
-            _ => true,
-        }
-    }
-
-    /// The object's controller, if that is of this kind.
-    pub(crate) fn owner(&self, kind: &str) -> Option<ObjectRef> {
-        ObjectRef::controller_of(self.latest()).filter(|owner| owner.kind == kind)
-    }
-}
+/// Runs a command line. The simulator hands it over, since commands lie above the controllers.
+pub(crate) type RunCommand = fn(&mut Context, &str) -> Outcome;
 
 pub(crate) struct Context<'a> {
     /// For files, Git and reading. Objects are written through the methods below, or nobody would be woken.
     pub cluster: &'a mut Cluster,
     pub(crate) step: &'a mut Step,
     pub(crate) writes: Vec<Write>,
-    positions: BTreeMap<ObjectRef, usize>,
+    /// Where in `writes` each object is that a further write can be merged with.
+    pub(super) positions: BTreeMap<ObjectRef, usize>,
+    pub(crate) sent: Vec<Message>,
+    pub(crate) has_received: bool,
+    pub(crate) run_command: RunCommand,
     pub(crate) wake: Option<Time>,
     pub(crate) poll: Option<Time>,
     /// What this reconcile adds towards [`limits::MAX_WORK`].
@@ -56,8 +37,19 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(cluster: &'a mut Cluster, step: &'a mut Step) -> Self {
-        Self { cluster, step, writes: Vec::new(), positions: BTreeMap::new(), wake: None, poll: None, work: 0 }
+    pub(crate) fn new(cluster: &'a mut Cluster, step: &'a mut Step, run_command: RunCommand) -> Self {
+        Self {
+            cluster,
+            step,
+            writes: Vec::new(),
+            positions: BTreeMap::new(),
+            sent: Vec::new(),
+            has_received: false,
+            run_command,
+            wake: None,
+            poll: None,
+            work: 0,
+        }
     }
 
     pub(crate) fn now(&self) -> Time {
@@ -75,68 +67,6 @@ impl<'a> Context<'a> {
     /// A handle that does not borrow the context, so it can be read while writing.
     pub(crate) fn get(&self, target: &ObjectRef) -> Option<Rc<Value>> {
         self.store().get(target).cloned()
-    }
-
-    /// Stores a new object as it is: the caller gives `kind`, the namespace, and a name or `generateName`.
-    pub(crate) fn create(&mut self, object: Value) -> Result<Rc<Value>, CreateError> {
-        let created = self.cluster.store.create(object, self.cluster.now);
-        match &created {
-            Ok(object) => self.record(ObjectRef::of(object), None, Some(object.clone())),
-            Err(CreateError::Full) => self.hold(Notice::limit(crate::korean::cluster::store_full())),
-            Err(CreateError::AlreadyExists(_)) => {}
-        }
-        created
-    }
-
-    /// Changes an object and returns it, or `None` if there is none. Changing nothing writes nothing.
-    pub(crate) fn update(&mut self, target: &ObjectRef, change: impl FnOnce(&mut Value)) -> Option<Rc<Value>> {
-        let mut object = Value::clone(self.store().get(target)?);
-        change(&mut object);
-        self.replace(target, object)
-    }
-
-    /// Like [`Self::update`], for a caller that has made its own changed copy.
-    pub(crate) fn replace(&mut self, target: &ObjectRef, object: Value) -> Option<Rc<Value>> {
-        let before = self.get(target)?;
-        let after = self.cluster.store.replace(&before, object);
-        if !Rc::ptr_eq(&before, &after) {
-            self.record(target.clone(), Some(before), Some(after.clone()));
-        }
-        Some(after)
-    }
-
-    /// Deletes as the API server does: an unfinished pod becomes Terminating, anything else goes at once.
-    pub(crate) fn delete(&mut self, target: &ObjectRef) {
-        let Some(object) = self.get(target) else { return };
-        if target.kind != "Pod" || pod::is_finished(&object) {
-            self.remove(target);
-        } else if !object.is_terminating() {
-            let grace_seconds = object.int("spec.terminationGracePeriodSeconds").unwrap_or(30);
-            let deadline = self.now() + grace_seconds.clamp(0, i64::from(i32::MAX));
-            let grace_seconds = deadline - self.now();
-            self.update(target, |pod| {
-                pod.set("metadata.deletionTimestamp", deadline);
-                pod.set("metadata.deletionGracePeriodSeconds", grace_seconds);
-            });
-        }
-    }
-
-    /// Takes an object out of the store with no grace period.
-    pub(crate) fn remove(&mut self, target: &ObjectRef) {
-        if let Some(before) = self.cluster.store.remove(target) {
-            self.record(target.clone(), Some(before), None);
-        }
-    }
-
-    fn record(&mut self, object: ObjectRef, before: Option<Rc<Value>>, after: Option<Rc<Value>>) {
-        // An object that is removed and made again is two writes, so that its dependents are collected.
-        match self.positions.get(&object).and_then(|position| self.writes.get_mut(*position)) {
-            Some(write) if write.after.is_some() => write.after = after,
-            _ => {
-                self.positions.insert(object.clone(), self.writes.len());
-                self.writes.push(Write { object, before, after });
-            }
-        }
     }
 
     /// Emits a Kubernetes event of type Normal.
@@ -183,12 +113,12 @@ impl<'a> Context<'a> {
     }
 
     /// Gives a rule that decided. Every reconcile gives at least one, also for doing nothing.
-    pub(crate) fn explain(&mut self, reason: impl Into<Reason>) {
-        self.step.reasons.push(reason.into());
+    pub(crate) fn explain(&mut self, reason: impl Rule) {
+        self.step.reasons.push(Reason::new(reason));
     }
 
     /// Like [`Self::explain`], for a turn of events at which "next notable change" stops.
-    pub(crate) fn announce(&mut self, reason: impl Into<Reason>) {
+    pub(crate) fn announce(&mut self, reason: impl Rule) {
         self.step.headline = Some(self.step.reasons.len());
         self.explain(reason);
     }

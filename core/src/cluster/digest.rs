@@ -1,7 +1,9 @@
 //! Fingerprints of a cluster, to tell whether two runs agree.
 
-use super::{Cluster, names};
-use crate::json::Json;
+use sai_kinds::names;
+use sai_lang::json::Json;
+
+use super::Cluster;
 
 /// The kinds that run something. The rest only declare, and a later release may make up more of them.
 const RUNNING_KINDS: [&str; 9] =

@@ -2,23 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cluster, ObjectRef};
-use crate::controllers::Controller;
-use crate::step::{NoticeKind, Offer};
-use crate::time::Time;
-use crate::world::Entry;
+use sai_kinds::ObjectRef;
+use sai_lang::time::Time;
 
-/// What the simulator must be told before an object can go on.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Question {
-    pub kind: NoticeKind,
-    /// The object that holds still. For a pod, its owner.
-    pub object: ObjectRef,
-    /// In Korean.
-    pub text: String,
-    /// `None` when only a change of the manifests helps, as at one of the simulator's bounds.
-    pub offer: Option<Offer>,
-}
+use super::Cluster;
+use crate::controller::Controller;
+use crate::step::Question;
+use crate::world::Entry;
 
 /// One object's questions to one controller.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,48 +1,38 @@
 //! The whole simulated state at one instant, and the one way to change it: [`Context`].
 
+pub(crate) mod apply;
 mod asking;
 mod assumptions;
 mod context;
+mod deletion;
 mod digest;
 mod holds;
-mod log;
-pub mod names;
-mod object_ref;
-pub mod pod;
-pub(crate) mod quantity;
-mod queue;
-pub mod selector;
-mod store;
+mod messages;
+pub mod unmatched;
+mod writing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use sai_lang::time::Time;
 use serde_json::Value;
 
 pub use assumptions::{Assumption, Basis};
-pub(crate) use context::{Context, Write};
+pub(crate) use context::Context;
+pub(crate) use deletion::Cascade;
 pub(crate) use holds::Hold;
-pub use holds::Question;
-pub use log::Log;
-pub use object_ref::{ObjectRef, is_controlled_by, owner_references};
-pub(crate) use queue::Queue;
-pub use queue::Wakeup;
-pub(crate) use store::keeps_status_with_spec;
-pub use store::{CreateError, Store, creation_order};
+pub(crate) use messages::{Message, PUSH};
+pub(crate) use writing::Write;
 
-use crate::controllers::Controller;
+use crate::controller::Controller;
 use crate::step::{Event, Notice};
-use crate::time::Time;
+use crate::store::{Files, Log, Store};
 use crate::world::World;
 use crate::world::git::Repository;
 use crate::world::traffic::Traffic;
 
-/// The learner's files, by name.
-pub type Files = BTreeMap<String, Rc<str>>;
-
 /// Cloning is cheap: copies share whatever they have not changed.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Cluster {
     pub now: Time,
     pub store: Store,
@@ -55,6 +45,7 @@ pub struct Cluster {
     /// Each distinct notice so far, oldest first.
     pub notices: Rc<Vec<Notice>>,
     pub switched_off: BTreeSet<Controller>,
+    pub(crate) inboxes: messages::Inboxes,
     pub(crate) holds: Rc<holds::Holds>,
     pub(crate) assumed: Rc<assumptions::Assumptions>,
     /// What containers printed, by pod uid.
@@ -66,7 +57,7 @@ pub struct Cluster {
 impl Cluster {
     /// All that a pod has printed.
     pub fn logs_of(&self, pod: &Value) -> String {
-        let uid = crate::json::Json::uid(pod);
+        let uid = sai_lang::json::Json::uid(pod);
         self.logs.iter().filter(|entry| entry.0 == uid).map(|entry| entry.1.as_str()).collect()
     }
 }

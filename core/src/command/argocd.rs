@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::application::NAMESPACE;
+use sai_lang::json::{Json, object, plain};
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::{Args, Command, CommandError, CommandResult, Output, Wait, table};
-use crate::cluster::{Cluster, Context, ObjectRef};
-use crate::controllers::application::{self, NAMESPACE, REFRESH, Resource, SourceError};
-use crate::json::{Json, object, plain};
+use crate::cluster::{Cluster, Context};
+use crate::controllers::application::{self, REFRESH, Resource};
 use crate::korean::{application as korean, asking};
-use crate::yaml;
+use crate::reason::application::SourceError;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {

@@ -91,7 +91,13 @@ impl Args {
             let last = spellings.clone().next()?;
             spellings.any(|spelling| spelling == name).then_some((last, entry.ends_with('=')))
         });
-        found.ok_or_else(|| CommandError::korean(korean::unknown_flag(self.command, name)))
+        found.ok_or_else(|| {
+            CommandError::korean(korean::unknown_flag(
+                self.command.words,
+                name,
+                &self.command.flag_names().collect::<Vec<_>>(),
+            ))
+        })
     }
 
     fn take(
@@ -102,8 +108,12 @@ impl Args {
     ) -> Result<(), CommandError> {
         let (key, takes_value) = self.look_up(name)?;
         let value = value.or_else(|| if takes_value { rest.next().map(String::as_str) } else { Some("true") });
-        let missing =
-            || CommandError::new(format!("error: flag needs an argument: {name}"), korean::usage(self.command));
+        let missing = || {
+            CommandError::new(
+                format!("error: flag needs an argument: {name}"),
+                korean::usage(self.command.words, self.command.usage),
+            )
+        };
         self.flags.push((key, value.ok_or_else(missing)?.to_owned()));
         Ok(())
     }
@@ -145,6 +155,6 @@ impl Args {
 
     /// The error that shows how the command is used.
     pub(crate) fn misused(&self) -> CommandError {
-        CommandError::korean(korean::usage(self.command))
+        CommandError::korean(korean::usage(self.command.words, self.command.usage))
     }
 }

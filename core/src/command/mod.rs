@@ -11,11 +11,11 @@ mod sleep;
 pub(crate) mod table;
 
 pub(crate) use args::Args;
-pub use output::Outcome;
 pub(crate) use output::{CommandError, CommandResult, Output, Wait};
 
 use crate::cluster::Context;
 use crate::korean::command as korean;
+use crate::step::Outcome;
 
 /// One command, for running it, for `help` and for completion.
 pub struct Command {
@@ -59,6 +59,11 @@ fn choose(words: &[String]) -> Option<&'static Command> {
         command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word))
     };
     all().filter(starts).max_by_key(|command| command.words.len())
+}
+
+/// As a controller runs a command: nothing waits for it.
+pub(crate) fn run_at_once(ctx: &mut Context, line: &str) -> Outcome {
+    Outcome::of(run(ctx, line))
 }
 
 pub(crate) fn run(ctx: &mut Context, line: &str) -> CommandResult {

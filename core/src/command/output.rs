@@ -1,9 +1,12 @@
 //! What a command gives back.
 
-use crate::cluster::{Cluster, ObjectRef};
+use sai_kinds::ObjectRef;
+use sai_lang::yaml::Problem;
+
+use crate::cluster::Cluster;
 use crate::korean::{asking, command as korean};
 use crate::limits;
-use crate::yaml::Problem;
+use crate::step::Outcome;
 
 pub(crate) type CommandResult = Result<Output, CommandError>;
 
@@ -79,19 +82,6 @@ impl Wait {
     }
 }
 
-/// What a terminal shows for a command.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Outcome {
-    pub fails: bool,
-    /// As the real program prints it.
-    pub printed: String,
-    /// In Korean: the cause and the remedy of a failure, or a hint.
-    pub help: String,
-    /// What is wrong or worth knowing in files, by file name.
-    pub problems: Vec<(String, Problem)>,
-}
-
 impl Outcome {
     pub(crate) fn of(result: CommandResult) -> Outcome {
         let mut outcome = match result {
@@ -102,12 +92,5 @@ impl Outcome {
             outcome.printed.push('\n');
         }
         outcome
-    }
-
-    /// Adds what the command printed when it finally returned.
-    pub fn extend(&mut self, rest: &Outcome) {
-        self.fails |= rest.fails;
-        self.printed += &rest.printed;
-        self.help += &rest.help;
     }
 }

@@ -1,9 +1,11 @@
 //! `sleep`: lets an exact time pass, which the play button cannot.
 
+use sai_lang::time;
+
 use super::{Args, Command, CommandResult, Output, Wait};
 use crate::cluster::Context;
 use crate::korean::command as korean;
-use crate::{limits, time};
+use crate::limits;
 
 pub(super) const COMMAND: Command =
     Command { words: "sleep", usage: "SECONDS", flags: "", about: korean::ABOUT_SLEEP, run: sleep };

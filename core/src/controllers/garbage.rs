@@ -1,33 +1,107 @@
 //! The garbage collector: an object goes when all its owners have gone.
+//!
+//! Upstream: `attemptToDeleteItem` and `attemptToOrphanWorker` of Kubernetes' garbagecollector.
 
+use sai_kinds::{ObjectRef, served};
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::cluster::{Context, ObjectRef, Store, Write};
-use crate::json::Json;
+use super::ControllerSpec;
+use crate::cluster::{Cascade, Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::reason::cluster::ClusterReason;
+use crate::store::Store;
 
-fn owners(object: &Value) -> &[Value] {
-    object.items("metadata.ownerReferences")
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "garbage",
+    kind: "",
+    component: "garbage-collector-controller",
+    korean: "가비지 컬렉터",
+    is_argo: false,
+});
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec::new(CONTROLLER, watch, reconcile);
+
+const OWNERS: &str = "metadata.ownerReferences";
+
+fn address(owner: &Value, dependent: &Value) -> ObjectRef {
+    let namespace = if served::is_namespaced(owner.kind()) { dependent.namespace() } else { "" };
+    ObjectRef::new(owner.kind(), namespace, owner.text("name"))
 }
 
-pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
-    // Pods own nothing here, and scanning the store for each of a thousand would be quadratic.
-    if write.after.is_none() && write.object.kind != "Pod" {
-        let uid = write.latest().uid();
-        let dependents = store.all().filter(|object| owners(object).iter().any(|owner| owner.text("uid") == uid));
-        wake.extend(dependents.map(|object| ObjectRef::of(object)));
+fn find_owner<'a>(store: &'a Store, owner: &Value, dependent: &Value) -> Option<&'a Value> {
+    store.get(&address(owner, dependent)).map(|live| &**live).filter(|live| live.uid() == owner.text("uid"))
+}
+
+/// An owner of a kind that the API server does not serve cannot be looked up, so it is never found to be missing.
+fn keeps_alive(store: &Store, owner: &Value, dependent: &Value) -> bool {
+    match find_owner(store, owner, dependent) {
+        Some(live) => !Cascade::Foreground.is_under_way(live),
+        None => served::named(owner.kind()).is_none() && store.kinds().all(|kind| kind != owner.kind()),
     }
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+    let object = write.latest();
+    if write.after.is_none() || Cascade::Foreground.is_under_way(object) && write.changed("metadata.finalizers") {
+        wake.extend(store.dependents(object).map(|dependent| ObjectRef::of(dependent)));
+    }
+    if Cascade::Foreground.is_under_way(object) || Cascade::Orphan.is_under_way(object) {
+        wake.push(write.object.clone());
+    }
+    if !write.changed(OWNERS) {
+        return;
+    }
+    if object.items(OWNERS).iter().any(|owner| !keeps_alive(store, owner, object)) {
+        wake.push(write.object.clone());
+    }
+    for owner in write.before.iter().flat_map(|before| before.items(OWNERS)) {
+        let waiting = find_owner(store, owner, object).filter(|live| Cascade::Foreground.is_under_way(live));
+        wake.extend(waiting.map(ObjectRef::of));
+    }
+}
+
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let object = ctx.get(target).unwrap_or_default();
-    let address = |owner: &Value| target.sibling(owner.kind(), owner.text("name"));
-    let lives = |owner: &Value| ctx.get(&address(owner)).is_some_and(|live| live.uid() == owner.text("uid"));
-    match owners(&object).first() {
-        Some(owner) if !owners(&object).iter().any(lives) => {
-            ctx.explain(ClusterReason::OwnerGone { owner: address(owner) });
-            ctx.delete(target);
-        }
-        _ => ctx.explain(ClusterReason::StillOwned),
+    if Cascade::Orphan.is_under_way(&object) {
+        orphan_dependents(ctx, target, &object);
+    } else if Cascade::Foreground.is_under_way(&object) {
+        await_dependents(ctx, target, &object);
+    } else {
+        collect(ctx, target, &object);
     }
+}
+
+fn orphan_dependents(ctx: &mut Context, target: &ObjectRef, owner: &Value) {
+    let dependents: Vec<_> = ctx.store().dependents(owner).cloned().collect();
+    for dependent in &dependents {
+        let others = dependent.items(OWNERS).iter().filter(|other| other.text("uid") != owner.uid());
+        let others: Value = others.cloned().collect();
+        ctx.update(&ObjectRef::of(dependent), |dependent| dependent.set_or_unset(OWNERS, others));
+    }
+    ctx.explain(ClusterReason::Orphaned { dependents: dependents.len() });
+    ctx.drop_finalizer(target, Cascade::ORPHAN_FINALIZER);
+}
+
+fn await_dependents(ctx: &mut Context, target: &ObjectRef, owner: &Value) {
+    let blocks = |reference: &Value| reference.text("uid") == owner.uid() && reference.flag("blockOwnerDeletion");
+    let left = ctx.store().dependents(owner).filter(|dependent| dependent.items(OWNERS).iter().any(blocks)).count();
+    ctx.explain(ClusterReason::AwaitsDependents { left });
+    if left == 0 {
+        ctx.drop_finalizer(target, Cascade::FOREGROUND_FINALIZER);
+    }
+}
+
+fn collect(ctx: &mut Context, target: &ObjectRef, object: &Value) {
+    let (living, gone): (Vec<_>, Vec<_>) =
+        object.items(OWNERS).iter().partition(|owner| keeps_alive(ctx.store(), owner, object));
+    let Some(first_gone) = gone.first() else { return ctx.explain(ClusterReason::StillOwned) };
+    if !living.is_empty() {
+        ctx.update(target, |object| object.set(OWNERS, living.into_iter().cloned().collect::<Value>()));
+        return ctx.explain(ClusterReason::StillOwned);
+    }
+    ctx.explain(ClusterReason::OwnerGone { owner: address(first_gone, object) });
+    let is_awaited = gone.iter().any(|owner| find_owner(ctx.store(), owner, object).is_some());
+    let has_dependents = ctx.store().dependents(object).next().is_some();
+    ctx.delete_with(target, if is_awaited && has_dependents { Cascade::Foreground } else { Cascade::Background });
 }

@@ -2,22 +2,41 @@
 
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, owner_references, pod};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
+use super::ControllerSpec;
 use super::batch_pod;
 use crate::api::unsimulated_fields;
-use crate::cluster::{Context, ObjectRef, Store, Write, owner_references, pod};
-use crate::json::{Json, object};
+use crate::cluster::{Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::korean::Korean;
 use crate::limits::{MAX_PODS_PER_SET, MAX_RETRY_ATTEMPTS};
 use crate::reason::batch::BatchReason;
 use crate::step::Notice;
+use crate::store::Store;
+
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "job",
+    kind: "Job",
+    component: "job-controller",
+    korean: "잡 컨트롤러",
+    is_argo: false,
+});
+
+pub(super) const SPEC: ControllerSpec =
+    ControllerSpec { is_news: |_| false, ..ControllerSpec::new(CONTROLLER, watch, reconcile) };
 
 /// A pod carries this until its end has been counted.
 const TRACKING: &str = "batch.kubernetes.io/job-tracking";
 
-pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
-    if write.object.kind == "Job" && write.changed("spec") {
+fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+    if write.object.kind == "Job" && write.after.is_none() {
+        wake.extend(store.dependents(write.latest()).filter(|pod| is_tracked(pod)).map(|pod| ObjectRef::of(pod)));
+    } else if write.changed("metadata.ownerReferences") && is_tracked(write.latest()) && write.owner("Job").is_none() {
+        wake.push(write.object.clone());
+    } else if write.object.kind == "Job" && write.changed("spec") {
         wake.push(write.object.clone());
     } else if write.before.as_ref().is_some_and(|before| is_tracked(before))
         && (write.changed("status") || write.changed("metadata.deletionTimestamp"))
@@ -38,7 +57,12 @@ fn count(job: &Value, field: &str) -> i64 {
     job.at("status").int(field).unwrap_or(0).clamp(0, i64::from(i32::MAX))
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+    // Upstream's `syncOrphanPod`: no Job is left to count this pod.
+    if target.kind == "Pod" {
+        ctx.drop_finalizer(target, TRACKING);
+        return ctx.explain(BatchReason::PodOrphaned);
+    }
     let Some(mut job) = ctx.get(target).as_deref().cloned() else { return };
     if ["Complete", "Failed"].iter().any(|kind| job.condition(kind).text("status") == "True") {
         return ctx.explain(BatchReason::JobAlreadyEnded);

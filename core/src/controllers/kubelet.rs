@@ -1,24 +1,37 @@
 //! Starts and stops serving pods, as the world says that their images behave.
 
+use sai_kinds::{ObjectRef, pod};
+use sai_lang::json::{Json, object};
+use sai_lang::time::Time;
 use serde_json::Value;
 
+use super::ControllerSpec;
 use super::batch_pod;
 use crate::api;
-use crate::cluster::{Context, ObjectRef, Store, Write, pod};
-use crate::json::{Json, object};
+use crate::cluster::{Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::korean::asking as korean;
 use crate::reason::cluster::ClusterReason;
-use crate::time::Time;
+use crate::store::Store;
 use crate::world::{Entry, Fault, World};
 
-pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
+pub const CONTROLLER: Controller =
+    Controller(&Identity { id: "kubelet", kind: "Pod", component: "kubelet", korean: "kubelet", is_argo: false });
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec {
+    depends_on_world: Some(is_out_of_step),
+    is_news: |_| false,
+    ..ControllerSpec::new(CONTROLLER, watch, reconcile)
+};
+
+fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     let concerns = ["spec", "metadata.deletionTimestamp", batch_pod::SIGNAL_PATH];
     if write.object.kind == "Pod" && concerns.iter().any(|path| write.changed(path)) {
         wake.push(write.object.clone());
     }
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(pod) = ctx.get(target) else { return };
     if let Some(deleted_at) = pod::deleted_at(&pod) {
         let seconds = ctx.world().pod_stop_seconds();
@@ -103,7 +116,7 @@ fn faults(pod: &Value, world: &World) -> Vec<Option<Fault>> {
 }
 
 /// Whether the world now says something else of a pod than its status does.
-pub(super) fn is_out_of_step(pod: &Value, world: &World) -> bool {
+fn is_out_of_step(pod: &Value, world: &World) -> bool {
     if pod::is_batch(pod) {
         return !pod::is_finished(pod);
     }

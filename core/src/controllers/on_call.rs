@@ -1,28 +1,45 @@
 //! A team's on-call script, which the world can switch on: it runs `undo` whenever a Rollout becomes Degraded.
 
-use crate::cluster::{Context, ObjectRef, Store, Write};
-use crate::command::{self, Outcome};
-use crate::json::Json;
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+
+use super::ControllerSpec;
+use crate::cluster::{Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::reason::application::ApplicationReason as Reason;
+use crate::store::Store;
+use crate::world::World;
+
+pub const CONTROLLER: Controller =
+    Controller(&Identity {
+        id: "on-call", kind: "Rollout", component: "", korean: "당직 스크립트", is_argo: false
+    });
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec {
+    lag_seconds: LAG_SECONDS,
+    is_present: World::on_call,
+    depends_on_world: Some(|rollout, world| world.on_call() && rollout.text("status.phase") == "Degraded"),
+    ..ControllerSpec::new(CONTROLLER, watch, reconcile)
+};
 
 /// How long it takes the script to notice.
-pub(super) const LAG_SECONDS: i64 = 5;
+const LAG_SECONDS: i64 = 5;
 
-pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
+fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     let is_degraded = write.object.kind == "Rollout" && write.latest().text("status.phase") == "Degraded";
     if is_degraded && (write.changed("status.phase") || write.changed("status.currentPodHash")) {
         wake.push(write.object.clone());
     }
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let rollout = ctx.get(target).unwrap_or_default();
     ctx.saw("status.phase", rollout.text("status.phase"));
     if !ctx.world().on_call() || rollout.text("status.phase") != "Degraded" {
         return ctx.explain(Reason::OnCallStandsDown);
     }
     let line = format!("kubectl argo rollouts undo {} -n {}", target.name, target.namespace);
-    let outcome = Outcome::of(command::run(ctx, &line));
+    let outcome = (ctx.run_command)(ctx, &line);
     if outcome.fails {
         return ctx.announce(Reason::OnCallFailed { printed: outcome.printed.trim().to_owned() });
     }

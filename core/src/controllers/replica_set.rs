@@ -3,17 +3,29 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, owner_references, pod};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
-use crate::api;
-use crate::cluster::{Context, ObjectRef, Store, Write, creation_order, owner_references, pod};
-use crate::json::{Json, object};
-use crate::korean;
-use crate::limits;
+use super::ControllerSpec;
+use crate::cluster::{Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::reason::cluster::ClusterReason;
 use crate::step::Notice;
+use crate::store::Store;
+use crate::{api, korean, limits};
 
-pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "replicaset",
+    kind: "ReplicaSet",
+    component: "replicaset-controller",
+    korean: "레플리카셋 컨트롤러",
+    is_argo: false,
+});
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec::new(CONTROLLER, watch, reconcile);
+
+fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     match write.object.kind.as_str() {
         "ReplicaSet" if write.changed("spec") => wake.push(write.object.clone()),
         // A Terminating pod is no longer counted, so its end is no news.
@@ -25,7 +37,7 @@ pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     }
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(set) = ctx.get(target) else { return };
     // An owner has asked about its own template already.
     if ObjectRef::controller_of(&set).is_none() && !ctx.may_ignore_fields(set.kind(), &api::unsimulated_fields(&set)) {
@@ -49,7 +61,7 @@ pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         // The least useful go first: not started, then not ready, then the most recently ready.
         pods.sort_by_key(|pod| {
             let ready = pod::ready_since(pod).map(Reverse);
-            Reverse((pod.text("status.phase") == "Running", ready, Reverse(creation_order(pod))))
+            Reverse((pod.text("status.phase") == "Running", ready, Reverse(ctx.store().creation_order(pod))))
         });
         for pod in pods.split_off(wanted) {
             ctx.delete(&ObjectRef::of(&pod));

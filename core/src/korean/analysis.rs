@@ -1,7 +1,7 @@
+use sai_lang::{expr, promql};
 use serde_json::Value;
 
 use super::{Korean, duration, nearest_or_all};
-use crate::lang::{expr, promql};
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, Gap, MetricReason, Mishap, Tally, Verdict};
 use crate::step::Choice;
@@ -72,7 +72,7 @@ impl Korean for MetricReason {
             Scripted { of: ..2, .. } => "실제로 조회하지 않고 미리 정해 둔 응답을 썼습니다.".into(),
             Scripted { position, of } => format!("미리 정해 둔 응답 {of}개 가운데 {position}번째를 썼습니다."),
             Told { verdict } => format!("정해 둔 답에 따라 이번 측정은 {}입니다.", verdict.korean()),
-            Empty(gap) => format!("결과는 0이 아니라 빈 목록입니다. {}", gap.korean()),
+            Empty(gap) => format!("결과는 0이 아니라 빈 목록입니다. {}", empty_result(gap)),
             SeveralSeries { count, first } => format!(
                 "결과에 시계열이 {count}개 있지만 조건식은 라벨 없이 값만 받습니다. 이번에는 `{first}` 시계열이 `result[0]` 자리에 왔고, 실제로는 이 순서가 보장되지 않습니다."
             ),
@@ -152,21 +152,17 @@ fn compared(tally: Tally, sign: char) -> String {
     format!("{what} {}번 {sign} {} {}", tally.counted, tally.limit_field(), tally.limit)
 }
 
-impl Korean for Gap {
-    fn korean(&self) -> String {
-        match self {
-            Gap::NoSeries(selector) => {
-                format!("`{selector}` 조건에 맞는 시계열이 없습니다. 시계열은 그런 요청이 한 번이라도 있어야 생깁니다.")
-            }
-            Gap::OneSample(selector) => {
-                format!(
-                    "증가량을 구하려면 수집한 값이 둘은 있어야 하는데, `{selector}` 시계열은 구간 안에 하나뿐입니다."
-                )
-            }
-            Gap::Filtered(sign) => format!("쿼리 안의 `{sign}` 비교를 통과한 값이 없습니다."),
-            Gap::Unmatched("unless") => "`unless` 연산이 모든 값을 걸러 냈습니다.".into(),
-            Gap::Unmatched(sign) => format!("`{sign}` 연산에서 양쪽의 라벨과 조건이 맞는 짝이 없습니다."),
+fn empty_result(gap: &Gap) -> String {
+    match gap {
+        Gap::NoSeries(selector) => {
+            format!("`{selector}` 조건에 맞는 시계열이 없습니다. 시계열은 그런 요청이 한 번이라도 있어야 생깁니다.")
         }
+        Gap::OneSample(selector) => {
+            format!("증가량을 구하려면 수집한 값이 둘은 있어야 하는데, `{selector}` 시계열은 구간 안에 하나뿐입니다.")
+        }
+        Gap::Filtered(sign) => format!("쿼리 안의 `{sign}` 비교를 통과한 값이 없습니다."),
+        Gap::Unmatched("unless") => "`unless` 연산이 모든 값을 걸러 냈습니다.".into(),
+        Gap::Unmatched(sign) => format!("`{sign}` 연산에서 양쪽의 라벨과 조건이 맞는 짝이 없습니다."),
     }
 }
 

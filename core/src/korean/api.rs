@@ -1,31 +1,10 @@
 //! What is said about a manifest that kubectl or the API server refuses, or that is not wholly simulated.
 
-use crate::api::Support;
 use crate::limits;
 
 /// The catalogue of fields. `api/support.rs` describes its format.
 pub(crate) const FIELDS: [&str; 3] =
     [include_str!("fields/kubernetes.txt"), include_str!("fields/rollouts.txt"), include_str!("fields/workflows.txt")];
-
-pub(crate) fn support(support: Support) -> &'static str {
-    match support {
-        Support::Simulated => "시뮬레이션함",
-        Support::Inert => "결과에 영향 없음",
-        Support::Unsupported => "지원하지 않음",
-    }
-}
-
-/// What hover says of a field. `own` is the catalogue's explanation, which only a simulated field has.
-pub(crate) fn field(support: Support, is_harmless: bool, own: &'static str) -> &'static str {
-    match support {
-        Support::Simulated => own,
-        Support::Inert => "저장만 합니다. 시뮬레이션 결과는 이 값에 따라 달라지지 않습니다.",
-        Support::Unsupported if is_harmless => "시뮬레이션하지 않는 필드입니다. 없는 것처럼 진행합니다.",
-        Support::Unsupported => {
-            "시뮬레이션하지 않는 필드입니다. 결과가 이 필드에 달려 있으면 진행하지 않고 먼저 묻습니다."
-        }
-    }
-}
 
 pub(crate) fn controller_objects(why: &str) -> String {
     format!("API 서버는 받아 주지만 컨트롤러가 거부합니다. {why}")

@@ -1,9 +1,8 @@
+use sai_kinds::ObjectRef;
 use serde_json::Value;
 
 use super::{Korean, duration};
-use crate::cluster::ObjectRef;
-use crate::controllers::application::SourceError;
-use crate::reason::application::ApplicationReason;
+use crate::reason::application::{ApplicationReason, SourceError};
 use crate::step::Choice;
 use crate::world::git::REMOTE_URL;
 
@@ -123,7 +122,7 @@ impl SourceError {
 }
 
 fn shown(value: &Value) -> String {
-    let text = if value.is_null() { "없음".to_owned() } else { crate::json::plain(value) };
+    let text = if value.is_null() { "없음".to_owned() } else { sai_lang::json::plain(value) };
     if text.chars().count() > 40 { text.chars().take(39).chain(['…']).collect() } else { text }
 }
 

@@ -1,8 +1,5 @@
 use serde_json::Value;
 
-use super::{Korean, duration};
-use crate::limits;
-use crate::settle::Bound;
 use crate::step::{Choice, Offer};
 
 impl Choice {
@@ -61,21 +58,4 @@ pub fn how_to_answer(offer: &Offer) -> String {
     // YAML takes a key of more than 1,024 characters only after a question mark.
     let key = if key.len() > 1000 { format!("? {key}\n    ") } else { key };
     format!("world:\n  {}:\n    # {note}\n    {key}: {value}", entry.section())
-}
-
-impl Korean for Bound {
-    fn korean(&self) -> String {
-        match self {
-            Bound::Steps => format!(
-                "한 실행의 한도인 기록 {}개에 이르러 시계를 멈췄습니다. 되감거나 처음부터 다시 시작하세요.",
-                limits::MAX_STEPS
-            ),
-            Bound::Work => super::cluster::OVERWORKED.to_owned(),
-            Bound::Day { object, in_seconds } => format!(
-                "한 번에 진행하는 한도인 {} 동안 끝나지 않아 시계를 멈췄습니다. {object} 오브젝트에 {} 뒤에 할 일이 남아 있습니다. 시간을 더 보내면 이어서 진행합니다.",
-                duration(limits::MAX_SETTLE_SECONDS),
-                duration(*in_seconds)
-            ),
-        }
-    }
 }

@@ -1,36 +1,36 @@
+use sai_shell::ShellGap;
+
 use super::api::bytes;
 use super::workflow::excerpt;
 use super::{Korean, duration};
 use crate::limits::{MAX_PODS_PER_SET, MAX_RETRY_ATTEMPTS, MAX_SHELL_BYTES, MAX_SHELL_COMMANDS, MAX_SHELL_DEPTH};
-use crate::reason::batch::{BatchReason, ShellGap};
+use crate::reason::batch::BatchReason;
 
-impl Korean for ShellGap {
-    fn korean(&self) -> String {
-        match self {
-            ShellGap::Syntax(syntax) => {
-                format!("스크립트에 시뮬레이터의 셸이 지원하지 않는 문법({})이 있습니다.", excerpt(syntax))
-            }
-            ShellGap::Command(usage) => {
-                format!("스크립트에 시뮬레이터의 셸이 지원하지 않는 명령({})이 있습니다.", excerpt(usage))
-            }
-            ShellGap::File(path) => {
-                format!(
-                    "결과가 {} 파일에 달려 있는데, 이미지나 볼륨에 들었거나 다른 프로그램이 만든 파일은 알 수 없습니다.",
-                    excerpt(path)
-                )
-            }
-            ShellGap::WhichShell => {
-                "이 스크립트는 이미지의 `sh` 셸이 BusyBox인지 dash인지에 따라 결과가 달라집니다.".into()
-            }
-            ShellGap::Commands => {
-                format!("스크립트가 셸의 한도인 명령 {MAX_SHELL_COMMANDS}개를 실행하고도 끝나지 않았습니다.")
-            }
-            ShellGap::Bytes => {
-                format!("스크립트가 펼치거나 출력하는 글이 셸의 한도({})를 넘습니다.", bytes(MAX_SHELL_BYTES))
-            }
-            ShellGap::Depth => {
-                format!("스크립트의 블록, 괄호, 호출이 셸의 중첩 한도({MAX_SHELL_DEPTH}겹)보다 깊습니다.")
-            }
+fn shell_gap(gap: &ShellGap) -> String {
+    match gap {
+        ShellGap::Syntax(syntax) => {
+            format!("스크립트에 시뮬레이터의 셸이 지원하지 않는 문법({})이 있습니다.", excerpt(syntax))
+        }
+        ShellGap::Command(usage) => {
+            format!("스크립트에 시뮬레이터의 셸이 지원하지 않는 명령({})이 있습니다.", excerpt(usage))
+        }
+        ShellGap::File(path) => {
+            format!(
+                "결과가 {} 파일에 달려 있는데, 이미지나 볼륨에 들었거나 다른 프로그램이 만든 파일은 알 수 없습니다.",
+                excerpt(path)
+            )
+        }
+        ShellGap::WhichShell => {
+            "이 스크립트는 이미지의 `sh` 셸이 BusyBox인지 dash인지에 따라 결과가 달라집니다.".into()
+        }
+        ShellGap::Commands => {
+            format!("스크립트가 셸의 한도인 명령 {MAX_SHELL_COMMANDS}개를 실행하고도 끝나지 않았습니다.")
+        }
+        ShellGap::Bytes => {
+            format!("스크립트가 펼치거나 출력하는 글이 셸의 한도({})를 넘습니다.", bytes(MAX_SHELL_BYTES))
+        }
+        ShellGap::Depth => {
+            format!("스크립트의 블록, 괄호, 호출이 셸의 중첩 한도({MAX_SHELL_DEPTH}겹)보다 깊습니다.")
         }
     }
 }
@@ -89,7 +89,7 @@ impl Korean for BatchReason {
             }
             BeyondShell { gap, program } => format!(
                 "{} 스크립트를 고치거나, 이 {program} 스크립트가 어떻게 끝났을지(종료 코드와 출력) 적어 주세요.",
-                gap.korean()
+                shell_gap(gap)
             ),
             NeverEnds => "이 명령은 스스로 끝나지 않습니다. 기한이 되거나 누가 끝낼 때까지 실행합니다.".into(),
             OutputFileMissing { message } => {
@@ -149,6 +149,7 @@ impl Korean for BatchReason {
                 "파드 {pods}개를 한꺼번에 실행해야 하는데 시뮬레이터의 한도는 {MAX_PODS_PER_SET}개입니다. parallelism 값을 줄이세요."
             ),
             JobSuspended => "spec.suspend 필드가 켜져 있어 파드를 두지 않습니다.".into(),
+            PodOrphaned => "이 파드를 세던 잡이 없으므로 파드를 붙잡아 두던 파이널라이저를 지웁니다.".into(),
             JobAlreadyEnded => "이미 끝난 Job입니다. 다시 실행하지 않습니다.".into(),
         }
     }

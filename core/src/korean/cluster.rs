@@ -15,6 +15,9 @@ impl Korean for ClusterReason {
             Held { asks: false } => "시뮬레이터가 더 따라갈 수 없어 결과를 정하지 않고 그대로 둡니다.".into(),
             OwnerGone { owner } => format!("소유자인 {owner} 오브젝트가 사라졌으므로 딸린 오브젝트도 지웁니다."),
             StillOwned => "소유자를 모두 잃은 오브젝트가 아니므로 그대로 둡니다.".into(),
+            Orphaned { dependents } => format!("딸린 오브젝트 {dependents}개는 소유자 표시만 지워서 남겨 두고, 이 오브젝트만 지웁니다."),
+            AwaitsDependents { left: 0 } => "딸린 오브젝트가 모두 사라졌으므로 이 오브젝트의 삭제를 마칩니다.".into(),
+            AwaitsDependents { left } => format!("딸린 오브젝트 {left}개가 먼저 사라지기를 기다립니다."),
             PodStarting { seconds } => {
                 format!("컨테이너를 띄우는 중입니다. 준비되기까지 {} 걸립니다.", duration(*seconds))
             }

@@ -1,5 +1,4 @@
 use super::{duration, nearest_or_all};
-use crate::command::Command;
 
 pub(crate) const ABOUT_HELP: &str = "쓸 수 있는 명령을 보여 줍니다.";
 pub(crate) const ABOUT_SLEEP: &str = "시뮬레이터 시계로 그만큼 기다립니다. 하루까지 됩니다.";
@@ -14,13 +13,12 @@ pub(crate) fn unknown_command(known_prefix: &str, word: &str, choices: &[&str]) 
     format!("`{known_prefix}{word}` 명령은 이 시뮬레이터에 없습니다.{hangul} {}", nearest_or_all(word, choices))
 }
 
-pub(crate) fn unknown_flag(command: &Command, flag: &str) -> String {
-    let known: Vec<_> = command.flag_names().collect();
-    format!("이 시뮬레이터의 `{}` 명령에는 `{flag}` 옵션이 없습니다. {}", command.words, nearest_or_all(flag, &known))
+pub(crate) fn unknown_flag(words: &str, flag: &str, known: &[&str]) -> String {
+    format!("이 시뮬레이터의 `{words}` 명령에는 `{flag}` 옵션이 없습니다. {}", nearest_or_all(flag, known))
 }
 
-pub(crate) fn usage(command: &Command) -> String {
-    format!("인자가 빠졌거나 맞지 않습니다. 이렇게 씁니다: {} {}", command.words, command.usage)
+pub(crate) fn usage(words: &str, usage: &str) -> String {
+    format!("인자가 빠졌거나 맞지 않습니다. 이렇게 씁니다: {words} {usage}")
 }
 
 pub(crate) fn not_a_number(flag: &str) -> String {

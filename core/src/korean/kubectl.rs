@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, served as kinds};
+use sai_lang::json::Json;
+use sai_lang::yaml::Problem;
 use serde_json::Value;
 
-use super::{api::bytes, nearest_or_all};
-use crate::api::kinds;
-use crate::cluster::ObjectRef;
-use crate::json::Json;
+use super::api::bytes;
+use super::nearest_or_all;
 use crate::limits;
-use crate::yaml::Problem;
 
 pub(crate) const ABOUT_CREATE: &str =
     "파일에 적은 객체를 새로 만듭니다. generateName 필드를 쓰는 객체는 이 명령으로 만듭니다.";
@@ -49,7 +49,7 @@ pub(crate) fn other_namespace(own: &str) -> String {
 }
 
 pub(crate) fn unknown_type(word: &str) -> String {
-    let meant = crate::api::nearest(word, &mut kinds::all().iter().map(|kind| kind.plural.as_str()));
+    let meant = sai_lang::korean::nearest(word, &mut kinds::all().iter().map(|kind| kind.plural.as_str()));
     let remedy = meant.map_or("`rollouts`, `pods`, `workflows` 같은 종류를 쓰세요.".to_owned(), |meant| {
         format!("혹시 `{meant}` 아닌가요?")
     });

@@ -3,14 +3,14 @@
 mod standstill;
 pub(crate) mod unknowns;
 
+use sai_kinds::ObjectRef;
 pub(crate) use standstill::spec_rule;
-use standstill::waiting;
 
 use super::{Korean, duration};
-use crate::cluster::ObjectRef;
 use crate::reason::rollout::{
     AbortCause, Analysis, Occasion, Pause, Promotion, RolloutReason, Scaling, ServiceRole, Share, StepEnd, Weighting,
 };
+use standstill::waiting;
 
 impl Korean for RolloutReason {
     fn korean(&self) -> String {

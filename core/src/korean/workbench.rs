@@ -1,4 +1,4 @@
-use crate::time::Time;
+use sai_lang::time::Time;
 
 pub(crate) const ANSWER_INCOMPLETE: &str = "쿼리나 URL과 응답을 한 줄 이상 적으세요.";
 pub(crate) const PROGRAM_UNNAMED: &str = "프로그램 이름을 적으세요.";

@@ -147,7 +147,7 @@ impl Korean for WorkflowReason {
                 format!("값을 채운 when 조건({})이 거짓이므로 {node} 노드를 건너뜁니다(Skipped).", excerpt(when))
             }
             WhenBroken { node, when, flaw } => {
-                format!("{node} 노드의 when 조건({})을 계산할 수 없습니다. {}", excerpt(when), flaw.korean())
+                format!("{node} 노드의 when 조건({})을 계산할 수 없습니다. {}", excerpt(when), when_flaw(flaw))
             }
             ReferenceMissing { node, tag } => format!(
                 "{node} 노드가 참조하는 `{tag}` 값이 없습니다. 실제 컨트롤러도 오류를 내지 않고 이 값을 끝없이 기다립니다. \
@@ -340,9 +340,8 @@ impl Korean for Bound {
     }
 }
 
-impl Korean for WhenFlaw {
-    fn korean(&self) -> String {
-        match self {
+fn when_flaw(flaw: &WhenFlaw) -> String {
+    match flaw {
             WhenFlaw::Unquoted => {
                 "값을 먼저 채우고 나서 식으로 읽기 때문에, 하이픈, 점, 공백이 들었거나 숫자로 시작하는 값은 양쪽 모두 따옴표로 감싸야 합니다."
             }
@@ -355,7 +354,6 @@ impl Korean for WhenFlaw {
             WhenFlaw::Pattern => "정규식의 문법이 틀렸습니다.",
         }
         .into()
-    }
 }
 
 impl Korean for GiveUp {

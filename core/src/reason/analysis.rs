@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-pub use crate::lang::promql::Gap;
+pub use sai_lang::promql::Gap;
 
 /// How a measurement, a metric, a run or an Experiment ended, from the best to the worst. Displays as its phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +57,6 @@ impl Tally {
 
 /// Why a measurement has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mishap {
     /// The provider's settings cannot be used.
     Settings,
@@ -74,7 +73,6 @@ pub enum Mishap {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum AnalysisReason {
     /// Something about one metric.
     Metric {
@@ -105,7 +103,6 @@ pub enum AnalysisReason {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum MetricReason {
     Delayed {
         seconds: i64,

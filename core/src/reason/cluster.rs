@@ -1,11 +1,11 @@
 //! Reasons of Kubernetes' own controllers, and of the simulator itself.
 
-use crate::cluster::ObjectRef;
-use crate::controllers::Controller;
+use sai_kinds::ObjectRef;
+
+use crate::controller::Controller;
 use crate::world::Fault;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum ClusterReason {
     SwitchedOff {
         controller: Controller,
@@ -19,6 +19,12 @@ pub enum ClusterReason {
         owner: ObjectRef,
     },
     StillOwned,
+    Orphaned {
+        dependents: usize,
+    },
+    AwaitsDependents {
+        left: usize,
+    },
     PodStarting {
         seconds: i64,
     },

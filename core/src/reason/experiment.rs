@@ -3,7 +3,6 @@
 use super::analysis::Verdict;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum ExperimentReason {
     InvalidSpec {
         message: String,
@@ -79,7 +78,6 @@ pub enum Term {
 
 /// What ended an Experiment.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Ending {
     Duration {
         seconds: i64,

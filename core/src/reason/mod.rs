@@ -9,39 +9,45 @@ pub mod plugin;
 pub mod rollout;
 pub mod workflow;
 
-use crate::korean::Korean;
+use std::any::Any;
+use std::fmt::Debug;
+use std::rc::Rc;
 
-macro_rules! reasons {
-    ($($area:ident($reason:ty),)*) => {
-        #[derive(Clone, Debug, PartialEq)]
-        #[non_exhaustive]
-        pub enum Reason {
-            $($area($reason),)*
-        }
+use sai_lang::korean::Korean;
 
-        $(impl From<$reason> for Reason {
-            fn from(reason: $reason) -> Reason {
-                Reason::$area(reason)
-            }
-        })*
+/// A value of any type that has a Korean sentence, so that no list of such types has to be kept.
+#[derive(Clone, Debug)]
+pub struct Reason(Rc<dyn Rule>);
 
-        impl Korean for Reason {
-            fn korean(&self) -> String {
-                match self {
-                    $(Reason::$area(reason) => reason.korean(),)*
-                }
-            }
-        }
-    };
+pub trait Rule: Any + Debug + Korean {
+    fn equals(&self, other: &dyn Any) -> bool;
 }
 
-reasons! {
-    Application(application::ApplicationReason),
-    Cluster(cluster::ClusterReason),
-    Analysis(analysis::AnalysisReason),
-    Experiment(experiment::ExperimentReason),
-    Batch(batch::BatchReason),
-    Workflow(workflow::WorkflowReason),
-    Plugin(plugin::PluginReason),
-    Rollout(rollout::RolloutReason),
+impl<T: Any + Debug + Korean + PartialEq> Rule for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+impl Reason {
+    pub(crate) fn new(rule: impl Rule) -> Reason {
+        Reason(Rc::new(rule))
+    }
+
+    /// The reason, if it is one of this type.
+    pub fn of<T: Rule>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+impl PartialEq for Reason {
+    fn eq(&self, other: &Reason) -> bool {
+        self.0.equals(&*other.0)
+    }
+}
+
+impl Korean for Reason {
+    fn korean(&self) -> String {
+        self.0.korean()
+    }
 }

@@ -1,9 +1,8 @@
 //! What each `kubectl argo rollouts` command really wrote, which its output does not say.
 
-use crate::cluster::ObjectRef;
+use sai_kinds::ObjectRef;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum PluginReason {
     ImageSet {
         object: ObjectRef,

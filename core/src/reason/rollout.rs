@@ -4,7 +4,7 @@ mod standstill;
 
 pub use standstill::{SpecRule, Wait};
 
-use crate::cluster::ObjectRef;
+use sai_kinds::ObjectRef;
 
 /// One decision of the Rollout controller. Steps are numbered from 1, and times are in seconds.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-pub use crate::lang::allowance::Excess;
-pub use crate::lang::when::Flaw as WhenFlaw;
 use crate::limits;
+pub use sai_lang::allowance::Excess;
+pub use sai_lang::when::Flaw as WhenFlaw;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum WorkflowReason {
     Started {
         entrypoint: String,
@@ -266,7 +265,6 @@ impl fmt::Display for Bound {
 
 /// Why a Retry node makes no further attempt.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum GiveUp {
     Limit { limit: i64 },
     Policy { policy: String, phase: String },
@@ -279,7 +277,6 @@ pub enum GiveUp {
 
 /// What kind of mistake makes a Workflow invalid. The controller's message says where.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Flaw {
     NoEntrypoint,
     UnknownTemplate(String),

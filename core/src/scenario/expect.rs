@@ -1,11 +1,11 @@
 //! Holds the cluster's objects against partial objects.
 
+use sai_kinds::rollout::HASH_LABEL;
+use sai_lang::json::{Json, child_path, is_empty, item_path};
 use serde_json::Value;
 
-use crate::cluster::Store;
-use crate::controllers::rollout::keys::HASH_LABEL;
-use crate::json::{Json, child_path, is_empty, item_path};
 use crate::korean::scenario as korean;
+use crate::store::Store;
 
 /// Maps that must have no keys but those expected.
 const WHOLE_MAPS: [&str; 2] = [".nodes", ".storedTemplates"];

@@ -1,9 +1,10 @@
 //! The scenario that a plain manifest stands for: apply it, run until settled, and show the result.
 
+use sai_lang::json::{Json, object};
+use sai_lang::yaml::{self, Problem};
+
 use super::{Instruction, Scenario};
 use crate::action::Action;
-use crate::json::{Json, object};
-use crate::yaml::{self, Problem};
 
 impl Scenario {
     /// Reads a scenario, or wraps a manifest in one. `name` is the manifest's file name in that scenario.

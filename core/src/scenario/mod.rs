@@ -15,8 +15,8 @@ pub use read::Malformed;
 pub use report::{Report, Unmet};
 
 use crate::action::Action;
-use crate::cluster::Files;
 use crate::simulator::Simulator;
+use crate::store::Files;
 use crate::world::World;
 
 /// The value of the `scenario` key.
@@ -32,7 +32,6 @@ pub struct Scenario {
 
 /// One entry of a scenario's `steps`.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Instruction {
     Act {
         action: Action,

@@ -1,13 +1,13 @@
 //! Plays instructions one step at a time, so that a page can pause or cancel between any two.
 
+use sai_lang::time::Time;
+
 use super::{Expectations, Instruction, Report, Unmet};
 use crate::action::Action;
 use crate::cluster::Cluster;
 use crate::korean::{Korean, scenario as korean};
-use crate::settle::Settling;
-use crate::simulator::Simulator;
+use crate::simulator::{Settling, Simulator};
 use crate::step::Step;
-use crate::time::Time;
 
 /// What is left to do of the current instruction.
 enum Doing {

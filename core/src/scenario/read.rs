@@ -1,15 +1,17 @@
 //! Reads a scenario, and says where it is wrong.
 
+use sai_lang::json::{Json, child_path, item_path};
+use sai_lang::time;
+use sai_lang::yaml::{self, Objector, Problem, Severity};
 use serde_json::Value;
 
 use super::{FORMAT_VERSION, Instruction, Scenario};
 use crate::action::Action;
-use crate::controllers::Controller;
-use crate::json::{Json, child_path, item_path};
+use crate::controller::Controller;
+use crate::controllers;
 use crate::korean::{self, scenario as wording};
+use crate::limits;
 use crate::world::World;
-use crate::yaml::{self, Objector, Problem, Severity};
-use crate::{limits, time};
 
 const VERBS: [&str; 11] =
     ["run", "wait", "edit", "expect", "write", "remove", "world", "controller", "reconcile", "settle", "digest"];
@@ -101,7 +103,7 @@ impl Scenario {
         }
         let file = |(name, _): (&String, _)| Ok((name.clone(), files.child(name).text()?.into()));
         Ok(Scenario {
-            title: crate::json::plain(&value["title"]),
+            title: sai_lang::json::plain(&value["title"]),
             world: World::new(world.value).map_err(|explanation| world.complain(explanation))?,
             files: files.value.entries("").map(file).collect::<Result<_, _>>()?,
             steps: Instruction::list_from_value(&value["steps"], "steps")?,
@@ -169,10 +171,13 @@ fn action(verb: &str, field: &Field) -> Result<Action, Malformed> {
             field.allow(&["name", "enabled"])?;
             let name = text("name")?;
             let unknown = || {
-                field.child("name").complain(wording::unknown_key(&name, &Controller::SWITCHABLE.map(Controller::id)))
+                field.child("name").complain(wording::unknown_key(
+                    &name,
+                    &controllers::switchable().map(Controller::id).collect::<Vec<_>>(),
+                ))
             };
             let controller =
-                Controller::from_id(&name).filter(|controller| controller.is_argo()).ok_or_else(unknown)?;
+                controllers::switchable().find(|controller| controller.id() == name).ok_or_else(unknown)?;
             Action::Switch { controller, enabled: field.child("enabled").flag()? }
         }
         _ => Action::Run(field.text()?),

@@ -1,14 +1,15 @@
 //! What playing a scenario found.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::object;
 use serde_json::Value;
 
-use crate::cluster::{Assumption, ObjectRef, Question, Store};
-use crate::command::Outcome;
-use crate::json::object;
+use crate::cluster::Assumption;
+use crate::cluster::unmatched::{Unmatched, unmatched};
 use crate::korean::{Korean, asking};
 use crate::simulator::Simulator;
-use crate::step::{Notice, NoticeKind};
-use crate::world::unmatched::{Unmatched, unmatched};
+use crate::step::{Notice, NoticeKind, Outcome, Question};
+use crate::store::Store;
 
 #[derive(Clone, Debug, Default)]
 pub struct Report {

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use sai_lang::json::{Json, is_empty, object};
+use sai_lang::time::Time;
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::{FORMAT_VERSION, Instruction, Scenario};
 use crate::action::Action;
-use crate::json::{Json, is_empty, object};
+use crate::limits;
 use crate::step::Step;
-use crate::time::Time;
-use crate::{limits, yaml};
 
 impl Scenario {
     pub fn to_value(&self) -> Value {

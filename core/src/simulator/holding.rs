@@ -3,9 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+
 use super::Simulator;
-use crate::cluster::{Assumption, Basis, Hold, ObjectRef, Wakeup};
-use crate::controllers::Controller;
+use crate::cluster::{Assumption, Basis, Hold};
+use crate::controller::Controller;
+use crate::controllers;
+use crate::reason::Reason;
 use crate::reason::cluster::ClusterReason;
 use crate::step::{Cause, Step};
 use crate::world::{Entry, World};
@@ -32,7 +36,7 @@ impl Simulator {
                 step.headline = Some(step.reasons.len());
             }
             let asks = questions.iter().any(|question| question.offer.is_some());
-            step.reasons.push(ClusterReason::Held { asks }.into());
+            step.reasons.push(Reason::new(ClusterReason::Held { asks }));
         }
         if let (Some(changed), None) | (None, Some(changed)) = (&earlier, &hold) {
             self.wake_waiting(changed, step.index);
@@ -44,8 +48,8 @@ impl Simulator {
     pub(super) fn wake_waiting(&mut self, hold: &Hold, step: usize) {
         let Some((held, waiting)) = hold.lineage.split_first() else { return };
         for target in waiting {
-            if let Some(controller) = Controller::of_kind(&target.kind) {
-                self.wake(controller, target.clone(), Cause::Change { step, object: held.clone() });
+            if let Some(spec) = controllers::of_kind(&target.kind) {
+                self.wake(spec.controller, target.clone(), Cause::Change { step, object: held.clone() });
             }
         }
     }
@@ -54,12 +58,6 @@ impl Simulator {
         let held: Vec<_> = self.cluster.holds.held().cloned().collect();
         for (target, controller) in held {
             self.wake(controller, target, cause.clone());
-        }
-    }
-
-    pub(super) fn wake(&mut self, controller: Controller, target: ObjectRef, cause: Cause) {
-        if self.cluster.store.get(&target).is_some() && !self.cluster.switched_off.contains(&controller) {
-            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![cause], background: false });
         }
     }
 
@@ -73,8 +71,8 @@ impl Simulator {
         let outdated: Vec<_> =
             self.cluster.assumptions().filter(is_outdated).map(|assumption| assumption.object.clone()).collect();
         for target in outdated {
-            if let Some(controller) = Controller::of_kind(&target.kind) {
-                self.wake(controller, target, Cause::World { step });
+            if let Some(spec) = controllers::of_kind(&target.kind) {
+                self.wake(spec.controller, target, Cause::World { step });
             }
         }
         Rc::make_mut(&mut self.cluster.holds).end_questions(&changed);

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use sai_lang::time::Time;
+
 use crate::cluster::Cluster;
 use crate::korean::{Korean, workbench as korean};
 use crate::limits;
 use crate::scenario::{Instruction, Scenario};
 use crate::simulator::Simulator;
 use crate::step::{Actor, Step};
-use crate::time::Time;
-use crate::workbench::history::command_of;
 
 const FIRST_STRIDE: usize = 32;
 const SUMMARY_CHARS: usize = 48;
@@ -49,7 +49,7 @@ impl Branch {
             return Some(korean::left_alone(shared.last().map_or(Time(0), |step| step.time)));
         };
         // Files are saved just before the command that uses them, which says more.
-        let command = actions.take_while(|step| step.action().is_some()).find(|step| command_of(step).is_some());
+        let command = actions.take_while(|step| step.action().is_some()).find(|step| step.command().is_some());
         let step = command.unwrap_or(first);
         Some(format!("{} {}", step.time.clock(), step.korean().chars().take(SUMMARY_CHARS).collect::<String>()))
     }

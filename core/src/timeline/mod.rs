@@ -18,10 +18,10 @@ pub use work::{Drafts, Work};
 use crate::action::Action;
 use crate::cluster::Cluster;
 use crate::scenario::{Player, Report, Scenario};
-use crate::settle::Settling;
+use crate::simulator::Settling;
 use crate::simulator::Simulator;
 use crate::step::Step;
-use crate::time::Time;
+use sai_lang::time::Time;
 
 /// Branches and a cursor. Behind the end of its branch, moving forward repeats what was played there, actions included.
 ///

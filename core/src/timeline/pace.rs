@@ -1,8 +1,9 @@
 //! How far play has got: at the chosen speed, but quickly through a long stretch in which nothing happens.
 
+use sai_lang::time::Time;
+
 use super::Timeline;
 use crate::step::Step;
-use crate::time::Time;
 
 /// How long a quiet stretch is shown at the chosen speed, and how long the rest of it may take, in real seconds.
 const PATIENCE_SECONDS: f64 = 3.0;

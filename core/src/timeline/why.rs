@@ -6,12 +6,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{item_path, path_covers};
+
 use super::Timeline;
 use super::without::{Replays, Result};
 use crate::action::Action;
-use crate::cluster::ObjectRef;
-use crate::controllers::Controller;
-use crate::json::{item_path, path_covers};
+use crate::controllers;
+use crate::korean::Korean;
 use crate::patch::Effect;
 use crate::step::{Cause, GitMove, Step};
 
@@ -41,6 +43,18 @@ pub enum Role {
     Spare,
     /// The latest that the causes lead to, where the replays were cut short.
     Unchecked,
+}
+
+impl Korean for Role {
+    fn korean(&self) -> String {
+        match self {
+            Role::Needed => "이 동작이 없었다면 그때 이 값이 되지 않았을 것입니다.",
+            Role::OneOfSeveral => "이 동작만 빼면 결과가 같습니다. 같은 결과를 내는 동작이 더 있었습니다.",
+            Role::Spare => "앞선 동작이 없었더라도 이 동작으로 같은 값이 되었을 것입니다.",
+            Role::Unchecked => "이 값으로 이어진 동작 가운데 가장 최근의 것입니다.",
+        }
+        .to_owned()
+    }
 }
 
 impl Why {
@@ -116,7 +130,7 @@ fn find_actions(steps: &[Rc<Step>], replays: &mut Replays, why: &mut Why) -> Res
     let Some(&first) = deciding.first() else { return Ok(()) };
     why.name(&deciding);
     why.route = route(steps, first);
-    if why.route.iter().any(|index| steps[*index].controller() == Some(Controller::Application)) {
+    if why.route.iter().any(|index| steps[*index].controller() == Some(controllers::application::CONTROLLER)) {
         for git_move in [GitMove::Push, GitMove::Commit] {
             let found = replays.latest_needed(&picked(steps, |step| step.git_move == Some(git_move)), |_| true)?;
             if found.len() <= REPEATS_NAMED {

@@ -1,15 +1,15 @@
 //! Replays a branch without some of its actions, to see whether a field still comes to its value.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, path_covers};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::Branch;
-use crate::cluster::ObjectRef;
-use crate::json::{Json, path_covers};
 use crate::limits;
 use crate::patch::Effect;
 use crate::simulator::Simulator;
 use crate::step::Step;
-use crate::time::Time;
 
 /// So much of a reconcile's work takes about as long as a plain step.
 const WORK_PER_STEP: usize = 10;

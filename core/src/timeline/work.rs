@@ -6,8 +6,7 @@ use std::rc::Rc;
 use super::{Branch, Timeline};
 use crate::action::Action;
 use crate::cluster::Cluster;
-use crate::command::Outcome;
-use crate::step::Step;
+use crate::step::{Outcome, Step};
 
 /// Editor text that is not yet written to the run's files, by file name.
 pub type Drafts = BTreeMap<String, String>;

@@ -1,11 +1,11 @@
 //! What people have declared in a cluster, without anything that controllers added.
 
+use sai_lang::json::{Json, object};
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::subject::{image, tag};
-use crate::cluster::{Cluster, creation_order};
-use crate::json::{Json, object};
-use crate::yaml;
+use crate::cluster::Cluster;
 
 /// Runs of something, and Argo CD, which would put its own declarations in place of these.
 const LEFT_OUT: [&str; 7] = ["Pod", "ReplicaSet", "Job", "AnalysisRun", "Experiment", "Workflow", "Application"];
@@ -26,7 +26,7 @@ impl Declarations {
             |object: &&Value| !LEFT_OUT.contains(&object.kind()) && !object.has("metadata.ownerReferences");
         let mut objects: Vec<_> = cluster.store.all().map(|object| &**object).filter(is_declared).collect();
         // A Rollout comes after what it refers to.
-        objects.sort_by_key(|object| (object.kind() == "Rollout", creation_order(object)));
+        objects.sort_by_key(|object| (object.kind() == "Rollout", cluster.store.creation_order(object)));
         Self(objects.into_iter().map(declaration).collect())
     }
 

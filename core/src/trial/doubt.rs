@@ -1,7 +1,6 @@
 //! What keeps a trial from being a verdict.
 
-use crate::settle::Bound;
-use crate::simulator::Simulator;
+use crate::simulator::{Bound, Simulator};
 
 /// The texts are in Korean.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,10 @@
 //! Moves a timeline with nobody at the keyboard: within bounds, and showing every step to a watcher.
 
+use sai_lang::effort;
+use sai_lang::time::Time;
+
 use crate::action::Action;
 use crate::limits::{LESSON_STEPS, LESSON_WAIT_SECONDS};
-use crate::simulator::effort;
-use crate::time::Time;
 use crate::timeline::Timeline;
 
 pub struct Driver<'a> {

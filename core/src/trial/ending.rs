@@ -1,11 +1,10 @@
 //! How a release came out, and on what ground.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Doubt, subject};
-use crate::cluster::{Cluster, creation_order};
-use crate::json::Json;
-use crate::reason::Reason;
+use crate::cluster::Cluster;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Mishap};
 use crate::timeline::Timeline;
 
@@ -90,14 +89,16 @@ impl Ending {
 fn deciding(cluster: &Cluster) -> (&Value, &Value) {
     let badness = |phase: &str| ["Running", "Inconclusive", "Error", "Failed"].iter().position(|bad| *bad == phase);
     let runs = cluster.store.of_kind("AnalysisRun").map(|run| &**run);
-    let run = runs.max_by_key(|run| (badness(run.text("status.phase")), creation_order(run))).unwrap_or(&Value::Null);
+    let run = runs
+        .max_by_key(|run| (badness(run.text("status.phase")), cluster.store.creation_order(run)))
+        .unwrap_or(&Value::Null);
     let mut metrics = run.items("status.metricResults").iter().filter(|metric| !metric.flag("dryRun"));
     (run, metrics.find(|metric| metric["phase"] == *run.at("status.phase")).unwrap_or(&Value::Null))
 }
 
 fn last_mishap(timeline: &Timeline) -> Option<Mishap> {
-    timeline.past().iter().rev().flat_map(|step| &step.reasons).find_map(|reason| match reason {
-        Reason::Analysis(AnalysisReason::Metric { what: MetricReason::Errored { mishap, .. }, .. }) => Some(*mishap),
+    timeline.past().iter().rev().flat_map(|step| &step.reasons).find_map(|reason| match reason.of()? {
+        AnalysisReason::Metric { what: MetricReason::Errored { mishap, .. }, .. } => Some(*mishap),
         _ => None,
     })
 }

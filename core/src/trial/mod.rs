@@ -7,6 +7,7 @@ mod declarations;
 mod doubt;
 mod driver;
 mod ending;
+mod korean;
 pub mod subject;
 mod variation;
 
@@ -19,13 +20,13 @@ pub use ending::{Abort, Ending};
 pub use variation::{Dial, Spread, Tags, Variation};
 
 use crate::action::Action;
-use crate::cluster::Files;
-use crate::json::{Json, object};
 use crate::limits::TRIAL_PROMOTIONS;
 use crate::scenario::Scenario;
+use crate::store::Files;
 use crate::timeline::Timeline;
 use crate::world::World;
 use declarations::Overrides;
+use sai_lang::json::{Json, object};
 
 /// The old version serves this long before a release, so that a query's window is full.
 const SOAK_SECONDS: i64 = 120;

@@ -1,13 +1,18 @@
 //! The Rollout that a trial is about, and the images that name its versions.
 
+use sai_kinds::pod;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::cluster::{Cluster, creation_order, pod};
-use crate::json::Json;
+use crate::cluster::Cluster;
 
 /// The oldest Rollout, or null.
 pub fn rollout(cluster: &Cluster) -> &Value {
-    cluster.store.of_kind("Rollout").min_by_key(|object| creation_order(object)).map_or(&Value::Null, |object| object)
+    cluster
+        .store
+        .of_kind("Rollout")
+        .min_by_key(|object| cluster.store.creation_order(object))
+        .map_or(&Value::Null, |object| object)
 }
 
 /// The first image in an object's pod template.

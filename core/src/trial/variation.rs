@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use sai_kinds::names::hash64;
+use sai_lang::json::object;
 use serde_json::{Map, Value};
 
 use super::subject::with_tag;
 use super::{Trial, traffic};
-use crate::cluster::names::hash64;
-use crate::json::object;
 
 /// A number that a sound declaration does not depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

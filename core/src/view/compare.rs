@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use sai_lang::time::Time;
+
 use super::gap::Gap;
 use super::measures::{Measures, Meter};
 use super::objects::all;
@@ -12,7 +14,6 @@ use crate::cluster::Cluster;
 use crate::korean::{Korean, duration};
 use crate::limits::COMPARISON_FRAMES;
 use crate::simulator::Simulator;
-use crate::time::Time;
 use crate::timeline::{Branch, Timeline};
 
 #[derive(Clone, Debug, PartialEq)]

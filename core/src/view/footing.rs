@@ -1,9 +1,10 @@
 //! How far an object's state can be trusted: what it waits to be told, and what it rests on.
 
+use sai_kinds::ObjectRef;
 use serde_json::Value;
 
 use super::parts::{Status, Tone};
-use crate::cluster::{Cluster, ObjectRef};
+use crate::cluster::Cluster;
 use crate::limits::PICTURE_TABLE_ROWS;
 
 pub(super) const AWAITS_ANSWER: &str = "답을 기다림";

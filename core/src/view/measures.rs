@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::objects::all;
 use super::serving::{self, Version};
-use crate::cluster::{Cluster, ObjectRef};
-use crate::json::Json;
+use crate::cluster::Cluster;
 use crate::patch::Patch;
 use crate::step::Step;
-use crate::time::Time;
 use crate::world::traffic::Totals;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

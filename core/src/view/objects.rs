@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use sai_kinds::is_controlled_by;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::cluster::{Cluster, creation_order, is_controlled_by};
-use crate::json::Json;
+use crate::cluster::Cluster;
 
 pub(super) fn all<'a>(cluster: &'a Cluster, kind: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
     cluster.store.of_kind(kind).map(|object| &**object)
@@ -13,7 +14,7 @@ pub(super) fn all<'a>(cluster: &'a Cluster, kind: &str) -> impl Iterator<Item = 
 
 pub(super) fn newest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {
     let mut objects: Vec<_> = all(cluster, kind).collect();
-    objects.sort_by_key(|object| Reverse(creation_order(object)));
+    objects.sort_by_key(|object| Reverse(cluster.store.creation_order(object)));
     objects
 }
 

@@ -1,8 +1,7 @@
 //! Small things that every picture is made of.
 
+use sai_lang::json::Json;
 use serde_json::Value;
-
-use crate::json::Json;
 
 /// How a state should strike the eye. Each tone has a mark of its own, so colour is never the only sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,13 @@
 //! The versions of a Rollout: which pods each has, and how much of the traffic.
 
+use sai_kinds::pod;
+use sai_kinds::rollout::{HASH_LABEL, REVISION};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::objects::{self, owned};
-use crate::cluster::{Cluster, creation_order, pod};
-use crate::controllers::rollout::keys::{HASH_LABEL, REVISION};
+use crate::cluster::Cluster;
 use crate::controllers::rollout::template::{runs_template, template_of};
-use crate::json::Json;
 use crate::world::traffic;
 
 /// How many colours tell versions apart before they repeat.
@@ -57,7 +58,7 @@ pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>
     let mut replica_sets: Vec<_> = owned(cluster, rollout, "ReplicaSet").collect();
     replica_sets
         .extend(owned(cluster, rollout, "Experiment").flat_map(|experiment| owned(cluster, experiment, "ReplicaSet")));
-    replica_sets.sort_by_key(|replica_set| creation_order(replica_set));
+    replica_sets.sort_by_key(|replica_set| cluster.store.creation_order(replica_set));
 
     let shares = traffic::split(&cluster.store, rollout).shares;
     let mut versions: Vec<Version> = Vec::new();

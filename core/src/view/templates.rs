@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::yaml;
 use serde_json::Value;
 use similar::{DiffTag, TextDiff};
 
@@ -9,10 +12,8 @@ use super::footing::Footing;
 use super::gap::Link;
 use super::objects::{beside, newest_first};
 use super::parts::{Listing, Status, Tone};
-use crate::cluster::{Cluster, ObjectRef};
-use crate::json::Json;
+use crate::cluster::Cluster;
 use crate::limits::{PICTURE_DIFF_LINES, PICTURE_OBJECTS};
-use crate::yaml;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frozen {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use sai_lang::json::Json;
+
 use super::manifest::shell_word;
-use crate::cluster::Store;
 use crate::command::{self, Command};
-use crate::json::Json;
+use crate::store::Store;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     /// Every word that fits, in order.
     pub words: Vec<String>,

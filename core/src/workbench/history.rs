@@ -2,17 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::action::Action;
-use crate::cluster::ObjectRef;
-use crate::command::{self, Outcome};
-use crate::patch::Patch;
-use crate::step::{Actor, Step};
-use crate::view::application::sync_outcome;
+use sai_kinds::ObjectRef;
 
-/// The command that a step ran.
-pub fn command_of(step: &Step) -> Option<&str> {
-    if let Some(Action::Run(line)) = step.action() { Some(line) } else { None }
-}
+use crate::command;
+use crate::patch::Patch;
+use crate::step::{Actor, Outcome, Step};
+use crate::view::application::sync_outcome;
 
 /// Whether a step adds to what the terminal shows.
 pub fn prints(step: &Step) -> bool {
@@ -66,7 +61,7 @@ impl Transcript {
         for step in past[self.cleared.position_in(past).unwrap_or(0)..].iter().rev() {
             rest = step.returned.as_ref().or(rest);
             synced = sync_outcome(step).or(synced);
-            let Some(line) = command_of(step) else { continue };
+            let Some(line) = step.command() else { continue };
             if placed.len() == most {
                 break;
             }
@@ -96,7 +91,7 @@ impl Transcript {
     /// Every line that was run on a branch or beside it, the latest first.
     pub fn lines<'a>(&'a self, steps: &'a [Rc<Step>]) -> impl Iterator<Item = &'a str> {
         let asides = self.asides.iter().rev().map(|(_, entry)| entry.line.as_str());
-        asides.chain(steps.iter().rev().filter_map(|step| command_of(step)))
+        asides.chain(steps.iter().rev().filter_map(|step| step.command()))
     }
 }
 

@@ -1,12 +1,10 @@
 //! A live object as lines of YAML, each of which knows the field that it shows.
 
+use sai_lang::json::{child_path, item_path, object, path_covers};
+use sai_lang::yaml;
 use serde_json::Value;
 
-use crate::json::{child_path, item_path, object, path_covers};
-use crate::yaml;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Line {
     pub path: String,
     /// Indentation and list dashes.

@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::application::TRACKING_ID;
+use sai_lang::json::{Json, child_path, is_empty, item_path, merge_patch, object};
+use sai_lang::time::Time;
+use sai_lang::yaml::Document;
 use serde_json::Value;
 
+use crate::api;
 use crate::api::admit::LAST_APPLIED;
-use crate::api::{self, apply};
-use crate::cluster::{Cluster, Store, creation_order};
-use crate::controllers::application::TRACKING_ID;
-use crate::json::{Json, child_path, is_empty, item_path, merge_patch, object};
+use crate::cluster::{Cluster, apply};
 use crate::limits::PROBLEMS;
 use crate::patch::diff;
-use crate::time::Time;
+use crate::store::Store;
 use crate::world::git::Commit;
-use crate::yaml::Document;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -95,7 +96,7 @@ fn live<'a>(declared: &Value, store: &'a Store) -> Option<&'a Value> {
     let matches = store
         .of_kind(declared.kind())
         .filter(|object| object.at(field) == declared.at(field) && [namespace, ""].contains(&object.namespace()));
-    matches.max_by_key(|object| creation_order(object)).map(AsRef::as_ref)
+    matches.max_by_key(|object| store.creation_order(object)).map(AsRef::as_ref)
 }
 
 /// The fields that applying `declared` over `live` would change. Never empty for a text that would be refused.

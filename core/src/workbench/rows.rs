@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::cluster::ObjectRef;
-use crate::controllers::Controller;
+use sai_kinds::ObjectRef;
+
+use crate::controller::Controller;
 use crate::step::{Actor, Step};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

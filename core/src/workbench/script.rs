@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use sai_lang::json::{Json, object, plain};
+use sai_lang::yaml::{self, Document};
 use serde_json::Value;
 
 use crate::cluster::Cluster;
-use crate::json::{Json, object, plain};
 use crate::korean::workbench as korean;
 use crate::world::{Entry, World};
-use crate::yaml::{self, Document};
 
 /// A patch that sets one value, or with null removes it.
 pub fn patch(keys: &[&str], value: Value) -> Value {
@@ -69,7 +69,7 @@ pub fn program(name: &str, seconds: &str, exit_codes: &str, output: &str) -> Res
 /// What the world says of an entry, in a few words.
 pub fn summary(entry: &Entry, value: &Value) -> String {
     match entry {
-        Entry::Program(_) => crate::korean::world::program(value),
+        Entry::Program(_) => crate::world::korean::program(value),
         Entry::Replies(_) => value.items("").iter().map(plain).collect::<Vec<_>>().join(" → "),
         Entry::Image(_) | Entry::Outcome(_) => plain(value),
     }

@@ -1,15 +1,15 @@
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::yaml;
 use serde_json::json;
 
 use super::manifest::Standing;
 use super::rows::{Filter, Row, Who, row_of};
 use super::*;
 use crate::action::Action;
-use crate::cluster::ObjectRef;
-use crate::controllers::Controller;
-use crate::json::Json;
-use crate::settle::Settling;
+use crate::controllers;
+use crate::simulator::Settling;
 use crate::timeline::Timeline;
-use crate::yaml;
 
 const ROLLOUT: &str = "\
 apiVersion: argoproj.io/v1alpha1
@@ -162,7 +162,7 @@ fn filters_keep_only_their_steps() {
     let object = timeline.cluster().store.of_kind("Pod").next().map(|pod| ObjectRef::of(pod));
     let mut writers = kept(Filter { object, ..Filter::default() });
     writers.dedup();
-    assert_eq!(writers, [Some(Controller::ReplicaSet), Some(Controller::Kubelet)]);
+    assert_eq!(writers, [Some(controllers::replica_set::CONTROLLER), Some(controllers::kubelet::CONTROLLER)]);
 }
 
 #[test]
@@ -231,6 +231,6 @@ fn the_last_change_of_an_object_is_the_last_step_that_wrote_it() {
     run(&mut timeline, "kubectl get pods");
     let rollout = timeline.cluster().store.all().find(|object| object.kind() == "Rollout").unwrap();
     let (step, patches) = history::last_change(timeline.past(), &ObjectRef::of(rollout)).unwrap();
-    assert_eq!(history::command_of(step), Some("kubectl scale rollout web --replicas=4"));
+    assert_eq!(step.command(), Some("kubectl scale rollout web --replicas=4"));
     assert!(patches[0].changes().iter().any(|change| change.path == "spec.replicas"));
 }

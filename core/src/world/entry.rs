@@ -1,9 +1,9 @@
 //! The parts of the world that go by a name, and so may match nothing.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::World;
-use crate::json::Json;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Entry {

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::cluster::{Files, Log, names};
-use crate::time::Time;
+use sai_kinds::names;
+use sai_lang::time::Time;
+
+use crate::store::{Files, Log};
 
 /// The only address from which Argo CD can read.
 pub const REMOTE_URL: &str = "https://git.example.com/shop.git";
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Commit {
     /// Forty hexadecimal digits.
     pub id: String,

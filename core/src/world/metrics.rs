@@ -1,9 +1,10 @@
 //! What Prometheus has scraped from the pods: request counters and a latency histogram, sampled from the traffic's
 //! history when a query asks.
 
+use sai_lang::promql::{Answer, Error, Gap, Labels, Matcher, NAME_LABEL, Query, Source, Window, format_value};
+use sai_lang::time::Time;
+
 use super::traffic::{BUCKETS, FAILED, FIRST_BUCKET, History, SECONDS_SPENT, SUCCEEDED, Traffic};
-use crate::lang::promql::{Answer, Error, Gap, Labels, Matcher, NAME_LABEL, Query, Source, Window, format_value};
-use crate::time::Time;
 
 const SCRAPE_SECONDS: i64 = 5;
 

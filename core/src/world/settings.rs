@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use sai_lang::json::{Json, child_path, merge_patch};
 use serde_json::Value;
 
-use crate::json::{Json, child_path, merge_patch};
-use crate::korean::world as korean;
+use crate::world::korean;
 
 /// Checked settings. Cloning is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,7 +34,6 @@ impl Fault {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Image {
     pub fault: Option<Fault>,
     /// The share of its requests that get a 500.
@@ -44,7 +43,6 @@ pub struct Image {
 
 /// A program that the containers' shell does not have.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Program {
     pub seconds: Option<i64>,
     /// One for each attempt. The last repeats.

@@ -8,13 +8,12 @@ mod runs;
 mod traffic;
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
-use sai_core::command::Outcome;
-use sai_core::json::{Json, merge_patch};
 use sai_core::korean::Korean;
 use sai_core::simulator::Simulator;
-use sai_core::step::Step;
+use sai_core::step::{Outcome, Step};
+use sai_core::store::Files;
 use sai_core::world::World;
+use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
 /// A simulator, with the steps that it has taken.

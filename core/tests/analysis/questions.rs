@@ -1,8 +1,7 @@
 //! A measurement that the simulator cannot know holds its run still, until the world says what it would have been.
 
-use sai_core::cluster::Question;
 use sai_core::korean::asking::how_to_answer;
-use sai_core::step::Offer;
+use sai_core::step::{Offer, Question};
 
 use super::*;
 
@@ -61,7 +60,7 @@ fn an_unknown_measurement_waits_for_ever_and_takes_the_answer_that_is_suggested(
         let [question] = &questions(&lab)[..] else { panic!("{named}: {:?}", questions(&lab)) };
         assert!(question.text.contains(named), "{question:?}");
 
-        let suggested = sai_core::yaml::parse(&how_to_answer(question.offer.as_ref().unwrap())).unwrap();
+        let suggested = sai_lang::yaml::parse(&how_to_answer(question.offer.as_ref().unwrap())).unwrap();
         tell(&mut lab, suggested[0].value["world"].clone());
         assert_eq!(questions(&lab), []);
         lab.wait(0);

@@ -100,7 +100,7 @@ fn each_router_sends_its_weight_to_the_canary() {
 #[test]
 fn requests_follow_the_routers_object_and_not_the_rollout() {
     let mut lab = gateway();
-    lab.act(Action::Switch { controller: sai_core::controllers::Controller::Rollout, enabled: false });
+    lab.act(Action::Switch { controller: sai_core::controllers::rollout::CONTROLLER, enabled: false });
     lab.run(r#"kubectl patch httproute web --type json -p '[{"op":"replace","path":"/spec/rules/0/backendRefs/1/weight","value":90}]'"#);
     assert_eq!(lab.split().1, [50, 50, 0]);
 }

@@ -1,9 +1,9 @@
 //! A run that stops at a bound names that bound.
 
-use sai_core::json::Json;
 use sai_core::limits;
 use sai_core::step::NoticeKind;
-use sai_core::time::Time;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 
 use crate::Run;
 use crate::gitops::{DEPLOY, SHIP};

@@ -1,8 +1,7 @@
-use sai_core::json::Json;
 use sai_core::korean::Korean;
-use sai_core::reason::Reason;
 use sai_core::reason::application::ApplicationReason;
 use sai_core::workbench::manifest::{Standing, standing};
+use sai_lang::json::Json;
 
 use crate::Run;
 
@@ -13,7 +12,7 @@ pub(crate) const SHIP: &str =
 
 fn undos(run: &Run) -> usize {
     let reasons = run.0.past().iter().flat_map(|step| &step.reasons);
-    reasons.filter(|reason| matches!(reason, Reason::Application(ApplicationReason::OnCallUndid { .. }))).count()
+    reasons.filter(|reason| matches!(reason.of(), Some(ApplicationReason::OnCallUndid { .. }))).count()
 }
 
 fn state(run: &Run) -> String {
@@ -143,6 +142,6 @@ fn synced_speaks_only_of_the_fields_in_git() {
 fn a_file_that_argo_cd_applied_is_the_same_as_the_cluster() {
     let mut run = Run::shop();
     let cluster = run.steps(DEPLOY).0.cluster();
-    let documents = sai_core::yaml::parse(&cluster.files["deploy/web.yaml"]).unwrap();
+    let documents = sai_lang::yaml::parse(&cluster.files["deploy/web.yaml"]).unwrap();
     assert_eq!(standing(&documents, &cluster.store), Standing::Same);
 }

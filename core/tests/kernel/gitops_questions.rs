@@ -1,8 +1,8 @@
 //! What Argo CD would do with something that is not simulated is asked, and never reported.
 
 use sai_core::action::Action;
-use sai_core::json::Json;
 use sai_core::step::Offer;
+use sai_lang::json::Json;
 use serde_json::json;
 
 use crate::Run;

@@ -26,7 +26,7 @@ fn output_formats() {
     assert_eq!(run.printed("kubectl get ro -o custom-columns=N:.metadata.name,X:.absent"), "N     X\nweb   <none>\n");
     let json = run.printed("kubectl get rollout/web -ojson");
     assert!(json.starts_with("{\n    \"apiVersion\""));
-    let yaml = sai_core::yaml::parse(&run.printed("kubectl get ro web -o yaml")).unwrap().remove(0).value;
+    let yaml = sai_lang::yaml::parse(&run.printed("kubectl get ro web -o yaml")).unwrap().remove(0).value;
     assert_eq!([&serde_json::from_str(&json).unwrap(), &yaml], [&*run.only("Rollout"); 2]);
 }
 

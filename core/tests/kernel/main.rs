@@ -12,10 +12,10 @@ mod world;
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::command::Outcome;
 use sai_core::scenario::{Instruction, Player, Report, Scenario};
+use sai_core::step::Outcome;
 use sai_core::timeline::Timeline;
-use sai_core::yaml;
+use sai_lang::yaml;
 use serde_json::Value;
 
 const SHOP: &str = include_str!("shop.yaml");

@@ -5,11 +5,11 @@ mod work;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sai_core::action::Action;
-use sai_core::cluster::ObjectRef;
-use sai_core::controllers::Controller;
-use sai_core::json::Json;
+use sai_core::controllers;
 use sai_core::scenario::{Instruction, Scenario};
 use sai_core::timeline::Timeline;
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 
 use crate::Run;
 
@@ -25,8 +25,8 @@ fn why_leads_from_a_field_back_to_the_learners_action() {
     let rollout = ObjectRef::new("Rollout", "default", "web");
     let set_image = Action::run("kubectl argo rollouts set image web app=web:v2");
     let (steps, abort) = (timeline.steps(), timeline.why(&rollout, "status.abort").unwrap());
-    assert_eq!(steps[abort.writer].controller(), Some(Controller::Rollout));
-    assert_eq!(steps[abort.route[1]].controller(), Some(Controller::Analysis));
+    assert_eq!(steps[abort.writer].controller(), Some(controllers::rollout::CONTROLLER));
+    assert_eq!(steps[abort.route[1]].controller(), Some(controllers::analysis::CONTROLLER));
     assert_eq!(steps[abort.actions.last().unwrap().0].action(), Some(&set_image));
     let writer = |path| &steps[timeline.why(&rollout, path).unwrap().writer];
     assert_eq!(writer("spec.template.spec.containers[0].image").action(), Some(&set_image));
@@ -49,7 +49,8 @@ fn why_follows_a_measurement_as_older_ones_are_dropped() {
 fn acting_in_the_past_branches_and_loses_nothing() {
     let mut run = aborted();
     let (end, digest) = (run.0.position(), run.0.cluster().digest());
-    let paused = run.0.steps().iter().position(|step| step.controller() == Some(Controller::Analysis)).unwrap();
+    let paused =
+        run.0.steps().iter().position(|step| step.controller() == Some(controllers::analysis::CONTROLLER)).unwrap();
     run.0.seek(paused);
     run.steps("[run: kubectl argo rollouts promote web --full, settle: true, expect: {Rollout: [{status: {phase: Healthy}}]}]");
     assert_eq!(run.0.branch().origin(), Some((0, paused)));
@@ -112,7 +113,7 @@ proptest! {
                     let until = timeline.cluster().now + size as i64 % 40;
                     while timeline.step_until(until).is_some() {}
                 }
-                5 => drop(timeline.act(Action::Switch { controller: Controller::SWITCHABLE[size % 5], enabled: size % 3 > 0 })),
+                5 => drop(timeline.act(Action::Switch { controller: controllers::switchable().nth(size % 5).unwrap(), enabled: size % 3 > 0 })),
                 _ => timeline.seek(timeline.position().saturating_sub(size % 12)),
             }
         }

@@ -1,11 +1,12 @@
 //! The world's entries and keys.
 
 use sai_core::action::Action;
-use sai_core::cluster::{Basis, pod};
-use sai_core::json::Json;
+use sai_core::cluster::Basis;
+use sai_core::cluster::unmatched::unmatched;
 use sai_core::korean::Korean;
 use sai_core::world::World;
-use sai_core::world::unmatched::unmatched;
+use sai_kinds::pod;
+use sai_lang::json::Json;
 use serde_json::json;
 
 use crate::Run;

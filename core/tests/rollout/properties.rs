@@ -4,11 +4,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use sai_core::action::Action;
-use sai_core::controllers::Controller;
-use sai_core::json::{Json, merge_patch};
-use sai_core::reason::Reason;
+use sai_core::controllers;
 use sai_core::reason::rollout::RolloutReason::{AbortOverruled, ExperimentRepeated};
-use sai_core::time::Time;
+use sai_lang::json::{Json, merge_patch};
+use sai_lang::time::Time;
 use serde_json::{Value, json};
 
 use crate::shop::{Shop, analysis, rollout, routed_by};
@@ -133,15 +132,14 @@ fn play_until(shop: &mut Shop, end: Time) -> bool {
     while let Some(step) = shop.simulator.step_until(end) {
         assert_eq!(*shop.get("Rollout", "web").at("spec.template"), declared, "{step:?}");
         assert_weights_add_up(shop);
-        if step.controller() == Some(Controller::Rollout) {
+        if step.controller() == Some(controllers::rollout::CONTROLLER) {
             // A livelock would show as a reason of the kernel's.
-            let own = step.reasons.iter().all(|reason| matches!(reason, Reason::Rollout(_)));
+            let own =
+                step.reasons.iter().all(|reason| reason.of::<sai_core::reason::rollout::RolloutReason>().is_some());
             assert!(own && !step.reasons.is_empty(), "{step:?}");
         }
-        cycles |= step
-            .reasons
-            .iter()
-            .any(|reason| matches!(reason, Reason::Rollout(ExperimentRepeated { .. } | AbortOverruled)));
+        cycles |=
+            step.reasons.iter().any(|reason| matches!(reason.of(), Some(ExperimentRepeated { .. } | AbortOverruled)));
     }
     cycles
 }

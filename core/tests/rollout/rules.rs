@@ -1,9 +1,9 @@
 //! Rules of the real controller that no recording exercises. The expected values come from reading its source.
 
 use sai_core::api::unsupported_fields;
-use sai_core::json::{Json, merge_patch};
 use sai_core::reason::Reason;
 use sai_core::reason::rollout::{Pause, RolloutReason, Wait};
+use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
 use crate::shop::{Shop, analysis, object, rollout, routed_by};
@@ -25,8 +25,8 @@ fn blue_green(mut fields: Value) -> Value {
 
 fn last_wait(shop: &Shop) -> &Wait {
     let mut reasons = shop.steps.iter().rev().flat_map(|step| &step.reasons);
-    match reasons.find(|reason| matches!(reason, Reason::Rollout(_))) {
-        Some(Reason::Rollout(RolloutReason::Waiting(wait))) => wait,
+    match reasons.find_map(Reason::of) {
+        Some(RolloutReason::Waiting(wait)) => wait,
         other => panic!("{other:?}"),
     }
 }
@@ -306,7 +306,9 @@ fn an_abort_with_no_update_under_way_is_dropped_and_explained() {
     let mut shop = Shop::with(&canary(2, "none", json!({})));
     shop.plugin("abort web", 1);
     assert_eq!((shop.status("abort"), shop.status("phase")), (Value::Null, json!("Healthy")));
-    assert!(shop.steps.iter().any(|step| step.main_reason() == Some(&RolloutReason::AbortIgnored.into())));
+    assert!(
+        shop.steps.iter().any(|step| step.main_reason().and_then(Reason::of) == Some(&RolloutReason::AbortIgnored))
+    );
 }
 
 #[test]

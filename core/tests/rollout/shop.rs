@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
-use sai_core::json::Json;
 use sai_core::simulator::Simulator;
 use sai_core::step::Step;
+use sai_core::store::Files;
 use sai_core::world::World;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 pub struct Shop {

@@ -1,9 +1,9 @@
 //! Where the ending hangs on something that is not simulated, a Rollout holds still and asks.
 
 use sai_core::action::Action;
-use sai_core::json::{Json, merge_patch};
 use sai_core::limits::MAX_PODS_PER_SET;
 use sai_core::step::Offer;
+use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
 use crate::shop::{Shop, analysis, object, rollout, routed_by};

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use sai_core::action::Action;
 use sai_core::cluster::Cluster;
-use sai_core::json::Json;
 use sai_core::step::Step;
-use sai_core::time::Time;
 use sai_core::timeline::Timeline;
 use sai_core::view::Tone;
 use sai_core::view::application::applications;
@@ -14,7 +12,9 @@ use sai_core::view::compare::compare;
 use sai_core::view::gap::{Gap, Link, gaps};
 use sai_core::view::rollout::{Progress, RolloutPicture, rollouts};
 use sai_core::workbench::manifest::{Standing, standing};
-use sai_core::yaml;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
+use sai_lang::yaml;
 
 use crate::{read, recordings, wait};
 

@@ -3,7 +3,7 @@
 use sai_core::action::Action;
 use sai_core::timeline::Timeline;
 use sai_core::workbench::manifest::{Standing, standing};
-use sai_core::yaml;
+use sai_lang::yaml;
 
 use crate::{applied, run, wait, web};
 

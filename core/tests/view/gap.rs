@@ -1,5 +1,5 @@
 use sai_core::action::Action;
-use sai_core::controllers::Controller;
+use sai_core::controllers;
 use sai_core::timeline::Timeline;
 use sai_core::view::Tone;
 use sai_core::view::application::applications;
@@ -84,7 +84,7 @@ fn without_a_controller_there_is_only_a_declaration() {
     wait(&mut timeline, 10);
     assert_eq!(gap(&timeline).link, Link::Same);
 
-    timeline.act(Action::Switch { controller: Controller::Rollout, enabled: false });
+    timeline.act(Action::Switch { controller: controllers::rollout::CONTROLLER, enabled: false });
     run(&mut timeline, "kubectl argo rollouts set image web app=web:v2");
     wait(&mut timeline, 10);
     let stale = gap(&timeline);

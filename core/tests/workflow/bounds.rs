@@ -1,8 +1,8 @@
 //! Where a Workflow that would never end, or that we cannot follow, stops.
 
-use sai_core::json::Json;
 use sai_core::limits::{MAX_RETRY_ATTEMPTS, MAX_WORKFLOW_BYTES, MAX_WORKFLOW_NODES};
 use sai_core::step::NoticeKind;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, say, sh, spec};

@@ -1,7 +1,7 @@
 //! `argo`.
 
 use sai_core::action::Action;
-use sai_core::json::Json;
+use sai_lang::json::Json;
 use serde_json::json;
 
 use crate::lab::{Lab, manifest, sh, spec};

@@ -1,6 +1,6 @@
 //! Pods with more than one container.
 
-use sai_core::json::Json;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, sh};

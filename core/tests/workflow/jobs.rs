@@ -1,7 +1,7 @@
 //! Kubernetes Jobs.
 
-use sai_core::json::{Json, merge_patch};
 use sai_core::step::NoticeKind;
+use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
 use crate::lab::Lab;

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::command::Outcome;
-use sai_core::json::Json;
 use sai_core::reason::Reason;
 use sai_core::reason::workflow::WorkflowReason;
 use sai_core::simulator::Simulator;
-use sai_core::step::{NoticeKind, Offer, Step};
+use sai_core::step::{NoticeKind, Offer, Outcome, Step};
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 #[derive(Default)]
@@ -20,7 +19,7 @@ pub struct Lab {
 /// A template that runs a script, and then has these further fields.
 pub fn sh(name: &str, script: &str, fields: Value) -> Value {
     let mut template = json!({"name": name, "container": {"image": "alpine:3", "command": ["sh", "-c", script]}});
-    sai_core::json::merge_patch(&mut template, &fields);
+    sai_lang::json::merge_patch(&mut template, &fields);
     template
 }
 
@@ -36,7 +35,7 @@ pub fn spec(templates: Value, fields: Value) -> Value {
     }
     let inputs = json!({"inputs": {"parameters": [{"name": "word"}]}});
     spec.push("templates", sh("say", "echo '{{inputs.parameters.word}}'", inputs));
-    sai_core::json::merge_patch(&mut spec, &fields);
+    sai_lang::json::merge_patch(&mut spec, &fields);
     spec
 }
 
@@ -44,7 +43,7 @@ pub fn spec(templates: Value, fields: Value) -> Value {
 pub fn say(name: &str, word: &str, fields: Value) -> Value {
     let mut step =
         json!({"name": name, "template": "say", "arguments": {"parameters": [{"name": "word", "value": word}]}});
-    sai_core::json::merge_patch(&mut step, &fields);
+    sai_lang::json::merge_patch(&mut step, &fields);
     step
 }
 
@@ -129,7 +128,7 @@ impl Lab {
 
     pub fn announced(&self) -> impl Iterator<Item = &WorkflowReason> {
         let headlines = self.steps.iter().filter(|step| step.is_notable()).filter_map(Step::main_reason);
-        headlines.filter_map(|reason| if let Reason::Workflow(reason) = reason { Some(reason) } else { None })
+        headlines.filter_map(Reason::of)
     }
 
     /// Whether a question of this kind stands, and has this in its text.

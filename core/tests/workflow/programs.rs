@@ -2,8 +2,8 @@
 
 use sai_core::action::Action;
 use sai_core::controllers::batch_pod::ASSUMED;
-use sai_core::json::Json;
 use sai_core::step::NoticeKind;
+use sai_lang::json::Json;
 use serde_json::json;
 
 use crate::lab::{Lab, say, sh, spec};

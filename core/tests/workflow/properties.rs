@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use sai_core::controllers::workflow::nodes::node_id;
-use sai_core::json::Json;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, manifest, sh};

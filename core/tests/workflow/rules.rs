@@ -1,7 +1,7 @@
 //! Rules of the real controller that no recording shows.
 
-use sai_core::json::Json;
 use sai_core::reason::workflow::WorkflowReason;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, manifest, say, sh, spec};

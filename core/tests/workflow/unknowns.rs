@@ -2,11 +2,11 @@
 
 use sai_core::action::Action;
 use sai_core::cluster::Basis;
-use sai_core::json::Json;
 use sai_core::korean::asking::how_to_answer;
 use sai_core::simulator::Simulator;
 use sai_core::step::NoticeKind::{Limit, Missing, Unsupported};
 use sai_core::world::World;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, manifest, say, sh, spec};
@@ -129,7 +129,7 @@ fn a_script_that_is_known_to_be_endless_meets_its_deadline() {
 fn take_suggestions(lab: &mut Lab) {
     let offers: Vec<_> = lab.simulator.cluster().questions().iter().map(|one| one.offer.clone().unwrap()).collect();
     for offer in offers {
-        let suggested = sai_core::yaml::parse(&how_to_answer(&offer)).unwrap();
+        let suggested = sai_lang::yaml::parse(&how_to_answer(&offer)).unwrap();
         lab.act(Action::World(suggested[0].value["world"].clone()));
     }
     lab.settle();

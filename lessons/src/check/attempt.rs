@@ -38,6 +38,6 @@ pub(super) fn unmet(report: &Report) -> Vec<String> {
 pub(super) fn listed(facts: &Facts) -> String {
     let values = facts::NAMES.split(' ').filter(|name| !UNLISTED.contains(name)).map(|name| (name, facts.get(name)));
     let shown =
-        values.filter(|(name, value)| !sai_core::json::is_empty(value) || (*name == "answer" && !value.is_null()));
+        values.filter(|(name, value)| !sai_lang::json::is_empty(value) || (*name == "answer" && !value.is_null()));
     shown.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sai_core::simulator::effort;
+use sai_lang::effort;
 
 use super::attempt::unmet;
 use super::stage::{Played, uncomputable};

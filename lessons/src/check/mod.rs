@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use sai_core::limits::LESSON_CHECK_WORK;
-use sai_core::simulator::effort::Budget;
+use sai_lang::effort::Budget;
 
 use crate::pack::breaks_bundle;
 use crate::{Mistake, Pack, Stage};

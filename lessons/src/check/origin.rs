@@ -1,8 +1,7 @@
 //! A manifest that the cluster refuses fails every step that uses it. Its writer is told once, at the manifest's line.
 
-use sai_core::api;
-use sai_core::cluster::Store;
-use sai_core::yaml::{Objector, Problem};
+use sai_core::store::Store;
+use sai_lang::yaml::{Objector, Problem};
 
 use super::real::is_manifest;
 use crate::pack::lookup_paths;
@@ -18,7 +17,7 @@ impl Origins {
         for name in lesson.source.file_names.borrow().iter().filter(|name| is_manifest(name)) {
             let paths = lookup_paths(lesson.entry.folder(), name);
             let Some((path, text)) = paths.iter().find_map(|path| Some((path, pack.file(path)?))) else { continue };
-            for problem in api::check(text, &Store::default()).into_iter().filter(is_refusal) {
+            for problem in sai_core::lint::check(text, &Store::default()).into_iter().filter(is_refusal) {
                 let quote = problem.message.lines().next().unwrap_or_default();
                 let mistake = Mistake::in_file(path, format!("{} ({quote})", problem.explanation));
                 origins.push((quote.to_owned(), Mistake { line: Some(problem.line), ..mistake }));

@@ -2,7 +2,7 @@
 
 use sai_core::action::Action;
 use sai_core::simulator::Simulator;
-use sai_core::yaml;
+use sai_lang::yaml;
 use serde_json::Value;
 
 use crate::prose::Prose;

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use sai_core::json::Json;
 use sai_core::step::{Notice, NoticeKind};
+use sai_lang::json::Json;
 
 use super::attempt::{listed, unmet};
 use super::{Checked, standard};

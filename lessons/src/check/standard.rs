@@ -2,7 +2,7 @@
 
 use sai_core::action::Action;
 use sai_core::cluster::Cluster;
-use sai_core::json::{Json, object};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use crate::Stage;

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::cluster::{Cluster, ObjectRef};
-use sai_core::json::Json;
+use sai_core::cluster::Cluster;
 use sai_core::trial::subject::{self, stable_image};
 use sai_core::view::{Offer, application, rollout, workflow};
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 
 use crate::Stage;
 use crate::grade::PATIENCE_SECONDS;

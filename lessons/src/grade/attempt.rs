@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use sai_core::settle::Settling;
-use sai_core::simulator::effort;
+use sai_core::simulator::Settling;
 use sai_core::timeline::Timeline;
+use sai_lang::effort;
 
 use super::facts::Facts;
 use super::{Grader, Mark, PATIENCE_SECONDS, Report};

@@ -1,8 +1,9 @@
 //! Objects that a stage begins with, that an unmet goal reads, and that are gone.
 
-use sai_core::cluster::{Cluster, ObjectRef};
-use sai_core::json::Json;
-use sai_core::yaml;
+use sai_core::cluster::Cluster;
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::yaml;
 
 use super::Mark;
 use super::facts::{self, Facts};

@@ -3,14 +3,17 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use sai_core::cluster::{Cluster, Files, creation_order};
-use sai_core::json::Json;
-use sai_core::lang::expr::{self, Scope};
-use sai_core::simulator::{Simulator, effort};
+use sai_core::cluster::Cluster;
+use sai_core::simulator::Simulator;
+use sai_core::store::Files;
+use sai_lang::effort;
+use sai_lang::expr::{self, Scope};
+use sai_lang::json::Json;
+
 pub(crate) use sai_core::trial::subject::rollout;
 use sai_core::trial::subject::{image, stable_image, tag};
 use sai_core::view::serving::versions;
-use sai_core::yaml;
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::history::History;
@@ -198,7 +201,7 @@ pub(super) fn read_condition(text: &str) -> Result<expr::Program, String> {
 
 pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Value> {
     let mut objects: Vec<&Value> = cluster.store.of_kind(kind).map(|object| &**object).collect();
-    objects.sort_by_key(|object| creation_order(object));
+    objects.sort_by_key(|object| cluster.store.creation_order(object));
     objects
 }
 

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use sai_core::cluster::Cluster;
-use sai_core::json::Json;
 use sai_core::step::Step;
-use sai_core::time::Time;
 use sai_core::view::measures::Meter;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 
 #[derive(Clone, Debug)]
 pub(crate) struct History {

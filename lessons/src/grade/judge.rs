@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
-use sai_core::json::Json;
 use sai_core::korean::Korean;
 use sai_core::simulator::Simulator;
+use sai_core::store::Files;
 use sai_core::timeline::Timeline;
 use sai_core::trial::{Declarations, Doubt, Trial, subject};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::facts::{self, Facts};

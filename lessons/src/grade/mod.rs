@@ -16,14 +16,15 @@ mod watch;
 
 use std::rc::Rc;
 
-use sai_core::cluster::{Cluster, Files};
-use sai_core::controllers::Controller;
-use sai_core::json::{Json, is_empty};
+use sai_core::cluster::Cluster;
+use sai_core::controllers;
 use sai_core::korean::Korean;
 use sai_core::simulator::Simulator;
 use sai_core::step::{Actor, Step};
+use sai_core::store::Files;
 use sai_core::timeline::{Branch, Timeline};
 use sai_core::trial::Declarations;
+use sai_lang::json::{Json, is_empty};
 
 pub use dead_end::{DeadEnd, Place};
 pub(crate) use report::Verifying;
@@ -297,8 +298,10 @@ fn plain(text: &str) -> String {
 
 /// Whether a step can have changed a file, the world or a declaration.
 fn may_declare(step: &Step) -> bool {
-    let is_declarer =
-        matches!(step.controller(), Some(Controller::Application | Controller::OnCall | Controller::Garbage));
+    let is_declarer = step.controller().is_some_and(|by| {
+        [controllers::application::CONTROLLER, controllers::on_call::CONTROLLER, controllers::garbage::CONTROLLER]
+            .contains(&by)
+    });
     step.action().is_some() || (is_declarer && step.patches.iter().any(|patch| patch.object.kind != "Application"))
 }
 

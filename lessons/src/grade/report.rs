@@ -2,8 +2,8 @@
 
 use sai_core::scenario::{Player, Scenario};
 use sai_core::simulator::Simulator;
-use sai_core::time::Time;
 use sai_core::timeline::Timeline;
+use sai_lang::time::Time;
 
 use super::facts::Facts;
 use super::judge::Judge;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use sai_core::cluster::Cluster;
-use sai_core::json::{Json, object};
 use sai_core::korean::Korean;
 use sai_core::timeline::Timeline;
 use sai_core::trial::subject::tag;
 use sai_core::trial::{Abort, Ending, Trial};
+use sai_lang::json::{Json, object};
 use serde_json::{Map, Value};
 
 pub(super) fn analysis(run: &Value) -> Value {

@@ -1,7 +1,8 @@
 //! What the simulator assumed or is asking in the learner's run. Neither ever finishes a stage.
 
-use sai_core::cluster::{Assumption, Cluster, ObjectRef};
-use sai_core::json::Json;
+use sai_core::cluster::{Assumption, Cluster};
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::facts::oldest_first;

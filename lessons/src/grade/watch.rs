@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use sai_core::korean::duration;
-use sai_core::simulator::effort;
 use sai_core::step::Step;
+use sai_lang::effort;
 
 use super::facts::Facts;
 use crate::lesson::formula::Formula;

@@ -1,8 +1,8 @@
 //! Edits of a manifest's text that leave the rest of it as it was written.
 
-use sai_core::json::object;
 use sai_core::limits::LESSON_FILE_BYTES;
-use sai_core::yaml;
+use sai_lang::json::object;
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::files::too_large;

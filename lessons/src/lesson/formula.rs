@@ -1,8 +1,8 @@
 //! Conditions in the expr language, and texts with `${...}` in them.
 
-use sai_core::lang::expr::{Program, Scope, Value};
 use sai_core::limits::{LESSON_FILE_BYTES, LESSON_ITEMS};
-use sai_core::simulator::effort;
+use sai_lang::effort;
+use sai_lang::expr::{Program, Scope, Value};
 
 use crate::grade::facts;
 use crate::source::Node;

@@ -1,9 +1,10 @@
 //! The steps of a set-up, a solution or a shortcut. They are called moves here, since a step is one reconcile.
 
 use sai_core::action::Action;
-use sai_core::controllers::Controller;
+use sai_core::controller::Controller;
+use sai_core::controllers;
 use sai_core::limits::LESSON_WAIT_SECONDS;
-use sai_core::time::parse_duration;
+use sai_lang::time::parse_duration;
 
 use super::edit::Edits;
 use super::files::Shelf;
@@ -12,10 +13,10 @@ use crate::source::Node;
 
 /// The controllers that a lesson can switch, by the names that it uses.
 pub(crate) const SWITCHES: [(&str, Controller); 4] = [
-    ("rollouts", Controller::Rollout),
-    ("analysis", Controller::Analysis),
-    ("workflows", Controller::Workflow),
-    ("argocd", Controller::Application),
+    ("rollouts", controllers::rollout::CONTROLLER),
+    ("analysis", controllers::analysis::CONTROLLER),
+    ("workflows", controllers::workflow::CONTROLLER),
+    ("argocd", controllers::application::CONTROLLER),
 ];
 
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use sai_core::cluster::names::hash64;
-use sai_core::json::object;
 use sai_core::korean::Korean;
 use sai_core::limits::{LESSON_RUNS, LESSON_WAIT_SECONDS};
 use sai_core::trial::{Dial, Spread, Tags, Variation};
+use sai_kinds::names::hash64;
+use sai_lang::json::object;
 use serde_json::Value;
 
 use super::files::Shelf;

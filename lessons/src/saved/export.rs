@@ -1,7 +1,7 @@
 //! Saved work as a file, which is also the text to paste.
 
 use sai_core::limits::{CLASS_LEARNERS, EXPORT_BYTES};
-use sai_core::text::{Undecodable, decode_within};
+use sai_lang::text::{Undecodable, decode_within};
 
 use super::{Saved, Unreadable, packing};
 

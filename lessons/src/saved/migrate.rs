@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use sai_core::cluster::Files;
-use sai_core::json::Json;
+use sai_core::store::Files;
 use sai_core::timeline::Drafts;
-use sai_core::yaml;
+use sai_lang::json::Json;
+use sai_lang::yaml;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -98,7 +98,7 @@ fn work(key: &str, old: OldWork) -> SavedWork {
 
 fn branch(old: &Value) -> WholeBranch {
     let mut start = scenario(old.clone());
-    let title = start.unset("title").as_ref().map(sai_core::json::plain).unwrap_or_default();
+    let title = start.unset("title").as_ref().map(sai_lang::json::plain).unwrap_or_default();
     let log = start.unset("steps").unwrap_or_default().items("").to_vec();
     let mut files = files_in(&start);
     let mut files_are_estimated = false;

@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
-use sai_core::cluster::Files;
-use sai_core::json::Json;
 use sai_core::korean::Korean;
 use sai_core::limits::REPLAYED_STEPS;
 use sai_core::scenario::{FORMAT_VERSION, Instruction, Player, Scenario};
 use sai_core::step::Step;
-use sai_core::time::Time;
+use sai_core::store::Files;
 use sai_core::timeline::{Timeline, Work};
 use sai_core::world::World;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::work::{Moment, Start, start_of};

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use sai_core::cluster::Files;
-use sai_core::json::Json;
 use sai_core::limits::MAX_FILES;
 use sai_core::scenario::{Instruction, Scenario};
 use sai_core::step::Step;
-use sai_core::time::Time;
+use sai_core::store::Files;
 use sai_core::timeline::{Branch, Drafts, Timeline, Work};
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

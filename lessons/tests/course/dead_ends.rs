@@ -1,7 +1,7 @@
 //! Wrong turns in the built-in course: what the learner is told, and the way back.
 
 use sai_core::action::Action;
-use sai_core::settle::Settling;
+use sai_core::simulator::Settling;
 use sai_core::timeline::Timeline;
 use sai_lessons::{Grader, Pack, Pause, Place, Proof, Report};
 use serde_json::json;

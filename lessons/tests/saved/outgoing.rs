@@ -3,8 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sai_core::action::Action;
-use sai_core::json::Json;
 use sai_core::timeline::Work;
+use sai_lang::json::Json;
 use sai_lessons::link;
 use sai_lessons::saved::Outgoing;
 use serde_json::json;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use sai_core::action::Action;
-use sai_core::json::Json;
 use sai_core::scenario::{Instruction, Scenario};
 use sai_core::timeline::Work;
+use sai_lang::json::Json;
 use sai_lessons::progress::stage_key;
 use sai_lessons::saved::{HandIn, Restored, Saved, SavedWork, Storage};
 use sai_lessons::teacher::Class;

@@ -4,15 +4,14 @@ mod cursor;
 
 use std::ops::Range;
 
-use super::kinds;
+use sai_kinds::served;
+
 use super::schema::{Schema, Shape};
 use super::support::{Place, Support, is_catalogued};
-use crate::korean::api as korean;
 use crate::limits;
 use cursor::Cursor;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completions {
     /// The word that a choice replaces.
     pub range: Range<usize>,
@@ -21,7 +20,6 @@ pub struct Completions {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     pub label: String,
     pub insert: String,
@@ -33,7 +31,6 @@ pub struct Completion {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Hover {
     pub range: Range<usize>,
     pub path: String,
@@ -76,7 +73,7 @@ impl Field {
     }
 
     fn explanation(self) -> String {
-        korean::field(self.place.support, self.place.is_harmless, self.place.explanation).to_owned()
+        super::support::field_help(self.place.support, self.place.is_harmless, self.place.explanation).to_owned()
     }
 }
 
@@ -132,13 +129,13 @@ pub fn complete(text: &str, offset: usize) -> Option<Completions> {
 }
 
 fn values(cursor: &Cursor, schema: &Schema) -> Vec<String> {
-    let simulated = kinds::all().iter().filter(|kind| is_catalogued(kind.name));
+    let simulated = served::all().iter().filter(|kind| is_catalogued(kind.name));
     match cursor.path[..] {
         ["kind"] => simulated.map(|kind| kind.name.to_owned()).collect(),
         ["apiVersion"] => {
-            let mut versions: Vec<_> = simulated.map(kinds::Kind::api_version).collect();
+            let mut versions: Vec<_> = simulated.map(served::Kind::api_version).collect();
             versions.dedup();
-            kinds::named(cursor.kind).map_or(versions, |kind| vec![kind.api_version()])
+            served::named(cursor.kind).map_or(versions, |kind| vec![kind.api_version()])
         }
         _ if schema.shape == Shape::Boolean => vec!["true".to_owned(), "false".to_owned()],
         _ => schema.choices("enum").into_iter().filter(|choice| !choice.is_empty()).map(str::to_owned).collect(),
@@ -152,7 +149,7 @@ pub fn hover(text: &str, offset: usize) -> Option<Hover> {
         return None;
     }
     path.push(&text[word.clone()]);
-    let field = Field::at(kind, &path).filter(|_| kinds::named(kind).is_some())?;
+    let field = Field::at(kind, &path).filter(|_| served::named(kind).is_some())?;
     let (type_name, support) = (type_label(field.schema), field.place.support);
     Some(Hover { range: word, path: path.join("."), type_name, support, explanation: field.explanation() })
 }

@@ -1,8 +1,8 @@
+use sai_lang::json::Json;
 use serde_json::json;
 
 use super::{Desk, ROLLOUT, SERVICE, WORKFLOW};
-use crate::controllers::Controller;
-use crate::json::Json;
+use crate::controllers;
 
 #[test]
 fn apply_removes_what_it_once_set_and_keeps_what_others_wrote() {
@@ -168,7 +168,7 @@ fn delete_waits_for_a_pod_to_stop() {
     desk.run("kubectl delete pod -l app=web --wait=false");
     assert!(!desk.0.is_waiting());
     desk.settle();
-    desk.switch_off(Controller::Kubelet);
+    desk.switch_off(controllers::kubelet::CONTROLLER);
     desk.run("kubectl delete pods --all --timeout=30s");
     let began = desk.0.now();
     let returned = std::iter::from_fn(|| desk.0.step()).find_map(|step| step.returned).unwrap();

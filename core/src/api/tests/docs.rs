@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use sai_kinds::served;
+
 use super::checkout;
-use crate::api::kinds;
 use crate::api::schema::{Schema, Shape};
 use crate::api::support::{GROUPS, Place, Support, is_catalogued};
 
@@ -32,7 +33,7 @@ struct FieldTable {
 impl FieldTable {
     fn of_all_kinds() -> Self {
         let mut table = Self::default();
-        let mut names: Vec<_> = kinds::all().iter().filter(|kind| is_catalogued(kind.name)).collect();
+        let mut names: Vec<_> = served::all().iter().filter(|kind| is_catalogued(kind.name)).collect();
         names.sort_by_key(|kind| kind.group != "argoproj.io");
         for kind in names {
             table.text +=
@@ -94,7 +95,14 @@ fn every_line_of_the_catalogue_names_a_real_field() {
 fn the_limits_page_is_current() {
     let mut table = "\n| Name | Limit | What it bounds |\n|---|--:|---|\n".to_owned();
     let mut about = Vec::new();
-    for line in include_str!("../../limits.rs").lines() {
+    let crates = std::fs::read_dir(super::checkout().join("core/crates"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path().join("src/limits.rs"));
+    let own = std::fs::read_dir(super::checkout().join("core/src/limits")).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = crates.filter(|path| path.exists()).chain(own).collect();
+    files.sort();
+    let source: String = files.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    for line in source.lines() {
         about.extend(line.strip_prefix("/// "));
         let Some((name, rest)) = line.split_once("const ").and_then(|(_, rest)| rest.split_once(':')) else { continue };
         let product = rest.split_once("= ").unwrap().1.trim_end_matches(';').replace('_', "");

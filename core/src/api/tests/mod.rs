@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::action::Action;
-use crate::cluster::Files;
-use crate::command::Outcome;
-use crate::controllers::Controller;
+use crate::controller::Controller;
 use crate::simulator::Simulator;
+use crate::step::Outcome;
+use crate::store::Files;
 use crate::world::World;
 
 const ROLLOUT: &str = "\
@@ -100,7 +100,7 @@ impl Desk {
     }
 
     fn settle(&mut self) {
-        let mut settling = crate::settle::Settling::new(self.0.now());
+        let mut settling = crate::simulator::Settling::new(self.0.now());
         while settling.step(&mut self.0).is_some() {}
     }
 

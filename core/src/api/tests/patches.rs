@@ -1,7 +1,7 @@
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use super::{Desk, ROLLOUT};
-use crate::json::Json;
 
 const ENV: &str = "spec.template.spec.containers[0].env";
 
@@ -13,7 +13,7 @@ fn deployment(variables: usize) -> Value {
     json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "d"}, "spec": spec})
 }
 
-fn patch_env(desk: &mut Desk, env: Value) -> crate::command::Outcome {
+fn patch_env(desk: &mut Desk, env: Value) -> crate::step::Outcome {
     let patch = json!({"spec": {"template": {"spec": {"containers": [{"name": "c", "env": env}]}}}});
     desk.run(&format!("kubectl patch deploy d -p '{patch}'"))
 }

@@ -1,8 +1,9 @@
+use sai_lang::yaml::{Objector, Problem, Severity};
+
 use super::{Desk, ROLLOUT, SERVICE, WORKFLOW, checkout};
-use crate::api::check;
-use crate::cluster::Store;
+use crate::lint::check;
 use crate::scenario::Scenario;
-use crate::yaml::{Objector, Problem, Severity};
+use crate::store::Store;
 
 fn problems(text: &str) -> Vec<Problem> {
     check(text, &Store::default())

@@ -3,13 +3,14 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
+use sai_lang::json::{Json, child_path, item_path};
+use sai_lang::yaml;
 use serde_json::{Value, json};
 
 use super::{Desk, ROLLOUT, SERVICE, WORKFLOW};
-use crate::api::{assist, check};
-use crate::json::{Json, child_path, item_path};
+use crate::api::assist;
+use crate::lint::check;
 use crate::scenario::Scenario;
-use crate::yaml;
 
 const DEPLOYMENT: &str = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, annotations: {a: b}}, spec: \
     {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}";

@@ -7,15 +7,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use sai_lang::json::Json;
+use sai_lang::yaml::{self, Severity};
 use serde_json::Value;
 
 use super::{Desk, checkout};
 use crate::api::schema::{Schema, Shape};
 use crate::api::support::{Place, unsimulated_in};
 use crate::controllers::workflow::nodes::template_name;
-use crate::json::Json;
 use crate::step::NoticeKind;
-use crate::yaml::{self, Severity};
 
 /// The first has an unquoted `{{`. The others have indented their name into a label or an annotation, and so have none.
 const RIGHTLY_REFUSED: [&str; 3] = ["rollout-linkerd.yaml", "fun-with-gifs.yaml", "k8s-jobs.yaml"];
@@ -132,7 +132,7 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
     for template in templates_for(example, all) {
         desk.apply(&yaml::to_string(template));
     }
-    let objection = crate::api::check(&example.text, &desk.0.cluster().store)
+    let objection = crate::lint::check(&example.text, &desk.0.cluster().store)
         .into_iter()
         .find(|problem| problem.severity > Severity::Notice);
     desk.write("example.yaml", &example.text);

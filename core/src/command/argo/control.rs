@@ -1,13 +1,14 @@
 //! The commands that steer a running Workflow. Each only writes a field, and the controller does the rest.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{find, refusal};
-use crate::cluster::{Context, ObjectRef};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::workflow::nodes::{is_active_suspend, is_completed};
 use crate::controllers::workflow::settle_supplied_outputs;
-use crate::json::Json;
 use crate::korean::argo as words;
 
 fn change_each(

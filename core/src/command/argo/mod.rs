@@ -8,11 +8,12 @@ mod tree;
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::{Args, Command, CommandError};
-use crate::cluster::{Context, ObjectRef, creation_order};
-use crate::json::{Json, object};
+use crate::cluster::Context;
 use crate::korean::{self, argo as words};
 
 const NAMES: &str = "NAME...";
@@ -82,8 +83,9 @@ fn refusal(code: &str, message: &str, help: impl Into<String>) -> CommandError {
 
 fn find(ctx: &Context, args: &Args, name: &str) -> Result<Rc<Value>, CommandError> {
     let target = ObjectRef::new("Workflow", args.namespace(), name);
-    let latest =
-        || ctx.store().list("Workflow", args.namespace()).into_iter().max_by_key(|found| creation_order(found));
+    let latest = || {
+        ctx.store().list("Workflow", args.namespace()).into_iter().max_by_key(|found| ctx.store().creation_order(found))
+    };
     (if name == "@latest" { latest() } else { ctx.get(&target) }).ok_or_else(|| {
         let others: Vec<_> = ctx.store().of_kind("Workflow").map(|other| ObjectRef::of(other)).collect();
         let message = format!("workflows.argoproj.io \"{name}\" not found");

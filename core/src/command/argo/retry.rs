@@ -3,15 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, child_path};
 use serde_json::Value;
 
 use super::{find, override_parameters, refusal, show};
-use crate::cluster::{Context, ObjectRef};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::batch_pod::{ASSUMED, inherit_assumptions};
 use crate::controllers::workflow::nodes::{Nodes, ids, is_unsuccessful, template_name};
 use crate::controllers::workflow::{COMPLETED, NODE_ID, set_condition};
-use crate::json::{Json, child_path};
 use crate::korean::argo as words;
 use crate::reason::workflow::WorkflowReason;
 

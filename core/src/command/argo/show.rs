@@ -3,16 +3,17 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, plain};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::{find, tree};
-use crate::cluster::{Cluster, Context, ObjectRef, creation_order};
+use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait, table};
 use crate::controllers::workflow::humanize;
 use crate::controllers::workflow::nodes::{is_active_suspend, is_completed};
-use crate::json::{Json, plain};
 use crate::korean::argo as words;
-use crate::time::Time;
 
 fn status(workflow: &Value) -> &str {
     let is_suspended =
@@ -68,7 +69,7 @@ fn describe(workflow: &Value, cluster: &Cluster) -> String {
     }
     line("Progress:", state.text("progress"));
     if let Some(used) = state.get("resourcesDuration") {
-        let amount = |name: &str| crate::time::go_duration(used.int(name).unwrap_or(0));
+        let amount = |name: &str| sai_lang::time::go_duration(used.int(name).unwrap_or(0));
         line("ResourcesDuration:", &format!("{}*(1 cpu),{}*(100Mi memory)", amount("cpu"), amount("memory")));
     }
     for (label, parameters) in
@@ -99,7 +100,7 @@ fn print(workflow: &Value, args: &Args, cluster: &Cluster) -> String {
     match args.value("--output") {
         Some("name") => format!("{}\n", workflow.name()),
         Some("json") => format!("{workflow:#}\n"),
-        Some("yaml") => crate::yaml::to_string(workflow),
+        Some("yaml") => sai_lang::yaml::to_string(workflow),
         _ => describe(workflow, cluster),
     }
 }
@@ -149,7 +150,7 @@ pub(super) fn list(ctx: &mut Context, args: &Args) -> CommandResult {
     }
     // Unfinished ones first, then the latest to finish.
     workflows.sort_by_key(|workflow| {
-        Reverse((workflow.time("status.finishedAt").unwrap_or(Time(i64::MAX)), creation_order(workflow)))
+        Reverse((workflow.time("status.finishedAt").unwrap_or(Time(i64::MAX)), ctx.store().creation_order(workflow)))
     });
     let mut rows = vec![table::header("NAME|STATUS|AGE|DURATION|PRIORITY|MESSAGE")];
     rows.extend(workflows.iter().map(|workflow| {

@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, served as kinds};
+use sai_lang::json::{Json, child_path, object};
 use serde_json::Value;
 
 use super::{find, override_parameters, refusal, show};
-use crate::api::{Refusal, admit, apply, kinds};
-use crate::cluster::{Context, ObjectRef};
+use crate::api::{Refusal, admit};
+use crate::cluster::{Context, apply};
 use crate::command::kubectl::files::visit_named;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::batch_pod::ASSUMED;
 use crate::controllers::workflow::{COMPLETED, Library, PHASE, validate};
-use crate::json::{Json, child_path, object};
 use crate::korean::{Korean, argo as words};
 use crate::reason::workflow::WorkflowReason;
 
@@ -56,7 +57,7 @@ fn from_template(ctx: &Context, args: &Args, from: &str) -> Result<Value, Comman
         )
     };
     let (word, name) = from.split_once('/').ok_or_else(malformed)?;
-    let kind = kinds::resolve(ctx.store(), word).filter(|kind| kind.ends_with("WorkflowTemplate"));
+    let kind = kinds::resolve(ctx.store().kinds(), word).filter(|kind| kind.ends_with("WorkflowTemplate"));
     let cluster_scope = kind.ok_or_else(|| CommandError::korean(words::FROM_FORM.into()))? != "WorkflowTemplate";
     let library = Library { cluster_scope, name: name.to_owned() };
     let missing = |message: String| {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::show::seconds_run;
 use crate::command::table;
 use crate::controllers::workflow::humanize;
 use crate::controllers::workflow::nodes::{ids, is_active_suspend, loop_index, node_id, pod_name, template_name};
-use crate::json::Json;
-use crate::time::Time;
 
 /// The nodes that are drawn under each node: a group's or Retry node's children, and otherwise a template's members.
 fn branches(workflow: &Value) -> BTreeMap<&str, Vec<&Value>> {

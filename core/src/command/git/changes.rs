@@ -2,7 +2,7 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::cluster::Files;
+use crate::store::Files;
 
 pub(super) struct FileChange<'a> {
     pub name: &'a str,

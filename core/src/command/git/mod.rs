@@ -5,10 +5,11 @@ mod revert;
 mod revisions;
 mod show;
 
+use sai_lang::pattern::compile_anchored;
+
 use super::{Args, Command, CommandError, CommandResult, Output};
 use crate::cluster::Context;
 use crate::korean::git as korean;
-use crate::lang::pattern::compile_anchored;
 use crate::world::git::REMOTE_URL;
 
 pub(super) const COMMANDS: &[Command] = &[

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::changes::{self, FileChange};
 use super::{covers, revisions};
-use crate::cluster::{Cluster, Context, Files};
+use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::git as korean;
+use crate::store::Files;
 use crate::world::git::{Commit, Repository};
 
 fn head_files(git: &Repository) -> Files {

@@ -1,15 +1,17 @@
 //! `kubectl apply` and `kubectl create`.
 
+use sai_kinds::served;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::files;
+use crate::api::Refusal;
 use crate::api::admit::{self, Plan};
-use crate::api::apply::{self, Applied, Change};
-use crate::api::{Refusal, kinds};
-use crate::cluster::{Context, Store};
+use crate::cluster::Context;
+use crate::cluster::apply::{self, Applied, Change};
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::{Json, object};
 use crate::korean::kubectl as korean;
+use crate::store::Store;
 
 const CLIENT_DRY_RUN: &str = " (dry run)";
 
@@ -79,7 +81,7 @@ fn send(
         (Err(refusal), _) => return Err(refusal),
     };
     let word = change.word();
-    Ok(format!("{}/{name} {word}{}\n", kinds::resource_name(manifest), dry_run.unwrap_or_default()))
+    Ok(format!("{}/{name} {word}{}\n", served::resource_name(manifest), dry_run.unwrap_or_default()))
 }
 
 impl From<Refusal> for CommandError {

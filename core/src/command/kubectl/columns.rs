@@ -1,10 +1,9 @@
 //! The columns of `kubectl get` for each kind.
 
+use sai_kinds::pod;
+use sai_lang::json::{Json, plain};
+use sai_lang::time::{Time, age};
 use serde_json::Value;
-
-use crate::cluster::pod;
-use crate::json::{Json, plain};
-use crate::time::{Time, age};
 
 /// A map as `a=b,c=d`.
 pub(super) fn pairs(map: &Value, separator: &str) -> String {

@@ -1,15 +1,16 @@
 //! `kubectl delete`.
 
+use sai_kinds::{ObjectRef, is_controlled_by, served as kinds};
+use sai_lang::json::Json;
+use sai_lang::time;
 use serde_json::Value;
 
 use super::files::{self, Report};
 use super::targets;
-use crate::api::kinds;
-use crate::cluster::{Cluster, Context, ObjectRef, is_controlled_by};
+use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
-use crate::json::Json;
 use crate::korean::kubectl as korean;
-use crate::{limits, time};
+use crate::limits;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let is_orphaning = match args.value("--cascade") {

@@ -1,15 +1,16 @@
 //! `kubectl describe` and `kubectl get events`.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, plain};
+use sai_lang::time::age;
 use serde_json::Value;
 
 use super::{columns, get};
 use crate::api::admit::LAST_APPLIED;
-use crate::cluster::{Cluster, Context, ObjectRef};
+use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandResult, Output, table};
-use crate::controllers::Controller;
-use crate::json::{Json, plain};
+use crate::controller::Controller;
 use crate::step::Event;
-use crate::time::age;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let objects = get::named_objects(ctx.store(), args)?;
@@ -94,15 +95,7 @@ fn event_type(event: &Event) -> &'static str {
 }
 
 fn source(event: &Event) -> &'static str {
-    match event.source {
-        Some(Controller::Rollout | Controller::Analysis | Controller::Experiment) => "rollouts-controller",
-        Some(Controller::Workflow) => "workflow-controller",
-        Some(Controller::Application) => "argocd-application-controller",
-        Some(Controller::ReplicaSet) => "replicaset-controller",
-        Some(Controller::Job) => "job-controller",
-        Some(Controller::Kubelet) => "kubelet",
-        _ => "",
-    }
+    event.source.map_or("", Controller::component)
 }
 
 pub(super) fn event_list(cluster: &Cluster, args: &Args) -> String {

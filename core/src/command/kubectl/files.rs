@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use sai_lang::json::Json;
+use sai_lang::yaml::{self, Problem};
+
 use crate::api::{self, Manifest, Refusal};
-use crate::cluster::{Context, Files};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult, Output};
-use crate::json::Json;
 use crate::korean;
-use crate::yaml::{self, Problem};
+use crate::store::Files;
 
 /// What a command has done so far. kubectl goes on after an error, and prints the errors last.
 #[derive(Default)]

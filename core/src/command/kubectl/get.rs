@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::served;
+use sai_lang::json::{Json, object, plain};
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::{columns, jsonpath, targets};
-use crate::api::kinds;
-use crate::cluster::{Context, Store};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult, Output, table};
-use crate::json::{Json, object, plain};
 use crate::korean::inspect as korean;
-use crate::yaml;
+use crate::store::Store;
 
 /// The objects that a command line names. A type without a name stands for all of its objects.
 pub(super) fn named_objects(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>, CommandError> {
@@ -83,7 +84,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
             .map(|line| " ".repeat(line.len() - line.trim_start().len()) + line + "\n")
             .collect(),
         ("name", _) => {
-            objects.iter().map(|object| format!("{}/{}\n", kinds::resource_name(object), object.name())).collect()
+            objects.iter().map(|object| format!("{}/{}\n", served::resource_name(object), object.name())).collect()
         }
         ("jsonpath", template) => jsonpath::fill(template, &whole(), &jsonpath::allowance())?,
         ("custom-columns", spec) => custom_columns(args, spec, &objects)?,
@@ -107,9 +108,9 @@ fn tables(ctx: &Context, args: &Args, objects: &[Rc<Value>]) -> String {
     let table = |kind: &&str| {
         let mut rows = Vec::new();
         for object in objects.iter().filter(|object| object.kind() == *kind) {
-            let prefix = if kinds.len() > 1 { kinds::resource_name(object) + "/" } else { String::new() };
+            let prefix = if kinds.len() > 1 { served::resource_name(object) + "/" } else { String::new() };
             let mut cells = vec![("NAME", prefix + object.name())];
-            if args.is_set("--all-namespaces") && kinds::is_namespaced(kind) {
+            if args.is_set("--all-namespaces") && served::is_namespaced(kind) {
                 cells.insert(0, ("NAMESPACE", object.namespace().to_owned()));
             }
             cells.extend(columns::of(object, ctx.now(), args.value("--output") == Some("wide")));

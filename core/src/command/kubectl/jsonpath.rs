@@ -1,12 +1,13 @@
 //! kubectl's `-o jsonpath` templates: text, `{path}`, `{"literal"}` and `{range path}...{end}`.
 
+use sai_lang::allowance::{Allowance, VALUE_BYTES};
+use sai_lang::json::plain;
+use sai_lang::jsonpath;
 use serde_json::Value;
 
 use crate::command::CommandError;
-use crate::json::plain;
-use crate::korean::{inspect as korean, kubectl::too_much_jsonpath};
-use crate::lang::allowance::{Allowance, VALUE_BYTES};
-use crate::lang::jsonpath;
+use crate::korean::inspect as korean;
+use crate::korean::kubectl::too_much_jsonpath;
 use crate::limits;
 
 fn malformed(template: &str) -> CommandError {

@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use sai_kinds::pod;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::targets;
-use crate::cluster::{Context, Store, pod};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::Json;
 use crate::korean::inspect as korean;
 use crate::korean::kubectl::{no_container, only_logs_of};
 use crate::step::Notice;
+use crate::store::Store;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let mut printed = String::new();

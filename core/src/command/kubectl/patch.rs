@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
+use sai_kinds::served;
+use sai_lang::json::{Json, merge_patch, plain};
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::{scale, targets};
 use crate::api::admit::{self, Plan};
-use crate::api::{apply, kinds, merge};
-use crate::cluster::{Context, keeps_status_with_spec};
+use crate::api::merge;
+use crate::cluster::{Context, apply};
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::{Json, merge_patch, plain};
 use crate::korean::kubectl as korean;
-use crate::yaml;
+use crate::store::keeps_status_with_spec;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let patch = read_patch(ctx, args)?;
@@ -45,7 +47,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         let is_same = Rc::ptr_eq(&apply::commit(ctx, plan, &written)?.object, &live);
         printed += &format!(
             "{}/{} patched{}\n",
-            kinds::resource_name(&live),
+            served::resource_name(&live),
             target.name,
             if is_same { " (no change)" } else { "" }
         );

@@ -1,13 +1,14 @@
 //! `kubectl scale`.
 
+use sai_kinds::{ObjectRef, served as kinds};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::files::Report;
 use super::targets;
-use crate::api::{admit, kinds};
-use crate::cluster::{Context, ObjectRef};
+use crate::api::admit;
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::Json;
 use crate::korean::kubectl as korean;
 
 pub(super) const SCALABLE: [&str; 4] = ["Rollout", "ReplicaSet", "Deployment", "StatefulSet"];

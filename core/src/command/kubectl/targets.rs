@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, selector, served as kinds};
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::api::kinds;
-use crate::cluster::{ObjectRef, Store, selector};
 use crate::command::{Args, CommandError};
-use crate::json::Json;
 use crate::korean::kubectl as korean;
+use crate::store::Store;
 
 pub(super) fn kind(store: &Store, word: &str) -> Result<String, CommandError> {
-    kinds::resolve(store, word).ok_or_else(|| {
+    kinds::resolve(store.kinds(), word).ok_or_else(|| {
         CommandError::new(
             format!("error: the server doesn't have a resource type \"{word}\""),
             korean::unknown_type(word),

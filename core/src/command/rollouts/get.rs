@@ -1,15 +1,16 @@
 //! `get rollout` and `get experiment`: a summary above the tree.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::progress::{self, count};
 use super::tree::{self, Tree};
 use super::{as_cached, kind_argument, named};
-use crate::cluster::{Context, Store};
+use crate::cluster::Context;
 use crate::command::{Args, CommandResult};
 use crate::controllers::experiment::TEMPLATE_NAME;
-use crate::json::Json;
 use crate::reason::plugin::PluginReason;
+use crate::store::Store;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let object = named(ctx, args, kind_argument(args, ["Rollout", "Experiment"])?, 1).map_err(as_cached)?;

@@ -1,15 +1,15 @@
 //! `list rollouts` and `list experiments`.
 
+use sai_lang::json::Json;
+use sai_lang::time::{Time, age, parse_duration};
 use serde_json::Value;
 
 use super::kind_argument;
 use super::progress::{self, count};
 use crate::cluster::Context;
 use crate::command::{Args, CommandResult, Output, table};
-use crate::json::Json;
 use crate::korean::kubectl::elsewhere;
 use crate::reason::analysis::Verdict;
-use crate::time::{Time, age, parse_duration};
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let kind = kind_argument(args, ["Rollout", "Experiment"])?;

@@ -9,12 +9,13 @@ mod tree;
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Args, Command, CommandError, CommandResult};
-use crate::cluster::{Context, ObjectRef};
-use crate::controllers::rollout::keys::{HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::korean::plugin as korean;
 
 const fn command(
@@ -116,7 +117,7 @@ fn failure(message: &str, help: String) -> CommandError {
 
 fn duration_flag(args: &Args, flag: &str) -> Result<i64, CommandError> {
     let text = args.value(flag).unwrap_or("0");
-    crate::time::parse_duration(text)
+    sai_lang::time::parse_duration(text)
         .ok_or_else(|| failure(&format!("invalid argument {text:?} for {flag:?} flag"), korean::not_a_duration(flag)))
 }
 

@@ -1,11 +1,12 @@
 //! The commands that set one or two fields.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{duration_flag, find, kind_argument, named};
-use crate::cluster::{Context, ObjectRef};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::Json;
 use crate::reason::plugin::PluginReason;
 
 /// Patches each object that the arguments from `first` on name, and prints `noun 'name' done` for it.

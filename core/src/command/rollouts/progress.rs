@@ -1,11 +1,12 @@
 //! How far a Rollout has come, as the plugin reads it from the status, and the `status` command.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use super::{as_cached, duration_flag, failure, named};
-use crate::cluster::{Cluster, Context, ObjectRef};
+use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
-use crate::json::{Json, plain};
 use crate::korean::plugin as korean;
 use crate::limits;
 

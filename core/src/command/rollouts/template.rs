@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{HASH_LABEL, failure, find, named, revision};
-use crate::cluster::{Context, ObjectRef};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
-use crate::json::Json;
 use crate::korean::plugin as korean;
 use crate::reason::plugin::PluginReason;
 

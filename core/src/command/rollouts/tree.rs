@@ -3,14 +3,15 @@
 use std::fmt;
 use std::rc::Rc;
 
+use sai_kinds::pod;
+use sai_lang::json::Json;
+use sai_lang::time::{Time, age};
 use serde_json::Value;
 
 use super::progress::{self, count};
 use super::{HASH_LABEL, SCALE_DOWN_DEADLINE, revision};
-use crate::cluster::{Store, pod};
 use crate::command::table;
-use crate::json::Json;
-use crate::time::{Time, age};
+use crate::store::Store;
 
 pub(super) struct Tree {
     /// NAME, KIND, STATUS, AGE and INFO.

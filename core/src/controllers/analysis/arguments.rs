@@ -4,10 +4,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::cluster::Store;
-use crate::json::Json;
+use crate::store::Store;
 
 pub(super) fn is_secret(argument: &Value) -> bool {
     argument.has("valueFrom.secretKeyRef")

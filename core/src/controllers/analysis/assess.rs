@@ -2,12 +2,13 @@
 //!
 //! Upstream: `assessMetricStatus`, `assessRunStatus` in `analysis/analysis.go`.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::measurement;
 use super::metric::Metric;
-use crate::cluster::{Context, ObjectRef};
-use crate::json::{Json, object};
+use crate::cluster::Context;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Tally, Verdict};
 
 /// The limit that the metric has passed. A limit is the number tolerated, so reaching it is not yet passing it.

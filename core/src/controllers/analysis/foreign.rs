@@ -1,15 +1,15 @@
 //! Providers that are not simulated. The learner gives the value that one would have measured or, where that is no
 //! plain number, the measurement's verdict.
 
+use sai_lang::expr;
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use super::measurement::{Reading, ask_verdict, judge};
 use super::metric::Metric;
 use super::script;
 use crate::cluster::Context;
-use crate::json::Json;
 use crate::korean::analysis as korean;
-use crate::lang::expr;
 use crate::reason::analysis::Mishap;
 use crate::step::Notice;
 

@@ -2,12 +2,13 @@
 //!
 //! Upstream: `Run`, `Resume`, `Terminate` in `metricproviders/job/job.go`.
 
+use sai_kinds::{ObjectRef, owner_references};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::measurement::Reading;
 use super::metric::Metric;
-use crate::cluster::{Context, ObjectRef, owner_references};
-use crate::json::{Json, object};
+use crate::cluster::Context;
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
 use crate::step::Notice;
 
@@ -41,7 +42,7 @@ pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Va
     for (key, value) in [("name", run.name()), ("namespace", run.namespace()), ("metric-name", metric.name())] {
         job.set_annotation(&format!("analysisrun.argoproj.io/{key}"), value);
     }
-    match crate::api::apply::create(ctx, &job) {
+    match crate::cluster::apply::create(ctx, &job) {
         Ok(_) => Some(
             Reading::new(None, MetricReason::JobStarted { job: name.clone() })
                 .with("metadata.job-name", &name)

@@ -1,12 +1,12 @@
 //! What can be seen to be wrong with a template or a run before it runs, for the editor.
 
+use sai_lang::expr;
+use sai_lang::json::Json;
+use sai_lang::promql::{self, Query};
 use serde_json::Value;
 
 use super::metric;
-use crate::json::Json;
 use crate::korean::analysis as korean;
-use crate::lang::expr;
-use crate::lang::promql::{self, Query};
 
 pub(crate) struct Finding {
     pub path: String,
@@ -65,7 +65,7 @@ mod tests {
     /// The fields that are objected to, each with whether the fault is the simulator's.
     fn found(query: &str, settings: Value) -> Vec<(String, bool)> {
         let mut metric = json!({"name": "m", "provider": {"prometheus": {"query": query}}});
-        crate::json::merge_patch(&mut metric, &settings);
+        sai_lang::json::merge_patch(&mut metric, &settings);
         let findings = lint(&json!({"spec": {"metrics": [metric]}})).into_iter();
         findings.map(|finding| (finding.path.replace("spec.metrics[0].", ""), finding.unsupported)).collect()
     }

@@ -2,13 +2,13 @@
 //!
 //! Upstream: `runMeasurements` in `analysis/analysis.go`; `EvaluateResult` in `utils/evaluate/evaluate.go`.
 
+use sai_lang::expr;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::metric::Metric;
 use crate::cluster::Context;
-use crate::json::{Json, object};
 use crate::korean::analysis as korean;
-use crate::lang::expr;
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
 
 /// What a provider came back with.
@@ -119,7 +119,7 @@ pub(super) fn record(ctx: &mut Context, metric: &Metric, result: &mut Value, rea
     if verdict.is_some() {
         fields.set("finishedAt", ctx.now());
     }
-    crate::json::merge_patch(result.slot("measurements").as_array_mut()?.last_mut()?, &fields);
+    sai_lang::json::merge_patch(result.slot("measurements").as_array_mut()?.last_mut()?, &fields);
     count(result, verdict?);
     verdict
 }

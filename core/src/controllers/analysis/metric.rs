@@ -2,18 +2,19 @@
 //!
 //! Upstream: `ResolveMetricArgs`, `ValidateMetrics` in `utils/analysis/factory.go`.
 
+use sai_lang::json::Json;
+use sai_lang::pattern::{self, BadPattern};
+use sai_lang::time::parse_duration;
 use serde_json::Value;
 
 use super::{arguments, script};
-use crate::cluster::{Context, Store};
+use crate::cluster::Context;
 use crate::controllers::rollout::analysis_template::{fill_args, is_too_large};
-use crate::json::Json;
 use crate::korean::analysis as korean;
-use crate::lang::pattern::{self, BadPattern};
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Tally, Verdict};
 use crate::step::Notice;
-use crate::time::parse_duration;
+use crate::store::Store;
 
 const DEFAULT_RETENTION: usize = 10;
 const DEFAULT_CONSECUTIVE_ERROR_LIMIT: i64 = 4;

@@ -14,23 +14,43 @@ mod prometheus;
 mod script;
 mod web;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, object};
+use sai_lang::time::Time;
 use serde_json::Value;
 
-use crate::cluster::{Context, ObjectRef, Store, Write};
-use crate::json::{Json, object};
+use super::ControllerSpec;
+use crate::cluster::{Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::korean::analysis as korean;
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Verdict};
 use crate::step::Notice;
-use crate::time::Time;
+use crate::store::Store;
+
 pub(crate) use lint::{Finding, lint};
 use measurement::Reading;
 pub(crate) use measurement::check_condition;
 use metric::Metric;
 
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "analysis",
+    kind: "AnalysisRun",
+    component: "rollouts-controller",
+    korean: "분석 컨트롤러",
+    is_argo: true,
+});
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec {
+    is_news: |patch| patch.touches("status.phase"),
+    // It announces the measurements that bring a metric nearer to one of its limits.
+    announces_news: true,
+    ..ControllerSpec::new(CONTROLLER, watch, reconcile)
+};
+
 const ERROR_RETRY_SECONDS: i64 = 10;
 
-pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     match write.object.kind.as_str() {
         // Its own bookkeeping gives it nothing to do, unless a metric's verdict has just doomed the others.
         "AnalysisRun" => {
@@ -49,7 +69,7 @@ pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     }
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(before) = ctx.get(target) else { return };
     if let Some(verdict) = Verdict::of(before.text("status.phase")) {
         if !expire(ctx, &before) {

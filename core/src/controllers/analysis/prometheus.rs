@@ -2,16 +2,17 @@
 //!
 //! Upstream: `Run`, `processResponse` in `metricproviders/prometheus/prometheus.go`.
 
+use sai_kinds::pod;
+use sai_lang::expr;
+use sai_lang::json::Json;
+use sai_lang::promql::{self, Answer, Labels, Query, format_labels, format_value};
 use serde_json::{Value, json};
 
 use super::measurement::{Reading, judge};
 use super::metric::Metric;
 use super::script;
-use crate::cluster::{Context, pod};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::korean::analysis as korean;
-use crate::lang::expr;
-use crate::lang::promql::{self, Answer, Labels, Query, format_labels, format_value};
 use crate::reason::analysis::{MetricReason, Mishap};
 use crate::step::{Notice, NoticeKind};
 use crate::world::metrics;

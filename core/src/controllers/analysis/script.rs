@@ -1,10 +1,11 @@
 //! The world's scripted replies. Each request takes the next one, and the last repeats.
 
+use sai_kinds::names;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::metric::Metric;
-use crate::cluster::{Context, names};
-use crate::json::{Json, object};
+use crate::cluster::Context;
 use crate::korean::analysis as korean;
 use crate::reason::analysis::MetricReason;
 use crate::step::{Notice, Offer};

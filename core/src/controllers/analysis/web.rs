@@ -2,16 +2,16 @@
 //!
 //! Upstream: `Run`, `parseResponse` in `metricproviders/webmetric/webmetric.go`.
 
+use sai_lang::allowance::Allowance;
+use sai_lang::json::{Json, merge_patch};
+use sai_lang::{expr, jsonpath};
 use serde_json::{Value, json};
 
 use super::measurement::{Reading, ask_verdict, judge};
 use super::metric::Metric;
 use super::script;
 use crate::cluster::Context;
-use crate::json::{Json, merge_patch};
 use crate::korean::analysis as korean;
-use crate::lang::allowance::Allowance;
-use crate::lang::{expr, jsonpath};
 use crate::limits;
 use crate::reason::analysis::{MetricReason, Mishap, Verdict};
 use crate::step::{Notice, NoticeKind};

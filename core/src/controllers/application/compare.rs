@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
+use sai_kinds::{ObjectRef, served as kinds};
+use sai_lang::json::{Json, merge_patch, object};
 use serde_json::Value;
 
-use super::{SourceError, health, ignore, manifests, order};
+use super::{health, ignore, manifests, order};
 use crate::api::admit::LAST_APPLIED;
-use crate::api::{apply, kinds};
-use crate::cluster::{Context, ObjectRef, Store};
-use crate::json::{Json, merge_patch, object};
+use crate::cluster::{Context, apply};
 use crate::korean::application as korean;
 use crate::patch::{Change, diff};
-use crate::reason::application::ApplicationReason as Reason;
+use crate::reason::application::{ApplicationReason as Reason, SourceError};
+use crate::store::Store;
 use crate::world::git::Commit;
 
-pub(crate) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const COMPARE_OPTIONS: &str = "argocd.argoproj.io/compare-options";
 
 /// An object that Git declares, that the Application once made, or both.
@@ -32,18 +32,11 @@ pub(super) fn group(object: &Value) -> &str {
     kinds::split(object.text("apiVersion")).0
 }
 
-pub(super) fn tracking_id(app: &str, object: &Value) -> String {
-    format!("{app}:{}/{}:{}/{}", group(object), object.kind(), object.namespace(), object.name())
-}
-
-/// The Application that manages an object. A ReplicaSet inherits the annotation, which then names another object.
-pub(super) fn tracking_app(object: &Value) -> Option<&str> {
-    let id = object.annotation(TRACKING_ID)?;
-    id.split(':').next().filter(|app| tracking_id(app, object) == id)
-}
-
 pub(super) fn tracked<'a>(store: &'a Store, app: &'a str) -> impl Iterator<Item = &'a Rc<Value>> {
-    store.all().filter(move |object| tracking_app(object) == Some(app))
+    let mut found: Vec<_> =
+        store.managed_by(&ObjectRef::new("Application", sai_kinds::application::NAMESPACE, app)).collect();
+    found.sort_by_cached_key(|object| ObjectRef::of(object));
+    found.into_iter()
 }
 
 /// Everything that an Application is about at this commit, in the order in which a sync takes it.

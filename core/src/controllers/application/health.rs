@@ -1,10 +1,11 @@
 //! Health, which comes from each object's status and has nothing to do with Git.
 
+use sai_kinds::{ObjectRef, pod};
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use super::{Resource, compare};
-use crate::cluster::{Context, ObjectRef, pod};
-use crate::json::{Json, plain};
+use crate::cluster::Context;
 use crate::korean::application as korean;
 
 const BEST_TO_WORST: [&str; 6] = ["Healthy", "Suspended", "Progressing", "Missing", "Degraded", "Unknown"];

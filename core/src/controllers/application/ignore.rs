@@ -1,10 +1,10 @@
 //! `ignoreDifferences`: the fields of an object that its JSON pointers and jq paths name.
 
+use sai_lang::json::Json;
+use sai_lang::jsonpath::{self, Hop};
 use serde_json::Value;
 
 use super::compare::group;
-use crate::json::Json;
-use crate::lang::jsonpath::{self, Hop};
 
 fn rules<'a>(app: &'a Value, object: &'a Value) -> impl Iterator<Item = &'a Value> {
     app.items("spec.ignoreDifferences").iter().filter(|rule| {

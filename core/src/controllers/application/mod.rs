@@ -11,29 +11,52 @@ mod sync;
 
 use serde_json::Value;
 
-pub(crate) use compare::{Resource, TRACKING_ID, resources};
+pub(crate) use crate::reason::application::SourceError;
+pub(crate) use compare::{Resource, resources};
 pub(crate) use reach::reachable;
-pub(crate) use source::{SourceError, compared_commit, manifests, pushed_commit, wanted_commit};
+use sai_kinds::application::{NAMESPACE, manager_of};
+pub(crate) use source::{compared_commit, manifests, pushed_commit, wanted_commit};
 
-use crate::cluster::{Context, ObjectRef, Store, Write};
-use crate::json::{Json, object};
+use super::ControllerSpec;
+use crate::cluster::{Context, Write};
+use crate::cluster::{Message, PUSH};
+use crate::controller::{Controller, Identity};
 use crate::reason::application::ApplicationReason as Reason;
 use crate::step::{Notice, NoticeKind};
-use crate::time::Time;
+use crate::store::Store;
 use reach::Rendered;
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, object};
+use sai_lang::time::Time;
+
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "argocd",
+    kind: "Application",
+    component: "argocd-application-controller",
+    korean: "Argo CD",
+    is_argo: true,
+});
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec {
+    is_news: |patch| patch.touches("status.sync") || patch.touches("status.health"),
+    listen,
+    wakes_for_messages: false,
+    ..ControllerSpec::new(CONTROLLER, watch, reconcile)
+};
 
 /// The only namespace in which Argo CD looks for Applications.
-pub(crate) const NAMESPACE: &str = "argocd";
 pub(crate) const REFRESH: &str = "argocd.argoproj.io/refresh";
 /// The real controller waits 120 seconds and up to 60 more, at random.
 const POLL_SECONDS: i64 = 180;
 
-/// The Application that manages an object.
-pub(crate) fn manager_of(object: &Value) -> Option<ObjectRef> {
-    compare::tracking_app(object).map(|app| ObjectRef::new("Application", NAMESPACE, app))
+/// A push wakes nobody. It waits to become a cause of the reconcile that finds its commit.
+fn listen(message: &Message, store: &Store, addressees: &mut Vec<ObjectRef>) {
+    if message.topic == &PUSH {
+        addressees.extend(store.of_kind(CONTROLLER.kind()).map(|app| ObjectRef::of(app)));
+    }
 }
 
-pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     if write.object.kind == "Application" {
         let app = write.latest();
         let cascades =
@@ -60,7 +83,7 @@ pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     wake.extend(is_news.then_some(app));
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     if target.kind != "Application" {
         ctx.explain(Reason::Cascade);
         return ctx.delete(target);
@@ -137,6 +160,7 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
         app.set_or_unset("status.sync.revision", commit.as_ref().map_or("", |commit| &commit.id));
         match commit {
             Some(commit) if commit.id != known => {
+                while ctx.receive().is_some() {}
                 let reason = Reason::NewCommit { id: commit.short_id().to_owned(), polled: !asked };
                 // A step that ended a sync is about that.
                 if synced_by_hand { ctx.explain(reason) } else { ctx.announce(reason) }
@@ -151,7 +175,7 @@ fn read_git_if_due(ctx: &mut Context, app: &mut Value, synced_by_hand: bool) {
 
 fn end_refresh(app: &mut Value) {
     app.unset_annotation(REFRESH);
-    if crate::json::is_empty(app.at("metadata.annotations")) {
+    if sai_lang::json::is_empty(app.at("metadata.annotations")) {
         app.unset("metadata.annotations");
     }
 }

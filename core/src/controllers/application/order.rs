@@ -1,13 +1,13 @@
 //! Hooks, waves and sync options. None of them is carried out: a sync that hangs on one asks about it.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Resource, health};
-use crate::api::apply;
-use crate::cluster::{Context, Store};
-use crate::json::Json;
+use crate::cluster::{Context, apply};
 use crate::korean::application as korean;
 use crate::step::Choice;
+use crate::store::Store;
 
 const HOOK: &str = "argocd.argoproj.io/hook";
 const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";

@@ -1,10 +1,11 @@
 //! Whether an Application that is OutOfSync syncs by itself. Health plays no part.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::{Resource, add_condition, sync};
-use crate::cluster::{Context, ObjectRef};
-use crate::json::{Json, object};
+use crate::cluster::Context;
 use crate::reason::application::ApplicationReason as Reason;
 
 /// How long after the last sync the next self-heal waits: at once, then 2, 6, 18, ... up to 300 seconds.

@@ -1,12 +1,13 @@
 //! What an Application may point at beyond the one repository, the one cluster and plain YAML, and asking about it.
 
+use sai_kinds::application::NAMESPACE;
+use sai_lang::json::{Json, is_empty, path_covers};
 use serde_json::Value;
 
-use super::{NAMESPACE, SourceError};
 use crate::api;
 use crate::cluster::{Cluster, Context};
-use crate::json::{Json, is_empty, path_covers};
 use crate::korean::application as korean;
+use crate::reason::application::SourceError;
 use crate::step::Choice;
 use crate::world::git::REMOTE_URL;
 

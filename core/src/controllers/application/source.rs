@@ -2,57 +2,19 @@
 
 use std::rc::Rc;
 
+use sai_kinds::application::{TRACKING_ID, tracking_id};
+use sai_kinds::served;
+use sai_lang::json::Json;
+use sai_lang::yaml::{self, Problem};
 use serde_json::Value;
 
-use super::compare::{TRACKING_ID, tracking_id};
-use crate::api::{self, kinds};
-use crate::json::Json;
+use crate::api;
+use crate::reason::application::SourceError;
 use crate::world::git::{Commit, Repository};
-use crate::yaml::{self, Objector, Problem};
 
 const SKIP_MARKER: &str = "+argocd:skip-file-rendering";
 /// Overrides the Application's `source`, as `.argocd-source-APP.yaml` does too.
 const SOURCE_FILE: &str = ".argocd-source.yaml";
-
-/// Displays as the message of the Application's condition.
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum SourceError {
-    #[error("Application referencing project {0} which does not exist")]
-    Project(String),
-    #[error("error getting cluster: cluster \"{0}\" not found")]
-    Destination(String),
-    #[error("Destination server missing from app spec")]
-    NoDestination,
-    #[error(
-        "application destination server '{server}' and namespace '{namespace}' do not match any of the allowed \
-         destinations in project '{project}'"
-    )]
-    NotAllowed { server: String, namespace: String, project: String },
-    #[error("Failed to load target state: repository not found")]
-    Repository(String),
-    #[error("Failed to load target state: unable to resolve '{0}' to a commit SHA")]
-    Revision(String),
-    #[error("Failed to load target state: {0}: app path does not exist")]
-    Path(String),
-    #[error("Failed to load target state: Failed to unmarshal \"{0}\": {message}", message = .1.message)]
-    Syntax(String, Box<Problem>),
-    /// Only this tool could tell what the manifests are. The message is for when it is said to fail.
-    #[error("Failed to load target state: failed to generate manifests with {0}")]
-    Tool(&'static str),
-}
-
-impl SourceError {
-    /// Whether a file is past one of the simulator's bounds, and so may be one that Argo CD reads.
-    pub(super) fn is_bound(&self) -> bool {
-        matches!(self, Self::Syntax(_, problem) if problem.objector == Objector::Simulator)
-    }
-
-    pub(super) fn condition(&self) -> &'static str {
-        let is_of_spec =
-            matches!(self, Self::Project(_) | Self::Destination(_) | Self::NoDestination | Self::NotAllowed { .. });
-        if is_of_spec { "InvalidSpecError" } else { "ComparisonError" }
-    }
-}
 
 /// The commit that `targetRevision` names on the remote right now.
 pub(crate) fn wanted_commit(app: &Value, git: &Repository) -> Result<Rc<Commit>, SourceError> {
@@ -107,7 +69,7 @@ pub(crate) fn manifests(app: &Value, commit: &Commit) -> Result<Vec<Value>, Sour
         for document in yaml::parse(text).map_err(syntax)? {
             for manifest in api::manifests(&document).into_iter().filter(|manifest| manifest.value.has("kind")) {
                 let mut manifest = manifest.value.clone();
-                if !kinds::is_namespaced(manifest.kind()) {
+                if !served::is_namespaced(manifest.kind()) {
                     manifest.unset("metadata.namespace");
                 } else if manifest.namespace().is_empty() {
                     let namespace = Some(app.text("spec.destination.namespace")).filter(|name| !name.is_empty());

@@ -1,17 +1,18 @@
 //! Carries out an Application's `operation`.
 
+use sai_kinds::{ObjectRef, served as kinds};
+use sai_lang::json::{Json, object, plain};
+use sai_lang::time::{self, Time};
 use serde_json::Value;
 
 use super::order::{self, Hook, Moment};
 use super::reach::{self, Rendered};
-use super::{Resource, SourceError, compare, health, ignore, resources, source};
-use crate::api::{Refusal, apply, kinds};
-use crate::cluster::{Context, ObjectRef};
-use crate::json::{Json, object, plain};
+use super::{Resource, compare, health, ignore, resources, source};
+use crate::api::Refusal;
+use crate::cluster::{Context, apply};
 use crate::korean::application as korean;
-use crate::reason::application::ApplicationReason as Reason;
+use crate::reason::application::{ApplicationReason as Reason, SourceError};
 use crate::step::Notice;
-use crate::time::{self, Time};
 
 /// From the start of a sync to its writes. Slower than a Rollouts reconcile, so that controller sees every `undo`.
 const SYNC_SECONDS: i64 = 3;

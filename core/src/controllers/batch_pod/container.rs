@@ -4,19 +4,19 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
+use sai_shell::{Behaviour, Doubt, Ending, Process, Run};
 use serde_json::Value;
 
 use super::executor::{self, Report};
 use super::{Batch, add_assumed, backoff_seconds, process, status};
-use crate::cluster::{ObjectRef, creation_order};
 use crate::controllers::workflow::is_looped_over;
-use crate::json::Json;
 use crate::korean::Korean;
 use crate::limits::MAX_RETRY_ATTEMPTS;
 use crate::reason::batch::BatchReason;
 use crate::step::{Notice, NoticeKind, Offer, ProgramOffer};
-use crate::time::Time;
-use crate::world::shell::{self, Behaviour, Doubt, Ending, Process, Run};
 use crate::world::{Entry, Fault};
 
 const METRIC_NAME: &str = "analysisrun.argoproj.io/metric-name";
@@ -123,7 +123,13 @@ impl Batch<'_, '_> {
         let earlier_pods = || {
             let job = self.ctx.get(&ObjectRef::controller_of(&self.pod).filter(|owner| owner.kind == "Job")?)?;
             let pods = self.ctx.store().owned_by(&job, "Pod");
-            Some(pods.iter().take_while(|other| creation_order(other) < creation_order(&self.pod)).count())
+            Some(
+                pods.iter()
+                    .take_while(|other| {
+                        self.ctx.store().creation_order(other) < self.ctx.store().creation_order(&self.pod)
+                    })
+                    .count(),
+            )
         };
         let restarts = usize::try_from(self.restarts(container)).unwrap_or(0);
         executor::attempt(&self.pod).or_else(earlier_pods).unwrap_or(0).saturating_add(restarts)
@@ -170,7 +176,7 @@ impl Batch<'_, '_> {
         let report = |run: &Run| {
             if template.is_null() { Report::default() } else { executor::report(&self.pod, template, run, world) }
         };
-        let run = shell::run(&process);
+        let run = sai_shell::run(&process);
         let described =
             used.take().into_iter().map(|program| (program.clone(), BatchReason::Described { program })).collect();
         let mut outcome = Outcome { report: report(&run), run, script, described };

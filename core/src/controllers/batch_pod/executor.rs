@@ -3,14 +3,13 @@
 //! Upstream: `runEmissary` in `cmd/argoexec/commands/emissary.go`; `SaveParameters`, `CaptureScriptResult` in
 //! `workflow/executor/executor.go`.
 
+use sai_lang::json::{Json, plain};
+use sai_lang::time::Time;
+use sai_shell::{Data, Doubt, Presence, Run, ShellGap};
 use serde_json::Value;
 
-use crate::json::{Json, plain};
 use crate::limits::MAX_SHELL_BYTES;
-use crate::reason::batch::ShellGap;
-use crate::time::Time;
 use crate::world::World;
-use crate::world::shell::{Data, Doubt, Presence, Run};
 
 /// What the controller puts before the user's command.
 pub(crate) const EMISSARY: [&str; 3] = ["/var/run/argo/argoexec", "emissary", "--"];

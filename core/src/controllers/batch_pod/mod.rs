@@ -7,14 +7,15 @@ mod status;
 
 use std::collections::BTreeSet;
 
+use sai_kinds::{ObjectRef, pod};
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use crate::api::unsimulated_fields;
-use crate::cluster::{Context, ObjectRef, pod};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::reason::batch::BatchReason;
 use crate::reason::cluster::ClusterReason;
-use crate::time::Time;
 use crate::world::Fault;
 use container::{Container, Role};
 

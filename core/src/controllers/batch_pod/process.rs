@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use sai_lang::allowance::Allowance;
+use sai_lang::json::{Json, plain};
+use sai_shell::{Behaviour, Data, Dialect, Files, Process};
 use serde_json::Value;
 
 use super::container::{Container, Role};
 use super::{EXECUTOR_FAILED, executor};
 use crate::controllers::workflow::{NODE_ID, WORKFLOW};
-use crate::json::{Json, plain};
-use crate::lang::allowance::Allowance;
 use crate::limits::MAX_SHELL_BYTES;
-use crate::world::shell::{Behaviour, Data, Dialect, Files, Process};
 
 /// The exit code of a container that the runtime could not start.
 const RUNTIME_FAILED: i64 = 128;

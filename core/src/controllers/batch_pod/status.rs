@@ -1,9 +1,8 @@
 //! The status of a pod that runs to completion.
 
+use sai_lang::json::{Json, object};
+use sai_lang::time::Time;
 use serde_json::Value;
-
-use crate::json::{Json, object};
-use crate::time::Time;
 
 pub(super) fn running(since: Time) -> Value {
     object([("running", object([("startedAt", since.into())]))])

@@ -2,15 +2,17 @@
 //!
 //! Upstream: `reconcileAnalysisRun` in `experiments/experiment.go`.
 
+use sai_kinds::rollout::HASH_LABEL;
+use sai_kinds::{ObjectRef, owner_references};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::{ANALYSES, duration_seconds, entry, is_stopping, report, templates};
-use crate::cluster::{Context, ObjectRef, Store, owner_references};
+use crate::cluster::Context;
 use crate::controllers::rollout::analysis_template::{MissingTemplate, create_run, gather, run_spec};
-use crate::controllers::rollout::keys::HASH_LABEL;
-use crate::json::{Json, object};
 use crate::reason::analysis::Verdict;
 use crate::reason::experiment::ExperimentReason;
+use crate::store::Store;
 
 /// Returns the analysis's next status.
 pub(super) fn reconcile(ctx: &mut Context, experiment: &Value, analysis: &Value) -> Value {

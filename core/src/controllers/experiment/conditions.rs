@@ -3,13 +3,13 @@
 //! Upstream: `calculateExperimentConditions` in `experiments/conditions.go`; `VerifyExperimentSpec` in
 //! `utils/conditions/experiments.go`.
 
+use sai_lang::json::{Json, is_empty, object};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::templates::COUNTS;
 use super::{TEMPLATES, end_time, entry, progress_deadline_seconds};
 use crate::cluster::Cluster;
-use crate::json::{Json, is_empty, object};
-use crate::time::Time;
 
 /// The first rule that the spec breaks, in the controller's words.
 pub(super) fn flaw(experiment: &Value) -> Option<String> {

@@ -8,23 +8,37 @@ mod conditions;
 mod phase;
 mod templates;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, object};
+use sai_lang::time::{Time, parse_duration};
 use serde_json::Value;
 
+use super::ControllerSpec;
 use crate::api::unsimulated_fields;
-use crate::cluster::{Cluster, Context, ObjectRef, Store, Write};
-use crate::json::{Json, object};
+use crate::cluster::{Cluster, Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::korean::analysis as korean;
 use crate::limits;
 use crate::reason::analysis::Verdict;
 use crate::reason::experiment::ExperimentReason;
 use crate::step::Notice;
-use crate::time::{Time, parse_duration};
+use crate::store::Store;
+
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "experiment",
+    kind: "Experiment",
+    component: "rollouts-controller",
+    korean: "실험 컨트롤러",
+    is_argo: true,
+});
+
+pub(super) const SPEC: ControllerSpec = ControllerSpec::new(CONTROLLER, watch, reconcile);
 
 pub(crate) const TEMPLATE_NAME: &str = "experiment.argoproj.io/template-name";
 const TEMPLATES: &str = "status.templateStatuses";
 const ANALYSES: &str = "status.analysisRuns";
 
-pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
+fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     match write.object.kind.as_str() {
         "Experiment" => wake.push(write.object.clone()),
         "AnalysisRun" if !write.changed("status.phase") => {}
@@ -34,7 +48,7 @@ pub(super) fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
 }
 
 /// Every part decides on the Experiment as it was, and writes into the next one.
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(experiment) = ctx.get(target) else { return };
     let is_too_long = |field: &&str| experiment.at("spec").items(field).len() > limits::ANALYSIS_PARTS;
     if let Some(field) = ["templates", "analyses"].into_iter().find(is_too_long) {
@@ -71,7 +85,7 @@ fn entry(experiment: &Value, list: &str, name: &str) -> Value {
 fn put_entry(experiment: &mut Value, list: &str, entry: Value) {
     let entries = experiment.items(list);
     let position = entries.iter().position(|known| known.text("name") == entry.text("name")).unwrap_or(entries.len());
-    experiment.set(&crate::json::item_path(list, position), entry);
+    experiment.set(&sai_lang::json::item_path(list, position), entry);
 }
 
 fn duration_seconds(experiment: &Value) -> Option<i64> {

@@ -2,13 +2,14 @@
 //!
 //! Upstream: `calculateStatus` in `experiments/experiment.go`.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{
     ANALYSES, TEMPLATES, duration_seconds, end_time, entry, is_stopping, report, required_analyses_passed, templates,
 };
-use crate::cluster::{Context, ObjectRef};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::reason::analysis::Verdict;
 use crate::reason::experiment::{Ending, ExperimentReason, Term};
 

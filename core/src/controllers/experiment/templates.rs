@@ -4,17 +4,19 @@
 
 use std::rc::Rc;
 
+use sai_kinds::rollout::{HASH_LABEL, SCALE_DOWN_DEADLINE};
+use sai_kinds::{ObjectRef, owner_references};
+use sai_lang::json::{Json, child_path, object};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::{TEMPLATE_NAME, TEMPLATES, end_time, entry, is_stopping, progress_deadline_seconds, report};
-use crate::api::apply::create;
-use crate::cluster::{Context, ObjectRef, Store, owner_references};
-use crate::controllers::rollout::keys::{HASH_LABEL, SCALE_DOWN_DEADLINE};
+use crate::cluster::Context;
+use crate::cluster::apply::create;
 use crate::controllers::rollout::template::template_hash;
-use crate::json::{Json, child_path, object};
 use crate::reason::analysis::Verdict;
 use crate::reason::experiment::ExperimentReason;
-use crate::time::Time;
+use crate::store::Store;
 
 const DEFAULT_SCALE_DOWN_DELAY_SECONDS: i64 = 30;
 

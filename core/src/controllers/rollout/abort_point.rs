@@ -1,10 +1,10 @@
 //! Where an update stood when it was aborted. The abort wipes that from the status, and the pictures still show it.
 
+use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use super::pass::Pass;
 use crate::cluster::Cluster;
-use crate::json::Json;
 
 #[derive(Clone, Copy)]
 pub(crate) struct AbortPoint {

@@ -4,17 +4,17 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{HASH_LABEL, REVISION, STEP_INDEX_LABEL};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::analysis_template::{create_run, gather, run_spec};
 use super::arguments::{self, Hashes};
 use super::facts::Facts;
-use super::keys::{HASH_LABEL, REVISION, STEP_INDEX_LABEL};
 use super::maps::{ANNOTATIONS, LABELS, copy_entries};
 use super::pass::{Pass, Stop};
 use super::spec::number;
-use crate::cluster::ObjectRef;
-use crate::json::{Json, object};
 use crate::reason::rollout::{AbortCause, Analysis, Pause, RolloutReason};
 
 type Run = Option<Rc<Value>>;

@@ -4,11 +4,13 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::cluster::{Context, ObjectRef, Store};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::limits;
+use crate::store::Store;
 
 pub(crate) struct MissingTemplate {
     pub kind: &'static str,
@@ -50,7 +52,7 @@ pub(crate) fn run_spec(
     dry_run: &[Value],
     retention: &[Value],
 ) -> Result<Value, String> {
-    let mut spec = crate::json::object([]);
+    let mut spec = sai_lang::json::object([]);
     for (field, given, key, what) in [
         ("metrics", &[][..], "name", "metrics"),
         ("dryRun", dry_run, "metricName", "Dry-Run metric rules"),

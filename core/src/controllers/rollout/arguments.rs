@@ -2,10 +2,10 @@
 //!
 //! Upstream: `BuildArgumentsForRolloutAnalysisRun` in `utils/analysis/factory.go`.
 
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::maps::{entries, entry};
-use crate::json::{Json, object};
 
 /// The hashes that `podTemplateHashValue` can name.
 #[derive(Clone, Copy)]

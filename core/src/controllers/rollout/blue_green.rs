@@ -2,10 +2,11 @@
 //!
 //! Upstream: `rolloutBlueGreen` in `rollout/bluegreen.go`.
 
+use sai_lang::json::Json;
+
 use super::facts::Facts;
 use super::pass::{Pass, Stop};
 use super::spec::{number, selector_text};
-use crate::json::Json;
 use crate::reason::rollout::{Analysis, Pause, RolloutReason, Scaling, ServiceRole};
 
 impl Facts<'_> {

@@ -2,12 +2,12 @@
 //!
 //! Upstream: `rolloutCanary`, `syncRolloutStatusCanary` in `rollout/canary.go`.
 
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use super::facts::Facts;
 use super::pass::{Pass, Stop};
 use super::spec::pause_seconds;
-use crate::json::{Json, plain};
 use crate::reason::rollout::{Analysis, Pause, RolloutReason, StepEnd};
 
 impl Pass<'_, '_> {

@@ -3,12 +3,12 @@
 //! Upstream: `CalculateReplicaCountsForTrafficRoutedCanary`, `AtDesiredReplicaCountsForCanary` in
 //! `utils/replicaset/canary.go`.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::facts::{Facts, ReplicaSet};
 use super::sizing::{Corridor, Split, next_split, pods_for, rounded_split};
 use super::spec::number;
-use crate::json::Json;
 use crate::reason::rollout::{Scaling, Share};
 
 impl<'a> Facts<'a> {

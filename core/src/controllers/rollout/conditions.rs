@@ -2,13 +2,14 @@
 //!
 //! Upstream: `calculateRolloutConditions`, `checkPausedConditions` in `rollout/sync.go`.
 
+use sai_lang::json::Json;
+use sai_lang::time::Time;
+
 use super::facts::Facts;
 use super::pass::{Pass, write_status};
 use super::phase;
 use super::status::Status;
-use crate::json::Json;
 use crate::reason::rollout::{AbortCause, RolloutReason};
-use crate::time::Time;
 
 const PROGRESSING: &str = "Progressing";
 const ABORTED: &str = "RolloutAborted";

@@ -2,15 +2,15 @@
 //!
 //! Upstream: `reconcileExperiments` in `rollout/experiment.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::HASH_LABEL;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::analysis_template::{create_numbered, is_finished};
 use super::facts::{Facts, ReplicaSet};
-use super::keys::HASH_LABEL;
 use super::maps::{LABELS, copy_entries};
 use super::pass::{Pass, Stop};
-use crate::cluster::ObjectRef;
-use crate::json::{Json, object};
 use crate::reason::rollout::{Pause, RolloutReason};
 
 fn pick(source: &Value, fields: &[&str]) -> Value {

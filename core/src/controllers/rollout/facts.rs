@@ -6,17 +6,18 @@
 
 use std::rc::Rc;
 
+use sai_kinds::rollout::{DESIRED_REPLICAS, HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
+use sai_kinds::{ObjectRef, names};
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
-use super::keys::{DESIRED_REPLICAS, HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
 use super::maps::{ANNOTATIONS, LABELS, entry};
 use super::sizing::Size;
 use super::spec::{Spec, number, pause_seconds};
 use super::status::Status;
-use crate::cluster::{Cluster, ObjectRef, creation_order, names};
-use crate::json::Json;
+use crate::cluster::Cluster;
 use crate::reason::rollout::Pause;
-use crate::time::Time;
 
 #[derive(Clone)]
 pub(super) struct ReplicaSet {
@@ -35,14 +36,14 @@ pub(super) struct ReplicaSet {
 }
 
 impl ReplicaSet {
-    pub fn read(object: Rc<Value>) -> Self {
+    pub fn read(object: Rc<Value>, store: &crate::store::Store) -> Self {
         let annotation = |key| entry(&object, ANNOTATIONS, key);
         let annotated_number = |key| annotation(key).parse::<i32>().ok().map(i64::from);
         let count = |path| number(&object, path).unwrap_or(0);
         ReplicaSet {
             hash: entry(&object, LABELS, HASH_LABEL).to_owned(),
             revision: annotated_number(REVISION).unwrap_or(0),
-            created: creation_order(&object),
+            created: store.creation_order(&object),
             wanted: number(&object, "spec.replicas").unwrap_or(1),
             existing: count("status.replicas"),
             ready: count("status.readyReplicas"),

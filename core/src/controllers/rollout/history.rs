@@ -5,14 +5,14 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::HASH_LABEL;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::analysis_template::is_finished;
-use super::keys::HASH_LABEL;
 use super::pass::Pass;
 use super::spec::number;
-use crate::cluster::ObjectRef;
-use crate::json::Json;
 use crate::reason::rollout::RolloutReason;
 
 const DEFAULT_RECORDS_KEPT: i64 = 5;

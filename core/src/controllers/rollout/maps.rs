@@ -1,8 +1,7 @@
 //! Reading and writing maps whose keys hold dots, such as labels and annotations, on objects of any shape.
 
+use sai_lang::json::{Json, child_path};
 use serde_json::Value;
-
-use crate::json::{Json, child_path};
 
 pub(super) const LABELS: &str = "metadata.labels";
 pub(super) const ANNOTATIONS: &str = "metadata.annotations";

@@ -17,7 +17,6 @@ mod conditions;
 mod experiment;
 mod facts;
 mod history;
-pub(crate) mod keys;
 mod maps;
 mod pass;
 mod phase;
@@ -45,22 +44,37 @@ use serde_json::Value;
 
 pub(super) use watch::watch;
 
-use crate::cluster::{Context, ObjectRef, Store};
-use crate::json::Json;
+use super::ControllerSpec;
+use crate::cluster::Context;
+use crate::controller::{Controller, Identity};
 use crate::korean;
 use crate::reason::rollout::RolloutReason;
+use crate::store::Store;
 use facts::{Facts, Timers};
 use pass::{Pass, Stop, tell};
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use spec::Spec;
 use status::Status;
 use validate::Mistake;
+
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "rollouts",
+    kind: "Rollout",
+    component: "rollouts-controller",
+    korean: "롤아웃 컨트롤러",
+    is_argo: true,
+});
+
+pub(super) const SPEC: ControllerSpec =
+    ControllerSpec { hears_of_deletion: true, ..ControllerSpec::new(CONTROLLER, watch, reconcile) };
 
 /// The longest that the real controller waits before it tries a failed reconcile again.
 const RETRY_SECONDS: i64 = 10;
 /// How often it looks at a Rollout although nothing has changed.
 const RESYNC_SECONDS: i64 = 900;
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     if target.kind != "Rollout" {
         return release::reconcile(ctx, target);
     }

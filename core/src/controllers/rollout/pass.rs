@@ -4,15 +4,16 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::WORKLOAD_GENERATION;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::facts::Facts;
-use super::keys::WORKLOAD_GENERATION;
 use super::phase;
 use super::status::Status;
 use super::validate::Mistake;
-use crate::cluster::{Context, ObjectRef};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::reason::Reason;
 use crate::reason::rollout::{AbortCause, Analysis, Pause, RolloutReason, Wait};
 
@@ -62,10 +63,7 @@ pub(super) struct Pass<'a, 'c> {
 }
 
 pub(super) fn tell(ctx: &mut Context, reason: RolloutReason) {
-    let leading = match ctx.step.main_reason() {
-        Some(Reason::Rollout(leading)) => leading.prominence(),
-        _ => None,
-    };
+    let leading = ctx.step.main_reason().and_then(Reason::of).and_then(RolloutReason::prominence);
     if reason.prominence() >= leading.or(Some(0)) { ctx.announce(reason) } else { ctx.explain(reason) }
 }
 

@@ -2,10 +2,11 @@
 //!
 //! Upstream: `CalculateRolloutPhase` in `utils/rollout/rolloututil.go`.
 
+use sai_lang::json::Json;
+
 use super::analysis_template::is_finished;
 use super::spec::Spec;
 use super::status::Status;
-use crate::json::Json;
 use crate::reason::rollout::Analysis;
 
 pub(super) fn conclude(spec: Spec, status: &mut Status) {

@@ -2,15 +2,15 @@
 //!
 //! Upstream: `reconcileEphemeralMetadata` in `rollout/ephemeralmetadata.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::EPHEMERAL_METADATA;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::facts::ReplicaSet;
-use super::keys::EPHEMERAL_METADATA;
 use super::maps::{entries, remove_entry, set_entry};
 use super::pass::Pass;
 use super::spec::Spec;
-use crate::cluster::ObjectRef;
-use crate::json::Json;
 use crate::reason::rollout::RolloutReason;
 
 pub(super) fn for_role(spec: Spec<'_>, stable: bool) -> &Value {

@@ -2,9 +2,10 @@
 //!
 //! Upstream: `resetRolloutStatus`, `shouldFullPromote`, `promoteStable` in `rollout/sync.go`.
 
+use sai_lang::json::Json;
+
 use super::facts::Facts;
 use super::pass::Pass;
-use crate::json::Json;
 use crate::reason::rollout::{Analysis, Promotion, RolloutReason};
 
 impl Pass<'_, '_> {

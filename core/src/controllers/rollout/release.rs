@@ -3,16 +3,18 @@
 //! Upstream: `syncService` in `service/service.go`; `syncDestinationRule` in
 //! `rollout/trafficrouting/istio/controller.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::keys::{HASH_LABEL, MANAGED_BY};
 use super::maps::{ANNOTATIONS, items_mut, remove_entry};
 use super::pass::tell;
 use super::routers::istio;
 use super::spec::Spec;
-use crate::cluster::{Context, ObjectRef, Store};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::reason::rollout::RolloutReason;
+use crate::store::Store;
 
 /// The objects into which a Rollout writes hashes.
 pub(super) fn held_by(rollout: &Value) -> Vec<ObjectRef> {

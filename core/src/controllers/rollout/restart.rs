@@ -2,10 +2,11 @@
 //!
 //! Upstream: `Reconcile` in `rollout/restart.go`.
 
+use sai_kinds::{ObjectRef, pod};
+use sai_lang::json::Json;
+
 use super::facts::Facts;
 use super::pass::Pass;
-use crate::cluster::{ObjectRef, pod};
-use crate::json::Json;
 use crate::reason::rollout::{RolloutReason, Wait};
 
 /// Nothing wakes the controller when a Terminating pod goes, so it looks this often.

@@ -4,14 +4,15 @@
 
 use std::cmp::Reverse;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::HASH_LABEL;
+use sai_lang::json::Json;
+
 use super::facts::{Facts, ReplicaSet};
-use super::keys::HASH_LABEL;
 use super::maps::entry;
 use super::pass::{Pass, Stop};
 use super::routers::istio;
 use super::spec::number;
-use crate::cluster::ObjectRef;
-use crate::json::Json;
 use crate::reason::rollout::{Analysis, RolloutReason, Scaling, Wait};
 
 impl Facts<'_> {
@@ -34,7 +35,7 @@ impl Pass<'_, '_> {
         let mut scaled = false;
         for set in old.iter_mut().rev().filter(|set| set.available < set.wanted) {
             scaled |= self.scale(set, set.available, Scaling::NeverReady)?;
-            *set = ReplicaSet::read(self.ctx.get(&ObjectRef::of(&set.object)).ok_or(Stop::Conflict)?);
+            *set = ReplicaSet::read(self.ctx.get(&ObjectRef::of(&set.object)).ok_or(Stop::Conflict)?, self.ctx.store());
         }
 
         let mut spare = facts.total(|set| set.available) - (spec.replicas() - spec.max_unavailable());

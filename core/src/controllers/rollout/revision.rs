@@ -2,10 +2,13 @@
 //!
 //! Upstream: `getAllReplicaSetsAndSyncRevision`, `createDesiredReplicaSet` in `rollout/sync.go`.
 
+use sai_kinds::rollout::{DESIRED_REPLICAS, HASH_LABEL, REVISION, REVISION_HISTORY};
+use sai_kinds::selector::selects;
+use sai_kinds::{ObjectRef, is_controlled_by, owner_references};
+use sai_lang::json::{Json, is_empty, object};
 use serde_json::Value;
 
 use super::facts::ReplicaSet;
-use super::keys::{DESIRED_REPLICAS, HASH_LABEL, REVISION, REVISION_HISTORY};
 use super::maps::{ANNOTATIONS, LABELS, entries, set_entry};
 use super::pass::{Stop, create, tell, write_status};
 use super::pod_metadata;
@@ -13,9 +16,7 @@ use super::spec::Spec;
 use super::status::Status;
 use super::template::{runs_template, template_hash, with_defaults};
 use crate::api::admit::LAST_APPLIED;
-use crate::cluster::selector::selects;
-use crate::cluster::{Context, ObjectRef, is_controlled_by, owner_references};
-use crate::json::{Json, is_empty, object};
+use crate::cluster::Context;
 use crate::reason::rollout::{Occasion, RolloutReason};
 
 const NOT_INHERITED: [&str; 5] =
@@ -36,7 +37,7 @@ pub(super) fn claim(ctx: &mut Context, spec: Spec) -> Vec<ReplicaSet> {
             claimed = ctx.update(&ObjectRef::of(&set), |set| set.set_or_unset("metadata.ownerReferences", owners));
             tell(ctx, RolloutReason::Claimed { name: set.name().to_owned(), adopted: selected });
         }
-        sets.extend(claimed.filter(|_| selected).map(ReplicaSet::read));
+        sets.extend(claimed.filter(|_| selected).map(|set| ReplicaSet::read(set, ctx.store())));
     }
     sets.sort_by_key(|set| set.created);
     sets
@@ -68,7 +69,7 @@ pub(super) fn establish(
     }
 
     let has_stable = sets.iter().any(|set| set.hash == status.stable_hash);
-    let set = ReplicaSet::read(create(ctx, new_set(spec, &hash, revision, has_stable))?);
+    let set = ReplicaSet::read(create(ctx, new_set(spec, &hash, revision, has_stable))?, ctx.store());
     number_rollout(ctx, spec, revision);
     ctx.event(&target, "NewReplicaSetCreated", format!("Created ReplicaSet {} (revision {revision})", set.name()));
     let occasion = if status.pod_hash.is_empty() {
@@ -123,7 +124,7 @@ fn renumber(ctx: &mut Context, spec: Spec, set: &mut ReplicaSet, revision: i64) 
         set.set_annotation(REVISION, &revision.max(earlier).to_string());
     });
     if let Some(updated) = updated {
-        *set = ReplicaSet::read(updated);
+        *set = ReplicaSet::read(updated, ctx.store());
     }
     if earlier < revision {
         tell(ctx, RolloutReason::ReplicaSetReused { revision, earlier });

@@ -3,12 +3,13 @@
 //! Upstream: `scaleReplicaSet`, `syncReplicasOnly` in `rollout/sync.go`; `reconcileNewReplicaSet` in
 //! `rollout/replicaset.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{DESIRED_REPLICAS, SCALE_DOWN_DEADLINE};
+use sai_lang::json::Json;
+
 use super::RESYNC_SECONDS;
 use super::facts::{Facts, ReplicaSet};
-use super::keys::{DESIRED_REPLICAS, SCALE_DOWN_DEADLINE};
 use super::pass::{Pass, Stop};
-use crate::cluster::ObjectRef;
-use crate::json::Json;
 use crate::reason::rollout::{RolloutReason, Scaling, Wait};
 
 impl Pass<'_, '_> {
@@ -43,7 +44,9 @@ impl Pass<'_, '_> {
                 && !(replicas == 0 && drops_deadline && set.deadline.is_some())
         };
         let target = ObjectRef::of(&set.object);
-        let Some(live) = self.ctx.get(&target).map(ReplicaSet::read) else { return Ok(false) };
+        let Some(live) = self.ctx.get(&target).map(|set| ReplicaSet::read(set, self.ctx.store())) else {
+            return Ok(false);
+        };
         if is_done(set) || is_done(&live) {
             return Ok(false);
         }

@@ -2,11 +2,12 @@
 //!
 //! Upstream: `reconcileStableAndCanaryService`, `switchServiceSelector` in `rollout/service.go`.
 
+use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
+use sai_lang::json::Json;
+
 use super::facts::{Facts, ReplicaSet};
-use super::keys::{HASH_LABEL, MANAGED_BY};
 use super::maps::{entry, set_entry};
 use super::pass::Pass;
-use crate::json::Json;
 use crate::reason::rollout::{RolloutReason, ServiceRole};
 
 impl Pass<'_, '_> {

@@ -2,12 +2,12 @@
 //!
 //! Upstream: `utils/defaults/defaults.go`.
 
+use sai_kinds::{ObjectRef, owner_references};
+use sai_lang::json::{Json, is_empty, object};
+use sai_lang::time::{Time, parse_duration};
 use serde_json::Value;
 
 use super::maps::entries;
-use crate::cluster::{ObjectRef, owner_references};
-use crate::json::{Json, is_empty, object};
-use crate::time::{Time, parse_duration};
 
 const DEFAULT_DELAY_SECONDS: i64 = 30;
 

@@ -1,11 +1,12 @@
 //! What a reconcile shows of its inputs, and why it did nothing when it did nothing.
 
+use sai_lang::json::Json;
+
 use super::analysis_template::is_finished;
 use super::conditions::TIMED_OUT;
 use super::facts::Facts;
 use super::pass::Pass;
 use crate::cluster::Context;
-use crate::json::Json;
 use crate::reason::rollout::{Analysis, RolloutReason, Wait};
 
 pub(super) fn show_inputs(ctx: &mut Context, facts: Facts) {

@@ -2,12 +2,12 @@
 //!
 //! Upstream: `RolloutStatus` in `pkg/apis/rollouts/v1alpha1/types.go`.
 
+use sai_lang::json::{Json, is_empty, object};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::spec::number;
-use crate::json::{Json, is_empty, object};
 use crate::reason::rollout::{Analysis, Pause};
-use crate::time::Time;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Status {

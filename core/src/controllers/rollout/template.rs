@@ -3,14 +3,14 @@
 //! Upstream: `ComputePodTemplateHash` in `utils/hash/hash.go`; `PodTemplateEqualIgnoreHash` in
 //! `utils/replicaset/replicaset.go`.
 
+use sai_kinds::names;
+use sai_kinds::rollout::HASH_LABEL;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::keys::HASH_LABEL;
 use super::maps::remove_entry;
 use super::pod_metadata::undecorated_template;
 use crate::api::defaults::fill_pod_spec;
-use crate::cluster::names;
-use crate::json::Json;
 
 /// The name of a version. It has the look of the real hash, but not its value.
 pub(crate) fn template_hash(template: &Value) -> String {

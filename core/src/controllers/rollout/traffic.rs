@@ -2,13 +2,13 @@
 //!
 //! Upstream: `reconcileTrafficRouting` in `rollout/trafficrouting.go`.
 
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::facts::Facts;
 use super::pass::{Pass, Stop};
 use super::routers::Route;
 use super::spec::number;
-use crate::json::{Json, object};
 use crate::reason::rollout::{RolloutReason, Wait, Weighting};
 
 impl<'a> Facts<'a> {

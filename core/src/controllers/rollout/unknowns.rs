@@ -1,5 +1,8 @@
 //! What a Rollout's ending hangs on that is not simulated. Until the learner has answered, it holds still.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::selector::selects;
+use sai_lang::json::{Json, item_path, path_covers};
 use serde_json::Value;
 
 use super::facts::Facts;
@@ -8,9 +11,7 @@ use super::spec::{Spec, number};
 use super::status::Status;
 use super::{release, routers};
 use crate::api::{unsimulated_fields, unsimulated_in};
-use crate::cluster::selector::selects;
-use crate::cluster::{Context, ObjectRef};
-use crate::json::{Json, item_path, path_covers};
+use crate::cluster::Context;
 use crate::korean::rollout::unknowns as korean;
 use crate::reason::rollout::AbortCause;
 use crate::step::Choice;

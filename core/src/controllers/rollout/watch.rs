@@ -5,13 +5,15 @@
 //!
 //! Upstream: `NewController` in `rollout/controller.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::keys::{HASH_LABEL, MANAGED_BY};
 use super::spec::Spec;
 use super::{release, routers, unknowns};
-use crate::cluster::{ObjectRef, Store, Write};
-use crate::json::Json;
+use crate::cluster::Write;
+use crate::store::Store;
 
 pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     let object = &write.object;

@@ -4,16 +4,18 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::WORKLOAD_GENERATION;
+use sai_lang::json::{Json, is_empty, plain};
 use serde_json::Value;
 
-use super::keys::WORKLOAD_GENERATION;
 use super::pass::Pass;
 use super::spec::Spec;
 use super::template::template_of;
 use super::validate::Mistake;
-use crate::cluster::{Context, ObjectRef, Store};
-use crate::json::{Json, is_empty, plain};
+use crate::cluster::Context;
 use crate::reason::rollout::{RolloutReason, SpecRule};
+use crate::store::Store;
 
 pub(super) fn find(store: &Store, rollout: &Value) -> Result<Option<Rc<Value>>, Mistake> {
     let reference = rollout.at("spec.workloadRef");

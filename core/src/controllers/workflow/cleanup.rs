@@ -2,13 +2,14 @@
 //!
 //! Upstream: `queuePodsForCleanup` in `workflow/controller/pod_cleanup.go`.
 
+use sai_kinds::{ObjectRef, selector};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::nodes::{is_completed, is_fulfilled};
 use super::parameters::seconds;
 use super::{COMPLETED, NODE_ID};
-use crate::cluster::{Context, ObjectRef, selector};
-use crate::json::Json;
+use crate::cluster::Context;
 use crate::reason::workflow::WorkflowReason;
 
 const DEFAULT_DELAY_SECONDS: i64 = 5;

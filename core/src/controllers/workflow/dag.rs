@@ -4,6 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use sai_lang::depends::{self, TaskResult};
+use sai_lang::json::Json;
+use sai_lang::tags::Variables;
 use serde_json::Value;
 
 use super::hooks::has_hooks;
@@ -12,9 +15,6 @@ use super::nodes::{ids, is_completed, is_unsuccessful};
 use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters;
 use super::task_graph::TaskGraph;
-use crate::json::Json;
-use crate::lang::depends::{self, TaskResult};
-use crate::lang::tags::Variables;
 use crate::reason::workflow::WorkflowReason;
 
 struct Dag<'a> {

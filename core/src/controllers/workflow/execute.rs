@@ -4,6 +4,9 @@
 
 use std::rc::Rc;
 
+use sai_lang::allowance::weight;
+use sai_lang::json::{Json, merge_patch, plain};
+use sai_lang::tags::{Require, Variables};
 use serde_json::Value;
 
 use super::MAX_CALL_DEPTH;
@@ -11,9 +14,6 @@ use super::nodes::{is_fulfilled, pod_name};
 use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters::{self, define};
 use super::templates::{self, Library, Resolved, type_of};
-use crate::json::{Json, merge_patch, plain};
-use crate::lang::allowance::weight;
-use crate::lang::tags::{Require, Variables};
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) const TOO_DEEP: &str = "Maximum recursion depth exceeded. \
@@ -160,7 +160,7 @@ impl Operation<'_, '_> {
             return Ok(());
         }
         if let Some(pod) = self.pods.get(&call.id) {
-            self.ctx.delete(&crate::cluster::ObjectRef::of(pod));
+            self.ctx.delete(&sai_kinds::ObjectRef::of(pod));
         }
         self.mark(&call.id, "Failed", Some("timeout"));
         self.say(WorkflowReason::TimedOut { node: self.nodes.label(&call.id), seconds });

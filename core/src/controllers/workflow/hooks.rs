@@ -3,6 +3,8 @@
 //! Upstream: `executeWfLifeCycleHook`, `executeTmplLifeCycleHook` in `workflow/controller/hooks.go`; `runOnExitNode` in
 //! `workflow/controller/exit_handler.go`.
 
+use sai_lang::json::{Json, object};
+use sai_lang::tags::{Require, Variables};
 use serde_json::Value;
 
 use super::members::fill_arguments;
@@ -10,8 +12,6 @@ use super::nodes::is_completed;
 use super::operation::{Call, Frame, Operation, Stop};
 use super::outputs::define_outputs;
 use super::parameters::define;
-use crate::json::{Json, object};
-use crate::lang::tags::{Require, Variables};
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) fn has_hooks(step: &Value) -> bool {

@@ -2,6 +2,9 @@
 //!
 //! Upstream: `operate` in `workflow/controller/operator.go`.
 
+use sai_lang::allowance::Excess;
+use sai_lang::json::{Json, object, plain};
+use sai_lang::tags::{Require, Variables};
 use serde_json::Value;
 
 use super::execute::TOO_DEEP;
@@ -10,9 +13,6 @@ use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters::{self, define};
 use super::templates::{Library, Templates};
 use super::{COMPLETED, PHASE, validate};
-use crate::json::{Json, object, plain};
-use crate::lang::allowance::Excess;
-use crate::lang::tags::{Require, Variables};
 use crate::reason::workflow::{Bound, Flaw, WorkflowReason};
 
 pub(crate) fn set_condition(workflow: &mut Value, kind: &str, holds: bool) {

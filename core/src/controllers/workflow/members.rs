@@ -3,16 +3,16 @@
 //! Upstream: `resolveReferences`, `shouldExecute`, `expandStep` in `workflow/controller/steps.go`;
 //! `resolveDependencyReferences`, `expandTask` in `workflow/controller/dag.go`.
 
+use sai_lang::allowance::weight;
+use sai_lang::json::{Json, plain};
+use sai_lang::tags::{self, Require, Scope, Variables};
+use sai_lang::when::Mistake;
 use serde_json::Value;
 
 use super::operation::{Call, Operation, Stop};
 use super::outputs::{json_complaint, sole_tag};
 use super::parameters::{ABSENT, define};
 use super::unknowns::Unfilled;
-use crate::json::{Json, plain};
-use crate::lang::allowance::weight;
-use crate::lang::tags::{self, Require, Scope, Variables};
-use crate::lang::when::Mistake;
 use crate::limits::MAX_WORKFLOW_NODES;
 use crate::reason::workflow::{Bound, WorkflowReason};
 

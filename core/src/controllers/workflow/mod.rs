@@ -36,17 +36,32 @@ use serde_json::Value;
 
 pub(crate) use unknowns::is_looped_over;
 
-use crate::cluster::{Context, ObjectRef, Store, Write};
-use crate::json::Json;
-use crate::lang::allowance::Allowance;
+use super::ControllerSpec;
+use crate::cluster::{Context, Write};
+use crate::controller::{Controller, Identity};
 use crate::limits::MAX_WORKFLOW_BYTES;
 use crate::reason::workflow::WorkflowReason;
+use crate::store::Store;
 pub(crate) use lifecycle::set_condition;
 use nodes::{Nodes, is_completed};
 use operation::Operation;
+use sai_kinds::ObjectRef;
+use sai_lang::allowance::Allowance;
+use sai_lang::json::Json;
 pub(crate) use suspend::settle_supplied_outputs;
 pub(crate) use templates::Library;
 use templates::Templates;
+
+pub const CONTROLLER: Controller = Controller(&Identity {
+    id: "workflows",
+    kind: "Workflow",
+    component: "workflow-controller",
+    korean: "워크플로 컨트롤러",
+    is_argo: true,
+});
+
+pub(super) const SPEC: ControllerSpec =
+    ControllerSpec { lag_seconds: 1, ..ControllerSpec::new(CONTROLLER, watch, reconcile) };
 
 pub(crate) const WORKFLOW: &str = "workflows.argoproj.io/workflow";
 pub(crate) const COMPLETED: &str = "workflows.argoproj.io/completed";
@@ -62,7 +77,7 @@ const BYTES_AS_ONE_NODE: usize = 512;
 const REASONS_PER_KIND: usize = 4;
 
 /// A WorkflowTemplate is not watched: a change to one is met only when something else wakes the Workflow.
-pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     let is_running = |workflow: &Value| !is_completed(workflow.text("status.phase"));
     if write.object.kind == "Workflow" && (is_running(write.latest()) || write.changed("spec")) {
         wake.push(write.object.clone());
@@ -73,7 +88,7 @@ pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     }
 }
 
-pub(super) fn reconcile(ctx: &mut Context, target: &ObjectRef) {
+fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let Some(before) = ctx.get(target) else { return };
     let phase = before.text("status.phase");
     ctx.saw("status.phase", if phase.is_empty() { "-" } else { phase });

@@ -4,11 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sai_kinds::names::fnv32;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::{Map, Value};
-
-use crate::cluster::names::fnv32;
-use crate::json::Json;
-use crate::time::Time;
 
 /// The id of the node with this name.
 pub fn node_id(workflow: &str, node_name: &str) -> String {

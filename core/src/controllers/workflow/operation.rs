@@ -5,16 +5,17 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_lang::allowance::Allowance;
+use sai_lang::json::{Json, object};
+use sai_lang::tags::Variables;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::nodes::Nodes;
 use super::templates::{Library, Templates};
-use crate::cluster::{Context, ObjectRef};
-use crate::json::{Json, object};
-use crate::lang::allowance::Allowance;
-use crate::lang::tags::Variables;
+use crate::cluster::Context;
 use crate::reason::workflow::WorkflowReason;
-use crate::time::Time;
 
 /// Why a template did not get as far as it could.
 #[derive(Clone, Debug, PartialEq)]

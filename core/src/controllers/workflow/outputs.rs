@@ -2,15 +2,15 @@
 //!
 //! Upstream: `buildLocalScope`, `getTemplateOutputsFromScope` in `workflow/controller/operator.go`.
 
+use sai_lang::allowance::{VALUE_BYTES, weight};
+use sai_lang::expr;
+use sai_lang::json::{Json, object, plain};
+use sai_lang::tags::{self, Variables};
 use serde_json::Value;
 
 use super::nodes::loop_index;
 use super::operation::{Frame, Operation, Stop};
 use super::parameters::define;
-use crate::json::{Json, object, plain};
-use crate::lang::allowance::{VALUE_BYTES, weight};
-use crate::lang::expr;
-use crate::lang::tags::{self, Variables};
 
 pub(super) fn define_outputs(variables: &mut Variables, prefix: &str, outputs: &Value) {
     for (name, field) in [("outputs.result", "result"), ("exitCode", "exitCode")] {

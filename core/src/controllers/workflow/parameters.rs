@@ -2,14 +2,14 @@
 //!
 //! Upstream: `setGlobalParameters` in `workflow/controller/operator.go`; `ProcessArgs` in `workflow/common/util.go`.
 
+use sai_lang::allowance::Allowance;
+use sai_lang::json::{Json, merge_patch, plain};
+use sai_lang::tags::{self, Require, Scope, Variables};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::templates::named;
-use crate::cluster::Store;
-use crate::json::{Json, merge_patch, plain};
-use crate::lang::allowance::Allowance;
-use crate::lang::tags::{self, Require, Scope, Variables};
-use crate::time::Time;
+use crate::store::Store;
 
 /// The value that stands for the output of a skipped step, so that the input's default applies.
 pub(super) const ABSENT: &str = "\u{0}absent";
@@ -176,6 +176,6 @@ pub(super) fn integer(value: &Value) -> Result<Option<i64>, String> {
 /// A Go duration, or a number of seconds.
 pub(super) fn seconds(value: &Value) -> Result<Option<i64>, String> {
     let text = plain(value);
-    let read = || text.parse().ok().or_else(|| crate::time::parse_duration(&text));
+    let read = || text.parse().ok().or_else(|| sai_lang::time::parse_duration(&text));
     (!text.is_empty()).then(|| read().ok_or_else(|| format!("unable to parse {text} as a duration"))).transpose()
 }

@@ -2,6 +2,10 @@
 //!
 //! Upstream: `createWorkflowPod` in `workflow/controller/workflowpod.go`.
 
+use sai_kinds::owner_references;
+use sai_lang::allowance::weight;
+use sai_lang::json::{Json, merge_patch, object};
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::nodes::{pod_name, without_attempts};
@@ -9,12 +13,9 @@ use super::operation::{Call, Operation, Stop};
 use super::parameters::{integer, seconds};
 use super::templates::type_of;
 use super::{COMPLETED, NODE_ID, ON_EXIT, WORKFLOW};
-use crate::cluster::{CreateError, owner_references};
 use crate::controllers::batch_pod::executor::{ATTEMPT, EMISSARY, NODE_NAME, SCRIPT_PATH, attempt_in};
-use crate::json::{Json, merge_patch, object};
-use crate::lang::allowance::weight;
 use crate::reason::workflow::WorkflowReason;
-use crate::time::Time;
+use crate::store::CreateError;
 
 /// The controller makes no pod that would have under two whole seconds to live.
 const SHORTEST_TIMEOUT_SECONDS: i64 = 3;

@@ -3,16 +3,16 @@
 //! Upstream: `podReconciliation`, `inferFailedReason` in `workflow/controller/operator.go`; `applyExecutionControl` in
 //! `workflow/controller/exec_control.go`.
 
+use sai_kinds::{ObjectRef, pod};
+use sai_lang::allowance::weight;
+use sai_lang::json::{Json, merge_patch};
 use serde_json::Value;
 
 use super::nodes::{is_active_suspend, is_fulfilled};
 use super::operation::Operation;
 use super::templates::Library;
 use super::{NODE_ID, ON_EXIT, progress};
-use crate::cluster::{ObjectRef, pod};
 use crate::controllers::batch_pod::{self, executor};
-use crate::json::{Json, merge_patch};
-use crate::lang::allowance::weight;
 use crate::reason::workflow::WorkflowReason;
 
 /// For this long after a node starts, a missing pod may just not have been seen yet.

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
+use sai_kinds::quantity;
+use sai_lang::json::{Json, object, plain};
 use serde_json::{Map, Value};
 
 use super::nodes::{ids, is_fulfilled};
-use crate::cluster::quantity;
-use crate::json::{Json, object, plain};
 
 /// Each resource with the amount that counts as one, and the amount assumed for a container that asks for none.
 const RESOURCES: [(&str, f64, f64); 2] = [("cpu", 1.0, 0.1), ("memory", 104_857_600.0, 104_857_600.0)];

@@ -4,6 +4,9 @@
 
 use std::rc::Rc;
 
+use sai_lang::json::Json;
+use sai_lang::tags::Variables;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::humanize;
@@ -11,11 +14,8 @@ use super::nodes::is_unsuccessful;
 use super::operation::{Call, Operation, Stop};
 use super::parameters::{self, define, integer, seconds};
 use super::templates::Resolved;
-use crate::json::Json;
-use crate::lang::tags::Variables;
 use crate::limits::MAX_RETRY_ATTEMPTS;
 use crate::reason::workflow::{Bound, GiveUp, WorkflowReason};
-use crate::time::Time;
 
 /// Leave to try again.
 struct NewAttempt {

@@ -1,11 +1,11 @@
 //! A template of a type that is not simulated. The learner says how it ends, and what it outputs.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::operation::{Call, Operation, Stop};
 use super::pod_spec::is_result_used;
 use super::unknowns::is_looped_over;
-use crate::json::Json;
 use crate::korean::workflow as korean;
 use crate::reason::workflow::WorkflowReason;
 use crate::step::Choice;

@@ -2,14 +2,14 @@
 //!
 //! Upstream: `executeSteps` in `workflow/controller/steps.go`.
 
+use sai_lang::json::Json;
+use sai_lang::tags::Variables;
 use serde_json::Value;
 
 use super::members::{continues_on, is_loop};
 use super::nodes::is_unsuccessful;
 use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters;
-use crate::json::Json;
-use crate::lang::tags::Variables;
 use crate::reason::workflow::WorkflowReason;
 
 impl Operation<'_, '_> {

@@ -2,12 +2,12 @@
 //!
 //! Upstream: `executeSuspend` in `workflow/controller/operator.go`.
 
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use super::operation::{Call, Operation, Stop};
 use super::parameters::seconds;
 use super::templates::named;
-use crate::json::{Json, plain};
 use crate::reason::workflow::WorkflowReason;
 
 /// Gives the outputs that nobody supplied their defaults.

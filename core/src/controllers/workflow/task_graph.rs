@@ -4,10 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sai_lang::depends;
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
-
-use crate::json::{Json, plain};
-use crate::lang::depends;
 
 pub(super) struct Task<'a> {
     pub definition: &'a Value,

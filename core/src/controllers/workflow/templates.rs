@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::cluster::Store;
-use crate::json::Json;
+use crate::store::Store;
 
 /// A WorkflowTemplate or ClusterWorkflowTemplate.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,7 +100,7 @@ impl Templates {
     /// Writes the newly stored templates into the Workflow.
     pub fn save(&self, workflow: &mut Value) {
         for (key, template) in self.added.iter().filter_map(|key| self.stored.get_key_value(key)) {
-            workflow.set(&crate::json::child_path("status.storedTemplates", key), Value::clone(template));
+            workflow.set(&sai_lang::json::child_path("status.storedTemplates", key), Value::clone(template));
         }
     }
 
@@ -154,9 +154,9 @@ pub(super) fn first_difference<'a>(
         (Value::Object(ours), Value::Object(theirs)) => ours
             .keys()
             .chain(theirs.keys())
-            .find_map(|key| first_difference(&stored[key], &live[key], &crate::json::child_path(path, key))),
+            .find_map(|key| first_difference(&stored[key], &live[key], &sai_lang::json::child_path(path, key))),
         (Value::Array(ours), Value::Array(theirs)) => (0..ours.len().max(theirs.len()))
-            .find_map(|index| first_difference(&stored[index], &live[index], &crate::json::item_path(path, index))),
+            .find_map(|index| first_difference(&stored[index], &live[index], &sai_lang::json::item_path(path, index))),
         _ => Some((path.to_owned(), stored, live)),
     }
 }

@@ -1,6 +1,10 @@
 //! Where the simulator cannot follow the real controller: a field or a function that is not simulated, or a bound.
 //! That part of the Workflow holds still and asks, and the rest goes on.
 
+use sai_lang::allowance::weight;
+use sai_lang::json::Json;
+use sai_lang::tags::{self, Scope, Variables};
+use sai_lang::when::{self, Mistake};
 use serde_json::Value;
 
 use super::nodes::is_fulfilled;
@@ -8,11 +12,7 @@ use super::operation::{Call, Operation, Stop};
 use super::parameters::define;
 use super::templates::TYPES;
 use crate::api::unsimulated_in;
-use crate::json::Json;
 use crate::korean::{Korean, workflow as korean};
-use crate::lang::allowance::weight;
-use crate::lang::tags::{self, Scope, Variables};
-use crate::lang::when::{self, Mistake};
 use crate::limits::MAX_WORKFLOW_NODES;
 use crate::reason::workflow::{Bound, WorkflowReason};
 use crate::step::{Choice, Notice, NoticeKind, Offer, ProgramOffer};

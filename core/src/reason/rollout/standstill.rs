@@ -1,7 +1,8 @@
 //! Why a Rollout stands still: it waits for something, or its declaration is refused.
 
+use sai_kinds::ObjectRef;
+
 use super::{Pause, Share};
-use crate::cluster::ObjectRef;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wait {

@@ -1,11 +1,11 @@
 //! Measurements on a time axis, against the numbers that the conditions compare them with.
 
+use sai_lang::json::Json;
+use sai_lang::time::{self, Time};
 use serde_json::Value;
 
 use super::{CONDITIONS, Measurement};
 use crate::controllers::analysis::check_condition;
-use crate::json::Json;
-use crate::time::{self, Time};
 use crate::view::objects::count_at;
 use crate::view::parts::{Tone, along};
 

@@ -8,13 +8,14 @@ pub use self::chart::{Chart, Point, Threshold, Zone};
 use super::footing::{AWAITS_ANSWER, Footing};
 use super::objects::{count_at, newest_first};
 use super::parts::{Listing, Status, Tone};
-use crate::cluster::{Cluster, ObjectRef};
+use crate::cluster::Cluster;
 use crate::controllers::analysis::check_condition;
 use crate::controllers::rollout::analysis_template::fill_args;
-use crate::controllers::rollout::keys::REVISION;
-use crate::json::{Json, plain};
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
-use crate::time::Time;
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::REVISION;
+use sai_lang::json::{Json, plain};
+use sai_lang::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AnalysisPicture {

@@ -1,17 +1,14 @@
 //! Why an Application could not read Git or sync it, for its picture and for the terminal.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::api::apply;
-use crate::cluster::Cluster;
-use crate::command::Outcome;
-use crate::controllers::Controller;
-use crate::controllers::application::{SourceError, compared_commit, reachable, resources};
-use crate::json::Json;
+use crate::cluster::{Cluster, apply};
+use crate::controllers;
+use crate::controllers::application::{compared_commit, reachable, resources};
 use crate::korean::Korean;
-use crate::reason::Reason;
-use crate::reason::application::ApplicationReason;
-use crate::step::Step;
+use crate::reason::application::{ApplicationReason, SourceError};
+use crate::step::{Outcome, Step};
 use crate::view::parts::joined;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,12 +76,11 @@ pub(super) fn explain(error: &SourceError) -> String {
 
 /// How a sync ended, if it did in this step. `argocd app sync` does not wait, so a terminal adds this to its output.
 pub fn sync_outcome(step: &Step) -> Option<Outcome> {
-    if step.controller() != Some(Controller::Application) {
+    if step.controller() != Some(controllers::application::CONTROLLER) {
         return None;
     }
     let ending = step.events.iter().find(|event| event.reason == "OperationCompleted")?;
-    let failure =
-        step.reasons.iter().find(|reason| matches!(reason, Reason::Application(ApplicationReason::SyncFailed { .. })));
+    let failure = step.reasons.iter().find(|reason| matches!(reason.of(), Some(ApplicationReason::SyncFailed { .. })));
     let phase = if ending.warning { "Failed" } else { "Succeeded" };
     let message = ending.message.split_once(" failed: ").map_or(ending.message.as_str(), |(_, cause)| cause);
     Some(Outcome {

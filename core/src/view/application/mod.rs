@@ -11,12 +11,14 @@ pub use self::failure::{Failure, sync_outcome};
 use super::footing::Footing;
 use super::objects::all;
 use super::parts::{Listing, Offer, Status, Tone, joined};
-use crate::cluster::{Cluster, ObjectRef};
-use crate::controllers::application::{SourceError, reachable, resources, wanted_commit};
-use crate::json::{Json, plain};
+use crate::cluster::Cluster;
+use crate::controllers::application::{reachable, resources, wanted_commit};
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
-use crate::time::Time;
+use crate::reason::application::SourceError;
 use crate::world::git::Commit;
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, plain};
+use sai_lang::time::Time;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ApplicationPicture {

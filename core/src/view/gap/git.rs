@@ -1,13 +1,12 @@
 //! What pushed Git declares for a Rollout, against what the cluster holds.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::Link;
 use crate::api::admit::updated_object;
-use crate::api::apply;
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, apply};
 use crate::controllers::rollout::template::{same_version, template_of, template_path};
-use crate::json::Json;
 use crate::view::application::{Source, has_failed_sync, source_of};
 use crate::view::footing::Footing;
 use crate::view::parts::{Status, Tone};

@@ -11,10 +11,11 @@ use super::footing::Footing;
 use super::objects::all;
 use super::parts::{Listing, Status, Tone};
 use super::serving::{self, Release};
-use crate::cluster::{Cluster, ObjectRef};
+use crate::cluster::Cluster;
 use crate::controllers::rollout::template::template_of;
-use crate::json::Json;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_VERSIONS};
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {

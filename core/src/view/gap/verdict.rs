@@ -1,12 +1,12 @@
 //! What the gap between a Rollout's declaration and its traffic means, in a sentence or two.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::Link;
 use crate::cluster::Cluster;
-use crate::controllers::Controller;
+use crate::controllers;
 use crate::controllers::rollout::abort_point::AbortPoint;
-use crate::json::Json;
 use crate::view::objects::{has_timed_out, is_refused};
 use crate::view::parts::{Status, Tone, percent};
 use crate::view::serving::{Release, Version};
@@ -64,7 +64,7 @@ impl Situation<'_> {
     }
 
     fn is_controller_off(&self) -> bool {
-        self.cluster.switched_off.contains(&Controller::Rollout)
+        self.cluster.switched_off.contains(&controllers::rollout::CONTROLLER)
     }
 
     /// The other versions that get requests, by name.

@@ -12,13 +12,14 @@ use super::footing::Footing;
 use super::objects::{all, beside};
 use super::parts::{Listing, Offer, Status, percent};
 use super::serving::{self, PodState, Release, Version};
-use crate::cluster::{Cluster, ObjectRef, creation_order};
-use crate::controllers::rollout::keys::SCALE_DOWN_DEADLINE;
-use crate::json::Json;
+use crate::cluster::Cluster;
 use crate::korean::duration;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_PODS, PICTURE_VERSIONS};
-use crate::time::Time;
 use crate::world::traffic::{self, Route};
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::SCALE_DOWN_DEADLINE;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RolloutPicture {
@@ -164,7 +165,7 @@ fn row(cluster: &Cluster, rollout: &Value, version: &Version) -> ReplicaSetRow {
     let mut pods: Vec<_> = version.pods.iter().map(|pod| (PodState::of(pod), *pod)).collect();
     let tally = tally(version, &pods, cluster.now);
     // A pod keeps its place while it lives.
-    pods.sort_by_key(|(_, pod)| creation_order(pod));
+    pods.sort_by_key(|(_, pod)| cluster.store.creation_order(pod));
     let all = pods.len();
     if all > PICTURE_PODS {
         // A sample in proportion, in which every state has at least one pod.

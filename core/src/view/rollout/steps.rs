@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
-use crate::cluster::{Cluster, ObjectRef};
-use crate::controllers::Controller;
+use crate::cluster::Cluster;
+use crate::controllers;
 use crate::controllers::rollout::abort_point::AbortPoint;
-use crate::json::{Json, plain};
 use crate::korean::duration;
 use crate::limits::PICTURE_STEPS;
 use crate::view::objects::{count_at, has_timed_out, is_refused};
@@ -108,7 +109,7 @@ fn position(cluster: &Cluster, rollout: &Value, versions: &[Version], route: &Ro
     let declared = declared_version(template_holder(cluster, rollout), versions);
     let is_seen = declared.is_some_and(|version| version.hash == rollout.text("status.currentPodHash"));
     let is_first = versions.iter().all(|version| version.revision.is_none_or(|revision| revision <= 1));
-    let is_off = cluster.switched_off.contains(&Controller::Rollout);
+    let is_off = cluster.switched_off.contains(&controllers::rollout::CONTROLLER);
     let sentence = match rollout.text("status.phase") {
         _ if is_refused(rollout) => "컨트롤러가 선언을 거부해 진행되지 않습니다.",
         _ if rollout.text("status.currentPodHash").is_empty() => "아직 시작하지 않았습니다.",
@@ -189,7 +190,7 @@ fn is_settled(rollout: &Value) -> bool {
 
 fn pause_seconds(duration: &Value) -> Option<i64> {
     let text = plain(duration);
-    text.parse().ok().or_else(|| crate::time::parse_duration(&text))
+    text.parse().ok().or_else(|| sai_lang::time::parse_duration(&text))
 }
 
 fn label(step: &Value, full_weight: f64) -> String {

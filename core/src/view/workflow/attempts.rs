@@ -1,13 +1,13 @@
 //! When each pod ran, and how long the Workflow waited between attempts.
 
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::{Nodes, is_pod_attempt, phase_of};
-use crate::cluster::ObjectRef;
-use crate::json::Json;
 use crate::korean::duration;
 use crate::limits::{PICTURE_ATTEMPTS, PICTURE_LANES};
-use crate::time::Time;
 use crate::view::objects::count_at;
 use crate::view::parts::{Listing, Tone, along};
 

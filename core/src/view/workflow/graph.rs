@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use sai_kinds::ObjectRef;
+use sai_kinds::pod::is_finished;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
-use crate::cluster::ObjectRef;
-use crate::cluster::pod::is_finished;
-use crate::json::Json;
 use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
 use crate::view::footing::AWAITS_ANSWER;
 use crate::view::parts::{Offer, Status, Tone, joined};

@@ -12,9 +12,10 @@ pub use self::graph::{Graph, Node};
 use super::footing::Footing;
 use super::objects::{newest_first, owned};
 use super::parts::{Listing, Offer, Status, Tone};
-use crate::cluster::{Cluster, ObjectRef};
-use crate::json::Json;
+use crate::cluster::Cluster;
 use crate::limits::PICTURE_OBJECTS;
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkflowPicture {

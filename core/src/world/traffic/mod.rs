@@ -9,12 +9,14 @@ mod split;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::pod;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::World;
-use crate::cluster::{Store, pod};
-use crate::json::Json;
-use crate::time::Time;
+use crate::store::Store;
+
 pub use split::{Route, Share, Split, split};
 
 /// The upper bounds of the latency histogram's buckets, in seconds: the defaults of the Prometheus clients.

@@ -1,12 +1,12 @@
 //! What each router's proxy makes of its objects. The Rollout only says where users come in: the weights and the
 //! Services are read from the router's objects, so whoever edits those moves the requests.
 
+use sai_kinds::rollout::GATEWAY_PLUGIN;
+use sai_kinds::selector;
+use sai_lang::json::{Json, is_empty, plain};
 use serde_json::Value;
 
 use super::split::{Backend, Network, Route};
-use crate::cluster::selector;
-use crate::controllers::rollout::keys::GATEWAY_PLUGIN;
-use crate::json::{Json, is_empty, plain};
 
 /// Whether `trafficRouting` names a router at all.
 pub(super) fn is_named(routing: &Value) -> bool {

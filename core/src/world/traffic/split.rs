@@ -1,16 +1,16 @@
 //! Where one Rollout's requests end up, going by the objects in the store.
 
+use sai_kinds::rollout::HASH_LABEL;
+use sai_kinds::{ObjectRef, pod, selector};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::routers;
-use crate::cluster::{ObjectRef, Store, pod, selector};
-use crate::controllers::rollout::keys::HASH_LABEL;
-use crate::json::Json;
+use crate::store::Store;
 use crate::world::World;
 
 /// What decides where a request goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Route {
     /// There is neither a router nor a Service: every ready pod gets the same share.
     Pods,
@@ -25,7 +25,6 @@ pub enum Route {
 
 /// The requests that reach the pods of one template.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Share {
     pub hash: String,
     pub image: String,
@@ -44,7 +43,6 @@ impl Share {
 
 /// The fractions and `unserved` add up to 1.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Split {
     /// Only templates that get requests are listed.
     pub shares: Vec<Share>,
@@ -91,7 +89,7 @@ impl<'a> Network<'a> {
     /// A Service that is missing, or has no selector, has no pods.
     pub fn backend(self, service: &str, weight: f64) -> Backend<'a> {
         let wanted = self.find("Service", service).at("spec.selector");
-        let is_used = weight > 0.0 && !crate::json::is_empty(wanted);
+        let is_used = weight > 0.0 && !sai_lang::json::is_empty(wanted);
         Backend { weight, pods: self.ready_pods(&|labels| is_used && selector::has_labels(wanted, labels)) }
     }
 }
@@ -158,6 +156,6 @@ fn unrouted<'a>(network: Network<'a>, rollout: &'a Value) -> (Route, Vec<Backend
         return (Route::Service, vec![network.backend(service.name(), 1.0)]);
     }
     let wanted = declared("spec.selector");
-    let pods = network.ready_pods(&|labels| !crate::json::is_empty(wanted) && selector::selects(wanted, labels));
+    let pods = network.ready_pods(&|labels| !sai_lang::json::is_empty(wanted) && selector::selects(wanted, labels));
     (Route::Pods, vec![Backend { weight: 1.0, pods }])
 }

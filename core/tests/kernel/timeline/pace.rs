@@ -2,8 +2,8 @@
 
 use sai_core::action::Action;
 use sai_core::scenario::Scenario;
-use sai_core::time::Time;
 use sai_core::timeline::{Pace, Timeline};
+use sai_lang::time::Time;
 
 use crate::Run;
 

@@ -3,15 +3,15 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sai_core::action::Action;
-use sai_core::cluster::ObjectRef;
-use sai_core::controllers::Controller;
-use sai_core::json::Json;
+use sai_core::controllers;
 use sai_core::korean::Korean;
 use sai_core::simulator::Simulator;
 use sai_core::step::Cause;
-use sai_core::time::Time;
 use sai_core::timeline::Role::{self, Needed, OneOfSeveral, Spare, Unchecked};
 use sai_core::timeline::Timeline;
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
+use sai_lang::time::Time;
 use serde_json::{Value, json};
 
 use crate::Run;
@@ -96,7 +96,12 @@ fn a_reverted_image_comes_from_the_revert_and_its_push() {
     let why = run.0.why(&web(), IMAGE).unwrap();
     assert_eq!(why.actions, [(push, Needed), (push - 1, Needed)]);
     assert!(why.route.iter().all(|index| *index > push));
-    assert!(run.0.steps()[*why.route.last().unwrap()].causes().contains(&Cause::Push { step: push }));
+    assert!(
+        run.0.steps()[*why.route.last().unwrap()]
+            .causes()
+            .iter()
+            .any(|cause| matches!(cause, Cause::Message { step, .. } if *step == push))
+    );
 }
 
 #[test]
@@ -149,7 +154,7 @@ fn a_resume_or_a_switch_decides_a_workflow_and_another_submission_does_not() {
     let text = "{apiVersion: argoproj.io/v1alpha1, kind: Workflow, metadata: {generateName: w-},
         spec: {entrypoint: a, templates: [{name: a, suspend: {}}]}}";
     run.0.act(Action::Write { file: "w.yaml".into(), text: text.into() });
-    let switch = |enabled| Action::Switch { controller: Controller::Workflow, enabled };
+    let switch = |enabled| Action::Switch { controller: controllers::workflow::CONTROLLER, enabled };
     run.0.act(switch(false));
     run.steps("[run: argo submit w.yaml, wait: 5s]").0.act(switch(true));
     let workflow = ObjectRef::of(&run.only("Workflow"));

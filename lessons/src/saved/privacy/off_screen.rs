@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
+use sai_core::store::Files;
 use sai_core::timeline::Timeline;
 
 use super::names;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use sai_core::action::Action;
-use sai_core::cluster::Files;
 use sai_core::scenario::{Instruction, Scenario};
 use sai_core::step::Step;
+use sai_core::store::Files;
 use sai_core::timeline::{Branch, Drafts, Timeline, Work};
 use sai_core::world::World;
 

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use sai_core::action::Action;
-use sai_core::cluster::{Cluster, creation_order};
-use sai_core::json::Json;
+use sai_core::cluster::Cluster;
 use sai_core::scenario::{Instruction, Player, Scenario};
+use sai_lang::json::Json;
 
 /// A commit id, or the end of a name that `generateName` gave.
 static MADE_UP: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,7 +54,7 @@ fn generated(cluster: &Cluster) -> BTreeMap<(&str, &str), BTreeMap<u64, String>>
     let mut families = BTreeMap::<_, BTreeMap<_, _>>::new();
     for object in cluster.store.all().filter(|object| object.has("metadata.generateName")) {
         let family = families.entry((object.kind(), object.text("metadata.generateName"))).or_default();
-        family.insert(creation_order(object), object.name().to_owned());
+        family.insert(cluster.store.creation_order(object), object.name().to_owned());
     }
     families
 }

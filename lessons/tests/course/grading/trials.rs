@@ -1,9 +1,9 @@
 //! What a learner is told of the trials behind a goal, on the built-in course.
 
 use sai_core::action::Action;
-use sai_core::json::Json;
 use sai_core::timeline::Timeline;
 use sai_core::trial::subject;
+use sai_lang::json::Json;
 use sai_lessons::{Grader, Pack, Standing};
 
 use super::seen;

@@ -2,16 +2,16 @@
 //!
 //! Upstream calls the plugin from `SetWeight` in `rollout/trafficrouting/plugin/plugin.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::GATEWAY_PLUGIN;
+use sai_kinds::selector::selects;
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::Route;
-use crate::cluster::ObjectRef;
-use crate::cluster::selector::selects;
-use crate::controllers::rollout::keys::GATEWAY_PLUGIN;
 use crate::controllers::rollout::maps::{LABELS, items_mut, remove_entry};
 use crate::controllers::rollout::pass::Pass;
 use crate::controllers::rollout::spec::Spec;
-use crate::json::{Json, object};
 
 const NO_ROUTES: &str = "No routes configured. At least one of 'httpRoutes', 'grpcRoutes', 'tcpRoutes', 'tlsRoutes', \
     'httpRoute', 'grpcRoute', 'tcpRoute' or 'tlsRoute' must be set";

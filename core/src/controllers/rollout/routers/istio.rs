@@ -2,16 +2,16 @@
 //!
 //! Upstream: `SetWeight`, `UpdateHash` in `rollout/trafficrouting/istio/istio.go`.
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use super::Route;
-use crate::cluster::ObjectRef;
 use crate::controllers::rollout::facts::ReplicaSet;
-use crate::controllers::rollout::keys::{HASH_LABEL, MANAGED_BY};
 use crate::controllers::rollout::maps::set_entry;
 use crate::controllers::rollout::pass::{Pass, Stop};
 use crate::controllers::rollout::spec::{Spec, number};
-use crate::json::{Json, object};
 use crate::reason::rollout::{RolloutReason, Wait};
 
 /// The Rollout's entries for its VirtualServices.

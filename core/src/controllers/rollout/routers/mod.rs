@@ -6,11 +6,11 @@ mod gateway;
 pub(super) mod istio;
 pub(super) mod nginx;
 
+use sai_kinds::ObjectRef;
 use serde_json::Value;
 
 use super::pass::{Pass, Stop};
 use super::spec::{Spec, number};
-use crate::cluster::ObjectRef;
 use crate::reason::rollout::RolloutReason;
 
 #[derive(Clone, Copy)]

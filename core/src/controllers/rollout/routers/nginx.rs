@@ -2,13 +2,13 @@
 //!
 //! Upstream: `SetWeight` in `rollout/trafficrouting/nginx/nginx.go`.
 
+use sai_kinds::{ObjectRef, is_controlled_by};
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
-use crate::cluster::{ObjectRef, is_controlled_by};
 use crate::controllers::rollout::maps::{ANNOTATIONS, copy_entries, entries, items_mut};
 use crate::controllers::rollout::pass::{Pass, create};
 use crate::controllers::rollout::spec::Spec;
-use crate::json::{Json, object};
 
 const CLASS: &str = "kubernetes.io/ingress.class";
 

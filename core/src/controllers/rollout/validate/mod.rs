@@ -6,13 +6,13 @@ mod pod_template;
 mod references;
 mod strategy;
 
+use sai_kinds::selector::selects;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::spec::{Spec, selector_text};
-use crate::cluster::Store;
-use crate::cluster::selector::selects;
-use crate::json::Json;
 use crate::reason::rollout::SpecRule;
+use crate::store::Store;
 
 pub(super) struct Mistake {
     pub rule: SpecRule,

@@ -4,12 +4,12 @@
 //!
 //! Upstream calls them from `ValidateRolloutSpec` in `pkg/apis/rollouts/validation/validation.go`.
 
+use sai_kinds::quantity;
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use super::{Checked, Mistake, invalid, required};
 use crate::api::template_label_objection;
-use crate::cluster::quantity;
-use crate::json::{Json, plain};
 use crate::reason::rollout::SpecRule;
 
 const RULE: SpecRule = SpecRule::PodTemplate;

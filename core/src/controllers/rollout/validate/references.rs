@@ -5,18 +5,19 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
+use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Checked, Mistake, invalid};
-use crate::cluster::{ObjectRef, Store};
 use crate::controllers::rollout::analysis_template::{fill_args, gather, is_too_large, run_spec};
 use crate::controllers::rollout::arguments::{self, Hashes};
-use crate::controllers::rollout::keys::{HASH_LABEL, MANAGED_BY};
 use crate::controllers::rollout::maps::{ANNOTATIONS, LABELS, entries, entry};
 use crate::controllers::rollout::routers::{istio, nginx};
 use crate::controllers::rollout::spec::Spec;
-use crate::json::Json;
 use crate::reason::rollout::SpecRule::{self, *};
+use crate::store::Store;
 
 const ROUTING: &str = "spec.strategy.canary.trafficRouting";
 /// What the check fills in for an argument that has no value yet.

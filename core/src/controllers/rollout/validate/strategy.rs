@@ -4,12 +4,12 @@
 //!
 //! Upstream: `ValidateRolloutStrategy` in `pkg/apis/rollouts/validation/validation.go`.
 
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Checked, Mistake, invalid, missing_field, required};
 use crate::controllers::rollout::arguments::metadata_field;
 use crate::controllers::rollout::spec::{Spec, number, pause_seconds};
-use crate::json::Json;
 use crate::reason::rollout::SpecRule::{self, *};
 
 const ONE_ACTION: &str =

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeSet;
 
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use super::{Checked, Place, refuse};
 use crate::controllers::workflow::templates::type_of;
-use crate::json::{Json, plain};
 use crate::reason::workflow::Flaw;
 
 /// Why a template, step or task may not have this name.

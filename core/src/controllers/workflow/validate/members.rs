@@ -4,15 +4,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use sai_lang::depends::{self, TaskResult};
+use sai_lang::json::Json;
+use sai_lang::tags::{Require, Scope};
 use serde_json::Value;
 
 use super::{Checked, Names, Place, Validator, fields, input_names, refuse, within};
 use crate::controllers::workflow::hooks::has_hooks;
 use crate::controllers::workflow::members::is_loop;
 use crate::controllers::workflow::task_graph::TaskGraph;
-use crate::json::Json;
-use crate::lang::depends::{self, TaskResult};
-use crate::lang::tags::{Require, Scope};
 use crate::reason::workflow::Flaw;
 
 /// Fills the tags that choose which template a step or task runs, as far as their values are known.

@@ -9,17 +9,17 @@ mod members;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_lang::allowance::{Allowance, Overspent};
+use sai_lang::json::{Json, item_path, object, plain};
+use sai_lang::tags::{self, Variables};
 use serde_json::Value;
 
 use super::MAX_CALL_DEPTH;
 use super::parameters::{self, define};
 use super::templates::{self, Library, Resolved, Templates, type_of};
-use crate::cluster::Store;
-use crate::json::{Json, item_path, object, plain};
-use crate::lang::allowance::{Allowance, Overspent};
-use crate::lang::tags::{self, Variables};
 use crate::limits::MAX_WORKFLOW_BYTES;
 use crate::reason::workflow::Flaw;
+use crate::store::Store;
 
 /// The first thing that the controller objects to.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 use sai_core::action::Action;
-use sai_core::json::Json;
 use sai_core::scenario::{Instruction, Scenario};
-use sai_core::yaml;
+use sai_lang::json::Json;
+use sai_lang::yaml;
 
 use super::public::Public;
 use crate::saved::privacy::revision::{follow_names, left_out};

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
-use sai_core::json::{Json, plain};
-use sai_core::yaml;
+use sai_lang::json::{Json, plain};
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::{Secrets, WORD, pattern, rewritten, unquoted};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
-use sai_core::json::Json;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Secrets, WORD, pattern, unquoted};

@@ -13,8 +13,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use regex_lite::{Captures, Regex};
 use sai_core::action::Action;
-use sai_core::json::{Json, plain};
-use sai_core::yaml;
+use sai_lang::json::{Json, plain};
+use sai_lang::yaml;
 use serde_json::Value;
 
 use self::files::{Holding, PRIVATE_KEY, is_dot_env};

@@ -1,0 +1,56 @@
+//! All that the simulator needs to know of a controller.
+
+use sai_kinds::ObjectRef;
+use serde_json::Value;
+
+use crate::cluster::{Context, Message, Write};
+use crate::controller::Controller;
+use crate::patch::Patch;
+use crate::store::Store;
+use crate::world::World;
+
+type Watch = fn(&Write, &Store, &mut Vec<ObjectRef>);
+type Reconcile = fn(&mut Context, &ObjectRef);
+
+pub(crate) struct ControllerSpec {
+    pub controller: Controller,
+    /// Adds the objects that a write concerns. Those that do not exist are dropped.
+    pub watch: Watch,
+    pub reconcile: Reconcile,
+    /// Adds the objects that a published message is for.
+    pub listen: fn(&Message, &Store, &mut Vec<ObjectRef>),
+    /// If not, messages wait until it looks for a reason of its own.
+    pub wakes_for_messages: bool,
+    /// It reconciles an object of its kind once more after that has gone.
+    pub hears_of_deletion: bool,
+    /// How long after a change it looks. It looks at a new object at once.
+    pub lag_seconds: i64,
+    /// Whether it is running at all.
+    pub is_present: fn(&World) -> bool,
+    /// Whether a change of the world gives it cause to look at this object again.
+    pub depends_on_world: Option<fn(&Value, &World) -> bool>,
+    /// Whether a write to an object of its kind is more than the ticking of a poll. Only news keeps a cluster from
+    /// being settled, once nothing but polls and their consequences is left.
+    pub is_news: fn(&Patch) -> bool,
+    /// Whatever it announces is news too.
+    pub announces_news: bool,
+}
+
+impl ControllerSpec {
+    /// One that is always there, looks at once, gets no messages, and whose every write is news.
+    pub const fn new(controller: Controller, watch: Watch, reconcile: Reconcile) -> ControllerSpec {
+        ControllerSpec {
+            controller,
+            watch,
+            reconcile,
+            listen: |_, _, _| {},
+            wakes_for_messages: true,
+            hears_of_deletion: false,
+            lag_seconds: 0,
+            is_present: |_| true,
+            depends_on_world: None,
+            is_news: |_| true,
+            announces_news: false,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Every bound of the simulator. Each is checked before anything is expanded, and docs/limits.md states them.
+
+mod analysis;
+mod commands;
+mod lessons;
+mod pictures;
+mod run;
+mod stored;
+mod workflows;
+mod workloads;
+
+pub use sai_lang::limits::*;
+pub use sai_shell::limits::*;
+
+pub use analysis::*;
+pub use commands::*;
+pub use lessons::*;
+pub use pictures::*;
+pub use run::*;
+pub use stored::*;
+pub use workflows::*;
+pub use workloads::*;

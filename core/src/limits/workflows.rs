@@ -1,0 +1,6 @@
+//! The bounds on Workflows and Jobs.
+
+/// The nodes of one Workflow.
+pub const MAX_WORKFLOW_NODES: usize = 5_000;
+/// The attempts of one Retry node or Job, and the restarts of one container.
+pub const MAX_RETRY_ATTEMPTS: usize = 100;

@@ -1,0 +1,79 @@
+//! Finds objects by owner, by label and by the Application that manages them, without going over the rest.
+
+use std::collections::BTreeSet;
+
+use sai_kinds::{ObjectRef, application, names};
+use sai_lang::json::Json;
+use serde_json::Value;
+
+use super::Serial;
+
+/// A hash of what is looked for, so that copying the index copies no text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(u64);
+
+impl Key {
+    fn of(parts: &[&str]) -> Key {
+        Key(parts.iter().fold(0, |hash, part| names::hash64(hash, part.as_bytes())))
+    }
+
+    pub fn owner(uid: &str) -> Key {
+        Key::of(&["owner", uid])
+    }
+
+    pub fn label(kind: &str, namespace: &str, key: &str, value: &str) -> Key {
+        Key::of(&["label", kind, namespace, key, value])
+    }
+
+    pub fn manager(app: &ObjectRef) -> Key {
+        Key::of(&["manager", &app.namespace, &app.name])
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Index(BTreeSet<(Key, Serial)>);
+
+impl Index {
+    pub fn serials(&self, key: Key) -> impl DoubleEndedIterator<Item = Serial> {
+        self.0.range((key, Serial::MIN)..=(key, Serial::MAX)).map(|(_, serial)| *serial)
+    }
+
+    /// The key with the fewest objects. The work is in proportion to those alone.
+    pub fn rarest(&self, keys: impl Iterator<Item = Key>) -> Option<Key> {
+        let mut runs: Vec<_> = keys.map(|key| (key, self.serials(key))).collect();
+        while runs.len() > 1 {
+            for (key, serials) in &mut runs {
+                if serials.next().is_none() {
+                    return Some(*key);
+                }
+            }
+        }
+        runs.first().map(|(key, _)| *key)
+    }
+
+    pub fn add(&mut self, serial: Serial, object: &Value) {
+        self.0.extend(keys(object).map(|key| (key, serial)));
+    }
+
+    pub fn remove(&mut self, serial: Serial, object: &Value) {
+        for key in keys(object) {
+            self.0.remove(&(key, serial));
+        }
+    }
+
+    /// Whether a change of an object moves it in the index.
+    pub fn differs(before: &Value, after: &Value) -> bool {
+        let (old, new) = (&before["metadata"], &after["metadata"]);
+        old["labels"] != new["labels"]
+            || old["ownerReferences"] != new["ownerReferences"]
+            || before.annotation(application::TRACKING_ID) != after.annotation(application::TRACKING_ID)
+    }
+}
+
+fn keys(object: &Value) -> impl Iterator<Item = Key> {
+    let (kind, namespace) = (object.kind(), object.namespace());
+    let owners = object.items("metadata.ownerReferences").iter().map(|owner| Key::owner(owner.text("uid")));
+    let labels =
+        object.entries("metadata.labels").map(move |(key, value)| Key::label(kind, namespace, key, value.text("")));
+    owners.chain(labels).chain(application::manager_of(object).map(|app| Key::manager(&app)))
+}

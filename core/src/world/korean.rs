@@ -1,0 +1,81 @@
+use sai_lang::json::{Json, plain};
+use sai_lang::korean::nearest_or_all;
+use serde_json::Value;
+
+pub(crate) const A_MAP: &str = "`키: 값` 꼴의 맵";
+pub(crate) const SECONDS: &str = "0부터 86400까지의 정수(초)";
+pub(crate) const A_SHARE: &str = "0부터 1까지의 수(30%는 0.3)";
+pub(crate) const AN_AMOUNT: &str = "0부터 1000000까지의 수";
+pub(crate) const A_FLAG: &str = "true 또는 false";
+pub(crate) const A_FAULT: &str = "ImagePullBackOff 또는 CrashLoopBackOff";
+pub(crate) const REPLIES: &str = "차례로 돌려줄 응답의 목록(예: [[0.3], unavailable])";
+pub(crate) const EXIT_CODES: &str = "0부터 255까지의 정수 목록(예: [1, 0])";
+pub(crate) const A_WORD: &str = "질문에 나온 답 가운데 하나(예: succeeds)";
+pub(crate) const A_TEXT: &str = "따옴표로 감싼 글";
+
+pub(crate) fn wrong_value(path: &str, wanted: &str, found: &str) -> String {
+    format!("{path} 값 {found}: 여기에는 쓸 수 없습니다. 이렇게 적어 주세요: {wanted}")
+}
+
+pub(crate) fn unknown_key(path: &str, key: &str, known: &[&str]) -> String {
+    format!("{path} 아래의 `{key}` 키는 모르는 키입니다. {}", nearest_or_all(key, known))
+}
+
+pub(crate) fn wrong_input(wanted: &str, found: &str) -> String {
+    format!("입력한 값({})은 쓸 수 없습니다. 이렇게 적어 주세요: {wanted}", found.trim_matches('"'))
+}
+
+/// What a patch of the world changes, without its keys.
+pub(crate) fn changes(patch: &Value) -> String {
+    let mut changes = Vec::new();
+    for (key, value) in patch.entries("") {
+        let named = |what: &'static str| {
+            let verb = |value: &Value| if value.is_null() { "지움" } else { "정함" };
+            value.entries("").map(move |(name, value)| format!("`{}` {what} {}", name.trim(), verb(value)))
+        };
+        match key.as_str() {
+            "images" if value.is_object() => changes.extend(value.entries("").map(|(name, image)| match image {
+                Value::Null => format!("`{name}` 이미지 설정 지움"),
+                _ => format!("`{name}` 이미지의 {}", self::changes(image)),
+            })),
+            "answers" if value.is_object() => changes.extend(named("요청의 응답")),
+            "programs" if value.is_object() => changes.extend(named("프로그램의 결과")),
+            "outcomes" if value.is_object() => changes.extend(named("질문의 답")),
+            _ => changes.push(setting(key, value)),
+        }
+    }
+    changes.join(", ")
+}
+
+fn setting(key: &str, value: &Value) -> String {
+    let (label, unit) = match key {
+        "requestsPerSecond" => ("초당 요청", "건"),
+        "podStartSeconds" => ("파드가 뜨는 시간", "초"),
+        "podStopSeconds" => ("파드를 내리는 시간", "초"),
+        "metricsOutage" => ("Prometheus 장애", ""),
+        "onCall" => ("당직 스크립트", ""),
+        "assumeMissing" => ("없는 오브젝트를 있다고 보기", ""),
+        "errorRate" => ("오류율", "%"),
+        "latencyMs" => ("지연", "ms"),
+        "fault" => ("고장", ""),
+        "images" => ("이미지 설정", ""),
+        "answers" => ("정해 둔 응답", ""),
+        "programs" => ("정해 둔 프로그램", ""),
+        "outcomes" => ("질문의 답", ""),
+        other => (other, ""),
+    };
+    match (value, value.as_f64()) {
+        (Value::Null, _) => format!("{label} 기본값으로"),
+        (Value::Bool(is_on), _) => format!("{label} {}", if *is_on { "켬" } else { "끔" }),
+        (_, Some(share)) if unit == "%" => format!("{label} {}%", (share * 1e8).round() / 1e6),
+        _ => format!("{label} {}{unit}", plain(value)),
+    }
+}
+
+pub(crate) fn program(settings: &Value) -> String {
+    let codes: Vec<_> = settings.items("exitCodes").iter().map(plain).collect();
+    let ending = if codes.is_empty() { "성공".to_owned() } else { format!("종료 코드 {}", codes.join(" → ")) };
+    settings
+        .int("seconds")
+        .map_or(ending.clone(), |seconds| format!("{} 뒤 {ending}", sai_lang::korean::duration(seconds)))
+}
