@@ -1,5 +1,7 @@
 //! Holds the cluster's objects against partial objects.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use sai_kinds::rollout::HASH_LABEL;
 use sai_lang::json::{Json, child_path, is_empty, item_path};
 use serde_json::Value;
@@ -9,6 +11,8 @@ use crate::store::Store;
 
 /// Maps that must have no keys but those expected.
 const WHOLE_MAPS: [&str; 2] = [".nodes", ".storedTemplates"];
+/// Lists whose order means nothing.
+const ANY_ORDER: [&str; 2] = [".conditions", ".resources"];
 
 /// Remembers which pod-template hash each of `HASH1`, `HASH2`, ... stands for, from one `expect` to the next.
 #[derive(Clone, Debug, Default)]
@@ -22,26 +26,43 @@ impl Expectations {
         self.learn_hashes(store);
         let mut unmet = Vec::new();
         for (kind, wanted) in expected.entries("") {
-            let mut left: Vec<&Value> = store.of_kind(kind).map(|object| &**object).collect();
+            let left: Vec<&Value> = store.of_kind(kind).map(|object| &**object).collect();
             if left.len() != wanted.items("").len() {
                 let names: Vec<_> = left.iter().take(12).map(|object| self.with_hash_names(object.name())).collect();
                 unmet.push(korean::count_differs(kind, wanted.items("").len(), left.len(), &names.join(", ")));
                 continue;
             }
-            for want in wanted.items("") {
-                let ranked = left.iter().enumerate().map(|(index, object)| {
-                    let (name, mut found) = (self.with_hash_names(object.name()), Vec::new());
-                    self.compare(want, object, &format!("{kind}/{name} "), &mut found);
-                    (name != want.name(), found, index)
-                });
-                if let Some((_, found, index)) = ranked.min_by_key(|(other_name, found, _)| (*other_name, found.len()))
-                {
-                    left.remove(index);
-                    unmet.extend(found);
-                }
-            }
+            let path = |_, object: &Value| format!("{kind}/{} ", self.with_hash_names(object.name()));
+            self.compare_in_any_order(wanted.items(""), &left, &path, &mut unmet);
         }
         unmet
+    }
+
+    /// Holds each expectation against its nearest item. The nearest pairs are settled first, and a name comes before all else.
+    fn compare_in_any_order(
+        &self,
+        wanted: &[Value],
+        items: &[&Value],
+        path: &dyn Fn(usize, &Value) -> String,
+        found: &mut Vec<String>,
+    ) {
+        let mut pairs = Vec::new();
+        for (want_index, want) in wanted.iter().enumerate() {
+            for (item_index, item) in items.iter().enumerate() {
+                let mut differences = Vec::new();
+                self.compare(want, item, &path(item_index, item), &mut differences);
+                let has_other_name = !want.name().is_empty() && self.with_hash_names(item.name()) != want.name();
+                pairs.push(((has_other_name, differences.len()), want_index, item_index, differences));
+            }
+        }
+        pairs.sort();
+        let (mut settled, mut taken) = (BTreeMap::new(), BTreeSet::new());
+        for (_, want_index, item_index, differences) in pairs {
+            if !settled.contains_key(&want_index) && taken.insert(item_index) {
+                settled.insert(want_index, differences);
+            }
+        }
+        found.extend(settled.into_values().flatten());
     }
 
     /// Replaces each hash seen so far by its name.
@@ -78,8 +99,13 @@ impl Expectations {
                 if wanted.len() != got.items("").len() {
                     found.push(korean::count_differs(path, wanted.len(), got.items("").len(), ""));
                 }
-                for (index, (inner, item)) in wanted.iter().zip(got.items("")).enumerate() {
-                    self.compare(inner, item, &item_path(path, index), found);
+                let items: Vec<_> = got.items("").iter().collect();
+                if ANY_ORDER.iter().any(|name| path.ends_with(name)) {
+                    self.compare_in_any_order(wanted, &items, &|index, _| item_path(path, index), found);
+                } else {
+                    for (index, (inner, item)) in wanted.iter().zip(items).enumerate() {
+                        self.compare(inner, item, &item_path(path, index), found);
+                    }
                 }
                 true
             }
