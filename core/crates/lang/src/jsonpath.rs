@@ -1,5 +1,7 @@
 //! Kubernetes' JSONPath: `.a.b`, `['a']`, `a\.b`, `[0]`, `[-1]`, `[1:3]`, `[*]`, `..a` and `[?(@.a == "b")]`.
 
+pub mod strict;
+
 use std::cmp::Ordering;
 
 use serde_json::Value;

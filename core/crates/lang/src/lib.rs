@@ -1,6 +1,7 @@
 //! JSON, time, YAML and the small languages that manifests embed. It knows nothing of Kubernetes.
 
 pub mod allowance;
+pub mod cron;
 pub mod depends;
 pub mod effort;
 pub mod expr;

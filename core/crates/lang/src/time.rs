@@ -114,6 +114,19 @@ pub fn parse_duration(text: &str) -> Option<i64> {
     parse_duration_exactly(text).map(|seconds| seconds.ceil() as i64)
 }
 
+/// What Go's `time.ParseDuration` says of a text that is no duration.
+pub fn duration_mistake(text: &str) -> String {
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    let unsigned = text.trim_start_matches(['+', '-']);
+    let unknown =
+        unsigned.split(is_numeric).find(|unit| !unit.is_empty() && parse_duration(&format!("1{unit}")).is_none());
+    match unknown {
+        Some(unit) if unsigned.starts_with(is_numeric) => format!("time: unknown unit {unit:?} in duration {text:?}"),
+        None if unsigned.ends_with(is_numeric) => format!("time: missing unit in duration {text:?}"),
+        _ => format!("time: invalid duration {text:?}"),
+    }
+}
+
 /// Writes seconds as Go does: `1m30s`, `1h0m0s`.
 pub fn go_duration(seconds: i64) -> String {
     let (sign, size) = (if seconds < 0 { "-" } else { "" }, seconds.unsigned_abs());

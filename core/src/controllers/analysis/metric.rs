@@ -4,7 +4,7 @@
 
 use sai_lang::json::Json;
 use sai_lang::pattern::{self, BadPattern};
-use sai_lang::time::parse_duration;
+use sai_lang::time::{duration_mistake, parse_duration};
 use serde_json::Value;
 
 use super::{arguments, script};
@@ -138,19 +138,6 @@ pub(super) fn flaw(spec: &Value) -> Option<(&'static str, String)> {
         }
     };
     Some((field, message.to_owned()))
-}
-
-/// What Go's `time.ParseDuration` says.
-fn duration_mistake(text: &str) -> String {
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let unsigned = text.trim_start_matches(['+', '-']);
-    let unknown =
-        unsigned.split(is_numeric).find(|unit| !unit.is_empty() && parse_duration(&format!("1{unit}")).is_none());
-    match unknown {
-        Some(unit) if unsigned.starts_with(is_numeric) => format!("time: unknown unit {unit:?} in duration {text:?}"),
-        None if unsigned.ends_with(is_numeric) => format!("time: missing unit in duration {text:?}"),
-        _ => format!("time: invalid duration {text:?}"),
-    }
 }
 
 impl Metric {

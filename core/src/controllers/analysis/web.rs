@@ -128,15 +128,10 @@ fn first_match(template: &str, body: &Value) -> Result<expr::Value, Miss> {
         None => return Ok(template.into()),
     };
     let allowance = Allowance::new(limits::JSONPATH_BYTES);
+    if let Some(message) = jsonpath::strict::objection(path, body, &allowance).map_err(|_| Miss::Unreadable)? {
+        return Err(Miss::Real(format!("Could not find JSONPath in body: {message}")));
+    }
     let found = jsonpath::search(path, body, &allowance).map_err(|_| Miss::Unreadable)?;
-    found.first().map(|value| expr::Value::decoded(value)).ok_or_else(|| {
-        let ends = path.match_indices(['.', '[']).map(|(end, _)| end).chain([path.len()]);
-        let mut prefixes = ends.map(|end| &path[..end]);
-        let dead_end =
-            prefixes.find(|prefix| jsonpath::search(prefix, body, &allowance).is_ok_and(|found| found.is_empty()));
-        Miss::Real(match dead_end.and_then(|prefix| prefix.rsplit('.').next()).filter(|key| !key.ends_with(']')) {
-            Some(key) => format!("Could not find JSONPath in body: {key} is not found"),
-            None => "result of web metric produced no value".to_owned(),
-        })
-    })
+    let first = found.first().ok_or_else(|| Miss::Real("result of web metric produced no value".into()))?;
+    Ok(expr::Value::decoded(first))
 }

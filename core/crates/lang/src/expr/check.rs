@@ -34,6 +34,9 @@ impl Checker<'_> {
                 return self.with(&[(name, kind)], body);
             }
             (Op::Call(name), arguments) => return self.call(name, arguments),
+            (Op::Binary("in"), [sought, Node { op: Op::List, children: items, .. }]) => {
+                return among(self.kind(sought)?, &self.kinds(items)?);
+            }
             _ => {}
         }
         let kinds = self.kinds(&node.children)?;
@@ -176,6 +179,16 @@ fn binary(sign: &str, left: Kind, right: Kind) -> Result<Kind, Error> {
         Ok(result)
     } else {
         invalid(format!("invalid operation: {sign} (mismatched types {left} and {right})"))
+    }
+}
+
+/// A list that is written out with items of one type is searched only for a value of that type.
+fn among(sought: Kind, items: &[Kind]) -> Result<Kind, Error> {
+    match items.first().filter(|first| items.iter().all(|item| item == *first)) {
+        Some(&item) if binary("==", sought, item).is_err() => {
+            invalid(format!("cannot use {sought} as type {item} in array"))
+        }
+        _ => Ok(Bool),
     }
 }
 

@@ -97,6 +97,14 @@ impl<'a> Machine<'a> {
 
     fn binary(&mut self, sign: &str, left: &Node, right: &Node) -> Result<Value, Error> {
         let left = self.eval(left)?;
+        if sign == "in"
+            && self.dialect == Dialect::Rollouts
+            && is_list_of_strings(right)
+            && !matches!(left, Value::Text(_) | Value::Nil)
+        {
+            let kind = left.kind();
+            return invalid(format!("reflect.Value.MapIndex: value of type {kind} is not assignable to type string"));
+        }
         let left_decides = match sign {
             "and" | "&&" => !truth(&left)?,
             "or" | "||" | "?:" => truth(&left)?,
@@ -160,4 +168,10 @@ pub(super) fn text(value: &Value) -> Result<&str, Error> {
 pub(super) fn not_a<T>(wanted: &str, value: &Value) -> Result<T, Error> {
     let found = if matches!(value, Value::Nil) { "nil".to_owned() } else { value.kind().to_string() };
     invalid(format!("interface conversion: interface {{}} is {found}, not {wanted}"))
+}
+
+/// The optimiser turns such a list into a map, in which nothing but a string can be looked up.
+fn is_list_of_strings(node: &Node) -> bool {
+    let is_string = |item: &Node| matches!(item.op, Op::Constant(Value::Text(_)));
+    matches!(node.op, Op::List) && !node.children.is_empty() && node.children.iter().all(is_string)
 }

@@ -6,7 +6,7 @@ use winnow::Parser;
 use winnow::combinator::{alt, not, opt};
 use winnow::token::{one_of, take_while};
 
-use super::{Error, invalid};
+use super::{Dialect, Error, invalid};
 use crate::tokens::{BadString, Lexed, exponent, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +37,7 @@ const KEYWORDS: [&str; 9] = ["not", "and", "or", "in", "matches", "contains", "s
 /// Longer signs come first, so that the first match is the longest.
 const SIGNS: &str = "?. ?? .. ** == != <= >= && || ( ) [ ] { } # , : ; % + - ^ * / < > ! = ? . | &";
 
-pub(super) fn tokens(source: &str) -> Result<Vec<Token>, Error> {
+pub(super) fn tokens(source: &str, dialect: Dialect) -> Result<Vec<Token>, Error> {
     let mut tokens = Vec::new();
     let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -47,15 +47,15 @@ pub(super) fn tokens(source: &str) -> Result<Vec<Token>, Error> {
             let Some((_, after)) = comment.split_once("*/") else { return invalid("unclosed comment") };
             rest = after;
         } else {
-            tokens.push(token(first, &mut rest)?);
+            tokens.push(token(first, &mut rest, dialect)?);
         }
         rest = rest.trim_start();
     }
     Ok(tokens)
 }
 
-fn token(first: char, rest: &mut &str) -> Result<Token, Error> {
-    if matches!(first, '"' | '\'' | '`') {
+fn token(first: char, rest: &mut &str, dialect: Dialect) -> Result<Token, Error> {
+    if matches!(first, '"' | '\'') || (first == '`' && dialect == Dialect::Workflows) {
         return match quoted(rest) {
             Ok(text) => Ok(Token::Text(text)),
             Err(BadString::Unterminated) => invalid("literal not terminated"),

@@ -103,7 +103,7 @@ impl Program {
         if source.len() > limits::EXPRESSION_BYTES {
             return Err(Error::TooLarge);
         }
-        Ok(Self { root: parser::parse(lexer::tokens(source)?, dialect)?, dialect })
+        Ok(Self { root: parser::parse(lexer::tokens(source, dialect)?, dialect)?, dialect })
     }
 
     /// The names that it takes from its scope, in order of first use.

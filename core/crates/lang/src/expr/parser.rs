@@ -289,7 +289,8 @@ impl Parser {
     fn postfix(&mut self, mut base: Node) -> Parsed {
         loop {
             let optional = self.eat("?.");
-            base = if self.eat("[") {
+            let takes_index = !optional || self.dialect == Dialect::Workflows;
+            base = if takes_index && self.eat("[") {
                 self.subscript(base, optional)?
             } else if optional || self.eat(".") {
                 self.field(base, optional)?
