@@ -8,6 +8,7 @@ mod deletion;
 mod digest;
 mod holds;
 mod messages;
+pub(crate) mod process;
 pub mod unmatched;
 mod writing;
 
@@ -41,6 +42,8 @@ pub struct Cluster {
     /// The work tree of `git`.
     pub files: Files,
     pub git: Repository,
+    /// The namespace of the terminal's kubeconfig context.
+    pub context_namespace: Option<String>,
     pub events: Log<Rc<Event>>,
     /// Each distinct notice so far, oldest first.
     pub notices: Rc<Vec<Notice>>,
@@ -55,6 +58,11 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// All that one container of a pod has printed.
+    pub fn container_logs(&self, pod: &Value, _container: &str) -> String {
+        self.logs_of(pod)
+    }
+
     /// All that a pod has printed.
     pub fn logs_of(&self, pod: &Value) -> String {
         let uid = sai_lang::json::Json::uid(pod);

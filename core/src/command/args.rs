@@ -1,6 +1,10 @@
-//! Splits a command line, and reads its flags by the command's own table.
+//! Chooses the command that some words name, and reads its flags by the command's own table.
+
+use std::rc::Rc;
 
 use super::{Command, CommandError};
+use crate::cluster::process::Caller;
+use crate::cluster::{Cluster, Context};
 use crate::korean::command as korean;
 
 #[derive(Clone)]
@@ -8,38 +12,54 @@ pub(crate) struct Args {
     pub positional: Vec<String>,
     /// From `-n`, if it was given.
     pub explicit_namespace: Option<String>,
+    /// The pod's, or that of the terminal's context.
+    own_namespace: String,
+    pub caller: Caller,
     /// Each flag under the last spelling in the table, with its value.
     flags: Vec<(&'static str, String)>,
-    command: &'static Command,
+    pub(super) command: &'static Command,
 }
 
-pub(super) fn split(line: &str) -> Result<Vec<String>, CommandError> {
-    let line = line.trim();
-    let line = line.strip_prefix("$ ").unwrap_or(line);
-    if line.starts_with('#') {
-        return Ok(Vec::new());
-    }
-    let mut quote = None;
-    for character in line.chars() {
-        match (quote, character) {
-            (None, '\'' | '"') => quote = Some(character),
-            (Some(open), _) if open == character => quote = None,
-            (None, '|' | '&' | ';' | '>' | '<' | '`') => return Err(CommandError::korean(korean::no_shell(character))),
-            (None, '‘' | '’' | '“' | '”' | '–' | '—' | '\u{a0}' | '\u{3000}') => {
-                return Err(CommandError::korean(korean::look_alike(character)));
-            }
-            _ => {}
-        }
-    }
-    let mut words = shlex::split(line).ok_or_else(|| CommandError::korean(korean::OPEN_QUOTE.to_owned()))?;
-    if let Some(program) = words.first_mut().filter(|program| *program == "k") {
-        "kubectl".clone_into(program);
-    }
-    Ok(words)
+/// The command that these words run, if any.
+pub(super) fn command_of(words: &[String]) -> Option<&'static Command> {
+    let mut words = full_names(words);
+    take_namespace(&mut words);
+    choose(&words)
+}
+
+/// Chooses the command and reads its arguments.
+pub(super) fn read(words: &[String], caller: Caller, cluster: &Cluster) -> Result<Args, CommandError> {
+    let mut words = full_names(words);
+    let explicit_namespace = take_namespace(&mut words);
+    let command = choose(&words).ok_or_else(|| super::unknown(&words))?;
+    let own_namespace = match &caller.pod {
+        Some(pod) => pod.namespace.to_string(),
+        None => cluster.context_namespace.clone().unwrap_or_else(|| "default".to_owned()),
+    };
+    let args = Args { positional: Vec::new(), explicit_namespace, own_namespace, caller, flags: Vec::new(), command };
+    args.parse(&words[command.words.split(' ').count()..])
+}
+
+/// The words with the program under the name that the table has.
+pub(super) fn full_names(words: &[String]) -> Vec<String> {
+    let Some((program, rest)) = words.split_first() else { return Vec::new() };
+    let program = match program.as_str() {
+        "k" => "kubectl",
+        "kubectl-argo-rollouts" => "kubectl argo rollouts",
+        _ => return words.to_vec(),
+    };
+    program.split(' ').map(str::to_owned).chain(rest.iter().cloned()).collect()
+}
+
+fn choose(words: &[String]) -> Option<&'static Command> {
+    let starts = |command: &&Command| {
+        command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word))
+    };
+    super::all().filter(starts).max_by_key(|command| command.words.len())
 }
 
 /// Takes out `-n NAME`, which may stand anywhere, also before the subcommand.
-pub(super) fn take_namespace(words: &mut Vec<String>) -> Option<String> {
+fn take_namespace(words: &mut Vec<String>) -> Option<String> {
     if words.first()? == "git" {
         return None;
     }
@@ -53,12 +73,8 @@ pub(super) fn take_namespace(words: &mut Vec<String>) -> Option<String> {
 }
 
 impl Args {
-    pub(super) fn parse(
-        command: &'static Command,
-        words: &[String],
-        namespace: Option<String>,
-    ) -> Result<Args, CommandError> {
-        let mut args = Args { positional: Vec::new(), explicit_namespace: namespace, flags: Vec::new(), command };
+    fn parse(self, words: &[String]) -> Result<Args, CommandError> {
+        let mut args = self;
         let mut words = words.iter();
         while let Some(word) = words.next() {
             if word == "--" {
@@ -119,7 +135,29 @@ impl Args {
     }
 
     pub(crate) fn namespace(&self) -> &str {
-        self.explicit_namespace.as_deref().unwrap_or("default")
+        self.explicit_namespace.as_deref().unwrap_or(&self.own_namespace)
+    }
+
+    pub(crate) fn in_container(&self) -> bool {
+        self.caller.pod.is_some()
+    }
+
+    /// It is read only for a command that has `-`, `@-` or `/dev/stdin` as an argument or a flag's value.
+    pub(crate) fn stdin(&self) -> &str {
+        &self.caller.stdin
+    }
+
+    /// The key in `Cluster::files` of a path as it was typed. The root folder's is empty.
+    pub(crate) fn path(&self, typed: &str) -> String {
+        self.caller.key(typed)
+    }
+
+    /// A file of the caller's, or its standard input.
+    pub(crate) fn read(&self, ctx: &Context, typed: &str) -> Option<Rc<str>> {
+        match typed {
+            "-" | "/dev/stdin" => Some(self.stdin().into()),
+            _ => ctx.cluster.files.get(&self.path(typed)).cloned(),
+        }
     }
 
     /// Every value of a flag, which is named by its last spelling in the table (`--filename` for `-f|--filename=`).

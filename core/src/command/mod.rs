@@ -5,15 +5,15 @@ mod argocd;
 mod args;
 mod git;
 mod kubectl;
-mod output;
 mod rollouts;
 mod sleep;
 pub(crate) mod table;
 
+pub(crate) use crate::cluster::process::{CommandError, CommandResult, Output, Wait};
 pub(crate) use args::Args;
-pub(crate) use output::{CommandError, CommandResult, Output, Wait};
 
 use crate::cluster::Context;
+use crate::cluster::process::Caller;
 use crate::korean::command as korean;
 use crate::step::Outcome;
 
@@ -49,16 +49,32 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
 
 /// The command that a line would run.
 pub fn find(line: &str) -> Option<&'static Command> {
-    let mut words = args::split(line).ok()?;
-    args::take_namespace(&mut words);
-    choose(&words)
+    args::command_of(&split(line).ok()?)
 }
 
-fn choose(words: &[String]) -> Option<&'static Command> {
-    let starts = |command: &&Command| {
-        command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word))
-    };
-    all().filter(starts).max_by_key(|command| command.words.len())
+fn split(line: &str) -> Result<Vec<String>, CommandError> {
+    let line = line.trim();
+    let line = line.strip_prefix("$ ").unwrap_or(line);
+    if line.starts_with('#') {
+        return Ok(Vec::new());
+    }
+    let mut quote = None;
+    for character in line.chars() {
+        match (quote, character) {
+            (None, '\'' | '"') => quote = Some(character),
+            (Some(open), _) if open == character => quote = None,
+            (None, '|' | '&' | ';' | '>' | '<' | '`') => return Err(CommandError::korean(korean::no_shell(character))),
+            (None, '‘' | '’' | '“' | '”' | '–' | '—' | '\u{a0}' | '\u{3000}') => {
+                return Err(CommandError::korean(korean::look_alike(character)));
+            }
+            _ => {}
+        }
+    }
+    let mut words = shlex::split(line).ok_or_else(|| CommandError::korean(korean::OPEN_QUOTE.to_owned()))?;
+    if let Some(program) = words.first_mut().filter(|program| *program == "k") {
+        "kubectl".clone_into(program);
+    }
+    Ok(words)
 }
 
 /// As a controller runs a command: nothing waits for it.
@@ -67,18 +83,16 @@ pub(crate) fn run_at_once(ctx: &mut Context, line: &str) -> Outcome {
 }
 
 pub(crate) fn run(ctx: &mut Context, line: &str) -> CommandResult {
-    let mut words = args::split(line)?;
+    let mut words = split(line)?;
     if words.is_empty() {
         return Ok(Output::default());
     }
     if words.iter().any(|word| word == "--help" || word == "-h") {
         words.retain(|word| !word.starts_with('-'));
-        return listing(choose(&words).map_or(&words.join(" "), |command| command.words));
+        return listing(args::command_of(&words).map_or(&words.join(" "), |command| command.words));
     }
-    let namespace = args::take_namespace(&mut words);
-    let command = choose(&words).ok_or_else(|| unknown(&words))?;
-    let args = Args::parse(command, &words[command.words.split(' ').count()..], namespace)?;
-    (command.run)(ctx, &args)
+    let args = args::read(&words, Caller::default(), ctx.cluster)?;
+    (args.command.run)(ctx, &args)
 }
 
 /// Names the first word that leads to no command, and the words that would.

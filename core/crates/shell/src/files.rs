@@ -40,7 +40,7 @@ pub(super) fn parent(path: &str) -> &str {
 }
 
 /// The path without `.` and `..`, as seen from a folder.
-pub(super) fn resolve(folder: &str, path: &str) -> String {
+pub fn resolve(folder: &str, path: &str) -> String {
     let whole = if path.starts_with('/') { path.to_owned() } else { format!("{folder}/{path}") };
     let mut names = Vec::new();
     for name in whole.split('/').filter(|name| !matches!(*name, "" | ".")) {
@@ -70,6 +70,29 @@ impl Files {
 
     pub(super) fn start(&self) -> &str {
         &self.start
+    }
+
+    pub fn put(&mut self, path: &str, data: Data) {
+        let path = resolve(&self.start, path);
+        self.make_folders(parent(&path));
+        self.contents.insert(path, data);
+    }
+
+    pub fn put_folder(&mut self, path: &str) {
+        self.make_folders(&resolve(&self.start, path));
+    }
+
+    pub fn put_absent(&mut self, path: &str) {
+        self.remove(&resolve(&self.start, path));
+    }
+
+    /// The known files below a folder, by their names within it.
+    pub fn below(&self, folder: &str) -> Vec<(String, Data)> {
+        let inside = format!("{}/", resolve(&self.start, folder).trim_end_matches('/'));
+        self.contents
+            .iter()
+            .filter_map(|(path, data)| Some((path.strip_prefix(&inside)?.to_owned(), data.clone())))
+            .collect()
     }
 
     /// What is at a path that the manifest names.

@@ -20,7 +20,7 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use files::{Files, Presence};
+pub use files::{Files, Presence, resolve};
 pub use gap::ShellGap;
 
 /// Why a value, or the course of a run, is not known.

@@ -32,7 +32,9 @@ impl Report {
         }
         self.help.dedup();
         Err(CommandError {
-            printed: self.printed + &self.errors.join("\n"),
+            printed: self.errors.join("\n"),
+            stdout: self.printed,
+            code: 1,
             help: self.help.join("\n"),
             problems: self.problems,
         })

@@ -1,0 +1,35 @@
+//! Who runs a command.
+
+use sai_kinds::ObjectRef;
+
+/// Where the terminal sees the learner's files.
+pub(crate) const WORK_TREE: &str = "/work";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Caller {
+    /// The pod of a container. The terminal has none.
+    pub pod: Option<ObjectRef>,
+    /// Its working folder.
+    pub folder: String,
+    pub stdin: String,
+}
+
+impl Default for Caller {
+    fn default() -> Caller {
+        Caller { pod: None, folder: WORK_TREE.to_owned(), stdin: String::new() }
+    }
+}
+
+impl Caller {
+    /// The name under which a command finds a path in `Cluster::files`. A container's files are named from `/`. The
+    /// terminal's are named from the work tree, and those outside it by their whole path.
+    pub(crate) fn key(&self, typed: &str) -> String {
+        let path = sai_shell::resolve(&self.folder, typed);
+        let root = if self.pod.is_some() { "" } else { WORK_TREE };
+        match path.strip_prefix(root) {
+            Some("") => String::new(),
+            Some(rest) if rest.starts_with('/') => rest[1..].to_owned(),
+            _ => path,
+        }
+    }
+}
