@@ -4,6 +4,7 @@
 
 mod compare;
 mod course;
+mod dom;
 mod editor;
 mod inspector;
 mod keep;

@@ -33,6 +33,31 @@ const CORE: &[Layer] = &[
     ("workbench", "limits controller patch action store world step korean api cluster controllers lint command view"),
 ];
 
+const APP: &[Layer] = &[
+    ("dom", ""),
+    ("route", ""),
+    ("slices", ""),
+    ("state", "dom route slices"),
+    ("widgets", "dom state"),
+    ("keep", "dom route slices state widgets"),
+    ("pictures", "dom state widgets"),
+    ("terminal", "dom state widgets"),
+    ("timeline", "dom state widgets"),
+    ("transport", "dom state widgets"),
+    ("world", "dom state widgets"),
+    ("inspector", "dom state widgets pictures"),
+    ("compare", "slices state widgets pictures transport"),
+    ("course", "dom route slices state widgets keep terminal"),
+    ("share", "dom route slices state widgets keep course"),
+    ("editor", "dom route state widgets keep share"),
+    ("sandbox", "dom state widgets keep course"),
+    ("teacher", "dom route slices state widgets keep pictures course share"),
+    (
+        "shell",
+        "dom route state widgets keep pictures terminal timeline transport world inspector compare course share editor sandbox teacher",
+    ),
+];
+
 /// The top modules that a file or folder names after `crate::`. Tests may reach anywhere.
 fn imports(path: &Path) -> BTreeSet<String> {
     if path.file_stem().is_some_and(|stem| stem == "tests") {
@@ -74,4 +99,9 @@ fn holds(source: &str, layers: &[Layer]) {
 #[test]
 fn core_is_layered() {
     holds("src", CORE);
+}
+
+#[test]
+fn the_app_is_layered() {
+    holds("../app/src", APP);
 }

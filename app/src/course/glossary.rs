@@ -5,9 +5,11 @@ use sai_lessons::{Pack, Term};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::{library, prose};
+use super::prose;
+use crate::dom::{bring_into_view, when_drawn};
+use crate::keep::library;
 use crate::route::Route;
-use crate::widgets::{Icon, bring_into_view, icon_button, when_drawn};
+use crate::widgets::{Icon, icon_button};
 
 pub(crate) fn glossary(wanted: Option<String>) -> AnyView {
     let mut terms: Vec<Term> = Vec::new();

@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use sai_lessons::{DeadEnd, ListedTrial, Standing, Verdict};
 
 use super::sitting::Sitting;
+use crate::dom::{bring_into_view, catch_focus, when_drawn};
 use crate::route::Route;
 use crate::state::{Halt, Tab, use_session};
-use crate::widgets::{bring_into_view, button, catch_focus, when_drawn};
+use crate::widgets::button;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pinned(pub(super) RwSignal<Option<Strip>>);

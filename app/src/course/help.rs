@@ -7,7 +7,8 @@ use sai_lessons::{DiffLine, Part};
 
 use super::pane::commands;
 use super::sitting::Sitting;
-use crate::widgets::{button, focus};
+use crate::dom::focus;
+use crate::widgets::button;
 
 pub(super) fn help(sitting: Sitting) -> AnyView {
     let total = sitting.material().stage.hints.len();

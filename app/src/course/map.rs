@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use sai_lessons::progress::Progress;
 use sai_lessons::{Chapter, Entry, Pack};
 
-use super::{library, next_stage, packs};
-use crate::keep::{backup_advice, use_kept};
+use super::{next_stage, packs};
+use crate::keep::{backup_advice, library, use_kept};
 use crate::route::Route;
 
 pub(crate) fn map() -> AnyView {

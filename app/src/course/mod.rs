@@ -3,7 +3,6 @@
 mod glossary;
 mod goals;
 mod help;
-pub(crate) mod library;
 mod map;
 mod packs;
 mod pane;
@@ -20,7 +19,7 @@ pub(crate) use self::goals::goal;
 pub(crate) use self::map::map;
 pub(crate) use self::packs::open_pack_on_map;
 pub(crate) use self::pane::lesson;
-use crate::keep::{use_kept, with_vault};
+use crate::keep::{library, use_kept, with_vault};
 use crate::route::Route;
 use crate::state::Work;
 

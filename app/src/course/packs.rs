@@ -5,10 +5,11 @@ use leptos::task::spawn_local;
 use sai_lessons::{Checking, Mistake, Pack};
 use web_sys::HtmlInputElement;
 
+use crate::dom::when_drawn;
 use crate::keep::use_kept;
 use crate::slices::in_slices;
-use crate::state::use_session;
-use crate::widgets::{Confirm, button, when_drawn};
+use crate::state::{Confirm, use_session};
+use crate::widgets::button;
 
 const SHOWN_MISTAKES: usize = 30;
 
@@ -55,7 +56,7 @@ pub(super) fn opener() -> AnyView {
         input.set_value("");
         spawn_local(async move {
             let name = file.name();
-            match crate::editor::read_text(&file).await {
+            match crate::dom::read_text(&file).await {
                 Ok(text) => open(&name, &text),
                 Err(why) => refuse(state, &[Mistake::in_file(&name, why.to_string())]),
             }

@@ -6,7 +6,7 @@ use sai_lessons::progress::Answer;
 
 use super::prose;
 use super::sitting::{Material, Sitting};
-use crate::widgets::when_drawn;
+use crate::dom::when_drawn;
 
 const TASK_MARGIN_PIXELS: i32 = 32;
 

@@ -11,11 +11,10 @@ use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;
 use sai_lessons::{Grader, Lesson, ListedTrial, Mistake, Pack, Pause, Place, Report, Stage, Standing};
 
-use super::library;
-use crate::keep::use_kept;
+use crate::dom::catch_focus;
+use crate::keep::{library, use_kept};
 use crate::slices::slice;
 use crate::state::{Guide, Halt, Session, Tab, Work, use_session};
-use crate::widgets::catch_focus;
 
 /// What does not change while the pane is open.
 pub(super) struct Material {
@@ -72,7 +71,7 @@ impl Sitting {
         let own = Grader::new(material.stage.clone())?;
         let (key, work_key) = (material.stage_key(), material.work_key());
         let is_new = session.key.get_untracked() != work_key;
-        session.open(&work_key, saved, || Work::new(own.opening()));
+        crate::keep::open(session, &work_key, saved, || Work::new(own.opening()));
         session.panels.set(material.stage.panels.clone());
         let has_drafts = untrack(|| session.own_work(|work| !work.drafts().is_empty()));
         if let Some(file) = material.stage.open.as_ref().filter(|_| is_new && !has_drafts) {

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use sai_lessons::Entry;
 
+use super::prose;
 use super::sitting::{Material, Sitting};
-use super::{library, prose};
+use crate::keep::library;
 use crate::route::Route;
 use crate::widgets::{button, copy_box, download};
 

@@ -8,10 +8,9 @@ use sai_core::workbench::manifest::Standing;
 use web_sys::{HtmlInputElement, KeyboardEvent, SubmitEvent};
 
 use super::{standing_of, transfer};
+use crate::dom::{bring_into_view, focus, when_drawn};
 use crate::state::{File, Session, Shelf, Tab, use_session};
-use crate::widgets::{
-    Icon, bring_into_view, button, copy_box, dialog, download, focus, icon_button, move_among_tabs, when_drawn,
-};
+use crate::widgets::{Icon, button, copy_box, dialog, download, icon_button, move_among_tabs};
 
 pub(super) fn file_bar() -> AnyView {
     let (session, shelf): (_, Shelf) = (use_session(), expect_context());

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use self::bridge::{Editor, Host};
 
-pub(crate) use self::transfer::{drop_zone, read as read_text};
+pub(crate) use self::transfer::drop_zone;
 use crate::state::{File, Session, Shelf, use_session};
 use crate::widgets::button;
 

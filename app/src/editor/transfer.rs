@@ -5,9 +5,10 @@ use leptos::prelude::*;
 use sai_core::limits;
 use sai_lang::text::{Undecodable, decode};
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DragEvent, Event, File, FileList};
 
+use crate::dom::read_text;
 use crate::keep::use_kept;
 use crate::route::Route;
 use crate::share;
@@ -103,19 +104,11 @@ pub(super) fn open_files(session: Session, list: Option<FileList>) -> bool {
         for file in files.into_iter().take(limits::MAX_FILES) {
             // An export may be far larger than a manifest.
             if !share::read_file(&file).await.is_ok_and(|text| share::takes_own(&file.name(), &text)) {
-                add(session, &file.name(), read(&file).await);
+                add(session, &file.name(), read_text(&file).await);
             }
         }
     });
     has_any
-}
-
-pub(crate) async fn read(file: &File) -> Result<String, Undecodable> {
-    if file.size() > 2.0 * limits::FILE_BYTES as f64 {
-        return Err(Undecodable::TooLarge);
-    }
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| Undecodable::Binary)?;
-    decode(&js_sys::Uint8Array::new(&buffer).to_vec())
 }
 
 fn add(session: Session, wanted: &str, text: Result<String, Undecodable>) {

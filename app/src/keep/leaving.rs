@@ -11,8 +11,7 @@ use web_sys::{BeforeUnloadEvent, EventTarget};
 
 use super::{listen, rescue, save_now, use_kept, with_vault};
 use crate::route::Route;
-use crate::state::Session;
-use crate::widgets::Confirm;
+use crate::state::{Confirm, Session};
 
 /// In the tab's own storage: what to say once the page has loaded again.
 const NEWS_KEY: &str = "sai.news";

@@ -3,6 +3,7 @@
 mod browser;
 mod lasting;
 mod leaving;
+pub(crate) mod library;
 mod notices;
 mod replaying;
 mod rescue;
@@ -14,7 +15,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_lessons::progress::Progress;
-use sai_lessons::saved::{Cause, Learner, Refusal, Restored, SavedWork, Trouble, Vault, is_untouched};
+use sai_lessons::saved::{Cause, Learner, Refusal, Restored, Saved, SavedWork, Trouble, Vault, is_untouched};
 use wasm_bindgen::JsCast;
 use web_sys::StorageEvent;
 
@@ -22,8 +23,6 @@ pub(crate) use self::leaving::erase;
 pub(crate) use self::notices::{backup_advice, notices};
 pub(crate) use self::replaying::{once_replayed, once_restored, stand_in};
 pub(crate) use self::rescue::install_panic_hook;
-use crate::course::library;
-use crate::share::Found;
 use crate::state::{Session, Work};
 
 /// What the key of a stage's work begins with.
@@ -75,6 +74,8 @@ pub(crate) struct Dialogs {
     pub(crate) export_kind: RwSignal<Export>,
     pub(crate) found: RwSignal<Found>,
 }
+
+pub(crate) type Found = Vec<Result<Saved, String>>;
 
 /// What an export holds.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -130,6 +131,7 @@ pub(crate) fn install(session: Session) {
     });
 
     session.on_leave(save);
+    session.on_reset(before_reset);
     Effect::new(move || follow(session));
     Effect::new(move || {
         if let Some(stage_key) = session.key.read().strip_prefix(LESSON) {
@@ -158,8 +160,12 @@ pub(crate) fn install(session: Session) {
     });
 }
 
-/// The work that was saved under `key`, or else `start`.
-pub(crate) fn restore(key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) -> Work {
+/// Opens, paused, what was left under `key` in this tab, or else `saved`, or else `start()`.
+pub(crate) fn open(session: Session, key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) {
+    session.open(key, || restore(key, saved, start));
+}
+
+fn restore(key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) -> Work {
     rescue::note_opening(key);
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
     if let Some((lesson, index)) = key.strip_prefix(LESSON).and_then(|key| untrack(|| library::find_stage(key))) {
@@ -196,7 +202,7 @@ fn to_saved(key: &str, work: &Work) -> SavedWork {
     SavedWork::of(work, edition(key))
 }
 
-pub(crate) fn before_reset(key: &str, work: &Work) {
+fn before_reset(key: &str, work: &Work) {
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
     if !is_untouched(work) {
         with_vault(|vault| vault.shelve_before_reset(key, &to_saved(key, work)));

@@ -79,7 +79,7 @@ pub(crate) fn stand_in(reason: &str) {
     let session = use_session();
     // Time never runs here, so what was saved is only text, and quick to replay.
     let saved = saved_replay(BLANK_KEY).map(Replay::finish);
-    session.open(BLANK_KEY, saved, Work::default);
+    super::open(session, BLANK_KEY, saved, Work::default);
     session.hold.set(Some(reason.to_owned()));
     session.show(Tab::Lesson);
 }

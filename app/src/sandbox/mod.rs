@@ -5,8 +5,9 @@ use sai_core::scenario::Scenario;
 use sai_core::timeline::Timeline;
 use sai_lessons::saved::Restored;
 
+use crate::course::{preset, presets};
+use crate::dom::set_title;
 use crate::keep::once_restored;
-use crate::shell::{preset, presets, set_title};
 use crate::state::{Work, use_session};
 use crate::widgets::{button, choice, coded};
 
@@ -30,7 +31,7 @@ pub(crate) fn sandbox() -> AnyView {
 
 fn pane(saved: Option<Restored>) -> AnyView {
     let session = use_session();
-    session.open(KEY, saved, start);
+    crate::keep::open(session, KEY, saved, start);
     let presets = StoredValue::new_local(presets());
     let own = ["기본: 분석이 붙은 카나리", "빈 클러스터"].map(str::to_owned);
     let titles = own.into_iter().chain(presets.read_value().iter().map(|(title, _)| title.clone())).collect();

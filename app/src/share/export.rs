@@ -7,11 +7,10 @@ use sai_core::limits::LEARNER_NAME_CHARS;
 use sai_lessons::saved::{HandIn, Saved, Vault};
 
 use super::{copyable, summary};
-use crate::course::library;
-use crate::keep::{self, Export, use_kept};
+use crate::keep::{self, Export, library, use_kept};
 use crate::slices::{advance_in_slices, ends_at_once};
-use crate::state::{Session, use_session};
-use crate::widgets::{Confirm, button, download};
+use crate::state::{Confirm, Session, use_session};
+use crate::widgets::{button, download};
 
 const CHOICES: [(Export, &str, &str); 2] = [
     (

@@ -6,8 +6,7 @@ use sai_lessons::saved::{Joining, Saved, Shelved, Vault};
 use super::summary;
 use crate::keep::{self, use_kept};
 use crate::route::Route;
-use crate::state::Session;
-use crate::widgets::Confirm;
+use crate::state::{Confirm, Session};
 
 const NO_ROOM: &str = "저장 공간이 모자라서 지금의 기록을 보관함에 둘 수 없습니다. 아무것도 바꾸지 않았습니다. \
     보관함을 비우거나, 전체 백업을 받고 모든 기록을 지운 뒤 다시 가져오세요.";

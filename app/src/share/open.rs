@@ -11,8 +11,8 @@ use web_sys::{File, HtmlInputElement};
 
 use super::import::Import;
 use super::{local_time, summary};
-use crate::course::{self, library};
-use crate::keep::{self, use_kept};
+use crate::course;
+use crate::keep::{self, Found, library, use_kept};
 use crate::route::Route;
 use crate::state::use_session;
 use crate::widgets::button;
@@ -22,7 +22,6 @@ const UNKNOWN_FILE: &str = "사이에서 내보낸 내용이 아닙니다. 내�
     매니페스트는 편집기에 끌어다 놓으면 열립니다.";
 
 /// What the box holds until the learner agrees or tries again: each export, or why there is none.
-pub(crate) type Found = Vec<Result<Saved, String>>;
 
 pub(super) fn open_box() -> AnyView {
     let (typed, found) = (RwSignal::new(String::new()), use_kept().dialogs.found);

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use sai_lessons::link;
 use sai_lessons::saved::{Replay, Restored, SavedWork};
 
+use crate::dom::set_title;
 use crate::keep;
 use crate::route::Route;
-use crate::shell::set_title;
 use crate::slices::advance_in_slices;
 use crate::state::{Work, use_session};
 use crate::widgets::button;
@@ -53,7 +53,7 @@ fn first_opened(key: String, received: SavedWork) -> AnyView {
 
 fn opened(key: String, restored: Option<Restored>, received: Option<SavedWork>) -> AnyView {
     let session = use_session();
-    session.open(&key, restored, Work::default);
+    crate::keep::open(session, &key, restored, Work::default);
     let abridged = received.as_ref().is_some_and(|work| work.is_abridged).then(|| {
         view! { <p>"Secret 값을 가렸거나 지운 파일을 뺀 실행입니다. 보낸 사람의 화면과 다른 곳이 있을 수 있습니다."</p> }
     });

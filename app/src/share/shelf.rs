@@ -6,11 +6,10 @@ use sai_lessons::saved::{Saved, Shelved};
 
 use super::import::Import;
 use super::{local_time, received, summary};
-use crate::course::library;
-use crate::keep;
+use crate::keep::{self, library};
 use crate::route::Route;
-use crate::state::use_session;
-use crate::widgets::{Confirm, button, download};
+use crate::state::{Confirm, use_session};
+use crate::widgets::{button, download};
 
 pub(super) fn shelf_box() -> AnyView {
     let (changed, trouble) = (Trigger::new(), RwSignal::new(None));

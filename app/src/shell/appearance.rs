@@ -3,6 +3,7 @@
 use gloo::events::EventListener;
 use leptos::prelude::*;
 
+use crate::dom::rem_pixels;
 use crate::state::{Layout, Size};
 
 const THEME_KEY: &str = "sai.theme";
@@ -65,13 +66,6 @@ impl Appearance {
             layout.size.set(size);
         }
     }
-}
-
-/// The size of one rem, which large type and the browser's own font setting both change.
-pub(crate) fn rem_pixels() -> f64 {
-    let style = document().document_element().and_then(|root| window().get_computed_style(&root).ok().flatten());
-    let size = style.and_then(|style| style.get_property_value("font-size").ok());
-    size.and_then(|size| size.trim_end_matches("px").parse::<f64>().ok()).unwrap_or(16.0)
 }
 
 // A preference is not work: where storage is blocked it simply lasts until the tab closes.

@@ -5,7 +5,6 @@ mod help;
 mod notices;
 mod preview;
 mod shortcuts;
-mod slots;
 mod toast;
 mod top_bar;
 mod workbench;
@@ -14,11 +13,10 @@ use gloo::events::EventListener;
 use leptos::prelude::*;
 
 use self::appearance::Appearance;
-pub(crate) use self::appearance::rem_pixels;
-pub(crate) use self::slots::{preset, presets};
+use crate::dom::{catch_focus, set_title};
 use crate::route::Route;
 use crate::state::{Session, Shelf};
-use crate::widgets::{catch_focus, confirm_dialog, guard_double_clicks};
+use crate::widgets::{confirm_dialog, guard_double_clicks};
 
 pub(crate) fn shell() -> AnyView {
     let session = Session::new();
@@ -26,7 +24,8 @@ pub(crate) fn shell() -> AnyView {
     provide_context(Shelf::new(session));
     let appearance = Appearance::install(session.layout);
     let help_open = RwSignal::new(false);
-    slots::install(session);
+    crate::keep::install(session);
+    crate::course::install();
     shortcuts::install(session, help_open);
     guard_double_clicks();
     follow_address(session);
@@ -36,7 +35,8 @@ pub(crate) fn shell() -> AnyView {
         <div class="shell" class:fixed=on_workbench class:previewing=session.previewing>
             {preview::preview_bar()}
             {top_bar::top_bar(appearance, help_open)}
-            {slots::banners()}
+            {crate::keep::notices()}
+            {crate::share::dialogs()}
             <main class="workbench" class:replaying=move || session.replaying.get() hidden=move || !on_workbench.get()>
                 {workbench::workbench()}
             </main>
@@ -55,7 +55,7 @@ fn follow_address(session: Session) {
     let arrive = move || {
         let mut route = Route::current();
         if route == Route::Home {
-            route = slots::home();
+            route = crate::course::home();
             route.replace();
         }
         if session.route.get_untracked() != route {
@@ -71,9 +71,9 @@ fn follow_address(session: Session) {
 
 fn reading(route: Route) -> Option<AnyView> {
     let (title, page) = untrack(|| match route {
-        Route::Map => Some(("레슨 지도", slots::map())),
-        Route::Glossary(term) => Some(("용어", slots::glossary(term))),
-        Route::Teacher => Some(("강사용", slots::teacher())),
+        Route::Map => Some(("레슨 지도", crate::course::map())),
+        Route::Glossary(term) => Some(("용어", crate::course::glossary(term))),
+        Route::Teacher => Some(("강사용", crate::teacher::teacher())),
         Route::Card => Some(("진도 카드", crate::teacher::card())),
         Route::Unknown(_) => Some(("없는 주소", not_found())),
         Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::Shared(_) => None,
@@ -81,11 +81,6 @@ fn reading(route: Route) -> Option<AnyView> {
     set_title(title);
     catch_focus(".reading");
     Some(view! { <main class="reading" tabindex="-1">{page}</main> }.into_any())
-}
-
-/// Names the page in the browser's tab and history.
-pub(crate) fn set_title(title: &str) {
-    document().set_title(&format!("{title} · 사이"));
 }
 
 fn not_found() -> AnyView {

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
+use crate::dom::focus;
 use crate::state::{Tab, use_session};
-use crate::widgets::{button, focus};
+use crate::widgets::button;
 
 pub(super) fn preview_bar() -> AnyView {
     let session = use_session();

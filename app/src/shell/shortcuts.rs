@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
 
+use crate::dom::focus;
 use crate::route::Route;
 use crate::state::{Session, Tab};
-use crate::widgets::focus;
 
 pub(super) struct Shortcut {
     code: &'static str,

@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::appearance::Appearance;
 use super::help::VERSIONS;
-use super::slots;
 use crate::route::Route;
 use crate::state::use_session;
 use crate::widgets::{Icon, icon, icon_button};
@@ -48,7 +47,7 @@ pub(super) fn top_bar(appearance: Appearance, help_open: RwSignal<bool>) -> AnyV
                     {versions}
                 </button>
                 <div class="menu-tools">
-                    {slots::tools()}
+                    {crate::share::buttons()}
                     {toggle(Icon::Type, "큰 글씨", appearance, appearance.large, Appearance::toggle_type)}
                     {toggle(Icon::Theme, "어두운 화면", appearance, appearance.dark, Appearance::toggle_theme)}
                     {icon_button(Icon::Help, "도움말과 단축키", move || help_open.set(true))}

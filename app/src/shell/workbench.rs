@@ -3,11 +3,11 @@
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
-use super::{notices, slots};
+use super::notices;
 use crate::route::Route;
 use crate::state::{Column, Session, Tab, use_session};
 use crate::widgets::move_among_tabs;
-use crate::{editor, inspector, sandbox, terminal, timeline, transport, world};
+use crate::{compare, course, editor, inspector, pictures, sandbox, share, terminal, timeline, transport, world};
 
 pub(super) fn workbench() -> AnyView {
     let session = use_session();
@@ -24,8 +24,8 @@ pub(super) fn workbench() -> AnyView {
     let pane = move || {
         let route = session.route.get();
         untrack(|| match route {
-            Route::Lesson { id, stage } => slots::lesson(id, stage),
-            Route::Shared(payload) => slots::shared(payload),
+            Route::Lesson { id, stage } => course::lesson(id, stage),
+            Route::Shared(payload) => share::shared(payload),
             Route::Sandbox => sandbox::sandbox(),
             _ => ().into_any(),
         })
@@ -34,7 +34,7 @@ pub(super) fn workbench() -> AnyView {
         <h1 class="visually-hidden">"사이: Argo 컨트롤러 시뮬레이터"</h1>
         <div class="column">
             {panel(Tab::Lesson, pane.into_any())}
-            <div class="goal-pane">{slots::goal()}</div>
+            <div class="goal-pane">{course::goal()}</div>
         </div>
         <div class="column">
             {tabs(Column::Desk, "작업 패널")}
@@ -43,12 +43,12 @@ pub(super) fn workbench() -> AnyView {
             {lazy_panel(Tab::World, world_form)}
         </div>
         <div class="column stage-column">
-            <div class="gap-pane">{slots::gap()}</div>
+            <div class="gap-pane">{pictures::gap()}</div>
             {notices::notices()}
             {tabs(Column::Stage, "보기 패널")}
-            {lazy_panel(Tab::Pictures, slots::pictures)}
+            {lazy_panel(Tab::Pictures, pictures::pictures)}
             {lazy_panel(Tab::Objects, inspector::inspector)}
-            {lazy_panel(Tab::Compare, slots::compare)}
+            {lazy_panel(Tab::Compare, compare::compare)}
         </div>
         {transport::transport()}
     }

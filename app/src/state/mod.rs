@@ -1,5 +1,6 @@
 //! What every view shares: the open run, the editor's drafts, and what is on screen.
 
+mod confirm;
 mod files;
 mod layout;
 mod play;
@@ -20,11 +21,12 @@ use sai_core::timeline::{Timeline, Why};
 use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
 
+pub(crate) use self::confirm::{Answer, Confirm};
 pub(crate) use self::files::{File, Shelf};
 pub(crate) use self::layout::{Column, Layout, Size, Tab};
 pub(crate) use self::play::{Aim, Guide, Halt};
+use crate::dom::focus;
 use crate::route::Route;
-use crate::widgets::{Confirm, focus};
 
 /// How much of a command's output a screen reader is given unasked.
 const SPOKEN_CHARS: usize = 400;

@@ -11,7 +11,7 @@ use sai_core::timeline::{Pace, Timeline};
 use sai_lang::time::Time;
 
 use super::{Session, Work};
-use crate::widgets::catch_focus;
+use crate::dom::catch_focus;
 
 /// How long one slice may keep the page busy while it is being watched, and while it is only awaited.
 const PLAY_SLICE_MS: f64 = 8.0;

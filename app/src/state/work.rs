@@ -5,13 +5,12 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use sai_core::timeline::{Preview, Timeline};
-use sai_lessons::saved::Restored;
 
 use super::{Session, Work};
 
 const RESTARTED: &str = "새로 시작했습니다.";
 
-type Leaving = Rc<dyn Fn(&str, &Work)>;
+type Watcher = Rc<dyn Fn(&str, &Work)>;
 
 /// Work that is not on screen.
 #[derive(Default)]
@@ -20,7 +19,8 @@ pub(super) struct Parked {
     before_restart: Option<Work>,
     pub(super) preview: Option<Preview>,
     pub(super) file_before_preview: String,
-    on_leave: Option<Leaving>,
+    on_leave: Option<Watcher>,
+    on_reset: Option<Watcher>,
 }
 
 impl Session {
@@ -29,15 +29,15 @@ impl Session {
         self.key.get_untracked() == key || self.parked.read_value().left.contains_key(key)
     }
 
-    /// Opens, paused, what was left under `key` in this tab, or else `saved`, or else `start()`.
-    pub(crate) fn open(self, key: &str, saved: Option<Restored>, start: impl FnOnce() -> Work) {
+    /// Opens, paused, what was left under `key` in this tab, or else `start()`.
+    pub(crate) fn open(self, key: &str, start: impl FnOnce() -> Work) {
         let old_key = self.key.get_untracked();
         if old_key == key {
             return;
         }
         self.end_preview();
         let left = self.parked.write_value().left.remove(key);
-        let work = left.unwrap_or_else(|| crate::keep::restore(key, saved, start));
+        let work = left.unwrap_or_else(start);
         self.leave(old_key, key, work);
     }
 
@@ -67,6 +67,18 @@ impl Session {
         self.parked.write_value().on_leave = Some(Rc::new(watcher));
     }
 
+    /// Sees each piece of work that a restart, or the undoing of one, puts away.
+    pub(crate) fn on_reset(self, watcher: impl Fn(&str, &Work) + 'static) {
+        self.parked.write_value().on_reset = Some(Rc::new(watcher));
+    }
+
+    fn note_reset(self, old: &Work) {
+        let on_reset = self.parked.read_value().on_reset.clone();
+        if let Some(on_reset) = on_reset {
+            on_reset(&self.key.get_untracked(), old);
+        }
+    }
+
     /// Forgets all work in this tab, and opens the current page again from what is saved.
     pub(crate) fn reopen_all(self) {
         self.end_preview();
@@ -79,7 +91,7 @@ impl Session {
     pub(crate) fn restart(self, work: Work) {
         self.end_preview();
         let old = self.swap(work);
-        crate::keep::before_reset(&self.key.get_untracked(), &old);
+        self.note_reset(&old);
         self.parked.write_value().before_restart = Some(old);
         self.say_with_undo(RESTARTED, move || self.undo_restart());
     }
@@ -88,7 +100,7 @@ impl Session {
         self.end_preview();
         let earlier = self.parked.write_value().before_restart.take();
         if let Some(earlier) = earlier {
-            crate::keep::before_reset(&self.key.get_untracked(), &self.swap(earlier));
+            self.note_reset(&self.swap(earlier));
             self.say("하던 작업을 다시 열었습니다.");
         }
     }

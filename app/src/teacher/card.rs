@@ -4,8 +4,7 @@ use leptos::prelude::*;
 use sai_lessons::Pack;
 use sai_lessons::progress::Progress;
 
-use crate::course::library;
-use crate::keep::use_kept;
+use crate::keep::{library, use_kept};
 use crate::pictures::parts::{block, group, image, line, text};
 
 pub(crate) fn card() -> AnyView {

@@ -13,11 +13,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 
 use super::section;
-use crate::course::library;
+use crate::keep::library;
 use crate::pictures::parts::{block, fold, line, maybe, text};
 use crate::slices::{in_slices, slice};
-use crate::state::use_session;
-use crate::widgets::{Confirm, button, copy_box, download};
+use crate::state::{Confirm, use_session};
+use crate::widgets::{button, copy_box, download};
 
 thread_local! {
     /// It outlives the page, so that a visit to the map loses nothing.

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use sai_lessons::teacher::handout::{Paper, handout};
 
 use super::section;
-use crate::course::library;
+use crate::keep::library;
 use crate::pictures::parts::{block, line};
 use crate::slices::in_slices;
 use crate::widgets::{button, choice};

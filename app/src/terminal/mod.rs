@@ -7,8 +7,9 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use sai_core::workbench::history::{self, Entry};
 
+use crate::dom::when_drawn;
 use crate::state::{Aim, Session, Tab, use_session};
-use crate::widgets::{Icon, button, coded, icon, when_drawn};
+use crate::widgets::{Icon, button, coded, icon};
 
 const SHOWN_COMMANDS: usize = 40;
 

@@ -5,8 +5,9 @@ use sai_core::timeline::Timeline;
 use web_sys::HtmlSelectElement;
 
 use super::scrubber::name;
+use crate::dom::focus;
 use crate::state::{Session, use_session};
-use crate::widgets::{Icon, button, dialog, focus, icon_button};
+use crate::widgets::{Icon, button, dialog, icon_button};
 
 pub(super) fn branches() -> AnyView {
     let session = use_session();

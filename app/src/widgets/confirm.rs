@@ -1,54 +1,9 @@
-//! The question before something that is hard to take back.
-
-use std::rc::Rc;
+//! The dialog in which a [`Confirm`] is asked.
 
 use leptos::prelude::*;
 
 use super::button;
-use crate::state::{Session, use_session};
-
-#[derive(Clone)]
-pub(crate) struct Confirm {
-    title: String,
-    explanation: String,
-    answers: Vec<Answer>,
-}
-
-#[derive(Clone)]
-struct Answer {
-    class: &'static str,
-    label: String,
-    choose: Rc<dyn Fn()>,
-}
-
-impl Confirm {
-    pub(crate) fn new(title: impl Into<String>, explanation: impl Into<String>) -> Self {
-        Self { title: title.into(), explanation: explanation.into(), answers: Vec::new() }
-    }
-
-    pub(crate) fn answer(self, label: &str, choose: impl Fn() + 'static) -> Self {
-        self.with("", label, choose)
-    }
-
-    pub(crate) fn primary(self, label: &str, choose: impl Fn() + 'static) -> Self {
-        self.with("primary", label, choose)
-    }
-
-    /// The answer that destroys something.
-    pub(crate) fn danger(self, label: &str, choose: impl Fn() + 'static) -> Self {
-        self.with("danger", label, choose)
-    }
-
-    fn with(mut self, class: &'static str, label: &str, choose: impl Fn() + 'static) -> Self {
-        self.answers.push(Answer { class, label: label.to_owned(), choose: Rc::new(choose) });
-        self
-    }
-
-    /// Shows it above any other dialog. Every answer closes it, and so do 취소 and Escape.
-    pub(crate) fn ask(self, session: Session) {
-        session.confirming.set(Some(self));
-    }
-}
+use crate::state::{Answer, Confirm, use_session};
 
 pub(crate) fn confirm_dialog() -> AnyView {
     let confirming = use_session().confirming;

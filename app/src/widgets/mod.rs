@@ -8,11 +8,10 @@ mod windowed;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, HtmlSelectElement, HtmlTextAreaElement, KeyboardEvent,
-    ScrollIntoViewOptions, ScrollLogicalPosition, Url,
+    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, HtmlSelectElement, HtmlTextAreaElement, KeyboardEvent, Url,
 };
 
-pub(crate) use self::confirm::{Confirm, confirm_dialog};
+pub(crate) use self::confirm::confirm_dialog;
 pub(crate) use self::double_click::guard_double_clicks;
 pub(crate) use self::icon::{Icon, icon};
 pub(crate) use self::windowed::Windowed;
@@ -114,35 +113,6 @@ pub(crate) fn download(name: &str, text: &str) {
     link.set_download(name);
     link.click();
     gloo::timers::callback::Timeout::new(60_000, move || drop(Url::revoke_object_url(&url))).forget();
-}
-
-/// Runs `work` on the element that `selector` names, once the pending updates have reached the page.
-pub(crate) fn when_drawn(selector: &'static str, work: impl FnOnce(HtmlElement) + 'static) {
-    request_animation_frame(move || {
-        if let Ok(Some(element)) = document().query_selector(selector) {
-            work(element.unchecked_into());
-        }
-    });
-}
-
-/// Scrolls no further than it takes.
-pub(crate) fn bring_into_view(element: &HtmlElement) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    element.scroll_into_view_with_scroll_into_view_options(&options);
-}
-
-pub(crate) fn focus(selector: &'static str) {
-    when_drawn(selector, |element| drop(element.focus()));
-}
-
-/// Gives an element the focus if what had it has left the page, so that the keyboard need not start from the top.
-pub(crate) fn catch_focus(selector: &'static str) {
-    when_drawn(selector, |element| {
-        if document().active_element() == document().body().map(Into::into) {
-            let _ = element.focus();
-        }
-    });
 }
 
 /// A modal dialog, shown while `open` is true. Its body is built anew each time.

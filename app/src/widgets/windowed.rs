@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
 
-use crate::shell::rem_pixels;
+use crate::dom::rem_pixels;
 use crate::state::use_session;
 
 /// Rows kept above the first one in sight.

@@ -6,9 +6,10 @@ use leptos::prelude::*;
 use sai_lessons::Pack;
 
 use crate::course::prose;
+use crate::dom::bring_into_view;
 use crate::state::{Aim, Tab, use_session};
 use crate::terminal::{entry, last_entries};
-use crate::widgets::{bring_into_view, button};
+use crate::widgets::button;
 
 pub(in crate::course) fn runnable(pack: &Pack, markdown: &str) -> AnyView {
     let session = use_session();

@@ -7,12 +7,11 @@ use leptos::prelude::*;
 use sai_lessons::Mistake;
 
 use super::sitting::{Material, Sitting};
-use super::{glossary, goals, help, library, prediction, prose, wrap_up};
-use crate::keep::{once_restored, use_kept};
+use super::{glossary, goals, help, prediction, prose, wrap_up};
+use crate::dom::{focus, set_title, when_drawn};
+use crate::keep::{library, once_restored, use_kept};
 use crate::route::Route;
-use crate::shell::set_title;
 use crate::state::{Work, use_session};
-use crate::widgets::{focus, when_drawn};
 
 const NO_LESSON_KEY: &str = "no-lesson";
 
@@ -61,7 +60,7 @@ fn unavailable(reasons: Vec<String>) -> AnyView {
     };
     // Otherwise the last lesson's cluster would stand beside this message.
     let beside_blank_work = |saved| {
-        use_session().open(NO_LESSON_KEY, saved, Work::default);
+        crate::keep::open(use_session(), NO_LESSON_KEY, saved, Work::default);
         message.into_any()
     };
     once_restored(NO_LESSON_KEY, Box::new(beside_blank_work))

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::{Entry, Lesson, Pack, Stage};
 
-use crate::keep::use_kept;
+use super::use_kept;
 
 /// The built-in course, then the teachers' packs. Of two versions of one pack, the first counts.
 pub(crate) fn packs() -> Vec<Cow<'static, Pack>> {
@@ -31,7 +31,7 @@ pub(crate) fn find_stage(stage_key: &str) -> Option<(Lesson, usize)> {
     Some((lesson, index))
 }
 
-pub(super) fn pack_of(lesson_id: &str) -> Option<Cow<'static, Pack>> {
+pub(crate) fn pack_of(lesson_id: &str) -> Option<Cow<'static, Pack>> {
     packs().into_iter().find(|pack| pack.entries().any(|entry| entry.id == lesson_id))
 }
 
@@ -44,17 +44,17 @@ pub(crate) fn is_begun(progress: &Progress, entry: &Entry) -> bool {
     progress.stages.keys().any(|key| key.starts_with(&prefix))
 }
 
-pub(super) fn note_finish(record: &mut StageProgress, stage: &Stage, run: String) {
+pub(crate) fn note_finish(record: &mut StageProgress, stage: &Stage, run: String) {
     record.finish(stage.edition, run, js_sys::Date::now() as u64);
 }
 
 /// Whether the stage has been revised since the learner finished it. That completion still counts.
-pub(super) fn is_older_finish(record: &StageProgress, stage: &Stage) -> bool {
+pub(crate) fn is_older_finish(record: &StageProgress, stage: &Stage) -> bool {
     record.finished_run.as_ref().is_some_and(|run| run.edition < stage.edition)
 }
 
 /// For each stage, whether it is finished.
-pub(super) fn finished_stages(progress: &Progress, lesson: &Lesson) -> Vec<bool> {
+pub(crate) fn finished_stages(progress: &Progress, lesson: &Lesson) -> Vec<bool> {
     let record = |stage_id| progress.stages.get(&stage_key(&lesson.entry.id, stage_id));
     lesson.stages.iter().map(|stage| record(&stage.id).is_some_and(|record| record.finished_run.is_some())).collect()
 }
@@ -63,7 +63,7 @@ pub(super) fn finished_stages(progress: &Progress, lesson: &Lesson) -> Vec<bool>
 pub(crate) struct Standing {
     pub(crate) finished: usize,
     pub(crate) stages: usize,
-    pub(super) has_older_finish: bool,
+    pub(crate) has_older_finish: bool,
 }
 
 impl Standing {

@@ -1,0 +1,57 @@
+//! What the views ask of the browser's document: focus, scrolling, the title and the files that it is handed.
+
+use leptos::prelude::*;
+use sai_core::limits;
+use sai_lang::text::{Undecodable, decode};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{File, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+/// Runs `work` on the element that `selector` names, once the pending updates have reached the page.
+pub(crate) fn when_drawn(selector: &'static str, work: impl FnOnce(HtmlElement) + 'static) {
+    request_animation_frame(move || {
+        if let Ok(Some(element)) = document().query_selector(selector) {
+            work(element.unchecked_into());
+        }
+    });
+}
+
+/// Scrolls no further than it takes.
+pub(crate) fn bring_into_view(element: &HtmlElement) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+pub(crate) fn focus(selector: &'static str) {
+    when_drawn(selector, |element| drop(element.focus()));
+}
+
+/// Gives an element the focus if what had it has left the page, so that the keyboard need not start from the top.
+pub(crate) fn catch_focus(selector: &'static str) {
+    when_drawn(selector, |element| {
+        if document().active_element() == document().body().map(Into::into) {
+            let _ = element.focus();
+        }
+    });
+}
+
+/// Names the page in the browser's tab and history.
+pub(crate) fn set_title(title: &str) {
+    document().set_title(&format!("{title} · 사이"));
+}
+
+/// The size of one rem, which large type and the browser's own font setting both change.
+pub(crate) fn rem_pixels() -> f64 {
+    let style = document().document_element().and_then(|root| window().get_computed_style(&root).ok().flatten());
+    let size = style.and_then(|style| style.get_property_value("font-size").ok());
+    size.and_then(|size| size.trim_end_matches("px").parse::<f64>().ok()).unwrap_or(16.0)
+}
+
+pub(crate) async fn read_text(file: &File) -> Result<String, Undecodable> {
+    if file.size() > 2.0 * limits::FILE_BYTES as f64 {
+        return Err(Undecodable::TooLarge);
+    }
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| Undecodable::Binary)?;
+    decode(&js_sys::Uint8Array::new(&buffer).to_vec())
+}
