@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 const SLICE_MS: f64 = 40.0;
 /// Work that ends this soon is better waited for than announced.
-const FIRST_SLICE_MS: f64 = 200.0;
+const FIRST_SLICE_MS: f64 = 100.0;
 
 /// Says whether the slice that begins now has time left.
 pub(crate) fn slice() -> impl FnMut() -> bool {

@@ -80,7 +80,7 @@ fn describe(step: &Step, verbose: bool, text: &mut String) {
         details.extend(step.reasons.iter().map(Korean::korean));
     }
     for patch in step.patches.iter().filter(|_| verbose) {
-        let changes = patch.changes().iter();
+        let changes = patch.changes().into_iter();
         details
             .extend(changes.map(|change| format!("{} {}: {} → {}", patch.object, change.path, change.from, change.to)));
     }

@@ -88,6 +88,7 @@ fn browser(tools: &Tools) -> Result<()> {
 pub(crate) fn bench(tools: &Tools) -> Result<()> {
     site::build(tools, Profile::Release)?;
     setup::browsers(tools)?;
+    tools.run("cargo build --locked --release --quiet --package sai-cli --package sai-bench")?;
     let native = tools.run("cargo run --locked --release --quiet --package sai-bench");
     let browser = tools.run("npx playwright test --config bench/playwright.config.ts");
     native.and(browser).and(size(tools))

@@ -222,6 +222,10 @@ fn grade(grader: &mut Grader, work: &Work) -> Option<Grading> {
 }
 
 impl Guide for Sitting {
+    fn catches_up(&self, timeline: &Timeline) -> bool {
+        self.ask_grader(|grader| Some(grader.catch_up(timeline, &mut slice()))).unwrap_or(true)
+    }
+
     fn halt(&self, timeline: &Timeline) -> Option<Halt> {
         Some(match self.ask_grader(|grader| grader.follow(timeline))? {
             Pause::Stop(says) => Halt::Stop(says),

@@ -127,7 +127,7 @@ fn sheet(timeline: &Timeline, object: &ObjectRef, wanted: &str) -> Sheet {
         (line, is_changed)
     };
     let verb = match patches.last().map(|patch| &patch.effect) {
-        Some(Written::Created(_)) => "만듦",
+        Some(Written::Created) => "만듦",
         Some(Written::Removed) => "지움",
         _ => "● 마지막 변경",
     };

@@ -5,6 +5,7 @@ mod files;
 mod layout;
 mod play;
 mod preview;
+mod why;
 mod work;
 
 use std::rc::Rc;
@@ -16,8 +17,8 @@ use sai_core::korean::Korean;
 use sai_core::step::{Offer, Outcome, Step};
 use sai_kinds::ObjectRef;
 
+use sai_core::timeline::Timeline;
 pub(crate) use sai_core::timeline::Work;
-use sai_core::timeline::{Timeline, Why};
 use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
 
@@ -25,7 +26,7 @@ pub(crate) use self::confirm::{Answer, Confirm};
 pub(crate) use self::files::{File, Shelf};
 pub(crate) use self::layout::{Column, Layout, Size, Tab};
 pub(crate) use self::play::{Aim, Guide, Halt};
-use crate::dom::focus;
+pub(crate) use self::why::Question;
 use crate::route::Route;
 
 /// How much of a command's output a screen reader is given unasked.
@@ -36,16 +37,6 @@ pub(crate) struct Toast {
     pub(crate) text: String,
     /// It offers to undo what it tells of.
     pub(crate) undoes: bool,
-}
-
-/// A "왜?" that is being answered.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Question {
-    pub(crate) object: ObjectRef,
-    pub(crate) path: String,
-    pub(crate) answer: Why,
-    /// Where the cursor was, to go back to.
-    pub(crate) asked_at: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -287,17 +278,6 @@ impl Session {
     pub(crate) fn inspect(self, object: ObjectRef) {
         self.inspected.set(Some(object));
         self.show(Tab::Objects);
-    }
-
-    /// Goes to the step that last wrote a field, and shows what led to it.
-    pub(crate) fn why(self, object: ObjectRef, path: &str) {
-        let found = self.peek(|timeline| Some((timeline.why(&object, path)?, timeline.position())));
-        let Some((answer, now)) = found else { return self.say("이 필드를 쓴 기록이 없습니다.") };
-        let asked_at = self.question.get_untracked().map_or(now, |earlier| earlier.asked_at.max(now));
-        self.seek(answer.writer + 1);
-        self.question.set(Some(Question { object, path: path.to_owned(), answer, asked_at }));
-        self.show(Tab::Timeline);
-        focus(".why");
     }
 
     /// Shows a passing message, which screen readers hear too.

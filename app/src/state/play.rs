@@ -49,6 +49,9 @@ pub(crate) enum Halt {
 
 /// What the open lesson has to say about its run.
 pub(crate) trait Guide {
+    /// Grades a long run for one more slice, and says whether it has caught up. The rest is asked only once it has.
+    fn catches_up(&self, timeline: &Timeline) -> bool;
+
     /// Asked after every step: why time should stop there.
     fn halt(&self, timeline: &Timeline) -> Option<Halt>;
 
@@ -171,7 +174,16 @@ impl Session {
 
     fn ask_guide<T>(self, question: impl FnOnce(&dyn Guide, &Timeline) -> Option<T>) -> Option<T> {
         let guide = self.runner.read_value().guide.clone()?;
-        untrack(|| self.peek(|timeline| question(&*guide, timeline)))
+        untrack(|| self.peek(|timeline| guide.catches_up(timeline).then(|| question(&*guide, timeline))?))
+    }
+
+    fn guide_is_behind(self) -> bool {
+        self.runner.read_value().guide.is_some() && self.ask_guide(|_, _| Some(())).is_none()
+    }
+
+    /// Goes up whenever time stops or the cursor is moved.
+    pub(super) fn turn(self) -> u64 {
+        self.runner.read_value().turn
     }
 
     /// Whether the lesson asks for what a command prints, so that it must be a step although it changes nothing.
@@ -282,6 +294,11 @@ impl Session {
 
     fn slice(self, mut run: Run) {
         if run.turn != self.runner.read_value().turn {
+            return;
+        }
+        // Time waits for the grader, so that it passes no stop point unseen.
+        if self.guide_is_behind() {
+            Timeout::new(0, move || self.slice(run)).forget();
             return;
         }
         let began = now_ms();

@@ -59,10 +59,9 @@ fn sections(session: Session, step: &Step) -> AnyView {
     let printed = printed
         .filter(|text| !text.is_empty())
         .map(|text| view! { <pre class="listing">{text.clone()}</pre> }.into_any());
-    let saw = step
-        .saw
-        .iter()
-        .map(|(field, value)| view! { <p><code>{field.clone()} ": " <b>{value.clone()}</b></code></p> }.into_any());
+    let saw = step.saw().map(|(field, value)| {
+        view! { <p><code>{field.to_owned()} ": " <b>{value.to_owned()}</b></code></p> }.into_any()
+    });
     let mut changes: Vec<AnyView> = step.patches.iter().take(MOST_SHOWN).map(|patch| written(session, patch)).collect();
     changes.extend(and_more(step.patches.len()));
     if changes.is_empty() && step.controller().is_some() {
@@ -103,17 +102,17 @@ fn and_more(count: usize) -> Option<AnyView> {
 
 fn written(session: Session, patch: &Patch) -> AnyView {
     let (class, verb) = match patch.effect {
-        Written::Created(_) => ("badge ok", "만듦"),
+        Written::Created => ("badge ok", "만듦"),
         Written::Changed(_) => ("badge info", "고침"),
         Written::Removed => ("badge bad", "지움"),
     };
-    let object = patch.object.clone();
+    let (object, changes) = (patch.object.clone(), patch.changes());
     view! {
         <div class="patch">
             <span class=class>{verb}</span> " "
             <button class="link" on:click=move |_| session.inspect(object.clone())><code>{patch.object.to_string()}</code></button>
-            {patch.changes().iter().take(MOST_SHOWN).map(change).collect_view()}
-            {and_more(patch.changes().len())}
+            {changes.iter().take(MOST_SHOWN).map(change).collect_view()}
+            {and_more(changes.len())}
         </div>
     }
     .into_any()

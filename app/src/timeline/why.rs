@@ -44,7 +44,7 @@ pub(super) fn why(question: Question) -> AnyView {
                 {button("small", "묻기 전 시점으로", go_back)}
                 {icon_button(Icon::Close, "이 시점에 머물고 닫기", move || session.question.set(None))}
             </header>
-            {changes.take(3).map(detail::change).collect_view()}
+            {changes.take(3).map(|change| detail::change(&change)).collect_view()}
             <p class="muted">"맨 위가 이 값을 쓴 기록입니다. 원인을 따라 내려가면 이 값을 정한 동작이 나옵니다."</p>
             <ol class="causes">{reconciles.chain(actions).collect_view()}</ol>
             {caveat}

@@ -108,8 +108,9 @@ impl<'a> Context<'a> {
     }
 
     /// Shows the learner an input of the decision: a field, by its English name, and its value.
-    pub(crate) fn saw(&mut self, field: &str, value: impl ToString) {
-        self.step.saw.push((field.to_owned(), value.to_string()));
+    pub(crate) fn saw(&mut self, field: &str, value: impl std::fmt::Display) {
+        self.step.saw.push(field);
+        self.step.saw.push(value);
     }
 
     /// Gives a rule that decided. Every reconcile gives at least one, also for doing nothing.

@@ -45,7 +45,7 @@ impl Write {
     pub(crate) fn patch(&self) -> Option<Patch> {
         let effect = match (&self.before, &self.after) {
             (None, None) => return None,
-            (None, Some(created)) => Effect::Created(created.clone()),
+            (None, Some(_)) => Effect::Created,
             (Some(_), None) => Effect::Removed,
             (Some(before), Some(after)) => self.edited.clone().unwrap_or_else(|| Effect::between(before, after)),
         };

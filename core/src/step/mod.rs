@@ -10,7 +10,7 @@ use sai_lang::time::Time;
 
 use crate::action::Action;
 use crate::controller::Controller;
-use crate::patch::Patch;
+use crate::patch::{Patch, Texts};
 use crate::reason::Reason;
 pub use notice::{Choice, Notice, NoticeKind, Offer, ProgramOffer, Question};
 pub use outcome::Outcome;
@@ -21,8 +21,7 @@ pub struct Step {
     pub index: usize,
     pub time: Time,
     pub actor: Actor,
-    /// Inputs of the decision: a field and its value.
-    pub saw: Vec<(String, String)>,
+    pub(crate) saw: Texts,
     pub patches: Vec<Patch>,
     pub events: Vec<Rc<Event>>,
     pub reasons: Vec<Reason>,
@@ -108,7 +107,7 @@ impl Step {
             index,
             time,
             actor,
-            saw: Vec::new(),
+            saw: Texts::default(),
             patches: Vec::new(),
             events: Vec::new(),
             reasons: Vec::new(),
@@ -124,6 +123,11 @@ impl Step {
             digest: None,
             git_move: None,
         }
+    }
+
+    /// Inputs of the decision: a field and its value.
+    pub fn saw(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.saw.rows().map(|[field, value]| (field, value))
     }
 
     pub fn controller(&self) -> Option<Controller> {

@@ -21,6 +21,8 @@ pub struct Branch {
     /// In order. The first is the start of the run.
     checkpoints: Vec<Rc<Simulator>>,
     stride: usize,
+    /// The state after the last step, once the cursor has left it. Saving and switching need it of every branch.
+    end: Option<Rc<Simulator>>,
     /// The branch that it left, and how many steps the two share.
     pub(super) origin: Option<(usize, usize)>,
 }
@@ -32,6 +34,7 @@ impl Branch {
             steps: Vec::new(),
             checkpoints: vec![Rc::new(start)],
             stride: FIRST_STRIDE,
+            end: None,
             origin: None,
         }
     }
@@ -92,19 +95,26 @@ impl Branch {
         Some(step)
     }
 
-    /// The scenario that gives the first `position` steps again. With `digests`, its replay can say where it differs.
-    pub fn to_scenario(&self, position: usize, digests: bool) -> Scenario {
+    /// The scenario that gives the first `position` steps again.
+    pub fn to_scenario(&self, position: usize) -> Scenario {
         let start = self.checkpoint_before(0).cluster();
         let taken = &self.steps[..position.min(self.steps.len())];
-        let mut steps = Instruction::list_from_steps(taken, digests);
-        if digests && taken.last().is_some_and(|step| step.action().is_none()) {
-            steps.push(Instruction::Digest(self.simulator_at(position).cluster().digest()));
-        }
+        let steps = Instruction::list_from_steps(taken, false);
         Scenario { title: self.title.clone(), world: start.world.clone(), files: start.files.clone(), steps }
     }
 
     pub(super) fn checkpoint_before(&self, position: usize) -> &Simulator {
+        if let Some(end) = self.end.as_ref().filter(|end| end.steps_taken() <= position) {
+            return end;
+        }
         &self.checkpoints[self.checkpoints.partition_point(|checkpoint| checkpoint.steps_taken() <= position) - 1]
+    }
+
+    /// Called as the cursor leaves `simulator`.
+    pub(super) fn keep_if_end(&mut self, simulator: &Simulator) {
+        if self.end.is_none() && simulator.steps_taken() == self.steps.len() {
+            self.end = Some(Rc::new(simulator.clone()));
+        }
     }
 
     pub(super) fn replay_to(&self, simulator: &mut Simulator, position: usize) {
@@ -122,6 +132,7 @@ impl Branch {
             steps,
             checkpoints: checkpoints.cloned().collect(),
             stride: self.stride,
+            end: None,
             origin: None,
         }
     }
@@ -134,6 +145,9 @@ impl Branch {
         // A run keeps up to a hundred thousand of these.
         step.reasons.shrink_to_fit();
         step.saw.shrink_to_fit();
+        step.patches.shrink_to_fit();
+        step.events.shrink_to_fit();
+        self.end = None;
         let step = Rc::new(step);
         self.steps.push(step.clone());
         // A checkpoint costs about one step for each object, so a large cluster takes them further apart.

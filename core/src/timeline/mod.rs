@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub use branch::Branch;
 pub use pace::Pace;
 pub use preview::Preview;
-pub use why::{Role, Why};
+pub use why::{Inquiry, Role, Why};
 pub use work::{Drafts, Work};
 
 use crate::action::Action;
@@ -59,6 +59,7 @@ impl Timeline {
 
     /// Takes another timeline's current branch as one more branch, and goes to its cursor.
     pub fn adopt(&mut self, mut other: Timeline) {
+        self.leave();
         let mut branch = other.branches.swap_remove(other.current);
         branch.origin = branch.nearest(&self.branches);
         self.branches.push(branch);
@@ -218,6 +219,9 @@ impl Timeline {
     /// Moves the cursor within the current branch.
     pub fn seek(&mut self, position: usize) {
         self.between = None;
+        if position < self.position() {
+            self.leave();
+        }
         let branch = &self.branches[self.current];
         if (branch.checkpoint_before(position).steps_taken()..=position).contains(&self.simulator.steps_taken()) {
             branch.replay_to(&mut self.simulator, position);
@@ -228,14 +232,14 @@ impl Timeline {
 
     /// Goes to the end of another branch. An index that names none is ignored.
     pub fn switch_to(&mut self, index: usize) {
+        self.leave();
         if let Some(branch) = self.branches.get(index) {
             (self.current, self.simulator, self.between) = (index, branch.simulator_at(branch.steps().len()), None);
         }
     }
 
-    /// The scenario that leads to the cursor.
-    pub fn to_scenario(&self, digests: bool) -> Scenario {
-        self.branch().to_scenario(self.position(), digests)
+    fn leave(&mut self) {
+        self.branches[self.current].keep_if_end(&self.simulator);
     }
 
     fn repeat_next(&mut self) -> Option<Rc<Step>> {

@@ -75,12 +75,12 @@ impl Timeline {
         let mut path = if path == "metadata.resourceVersion" { String::new() } else { path.to_owned() };
         for step in self.past().iter().rev() {
             for patch in step.patches.iter().rev().filter(|patch| patch.object == *object) {
-                let Effect::Changed(changes) = &patch.effect else { return Some((step, path)) };
-                for change in changes.iter().rev() {
-                    let list = change.path.strip_suffix("[0]").filter(|_| change.shifts_list);
+                let Effect::Changed(_) = patch.effect else { return Some((step, path)) };
+                for (changed, shifts_list) in patch.paths().collect::<Vec<_>>().into_iter().rev() {
+                    let list = changed.strip_suffix("[0]").filter(|_| shifts_list);
                     if let Some(earlier) = list.and_then(|list| before_shift(list, &path)) {
                         path = earlier;
-                    } else if path_covers(&change.path, &path) || path_covers(&path, &change.path) {
+                    } else if path_covers(changed, &path) || path_covers(&path, changed) {
                         return Some((step, path));
                     }
                 }
@@ -89,13 +89,45 @@ impl Timeline {
         None
     }
 
-    /// Why the field is as it is at the cursor. The empty path is the whole object. `None` when nothing wrote it.
-    pub fn why(&self, object: &ObjectRef, path: &str) -> Option<Why> {
+    /// Asks why the field is as it is at the cursor. The empty path is the whole object. `None` when nothing wrote it.
+    pub fn inquire(&self, object: &ObjectRef, path: &str) -> Option<Inquiry> {
         let (writer, path) = self.last_write(object, path)?;
-        let steps = &self.past()[..=writer.index];
-        let mut replays = Replays::new(self.branch(), writer, object, &path);
+        let replays = Replays::new(self.branch().cut(self.position()), writer.clone(), object, &path);
+        Some(Inquiry { past: self.past().to_vec(), writer: writer.index, replays })
+    }
+}
+
+/// A "왜?" on its way to the answer, a step at a time, so that a page can stay responsive.
+pub struct Inquiry {
+    past: Vec<Rc<Step>>,
+    writer: usize,
+    replays: Replays,
+}
+
+impl Inquiry {
+    /// Takes one step, and says whether any is left.
+    pub fn advance(&mut self) -> bool {
+        // The search starts over after each replay. It is cheap, and finds the earlier replays done.
+        self.replays.advance() || {
+            self.search();
+            self.replays.is_busy()
+        }
+    }
+
+    /// Does whatever is left.
+    pub fn finish(mut self) -> Option<Why> {
+        while self.advance() {}
+        self.search()
+    }
+
+    fn search(&mut self) -> Option<Why> {
+        let (steps, later) = self.past.split_at(self.writer + 1);
+        let (writer, replays) = (&steps[self.writer], &mut self.replays);
         let mut why = Why { writer: writer.index, route: Vec::new(), actions: Vec::new(), is_cut_short: false };
-        why.is_cut_short = find_actions(steps, &mut replays, &mut why).is_err();
+        why.is_cut_short = find_actions(steps, replays, &mut why).is_err();
+        if replays.is_busy() {
+            return None;
+        }
         if why.actions.is_empty() {
             let leads = leading_to_last(steps);
             let latest = steps.iter().rfind(|step| step.action().is_some() && leads[step.index])?.index;
@@ -107,9 +139,8 @@ impl Timeline {
         // Every later apply of a file would have made its objects too, which explains nothing.
         if !replays.is_of_creation() {
             let named: Vec<_> = why.actions.iter().map(|(index, _)| *index).collect();
-            let later = picked(&self.past()[steps.len()..], may_matter);
-            let spare = replays.spare(&named, &later, self.position()).unwrap_or_default();
-            let is_at_once = spare.first().is_some_and(|index| self.steps()[*index].time == writer.time);
+            let spare = replays.spare(&named, &picked(later, may_matter), self.past.len()).unwrap_or_default();
+            let is_at_once = spare.first().is_some_and(|index| self.past[*index].time == writer.time);
             if let [(_, role @ Role::Needed), ..] = &mut why.actions[..]
                 && is_at_once
             {

@@ -1,5 +1,8 @@
 //! Replays a branch without some of its actions, to see whether a field still comes to its value.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use sai_kinds::ObjectRef;
 use sai_lang::json::{Json, path_covers};
 use sai_lang::time::Time;
@@ -14,32 +17,35 @@ use crate::step::Step;
 /// So much of a reconcile's work takes about as long as a plain step.
 const WORK_PER_STEP: usize = 10;
 
-/// The replays have met their bound.
-pub(super) struct CutShort;
+/// The answer needs a replay that has yet to be played, or the replays have met their bound.
+pub(super) struct Unanswered;
 
-pub(super) type Result<T> = std::result::Result<T, CutShort>;
+pub(super) type Result<T> = std::result::Result<T, Unanswered>;
 
 /// Actions are given by the index of their step, in order.
-pub(super) struct Replays<'a> {
-    branch: &'a Branch,
-    writer: &'a Step,
-    object: &'a ObjectRef,
+pub(super) struct Replays {
+    branch: Branch,
+    writer: Rc<Step>,
+    object: ObjectRef,
     /// The paths and values that the writer gave the field.
     written: Vec<(String, Value)>,
     is_of_creation: bool,
     is_of_generated_name: bool,
     steps_left: usize,
+    /// Whether the value came about, by the actions left out and the end of the replay.
+    played: BTreeMap<(Vec<usize>, usize), bool>,
+    playing: Option<Replay>,
 }
 
-impl<'a> Replays<'a> {
-    pub(super) fn new(branch: &'a Branch, writer: &'a Step, object: &'a ObjectRef, path: &str) -> Self {
+impl Replays {
+    pub(super) fn new(branch: Branch, writer: Rc<Step>, object: &ObjectRef, path: &str) -> Self {
         let after = branch.simulator_at(writer.index + 1);
         let value = after.cluster().store.get(object).map_or(&Value::Null, |value| &**value);
         let patches = || writer.patches.iter().filter(|patch| patch.object == *object);
-        let mut paths: Vec<&str> = (patches().flat_map(|patch| patch.changes()))
-            .filter_map(|change| match path_covers(path, &change.path) {
-                true => Some(change.path.as_str()),
-                false => path_covers(&change.path, path).then_some(path),
+        let mut paths: Vec<&str> = (patches().flat_map(|patch| patch.paths()))
+            .filter_map(|(changed, _)| match path_covers(path, changed) {
+                true => Some(changed),
+                false => path_covers(changed, path).then_some(path),
             })
             .collect();
         if paths.is_empty() {
@@ -48,13 +54,15 @@ impl<'a> Replays<'a> {
             paths.extend(Some(path).filter(|path| !["", "metadata", "metadata.uid"].contains(path)));
         }
         Replays {
-            branch,
-            writer,
-            object,
+            object: object.clone(),
             written: paths.into_iter().map(|path| (path.to_owned(), value.at(path).clone())).collect(),
-            is_of_creation: patches().any(|patch| matches!(patch.effect, Effect::Created(_))),
+            is_of_creation: patches().any(|patch| patch.effect == Effect::Created),
             is_of_generated_name: value.has("metadata.generateName"),
             steps_left: limits::MAX_WHY_STEPS,
+            played: BTreeMap::new(),
+            playing: None,
+            branch,
+            writer,
         }
     }
 
@@ -116,67 +124,126 @@ impl<'a> Replays<'a> {
     /// Whether, without these actions, the field changes to its value and has it in the second of the step before `end`.
     /// So an action that hastened the write was needed for it, and one that only delayed it was not.
     fn comes_about(&mut self, gone: &[usize], end: usize) -> Result<bool> {
-        let branch = self.branch;
-        let start = gone.iter().copied().min().unwrap_or(0);
-        self.spend(1 + start - branch.checkpoint_before(start).steps_taken())?;
-        let simulator = branch.simulator_at(start);
-        let has_value = self.has_value(&simulator);
-        let deadline = branch.steps()[end - 1].time;
-        let mut replay = Replay { simulator, deadline, has_value, has_differed: !has_value, came_about: false };
-        for step in &branch.steps()[start..end] {
-            while self.advance(&mut replay, Time(step.time.0 - 1))? {}
-            match step.action() {
-                Some(_) if gone.contains(&step.index) => {}
-                Some(action) => {
-                    self.spend(1)?;
-                    replay.simulator.act(action.clone());
-                    replay.note(self.has_value(&replay.simulator));
-                }
-                None => drop(self.advance(&mut replay, step.time)?),
-            }
-            // An action that came in the middle of a second's work comes after as many reconciles.
-            if !step.leaves_work_due || step.index + 1 == end {
-                while self.advance(&mut replay, step.time)? {}
-            }
+        let question = (gone.to_vec(), end);
+        if let Some(came_about) = self.played.get(&question) {
+            return Ok(*came_about);
         }
-        Ok(replay.came_about || replay.has_value && replay.has_differed)
+        let next = gone.iter().copied().min().unwrap_or(0);
+        if self.playing.is_none() && self.spend(1 + next - self.branch.checkpoint_before(next).steps_taken()) {
+            let simulator = self.branch.simulator_at(next);
+            let has_value = self.has_value(&simulator);
+            let deadline = self.branch.steps()[end - 1].time;
+            let field = Field { deadline, has_value, has_differed: !has_value, came_about: false };
+            self.playing = Some(Replay { question, simulator, next, stage: Stage::Before, field });
+        }
+        Err(Unanswered)
     }
 
-    /// Takes one step towards `time`, and returns whether there was one.
-    fn advance(&mut self, replay: &mut Replay, time: Time) -> Result<bool> {
-        let work = replay.simulator.work_done();
-        if replay.simulator.step_until(time).is_none() {
-            return Ok(false);
+    pub(super) fn is_busy(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    /// Takes one step of the replay that was last asked for, and says whether there was one.
+    pub(super) fn advance(&mut self) -> bool {
+        let Some(mut replay) = self.playing.take() else { return false };
+        if replay.next == replay.question.1 {
+            self.played.insert(replay.question, replay.field.has_come_about());
+            return true;
         }
-        self.spend(1 + (replay.simulator.work_done() - work) / WORK_PER_STEP)?;
-        replay.note(self.has_value(&replay.simulator));
-        Ok(true)
+        let work = replay.simulator.work_done();
+        if replay.advance(&self.branch) {
+            if !self.spend(1 + (replay.simulator.work_done() - work) / WORK_PER_STEP) {
+                return true;
+            }
+            replay.field.note(replay.simulator.now(), self.has_value(&replay.simulator));
+        }
+        self.playing = Some(replay);
+        true
     }
 
     fn has_value(&self, simulator: &Simulator) -> bool {
-        let object = simulator.cluster().store.get(self.object).map_or(&Value::Null, |value| &**value);
+        let object = simulator.cluster().store.get(&self.object).map_or(&Value::Null, |value| &**value);
         self.written.iter().all(|(path, value)| object.at(path) == value)
     }
 
-    fn spend(&mut self, steps: usize) -> Result<()> {
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or(CutShort)?;
-        Ok(())
+    /// Whether the bound allows it. Once it has not, it never does.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        self.steps_left > 0
     }
 }
 
 struct Replay {
+    /// The actions that are left out, and the index at which it ends.
+    question: (Vec<usize>, usize),
     simulator: Simulator,
+    /// The branch's step that is being followed.
+    next: usize,
+    stage: Stage,
+    field: Field,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// Whatever is due in the seconds before the step.
+    Before,
+    Itself,
+    /// The rest of the step's second.
+    After,
+}
+
+impl Replay {
+    /// Says whether the simulator took a step.
+    fn advance(&mut self, branch: &Branch) -> bool {
+        let ((gone, end), step) = (&self.question, &branch.steps()[self.next]);
+        match self.stage {
+            Stage::Before => {
+                let has_stepped = self.simulator.step_until(Time(step.time.0 - 1)).is_some();
+                if !has_stepped {
+                    self.stage = Stage::Itself;
+                }
+                has_stepped
+            }
+            Stage::Itself => {
+                self.stage = Stage::After;
+                match step.action() {
+                    Some(_) if gone.contains(&step.index) => false,
+                    Some(action) => {
+                        self.simulator.act(action.clone());
+                        true
+                    }
+                    None => self.simulator.step_until(step.time).is_some(),
+                }
+            }
+            Stage::After => {
+                // An action that came in the middle of a second's work comes after as many reconciles.
+                let ends_second = !step.leaves_work_due || step.index + 1 == *end;
+                let has_stepped = ends_second && self.simulator.step_until(step.time).is_some();
+                if !has_stepped {
+                    (self.next, self.stage) = (self.next + 1, Stage::Before);
+                }
+                has_stepped
+            }
+        }
+    }
+}
+
+/// The field's history in one replay.
+struct Field {
     deadline: Time,
     has_value: bool,
     has_differed: bool,
     came_about: bool,
 }
 
-impl Replay {
-    fn note(&mut self, has_value: bool) {
-        let is_due = self.simulator.now() >= self.deadline;
-        self.came_about |= is_due && self.has_differed && (self.has_value || has_value);
+impl Field {
+    fn note(&mut self, now: Time, has_value: bool) {
+        self.came_about |= now >= self.deadline && self.has_differed && (self.has_value || has_value);
         self.has_value = has_value;
         self.has_differed |= !has_value;
+    }
+
+    fn has_come_about(&self) -> bool {
+        self.came_about || self.has_value && self.has_differed
     }
 }

@@ -24,11 +24,11 @@ fn why_leads_from_a_field_back_to_the_learners_action() {
     let timeline = aborted().0;
     let rollout = ObjectRef::new("Rollout", "default", "web");
     let set_image = Action::run("kubectl argo rollouts set image web app=web:v2");
-    let (steps, abort) = (timeline.steps(), timeline.why(&rollout, "status.abort").unwrap());
+    let (steps, abort) = (timeline.steps(), timeline.inquire(&rollout, "status.abort").unwrap().finish().unwrap());
     assert_eq!(steps[abort.writer].controller(), Some(controllers::rollout::CONTROLLER));
     assert_eq!(steps[abort.route[1]].controller(), Some(controllers::analysis::CONTROLLER));
     assert_eq!(steps[abort.actions.last().unwrap().0].action(), Some(&set_image));
-    let writer = |path| &steps[timeline.why(&rollout, path).unwrap().writer];
+    let writer = |path| &steps[timeline.inquire(&rollout, path).unwrap().finish().unwrap().writer];
     assert_eq!(writer("spec.template.spec.containers[0].image").action(), Some(&set_image));
     assert_eq!(writer("spec.replicas").index, 0);
 }
@@ -41,7 +41,7 @@ fn why_follows_a_measurement_as_older_ones_are_dropped() {
     let analysis = run.only("AnalysisRun");
     let path = "status.metricResults[0].measurements[2].finishedAt";
     assert_eq!(analysis.items("status.metricResults[0].measurements").len(), 10);
-    let writer = run.0.why(&ObjectRef::of(&analysis), path).unwrap().writer;
+    let writer = run.0.inquire(&ObjectRef::of(&analysis), path).unwrap().finish().unwrap().writer;
     assert_eq!(Some(run.0.steps()[writer].time), analysis.time(path));
 }
 
@@ -58,9 +58,16 @@ fn acting_in_the_past_branches_and_loses_nothing() {
     assert_eq!((run.0.position(), run.0.cluster().digest()), (end, digest));
 }
 
+/// As saved work has a branch.
+fn with_digests(timeline: &Timeline) -> Scenario {
+    let mut steps = Instruction::list_from_steps(timeline.steps(), true);
+    steps.push(Instruction::Digest(timeline.cluster().outcome_digest()));
+    Scenario { steps, ..timeline.branch().to_scenario(0) }
+}
+
 #[test]
 fn a_replay_says_where_it_differs() {
-    let mut saved = aborted().0.to_scenario(true);
+    let mut saved = with_digests(&aborted().0);
     assert_eq!(saved.play().1.differs_at, None);
     let wait = saved.steps.iter().position(|step| matches!(step, Instruction::Wait(_))).unwrap();
     saved.steps[wait] = Instruction::Reconcile(1);
@@ -119,7 +126,7 @@ proptest! {
         }
         for index in 0..timeline.branches().len() {
             timeline.switch_to(index);
-            let saved = Scenario::parse(&timeline.to_scenario(true).to_yaml()).unwrap();
+            let saved = Scenario::parse(&with_digests(&timeline).to_yaml()).unwrap();
             let (reopened, report) = Timeline::from_scenario(&saved);
             prop_assert_eq!(report.differs_at, None);
             prop_assert_eq!(reopened.steps(), timeline.steps());

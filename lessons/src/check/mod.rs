@@ -82,12 +82,7 @@ impl Pack {
         mistakes
     }
 
-    /// Reads a lesson and plays every solution, shortcut and wrong turn of it.
-    pub fn check_lesson(&self, id: &str) -> Checked {
-        self.checking(id).finish()
-    }
-
-    /// The same, a piece at a time.
+    /// Reads a lesson and plays every solution, shortcut and wrong turn of it, a piece at a time.
     pub fn checking(&self, id: &str) -> Checking {
         let (origins, stages, mistakes) = match self.lesson(id) {
             Ok(lesson) => {

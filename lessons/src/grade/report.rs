@@ -142,7 +142,7 @@ impl Grader {
 
     /// The scenario up to the moment at which the stage was finished, for [`Grader::verify`].
     pub fn finished_run(&mut self, timeline: &Timeline) -> Option<String> {
-        Some(timeline.branch().to_scenario(self.mark(timeline)?.finished_at?, false).to_yaml())
+        Some(timeline.branch().to_scenario(self.mark(timeline)?.finished_at?).to_yaml())
     }
 
     /// Replays a handed-in run. One grader can verify a whole class, and plays equal trials only once.

@@ -17,7 +17,7 @@ fn fails(file: &str, old: &str, new: &str, expected: &[&str]) {
     }
     let lesson = if file.starts_with("judging") { "judging" } else { "repairs" };
     let found = Pack::from_files(files)
-        .map_or_else(|found| found, |pack| [pack.check_index(), pack.check_lesson(lesson).mistakes].concat());
+        .map_or_else(|found| found, |pack| [pack.check_index(), pack.checking(lesson).finish().mistakes].concat());
     let found: Vec<_> = found.iter().map(ToString::to_string).collect();
     assert!(
         found.iter().any(|mistake| expected.iter().all(|part| mistake.contains(part))),
@@ -33,7 +33,7 @@ fn lesson_fails(old: &str, new: &str, expected: &[&str]) {
 #[test]
 fn the_sample_passes_and_meets_every_standard_shortcut() {
     assert_eq!(mistakes(&sample()), [""; 0]);
-    let account = sample().check_lesson("repairs").account;
+    let account = sample().checking("repairs").finish().account;
     for name in ["wait", "delete-analysis", "promote-full", "zero-replicas", "always-true", "always-false", "fault-off"]
     {
         assert!(account.contains(&format!(" {name}: 미달")), "{name} in {account}");
@@ -54,7 +54,7 @@ fn the_index_and_the_glossary() {
     );
     fails("glossary.yaml", "", "- {term: 판}", &["glossary.yaml:1 [0].means", "꼭 있어야"]);
     fails("shared/x.yaml", "", "a\n==> b <==\n", &["shared/x.yaml:2", "공백을 넣으세요"]);
-    assert!(sample().check_lesson("nothing").mistakes[0].text.contains("목차에 없는 레슨"));
+    assert!(sample().checking("nothing").finish().mistakes[0].text.contains("목차에 없는 레슨"));
 }
 
 #[test]

@@ -291,7 +291,10 @@ fn a_handed_in_run_that_succeeded_on_a_guess_is_unfinished() {
     assert_eq!(learner.play_through(), None);
     let workflow = learner.timeline.cluster().store.of_kind("Workflow").next().unwrap();
     assert_eq!(workflow["status"]["phase"], "Succeeded");
-    assert_eq!(learner.grader.verify(&learner.timeline.to_scenario(false).to_yaml()), Proof::Unfinished);
+    assert_eq!(
+        learner.grader.verify(&learner.timeline.branch().to_scenario(learner.timeline.position()).to_yaml()),
+        Proof::Unfinished
+    );
 }
 
 #[test]

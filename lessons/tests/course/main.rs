@@ -28,7 +28,7 @@ fn sample() -> Pack {
 
 fn mistakes(pack: &Pack) -> Vec<String> {
     let in_lessons: Vec<_> = std::thread::scope(|scope| {
-        let checks: Vec<_> = pack.entries().map(|entry| scope.spawn(|| pack.check_lesson(&entry.id))).collect();
+        let checks: Vec<_> = pack.entries().map(|entry| scope.spawn(|| pack.checking(&entry.id).finish())).collect();
         checks.into_iter().flat_map(|check| check.join().unwrap().mistakes).collect()
     });
     pack.check_index().into_iter().chain(in_lessons).map(|mistake| mistake.to_string()).collect()

@@ -47,7 +47,7 @@ fn only_a_run_that_replays_counts_as_finished() {
     let honest =
         StageProgress { hints_used: 1, solution_viewed: true, ..finished(lesson().stages[0].prediction.right) };
     let claiming = |run: String| StageProgress { finished_run: claim(run), ..honest.clone() };
-    let start = Grader::new(lesson().stages[0].clone()).unwrap().opening().to_scenario(false).to_yaml();
+    let start = Grader::new(lesson().stages[0].clone()).unwrap().opening().branch().to_scenario(usize::MAX).to_yaml();
     let files = [
         file("라", &claiming("{".to_owned())),
         file("가", &honest),
@@ -73,7 +73,7 @@ fn an_interrupted_replay_goes_on_and_is_not_mixed_up_with_a_file_added_meanwhile
     class.add("나.txt", file("나", &finished(0)).to_export().as_bytes());
     assert!(class.verify_while(&mut || false));
     assert_eq!(class.unverified(), 1);
-    let start = Grader::new(lesson().stages[0].clone()).unwrap().opening().to_scenario(false).to_yaml();
+    let start = Grader::new(lesson().stages[0].clone()).unwrap().opening().branch().to_scenario(usize::MAX).to_yaml();
     class
         .add("가.txt", file("가", &StageProgress { finished_run: claim(start), ..finished(0) }).to_export().as_bytes());
     while class.verify_while(&mut || false) {}

@@ -44,7 +44,7 @@ fn pack(id: &str, edits: &[(&str, &str)]) -> Pack {
 }
 
 fn check(edits: &[(&str, &str)]) -> Checked {
-    pack("team", edits).check_lesson("one")
+    pack("team", edits).checking("one").finish()
 }
 
 #[track_caller]
@@ -70,7 +70,7 @@ fn stranding_the_learner_in_silence_fails_our_course_and_warns_other_packs() {
     let theirs = check(&[(LOST, "")]);
     assert_eq!(theirs.mistakes, []);
     says(&theirs.warnings, &silent);
-    let ours = pack("sai", &[(LOST, "")]).check_lesson("one");
+    let ours = pack("sai", &[(LOST, "")]).checking("one").finish();
     assert_eq!(ours.warnings, []);
     says(&ours.mistakes, &silent);
 }

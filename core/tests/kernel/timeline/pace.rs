@@ -74,7 +74,7 @@ fn after_a_rewind_the_clock_runs_through_a_pause_and_an_action_comes_at_that_tim
     assert_eq!((timeline.cluster().now, timeline.steps()), (midway, &recorded[..]));
 
     assert_eq!(timeline.act(Action::run("kubectl argo rollouts abort web")).time, midway);
-    let saved = Scenario::parse(&timeline.to_scenario(false).to_yaml()).unwrap();
+    let saved = Scenario::parse(&timeline.branch().to_scenario(timeline.position()).to_yaml()).unwrap();
     assert_eq!(Timeline::from_scenario(&saved).0.steps(), timeline.steps());
     assert_eq!(timeline.branches()[0].steps(), recorded);
 }

@@ -44,7 +44,7 @@ fn at_once<'a>(run: &'a mut Run, lines: &[&str]) -> &'a mut Run {
 
 #[track_caller]
 fn assert_names(run: &Run, object: &ObjectRef, path: &str, wanted: &[(&str, Role)]) {
-    let why = run.0.why(object, path).unwrap();
+    let why = run.0.inquire(object, path).unwrap().finish().unwrap();
     let line = |index: usize| match run.0.steps()[index].action().unwrap() {
         Action::Run(line) => line.clone(),
         Action::World(patch) => patch.to_string(),
@@ -93,7 +93,7 @@ fn a_reverted_image_comes_from_the_revert_and_its_push() {
     run.steps("[settle: true]");
     assert_eq!(run.only("Rollout").text(IMAGE), "web:v1");
     assert_names(&run, &web(), IMAGE, &[("git push", Needed), ("git revert HEAD", Needed)]);
-    let why = run.0.why(&web(), IMAGE).unwrap();
+    let why = run.0.inquire(&web(), IMAGE).unwrap().finish().unwrap();
     assert_eq!(why.actions, [(push, Needed), (push - 1, Needed)]);
     assert!(why.route.iter().all(|index| *index > push));
     assert!(
@@ -173,7 +173,12 @@ fn a_search_that_meets_its_bound_says_so() {
     for _ in 0..40 {
         run.steps("[world: {podStopSeconds: 1}, wait: 10s]");
     }
-    let why = run.0.why(&ObjectRef::of(&run.only("AnalysisRun")), "status.metricResults[0].count").unwrap();
+    let why = run
+        .0
+        .inquire(&ObjectRef::of(&run.only("AnalysisRun")), "status.metricResults[0].count")
+        .unwrap()
+        .finish()
+        .unwrap();
     assert!(why.is_cut_short);
     let [(action, Unchecked)] = why.actions[..] else { panic!("{why:?}") };
     assert_eq!(run.0.steps()[action].action(), Some(&Action::run(V3)));
@@ -247,7 +252,7 @@ proptest! {
             if whole.iter().all(|(_, value)| value.is_null()) {
                 continue;
             }
-            let why = run.0.why(&web(), path).unwrap();
+            let why = run.0.inquire(&web(), path).unwrap().finish().unwrap();
             prop_assert!(!why.is_cut_short && (1..=6).contains(&why.actions.len()), "{path}: {why:?}");
             let named: Vec<_> = why.actions.iter().map(|(index, _)| *index).collect();
             prop_assert_ne!(&history(&run.0, &named, path), &whole, "{}: {:?}", path, why);
