@@ -10,6 +10,8 @@ use crate::korean::command as korean;
 #[derive(Clone)]
 pub(crate) struct Args {
     pub positional: Vec<String>,
+    /// How many of them stood before a `--`.
+    pub dashes_at: Option<usize>,
     /// From `-n`, if it was given.
     pub explicit_namespace: Option<String>,
     /// The pod's, or that of the terminal's context.
@@ -17,26 +19,31 @@ pub(crate) struct Args {
     pub caller: Caller,
     /// Each flag under the last spelling in the table, with its value.
     flags: Vec<(&'static str, String)>,
+    /// Those of the whole program.
+    globals: Vec<(&'static str, String)>,
     pub(super) command: &'static Command,
 }
 
 /// The command that these words run, if any.
 pub(super) fn command_of(words: &[String]) -> Option<&'static Command> {
     let mut words = full_names(words);
-    take_namespace(&mut words);
+    take_globals(&mut words);
     choose(&words)
 }
 
 /// Chooses the command and reads its arguments.
 pub(super) fn read(words: &[String], caller: Caller, cluster: &Cluster) -> Result<Args, CommandError> {
     let mut words = full_names(words);
-    let explicit_namespace = take_namespace(&mut words);
+    let globals = take_globals(&mut words);
+    let global = |flag| globals.iter().rfind(|(key, _)| *key == flag).map(|(_, value)| value.clone());
     let command = choose(&words).ok_or_else(|| super::unknown(&words))?;
     let own_namespace = match &caller.pod {
         Some(pod) => pod.namespace.to_string(),
         None => cluster.context_namespace.clone().unwrap_or_else(|| "default".to_owned()),
     };
-    let args = Args { positional: Vec::new(), explicit_namespace, own_namespace, caller, flags: Vec::new(), command };
+    let explicit_namespace = global("--namespace");
+    let (positional, flags) = (Vec::new(), Vec::new());
+    let args = Args { positional, dashes_at: None, explicit_namespace, own_namespace, caller, flags, globals, command };
     args.parse(&words[command.words.split(' ').count()..])
 }
 
@@ -58,18 +65,47 @@ fn choose(words: &[String]) -> Option<&'static Command> {
     super::all().filter(starts).max_by_key(|command| command.words.len())
 }
 
-/// Takes out `-n NAME`, which may stand anywhere, also before the subcommand.
-fn take_namespace(words: &mut Vec<String>) -> Option<String> {
-    if words.first()? == "git" {
-        return None;
+/// The flags of a whole program, as in a command's table.
+fn global_flags(program: &str) -> &'static str {
+    match program {
+        "git" => "-C= -c= -P|--no-pager",
+        "kubectl" => "-n|--namespace= --context= --kubeconfig= --request-timeout= --insecure-skip-tls-verify",
+        _ => "-n|--namespace=",
     }
-    let at = words.iter().position(|word| matches!(word.split('=').next(), Some("-n" | "--namespace")))?;
-    if let Some((_, name)) = words[at].clone().split_once('=') {
-        words.remove(at);
-        return Some(name.to_owned());
+}
+
+/// A flag's last spelling in a table, and whether it takes a value.
+fn look_up(table: &'static str, name: &str) -> Option<(&'static str, bool)> {
+    table.split_whitespace().find_map(|entry| {
+        let mut spellings = entry.trim_end_matches('=').rsplit('|');
+        let last = spellings.clone().next()?;
+        spellings.any(|spelling| spelling == name).then_some((last, entry.ends_with('=')))
+    })
+}
+
+/// Takes out the program's own flags. git's stand before the subcommand, and the others' anywhere before a `--`.
+fn take_globals(words: &mut Vec<String>) -> Vec<(&'static str, String)> {
+    let program = words.first().cloned().unwrap_or_default();
+    let (mut globals, mut at) = (Vec::new(), 1);
+    while let Some(word) = words.get(at).filter(|word| *word != "--") {
+        let (name, attached) = match word.strip_prefix("-n").filter(|rest| rest.starts_with(char::is_alphabetic)) {
+            Some(namespace) if program == "kubectl" => ("-n", Some(namespace)),
+            _ => word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value))),
+        };
+        let (key, value, length) = match (look_up(global_flags(&program), name), attached, words.get(at + 1)) {
+            (Some((key, _)), Some(value), _) => (key, value, 1),
+            (Some((key, true)), None, Some(value)) => (key, value.as_str(), 2),
+            (Some((key, false)), None, _) => (key, "true", 1),
+            _ if program == "git" => break,
+            _ => {
+                at += 1;
+                continue;
+            }
+        };
+        globals.push((key, value.to_owned()));
+        words.drain(at..at + length);
     }
-    words.get(at + 1)?;
-    words.drain(at..at + 2).next_back()
+    globals
 }
 
 impl Args {
@@ -78,7 +114,10 @@ impl Args {
         let mut words = words.iter();
         while let Some(word) = words.next() {
             if word == "--" {
+                args.dashes_at = Some(args.positional.len());
                 args.positional.extend(words.by_ref().cloned());
+            } else if let Some(count) = word.strip_prefix('-').filter(|count| args.is_count(count)) {
+                args.take("--max-count", Some(count), &mut words)?;
             } else if word.starts_with("--") {
                 let (name, value) =
                     word.split_once('=').map_or((word.as_str(), None), |(name, value)| (name, Some(value)));
@@ -100,19 +139,15 @@ impl Args {
         Ok(args)
     }
 
-    /// A flag's last spelling, and whether it takes a value.
+    /// As in `git log -3`.
+    fn is_count(&self, text: &str) -> bool {
+        text.parse::<usize>().is_ok() && look_up(self.command.flags, "--max-count").is_some()
+    }
+
     fn look_up(&self, name: &str) -> Result<(&'static str, bool), CommandError> {
-        let found = self.command.flags.split_whitespace().find_map(|entry| {
-            let mut spellings = entry.trim_end_matches('=').rsplit('|');
-            let last = spellings.clone().next()?;
-            spellings.any(|spelling| spelling == name).then_some((last, entry.ends_with('=')))
-        });
-        found.ok_or_else(|| {
-            CommandError::korean(korean::unknown_flag(
-                self.command.words,
-                name,
-                &self.command.flag_names().collect::<Vec<_>>(),
-            ))
+        look_up(self.command.flags, name).ok_or_else(|| {
+            let known: Vec<_> = self.command.flag_names().collect();
+            CommandError::korean(korean::unknown_flag(self.command.words, name, &known))
         })
     }
 
@@ -164,6 +199,16 @@ impl Args {
     pub(crate) fn values<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
         debug_assert!(self.look_up(flag).is_ok_and(|(key, _)| key == flag), "{flag} is not a key of the flag table");
         self.flags.iter().filter(move |(key, _)| *key == flag).map(|(_, value)| value.as_str())
+    }
+
+    /// For code that several commands share: the value of a flag that this one may not have.
+    pub(crate) fn optional(&self, flag: &str) -> Option<&str> {
+        self.flags.iter().rfind(|(key, _)| *key == flag).map(|(_, value)| value.as_str())
+    }
+
+    /// Every value of a flag of the whole program.
+    pub(crate) fn global<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        self.globals.iter().filter(move |(key, _)| *key == flag).map(|(_, value)| value.as_str())
     }
 
     pub(crate) fn value<'a>(&'a self, flag: &'a str) -> Option<&'a str> {

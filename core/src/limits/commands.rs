@@ -6,3 +6,17 @@ pub const PATCH_BYTES: usize = 3 * 1024 * 1024;
 pub const MAX_FILES: usize = 200;
 /// How long a command waits before it fails.
 pub const COMMAND_TIMEOUT_SECONDS: i64 = 3_600;
+/// The commits of one run, over all clones.
+pub const MAX_COMMITS: usize = 10_000;
+/// The branches, the tags, the stashes and the settings of one clone, each.
+pub const MAX_REFS: usize = 200;
+/// The newest commits that the message of a push describes.
+pub const PUSHED_COMMITS: usize = 20;
+/// The lines of all `.gitignore` files that are read.
+pub const IGNORE_RULES: usize = 1_000;
+/// The size of a text that is tried as a pasted piece of a manifest.
+pub const FRAGMENT_BYTES: usize = 32 * 1024;
+/// The lines of a pasted piece whose indentation is restored.
+pub const FRAGMENT_LINES: usize = 300;
+/// The placings of a line that are tried while restoring it, for each part of a manifest that it may be.
+pub const FRAGMENT_GUESSES: usize = 3_000;

@@ -7,20 +7,18 @@ mod queue;
 mod settle;
 mod waking;
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use sai_kinds::ObjectRef;
 use sai_lang::effort;
 use sai_lang::time::Time;
-use serde_json::Value;
 
 use crate::action::Action;
-use crate::cluster::{Cluster, Context, Message, PUSH, Write};
+use crate::cluster::{Cluster, Context, Message, Write};
 use crate::command::{self, Wait};
 use crate::controller::Controller;
 use crate::korean::{self, Korean};
-use crate::step::{Actor, Cause, GitMove, Notice, Outcome, Step};
+use crate::step::{Actor, Cause, Notice, Outcome, Step};
 use crate::store::Files;
 use crate::world::World;
 use crate::{controllers, limits};
@@ -97,17 +95,8 @@ impl Simulator {
         self.last_step_was_idle = false;
         let mut step = self.begin(Actor::Learner(action.clone()));
         let (was_off, earlier_world) = (self.cluster.switched_off.clone(), self.cluster.world.clone());
-        let unpushed = self.cluster.git.unpushed();
         let mut ctx = Context::new(&mut self.cluster, &mut step, command::run_at_once);
         let mut result = action.perform(&mut ctx);
-        ctx.step.git_move = match ctx.cluster.git.unpushed().cmp(&unpushed) {
-            Ordering::Greater => Some(GitMove::Commit),
-            Ordering::Less => Some(GitMove::Push),
-            Ordering::Equal => None,
-        };
-        if ctx.step.git_move == Some(GitMove::Push) {
-            ctx.publish(&PUSH, Value::Null);
-        }
         let Context { writes, sent, .. } = ctx;
         let wait = result.as_mut().ok().and_then(|output| output.wait.take());
         self.waiting = wait.map(|wait| (wait.clone(), self.now() + wait.timeout_seconds));

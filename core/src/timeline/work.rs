@@ -206,8 +206,5 @@ pub(super) fn split_extension(name: &str) -> (&str, &str) {
 
 /// In the work tree and in Git, neither of which a step's patches cover.
 fn has_same_files(before: &Cluster, after: &Cluster) -> bool {
-    before.files == after.files
-        && before.git.staged == after.git.staged
-        && before.git.head() == after.git.head()
-        && before.git.unpushed() == after.git.unpushed()
+    before.files == after.files && after.git.is_as(&before.git)
 }

@@ -51,7 +51,7 @@ fn mistakes_name_their_remedy() {
     assert!(Run::shop().refusal("git push").contains("git commit"));
     let mut run = committed();
     assert!(run.refusal("git commit -am again").contains("커밋할 변경이 없습니다"));
-    assert!(run.refusal("git commit").contains("-m"));
+    assert!(run.refusal("git commit --allow-empty").contains("-m"));
     assert!(run.refusal("git add absent.yaml").contains("absent.yaml"));
     assert!(run.refusal("git show HEAD~7").contains("git log"));
 }
@@ -79,4 +79,111 @@ fn paths_and_ranges_are_not_taken_for_missing_commits() {
     assert!(run.refusal("git show HEAD~2:notes.txt").contains("그 커밋에는"));
     run.printed("git revert origin/main..HEAD");
     assert_eq!(run.printed("git diff origin/main"), "");
+}
+
+/// `main` and `next` both have a commit of their own, and `main` is checked out.
+fn diverged(on_next: (&str, &str), on_main: (&str, &str)) -> Run {
+    let mut run = committed();
+    run.printed("git switch -c next");
+    run.edit("deploy/web.yaml", on_next.0, on_next.1).steps("[run: git commit -am theirs, run: git checkout main]");
+    run.edit("deploy/web.yaml", on_main.0, on_main.1).printed("git commit -am ours");
+    run
+}
+
+fn web(run: &Run) -> String {
+    run.0.cluster().files["deploy/web.yaml"].to_string()
+}
+
+#[test]
+fn a_merge_joins_edits_of_different_lines_in_a_commit_with_two_parents() {
+    let mut run = diverged(("web:v1", "web:v2"), ("replicas: 3", "replicas: 5"));
+    assert!(run.printed("git merge next").contains("Merge made by the 'ort' strategy."));
+    assert!(web(&run).contains("web:v2") && web(&run).contains("replicas: 5"));
+    assert_eq!(run.printed("git rev-parse HEAD^2"), run.printed("git rev-parse next"));
+    assert!(run.refusal("git revert HEAD").contains("-m 1"));
+    run.printed("git revert -m 1 HEAD");
+    assert!(web(&run).contains("web:v1") && web(&run).contains("replicas: 5"));
+}
+
+#[test]
+fn a_conflict_is_marked_and_holds_everything_until_it_is_resolved_or_aborted() {
+    let mut run = diverged(("web:v1", "web:v2"), ("web:v1", "web:v3"));
+    let before = web(&run);
+    assert!(run.refusal("git merge next").contains("git merge --abort"));
+    let markers = "<<<<<<< HEAD\n        image: web:v3\n=======\n        image: web:v2\n>>>>>>> next\n";
+    assert!(web(&run).contains(markers));
+    assert_eq!(run.printed("git status -s"), "UU deploy/web.yaml\n");
+    for line in ["git commit -m early", "git switch next", "git pull", "git merge next"] {
+        assert!(run.refusal(line).contains("충돌"), "{line}");
+    }
+    run.printed("git merge --abort");
+    assert_eq!(web(&run), before);
+    run.refusal("git merge next");
+    run.edit("deploy/web.yaml", markers, "        image: web:v4\n").printed("git add .");
+    assert!(run.printed("git commit").ends_with("] Merge branch 'next'\n"));
+    assert_eq!(run.printed("git merge next"), "Already up to date.\n");
+}
+
+#[test]
+fn uncommitted_work_survives_every_change_of_branch() {
+    let mut run = diverged(("web:v1", "web:v2"), ("replicas: 3", "replicas: 5"));
+    run.edit("deploy/web.yaml", "web:v1", "web:mine");
+    for line in ["git switch next", "git merge next", "git rebase next", "git cherry-pick next"] {
+        assert!(run.refusal(line).contains("커밋하지 않은 변경"), "{line}");
+    }
+    run.steps("[run: git stash, run: git switch next, run: git switch -, run: git stash pop]");
+    assert!(web(&run).contains("web:mine"));
+}
+
+#[test]
+fn the_remote_knows_only_what_was_pushed_and_takes_master_for_main() {
+    let mut run = committed();
+    run.steps("[run: git tag one, run: git push origin master, run: git switch -c next]");
+    run.edit("deploy/web.yaml", "web:v1", "web:v2").printed("git commit -am next");
+    assert!(run.refusal("git push").contains("git push -u origin next"));
+    let subjects = |run: &Run| {
+        let git = &run.0.cluster().git;
+        let names = ["HEAD", "master", "one", "next", git.head().unwrap().short_id()];
+        names.map(|name| git.pushed(name).map_or("-", |commit| commit.subject())).join(" ")
+    };
+    assert_eq!(subjects(&run), "first first - - -");
+    run.steps("[run: git push -u origin next, run: git push --tags]");
+    assert_eq!(subjects(&run), "first first first next next");
+    run.printed("git commit --amend -m amended");
+    assert!(run.refusal("git push").contains("git pull"));
+    run.printed("git push --force-with-lease");
+    assert_eq!(subjects(&run), "first first first amended amended");
+}
+
+#[test]
+fn gitignore_hides_files_by_name_folder_and_exception() {
+    let mut run = committed();
+    let rules = r#"{file: .gitignore, text: "\uFEFF*.log\r\n!keep.log\r\n/build/\r\n"}"#;
+    run.steps(&format!("[write: {rules}]"));
+    for file in ["a.log", "deploy/b.log", "keep.log", "build/keep.log", "deploy/build/c.txt"] {
+        run.steps(&format!("[write: {{file: {file}, text: x}}]"));
+    }
+    run.printed("git add .");
+    assert_eq!(run.printed("git diff --staged --name-only"), ".gitignore\ndeploy/build/c.txt\nkeep.log\n");
+    assert!(run.refusal("git add a.log").contains(".gitignore"));
+}
+
+#[test]
+fn the_first_lines_of_a_tutorial_succeed_and_change_no_file() {
+    let mut run = Run::shop();
+    let files = run.0.cluster().files.clone();
+    for line in [
+        "git clone https://example.com/me/demo.git",
+        "git init",
+        "git config --global user.name Me",
+        "git add .",
+        "git -c user.email=me@example.com commit -m first",
+        "git branch -M main",
+        "git remote add origin git@example.com:me/demo.git",
+        "git push -u origin main",
+    ] {
+        run.printed(line);
+    }
+    assert_eq!(run.0.cluster().git.remote_head().unwrap().files, files);
+    assert_eq!(run.printed("git remote get-url origin"), "git@example.com:me/demo.git\n");
 }

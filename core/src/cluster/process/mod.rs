@@ -4,6 +4,6 @@ mod caller;
 mod output;
 mod wait;
 
-pub(crate) use caller::Caller;
+pub(crate) use caller::{Caller, WORK_TREE};
 pub(crate) use output::{CommandError, CommandResult, Output};
 pub(crate) use wait::Wait;

@@ -1,8 +1,13 @@
 //! The difference between two sets of files, as git prints it.
 
+use std::collections::BTreeSet;
+
 use similar::{ChangeTag, TextDiff};
 
 use crate::store::Files;
+
+/// The longest row of `+` and `-` in a diffstat.
+const STAT_WIDTH: usize = 50;
 
 pub(super) struct FileChange<'a> {
     pub name: &'a str,
@@ -11,16 +16,27 @@ pub(super) struct FileChange<'a> {
 }
 
 pub(super) fn between<'a>(before: &'a Files, after: &'a Files) -> Vec<FileChange<'a>> {
-    let names: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).map(String::as_str).collect();
+    let names: BTreeSet<_> = before.keys().chain(after.keys()).map(String::as_str).collect();
     let text = |files: &'a Files, name: &str| files.get(name).map(|text| &**text);
     let changes =
         names.into_iter().map(|name| FileChange { name, before: text(before, name), after: text(after, name) });
     changes.filter(|change| change.before != change.after).collect()
 }
 
+pub(super) fn names_between(before: &Files, after: &Files) -> Vec<String> {
+    between(before, after).iter().map(|change| change.name.to_owned()).collect()
+}
+
 impl<'a> FileChange<'a> {
     fn lines(&self) -> TextDiff<'a, 'a, 'a, str> {
         TextDiff::from_lines(self.before.unwrap_or_default(), self.after.unwrap_or_default())
+    }
+
+    /// The lines that it adds, and those that it takes away.
+    fn counts(&self) -> (usize, usize) {
+        let lines = self.lines();
+        let count = |tag| lines.iter_all_changes().filter(|line| line.tag() == tag).count();
+        (count(ChangeTag::Insert), count(ChangeTag::Delete))
     }
 
     /// Its letter and its words in `git status`.
@@ -42,23 +58,54 @@ impl<'a> FileChange<'a> {
     }
 }
 
-/// The lines under `[main abc1234] message`.
-pub(super) fn summary(before: &Files, after: &Files) -> String {
-    let changes = between(before, after);
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn totals(changes: &[FileChange]) -> String {
     if changes.is_empty() {
         return String::new();
     }
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let (added, removed): (Vec<_>, Vec<_>) = changes.iter().map(FileChange::counts).unzip();
     let mut text = format!(" {} changed", counted(changes.len(), "file"));
-    let diffs: Vec<_> = changes.iter().map(FileChange::lines).collect();
-    for (noun, sign, tag) in [("insertion", '+', ChangeTag::Insert), ("deletion", '-', ChangeTag::Delete)] {
-        let lines = diffs.iter().flat_map(TextDiff::iter_all_changes).filter(|line| line.tag() == tag);
-        if let count @ 1.. = lines.count() {
+    for (noun, sign, counts) in [("insertion", '+', added), ("deletion", '-', removed)] {
+        if let count @ 1.. = counts.iter().sum() {
             text += &format!(", {}({sign})", counted(count, noun));
         }
     }
-    for change in changes.iter().filter(|change| change.before.is_none() || change.after.is_none()) {
-        text += &format!("\n {} mode 100644 {}", if change.after.is_some() { "create" } else { "delete" }, change.name);
-    }
     text + "\n"
+}
+
+fn modes(changes: &[FileChange]) -> String {
+    let line = |change: &FileChange| match (change.before, change.after) {
+        (None, _) => format!(" create mode 100644 {}\n", change.name),
+        (_, None) => format!(" delete mode 100644 {}\n", change.name),
+        _ => String::new(),
+    };
+    changes.iter().map(line).collect()
+}
+
+/// What `--stat` prints.
+pub(super) fn stat(changes: &[FileChange]) -> String {
+    let counts: Vec<_> = changes.iter().map(FileChange::counts).collect();
+    let name_width = changes.iter().map(|change| change.name.chars().count()).max().unwrap_or(0).min(999);
+    let most = counts.iter().map(|(added, removed)| added + removed).max().unwrap_or(0);
+    let bar = |sign: &str, count: usize| sign.repeat((count * STAT_WIDTH).div_ceil(most.max(STAT_WIDTH)));
+    let digits = most.to_string().len();
+    let line = |(change, (added, removed)): (&FileChange, (usize, usize))| {
+        let (name, total) = (change.name, added + removed);
+        format!(" {name:name_width$} | {total:digits$} {}{}\n", bar("+", added), bar("-", removed))
+    };
+    changes.iter().zip(counts).map(line).collect::<String>() + &totals(changes)
+}
+
+/// The lines under `[main abc1234] message`.
+pub(super) fn commit_summary(before: &Files, after: &Files) -> String {
+    let changes = between(before, after);
+    totals(&changes) + &modes(&changes)
+}
+
+pub(super) fn merge_summary(before: &Files, after: &Files) -> String {
+    let changes = between(before, after);
+    stat(&changes) + &modes(&changes)
 }

@@ -2,103 +2,119 @@
 
 use std::rc::Rc;
 
-use super::covers;
-use crate::cluster::Cluster;
-use crate::command::CommandError;
+use super::clone::Git;
+use super::fatal;
+use super::paths::Pathspec;
+use crate::command::{Args, CommandError};
 use crate::korean::git as korean;
-use crate::world::git::{Commit, Repository};
+use crate::world::git::{Commit, MAIN};
 
-/// A commit and its parent.
-pub(super) type Change = (Rc<Commit>, Option<Rc<Commit>>);
+const SHORTEST_ID: usize = 4;
 
-/// How many commits lead up to the one that `HEAD~2`, `origin/main` or an id names. Nothing stands for `HEAD`.
-fn position(git: &Repository, revision: &str) -> Option<usize> {
-    let (name, mut suffix) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
-    let id = match name {
-        "" if suffix.is_empty() => &git.head()?.id,
-        "HEAD" | "@" | "main" => &git.head()?.id,
-        "origin" | "origin/main" | "origin/HEAD" | "@{u}" | "@{upstream}" => &git.remote_head()?.id,
-        id => Some(id).filter(|id| id.len() >= 4)?,
-    };
-    let mut position = git.commits().position(|commit| commit.id.starts_with(id))?;
-    while let Some(rest) = suffix.strip_prefix(['~', '^']) {
-        let (count, tail) = rest.split_at(rest.find(['~', '^']).unwrap_or(rest.len()));
-        let back = if count.is_empty() { 1 } else { count.parse().ok()? };
-        // `^2` is a merge's second parent, and there are no merges.
-        position = position.checked_sub(back).filter(|_| back < 2 || suffix.starts_with('~'))?;
-        suffix = tail;
-    }
-    Some(position)
+/// Commits as `git log` takes them: all that lead to a tip, less all that lead to a known one.
+#[derive(Default)]
+pub(super) struct Span {
+    pub tips: Vec<Rc<Commit>>,
+    pub known: Vec<Rc<Commit>>,
 }
 
-fn find(git: &Repository, revision: &str) -> Result<usize, CommandError> {
-    position(git, revision).ok_or_else(|| {
-        if revision.contains(['{', '!']) || revision.starts_with(['^', ':']) || revision.starts_with("refs/") {
-            return CommandError::korean(korean::unknown_spelling(revision));
+impl Git {
+    /// The local branch that a name means. Tutorials say `master` for `main`.
+    pub fn local_branch<'a>(&self, name: &'a str) -> &'a str {
+        let is_taken = self.local.refs.branches.contains_key(name) || self.local.fetched.contains_key(name);
+        if name == "master" && !is_taken && self.local.branch() != Some(name) { MAIN } else { name }
+    }
+
+    /// The branch of the remote that `origin/NAME` means, if it has been fetched.
+    pub fn fetched_branch<'a>(&self, word: &'a str) -> Option<&'a str> {
+        let name = word.trim_start_matches("refs/").trim_start_matches("remotes/").strip_prefix("origin/")?;
+        Some(self.repository.remote_branch(name)).filter(|name| self.local.fetched.contains_key(*name))
+    }
+
+    fn by_name(&self, name: &str) -> Option<&Rc<Commit>> {
+        let (refs, fetched) = (&self.local.refs, &self.local.fetched);
+        let by_id = || self.repository.commits().find(|it| name.len() >= SHORTEST_ID && it.id.starts_with(name));
+        match name {
+            "HEAD" | "@" => self.local.tip(),
+            "MERGE_HEAD" => self.local.merging.as_ref()?.theirs.as_ref(),
+            "@{u}" | "@{upstream}" => fetched.get(self.local.upstream()?),
+            "origin" => fetched.get(self.repository.default_branch()),
+            _ => (refs.tags.get(name.trim_start_matches("refs/tags/")))
+                .or_else(|| refs.branches.get(self.local_branch(name.trim_start_matches("refs/heads/"))))
+                .or_else(|| fetched.get(self.fetched_branch(name)?))
+                .or_else(by_id),
         }
-        let help = match git.head() {
-            None => korean::NO_COMMITS.to_owned(),
-            Some(_) if revision.starts_with("origin") && git.remote_head().is_none() => korean::NOT_PUSHED.to_owned(),
-            Some(_) => korean::bad_revision(revision),
-        };
-        CommandError::new(format!("fatal: bad revision '{revision}'"), help)
-    })
-}
-
-/// The commits at these positions, newest first.
-fn changes(git: &Repository, positions: std::ops::Range<usize>) -> Vec<Change> {
-    let commits: Vec<_> = git.commits().collect();
-    positions.rev().map(|at| (commits[at].clone(), at.checked_sub(1).map(|parent| commits[parent].clone()))).collect()
-}
-
-pub(super) fn resolve(git: &Repository, revision: &str) -> Result<Change, CommandError> {
-    let at = find(git, revision)?;
-    Ok(changes(git, at..at + 1).remove(0))
-}
-
-/// The ends of `A..B` or `A...B`, and whether it is the latter.
-fn ends(git: &Repository, word: &str) -> Result<Option<(usize, usize, bool)>, CommandError> {
-    let Some((from, to)) = word.split_once("..") else { return Ok(None) };
-    let symmetric = to.strip_prefix('.');
-    Ok(Some((find(git, from)?, find(git, symmetric.unwrap_or(to))?, symmetric.is_some())))
-}
-
-/// The commits of a range, newest first, or else the one commit.
-pub(super) fn named(git: &Repository, word: &str) -> Result<Vec<Change>, CommandError> {
-    Ok(match ends(git, word)? {
-        Some((from, to, true)) => changes(git, from.min(to) + 1..from.max(to) + 1),
-        Some((from, to, false)) => changes(git, from + 1..to + 1),
-        None => vec![resolve(git, word)?],
-    })
-}
-
-/// What `git log` walks: all that leads to any of the commits, less all that leads to the start of a range.
-pub(super) fn history(git: &Repository, words: &[&str]) -> Result<Vec<Change>, CommandError> {
-    let (mut start, mut end) = (0, 0);
-    for word in if words.is_empty() { &["HEAD"] } else { words } {
-        let (first, last) = match ends(git, word)? {
-            Some((from, to, true)) => (from.min(to) + 1, from.max(to)),
-            Some((from, to, false)) => (from + 1, to),
-            None => (0, find(git, word)?),
-        };
-        (start, end) = (start.max(first), end.max(last + 1));
     }
-    Ok(changes(git, start..end))
-}
 
-/// The commits that `git diff` compares for this word: one, or the two ends of a range.
-pub(super) fn sides(git: &Repository, word: &str) -> Result<Vec<Rc<Commit>>, CommandError> {
-    let positions = match ends(git, word)? {
-        Some((from, to, symmetric)) => vec![if symmetric { from.min(to) } else { from }, to],
-        None => vec![find(git, word)?],
-    };
-    Ok(positions.into_iter().filter_map(|at| git.commits().nth(at).cloned()).collect())
-}
+    /// The commit that `HEAD~2`, `origin/main`, a tag or an id names.
+    pub fn look_up(&self, revision: &str) -> Option<Rc<Commit>> {
+        let (name, mut suffix) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+        let mut commit = self.by_name(name)?;
+        while let Some(rest) = suffix.strip_prefix(['~', '^']) {
+            let (count, tail) = rest.split_at(rest.find(['~', '^']).unwrap_or(rest.len()));
+            let count: usize = if count.is_empty() { 1 } else { count.parse().ok()? };
+            if suffix.starts_with('~') {
+                commit = (0..count).try_fold(commit, |commit, _| self.repository.parents(commit).next())?;
+            } else if count > 0 {
+                commit = self.repository.parents(commit).nth(count - 1)?;
+            }
+            suffix = tail;
+        }
+        Some(commit.clone())
+    }
 
-/// Splits words into revisions, and paths of files that are there or once were.
-pub(super) fn split<'a>(cluster: &Cluster, words: &'a [String]) -> (Vec<&'a str>, Vec<&'a str>) {
-    let git = &cluster.git;
-    let trees = || [&cluster.files, &git.staged].into_iter().chain(git.commits().map(|commit| &commit.files));
-    let is_path = |word: &str| trees().flat_map(|files| files.keys()).any(|file| covers(word, file));
-    words.iter().map(String::as_str).partition(|word| position(git, word).is_some() || !is_path(word))
+    pub fn resolve(&self, revision: &str) -> Result<Rc<Commit>, CommandError> {
+        self.look_up(revision).ok_or_else(|| match revision.contains(['{', '!']) || revision.starts_with(':') {
+            true => CommandError::korean(korean::unknown_spelling(revision)),
+            false => fatal(format!("bad revision '{revision}'"), self.why_no_revision(revision)),
+        })
+    }
+
+    pub fn why_no_revision(&self, revision: &str) -> String {
+        let name = revision.strip_prefix("origin/").unwrap_or(revision);
+        if self.repository.pushed(name).is_some() && !self.local.fetched.contains_key(name) {
+            korean::not_fetched(name)
+        } else if self.local.tip().is_none() {
+            korean::NO_COMMITS.to_owned()
+        } else if revision.starts_with("origin") && self.local.fetched.is_empty() {
+            korean::NOT_PUSHED.to_owned()
+        } else {
+            korean::bad_revision(revision)
+        }
+    }
+
+    /// `A..B`, `A...B` or `^A`, or else one commit with nothing known.
+    pub fn span(&self, word: &str) -> Result<Span, CommandError> {
+        let end = |word: &str| self.resolve(if word.is_empty() { "HEAD" } else { word });
+        if let Some((one, other)) = word.split_once("...") {
+            let (one, other) = (end(one)?, end(other)?);
+            let known = self.repository.merge_base(&one, &other).into_iter().collect();
+            return Ok(Span { tips: vec![one, other], known });
+        }
+        Ok(match (word.split_once(".."), word.strip_prefix('^')) {
+            (Some((from, to)), _) => Span { known: vec![end(from)?], tips: vec![end(to)?] },
+            (None, Some(known)) => Span { tips: Vec::new(), known: vec![self.resolve(known)?] },
+            (None, None) => Span { tips: vec![self.resolve(word)?], known: Vec::new() },
+        })
+    }
+
+    /// The commits of a range, newest first, or else the one commit.
+    pub fn listed(&self, word: &str) -> Result<Vec<Rc<Commit>>, CommandError> {
+        let Span { tips, known } = self.span(word)?;
+        Ok(if word.contains("..") { self.repository.missing(&tips, &known) } else { tips })
+    }
+
+    /// Splits the arguments into revisions and paths: at `--`, or else at the first that names a file and no commit.
+    pub fn revisions_and_paths<'a>(&self, args: &'a Args) -> Result<(&'a [String], Vec<Pathspec>), CommandError> {
+        let is_path = |word: &String| {
+            let Ok(path) = self.pathspec(word) else { return false };
+            let history = self.repository.commits().map(|commit| &commit.files);
+            let mut names = [&self.files, &self.local.staged].into_iter().chain(history).flat_map(|files| files.keys());
+            self.look_up(word).is_none() && names.any(|name| path.covers(name))
+        };
+        let words = &args.positional;
+        let first_path = args.dashes_at.or_else(|| words.iter().position(is_path)).unwrap_or(words.len());
+        let (revisions, paths) = words.split_at(first_path);
+        Ok((revisions, self.pathspecs(paths)?))
+    }
 }

@@ -30,10 +30,7 @@ pub(crate) fn compared_commit(app: &Value, git: &Repository) -> Result<Rc<Commit
 }
 
 pub(crate) fn pushed_commit(git: &Repository, revision: &str) -> Result<Rc<Commit>, SourceError> {
-    let is_branch = matches!(revision, "" | "HEAD" | "main" | "refs/heads/main");
-    let mut pushed = git.commits().rev().skip(git.unpushed());
-    let found = pushed.find(|commit| is_branch || revision.len() >= 7 && commit.id.starts_with(revision));
-    found.cloned().ok_or_else(|| SourceError::Revision(revision.to_owned()))
+    git.pushed(revision).cloned().ok_or_else(|| SourceError::Revision(revision.to_owned()))
 }
 
 /// The objects that a commit declares, with the namespace and the tracking annotation that Argo CD adds.
