@@ -17,7 +17,8 @@ cargo xtask serve [--dev] [PORT]   build the site and serve it on localhost (por
 cargo xtask test [STAGE...]        run every check, or the stages named
 cargo xtask bench                  measure speed, memory and size against their targets
 cargo xtask setup                  only install the tools
-cargo xtask schema [CRD_FOLDER]    regenerate the table of field names and types
+cargo xtask schema argo FOLDER...  regenerate the names and types of Argo's fields from its CRDs
+cargo xtask schema kubernetes      the same for the built-in kinds, from the cluster that kubectl talks to
 
 --dev builds quickly: an unoptimised site, without sai.html and the zip.";
 
@@ -33,7 +34,8 @@ fn main() -> Result<()> {
         ["test", names @ ..] => stages::run(&tools, names),
         ["bench"] => stages::bench(&tools),
         ["setup"] => setup::everything(&tools),
-        ["schema", folder @ ..] if folder.len() <= 1 => schema::write(&tools.root, folder.first().copied()),
+        ["schema", "argo", folders @ ..] => schema::write_argo(&tools.root, folders),
+        ["schema", "kubernetes"] => schema::write_kubernetes(&tools.root),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}\nStages: {}", stages::names());
             Ok(())

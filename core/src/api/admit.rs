@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use sai_kinds::{ObjectRef, served as kinds};
+use sai_kinds::ObjectRef;
+use sai_kinds::admission::{self, Fault, Objects, Part, Refusal, Remedy, Stage};
+use sai_kinds::schema::Schema;
+use sai_kinds::{KindSpec, served};
 use sai_lang::json::{Json, object};
 use sai_lang::korean::nearest;
 use sai_lang::yaml::korean::too_many_documents;
 use serde_json::Value;
 
-use super::fault::{Fault, Remedy, Stage};
-use super::schema::Schema;
-use super::{Refusal, defaults, merge, names, rules, validate};
+use super::merge;
 use crate::korean::api as korean;
-use crate::store::{Store, keeps_status_with_spec};
+use crate::store::Store;
 
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The groups whose every kind is in the table, so that any other name there is a mistake.
@@ -28,9 +29,9 @@ pub(crate) struct Plan {
 
 /// `namespace` is for a manifest that names none.
 pub(crate) fn plan_create(store: &Store, manifest: &Value, namespace: &str) -> Result<Plan, Refusal> {
-    let object = new_object(store, addressed(manifest, namespace)?)?;
+    let object = admission::create(addressed(manifest, namespace)?, store)?;
     if store.get(&ObjectRef::of(&object)).is_some() {
-        let message = format!("{} \"{}\" already exists", kinds::plural_name(object.kind()), object.name());
+        let message = format!("{} \"{}\" already exists", served::plural_name(object.kind()), object.name());
         let fault = Fault::new(Stage::Exists, "metadata.name", message, korean::already_exists(object.name()));
         return Err(Refusal::new(&object, vec![fault]));
     }
@@ -55,7 +56,7 @@ pub(crate) fn plan_apply(store: &Store, manifest: &Value, namespace: &str) -> Re
     }
     record_as_applied(&mut wanted);
     let Some(live) = store.get(&ObjectRef::of(&wanted)) else {
-        return Ok(Plan { object: new_object(store, wanted)?, live: None, is_unchanged: false });
+        return Ok(Plan { object: admission::create(wanted, store)?, live: None, is_unchanged: false });
     };
     let applied = live.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
     let merged = merge::three_way(&applied, &wanted, live, strategic_schema(live.kind()));
@@ -66,7 +67,7 @@ pub(crate) fn plan_apply(store: &Store, manifest: &Value, namespace: &str) -> Re
 
 /// The schema by which a strategic merge works. A CRD has none.
 pub(crate) fn strategic_schema(kind: &str) -> Option<&'static Schema> {
-    kinds::named(kind).filter(|known| known.is_built_in()).map(|_| Schema::of_kind(kind))
+    served::named(kind).filter(|known| known.is_built_in()).map(KindSpec::schema)
 }
 
 fn record_as_applied(wanted: &mut Value) {
@@ -91,7 +92,7 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
         return Err(Refusal::new(manifest, vec![fault]));
     }
     let mut object = manifest.clone();
-    if !kinds::is_namespaced(manifest.kind()) {
+    if !served::is_namespaced(manifest.kind()) {
         object.unset("metadata.namespace");
     } else if object.at("metadata").is_object()
         && (!object.has("metadata.namespace") || object.at("metadata.namespace") == "")
@@ -99,7 +100,7 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
         object.set("metadata.namespace", namespace);
     }
     let missing = ["apiVersion", "kind"].into_iter().filter(|field| manifest.text(field).is_empty());
-    let expected = kinds::named(manifest.kind()).map(kinds::Kind::api_version);
+    let expected = served::named(manifest.kind()).map(KindSpec::api_version);
     let unset = |field| {
         Fault::new(Stage::Header, field, format!("{field} not set"), korean::header(field, expected.as_deref()))
     };
@@ -113,12 +114,12 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
 /// A kind of some other group is taken to have its CRD installed.
 fn unserved(manifest: &Value) -> Option<Fault> {
     let (kind, api_version) = (manifest.kind(), manifest.text("apiVersion"));
-    let (group, version) = kinds::split(api_version);
-    let (path, explanation, meant) = match kinds::named(kind) {
+    let (group, version) = served::split(api_version);
+    let (path, explanation, meant) = match served::named(kind) {
         Some(known) if known.group == group && known.versions.contains(&version) => return None,
         Some(known) => ("apiVersion", korean::wrong_version(kind, &known.api_version()), Some(known.api_version())),
         None if COMPLETE_GROUPS.contains(&group) || !kind.chars().all(|letter| letter.is_ascii_alphanumeric()) => {
-            let meant = nearest(kind, &mut kinds::all().iter().map(|known| known.name));
+            let meant = nearest(kind, &mut served::all().map(|known| known.name));
             ("kind", korean::unknown_kind(kind, meant), meant.map(str::to_owned))
         }
         None => return None,
@@ -128,102 +129,29 @@ fn unserved(manifest: &Value) -> Option<Fault> {
 }
 
 /// Adds what the API server would have said next, so that all can be mended at once.
-fn refuse_early(manifest: &Value, mut object: Value, mut faults: Vec<Fault>) -> Refusal {
-    let later = inspect(&mut object, None);
+fn refuse_early(manifest: &Value, object: Value, mut faults: Vec<Fault>) -> Refusal {
+    let later = admission::faults_in(object);
     let is_new = |fault: &Fault| faults.iter().all(|early| early.path != fault.path);
     let later: Vec<_> = later.into_iter().filter(|fault| is_new(fault) && !manifest.kind().is_empty()).collect();
     faults.extend(later);
     Refusal::new(manifest, faults)
 }
 
-fn new_object(store: &Store, mut object: Value) -> Result<Value, Refusal> {
-    for field in ["uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "managedFields"] {
-        object.unset(&format!("metadata.{field}"));
-    }
-    if !keeps_status_with_spec(object.kind()) {
-        object.unset("status");
-    }
-    let faults = inspect(&mut object, None);
-    if !faults.is_empty() {
-        return Err(Refusal::new(&object, faults));
-    }
-    defaults::allocate(&mut object, store);
-    Ok(object)
-}
-
 /// Admits a changed copy of a live object. Where `status` is a subresource, a write reaches either it or the rest.
-pub(crate) fn updated_object(live: &Value, mut object: Value, is_status: bool) -> Result<Value, Refusal> {
-    let mut faults = Vec::new();
-    let version = object.text("metadata.resourceVersion");
-    if !version.is_empty() && version != live.text("metadata.resourceVersion") {
-        let message = format!(
-            "Operation cannot be fulfilled on {} \"{}\": the object has been modified; please apply your changes to the \
-             latest version and try again",
-            kinds::plural_name(live.kind()),
-            live.name()
-        );
-        faults.push(Fault::new(Stage::Conflict, "metadata.resourceVersion", message, korean::conflict()));
-    }
-    for path in
-        ["kind", "metadata.name", "metadata.namespace"].into_iter().filter(|path| live.at(path) != object.at(path))
-    {
-        faults.push(Fault::invalid(path, object.at(path), "field is immutable", korean::immutable(path)));
-    }
-    if !faults.is_empty() {
-        return Err(refuse_update(live, faults));
-    }
-    let copy = |from: &Value, to: &mut Value, path: &str| match from.at(path) {
-        Value::Null => drop(to.unset(path)),
-        value => to.set(path, value.clone()),
-    };
-    if is_status {
-        let changed = std::mem::replace(&mut object, live.clone());
-        copy(&changed, &mut object, "status");
-    }
-    // A status that the controller wrote is not the writer's to answer for.
-    let is_status_kept =
-        !is_status && (!keeps_status_with_spec(live.kind()) || live.at("status") == object.at("status"));
-    if is_status_kept {
-        object.unset("status");
-    }
-    for path in ["apiVersion", "metadata.deletionTimestamp"] {
-        copy(live, &mut object, path);
-    }
-    let faults = inspect(&mut object, Some(live));
-    if is_status_kept {
-        copy(live, &mut object, "status");
-    }
-    if faults.is_empty() { Ok(object) } else { Err(refuse_update(live, faults)) }
+pub(crate) fn updated_object(live: &Value, object: Value, is_status: bool) -> Result<Value, Refusal> {
+    admission::update(live, object, if is_status { Part::Status } else { Part::Main })
 }
 
-fn refuse_update(live: &Value, faults: Vec<Fault>) -> Refusal {
-    let mut refusal = Refusal::new(live, faults);
-    refusal.is_update = true;
-    refusal
-}
+impl Objects for Store {
+    fn find(&self, kind: &str, namespace: &str, name: &str) -> Option<&Value> {
+        Store::find(self, kind, namespace, name).map(Rc::as_ref)
+    }
 
-/// Prunes and defaults the object, and returns all that is wrong with it.
-fn inspect(object: &mut Value, live: Option<&Value>) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    names::check_metadata(object, &mut faults);
-    let (schema, is_built_in) = (Schema::of_kind(object.kind()), strategic_schema(object.kind()).is_some());
-    validate::validate(object, schema, is_built_in, &mut faults);
-    for map in ["metadata.annotations", "metadata.labels"] {
-        if object.at(map).as_object().is_some_and(serde_json::Map::is_empty) {
-            object.unset(map);
-        }
+    fn of_kind(&self, kind: &str) -> Vec<&Value> {
+        Store::of_kind(self, kind).map(Rc::as_ref).collect()
     }
-    // Defaults and the rules of a built-in kind rely on the types.
-    if faults.iter().all(|fault| fault.stage > Stage::Decoding) {
-        defaults::fill(object, live);
-        rules::check_kind(object, &mut faults);
+
+    fn version(&self) -> u64 {
+        Store::version(self)
     }
-    if let Some(live) = live {
-        rules::check_update(live, object, &mut faults);
-    }
-    faults.truncate(crate::limits::PROBLEMS);
-    // A field that is only misspelt is not missing as well.
-    let meant: Vec<_> = faults.iter().filter_map(Fault::meant_path).collect();
-    faults.retain(|fault| !meant.contains(&fault.path) || object.has(&fault.path));
-    faults
 }

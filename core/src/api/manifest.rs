@@ -4,10 +4,10 @@ use sai_lang::json::{Json, item_path};
 use sai_lang::yaml::{Document, Objector, Problem, Severity};
 use serde_json::Value;
 
-use super::fault::within;
 use super::{Refusal, admit, support};
 use crate::limits;
 use crate::store::Store;
+use sai_kinds::admission::within;
 
 /// One object of a document.
 pub(crate) struct Manifest<'a> {
@@ -44,7 +44,7 @@ impl Manifest<'_> {
     pub fn refused(&self, refusal: &Refusal, so_far: &[Problem]) -> Vec<Problem> {
         let explained = refusal.faults.iter().filter(|fault| !fault.explanation.is_empty());
         let room = limits::PROBLEMS.saturating_sub(so_far.iter().filter(|problem| problem.is_error()).count());
-        explained.take(room).map(|fault| fault.problem(self.document, &self.prefix)).collect()
+        explained.take(room).map(|fault| super::fault::problem(fault, self.document, &self.prefix)).collect()
     }
 
     pub fn problems_if_applied(&self, store: &Store, so_far: &[Problem]) -> Vec<Problem> {

@@ -8,8 +8,8 @@ use sai_lang::json::Json;
 use sai_lang::yaml;
 use serde_json::Value;
 
-use super::schema::Schema;
 use crate::limits;
+use sai_kinds::schema::Schema;
 
 /// What `kubectl apply` makes of `live`: fields that `applied` had and `wanted` lacks go, the fields of `wanted` are
 /// set, and all others stay. With a schema, which only built-in kinds have here, keyed lists merge item by item.

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
+use sai_kinds::admission::{Fault, Stage};
 use serde_json::Value;
 
 use crate::api::admit::{self, Plan};
-use crate::api::fault::{Fault, Stage};
 use crate::api::{Refusal, support};
 use crate::cluster::Context;
 use crate::korean;
@@ -67,8 +67,8 @@ impl Plan {
 pub(crate) fn commit(ctx: &mut Context, plan: Plan, written: &Value) -> Result<Applied, Refusal> {
     let change = plan.change();
     let object = match plan.live {
-        Some(live) => ctx.replace(&ObjectRef::of(&live), plan.object).unwrap_or(live),
-        None => ctx.create(plan.object).map_err(|error| {
+        Some(live) => ctx.replace_admitted(&ObjectRef::of(&live), plan.object).unwrap_or(live),
+        None => ctx.create_admitted(plan.object).map_err(|error| {
             Refusal::new(written, vec![Fault::new(Stage::Limit, "", error.to_string(), korean::cluster::store_full())])
         })?,
     };

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
+use sai_kinds::admission::{self, Refusal};
+use sai_kinds::views::{Kind, View};
 use sai_lang::json::Json;
 use serde_json::{Map, Value};
 
@@ -54,18 +56,34 @@ impl Write {
 }
 
 impl Context<'_> {
-    /// Stores a new object as it is: the caller gives `kind`, the namespace, and a name or `generateName`.
-    pub(crate) fn create(&mut self, object: Value) -> Result<Rc<Value>, CreateError> {
+    /// Stores a new object, with the API server's defaults, if it passes the same checks as a user's. The caller gives
+    /// `apiVersion`, `kind`, the namespace, and a name or `generateName`.
+    pub(crate) fn create(&mut self, object: impl Into<Value>) -> Result<Rc<Value>, CreateError> {
+        let admitted = admission::controller_create(object.into(), self.store());
+        let admitted = admitted.map_err(|refusal| CreateError::Refused(self.refused(refusal)))?;
+        self.create_admitted(admitted)
+    }
+
+    /// What only one of the simulator's bounds refuses, a cluster might have stored. So the writer is held.
+    fn refused(&mut self, refusal: Refusal) -> Box<Refusal> {
+        if refusal.is_bound() {
+            self.hold(Notice::limit(refusal.korean()));
+        }
+        Box::new(refusal)
+    }
+
+    pub(super) fn create_admitted(&mut self, object: Value) -> Result<Rc<Value>, CreateError> {
         let created = self.cluster.store.create(object, self.cluster.now);
         match &created {
             Ok(object) => self.record(ObjectRef::of(object), None, Some(object.clone())),
             Err(CreateError::Full) => self.hold(Notice::limit(crate::korean::cluster::store_full())),
-            Err(CreateError::AlreadyExists(_)) => {}
+            Err(_) => {}
         }
         created
     }
 
-    /// Changes an object and returns it, or `None` if there is none. Changing nothing writes nothing.
+    /// Changes an object and returns it, or `None` if there is none. Changing nothing writes nothing. A change that
+    /// admission refuses is `None` too, and leaves a warning event: use [`Self::try_replace`] to handle it instead.
     pub(crate) fn update(&mut self, target: &ObjectRef, change: impl FnOnce(&mut Value)) -> Option<Rc<Value>> {
         let mut object = Value::clone(self.store().get(target)?);
         change(&mut object);
@@ -73,7 +91,39 @@ impl Context<'_> {
     }
 
     /// Like [`Self::update`], for a caller that has made its own changed copy.
-    pub(crate) fn replace(&mut self, target: &ObjectRef, object: Value) -> Option<Rc<Value>> {
+    pub(crate) fn replace(&mut self, target: &ObjectRef, object: impl Into<Value>) -> Option<Rc<Value>> {
+        self.try_replace(target, object).unwrap_or_else(|refusal| {
+            self.warning(target, "FailedUpdate", refusal.to_string());
+            None
+        })
+    }
+
+    pub(crate) fn try_replace(
+        &mut self,
+        target: &ObjectRef,
+        object: impl Into<Value>,
+    ) -> Result<Option<Rc<Value>>, Box<Refusal>> {
+        let Some(live) = self.store().get(target) else { return Ok(None) };
+        let admitted = admission::controller_update(live, object.into()).map_err(|refusal| self.refused(refusal))?;
+        Ok(self.replace_admitted(target, admitted))
+    }
+
+    /// [`Self::get`] as a typed view.
+    pub(crate) fn read<K: Kind>(&self, target: &ObjectRef) -> Option<Rc<View<K>>> {
+        self.get(target).filter(|_| target.kind == K::NAME).map(View::shared)
+    }
+
+    /// [`Self::update`] through a typed view.
+    pub(crate) fn modify<K: Kind>(
+        &mut self,
+        target: &ObjectRef,
+        change: impl FnOnce(&mut View<K>),
+    ) -> Option<Rc<View<K>>> {
+        debug_assert_eq!(target.kind, K::NAME);
+        self.update(target, |object| change(View::of_mut(object))).map(View::shared)
+    }
+
+    pub(super) fn replace_admitted(&mut self, target: &ObjectRef, object: Value) -> Option<Rc<Value>> {
         let before = self.get(target)?;
         let after = self.cluster.store.replace(&before, object);
         if !Rc::ptr_eq(&before, &after) {

@@ -49,7 +49,7 @@ pub(crate) fn other_namespace(own: &str) -> String {
 }
 
 pub(crate) fn unknown_type(word: &str) -> String {
-    let meant = sai_lang::korean::nearest(word, &mut kinds::all().iter().map(|kind| kind.plural.as_str()));
+    let meant = sai_lang::korean::nearest(word, &mut kinds::all().map(|kind| kind.plural));
     let remedy = meant.map_or("`rollouts`, `pods`, `workflows` 같은 종류를 쓰세요.".to_owned(), |meant| {
         format!("혹시 `{meant}` 아닌가요?")
     });

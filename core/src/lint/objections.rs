@@ -4,11 +4,11 @@ use sai_lang::json::Json;
 use sai_lang::yaml::{Document, Objector, Problem, Severity};
 use serde_json::Value;
 
-use crate::api::fault::within;
 use crate::controllers::{analysis, rollout, workflow};
 use crate::korean::{self, Korean};
 use crate::reason::workflow::Flaw;
 use crate::store::Store;
+use sai_kinds::admission::within;
 
 pub(super) struct Objection {
     path: String,

@@ -6,7 +6,8 @@ mod log;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use sai_kinds::{ObjectRef, is_controlled_by, names, selector};
+use sai_kinds::admission::Refusal;
+use sai_kinds::{ObjectRef, StatusField, is_controlled_by, names, rules_for, selector};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
 use serde_json::Value;
@@ -20,11 +21,6 @@ pub type Files = BTreeMap<String, Rc<str>>;
 
 /// Rises with each object stored, also within one second.
 type Serial = u64;
-
-/// Kinds whose `metadata.generation` the API server does not count.
-const WITHOUT_GENERATION: [&str; 5] = ["ConfigMap", "Namespace", "Secret", "Service", "ServiceAccount"];
-/// Kinds with no status subresource, so that a change of status is a new generation too.
-const WITH_PLAIN_STATUS: [&str; 4] = ["AnalysisRun", "Application", "Experiment", "Workflow"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Store {
@@ -44,6 +40,8 @@ pub enum CreateError {
     AlreadyExists(ObjectRef),
     #[error("the simulator holds at most {} objects, and fewer large ones", limits::MAX_OBJECTS)]
     Full,
+    #[error("{0}")]
+    Refused(Box<Refusal>),
 }
 
 impl Store {
@@ -162,7 +160,7 @@ impl Store {
         }
         object.set("metadata.uid", names::uid(self.created));
         object.set("metadata.creationTimestamp", now);
-        if !WITHOUT_GENERATION.contains(&object.kind()) {
+        if rules_for(&object).has_generation {
             object.set("metadata.generation", 1);
         }
         Ok(self.insert(object))
@@ -256,7 +254,7 @@ fn footprint(value: &Value) -> usize {
 
 /// Whether `status` is written like any other field, and not through a subresource.
 pub(crate) fn keeps_status_with_spec(kind: &str) -> bool {
-    WITH_PLAIN_STATUS.contains(&kind)
+    sai_kinds::named(kind).is_some_and(|kind| kind.status == StatusField::Plain)
 }
 
 #[cfg(test)]

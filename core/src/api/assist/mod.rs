@@ -4,10 +4,10 @@ mod cursor;
 
 use std::ops::Range;
 
-use sai_kinds::served;
+use sai_kinds::schema::{Schema, Shape};
+use sai_kinds::support::{Place, Support, is_simulated};
+use sai_kinds::{KindSpec, served};
 
-use super::schema::{Schema, Shape};
-use super::support::{Place, Support, is_catalogued};
 use crate::limits;
 use cursor::Cursor;
 
@@ -49,31 +49,30 @@ struct Field {
 
 impl Field {
     fn at(kind: &str, path: &[&str]) -> Option<Self> {
-        let place = Place::root(if is_catalogued(kind) { kind } else { "Object" });
-        path.iter()
-            .try_fold(Self { schema: Schema::of_kind(kind), place, is_root: true }, |field, key| field.child(key))
+        let place = Place::root(if is_simulated(kind) { kind } else { "Object" });
+        let schema = served::named(kind).map_or(Schema::named("Unknown"), KindSpec::schema);
+        path.iter().try_fold(Self { schema, place, is_root: true }, |field, key| field.child(key))
     }
 
     fn child(self, key: &str) -> Option<Self> {
         let parent = self.schema.without_lists();
         let schema = if self.is_root { parent.root_child(key) } else { parent.child(key) }?;
         let place = self.place.child(key);
-        // The CRD cannot spell out a template within a template.
-        let schema = if key == "inline" { Schema::named("Template") } else { schema };
-        Some(Self { schema, place, is_root: false })
+        Some(Self { schema: place.schema.unwrap_or(schema), place, is_root: false })
     }
 
     /// The catalogue knows some fields that the schema leaves open, such as a plugin's.
     fn keys(self) -> Vec<&'static str> {
         let own = self.schema.without_lists().fields.iter().map(|field| field.name);
-        let mut keys: Vec<_> = own.chain(self.place.children().map(|(key, _)| key)).filter(|key| *key != "*").collect();
+        let mut keys: Vec<_> =
+            own.chain(self.place.children().map(|entry| entry.key)).filter(|key| *key != "*").collect();
         keys.sort();
         keys.dedup();
         keys
     }
 
     fn explanation(self) -> String {
-        super::support::field_help(self.place.support, self.place.is_harmless, self.place.explanation).to_owned()
+        self.place.help().to_owned()
     }
 }
 
@@ -129,11 +128,11 @@ pub fn complete(text: &str, offset: usize) -> Option<Completions> {
 }
 
 fn values(cursor: &Cursor, schema: &Schema) -> Vec<String> {
-    let simulated = served::all().iter().filter(|kind| is_catalogued(kind.name));
+    let simulated = served::all().filter(|kind| is_simulated(kind.name));
     match cursor.path[..] {
         ["kind"] => simulated.map(|kind| kind.name.to_owned()).collect(),
         ["apiVersion"] => {
-            let mut versions: Vec<_> = simulated.map(served::Kind::api_version).collect();
+            let mut versions: Vec<_> = simulated.map(KindSpec::api_version).collect();
             versions.dedup();
             served::named(cursor.kind).map_or(versions, |kind| vec![kind.api_version()])
         }

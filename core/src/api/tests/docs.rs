@@ -6,8 +6,8 @@ use std::fs;
 use sai_kinds::served;
 
 use super::checkout;
-use crate::api::schema::{Schema, Shape};
-use crate::api::support::{GROUPS, Place, Support, is_catalogued};
+use sai_kinds::schema::{Schema, Shape};
+use sai_kinds::support::{Place, Support, is_simulated};
 
 const MARK: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test -p sai-core --lib docs -->\n";
 
@@ -27,30 +27,27 @@ struct FieldTable {
     text: String,
     /// Where each set of fields was first shown.
     shown: BTreeMap<String, String>,
-    used: BTreeSet<*const u8>,
 }
 
 impl FieldTable {
     fn of_all_kinds() -> Self {
         let mut table = Self::default();
-        let mut names: Vec<_> = served::all().iter().filter(|kind| is_catalogued(kind.name)).collect();
+        let mut names: Vec<_> = served::all().filter(|kind| is_simulated(kind.name)).collect();
         names.sort_by_key(|kind| kind.group != "argoproj.io");
         for kind in names {
             table.text +=
                 &format!("\n## {}\n\n| In | Simulated | Inert | Unsupported |\n|---|---|---|---|\n", kind.name);
-            table.add(kind.name, "", Schema::of_kind(kind.name), Place::root(kind.name));
+            table.add(kind.name, "", kind.schema(), Place::root(kind.name));
         }
         table
     }
 
     fn add(&mut self, kind: &str, path: &str, schema: &'static Schema, place: Place) {
-        let schema = if path.ends_with(".inline") { Schema::named("Template") } else { schema.without_lists() };
+        let schema = place.schema.unwrap_or(schema).without_lists();
         let child = |key: &str| if path.is_empty() { schema.root_child(key) } else { schema.child(key) };
         let mut keys: BTreeSet<_> = schema.fields.iter().map(|field| field.name).collect();
-        for (key, entry) in place.children().filter(|(key, _)| child(key).is_some()) {
-            self.used.insert(entry.path.as_ptr());
-            keys.insert(key);
-        }
+        keys.extend(place.children().map(|entry| entry.key).filter(|key| child(key).is_some()));
+        keys.retain(|key| !path.is_empty() || *key != "status");
         let column = |support| {
             let mut names: Vec<_> =
                 keys.iter().filter(|key| place.child(key).support == support).map(|key| format!("`{key}`")).collect();
@@ -60,7 +57,7 @@ impl FieldTable {
         };
         let columns = [Support::Simulated, Support::Inert, Support::Unsupported].map(column).join(" | ");
         let name = if path.is_empty() { "the root".to_owned() } else { format!("`{path}`") };
-        let identity = format!("{} {} {columns}", place.group, schema.name);
+        let identity = format!("{} {} {columns}", place.group.map_or("", |group| group.name), schema.name);
         if let Some(first) = self.shown.get(&identity) {
             self.text += &format!("| {name} | as {} | | |\n", first.trim_start_matches(&format!("{kind} ")));
             return;
@@ -76,19 +73,6 @@ impl FieldTable {
 #[test]
 fn the_field_page_is_current() {
     is_current("fields.md", &FieldTable::of_all_kinds().text);
-}
-
-#[test]
-fn every_line_of_the_catalogue_names_a_real_field() {
-    let used = FieldTable::of_all_kinds().used;
-    for (name, group) in GROUPS.iter() {
-        assert!(group.base.is_empty() || GROUPS.contains_key(group.base), "{name}");
-        for entry in &group.entries {
-            assert!(used.contains(&entry.path.as_ptr()), "{name} lists {}", entry.path);
-            assert!(entry.inside.is_none_or(|inside| GROUPS.contains_key(inside)), "{name} {}", entry.path);
-            assert_eq!(entry.support == Support::Simulated, !entry.explanation.is_ascii(), "{name} {}", entry.path);
-        }
-    }
 }
 
 #[test]

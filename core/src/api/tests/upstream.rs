@@ -12,10 +12,10 @@ use sai_lang::yaml::{self, Severity};
 use serde_json::Value;
 
 use super::{Desk, checkout};
-use crate::api::schema::{Schema, Shape};
-use crate::api::support::{Place, unsimulated_in};
 use crate::controllers::workflow::nodes::template_name;
 use crate::step::NoticeKind;
+use sai_kinds::schema::{Schema, Shape};
+use sai_kinds::support::{Place, unsimulated_in};
 
 /// The first has an unquoted `{{`. The others have indented their name into a label or an annotation, and so have none.
 const RIGHTLY_REFUSED: [&str; 3] = ["rollout-linkerd.yaml", "fun-with-gifs.yaml", "k8s-jobs.yaml"];
@@ -46,7 +46,7 @@ fn every_field_of_the_crds_is_known() {
         let crd: Value = serde_yaml::from_slice(&fs::read(path).unwrap()).unwrap();
         let kind = crd.text("spec.names.kind");
         let root = crd.at("spec.versions[0].schema.openAPIV3Schema");
-        compare(root, Schema::of_kind(kind), Place::root(kind), kind, &mut counts);
+        compare(root, Schema::named(kind), Place::root(kind), kind, &mut counts);
     }
     assert!(counts.iter().all(|count| *count > 0));
     say(&format!("CRD fields: {} simulated, {} inert, {} unsupported", counts[0], counts[1], counts[2]));

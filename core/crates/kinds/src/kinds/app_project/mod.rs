@@ -1,0 +1,26 @@
+//! AppProject.
+
+use crate::admission::NameRule;
+use crate::columns;
+use crate::health::HealthCheck;
+use crate::{Definition, KindSpec, Scope, StatusField, no};
+
+pub static APP_PROJECT: KindSpec = KindSpec {
+    name: "AppProject",
+    group: "argoproj.io",
+    versions: &["v1alpha1"],
+    plural: "appprojects",
+    short_names: &["appproj", "appprojs"],
+    scope: Scope::Namespace,
+    definition: Definition::Crd,
+    name_rule: NameRule::Subdomain,
+    status: StatusField::Plain,
+    has_generation: true,
+    has_scale: false,
+    defaults: no::defaults,
+    on_create: no::creation_rules,
+    check: no::checks,
+    check_update: no::immutable_fields,
+    columns: columns::age_only,
+    health: HealthCheck::None,
+};

@@ -1,0 +1,44 @@
+//! HorizontalPodAutoscaler.
+
+pub(crate) mod rules;
+
+use sai_lang::time::Time;
+use serde_json::Value;
+
+use crate::admission::NameRule;
+use crate::columns::Column;
+use crate::health::HealthCheck;
+use crate::views::HorizontalPodAutoscaler;
+use crate::{Definition, KindSpec, Scope, StatusField, no};
+
+pub static HORIZONTAL_POD_AUTOSCALER: KindSpec = KindSpec {
+    name: "HorizontalPodAutoscaler",
+    group: "autoscaling",
+    versions: &["v2", "v1"],
+    plural: "horizontalpodautoscalers",
+    short_names: &["hpa"],
+    scope: Scope::Namespace,
+    definition: Definition::BuiltIn,
+    name_rule: NameRule::Subdomain,
+    status: StatusField::Subresource,
+    has_generation: false,
+    has_scale: false,
+    defaults: rules::defaults,
+    on_create: no::creation_rules,
+    check: rules::check,
+    check_update: no::immutable_fields,
+    columns: columns,
+    health: HealthCheck::Unknown,
+};
+
+fn columns(object: &Value, now: Time) -> Vec<Column> {
+    let scaler = HorizontalPodAutoscaler::of(object);
+    let target = scaler.spec().scale_target_ref();
+    vec![
+        Column::new("REFERENCE", format!("{}/{}", target.kind(), target.name())),
+        Column::count("MINPODS", scaler.spec().min_replicas()),
+        Column::count("MAXPODS", scaler.spec().max_replicas()),
+        Column::count("REPLICAS", scaler.status().current_replicas()),
+        Column::age(object, now),
+    ]
+}

@@ -1,0 +1,49 @@
+//! Job.
+
+mod health;
+pub(crate) mod rules;
+
+use sai_lang::time::Time;
+use serde_json::Value;
+
+use crate::admission::NameRule;
+use crate::columns::{self, Column};
+use crate::health::HealthCheck;
+use crate::views::Job;
+use crate::{Definition, KindSpec, Scope, StatusField, no};
+
+pub static JOB: KindSpec = KindSpec {
+    name: "Job",
+    group: "batch",
+    versions: &["v1"],
+    plural: "jobs",
+    short_names: &[],
+    scope: Scope::Namespace,
+    definition: Definition::BuiltIn,
+    name_rule: NameRule::Subdomain,
+    status: StatusField::Subresource,
+    has_generation: true,
+    has_scale: false,
+    defaults: rules::defaults,
+    on_create: no::creation_rules,
+    check: rules::check,
+    check_update: rules::check_update,
+    columns: columns,
+    health: HealthCheck::Reads(health::of),
+};
+
+fn columns(object: &Value, now: Time) -> Vec<Column> {
+    let job = Job::of(object);
+    let status = job.status();
+    let ending = ["Complete", "Failed", "Suspended"].into_iter().find(|ending| status.conditions().is_true(ending));
+    let done = format!("{}/{}", status.succeeded().unwrap_or(0), job.spec().completions().unwrap_or(1));
+    let mut columns = vec![
+        Column::new("STATUS", ending.unwrap_or("Running")),
+        Column::new("COMPLETIONS", done),
+        Column::since("DURATION", status.start_time(), status.completion_time().unwrap_or(now)),
+        Column::age(object, now),
+    ];
+    columns.extend(columns::containers(job.spec().template()));
+    columns.push(Column::wide("SELECTOR", columns::selector(job.spec().selector())));
+    columns
+}

@@ -1,0 +1,76 @@
+//! The kinds that the cluster checks against their schema and keeps, and that nothing here acts on.
+
+use crate::admission::NameRule;
+use crate::health::HealthCheck;
+use crate::{Definition, KindSpec, Scope, StatusField, columns, no};
+
+const RBAC: &str = "rbac.authorization.k8s.io";
+
+pub(crate) static ALL: &[KindSpec] = &[
+    built_in("", "Endpoints", "endpoints", &["ep"]),
+    built_in("", "LimitRange", "limitranges", &["limits"]),
+    built_in("", "ResourceQuota", "resourcequotas", &["quota"]),
+    built_in("", "ReplicationController", "replicationcontrollers", &["rc"]),
+    built_in("", "PodTemplate", "podtemplates", &[]),
+    cluster_wide(built_in("", "PersistentVolume", "persistentvolumes", &["pv"])),
+    cluster_wide(built_in("", "Node", "nodes", &["no"])),
+    built_in("networking.k8s.io", "NetworkPolicy", "networkpolicies", &["netpol"]),
+    cluster_wide(built_in("networking.k8s.io", "IngressClass", "ingressclasses", &[])),
+    built_in("policy", "PodDisruptionBudget", "poddisruptionbudgets", &["pdb"]),
+    rbac("Role", "roles"),
+    rbac("RoleBinding", "rolebindings"),
+    cluster_wide(rbac("ClusterRole", "clusterroles")),
+    cluster_wide(rbac("ClusterRoleBinding", "clusterrolebindings")),
+    cluster_wide(built_in("storage.k8s.io", "StorageClass", "storageclasses", &["sc"])),
+    cluster_wide(KindSpec {
+        health: HealthCheck::Unknown,
+        ..built_in("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions", &["crd", "crds"])
+    }),
+    argo("WorkflowEventBinding", "workfloweventbindings", &["wfeb"]),
+    argo("WorkflowTaskResult", "workflowtaskresults", &[]),
+    argo("WorkflowTaskSet", "workflowtasksets", &["wfts"]),
+];
+
+/// Stands for every kind of another API group, whose CRD is taken to be installed.
+pub(crate) static FOREIGN: KindSpec =
+    KindSpec { definition: Definition::Crd, health: HealthCheck::Unknown, ..built_in("", "Unknown", "", &[]) };
+
+type Names = &'static [&'static str];
+
+const fn built_in(group: &'static str, name: &'static str, plural: &'static str, short_names: Names) -> KindSpec {
+    KindSpec {
+        name,
+        group,
+        versions: &["v1"],
+        plural,
+        short_names,
+        scope: Scope::Namespace,
+        definition: Definition::BuiltIn,
+        name_rule: NameRule::Subdomain,
+        status: StatusField::Subresource,
+        has_generation: true,
+        has_scale: false,
+        defaults: no::defaults,
+        on_create: no::creation_rules,
+        check: no::checks,
+        check_update: no::immutable_fields,
+        columns: columns::age_only,
+        health: HealthCheck::None,
+    }
+}
+
+const fn rbac(name: &'static str, plural: &'static str) -> KindSpec {
+    KindSpec { name_rule: NameRule::PathSegment, has_generation: false, ..built_in(RBAC, name, plural, &[]) }
+}
+
+const fn argo(name: &'static str, plural: &'static str, short_names: Names) -> KindSpec {
+    KindSpec {
+        versions: &["v1alpha1"],
+        definition: Definition::Crd,
+        ..built_in("argoproj.io", name, plural, short_names)
+    }
+}
+
+const fn cluster_wide(kind: KindSpec) -> KindSpec {
+    KindSpec { scope: Scope::Cluster, ..kind }
+}
