@@ -79,9 +79,8 @@ impl Attempt {
     /// The run at the first step, up to the cursor, at which it was at a dead end.
     pub fn first_dead_end(&mut self) -> Option<Self> {
         self.grader.mark(&self.timeline)?;
-        let passed = self.timeline.position().saturating_sub(self.grader.first);
-        let mut marks =
-            std::iter::once(&self.grader.start).chain(self.grader.marks[..passed].iter().map(|(_, mark)| mark));
+        let mut marks = std::iter::once(&self.grader.start)
+            .chain(self.grader.marks.up_to(self.timeline.position()).map(|(_, mark)| mark));
         let since = marks.find_map(|mark| mark.stranded.as_ref())?.since;
         Some(self.at(since))
     }

@@ -8,6 +8,7 @@ pub(crate) mod deleted;
 pub(crate) mod facts;
 pub(crate) mod history;
 pub(crate) mod judge;
+mod marks;
 mod report;
 mod summaries;
 mod trials;
@@ -37,6 +38,7 @@ use dead_end::Stranded;
 use facts::Facts;
 use history::History;
 use judge::{Entry, Judge};
+use marks::Marks;
 use watch::Memory;
 
 /// How long a run is left alone to see what waiting does.
@@ -54,7 +56,7 @@ pub enum Pause {
     DeadEnd,
 }
 
-/// Keeps one small mark for each step, so that a new step costs one evaluation and a rewind none.
+/// Keeps one small mark for each step near the cursor, so that a new step costs one evaluation and a short rewind none.
 #[derive(Clone)]
 pub struct Grader {
     pub(crate) judge: Rc<Judge>,
@@ -62,8 +64,7 @@ pub struct Grader {
     first: usize,
     /// The state at the start.
     start: Mark,
-    /// The state after each later step, also those beyond the cursor.
-    marks: Vec<(Rc<Step>, Mark)>,
+    marks: Marks,
     /// The set-up's last step in the run that was last found to begin as the stage does.
     trusted: Option<Rc<Step>>,
     /// Where an unfinished [`Self::catch_up`] stands.
@@ -109,7 +110,7 @@ impl Grader {
         Ok(Self {
             first: timeline.position() - usize::from(is_idle),
             start,
-            marks: Vec::new(),
+            marks: Marks::default(),
             trusted: None,
             replay: None,
             judge,
@@ -152,48 +153,46 @@ impl Grader {
         if !self.begins_right(timeline.branch()) {
             return true;
         }
-        let steps = &timeline.steps()[self.first..];
-        while self
-            .marks
-            .last()
-            .is_some_and(|(step, _)| steps.get(self.marks.len() - 1).is_none_or(|now| !Rc::ptr_eq(step, now)))
-        {
-            self.marks.pop();
-        }
-        let wanted = timeline.position().saturating_sub(self.first);
+        let (steps, wanted) = (timeline.steps(), timeline.position());
+        self.marks.keep_only(steps);
+        let (mut graded, _) = self.latest(wanted);
         let earlier = self.replay.take();
-        if wanted > self.marks.len() + 1 {
-            let last = timeline.position() - 1;
+        if graded + 1 < wanted {
             let leads_here = |replay: &Timeline| {
-                replay.steps().get(last).is_some_and(|step| Rc::ptr_eq(step, &timeline.steps()[last]))
+                replay.steps().get(wanted - 1).is_some_and(|step| Rc::ptr_eq(step, &steps[wanted - 1]))
             };
             let mut replay = earlier.filter(leads_here).unwrap_or_else(|| timeline.clone());
-            while wanted > self.marks.len() + 1 {
-                replay.seek(self.first + self.marks.len() + 1);
-                self.push(&steps[self.marks.len()], replay.simulator());
+            while graded + 1 < wanted {
+                replay.seek(graded + 1);
+                self.push(&steps[graded], replay.simulator());
+                graded += 1;
                 if !has_time() {
                     self.replay = Some(replay);
                     return false;
                 }
             }
         }
-        if wanted > self.marks.len() {
-            self.push(&steps[self.marks.len()], timeline.simulator());
+        if graded < wanted {
+            self.push(&steps[graded], timeline.simulator());
         }
         true
+    }
+
+    /// The last mark that is kept up to a position, and its own position.
+    fn latest(&self, position: usize) -> (usize, &Mark) {
+        self.marks.up_to(position).next_back().unwrap_or((self.first, &self.start))
     }
 
     /// The mark at the cursor. `None` for a run that does not begin as the stage does.
     pub(crate) fn mark(&mut self, timeline: &Timeline) -> Option<&Mark> {
         self.catch_up(timeline, &mut || true);
-        let last = timeline.position().checked_sub(self.first + 1);
-        self.begins_right(timeline.branch()).then(|| last.map_or(&self.start, |last| &self.marks[last].1))
+        self.begins_right(timeline.branch()).then(|| self.latest(timeline.position()).1)
     }
 
     fn push(&mut self, step: &Rc<Step>, simulator: &Simulator) {
-        let mut mark = self.marks.last().map_or(&self.start, |(_, mark)| mark).clone();
+        let mut mark = self.latest(step.index).1.clone();
         mark.observe(&self.judge, simulator, Some(step));
-        self.marks.push((step.clone(), mark));
+        self.marks.add(step, mark);
     }
 
     fn begins_right(&mut self, branch: &Branch) -> bool {

@@ -309,3 +309,21 @@ fn an_analysis_that_rests_on_a_guess_counts_once_it_has_been_run_again() {
     learner.run("kubectl argo rollouts retry rollout web");
     learner.finishes();
 }
+
+#[test]
+fn a_long_run_is_graded_the_same_after_a_rewind_past_the_marks_that_are_kept() {
+    let mut learner = Learner::at("15-4");
+    let mut early = Vec::new();
+    while learner.timeline.position() < 3_200 {
+        learner.timeline.step().unwrap();
+        learner.grader.follow(&learner.timeline);
+        if (500..700).contains(&learner.timeline.position()) {
+            early.push((learner.timeline.position(), learner.report()));
+        }
+    }
+    assert_eq!(early.len(), 200);
+    for (position, report) in early.into_iter().rev().step_by(7) {
+        learner.timeline.seek(position);
+        assert_eq!(learner.report(), report, "{position}");
+    }
+}
