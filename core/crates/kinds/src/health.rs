@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::views::Object;
+
 crate::words! {
     /// From the best to the worst.
     pub enum HealthStatus { Healthy, Suspended, Progressing, Missing, Degraded, Unknown }
@@ -34,29 +36,24 @@ pub enum HealthCheck {
     Reads(fn(&Value) -> Health),
 }
 
-/// Groups of which Argo CD is known to check no kind that is not listed here.
-const GROUPS_WITHOUT_CHECKS: [&str; 8] = [
-    "admissionregistration.k8s.io",
-    "networking.istio.io",
-    "networking.k8s.io",
-    "rbac.authorization.k8s.io",
-    "scheduling.k8s.io",
-    "security.istio.io",
-    "split.smi-spec.io",
-    "storage.k8s.io",
-];
-
 /// How Argo CD finds the health of this object.
 pub fn check_for(object: &Value) -> HealthCheck {
     if let Some(spec) = crate::spec_of(object) {
         return spec.health;
     }
-    let object = crate::views::Object::of(object);
-    let has_no_check = match object.group() {
-        "monitoring.coreos.com" => object.kind() != "Prometheus",
-        group => GROUPS_WITHOUT_CHECKS.contains(&group),
-    };
-    if has_no_check { HealthCheck::None } else { HealthCheck::Unknown }
+    let object = Object::of(object);
+    let is_checked =
+        include_str!("health_checks.txt").lines().filter_map(|line| line.split_once(' ')).any(|(group, kinds)| {
+            let is_of_group =
+                group.strip_prefix('*').map_or(group == object.group(), |ending| object.group().ends_with(ending));
+            is_of_group && kinds.split(' ').any(|kind| kind == "*" || kind == object.kind())
+        });
+    if is_checked { HealthCheck::Unknown } else { HealthCheck::None }
+}
+
+/// For a kind whose check only waits for the cluster itself to accept the object.
+pub(crate) fn accepted(_: &Value) -> Health {
+    HealthStatus::Healthy.into()
 }
 
 /// An object's health, if its kind has one that can be read.

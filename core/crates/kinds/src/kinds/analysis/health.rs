@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: its script for AnalysisRun.
 
 use serde_json::Value;
 
@@ -8,11 +8,14 @@ use crate::views::AnalysisRun;
 
 pub(super) fn of(object: &Value) -> Health {
     let status = AnalysisRun::of(object).status();
-    let health = match status.phase() {
-        Some(AnalysisPhase::Successful) => HealthStatus::Healthy,
-        Some(AnalysisPhase::Failed | AnalysisPhase::Error) => HealthStatus::Degraded,
-        Some(AnalysisPhase::Inconclusive) => HealthStatus::Unknown,
-        Some(AnalysisPhase::Pending | AnalysisPhase::Running) | None => HealthStatus::Progressing,
+    let (health, otherwise) = match status.phase() {
+        Some(AnalysisPhase::Successful) => (HealthStatus::Healthy, "Analysis run completed successfully"),
+        Some(AnalysisPhase::Failed) => (HealthStatus::Degraded, "Analysis run failed"),
+        Some(AnalysisPhase::Error) => (HealthStatus::Degraded, "Analysis run had an error"),
+        Some(AnalysisPhase::Inconclusive) => (HealthStatus::Unknown, "Analysis run was inconclusive"),
+        Some(AnalysisPhase::Pending | AnalysisPhase::Running) | None => {
+            return HealthStatus::Progressing.because("Analysis run is running");
+        }
     };
-    health.because(status.message())
+    health.because(if status.has_message() { status.message() } else { otherwise })
 }

@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: its script for Experiment.
 
 use serde_json::Value;
 
@@ -7,12 +7,13 @@ use crate::health::{Health, HealthStatus};
 use crate::views::Experiment;
 
 pub(super) fn of(object: &Value) -> Health {
-    let status = Experiment::of(object).status();
-    let health = match status.phase() {
-        Some(AnalysisPhase::Successful) => HealthStatus::Healthy,
-        Some(AnalysisPhase::Failed | AnalysisPhase::Error) => HealthStatus::Degraded,
-        Some(AnalysisPhase::Inconclusive) => HealthStatus::Unknown,
-        Some(AnalysisPhase::Pending | AnalysisPhase::Running) | None => HealthStatus::Progressing,
-    };
-    health.because(status.message())
+    match Experiment::of(object).status().phase() {
+        Some(AnalysisPhase::Successful) => HealthStatus::Healthy.because("Experiment is successful"),
+        Some(AnalysisPhase::Failed) => HealthStatus::Degraded.because("Experiment has failed"),
+        Some(AnalysisPhase::Error) => HealthStatus::Degraded.because("Experiment had an error"),
+        Some(AnalysisPhase::Running) => HealthStatus::Progressing.because("Experiment is running"),
+        Some(AnalysisPhase::Pending) | None => HealthStatus::Progressing.because("Experiment is pending"),
+        // The script has no word for it.
+        Some(AnalysisPhase::Inconclusive) => HealthStatus::Unknown.into(),
+    }
 }

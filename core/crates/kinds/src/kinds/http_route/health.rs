@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: its script for HTTPRoute waits for a gateway to accept the route, as every one here is.
 
 use serde_json::Value;
 

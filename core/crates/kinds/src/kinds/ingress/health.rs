@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: `getIngressHealth` waits only for an address, which every Ingress here gets.
 
 use serde_json::Value;
 

@@ -1,17 +1,21 @@
-//! Argo CD's health check.
+//! Argo CD's health check: `getJobHealth`.
 
 use serde_json::Value;
 
 use crate::health::{Health, HealthStatus};
 use crate::views::Job;
 
+/// A Job that was resumed keeps its Suspended condition as False, and Argo CD then calls it Healthy while it still runs.
 pub(super) fn of(object: &Value) -> Health {
-    let job = Job::of(object);
-    let status = match job.status().conditions() {
-        conditions if conditions.is_true("Failed") => HealthStatus::Degraded,
-        conditions if conditions.is_true("Complete") => HealthStatus::Healthy,
-        _ if job.spec().suspend() => HealthStatus::Suspended,
-        _ => HealthStatus::Progressing,
-    };
-    status.into()
+    let conditions = Job::of(object).status().conditions();
+    let [failed, complete, suspended] = ["Failed", "Complete", "Suspended"].map(|name| conditions.of_type(name));
+    if failed.exists() {
+        HealthStatus::Degraded.because(failed.message())
+    } else if suspended.is_true() {
+        HealthStatus::Suspended.into()
+    } else if let Some(ending) = complete.present().or(suspended.present()) {
+        HealthStatus::Healthy.because(ending.message())
+    } else {
+        HealthStatus::Progressing.into()
+    }
 }

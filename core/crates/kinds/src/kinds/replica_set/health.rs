@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: `getReplicaSetHealth`.
 
 use serde_json::Value;
 
@@ -7,6 +7,17 @@ use crate::views::ReplicaSet;
 
 pub(super) fn of(object: &Value) -> Health {
     let set = ReplicaSet::of(object);
-    let is_available = set.status().available_replicas().unwrap_or(0) >= set.spec().replicas().unwrap_or(1);
-    if is_available { HealthStatus::Healthy } else { HealthStatus::Progressing }.into()
+    let status = set.status();
+    let (wanted, available) = (set.spec().replicas().unwrap_or(1), status.available_replicas().unwrap_or(0));
+    let waiting = |what: &str| HealthStatus::Progressing.because(format!("Waiting for rollout to finish: {what}"));
+    let failure = status.conditions().of_type("ReplicaFailure");
+    if status.observed_generation() < set.metadata().generation() {
+        waiting("observed replica set generation less than desired generation")
+    } else if failure.is_true() {
+        HealthStatus::Degraded.because(failure.message())
+    } else if available < wanted {
+        waiting(&format!("{available} out of {wanted} new replicas are available..."))
+    } else {
+        HealthStatus::Healthy.into()
+    }
 }

@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: its script for Rollout.
 
 use serde_json::Value;
 
@@ -8,7 +8,11 @@ use crate::views::Rollout;
 
 pub(super) fn of(object: &Value) -> Health {
     let rollout = Rollout::of(object);
-    if rollout.status().observed_generation().parse().ok() != rollout.metadata().generation() {
+    let workload =
+        rollout.annotation("rollout.argoproj.io/workload-generation").filter(|_| rollout.spec().has_workload_ref());
+    if rollout.status().observed_generation().parse().ok() != rollout.metadata().generation()
+        || workload.is_some_and(|generation| generation != rollout.status().workload_observed_generation())
+    {
         return HealthStatus::Progressing.because("Waiting for rollout spec update to be observed");
     }
     let status = match rollout.status().phase() {

@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: `getServiceHealth` waits only for a load balancer's address, which every Service here gets.
 
 use serde_json::Value;
 

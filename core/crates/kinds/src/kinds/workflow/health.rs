@@ -1,4 +1,4 @@
-//! Argo CD's health check.
+//! Argo CD's health check: `getArgoWorkflowHealth`. A suspended Workflow is Progressing.
 
 use serde_json::Value;
 
