@@ -1,7 +1,7 @@
 //! The kinds that the cluster checks against their schema and keeps, and that nothing here acts on.
 
 use crate::admission::NameRule;
-use crate::health::HealthCheck;
+use crate::health::{self, HealthCheck};
 use crate::{Definition, KindSpec, Scope, StatusField, columns, no};
 
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -16,14 +16,17 @@ pub(crate) static ALL: &[KindSpec] = &[
     cluster_wide(built_in("", "Node", "nodes", &["no"])),
     built_in("networking.k8s.io", "NetworkPolicy", "networkpolicies", &["netpol"]),
     cluster_wide(built_in("networking.k8s.io", "IngressClass", "ingressclasses", &[])),
-    built_in("policy", "PodDisruptionBudget", "poddisruptionbudgets", &["pdb"]),
+    KindSpec {
+        health: HealthCheck::Reads(health::accepted),
+        ..built_in("policy", "PodDisruptionBudget", "poddisruptionbudgets", &["pdb"])
+    },
     rbac("Role", "roles"),
     rbac("RoleBinding", "rolebindings"),
     cluster_wide(rbac("ClusterRole", "clusterroles")),
     cluster_wide(rbac("ClusterRoleBinding", "clusterrolebindings")),
     cluster_wide(built_in("storage.k8s.io", "StorageClass", "storageclasses", &["sc"])),
     cluster_wide(KindSpec {
-        health: HealthCheck::Unknown,
+        health: HealthCheck::Reads(health::accepted),
         ..built_in("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions", &["crd", "crds"])
     }),
     argo("WorkflowEventBinding", "workfloweventbindings", &["wfeb"]),
