@@ -70,6 +70,13 @@ pub fn plain(value: &Value) -> String {
     }
 }
 
+/// A JSON text with the characters escaped that Go's `json.Marshal` escapes for HTML's sake.
+pub fn escaped_as_go(json: &str) -> String {
+    ['<', '>', '&', '\u{2028}', '\u{2029}']
+        .into_iter()
+        .fold(json.to_owned(), |text, character| text.replace(character, &format!("\\u{:04x}", u32::from(character))))
+}
+
 /// Builds a map in far less code than `json!` expands to. Null entries are left out.
 pub fn object<const N: usize>(entries: [(&str, Value); N]) -> Value {
     fn build(entries: &mut [(&str, Value)]) -> Value {

@@ -26,3 +26,13 @@ pub const PATTERN_BYTES: usize = 64 * 1024;
 pub const MAX_WORKFLOW_BYTES: usize = 32 * 1024 * 1024;
 /// One string of a Workflow once its tags are filled.
 pub const MAX_PARAMETER_BYTES: usize = 128 * 1024;
+/// The bytes that the templates of one chart, or one other Go template, read, copy and write.
+pub const TEMPLATE_WORK: usize = 64 * 1024 * 1024;
+/// What one node or operand of a template counts as, in those bytes.
+pub const TEMPLATE_STEP_COST: usize = 48;
+/// What one byte of a template or of YAML counts as when it is parsed.
+pub const TEMPLATE_PARSE_COST: usize = 8;
+/// How deep the blocks, parentheses and calls of running templates may nest.
+pub const TEMPLATE_DEPTH: usize = 128;
+/// How deep a value that a template prints or passes to a function may nest.
+pub const TEMPLATE_VALUE_DEPTH: usize = 2 * YAML_DEPTH;

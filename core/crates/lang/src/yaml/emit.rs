@@ -1,5 +1,6 @@
-//! Writes YAML in the layout of `kubectl get -o yaml`, except that long lines are never folded.
+//! Writes YAML in the layout of `kubectl get -o yaml`, with or without its folding of long lines.
 
+use std::cmp::Ordering;
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -8,37 +9,88 @@ use super::scalar::{Plain, resolve};
 
 /// YAML allows no longer key on the line of its value.
 const SIMPLE_KEY_BYTES: usize = 1000;
+/// The column past which Go's emitter breaks a line at the next space.
+const WIDTH: usize = 80;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Unfolded,
+    AsGo,
+}
 
 /// The text ends in a line break, and [`super::parse`] reads the same value from it.
 pub fn to_string(value: &Value) -> String {
     let mut out = String::new();
-    write_value(&mut out, value, 0);
+    write_value(&mut out, value, 0, Layout::Unfolded);
     out
 }
 
+/// As Helm's `toYaml` and Kustomize write it: long lines are folded, and the numbers in keys sort by value.
+pub fn to_folded_string(value: &Value) -> String {
+    let mut out = String::new();
+    write_value(&mut out, value, if value.is_string() { 2 } else { 0 }, Layout::AsGo);
+    out
+}
+
+/// Signs come before numbers, and numbers before letters.
+fn compare_keys(left: &str, right: &str) -> Ordering {
+    let rank = |key: &str| -> Vec<(u8, usize, Vec<char>)> {
+        let characters: Vec<char> = key.chars().collect();
+        let runs = characters.chunk_by(|first, second| first.is_ascii_digit() && second.is_ascii_digit());
+        runs.map(|run| {
+            (2 * u8::from(run[0].is_alphabetic()) + u8::from(run[0].is_ascii_digit()), run.len(), run.to_vec())
+        })
+        .collect()
+    };
+    rank(left).cmp(&rank(right))
+}
+
+fn write_folded(out: &mut String, written: &str, indent: usize) {
+    let mut column = out.rsplit('\n').next().unwrap_or_default().chars().count();
+    let characters: Vec<char> = written.chars().collect();
+    let quotes = usize::from(written.starts_with(['"', '\'']));
+    for (at, character) in characters.iter().enumerate() {
+        let is_inside = at > quotes && at + quotes + 1 < characters.len();
+        if *character == ' ' && column > WIDTH && is_inside && characters[at - 1] != ' ' && characters[at + 1] != ' ' {
+            out.push('\n');
+            pad(out, indent);
+            column = indent;
+        } else {
+            out.push(*character);
+            column += 1;
+        }
+    }
+    out.push('\n');
+}
+
 /// Writes from the cursor, which already stands at column `indent` or after a key.
-fn write_value(out: &mut String, value: &Value, indent: usize) {
+fn write_value(out: &mut String, value: &Value, indent: usize, layout: Layout) {
     match value {
         Value::Object(map) if !map.is_empty() => {
-            for (index, (key, value)) in map.iter().enumerate() {
+            let mut entries: Vec<_> = map.iter().collect();
+            if layout == Layout::AsGo {
+                entries.sort_by(|(left, _), (right, _)| compare_keys(left, right));
+            }
+            for (index, (key, value)) in entries.into_iter().enumerate() {
                 pad(out, if index == 0 { 0 } else { indent });
-                write_entry(out, key, value, indent);
+                write_entry(out, key, value, indent, layout);
             }
         }
         Value::Array(items) if !items.is_empty() => {
             for (index, item) in items.iter().enumerate() {
                 pad(out, if index == 0 { 0 } else { indent });
                 out.push_str("- ");
-                write_value(out, item, indent + 2);
+                write_value(out, item, indent + 2, layout);
             }
         }
         Value::String(text) if indent > 0 && fits_block(text) => write_block(out, text, indent),
+        Value::String(text) if layout == Layout::AsGo => write_folded(out, &inline(text), indent),
         Value::String(text) => *out += &(inline(text) + "\n"),
         _ => *out += &(value.to_string() + "\n"),
     }
 }
 
-fn write_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
+fn write_entry(out: &mut String, key: &str, value: &Value, indent: usize, layout: Layout) {
     let key = inline(key);
     if key.len() > SIMPLE_KEY_BYTES {
         let _ = writeln!(out, "? {key}");
@@ -53,7 +105,7 @@ fn write_entry(out: &mut String, key: &str, value: &Value, indent: usize) {
     };
     out.push_str(if below { ":\n" } else { ": " });
     pad(out, if below { inner } else { 0 });
-    write_value(out, value, inner);
+    write_value(out, value, inner, layout);
 }
 
 fn pad(out: &mut String, width: usize) {

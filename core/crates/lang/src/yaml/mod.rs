@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use build::depth;
 pub use document::Document;
-pub use emit::to_string;
+pub use emit::{to_folded_string, to_string};
 pub use problem::{Fix, Objector, Problem, Severity, utf8_offset, utf16_offset};
 
 use crate::limits;
