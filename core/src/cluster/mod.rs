@@ -1,12 +1,14 @@
 //! The whole simulated state at one instant, and the one way to change it: [`Context`].
 
 pub(crate) mod apply;
+pub mod artifacts;
 mod asking;
 mod assumptions;
 mod context;
 mod deletion;
 mod digest;
 mod holds;
+pub mod locks;
 mod messages;
 pub(crate) mod process;
 pub mod unmatched;
@@ -53,6 +55,10 @@ pub struct Cluster {
     pub(crate) assumed: Rc<assumptions::Assumptions>,
     /// What containers printed, by pod uid.
     pub(crate) logs: Log<Rc<(String, String)>>,
+    pub locks: Rc<locks::Locks>,
+    pub artifacts: Rc<artifacts::Artifacts>,
+    /// What a controller has worked out about an object, and could work out again.
+    pub memos: Rc<BTreeMap<sai_kinds::ObjectRef, Rc<dyn std::any::Any>>>,
     /// What the real programs keep in memory and not in an object.
     pub(crate) memory: Rc<BTreeMap<String, Rc<Value>>>,
 }

@@ -117,6 +117,11 @@ impl World {
         self.0.flag("metricsOutage")
     }
 
+    /// Whether Argo Workflows is given a default place for artifacts.
+    pub fn has_artifact_repository(&self) -> bool {
+        self.0["artifactRepository"] != false
+    }
+
     pub fn program(&self, name: &str) -> Option<Program> {
         let program = self.0["programs"].get(name)?;
         Some(Program {
@@ -175,6 +180,7 @@ const WORLD: Shape = Shape::Fields(&[
     ("programs", Shape::Each(&PROGRAM)),
     ("outcomes", Shape::Each(&Shape::Leaf(Value::is_string, korean::A_WORD))),
     ("onCall", FLAG),
+    ("artifactRepository", FLAG),
     ("assumeMissing", FLAG),
 ]);
 
