@@ -23,7 +23,7 @@ const CORE: &[Layer] = &[
     ("lint", "limits store reason korean api controllers"),
     ("command", "limits controller patch store world reason step korean api cluster controllers lint"),
     ("simulator", "limits controller patch action store world reason step korean cluster controllers command"),
-    ("scenario", "limits controller action store world step korean cluster controllers simulator"),
+    ("scenario", "limits controller action store world step korean api cluster controllers simulator"),
     ("timeline", "limits controller patch action store world step korean cluster controllers simulator scenario"),
     ("trial", "limits action store world reason step korean cluster simulator scenario timeline"),
     (

@@ -4,6 +4,7 @@ pub(crate) mod admit;
 pub mod assist;
 pub(crate) mod defaults;
 mod fault;
+pub mod fragment;
 mod manifest;
 pub(crate) mod merge;
 pub(crate) mod support;

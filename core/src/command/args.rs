@@ -39,7 +39,10 @@ pub(super) fn read(words: &[String], caller: Caller, cluster: &Cluster) -> Resul
     let command = choose(&words).ok_or_else(|| super::unknown(&words))?;
     let own_namespace = match &caller.pod {
         Some(pod) => pod.namespace.to_string(),
-        None => cluster.context_namespace.clone().unwrap_or_else(|| "default".to_owned()),
+        None => {
+            let named = global("--context").and_then(|name| super::kubectl::config::namespace_of(cluster, &name));
+            named.or(cluster.context_namespace.clone()).unwrap_or_else(|| "default".to_owned())
+        }
     };
     let explicit_namespace = global("--namespace");
     let (positional, flags) = (Vec::new(), Vec::new());
@@ -58,7 +61,29 @@ pub(super) fn full_names(words: &[String]) -> Vec<String> {
     program.split(' ').map(str::to_owned).chain(rest.iter().cloned()).collect()
 }
 
+/// Short names of subcommands: the words before one, the short name, and the name that the table has.
+const SHORT_NAMES: [(&str, &str, &str); 11] = [
+    ("kubectl create", "ns", "namespace"),
+    ("kubectl create", "cm", "configmap"),
+    ("kubectl create", "sa", "serviceaccount"),
+    ("kubectl create", "deploy", "deployment"),
+    ("kubectl create", "cj", "cronjob"),
+    ("kubectl create", "svc", "service"),
+    ("kubectl create", "ing", "ingress"),
+    ("kubectl create", "pdb", "poddisruptionbudget"),
+    ("kubectl set", "sa", "serviceaccount"),
+    ("kubectl config", "use", "use-context"),
+    ("kubectl argo rollouts create", "ar", "analysisrun"),
+];
+
 fn choose(words: &[String]) -> Option<&'static Command> {
+    let mut words = words.to_vec();
+    for (before, short, full) in SHORT_NAMES {
+        let at = before.split(' ').count();
+        if words.get(at).is_some_and(|word| word == short) && words[..at].join(" ") == before {
+            full.clone_into(&mut words[at]);
+        }
+    }
     let starts = |command: &&Command| {
         command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word))
     };
@@ -204,6 +229,17 @@ impl Args {
     /// For code that several commands share: the value of a flag that this one may not have.
     pub(crate) fn optional(&self, flag: &str) -> Option<&str> {
         self.flags.iter().rfind(|(key, _)| *key == flag).map(|(_, value)| value.as_str())
+    }
+
+    /// The command as kubectl writes it down for `--record`.
+    pub(crate) fn line(&self) -> String {
+        let flags = self.flags.iter().chain(&self.globals).map(|(key, value)| format!("{key}={value}"));
+        [self.command.words.to_owned()]
+            .into_iter()
+            .chain(self.positional.iter().cloned())
+            .chain(flags)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Every value of a flag of the whole program.

@@ -13,6 +13,14 @@ pub(crate) const ABOUT_RETRY: &str = "중단된 배포를 재시도합니다.";
 pub(crate) const ABOUT_UNDO: &str = "선언의 파드 템플릿을 이전 리비전의 것으로 바꿉니다.";
 pub(crate) const ABOUT_RESTART: &str = "리비전은 그대로 두고 파드만 차례로 새로 띄웁니다.";
 pub(crate) const ABOUT_TERMINATE: &str = "돌고 있는 분석이나 실험을 그만두게 합니다.";
+pub(crate) const ABOUT_LINT: &str = "파일의 롤아웃을 컨트롤러의 규칙으로 검사합니다. 클러스터는 보지 않습니다.";
+pub(crate) const ABOUT_CREATE: &str = "파일에 적은 롤아웃, 실험, 분석 템플릿, 분석을 새로 만듭니다.";
+pub(crate) const ABOUT_CREATE_RUN: &str = "분석 템플릿으로 분석을 하나 만들어 바로 실행합니다.";
+pub(crate) const ABOUT_VERSION: &str = "시뮬레이터가 따르는 Argo Rollouts 버전을 보여 줍니다.";
+pub(crate) const INSTALLED: &str = "플러그인과 컨트롤러는 이미 설치되어 있습니다.";
+pub(crate) const NO_DASHBOARD: &str = "대시보드는 따로 띄우지 않습니다. 롤아웃의 그림이 같은 내용을 보여 줍니다.";
+pub(crate) const LINTED: &str = "문제를 찾지 못했습니다. 이 파일에 없는 서비스나 분석 템플릿은 검사하지 않습니다.";
+pub(crate) const NOTHING_TO_LINT: &str = "이 파일에는 롤아웃이 없어 검사한 것이 없습니다.";
 
 impl Korean for PluginReason {
     fn korean(&self) -> String {
@@ -47,7 +55,7 @@ impl Korean for PluginReason {
             ExperimentRetried => "실험의 `status`를 비웁니다. 컨트롤러는 새 실험으로 보고 처음부터 시작합니다.",
             Restarted => "`spec.restartAt`에 시각을 적습니다. 그보다 먼저 만든 파드가 차례로 교체됩니다.",
             Terminated => "`spec.terminate` 값을 켭니다. 그때까지 넘긴 한도가 없으면 성공(Successful)으로 끝납니다.",
-            PrintedOnce => "이 터미널은 `--watch` 화면을 갱신하지 않고 한 번만 보여 줍니다. 변화는 그림에서 볼 수 있습니다.",
+            PrintedOnce => "이 터미널은 `--watch` 화면을 갱신하지 않고 한 번만 보여 줍니다. 변화는 그림에서 보거나, 명령 앞에 `watch` 명령을 붙이세요.",
         }
         .to_owned()
     }
@@ -88,4 +96,16 @@ pub(crate) fn degraded(name: &str) -> String {
     format!(
         "롤아웃이 Degraded 상태라서 실패로 끝납니다. `kubectl argo rollouts get rollout {name}` 명령으로 원인을 살펴보세요."
     )
+}
+
+pub(crate) fn not_creatable(kind: &str) -> String {
+    format!("플러그인은 {kind} 객체를 만들지 못합니다. `kubectl apply -f` 명령을 쓰세요.")
+}
+
+pub(crate) fn unreadable(file: &str) -> String {
+    format!("{file} 파일을 YAML로 읽지 못했습니다. 편집기에서 열어 표시된 곳을 고치세요.")
+}
+
+pub(crate) fn unresolved(name: &str) -> String {
+    format!("템플릿의 `{name}` 인자에 값이 없습니다. `--argument {name}=값` 옵션으로 주세요.")
 }

@@ -20,3 +20,7 @@ pub const FRAGMENT_BYTES: usize = 32 * 1024;
 pub const FRAGMENT_LINES: usize = 300;
 /// The placings of a line that are tried while restoring it, for each part of a manifest that it may be.
 pub const FRAGMENT_GUESSES: usize = 3_000;
+/// The contexts that `kubectl config` keeps.
+pub const MAX_CONTEXTS: usize = 50;
+/// The fields that one `kubectl explain` lists.
+pub const EXPLAINED_FIELDS: usize = 5_000;

@@ -6,13 +6,16 @@ use sai_lang::json::Json;
 use sai_lang::time::Time;
 use sai_lang::yaml::{self, Problem};
 
-use crate::api::{manifests, tidy};
+use crate::api::{fragment, manifests, tidy};
 use crate::limits;
 use crate::store::Store;
 
 /// The problems of a file of manifests, in the order of the text: what kubectl and the API server would refuse, what
 /// a controller would object to afterwards, and what is not simulated.
 pub fn check(text: &str, store: &Store) -> Vec<Problem> {
+    if let Some(problem) = fragment::problem(text) {
+        return vec![problem];
+    }
     let documents = yaml::parse_each(text);
     // The objects of one file may refer to each other, in any order.
     let mut scratch = store.clone();

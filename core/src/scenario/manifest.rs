@@ -5,10 +5,14 @@ use sai_lang::yaml::{self, Problem};
 
 use super::{Instruction, Scenario};
 use crate::action::Action;
+use crate::api::fragment;
 
 impl Scenario {
     /// Reads a scenario, or wraps a manifest in one. `name` is the manifest's file name in that scenario.
     pub fn parse_or_wrap(name: &str, text: &str) -> Result<Scenario, Vec<Problem>> {
+        if let Some(problem) = fragment::problem(text) {
+            return Err(vec![problem]);
+        }
         // A manifest is read as kubectl reads it. What kubectl refuses may still be a scenario.
         let documents = yaml::parse(text).or_else(|_| yaml::parse_own(text))?;
         let objects = || documents.iter().map(|document| &document.value);

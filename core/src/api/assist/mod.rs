@@ -41,20 +41,20 @@ pub struct Hover {
 }
 
 #[derive(Clone, Copy)]
-struct Field {
+pub(crate) struct Field {
     schema: &'static Schema,
     place: Place,
     is_root: bool,
 }
 
 impl Field {
-    fn at(kind: &str, path: &[&str]) -> Option<Self> {
+    pub fn at(kind: &str, path: &[&str]) -> Option<Self> {
         let place = Place::root(if is_simulated(kind) { kind } else { "Object" });
         let schema = served::named(kind).map_or(Schema::named("Unknown"), KindSpec::schema);
         path.iter().try_fold(Self { schema, place, is_root: true }, |field, key| field.child(key))
     }
 
-    fn child(self, key: &str) -> Option<Self> {
+    pub fn child(self, key: &str) -> Option<Self> {
         let parent = self.schema.without_lists();
         let schema = if self.is_root { parent.root_child(key) } else { parent.child(key) }?;
         let place = self.place.child(key);
@@ -62,7 +62,7 @@ impl Field {
     }
 
     /// The catalogue knows some fields that the schema leaves open, such as a plugin's.
-    fn keys(self) -> Vec<&'static str> {
+    pub fn keys(self) -> Vec<&'static str> {
         let own = self.schema.without_lists().fields.iter().map(|field| field.name);
         let mut keys: Vec<_> =
             own.chain(self.place.children().map(|entry| entry.key)).filter(|key| *key != "*").collect();
@@ -71,7 +71,11 @@ impl Field {
         keys
     }
 
-    fn explanation(self) -> String {
+    pub fn type_label(self) -> String {
+        type_label(self.schema)
+    }
+
+    pub fn explanation(self) -> String {
         self.place.help().to_owned()
     }
 }

@@ -1,91 +1,143 @@
-//! `kubectl apply` and `kubectl create`.
+//! The commands that send manifests: `apply`, `create -f` and `replace`.
 
-use sai_kinds::served;
-use sai_lang::json::{Json, object};
+use std::rc::Rc;
+
+use sai_kinds::ObjectRef;
+use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::files;
-use crate::api::Refusal;
-use crate::api::admit::{self, Plan};
+use super::report::Report;
+use super::sender::{DryRun, Sender};
+use super::{files, installed, targets};
+use crate::api::admit::{self, LAST_APPLIED, Plan};
+use crate::api::{Refusal, merge};
 use crate::cluster::Context;
-use crate::cluster::apply::{self, Applied, Change};
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
-use crate::store::Store;
+use crate::step::Notice;
 
-const CLIENT_DRY_RUN: &str = " (dry run)";
+/// Sends one manifest. Gives what is stored, and the word for what was done.
+type Send = fn(&mut Context, &Args, &Sender, &Value, &mut Report) -> Sent;
 
-type Planner = fn(&Store, &Value, &str) -> Result<Plan, Refusal>;
-
-pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
-    if !args.positional.is_empty() {
-        return Err(CommandError {
-            printed: format!("error: Unexpected args: [{}]", args.positional.join(" ")),
-            ..args.misused()
-        });
+pub(super) fn apply(ctx: &mut Context, args: &Args) -> CommandResult {
+    if !args.is_set("--server-side") {
+        return send_files(ctx, args, "apply", apply_one);
     }
-    send_files(ctx, args, "apply", admit::plan_apply)
+    let mut output = send_files(ctx, args, "apply", apply_on_server)?;
+    if output.help.is_empty() {
+        korean::NO_FIELD_OWNERS.clone_into(&mut output.help);
+    }
+    Ok(output)
 }
 
 pub(super) fn create(ctx: &mut Context, args: &Args) -> CommandResult {
-    match &args.positional[..] {
-        [] => send_files(ctx, args, "create", admit::plan_create),
-        [kind, name] if kind == "namespace" || kind == "ns" => {
-            let metadata = object([("name", name.as_str().into())]);
-            let namespace = object([("apiVersion", "v1".into()), ("kind", "Namespace".into()), ("metadata", metadata)]);
-            Ok(send(ctx, &namespace, args, dry_run(args)?, admit::plan_create)?.into())
-        }
-        _ => Err(args.misused()),
+    if let Some(word) = args.positional.first().filter(|_| !files::are_given(args)) {
+        return Err(CommandError::korean(korean::no_generator(word)));
     }
+    send_files(ctx, args, "create", |ctx, args, sender, manifest, _| {
+        let planned = admit::plan_create(ctx.store(), manifest, args.namespace());
+        Ok(Some((sent(ctx, sender, planned, manifest)?, "created")))
+    })
 }
 
-fn send_files(ctx: &mut Context, args: &Args, verb: &str, planner: Planner) -> CommandResult {
-    let dry_run = dry_run(args)?;
-    let report = files::visit(ctx, args, verb, &mut |ctx, manifest, report| {
-        report.printed += &send(ctx, manifest.value, args, dry_run, planner)?;
+pub(super) fn replace(ctx: &mut Context, args: &Args) -> CommandResult {
+    send_files(ctx, args, "replace", replace_one)
+}
+
+fn send_files(ctx: &mut Context, args: &Args, verb: &str, send: Send) -> CommandResult {
+    if !args.positional.is_empty() {
+        let printed = format!("error: Unexpected args: [{}]", args.positional.join(" "));
+        return Err(CommandError { printed, ..args.misused() });
+    }
+    if let Some(done) = installed::manifest(args) {
+        return Ok(done);
+    }
+    let (sender, mut count) = (Sender::of(ctx, args)?, 0);
+    let mut report = files::visit(ctx, args, &mut |ctx, manifest, report| {
+        count += 1;
+        let mut manifest = manifest.value.clone();
+        sender.note_cause(&mut manifest);
+        if let Some((object, done)) = send(ctx, args, &sender, &manifest, report)? {
+            sender.report(report, sender.announce(&object, done));
+        }
         Ok(())
-    });
-    report?.finish()
-}
-
-/// What is printed after each object of a dry run.
-fn dry_run(args: &Args) -> Result<Option<&'static str>, CommandError> {
-    match args.value("--dry-run") {
-        None | Some("none") => Ok(None),
-        Some("server") => Ok(Some(" (server dry run)")),
-        Some("client" | "true") => Ok(Some(CLIENT_DRY_RUN)),
-        Some(other) => Err(CommandError::new(
-            format!("error: Invalid dry-run value ({other}). Must be \"none\", \"server\", or \"client\"."),
-            korean::DRY_RUN.to_owned(),
-        )),
+    })?;
+    if count == 0 && report.errors.is_empty() {
+        report.fail(CommandError::new(format!("error: no objects passed to {verb}"), korean::NO_OBJECTS.to_owned()));
     }
+    report.finish()
 }
 
-fn send(
+fn sent(
     ctx: &mut Context,
+    sender: &Sender,
+    planned: Result<Plan, Refusal>,
     manifest: &Value,
-    args: &Args,
-    dry_run: Option<&str>,
-    planner: Planner,
-) -> Result<String, Refusal> {
-    let (name, change) = match (planner(ctx.store(), manifest, args.namespace()), dry_run) {
-        (Ok(plan), None) => {
-            let Applied { object, change } = apply::commit(ctx, plan, manifest)?;
-            (object.name().to_owned(), change)
-        }
-        (Ok(plan), Some(_)) => (manifest.name().to_owned(), plan.change()),
-        // The API server is not asked, so it cannot object.
-        (Err(refusal), Some(CLIENT_DRY_RUN)) if refusal.is_from_server() => {
-            (manifest.name().to_owned(), if refusal.is_update { Change::Configured } else { Change::Created })
-        }
-        (Err(refusal), _) => return Err(refusal),
-    };
-    let word = change.word();
-    Ok(format!("{}/{name} {word}{}\n", served::resource_name(manifest), dry_run.unwrap_or_default()))
+) -> Result<Rc<Value>, Refusal> {
+    match planned {
+        Err(refusal) if sender.dry_run != DryRun::Client || !refusal.is_from_server() => Err(refusal),
+        Ok(plan) if sender.dry_run != DryRun::Client => sender.commit(ctx, plan, manifest),
+        _ => Ok(Rc::new(manifest.clone())),
+    }
 }
 
-impl From<Refusal> for CommandError {
-    fn from(refusal: Refusal) -> Self {
-        Self::new(refusal.printed(""), refusal.korean())
+type Sent = Result<Option<(Rc<Value>, &'static str)>, Refusal>;
+
+fn apply_one(ctx: &mut Context, args: &Args, sender: &Sender, manifest: &Value, _: &mut Report) -> Sent {
+    let planned = admit::plan_apply(ctx.store(), manifest, args.namespace());
+    let done = match &planned {
+        Ok(plan) => plan.change().word(),
+        Err(refusal) if refusal.is_update => "configured",
+        Err(_) => "created",
+    };
+    Ok(Some((sent(ctx, sender, planned, manifest)?, done)))
+}
+
+/// The server keeps what was applied in its own records, and writes the annotation only where it already is.
+fn apply_on_server(ctx: &mut Context, args: &Args, sender: &Sender, manifest: &Value, _: &mut Report) -> Sent {
+    let key = |object: &Value| format!("server-side-apply/{}", object.uid());
+    let planned = match ctx.get(&targets::address_of(manifest, args)) {
+        Some(live) if live.annotation(LAST_APPLIED).is_none() => {
+            let merged =
+                merge::three_way(ctx.recall(&key(&live)), manifest, &live, admit::strategic_schema(live.kind()));
+            admit::updated_object(&live, merged, false).map(|object| Plan {
+                object,
+                live: Some(live),
+                is_unchanged: false,
+            })
+        }
+        None if !manifest.name().is_empty() => admit::plan_create(ctx.store(), manifest, args.namespace()),
+        _ => admit::plan_apply(ctx.store(), manifest, args.namespace()),
+    };
+    let object = sent(ctx, sender, planned, manifest)?;
+    if sender.dry_run == DryRun::None {
+        ctx.remember(&key(&object), manifest.clone());
+        ctx.notice(Notice::unsupported(korean::NO_FIELD_OWNERS.to_owned()));
     }
+    Ok(Some((object, "serverside-applied")))
+}
+
+fn replace_one(ctx: &mut Context, args: &Args, sender: &Sender, manifest: &Value, report: &mut Report) -> Sent {
+    let target = targets::address_of(manifest, args);
+    if args.is_set("--force") && sender.dry_run == DryRun::None {
+        if let Some(live) = ctx.get(&target) {
+            report.printed += &super::delete::farewell(&live, "deleted");
+            ctx.remove(&target);
+        }
+        return Ok(Some((sender.create(ctx, manifest, args.namespace())?, "replaced")));
+    }
+    let live = match targets::find(ctx.store(), &target) {
+        Ok(live) => live,
+        Err(error) => {
+            report.fail(error);
+            return Ok(None);
+        }
+    };
+    let mut whole = manifest.clone();
+    whole.set_or_unset("metadata.namespace", ObjectRef::of(&live).namespace.to_string());
+    if whole.annotation(LAST_APPLIED).is_some() {
+        whole.unset_annotation(LAST_APPLIED);
+        whole.set_annotation(LAST_APPLIED, &format!("{whole}\n"));
+    }
+    Ok(Some((sender.update(ctx, &live, whole)?, "replaced")))
 }

@@ -1,94 +1,109 @@
 //! `kubectl delete`.
 
-use sai_kinds::{ObjectRef, is_controlled_by, served as kinds};
+use sai_kinds::views::Object;
+use sai_kinds::{ObjectRef, served};
 use sai_lang::json::Json;
-use sai_lang::time;
 use serde_json::Value;
 
-use super::files::{self, Report};
-use super::targets;
-use crate::cluster::{Cluster, Context};
+use super::report::Report;
+use super::sender::{DryRun, Sender};
+use super::targets::{self, BareType, Selection};
+use super::{files, installed};
+use crate::cluster::{Cascade, Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
 use crate::korean::kubectl as korean;
-use crate::limits;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
-    let is_orphaning = match args.value("--cascade") {
-        None | Some("background" | "true") => false,
-        Some("orphan" | "false") => true,
-        Some(_) => return Err(CommandError::korean(korean::CASCADE.to_owned())),
+    let cascade = match args.value("--cascade") {
+        None | Some("background" | "true") => Cascade::Background,
+        Some("orphan" | "false") => Cascade::Orphan,
+        Some("foreground") => Cascade::Foreground,
+        Some(other) => {
+            let printed = format!(
+                "error: invalid cascade value ({other}). Must be \"background\", \"foreground\", or \"orphan\""
+            );
+            return Err(CommandError::new(printed, korean::CASCADE.to_owned()));
+        }
     };
-    args.number("--grace-period")?;
-    let timeout =
-        args.value("--timeout").map(|text| time::parse_duration(text).ok_or_else(|| args.misused())).transpose()?;
+    if let Some(done) = installed::component(ctx, args) {
+        return Ok(done);
+    }
+    let grace_seconds =
+        args.number("--grace-period")?.filter(|seconds| *seconds >= 0).or(args.is_set("--now").then_some(1));
+    let is_forced = args.is_set("--force") && grace_seconds.unwrap_or(0) == 0;
+    let (sender, timeout) = (Sender::of(ctx, args)?, super::timeout(args)?);
     let (mut report, named) = named(ctx, args)?;
+    let mut deleted = Vec::new();
     for target in &named {
-        match targets::find(ctx.store(), target) {
-            Ok(object) => {
-                if is_orphaning {
-                    orphan_dependents(ctx, &object);
-                }
-                report.printed += &delete(ctx, &object, args.is_set("--force"));
+        let object = match targets::find(ctx.store(), target) {
+            Ok(object) => object,
+            Err(_) if args.is_set("--ignore-not-found") => continue,
+            Err(error) => {
+                report.fail(error);
+                continue;
             }
-            Err(_) if args.is_set("--ignore-not-found") => {}
-            Err(error) => report.fail(error),
+        };
+        report.printed += &match (args.value("--output"), sender.dry_run) {
+            (Some(_), _) => sender.announce(&object, "")?,
+            (None, DryRun::None) => farewell(&object, if is_forced { "force deleted" } else { "deleted" }),
+            (None, _) => farewell(&object, "deleted").replace('\n', " (dry run)\n"),
+        };
+        if sender.dry_run == DryRun::None {
+            delete(ctx, target, cascade, if is_forced { Some(0) } else { grace_seconds.map(|seconds| seconds.max(1)) });
+            deleted.push(object.uid().to_owned());
         }
     }
     if named.is_empty() {
         report.printed += "No resources found\n";
     }
     let mut output = report.finish()?;
+    // An object of the same name with another uid is a new one.
+    let are_gone = move |cluster: &Cluster, targets: &[ObjectRef]| {
+        let mut left = targets.iter().filter_map(|target| cluster.store.get(target));
+        (!left.any(|object| deleted.iter().any(|uid| uid == object.uid()))).then(|| Ok(Output::default()))
+    };
     if args.value("--wait") != Some("false") && are_gone(ctx.cluster, &named).is_none() {
         let mut wait = Wait::new(named, are_gone);
-        wait.timeout_seconds = timeout
-            .filter(|seconds| *seconds > 0)
-            .map_or(wait.timeout_seconds, |seconds| seconds.min(limits::MAX_WAIT_SECONDS));
+        wait.timeout_seconds = timeout.filter(|seconds| *seconds > 0).unwrap_or(wait.timeout_seconds);
         output.wait = Some(wait);
     }
     Ok(output)
 }
 
 fn named(ctx: &mut Context, args: &Args) -> Result<(Report, Vec<ObjectRef>), CommandError> {
-    if args.value("--filename").is_none() {
-        return Ok((Report::default(), targets::select(ctx.store(), args, targets::labels_or_all(args))?));
+    if !files::are_given(args) {
+        let selection = Selection::of(ctx, args, &args.positional, BareType::Mistake)?;
+        return Ok((Report::default(), selection.targets(ctx.store())));
     }
     let mut named = Vec::new();
-    let report = files::visit(ctx, args, "delete", &mut |_, manifest, _| {
-        let namespace = Some(manifest.value.namespace()).filter(|own| !own.is_empty()).unwrap_or(args.namespace());
-        named.push(targets::address(manifest.value.kind(), namespace, manifest.value.name()));
+    let mut report = files::visit(ctx, args, &mut |_, manifest, _| {
+        named.push(targets::address_of(manifest.value, args));
         Ok(())
     })?;
+    report.problems.retain(|(_, problem)| problem.is_error());
     Ok((report, named))
 }
 
-fn delete(ctx: &mut Context, object: &Value, is_forced: bool) -> String {
-    let target = ObjectRef::of(object);
-    if target.kind == "Namespace" {
-        let inside = ctx.store().all().filter(|inner| inner.namespace() == target.name);
-        for inner in inside.map(|inner| ObjectRef::of(inner)).collect::<Vec<_>>() {
-            ctx.delete(&inner);
+fn delete(ctx: &mut Context, target: &ObjectRef, cascade: Cascade, grace_seconds: Option<i64>) {
+    ctx.delete_with(target, cascade);
+    match grace_seconds {
+        Some(0) => ctx.remove(target),
+        Some(seconds) => {
+            let deadline = ctx.now() + seconds.min(i64::from(i32::MAX));
+            ctx.update(target, |object| {
+                let metadata = Object::of_mut(object).metadata_mut();
+                if metadata.deletion_timestamp().is_some_and(|planned| deadline < planned) {
+                    metadata.set_deletion_timestamp(deadline).set_deletion_grace_period_seconds(seconds);
+                }
+            });
         }
+        None => {}
     }
-    if is_forced {
-        ctx.remove(&target)
-    } else {
-        ctx.delete(&target)
-    }
-    let how = if is_forced { "force deleted" } else { "deleted" };
+}
+
+/// As `pod "web" deleted from default namespace`.
+pub(super) fn farewell(object: &Value, how: &str) -> String {
     let place =
-        if target.namespace.is_empty() { String::new() } else { format!(" from {} namespace", target.namespace) };
-    format!("{} \"{}\" {how}{place}\n", kinds::resource_name(object), target.name)
-}
-
-fn orphan_dependents(ctx: &mut Context, owner: &Value) {
-    let dependents = ctx.store().all().filter(|object| is_controlled_by(object, owner));
-    for dependent in dependents.map(|object| ObjectRef::of(object)).collect::<Vec<_>>() {
-        ctx.update(&dependent, |object| drop(object.unset("metadata.ownerReferences")));
-    }
-}
-
-/// An object of the same name that is not terminating is a new one.
-fn are_gone(cluster: &Cluster, targets: &[ObjectRef]) -> Option<CommandResult> {
-    let lingers = |target| cluster.store.get(target).is_some_and(|object| object.is_terminating());
-    (!targets.iter().any(lingers)).then(|| Ok(Output::default()))
+        if object.namespace().is_empty() { String::new() } else { format!(" from {} namespace", object.namespace()) };
+    format!("{} \"{}\" {how}{place}\n", served::resource_name(object), object.name())
 }

@@ -1,89 +1,83 @@
-//! The `-f` flag: reads files and folders, and visits each manifest as kubectl does.
+//! The `-f` flag: reads files, folders and standard input, and visits each manifest as kubectl does.
 
 use std::rc::Rc;
 
 use sai_lang::json::Json;
 use sai_lang::yaml::{self, Problem};
+use serde_json::Value;
 
-use crate::api::{self, Manifest, Refusal};
+pub(crate) use super::report::Report;
+use crate::api::{self, Manifest, Refusal, fragment};
 use crate::cluster::Context;
-use crate::command::{Args, CommandError, CommandResult, Output};
-use crate::korean;
-use crate::store::Files;
+use crate::command::{Args, CommandError};
+use crate::korean::kubectl as korean;
 
-/// What a command has done so far. kubectl goes on after an error, and prints the errors last.
-#[derive(Default)]
-pub(crate) struct Report {
-    pub printed: String,
-    errors: Vec<String>,
-    help: Vec<String>,
-    problems: Vec<(String, Problem)>,
+const STDIN: &str = "STDIN";
+
+pub(super) fn are_given(args: &Args) -> bool {
+    args.optional("--filename").is_some()
 }
 
-impl Report {
-    pub fn fail(&mut self, error: CommandError) {
-        self.errors.push(error.printed);
-        self.help.push(error.help);
-    }
+fn no_file(ctx: &Context, printed: String, name: &str) -> CommandError {
+    let known: Vec<_> = ctx.cluster.files.keys().map(String::as_str).collect();
+    CommandError::new(printed, korean::no_file(name, &known))
+}
 
-    pub fn finish(mut self) -> CommandResult {
-        if self.errors.is_empty() {
-            return Ok(Output { printed: self.printed, problems: self.problems, ..Output::default() });
-        }
-        self.help.dedup();
-        Err(CommandError {
-            printed: self.errors.join("\n"),
-            stdout: self.printed,
-            code: 1,
-            help: self.help.join("\n"),
-            problems: self.problems,
-        })
-    }
+pub(in crate::command) fn text_of(ctx: &Context, args: &Args, name: &str) -> Result<Rc<str>, CommandError> {
+    args.read(ctx, name).ok_or_else(|| no_file(ctx, format!("error: open {name}: no such file or directory"), name))
+}
+
+pub(super) fn in_folder(ctx: &Context, args: &Args, name: &str, is_recursive: bool) -> Vec<(String, Rc<str>)> {
+    let folder = Some(args.path(name)).filter(|path| !path.is_empty()).map(|path| path + "/").unwrap_or_default();
+    let is_inside = |rest: &str| {
+        (is_recursive || !rest.contains('/'))
+            && !rest.starts_with('/')
+            && !rest.starts_with(crate::world::git::SCRATCH_FOLDER)
+    };
+    let inside = ctx.cluster.files.iter().filter(|(file, _)| file.strip_prefix(&folder).is_some_and(is_inside));
+    inside.map(|(file, text)| (file.clone(), text.clone())).collect()
 }
 
 /// The files that one `-f` names.
-fn named(files: &Files, name: &str, is_recursive: bool) -> Result<Vec<(String, Rc<str>)>, CommandError> {
-    let path = name.trim_start_matches("./").trim_end_matches('/');
-    if let Some(text) = files.get(path) {
-        return Ok(vec![(path.to_owned(), text.clone())]);
+fn named(ctx: &Context, args: &Args, name: &str, is_recursive: bool) -> Result<Vec<(String, Rc<str>)>, CommandError> {
+    if name.contains("://") {
+        return Err(CommandError::korean(korean::not_fetched(name)));
     }
-    if name == "-" || name.contains("://") {
-        return Err(CommandError::korean(korean::kubectl::ONLY_FILES.to_owned()));
+    if let Some(text) = args.read(ctx, name) {
+        return Ok(vec![(if matches!(name, "-" | "/dev/stdin") { STDIN.to_owned() } else { args.path(name) }, text)]);
     }
-    let folder = if path == "." || path.is_empty() { String::new() } else { format!("{path}/") };
-    let is_manifest = |rest: &str| {
-        (is_recursive || !rest.contains('/')) && [".yaml", ".yml", ".json"].iter().any(|end| rest.ends_with(end))
-    };
-    let inside = files.iter().filter(|(file, _)| file.strip_prefix(&folder).is_some_and(is_manifest));
-    let found: Vec<_> = inside.map(|(file, text)| (file.clone(), text.clone())).collect();
+    let mut found = in_folder(ctx, args, name, is_recursive);
+    found.retain(|(file, _)| [".yaml", ".yml", ".json"].iter().any(|end| file.ends_with(end)));
     if !found.is_empty() {
         return Ok(found);
     }
-    if files.keys().any(|file| file.starts_with(&folder)) {
-        let printed = format!("error: error reading [{name}]: recognized file extensions are [.json .yaml .yml]");
-        return Err(CommandError::new(printed, korean::kubectl::EMPTY_FOLDER.to_owned()));
+    if in_folder(ctx, args, name, true).is_empty() {
+        return Err(no_file(ctx, format!("error: the path \"{name}\" does not exist"), name));
     }
-    let known: Vec<_> = files.keys().map(String::as_str).collect();
-    Err(CommandError::new(format!("error: the path \"{name}\" does not exist"), korean::kubectl::no_file(name, &known)))
+    let printed = format!("error: error reading [{name}]: recognized file extensions are [.json .yaml .yml]");
+    Err(CommandError::new(printed, korean::EMPTY_FOLDER.to_owned()))
 }
 
 /// Called for each manifest.
 type Act<'a> = &'a mut dyn FnMut(&mut Context, &Manifest, &mut Report) -> Result<(), Refusal>;
 
 /// Visits the manifests of the files that `-f` names.
-pub(super) fn visit(ctx: &mut Context, args: &Args, verb: &str, act: Act) -> Result<Report, CommandError> {
-    if args.value("--filename").is_none() {
+pub(in crate::command) fn visit(ctx: &mut Context, args: &Args, act: Act) -> Result<Report, CommandError> {
+    if !are_given(args) {
         return Err(CommandError { printed: "error: must specify one of -f and -k".to_owned(), ..args.misused() });
     }
     let names: Vec<_> = args.values("--filename").flat_map(|names| names.split(',')).collect();
-    let mut report = visit_named(ctx, args, &names, args.is_set("--recursive"), verb, act);
-    if report.printed.is_empty() && report.errors.is_empty() && verb != "delete" {
-        report.fail(CommandError::new(
-            format!("error: no objects passed to {verb}"),
-            korean::kubectl::NO_OBJECTS.to_owned(),
-        ));
-    }
-    Ok(report)
+    Ok(visit_named(ctx, args, &names, args.optional("--recursive").is_some_and(|value| value != "false"), "", act))
+}
+
+/// For a command that only wants to know what the files hold.
+pub(in crate::command) fn manifests(ctx: &mut Context, args: &Args) -> Result<Vec<Value>, CommandError> {
+    let mut found = Vec::new();
+    let report = visit(ctx, args, &mut |_, manifest, _| {
+        found.push(manifest.value.clone());
+        Ok(())
+    });
+    report?.finish().map(|_| found)
 }
 
 pub(crate) fn visit_named(
@@ -91,28 +85,39 @@ pub(crate) fn visit_named(
     args: &Args,
     names: &[&str],
     is_recursive: bool,
-    verb: &str,
+    _verb: &str,
     act: Act,
 ) -> Report {
     let mut report = Report::default();
     for name in names {
-        let files = named(&ctx.cluster.files, name, is_recursive).map_err(|error| report.fail(error));
+        let files = named(ctx, args, name, is_recursive).map_err(|error| report.fail(error));
         for (file, text) in files.unwrap_or_default() {
-            let mut problems = visit_file(ctx, args, (&file, &text), &mut report, act);
-            problems.retain(|problem| verb != "delete" || problem.is_error());
-            api::tidy(&mut problems);
-            if problems.iter().any(Problem::is_error) {
-                report.help.push(korean::kubectl::refused(&file, &problems));
-            }
-            report.problems.extend(problems.into_iter().map(|problem| (file.clone(), problem)));
+            visit_text(ctx, args.explicit_namespace.as_deref(), (&file, &text), &mut report, act);
         }
     }
     report
 }
 
-fn visit_file(
+/// `namespace` is the one that `-n` asks for.
+pub(super) fn visit_text(
     ctx: &mut Context,
-    args: &Args,
+    namespace: Option<&str>,
+    (file, text): (&str, &str),
+    report: &mut Report,
+    act: Act,
+) {
+    let mut problems = problems_on_the_way(ctx, namespace, (file, text), report, act);
+    api::tidy(&mut problems);
+    if problems.iter().any(Problem::is_error) {
+        problems = fragment::problem(text).map_or(problems, |problem| vec![problem]);
+        report.help.push(korean::refused(file, &problems));
+    }
+    report.problems.extend(problems.into_iter().map(|problem| (file.to_owned(), problem)));
+}
+
+fn problems_on_the_way(
+    ctx: &mut Context,
+    namespace: Option<&str>,
     (file, text): (&str, &str),
     report: &mut Report,
     act: Act,
@@ -134,7 +139,7 @@ fn visit_file(
         for manifest in api::manifests(&document) {
             if !is_reading {
                 problems.extend(manifest.problems_if_applied(ctx.store(), &problems));
-            } else if let Some(error) = other_namespace(args, &manifest) {
+            } else if let Some(error) = namespace.and_then(|asked| other_namespace(asked, &manifest)) {
                 report.fail(error);
             } else if let Err(refusal) = act(ctx, &manifest, report) {
                 report.errors.push(refusal.printed(file));
@@ -154,11 +159,11 @@ fn parse_error(file: &str, problem: &Problem) -> String {
     format!("error: error parsing {file}: {during}{}", problem.message)
 }
 
-fn other_namespace(args: &Args, manifest: &Manifest) -> Option<CommandError> {
-    let (own, asked) = (manifest.value.namespace(), args.explicit_namespace.as_deref()?);
+fn other_namespace(asked: &str, manifest: &Manifest) -> Option<CommandError> {
+    let own = manifest.value.namespace();
     let printed = format!(
         "error: the namespace from the provided object \"{own}\" does not match the namespace \"{asked}\". You must pass \
          '--namespace={own}' to perform this operation."
     );
-    (!own.is_empty() && own != asked).then(|| CommandError::new(printed, korean::kubectl::other_namespace(own)))
+    (!own.is_empty() && own != asked).then(|| CommandError::new(printed, korean::other_namespace(own)))
 }

@@ -1,144 +1,133 @@
 //! `kubectl get`.
 
-use std::collections::BTreeSet;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use sai_kinds::served;
-use sai_lang::json::{Json, object, plain};
-use sai_lang::yaml;
+use sai_kinds::{ObjectRef, quantity};
+use sai_lang::json::plain;
 use serde_json::Value;
 
-use super::{columns, jsonpath, targets};
-use crate::cluster::Context;
-use crate::command::{Args, CommandError, CommandResult, Output, table};
+use super::listing::Listing;
+use super::printer::{self, Printer};
+use super::report::Report;
+use super::targets::{BareType, Selection};
+use super::{events, installed, jsonpath};
+use crate::cluster::{Cluster, Context};
+use crate::command::{Args, CommandError, CommandResult, Wait};
 use crate::korean::inspect as korean;
-use crate::store::Store;
-
-/// The objects that a command line names. A type without a name stands for all of its objects.
-pub(super) fn named_objects(store: &Store, args: &Args) -> Result<Vec<Rc<Value>>, CommandError> {
-    let namespaces = if args.is_set("--all-namespaces") { all_namespaces(store) } else { [args.namespace()].into() };
-    in_namespaces(store, args, namespaces)
-}
-
-fn all_namespaces(store: &Store) -> BTreeSet<&str> {
-    store.all().map(|object| object.namespace()).filter(|name| !name.is_empty()).chain(["default"]).collect()
-}
-
-fn in_namespaces(store: &Store, args: &Args, namespaces: BTreeSet<&str>) -> Result<Vec<Rc<Value>>, CommandError> {
-    let is_listing = args.positional.len() == 1 && !args.required(0)?.contains('/');
-    let labels = args.value("--selector").or(is_listing.then_some(""));
-    let mut args = args.clone();
-    if args.required(0)? == "all" {
-        // Wider than a real cluster's `all`, which leaves out the Argo kinds that learners came for.
-        args.positional[0] = "pods,svc,deploy,rs,jobs,ro,ar,exp,wf,app".to_owned();
-    }
-    let (mut objects, mut seen) = (Vec::new(), BTreeSet::new());
-    for namespace in namespaces {
-        let mut args = args.clone();
-        args.explicit_namespace = Some(namespace.to_owned());
-        for target in targets::select(store, &args, labels)?.into_iter().filter(|target| seen.insert(target.clone())) {
-            objects.push(targets::find(store, &target)?);
-        }
-    }
-    Ok(objects)
-}
-
-pub(super) fn none_found(args: &Args) -> String {
-    match args.is_set("--all-namespaces") {
-        true => "No resources found\n".to_owned(),
-        false => format!("No resources found in {} namespace.\n", args.namespace()),
-    }
-}
-
-/// Where else the objects that a listing did not find are, or nothing.
-pub(super) fn elsewhere(store: &Store, args: &Args) -> String {
-    let objects = in_namespaces(store, args, all_namespaces(store)).unwrap_or_default();
-    crate::korean::kubectl::elsewhere(objects.iter(), args.namespace())
-}
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
-    if args.is_set("--watch") {
-        return Err(CommandError::korean(korean::NO_WATCH.to_owned()));
+    if matches!(args.positional.first().map(String::as_str), Some("events" | "event" | "ev")) {
+        return events::list(ctx, args);
     }
-    if matches!(args.required(0)?, "events" | "event" | "ev") {
-        return Ok(super::describe::event_list(ctx.cluster, args).into());
+    if let Some(done) = installed::component(ctx, args) {
+        return Ok(done);
     }
-    let objects = named_objects(ctx.store(), args)?;
-    let names_one = args.positional.len() == 2 || args.required(0)?.contains('/');
-    let whole = || match &objects[..] {
-        [only] if names_one => Value::clone(only),
-        _ => {
-            let items = objects.iter().map(|object| Value::clone(object)).collect();
-            object([("apiVersion", "v1".into()), ("kind", "List".into()), ("items", items)])
+    let selection = Selection::of(ctx, args, &args.positional, BareType::Everything)?;
+    let (printer, mut listing) = (Printer::of(ctx, args)?, Listing::of(args, &selection));
+    let objects = sorted(args, selection.objects(ctx.store()))?;
+    let is_watching = args.is_set("--watch") || args.is_set("--watch-only");
+    let mut report = Report::default();
+    for error in selection.missing(ctx.store()).into_iter().filter(|_| !args.is_set("--ignore-not-found")) {
+        report.fail(error);
+    }
+    let names_one = matches!(&selection, Selection::Named(targets) if targets.len() == 1);
+    match (&printer, &objects[..]) {
+        _ if args.is_set("--watch-only") => {}
+        (_, []) if names_one || is_watching || args.is_set("--ignore-not-found") => {}
+        (None, []) if !report.errors.is_empty() => {}
+        (None, []) => {
+            let (printed, help) = selection.none_found(ctx.store());
+            report.warnings += &printed;
+            report.help.push(installed::absent_workloads(args).map_or(help, |known| known.help));
         }
-    };
-    let output = args.value("--output").unwrap_or_default();
-    let printed = match output.split_once('=').unwrap_or((output, "")) {
-        ("" | "wide", _) if objects.is_empty() => {
-            return Ok(Output::hinted(none_found(args), elsewhere(ctx.store(), args)));
-        }
-        ("" | "wide", _) => tables(ctx, args, &objects),
-        ("yaml", _) => yaml::to_string(&whole()),
-        ("json", _) => format!("{:#}", whole())
-            .lines()
-            .map(|line| " ".repeat(line.len() - line.trim_start().len()) + line + "\n")
-            .collect(),
-        ("name", _) => {
-            objects.iter().map(|object| format!("{}/{}\n", served::resource_name(object), object.name())).collect()
-        }
-        ("jsonpath", template) => jsonpath::fill(template, &whole(), &jsonpath::allowance())?,
-        ("custom-columns", spec) => custom_columns(args, spec, &objects)?,
-        (other, _) => {
-            let printed = format!("error: unable to match a printer suitable for the output format \"{other}\"");
-            return Err(CommandError::new(printed, korean::FORMATS.to_owned()));
-        }
-    };
-    Ok(printed.into())
+        (Some(printer), [only]) if names_one && !is_watching => report.printed += &printer.print(only, ctx.now())?,
+        (Some(printer), _) if !is_watching => report.printed += &printer.print(&printer::list(&objects), ctx.now())?,
+        (printer, _) => report.printed += &shown(printer.as_ref(), &mut listing, &objects, ctx.cluster)?,
+    }
+    let mut output = report.finish()?;
+    if is_watching {
+        output.wait = Some(watch(ctx, selection, printer, listing)?);
+    }
+    Ok(output)
 }
 
-fn render(args: &Args, rows: &[Vec<String>]) -> String {
-    table::render(&rows[usize::from(args.is_set("--no-headers"))..], 3)
+/// A watch prints each object by itself.
+pub(super) fn shown(
+    printer: Option<&Printer>,
+    listing: &mut Listing,
+    objects: &[Rc<Value>],
+    cluster: &Cluster,
+) -> Result<String, CommandError> {
+    let Some(printer) = printer else { return Ok(listing.tables(objects, cluster.now)) };
+    let separator = if matches!(printer, Printer::Yaml) { "---\n" } else { "" };
+    objects.iter().map(|object| Ok(separator.to_owned() + &printer.print(object, cluster.now)?)).collect()
 }
 
-fn tables(ctx: &Context, args: &Args, objects: &[Rc<Value>]) -> String {
-    let mut kinds: Vec<&str> = Vec::new();
-    for object in objects {
-        kinds.extend(Some(object.kind()).filter(|kind| !kinds.contains(kind)));
+fn watch(
+    ctx: &Context,
+    selection: Selection,
+    printer: Option<Printer>,
+    mut listing: Listing,
+) -> Result<Wait, CommandError> {
+    if listing.has_several_kinds {
+        return Err(CommandError::new(
+            "error: you may only specify a single resource type",
+            korean::WATCH_ONE_KIND.to_owned(),
+        ));
     }
-    let table = |kind: &&str| {
-        let mut rows = Vec::new();
-        for object in objects.iter().filter(|object| object.kind() == *kind) {
-            let prefix = if kinds.len() > 1 { served::resource_name(object) + "/" } else { String::new() };
-            let mut cells = vec![("NAME", prefix + object.name())];
-            if args.is_set("--all-namespaces") && served::is_namespaced(kind) {
-                cells.insert(0, ("NAMESPACE", object.namespace().to_owned()));
-            }
-            cells.extend(columns::of(object, ctx.now(), args.value("--output") == Some("wide")));
-            if args.is_set("--show-labels") {
-                cells.push(("LABELS", columns::pairs(object.at("metadata.labels"), ",")));
-            }
-            if rows.is_empty() {
-                rows.push(cells.iter().map(|cell| cell.0.to_owned()).collect());
-            }
-            rows.push(cells.into_iter().map(|cell| cell.1).collect());
-        }
-        render(args, &rows)
+    let by_name = |objects: Vec<Rc<Value>>| -> BTreeMap<_, _> {
+        objects.into_iter().map(|it| (ObjectRef::of(&it), it)).collect()
     };
-    kinds.iter().map(table).collect::<Vec<_>>().join("\n")
+    let (mut known, mut version) = (by_name(selection.objects(ctx.store())), ctx.store().version());
+    Ok(super::endless(move |cluster: &Cluster, out: &mut String| {
+        if std::mem::replace(&mut version, cluster.store.version()) == version {
+            return None;
+        }
+        let current = by_name(selection.objects(&cluster.store));
+        let changed =
+            current.iter().filter(|(name, object)| known.get(name).is_none_or(|was| !Rc::ptr_eq(was, object)));
+        let gone = known.iter().filter(|(name, _)| !current.contains_key(name));
+        let news: Vec<_> = changed.chain(gone).map(|(_, object)| object.clone()).collect();
+        known = current;
+        shown(printer.as_ref(), &mut listing, &news, cluster).map(|text| *out += &text).err().map(Err)
+    }))
 }
 
-fn custom_columns(args: &Args, spec: &str, objects: &[Rc<Value>]) -> Result<String, CommandError> {
-    let columns: Option<Vec<_>> = spec.split(',').map(|column| column.split_once(':')).collect();
-    let columns = columns.ok_or_else(|| CommandError::korean(korean::FORMATS.to_owned()))?;
-    let mut rows = vec![columns.iter().map(|column| column.0.to_owned()).collect()];
+pub(super) fn sorted(args: &Args, objects: Vec<Rc<Value>>) -> Result<Vec<Rc<Value>>, CommandError> {
+    let Some(path) = args.optional("--sort-by").filter(|_| objects.len() > 1).map(jsonpath::relaxed) else {
+        return Ok(objects);
+    };
     let allowance = jsonpath::allowance();
+    let mut keyed = Vec::new();
     for object in objects {
-        let cell = |(_, path): &(&str, &str)| {
-            let path = format!(".{}", path.trim_matches(['{', '}']).trim_start_matches('.'));
-            let found: Vec<_> = jsonpath::find(&path, object, &allowance)?.into_iter().map(plain).collect();
-            Ok(if found.is_empty() { "<none>".to_owned() } else { found.join(",") })
-        };
-        rows.push(columns.iter().map(cell).collect::<Result<_, CommandError>>()?);
+        keyed.push((jsonpath::find(&path, &object, &allowance)?.first().map(|key| SortKey::of(key)), object));
     }
-    Ok(render(args, &rows))
+    if keyed.iter().all(|(key, _)| key.is_none()) {
+        let printed = format!("error: couldn't find any field with path \"{{{path}}}\" in the list of objects");
+        return Err(CommandError::new(printed, korean::SORT_BY.to_owned()));
+    }
+    keyed.sort_by(|(one, _), (other, _)| one.partial_cmp(other).unwrap_or(Ordering::Equal));
+    Ok(keyed.into_iter().map(|(_, object)| object).collect())
+}
+
+/// Numbers and quantities go by their value. In text a run of digits does too, so `web-2` comes before `web-10`.
+#[derive(PartialEq, PartialOrd)]
+enum SortKey {
+    Number(f64),
+    Text(String),
+}
+
+impl SortKey {
+    fn of(value: &Value) -> SortKey {
+        if let Some(number) = quantity::parse(&plain(value)).filter(|number| number.is_finite()) {
+            return SortKey::Number(number);
+        }
+        let text = plain(value);
+        let runs = text.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
+        let padded =
+            |run: &[u8]| format!("{:0>1$}", String::from_utf8_lossy(run), if run[0].is_ascii_digit() { 20 } else { 0 });
+        SortKey::Text(runs.map(padded).collect())
+    }
 }

@@ -18,6 +18,12 @@ pub(super) fn allowance() -> Allowance {
     Allowance::new(limits::JSONPATH_BYTES)
 }
 
+/// A path as flags take it, with or without its braces and its first dot.
+pub(super) fn relaxed(path: &str) -> String {
+    let path = path.trim_matches(['{', '}']);
+    if path.starts_with(['.', '$']) { path.to_owned() } else { format!(".{path}") }
+}
+
 pub(super) fn find<'a>(path: &str, value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, CommandError> {
     jsonpath::search(path, value, allowance).map_err(|error| match error {
         jsonpath::Error::Malformed => malformed(path),

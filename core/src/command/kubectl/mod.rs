@@ -1,77 +1,50 @@
 //! `kubectl`.
 
 mod apply;
-mod columns;
+pub(super) mod config;
+mod create;
 mod delete;
 mod describe;
+mod diff;
+mod edit;
+mod events;
+mod explain;
 pub(super) mod files;
 mod get;
+mod go_template;
+mod installed;
 mod jsonpath;
+mod label;
+mod listing;
 mod logs;
 mod patch;
+mod printer;
+mod report;
+mod rollout;
 mod scale;
+mod sender;
+mod set;
+mod table;
 mod targets;
+mod wait;
 
-use super::Command;
-use crate::korean::command::ABOUT_APPLY;
-use crate::korean::inspect;
+pub(super) use table::COMMANDS;
+
+use super::{Args, CommandError, CommandResult, Wait};
+use crate::cluster::Cluster;
 use crate::korean::kubectl as korean;
+use crate::limits;
 
-pub(super) const COMMANDS: &[Command] = &[
-    Command {
-        words: "kubectl get",
-        usage: "TYPE [NAME] [-o yaml|json|jsonpath=TEMPLATE] [-l SELECTOR]",
-        flags: "-o|--output= -l|--selector= -A|--all-namespaces --show-labels --no-headers -w|--watch",
-        about: inspect::ABOUT_GET,
-        run: get::run,
-    },
-    Command {
-        words: "kubectl describe",
-        usage: "TYPE [NAME]",
-        flags: "-l|--selector= -A|--all-namespaces",
-        about: inspect::ABOUT_DESCRIBE,
-        run: describe::run,
-    },
-    Command {
-        words: "kubectl logs",
-        usage: "(POD | job/NAME | -l SELECTOR)",
-        flags: "-l|--selector= -c|--container= --tail=",
-        about: inspect::ABOUT_LOGS,
-        run: logs::run,
-    },
-    Command {
-        words: "kubectl apply",
-        usage: "-f FILE",
-        flags: "-f|--filename= -R|--recursive --dry-run",
-        about: ABOUT_APPLY,
-        run: apply::run,
-    },
-    Command {
-        words: "kubectl create",
-        usage: "-f FILE",
-        flags: "-f|--filename= -R|--recursive --dry-run",
-        about: korean::ABOUT_CREATE,
-        run: apply::create,
-    },
-    Command {
-        words: "kubectl delete",
-        usage: "(TYPE NAME | TYPE -l SELECTOR | -f FILE)",
-        flags: "-f|--filename= -R|--recursive -l|--selector= --all --wait --timeout= --force --grace-period= --cascade --ignore-not-found",
-        about: korean::ABOUT_DELETE,
-        run: delete::run,
-    },
-    Command {
-        words: "kubectl scale",
-        usage: "TYPE NAME --replicas=COUNT",
-        flags: "--replicas= --current-replicas= -l|--selector= --all",
-        about: korean::ABOUT_SCALE,
-        run: scale::run,
-    },
-    Command {
-        words: "kubectl patch",
-        usage: "TYPE NAME --type merge -p PATCH",
-        flags: "-p|--patch= --patch-file= --type= --subresource=",
-        about: korean::ABOUT_PATCH,
-        run: patch::run,
-    },
-];
+/// `--timeout` in seconds.
+fn timeout(args: &Args) -> Result<Option<i64>, CommandError> {
+    let parse = |text| {
+        let printed = format!("error: invalid argument \"{text}\" for \"--timeout\" flag");
+        sai_lang::time::parse_duration(text).ok_or_else(|| CommandError::new(printed, korean::TIMEOUT.to_owned()))
+    };
+    Ok(args.value("--timeout").map(parse).transpose()?.map(|seconds| seconds.min(limits::MAX_WAIT_SECONDS)))
+}
+
+/// For what a real kubectl goes on with until it is interrupted.
+fn endless(follow: impl FnMut(&Cluster, &mut String) -> Option<CommandResult> + Clone + 'static) -> Wait {
+    Wait { timed_out: "", ..Wait::stream(Vec::new(), follow) }
+}

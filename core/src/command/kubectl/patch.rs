@@ -1,66 +1,64 @@
 //! `kubectl patch`.
 
-use std::rc::Rc;
-
-use sai_kinds::served;
+use sai_kinds::StatusField;
 use sai_lang::json::{Json, merge_patch, plain};
 use sai_lang::yaml;
 use serde_json::Value;
 
-use super::{scale, targets};
+use super::report::Report;
+use super::sender::Sender;
+use super::targets::{self, BareType, Selection};
+use super::{files, installed, scale};
 use crate::api::admit::{self, Plan};
 use crate::api::merge;
-use crate::cluster::{Context, apply};
+use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
-use crate::store::keeps_status_with_spec;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
-    let patch = read_patch(ctx, args)?;
-    let mut printed = String::new();
-    for target in targets::select(ctx.store(), args, None)? {
+    if let Some(done) = installed::component(ctx, args) {
+        return Ok(done);
+    }
+    let (patch, sender, mut report) = (read_patch(ctx, args)?, Sender::of(ctx, args)?, Report::default());
+    for target in Selection::of(ctx, args, &args.positional, BareType::Mistake)?.targets(ctx.store()) {
         let live = targets::find(ctx.store(), &target)?;
         let mut patched = patched(&live, &patch, args.value("--type").unwrap_or("strategic"))?;
         let subresource = args.value("--subresource");
         match subresource {
             None => {}
-            Some("status") if !keeps_status_with_spec(live.kind()) => {}
-            Some("scale") if scale::SCALABLE.contains(&live.kind()) => {
-                let replicas = patched.at("spec.replicas").clone();
+            Some("status") if sai_kinds::rules_for(&live).status == StatusField::Subresource => {}
+            Some("scale") if scale::is_scalable(live.kind()) => {
+                let replicas = patched["spec"]["replicas"].clone();
                 patched = Value::clone(&live);
-                patched.set("spec.replicas", replicas);
+                patched["spec"]["replicas"] = replicas;
             }
             Some(other) => return Err(scale::no_subresource(live.kind(), other)),
         }
+        sender.note_cause(&mut patched);
         let is_status = subresource == Some("status");
         // Unlike apply, patch only warns of an unknown field, and drops it.
         if let Err(refusal) = admit::updated_object(&live, patched.clone(), is_status) {
             for path in refusal.unknown_fields() {
-                printed += &format!("Warning: unknown field \"{path}\"\n");
+                report.warnings += &format!("Warning: unknown field \"{path}\"\n");
                 patched.unset(path);
             }
         }
         let object = admit::updated_object(&live, patched, is_status)?;
         let mut written = object.clone();
         written.unset("status");
-        let plan = Plan { object, live: Some(live.clone()), is_unchanged: false };
-        let is_same = Rc::ptr_eq(&apply::commit(ctx, plan, &written)?.object, &live);
-        printed += &format!(
-            "{}/{} patched{}\n",
-            served::resource_name(&live),
-            target.name,
-            if is_same { " (no change)" } else { "" }
+        let stored = sender.commit(ctx, Plan { object, live: Some(live.clone()), is_unchanged: false }, &written)?;
+        sender.report(
+            &mut report,
+            sender.announce(&stored, if stored == live { "patched (no change)" } else { "patched" }),
         );
     }
-    Ok(printed.into())
+    report.finish()
 }
 
 fn read_patch(ctx: &Context, args: &Args) -> Result<Value, CommandError> {
-    let text: &str = match (args.value("--patch"), args.value("--patch-file")) {
-        (Some(text), None) => text,
-        (None, Some(file)) => {
-            ctx.cluster.files.get(file).ok_or_else(|| CommandError::korean(crate::korean::action::no_file(file)))?
-        }
+    let text = match (args.value("--patch"), args.value("--patch-file")) {
+        (Some(text), None) => text.into(),
+        (None, Some(file)) => files::text_of(ctx, args, file)?,
         _ => {
             let printed = "error: must specify --patch or --patch-file containing the contents of the patch".to_owned();
             return Err(CommandError { printed, ..args.misused() });
@@ -70,7 +68,7 @@ fn read_patch(ctx: &Context, args: &Args) -> Result<Value, CommandError> {
         CommandError::new(format!("error: unable to parse {text:?}: {detail}"), korean::BAD_PATCH.to_owned())
     };
     let documents =
-        yaml::parse(text).map_err(|problems| unreadable(problems.first().map_or("", |first| &first.message)))?;
+        yaml::parse(&text).map_err(|problems| unreadable(problems.first().map_or("", |first| &first.message)))?;
     documents.into_iter().next().map(|document| document.value).ok_or_else(|| unreadable("empty patch"))
 }
 

@@ -1,17 +1,18 @@
 //! `kubectl scale`.
 
-use sai_kinds::{ObjectRef, served as kinds};
+use sai_kinds::served;
+use sai_kinds::views::Deployment;
 use sai_lang::json::Json;
-use serde_json::Value;
 
-use super::files::Report;
-use super::targets;
-use crate::api::admit;
+use super::sender::change_each;
+use super::targets::{BareType, Selection};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
 
-pub(super) const SCALABLE: [&str; 4] = ["Rollout", "ReplicaSet", "Deployment", "StatefulSet"];
+pub(super) fn is_scalable(kind: &str) -> bool {
+    served::named(kind).is_some_and(|known| known.has_scale)
+}
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let Some(replicas) = args.number("--replicas")?.filter(|replicas| *replicas >= 0) else {
@@ -19,34 +20,23 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         return Err(CommandError::new(printed, korean::REPLICAS.to_owned()));
     };
     let expected = args.number("--current-replicas")?;
-    let named = targets::select(ctx.store(), args, targets::labels_or_all(args))?;
-    if named.is_empty() {
+    if Selection::of(ctx, args, &args.positional, BareType::Mistake)?.targets(ctx.store()).is_empty() {
         return Err(CommandError::new("error: no objects passed to scale", korean::NOTHING_SELECTED.to_owned()));
     }
-    let mut report = Report::default();
-    for target in &named {
-        match scale(ctx, target, replicas, expected) {
-            Ok(line) => report.printed += &line,
-            Err(error) => report.fail(error),
+    change_each(ctx, args, &args.positional, BareType::Mistake, &mut |_, object| {
+        if !is_scalable(object.kind()) {
+            return Err(no_subresource(object.kind(), "scale"));
         }
-    }
-    report.finish()
-}
-
-fn scale(ctx: &mut Context, target: &ObjectRef, replicas: i64, expected: Option<i64>) -> Result<String, CommandError> {
-    let live = targets::find(ctx.store(), target)?;
-    if !SCALABLE.contains(&live.kind()) {
-        return Err(no_subresource(live.kind(), "scale"));
-    }
-    let current = live.int("spec.replicas").unwrap_or_default();
-    if let Some(expected) = expected.filter(|expected| *expected != current) {
-        let printed = format!("error: Expected replicas to be {expected}, was {current}");
-        return Err(CommandError::new(printed, korean::other_replicas(current)));
-    }
-    let mut scaled = Value::clone(&live);
-    scaled.set("spec.replicas", replicas);
-    ctx.replace(target, admit::updated_object(&live, scaled, false)?);
-    Ok(format!("{}/{} scaled\n", kinds::resource_name(&live), target.name))
+        // Whatever can be scaled keeps its count where a Deployment does.
+        let spec = Deployment::of_mut(object).spec_mut();
+        let current = spec.replicas().unwrap_or_default();
+        if let Some(expected) = expected.filter(|expected| *expected != current) {
+            let printed = format!("error: Expected replicas to be {expected}, was {current}");
+            return Err(CommandError::new(printed, korean::other_replicas(current)));
+        }
+        spec.set_replicas(replicas);
+        Ok("scaled".to_owned())
+    })
 }
 
 pub(super) fn no_subresource(kind: &str, subresource: &str) -> CommandError {

@@ -1,83 +1,209 @@
-//! The objects that a command line names: `TYPE NAME...`, `TYPE/NAME...`, or `TYPE` with a selector.
+//! The objects that a command line names: `TYPE NAME...`, `TYPE/NAME...`, `TYPE` with a selector, or `-f FILE`.
 
 use std::rc::Rc;
 
-use sai_kinds::{ObjectRef, selector, served as kinds};
-use sai_lang::json::Json;
+use sai_kinds::{ObjectRef, selector, served};
+use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
+use super::files;
+use crate::cluster::Context;
 use crate::command::{Args, CommandError};
 use crate::korean::kubectl as korean;
 use crate::store::Store;
 
+/// Wider than a real cluster's `all`, which leaves out the Argo kinds that learners came for.
+const ALL: &str = "pods,svc,ds,deploy,rs,sts,hpa,cj,jobs,ro,ar,exp,wf,cwf,app,appset,eventbus,eventsource,sensor";
+
+/// What a command line asks for. It can be asked of the cluster again and again.
+#[derive(Clone)]
+pub(super) enum Selection {
+    /// Whether or not they exist.
+    Named(Vec<ObjectRef>),
+    Matching {
+        kinds: Vec<String>,
+        filter: Filter,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Filter {
+    /// None stands for every namespace.
+    pub namespace: Option<String>,
+    labels: Value,
+    /// A path, a value, and whether they must be equal.
+    fields: Vec<(String, String, bool)>,
+}
+
+/// What a type without a name stands for when no selector is given.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum BareType {
+    Everything,
+    Mistake,
+}
+
 pub(super) fn kind(store: &Store, word: &str) -> Result<String, CommandError> {
-    kinds::resolve(store.kinds(), word).ok_or_else(|| {
-        CommandError::new(
-            format!("error: the server doesn't have a resource type \"{word}\""),
-            korean::unknown_type(word),
-        )
+    served::resolve(store.kinds(), word).ok_or_else(|| {
+        let printed = format!("error: the server doesn't have a resource type \"{word}\"");
+        CommandError::new(printed, korean::unknown_type(word))
     })
 }
 
 pub(super) fn address(kind: &str, namespace: &str, name: &str) -> ObjectRef {
-    ObjectRef::new(kind, if kinds::is_namespaced(kind) { namespace } else { "" }, name)
+    ObjectRef::new(kind, if served::is_namespaced(kind) { namespace } else { "" }, name)
+}
+
+pub(super) fn address_of(manifest: &Value, args: &Args) -> ObjectRef {
+    let namespace = Some(manifest.namespace()).filter(|own| !own.is_empty()).unwrap_or(args.namespace());
+    address(&ObjectRef::of(manifest).kind, namespace, manifest.name())
 }
 
 pub(super) fn find(store: &Store, target: &ObjectRef) -> Result<Rc<Value>, CommandError> {
     store.get(target).cloned().ok_or_else(|| {
-        let printed =
-            format!("Error from server (NotFound): {} \"{}\" not found", kinds::plural_name(&target.kind), target.name);
-        CommandError::new(
-            printed,
-            korean::not_found(
-                target,
-                &store.of_kind(&target.kind).map(|object| ObjectRef::of(object)).collect::<Vec<_>>(),
-            ),
-        )
+        let printed = format!(
+            "Error from server (NotFound): {} \"{}\" not found",
+            served::plural_name(&target.kind),
+            target.name
+        );
+        let others: Vec<_> = store.of_kind(&target.kind).map(|object| ObjectRef::of(object)).collect();
+        CommandError::new(printed, korean::not_found(target, &others))
     })
 }
 
-/// The objects that the positional arguments name, whether or not they exist. A type without a name stands for its
-/// objects that `labels` selects, and is a mistake without `labels`; an empty selector takes them all.
-pub(super) fn select(store: &Store, args: &Args, labels: Option<&str>) -> Result<Vec<ObjectRef>, CommandError> {
-    let types = args.required(0)?;
-    if types.contains('/') {
-        let pair = |word: &String| {
-            let (kind_word, name) = word.split_once('/').ok_or_else(|| args.misused())?;
-            Ok(address(&kind(store, kind_word)?, args.namespace(), name))
+impl Filter {
+    pub fn of(args: &Args) -> Result<Filter, CommandError> {
+        let text = args.optional("--selector").unwrap_or_default();
+        let labels = selector::parse(text).ok_or_else(|| {
+            CommandError::new(
+                format!("error: unable to parse requirement: \"{text}\""),
+                korean::BAD_SELECTOR.to_owned(),
+            )
+        })?;
+        let field = |term: &str| {
+            let (path, value) = term.split_once('=').ok_or_else(|| {
+                let printed = format!("error: invalid selector: '{term}'; can't understand '{term}'");
+                CommandError::new(printed, korean::BAD_FIELD_SELECTOR.to_owned())
+            })?;
+            Ok((path.trim_end_matches('!').to_owned(), value.trim_start_matches('=').to_owned(), !path.ends_with('!')))
         };
-        return args.positional.iter().map(pair).collect();
+        let terms = args.optional("--field-selector").unwrap_or_default().split(',').filter(|term| !term.is_empty());
+        let is_everywhere = args.optional("--all-namespaces").is_some_and(|value| value != "false");
+        let namespace = (!is_everywhere).then(|| args.namespace().to_owned());
+        Ok(Filter { namespace, labels, fields: terms.map(field).collect::<Result<_, CommandError>>()? })
     }
-    let mut targets = Vec::new();
-    for word in types.split(',') {
-        let kind = kind(store, word)?;
-        match (&args.positional[1..], labels) {
-            ([], None) => {
-                let printed = "error: resource(s) were provided, but no name was specified".to_owned();
-                return Err(CommandError { printed, ..args.misused() });
+
+    pub fn takes(&self, object: &Value) -> bool {
+        let is_here = |namespace: &String| object.namespace().is_empty() || object.namespace() == namespace;
+        self.namespace.as_ref().is_none_or(is_here)
+            && selector::selects(&self.labels, object.at("metadata.labels"))
+            && self.fields.iter().all(|(path, value, is_equal)| (plain(object.at(path)) == *value) == *is_equal)
+    }
+
+    /// The API server selects by only a few fields of each kind.
+    fn check_fields(&self, kind: &str) -> Result<(), CommandError> {
+        let own: &[&str] = match kind {
+            "Pod" => {
+                &["status.phase", "status.podIP", "spec.nodeName", "spec.restartPolicy", "spec.serviceAccountName"]
             }
-            ([], Some(labels)) => {
-                let wanted = selector::parse(labels).ok_or_else(|| {
-                    CommandError::new(
-                        format!("error: unable to parse requirement: \"{labels}\""),
-                        korean::BAD_SELECTOR.to_owned(),
-                    )
-                })?;
-                let objects = store.list(&kind, &address(&kind, args.namespace(), "").namespace);
-                let selected = objects.iter().filter(|object| selector::selects(&wanted, object.at("metadata.labels")));
-                targets.extend(selected.map(|object| ObjectRef::of(object)));
-            }
-            (names, None) => targets.extend(names.iter().map(|name| address(&kind, args.namespace(), name))),
-            (_, Some(_)) => {
-                let printed = "error: name cannot be provided when a selector is specified".to_owned();
-                return Err(CommandError { printed, ..args.misused() });
-            }
+            "Secret" => &["type"],
+            "Service" => &["spec.type", "spec.clusterIP"],
+            "Namespace" => &["status.phase"],
+            "ReplicaSet" => &["status.replicas"],
+            _ => &[],
+        };
+        let known = [&["metadata.name", "metadata.namespace"], own].concat();
+        match self.fields.iter().find(|(path, ..)| !known.contains(&path.as_str())) {
+            None => Ok(()),
+            Some((path, ..)) => Err(CommandError::new(
+                format!("Error from server (BadRequest): field label not supported: {path}"),
+                korean::field_selectors(&known),
+            )),
         }
     }
-    Ok(targets)
 }
 
-/// The selector of a command that has the flags `--selector` and `--all`.
-pub(super) fn labels_or_all(args: &Args) -> Option<&str> {
-    args.value("--selector").or(args.is_set("--all").then_some(""))
+impl Selection {
+    /// `words` are the arguments that name objects.
+    pub fn of(ctx: &mut Context, args: &Args, words: &[String], bare: BareType) -> Result<Selection, CommandError> {
+        if files::are_given(args) {
+            return Ok(Selection::Named(files::manifests(ctx, args)?.iter().map(|it| address_of(it, args)).collect()));
+        }
+        let misused = |printed: &str| CommandError { printed: format!("error: {printed}"), ..args.misused() };
+        let (types, names) = words.split_first().ok_or_else(|| misused("Required resource not specified."))?;
+        let (store, filter) = (ctx.store(), Filter::of(args)?);
+        let has_selector = ["--selector", "--field-selector", "--all"].iter().any(|flag| args.optional(flag).is_some());
+        let is_named = types.contains('/') || !names.is_empty();
+        if is_named && has_selector {
+            return Err(misused("name cannot be provided when a selector is specified"));
+        }
+        if is_named && filter.namespace.is_none() {
+            return Err(misused("a resource cannot be retrieved by name across all namespaces"));
+        }
+        if words.iter().any(|word| word.contains('/')) {
+            let pair = |word: &String| {
+                let mixed = || misused("arguments in resource/name form must have a single resource and name");
+                let (kind_word, name) = word.split_once('/').ok_or_else(mixed)?;
+                Ok(address(&kind(store, kind_word)?, args.namespace(), name))
+            };
+            return words.iter().map(pair).collect::<Result<_, _>>().map(Selection::Named);
+        }
+        let kind_words = types.split(',').flat_map(|word| if word == "all" { ALL } else { word }.split(','));
+        let mut kinds: Vec<String> = Vec::new();
+        for word in kind_words {
+            kinds.extend(Some(kind(store, word)?).filter(|kind| !kinds.contains(kind)));
+        }
+        if is_named {
+            let of_kind =
+                |kind: &String| names.iter().map(|name| address(kind, args.namespace(), name)).collect::<Vec<_>>();
+            return Ok(Selection::Named(kinds.iter().flat_map(of_kind).collect()));
+        }
+        if !has_selector && bare == BareType::Mistake {
+            return Err(misused("resource(s) were provided, but no name was specified"));
+        }
+        kinds.iter().try_for_each(|kind| filter.check_fields(kind))?;
+        Ok(Selection::Matching { kinds, filter })
+    }
+
+    pub fn targets(&self, store: &Store) -> Vec<ObjectRef> {
+        match self {
+            Selection::Named(targets) => targets.clone(),
+            Selection::Matching { .. } => self.objects(store).iter().map(|object| ObjectRef::of(object)).collect(),
+        }
+    }
+
+    /// Those that exist.
+    pub fn objects(&self, store: &Store) -> Vec<Rc<Value>> {
+        match self {
+            Selection::Named(targets) => targets.iter().filter_map(|target| store.get(target).cloned()).collect(),
+            Selection::Matching { kinds, filter } => kinds
+                .iter()
+                .flat_map(|kind| store.of_kind(kind))
+                .filter(|object| filter.takes(object))
+                .cloned()
+                .collect(),
+        }
+    }
+
+    /// An error for each named object that does not exist.
+    pub fn missing(&self, store: &Store) -> Vec<CommandError> {
+        match self {
+            Selection::Named(targets) => targets.iter().filter_map(|target| find(store, target).err()).collect(),
+            Selection::Matching { .. } => Vec::new(),
+        }
+    }
+
+    /// What kubectl says of an empty listing, and in Korean where else such objects are.
+    pub fn none_found(&self, store: &Store) -> (String, String) {
+        match self {
+            Selection::Matching { kinds, filter: filter @ Filter { namespace: Some(namespace), .. } }
+                if kinds.iter().any(|kind| served::is_namespaced(kind)) =>
+            {
+                let anywhere =
+                    Selection::Matching { kinds: kinds.clone(), filter: Filter { namespace: None, ..filter.clone() } };
+                let help = korean::elsewhere(anywhere.objects(store).iter(), namespace);
+                (format!("No resources found in {namespace} namespace.\n"), help)
+            }
+            _ => ("No resources found\n".to_owned(), String::new()),
+        }
+    }
 }

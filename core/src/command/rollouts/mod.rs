@@ -2,6 +2,7 @@
 
 mod get;
 mod list;
+mod manifests;
 mod patches;
 mod progress;
 mod template;
@@ -76,6 +77,23 @@ pub(super) const COMMANDS: &[Command] = &[
         korean::ABOUT_TERMINATE,
         patches::terminate,
     ),
+    command("kubectl argo rollouts lint", "-f FILE", "-f|--filename=", korean::ABOUT_LINT, manifests::lint),
+    command(
+        "kubectl argo rollouts create",
+        "-f FILE",
+        "-f|--filename= -w|--watch --no-color",
+        korean::ABOUT_CREATE,
+        manifests::create,
+    ),
+    command(
+        "kubectl argo rollouts create analysisrun",
+        "(--from TEMPLATE | --from-file FILE) [-a NAME=VALUE]",
+        "--from= --from-file= --global --name= --generate-name= -a|--argument=",
+        korean::ABOUT_CREATE_RUN,
+        manifests::create_run,
+    ),
+    command("kubectl argo rollouts version", "", "--short", korean::ABOUT_VERSION, manifests::version),
+    command("kubectl argo rollouts dashboard", "", "-p|--port=", korean::NO_DASHBOARD, manifests::dashboard),
 ];
 
 /// The kind that the first argument names, which must be one of those that the command takes.
