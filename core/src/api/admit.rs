@@ -5,6 +5,7 @@ use std::rc::Rc;
 use sai_kinds::ObjectRef;
 use sai_kinds::admission::{self, Fault, Objects, Part, Refusal, Remedy, Stage};
 use sai_kinds::schema::Schema;
+use sai_kinds::views::Object;
 use sai_kinds::{KindSpec, served};
 use sai_lang::json::{Json, object};
 use sai_lang::korean::nearest;
@@ -31,7 +32,8 @@ pub(crate) struct Plan {
 pub(crate) fn plan_create(store: &Store, manifest: &Value, namespace: &str) -> Result<Plan, Refusal> {
     let object = admission::create(addressed(manifest, namespace)?, store)?;
     if store.get(&ObjectRef::of(&object)).is_some() {
-        let message = format!("{} \"{}\" already exists", served::plural_name(object.kind()), object.name());
+        let message =
+            format!("{} \"{}\" already exists", served::plural_name(&served::kind_key(&object)), object.name());
         let fault = Fault::new(Stage::Exists, "metadata.name", message, korean::already_exists(object.name()));
         return Err(Refusal::new(&object, vec![fault]));
     }
@@ -59,7 +61,13 @@ pub(crate) fn plan_apply(store: &Store, manifest: &Value, namespace: &str) -> Re
         return Ok(Plan { object: admission::create(wanted, store)?, live: None, is_unchanged: false });
     };
     let applied = live.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-    let merged = merge::three_way(&applied, &wanted, live, strategic_schema(live.kind()));
+    if served::split(wanted.text("apiVersion")).0 != Object::of(live).group() {
+        let message = format!("the simulator holds one {} \"{}\" for all unknown API groups", live.kind(), live.name());
+        let fault = Fault::new(Stage::Limit, "metadata.name", message, korean::namesake(live.text("apiVersion")));
+        return Err(Refusal::new(manifest, vec![fault]));
+    }
+    let [applied, wanted] = [applied, wanted].map(admission::in_stored_version);
+    let merged = merge::three_way(&applied, &wanted, live, strategic_schema(&served::kind_key(live)));
     let is_unchanged = merged == **live;
     let object = if is_unchanged { merged } else { updated_object(live, merged, false)? };
     Ok(Plan { object, live: Some(live.clone()), is_unchanged })
@@ -92,7 +100,7 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
         return Err(Refusal::new(manifest, vec![fault]));
     }
     let mut object = manifest.clone();
-    if !served::is_namespaced(manifest.kind()) {
+    if !served::is_namespaced(&served::kind_key(manifest)) {
         object.unset("metadata.namespace");
     } else if object.at("metadata").is_object()
         && (!object.has("metadata.namespace") || object.at("metadata.namespace") == "")
@@ -115,7 +123,13 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
 fn unserved(manifest: &Value) -> Option<Fault> {
     let (kind, api_version) = (manifest.kind(), manifest.text("apiVersion"));
     let (group, version) = served::split(api_version);
-    let (path, explanation, meant) = match served::named(kind) {
+    let known = served::named(kind);
+    let (path, explanation, meant) = match known {
+        _ if let Some(release) = admission::version_removed_in(api_version, kind) => {
+            let successor = known.map(KindSpec::api_version);
+            ("apiVersion", korean::removed_version(kind, release, successor.as_deref()), successor)
+        }
+        Some(known) if served::is_foreign(known, group) => return None,
         Some(known) if known.group == group && known.versions.contains(&version) => return None,
         Some(known) => ("apiVersion", korean::wrong_version(kind, &known.api_version()), Some(known.api_version())),
         None if COMPLETE_GROUPS.contains(&group) || !kind.chars().all(|letter| letter.is_ascii_alphanumeric()) => {

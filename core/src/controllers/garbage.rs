@@ -25,8 +25,7 @@ pub(super) const SPEC: ControllerSpec = ControllerSpec::new(CONTROLLER, watch, r
 const OWNERS: &str = "metadata.ownerReferences";
 
 fn address(owner: &Value, dependent: &Value) -> ObjectRef {
-    let namespace = if served::is_namespaced(owner.kind()) { dependent.namespace() } else { "" };
-    ObjectRef::new(owner.kind(), namespace, owner.text("name"))
+    ObjectRef::named_by(owner, dependent.namespace())
 }
 
 fn find_owner<'a>(store: &'a Store, owner: &Value, dependent: &Value) -> Option<&'a Value> {
@@ -37,7 +36,10 @@ fn find_owner<'a>(store: &'a Store, owner: &Value, dependent: &Value) -> Option<
 fn keeps_alive(store: &Store, owner: &Value, dependent: &Value) -> bool {
     match find_owner(store, owner, dependent) {
         Some(live) => !Cascade::Foreground.is_under_way(live),
-        None => served::named(owner.kind()).is_none() && store.kinds().all(|kind| kind != owner.kind()),
+        None => {
+            let kind = served::kind_key(owner);
+            served::named(&kind).is_none() && store.kinds().all(|stored| stored != kind)
+        }
     }
 }
 

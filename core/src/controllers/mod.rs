@@ -9,6 +9,7 @@ pub mod garbage;
 pub mod job;
 pub mod kubelet;
 pub mod on_call;
+pub mod quota;
 pub mod replica_set;
 pub mod rollout;
 mod spec;
@@ -22,6 +23,7 @@ use crate::controller::Controller;
 pub(crate) const SPECS: &[ControllerSpec] = &[
     kubelet::SPEC,
     garbage::SPEC,
+    quota::SPEC,
     replica_set::SPEC,
     job::SPEC,
     analysis::SPEC,

@@ -39,6 +39,20 @@ pub(crate) fn wrong_version(kind: &str, api_version: &str) -> String {
     format!("이 API 버전에는 `{kind}` 종류가 없습니다. `{api_version}` 버전을 쓰세요.")
 }
 
+pub(crate) fn removed_version(kind: &str, release: &str, successor: Option<&str>) -> String {
+    let remedy = match successor {
+        Some(version) => format!("`{version}` 버전을 쓰세요. 필드가 함께 바뀌었을 수 있습니다."),
+        None => "이 문서를 빼거나, 지금의 API로 다시 쓰세요.".to_owned(),
+    };
+    format!("이 API 버전의 `{kind}` 종류는 Kubernetes {release}에서 없어졌습니다. {remedy}")
+}
+
+pub(crate) fn namesake(api_version: &str) -> String {
+    format!(
+        "종류와 이름이 같은 `{api_version}` 객체가 이미 있습니다. 시뮬레이터가 모르는 종류는 API 그룹이 달라도 같은 이름을 쓸 수 없습니다. 이름을 바꾸세요."
+    )
+}
+
 pub(crate) fn unknown_kind(kind: &str, meant: Option<&str>) -> String {
     let remedy = meant.map_or("철자와 `apiVersion` 필드를 확인하세요.".into(), |meant| {
         format!("`{meant}` 종류의 오타로 보입니다.")

@@ -1,6 +1,5 @@
 //! What a controller would say about an object that the API server has accepted.
 
-use sai_lang::json::Json;
 use sai_lang::yaml::{Document, Objector, Problem, Severity};
 use serde_json::Value;
 
@@ -27,7 +26,7 @@ impl Objection {
 }
 
 pub(super) fn of(object: &Value, store: &Store) -> Vec<Objection> {
-    match object.kind() {
+    match sai_kinds::rules_for(object).name {
         "Rollout" => of_rollout(object, store).into_iter().collect(),
         "AnalysisRun" | "AnalysisTemplate" | "ClusterAnalysisTemplate" => {
             analysis::lint(object).into_iter().map(of_finding).collect()

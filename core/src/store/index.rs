@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sai_kinds::{ObjectRef, application, names};
+use sai_kinds::{ObjectRef, application, names, served};
 use sai_lang::json::Json;
 use serde_json::Value;
 
@@ -71,9 +71,9 @@ impl Index {
 }
 
 fn keys(object: &Value) -> impl Iterator<Item = Key> {
-    let (kind, namespace) = (object.kind(), object.namespace());
+    let (kind, namespace) = (served::kind_key(object), object.namespace());
     let owners = object.items("metadata.ownerReferences").iter().map(|owner| Key::owner(owner.text("uid")));
     let labels =
-        object.entries("metadata.labels").map(move |(key, value)| Key::label(kind, namespace, key, value.text("")));
+        object.entries("metadata.labels").map(move |(key, value)| Key::label(&kind, namespace, key, value.text("")));
     owners.chain(labels).chain(application::manager_of(object).map(|app| Key::manager(&app)))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sai_kinds::application::TRACKING_ID;
+use sai_kinds::served;
 use sai_lang::json::{Json, child_path, is_empty, item_path, merge_patch, object};
 use sai_lang::time::Time;
 use sai_lang::yaml::Document;
@@ -94,7 +95,7 @@ fn live<'a>(declared: &Value, store: &'a Store) -> Option<&'a Value> {
     let field = if is_generated(declared) { "metadata.generateName" } else { "metadata.name" };
     let namespace = Some(declared.namespace()).filter(|name| !name.is_empty()).unwrap_or("default");
     let matches = store
-        .of_kind(declared.kind())
+        .of_kind(&served::kind_key(declared))
         .filter(|object| object.at(field) == declared.at(field) && [namespace, ""].contains(&object.namespace()));
     matches.max_by_key(|object| store.creation_order(object)).map(AsRef::as_ref)
 }

@@ -5,9 +5,13 @@ use std::fmt;
 use sai_lang::json::{Json, object};
 use serde_json::Value;
 
+use crate::served;
+use crate::views::Object;
+
 /// Names one object. A cluster-scoped object has an empty namespace. Displays as `Kind/name`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ObjectRef {
+    /// A [`served::kind_key`], which tells API groups apart: App Mesh's is `VirtualService.appmesh.k8s.aws`.
     pub kind: String,
     pub namespace: String,
     pub name: String,
@@ -19,7 +23,18 @@ impl ObjectRef {
     }
 
     pub fn of(object: &Value) -> Self {
-        Self::new(object.kind(), object.namespace(), object.name())
+        Self::new(&served::kind_key(object), object.namespace(), object.name())
+    }
+
+    /// What an entry of `ownerReferences`, or any reference with `apiVersion`, `kind` and `name`, names from a namespace.
+    pub fn named_by(reference: &Value, namespace: &str) -> Self {
+        let kind = served::kind_key(reference);
+        Self::new(&kind, if served::is_namespaced(&kind) { namespace } else { "" }, reference.text("name"))
+    }
+
+    /// The kind as its manifest spells it.
+    pub fn kind_name(&self) -> &str {
+        served::split_key(&self.kind).0
     }
 
     /// Another object in the same namespace.
@@ -29,8 +44,7 @@ impl ObjectRef {
 
     /// The object that controls this one, going by its `ownerReferences`.
     pub fn controller_of(object: &Value) -> Option<Self> {
-        let owner = controller_reference(object)?;
-        Some(Self::new(owner.kind(), object.namespace(), owner.text("name")))
+        Some(Self::named_by(Object::of(object).controller()?.json(), object.namespace()))
     }
 }
 
@@ -40,13 +54,9 @@ impl fmt::Display for ObjectRef {
     }
 }
 
-fn controller_reference(object: &Value) -> Option<&Value> {
-    object.items("metadata.ownerReferences").iter().find(|owner| owner.flag("controller"))
-}
-
 /// Whether `owner`, and not an earlier object of its name, controls `object`.
 pub fn is_controlled_by(object: &Value, owner: &Value) -> bool {
-    controller_reference(object).is_some_and(|reference| reference.text("uid") == owner.uid())
+    Object::of(object).is_controlled_by(Object::of(owner))
 }
 
 /// The value of `metadata.ownerReferences` for an object that `owner` controls.

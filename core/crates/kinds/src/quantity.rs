@@ -68,6 +68,14 @@ impl Amount {
         Self::parse(&sai_lang::json::plain(value))
     }
 
+    pub fn whole(count: i64) -> Self {
+        Self { nanos: i128::from(count) * NANO, notation: Notation::Decimal }
+    }
+
+    pub fn units(self) -> f64 {
+        self.nanos as f64 / NANO as f64
+    }
+
     pub fn is_whole(self) -> bool {
         self.nanos % NANO == 0
     }
@@ -124,7 +132,7 @@ impl fmt::Display for Amount {
 
 /// The amount in whole units, or `None` for a malformed one.
 pub fn parse(text: &str) -> Option<f64> {
-    Amount::parse(text).ok().map(|amount| amount.nanos as f64 / NANO as f64)
+    Amount::parse(text).ok().map(Amount::units)
 }
 
 #[cfg(test)]

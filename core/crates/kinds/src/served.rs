@@ -1,6 +1,9 @@
 //! Finds a kind by an object, by its name, or by a word on the command line.
 
+use std::borrow::Cow;
+
 use sai_lang::json::Json;
+use sai_lang::korean::nearest;
 use serde_json::Value;
 
 use crate::KindSpec;
@@ -18,6 +21,24 @@ pub fn named(kind: &str) -> Option<&'static KindSpec> {
 pub fn spec_of(object: &Value) -> Option<&'static KindSpec> {
     let api_version = object["apiVersion"].as_str();
     named(object["kind"].as_str()?).filter(|known| api_version.is_none_or(|text| split(text).0 == known.group))
+}
+
+/// What an object, or a reference with `apiVersion` and `kind`, is filed under. That is its kind, unless a listed kind
+/// of another group has the name. Then it is `Kind.group`, so that nothing mistakes the one for the other.
+pub fn kind_key(object: &Value) -> Cow<'_, str> {
+    let kind = object["kind"].as_str().unwrap_or_default();
+    match (named(kind), object["apiVersion"].as_str().map(|text| split(text).0)) {
+        (Some(known), Some(group)) if group != known.group && is_foreign(known, group) => {
+            format!("{kind}.{group}").into()
+        }
+        _ => kind.into(),
+    }
+}
+
+/// Whether a group may well have a kind of its own by this name, as opposed to being a slip for the right one.
+pub fn is_foreign(known: &KindSpec, group: &str) -> bool {
+    let is_ours = group == "argoproj.io" || all().any(|kind| kind.is_built_in() && kind.group == group);
+    group.contains('.') && !is_ours && nearest(group, &mut [known.group].into_iter()).is_none()
 }
 
 /// The rules for an object: its kind's, or those of a CRD that is taken to be installed.
@@ -44,14 +65,31 @@ pub fn is_namespaced(kind: &str) -> bool {
     named(kind).map_or(!kind.starts_with("Cluster"), KindSpec::is_namespaced)
 }
 
-/// The kind that a word on the command line means: `ro`, `rollouts`, `Rollout`, `rollouts.argoproj.io`.
+/// The [`kind_key`] that a word on the command line means: `ro`, `rollouts`, `Rollout`, `rollouts.argoproj.io`,
+/// `rollouts.v1alpha1.argoproj.io`. `stored` are the keys under which the cluster has had objects.
 pub fn resolve<'a>(stored: impl IntoIterator<Item = &'a str>, word: &str) -> Option<String> {
-    let word = word.split('.').next().unwrap_or_default().to_lowercase();
-    let is_known = |kind: &&KindSpec| {
-        kind.short_names.contains(&&*word) || kind.plural == word || kind.name.eq_ignore_ascii_case(&word)
+    let word = word.to_lowercase();
+    let (word, qualifier) = split_key(&word);
+    let is_group = |group: &str| {
+        let after_version = qualifier.strip_prefix('v').map(|rest| split_key(rest).1);
+        group.starts_with(qualifier) || after_version.is_some_and(|rest| group.starts_with(rest))
     };
-    let is_stored = |kind: &&str| kind.eq_ignore_ascii_case(&word) || plural(kind) == word;
-    all().find(is_known).map(|kind| kind.name).or_else(|| stored.into_iter().find(is_stored)).map(str::to_owned)
+    let is_name = |kind: &str| kind.eq_ignore_ascii_case(word) || plural(kind) == word;
+    let is_known = |kind: &&KindSpec| kind.short_names.contains(&word) || kind.plural == word || is_name(kind.name);
+    let known = all().filter(is_known).find(|kind| is_group(kind.group));
+    let stored: Vec<_> = stored.into_iter().collect();
+    let foreign = stored.iter().find(|key| match split_key(key) {
+        (kind, "") => is_name(kind) && named(kind).is_none(),
+        (kind, group) => is_name(kind) && is_group(group),
+    });
+    // A cluster that has only the namesake's objects most likely has only its CRD.
+    let known = known.filter(|kind| foreign.is_none() || kind.is_built_in() || stored.contains(&kind.name));
+    known.map(|kind| kind.name).or(foreign.copied()).map(str::to_owned)
+}
+
+/// The kind and the group, if it has one, of a [`kind_key`].
+pub fn split_key(key: &str) -> (&str, &str) {
+    key.split_once('.').unwrap_or((key, ""))
 }
 
 fn qualified(name: &str, group: &str) -> String {
@@ -63,7 +101,8 @@ pub fn resource_name(object: &Value) -> String {
     qualified(&object.kind().to_lowercase(), split(object.text("apiVersion")).0)
 }
 
-/// A kind as the API server's errors name it: `rollouts.argoproj.io`.
+/// A [`kind_key`] as the API server's errors name it: `rollouts.argoproj.io`.
 pub fn plural_name(kind: &str) -> String {
-    named(kind).map_or_else(|| plural(kind), |known| qualified(known.plural, known.group))
+    let (name, group) = split_key(kind);
+    named(kind).map_or_else(|| qualified(&plural(name), group), |known| qualified(known.plural, known.group))
 }

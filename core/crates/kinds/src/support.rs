@@ -19,7 +19,7 @@ impl fmt::Display for Support {
 }
 
 /// Each kind's `help.txt`: under the `[Group]` of its `fields.txt`, a path and its Korean on each line.
-pub(crate) static HELP: LazyLock<BTreeMap<(&str, &str), &str>> = LazyLock::new(|| {
+pub static HELP: LazyLock<BTreeMap<(&str, &str), &str>> = LazyLock::new(|| {
     let groups = catalogue::sections(crate::tables::help());
     groups.flat_map(|group| group.lines().map(move |(path, text)| ((group.name, path), text))).collect()
 });

@@ -9,13 +9,14 @@ use sai_lang::json::{child_path, object};
 use sai_lang::time::Time;
 use serde_json::{Map, Value};
 
-use super::{Fault, Faults, Remedy, Stage, crd_rules, nearest};
+use super::{Fault, Faults, Remedy, Stage, crd_rules, nearest, removed};
 use crate::korean::formats;
 use crate::quantity::Amount;
 use crate::schema::{Schema, Shape};
 use crate::{KindSpec, korean, limits, served};
 
 struct Walk<'a> {
+    kind: &'static str,
     path: String,
     /// Built-in kinds and all metadata are decoded into Go types, which words a wrong type differently.
     is_typed: bool,
@@ -29,8 +30,14 @@ struct Walk<'a> {
 pub(super) fn decode(object: &mut Value, kind: &KindSpec, faults: &mut Faults) -> Faults {
     let mut found = Vec::new();
     let schema = kind.schema_of(served::split(object["apiVersion"].as_str().unwrap_or_default()).1);
-    Walk { path: String::new(), is_typed: kind.is_built_in(), parents: Vec::new(), faults: &mut found }
-        .value(object, schema);
+    Walk {
+        kind: kind.name,
+        path: String::new(),
+        is_typed: kind.is_built_in(),
+        parents: Vec::new(),
+        faults: &mut found,
+    }
+    .value(object, schema);
     let general = found.extract_if(.., |fault| kind.is_built_in() && fault.stage >= Stage::Structure).collect();
     faults.extend(found);
     general
@@ -39,8 +46,14 @@ pub(super) fn decode(object: &mut Value, kind: &KindSpec, faults: &mut Faults) -
 /// Reads a part of an object as a Go program would: what it does not know is dropped, and the first misfit is an error.
 pub(crate) fn decode_part(part: &mut Value, schema: &'static Schema, path: &str) -> Result<(), Fault> {
     let mut faults = Vec::new();
-    Walk { path: path.to_owned(), is_typed: true, parents: vec![Schema::named("Unknown")], faults: &mut faults }
-        .value(part, schema);
+    Walk {
+        kind: "",
+        path: path.to_owned(),
+        is_typed: true,
+        parents: vec![Schema::named("Unknown")],
+        faults: &mut faults,
+    }
+    .value(part, schema);
     faults.into_iter().find(|fault| fault.stage <= Stage::Decoding).map_or(Ok(()), Err)
 }
 
@@ -77,6 +90,18 @@ fn type_of(value: &Value) -> &'static str {
     }
 }
 
+/// What Go decodes a null item of a list into.
+fn zero_value(shape: Shape) -> Value {
+    match shape {
+        Shape::Any => Value::Null,
+        Shape::Boolean => false.into(),
+        Shape::Int32 | Shape::Integer | Shape::Number | Shape::IntOrString | Shape::Quantity => 0.into(),
+        Shape::String | Shape::Bytes | Shape::Time => "".into(),
+        Shape::List => Value::Array(Vec::new()),
+        Shape::Map | Shape::Object | Shape::Open => object([]),
+    }
+}
+
 fn fits(value: &Value, shape: Shape) -> bool {
     match shape {
         Shape::Any => true,
@@ -99,6 +124,9 @@ impl Walk<'_> {
     fn value(&mut self, value: &mut Value, schema: &'static Schema) {
         if self.is_full() || schema.shape == Shape::Any {
             return;
+        }
+        if self.is_typed && value.is_null() {
+            *value = zero_value(schema.shape);
         }
         if !fits(value, schema.shape) {
             return self.wrong_type(value, schema);
@@ -167,6 +195,13 @@ impl Walk<'_> {
         if self.is_full() {
             return;
         }
+        let message = format!("unknown field \"{}\"", self.path);
+        if let Some(removed) = removed::field(self.kind, &self.path) {
+            let explanation = korean::removed_field(key, removed.since, removed.successor);
+            return self
+                .faults
+                .push(Fault::new(Stage::UnknownField, &self.path, message, explanation).with(Remedy::Key));
+        }
         let has = |schema: &Schema| schema.shape == Shape::Object && schema.child(key).is_some();
         let inside = schema.fields.iter().find(|field| has(field.schema().without_lists()));
         let is_outside = self.parents.iter().rev().nth(1).is_some_and(|parent| has(parent));
@@ -179,7 +214,6 @@ impl Walk<'_> {
             (_, Some(field)) => korean::field_too_shallow(key, field.name),
             _ => korean::unknown_field(key),
         };
-        let message = format!("unknown field \"{}\"", self.path);
         let remedy = meant.map_or(Remedy::Key, |name| Remedy::Rename(name.to_owned()));
         self.faults.push(Fault::new(Stage::UnknownField, &self.path, message, explanation).with(remedy));
     }
@@ -254,10 +288,6 @@ impl Walk<'_> {
     }
 
     fn wrong_type(&mut self, value: &Value, schema: &'static Schema) {
-        // Go decodes a null item as an empty one.
-        if self.is_typed && value.is_null() {
-            return;
-        }
         let (path, found, wanted) = (&self.path, type_of(value), schema.type_name());
         let (stage, message) = if self.is_typed {
             (

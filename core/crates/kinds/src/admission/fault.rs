@@ -68,7 +68,10 @@ impl Fault {
     /// An admission plugin's refusal of a new object.
     pub fn forbidden(object: &Value, path: &str, cause: &str, explanation: String) -> Self {
         let name = Some(object.name()).filter(|name| !name.is_empty()).unwrap_or(object.text("metadata.generateName"));
-        let message = format!("{} \"{name}\" is forbidden: {cause}", crate::served::plural_name(object.kind()));
+        let message = format!(
+            "{} \"{name}\" is forbidden: {cause}",
+            crate::served::plural_name(&crate::served::kind_key(object))
+        );
         Self::new(Stage::Forbidden, path, message, explanation)
     }
 

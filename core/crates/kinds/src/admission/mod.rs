@@ -8,6 +8,7 @@ mod field;
 mod formats;
 pub(crate) mod metadata;
 mod refusal;
+mod removed;
 pub(crate) mod workload;
 mod write;
 
@@ -20,7 +21,8 @@ pub use fault::{Fault, Faults, Remedy, Stage, within};
 pub use field::Field;
 pub use formats::NameRule;
 pub use refusal::Refusal;
-pub use write::{Part, controller_create, controller_update, create, faults_in, update};
+pub use removed::version_removed_in;
+pub use write::{Part, controller_create, controller_update, create, faults_in, in_stored_version, update};
 
 /// The rest of the cluster, as admission may see it.
 pub trait Objects {

@@ -34,17 +34,27 @@ pub(crate) fn check_replicated(spec: Field, faults: &mut Faults) {
 /// `maxSurge` and `maxUnavailable`. Returns whether each is zero.
 pub(crate) fn check_pace(rolling: Field, faults: &mut Faults) -> (bool, bool) {
     let (surge, unavailable) = (rolling.at("maxSurge"), rolling.at("maxUnavailable"));
-    for amount in [unavailable, surge] {
-        amount.check_not_negative(faults);
-        if amount.value.is_string() && IntOrString::of(amount.value).percent().is_none_or(|percent| percent < 0) {
-            let detail = "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or '93%', \
-                regex used for validation is '[0-9]+%')";
-            faults.push(amount.invalid(detail, rules::PERCENT));
-        }
-    }
-    if IntOrString::of(unavailable.value).percent().is_some_and(|percent| percent > 100) {
-        faults.push(unavailable.invalid("must not be greater than 100%", korean::at_most(100)));
-    }
+    unavailable.check_pod_share(faults);
+    surge.check_pod_share(faults);
+    unavailable.check_at_most_all(faults);
     let is_zero = |amount: Field| amount.int().or(IntOrString::of(amount.value).percent()) == Some(0);
     (is_zero(surge), is_zero(unavailable))
+}
+
+impl Field<'_> {
+    /// A number of pods, or a percentage of them.
+    pub(crate) fn check_pod_share(self, faults: &mut Faults) {
+        self.check_not_negative(faults);
+        if self.value.is_string() && IntOrString::of(self.value).percent().is_none_or(|percent| percent < 0) {
+            let detail = "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or '93%', \
+                regex used for validation is '[0-9]+%')";
+            faults.push(self.invalid(detail, rules::PERCENT));
+        }
+    }
+
+    pub(crate) fn check_at_most_all(self, faults: &mut Faults) {
+        if IntOrString::of(self.value).percent().is_some_and(|percent| percent > 100) {
+            faults.push(self.invalid("must not be greater than 100%", korean::at_most(100)));
+        }
+    }
 }

@@ -6,7 +6,7 @@ use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Fault, Faults, Field, Objects, Refusal, Stage, decode, metadata};
-use crate::{StatusField, korean, limits, rules_for};
+use crate::{StatusField, korean, limits, policy, rules_for, served};
 
 const SERVER_METADATA: [&str; 7] = [
     "uid",
@@ -93,6 +93,15 @@ pub fn update(live: &Value, mut object: Value, part: Part) -> Result<Value, Refu
     if faults.is_empty() { Ok(object) } else { Err(Refusal::of_update(live, faults)) }
 }
 
+/// A manifest of an older version whose fields differ, as the stored version would have it.
+pub fn in_stored_version(mut manifest: Value) -> Value {
+    let kind = rules_for(&manifest);
+    if kind.schema_of(served::split(manifest.text("apiVersion")).1).name != kind.schema().name {
+        (kind.defaults)(&mut manifest, None);
+    }
+    manifest
+}
+
 /// All that the API server would say of an object by itself.
 pub fn faults_in(mut object: Value) -> Faults {
     inspect(&mut object, None, None)
@@ -117,7 +126,7 @@ fn identity_faults(live: &Value, object: &Value) -> Faults {
         let message = format!(
             "Operation cannot be fulfilled on {} \"{}\": the object has been modified; please apply your changes to the \
              latest version and try again",
-            crate::served::plural_name(live.kind()),
+            served::plural_name(&served::kind_key(live)),
             live.name()
         );
         faults.push(Fault::new(Stage::Conflict, "metadata.resourceVersion", message, korean::conflict()));
@@ -138,11 +147,15 @@ fn inspect(object: &mut Value, live: Option<&Value>, cluster: Option<&dyn Object
         (kind.defaults)(object, live);
         if let Some(cluster) = cluster {
             (kind.on_create)(object, cluster, &mut faults);
+            policy::fill_limits(object, cluster);
         }
         (kind.check)(Field::new(object, ""), &mut faults);
         if let Some(live) = live {
             (kind.check_update)(live, Field::new(object, ""), &mut faults);
         }
+    }
+    if let Some(cluster) = cluster.filter(|_| faults.is_empty()) {
+        faults.extend(policy::objection(object, cluster));
     }
     faults.truncate(limits::PROBLEMS);
     // A kind's own rule words a fault better than its schema does.

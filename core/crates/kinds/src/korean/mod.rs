@@ -1,6 +1,7 @@
 //! What is said about an object that the API server refuses, and about each class of field.
 
 pub(crate) mod formats;
+pub(crate) mod policy;
 pub(crate) mod rules;
 
 use crate::limits;
@@ -38,6 +39,14 @@ pub(crate) fn required(path: &str) -> String {
 
 pub(crate) fn unknown_field(key: &str) -> String {
     format!("이 자리에는 `{key}` 필드가 없습니다. 철자와 들여쓰기를 확인하세요.")
+}
+
+pub(crate) fn removed_field(key: &str, since: &str, successor: &str) -> String {
+    let remedy = match successor {
+        "" => "대신할 필드가 없으니 지우세요.".to_owned(),
+        _ => format!("대신 `{successor}` 꼴로 쓰세요."),
+    };
+    format!("`{key}` 필드는 {since}에서 없어졌습니다. {remedy}")
 }
 
 pub(crate) fn misspelt_field(key: &str, meant: &str) -> String {

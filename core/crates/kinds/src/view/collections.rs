@@ -154,7 +154,7 @@ impl<T> Map<View<T>> {
     }
 
     pub fn remove(&mut self, key: &str) -> Option<View<T>> {
-        self.0.as_object_mut()?.remove(key).map(View::from)
+        self.0.as_object_mut()?.remove(key).map(View::wrap)
     }
 }
 

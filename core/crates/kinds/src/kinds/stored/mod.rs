@@ -8,18 +8,11 @@ const RBAC: &str = "rbac.authorization.k8s.io";
 
 pub(crate) static ALL: &[KindSpec] = &[
     built_in("", "Endpoints", "endpoints", &["ep"]),
-    built_in("", "LimitRange", "limitranges", &["limits"]),
-    built_in("", "ResourceQuota", "resourcequotas", &["quota"]),
     built_in("", "ReplicationController", "replicationcontrollers", &["rc"]),
     built_in("", "PodTemplate", "podtemplates", &[]),
     cluster_wide(built_in("", "PersistentVolume", "persistentvolumes", &["pv"])),
     cluster_wide(built_in("", "Node", "nodes", &["no"])),
-    built_in("networking.k8s.io", "NetworkPolicy", "networkpolicies", &["netpol"]),
     cluster_wide(built_in("networking.k8s.io", "IngressClass", "ingressclasses", &[])),
-    KindSpec {
-        health: HealthCheck::Reads(health::accepted),
-        ..built_in("policy", "PodDisruptionBudget", "poddisruptionbudgets", &["pdb"])
-    },
     rbac("Role", "roles"),
     rbac("RoleBinding", "rolebindings"),
     cluster_wide(rbac("ClusterRole", "clusterroles")),
@@ -29,6 +22,12 @@ pub(crate) static ALL: &[KindSpec] = &[
         health: HealthCheck::Reads(health::accepted),
         ..built_in("apiextensions.k8s.io", "CustomResourceDefinition", "customresourcedefinitions", &["crd", "crds"])
     }),
+    KindSpec {
+        versions: &["v1", "v1beta1"],
+        definition: Definition::Crd,
+        health: HealthCheck::Unknown,
+        ..built_in("gateway.networking.k8s.io", "Gateway", "gateways", &["gtw"])
+    },
     argo("WorkflowEventBinding", "workfloweventbindings", &["wfeb"]),
     argo("WorkflowTaskResult", "workflowtaskresults", &[]),
     argo("WorkflowTaskSet", "workflowtasksets", &["wfts"]),
