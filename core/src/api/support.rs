@@ -1,5 +1,6 @@
 //! The notices about what a manifest asks for and Sai does not simulate.
 
+use sai_kinds::served;
 use sai_kinds::support::{self, UnsupportedField};
 use sai_kinds::views::Object;
 use serde_json::Value;
@@ -13,7 +14,7 @@ pub fn unsupported_fields(object: &Value) -> Vec<String> {
 
 /// Each part of a manifest that is not simulated: its path, and the notice for it.
 pub(crate) fn shortfalls(manifest: &Value) -> Vec<(String, String)> {
-    if !support::is_simulated(sai_kinds::rules_for(manifest).name) {
+    if !support::is_simulated(&served::kind_key(manifest)) {
         return vec![("kind".to_owned(), korean::unsimulated_kind(Object::of(manifest).kind()))];
     }
     let notice = |field: UnsupportedField| {

@@ -1,7 +1,7 @@
 //! Holds admission against what a Kubernetes 1.34 API server answered.
 //!
 //! Each line of `answers.jsonl` has a `manifest`, the objects `given` in its namespace, and either what
-//! `kubectl create --dry-run=server -f -` printed as `refused`, or some of the fields that it would have `stored`.
+//! `kubectl create -f -` printed as `refused`, or some of the fields that it would have `stored`.
 
 use sai_kinds::admission::{self, Objects};
 use sai_lang::json::Json;

@@ -31,7 +31,7 @@ fn values_are_offered_where_they_are_few() {
 fn hover_explains_a_key_and_says_how_far_it_is_simulated() {
     let text = format!(
         "# 한글\n{}",
-        ROLLOUT.replace("      steps:", "      antiAffinity: {}\n      steps:").replace("env:", "ports:")
+        ROLLOUT.replace("      steps:", "      antiAffinity: {}\n      steps:").replace("env:", "securityContext:")
     );
     let at = |word: &str| hover(&text, text.find(word).unwrap() + 1);
     let duration = at("duration").unwrap();
@@ -41,6 +41,6 @@ fn hover_explains_a_key_and_says_how_far_it_is_simulated() {
     );
     assert!(duration.explanation.contains("일시 정지할 시간") && duration.type_name == "integer | string");
     assert_eq!(at("antiAffinity").unwrap().support, Support::Unsupported);
-    assert_eq!(at("ports").unwrap().support, Support::Inert);
+    assert_eq!(at("securityContext").unwrap().support, Support::Inert);
     assert_eq!(at("10s"), None);
 }

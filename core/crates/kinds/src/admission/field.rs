@@ -125,7 +125,13 @@ impl<'a> Field<'a> {
 
     /// An absent or empty value passes.
     pub fn check_one_of(self, choices: &[&str], faults: &mut Faults) {
-        if !self.is_empty() && !choices.contains(&self.text()) {
+        if !self.is_empty() {
+            self.require_one_of(choices, faults);
+        }
+    }
+
+    pub fn require_one_of(self, choices: &[&str], faults: &mut Faults) {
+        if !choices.contains(&self.text()) {
             faults.push(self.unsupported(choices));
         }
     }

@@ -6,8 +6,10 @@ use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Fault, Faults, Field, NameRule, Remedy, Stage};
-use crate::korean::{self, formats};
+use crate::KindSpec;
+use crate::korean::{self, formats, rules};
 
+const STANDARD_FINALIZERS: [&str; 3] = ["kubernetes", "orphan", "foregroundDeletion"];
 const ANNOTATION_BYTES: usize = 256 * 1024;
 
 pub(super) fn drop_empty_maps(object: &mut Value) {
@@ -21,7 +23,8 @@ pub(super) fn completed(prefix: &str) -> String {
     prefix.strip_suffix('-').filter(|stem| !stem.is_empty()).map_or(prefix.to_owned(), |stem| format!("{stem}a"))
 }
 
-pub(super) fn check(object: &Value, name_rule: NameRule, faults: &mut Faults) {
+pub(super) fn check(object: &Value, kind: &KindSpec, faults: &mut Faults) {
+    let name_rule = kind.name_rule;
     let metadata = Field::new(&object["metadata"], "metadata");
     let (name, prefix) = (metadata.at("name"), metadata.at("generateName"));
     if !prefix.is_empty() {
@@ -35,8 +38,30 @@ pub(super) fn check(object: &Value, name_rule: NameRule, faults: &mut Faults) {
     metadata.at("namespace").check_format(NameRule::Label, faults);
     check_labels(metadata.at("labels"), faults);
     check_annotations(metadata.at("annotations"), faults);
+    check_owners(metadata.at("ownerReferences"), faults);
     for finalizer in metadata.at("finalizers").items() {
         finalizer.check_format(NameRule::Key, faults);
+        if kind.is_built_in() && !finalizer.text().contains('/') && !STANDARD_FINALIZERS.contains(&finalizer.text()) {
+            faults.push(
+                finalizer
+                    .invalid("name is neither a standard finalizer name nor is it fully qualified", rules::FINALIZER),
+            );
+        }
+    }
+}
+
+fn check_owners(owners: Field, faults: &mut Faults) {
+    for owner in owners.items() {
+        for key in ["apiVersion", "kind", "name", "uid"].into_iter().filter(|key| owner.at(key).is_empty()) {
+            let (path, subject) = (owner.at(key).path(), if key == "apiVersion" { "version " } else { "" });
+            let message = format!("{owners}.{key}: Invalid value: \"\": {subject}must not be empty");
+            faults.push(Fault::new(Stage::Value, &path, message, korean::required(&path)));
+        }
+    }
+    if owners.items().filter(|owner| owner.at("controller").flag()).count() > 1 {
+        faults.push(
+            owners.invalid("Only one reference can have Controller set to true", korean::repeated_item("controller")),
+        );
     }
 }
 

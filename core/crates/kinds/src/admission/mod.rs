@@ -22,7 +22,7 @@ pub use field::Field;
 pub use formats::NameRule;
 pub use refusal::Refusal;
 pub use removed::version_removed_in;
-pub use write::{Part, controller_create, controller_update, create, faults_in, in_stored_version, update};
+pub use write::{Part, as_decoded, controller_create, controller_update, create, faults_in, in_stored_version, update};
 
 /// The rest of the cluster, as admission may see it.
 pub trait Objects {

@@ -61,7 +61,7 @@ pub fn controller_update(live: &Value, mut object: Value) -> Result<Value, Refus
         }
     } else if object["metadata"] != live["metadata"] {
         metadata::drop_empty_maps(&mut object);
-        metadata::check(&object, rules_for(live).name_rule, &mut faults);
+        metadata::check(&object, rules_for(live), &mut faults);
     }
     if faults.is_empty() { Ok(object) } else { Err(Refusal::of_update(live, faults)) }
 }
@@ -85,7 +85,10 @@ pub fn update(live: &Value, mut object: Value, part: Part) -> Result<Value, Refu
     for path in ["metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds"] {
         copy(live, &mut object, path);
     }
-    let faults = inspect(&mut object, Some(live), None);
+    let mut faults = inspect(&mut object, Some(live), None);
+    if part == Part::Status && rules_for(live).is_built_in() {
+        check_counts(Field::new(object.at("status"), "status"), &mut faults);
+    }
     copy(live, &mut object, "apiVersion");
     if is_status_kept {
         copy(live, &mut object, "status");
@@ -98,6 +101,15 @@ pub fn in_stored_version(mut manifest: Value) -> Value {
     let kind = rules_for(&manifest);
     if kind.schema_of(served::split(manifest.text("apiVersion")).1).name != kind.schema().name {
         (kind.defaults)(&mut manifest, None);
+    }
+    manifest
+}
+
+/// A built-in kind's manifest after a round trip through its Go type: `0.5` is `500m`, and what is empty is gone.
+pub fn as_decoded(mut manifest: Value) -> Value {
+    let kind = rules_for(&manifest);
+    if kind.is_built_in() {
+        decode::decode(&mut manifest, kind, &mut Vec::new());
     }
     manifest
 }
@@ -116,6 +128,15 @@ fn copy(from: &Value, to: &mut Value, path: &str) {
     match from.at(path) {
         Value::Null => drop(to.unset(path)),
         value => to.set(path, value.clone()),
+    }
+}
+
+/// No number in a built-in kind's status may be negative, an exit code apart.
+fn check_counts(status: Field, faults: &mut Faults) {
+    status.check_not_negative(faults);
+    status.items().for_each(|item| check_counts(item, faults));
+    for (key, inner) in status.entries().filter(|(key, _)| *key != "exitCode") {
+        check_counts(inner.by_name(key), faults);
     }
 }
 
@@ -139,7 +160,7 @@ fn identity_faults(live: &Value, object: &Value) -> Faults {
 fn inspect(object: &mut Value, live: Option<&Value>, cluster: Option<&dyn Objects>) -> Faults {
     let kind = rules_for(object);
     let mut faults = Vec::new();
-    metadata::check(object, kind.name_rule, &mut faults);
+    metadata::check(object, kind, &mut faults);
     let general = decode::decode(object, kind, &mut faults);
     metadata::drop_empty_maps(object);
     // Defaults and the rules of a built-in kind rely on the types.

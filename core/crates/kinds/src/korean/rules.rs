@@ -49,6 +49,9 @@ pub(crate) const INGRESS_PATH: &str =
 pub(crate) const INGRESS_CLASS: &str =
     "`kubernetes.io/ingress.class` 어노테이션과 `ingressClassName` 필드의 값이 다릅니다. 어노테이션을 지우세요.";
 pub(crate) const DATA_TOO_LARGE: &str = "내용이 1 MiB를 넘습니다. 여러 객체로 나누세요.";
+pub(crate) const TOKEN_ACCOUNT: &str =
+    "누구의 토큰인지 `kubernetes.io/service-account.name` 어노테이션에 서비스 어카운트의 이름을 적으세요.";
+pub(crate) const FINALIZER: &str = "파이널라이저의 이름에는 `example.com/cleanup`처럼 도메인을 붙이세요.";
 pub(crate) const DOCKER_CONFIG: &str =
     "레지스트리 인증 정보가 JSON이 아닙니다. `kubectl create secret docker-registry` 명령으로 만드세요.";
 

@@ -54,6 +54,13 @@ pub(super) fn check(scaler: Field, faults: &mut Faults) {
     spec.at("scaleTargetRef.kind").require(faults);
     spec.at("scaleTargetRef.name").require(faults);
     spec.at("metrics").items().for_each(|metric| check_metric(metric, faults));
+    let metrics = spec.at("metrics");
+    if least.int() == Some(0)
+        && !metrics.items().any(|metric| matches!(metric.at("type").text(), "Object" | "External"))
+    {
+        let detail = "must specify at least one Object or External metric to support scaling to zero replicas";
+        faults.push(metrics.forbidden(detail, ""));
+    }
     check_direction(spec.at("behavior.scaleUp"), faults);
     check_direction(spec.at("behavior.scaleDown"), faults);
     check_pod_counts(spec, faults);

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::admission::{Fault, Faults, Field, NameRule, Remedy, Stage, default};
 use crate::korean::{self, formats, rules};
 
+const ACCOUNT: &str = "kubernetes.io/service-account.name";
 const DATA_BYTES: usize = 1 << 20;
 
 pub(super) fn secret_defaults(secret: &mut Value, _: Option<&Value>) {
@@ -32,6 +33,10 @@ pub(super) fn check_secret(secret: Field, faults: &mut Faults) {
     let (data, secret_type) = (secret.at("data"), secret.at("type"));
     let bytes = check_keys(data, faults) / 4 * 3;
     check_size(bytes, faults);
+    if secret_type.text() == "kubernetes.io/service-account-token" && secret.value.annotation(ACCOUNT).is_none() {
+        let message = format!("metadata.annotations[{ACCOUNT}]: Required value");
+        faults.push(Fault::new(Stage::Value, "type", message, rules::TOKEN_ACCOUNT.to_owned()));
+    }
     let has = |key: &str| data.value.get(key).is_some();
     let needed: &[&str] = match secret_type.text() {
         "kubernetes.io/dockercfg" => &[".dockercfg"],

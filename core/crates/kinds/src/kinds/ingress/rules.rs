@@ -29,7 +29,10 @@ pub(super) fn check(ingress: Field, faults: &mut Faults) {
     if let Some(backend) = spec.at("defaultBackend").present() {
         check_backend(backend, faults);
     } else if spec.at("rules").is_empty() {
-        faults.push(spec.invalid("either `defaultBackend` or `rules` must be specified", rules::EMPTY_INGRESS));
+        faults.push(
+            spec.showing(spec.at("rules").value)
+                .invalid("either `defaultBackend` or `rules` must be specified", rules::EMPTY_INGRESS),
+        );
     }
     for rule in spec.at("rules").items() {
         let host = rule.at("host");

@@ -14,6 +14,7 @@ const FIXED: [&str; 4] = ["spec.selector", "spec.serviceName", "spec.podManageme
 pub(super) fn defaults(set: &mut Value, _: Option<&Value>) {
     let spec = set.slot("spec");
     default(spec, "replicas", 1);
+    default(spec, "serviceName", "");
     default(spec, "revisionHistoryLimit", 10);
     default(spec, "podManagementPolicy", "OrderedReady");
     let strategy = spec.slot("updateStrategy");
@@ -35,7 +36,10 @@ pub(super) fn defaults(set: &mut Value, _: Option<&Value>) {
 
 pub(super) fn check(set: Field, faults: &mut Faults) {
     let spec = set.at("spec");
-    spec.at("podManagementPolicy").check_one_of(&["OrderedReady", "Parallel"], faults);
+    let (policy, policies) = (spec.at("podManagementPolicy"), ["OrderedReady", "Parallel"]);
+    if !policies.contains(&policy.text()) {
+        faults.push(policy.invalid("must be 'OrderedReady' or 'Parallel'", korean::one_of(&policies)));
+    }
     let (strategy, rolling) = (spec.at("updateStrategy.type"), spec.at("updateStrategy.rollingUpdate"));
     strategy.check_one_of(&["RollingUpdate", "OnDelete"], faults);
     if strategy.text() == "OnDelete" && rolling.exists() {

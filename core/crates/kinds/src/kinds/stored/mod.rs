@@ -1,5 +1,7 @@
 //! The kinds that the cluster checks against their schema and keeps, and that nothing here acts on.
 
+mod rbac;
+
 use crate::admission::NameRule;
 use crate::health::{self, HealthCheck};
 use crate::{Definition, KindSpec, Scope, StatusField, columns, no};
@@ -13,10 +15,10 @@ pub(crate) static ALL: &[KindSpec] = &[
     cluster_wide(built_in("", "PersistentVolume", "persistentvolumes", &["pv"])),
     cluster_wide(built_in("", "Node", "nodes", &["no"])),
     cluster_wide(built_in("networking.k8s.io", "IngressClass", "ingressclasses", &[])),
-    rbac("Role", "roles"),
-    rbac("RoleBinding", "rolebindings"),
-    cluster_wide(rbac("ClusterRole", "clusterroles")),
-    cluster_wide(rbac("ClusterRoleBinding", "clusterrolebindings")),
+    role("Role", "roles"),
+    binding("RoleBinding", "rolebindings"),
+    cluster_wide(role("ClusterRole", "clusterroles")),
+    cluster_wide(binding("ClusterRoleBinding", "clusterrolebindings")),
     cluster_wide(built_in("storage.k8s.io", "StorageClass", "storageclasses", &["sc"])),
     cluster_wide(KindSpec {
         health: HealthCheck::Reads(health::accepted),
@@ -61,8 +63,22 @@ const fn built_in(group: &'static str, name: &'static str, plural: &'static str,
     }
 }
 
-const fn rbac(name: &'static str, plural: &'static str) -> KindSpec {
-    KindSpec { name_rule: NameRule::PathSegment, has_generation: false, ..built_in(RBAC, name, plural, &[]) }
+const fn role(name: &'static str, plural: &'static str) -> KindSpec {
+    KindSpec {
+        name_rule: NameRule::PathSegment,
+        has_generation: false,
+        check: rbac::check_role,
+        ..built_in(RBAC, name, plural, &[])
+    }
+}
+
+const fn binding(name: &'static str, plural: &'static str) -> KindSpec {
+    KindSpec {
+        defaults: rbac::binding_defaults,
+        check: rbac::check_binding,
+        check_update: rbac::check_binding_update,
+        ..role(name, plural)
+    }
 }
 
 const fn argo(name: &'static str, plural: &'static str, short_names: Names) -> KindSpec {

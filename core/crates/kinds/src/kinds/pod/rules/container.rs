@@ -16,10 +16,6 @@ pub(super) struct Pod {
 pub(super) fn check_main(container: Field, pod: &Pod, names: &mut BTreeSet<String>, faults: &mut Faults) {
     check_common(container, pod, names, faults);
     probes::check(container, pod.grace_seconds, faults);
-    if let Some(policy) = container.at("restartPolicy").present() {
-        faults
-            .push(policy.forbidden("may not be set for non-init containers", korean::field_too_deep("restartPolicy")));
-    }
 }
 
 pub(super) fn check_init(container: Field, pod: &Pod, names: &mut BTreeSet<String>, faults: &mut Faults) {
@@ -78,7 +74,7 @@ pub(super) fn check_host_ports(containers: Field, uses_host_network: bool, fault
     for container in containers.items() {
         for port in container.at("ports").items().filter(|port| !port.at("hostPort").is_empty()) {
             let host_port = port.at("hostPort");
-            let address = format!("{}/{}/{}", port.at("hostIP").text(), port.at("protocol").text(), host_port.value);
+            let address = format!("{}/{}/{}", port.at("protocol").text(), port.at("hostIP").text(), host_port.value);
             if !taken.insert(address.clone()) {
                 faults.push(host_port.showing(&address.into()).duplicate());
             }

@@ -20,6 +20,7 @@ pub(in crate::kinds::pod) fn defaults(pod: &mut Value, _: Option<&Value>) {
 }
 
 pub(crate) fn fill_template(template: &mut Value) {
+    default(template, "metadata", object([]));
     let spec = template.slot("spec");
     default(spec, "restartPolicy", "Always");
     default(spec, "terminationGracePeriodSeconds", 30);
@@ -33,6 +34,10 @@ pub(crate) fn fill_template(template: &mut Value) {
     }
     for list in CONTAINER_LISTS {
         items_mut(spec, list).for_each(fill_container);
+    }
+    // Behind a feature gate that is off, so the API server drops it.
+    for container in items_mut(spec, "containers") {
+        container.unset("restartPolicy");
     }
     items_mut(spec, "volumes").for_each(fill_volume);
 }

@@ -63,10 +63,7 @@ pub(super) fn check_spread(constraints: Field, faults: &mut Faults) {
             );
         }
         check_topology_key(constraint.at("topologyKey"), faults);
-        let actions = ["DoNotSchedule", "ScheduleAnyway"];
-        if !actions.contains(&action.text()) {
-            faults.push(action.unsupported(&actions));
-        }
+        action.require_one_of(&["DoNotSchedule", "ScheduleAnyway"], faults);
         metadata::check_selector(constraint.at("labelSelector"), faults);
     }
 }
