@@ -14,6 +14,8 @@ import { ask, type Host } from "./host";
 import { review, reviewAgain } from "./review";
 import { yaml } from "./yaml";
 
+export { droppedFolders, pickedFolder, walkFolder } from "./folders";
+
 /** Marks a change that came from the run (a rewind, `git revert`), which must not be reported back as typing. */
 const fromRun = Annotation.define<boolean>();
 

@@ -2,12 +2,15 @@
 
 mod bridge;
 mod file_bar;
+mod file_list;
+mod folders;
 mod problems;
 mod transfer;
 
 use leptos::html::Div;
 use leptos::prelude::*;
 use sai_core::workbench::manifest::{self, Standing};
+use sai_core::workbench::role::Role;
 use sai_lang::yaml::Problem;
 use serde_json::Value;
 
@@ -58,6 +61,7 @@ pub(crate) fn editor() -> AnyView {
         objects.get();
         desk.with_editor(Editor::review);
     });
+    open_edited_objects(session, shelf);
     let has_file = Memo::new(move |_| shelf.active.read().is_some());
     let own_name = Memo::new(move |_| session.own_name(&shelf.active.get()?.name));
     let command = Memo::new(move |_| command_for(&own_name.get()?, &*shelf.active.get()?));
@@ -71,7 +75,7 @@ pub(crate) fn editor() -> AnyView {
     view! {
         {file_bar::file_bar()}
         <div class="editor-host" node_ref=host hidden=move || !has_file.get() />
-        <p class="editor-host empty" hidden=has_file>"파일이 없습니다. 새로 만들거나 YAML 파일을 끌어다 놓으세요."</p>
+        <p class="editor-host empty" hidden=has_file>"파일이 없습니다. 새로 만들거나 YAML 파일이나 폴더를 끌어다 놓으세요."</p>
         {problems::problems(desk)}
         <div class="apply-bar" hidden=move || own_name.read().is_none()>
             <span class="command">
@@ -86,9 +90,24 @@ pub(crate) fn editor() -> AnyView {
     .into_any()
 }
 
+/// `kubectl edit` only makes a file. The editor's part is to bring it to the front.
+fn open_edited_objects(session: Session, shelf: Shelf) {
+    Effect::new(move |earlier: Option<Vec<String>>| {
+        let files = shelf.files.get();
+        let edited: Vec<_> =
+            files.iter().filter(|file| file.role == Role::LiveObject).map(|file| file.name.clone()).collect();
+        if let Some(new) = earlier.and_then(|earlier| edited.iter().find(|name| !earlier.contains(name))) {
+            untrack(|| session.open_file(new));
+        }
+        edited
+    });
+}
+
 fn push_bar(session: Session, shelf: Shelf) -> AnyView {
     let commands = Memo::new(move |_| {
-        let Some(file) = shelf.active.get().filter(|file| manifest::is_manifest(&file.name)) else { return Vec::new() };
+        let Some(file) = shelf.active.get().filter(|file| !matches!(file.role, Role::Text | Role::LiveObject)) else {
+            return Vec::new();
+        };
         let documents = file.documents.as_deref().unwrap_or_default();
         session.cluster(|cluster| manifest::push_commands(&file.name, &file.text, documents, cluster))
     });
@@ -117,8 +136,7 @@ fn standing_of(session: Session, file: &File) -> Option<Standing> {
 }
 
 fn command_for(name: &str, file: &File) -> Option<String> {
-    let documents = file.documents.as_deref().unwrap_or_default();
-    manifest::is_manifest(name).then(|| manifest::apply_command(name, documents))
+    file.role.command(name, file.documents.as_deref().unwrap_or_default())
 }
 
 fn standing_badge(standing: Standing) -> AnyView {
@@ -135,6 +153,10 @@ impl Desk {
         if let Some(editor) = &*self.editor.read_value() {
             work(editor);
         }
+    }
+
+    fn is_object(self, name: &str) -> bool {
+        self.shelf.files.read().iter().any(|file| file.name == name && file.role.is_object())
     }
 
     fn follow_active_file(self) {
@@ -157,8 +179,8 @@ impl Desk {
             "edited" => self.session.set_text(&file, text),
             "apply" => self.apply(),
             "review" => return Some(self.review(&file, text)),
-            "complete" if manifest::is_manifest(&file) => return bridge::complete(&text, offset),
-            "hover" if manifest::is_manifest(&file) => return bridge::hover(&text, offset),
+            "complete" if self.is_object(&file) => return bridge::complete(&text, offset),
+            "hover" if self.is_object(&file) => return bridge::hover(&text, offset),
             _ => {}
         }
         None
@@ -166,7 +188,7 @@ impl Desk {
 
     fn review(self, file: &str, text: String) -> Value {
         let check = || self.session.cluster(|cluster| sai_core::lint::check(&text, &cluster.store));
-        let problems = if manifest::is_manifest(file) { check() } else { Vec::new() };
+        let problems = if self.is_object(file) { check() } else { Vec::new() };
         let unapplied = match self.shelf.active.get().and_then(|file| standing_of(self.session, &file)) {
             Some(Standing::Differs(lines)) => lines,
             _ => Vec::new(),

@@ -55,12 +55,17 @@ pub(crate) fn drop_zone() -> AnyView {
     listen("dragleave", |_, hovering, _, _| hovering.set(false));
     listen("drop", |session, hovering, taker, event| {
         hovering.set(false);
-        let list = event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files());
-        let Some(first) = list.as_ref().and_then(|list| list.get(0)) else { return };
+        let Some(data) = event.unchecked_ref::<DragEvent>().data_transfer() else { return };
+        let mut files = files_of(data.files());
+        let Some(first) = files.first().cloned() else { return };
         // The browser would show the file in place of the page.
         event.prevent_default();
         match taker {
-            Taker::Editor => drop(open_files(session, list)),
+            Taker::Editor => {
+                let folders = super::folders::open_dropped(session, &data);
+                files.retain(|file| !folders.contains(&file.name()));
+                open_files(session, files);
+            }
             Taker::OpenBox => share::take_file(first),
             Taker::Other => {}
         }
@@ -73,7 +78,7 @@ pub(crate) fn drop_zone() -> AnyView {
     view! { <div class="drop-cover" hidden=move || !hovering.get()>"놓으면 새 탭에 열립니다"</div> }.into_any()
 }
 
-/// A manifest pasted outside every field becomes a file.
+/// A manifest, or a piece of one, pasted outside every field becomes a file.
 fn paste(session: Session, event: &ClipboardEvent) {
     let Some(data) = event.clipboard_data() else { return };
     let text = data.get_data("text/plain").unwrap_or_default();
@@ -81,24 +86,23 @@ fn paste(session: Session, event: &ClipboardEvent) {
     // Word and Excel put a picture of the text beside it.
     let is_picture = |file: &File| file.type_().starts_with("image/");
     let is_text = !text.is_empty() && files_of(data.files()).iter().all(is_picture);
-    if !is_text && open_files(session, data.files()) {
+    if !is_text && open_files(session, files_of(data.files())) {
         event.prevent_default();
     } else if !in_field
         && !event.default_prevented()
         && !share::takes_own("붙여 넣은 글", &text)
-        && text.contains("kind")
+        && (text.contains("kind") || sai_core::api::fragment::problem(&text).is_some())
     {
         add(session, "pasted.yaml", decode(text.as_bytes()));
     }
 }
 
-fn files_of(list: Option<FileList>) -> Vec<File> {
+pub(super) fn files_of(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
 }
 
 /// Whether there were any.
-pub(super) fn open_files(session: Session, list: Option<FileList>) -> bool {
-    let files = files_of(list);
+pub(super) fn open_files(session: Session, files: Vec<File>) -> bool {
     let has_any = !files.is_empty();
     spawn_local(async move {
         for file in files.into_iter().take(limits::MAX_FILES) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use sai_core::action::Action;
-use sai_core::workbench::manifest;
+use sai_core::workbench::role::Role;
 use sai_lang::yaml::{self, Document};
 
 use super::{Session, Tab};
@@ -12,13 +12,14 @@ use super::{Session, Tab};
 pub(crate) struct File {
     pub(crate) name: String,
     pub(crate) text: String,
+    pub(crate) role: Role,
     /// `None` when it is no manifest or cannot be read.
     pub(crate) documents: Option<Vec<Document>>,
 }
 
 impl PartialEq for File {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.text == other.text
+        self.name == other.name && self.text == other.text && self.role == other.role
     }
 }
 
@@ -35,10 +36,12 @@ impl Shelf {
         let files = Memo::new(move |earlier: Option<&Vec<Arc<File>>>| {
             let read = |name: String| {
                 let text = session.text_of(&name);
-                let known = earlier.into_iter().flatten().find(|file| file.name == name && file.text == text);
+                let role = session.shown_work(|work| Role::of(&name, |other| work.text_of(other)));
+                let mut earlier = earlier.into_iter().flatten();
+                let known = earlier.find(|file| file.name == name && file.text == text && file.role == role);
                 known.cloned().unwrap_or_else(|| {
-                    let documents = manifest::is_manifest(&name).then(|| yaml::parse(&text).ok()).flatten();
-                    Arc::new(File { name, text, documents })
+                    let documents = (role == Role::Manifest).then(|| yaml::parse(&text).ok()).flatten();
+                    Arc::new(File { name, text, role, documents })
                 })
             };
             session.file_names().into_iter().map(read).collect()

@@ -10,6 +10,7 @@ mod batch;
 pub(crate) mod cluster;
 pub(crate) mod command;
 mod experiment;
+pub(crate) mod folder;
 pub(crate) mod fragment;
 pub(crate) mod git;
 pub(crate) mod inspect;

@@ -24,3 +24,7 @@ pub const FRAGMENT_GUESSES: usize = 3_000;
 pub const MAX_CONTEXTS: usize = 50;
 /// The fields that one `kubectl explain` lists.
 pub const EXPLAINED_FIELDS: usize = 5_000;
+/// The files of a folder that are looked at when it is opened.
+pub const FOLDER_ENTRIES: usize = 1_000;
+/// The text that one opened folder may bring.
+pub const FOLDER_BYTES: usize = 2 * 1024 * 1024;

@@ -26,7 +26,10 @@ struct Reading {
 
 /// What to say of a text that is a piece of a manifest, or a manifest whose indentation is lost.
 pub fn problem(text: &str) -> Option<Problem> {
-    if text.len() > limits::FRAGMENT_BYTES {
+    // Tabs and look-alike spaces are a mistake of their own, which the parser names.
+    let has_false_margin =
+        |line: &str| line.trim_start_matches(' ').starts_with(char::is_whitespace) && is_content(line);
+    if text.len() > limits::FRAGMENT_BYTES || text.lines().any(has_false_margin) {
         return None;
     }
     let lines = dedented(text.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with("```")).collect());
@@ -62,7 +65,7 @@ fn dedented(mut lines: Vec<&str>) -> Vec<&str> {
 }
 
 fn is_flat(lines: &[&str]) -> bool {
-    lines.iter().all(|line| !is_content(line) || indentation(line) == 0)
+    lines.iter().all(|line| !is_content(line) || !line.starts_with(char::is_whitespace))
 }
 
 fn parsed(text: &str) -> Option<Value> {

@@ -31,7 +31,9 @@ pub(super) fn run(git: &mut Git, args: &Args) -> CommandResult {
 
 fn save(git: &mut Git, args: &Args, message: Option<&str>) -> CommandResult {
     git.refuse_conflicts("Stashing")?;
-    let (base, tracked) = (git.tip()?, git.tracked_files());
+    let (base, mut tracked) = (git.tip()?, git.files.clone());
+    // A file that only the index has dropped is about to be overwritten too.
+    tracked.retain(|name, _| git.is_tracked(name) || base.files.contains_key(name));
     let untracked = if args.is_set("--include-untracked") { git.untracked_files() } else { Default::default() };
     if tracked == base.files && git.local.staged == base.files && untracked.is_empty() {
         return Ok("No local changes to save\n".to_owned().into());
