@@ -5,6 +5,7 @@ pub mod cron;
 pub mod depends;
 pub mod effort;
 pub mod expr;
+pub mod gjson;
 pub mod json;
 pub mod jsonpath;
 pub mod korean;

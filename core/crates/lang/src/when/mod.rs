@@ -6,9 +6,11 @@ mod lexer;
 use std::cmp::Ordering;
 use std::fmt;
 
+use serde_json::{Map, Value};
+
 use super::allowance::{Allowance, Excess, VALUE_BYTES};
 use super::pattern::{self, BadPattern};
-use crate::limits::{EXPRESSION_DEPTH, PATTERN_BYTES};
+use crate::limits::{EXPRESSION_BYTES, EXPRESSION_DEPTH, EXPRESSION_WORK, PATTERN_BYTES};
 use lexer::{LEVELS, Token};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,19 @@ enum Operand {
     Number(f64),
     Text(String),
     List(Vec<Operand>),
+}
+
+impl Operand {
+    fn of(value: &Value) -> Result<Operand, Error> {
+        Ok(match value {
+            Value::Null => Operand::Nil,
+            Value::Bool(flag) => Operand::Bool(*flag),
+            Value::Number(number) => Operand::Number(number.as_f64().unwrap_or_default()),
+            Value::String(text) => Operand::Text(text.clone()),
+            Value::Array(items) => Operand::List(items.iter().map(Operand::of).collect::<Result<_, _>>()?),
+            Value::Object(_) => return Err(Error::Unsupported),
+        })
+    }
 }
 
 impl fmt::Display for Operand {
@@ -89,7 +104,7 @@ pub fn evaluate(when: &str, allowance: &Allowance) -> Result<bool, Error> {
         invalid(flaw, format!("Invalid 'when' expression '{when}': {message}{hint}"))
     })?;
     spend(allowance, tokens.len() * VALUE_BYTES)?;
-    match (Reader { tokens: &tokens, allowance }).infix(0, 0).and_then(|outcome| outcome) {
+    match (Reader { tokens: &tokens, allowance, variables: None }).infix(0, 0).and_then(|outcome| outcome) {
         Ok(Operand::Bool(value)) => Ok(value),
         Ok(other) => invalid(Flaw::NotBoolean, format!("Expected boolean evaluation for '{when}'. Got {other}")),
         // The misspelling is the controller's.
@@ -100,12 +115,24 @@ pub fn evaluate(when: &str, allowance: &Allowance) -> Result<bool, Error> {
     }
 }
 
+/// govaluate as Argo Events calls it: bare words are variables, and any result but `true` is false.
+pub fn is_true(expression: &str, variables: &Map<String, Value>) -> Result<bool, Error> {
+    if expression.len() > EXPRESSION_BYTES {
+        return Err(Error::TooLarge(Excess::Expression));
+    }
+    let (tokens, allowance) = (lexer::tokens(expression).map_err(Error::Invalid)?, &Allowance::new(EXPRESSION_WORK));
+    let result = (Reader { tokens: &tokens, allowance, variables: Some(variables) }).infix(0, 0)??;
+    Ok(result == Operand::Bool(true))
+}
+
 /// A value, or an error that counts only if no short circuit passes it by.
 type Outcome = Result<Operand, Error>;
 
 struct Reader<'a> {
     tokens: &'a [Token],
     allowance: &'a Allowance,
+    /// With none, a bare word is a string.
+    variables: Option<&'a Map<String, Value>>,
 }
 
 impl Reader<'_> {
@@ -132,7 +159,11 @@ impl Reader<'_> {
         self.tokens = rest;
         Ok(match first {
             Token::Literal(value) => Ok(value.clone()),
-            Token::Word(word) => Ok(Operand::Text(word.clone())),
+            Token::Word(word) => match self.variables.map(|variables| variables.get(word)) {
+                None => Ok(Operand::Text(word.clone())),
+                Some(Some(value)) => Operand::of(value),
+                Some(None) => invalid(Flaw::MissingValue, format!("No parameter '{word}' found.")),
+            },
             Token::Accessor(path) => {
                 invalid(Flaw::Unquoted, format!("No parameter '{}' found.", path.split('.').next().unwrap_or(path)))
             }
