@@ -5,6 +5,7 @@ mod argocd;
 mod args;
 mod git;
 mod kubectl;
+mod render;
 mod rollouts;
 mod sleep;
 pub(crate) mod table;
@@ -40,8 +41,15 @@ impl Command {
 
 const HELP: Command = Command { words: "help", usage: "[COMMAND]", flags: "", about: korean::ABOUT_HELP, run: help };
 
-const GROUPS: &[&[Command]] =
-    &[kubectl::COMMANDS, rollouts::COMMANDS, argo::COMMANDS, argocd::COMMANDS, git::COMMANDS, &[sleep::COMMAND, HELP]];
+const GROUPS: &[&[Command]] = &[
+    kubectl::COMMANDS,
+    rollouts::COMMANDS,
+    argo::COMMANDS,
+    argocd::COMMANDS,
+    git::COMMANDS,
+    render::COMMANDS,
+    &[sleep::COMMAND, HELP],
+];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     GROUPS.iter().copied().flatten()

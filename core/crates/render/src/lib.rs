@@ -6,6 +6,7 @@ pub mod helm;
 mod korean;
 pub mod kustomize;
 pub mod limits;
+pub mod members;
 mod origin;
 mod tree;
 
@@ -20,7 +21,7 @@ pub use origin::{Origin, Role, Source};
 /// Texts by their paths from the top of the repository.
 pub type Files = BTreeMap<String, Rc<str>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tool {
     Helm,
     Kustomize,
@@ -31,6 +32,14 @@ impl Tool {
         match self {
             Tool::Helm => "Helm",
             Tool::Kustomize => "Kustomize",
+        }
+    }
+
+    /// The tool for which a file makes its folder a unit.
+    pub fn of_file(name: &str) -> Option<Tool> {
+        match sai_lang::path::base(name) {
+            helm::CHART_FILE => Some(Tool::Helm),
+            base => kustomize::FILE_NAMES.contains(&base).then_some(Tool::Kustomize),
         }
     }
 

@@ -75,6 +75,12 @@ pub fn template(files: &Files, folder: &str, release: &Release, flags: &Flags) -
     sections(&tree, &path::clean(folder), release, values)
 }
 
+/// Whether every subchart that a chart's own values switch on is among the files.
+pub fn check_dependencies(files: &Files, folder: &str) -> Result<(), Error> {
+    let (tree, mut values) = (Tree::new(files, ""), Values::new());
+    Chart::load(&tree, &path::clean(folder), &mut values.ledger, "", 0)?.drop_disabled(&tree, &values.given)
+}
+
 pub(crate) fn render(tree: &Tree, folder: &str, release: &Release, values: Values) -> Result<Rendering, Error> {
     let sections = sections(tree, folder, release, values)?;
     let manifests = sections.into_iter().map(Section::into_manifests).collect::<Result<Vec<_>, _>>()?;

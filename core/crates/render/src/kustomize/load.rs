@@ -19,7 +19,7 @@ pub(crate) struct Folder<'a> {
     pub restrictor: LoadRestrictor,
 }
 
-pub(super) fn is_remote(name: &str) -> bool {
+pub fn is_remote(name: &str) -> bool {
     name.contains("://") || ["git@", "git::", "github.com/", "github.com:"].iter().any(|start| name.starts_with(start))
 }
 

@@ -23,6 +23,7 @@ pub use edit::set_images;
 pub(crate) use edit::{merged_images, parse_image};
 pub(crate) use history::History;
 pub(crate) use kustomization::Kustomization;
+pub use load::is_remote;
 
 use self::fields::Configuration;
 use self::kustomization::Entry;

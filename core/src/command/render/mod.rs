@@ -1,0 +1,59 @@
+//! `kustomize`, `kubectl kustomize` and `helm`.
+
+mod helm;
+mod korean;
+mod kustomize;
+
+pub(super) use kustomize::built_for_kubectl;
+use sai_render::Error;
+
+use super::{Command, CommandError};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command {
+        words: "kustomize build",
+        usage: "[DIR]",
+        flags: "--load-restrictor= -o|--output=",
+        about: korean::ABOUT_BUILD,
+        run: kustomize::build,
+    },
+    Command {
+        words: "kubectl kustomize",
+        usage: "[DIR]",
+        flags: "--load-restrictor= -o|--output=",
+        about: korean::ABOUT_BUILD,
+        run: kustomize::build,
+    },
+    Command {
+        words: "kustomize edit set image",
+        usage: "NAME=IMAGE:TAG...",
+        flags: "",
+        about: korean::ABOUT_SET_IMAGE,
+        run: kustomize::set_image,
+    },
+    Command {
+        words: "helm template",
+        usage: "[NAME] CHART",
+        flags: "-f|--values= --set= --set-string= --set-json= --set-file= --set-literal= -s|--show-only= --name-template= \
+                --kube-version= -a|--api-versions= --include-crds --skip-crds --no-hooks --skip-tests \
+                --skip-schema-validation --is-upgrade --debug --dry-run --create-namespace --dependency-update \
+                --repo= --version=",
+        about: korean::ABOUT_TEMPLATE,
+        run: helm::template,
+    },
+    Command {
+        words: "helm dependency",
+        usage: "build|update [CHART]",
+        flags: "--skip-refresh",
+        about: korean::ABOUT_DEPENDENCY,
+        run: helm::dependency,
+    },
+];
+
+/// The real tool's complaint after its own word for an error. For what Sai cannot render, no real tool has words.
+fn refusal(error_word: &str, error: &Error) -> CommandError {
+    match error {
+        Error::Failed(failure) => CommandError::new(format!("{error_word}: {failure}"), error.explanation()),
+        Error::Unknown(_) | Error::Bound(_) => CommandError::korean(error.explanation()),
+    }
+}
