@@ -1,4 +1,4 @@
-//! The `-f` flag: reads files, folders and standard input, and visits each manifest as kubectl does.
+//! The `-f` and `-k` flags: reads files, folders and standard input, and visits each manifest as kubectl does.
 
 use std::rc::Rc;
 
@@ -9,13 +9,13 @@ use serde_json::Value;
 pub(crate) use super::report::Report;
 use crate::api::{self, Manifest, Refusal, fragment};
 use crate::cluster::Context;
-use crate::command::{Args, CommandError};
+use crate::command::{Args, CommandError, render};
 use crate::korean::kubectl as korean;
 
 const STDIN: &str = "STDIN";
 
 pub(super) fn are_given(args: &Args) -> bool {
-    args.optional("--filename").is_some()
+    args.optional("--filename").or(args.optional("--kustomize")).is_some()
 }
 
 fn no_file(ctx: &Context, printed: String, name: &str) -> CommandError {
@@ -66,8 +66,21 @@ pub(in crate::command) fn visit(ctx: &mut Context, args: &Args, act: Act) -> Res
     if !are_given(args) {
         return Err(CommandError { printed: "error: must specify one of -f and -k".to_owned(), ..args.misused() });
     }
+    if let Some(folder) = args.optional("--kustomize") {
+        return visit_built(ctx, args, folder, act);
+    }
     let names: Vec<_> = args.values("--filename").flat_map(|names| names.split(',')).collect();
     Ok(visit_named(ctx, args, &names, args.optional("--recursive").is_some_and(|value| value != "false"), "", act))
+}
+
+fn visit_built(ctx: &mut Context, args: &Args, folder: &str, act: Act) -> Result<Report, CommandError> {
+    let built = render::built_for_kubectl(ctx, args, folder)?;
+    let mut report = Report { warnings: built.stderr, ..Report::default() };
+    visit_text(ctx, args.explicit_namespace.as_deref(), (folder, &built.printed), &mut report, act);
+    if report.problems.iter().any(|(_, problem)| problem.is_error()) {
+        report.help.push(render::lines_are_of_the_build(folder));
+    }
+    Ok(report)
 }
 
 /// For a command that only wants to know what the files hold.

@@ -11,7 +11,7 @@ use crate::korean::{inspect, kubectl as korean};
 /// A command's own flags, and then the groups that it shares with others.
 macro_rules! flags {
     ($own:literal $(, $group:ident)*) => { concat!($own $(, " ", flags!($group))*) };
-    (files) => { "-f|--filename= -R|--recursive" };
+    (files) => { "-f|--filename= -k|--kustomize= -R|--recursive" };
     (selectors) => { "-l|--selector= --field-selector=" };
     (printing) => { "-o|--output= --template=" };
     (sending) => { flags!("--dry-run", printing) };

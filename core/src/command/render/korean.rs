@@ -18,3 +18,9 @@ pub fn no_file(name: &str) -> String {
 pub fn no_chart(name: &str) -> String {
     format!("{name} 폴더가 없습니다. Chart.yaml 파일이 있는 폴더를 적으세요.")
 }
+
+pub fn lines_are_of_the_build(folder: &str) -> String {
+    format!(
+        "위의 행 번호는 `kubectl kustomize {folder}` 명령의 출력에서 센 것입니다. 편집기에서는 그 값을 정한 파일에 표시됩니다."
+    )
+}

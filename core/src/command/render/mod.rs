@@ -4,6 +4,7 @@ mod helm;
 mod korean;
 mod kustomize;
 
+pub(super) use korean::lines_are_of_the_build;
 pub(super) use kustomize::built_for_kubectl;
 use sai_render::Error;
 
