@@ -1,5 +1,6 @@
 //! Set-up, build, serve and test. Each command installs what it needs first.
 
+mod recipe;
 mod schema;
 mod setup;
 mod site;

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::setup;
 use crate::site::{self, Profile};
 use crate::tools::{Run, Tools};
+use crate::{recipe, setup};
 
 type Stage = (&'static str, fn(&Tools) -> Result<()>);
 
@@ -16,6 +16,7 @@ const STAGES: &[Stage] = &[
     ("typescript", typescript),
     ("clippy", clippy),
     ("rust", rust),
+    ("recipe", recipe::follow),
     ("lessons", |tools| tools.run("cargo run --locked --quiet --profile quick --package sai-cli -- check")),
     ("build", |tools| site::build(tools, Profile::Release)),
     ("size", size),

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use sai_kinds::ObjectRef;
 use sai_kinds::admission::{self, Fault, Objects, Part, Refusal, Remedy, Stage};
 use sai_kinds::schema::Schema;
-use sai_kinds::views::Object;
-use sai_kinds::{KindSpec, served};
-use sai_lang::json::{Json, object};
+use sai_kinds::views::{Object, StringMap};
+use sai_kinds::{KindSpec, ObjectRef, served};
+use sai_lang::json::Json;
 use sai_lang::korean::nearest;
 use sai_lang::yaml::korean::too_many_documents;
 use serde_json::Value;
@@ -42,8 +41,9 @@ pub(crate) fn plan_create(store: &Store, manifest: &Value, namespace: &str) -> R
 
 pub(crate) fn plan_apply(store: &Store, manifest: &Value, namespace: &str) -> Result<Plan, Refusal> {
     let mut wanted = addressed(manifest, namespace)?;
-    if wanted.name().is_empty() && !wanted.has("metadata.name") {
-        let fault = match wanted.text("metadata.generateName") {
+    let metadata = Object::of(&wanted).metadata();
+    if !metadata.has_name() {
+        let fault = match metadata.generate_name() {
             "" => Fault {
                 stage: Stage::Naming,
                 message: "resource name may not be empty".into(),
@@ -56,14 +56,15 @@ pub(crate) fn plan_apply(store: &Store, manifest: &Value, namespace: &str) -> Re
         };
         return Err(refuse_early(manifest, wanted, vec![fault]));
     }
-    record_as_applied(&mut wanted);
+    record_as_applied(Object::of_mut(&mut wanted));
     let Some(live) = store.get(&ObjectRef::of(&wanted)) else {
         return Ok(Plan { object: admission::create(wanted, store)?, live: None, is_unchanged: false });
     };
     let applied = live.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-    if served::split(wanted.text("apiVersion")).0 != Object::of(live).group() {
+    if Object::of(&wanted).group() != Object::of(live).group() {
         let message = format!("the simulator holds one {} \"{}\" for all unknown API groups", live.kind(), live.name());
-        let fault = Fault::new(Stage::Limit, "metadata.name", message, korean::namesake(live.text("apiVersion")));
+        let fault =
+            Fault::new(Stage::Limit, "metadata.name", message, korean::namesake(Object::of(live).api_version()));
         return Err(Refusal::new(manifest, vec![fault]));
     }
     let [applied, wanted] = [applied, wanted].map(admission::in_stored_version);
@@ -78,14 +79,15 @@ pub(crate) fn strategic_schema(kind: &str) -> Option<&'static Schema> {
     served::named(kind).filter(|known| known.is_built_in()).map(KindSpec::schema)
 }
 
-fn record_as_applied(wanted: &mut Value) {
-    if !wanted.has("metadata.annotations") {
-        wanted.set("metadata.annotations", object([]));
+/// Annotations of a wrong type are left for admission to refuse.
+fn record_as_applied(wanted: &mut Object) {
+    if !wanted.metadata().has_annotations() {
+        wanted.metadata_mut().set_annotations(StringMap::build(|_| {}));
     }
-    if wanted.at("metadata.annotations").is_object() {
+    if wanted.metadata().annotations().json().is_object() {
         wanted.unset_annotation(LAST_APPLIED);
-        let text = format!("{wanted}\n");
-        wanted.set_annotation(LAST_APPLIED, &text);
+        let text = format!("{}\n", wanted.json());
+        wanted.set_annotation(LAST_APPLIED, text);
     }
 }
 
@@ -100,12 +102,12 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
         return Err(Refusal::new(manifest, vec![fault]));
     }
     let mut object = manifest.clone();
-    if !served::is_namespaced(&served::kind_key(manifest)) {
-        object.unset("metadata.namespace");
-    } else if object.at("metadata").is_object()
-        && (!object.has("metadata.namespace") || object.at("metadata.namespace") == "")
-    {
-        object.set("metadata.namespace", namespace);
+    let metadata = Object::of(manifest).metadata();
+    let names_none = !metadata.has_namespace() || metadata.json()["namespace"] == "";
+    if metadata.json().is_object() && !served::is_namespaced(&served::kind_key(manifest)) {
+        Object::of_mut(&mut object).metadata_mut().clear_namespace();
+    } else if metadata.json().is_object() && names_none {
+        Object::of_mut(&mut object).metadata_mut().set_namespace(namespace);
     }
     let missing = ["apiVersion", "kind"].into_iter().filter(|field| manifest.text(field).is_empty());
     let expected = served::named(manifest.kind()).map(KindSpec::api_version);
@@ -121,7 +123,7 @@ fn addressed(manifest: &Value, namespace: &str) -> Result<Value, Refusal> {
 
 /// A kind of some other group is taken to have its CRD installed.
 fn unserved(manifest: &Value) -> Option<Fault> {
-    let (kind, api_version) = (manifest.kind(), manifest.text("apiVersion"));
+    let (kind, api_version) = (manifest.kind(), Object::of(manifest).api_version());
     let (group, version) = served::split(api_version);
     let known = served::named(kind);
     let (path, explanation, meant) = match known {

@@ -1,5 +1,7 @@
 //! The objects of a document, and the places in its text that a refusal points at.
 
+use sai_kinds::admission::within;
+use sai_kinds::views::Object;
 use sai_lang::json::{Json, item_path};
 use sai_lang::yaml::{Document, Objector, Problem, Severity};
 use serde_json::Value;
@@ -7,7 +9,6 @@ use serde_json::Value;
 use super::{Refusal, admit, support};
 use crate::limits;
 use crate::store::Store;
-use sai_kinds::admission::within;
 
 /// One object of a document.
 pub(crate) struct Manifest<'a> {
@@ -53,7 +54,7 @@ impl Manifest<'_> {
 
     /// As the apply button does it, which creates what has only a `generateName`.
     pub fn plan(&self, store: &Store) -> Result<admit::Plan, Refusal> {
-        let is_generated = self.value.name().is_empty() && self.value.has("metadata.generateName");
+        let is_generated = Object::of(self.value).wants_generated_name();
         (if is_generated { admit::plan_create } else { admit::plan_apply })(store, self.value, "default")
     }
 

@@ -1,5 +1,6 @@
 //! What a controller would say about an object that the API server has accepted.
 
+use sai_kinds::admission::within;
 use sai_lang::yaml::{Document, Objector, Problem, Severity};
 use serde_json::Value;
 
@@ -7,7 +8,6 @@ use crate::controllers::{analysis, rollout, workflow};
 use crate::korean::{self, Korean};
 use crate::reason::workflow::Flaw;
 use crate::store::Store;
-use sai_kinds::admission::within;
 
 pub(super) struct Objection {
     path: String,

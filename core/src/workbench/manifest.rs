@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use sai_kinds::application::TRACKING_ID;
 use sai_kinds::served;
-use sai_lang::json::{Json, child_path, is_empty, item_path, merge_patch, object};
+use sai_kinds::views::{Application, Object, Workflow};
+use sai_lang::json::{Json, item_path, merge_patch, object};
 use sai_lang::time::Time;
 use sai_lang::yaml::Document;
 use serde_json::Value;
@@ -35,7 +36,11 @@ pub fn is_manifest(file: &str) -> bool {
 
 /// `apply` cannot name an object that has only `generateName`, so such a file is created.
 pub fn apply_command(file: &str, documents: &[Document]) -> String {
-    let verb = if documents.iter().any(|document| is_generated(&document.value)) { "create" } else { "apply" };
+    let verb = if documents.iter().any(|document| Object::of(&document.value).wants_generated_name()) {
+        "create"
+    } else {
+        "apply"
+    };
     format!("kubectl {verb} -f {}", shell_word(file))
 }
 
@@ -45,8 +50,10 @@ pub fn push_commands(file: &str, text: &str, documents: &[Document], cluster: &C
         commit.and_then(|commit| commit.files.get(file)).is_some_and(|committed| **committed == *text)
     };
     // An Application is applied by hand: it is what tells Argo CD about the repository.
-    let is_application = documents.iter().any(|document| document.value.kind() == "Application");
-    if is_application || cluster.store.of_kind("Application").next().is_none() || holds_text(cluster.git.remote_head())
+    let is_application = documents.iter().any(|document| Application::cast(&document.value).is_some());
+    if is_application
+        || cluster.store.of_kind(Application::KIND).next().is_none()
+        || holds_text(cluster.git.remote_head())
     {
         return Vec::new();
     }
@@ -70,7 +77,7 @@ pub fn standing(documents: &[Document], store: &Store) -> Standing {
     let (mut lines, mut any_live) = (BTreeSet::new(), false);
     for document in documents {
         for (index, manifest) in api::manifests(document).iter().enumerate() {
-            let live = live(manifest.value, store);
+            let live = live(Object::of(manifest.value), store);
             any_live |= live.is_some();
             let paths = live.map_or(vec!["kind".to_owned()], |live| changed_paths(manifest.value, live));
             let is_listed = !std::ptr::eq(manifest.value, &document.value);
@@ -86,32 +93,29 @@ pub fn standing(documents: &[Document], store: &Store) -> Standing {
     }
 }
 
-fn is_generated(object: &Value) -> bool {
-    object.name().is_empty() && object.has("metadata.generateName")
-}
-
 /// The object that a document declares: for `generateName`, the newest one.
-fn live<'a>(declared: &Value, store: &'a Store) -> Option<&'a Value> {
-    let field = if is_generated(declared) { "metadata.generateName" } else { "metadata.name" };
+fn live<'a>(declared: &Object, store: &'a Store) -> Option<&'a Value> {
     let namespace = Some(declared.namespace()).filter(|name| !name.is_empty()).unwrap_or("default");
-    let matches = store
-        .of_kind(&served::kind_key(declared))
-        .filter(|object| object.at(field) == declared.at(field) && [namespace, ""].contains(&object.namespace()));
-    matches.max_by_key(|object| store.creation_order(object)).map(AsRef::as_ref)
+    let is_meant = |object: &Object| match declared.wants_generated_name() {
+        true => object.metadata().generate_name() == declared.metadata().generate_name(),
+        false => object.name() == declared.name(),
+    };
+    let candidates = store.of_kind(&served::kind_key(declared.json())).map(|object| Object::of(object));
+    let matches = candidates.filter(|object| is_meant(object) && [namespace, ""].contains(&object.namespace()));
+    matches.map(Object::json).max_by_key(|object| store.creation_order(object))
 }
 
 /// The fields that applying `declared` over `live` would change. Never empty for a text that would be refused.
 fn changed_paths(declared: &Value, live: &Value) -> Vec<String> {
     let (mut store, mut live) = (Store::default(), without_status(live));
     let mut declared = without_status(declared);
-    if is_generated(&declared) && declared.kind() == "Workflow" {
+    if let Some(workflow) = Workflow::cast(&live).filter(|_| Object::of(&declared).wants_generated_name()) {
         // The text would make a new one, which has nothing of the old one's spec.
-        live.set_annotation(LAST_APPLIED, &object([("spec", live.at("spec").clone())]).to_string());
+        let applied = object([("spec", workflow.spec().into())]).to_string();
+        Object::of_mut(&mut live).set_annotation(LAST_APPLIED, applied);
     }
-    declared.set("metadata.name", live.name());
-    for field in ["uid", "resourceVersion", "generation", "creationTimestamp"] {
-        declared.unset(&child_path("metadata", field));
-    }
+    let metadata = Object::of_mut(&mut declared).metadata_mut().set_name(live.name());
+    metadata.clear_uid().clear_resource_version().clear_generation().clear_creation_timestamp();
     let Ok(live) = store.create(live, Time::default()) else { return Vec::new() };
     let changes_to = |applied: Value| {
         let [before, after] = [Value::clone(&live), applied].map(without_bookkeeping);
@@ -134,10 +138,11 @@ fn without_status(object: &Value) -> Value {
 
 /// Without what kubectl and Argo CD note on an object, which no file holds.
 fn without_bookkeeping(mut object: Value) -> Value {
-    object.unset_annotation(LAST_APPLIED);
-    object.unset_annotation(TRACKING_ID);
-    if is_empty(object.at("metadata.annotations")) {
-        object.unset("metadata.annotations");
+    let metadata = Object::of_mut(&mut object).metadata_mut();
+    metadata.annotations_mut().remove(LAST_APPLIED);
+    metadata.annotations_mut().remove(TRACKING_ID);
+    if metadata.annotations().is_empty() {
+        metadata.clear_annotations();
     }
     object
 }

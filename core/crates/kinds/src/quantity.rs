@@ -76,6 +76,12 @@ impl Amount {
         self.nanos as f64 / NANO as f64
     }
 
+    /// Rounded up to thousandths, as a container's resources are stored.
+    pub fn in_thousandths(self) -> Self {
+        const MILLI: i128 = NANO / 1000;
+        Self { nanos: divide_up(self.nanos.abs(), MILLI) * MILLI * self.nanos.signum(), ..self }
+    }
+
     pub fn is_whole(self) -> bool {
         self.nanos % NANO == 0
     }

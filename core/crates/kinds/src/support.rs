@@ -29,6 +29,11 @@ pub fn is_simulated(kind: &str) -> bool {
     Group::named(kind).is_some_and(Group::is_kind)
 }
 
+/// The keys whose type a `fields.txt` gives, where the API server leaves it open.
+pub fn retyped_fields() -> impl Iterator<Item = (&'static str, &'static Schema)> {
+    Group::all().flat_map(Group::entries).filter_map(|entry| Some((entry.key, Schema::named(entry.schema?))))
+}
+
 /// A position in the lists of fields, which follows a walk down an object.
 #[derive(Clone, Copy)]
 pub struct Place {

@@ -18,6 +18,11 @@ impl Object {
         self.metadata().uid()
     }
 
+    /// Whether the API server is to make up its name, from `generateName`.
+    pub fn wants_generated_name(&self) -> bool {
+        self.name().is_empty() && self.metadata().has_generate_name()
+    }
+
     /// The API group, which is empty for the core group.
     pub fn group(&self) -> &str {
         crate::served::split(self.api_version()).0

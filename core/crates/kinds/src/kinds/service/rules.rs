@@ -2,7 +2,7 @@
 //!
 //! Upstream: `SetDefaults_Service`, `ValidateService`, and the allocators of `pkg/registry/core/service`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sai_lang::json::{Json, object};
 use serde_json::Value;
@@ -48,9 +48,10 @@ pub(super) fn defaults(service: &mut Value, live: Option<&Value>) {
 fn keep_allocations(service: &mut Value, live: &Value) {
     let loses_node_ports = has_node_ports(live) && !has_node_ports(service);
     let spec = service.slot("spec");
+    let ports_before = Service::of(live).spec().ports().iter();
+    let node_ports: BTreeMap<_, _> = ports_before.filter_map(|port| Some((port.name(), port.node_port()?))).collect();
     for port in items_mut(spec, "ports") {
-        let before = live.items("spec.ports").iter().find(|before| before.at("name") == port.at("name"));
-        match before.and_then(|before| before.int("nodePort")) {
+        match node_ports.get(port.text("name")).copied() {
             Some(number) if loses_node_ports && port.int("nodePort") == Some(number) => drop(port.unset("nodePort")),
             Some(number) if !loses_node_ports => default(port, "nodePort", number),
             _ => {}
@@ -76,7 +77,7 @@ fn allocate_node_ports(service: &mut Value, taken: &BTreeSet<i64>) {
         return;
     }
     let seed = names::fnv32(format!("{}/{}", service.namespace(), service.name()).as_bytes()) as usize;
-    let own: Vec<_> = service.items("spec.ports").iter().filter_map(|port| port.int("nodePort")).collect();
+    let own: BTreeSet<_> = service.items("spec.ports").iter().filter_map(|port| port.int("nodePort")).collect();
     let count = NODE_PORTS.count();
     let mut free =
         NODE_PORTS.cycle().skip(seed % count).take(count).filter(|port| !taken.contains(port) && !own.contains(port));
@@ -141,7 +142,7 @@ fn check_ports(ports: Field, faults: &mut Faults) {
     let (mut names, mut numbers) = (BTreeSet::new(), BTreeSet::new());
     for port in ports.items() {
         let name = port.at("name");
-        if name.is_empty() && ports.items().count() > 1 {
+        if name.is_empty() && ports.value.items("").len() > 1 {
             faults.push(name.required("").explained(rules::PORT_NAMES));
         } else if !names.insert(name.text().to_owned()) {
             faults.push(name.duplicate());

@@ -2,7 +2,9 @@
 //!
 //! Upstream: `SetDefaults_StatefulSet` and `ValidateStatefulSet` in `pkg/apis/apps`.
 
-use sai_lang::json::Json;
+use std::collections::BTreeSet;
+
+use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use crate::admission::{Faults, Field, NameRule, check_pod_counts, default, items_mut, workload};
@@ -57,11 +59,10 @@ pub(super) fn check(set: Field, faults: &mut Faults) {
     workload::check_selector(spec, "statefulset", faults);
     // Each claim becomes a volume of the pod, which a container may mount.
     let mut template = spec.at("template").value.clone();
-    for claim in claims.items() {
-        let name = claim.at("metadata.name");
-        if !template.items("spec.volumes").iter().any(|volume| volume.text("name") == name.text()) {
-            template.push("spec.volumes", sai_lang::json::object([("name", name.value.clone())]));
-        }
+    let mut names: BTreeSet<_> =
+        spec.value.items("template.spec.volumes").iter().map(|volume| volume.text("name")).collect();
+    for name in claims.value.items("").iter().map(Json::name).filter(|name| names.insert(name)) {
+        template.push("spec.volumes", object([("name", name.into())]));
     }
     check_serving_template(spec.at("template").showing(&template), "StatefulSet", faults);
     check_pod_counts(spec, faults);

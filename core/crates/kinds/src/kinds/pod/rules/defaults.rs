@@ -1,9 +1,10 @@
 //! Upstream: `SetDefaults_Pod`, `SetDefaults_PodSpec` and those below them in `pkg/apis/core/v1/defaults.go`.
 
 use sai_lang::json::{Json, object};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::admission::{default, items_mut};
+use crate::quantity::Amount;
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
@@ -49,6 +50,14 @@ fn fill_container(container: &mut Value) {
     default(container, "resources", object([]));
     default(container, "terminationMessagePath", "/dev/termination-log");
     default(container, "terminationMessagePolicy", "File");
+    for side in ["limits", "requests"] {
+        let amounts = container["resources"].get_mut(side).and_then(Value::as_object_mut);
+        for written in amounts.into_iter().flat_map(Map::values_mut) {
+            if let Ok(amount) = Amount::of(written) {
+                *written = amount.in_thousandths().to_string().into();
+            }
+        }
+    }
     for port in items_mut(container, "ports") {
         default(port, "protocol", "TCP");
     }
