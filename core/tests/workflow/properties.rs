@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use sai_core::controllers::workflow::nodes::node_id;
+use sai_kinds::workflow::node_id;
 use sai_lang::json::Json;
 use serde_json::{Value, json};
 

@@ -8,8 +8,10 @@ use serde_json::Value;
 use super::allowance::{Allowance, Excess, Overspent, VALUE_BYTES};
 use super::expr::{self, Program};
 use super::jsonpath;
-use crate::json::{Json, plain};
+use crate::json::plain;
 use crate::limits::MAX_PARAMETER_BYTES;
+use crate::template::{CallError, sprig};
+use crate::time::Time;
 
 /// Values by dotted name. `None` is the output of a step that was skipped.
 pub type Variables = BTreeMap<String, Option<String>>;
@@ -20,6 +22,7 @@ pub struct Scope<'a> {
     pub layers: &'a [&'a Variables],
     /// Pays for all that is filled in and worked out.
     pub allowance: &'a Allowance,
+    pub now: Time,
 }
 
 /// Which tags must resolve in this pass.
@@ -66,18 +69,27 @@ fn split(text: &str) -> Option<(&str, &str, &str)> {
     Some((before, tag, after))
 }
 
-/// The content of each plain tag in the strings of a tree.
-pub fn names<'a>(tree: &'a Value, found: &mut Vec<&'a str>) {
+/// A tag that is no expression.
+pub struct Found<'a> {
+    pub content: &'a str,
+    /// If not, its content is all the rest of its string.
+    pub is_closed: bool,
+}
+
+/// The plain tags in the strings of a tree.
+pub fn find<'a>(tree: &'a Value, found: &mut Vec<Found<'a>>) {
     match tree {
-        Value::Array(items) => items.iter().for_each(|item| names(item, found)),
-        Value::Object(map) => map.values().for_each(|item| names(item, found)),
-        _ => {
-            let mut rest = tree.text("");
-            while let Some((_, tag, after)) = split(rest) {
-                found.extend(Some(tag).filter(|tag| !tag.starts_with('=')));
+        Value::Array(items) => items.iter().for_each(|item| find(item, found)),
+        Value::Object(map) => map.values().for_each(|item| find(item, found)),
+        Value::String(text) => {
+            let mut rest = text.as_str();
+            while let Some((_, content, after)) = split(rest) {
+                found.extend((!content.starts_with('=')).then_some(Found { content, is_closed: true }));
                 rest = after;
             }
+            found.extend(rest.split_once("{{").map(|(_, content)| Found { content, is_closed: false }));
         }
+        _ => {}
     }
 }
 
@@ -193,6 +205,20 @@ impl Scope<'_> {
         self.settled(source, program.run(&self))
     }
 
+    /// Argo gives expressions all of sprig but the two functions that read the controller's environment.
+    fn call_sprig(self, name: &str, arguments: &[expr::Value]) -> Result<expr::Value, expr::Error> {
+        let function = name.strip_prefix("sprig.").filter(|it| sprig::has(it) && !matches!(*it, "env" | "expandenv"));
+        let function = function.ok_or_else(|| expr::Error::Invalid(format!("cannot call nil: {name}")))?;
+        let arguments: Vec<Value> = arguments.iter().map(expr::Value::to_json).collect();
+        let value = sprig::call(function, &arguments, self.now).map_err(|error| match error {
+            CallError::Failed(message) | CallError::Nested(message, _) => expr::Error::Invalid(message),
+            CallError::Unsupported => expr::Error::Unsupported(name.into()),
+            CallError::Bound => expr::Error::TooLarge,
+        })?;
+        self.allowance.spend_on(&value).or(Err(expr::Error::TooLarge))?;
+        Ok(expr::Value::from(&value))
+    }
+
     /// What expr says counts only if the allowance lasted.
     fn settled<T>(self, source: &str, result: Result<T, expr::Error>) -> Result<T, Error> {
         self.allowance.spend(0)?;
@@ -278,7 +304,7 @@ impl expr::Scope for Scope<'_> {
     }
 
     fn call(&self, name: &str, arguments: &[expr::Value]) -> Result<expr::Value, expr::Error> {
-        use expr::Value::{Int, Text};
+        use expr::Value::Text;
         Ok(match (name, arguments) {
             ("toJson", [value]) => value.to_json().to_string().into(),
             ("jsonpath", [Text(json), Text(path)]) => {
@@ -297,11 +323,7 @@ impl expr::Scope for Scope<'_> {
                     _ => return Err(expr::Error::Invalid(format!("nothing is at {path}"))),
                 }
             }
-            ("sprig.trim", [Text(text)]) => text.trim().into(),
-            ("sprig.upper", [Text(text)]) => text.to_uppercase().into(),
-            ("sprig.lower", [Text(text)]) => text.to_lowercase().into(),
-            ("sprig.int" | "sprig.atoi", [Text(text)]) => Int(text.parse().unwrap_or(0)),
-            _ => return Err(expr::Error::Unsupported(name.into())),
+            _ => self.call_sprig(name, arguments)?,
         })
     }
 }
@@ -315,7 +337,8 @@ mod tests {
         let known =
             [("inputs.parameters.n", "21"), ("inputs.parameters", "[]"), ("steps.a-1.status", "Failed"), ("key", "n")];
         let variables = known.iter().map(|(name, value)| (name.to_string(), Some(value.to_string()))).collect();
-        Scope { layers: &[&variables], allowance: &Allowance::new(1 << 20) }.fill_text(text, require)
+        Scope { layers: &[&variables], allowance: &Allowance::new(1 << 20), now: Time::default() }
+            .fill_text(text, require)
     }
 
     #[test]
@@ -326,6 +349,7 @@ mod tests {
             ("{{=steps['a-1'].status == 'Failed' ? [1, 'x'] : []}}", "[1,\"x\"]"),
             ("{{inputs.parameters.{{key}}}}", "{{inputs.parameters.n}}"),
             ("{{=jsonpath('{\"a\": [5] }', '$.a[0]')}}", "5"),
+            ("{{=sprig.title(sprig.substr(0, 2, 'cart'))}} {{=sprig.add(1, 2) * 2}}", "Ca 6"),
             ("{{=retries == '0'}} {{=1 +}}", "{{=retries == '0'}} {{=1 +}}"),
         ] {
             assert_eq!(fill(text, Require::Nothing).as_deref(), Ok(filled));

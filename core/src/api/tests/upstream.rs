@@ -12,7 +12,6 @@ use sai_lang::yaml::{self, Severity};
 use serde_json::Value;
 
 use super::{Desk, checkout};
-use crate::controllers::workflow::nodes::template_name;
 use crate::step::NoticeKind;
 use sai_kinds::schema::{Schema, Shape};
 use sai_kinds::support::{Place, unsimulated_in};
@@ -121,7 +120,9 @@ fn rests_on_a_gap(workflow: &Value) -> bool {
         .items("spec.templates")
         .iter()
         .chain(workflow.entries("status.storedTemplates").map(|stored| stored.1));
-    let mut ran = templates.filter(|template| nodes().any(|node| template_name(node) == template.text("name")));
+    let mut ran = templates.filter(|template| {
+        nodes().any(|node| sai_kinds::views::Node::of(node).called_template() == template.text("name"))
+    });
     let has_gap = ran.any(|template| !unsimulated_in("Template", template, &["steps", "dag"]).is_empty())
         || !unsimulated_in("WorkflowSpec", workflow.at("spec"), &["templates"]).is_empty();
     has_gap && nodes().next().is_some() && FINAL_PHASES.contains(&workflow.text("status.phase"))

@@ -1,79 +1,124 @@
 //! `argo`, the Workflows client.
 
 mod control;
+mod follow;
+mod lint;
+mod list;
 mod retry;
+mod select;
 mod show;
 mod submit;
+mod templates;
 mod tree;
 
-use std::rc::Rc;
-
-use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, object};
-use serde_json::Value;
-
-use super::{Args, Command, CommandError};
+use super::{Command, CommandError};
 use crate::cluster::Context;
-use crate::korean::{self, argo as words};
+use crate::command::{Args, CommandResult};
+use crate::korean::argo as words;
 
 const NAMES: &str = "NAME...";
 
+const fn command(
+    words: &'static str,
+    usage: &'static str,
+    flags: &'static str,
+    about: &'static str,
+    run: fn(&mut Context, &Args) -> CommandResult,
+) -> Command {
+    Command { words, usage, flags, about, run }
+}
+
 pub(super) const COMMANDS: &[Command] = &[
-    Command {
-        words: "argo submit",
-        usage: "FILE... | --from workflowtemplate/NAME [-p NAME=VALUE]",
-        flags: "--from= -p|--parameter= --name= --generate-name= --entrypoint= -o|--output= --watch|-w|--wait --no-color",
-        about: words::ABOUT_SUBMIT,
-        run: submit::submit,
-    },
-    Command {
-        words: "argo get",
-        usage: "NAME | @latest",
-        flags: "-o|--output= --no-color",
-        about: words::ABOUT_GET,
-        run: show::get,
-    },
-    Command {
-        words: "argo list",
-        usage: "",
-        flags: "--running --completed --no-color",
-        about: words::ABOUT_LIST,
-        run: show::list,
-    },
-    Command { words: "argo logs", usage: "NAME [POD]", flags: "--no-color", about: words::ABOUT_LOGS, run: show::logs },
-    Command {
-        words: "argo retry",
-        usage: "NAME",
-        flags: "-p|--parameter= --restart-successful --node-field-selector= -o|--output= --watch|-w|--wait --no-color",
-        about: words::ABOUT_RETRY,
-        run: retry::retry,
-    },
-    Command {
-        words: "argo resubmit",
-        usage: "NAME",
-        flags: "-p|--parameter= -o|--output= --watch|-w|--wait --no-color",
-        about: words::ABOUT_RESUBMIT,
-        run: submit::resubmit,
-    },
-    Command { words: "argo watch", usage: NAMES, flags: "--no-color", about: words::ABOUT_WATCH, run: show::watch },
-    Command { words: "argo suspend", usage: NAMES, flags: "", about: words::ABOUT_SUSPEND, run: control::suspend },
-    Command { words: "argo resume", usage: NAMES, flags: "", about: words::ABOUT_RESUME, run: control::resume },
-    Command { words: "argo stop", usage: NAMES, flags: "", about: words::ABOUT_STOP, run: control::stop },
-    Command {
-        words: "argo terminate",
-        usage: NAMES,
-        flags: "",
-        about: words::ABOUT_TERMINATE,
-        run: control::terminate,
-    },
-    Command { words: "argo delete", usage: NAMES, flags: "", about: words::ABOUT_DELETE, run: control::delete },
-    Command {
-        words: "argo lint",
-        usage: "FILE...",
-        flags: "--offline --no-color",
-        about: words::ABOUT_LINT,
-        run: submit::lint,
-    },
+    command(
+        "argo submit",
+        "FILE... | --from workflowtemplate/NAME [-p NAME=VALUE]",
+        "--from= -p|--parameter= -f|--parameter-file= --name= --generate-name= --entrypoint= --serviceaccount= \
+         -l|--labels= --priority= --scheduled-time= --dry-run --server-dry-run -o|--output= -w|--wait --watch --log --no-color",
+        words::ABOUT_SUBMIT,
+        submit::submit,
+    ),
+    command("argo get", "NAME | @latest", "-o|--output= --no-color", words::ABOUT_GET, show::get),
+    command(
+        "argo list",
+        "",
+        "-A|--all-namespaces -l|--selector= --running --completed --resubmitted --status= --prefix= --older= --since= \
+         -o|--output= --no-headers --no-color",
+        words::ABOUT_LIST,
+        list::list,
+    ),
+    command(
+        "argo logs",
+        "NAME [POD]",
+        "-f|--follow -c|--container= -l|--selector= --grep= --tail= --no-color",
+        words::ABOUT_LOGS,
+        follow::logs,
+    ),
+    command(
+        "argo retry",
+        "NAME",
+        "-p|--parameter= --restart-successful --node-field-selector= -o|--output= -w|--wait --watch --log --no-color",
+        words::ABOUT_RETRY,
+        retry::retry,
+    ),
+    command(
+        "argo resubmit",
+        "NAME",
+        "-p|--parameter= --priority= -o|--output= -w|--wait --watch --log --no-color",
+        words::ABOUT_RESUBMIT,
+        submit::resubmit,
+    ),
+    command("argo watch", NAMES, "--no-color", words::ABOUT_WATCH, follow::watch),
+    command("argo wait", NAMES, "--ignore-not-found", words::ABOUT_WAIT, follow::wait),
+    command("argo suspend", NAMES, "", words::ABOUT_SUSPEND, control::suspend),
+    command("argo resume", NAMES, "--node-field-selector=", words::ABOUT_RESUME, control::resume),
+    command("argo stop", NAMES, "-l|--selector= --node-field-selector= --message=", words::ABOUT_STOP, control::stop),
+    command("argo terminate", NAMES, "-l|--selector=", words::ABOUT_TERMINATE, control::terminate),
+    command(
+        "argo node set",
+        "NAME --node-field-selector displayName=NODE [-p NAME=VALUE]",
+        "--node-field-selector= -p|--output-parameter= --phase= -m|--message=",
+        words::ABOUT_NODE_SET,
+        control::set_node,
+    ),
+    command(
+        "argo delete",
+        "NAME... | --all",
+        "--all -A|--all-namespaces -l|--selector= --completed --resubmitted --status= --prefix= --older= --dry-run",
+        words::ABOUT_DELETE,
+        control::delete,
+    ),
+    command("argo lint", "FILE...", "--offline --no-color", words::ABOUT_LINT, lint::lint),
+    command("argo version", "", "--short", words::ABOUT_VERSION, |_, _| Ok("argo: v4.1.2\n".to_owned().into())),
+    command("argo template create", "FILE...", "-o|--output=", words::ABOUT_TEMPLATE_CREATE, templates::create),
+    command("argo template update", "FILE...", "-o|--output=", words::ABOUT_TEMPLATE_UPDATE, templates::update),
+    command("argo template get", NAMES, "-o|--output=", words::ABOUT_TEMPLATE_GET, templates::get),
+    command(
+        "argo template list",
+        "",
+        "-A|--all-namespaces -l|--selector= -o|--output=",
+        words::ABOUT_TEMPLATE_LIST,
+        templates::list,
+    ),
+    command("argo template delete", "NAME... | --all", "--all", words::ABOUT_TEMPLATE_DELETE, templates::delete),
+    command("argo template lint", "FILE...", "--no-color", words::ABOUT_TEMPLATE_LINT, templates::lint),
+    command("argo cluster-template create", "FILE...", "-o|--output=", words::ABOUT_TEMPLATE_CREATE, templates::create),
+    command("argo cluster-template update", "FILE...", "-o|--output=", words::ABOUT_TEMPLATE_UPDATE, templates::update),
+    command("argo cluster-template get", NAMES, "-o|--output=", words::ABOUT_TEMPLATE_GET, templates::get),
+    command(
+        "argo cluster-template list",
+        "",
+        "-l|--selector= -o|--output=",
+        words::ABOUT_TEMPLATE_LIST,
+        templates::list,
+    ),
+    command(
+        "argo cluster-template delete",
+        "NAME... | --all",
+        "--all",
+        words::ABOUT_TEMPLATE_DELETE,
+        templates::delete,
+    ),
+    command("argo cluster-template lint", "FILE...", "--no-color", words::ABOUT_TEMPLATE_LINT, templates::lint),
 ];
 
 /// An error as the client prints one that its server side returned.
@@ -81,37 +126,29 @@ fn refusal(code: &str, message: &str, help: impl Into<String>) -> CommandError {
     CommandError::new(format!("Error: rpc error: code = {code} desc = {message}"), help.into())
 }
 
-fn find(ctx: &Context, args: &Args, name: &str) -> Result<Rc<Value>, CommandError> {
-    let target = ObjectRef::new("Workflow", args.namespace(), name);
-    let latest = || {
-        ctx.store().list("Workflow", args.namespace()).into_iter().max_by_key(|found| ctx.store().creation_order(found))
-    };
-    (if name == "@latest" { latest() } else { ctx.get(&target) }).ok_or_else(|| {
-        let others: Vec<_> = ctx.store().of_kind("Workflow").map(|other| ObjectRef::of(other)).collect();
-        let message = format!("workflows.argoproj.io \"{name}\" not found");
-        refusal("NotFound", &message, korean::kubectl::not_found(&target, &others))
-    })
+/// An error that the client finds by itself.
+fn misuse(message: &str, help: impl Into<String>) -> CommandError {
+    CommandError::new(format!("Error: {message}"), help.into())
 }
 
-/// Puts each `-p NAME=VALUE` in place of the parameter of that name.
-fn override_parameters(workflow: &mut Value, args: &Args) -> Result<(), CommandError> {
-    let mut parameters: Vec<Value> = Vec::new();
-    for given in args.values("--parameter") {
-        let (name, value) = given.split_once('=').ok_or_else(|| {
-            let printed = format!("Error: expected parameter of the form: NAME=VALUE. Received: {given}");
-            CommandError::new(printed, words::PARAMETER_FORM.into())
-        })?;
-        parameters.push(object([("name", name.into()), ("value", value.into())]));
-    }
-    if parameters.is_empty() {
-        return Ok(());
-    }
-    let mut kept = workflow.items("spec.arguments.parameters").to_vec();
-    kept.retain(|old| parameters.iter().all(|new| new.text("name") != old.text("name")));
-    parameters.extend(kept);
-    if workflow.has("status.storedWorkflowTemplateSpec") {
-        workflow.set("status.storedWorkflowTemplateSpec.arguments.parameters", parameters.clone());
-    }
-    workflow.set("spec.arguments.parameters", parameters);
-    Ok(())
+/// Each `NAME=VALUE` given with this flag.
+fn assignments(args: &Args, flag: &str) -> Result<Vec<(String, String)>, CommandError> {
+    let read = |given: &str| match given.split_once('=') {
+        Some((name, value)) => Ok((name.to_owned(), value.to_owned())),
+        None => Err(misuse(
+            &format!("expected parameter of the form: NAME=VALUE. Received: {given}"),
+            words::PARAMETER_FORM,
+        )),
+    };
+    args.values(flag).map(read).collect()
+}
+
+fn file_names(args: &Args) -> Result<Vec<&str>, CommandError> {
+    args.required(0)?;
+    Ok(args.positional.iter().map(String::as_str).collect())
+}
+
+/// Whether a flag is given, for code that commands with and without that flag share.
+fn is_given(args: &Args, flag: &str) -> bool {
+    args.optional(flag).is_some_and(|value| value != "false")
 }

@@ -1,159 +1,157 @@
 //! `argo retry`: forgets the failed nodes of a finished Workflow, so that the controller runs them again. The rest of
 //! the status stays, and with it every stored template.
+//!
+//! Upstream: `FormulateRetryWorkflow` in `workflow/util/util.go`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, child_path};
-use serde_json::Value;
+use sai_kinds::views::{Map, Node, Pod, Strings, Workflow};
+use sai_kinds::workflow::{NodePhase, NodeType, WorkflowPhase, keys};
+use sai_lang::time::Time;
 
-use super::{find, override_parameters, refusal, show};
+use super::select::{self, NodeSelector};
+use super::{assignments, follow, refusal};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::batch_pod::{ASSUMED, inherit_assumptions};
-use crate::controllers::workflow::nodes::{Nodes, ids, is_unsuccessful, template_name};
-use crate::controllers::workflow::{COMPLETED, NODE_ID, set_condition};
+use crate::controllers::workflow::nodes::Nodes;
+use crate::controllers::workflow::{WorkflowCondition, override_parameters, set_condition};
 use crate::korean::argo as words;
 use crate::reason::workflow::WorkflowReason;
 
-/// Whether a node meets a selector such as `displayName=test,phase!=Failed`.
-fn is_selected(node: &Value, selector: &str) -> bool {
-    selector.split(',').all(|term| {
-        let Some((field, value)) = term.split_once('=') else { return false };
-        let actual = match field.trim_end_matches('!') {
-            "templateName" => template_name(node),
-            field => node.text(field),
-        };
-        (actual == value.trim_start_matches('=')) != field.ends_with('!')
-    })
+fn is_group(node: &Node) -> bool {
+    node.is(NodeType::StepGroup) || node.is(NodeType::TaskGroup)
 }
 
 struct Plan<'a> {
     nodes: &'a Nodes,
-    parents: BTreeMap<&'a str, &'a Value>,
+    parents: BTreeMap<&'a str, &'a Node>,
     /// The nodes to forget, and those above them that run on.
     dropped: BTreeSet<&'a str>,
     reopened: BTreeSet<&'a str>,
 }
 
 impl<'a> Plan<'a> {
-    fn new(nodes: &'a Nodes, workflow: &'a str, selector: Option<&str>) -> Self {
+    fn new(nodes: &'a Nodes, workflow: &'a str, selector: Option<&NodeSelector>) -> Self {
         let parents =
-            nodes.all().flat_map(|parent| ids(parent, "children").map(move |child| (child, parent))).collect();
+            nodes.all().flat_map(|parent| parent.children().iter().map(move |child| (child, parent))).collect();
         let mut plan = Plan { nodes, parents, dropped: BTreeSet::new(), reopened: BTreeSet::new() };
-        let is_chosen = |node: &Value| selector.is_some_and(|selector| is_selected(node, selector));
+        let is_chosen = |node: &Node| selector.is_some_and(|selector| selector.selects(node));
         for node in nodes.descendants(workflow) {
-            let subject = if node.flag("nodeFlag.retried") { plan.parent(node) } else { node };
+            let subject = if node.is_attempt() { plan.parent(node) } else { node };
             // A failure that the Workflow got past is left alone.
             let was_overcome = || {
-                nodes
-                    .descendants(subject.text("id"))
-                    .any(|later| later.text("phase") == "Succeeded" && !is_chosen(later))
+                let mut later = nodes.descendants(subject.id()).filter(|later| !later.is(NodeType::Container));
+                later.any(|later| later.is_in(NodePhase::Succeeded) && !is_chosen(later))
             };
-            let has_failed = node.text("type") == "Pod" && is_unsuccessful(node.text("phase")) && !was_overcome();
-            if (has_failed || is_chosen(node)) && !plan.dropped.contains(node.text("id")) {
+            let does_work = matches!(node.type_(), Some(NodeType::Pod | NodeType::Http | NodeType::Plugin));
+            let has_failed = does_work && node.is_unsuccessful() && !was_overcome();
+            if (has_failed || is_chosen(node)) && !plan.dropped.contains(node.id()) {
+                // A container of a set runs again only with its pod.
+                let node = if node.is(NodeType::Container) { nodes.get(node.boundary_id()) } else { node };
                 plan.drop_from(node);
                 plan.reopen_above(node);
             }
         }
         let exit_handler = format!("{workflow}.onExit");
-        plan.dropped.extend(
-            nodes.all().filter(|node| node.text("name").starts_with(&exit_handler)).map(|node| node.text("id")),
-        );
+        plan.dropped.extend(nodes.all().filter(|node| node.name().starts_with(&exit_handler)).map(Node::id));
         plan
     }
 
-    fn parent(&self, node: &Value) -> &'a Value {
-        self.parents.get(node.text("id")).copied().unwrap_or(&Value::Null)
+    fn parent(&self, node: &Node) -> &'a Node {
+        self.parents.get(node.id()).copied().unwrap_or(Node::absent())
     }
 
-    fn drop_from(&mut self, node: &'a Value) {
-        self.dropped.extend(self.nodes.descendants(node.text("id")).map(|node| node.text("id")));
+    fn drop_from(&mut self, node: &'a Node) {
+        self.dropped.extend(self.nodes.descendants(node.id()).map(Node::id));
     }
 
     /// Reopens each template that holds the node, with the group or Retry node through which it does.
-    fn reopen_above(&mut self, node: &'a Value) {
+    fn reopen_above(&mut self, node: &'a Node) {
         let mut member = node;
         for _ in 0..self.nodes.len() {
-            for kinds in [&["Retry"][..], &["StepGroup", "TaskGroup"]] {
+            for holds in [|node: &Node| node.is(NodeType::Retry), is_group] {
                 let parent = self.parent(member);
-                if kinds.contains(&parent.text("type")) {
-                    self.reopened.insert(parent.text("id"));
+                if holds(parent) {
+                    self.reopened.insert(parent.id());
                     member = parent;
                 }
             }
-            member = self.nodes.get(member.text("boundaryID"));
-            if member.is_null() {
+            member = self.nodes.get(member.boundary_id());
+            if !member.exists() {
                 return;
             }
-            self.reopened.insert(member.text("id"));
+            self.reopened.insert(member.id());
         }
+    }
+
+    /// New parameters may change a group's members, so none of the old ones is kept.
+    fn drop_members_of_groups(&mut self) {
+        let nodes = self.nodes;
+        let groups: Vec<_> = self.reopened.iter().copied().filter(|id| is_group(nodes.get(id))).collect();
+        groups.into_iter().flat_map(|group| nodes.children(group)).for_each(|member| self.drop_from(member));
+    }
+
+    fn kept_nodes(&self, now: Time) -> Map<Node> {
+        let kept_of = |ids: &Strings| {
+            Some(ids.iter().filter(|id| !self.dropped.contains(id)).collect::<Strings>()).filter(|ids| !ids.is_empty())
+        };
+        let mut nodes = Map::<Node>::new();
+        for node in self.nodes.all().filter(|node| !self.dropped.contains(node.id())) {
+            let mut kept = node.clone();
+            kept.set_children(kept_of(node.children())).set_outbound_nodes(kept_of(node.outbound_nodes()));
+            if self.reopened.contains(node.id()) {
+                kept.set_phase(NodePhase::Running).set_started_at(now).clear_finished_at().clear_message();
+            }
+            nodes.insert(node.id(), kept);
+        }
+        nodes
     }
 }
 
-fn check_phase(phase: &str, selector: Option<&str>) -> Result<(), CommandError> {
-    let (message, help) = match phase {
-        "Failed" | "Error" => return Ok(()),
-        "Succeeded" if selector.is_some() => return Ok(()),
-        "Succeeded" => (
+fn check_phase(workflow: &Workflow, has_selector: bool) -> Result<(), CommandError> {
+    let (message, help) = match workflow.status().phase() {
+        Some(WorkflowPhase::Failed | WorkflowPhase::Error) => return Ok(()),
+        Some(WorkflowPhase::Succeeded) if has_selector => return Ok(()),
+        Some(WorkflowPhase::Succeeded) => (
             "To retry a succeeded workflow, set the options restartSuccessful and nodeFieldSelector".to_owned(),
             words::RETRY_SUCCEEDED,
         ),
-        _ => (format!("Cannot retry a workflow in phase {phase}"), words::RETRY_RUNNING),
+        _ => (format!("Cannot retry a workflow in phase {}", workflow.status().phase_text()), words::RETRY_RUNNING),
     };
     Err(refusal("InvalidArgument", &message, help))
 }
 
 pub(super) fn retry(ctx: &mut Context, args: &Args) -> CommandResult {
-    show::check_format(args)?;
-    let old = find(ctx, args, args.required(0)?)?;
-    let selector = args.value("--node-field-selector").filter(|_| args.is_set("--restart-successful"));
-    check_phase(old.text("status.phase"), selector)?;
-    let mut workflow = Value::clone(&old);
-    override_parameters(&mut workflow, args)?;
-    let nodes = Nodes::new(old.name(), workflow.unset("status.nodes"));
-    let mut plan = Plan::new(&nodes, old.name(), selector);
-    if args.value("--parameter").is_some() {
-        // New parameters may change a group's members, so none of the old ones is kept.
-        let groups: Vec<_> =
-            plan.reopened.iter().map(|id| nodes.get(id)).filter(|node| node.text("type").ends_with("Group")).collect();
-        groups.into_iter().flat_map(|group| ids(group, "children")).for_each(|child| plan.drop_from(nodes.get(child)));
+    follow::check_flags(args)?;
+    let old = select::find(ctx, args, args.required(0)?)?;
+    let selector = NodeSelector::of(args)?.filter(|_| args.is_set("--restart-successful"));
+    check_phase(&old, selector.is_some())?;
+    let (parameters, nodes) = (assignments(args, "--parameter")?, Nodes::new(old.clone()));
+    let mut plan = Plan::new(&nodes, old.name(), selector.as_ref());
+    if !parameters.is_empty() {
+        plan.drop_members_of_groups();
     }
-    for node in nodes.all().filter(|node| !plan.dropped.contains(node.text("id"))) {
-        let mut kept = node.clone();
-        for list in ["children", "outboundNodes"] {
-            kept.set_or_unset(list, ids(node, list).filter(|id| !plan.dropped.contains(id)).collect::<Value>());
-        }
-        if plan.reopened.contains(node.text("id")) {
-            kept.set("phase", "Running");
-            kept.set("startedAt", ctx.now());
-            kept.unset("finishedAt");
-            kept.unset("message");
-        }
-        workflow.set(&child_path("status.nodes", node.text("id")), kept);
+    let mut workflow = Workflow::clone(&old);
+    override_parameters(&mut workflow, &parameters);
+    workflow.spec_mut().clear_shutdown();
+    let status = workflow.status_mut().set_nodes(plan.kept_nodes(ctx.now())).set_started_at(ctx.now());
+    status.clear_phase().clear_message().clear_finished_at();
+    if status.has_stored_workflow_template_spec() {
+        status.stored_workflow_template_spec_mut().clear_shutdown();
     }
-    for path in [
-        "status.phase",
-        "status.message",
-        "status.finishedAt",
-        "spec.shutdown",
-        "status.storedWorkflowTemplateSpec.shutdown",
-    ] {
-        workflow.unset(path);
-    }
-    workflow.unset(&child_path("metadata.labels", COMPLETED));
+    workflow.unset_label(keys::COMPLETED);
     workflow.unset_annotation(ASSUMED);
-    workflow.set("status.startedAt", ctx.now());
-    set_condition(&mut workflow, "Completed", false);
-    for pod in ctx.store().owned_by(&old, "Pod") {
-        if pod.annotation(NODE_ID).is_some_and(|id| plan.dropped.contains(id)) {
-            ctx.delete(&ObjectRef::of(&pod));
+    set_condition(&mut workflow, WorkflowCondition::Completed, false);
+    for pod in ctx.store().owned_by(old.json(), Pod::KIND).into_iter().map(Pod::shared) {
+        if pod.annotation(keys::NODE_ID).is_some_and(|id| plan.dropped.contains(id)) {
+            ctx.delete(&pod.reference());
         } else {
-            inherit_assumptions(&mut workflow, &pod);
+            inherit_assumptions(workflow.json_mut(), pod.json());
         }
     }
-    let stored_templates = old.entries("status.storedTemplates").count();
+    let stored_templates = old.status().stored_templates().len();
     ctx.announce(WorkflowReason::RetriedByHand { nodes: plan.dropped.len(), stored_templates });
-    let retried = ctx.replace(&ObjectRef::of(&old), workflow);
-    Ok(show::after_change(ctx, args, retried.as_slice()))
+    let retried = ctx.try_replace(&old.reference(), workflow).map_err(|refusal| *refusal)?;
+    Ok(retried.map(|retried| follow::after_change(ctx, args, retried)).unwrap_or_default())
 }

@@ -1,178 +1,121 @@
-//! `argo get`, `list` and `logs`.
+//! `argo get`.
+//!
+//! Upstream: `PrintWorkflowHelper` in `cmd/argo/commands/common/get.go`.
 
-use std::cmp::Reverse;
-use std::rc::Rc;
+use sai_kinds::views::{Object, Workflow};
+use sai_kinds::workflow::WorkflowPhase;
+use sai_lang::time::{Time, go_duration};
 
-use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, plain};
-use sai_lang::time::Time;
-use serde_json::Value;
-
-use super::{find, tree};
+use super::{select, tree};
 use crate::cluster::{Cluster, Context};
-use crate::command::{Args, CommandError, CommandResult, Output, Wait, table};
+use crate::command::{Args, CommandError, CommandResult};
 use crate::controllers::workflow::humanize;
-use crate::controllers::workflow::nodes::{is_active_suspend, is_completed};
 use crate::korean::argo as words;
 
-fn status(workflow: &Value) -> &str {
-    let is_suspended =
-        || workflow.flag("spec.suspend") || workflow.entries("status.nodes").any(|(_, node)| is_active_suspend(node));
-    match workflow.text("status.phase") {
-        "" => "Pending",
-        "Running" if is_suspended() => "Running (Suspended)",
-        "Failed" if workflow.has("spec.shutdown") => "Failed (Terminated)",
-        phase => phase,
+pub(super) fn status(workflow: &Workflow) -> &'static str {
+    match workflow.status().phase().unwrap_or(WorkflowPhase::Pending) {
+        WorkflowPhase::Running if workflow.is_suspended() => "Running (Suspended)",
+        WorkflowPhase::Failed if workflow.spec().has_shutdown() => "Failed (Terminated)",
+        phase => phase.as_str(),
     }
 }
 
-/// How long a Workflow's status, or a node, has been running or ran.
-pub(super) fn seconds_run(status: &Value, now: Time) -> i64 {
-    status.time("startedAt").map_or(0, |started| status.time("finishedAt").unwrap_or(now) - started)
+/// How long it has been running, or ran.
+pub(super) fn seconds_run(workflow: &Workflow, now: Time) -> i64 {
+    workflow.status().started_at().map_or(0, |started| workflow.status().finished_at().unwrap_or(now) - started)
 }
 
-fn timestamp(time: Time, now: Time) -> String {
+pub(super) fn timestamp(time: Time, now: Time) -> String {
     let ago = if time >= now { "now".into() } else { format!("{} ago", humanize::roughly(now - time)) };
     format!("{} ({ago})", time.format("%a %b %d %H:%M:%S %z"))
 }
 
-fn describe(workflow: &Value, cluster: &Cluster) -> String {
-    let now = cluster.now;
+pub(super) fn line(label: &str, value: &str) -> String {
+    format!("{}\n", format!("{label:20} {value}").trim_end())
+}
+
+pub(super) fn describe(workflow: &Workflow, cluster: &Cluster) -> String {
+    let (now, state, spec) = (cluster.now, workflow.status(), workflow.running_spec());
     let mut text = String::new();
-    let mut line = |label: &str, value: &str| text.extend([format!("{label:20} {value}").trim_end(), "\n"]);
-    let state = workflow.at("status");
-    let spec = state.get("storedWorkflowTemplateSpec").unwrap_or(workflow.at("spec"));
+    let mut line = |label: &str, value: &str| text += &line(label, value);
     line("Name:", workflow.name());
     line("Namespace:", workflow.namespace());
-    let unset =
-        if spec.has("workflowTemplateRef") { "unset" } else { "unset (will run with the default ServiceAccount)" };
-    line("ServiceAccount:", spec["serviceAccountName"].as_str().unwrap_or(unset));
+    let account = match spec.service_account_name() {
+        "" if spec.has_workflow_template_ref() => "unset",
+        "" => "unset (will run with the default ServiceAccount)",
+        name => name,
+    };
+    line("ServiceAccount:", account);
     line("Status:", status(workflow));
-    if state.has("message") {
-        line("Message:", state.text("message"));
+    if state.has_message() {
+        line("Message:", state.message());
     }
-    if state.has("conditions") {
+    if state.has_conditions() {
         line("Conditions:", "");
     }
-    for condition in state.items("conditions") {
-        line(&format!(" {}", condition.text("type")), condition.text("status"));
+    state.conditions().iter().for_each(|condition| line(&format!(" {}", condition.type_()), condition.status()));
+    let times = [
+        ("Created:", Some(workflow.created_at())),
+        ("Started:", state.started_at()),
+        ("Finished:", state.finished_at()),
+    ];
+    for (label, time) in times {
+        time.into_iter().for_each(|time| line(label, &timestamp(time, now)));
     }
-    for (label, path) in [
-        ("Created:", "metadata.creationTimestamp"),
-        ("Started:", "status.startedAt"),
-        ("Finished:", "status.finishedAt"),
-    ] {
-        workflow.time(path).into_iter().for_each(|time| line(label, &timestamp(time, now)));
+    if state.has_started_at() {
+        line("Duration:", &humanize::duration(seconds_run(workflow, now)));
     }
-    if state.has("startedAt") {
-        line("Duration:", &humanize::duration(seconds_run(state, now)));
-    }
-    line("Progress:", state.text("progress"));
-    if let Some(used) = state.get("resourcesDuration") {
-        let amount = |name: &str| sai_lang::time::go_duration(used.int(name).unwrap_or(0));
+    line("Progress:", state.progress());
+    if let Some(used) = state.resources_duration().present() {
+        let amount = |name: &str| go_duration(used.json()[name].as_i64().unwrap_or(0));
         line("ResourcesDuration:", &format!("{}*(1 cpu),{}*(100Mi memory)", amount("cpu"), amount("memory")));
     }
     for (label, parameters) in
-        [("Parameters:", spec.items("arguments.parameters")), ("Output Parameters:", state.items("outputs.parameters"))]
+        [("Parameters:", spec.arguments().parameters()), ("Output Parameters:", state.outputs().parameters())]
     {
         if !parameters.is_empty() {
             line(label, "");
         }
-        for parameter in parameters.iter().filter(|parameter| parameter.has("value")) {
-            line(&format!("  {}:", parameter.text("name")), &plain(parameter.at("value")));
+        for (name, value) in parameters.iter().filter_map(|parameter| Some((parameter.name(), parameter.value()?))) {
+            line(&format!("  {name}:"), value);
         }
     }
+    if state.outputs().has_artifacts() {
+        line("Output Artifacts:", "");
+    }
+    let repository = state.artifact_repository_ref().artifact_repository().to_location();
+    for artifact in state.outputs().artifacts() {
+        line(&format!("  {}:", artifact.name()), &artifact.within(&repository).map(|it| it.url()).unwrap_or_default());
+    }
     let questions =
-        cluster.questions_of(&ObjectRef::of(workflow)).into_iter().map(|question| words::waits_for(&question.text));
-    let assumptions = cluster.assumptions_of(workflow).filter(|assumption| assumption.is_marked());
+        cluster.questions_of(&workflow.reference()).into_iter().map(|question| words::waits_for(&question.text));
+    let assumptions = cluster.assumptions_of(workflow.json()).filter(|assumption| assumption.is_marked());
     let notes: String = questions.chain(assumptions.map(|assumption| words::rests_on(&assumption.text))).collect();
     text + &tree::render(workflow, now) + &notes
 }
 
 pub(super) fn check_format(args: &Args) -> Result<(), CommandError> {
     match args.value("--output") {
-        None | Some("name" | "json" | "yaml") => Ok(()),
+        None | Some("name" | "json" | "yaml" | "wide") => Ok(()),
         Some(_) => Err(CommandError::korean(words::FORMATS.into())),
     }
 }
 
-fn print(workflow: &Value, args: &Args, cluster: &Cluster) -> String {
-    match args.value("--output") {
-        Some("name") => format!("{}\n", workflow.name()),
-        Some("json") => format!("{workflow:#}\n"),
-        Some("yaml") => sai_lang::yaml::to_string(workflow),
-        _ => describe(workflow, cluster),
+/// The object in the form that `-o` names, if that is one for programs.
+pub(super) fn formatted(object: &Object, args: &Args) -> Option<String> {
+    match args.value("--output")? {
+        "name" => Some(format!("{}\n", object.name())),
+        "json" => Some(format!("{:#}\n", object.json())),
+        "yaml" => Some(sai_lang::yaml::to_string(object.json())),
+        _ => None,
     }
 }
 
-/// Prints Workflows that a command has just written, and waits for their end if it was asked to.
-pub(super) fn after_change(ctx: &Context, args: &Args, workflows: &[Rc<Value>]) -> Output {
-    let wait = args
-        .is_set("--wait")
-        .then(|| Wait::new(workflows.iter().map(|workflow| ObjectRef::of(workflow)).collect(), ended));
-    Output {
-        printed: workflows.iter().map(|workflow| print(workflow, args, ctx.cluster)).collect(),
-        wait,
-        ..Output::default()
-    }
-}
-
-fn ended(cluster: &Cluster, targets: &[ObjectRef]) -> Option<CommandResult> {
-    let workflows: Vec<_> = targets.iter().filter_map(|target| cluster.store.get(target)).collect();
-    workflows.iter().all(|workflow| is_completed(workflow.text("status.phase"))).then_some(())?;
-    let printed: String = workflows.iter().map(|workflow| format!("\n{}", describe(workflow, cluster))).collect();
-    let succeeded = workflows.iter().all(|workflow| workflow.text("status.phase") == "Succeeded");
-    Some(if succeeded { Ok(printed.into()) } else { Err(CommandError::new(printed, words::ENDED_BADLY.into())) })
+pub(super) fn print(workflow: &Workflow, args: &Args, cluster: &Cluster) -> String {
+    formatted(workflow, args).unwrap_or_else(|| describe(workflow, cluster))
 }
 
 pub(super) fn get(ctx: &mut Context, args: &Args) -> CommandResult {
     check_format(args)?;
-    args.required(0)?;
-    let printed = args.positional.iter().map(|name| Ok(print(&*find(ctx, args, name)?, args, ctx.cluster)));
-    printed.collect::<Result<String, CommandError>>().map(Output::from)
-}
-
-pub(super) fn watch(ctx: &mut Context, args: &Args) -> CommandResult {
-    args.required(0)?;
-    let targets = args.positional.iter().map(|name| Ok(ObjectRef::of(&*find(ctx, args, name)?)));
-    let targets = targets.collect::<Result<_, CommandError>>()?;
-    Ok(Output { wait: Some(Wait::new(targets, ended)), ..Output::default() })
-}
-
-pub(super) fn list(ctx: &mut Context, args: &Args) -> CommandResult {
-    let mut workflows = ctx.store().list("Workflow", args.namespace());
-    workflows.retain(|workflow| {
-        !args.is_set(if is_completed(workflow.text("status.phase")) { "--running" } else { "--completed" })
-    });
-    if workflows.is_empty() {
-        let hint = crate::korean::kubectl::elsewhere(ctx.store().of_kind("Workflow"), args.namespace());
-        return Ok(Output::hinted("No workflows found".to_owned(), hint));
-    }
-    // Unfinished ones first, then the latest to finish.
-    workflows.sort_by_key(|workflow| {
-        Reverse((workflow.time("status.finishedAt").unwrap_or(Time(i64::MAX)), ctx.store().creation_order(workflow)))
-    });
-    let mut rows = vec![table::header("NAME|STATUS|AGE|DURATION|PRIORITY|MESSAGE")];
-    rows.extend(workflows.iter().map(|workflow| {
-        vec![
-            workflow.name().to_owned(),
-            status(workflow).to_owned(),
-            humanize::short(ctx.now() - workflow.created_at()),
-            humanize::short(seconds_run(workflow.at("status"), ctx.now())),
-            workflow.int("spec.priority").unwrap_or(0).to_string(),
-            workflow.text("status.message").to_owned(),
-        ]
-    }));
-    Ok(table::render(&rows, 3).into())
-}
-
-pub(super) fn logs(ctx: &mut Context, args: &Args) -> CommandResult {
-    let workflow = find(ctx, args, args.required(0)?)?;
-    let mut printed = String::new();
-    for pod in ctx.store().owned_by(&workflow, "Pod") {
-        if args.positional.get(1).is_none_or(|name| name == pod.name()) {
-            printed.extend(ctx.cluster.logs_of(&pod).lines().map(|line| format!("{}: {line}\n", pod.name())));
-        }
-    }
-    Ok(printed.into())
+    Ok(select::named(ctx, args)?.iter().map(|workflow| print(workflow, args, ctx.cluster)).collect::<String>().into())
 }

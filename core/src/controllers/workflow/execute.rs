@@ -4,143 +4,180 @@
 
 use std::rc::Rc;
 
+use sai_kinds::views::{RetryStrategy, Step, Template};
+use sai_kinds::workflow::{NodePhase, NodeType, TemplateType, keys, pod_name};
 use sai_lang::allowance::weight;
-use sai_lang::json::{Json, merge_patch, plain};
+use sai_lang::json::plain;
 use sai_lang::tags::{Require, Variables};
-use serde_json::Value;
 
 use super::MAX_CALL_DEPTH;
-use super::nodes::{is_fulfilled, pod_name};
+use super::memo::{Walk, is_volatile};
 use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters::{self, define};
-use super::templates::{self, Library, Resolved, type_of};
+use super::templates::{self, Library, Resolved};
 use crate::reason::workflow::WorkflowReason;
 
 pub(super) const TOO_DEEP: &str = "Maximum recursion depth exceeded. \
     See https://argo-workflows.readthedocs.io/en/latest/scaling/#maximum-recursion-depth";
-const FAILED_FAST: &str = "template has failed or errored children and failFast enabled";
+const BAD_DISPLAY_NAME: &str = r"displayName must match the regex ^[a-zA-Z0-9][a-zA-Z0-9\-\.]{0,61}[a-zA-Z0-9]$";
+
+fn is_display_name(name: &str) -> bool {
+    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '.'));
+    is_word && (2..=63).contains(&name.len()) && name.trim_matches(['-', '.']) == name
+}
 
 impl Operation<'_, '_> {
     pub fn execute(&mut self, call: &Call) -> Result<(), Stop> {
         if self.depth + 1 >= MAX_CALL_DEPTH {
-            self.add_node(call, "Skipped", "Pending", "");
-            if self.mark(&call.id, "Error", Some(TOO_DEEP)) {
+            self.add_node(call, NodeType::Skipped, NodePhase::Pending);
+            if self.mark_with(&call.id, NodePhase::Error, TOO_DEEP) {
                 self.say(WorkflowReason::TooDeep { node: self.nodes.label(&call.id), depth: MAX_CALL_DEPTH });
             }
             return Err(Stop::TooDeep);
         }
-        let resolved = match self.prepare(call) {
-            Ok(Some(resolved)) => resolved,
-            Ok(None) => return Ok(()),
-            Err(Stop::Error(message)) => {
-                self.reject(call, &message);
-                return Err(Stop::Error(message));
-            }
-            Err(stop) => return Err(stop),
-        };
         self.depth += 1;
-        let result = match self.retry_strategy(&resolved.template).cloned() {
-            Some(strategy) => self.run_with_retries(call, &resolved, &strategy),
-            None => self.run(call, &resolved),
-        };
+        let result = self.execute_prepared(call);
         self.depth -= 1;
+        if let Err(Stop::Error(message)) = &result {
+            self.reject(call, message);
+        }
+        if self.nodes.get(&call.id).is_fulfilled() {
+            self.filled.templates.remove(&call.id);
+            self.release_locks_of(&call.id);
+        }
         result
     }
 
-    fn retry_strategy<'s>(&'s self, template: &'s Value) -> Option<&'s Value> {
-        template.get("retryStrategy").or(self.spec.get("retryStrategy")).filter(|strategy| strategy.is_object())
+    fn execute_prepared(&mut self, call: &Call) -> Result<(), Stop> {
+        // The template is looked up even for a node that is done, so deleting its source makes that node an Error.
+        let unfilled = self.resolve(call.frame, call.step)?;
+        if self.nodes.get(&call.id).is_final() {
+            return Ok(());
+        }
+        let resolved = self.prepare(call, &unfilled)?;
+        let template = &*resolved.template;
+        self.show_display_name(call, template)?;
+        // The timeout comes first, or a full `parallelism` would keep a stuck pod from ever timing out.
+        self.check_timeouts(call, template)?;
+        self.check_parallelism(call, template)?;
+        let is_new = !self.nodes.exists(&call.id);
+        if is_new {
+            self.make_room(1)?;
+            self.check_call_fields(call, template)?;
+            self.note_stale_copy(call, &unfilled);
+        }
+        // The cache is read only with the lock in hand, so that whoever waited finds what the holder has saved.
+        if !self.acquire_node_locks(call, template)? {
+            return Ok(());
+        }
+        if template.has_memoize()
+            && !self.nodes.get(&call.id).has_memoization_status()
+            && self.recall(call, template)?
+        {
+            return Ok(());
+        }
+        match self.retry_strategy(template).cloned() {
+            Some(strategy) => self.run_with_retries(call, &resolved, &strategy),
+            None => self.run(call, &resolved),
+        }
     }
 
-    pub fn resolve(&mut self, frame: &Frame, step: &Value) -> Result<Resolved, String> {
+    pub fn retry_strategy<'s>(&'s self, template: &'s Template) -> Option<&'s RetryStrategy> {
+        template.retry_strategy().present().or(self.spec.retry_strategy().present())
+    }
+
+    pub fn resolve(&mut self, frame: &Frame, step: &Step) -> Result<Resolved, String> {
         let resolved = self.templates.resolve(&self.ctx.cluster.store, frame.library.as_ref(), step);
-        let library = Library::of(step.at("templateRef")).or_else(|| frame.library.clone());
-        if let (Err(message), Some(library)) = (&resolved, library) {
+        if let Err(message) = &resolved
+            && let Some(library) = Library::of(step.template_ref()).or_else(|| frame.library.clone())
+        {
             self.say(WorkflowReason::SourceGone { library: library.name, message: message.clone() });
         }
         resolved
     }
 
-    /// The call's template with its tags filled, or `None` if its node is done.
-    fn prepare(&mut self, call: &Call) -> Result<Option<Resolved>, Stop> {
-        let resolved = self.resolve(call.frame, call.step)?;
-        if self.nodes.is_fulfilled(&call.id) {
-            return Ok(None);
+    /// The call's template with its defaults, its inputs and its tags filled.
+    fn prepare(&mut self, call: &Call, unfilled: &Resolved) -> Result<Resolved, Stop> {
+        let arguments = call.step.arguments();
+        if let Some((_, known)) = self.filled.templates.get(&call.id).filter(|(given, _)| given == arguments) {
+            return Ok(known.clone());
         }
-        self.spend_on(&resolved.template)?;
-        self.spend(call.name.len().saturating_mul(2) + self.spec.get("templateDefaults").map_or(0, weight))?;
-        let mut template = self.with_defaults(&resolved.template);
-        // The timeout comes first, or a full `parallelism` would keep a stuck pod from ever timing out.
-        self.check_timeout(call, &template)?;
-        self.check_parallelism(call, &template)?;
-        if !self.nodes.exists(&call.id) {
-            self.make_room(1)?;
-            self.check_call_fields(call, &template)?;
-            self.note_stale_copy(call, &resolved);
-        }
+        self.spend_on(unfilled.template.json())?;
+        self.spend(call.name.len().saturating_mul(2) + weight(self.spec.template_defaults().json()))?;
+        let mut template = templates::with_defaults(&unfilled.template, self.spec.template_defaults());
         let mut locals = Variables::new();
         define(&mut locals, "node.name", &call.name);
-        define(&mut locals, format!("{}.name", call.frame.family()), call.step.text("name"));
+        define(&mut locals, format!("{}.name", call.frame.family()), call.step.name());
         if self.retry_strategy(&template).is_none() {
             self.define_pod_name(&mut locals, call, &template);
         }
-        parameters::bind_inputs(&mut template, call.step.at("arguments"))?;
+        parameters::bind_inputs(&mut template, arguments)?;
+        parameters::bind_artifacts(&mut template, arguments, true)?;
+        let is_worth_keeping = template.is(TemplateType::has_members) && !is_volatile(&template.json().to_string());
         self.read_config_maps(&mut template)?;
-        self.spend_on(template.at("inputs"))?;
+        self.spend_on(template.inputs().json())?;
         self.fill(&[&locals], |scope| parameters::fill_template(&mut template, scope))?;
-        Ok(Some(Resolved { template: Rc::new(template), ..resolved }))
+        let resolved = Resolved { template: Rc::new(template), library: unfilled.library.clone() };
+        if is_worth_keeping && self.stated.is_empty() && !call.step.has_inline() {
+            self.filled.templates.insert(call.id.clone(), (arguments.clone(), resolved.clone()));
+        }
+        Ok(resolved)
     }
 
-    pub fn define_pod_name(&self, locals: &mut Variables, call: &Call, template: &Value) {
-        if matches!(type_of(template), "container" | "script") {
-            define(locals, "pod.name", pod_name(&self.target.name, &call.name, template.text("name")));
+    pub fn define_pod_name(&self, locals: &mut Variables, call: &Call, template: &Template) {
+        if template.is(TemplateType::has_pod) {
+            define(locals, "pod.name", pod_name(&self.target.name, &call.name, template.name()));
         }
     }
 
     /// Reads the inputs that name a ConfigMap.
-    fn read_config_maps(&mut self, template: &mut Value) -> Result<(), Stop> {
-        let inputs = template.pointer_mut("/inputs/parameters").and_then(Value::as_array_mut);
-        for input in inputs.into_iter().flatten().filter(|input| input.has("valueFrom.configMapKeyRef")) {
+    fn read_config_maps(&mut self, template: &mut Template) -> Result<(), Stop> {
+        if !template.inputs().has_parameters() {
+            return Ok(());
+        }
+        let inputs = template.inputs_mut().parameters_mut().iter_mut();
+        for input in inputs.filter(|input| input.value_from().has_config_map_key_ref()) {
             // A tag that cannot be filled leaves a name that no ConfigMap has, which is reported below.
-            self.in_scope(&[], |scope| scope.fill(input, Require::Nothing))?.ok();
+            self.in_scope(&[], |scope| scope.fill(input.json_mut(), Require::Nothing))?.ok();
             let value =
                 parameters::from_config_map(self.ctx.store(), &self.target.namespace, input).map_err(|error| {
-                    format!("unable to retrieve inputs.parameters.{} from ConfigMap: {error}", input.text("name"))
+                    format!("unable to retrieve inputs.parameters.{} from ConfigMap: {error}", input.name())
                 })?;
             self.spend(value.len())?;
-            input.set("value", value);
+            input.set_value(value);
         }
         Ok(())
     }
 
-    fn with_defaults(&self, template: &Value) -> Value {
-        let Some(defaults) = self.spec.get("templateDefaults") else { return template.clone() };
-        let mut merged = defaults.clone();
-        for other in templates::types(defaults).filter(|kind| *kind != type_of(template)) {
-            merged.unset(other);
-        }
-        merge_patch(&mut merged, template);
-        for list in ["container.env", "script.env"].into_iter().filter(|list| template.has(list)) {
-            let inherited = defaults.items(list).iter();
-            for variable in inherited.filter(|item| templates::named(template.items(list), item.text("name")).is_none())
-            {
-                merged.push(list, variable.clone());
+    /// A node takes its template's display name at the second look, so a bad one is met when the pod exists already.
+    fn show_display_name(&mut self, call: &Call, template: &Template) -> Result<(), Stop> {
+        let node = self.nodes.get(&call.id);
+        match template.annotations().get(keys::DISPLAY_NAME).filter(|name| node.exists() && !name.is_empty()) {
+            Some(name) if !is_display_name(name) => return Err(Stop::Error(BAD_DISPLAY_NAME.into())),
+            Some(name) if name != node.display_name() => {
+                self.nodes.edit(&call.id, |node| _ = node.set_display_name(name))
             }
+            _ => {}
         }
-        merged
+        Ok(())
     }
 
     /// Points out a node that starts from a stored copy which the live object no longer matches.
     pub fn note_stale_copy(&mut self, call: &Call, stored: &Resolved) {
-        let library = stored.library.clone().or_else(|| Library::of(self.spec.at("workflowTemplateRef")));
-        let template = stored.template.text("name").to_owned();
-        let Some(library) = library.filter(|_| !call.step.has("inline")) else { return };
-        let node = self.display_name(call);
-        let reason = match library.template(self.ctx.store(), &self.target.namespace, &template) {
+        let library = stored.library.clone().or_else(|| Library::of(self.spec.workflow_template_ref()));
+        let Some(library) = library.filter(|_| !call.step.has_inline()) else { return };
+        let (node, template) = (self.display_name(call), stored.template.name().to_owned());
+        let (store, namespace) = (self.ctx.store(), &self.target.namespace);
+        // A stored spec has its `podMetadata` beside its templates, not in them.
+        let live = match stored.library {
+            Some(_) => library.template_with_metadata(store, namespace, &template),
+            None => library.template(store, namespace, &template).cloned(),
+        };
+        let reason = match &live {
             Err(_) => WorkflowReason::StoredCopyOutlivesSource { node, library: library.name, template },
             Ok(live) => {
-                let Some((field, stored, live)) = templates::first_difference(&stored.template, live, "") else {
-                    return;
-                };
+                let difference = templates::first_difference(stored.template.json(), live.json(), "");
+                let Some((field, stored, live)) = difference else { return };
                 let (stored, live) = (plain(stored), plain(live));
                 WorkflowReason::StoredCopyUsed { node, library: library.name, template, field, stored, live }
             }
@@ -148,99 +185,65 @@ impl Operation<'_, '_> {
         self.say(reason);
     }
 
-    /// `timeout` covers the wait for a pod too. Once that runs, its own deadline takes over.
-    fn check_timeout(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
-        let seconds = parameters::seconds(template.at("timeout")).ok().flatten();
-        let is_waiting = self.nodes.phase(&call.id) == "Pending" && self.pods.contains_key(&call.id);
-        let started = self.nodes.get(&call.id).time("startedAt").filter(|_| is_waiting);
-        let Some((seconds, started)) = seconds.zip(started) else { return Ok(()) };
-        let Some(due) = self.due(started, seconds) else { return Ok(()) };
-        if self.now() < due {
-            self.ctx.wake_at(due);
-            return Ok(());
-        }
-        if let Some(pod) = self.pods.get(&call.id) {
-            self.ctx.delete(&sai_kinds::ObjectRef::of(pod));
-        }
-        self.mark(&call.id, "Failed", Some("timeout"));
-        self.say(WorkflowReason::TimedOut { node: self.nodes.label(&call.id), seconds });
-        Err(Stop::Timeout)
-    }
-
-    fn check_parallelism(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
-        let own_limit = |template: &Value| template.int("parallelism").filter(|limit| *limit > 0);
-        self.hold_at(self.spec.int("parallelism"), self.active_pods_in(None))?;
-        if !self.nodes.exists(&call.id) {
-            self.fail_fast(&call.frame.boundary, &call.frame.template)?;
-            self.hold_at(own_limit(&call.frame.template), self.nodes.tally(&call.frame.boundary).active)
-        } else if matches!(type_of(template), "steps" | "dag") {
-            self.fail_fast(&call.id, template)?;
-            self.hold_at(own_limit(template), self.active_pods_in(Some(&call.id)))
-        } else {
-            Ok(())
-        }
-    }
-
-    fn active_pods_in(&self, boundary: Option<&str>) -> i64 {
-        self.active_pods.get(&boundary.map(str::to_owned)).copied().unwrap_or(0)
-    }
-
-    fn hold_at(&mut self, limit: Option<i64>, active: i64) -> Result<(), Stop> {
-        let Some(limit) = limit.filter(|limit| active >= *limit) else { return Ok(()) };
-        self.say(WorkflowReason::ParallelismReached { limit, active });
-        Err(Stop::Wait)
-    }
-
-    /// After a failure under a template's `failFast`, nothing more starts, and the template fails once its pods are done.
-    fn fail_fast(&mut self, boundary: &str, template: &Value) -> Result<(), Stop> {
-        if !template.flag("failFast") || self.nodes.tally(boundary).unsuccessful == 0 {
-            return Ok(());
-        }
-        let active = self.active_pods_in(Some(boundary));
-        self.say(WorkflowReason::FailedFast { node: self.nodes.label(boundary), active });
-        if active == 0 && !is_fulfilled(self.nodes.phase(boundary)) {
-            let groups = self.nodes.descendants(boundary).filter(|node| node.text("type") == "StepGroup");
-            let last_group = groups.last().filter(|_| template.has("steps")).map(|group| group.text("id").to_owned());
-            for id in last_group.iter().map(String::as_str).chain([boundary]) {
-                self.mark(id, "Failed", Some(FAILED_FAST));
-            }
-        }
-        Err(Stop::Wait)
-    }
-
     /// Adds the node of a template that runs, and says whether it is new.
-    pub fn start_node(&mut self, call: &Call, template: &Value, kind: &str, phase: &str) -> bool {
-        let is_new = self.add_node(call, kind, phase, "");
-        if is_new {
-            self.nodes.set(&call.id, "inputs", template.at("inputs").clone());
-        } else if let Some(name) = template["annotations"].get("workflows.argoproj.io/display-name") {
-            self.nodes.set(&call.id, "displayName", name.clone());
+    pub fn start_node(&mut self, call: &Call, template: &Template, kind: NodeType, phase: NodePhase) -> bool {
+        let is_new = self.add_node(call, kind, phase);
+        if is_new && template.inputs().exists() {
+            self.nodes.edit(&call.id, |node| _ = node.set_inputs(template.inputs()));
         }
         is_new
+    }
+
+    /// Adds the node of a template that must wait for a lock or look into a cache before it runs.
+    pub fn start_pending(&mut self, call: &Call, template: &Template) {
+        let own_kind = template.template_type().map_or(NodeType::Skipped, TemplateType::node_type);
+        let kind = if self.retry_strategy(template).is_some() { NodeType::Retry } else { own_kind };
+        self.start_node(call, template, kind, NodePhase::Pending);
     }
 
     /// Runs the body of a filled template, once.
     pub fn run(&mut self, call: &Call, resolved: &Resolved) -> Result<(), Stop> {
         let template = &resolved.template;
-        let result = match type_of(template) {
-            "container" | "script" if !template.flag("daemon") => self.run_pod(call, template),
-            "suspend" => self.run_suspend(call, template),
-            kind @ ("steps" | "dag") => {
-                let frame = Frame {
-                    boundary: call.id.clone(),
-                    library: resolved.library.clone(),
-                    template: template.clone(),
-                    text: template.to_string().into(),
-                    in_exit_handler: call.frame.in_exit_handler,
-                };
-                self.start_node(call, template, if kind == "dag" { "DAG" } else { "Steps" }, "Running");
-                if kind == "dag" { self.run_dag(&call.name, &frame) } else { self.run_steps(&call.name, &frame) }
-            }
-            "" => Err(Stop::Error(format!("template '{}' type is unknown", template.text("name")))),
-            kind => self.run_stand_in(call, template, if template.flag("daemon") { "daemon" } else { kind }),
+        let result = match template.template_type() {
+            Some(kind @ (TemplateType::Data | TemplateType::Plugin)) => self.run_stand_in(call, template, kind),
+            Some(TemplateType::Http) => self.run_http(call, template),
+            Some(TemplateType::Suspend) => self.run_suspend(call, template),
+            Some(kind @ (TemplateType::Steps | TemplateType::Dag)) => self.run_members(call, resolved, kind),
+            Some(_) => self.run_pod(call, template),
+            None => Err(Stop::Error(format!("template '{}' type is unknown", template.name()))),
         };
         if let Err(Stop::Error(message)) = &result {
             self.reject(call, message);
+        }
+        result
+    }
+
+    fn run_members(&mut self, call: &Call, resolved: &Resolved, kind: TemplateType) -> Result<(), Stop> {
+        let template = resolved.template.clone();
+        self.start_node(call, &template, kind.node_type(), NodePhase::Running);
+        let known = self.filled.walks.remove(&call.id).filter(|walk| walk.template == template);
+        let is_known = known.is_some();
+        let mut walk = known.unwrap_or_else(|| Walk {
+            template: template.clone(),
+            text: template.json().to_string().into(),
+            ..Walk::default()
+        });
+        let frame = Frame {
+            boundary: call.id.clone(),
+            library: resolved.library.clone(),
+            template,
+            // The controller looks the template up again by its name, and an inline one has none.
+            text: if call.step.has_inline() { Rc::default() } else { walk.text.clone() },
+            in_exit_handler: call.frame.in_exit_handler,
+        };
+        let result = match kind {
+            TemplateType::Dag => self.run_dag(&call.name, &frame, &mut walk),
+            _ => self.run_steps(&call.name, &frame, &mut walk),
+        };
+        if self.nodes.get(&call.id).is_final() {
+            self.end_daemons(Some(&call.id));
+        } else if is_known || !is_volatile(&walk.text) {
+            self.filled.walks.insert(call.id.clone(), walk);
         }
         result
     }

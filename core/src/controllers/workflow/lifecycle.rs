@@ -1,232 +1,214 @@
-//! A Workflow from its first look to its last: validate, run the entrypoint, run the exit handler, give the verdict.
+//! A Workflow from its first look to its last: take its locks, run the entrypoint and the exit handler, give the verdict.
 //!
-//! Upstream: `operate` in `workflow/controller/operator.go`.
+//! Upstream: `operate`, `markWorkflowPhase` in `workflow/controller/operator.go`.
 
-use sai_lang::allowance::Excess;
-use sai_lang::json::{Json, object, plain};
-use sai_lang::tags::{Require, Variables};
+use sai_kinds::views::{Condition, Node, Step, Workflow, omit_empty};
+use sai_kinds::workflow::{NodePhase, NodeType, WorkflowPhase, keys, pod_name};
 use serde_json::Value;
 
 use super::execute::TOO_DEEP;
-use super::nodes::{is_completed, is_unsuccessful, pod_name, template_name};
-use super::operation::{Call, Frame, Operation, Stop};
-use super::parameters::{self, define};
-use super::templates::{Library, Templates};
-use super::{COMPLETED, PHASE, validate};
-use crate::reason::workflow::{Bound, Flaw, WorkflowReason};
+use super::globals::{DURATION, FAILURES, STATUS};
+use super::memo::Filled;
+use super::operation::{Call, Frame, Operation, Role, Stop};
+use super::parameters::define;
+use super::start::Halt;
+use crate::reason::workflow::WorkflowReason;
 
-pub(crate) fn set_condition(workflow: &mut Value, kind: &str, holds: bool) {
-    let known = workflow.items("status.conditions");
-    let index = known.iter().position(|condition| condition.text("type") == kind).unwrap_or(known.len());
-    let condition = object([("type", kind.into()), ("status", if holds { "True" } else { "False" }.into())]);
-    workflow.set(&format!("status.conditions[{index}]"), condition);
+sai_kinds::words! {
+    pub(crate) enum WorkflowCondition { PodRunning, Completed }
+}
+
+pub(crate) fn set_condition(workflow: &mut Workflow, kind: WorkflowCondition, holds: bool) {
+    let conditions = workflow.status_mut().conditions_mut();
+    let place = conditions.iter().position(|condition| condition.type_() == kind.as_str());
+    let mut condition = Condition::new();
+    condition.set_type(kind.as_str()).set_status(if holds { "True" } else { "False" });
+    match place {
+        Some(place) => conditions[place] = condition,
+        None => conditions.push(condition),
+    }
 }
 
 impl Operation<'_, '_> {
     pub fn operate(&mut self) {
-        let is_new = self.workflow.text("status.phase").is_empty();
-        self.workflow.unset("status.message");
-        let filled = match self.load_spec(is_new) {
-            Ok(()) => self.fill_spec(),
-            Err((phase, message)) => return self.finish(phase, &message),
-        };
-        if filled.is_err() && !self.is_abandoned {
-            return;
+        if let Err(Halt::End(phase, message)) = self.advance() {
+            self.finish(phase, &message);
         }
+    }
+
+    fn advance(&mut self) -> Result<(), Halt> {
+        let is_new = self.workflow.status().phase().is_none();
+        self.workflow.status_mut().clear_message();
         if is_new {
+            // They belong to an earlier Workflow of this name.
+            self.release_all_locks();
+        }
+        self.load_spec(is_new)?;
+        self.resolve_repository()?;
+        self.acquire_workflow_locks()?;
+        if is_new {
+            self.workflow.metadata_mut().annotations_mut().insert("workflows.argoproj.io/pod-name-format", "v2");
             self.start();
         }
         // Pods are read before `suspend` is heeded: a suspended Workflow starts nothing, but records what ends.
         self.read_pods();
-        // Nothing else wakes a Workflow at a deadline that has been put off.
-        let undelayed = self.workflow.time("status.startedAt").zip(self.spec.int("activeDeadlineSeconds"));
-        let undelayed = undelayed.map(|(started, seconds)| started + seconds);
-        if let Some(deadline) =
-            self.deadline().filter(|deadline| Some(*deadline) != undelayed && *deadline > self.now())
-        {
+        self.watch_deadline();
+        let is_running = |node: &Node| node.is(NodeType::Pod) && node.is_in(NodePhase::Running);
+        let has_running_pod = self.nodes.index.open.values().any(|id| is_running(self.nodes.get(id)));
+        set_condition(&mut self.workflow, WorkflowCondition::PodRunning, has_running_pod);
+        if self.spec.suspend() {
+            self.say(WorkflowReason::WorkflowSuspended);
+            return Ok(());
+        }
+        self.release_finished_nodes();
+        self.check_spec_fields()?;
+        self.create_claims()?;
+        if self.workflow.status().phase() == Some(WorkflowPhase::Pending) {
+            self.start();
+        }
+        let mut globals = self.globals.clone();
+        globals.remove(DURATION);
+        if self.filled.globals != globals {
+            self.filled = Filled { globals, ..Filled::default() };
+        }
+        self.run_entrypoint()
+    }
+
+    /// A running pod has the deadline as its own. Nothing else would wake a Workflow at it.
+    fn watch_deadline(&mut self) {
+        let started = self.workflow.status().started_at();
+        let undelayed = started.zip(self.spec.active_deadline_seconds()).map(|(started, seconds)| started + seconds);
+        let is_waiting = |id: &String| self.nodes.get(id).is_in(NodePhase::Pending);
+        let needs_timer = self.deadline() != undelayed || self.nodes.index.open.values().any(is_waiting);
+        if let Some(deadline) = self.deadline().filter(|deadline| needs_timer && *deadline > self.now()) {
             self.ctx.wake_at(deadline);
         }
-        let running = self.nodes.all().any(|node| node.text("type") == "Pod" && node.text("phase") == "Running");
-        set_condition(&mut self.workflow, "PodRunning", running);
-        if self.spec.flag("suspend") {
-            return self.say(WorkflowReason::WorkflowSuspended);
-        }
-        if self.check_spec_fields().is_ok() {
-            self.run_entrypoint();
-        }
     }
 
-    /// Works out the spec to run. The error is the phase and message in which the Workflow ends instead.
-    fn load_spec(&mut self, is_new: bool) -> Result<(), (&'static str, String)> {
-        self.spec = self.workflow.at("spec").clone();
-        if let Some(library) = Library::of(self.spec.at("workflowTemplateRef")) {
-            self.join_stored_spec(&library).map_err(|message| {
-                self.say(WorkflowReason::TemplateMissing { library: library.name });
-                ("Error", message)
-            })?;
-        }
-        self.templates = Templates::new(&self.workflow, self.spec.unset("templates").unwrap_or_default().items(""));
-        if is_new
-            && let Err(invalid) =
-                validate::storing(&self.workflow, self.ctx.store(), &mut self.templates, self.allowance)
-            && invalid.flaw != Flaw::TooLarge
-        {
-            self.say(WorkflowReason::Invalid { flaw: invalid.flaw, message: invalid.message.clone() });
-            return Err(("Failed", format!("invalid spec: {}", invalid.message)));
-        }
-        self.globals = parameters::globals(self.ctx.store(), &self.workflow, &self.spec, self.now(), self.allowance)
-            .map_err(|message| ("Failed", format!("failed to set global parameters: {message}")))?;
-        Ok(())
-    }
-
-    fn fill_spec(&mut self) -> Result<(), Stop> {
-        // Validation is paid for too, and a Workflow that was too large to validate must not start.
-        if self.allowance.spend(0).is_err() {
-            return Err(self.halt(Bound::Size(Excess::Total)));
-        }
-        let mut spec = self.spec.clone();
-        // What the real controller cannot fill here is met again, and reported, by the template that uses it.
-        self.in_scope(&[], |scope| scope.fill(&mut spec, Require::Nothing))?.ok();
-        self.spec = spec;
-        Ok(())
-    }
-
-    /// The WorkflowTemplate is read once. After that only a pause or a shutdown reaches the stored spec.
-    fn join_stored_spec(&mut self, library: &Library) -> Result<(), String> {
-        let mut stored = self.workflow.at("status.storedWorkflowTemplateSpec").clone();
-        if stored.is_null() {
-            let source = library.fetch(self.ctx.store(), &self.target.namespace)?;
-            stored = parameters::join_specs(&self.spec, source.at("spec"));
-            self.say(WorkflowReason::SpecStored { library: library.name.clone() });
-        } else if ["suspend", "shutdown"].iter().any(|field| self.spec.at(field) != stored.at(field)) {
-            stored = parameters::join_specs(&self.spec, &stored);
-        }
-        let label = if library.cluster_scope { "cluster-workflow-template" } else { "workflow-template" };
-        self.workflow.set_label(&format!("workflows.argoproj.io/{label}"), &library.name);
-        self.workflow.set("status.storedWorkflowTemplateSpec", stored.clone());
-        self.spec = stored;
-        Ok(())
-    }
-
-    fn set_phase(&mut self, phase: &str) {
-        self.workflow.set("status.phase", phase);
-        self.workflow.set_label(PHASE, phase);
-        self.workflow.set_label(COMPLETED, &is_completed(phase).to_string());
-        if !self.workflow.has("status.startedAt") {
-            self.workflow.set("status.startedAt", self.ctx.now());
+    pub fn set_phase(&mut self, phase: WorkflowPhase, message: &str) {
+        let now = self.now();
+        let labels = self.workflow.metadata_mut().labels_mut();
+        labels.insert(keys::PHASE, phase.as_str());
+        labels.insert(keys::COMPLETED, phase.is_completed().to_string());
+        let status = self.workflow.status_mut().set_phase(phase).set_message(omit_empty(message));
+        if !status.has_started_at() && phase != WorkflowPhase::Pending {
+            status.set_started_at(now);
         }
     }
 
     fn start(&mut self) {
-        for (key, value) in self.spec.entries("workflowMetadata.labels") {
-            self.workflow.set_label(key, &plain(value));
-        }
-        for (key, value) in self.spec.entries("workflowMetadata.annotations") {
-            self.workflow.set_annotation(key, &plain(value));
-        }
-        self.workflow.set_annotation("workflows.argoproj.io/pod-name-format", "v2");
-        self.set_phase("Running");
+        self.set_phase(WorkflowPhase::Running, "");
         self.ctx.event(self.target, "WorkflowRunning", "Workflow Running");
-        self.say(WorkflowReason::Started { entrypoint: self.spec.text("entrypoint").to_owned() });
+        self.say(WorkflowReason::Started { entrypoint: self.spec.entrypoint().to_owned() });
     }
 
-    fn finish(&mut self, phase: &str, message: &str) {
-        self.set_phase(phase);
-        self.workflow.set_or_unset("status.message", message);
-        self.workflow.set("status.finishedAt", self.ctx.now());
-        set_condition(&mut self.workflow, "Completed", true);
-        if phase == "Succeeded" {
+    fn finish(&mut self, phase: WorkflowPhase, message: &str) {
+        self.end_daemons(None);
+        self.set_phase(phase, message);
+        let now = self.now();
+        self.workflow.status_mut().set_finished_at(now);
+        set_condition(&mut self.workflow, WorkflowCondition::Completed, true);
+        if phase == WorkflowPhase::Succeeded {
             self.ctx.event(self.target, "WorkflowSucceeded", "Workflow completed");
         } else {
             self.ctx.warning(self.target, "WorkflowFailed", message);
         }
-        if phase == "Error" && self.nodes.phase(&self.target.name) == "Running" {
-            self.mark(&self.target.name, "Error", Some("Workflow operation error"));
+        if phase == WorkflowPhase::Error && self.nodes.get(&self.target.name).is_in(NodePhase::Running) {
+            self.mark_with(&self.target.name, NodePhase::Error, "Workflow operation error");
         }
-        let assumed = self.ctx.cluster.is_assumed(&self.workflow);
-        self.say(WorkflowReason::Finished { phase: phase.to_owned(), message: message.to_owned(), assumed });
+        let assumed = self.ctx.cluster.is_assumed(self.workflow.json());
+        self.say(WorkflowReason::Finished { phase, message: message.to_owned(), assumed });
+        self.release_all_locks();
+        self.delete_claims(phase);
+        self.mark_collected_artifacts();
     }
 
-    /// Runs a top-level template, and says whether the Workflow may go on. An error here ends it.
-    fn run_top(&mut self, call: &Call, context: &str) -> bool {
+    /// Runs a top-level template. An error here ends the Workflow.
+    fn run_top(&mut self, call: &Call, context: &str) -> Result<(), Halt> {
         let result = self.execute(call);
         if std::mem::take(&mut self.is_abandoned) {
             self.end_abandoned(call);
-            return true;
+            return Ok(());
         }
         let message = match result {
-            Ok(()) => return true,
-            Err(Stop::Wait) => return false,
+            Ok(()) => return Ok(()),
+            Err(Stop::Wait | Stop::NoRoom) => return Err(Halt::Wait),
             Err(Stop::Error(message)) => message,
             Err(Stop::Timeout) => "timeout".into(),
             Err(Stop::TooDeep) => TOO_DEEP.into(),
         };
-        self.finish("Error", &format!("error in {context}: {message}"));
-        false
+        Err(Halt::End(WorkflowPhase::Error, format!("error in {context}: {message}")))
     }
 
-    fn run_entrypoint(&mut self) {
+    fn run_entrypoint(&mut self) -> Result<(), Halt> {
         let top = Frame::default();
-        let step = object([
-            ("template", self.spec.at("entrypoint").clone()),
-            ("arguments", self.spec.at("arguments").clone()),
-        ]);
+        let mut step = Step::new();
+        step.set_template(self.spec.entrypoint()).set_arguments(self.spec.arguments());
         let entry = self.call(self.target.name.clone(), &step, &top);
-        if !self.run_top(&entry, "entry template execution") {
-            return;
+        self.run_top(&entry, "entry template execution")?;
+        if self.nodes.get(&entry.id).daemoned() {
+            self.end_daemons(Some(""));
         }
-        let phase = self.nodes.phase(&entry.id).to_owned();
-        define(&mut self.globals, "workflow.status", &phase);
-        if super::hooks::has_hooks(&self.spec) {
+        // The verdict is read before the hooks run, so a hook that breaks now cannot change it.
+        let node = self.nodes.get(self.entry_stand_in.as_ref().unwrap_or(&entry.id));
+        let (phase, message) = (node.phase().map_or(WorkflowPhase::Running, Into::into), node.message().to_owned());
+        define(&mut self.globals, STATUS, phase.as_str());
+        if self.spec.has_hooks() || self.spec.has_on_exit() {
             let failures = self.failures();
-            define(&mut self.globals, "workflow.failures", failures);
+            define(&mut self.globals, FAILURES, failures);
         }
-        match self.run_lifecycle_hooks(&entry, &self.spec.clone(), &Variables::new()) {
-            Ok(true) if is_completed(&phase) => {}
-            _ if is_completed(&phase) && std::mem::take(&mut self.is_abandoned) => self.end_abandoned(&entry),
-            Err(Stop::Error(message)) => return self.mark_error(&entry.id, &message),
-            _ => return,
+        let hooks_are_done = self.run_workflow_hooks(&entry);
+        if !phase.is_completed() {
+            return Ok(());
+        } else if !hooks_are_done && std::mem::take(&mut self.is_abandoned) {
+            self.end_abandoned(&entry);
+        } else if !hooks_are_done {
+            return Ok(());
         }
         // The verdict waits for the exit handler, whose failure can still undo a success.
-        let Some(exit) = self.run_exit_handler(&phase) else { return };
-        if phase == "Succeeded" && is_unsuccessful(exit.text("phase")) {
-            self.say(WorkflowReason::ExitHandlerFailed);
-            return self.finish(exit.text("phase"), exit.text("message"));
-        }
-        let message = match self.shutdown() {
-            _ if phase == "Succeeded" => String::new(),
-            strategy if strategy.is_empty() => self.nodes.get(&entry.id).text("message").to_owned(),
-            strategy => format!("Stopped with strategy '{strategy}'"),
-        };
-        self.finish(&phase, &message);
+        let exit = self.run_exit_handler(phase)?;
+        Err(match (phase, exit.phase().filter(|phase| phase.is_unsuccessful()), self.spec.shutdown()) {
+            (WorkflowPhase::Succeeded, Some(failure), _) => {
+                self.say(WorkflowReason::ExitHandlerFailed);
+                Halt::End(failure.into(), exit.message().to_owned())
+            }
+            (WorkflowPhase::Succeeded, None, _) => Halt::End(phase, String::new()),
+            (_, _, Some(strategy)) => Halt::End(phase, format!("Stopped with strategy '{strategy}'")),
+            (_, _, None) => Halt::End(phase, message),
+        })
     }
 
-    /// The exit handler's node once it is done, null if none runs, or `None` meanwhile.
-    fn run_exit_handler(&mut self, status: &str) -> Option<Value> {
-        let Some(hook) = self.exit_hook(&self.spec) else { return Some(Value::Null) };
+    /// The exit handler's node once it is done, which is absent if none runs.
+    fn run_exit_handler(&mut self, status: WorkflowPhase) -> Result<Node, Halt> {
+        let Some(hook) = self.exit_hook(self.spec.on_exit(), self.spec.hooks()) else { return Ok(Node::new()) };
         let frame = Frame { in_exit_handler: true, ..Frame::default() };
-        let call = Call { flag: Some("hooked"), ..self.call(format!("{}.onExit", self.target.name), &hook, &frame) };
+        let name = format!("{}.onExit", self.target.name);
+        let call = Call { role: Role::Hook, ..self.call(name, Step::of(hook.json()), &frame) };
         if !self.nodes.exists(&call.id) {
-            if !self.may_run(true) {
+            if self.shutdown_of(true).is_some() {
                 self.say(WorkflowReason::ExitHandlerSkipped);
-                return Some(Value::Null);
+                return Ok(Node::new());
             }
-            self.say(WorkflowReason::ExitHandlerStarted { status: status.to_owned() });
+            self.say(WorkflowReason::ExitHandlerStarted { status });
         }
-        let is_done = self.run_top(&call, "exit template execution ") && self.nodes.is_fulfilled(&call.id);
-        is_done.then(|| self.nodes.get(&call.id).clone())
+        self.run_top(&call, "exit template execution ")?;
+        Some(self.nodes.get(&call.id)).filter(|node| node.is_fulfilled()).cloned().ok_or(Halt::Wait)
     }
 
     /// `{{workflow.failures}}`: a JSON list, quoted once more as a string.
     fn failures(&self) -> String {
-        let failed = self.nodes.all().filter(|node| is_unsuccessful(node.text("phase"))).map(|node| {
-            let mut entry =
-                object(["displayName", "message", "phase", "finishedAt"].map(|field| (field, node.text(field).into())));
-            entry.set("templateName", template_name(node));
-            entry.set("podName", pod_name(&self.target.name, node.text("name"), template_name(node)));
-            entry
+        let failed = self.nodes.index.unsuccessful.iter().map(|id| self.nodes.get(id)).map(|node| {
+            let fields = [
+                ("displayName", node.display_name()),
+                ("message", node.message()),
+                ("templateName", node.called_template()),
+                ("phase", node.phase_text()),
+                ("podName", &pod_name(&self.target.name, node.name(), node.called_template())),
+                ("finishedAt", &node.finished_at().unwrap_or_default().to_string()),
+            ];
+            format!("{{{}}}", fields.map(|(name, text)| format!("\"{name}\":{}", Value::from(text))).join(","))
         });
-        let failed: Vec<Value> = failed.collect();
-        Value::from(if failed.is_empty() { "null".to_owned() } else { Value::from(failed).to_string() }).to_string()
+        let failed: Vec<String> = failed.collect();
+        Value::from(if failed.is_empty() { "null".to_owned() } else { format!("[{}]", failed.join(",")) }).to_string()
     }
 }

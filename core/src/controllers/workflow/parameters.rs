@@ -1,181 +1,206 @@
-//! Where parameters get their values: the Workflow's own variables, and a template's inputs.
+//! Where a template's inputs get their values, and how one spec or template is laid over another.
 //!
-//! Upstream: `setGlobalParameters` in `workflow/controller/operator.go`; `ProcessArgs` in `workflow/common/util.go`.
+//! Upstream: `ProcessArgs` in `workflow/common/util.go`; `JoinWorkflowSpec` in `workflow/util/merge.go`.
 
-use sai_lang::allowance::Allowance;
-use sai_lang::json::{Json, merge_patch, plain};
+use sai_kinds::views::{Arguments, ConfigMap, IntOrString, List, Parameter, Template, WorkflowSpec};
+use sai_kinds::workflow::keys;
 use sai_lang::tags::{self, Require, Scope, Variables};
-use sai_lang::time::Time;
 use serde_json::Value;
 
-use super::templates::named;
 use crate::store::Store;
 
 /// The value that stands for the output of a skipped step, so that the input's default applies.
 pub(super) const ABSENT: &str = "\u{0}absent";
 
+/// The lists of Argo's types that a strategic merge joins item by item, and the key of each.
+const KEYED_LISTS: [(&str, &str); 12] = [
+    ("artifacts", "name"),
+    ("env", "name"),
+    ("hostAliases", "ip"),
+    ("imagePullSecrets", "name"),
+    ("initContainers", "name"),
+    ("parameters", "name"),
+    ("ports", "containerPort"),
+    ("sidecars", "name"),
+    ("templates", "name"),
+    ("tolerations", "key"),
+    ("volumeMounts", "mountPath"),
+    ("volumes", "name"),
+];
+
 pub(super) fn define(variables: &mut Variables, name: impl Into<String>, value: impl Into<String>) {
     variables.insert(name.into(), Some(value.into()));
 }
 
-/// A Workflow's spec laid over that of its `workflowTemplateRef`. Parameters merge by name.
-pub(super) fn join_specs(own: &Value, template: &Value) -> Value {
-    let mut joined = template.clone();
-    joined.unset("suspend");
-    merge_patch(&mut joined, own);
-    let (ours, theirs) = (own.items("arguments.parameters"), template.items("arguments.parameters"));
-    let has_value = |parameter: &&Value| parameter.has("value") || parameter.has("valueFrom");
-    let merged =
-        ours.iter().map(|ours| Some(ours).filter(has_value).or(named(theirs, ours.text("name"))).unwrap_or(ours));
-    let inherited = theirs.iter().filter(|parameter| named(ours, parameter.text("name")).is_none());
-    joined.set_or_unset("arguments.parameters", merged.chain(inherited).cloned().collect::<Value>());
+/// A strategic merge. In a keyed list, the items that only `under` has come last.
+pub(super) fn overlay(under: &Value, over: &Value) -> Value {
+    let (Value::Object(lower), Value::Object(upper)) = (under, over) else {
+        return if over.is_null() { under } else { over }.clone();
+    };
+    let mut merged = lower.clone();
+    for (field, value) in upper {
+        let key = KEYED_LISTS.iter().find(|(list, _)| list == field).map(|(_, key)| *key);
+        let value = match (key, &under[field], value) {
+            (Some(key), Value::Array(theirs), Value::Array(ours)) => {
+                let twin = |item: &Value| theirs.iter().find(|other| other[key] == item[key]).unwrap_or(&Value::Null);
+                let inherited = theirs.iter().filter(|other| ours.iter().all(|item| item[key] != other[key]));
+                ours.iter().map(|item| overlay(twin(item), item)).chain(inherited.cloned()).collect()
+            }
+            (_, lower, _) => overlay(lower, value),
+        };
+        merged.insert(field.clone(), value);
+    }
+    merged.into()
+}
+
+pub(super) fn named<'a>(parameters: &'a [Parameter], name: &str) -> Option<&'a Parameter> {
+    parameters.iter().find(|parameter| parameter.name() == name)
+}
+
+/// A Workflow's spec laid over that of its `workflowTemplateRef`. Its parameters, artifacts and hooks win whole.
+pub(super) fn join_specs(own: &WorkflowSpec, template: &WorkflowSpec) -> WorkflowSpec {
+    let mut joined = WorkflowSpec::from(overlay(template.json(), own.json()));
+    joined.set_suspend(own.has_suspend().then(|| own.suspend()));
+    own.hooks().iter().for_each(|(name, hook)| joined.hooks_mut().insert(name, hook));
+    // A Workflow's own items stand first in a joined list.
+    for (place, ours) in own.arguments().parameters().iter().enumerate() {
+        if ours.has_value() || ours.has_value_from() {
+            joined.arguments_mut().parameters_mut()[place] = ours.clone();
+        }
+    }
+    for (place, ours) in own.arguments().artifacts().iter().enumerate() {
+        let artifact = &mut joined.arguments_mut().artifacts_mut()[place];
+        if template.arguments().artifacts().iter().any(|it| it.name() == ours.name() && it.driver() != ours.driver()) {
+            *artifact = ours.clone();
+        }
+    }
     joined
 }
 
-pub(super) fn from_config_map(store: &Store, namespace: &str, parameter: &Value) -> Result<String, String> {
-    let (name, key) =
-        (parameter.text("valueFrom.configMapKeyRef.name"), parameter.text("valueFrom.configMapKeyRef.key"));
-    let found = match store.find("ConfigMap", namespace, name) {
-        Some(map) if map.label("workflows.argoproj.io/configmap-type") == Some("Parameter") => {
-            map["data"].get(key).map(plain).ok_or_else(|| format!("ConfigMap '{name}' does not have the key '{key}'"))
+/// A list of parameters as Go writes it, with `name` first.
+pub(super) fn as_json(parameters: &List<Parameter>) -> String {
+    let fields = ["name", "default", "value", "valueFrom", "globalName", "enum", "description"];
+    let entry = |parameter: &Parameter| {
+        let present = fields.iter().filter_map(|field| Some(format!("\"{field}\":{}", parameter.json().get(field)?)));
+        format!("{{{}}}", present.collect::<Vec<_>>().join(","))
+    };
+    match parameters.exists() {
+        true => format!("[{}]", parameters.iter().map(entry).collect::<Vec<_>>().join(",")),
+        false => "null".into(),
+    }
+}
+
+pub(super) fn from_config_map(store: &Store, namespace: &str, parameter: &Parameter) -> Result<String, String> {
+    let reference = parameter.value_from().config_map_key_ref();
+    let (name, key) = (reference.name(), reference.key());
+    let found = match store.get(&ConfigMap::address(namespace, name)).map(|found| ConfigMap::of(found)) {
+        Some(map) if map.metadata().labels().get(keys::CONFIG_MAP_TYPE) == Some("Parameter") => {
+            map.data().get(key).ok_or_else(|| format!("ConfigMap '{name}' does not have the key '{key}'"))
         }
         _ => Err(format!(
             "ConfigMap '{name}' does not exist. \
              Please make sure it has the label workflows.argoproj.io/configmap-type: Parameter to be detectable by the controller"
         )),
     };
-    found.or_else(|error| parameter["valueFrom"].get("default").map(plain).ok_or(error))
+    found.or_else(|error| parameter.value_from().default_().ok_or(error)).map(str::to_owned)
 }
 
-/// The `workflow.*` variables.
-pub(super) fn globals(
-    store: &Store,
-    workflow: &Value,
-    spec: &Value,
-    now: Time,
-    allowance: &Allowance,
-) -> Result<Variables, String> {
-    let mut variables = Variables::new();
-    let mut set = |name: &str, value: String| define(&mut variables, format!("workflow.{name}"), value);
-    for (name, path) in [
-        ("name", "metadata.name"),
-        ("namespace", "metadata.namespace"),
-        ("uid", "metadata.uid"),
-        ("status", "status.phase"),
-    ] {
-        set(name, workflow.text(path).into());
-    }
-    set("mainEntrypoint", spec.text("entrypoint").into());
-    set("serviceAccountName", spec.text("serviceAccountName").into());
-    if spec.has("priority") {
-        set("priority", plain(spec.at("priority")));
-    }
-    set("duration", format!("{}.000000", workflow.time("status.startedAt").map_or(0, |started| now - started)));
-    let created = workflow.created_at().to_string();
-    for (suffix, range) in [
-        ("", 0..20),
-        (".RFC3339", 0..20),
-        (".Y", 0..4),
-        (".y", 2..4),
-        (".m", 5..7),
-        (".d", 8..10),
-        (".H", 11..13),
-        (".M", 14..16),
-        (".S", 17..19),
-    ] {
-        set(&format!("creationTimestamp{suffix}"), created.get(range).unwrap_or_default().into());
-    }
-    set("creationTimestamp.s", workflow.created_at().unix_seconds().to_string());
-    for group in ["labels", "annotations"] {
-        set(&format!("{group}.json"), workflow["metadata"][group].to_string());
-        for (key, value) in workflow["metadata"].entries(group).chain(spec["workflowMetadata"].entries(group)) {
-            set(&format!("{group}.{key}"), plain(value));
-        }
-    }
-    for name in ["parameters", "parameters.json"] {
-        set(name, spec.at("arguments.parameters").to_string());
-    }
-    for parameter in spec.items("arguments.parameters") {
-        let name = parameter.text("name");
-        let value = match parameter.get("value") {
-            Some(value) => plain(value),
-            None if parameter.has("valueFrom.configMapKeyRef") => {
-                from_config_map(store, workflow.namespace(), parameter)
-                    .map_err(|error| format!("failed to set global parameter {name} from configmap: {error}"))?
-            }
-            None => {
-                return Err(format!(
-                    "either value or valueFrom must be specified in order to set global parameter {name}"
-                ));
-            }
-        };
-        // Many parameters can name one large ConfigMap. The caller finds the allowance overspent, and goes no further.
-        if allowance.spend(value.len()).is_err() {
-            break;
-        }
-        set(&format!("parameters.{name}"), value);
-    }
-    for parameter in workflow.items("status.outputs.parameters") {
-        set(&format!("outputs.parameters.{}", parameter.text("name")), plain(parameter.at("value")));
-    }
-    Ok(variables)
+/// An input that a call leaves without a value.
+pub(super) struct Unbound {
+    pub name: String,
+    pub message: String,
 }
 
-/// Gives each input of a template its value: the caller's argument, or else its own value or default.
-pub(super) fn bind_inputs(template: &mut Value, arguments: &Value) -> Result<(), String> {
-    let Some(inputs) = template.pointer_mut("/inputs/parameters").and_then(Value::as_array_mut) else { return Ok(()) };
-    for input in inputs {
-        let name = input.text("name").to_owned();
-        let argument = named(arguments.items("parameters"), &name);
-        let absent = argument.is_some_and(|argument| argument.text("value") == ABSENT);
-        let own = || input.get("value").or(input.get("default")).cloned().unwrap_or_default();
-        let (value, source) = match argument.filter(|_| !absent) {
-            Some(argument) if argument.has("value") => (argument["value"].clone(), Value::Null),
-            Some(argument) => (Value::Null, argument["valueFrom"].clone()),
-            None => (own(), input["valueFrom"].clone()),
+impl From<Unbound> for super::operation::Stop {
+    fn from(unbound: Unbound) -> Self {
+        Self::Error(unbound.message)
+    }
+}
+
+/// Gives each input parameter its value: the caller's argument, or else its own value or default.
+pub(super) fn bind_inputs(template: &mut Template, arguments: &Arguments) -> Result<(), Unbound> {
+    for place in 0..template.inputs().parameters().len() {
+        let input = &mut template.inputs_mut().parameters_mut()[place];
+        let argument = named(arguments.parameters(), input.name());
+        let is_absent = argument.is_some_and(|argument| argument.value() == Some(ABSENT));
+        let (value, source) = match argument.filter(|_| !is_absent) {
+            Some(argument) if argument.has_value() => (argument.value(), None),
+            Some(argument) => (None, argument.value_from().present()),
+            None => (input.value().or(input.default_()), input.value_from().present()),
         };
-        if value.is_null() && !source.has("configMapKeyRef") {
-            let why = ": argument references an absent optional (skipped/omitted node output with no default)";
-            return Err(format!("inputs.parameters.{name}{}", if absent { why } else { " was not supplied" }));
+        if value.is_none() && !source.is_some_and(|source| source.has_config_map_key_ref()) {
+            let why = match is_absent {
+                true => ": argument references an absent optional (skipped/omitted node output with no default)",
+                false => " was not supplied",
+            };
+            return Err(Unbound {
+                name: input.name().into(),
+                message: format!("inputs.parameters.{}{why}", input.name()),
+            });
         }
-        input.set("value", plain(&value));
-        input.set_or_unset("valueFrom", source);
+        let (value, source) = (value.unwrap_or_default().to_owned(), source.cloned());
+        input.set_value(value).set_value_from(source);
     }
     Ok(())
 }
 
-pub(super) fn inputs(template: &Value) -> Variables {
-    let inputs = template.items("inputs.parameters").iter().filter(|input| input.has("value"));
-    inputs.map(|input| (format!("inputs.parameters.{}", input.text("name")), Some(plain(input.at("value"))))).collect()
+/// Puts each artifact argument in the place of its input, whose path stays. Before the run a `from` has no location yet.
+pub(super) fn bind_artifacts(template: &mut Template, arguments: &Arguments, is_running: bool) -> Result<(), Unbound> {
+    for place in 0..template.inputs().artifacts().len() {
+        let input = &mut template.inputs_mut().artifacts_mut()[place];
+        let argument = arguments.artifacts().iter().find(|argument| argument.name() == input.name());
+        let why = match argument {
+            _ if input.optional() || input.has_location_or_key() => None,
+            None => Some("was not supplied"),
+            Some(argument) => (is_running && !argument.has_location_or_key()).then_some("missing location information"),
+        };
+        if let Some(why) = why {
+            return Err(Unbound {
+                name: input.name().into(),
+                message: format!("inputs.artifacts.{} {why}", input.name()),
+            });
+        }
+        if let Some(argument) = argument {
+            let path = input.has_path().then(|| input.path().to_owned());
+            *input = argument.clone();
+            input.set_path(path);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn inputs(template: &Template) -> Variables {
+    let variable =
+        |input: &Parameter| Some((format!("inputs.parameters.{}", input.name()), Some(input.value()?.into())));
+    template.inputs().parameters().iter().filter_map(variable).collect()
 }
 
 /// Fills a template's tags in two passes, because an input's value may itself hold a tag.
-pub(super) fn fill_template(template: &mut Value, scope: Scope) -> Result<(), tags::Error> {
-    scope.fill(template, Require::Nothing)?;
+pub(super) fn fill_template(template: &mut Template, scope: Scope) -> Result<(), tags::Error> {
+    scope.fill(template.json_mut(), Require::Nothing)?;
     let mut own = inputs(template);
-    if template.has("inputs.parameters") {
-        define(&mut own, "inputs.parameters", template.at("inputs.parameters").to_string());
+    if template.inputs().has_parameters() {
+        define(&mut own, "inputs.parameters", as_json(template.inputs().parameters()));
     }
-    for (list, field) in
-        [("outputs.parameters", "valueFrom.path"), ("outputs.artifacts", "path"), ("inputs.artifacts", "path")]
-    {
-        for item in template.items(list).iter().filter(|item| item.has(field)) {
-            define(&mut own, format!("{list}.{}.path", item.text("name")), item.text(field));
+    for output in template.outputs().parameters().iter().filter(|output| output.value_from().has_path()) {
+        define(&mut own, format!("outputs.parameters.{}.path", output.name()), output.value_from().path());
+    }
+    for (side, artifacts) in [("inputs", template.inputs().artifacts()), ("outputs", template.outputs().artifacts())] {
+        for artifact in artifacts.iter().filter(|artifact| artifact.has_path()) {
+            define(&mut own, format!("{side}.artifacts.{}.path", artifact.name()), artifact.path());
         }
     }
-    Scope { layers: &[scope.layers, &[&own]].concat(), ..scope }.fill(template, Require::Nothing)
+    Scope { layers: &[scope.layers, &[&own]].concat(), ..scope }.fill(template.json_mut(), Require::Nothing)
 }
 
 /// A number that may be written as a string, so that it can come from a tag.
-pub(super) fn integer(value: &Value) -> Result<Option<i64>, String> {
-    let text = plain(value);
-    let unreadable = |_| format!("value '{text}' cannot be resolved to an int");
-    (!value.is_null()).then(|| text.parse().map_err(unreadable)).transpose()
+pub(super) fn integer(value: &IntOrString) -> Result<Option<i64>, String> {
+    let unreadable = |_| format!("value '{value}' cannot be resolved to an int");
+    value.exists().then(|| value.to_string().parse().map_err(unreadable)).transpose()
 }
 
 /// A Go duration, or a number of seconds.
-pub(super) fn seconds(value: &Value) -> Result<Option<i64>, String> {
-    let text = plain(value);
-    let read = || text.parse().ok().or_else(|| sai_lang::time::parse_duration(&text));
+pub(super) fn seconds(text: &str) -> Result<Option<i64>, String> {
+    let read = || text.parse().ok().or_else(|| sai_lang::time::parse_duration(text));
     (!text.is_empty()).then(|| read().ok_or_else(|| format!("unable to parse {text} as a duration"))).transpose()
 }

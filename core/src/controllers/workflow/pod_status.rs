@@ -1,81 +1,79 @@
-//! Brings the nodes up to date with their pods, and ends those that a shutdown or the deadline forbids.
+//! Brings the nodes up to date with their pods.
 //!
-//! Upstream: `podReconciliation`, `inferFailedReason` in `workflow/controller/operator.go`; `applyExecutionControl` in
-//! `workflow/controller/exec_control.go`.
+//! Upstream: `podReconciliation`, `assessNodeStatus`, `inferFailedReason` in `workflow/controller/operator.go`.
 
-use sai_kinds::{ObjectRef, pod};
-use sai_lang::allowance::weight;
-use sai_lang::json::{Json, merge_patch};
-use serde_json::Value;
+use sai_kinds::pod::PodPhase;
+use sai_kinds::views::{ContainerStatus, Outputs, Pod};
+use sai_kinds::workflow::{MAIN, NodePhase, NodeType};
 
-use super::nodes::{is_active_suspend, is_fulfilled};
-use super::operation::Operation;
+use super::operation::{Operation, Stop};
+use super::progress;
 use super::templates::Library;
-use super::{NODE_ID, ON_EXIT, progress};
-use crate::controllers::batch_pod::{self, executor};
+use crate::controllers::batch_pod;
 use crate::reason::workflow::WorkflowReason;
+use sai_kinds::workflow::executor::{self, INIT, WAIT};
 
 /// For this long after a node starts, a missing pod may just not have been seen yet.
 const GRACE_SECONDS: i64 = 10;
-const PAST_DEADLINE: &str = "Step exceeded its deadline";
+const KILLED: [i64; 2] = [137, 143];
+
+fn with_detail(text: &str, detail: &str) -> String {
+    if detail.is_empty() { text.to_owned() } else { format!("{text}: {detail}") }
+}
+
+fn ending(container: &ContainerStatus) -> String {
+    let end = container.state().terminated();
+    format!("{}: {} (exit code {})", container.name(), end.reason(), end.exit_code().unwrap_or(0))
+}
 
 /// How a node ends whose pod has failed. The first container that is to blame decides: one of Argo's own makes it an
 /// Error, and one of the user's a failure, unless it is a sidecar that was killed.
-fn failure(pod: &Value) -> (&'static str, String) {
-    if pod.has("status.message") {
-        return ("Failed", pod.text("status.message").to_owned());
+fn failure(pod: &Pod) -> (NodePhase, String) {
+    if pod.status().has_message() {
+        return (NodePhase::Failed, pod.status().message().to_owned());
     }
-    let mut containers: Vec<_> = pod.items("status.containerStatuses").iter().collect();
-    containers.sort_by_key(|container| container.text("name") != "main");
-    let mut was_killed = false;
-    for container in pod.items("status.initContainerStatuses").iter().chain(containers) {
-        let (name, end) = (container.text("name"), container.at("state.terminated"));
-        if container.has("state.waiting") {
-            let reason = container.text("state.waiting.reason");
-            return ("Error", format!("Pod failed before {name} container starts due to {reason}: "));
+    let template = executor::template(pod);
+    let mut containers: Vec<_> = pod.status().container_statuses().iter().collect();
+    containers.sort_by_key(|container| (!template.is_main_container(container.name()), container.name() != WAIT));
+    if containers.is_empty() && pod.status().init_container_statuses().is_empty() {
+        let (name, namespace) = (pod.name(), pod.namespace());
+        return (NodePhase::Failed, format!("can't find failed message for pod {name} namespace {namespace}"));
+    }
+    for container in pod.status().init_container_statuses().iter().chain(containers) {
+        let (name, end) = (container.name(), container.state().terminated());
+        if let Some(waiting) = container.state().waiting().present() {
+            let (reason, message) = (waiting.reason(), waiting.message());
+            return (NodePhase::Error, format!("Pod failed before {name} container starts due to {reason}: {message}"));
         }
-        let phase = match (name, end.int("exitCode").unwrap_or(0)) {
-            (_, 0) => continue,
-            ("main", _) => "Failed",
-            ("wait", _) => "Error",
-            (_, 137 | 143) => {
-                was_killed = true;
-                continue;
-            }
-            _ => "Failed",
+        let phase = match end.exit_code().unwrap_or(0) {
+            0 => continue,
+            _ if template.is_main_container(name) => NodePhase::Failed,
+            _ if name == INIT || name == WAIT => NodePhase::Error,
+            code if KILLED.contains(&code) => continue,
+            _ => NodePhase::Failed,
         };
-        let detail = end.get("message").map(|_| format!(": {}", end.text("message"))).unwrap_or_default();
-        return (phase, format!("{name}: {} (exit code {}){detail}", end.text("reason"), end.at("exitCode")));
+        return (phase, with_detail(&ending(container), end.message()));
     }
-    match was_killed {
-        true => ("Succeeded", String::new()),
-        false => ("Failed", format!("can't find failed message for pod {} namespace {}", pod.name(), pod.namespace())),
-    }
+    (NodePhase::Succeeded, String::new())
+}
+
+/// Why a pod is still Pending, if it says.
+fn pending_reason(pod: &Pod) -> Option<String> {
+    let waiting = pod.status().container_statuses().iter().find_map(|it| it.state().waiting().present());
+    let unschedulable = pod.status().conditions().iter().find(|condition| condition.reason() == "Unschedulable");
+    let reason = waiting.map(|it| (it.reason(), it.message())).or(unschedulable.map(|it| (it.reason(), it.message())));
+    reason.map(|(reason, message)| with_detail(reason, message))
 }
 
 impl Operation<'_, '_> {
     pub fn read_pods(&mut self) {
-        let pods = self.ctx.store().owned_by(&self.workflow, "Pod");
-        let in_pods = pods
-            .iter()
-            .map(|pod| executor::template_text(pod).len() + pod.annotation(executor::OUTPUTS).map_or(0, str::len));
-        let in_nodes = self.nodes.all().map(|node| {
-            weight(node.at("inputs"))
-                + weight(node.at("outputs"))
-                + node.text("name").len() * 2
-                + node.text("message").len()
-        });
         // What has ended is still recorded. The walk then finds the allowance overspent, and starts nothing more.
-        self.allowance.spend(in_pods.chain(in_nodes).fold(0, usize::saturating_add)).ok();
-        self.pods = pods.into_iter().filter_map(|pod| Some((pod.annotation(NODE_ID)?.to_owned(), pod))).collect();
-        let unfinished = self.nodes.all().filter(|node| !is_fulfilled(node.text("phase")));
-        let mut unfinished: Vec<_> =
-            unfinished.map(|node| (node.text("name").to_owned(), node.text("id").to_owned())).collect();
-        unfinished.sort();
-        for (_, id) in &unfinished {
-            match self.pods.get(id).cloned() {
+        self.allowance.spend(self.held_bytes).ok();
+        let mut open = self.nodes.open();
+        for id in &open {
+            match self.pod(id) {
                 // It is left over from before `argo retry`, or was deleted before it started.
-                Some(pod) if pod.is_terminating() && self.nodes.phase(id) == "Pending" => {}
+                Some(pod) if pod.is_terminating() && self.nodes.get(id).is_in(NodePhase::Pending) => {}
                 Some(pod) => {
                     self.read_pod(id, &pod);
                     self.interrupt(id, &pod);
@@ -84,122 +82,140 @@ impl Operation<'_, '_> {
             }
         }
         // Retry nodes come last, as their end depends on that of their attempts.
-        unfinished.sort_by_key(|(_, id)| self.nodes.get(id).text("type") == "Retry");
-        for (_, id) in &unfinished {
+        open.sort_by_key(|id| self.nodes.get(id).is(NodeType::Retry));
+        for id in &open {
             self.interrupt_podless(id);
-            if self.pods.contains_key(id) && !self.nodes.is_fulfilled(id) {
-                let boundary = self.nodes.get(id).text("boundaryID").to_owned();
+            if !self.nodes.get(id).is_final() && self.pod(id).is_some() {
+                let boundary = self.nodes.get(id).boundary_id().to_owned();
                 self.count_active_pod(&boundary);
             }
         }
     }
 
-    fn read_pod(&mut self, id: &str, pod: &Value) {
-        let node = self.nodes.label(id);
-        // To read a pod the controller fetches the live template, not the stored one.
-        if let Some(library) = Library::of(self.nodes.get(id).at("templateRef"))
-            && let name = self.nodes.get(id).text("templateRef.template")
-            && let Err(message) = library.template(self.ctx.store(), &self.target.namespace, name)
-        {
-            self.mark(id, "Error", Some(&message));
-            return self.say(WorkflowReason::SourceGone { library: library.name, message });
-        }
-        let main = pod.at("status.containerStatuses[1].state");
-        let (phase, message) = match pod.text("status.phase") {
-            "Failed" => failure(pod),
-            "Succeeded" => ("Succeeded", String::new()),
-            "Running" => ("Running", String::new()),
-            _ if main.has("waiting") => ("Pending", main.text("waiting.reason").to_owned()),
-            _ => return,
+    /// The outputs that a node's template declares now. For this the controller fetches the live template, not the
+    /// stored one, and fails the node if that is gone.
+    fn declared_outputs(&mut self, id: &str) -> Option<Outputs> {
+        let node = self.nodes.get(id);
+        let Some(library) = Library::of(node.template_ref()) else {
+            let own = self.templates.own(node.template_name()).filter(|_| node.template_scope().starts_with("local/"));
+            return Some(own.map(|template| template.outputs().clone()).unwrap_or_default());
         };
-        if phase != "Pending" {
-            self.nodes.set(id, "hostNodeName", "node-1".into());
-        }
-        if pod::is_finished(pod) {
-            self.record_ending(id, pod, main.at("terminated"));
-        }
-        let changed = self.mark(id, phase, Some(&message));
-        match phase {
-            "Running" | "Pending" if self.ctx.cluster.is_held(&ObjectRef::of(pod)) => {
-                self.say(WorkflowReason::PodHeld { node })
+        match library.template(self.ctx.store(), &self.target.namespace, node.called_template()) {
+            Ok(template) => Some(template.outputs().clone()),
+            Err(message) => {
+                self.mark_with(id, NodePhase::Error, &message);
+                self.say(WorkflowReason::SourceGone { library: library.name, message });
+                None
             }
-            "Running" if changed => self.say(WorkflowReason::PodRunning { node }),
-            "Running" => {}
-            "Pending" if message == batch_pod::INITIALIZING => self.say(WorkflowReason::PodInitializing { node }),
-            "Pending" => self.say(WorkflowReason::PodStuck { node, message }),
-            _ => self.say(WorkflowReason::PodEnded { node, phase, message }),
         }
     }
 
-    fn record_ending(&mut self, id: &str, pod: &Value, end: &Value) {
-        let mut outputs = Value::Null;
-        outputs.set_or_unset("exitCode", end.int("exitCode").map(|code| code.to_string()));
-        if let Some(reported) = pod.annotation(executor::OUTPUTS).and_then(|text| serde_json::from_str(text).ok()) {
-            merge_patch(&mut outputs, &reported);
+    fn read_pod(&mut self, id: &str, pod: &Pod) {
+        let node = self.nodes.label(id);
+        let Some(declared) = self.declared_outputs(id) else { return };
+        self.read_containers(id, pod);
+        let is_held = self.ctx.cluster.is_held(&pod.reference());
+        if is_held {
+            self.say(WorkflowReason::PodHeld { node: node.clone() });
+        }
+        if pod.status().phase() != Some(PodPhase::Pending) && !self.nodes.get(id).has_host_node_name() {
+            self.nodes.edit(id, |node| _ = node.set_host_node_name("node-1"));
+        }
+        match pod.status().phase() {
+            Some(PodPhase::Succeeded | PodPhase::Failed) => self.read_ended_pod(id, pod, &declared),
+            Some(PodPhase::Running) if executor::is_daemon(pod) => self.read_running_daemon(id, pod),
+            Some(PodPhase::Running) => {
+                if self.mark_with(id, NodePhase::Running, "") && !is_held {
+                    self.say(WorkflowReason::PodRunning { node });
+                }
+            }
+            _ => {
+                let Some(message) = pending_reason(pod) else { return };
+                self.mark_with(id, NodePhase::Pending, &message);
+                match message.as_str() {
+                    _ if is_held => {}
+                    "PodInitializing" | "ContainerCreating" => self.say(WorkflowReason::PodInitializing { node }),
+                    _ => self.say(WorkflowReason::PodStuck { node, message }),
+                }
+            }
+        }
+    }
+
+    fn read_ended_pod(&mut self, id: &str, pod: &Pod, declared: &Outputs) {
+        let node = self.nodes.label(id);
+        let (phase, message) = match pod.status().phase() {
+            Some(PodPhase::Failed) => failure(pod),
+            _ if executor::is_daemon(pod) => {
+                self.say(WorkflowReason::DaemonExited { node: node.clone() });
+                (NodePhase::Failed, String::new())
+            }
+            _ => (NodePhase::Succeeded, String::new()),
+        };
+        let mut outputs = executor::reported_outputs(pod);
+        let main = pod.status().container_statuses().iter().find(|container| container.name() == MAIN);
+        if let Some(code) = main.and_then(|main| main.state().terminated().exit_code()) {
+            outputs.set_exit_code(code.to_string());
+        }
+        let lacks_parameters = !declared.parameters().is_empty() && !outputs.has_parameters();
+        let lacks_artifacts = declared.artifacts().iter().any(|it| !it.optional()) && !outputs.has_artifacts();
+        if phase == NodePhase::Succeeded && outputs.exists() && (lacks_parameters || lacks_artifacts) {
+            return self.say(WorkflowReason::OutputsMissing { node });
         }
         self.publish_globals(&outputs);
-        self.nodes.set(id, "outputs", outputs);
-        self.nodes.set(id, "finishedAt", end.at("finishedAt").clone());
-        self.nodes.set(id, "resourcesDuration", progress::resources_duration(pod));
-        batch_pod::inherit_assumptions(&mut self.workflow, pod);
+        let containers = pod.status().init_container_statuses().iter().chain(pod.status().container_statuses());
+        let finished = containers.filter_map(|container| container.state().terminated().finished_at()).max();
+        self.nodes.edit(id, |node| {
+            node.set_outputs(outputs).set_finished_at(finished).clear_daemoned();
+            node.set_resources_duration(progress::resources_duration(pod));
+        });
+        batch_pod::inherit_assumptions(self.workflow.json_mut(), pod.json());
+        self.mark_with(id, phase, &message);
+        self.say(WorkflowReason::PodEnded { node, phase, message });
+        if phase == NodePhase::Succeeded
+            && let Err(Stop::Error(message)) = self.memorize(id)
+        {
+            self.mark_error(id, &message);
+        }
+    }
+
+    /// The nodes of a `containerSet` follow their containers. One that waits for its dependency is already Running.
+    fn read_containers(&mut self, id: &str, pod: &Pod) {
+        if !self.nodes.get(id).has_children() {
+            return;
+        }
+        for container in pod.status().container_statuses() {
+            let own = self.nodes.id(&format!("{}.{}", self.nodes.get(id).name(), container.name()));
+            let end = container.state().terminated();
+            let message = format!("{}: {}", ending(container), end.message());
+            match end.exit_code() {
+                Some(0) => self.mark(&own, NodePhase::Succeeded),
+                Some(executor::FAILED) => self.mark_with(&own, NodePhase::Error, &message),
+                Some(_) => self.mark_with(&own, NodePhase::Failed, &message),
+                None if pod.status().phase() == Some(PodPhase::Failed) => {
+                    self.mark_with(&own, NodePhase::Failed, "Pod Failed whilst container running")
+                }
+                None if container.state().has_running() => self.mark(&own, NodePhase::Running),
+                None => false,
+            };
+        }
     }
 
     fn miss_pod(&mut self, id: &str) {
         let node = self.nodes.get(id);
-        if node.text("type") != "Pod" || node.text("phase") != "Running" {
+        if !node.is(NodeType::Pod) || !node.is_in(NodePhase::Running) {
             return;
         }
-        let patience_ends = node.time("startedAt").unwrap_or_default() + GRACE_SECONDS;
+        let patience_ends = node.started_at().unwrap_or_default() + GRACE_SECONDS;
         let node = self.nodes.label(id);
         if self.now() < patience_ends {
             self.ctx.wake_at(patience_ends);
             return self.say(WorkflowReason::PodMissing { node, seconds: GRACE_SECONDS });
         }
-        self.mark(id, "Error", Some("pod deleted"));
+        self.nodes.edit(id, |node| _ = node.clear_daemoned());
+        self.mark_with(id, NodePhase::Error, "pod deleted");
+        for container in self.nodes.containers(id) {
+            self.mark_with(&container, NodePhase::Error, "container deleted");
+        }
         self.say(WorkflowReason::PodDeleted { node });
-    }
-
-    fn interrupt(&mut self, id: &str, pod: &Value) {
-        let in_exit_handler = pod.label(ON_EXIT).is_some();
-        if self.nodes.is_fulfilled(id) {
-            return;
-        } else if !self.may_run(in_exit_handler) {
-            // The second space is the controller's.
-            self.shut_down(id, &format!("workflow shutdown with strategy:  {}", self.shutdown()));
-        } else if self.is_past_deadline() && !in_exit_handler {
-            self.expire(id);
-        } else {
-            return;
-        }
-        self.ctx.update(&ObjectRef::of(pod), |pod| pod.set(batch_pod::SIGNAL_PATH, "SIGTERM"));
-    }
-
-    fn interrupt_podless(&mut self, id: &str) {
-        if self.nodes.is_fulfilled(id) || (self.shutdown().is_empty() && !self.is_past_deadline()) {
-            return;
-        }
-        let (node, in_exit_handler) = (self.nodes.get(id), self.nodes.is_in_exit_handler(id));
-        let between_attempts = node.text("type") == "Retry" && self.nodes.leaves_are_fulfilled(id);
-        if !self.may_run(in_exit_handler) && (is_active_suspend(node) || between_attempts) {
-            self.shut_down(id, &format!("Stopped with strategy '{}'", self.shutdown()));
-        } else if self.is_past_deadline()
-            && !in_exit_handler
-            && (is_active_suspend(node) || node.text("phase") == "Pending")
-        {
-            self.expire(id);
-        } else if !self.may_run(in_exit_handler) && node.text("phase") == "Pending" && !self.pods.contains_key(id) {
-            self.shut_down(id, &format!("workflow shutdown with strategy: {}", self.shutdown()));
-        }
-    }
-
-    pub fn shut_down(&mut self, id: &str, message: &str) {
-        self.mark(id, "Failed", Some(message));
-        self.say(WorkflowReason::ShutDown { node: self.nodes.label(id), strategy: self.shutdown() });
-    }
-
-    fn expire(&mut self, id: &str) {
-        self.mark(id, "Failed", Some(PAST_DEADLINE));
-        let seconds = self.spec.int("activeDeadlineSeconds").unwrap_or(0);
-        self.say(WorkflowReason::DeadlinePassed { node: self.nodes.label(id), seconds });
     }
 }

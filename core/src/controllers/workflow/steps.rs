@@ -2,57 +2,76 @@
 //!
 //! Upstream: `executeSteps` in `workflow/controller/steps.go`.
 
-use sai_lang::json::Json;
-use sai_lang::tags::Variables;
-use serde_json::Value;
+use std::rc::Rc;
 
-use super::members::{continues_on, is_loop};
-use super::nodes::is_unsuccessful;
+use sai_kinds::views::Step;
+use sai_kinds::workflow::{NodePhase, NodeType};
+
+use super::agenda::Agenda;
+use super::memo::Walk;
 use super::operation::{Call, Frame, Operation, Stop};
-use super::parameters;
+use super::parameters::define;
+use super::scope::LocalScope;
 use crate::reason::workflow::WorkflowReason;
 
+/// How a group's members and their hooks stand.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Working,
+    /// The next group may start, though a daemon may still fail or a hook still fire.
+    Done,
+    Sealed,
+    /// An exit hook could not be run.
+    Broken,
+}
+
 impl Operation<'_, '_> {
-    pub fn run_steps(&mut self, name: &str, frame: &Frame) -> Result<(), Stop> {
-        let mut variables = parameters::inputs(&frame.template);
-        let mut previous: Option<String> = None;
+    pub fn run_steps(&mut self, name: &str, frame: &Frame, walk: &mut Walk) -> Result<(), Stop> {
+        let mut scope = walk.sealed_scope.clone().unwrap_or_else(|| Rc::new(LocalScope::of_inputs(&frame.template)));
+        let mut previous = walk.sealed_groups.checked_sub(1).map(|index| self.nodes.id(&format!("{name}[{index}]")));
         let mut failure = None;
-        let group_id = |index: usize| self.nodes.id(&format!("{name}[{index}]"));
-        let last = (0..frame.template.items("steps").len()).map(group_id).take_while(|id| self.nodes.exists(id)).last();
-        // Each group hangs from all before it, so one walk from either end mostly answers for them all.
-        let is_tail_open = last.is_some_and(|last| !self.nodes.leaves_are_fulfilled(&last));
-        let mut is_rest_done = false;
-        for (index, steps) in frame.template.items("steps").iter().map(|group| group.items("")).enumerate() {
-            let group = self.call(format!("{name}[{index}]"), &Value::Null, frame);
+        for (index, steps) in frame.template.steps().iter().enumerate().skip(walk.sealed_groups) {
+            let group = self.call(format!("{name}[{index}]"), Step::absent(), frame);
             self.add_group(&group, previous.as_deref())?;
             // The controller goes over a finished group again while anything after it is unfinished.
-            is_rest_done = self.nodes.is_fulfilled(&group.id)
-                && !is_tail_open
-                && (is_rest_done || self.nodes.leaves_are_fulfilled(&group.id));
-            if !is_rest_done {
-                match self.run_group(&group, steps, &variables) {
-                    Err(Stop::Error(message)) => self.mark_error(&group.id, &message),
-                    Err(Stop::Timeout) => drop(self.mark(&group.id, "Failed", Some("timeout"))),
-                    _ => {}
-                }
-            }
-            if !self.nodes.is_fulfilled(&group.id) {
+            let is_past = self.nodes.get(&group.id).is_final() && self.nodes.leaves_are_fulfilled(&group.id);
+            let standing = if is_past { Standing::Done } else { self.advance_group(&group, steps, &scope, walk) };
+            let node = self.nodes.get(&group.id);
+            if standing == Standing::Broken && frame.boundary == self.target.name {
+                // The controller hands back the group's node, so the Workflow ends in Error and not as Failed.
+                self.entry_stand_in = Some(group.id);
+                return Ok(());
+            } else if standing == Standing::Broken || !node.is_final() {
                 return Ok(());
             }
             previous = Some(group.id.clone());
-            if is_unsuccessful(self.nodes.phase(&group.id)) {
-                failure = Some(self.nodes.get(&group.id).text("message").to_owned());
+            if node.is_unsuccessful() {
+                failure = Some(node.message().to_owned());
                 break;
             }
-            self.describe_group(&group, steps, &mut variables)?;
+            self.describe_group(&group, steps, Rc::make_mut(&mut scope))?;
+            if standing == Standing::Sealed && walk.sealed_groups == index {
+                (walk.sealed_groups, walk.sealed_scope) = (index + 1, Some(scope.clone()));
+                walk.agendas.remove(&group.id);
+            }
         }
-        let last_steps = previous.map(|group| self.nodes.children(&group)).unwrap_or_default();
-        self.nodes.set(&frame.boundary, "outboundNodes", self.nodes.outbound(&last_steps).into());
-        if failure.is_none() {
-            self.conclude_outputs(frame, &variables)?;
-        }
-        self.mark(&frame.boundary, if failure.is_some() { "Failed" } else { "Succeeded" }, failure.as_deref());
+        let ends = self.nodes.outbound(self.nodes.get(&previous.unwrap_or_default()).children().iter());
+        self.set_outbound(&frame.boundary, ends);
+        match failure {
+            Some(message) => self.mark_with(&frame.boundary, NodePhase::Failed, &message),
+            None => {
+                let outputs = self.conclude_outputs(frame, &scope)?;
+                self.publish_globals(&outputs);
+                self.mark(&frame.boundary, NodePhase::Succeeded)
+            }
+        };
         Ok(())
+    }
+
+    pub fn set_outbound(&mut self, id: &str, ends: Vec<String>) {
+        if !ends.is_empty() {
+            self.nodes.edit(id, |node| _ = node.set_outbound_nodes(ends));
+        }
     }
 
     /// Hangs a new group from the ends of the one before it.
@@ -61,50 +80,65 @@ impl Operation<'_, '_> {
             return Ok(());
         }
         self.make_room(1)?;
-        self.add_node(group, "StepGroup", "Running", "");
-        let parents = match previous.map(|previous| self.nodes.children(previous)) {
-            Some(steps) if !steps.is_empty() => self.nodes.outbound(&steps),
+        self.add_node(group, NodeType::StepGroup, NodePhase::Running);
+        let parents = match previous.map(|previous| self.nodes.get(previous).children()) {
+            Some(steps) if !steps.is_empty() => self.nodes.outbound(steps.iter()),
             _ => vec![previous.unwrap_or(&group.frame.boundary).to_owned()],
         };
-        for parent in parents {
-            self.nodes.link(&parent, &group.id);
-        }
+        parents.iter().for_each(|parent| self.nodes.link(parent, &group.id));
         Ok(())
     }
 
+    /// Takes a group as far as it goes. Whatever goes wrong ends in the group's node.
+    fn advance_group(&mut self, group: &Call, steps: &[Step], scope: &LocalScope, walk: &mut Walk) -> Standing {
+        let agenda = walk.agendas.remove(&group.id).map_or_else(|| self.expand_group(group, steps, scope), Ok);
+        let standing = agenda.and_then(|mut agenda| {
+            let started = self.fill_volumes(scope).and_then(|()| self.run_steps_of(group, &mut agenda));
+            let standing = started.and_then(|()| self.follow_up(group, steps, scope, &mut agenda));
+            walk.agendas.insert(group.id.clone(), agenda);
+            standing
+        });
+        match &standing {
+            Err(Stop::Error(message)) => self.mark_error(&group.id, message),
+            Err(Stop::Timeout) => _ = self.mark_with(&group.id, NodePhase::Failed, "timeout"),
+            _ => {}
+        }
+        standing.unwrap_or(Standing::Working)
+    }
+
     /// The group's steps with their references filled and their loops unrolled.
-    fn expand_group(&mut self, group: &Call, steps: &[Value], variables: &Variables) -> Result<Vec<Value>, Stop> {
-        let filled: Result<Vec<Value>, Stop> = steps.iter().map(|step| self.fill_references(step, variables)).collect();
-        let filled = filled.map_err(|stop| match stop {
+    fn expand_group(&mut self, group: &Call, steps: &[Step], scope: &LocalScope) -> Result<Agenda, Stop> {
+        let filled = steps.iter().map(|step| self.fill_references(group.frame, step, scope));
+        let filled = filled.collect::<Result<Vec<Step>, Stop>>().map_err(|stop| match stop {
             Stop::Error(message) => Stop::Error(format!("failed to resolve references: {message}")),
             other => other,
         })?;
-        let is_new = !self.nodes.get(&group.id).has("children");
-        let mut expanded = Vec::new();
+        let is_new = !self.nodes.get(&group.id).has_children();
+        let mut members = Vec::new();
         for (step, filled) in steps.iter().zip(filled) {
-            let items = self.expand(filled, variables)?;
+            let items = self.expand(filled, &scope.values)?;
             if items.is_empty() {
                 let call = self.step_call(group, step);
                 self.skip_empty_loop(&call);
                 self.nodes.link(&group.id, &call.id);
-            } else if is_new && is_loop(step) {
-                self.say(WorkflowReason::LoopExpanded { node: step.text("name").to_owned(), items: items.len() });
+            } else if is_new && step.is_loop() {
+                self.say(WorkflowReason::LoopExpanded { node: step.name().to_owned(), items: items.len() });
             }
-            expanded.extend(items);
+            members.extend(items);
         }
-        Ok(expanded)
+        Ok(Agenda::new(members))
     }
 
-    fn step_call<'c>(&self, group: &Call<'c>, step: &'c Value) -> Call<'c> {
-        self.call(format!("{}.{}", group.name, step.text("name")), step, group.frame)
+    fn step_call<'c>(&self, group: &Call<'c>, step: &'c Step) -> Call<'c> {
+        self.call(format!("{}.{}", group.name, step.name()), step, group.frame)
     }
 
-    fn run_group(&mut self, group: &Call, steps: &[Value], variables: &Variables) -> Result<(), Stop> {
-        let steps = self.expand_group(group, steps, variables)?;
-        let calls: Vec<Call> = steps.iter().map(|step| self.step_call(group, step)).collect();
-        for call in &calls {
-            let result = match self.passes_when(call) {
-                Ok(true) => self.execute(call).map_err(|stop| match stop {
+    fn run_steps_of(&mut self, group: &Call, agenda: &mut Agenda) -> Result<(), Stop> {
+        let (members, mut from, mut has_room) = (agenda.members.clone(), 0, true);
+        while let Some(place) = agenda.next(from, has_room) {
+            let call = self.step_call(group, &members[place].step);
+            let result = match self.passes_when(&call) {
+                Ok(true) => self.execute(&call).map_err(|stop| match stop {
                     Stop::Error(message) => {
                         Stop::Error(format!("step group deemed errored due to child {} error: {message}", call.name))
                     }
@@ -112,57 +146,103 @@ impl Operation<'_, '_> {
                 }),
                 other => other.map(drop),
             };
-            if self.nodes.exists(&call.id) {
+            if self.nodes.exists(&call.id) && agenda.start(place) {
                 self.nodes.link(&group.id, &call.id);
             }
-            if matches!(result, Err(Stop::Error(_) | Stop::Timeout)) {
-                return result;
+            match result {
+                Err(Stop::Error(_) | Stop::Timeout) => return result,
+                Err(Stop::NoRoom) => has_room = false,
+                _ => {}
             }
+            from = place + 1;
         }
-        let mut done = true;
-        for call in &calls {
-            done &= self.run_member_hooks(call, variables)? && self.nodes.is_fulfilled(&call.id);
-        }
-        if done && !self.nodes.is_fulfilled(&group.id) {
-            self.conclude_group(group, &calls);
-        }
+        agenda.is_surveyed = true;
         Ok(())
     }
 
-    fn conclude_group(&mut self, group: &Call, calls: &[Call]) {
-        let mut failed = calls.iter().filter(|call| is_unsuccessful(self.nodes.phase(&call.id)));
-        let fatal = failed.clone().find(|call| !continues_on(call.step, self.nodes.phase(&call.id)));
-        match (fatal, failed.next()) {
-            (Some(call), _) => {
-                self.mark(&group.id, "Failed", Some(&format!("child '{}' failed", call.id)));
-                self.say(WorkflowReason::GroupFailed { node: self.nodes.label(&call.id) });
+    /// Runs the members' hooks, and concludes the group once all is done.
+    fn follow_up(
+        &mut self,
+        group: &Call,
+        steps: &[Step],
+        scope: &LocalScope,
+        agenda: &mut Agenda,
+    ) -> Result<Standing, Stop> {
+        let has_hooks = steps.iter().any(|step| step.has_hooks() || step.has_exit_hook());
+        let mut scope = has_hooks.then(|| scope.clone());
+        let mut standing = if agenda.has_unstarted() { Standing::Working } else { Standing::Sealed };
+        let members = agenda.members.clone();
+        for place in agenda.under_way() {
+            let call = self.step_call(group, &members[place].step);
+            let mut hooks_are_done = true;
+            if let Some(scope) = &mut scope {
+                // A hook sees the status of its step and of those listed before it, but no exit code or result.
+                let node = self.nodes.get(&call.id);
+                define(&mut scope.values, format!("steps.{}.status", node.display_name()), node.phase_text());
+                if !self.run_lifecycle_hooks(&call, scope)? {
+                    return Ok(Standing::Working);
+                }
+                hooks_are_done = match self.run_exit_hook(&call, scope) {
+                    Err(Stop::Error(message)) => {
+                        self.mark_error(&group.id, &message);
+                        return Ok(Standing::Broken);
+                    }
+                    done => done?,
+                };
             }
-            (None, tolerated) => {
-                self.mark(&group.id, "Succeeded", None);
-                self.say(match tolerated {
-                    Some(call) => WorkflowReason::ContinuedOn { node: self.nodes.label(&call.id) },
-                    None => WorkflowReason::GroupSucceeded { group: group.name.clone(), steps: calls.len() },
-                });
+            let node = self.nodes.get(&call.id);
+            let own = match hooks_are_done && node.is_fulfilled() {
+                false => Standing::Working,
+                true if node.is_final() && !call.step.has_lifecycle_hooks() => Standing::Sealed,
+                true => Standing::Done,
+            };
+            if own == Standing::Sealed && members[place].is_item {
+                agenda.settle(place);
             }
+            standing = standing.min(own);
+        }
+        if standing != Standing::Working {
+            self.conclude_group(group, agenda);
+        }
+        Ok(standing)
+    }
+
+    /// A group that has succeeded can still fail, when a daemon of it does.
+    fn conclude_group(&mut self, group: &Call, agenda: &Agenda) {
+        let calls = agenda.members.iter().map(|member| self.step_call(group, &member.step));
+        let failure = |call: Call| {
+            let phase = self.nodes.get(&call.id).phase().filter(|phase| phase.is_unsuccessful())?;
+            Some((call.step.continues_on(phase), call.id))
+        };
+        let worst = calls.filter_map(failure).min_by_key(|(is_tolerated, _)| *is_tolerated);
+        match worst {
+            _ if self.nodes.get(&group.id).is_unsuccessful() => {}
+            Some((false, id)) => {
+                self.mark_with(&group.id, NodePhase::Failed, &format!("child '{id}' failed"));
+                self.say(WorkflowReason::GroupFailed { node: self.nodes.label(&id) });
+            }
+            _ if !self.mark(&group.id, NodePhase::Succeeded) => {}
+            Some((true, id)) => self.say(WorkflowReason::ContinuedOn { node: self.nodes.label(&id) }),
+            None => self.say(WorkflowReason::GroupSucceeded { group: group.name.clone(), steps: agenda.members.len() }),
         }
     }
 
-    fn describe_group(&mut self, group: &Call, steps: &[Value], variables: &mut Variables) -> Result<(), Stop> {
+    fn describe_group(&mut self, group: &Call, steps: &[Step], scope: &mut LocalScope) -> Result<(), Stop> {
         for step in steps {
             let call = self.step_call(group, step);
             if self.nodes.exists(&call.id) {
-                self.describe(variables, group.frame, step, &call.id)?;
+                self.describe(scope, group.frame, step, &call.id)?;
                 continue;
             }
-            let (mut items, prefix) = (self.nodes.children(&group.id), format!("{}(", call.name));
-            items.retain(|id| {
-                self.nodes.get(id).text("name").starts_with(&prefix) && self.nodes.get(id).text("type") != "Skipped"
-            });
+            let prefix = format!("{}(", call.name);
+            let items =
+                self.nodes.children(&group.id).filter(|it| it.name().starts_with(&prefix) && !it.is(NodeType::Skipped));
+            let items: Vec<String> = items.map(|item| item.id().to_owned()).collect();
             if !items.is_empty() {
-                self.describe_loop(variables, &format!("steps.{}", step.text("name")), &items)?;
+                self.describe_loop(scope, &format!("steps.{}", step.name()), &items)?;
             }
             // A loop has no node of its own, so its status is that of its group.
-            self.describe(variables, group.frame, step, &group.id)?;
+            self.describe(scope, group.frame, step, &group.id)?;
         }
         Ok(())
     }

@@ -3,16 +3,19 @@
 //!
 //! Upstream: `ResolveTemplate` in `workflow/templateresolution/context.go`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use sai_lang::json::Json;
+use sai_kinds::ObjectRef;
+use sai_kinds::views::{ClusterWorkflowTemplate, Step, Template, TemplateRef, Workflow, WorkflowTemplate};
+use sai_lang::json::{child_path, item_path};
 use serde_json::Value;
 
+use super::parameters::overlay;
 use crate::store::Store;
 
 /// A WorkflowTemplate or ClusterWorkflowTemplate.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Library {
     pub cluster_scope: bool,
     pub name: String,
@@ -20,91 +23,106 @@ pub(crate) struct Library {
 
 impl Library {
     /// The library of a `templateRef` or `workflowTemplateRef`, if there is one.
-    pub fn of(reference: &Value) -> Option<Library> {
-        let name = reference.text("name").to_owned();
-        reference.is_object().then(|| Library { cluster_scope: reference.flag("clusterScope"), name })
+    pub fn of(reference: &TemplateRef) -> Option<Library> {
+        reference.exists().then(|| Library { cluster_scope: reference.cluster_scope(), name: reference.name().into() })
     }
 
-    pub fn kind(&self) -> &'static str {
-        if self.cluster_scope { "ClusterWorkflowTemplate" } else { "WorkflowTemplate" }
+    pub fn address(&self, namespace: &str) -> ObjectRef {
+        match self.cluster_scope {
+            true => ClusterWorkflowTemplate::address("", &self.name),
+            false => WorkflowTemplate::address(namespace, &self.name),
+        }
     }
 
     pub fn scope(&self) -> String {
         format!("{}/{}", if self.cluster_scope { "cluster" } else { "namespaced" }, self.name)
     }
 
+    /// The label that names it on a Workflow made from it.
+    pub fn label_key(&self) -> &'static str {
+        match self.cluster_scope {
+            true => "workflows.argoproj.io/cluster-workflow-template",
+            false => "workflows.argoproj.io/workflow-template",
+        }
+    }
+
     /// The live object, or the API server's message.
-    pub fn fetch<'a>(&self, store: &'a Store, namespace: &str) -> Result<&'a Rc<Value>, String> {
-        let found = store.find(self.kind(), if self.cluster_scope { "" } else { namespace }, &self.name);
-        found.ok_or_else(|| format!("{}s.argoproj.io \"{}\" not found", self.kind().to_lowercase(), self.name))
+    pub fn fetch<'a>(&self, store: &'a Store, namespace: &str) -> Result<&'a WorkflowTemplate, String> {
+        let address = self.address(namespace);
+        let missing = || format!("{}s.argoproj.io \"{}\" not found", address.kind.to_lowercase(), self.name);
+        store.get(&address).map(|found| WorkflowTemplate::of(found)).ok_or_else(missing)
     }
 
     /// One of the live object's templates, or the controller's message.
-    pub fn template<'a>(&self, store: &'a Store, namespace: &str, name: &str) -> Result<&'a Value, String> {
+    pub fn template<'a>(&self, store: &'a Store, namespace: &str, name: &str) -> Result<&'a Template, String> {
         let object = self.fetch(store, namespace).map_err(|_| format!("workflow template {} not found", self.name))?;
-        named(object.items("spec.templates"), name)
-            .ok_or_else(|| format!("template {name} not found in workflow template {}", self.name))
+        let found = object.spec().templates().iter().find(|template| template.name() == name);
+        found.ok_or_else(|| format!("template {name} not found in workflow template {}", self.name))
+    }
+
+    /// The same as it is stored: of all its spec, only `podMetadata` travels with a template.
+    pub fn template_with_metadata(&self, store: &Store, namespace: &str, name: &str) -> Result<Template, String> {
+        let mut template = self.template(store, namespace, name)?.clone();
+        if let Some(shared) = self.fetch(store, namespace)?.spec().pod_metadata().present() {
+            let metadata = overlay(shared.json(), template.metadata().json());
+            template.set_metadata(metadata);
+        }
+        Ok(template)
     }
 }
 
-pub(crate) fn named<'a>(list: &'a [Value], name: &str) -> Option<&'a Value> {
-    list.iter().find(|item| item.text("name") == name)
+/// A template laid over the spec's `templateDefaults`, which cannot change its type.
+pub(super) fn with_defaults(template: &Template, defaults: &Template) -> Template {
+    let Some(mut applicable) = defaults.json().as_object().cloned() else { return template.clone() };
+    for other in defaults.types().filter(|kind| Some(*kind) != template.template_type()) {
+        applicable.remove(other.field());
+    }
+    overlay(&applicable.into(), template.json()).into()
 }
 
-pub(super) const TYPES: [&str; 10] =
-    ["container", "containerSet", "steps", "dag", "script", "resource", "data", "suspend", "http", "plugin"];
-
-/// The fields that say what kind of template this is. A valid one has exactly one.
-pub(super) fn types(template: &Value) -> impl Iterator<Item = &'static str> {
-    TYPES.into_iter().filter(|kind| template.has(kind))
-}
-
-pub(super) fn type_of(template: &Value) -> &'static str {
-    types(template).next().unwrap_or_default()
-}
-
-/// The steps of every group of a template, or its tasks.
-fn members(template: &Value) -> impl Iterator<Item = &Value> {
-    template.items("steps").iter().flat_map(|group| group.items("")).chain(template.items("dag.tasks"))
-}
-
+#[derive(Clone)]
 pub(super) struct Resolved {
-    pub template: Rc<Value>,
+    pub template: Rc<Template>,
     /// Where its own steps find their templates. `None` is the Workflow itself.
     pub library: Option<Library>,
 }
 
+#[derive(Clone)]
 pub(super) struct Templates {
     namespace: String,
-    own: BTreeMap<String, Rc<Value>>,
-    stored: BTreeMap<String, Rc<Value>>,
-    /// The keys stored in this reconcile.
-    pub added: Vec<String>,
+    own: BTreeMap<String, Rc<Template>>,
+    stored: BTreeMap<String, Rc<Template>>,
+    /// The keys that the Workflow's status still lacks.
+    added: Vec<String>,
+    /// The libraries that were there when they were last needed.
+    sources: BTreeSet<Library>,
 }
 
 impl Templates {
-    pub fn new(workflow: &Value, own: &[Value]) -> Templates {
-        let stored = workflow.entries("status.storedTemplates");
+    pub fn new(workflow: &Workflow, own: &[Template]) -> Templates {
+        let entry = |key: &str, template: &Template| (key.to_owned(), Rc::new(template.clone()));
         Templates {
             namespace: workflow.namespace().to_owned(),
-            own: own
-                .iter()
-                .rev()
-                .map(|template| (template.text("name").to_owned(), Rc::new(template.clone())))
-                .collect(),
-            stored: stored.map(|(key, template)| (key.clone(), Rc::new(template.clone()))).collect(),
+            own: own.iter().rev().map(|template| entry(template.name(), template)).collect(),
+            stored: workflow.status().stored_templates().iter().map(|(key, template)| entry(key, template)).collect(),
             added: Vec::new(),
+            sources: BTreeSet::new(),
         }
     }
 
-    /// Writes the newly stored templates into the Workflow.
-    pub fn save(&self, workflow: &mut Value) {
-        for (key, template) in self.added.iter().filter_map(|key| self.stored.get_key_value(key)) {
-            workflow.set(&sai_lang::json::child_path("status.storedTemplates", key), Value::clone(template));
-        }
+    pub fn own(&self, name: &str) -> Option<&Rc<Template>> {
+        self.own.get(name)
     }
 
-    fn store(&mut self, key: String, template: &Value) -> Rc<Value> {
+    pub fn sources_exist(&self, store: &Store) -> bool {
+        self.sources.iter().all(|library| library.fetch(store, &self.namespace).is_ok())
+    }
+
+    pub fn take_added(&mut self) -> Vec<(String, Rc<Template>)> {
+        self.added.drain(..).map(|key| (key.clone(), self.stored[&key].clone())).collect()
+    }
+
+    fn store(&mut self, key: String, template: &Template) -> Rc<Template> {
         let stored = self.stored.entry(key).or_insert_with_key(|key| {
             self.added.push(key.clone());
             Rc::new(template.clone())
@@ -113,10 +131,10 @@ impl Templates {
     }
 
     /// The template of a step, task or hook that stands in `caller`.
-    pub fn resolve(&mut self, store: &Store, caller: Option<&Library>, step: &Value) -> Result<Resolved, String> {
-        let reference = Library::of(step.at("templateRef"));
-        let name = step.text(if reference.is_some() { "templateRef.template" } else { "template" });
-        let inline = step.get("inline").filter(|_| reference.is_none());
+    pub fn resolve(&mut self, store: &Store, caller: Option<&Library>, step: &Step) -> Result<Resolved, String> {
+        let reference = Library::of(step.template_ref());
+        let name = if reference.is_some() { step.template_ref().template() } else { step.template() };
+        let inline = step.inline().present().filter(|_| reference.is_none());
         let Some(library) = reference.or_else(|| caller.cloned()) else {
             let template = inline.cloned().map(Rc::new).or_else(|| self.own.get(name).cloned());
             let missing = || {
@@ -124,21 +142,22 @@ impl Templates {
             };
             return template.map(|template| Resolved { template, library: None }).ok_or_else(missing);
         };
-        let inline_key = |step: &Value| format!("{}/inline/{}", library.scope(), step.text("name"));
+        let inline_key = |step: &Step| format!("{}/inline/{}", library.scope(), step.name());
         let key = if inline.is_some() { inline_key(step) } else { format!("{}/{name}", library.scope()) };
         let template = match (self.stored.get(&key), inline) {
             (Some(stored), _) => stored.clone(),
             (None, Some(inline)) => self.store(key, inline),
             (None, None) => {
-                let live = library.template(store, &self.namespace, name)?;
-                for member in members(live).filter(|member| member.has("inline")) {
-                    self.store(inline_key(member), member.at("inline"));
+                let live = library.template_with_metadata(store, &self.namespace, name)?;
+                for member in live.members().filter(|member| member.has_inline()) {
+                    self.store(inline_key(member), member.inline());
                 }
-                self.store(key, live)
+                self.store(key, &live)
             }
         };
         // The copy is what runs, but the controller still insists that its source exists.
         library.fetch(store, &self.namespace)?;
+        self.sources.insert(library.clone());
         Ok(Resolved { template, library: Some(library) })
     }
 }
@@ -154,9 +173,9 @@ pub(super) fn first_difference<'a>(
         (Value::Object(ours), Value::Object(theirs)) => ours
             .keys()
             .chain(theirs.keys())
-            .find_map(|key| first_difference(&stored[key], &live[key], &sai_lang::json::child_path(path, key))),
+            .find_map(|key| first_difference(&stored[key], &live[key], &child_path(path, key))),
         (Value::Array(ours), Value::Array(theirs)) => (0..ours.len().max(theirs.len()))
-            .find_map(|index| first_difference(&stored[index], &live[index], &sai_lang::json::item_path(path, index))),
+            .find_map(|index| first_difference(&stored[index], &live[index], &item_path(path, index))),
         _ => Some((path.to_owned(), stored, live)),
     }
 }

@@ -1,28 +1,26 @@
 //! Where the simulator cannot follow the real controller: a field or a function that is not simulated, or a bound.
 //! That part of the Workflow holds still and asks, and the rest goes on.
 
+use std::fmt;
+
+use sai_kinds::support::unsimulated_in;
+use sai_kinds::views::Template;
+use sai_kinds::workflow::{NodePhase, NodeType};
 use sai_lang::allowance::weight;
-use sai_lang::json::Json;
 use sai_lang::tags::{self, Scope, Variables};
 use sai_lang::when::{self, Mistake};
 use serde_json::Value;
 
-use super::nodes::is_fulfilled;
 use super::operation::{Call, Operation, Stop};
 use super::parameters::define;
-use super::templates::TYPES;
-use crate::api::unsimulated_in;
 use crate::korean::{Korean, workflow as korean};
 use crate::limits::MAX_WORKFLOW_NODES;
 use crate::reason::workflow::{Bound, WorkflowReason};
 use crate::step::{Choice, Notice, NoticeKind, Offer, ProgramOffer};
 use crate::world::Entry;
 
-/// A field's path as a question names it: the same for every item of a list, and for all three ends of an artifact.
+/// A field's path as a question names it: the same for every item of a list.
 fn subject_of(parent: &str, path: &str) -> String {
-    if path.ends_with("artifacts") {
-        return "artifacts".into();
-    }
     let without_indexes: String =
         path.split('[').map(|piece| piece.split_once(']').map_or(piece, |(_, rest)| rest)).collect();
     format!("{parent}.{without_indexes}")
@@ -33,7 +31,7 @@ pub(crate) fn is_looped_over(workflow: &Value, step: &str) -> bool {
     match workflow {
         Value::Array(items) => items.iter().any(|item| is_looped_over(item, step)),
         Value::Object(fields) => {
-            workflow.text("withParam").contains(&format!(".{step}.outputs."))
+            sai_kinds::views::Step::of(workflow).with_param().contains(&format!(".{step}.outputs."))
                 || fields.values().any(|field| is_looped_over(field, step))
         }
         _ => false,
@@ -46,19 +44,25 @@ pub(super) enum Unfilled {
     Invalid(String),
 }
 
+impl fmt::Display for Unfilled {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Unfilled::Missing(tag) => write!(out, "failed to resolve {{{{{tag}}}}}"),
+            Unfilled::Invalid(message) => out.write_str(message),
+        }
+    }
+}
+
 impl From<Unfilled> for Stop {
     fn from(unfilled: Unfilled) -> Stop {
-        Stop::Error(match unfilled {
-            Unfilled::Missing(tag) => format!("failed to resolve {{{{{tag}}}}}"),
-            Unfilled::Invalid(message) => message,
-        })
+        Stop::Error(unfilled.to_string())
     }
 }
 
 impl Operation<'_, '_> {
     /// Whether the part of the Workflow that runs now is being shut down, so that no answer could change its end.
     fn is_shutting_down(&self) -> bool {
-        !self.may_run(self.nodes.is_fulfilled(&self.target.name))
+        self.shutdown_of(self.nodes.get(&self.target.name).is_final()).is_some()
     }
 
     /// Asks, unless the answer no longer matters. With none, the Workflow's message says what it has stopped at.
@@ -69,7 +73,7 @@ impl Operation<'_, '_> {
         }
         ask(self).ok_or_else(|| {
             self.halts += 1;
-            self.workflow.set("status.message", format!("Simulation stopped: {cause}"));
+            self.workflow.status_mut().set_message(format!("Simulation stopped: {cause}"));
             Stop::Wait
         })
     }
@@ -86,12 +90,11 @@ impl Operation<'_, '_> {
 
     /// Fails what a shutdown has found waiting for an answer.
     pub fn end_abandoned(&mut self, top: &Call) {
-        self.add_node(top, "Skipped", "Pending", "");
-        let message = format!("Stopped with strategy '{}'", self.shutdown());
-        for id in self.nodes.all_ids() {
-            if !is_fulfilled(self.nodes.phase(&id)) {
-                self.shut_down(&id, &message);
-            }
+        let Some(strategy) = self.spec.shutdown() else { return };
+        self.add_node(top, NodeType::Skipped, NodePhase::Pending);
+        self.end_daemons(None);
+        for id in self.nodes.open() {
+            self.shut_down(&id, strategy, &format!("Stopped with strategy '{strategy}'"));
         }
     }
 
@@ -113,17 +116,16 @@ impl Operation<'_, '_> {
 
     /// Goes on only once the learner has agreed to do without the spec's unsupported fields.
     pub fn check_spec_fields(&mut self) -> Result<(), Stop> {
-        let paths = unsimulated_in("WorkflowSpec", &self.spec, &["templateDefaults", "hooks"]);
+        let paths = unsimulated_in("WorkflowSpec", self.spec.json(), &["templateDefaults", "hooks"]);
         self.ignore_fields(self.target.name.clone(), paths.iter().map(|path| subject_of("spec", path)).collect())
     }
 
     /// The same for one call. Its steps and tasks are asked about when their turn comes.
-    pub fn check_call_fields(&mut self, call: &Call, template: &Value) -> Result<(), Stop> {
-        let simulated = ["container", "script", "suspend"];
-        let skipped: Vec<_> = TYPES.into_iter().filter(|kind| !simulated.contains(kind)).chain(["daemon"]).collect();
+    pub fn check_call_fields(&mut self, call: &Call, template: &Template) -> Result<(), Stop> {
+        let (template, skipped) = (template.json(), ["steps", "dag", "data", "plugin"]);
         let own =
             unsimulated_in("Template", template, &skipped).into_iter().map(|path| subject_of("spec.templates", &path));
-        let given = unsimulated_in("Arguments", call.step.at("arguments"), &[]);
+        let given = unsimulated_in("Arguments", call.step.arguments().json(), &[]);
         let subjects = own.chain(given.iter().map(|path| subject_of("arguments", path))).collect();
         self.ignore_fields(self.display_name(call), subjects)
     }
@@ -159,21 +161,32 @@ impl Operation<'_, '_> {
         })
     }
 
-    /// Works with the Workflow's variables and these. An expression that is not simulated takes the value that the
-    /// learner states.
+    /// Works with the Workflow's variables and these.
     pub fn in_scope<T>(
+        &mut self,
+        layers: &[&Variables],
+        work: impl FnMut(Scope) -> Result<T, tags::Error>,
+    ) -> Result<Result<T, Unfilled>, Stop> {
+        let globals = std::mem::take(&mut self.globals);
+        let result = self.locally(&[&[&globals], layers].concat(), work);
+        self.globals = globals;
+        result
+    }
+
+    /// Works with these variables alone. An expression that is not simulated takes the value that the learner states.
+    pub fn locally<T>(
         &mut self,
         layers: &[&Variables],
         mut work: impl FnMut(Scope) -> Result<T, tags::Error>,
     ) -> Result<Result<T, Unfilled>, Stop> {
         loop {
-            let layers = [&[&self.globals], layers].concat();
-            match work(Scope { layers: &layers, allowance: self.allowance }) {
+            let layers = [&[&self.stated], layers].concat();
+            match work(Scope { layers: &layers, allowance: self.allowance, now: self.now() }) {
                 Err(tags::Error::TooLarge(excess)) => return Err(self.halt(Bound::Size(excess))),
                 Err(tags::Error::Unsupported { source, what }) => {
                     let tag = tags::tag_of(&source);
                     let value = self.stated(&tag, korean::expression_question(&tag, &what), false)?;
-                    define(&mut self.globals, tag, value);
+                    define(&mut self.stated, tag, value);
                 }
                 Err(tags::Error::Missing(tag)) => return Ok(Err(Unfilled::Missing(tag))),
                 Err(tags::Error::Invalid(message)) => return Ok(Err(Unfilled::Invalid(message))),

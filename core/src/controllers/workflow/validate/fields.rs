@@ -1,40 +1,45 @@
 //! The checks that need nothing but the fields themselves.
 //!
-//! Upstream: `validateLeaf`, `validateArguments`, `validateOutputs` in `workflow/validate/validate.go`.
+//! Upstream: `validateWorkflowFieldNames`, `validateArguments`, `validateOutputs` in `workflow/validate/validate.go`.
 
 use std::collections::BTreeSet;
 
-use sai_lang::json::{Json, plain};
-use serde_json::Value;
+use sai_kinds::views::{Arguments, Artifact, Hook, Map, Parameter, Placement, Template};
+use sai_kinds::workflow::{EXIT_HOOK, TemplateType};
 
-use super::{Checked, Place, refuse};
-use crate::controllers::workflow::templates::type_of;
+use super::{Checked, Place, Values, refuse};
 use crate::reason::workflow::Flaw;
 
-/// Why a template, step or task may not have this name.
-pub(super) fn name_fault(name: &str) -> Option<&'static str> {
-    if name.len() > 128 {
-        return Some("must be no more than 128 characters");
-    }
-    let is_valid = !name.starts_with('-') && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    (!is_valid).then_some(
-        "name must consist of alpha-numeric characters or '-', and must start with an alpha-numeric character \
-         (e.g. My-name1-2, 123-NAME)",
-    )
+#[derive(Clone, Copy)]
+pub(super) enum NameKind {
+    /// A template, step, task or container.
+    Field,
+    /// A parameter or artifact.
+    Value,
 }
 
-fn parameter_name_fault(name: &str) -> Option<&'static str> {
-    let is_valid = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
-    (!is_valid).then_some(
-        "Parameter/Artifact name must consist of alpha-numeric characters, '_' or '-' e.g. my_param_1, MY-PARAM-1",
-    )
+impl NameKind {
+    /// Why this name will not do.
+    pub fn fault(self, name: &str) -> Option<&'static str> {
+        let consists_of = |marks: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c));
+        match self {
+            NameKind::Field if name.len() > 128 => Some("must be no more than 128 characters"),
+            NameKind::Field => (name.starts_with('-') || !consists_of("-")).then_some(
+                "name must consist of alpha-numeric characters or '-', and must start with an alpha-numeric character \
+                 (e.g. My-name1-2, 123-NAME)",
+            ),
+            NameKind::Value => (!consists_of("-_")).then_some(
+                "Parameter/Artifact name must consist of alpha-numeric characters, '_' or '-' e.g. my_param_1, MY-PARAM-1",
+            ),
+        }
+    }
 }
 
 /// Checks that the items of a list have proper and distinct names.
-pub(super) fn names(list: &[Value], are_parameters: bool, path: &str, title: &str) -> Checked {
+pub(super) fn names<'a>(names: impl Iterator<Item = &'a str>, kind: NameKind, path: &str, title: &str) -> Checked {
     let mut seen = BTreeSet::new();
-    for (index, name) in list.iter().map(|item| item.text("name")).enumerate() {
-        let (flaw, complaint) = match if are_parameters { parameter_name_fault(name) } else { name_fault(name) } {
+    for (index, name) in names.enumerate() {
+        let (flaw, complaint) = match kind.fault(name) {
             _ if name.is_empty() => (Flaw::Incomplete, " is required".into()),
             Some(fault) => (Flaw::BadName, format!(": '{name}' is invalid: {fault}")),
             None if !seen.insert(name) => (Flaw::RepeatedName(name.to_owned()), format!(" '{name}' is not unique")),
@@ -45,88 +50,176 @@ pub(super) fn names(list: &[Value], are_parameters: bool, path: &str, title: &st
     Ok(())
 }
 
-pub(super) fn arguments(arguments: &Value, may_lack_values: bool, path: &str, title: &str) -> Checked {
-    let path = format!("{path}.parameters");
-    names(arguments.items("parameters"), true, &path, &format!("{title}parameters"))?;
-    for (index, parameter) in arguments.items("parameters").iter().enumerate() {
-        let (path, title) = (format!("{path}[{index}]"), format!("{title}{}", parameter.text("name")));
-        let value = parameter.get("value").map(plain);
-        if value.is_none() && !parameter.has("valueFrom") && !may_lack_values {
-            let flaw = Flaw::MissingValue(parameter.text("name").to_owned());
-            return refuse(path, flaw, format!("{title}.value or {title}.valueFrom is required"));
-        }
-        let is_source = |field: &str| parameter["valueFrom"].has(field);
-        if parameter.has("valueFrom") && !["configMapKeyRef", "event", "supplied"].into_iter().any(is_source) {
+pub(super) fn arguments(arguments: &Arguments, values: Values, path: &str, title: &str) -> Checked {
+    let (parameters, artifacts) = (arguments.parameters(), arguments.artifacts());
+    names(
+        parameters.iter().map(|it| it.name()),
+        NameKind::Value,
+        &format!("{path}.parameters"),
+        &format!("{title}parameters"),
+    )?;
+    names(
+        artifacts.iter().map(|it| it.name()),
+        NameKind::Value,
+        &format!("{path}.artifacts"),
+        &format!("{title}artifacts"),
+    )?;
+    for (index, parameter) in parameters.iter().enumerate() {
+        argument(parameter, values, format!("{path}.parameters[{index}]"), &format!("{title}{}", parameter.name()))?;
+    }
+    for (index, artifact) in artifacts.iter().enumerate() {
+        let (path, title) = (format!("{path}.artifacts[{index}]"), format!("{title}{}", artifact.name()));
+        if artifact.from().is_empty() && !artifact.has_location_or_key() {
+            return refuse(path, Flaw::Incomplete, format!("{title}.from, artifact location, or key is required"));
+        } else if !artifact.from().is_empty() && !artifact.from_expression().is_empty() {
             return refuse(
                 path,
-                Flaw::WrongPlace,
-                format!("{title}.valueFrom only allows: default, configMapKeyRef and supplied"),
+                Flaw::Conflict,
+                format!("{title} shouldn't have both `from` and `fromExpression` in Artifact"),
             );
-        }
-        let is_offered = |value: &String| {
-            value.contains("{{") || parameter.items("enum").iter().any(|choice| plain(choice) == *value)
-        };
-        if parameter.has("enum") && value.is_some_and(|value| !is_offered(&value)) {
-            return refuse(path, Flaw::BadValue, format!("{title}.value should be present in {title}.enum list"));
         }
     }
     Ok(())
 }
 
-pub(super) fn hooks(holder: &Value, path: &str, title: &str) -> Checked {
-    match holder.entries("hooks").find(|(name, hook)| *name != "exit" && hook.text("expression").is_empty()) {
+fn argument(parameter: &Parameter, values: Values, path: String, title: &str) -> Checked {
+    let (source, choices) = (parameter.value_from(), parameter.enum_());
+    let missing = || Flaw::MissingValue(parameter.name().to_owned());
+    if !parameter.has_value() && !source.exists() && values == Values::Required {
+        return refuse(path, missing(), format!("{title}.value or {title}.valueFrom is required"));
+    }
+    let has_source = source.has_config_map_key_ref() || source.has_event() || source.has_supplied();
+    let has_output_source =
+        source.has_path() || source.has_json_path() || source.has_parameter() || source.has_expression();
+    if source.exists() && (!has_source || has_output_source) {
+        return refuse(
+            path,
+            Flaw::WrongPlace,
+            format!("{title}.valueFrom only allows: default, configMapKeyRef and supplied"),
+        );
+    }
+    match parameter.value() {
+        _ if !choices.exists() => Ok(()),
+        _ if choices.is_empty() => {
+            refuse(path, Flaw::Incomplete, format!("{title}.enum should contain at least one value"))
+        }
+        None if values == Values::Required => refuse(path, missing(), format!("{title}.value is required")),
+        Some(value) if !value.contains("{{") && !choices.contains(value) => {
+            refuse(path, Flaw::BadValue, format!("{title}.value should be present in {title}.enum list"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn hooks(hooks: &Map<Hook>, path: &str, title: &str) -> Checked {
+    match hooks.iter().find(|(name, hook)| *name != EXIT_HOOK && hook.expression().is_empty()) {
         Some((name, _)) => refuse(path, Flaw::Incomplete, format!("{title}.{name} Expression required")),
         None => Ok(()),
     }
 }
 
-pub(super) fn leaf(template: &Value, defaults: &Value, title: &str, place: Place) -> Checked {
-    let kind = type_of(template);
-    if matches!(kind, "container" | "script")
-        && [template, defaults].iter().all(|source| source.at(kind).text("image").is_empty())
-    {
-        return refuse(place.field(kind), Flaw::Incomplete, format!("{title}.{kind}.image may not be empty"));
+pub(super) fn pod_resources(holder: &Placement, path: &str, title: &str) -> Checked {
+    let resources = holder.pod_resources();
+    if !resources.claims().is_empty() {
+        return refuse(path, Flaw::WrongPlace, format!("{title}.claims is not supported for pod-level resources"));
     }
-    if plain(template.at("timeout")).parse::<i64>().is_ok() {
-        let message = format!("{} has invalid duration format in timeout", template.text("name"));
-        return refuse(place.field("timeout"), Flaw::BadValue, message);
+    let is_allowed = |name: &&str| matches!(*name, "cpu" | "memory") || name.starts_with("hugepages-");
+    match resources.limits().keys().chain(resources.requests().keys()).find(|name| !is_allowed(name)) {
+        Some(name) => {
+            let why = "is not a valid pod-level resource, only cpu, memory and hugepages-* are supported";
+            refuse(path, Flaw::BadValue, format!("{title}: {name:?} {why}"))
+        }
+        None => Ok(()),
     }
-    let deadline = template.get("activeDeadlineSeconds").map(plain);
-    if deadline.is_some_and(|text| !text.starts_with("{{") && text.parse::<u64>().is_err()) {
-        let message = format!("{title}.activeDeadlineSeconds must be a positive integer > 0 or an argo variable");
-        return refuse(place.field("activeDeadlineSeconds"), Flaw::BadValue, message);
+}
+
+/// A template that does work of its own needs a path for each artifact, and no other may have one.
+pub(super) fn artifact_path(artifact: &Artifact, kind: TemplateType, path: &str, title: &str) -> Checked {
+    let fault = |flaw, why: &str| refuse(path, flaw, format!("error in {title}: Artifact '{}' {why}", artifact.name()));
+    match (kind.is_leaf(), artifact.path()) {
+        (true, "") => fault(Flaw::Incomplete, "did not specify a path"),
+        (true, given) if given.contains("/../") || given.ends_with("/..") => {
+            fault(Flaw::BadValue, "attempted to use a path containing '..'. Directory traversal is not permitted")
+        }
+        (true, _) | (false, "") => Ok(()),
+        (false, _) => refuse(path, Flaw::WrongPlace, format!("{title}.path only valid in container/script templates")),
     }
-    if template.has("parallelism") {
-        let message = format!("{title}.parallelism is only valid for steps and dag templates");
-        return refuse(place.field("parallelism"), Flaw::WrongPlace, message);
+}
+
+fn global_name(name: &str, path: &str, title: &str) -> Checked {
+    match NameKind::Value.fault(name).filter(|_| !name.contains("{{")) {
+        Some(fault) => refuse(path, Flaw::BadName, format!("{title}.globalName: {fault}")),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn outputs(template: &Template, title: &str, place: Place) -> Checked {
+    let (outputs, title) = (template.outputs(), format!("{title}.outputs"));
+    let Some(kind) = template.template_type() else { return Ok(()) };
+    let parameters = outputs.parameters().iter().map(|it| it.name());
+    names(parameters, NameKind::Value, &place.field("outputs.parameters"), &format!("{title}.parameters "))?;
+    let artifacts = outputs.artifacts().iter().map(|it| it.name());
+    names(artifacts, NameKind::Value, &place.field("outputs.artifacts"), &format!("{title}.artifacts "))?;
+    for (index, output) in outputs.artifacts().iter().enumerate() {
+        let (path, title) =
+            (place.field(&format!("outputs.artifacts[{index}]")), format!("{title}.artifacts.{}", output.name()));
+        artifact_path(output, kind, &path, &title)?;
+        global_name(output.global_name(), &path, &title)?;
+    }
+    for (index, output) in outputs.parameters().iter().enumerate() {
+        let (path, title) =
+            (place.field(&format!("outputs.parameters[{index}]")), format!("{title}.parameters.{}", output.name()));
+        output_parameter(output, kind, &path, &title)?;
+        global_name(output.global_name(), &path, &title)?;
     }
     Ok(())
 }
 
-pub(super) fn outputs(template: &Value, title: &str, path: &str) -> Checked {
-    let outputs = template.items("outputs.parameters");
-    names(outputs, true, path, &format!("{title}.outputs.parameters "))?;
-    for (index, output) in outputs.iter().enumerate() {
-        let (title, source) = (format!("{title}.outputs.parameters.{}", output.text("name")), output.at("valueFrom"));
-        let computed = source.has("parameter") || source.has("expression");
-        let (flaw, complaint) = match (output.has("value"), source.is_object(), type_of(template)) {
-            (true, true, _) => (Flaw::Conflict, " has both valueFrom and value specified, choose one"),
-            (false, false, _) => (Flaw::Incomplete, " does not have valueFrom or value specified"),
-            (_, true, "container") if !source.has("path") => {
-                (Flaw::Incomplete, ".path must be specified for Container templates")
-            }
-            (_, true, "script") if !source.has("path") => {
-                (Flaw::Incomplete, ".path must be specified for Script templates")
-            }
-            (_, true, "steps") if !computed => {
-                (Flaw::Incomplete, ".parameter or expression must be specified for Steps templates")
-            }
-            (_, true, "dag") if !computed => {
-                (Flaw::Incomplete, ".parameter or expression must be specified for DAG templates")
-            }
-            _ => continue,
-        };
-        return refuse(format!("{path}[{index}]"), flaw, format!("{title}{complaint}"));
+fn output_parameter(output: &Parameter, kind: TemplateType, path: &str, title: &str) -> Checked {
+    use TemplateType::*;
+    let source = output.value_from();
+    let [file, jq, json_path, parameter, expression] =
+        [source.path(), source.jq_filter(), source.json_path(), source.parameter(), source.expression()]
+            .map(|it| !it.is_empty());
+    let count =
+        [file, jq, json_path, parameter, expression, source.has_supplied()].into_iter().filter(|it| *it).count();
+    let choices = "choose one of: path, jqFilter, jsonPath, parameter, raw";
+    let (flaw, message) = match (output.has_value(), source.exists(), kind) {
+        (true, true, _) => (Flaw::Conflict, format!("{title} has both valueFrom and value specified, choose one")),
+        (true, false, _) => return Ok(()),
+        (false, false, _) => (Flaw::Incomplete, format!("{title} does not have valueFrom or value specified")),
+        _ if count == 0 => (Flaw::Incomplete, format!("valueFrom type unspecified. {choices}, expression")),
+        _ if count > 1 => (Flaw::Conflict, format!("multiple valueFrom types specified. {choices}")),
+        (.., Container | ContainerSet | Script) if !file => {
+            (Flaw::Incomplete, format!("{title}.path must be specified for {kind} templates"))
+        }
+        (.., Resource) if !jq && !json_path => {
+            (Flaw::Incomplete, format!("{title} .jqFilter or jsonPath must be specified for {kind} templates"))
+        }
+        (.., Steps | Dag) if !parameter && !expression => {
+            (Flaw::Incomplete, format!("{title}.parameter or expression must be specified for {kind} templates"))
+        }
+        _ => return Ok(()),
+    };
+    refuse(path, flaw, message)
+}
+
+/// No metric is emitted here, but a bad one still keeps a Workflow from starting.
+pub(super) fn metrics(template: &Template, title: &str, place: Place) -> Checked {
+    for metric in template.metrics().prometheus() {
+        let name = metric.name();
+        let is_name = !name.is_empty() && !name.starts_with(|c: char| c.is_ascii_digit());
+        if !name.contains("{{") && !(is_name && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+            let why = "Metric names must contain alphanumeric characters or '_'";
+            return refuse(
+                place.field("metrics"),
+                Flaw::BadName,
+                format!("{title} metric name '{name}' is invalid. {why}"),
+            );
+        } else if metric.help().is_empty() {
+            let message = format!("{title} metric '{name}' must contain a help string under 'help: ' field");
+            return refuse(place.field("metrics"), Flaw::Incomplete, message);
+        }
     }
     Ok(())
 }

@@ -1,9 +1,17 @@
 //! Workflow and its templates.
 
+mod artifact;
+pub mod executor;
 mod health;
+mod node;
+mod template;
 
 use sai_lang::time::Time;
 use serde_json::Value;
+
+pub use artifact::{Driver, join_key};
+pub use node::{NodePhase, NodeType, loop_index, node_id, pod_name};
+pub use template::{EXIT_HOOK, MAIN, TemplateType};
 
 use crate::admission::NameRule;
 use crate::columns::{self, Column};
@@ -75,12 +83,62 @@ crate::words! {
     pub enum WorkflowPhase { Pending, Running, Succeeded, Failed, Error }
 }
 
-crate::words! {
-    pub enum NodePhase { Pending, Running, Succeeded, Skipped, Failed, Error, Omitted }
+impl WorkflowPhase {
+    pub fn is_completed(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed | Self::Error)
+    }
+}
+
+impl From<NodePhase> for WorkflowPhase {
+    fn from(phase: NodePhase) -> Self {
+        match phase {
+            NodePhase::Pending => Self::Pending,
+            NodePhase::Running => Self::Running,
+            NodePhase::Succeeded | NodePhase::Skipped | NodePhase::Omitted => Self::Succeeded,
+            NodePhase::Failed => Self::Failed,
+            NodePhase::Error => Self::Error,
+        }
+    }
 }
 
 crate::words! {
-    pub enum NodeType { Pod, Steps, StepGroup, Dag = "DAG", TaskGroup, Retry, Skipped, Suspend, Http = "HTTP" }
+    pub enum Shutdown { Stop, Terminate }
+}
+
+crate::words! {
+    pub enum RetryPolicy { Always, OnFailure, OnError, OnTransientError }
+}
+
+crate::words! {
+    pub enum PodGc { OnPodCompletion, OnPodSuccess, OnWorkflowCompletion, OnWorkflowSuccess }
+}
+
+crate::words! {
+    pub enum ClaimGc { OnWorkflowCompletion, OnWorkflowSuccess }
+}
+
+crate::words! {
+    pub enum ArtifactGc { OnWorkflowCompletion, OnWorkflowDeletion, Never }
+}
+
+crate::words! {
+    pub enum ResourceAction {
+        Get = "get", Create = "create", Apply = "apply", Delete = "delete", Replace = "replace", Patch = "patch",
+    }
+}
+
+/// The keys of Argo's labels and annotations.
+pub mod keys {
+    pub const WORKFLOW: &str = "workflows.argoproj.io/workflow";
+    pub const COMPLETED: &str = "workflows.argoproj.io/completed";
+    pub const PHASE: &str = "workflows.argoproj.io/phase";
+    pub const NODE_ID: &str = "workflows.argoproj.io/node-id";
+    pub const NODE_NAME: &str = "workflows.argoproj.io/node-name";
+    pub const ON_EXIT: &str = "workflows.argoproj.io/on-exit";
+    pub const DISPLAY_NAME: &str = "workflows.argoproj.io/display-name";
+    pub const SCHEDULED_TIME: &str = "workflows.argoproj.io/scheduled-time";
+    pub const RESUBMITTED_FROM: &str = "workflows.argoproj.io/resubmitted-from-workflow";
+    pub const CONFIG_MAP_TYPE: &str = "workflows.argoproj.io/configmap-type";
 }
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {

@@ -1,10 +1,18 @@
 //! Why the Workflows controller did what it did. A `node` is a node's display name.
 
-use std::fmt;
+mod executor;
+mod flaws;
+mod locks;
+mod storage;
 
-use crate::limits;
+use sai_kinds::workflow::{NodePhase, Shutdown, WorkflowPhase};
 pub use sai_lang::allowance::Excess;
 pub use sai_lang::when::Flaw as WhenFlaw;
+
+pub use executor::ExecutorReason;
+pub use flaws::{Bound, Flaw, GiveUp};
+pub use locks::{LockEvent, LockReason};
+pub use storage::StorageReason;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WorkflowReason {
@@ -16,12 +24,12 @@ pub enum WorkflowReason {
         message: String,
     },
     Finished {
-        phase: String,
+        phase: WorkflowPhase,
         message: String,
         assumed: bool,
     },
     AlreadyFinished {
-        phase: String,
+        phase: WorkflowPhase,
     },
     Waiting {
         pods: i64,
@@ -69,7 +77,7 @@ pub enum WorkflowReason {
     },
     PodEnded {
         node: String,
-        phase: &'static str,
+        phase: NodePhase,
         message: String,
     },
     PodStuck {
@@ -89,9 +97,27 @@ pub enum WorkflowReason {
     PodDeleted {
         node: String,
     },
-    PodsCollected {
-        strategy: String,
-        count: usize,
+    PodRefused {
+        node: String,
+    },
+    /// Its pod has succeeded without an output that the template now declares.
+    OutputsMissing {
+        node: String,
+    },
+    DaemonReady {
+        node: String,
+    },
+    DaemonExited {
+        node: String,
+    },
+    DaemonEnded {
+        node: String,
+    },
+    Requested {
+        node: String,
+        url: String,
+        outcome: String,
+        phase: NodePhase,
     },
     NodeError {
         node: String,
@@ -129,7 +155,7 @@ pub enum WorkflowReason {
     DependsDecided {
         node: String,
         depends: String,
-        parents: Vec<(String, String)>,
+        parents: Vec<(String, NodePhase)>,
         holds: bool,
     },
     DagSucceeded {
@@ -139,7 +165,7 @@ pub enum WorkflowReason {
     DagFailed {
         node: String,
         target: String,
-        phase: String,
+        phase: NodePhase,
     },
     ParallelismReached {
         limit: i64,
@@ -186,7 +212,7 @@ pub enum WorkflowReason {
     WorkflowSuspended,
     ShutDown {
         node: String,
-        strategy: String,
+        strategy: Shutdown,
     },
     DeadlinePassed {
         node: String,
@@ -203,11 +229,20 @@ pub enum WorkflowReason {
         node: String,
         hook: String,
     },
+    HookBroken {
+        node: String,
+        hook: String,
+        message: String,
+    },
     ExitHandlerStarted {
-        status: String,
+        status: WorkflowPhase,
     },
     ExitHandlerSkipped,
     ExitHandlerFailed,
+
+    Lock(LockReason),
+    Storage(StorageReason),
+    Executor(ExecutorReason),
 
     TooDeep {
         node: String,
@@ -222,7 +257,7 @@ pub enum WorkflowReason {
     /// A node ends as the learner has said.
     StoodIn {
         node: String,
-        phase: &'static str,
+        phase: NodePhase,
     },
 
     /// `argo retry` dropped this many nodes, and kept this many stored templates.
@@ -235,70 +270,6 @@ pub enum WorkflowReason {
     },
 }
 
-/// One of the simulator's bounds, at which a Workflow holds still.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Bound {
-    Attempts { node: String },
-    Nodes,
-    Size(Excess),
-}
-
-/// For the Workflow's `status.message`.
-impl fmt::Display for Bound {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (what, name) = match self {
-            Bound::Attempts { node } => {
-                let attempts = limits::MAX_RETRY_ATTEMPTS;
-                return write!(out, "{node} failed {attempts} attempts and its retryStrategy allows more");
-            }
-            Bound::Nodes => {
-                return write!(out, "a loop or recursion needs more than {} nodes", limits::MAX_WORKFLOW_NODES);
-            }
-            Bound::Size(Excess::Value) => ("a parameter is", "MAX_PARAMETER_BYTES"),
-            Bound::Size(Excess::Expression) => ("an expression is", "EXPRESSION_BYTES, _DEPTH or _WORK"),
-            Bound::Size(Excess::Pattern) => ("a regular expression is", "PATTERN_BYTES"),
-            Bound::Size(Excess::Total) => ("the values of all nodes together are", "MAX_WORKFLOW_BYTES"),
-        };
-        write!(out, "{what} too large ({name})")
-    }
-}
-
-/// Why a Retry node makes no further attempt.
-#[derive(Clone, Debug, PartialEq)]
-pub enum GiveUp {
-    Limit { limit: i64 },
-    Policy { policy: String, phase: String },
-    Expression { expression: String, exit_code: String },
-    MaxDuration { allowed: i64, elapsed: i64 },
-    BackoffTooLong { allowed: i64, wait: i64 },
-    Deadline { seconds: i64 },
-    Shutdown,
-}
-
-/// What kind of mistake makes a Workflow invalid. The controller's message says where.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Flaw {
-    NoEntrypoint,
-    UnknownTemplate(String),
-    UnknownReference(String),
-    UnknownTask(String),
-    UnknownVariable(String),
-    MissingInput(String),
-    MissingValue(String),
-    MissingDependency(String),
-    Cycle(String),
-    RepeatedName(String),
-    BadName,
-    BadValue,
-    BadTaskResult,
-    TemplateType,
-    Conflict,
-    Incomplete,
-    WrongPlace,
-    /// No mistake, but more than the simulator will check.
-    TooLarge,
-}
-
 impl WorkflowReason {
     /// Which of a reconcile's reasons makes the headline. One of weight 0 is not notable.
     pub(crate) fn weight(&self) -> u8 {
@@ -306,15 +277,18 @@ impl WorkflowReason {
         match self {
             Invalid { .. } | TemplateMissing { .. } | SourceGone { .. } | TooDeep { .. } | WhenBroken { .. } => 7,
             Bounded(_) | Unsupported { .. } | ReferenceMissing { .. } => 7,
+            HookBroken { .. } | OutputsMissing { .. } | PodRefused { .. } | DaemonExited { .. } => 7,
+            Lock(LockReason { event: LockEvent::NoLimit | LockEvent::NoDatabase, .. }) => 7,
             StoredCopyUsed { .. } | StoredCopyOutlivesSource { .. } | TemplatesStored { .. } | SpecStored { .. } => 6,
             GaveUp { .. } | ExitHandlerFailed | DagSucceeded { despite: Some(_), .. } | BackoffIgnored { .. } => 5,
             ShutDown { .. } | DeadlinePassed { .. } | TimedOut { .. } | PodDeleted { .. } | NodeError { .. } => 5,
             Finished { .. } => 4,
             Retrying { .. } | BackingOff { .. } | RetrySucceeded { .. } | ExitHandlerStarted { .. } => 3,
             WhenFalse { .. } | DependsDecided { holds: false, .. } | ContinuedOn { .. } | FailedFast { .. } => 3,
-            PodEnded { phase: "Failed" | "Error", .. } | PodStuck { .. } | Suspended { .. } | SuspendElapsed { .. } => {
-                2
-            }
+            Lock(LockReason { event: LockEvent::Released { .. }, .. }) => 1,
+            Lock(_) | Storage(StorageReason::CacheHit { .. } | StorageReason::CacheStale { .. }) => 3,
+            PodEnded { phase: NodePhase::Failed | NodePhase::Error, .. } | PodStuck { .. } => 2,
+            Suspended { .. } | SuspendElapsed { .. } | DaemonReady { .. } | Requested { .. } => 2,
             LoopExpanded { .. } | HookStarted { .. } | StoodIn { .. } => 2,
             Started { .. } | PodCreated { .. } => 1,
             _ => 0,
