@@ -11,7 +11,7 @@ use super::file_list::file_list;
 use super::{folders, standing_of, transfer};
 use crate::dom::{bring_into_view, focus, when_drawn};
 use crate::state::{File, Session, Shelf, Tab, use_session};
-use crate::widgets::{Icon, button, copy_box, dialog, download, icon_button, move_among_tabs};
+use crate::widgets::{Icon, button, copy_box, dialog, download, icon, icon_button, move_among_tabs};
 
 /// With more files than this, only the last few that were open have tabs.
 const MOST_TABS: usize = 8;
@@ -84,6 +84,7 @@ pub(super) fn file_bar() -> AnyView {
         <div class="file-bar">
             <button type="button" class="all-files" aria-haspopup="dialog" hidden=move || !is_crowded.get() on:click=list_all>
                 {move || format!("파일 {}개", names.read().len())}
+                {icon(Icon::Fold)}
             </button>
             <div class="file-tabs" role="tablist" aria-label="파일" on:keydown=|event: KeyboardEvent| move_among_tabs(&event)>
                 <For each=tabs key=String::clone children=tab />

@@ -34,7 +34,7 @@ pub(super) fn file_list(session: Session, names: Vec<String>, differing: Vec<Str
             folders.entry(folder).or_default().push(button);
         }
         let section = |(folder, buttons): (String, Vec<_>)| {
-            view! { <li><b>{if folder.is_empty() { "맨 위".to_owned() } else { folder }}</b><div>{buttons}</div></li> }
+            view! { <li><b>{if folder.is_empty() { "./".to_owned() } else { folder }}</b><div>{buttons}</div></li> }
         };
         folders.into_iter().map(section).collect_view()
     };

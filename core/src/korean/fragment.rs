@@ -2,12 +2,12 @@
 
 pub(crate) const WRAP: &str = "실행되는 예제로 감싸기";
 pub(crate) const INDENT: &str = "들여쓰기 되살리기";
-pub(crate) const LOST_INDENTATION: &str = "복사하면서 들여쓰기가 모두 사라진 매니페스트입니다. YAML은 들여쓰기로 필드의 위치를 정하므로 이대로는 적용할 수 없습니다. 편집기의 `들여쓰기 되살리기` 버튼으로 고칠 수 있습니다.";
+pub(crate) const LOST_INDENTATION: &str = "복사하면서 들여쓰기가 모두 사라진 매니페스트입니다. YAML은 들여쓰기로 필드의 위치를 정하므로 이대로는 적용할 수 없습니다. 편집기에서 들여쓰기를 되살릴 수 있습니다.";
 
 pub(crate) fn part_of(kind: &str, path: &str, has_lost_indentation: bool) -> String {
     let lost = if has_lost_indentation { " 복사하면서 들여쓰기도 사라졌습니다." } else { "" };
     format!(
-        "{kind} 매니페스트의 `{path}` 필드 아래에 들어가는 조각이라 이것만으로는 적용할 수 없습니다.{lost} 편집기의 `{WRAP}` 버튼을 누르면 적은 내용은 그대로 두고 나머지를 채웁니다."
+        "{kind} 매니페스트의 `{path}` 필드 아래에 들어가는 조각입니다.{lost} 편집기에서 예제로 감싸면 적은 내용 그대로 실행할 수 있습니다."
     )
 }
 

@@ -187,6 +187,12 @@ pub(crate) fn no_generator(word: &str) -> String {
     )
 }
 
+pub(crate) fn dropped_field(path: &str) -> String {
+    format!(
+        "`{path}` 필드는 API 서버가 모르는 이름이라 저장되지 않았습니다. `--validate` 옵션을 빼면 어디가 틀렸는지 알려 줍니다."
+    )
+}
+
 pub(crate) fn repeated_key(key: &str) -> String {
     format!("`{key}` 키를 두 번 주었습니다. 하나만 남기세요.")
 }

@@ -15,6 +15,7 @@ use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
 use crate::step::Notice;
+use crate::store::Store;
 
 /// Sends one manifest. Gives what is stored, and the word for what was done.
 type Send = fn(&mut Context, &Args, &Sender, &Value, &mut Report) -> Sent;
@@ -22,6 +23,11 @@ type Send = fn(&mut Context, &Args, &Sender, &Value, &mut Report) -> Sent;
 pub(super) fn apply(ctx: &mut Context, args: &Args) -> CommandResult {
     if !args.is_set("--server-side") {
         return send_files(ctx, args, "apply", apply_one);
+    }
+    if Sender::of(ctx, args)?.dry_run == DryRun::Client {
+        let printed =
+            "error: --dry-run=client doesn't work with --server-side (did you mean --dry-run=server instead?)";
+        return Err(CommandError::new(printed, korean::DRY_RUN.to_owned()));
     }
     let mut output = send_files(ctx, args, "apply", apply_on_server)?;
     if output.help.is_empty() {
@@ -35,7 +41,9 @@ pub(super) fn create(ctx: &mut Context, args: &Args) -> CommandResult {
         return Err(CommandError::korean(korean::no_generator(word)));
     }
     send_files(ctx, args, "create", |ctx, args, sender, manifest, _| {
-        let planned = admit::plan_create(ctx.store(), manifest, args.namespace());
+        let is_new = ctx.get(&targets::address_of(manifest, args)).is_none() && !manifest.name().is_empty();
+        let plan = if args.is_set("--save-config") && is_new { admit::plan_apply } else { admit::plan_create };
+        let planned = plan(ctx.store(), manifest, args.namespace());
         Ok(Some((sent(ctx, sender, planned, manifest)?, "created")))
     })
 }
@@ -57,6 +65,7 @@ fn send_files(ctx: &mut Context, args: &Args, verb: &str, send: Send) -> Command
         count += 1;
         let mut manifest = manifest.value.clone();
         sender.note_cause(&mut manifest);
+        drop_unknown_fields(args, &mut manifest, report);
         if let Some((object, done)) = send(ctx, args, &sender, &manifest, report)? {
             sender.report(report, sender.announce(&object, done));
         }
@@ -66,6 +75,17 @@ fn send_files(ctx: &mut Context, args: &Args, verb: &str, send: Send) -> Command
         report.fail(CommandError::new(format!("error: no objects passed to {verb}"), korean::NO_OBJECTS.to_owned()));
     }
     report.finish()
+}
+
+/// With `--validate=false` or `warn`, the API server drops a field that it does not know, and refuses nothing for it.
+fn drop_unknown_fields(args: &Args, manifest: &mut Value, report: &mut Report) {
+    let Some(mode @ ("false" | "ignore" | "warn")) = args.optional("--validate") else { return };
+    let Err(refusal) = admit::plan_create(&Store::default(), manifest, args.namespace()) else { return };
+    for path in refusal.unknown_fields() {
+        report.warnings.extend((mode == "warn").then(|| format!("Warning: unknown field \"{path}\"\n")));
+        report.help.push(korean::dropped_field(path));
+        manifest.unset(path);
+    }
 }
 
 fn sent(

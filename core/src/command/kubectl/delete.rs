@@ -46,7 +46,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         report.printed += &match (args.value("--output"), sender.dry_run) {
             (Some(_), _) => sender.announce(&object, "")?,
             (None, DryRun::None) => farewell(&object, if is_forced { "force deleted" } else { "deleted" }),
-            (None, _) => farewell(&object, "deleted").replace('\n', " (dry run)\n"),
+            (None, dry_run) => format!("{}{}\n", farewell(&object, "deleted").trim_end(), dry_run.note()),
         };
         if sender.dry_run == DryRun::None {
             delete(ctx, target, cascade, if is_forced { Some(0) } else { grace_seconds.map(|seconds| seconds.max(1)) });

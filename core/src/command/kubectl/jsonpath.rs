@@ -10,6 +10,8 @@ use crate::korean::inspect as korean;
 use crate::korean::kubectl::too_much_jsonpath;
 use crate::limits;
 
+const OUT_OF_BOUNDS: &str = "array index out of bounds";
+
 fn malformed(template: &str) -> CommandError {
     CommandError::new(format!("error: error parsing jsonpath {template}"), korean::JSONPATH.to_owned())
 }
@@ -24,10 +26,46 @@ pub(super) fn relaxed(path: &str) -> String {
     if path.starts_with(['.', '$']) { path.to_owned() } else { format!(".{path}") }
 }
 
+/// A missing key gives nothing, but an index past a list's end is an error.
 pub(super) fn find<'a>(path: &str, value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, CommandError> {
-    jsonpath::search(path, value, allowance).map_err(|error| match error {
+    let refused = |error| match error {
         jsonpath::Error::Malformed => malformed(path),
         jsonpath::Error::TooLarge => CommandError::korean(too_much_jsonpath()),
+    };
+    let mut found = Vec::new();
+    for path in alternatives(path) {
+        let objection = jsonpath::strict::objection(&path, value, allowance).map_err(refused)?;
+        if let Some(message) = objection.filter(|message| message.starts_with(OUT_OF_BOUNDS)) {
+            return Err(CommandError::new(
+                format!("error: error executing jsonpath \"{{{path}}}\": {message}"),
+                korean::NO_ITEM.to_owned(),
+            ));
+        }
+        found.extend(jsonpath::search(&path, value, allowance).map_err(refused)?);
+    }
+    Ok(found)
+}
+
+/// The paths that a union such as `['a','b']` or `[0,2]` stands for.
+fn alternatives(path: &str) -> Vec<String> {
+    let union = path.match_indices('[').find_map(|(start, _)| {
+        let (inside, after) = path[start + 1..].split_once(']')?;
+        (inside.contains(',') && !inside.starts_with('?')).then_some((&path[..start], inside, after))
+    });
+    let Some((before, choices, after)) = union else { return vec![path.to_owned()] };
+    let with = |choice: &str| match choice.strip_prefix('\'') {
+        Some(field) => format!("{before}.{}{after}", field.trim_end_matches('\'')),
+        None => format!("{before}[{choice}]{after}"),
+    };
+    choices.split(',').map(str::trim).map(with).collect()
+}
+
+/// A tag, and what follows it. A brace in quotes does not end it.
+fn split_tag(text: &str) -> Option<(&str, &str)> {
+    let mut is_quoted = false;
+    text.split_once(|letter| {
+        is_quoted ^= letter == '"';
+        letter == '}' && !is_quoted
     })
 }
 
@@ -35,7 +73,7 @@ pub(super) fn fill(template: &str, value: &Value, allowance: &Allowance) -> Resu
     allowance.spend(VALUE_BYTES + template.len()).map_err(|_| CommandError::korean(too_much_jsonpath()))?;
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, tail)) = rest.split_once('{') {
-        let (tag, tail) = tail.split_once('}').ok_or_else(|| malformed(template))?;
+        let (tag, tail) = split_tag(tail).ok_or_else(|| malformed(template))?;
         let tag = tag.trim();
         text += before;
         rest = tail;

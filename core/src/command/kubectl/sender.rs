@@ -27,6 +27,17 @@ pub(super) enum DryRun {
     Server,
 }
 
+impl DryRun {
+    /// What follows each line.
+    pub fn note(self) -> &'static str {
+        match self {
+            DryRun::None => "",
+            DryRun::Client => " (dry run)",
+            DryRun::Server => " (server dry run)",
+        }
+    }
+}
+
 pub(super) struct Sender {
     pub dry_run: DryRun,
     printer: Option<Printer>,
@@ -87,15 +98,10 @@ impl Sender {
 
     /// `done` is as `created`.
     pub fn announce(&self, object: &Value, done: &str) -> Result<String, CommandError> {
-        let note = match self.dry_run {
-            DryRun::None => "",
-            DryRun::Client => " (dry run)",
-            DryRun::Server => " (server dry run)",
-        };
         match &self.printer {
             Some(printer) => printer.print(object, self.now),
             None if done.is_empty() => Ok(String::new()),
-            None => Ok(format!("{} {done}{note}\n", full_name(object))),
+            None => Ok(format!("{} {done}{}\n", full_name(object), self.dry_run.note())),
         }
     }
 

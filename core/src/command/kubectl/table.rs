@@ -69,7 +69,7 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "kubectl apply",
         usage: "-f FILE",
-        flags: flags!("--server-side --force-conflicts --field-manager= --record --wait", files, sending),
+        flags: flags!("--server-side --force-conflicts --field-manager= --validate --record --wait", files, sending),
         about: ABOUT_APPLY,
         run: apply::apply,
     },
@@ -83,14 +83,14 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "kubectl create",
         usage: "(-f FILE | KIND NAME)",
-        flags: flags!("--record", files, sending),
+        flags: flags!("--record --validate --save-config", files, sending),
         about: korean::ABOUT_CREATE,
         run: apply::create,
     },
     Command {
         words: "kubectl replace",
         usage: "-f FILE",
-        flags: flags!("--force", files, sending),
+        flags: flags!("--force --validate", files, sending),
         about: korean::ABOUT_REPLACE,
         run: apply::replace,
     },

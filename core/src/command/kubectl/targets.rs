@@ -12,8 +12,9 @@ use crate::command::{Args, CommandError};
 use crate::korean::kubectl as korean;
 use crate::store::Store;
 
-/// Wider than a real cluster's `all`, which leaves out the Argo kinds that learners came for.
-const ALL: &str = "pods,svc,ds,deploy,rs,sts,hpa,cj,jobs,ro,ar,exp,wf,cwf,app,appset,eventbus,eventsource,sensor";
+const ALL: &str = "pods,svc,ds,deploy,rs,sts,hpa,cj,jobs";
+/// A real cluster's `all` leaves out the kinds that learners came for. Only the tables of `get` add them.
+const ARGO_KINDS: &str = "ro,ar,exp,wf,cwf,app,appset,eventbus,eventsource,sensor";
 
 /// What a command line asks for. It can be asked of the cluster again and again.
 #[derive(Clone)]
@@ -147,7 +148,9 @@ impl Selection {
             };
             return words.iter().map(pair).collect::<Result<_, _>>().map(Selection::Named);
         }
-        let kind_words = types.split(',').flat_map(|word| if word == "all" { ALL } else { word }.split(','));
+        let is_table = args.command.words == "kubectl get" && matches!(args.optional("--output"), None | Some("wide"));
+        let all = if is_table { format!("{ALL},{ARGO_KINDS}") } else { ALL.to_owned() };
+        let kind_words = types.split(',').flat_map(|word| if word == "all" { &all } else { word }.split(','));
         let mut kinds: Vec<String> = Vec::new();
         for word in kind_words {
             kinds.extend(Some(kind(store, word)?).filter(|kind| !kinds.contains(kind)));

@@ -1,5 +1,7 @@
 //! `kubectl wait`.
 
+use std::rc::Rc;
+
 use sai_kinds::ObjectRef;
 use sai_lang::json::{Json, plain};
 use serde_json::Value;
@@ -11,6 +13,7 @@ use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
 use crate::korean::inspect as korean;
 use crate::limits;
+use crate::store::Store;
 
 const DEFAULT_TIMEOUT_SECONDS: i64 = 30;
 
@@ -77,6 +80,47 @@ impl Awaited {
     }
 }
 
+/// The objects that are still awaited.
+#[derive(Clone)]
+struct Waiter {
+    awaited: Awaited,
+    selection: Selection,
+    /// They are chosen at the first look, when the controllers have answered the command before this one.
+    pending: Option<Vec<Rc<Value>>>,
+    /// What to say if nothing is selected.
+    without_objects: CommandResult,
+}
+
+impl Waiter {
+    fn look(&mut self, store: &Store, out: &mut String) -> Option<CommandResult> {
+        if self.pending.is_none() {
+            let (objects, missing) = (self.selection.objects(store), self.selection.missing(store).into_iter().next());
+            match (&self.awaited, missing) {
+                (Awaited::Deletion, _) => {}
+                (Awaited::Creation, missing) if missing.is_some() || objects.is_empty() => return None,
+                (_, Some(error)) => return Some(Err(error)),
+                (_, None) if objects.is_empty() => return Some(self.without_objects.clone()),
+                (_, None) => {}
+            }
+            self.pending = Some(objects);
+        }
+        let pending = self.pending.as_mut()?;
+        while let Some(first) = pending.first() {
+            let is_met = match store.get(&ObjectRef::of(first)) {
+                Some(live) if self.awaited == Awaited::Deletion => Ok(live.uid() != first.uid()),
+                Some(live) => self.awaited.is_met(&live),
+                None => Ok(self.awaited == Awaited::Deletion),
+            };
+            match is_met {
+                Ok(true) => *out += &format!("{} condition met\n", full_name(&pending.remove(0))),
+                Ok(false) => return None,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        Some(Ok(Output::default()))
+    }
+}
+
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let text = args.value("--for").unwrap_or_default();
     let unknown = || CommandError::new(format!("error: unrecognized condition: {text:?}"), korean::WAIT_FOR.to_owned());
@@ -85,42 +129,14 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         return Ok(done);
     }
     let selection = Selection::of(ctx, args, &args.positional, BareType::Mistake)?;
-    let mut objects = selection.objects(ctx.store());
     let named = selection.targets(ctx.store());
-    if !matches!(awaited, Awaited::Creation | Awaited::Deletion) {
-        selection.missing(ctx.store()).into_iter().next().map_or(Ok(()), Err)?;
-        if objects.is_empty() {
-            let none = CommandError::new("error: no matching resources found", korean::NOTHING_TO_WAIT_FOR.to_owned());
-            return installed::absent_workloads(args).ok_or(none);
-        }
-    }
-    let mut check = move |cluster: &Cluster, out: &mut String| {
-        if awaited == Awaited::Creation {
-            objects = Some(selection.objects(&cluster.store))
-                .filter(|found| !found.is_empty() && selection.missing(&cluster.store).is_empty())?;
-        }
-        while let Some(first) = objects.first() {
-            let is_met = match cluster.store.get(&ObjectRef::of(first)) {
-                Some(live) if awaited == Awaited::Deletion => Ok(live.uid() != first.uid()),
-                Some(live) => awaited.is_met(live),
-                None => Ok(awaited == Awaited::Deletion),
-            };
-            match is_met {
-                Ok(true) => *out += &format!("{} condition met\n", full_name(&objects.remove(0))),
-                Ok(false) => return None,
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        Some(Ok(Output::default()))
-    };
-    let mut printed = String::new();
-    if let Some(result) = check(ctx.cluster, &mut printed) {
-        return result.map(|_| printed.into());
-    }
-    let mut wait = Wait::stream(named, check);
+    let none = CommandError::new("error: no matching resources found", korean::NOTHING_TO_WAIT_FOR.to_owned());
+    let mut waiter =
+        Waiter { awaited, selection, pending: None, without_objects: installed::absent_workloads(args).ok_or(none) };
+    let mut wait = Wait::stream(named, move |cluster: &Cluster, out: &mut String| waiter.look(&cluster.store, out));
     wait.timeout_seconds = match super::timeout(args)? {
         Some(..0) => limits::COMMAND_TIMEOUT_SECONDS,
         seconds => seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS),
     };
-    Ok(Output { wait: Some(wait), ..printed.into() })
+    Ok(Output { wait: Some(wait), ..Output::default() })
 }

@@ -10,6 +10,7 @@ use sai_lang::json::Json;
 use serde_json::{Map, Value};
 
 use super::sender::Sender;
+use crate::api::admit::LAST_APPLIED;
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
@@ -76,6 +77,9 @@ fn send(
         body.set("metadata.namespace", namespace);
     }
     let sender = Sender::of(ctx, args)?;
+    if args.optional("--save-config").is_some() {
+        body.set_annotation(LAST_APPLIED, &format!("{body}\n"));
+    }
     let object = sender.create(ctx, &body, args.namespace()).map_err(|refusal| match kind {
         "Namespace" if ctx.store().find(kind, "", name).is_some() => {
             CommandError::new(refusal.printed(""), korean::namespace_exists(name))
