@@ -41,8 +41,8 @@ pub enum Source {
         name: String,
         line: usize,
     },
-    /// The Application's `source`.
-    Application,
+    /// A path in the Application's `source`.
+    Application(String),
     CommandLine,
 }
 
@@ -78,7 +78,7 @@ impl Spot {
             Holder::File(name, document) => {
                 Source::File { name: name.to_string(), line: document.position(&self.path).0 }
             }
-            Holder::Application => Source::Application,
+            Holder::Application => Source::Application(self.path.clone()),
             Holder::CommandLine => Source::CommandLine,
         }
     }
