@@ -65,7 +65,9 @@ pub(crate) fn editor() -> AnyView {
     let has_file = Memo::new(move |_| shelf.active.read().is_some());
     let own_name = Memo::new(move |_| session.own_name(&shelf.active.get()?.name));
     let command = Memo::new(move |_| command_for(&own_name.get()?, &*shelf.active.get()?));
+    let only_renders = move || shelf.active.get().is_some_and(|file| file.role.only_renders());
     let label = move || match (session.previewing.get(), command.read().is_some()) {
+        (_, true) if only_renders() => "렌더링",
         (false, true) => "적용",
         (false, false) => "저장",
         (true, true) => "내 작업에 적용",
@@ -131,7 +133,8 @@ fn is_declared(object: &Value) -> bool {
 
 /// A preview's cluster is not the one to which the file would be applied.
 fn standing_of(session: Session, file: &File) -> Option<Standing> {
-    let documents = file.documents.as_deref().filter(|documents| !documents.is_empty() && !session.previewing.get())?;
+    let is_compared = file.role == Role::Manifest && !session.previewing.get();
+    let documents = file.documents.as_deref().filter(|documents| !documents.is_empty() && is_compared)?;
     Some(session.cluster(|cluster| manifest::standing(documents, &cluster.store)))
 }
 
@@ -187,8 +190,16 @@ impl Desk {
     }
 
     fn review(self, file: &str, text: String) -> Value {
-        let check = || self.session.cluster(|cluster| sai_core::lint::check(&text, &cluster.store));
-        let problems = if self.is_object(file) { check() } else { Vec::new() };
+        let mut texts = self.session.texts();
+        texts.insert(file.to_owned(), text.as_str().into());
+        let role = self
+            .shelf
+            .files
+            .read()
+            .iter()
+            .find(|known| known.name == file)
+            .map_or(Role::Text, |known| known.role.clone());
+        let problems = self.session.cluster(|cluster| role.problems(file, &texts, &cluster.store));
         let unapplied = match self.shelf.active.get().and_then(|file| standing_of(self.session, &file)) {
             Some(Standing::Differs(lines)) => lines,
             _ => Vec::new(),

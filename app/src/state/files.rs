@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use sai_core::action::Action;
+use sai_core::store::Files;
+use sai_core::workbench::rendering::Layout;
 use sai_core::workbench::role::Role;
 use sai_lang::yaml::{self, Document};
 
@@ -34,13 +36,16 @@ pub(crate) struct Shelf {
 impl Shelf {
     pub(crate) fn new(session: Session) -> Self {
         let files = Memo::new(move |earlier: Option<&Vec<Arc<File>>>| {
+            let texts = session.texts();
+            let layout = Layout::of(&texts);
             let read = |name: String| {
                 let text = session.text_of(&name);
-                let role = session.shown_work(|work| Role::of(&name, |other| work.text_of(other)));
+                let role = Role::of(&name, &texts, &layout);
                 let mut earlier = earlier.into_iter().flatten();
                 let known = earlier.find(|file| file.name == name && file.text == text && file.role == role);
                 known.cloned().unwrap_or_else(|| {
-                    let documents = (role == Role::Manifest).then(|| yaml::parse(&text).ok()).flatten();
+                    let documents =
+                        (role.is_object() && role != Role::LiveObject).then(|| yaml::parse(&text).ok()).flatten();
                     Arc::new(File { name, text, role, documents })
                 })
             };
@@ -61,6 +66,11 @@ impl Shelf {
 impl Session {
     pub(crate) fn file_names(self) -> Vec<String> {
         self.shown_work(|work| work.file_names().into_iter().map(str::to_owned).collect())
+    }
+
+    /// Every file as the editor has it.
+    pub(crate) fn texts(self) -> Files {
+        self.file_names().into_iter().map(|name| (name.clone(), self.text_of(&name).into())).collect()
     }
 
     /// A file's draft, or else its saved text.

@@ -22,3 +22,9 @@ pub const PICTURE_ATTEMPTS: usize = 20;
 pub const PICTURE_DIFF_LINES: usize = 60;
 /// The moments into which a comparison of two branches cuts its clock. Its measures use every step.
 pub const COMPARISON_FRAMES: i64 = 300;
+/// The objects of one rendering that its picture offers.
+pub const PICTURE_RENDERED_OBJECTS: usize = 40;
+/// The lines of one rendered manifest that are drawn.
+pub const PICTURE_RENDERED_LINES: usize = 200;
+/// The overlays that the editor renders to check one file of their base.
+pub const CHECKED_UNITS: usize = 3;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use sai_kinds::application::TRACKING_ID;
 use sai_kinds::served;
-use sai_kinds::views::{Application, Object, Workflow};
+use sai_kinds::views::{Application, ApplicationSet, Object, Workflow};
 use sai_lang::json::{Json, item_path, merge_patch, object};
 use sai_lang::time::Time;
 use sai_lang::yaml::Document;
@@ -50,7 +50,8 @@ pub fn push_commands(file: &str, text: &str, documents: &[Document], cluster: &C
         commit.and_then(|commit| commit.files.get(file)).is_some_and(|committed| **committed == *text)
     };
     // An Application is applied by hand: it is what tells Argo CD about the repository.
-    let is_application = documents.iter().any(|document| Application::cast(&document.value).is_some());
+    let is_application =
+        documents.iter().any(|document| [Application::KIND, ApplicationSet::KIND].contains(&document.value.kind()));
     if is_application
         || cluster.store.of_kind(Application::KIND).next().is_none()
         || holds_text(cluster.git.remote_head())

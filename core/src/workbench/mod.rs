@@ -5,6 +5,7 @@ pub mod folder;
 pub mod history;
 pub mod listing;
 pub mod manifest;
+pub mod rendering;
 pub mod role;
 pub mod rows;
 pub mod script;

@@ -1,0 +1,63 @@
+//! Kustomize and Helm on the workbench: a file's problems, source beside rendered manifest, and a live field's origin.
+
+mod check;
+mod korean;
+
+use std::rc::Rc;
+
+use sai_lang::json::{Json, object};
+use sai_lang::time::Time;
+use sai_lang::{path, yaml};
+use sai_render::argo::{self, Generated, Request};
+use sai_render::{Error, Rendering, Tool, helm};
+
+pub use self::check::check;
+pub use sai_render::members::{Layout, Member, Part, Unit};
+
+use super::manifest::shell_word;
+use crate::store::Files;
+
+/// A chart in the work tree is rendered under its own name, as no Application names it.
+fn release_name(files: &Files, unit: &Unit) -> String {
+    let text = files.get(&path::join(&unit.folder, helm::CHART_FILE)).cloned().unwrap_or_default();
+    let chart = yaml::parse_each(&text).into_iter().next().and_then(Result::ok);
+    chart.map(|chart| chart.value.text("name").to_lowercase().replace('_', "-")).unwrap_or_default()
+}
+
+/// A unit as it is with no overrides.
+fn render(files: &Files, unit: &Unit) -> Result<Option<Rc<Rendering>>, Error> {
+    let request = Request {
+        files,
+        source: &object([("path", unit.folder.as_str().into())]),
+        refs: &[],
+        app: &release_name(files, unit),
+        namespace: "default",
+        project: "default",
+        revision: "",
+        committed: Time::default(),
+        api_versions: &[],
+    };
+    Ok(if let Generated::Rendered(rendering) = argo::generate(&request)? { Some(rendering) } else { None })
+}
+
+/// What the editor's button does with a file that is not a manifest by itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Use {
+    Apply(String),
+    Render(String),
+}
+
+impl Use {
+    /// A base with several overlays is only rendered, since nobody has said which of them is meant.
+    pub fn of(files: &Files, member: &Member) -> Option<Use> {
+        let unit = member.units.first()?;
+        let folder = shell_word(&unit.folder);
+        Some(match (unit.tool, member.units.len()) {
+            (Tool::Kustomize, 1) => Use::Apply(format!("kubectl apply -k {folder}")),
+            (Tool::Kustomize, _) => Use::Render(format!("kubectl kustomize {folder}")),
+            (Tool::Helm, _) => {
+                Use::Render(format!("helm template {} {folder}", shell_word(&release_name(files, unit))))
+            }
+        })
+    }
+}
