@@ -108,6 +108,10 @@ fn caveats(report: &Report) -> String {
         }
     };
     section("환경에 적었지만 쓰이지 않은 항목이 있습니다.", report.unmatched.iter().map(Korean::korean).collect());
+    section(
+        "필요한데 없는 것이 있습니다. 아래 명령으로 만들거나, world에 assumeMissing: true 설정을 더하세요.",
+        report.lacks.iter().map(|lack| lack.with_command()).collect(),
+    );
     let assumed = report.assumed.iter().map(|assumed| format!("{}: {}", assumed.object, assumed.text));
     section("[가정] 위 결과는 다음 가정에 따른 것입니다.", assumed.collect());
     let bounds = report.notices.iter().filter(|notice| notice.kind == NoticeKind::Limit);

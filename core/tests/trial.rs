@@ -103,7 +103,7 @@ fn other_tags_take_each_versions_behaviour_along() {
     let cluster = timeline.cluster();
     assert_eq!(ending, Ending::Promoted { measured: Some("[0]".into()) });
     assert_eq!(subject::stable_image(cluster), Some("registry:5000/shop:1"));
-    assert_eq!(subject::rollout(cluster).int("status.readyReplicas"), Some(4));
+    assert_eq!(subject::object(cluster).int("status.readyReplicas"), Some(4));
     let failed =
         cluster.traffic.totals_by_version(cluster.now).into_iter().map(|(tag, totals)| (tag, totals.failed > 0));
     assert_eq!(failed.collect::<Vec<_>>(), [("2".to_owned(), true), ("1".to_owned(), false)]);

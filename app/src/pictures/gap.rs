@@ -15,13 +15,14 @@ use crate::widgets::coded;
 pub(crate) fn gap() -> AnyView {
     let session = use_session();
     let pick = Pick::new();
-    let rollouts = Memo::new(move |_| session.cluster(gaps).shown);
-    let frozen = Memo::new(move |_| if rollouts.with(Vec::is_empty) { session.cluster(headlines) } else { Vec::new() });
+    let workloads = Memo::new(move |_| session.cluster(gaps).shown);
+    let frozen =
+        Memo::new(move |_| if workloads.with(Vec::is_empty) { session.cluster(headlines) } else { Vec::new() });
     let has_workflows = Memo::new(move |_| session.cluster(|cluster| Panel::Workflow.has_objects(cluster)));
     (move || {
-        let (gaps, frozen) = (rollouts.read(), frozen.read());
+        let (gaps, frozen) = (workloads.read(), frozen.read());
         if !gaps.is_empty() {
-            let choices: Vec<_> = gaps.iter().map(|gap| (&gap.rollout, gap.link)).collect();
+            let choices: Vec<_> = gaps.iter().map(|gap| (&gap.workload, gap.link)).collect();
             one_of(&choices, pick, |index| gap_figure(&gaps[index]))
         } else if !frozen.is_empty() {
             let choices: Vec<_> = frozen.iter().map(|headline| (&headline.workflow, headline.link)).collect();
@@ -37,7 +38,7 @@ pub(crate) fn gap() -> AnyView {
 
 /// There is room for one object, so the others are a button away, each with its own sign.
 fn one_of(choices: &[(&ObjectRef, Link)], pick: Pick, figure: impl Fn(usize) -> AnyView) -> AnyView {
-    let key = |object: &ObjectRef| format!("{}/{}", object.namespace, object.name);
+    let key = |object: &ObjectRef| format!("{}/{object}", object.namespace);
     let shown = choices.iter().position(|(object, _)| pick.is(&key(object))).unwrap_or(0);
     let buttons = choices.iter().enumerate().map(|(index, (object, link))| {
         let class = format!("button small {}", if index == shown { "gap-chosen" } else { "quiet" });
@@ -68,7 +69,7 @@ pub(crate) fn gap_figure(gap: &Gap) -> AnyView {
     cells.extend([cell(&hue_class(&gap.declared), "spec.template", declared), joint(gap.link), serving(&gap.serving)]);
     let (label, status) = gap.git.as_ref().map_or(("상태", &gap.phase), |git| ("헬스", &git.health));
     braces.push(brace(label, gap.footing.hold(), status));
-    figure(&format!("선언과 동작: {}", gap.rollout.name), cells, braces, &gap.footing, &gap.verdict)
+    figure(&format!("선언과 동작: {}", gap.workload.name), cells, braces, &gap.footing, &gap.verdict)
 }
 
 fn frozen_figure(frozen: &Headline) -> AnyView {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod application;
+mod flow;
 mod gap;
 pub(crate) mod parts;
 mod rollout;

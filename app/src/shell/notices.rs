@@ -9,7 +9,7 @@ use sai_core::workbench::script as form;
 use serde_json::Value;
 
 use crate::state::use_session;
-use crate::widgets::{Icon, button, coded, icon_button};
+use crate::widgets::{Icon, button, coded, command_button, icon_button};
 use crate::world;
 
 #[derive(Clone, PartialEq)]
@@ -24,6 +24,10 @@ enum Remedy {
     Tell(Offer),
     /// A patch that gives an entry of the world the name that was meant.
     Rename(Value),
+    Make {
+        label: String,
+        command: String,
+    },
 }
 
 pub(super) fn notices() -> AnyView {
@@ -43,6 +47,7 @@ pub(super) fn notices() -> AnyView {
             Remedy::Rename(patch) => {
                 button("small", "이름 고치기", move || world::change(session, Ok(patch.clone())))
             }
+            Remedy::Make { label, command } => command_button(&label, command),
             Remedy::Tell(offer) => {
                 let label = if matches!(offer, Offer::Program(_)) { "결과 정하기" } else { "응답 정하기" };
                 button("small", label, move || session.offer.set(Some(offer.clone())))
@@ -74,7 +79,11 @@ fn lines(cluster: &Cluster) -> Vec<Line> {
         let patch = form::rename(&cluster.world, &slip.entry, slip.meant.as_ref()?);
         Some(Line { kind: NoticeKind::Missing, text: slip.korean(), remedy: Some(Remedy::Rename(patch)) })
     });
-    let mut lines: Vec<Line> = slips.collect();
+    let lacks = cluster.lacks().into_iter().map(|lack| {
+        let remedy = Remedy::Make { label: lack.label(), command: lack.command() };
+        Line { kind: NoticeKind::Missing, text: lack.korean(), remedy: Some(remedy) }
+    });
+    let mut lines: Vec<Line> = lacks.chain(slips).collect();
     let is_answered = |notice: &Notice| notice.offer.iter().any(|offer| !cluster.world.entry(&offer.entry()).is_null());
     for notice in cluster.notices.iter().rev().filter(|notice| !is_answered(notice)) {
         if !lines.iter().any(|line| line.text == notice.text) {

@@ -41,6 +41,7 @@ pub(crate) fn world() -> AnyView {
             <section>
                 <h2>"트래픽과 지표"</h2>
                 {setting("초당 요청", "건", "requestsPerSecond", World::requests_per_second)}
+                {setting("요청당 CPU 사용량", "m", "cpuMillisPerRequest", |world| world.cpu_millis_per_request().unwrap_or(0.0))}
                 {flag("Prometheus 장애 (모든 쿼리에 503)", "metricsOutage")}
             </section>
             <section>
@@ -60,6 +61,7 @@ pub(crate) fn world() -> AnyView {
                 {pod_deletion(session)}
                 {setting("뜨는 데 걸리는 시간", "초", "podStartSeconds", |world| world.pod_start_seconds() as f64)}
                 {setting("내리는 데 걸리는 시간", "초", "podStopSeconds", |world| world.pod_stop_seconds() as f64)}
+                {flag("없는 네임스페이스, 컨피그맵, 시크릿도 있다고 가정", "assumeMissing")}
             </section>
             {script::scripts()}
         </div>

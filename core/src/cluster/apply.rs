@@ -11,7 +11,7 @@ use crate::api::{Refusal, support};
 use crate::cluster::Context;
 use crate::korean;
 use crate::step::Notice;
-use crate::store::Store;
+use crate::store::{CreateError, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -68,8 +68,12 @@ pub(crate) fn commit(ctx: &mut Context, plan: Plan, written: &Value) -> Result<A
     let change = plan.change();
     let object = match plan.live {
         Some(live) => ctx.replace_admitted(&ObjectRef::of(&live), plan.object).unwrap_or(live),
-        None => ctx.create_admitted(plan.object).map_err(|error| {
-            Refusal::new(written, vec![Fault::new(Stage::Limit, "", error.to_string(), korean::cluster::store_full())])
+        None => ctx.create_admitted(plan.object).map_err(|error| match error {
+            CreateError::Refused(refusal) => *refusal,
+            _ => Refusal::new(
+                written,
+                vec![Fault::new(Stage::Limit, "", error.to_string(), korean::cluster::store_full())],
+            ),
         })?,
     };
     for (_, text) in support::shortfalls(written) {

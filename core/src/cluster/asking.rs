@@ -93,9 +93,22 @@ impl Context<'_> {
         self.mark(text, Basis::Answer { entry, written_at }, None);
     }
 
-    /// Notes that a serving pod's own commands, which are not run, are taken to work.
+    /// Notes that something which a working cluster has or does, and which is not simulated, is taken to work.
     pub(crate) fn assume_it_serves(&mut self, text: String) {
         self.mark(text, Basis::Serving, None);
+    }
+
+    /// Notes that an absent object is taken to be there.
+    pub(super) fn make_up(&mut self, object: &ObjectRef, text: String) {
+        // A namespace is needed by all that is in it, and is told of once.
+        if self.step.target().is_some() && !object.namespace.is_empty() {
+            return self.assume_it_serves(text);
+        }
+        let assumption = Assumption { object: object.clone(), text, basis: Basis::Serving };
+        if !self.cluster.assumed.resting.contains_key(&assumption) {
+            self.notice(Notice::new(NoticeKind::Assumed, assumption.text.clone()).about(object));
+            Rc::make_mut(&mut self.cluster.assumed).resting.insert(assumption, BTreeSet::new());
+        }
     }
 
     /// Notes that an entry was looked for, so that one which nothing looks for can be pointed out.
@@ -129,7 +142,7 @@ fn shown_as(lineage: &[ObjectRef]) -> ObjectRef {
 
 impl Cluster {
     /// An object and all that wait for it: its owner or else its Application, then that one's, and so on.
-    fn lineage(&self, target: &ObjectRef) -> Vec<Rc<Value>> {
+    pub(super) fn lineage(&self, target: &ObjectRef) -> Vec<Rc<Value>> {
         let mut lineage: Vec<Rc<Value>> = Vec::new();
         let mut next = self.store.get(target);
         while let Some(object) = next.filter(|object| !lineage.iter().any(|known| Rc::ptr_eq(known, object))) {

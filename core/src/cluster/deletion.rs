@@ -1,6 +1,7 @@
 //! Deleting as the API server does: grace periods, finalizers, and what becomes of an object's dependents.
 
-use sai_kinds::{ObjectRef, pod};
+use sai_kinds::views::Namespace;
+use sai_kinds::{ObjectRef, namespace, pod};
 use sai_lang::json::Json;
 use serde_json::Value;
 
@@ -54,7 +55,12 @@ impl Context<'_> {
 
     pub(crate) fn delete_with(&mut self, target: &ObjectRef, cascade: Cascade) {
         let Some(object) = self.get(target) else { return };
-        if let Some(name) = cascade.finalizer().filter(|name| !has_finalizer(&object, name)) {
+        let is_namespace = target.kind == Namespace::KIND;
+        if is_namespace && namespace::is_immortal(&target.name) {
+            return;
+        }
+        let finalizers = cascade.finalizer().into_iter().chain(is_namespace.then_some(namespace::FINALIZER));
+        for name in finalizers.filter(|name| !has_finalizer(&object, name)) {
             self.update(target, |object| object.push(FINALIZERS, name.into()));
         }
         if target.kind != "Pod" || pod::is_finished(&object) {

@@ -10,6 +10,7 @@ mod digest;
 mod holds;
 pub mod locks;
 mod messages;
+mod presence;
 pub(crate) mod process;
 pub mod unmatched;
 mod writing;
@@ -25,6 +26,8 @@ pub(crate) use context::Context;
 pub(crate) use deletion::Cascade;
 pub(crate) use holds::Hold;
 pub(crate) use messages::{Message, PUSH};
+pub(crate) use presence::Absent;
+pub use presence::Lack;
 pub(crate) use writing::Write;
 
 use crate::controller::Controller;
@@ -51,6 +54,7 @@ pub struct Cluster {
     pub notices: Rc<Vec<Notice>>,
     pub switched_off: BTreeSet<Controller>,
     pub(crate) inboxes: messages::Inboxes,
+    pub(crate) needs: presence::Needs,
     pub(crate) holds: Rc<holds::Holds>,
     pub(crate) assumed: Rc<assumptions::Assumptions>,
     /// What containers printed, by pod uid.

@@ -39,6 +39,14 @@ impl Write {
         }
     }
 
+    /// [`Self::changed`], for the part of a typed view that `read` picks.
+    pub(crate) fn changes<K, Part: PartialEq>(&self, read: impl Fn(&View<K>) -> &Part) -> bool {
+        match (&self.before, &self.after) {
+            (Some(before), Some(after)) => read(View::of(before)) != read(View::of(after)),
+            _ => true,
+        }
+    }
+
     /// The object's controller, if that is of this kind.
     pub(crate) fn owner(&self, kind: &str) -> Option<ObjectRef> {
         ObjectRef::controller_of(self.latest()).filter(|owner| owner.kind == kind)
@@ -73,6 +81,7 @@ impl Context<'_> {
     }
 
     pub(super) fn create_admitted(&mut self, object: Value) -> Result<Rc<Value>, CreateError> {
+        self.admit_surroundings(&object).map_err(CreateError::Refused)?;
         let created = self.cluster.store.create(object, self.cluster.now);
         match &created {
             Ok(object) => self.record(ObjectRef::of(object), None, Some(object.clone())),

@@ -3,16 +3,24 @@
 
 pub mod analysis;
 pub mod application;
+pub mod autoscaler;
 pub mod batch_pod;
+pub mod claim;
+pub mod daemon_set;
+pub mod deployment;
 pub mod experiment;
 pub mod garbage;
 pub mod job;
 pub mod kubelet;
+pub mod namespace;
+mod nodes;
 pub mod on_call;
+pub mod pods;
 pub mod quota;
 pub mod replica_set;
 pub mod rollout;
 mod spec;
+pub mod stateful_set;
 pub mod workflow;
 
 pub(crate) use spec::ControllerSpec;
@@ -21,14 +29,20 @@ use crate::controller::Controller;
 
 /// In the order in which they take their turns within one second, so that each sees the finished work of those above it.
 pub(crate) const SPECS: &[ControllerSpec] = &[
+    claim::SPEC,
     kubelet::SPEC,
     garbage::SPEC,
     quota::SPEC,
+    namespace::SPEC,
     replica_set::SPEC,
+    deployment::SPEC,
+    stateful_set::SPEC,
+    daemon_set::SPEC,
     job::SPEC,
     analysis::SPEC,
     experiment::SPEC,
     rollout::SPEC,
+    autoscaler::SPEC,
     workflow::SPEC,
     on_call::SPEC,
     application::SPEC,

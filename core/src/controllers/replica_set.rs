@@ -1,19 +1,17 @@
 //! Keeps as many pods as a ReplicaSet asks for, and counts them in its status.
+//!
+//! Upstream: `syncReplicaSet`, `manageReplicas` in `pkg/controller/replicaset/replica_set.go`; `calculateStatus` in
+//! `replica_set_utils.go`.
 
-use std::cmp::Reverse;
-use std::rc::Rc;
-
-use sai_kinds::{ObjectRef, owner_references, pod};
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::replica_set::REPLICA_FAILURE;
+use sai_kinds::views::{Pod, ReplicaSet};
+use sai_kinds::{ObjectRef, selector};
 
 use super::ControllerSpec;
+use super::pods::{self, PodSetReason, counted};
 use crate::cluster::{Context, Write};
 use crate::controller::{Controller, Identity};
-use crate::reason::cluster::ClusterReason;
-use crate::step::Notice;
 use crate::store::Store;
-use crate::{api, korean, limits};
 
 pub const CONTROLLER: Controller = Controller(&Identity {
     id: "replicaset",
@@ -25,93 +23,113 @@ pub const CONTROLLER: Controller = Controller(&Identity {
 
 pub(super) const SPEC: ControllerSpec = ControllerSpec::new(CONTROLLER, watch, reconcile);
 
-fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
-    match write.object.kind.as_str() {
-        "ReplicaSet" if write.changed("spec") => wake.push(write.object.clone()),
-        // A Terminating pod is no longer counted, so its end is no news.
-        "Pod" if !write.before.as_ref().is_some_and(|pod| pod.is_terminating()) => {
-            let own_creation = write.before.is_none();
-            wake.extend(write.owner("ReplicaSet").filter(|_| !own_creation));
+fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+    if write.object.kind == ReplicaSet::KIND && write.changes(|set: &ReplicaSet| set.spec()) {
+        wake.push(write.object.clone());
+    } else if write.object.kind == Pod::KIND {
+        // It has counted the pods that it made, and has stopped counting one that is Terminating.
+        let is_counted = match write.before.as_deref().map(Pod::of) {
+            Some(before) => before.is_terminating(),
+            None => Pod::of(write.latest()).controller().is_some(),
+        };
+        if !is_counted && pods::changes_standing(write) {
+            pods::wake_claimants(write, store, ReplicaSet::KIND, |set| ReplicaSet::of(set).spec().selector(), wake);
         }
-        _ => {}
     }
 }
 
 fn reconcile(ctx: &mut Context, target: &ObjectRef) {
-    let Some(set) = ctx.get(target) else { return };
-    // An owner has asked about its own template already.
-    if ObjectRef::controller_of(&set).is_none() && !ctx.may_ignore_fields(set.kind(), &api::unsimulated_fields(&set)) {
+    let Some(set) = ctx.get(target).map(ReplicaSet::shared) else { return };
+    ctx.forget_needs();
+    if !pods::may_go_on(ctx, &set) {
         return;
     }
-    let asked = usize::try_from(set.int("spec.replicas").unwrap_or(1)).unwrap_or(0);
-    let wanted = asked.min(limits::MAX_PODS_PER_SET);
-    if wanted < asked {
-        ctx.hold(Notice::limit(korean::cluster::too_many_replicas(asked)));
-    }
-    let mut pods = ctx.store().owned_by(&set, "Pod");
-    ctx.work += pods.len();
-    pods.retain(|pod| !pod.is_terminating() && !pod::is_finished(pod));
-    let found = pods.len();
+    pods::claim(ctx, &set, set.spec().selector(), |_| true);
+    let asked = set.spec().replicas().unwrap_or(1);
+    let wanted = pods::within_bound(ctx, asked);
+    let found: usize = ctx.store().cohorts_of(set.json()).map(|cohort| cohort.active().len()).sum();
     ctx.saw("spec.replicas", asked);
     ctx.saw("pods", found);
-    if found < wanted {
-        create_pods(ctx, &set, wanted, &mut pods);
-        ctx.explain(ClusterReason::PodsCreated { wanted: asked, found, created: pods.len() - found });
+    let mut refusal = None;
+    if set.is_terminating() {
+        ctx.explain(PodSetReason::Deleting);
+    } else if found < wanted {
+        refusal = create_pods(ctx, &set, found, wanted).err().flatten();
     } else if found > wanted {
-        // The least useful go first: not started, then not ready, then the most recently ready.
-        pods.sort_by_key(|pod| {
-            let ready = pod::ready_since(pod).map(Reverse);
-            Reverse((pod.text("status.phase") == "Running", ready, Reverse(ctx.store().creation_order(pod))))
-        });
-        for pod in pods.split_off(wanted) {
-            ctx.delete(&ObjectRef::of(&pod));
-            ctx.event(target, "SuccessfulDelete", format!("Deleted pod: {}", pod.name()));
+        delete_pods(ctx, &set, found - wanted);
+        ctx.explain(PodSetReason::Deleted { wanted, found });
+    }
+    ctx.work += 1 + found.abs_diff(wanted);
+    let tally = Tally::of(ctx, &set);
+    if found == wanted {
+        ctx.explain(PodSetReason::Counted { wanted, ready: tally.ready, available: tally.available });
+    }
+    write_status(ctx, target, &tally, refusal);
+}
+
+fn create_pods(ctx: &mut Context, set: &ReplicaSet, found: usize, wanted: usize) -> Result<(), Option<String>> {
+    let (pod, owner) = (pods::from_template(set, set.spec().template()), set.reference());
+    let mut created = 0;
+    let outcome = (found..wanted).try_for_each(|_| pods::create(ctx, &owner, pod.clone()).map(|_| created += 1));
+    if created > 0 {
+        ctx.explain(PodSetReason::Created { wanted, found, created });
+    }
+    outcome
+}
+
+fn delete_pods(ctx: &mut Context, set: &ReplicaSet, count: usize) {
+    let candidates = ctx.store().cohorts_of(set.json()).flat_map(|cohort| cohort.active().take(count));
+    let mut doomed: Vec<_> = candidates.map(|(usefulness, pod)| (usefulness, pod.clone())).collect();
+    doomed.sort_by_key(|(usefulness, _)| *usefulness);
+    for (_, pod) in doomed.iter().take(count).rev() {
+        pods::delete(ctx, &set.reference(), Pod::of(pod));
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    replicas: usize,
+    fully_labelled: usize,
+    ready: usize,
+    available: usize,
+}
+
+impl Tally {
+    /// Asks to be woken when the next pod has been ready for `minReadySeconds`.
+    fn of(ctx: &mut Context, set: &ReplicaSet) -> Tally {
+        let min_ready_seconds = set.spec().min_ready_seconds().unwrap_or(0);
+        let labels = set.spec().template().metadata().labels();
+        let (mut tally, mut soonest) = (Tally::default(), Vec::new());
+        for cohort in ctx.store().cohorts_of(set.json()) {
+            let recent: Vec<_> = cohort.ready_after(ctx.now() + -min_ready_seconds).collect();
+            tally.replicas += cohort.active().len();
+            if selector::has_labels(labels.json(), cohort.labels()) {
+                tally.fully_labelled += cohort.active().len();
+            }
+            tally.ready += cohort.ready();
+            tally.available += cohort.ready() - recent.iter().map(|(_, pods)| pods).sum::<usize>();
+            soonest.extend(recent.first().map(|(since, _)| *since + min_ready_seconds));
         }
-        ctx.explain(ClusterReason::PodsDeleted { wanted, found });
+        soonest.into_iter().for_each(|time| ctx.wake_at(time));
+        tally
     }
-    let (ready, available) = count(ctx, &set, &pods);
-    if found == asked {
-        ctx.explain(ClusterReason::PodsCounted { wanted, ready, available });
-    }
+}
+
+fn write_status(ctx: &mut Context, target: &ObjectRef, tally: &Tally, refusal: Option<String>) {
+    let now = ctx.now();
     ctx.update(target, |set| {
-        set.set("status.replicas", pods.len());
-        set.set_or_unset("status.fullyLabeledReplicas", pods.len());
-        set.set_or_unset("status.readyReplicas", ready);
-        set.set_or_unset("status.availableReplicas", available);
-        set.set("status.observedGeneration", set.int("metadata.generation"));
+        let set = ReplicaSet::of_mut(set);
+        let generation = set.metadata().generation();
+        let status = set.status_mut();
+        status.set_replicas(tally.replicas as i64).set_fully_labeled_replicas(counted(tally.fully_labelled));
+        status.set_ready_replicas(counted(tally.ready)).set_available_replicas(counted(tally.available));
+        status.set_observed_generation(generation);
+        match refusal {
+            Some(_) if status.conditions().is_true(REPLICA_FAILURE) => status,
+            Some(message) => {
+                status.set_conditions([pods::condition(REPLICA_FAILURE, true, "FailedCreate", &message, now)])
+            }
+            None => status.clear_conditions(),
+        };
     });
-}
-
-fn create_pods(ctx: &mut Context, set: &Value, wanted: usize, pods: &mut Vec<Rc<Value>>) {
-    let metadata = object([
-        ("generateName", format!("{}-", set.name()).into()),
-        ("namespace", set.namespace().into()),
-        ("labels", set.at("spec.template.metadata.labels").clone()),
-        ("annotations", set.at("spec.template.metadata.annotations").clone()),
-        ("ownerReferences", owner_references(set)),
-    ]);
-    let mut template = object([("apiVersion", "v1".into()), ("kind", "Pod".into()), ("metadata", metadata)]);
-    template.set("spec", set.at("spec.template.spec").clone());
-    template.set("spec.restartPolicy", "Always");
-    template.set("status.phase", "Pending");
-    while pods.len() < wanted {
-        let Ok(pod) = ctx.create(template.clone()) else { break };
-        ctx.event(&ObjectRef::of(set), "SuccessfulCreate", format!("Created pod: {}", pod.name()));
-        pods.push(pod);
-    }
-}
-
-/// How many pods are ready, and how many of those have been so for `minReadySeconds`.
-fn count(ctx: &mut Context, set: &Value, pods: &[Rc<Value>]) -> (usize, usize) {
-    let min_ready_seconds = set.int("spec.minReadySeconds").unwrap_or(0);
-    let (mut ready, mut available) = (0, 0);
-    for since in pods.iter().filter_map(|pod| pod::ready_since(pod)) {
-        ready += 1;
-        if since + min_ready_seconds <= ctx.now() {
-            available += 1;
-        } else {
-            ctx.wake_at(since + min_ready_seconds);
-        }
-    }
-    (ready, available)
 }

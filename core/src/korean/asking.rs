@@ -22,14 +22,6 @@ pub(crate) fn unsupported_field(kind: &str, path: &str) -> String {
     )
 }
 
-pub(crate) fn assumed_to_serve(container: &str) -> String {
-    format!("`{container}` 컨테이너의 명령은 실제로 실행하지 않고, 계속 떠 있다고 가정했습니다.")
-}
-
-pub(crate) fn assumed_to_initialize(container: &str) -> String {
-    format!("`{container}` 초기화 컨테이너의 명령은 실제로 실행하지 않고, 성공했다고 가정했습니다.")
-}
-
 pub(crate) fn command_held(question: &str) -> String {
     format!("이 명령의 결과는 아직 알 수 없습니다. 먼저 시뮬레이터의 질문에 답해 주세요. {question}")
 }

@@ -3,7 +3,7 @@ use sai_shell::ShellGap;
 use super::api::bytes;
 use super::workflow::excerpt;
 use super::{Korean, duration};
-use crate::limits::{MAX_PODS_PER_SET, MAX_RETRY_ATTEMPTS, MAX_SHELL_BYTES, MAX_SHELL_COMMANDS, MAX_SHELL_DEPTH};
+use crate::limits::{MAX_SHELL_BYTES, MAX_SHELL_COMMANDS, MAX_SHELL_DEPTH};
 use crate::reason::batch::BatchReason;
 
 fn shell_gap(gap: &ShellGap) -> String {
@@ -50,13 +50,7 @@ impl Korean for BatchReason {
                 let verdict = if *code == 0 { "0은 성공입니다" } else { "0이 아니면 실패입니다" };
                 format!("명령이 {when} 끝났고 종료 코드는 {code}입니다. {verdict}.")
             }
-            Crashed { image } => format!("{image} 이미지는 뜨자마자 죽도록 설정되어 있습니다. 종료 코드는 1입니다."),
             FurtherExited { container, code } => format!("{container} 컨테이너가 끝났고 종료 코드는 {code}입니다."),
-            InitFailed { container } => {
-                format!(
-                    "init 컨테이너({container})가 실패했으므로 본 컨테이너를 시작하지 않고 파드를 Failed 상태로 끝냅니다."
-                )
-            }
             SyntaxError { message } => {
                 format!("스크립트에 문법 오류가 있습니다({message}). 실제 셸도 그 줄에서 종료 코드 2로 끝납니다.")
             }
@@ -67,7 +61,7 @@ impl Korean for BatchReason {
                 "{program} 프로그램은 실제로 실행하지 않고, 곧바로 성공했다고 가정했습니다. 걸리는 시간, 종료 코드, 출력은 환경에서 정할 수 있습니다."
             ),
             AssumedToServe { program } => {
-                format!("사이드카의 {program} 프로그램은 실제로 실행하지 않고, 계속 떠 있다고 가정했습니다.")
+                format!("{program} 프로그램은 실제로 실행하지 않고, 계속 떠 있다고 가정했습니다.")
             }
             Described { program } => {
                 format!("{program} 프로그램은 실제로 실행하지 않고, 환경에 적어 둔 결과를 따랐습니다.")
@@ -97,60 +91,6 @@ impl Korean for BatchReason {
                     "명령은 성공했지만 valueFrom.path 필드가 가리키는 파일이 없어 wait 컨테이너가 실패합니다: {message}"
                 )
             }
-            SidecarsEnded => {
-                "본 컨테이너가 끝났으므로 남은 사이드카도 끝냅니다. 이때의 종료 코드 143은 실패로 치지 않습니다.".into()
-            }
-            Signalled => "워크플로 컨트롤러가 보낸 SIGTERM 신호로 컨테이너가 끝났습니다. 종료 코드는 143입니다.".into(),
-            PodDeadline { seconds } => {
-                format!(
-                    "파드의 activeDeadlineSeconds 기한인 {} 안에 끝나지 않아 컨테이너를 강제로 끝냅니다.",
-                    duration(*seconds)
-                )
-            }
-            ExecutorDeadline => "워크플로의 activeDeadlineSeconds 기한이나 재시도의 maxDuration 기한이 되어, \
-                 실행 중인 컨테이너를 강제로 끝냅니다. 종료 코드는 143입니다."
-                .into(),
-            RestartDelayed { restarts, seconds } => {
-                format!(
-                    "컨테이너를 {restarts}번 다시 띄웠지만 또 실패했습니다. {} 쉬었다가 다시 띄웁니다.",
-                    duration(*seconds)
-                )
-            }
-            EndlessRestarts => format!(
-                "실패가 한도인 {MAX_RETRY_ATTEMPTS}번에 이르러 시뮬레이터가 더 시도하지 않습니다. 실제 클러스터는 계속합니다. \
-                 명령을 고치거나 backoffLimit 값을 줄이세요."
-            ),
-            PodAlreadyEnded => "이미 끝난 파드입니다. 다시 실행하지 않습니다.".into(),
-            JobPodsCreated { count, failed: 0 } => format!("Job을 실행할 파드 {count}개를 만듭니다."),
-            JobPodsCreated { count, failed } => {
-                format!("파드가 {failed}번 실패했지만 한도 안이므로 새 파드 {count}개를 만듭니다.")
-            }
-            JobWaiting { active, succeeded } => {
-                format!("파드 {active}개가 끝나기를 기다립니다. 지금까지 {succeeded}개가 성공했습니다.")
-            }
-            JobBackingOff { failed, limit, seconds } => {
-                format!("실패 {failed}번 ≤ backoffLimit {limit}. {} 쉬었다가 새 파드를 만듭니다.", duration(*seconds))
-            }
-            JobComplete { succeeded } => {
-                format!("필요한 파드 {succeeded}개가 성공했으므로 Job을 Complete 상태로 끝냅니다.")
-            }
-            JobGaveUp { failures, limit } => {
-                format!(
-                    "{failures}번 실패해서 backoffLimit 값({limit})이 허락하는 재시도를 다 썼습니다. Job을 Failed 상태로 끝냅니다."
-                )
-            }
-            JobDeadline { seconds } => {
-                format!(
-                    "activeDeadlineSeconds 기한인 {} 안에 끝나지 않아 파드를 지우고 Job을 Failed 상태로 끝냅니다.",
-                    duration(*seconds)
-                )
-            }
-            JobTooWide { pods } => format!(
-                "파드 {pods}개를 한꺼번에 실행해야 하는데 시뮬레이터의 한도는 {MAX_PODS_PER_SET}개입니다. parallelism 값을 줄이세요."
-            ),
-            JobSuspended => "spec.suspend 필드가 켜져 있어 파드를 두지 않습니다.".into(),
-            PodOrphaned => "이 파드를 세던 잡이 없으므로 파드를 붙잡아 두던 파이널라이저를 지웁니다.".into(),
-            JobAlreadyEnded => "이미 끝난 Job입니다. 다시 실행하지 않습니다.".into(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Why a pod that runs to completion, or a Job, went on as it did.
+//! Why a container's process went on as it did.
 
 use sai_shell::ShellGap;
 
@@ -16,12 +16,6 @@ pub enum BatchReason {
     FurtherExited {
         container: String,
         code: i64,
-    },
-    InitFailed {
-        container: String,
-    },
-    Crashed {
-        image: String,
     },
     SyntaxError {
         message: String,
@@ -52,45 +46,4 @@ pub enum BatchReason {
     OutputFileMissing {
         message: String,
     },
-    SidecarsEnded,
-    Signalled,
-    PodDeadline {
-        seconds: i64,
-    },
-    ExecutorDeadline,
-    RestartDelayed {
-        restarts: i64,
-        seconds: i64,
-    },
-    EndlessRestarts,
-    PodAlreadyEnded,
-    JobPodsCreated {
-        count: i64,
-        failed: i64,
-    },
-    JobWaiting {
-        active: usize,
-        succeeded: i64,
-    },
-    JobBackingOff {
-        failed: i64,
-        limit: i64,
-        seconds: i64,
-    },
-    JobComplete {
-        succeeded: i64,
-    },
-    JobGaveUp {
-        failures: i64,
-        limit: i64,
-    },
-    JobDeadline {
-        seconds: i64,
-    },
-    JobTooWide {
-        pods: i64,
-    },
-    JobSuspended,
-    JobAlreadyEnded,
-    PodOrphaned,
 }

@@ -3,7 +3,6 @@
 use sai_kinds::ObjectRef;
 
 use crate::controller::Controller;
-use crate::world::Fault;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClusterReason {
@@ -24,31 +23,5 @@ pub enum ClusterReason {
     },
     AwaitsDependents {
         left: usize,
-    },
-    PodStarting {
-        seconds: i64,
-    },
-    PodReady,
-    PodBroken {
-        image: String,
-        fault: Fault,
-    },
-    PodStopping {
-        seconds: i64,
-    },
-    PodStopped,
-    PodsCreated {
-        wanted: usize,
-        found: usize,
-        created: usize,
-    },
-    PodsDeleted {
-        wanted: usize,
-        found: usize,
-    },
-    PodsCounted {
-        wanted: usize,
-        ready: usize,
-        available: usize,
     },
 }

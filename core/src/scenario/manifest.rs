@@ -6,6 +6,7 @@ use sai_lang::yaml::{self, Problem};
 use super::{Instruction, Scenario};
 use crate::action::Action;
 use crate::api::fragment;
+use crate::world::World;
 
 impl Scenario {
     /// Reads a scenario, or wraps a manifest in one. `name` is the manifest's file name in that scenario.
@@ -29,6 +30,11 @@ impl Scenario {
         let quoted = shlex::try_quote(name).unwrap_or_default();
         let mut steps = vec![Action::Run(format!("kubectl {verb} -f {quoted}")).into(), Instruction::Settle];
         steps.extend([Action::run("kubectl get all --all-namespaces").into(), Instruction::Expect(object([]))]);
-        Ok(Scenario { files: [(name.to_owned(), text.into())].into(), steps, ..Scenario::default() })
+        Ok(Scenario {
+            files: [(name.to_owned(), text.into())].into(),
+            steps,
+            world: World::lenient(),
+            ..Scenario::default()
+        })
     }
 }

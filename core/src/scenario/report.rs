@@ -5,6 +5,7 @@ use sai_lang::json::object;
 use serde_json::Value;
 
 use crate::cluster::Assumption;
+use crate::cluster::Lack;
 use crate::cluster::unmatched::{Unmatched, unmatched};
 use crate::korean::{Korean, asking};
 use crate::simulator::Simulator;
@@ -24,6 +25,8 @@ pub struct Report {
     pub notices: Vec<Notice>,
     /// Those that still stand.
     pub questions: Vec<Question>,
+    /// What is needed and still missing.
+    pub lacks: Vec<Lack>,
     pub assumed: Vec<Assumption>,
     pub unmatched: Vec<Unmatched>,
 }
@@ -51,6 +54,7 @@ impl Report {
         self.questions = cluster.questions().into_iter().cloned().collect();
         self.assumed = cluster.assumptions().cloned().collect();
         self.assumed.dedup_by(|later, earlier| (&later.object, &later.text) == (&earlier.object, &earlier.text));
+        self.lacks = cluster.lacks();
         self.unmatched = unmatched(cluster);
     }
 
@@ -67,12 +71,13 @@ impl Report {
         let notices = self.notices.iter().map(|notice| {
             said(notice.object.as_ref().map(ObjectRef::to_string).unwrap_or_default(), notice.text.clone())
         });
+        let lacks = self.lacks.iter().map(|lack| said(lack.object.to_string(), lack.with_command()));
         let unmatched = self.unmatched.iter().map(|entry| said("world".to_owned(), entry.korean()));
         let assumed = self.assumed.iter().map(|assumed| said(assumed.object.to_string(), assumed.text.clone()));
         object([
             ("commands", self.commands.iter().map(command).collect()),
             ("checks", self.checks.iter().map(check).collect()),
-            ("notices", questions.chain(notices).chain(unmatched).collect()),
+            ("notices", questions.chain(lacks).chain(notices).chain(unmatched).collect()),
             ("assumed", assumed.collect()),
         ])
     }

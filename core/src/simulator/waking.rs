@@ -18,6 +18,9 @@ impl Simulator {
         if write.after.is_none() {
             self.cluster.inboxes.discard(&write.object);
         }
+        for (waiter, controller) in self.cluster.needs.waiters_for(&write.object) {
+            self.wake(controller, waiter, Cause::Change { step: step.index, object: write.object.clone() });
+        }
         for spec in SPECS.iter().filter(|spec| (spec.is_present)(&world)) {
             let controller = spec.controller;
             let lost_its_object = write.after.is_none() && controller.kind() == write.object.kind;
@@ -79,6 +82,9 @@ impl Simulator {
     }
 
     pub(super) fn wake_for_world(&mut self, step: usize) {
+        for (waiter, controller) in self.cluster.needs.all_waiters() {
+            self.wake(controller, waiter, Cause::World { step });
+        }
         for spec in SPECS {
             let Some(depends_on_world) = spec.depends_on_world else { continue };
             let Cluster { store, world, .. } = &self.cluster;

@@ -1,9 +1,11 @@
 //! The objects, as JSON trees. Copies share every tree that they have not changed.
 
+mod built_in;
+mod census;
 mod index;
 mod log;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use sai_kinds::admission::Refusal;
@@ -13,6 +15,9 @@ use sai_lang::time::Time;
 use serde_json::Value;
 
 use crate::limits;
+pub use built_in::DEFAULT_ACCOUNT;
+use census::Census;
+pub use census::Cohort;
 use index::{Index, Key};
 pub use log::Log;
 
@@ -22,11 +27,13 @@ pub type Files = BTreeMap<String, Rc<str>>;
 /// Rises with each object stored, also within one second.
 type Serial = u64;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Store {
     objects: Rc<BTreeMap<Serial, Rc<Value>>>,
     kinds: BTreeMap<String, Rc<BTreeMap<ObjectRef, Serial>>>,
     index: Rc<Index>,
+    census: Rc<Census>,
+    built_in: Rc<BTreeSet<Serial>>,
     stored: Serial,
     /// Generated names and uids come from this count.
     created: u64,
@@ -45,6 +52,11 @@ pub enum CreateError {
 }
 
 impl Store {
+    fn empty() -> Store {
+        let (objects, kinds, index, census, built_in) = Default::default();
+        Store { objects, kinds, index, census, built_in, stored: 0, created: 0, version: 0 }
+    }
+
     pub fn get(&self, target: &ObjectRef) -> Option<&Rc<Value>> {
         self.objects.get(&self.serial(target)?)
     }
@@ -53,9 +65,10 @@ impl Store {
         self.get(&ObjectRef::new(kind, namespace, name))
     }
 
-    /// Every object, by kind, namespace and name.
+    /// Every object but the built-in ones, by kind, namespace and name.
     pub fn all(&self) -> impl Iterator<Item = &Rc<Value>> {
-        self.kinds.values().flat_map(|serials| serials.values()).map(|serial| &self.objects[serial])
+        let serials = self.kinds.values().flat_map(|serials| serials.values());
+        serials.filter(|serial| !self.built_in.contains(serial)).map(|serial| &self.objects[serial])
     }
 
     /// Every kind of which there has been an object.
@@ -129,7 +142,7 @@ impl Store {
     }
 
     pub fn len(&self) -> usize {
-        self.objects.len()
+        self.objects.len() - self.built_in.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -211,6 +224,8 @@ impl Store {
         {
             after.set("metadata.generation", generation + 1);
         }
+        // Declaring a built-in object takes the number that creating it would have taken.
+        self.created += u64::from(self.end_built_in(serial));
         if Index::differs(before, &after) {
             let index = Rc::make_mut(&mut self.index);
             index.remove(serial, before);
@@ -224,6 +239,8 @@ impl Store {
         let serial = Rc::make_mut(self.kinds.get_mut(&target.kind)?).remove(target)?;
         let object = Rc::make_mut(&mut self.objects).remove(&serial)?;
         Rc::make_mut(&mut self.index).remove(serial, &object);
+        self.end_built_in(serial);
+        self.note_in_census(serial, Some(&object), None);
         Some(object)
     }
 
@@ -237,7 +254,8 @@ impl Store {
         self.version += 1;
         object.set("metadata.resourceVersion", self.version.to_string());
         let object = Rc::new(object);
-        Rc::make_mut(&mut self.objects).insert(serial, object.clone());
+        let before = Rc::make_mut(&mut self.objects).insert(serial, object.clone());
+        self.note_in_census(serial, before.as_ref(), Some(&object));
         object
     }
 }

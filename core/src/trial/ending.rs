@@ -1,5 +1,8 @@
 //! How a release came out, and on what ground.
 
+use sai_kinds::pod;
+use sai_kinds::rollout::RolloutPhase;
+use sai_kinds::views::ReplicaSet;
 use sai_lang::json::Json;
 use serde_json::Value;
 
@@ -7,6 +10,7 @@ use super::{Doubt, subject};
 use crate::cluster::Cluster;
 use crate::reason::analysis::{AnalysisReason, MetricReason, Mishap};
 use crate::timeline::Timeline;
+use crate::world::workload::Workload;
 
 /// `measured` is the last value of the metric that decided, as the AnalysisRun records it.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +26,7 @@ pub enum Ending {
     },
     /// An analysis has still not decided.
     Measuring,
-    /// With the Rollout's own message.
+    /// With the workload's own message.
     Stuck {
         message: String,
     },
@@ -45,19 +49,22 @@ impl Ending {
     /// Where the release of an image stands at a timeline's cursor.
     pub fn of(timeline: &Timeline, release: &str) -> Ending {
         let cluster = timeline.cluster();
-        let rollout = subject::rollout(cluster);
         let (run, metric) = deciding(cluster);
         let last_value = metric.items("measurements").iter().rev().find_map(|taken| taken["value"].as_str());
         let measured = last_value.map(str::to_owned);
-        let message = rollout.text("status.message").to_owned();
-        let is_stable = subject::stable_image(cluster) == Some(release);
         if let Some(doubt) = Doubt::of(timeline.simulator()) {
-            Ending::Unknown(doubt)
-        } else if rollout.is_null() {
-            Ending::NoRollout
-        } else if is_stable && rollout.text("status.phase") == "Healthy" {
+            return Ending::Unknown(doubt);
+        }
+        let Some(workload) = subject::workload(cluster) else { return Ending::NoRollout };
+        let message = match workload {
+            Workload::Rollout(rollout) => rollout.status().message().to_owned(),
+            Workload::Deployment(deployment) => deployment.progress().message().to_owned(),
+        };
+        let runs_release = |set: &ReplicaSet| pod::images(set.spec().template().json()).any(|image| image == release);
+        let is_stable = subject::stable_set(cluster).is_some_and(runs_release);
+        if is_stable && workload.phase() == Some(RolloutPhase::Healthy) {
             Ending::Promoted { measured }
-        } else if !is_stable && rollout.flag("status.abort") {
+        } else if !is_stable && workload.is_aborted() {
             Ending::Aborted(match run.text("status.phase") {
                 "Failed" => Abort::Failed { measured },
                 "Error" => {
@@ -66,7 +73,7 @@ impl Ending {
                 }
                 _ => Abort::Other { message },
             })
-        } else if subject::is_inconclusive(rollout) {
+        } else if subject::is_inconclusive(workload) {
             Ending::Paused { measured }
         } else if run.text("status.phase") == "Running" {
             Ending::Measuring

@@ -25,8 +25,9 @@ use crate::scenario::Scenario;
 use crate::store::Files;
 use crate::timeline::Timeline;
 use crate::world::World;
+use crate::world::workload::Workload;
 use declarations::Overrides;
-use sai_lang::json::{Json, object};
+use sai_lang::json::object;
 
 /// The old version serves this long before a release, so that a query's window is full.
 const SOAK_SECONDS: i64 = 120;
@@ -34,7 +35,7 @@ const SOAK_SECONDS: i64 = 120;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trial {
     pub world: World,
-    /// The image that the Rollout starts on, in place of the declared one.
+    /// The image that the workload starts on, in place of the declared one.
     pub base: Option<String>,
     /// The image that is then released.
     pub release: Option<String>,
@@ -72,9 +73,11 @@ impl Trial {
         apply(driver, "trial-release", declarations.manifests(&self.overrides(Some(image))))?;
         for _ in 0..TRIAL_PROMOTIONS {
             driver.settle()?;
-            let rollout = subject::rollout(driver.timeline.cluster());
-            let is_paused = !rollout.items("status.pauseConditions").is_empty();
-            if !is_paused || subject::is_inconclusive(rollout) || Doubt::of(driver.timeline.simulator()).is_some() {
+            let Some(workload @ Workload::Rollout(rollout)) = subject::workload(driver.timeline.cluster()) else {
+                break;
+            };
+            let is_paused = !rollout.status().pause_conditions().is_empty();
+            if !is_paused || subject::is_inconclusive(workload) || Doubt::of(driver.timeline.simulator()).is_some() {
                 break;
             }
             let promote = format!("kubectl argo rollouts promote {} -n {}", rollout.name(), rollout.namespace());

@@ -6,7 +6,6 @@ use sai_lang::time::Time;
 
 use super::gap::Gap;
 use super::measures::{Measures, Meter};
-use super::objects::all;
 use super::parts::{along, percent};
 use super::serving::{self, Release};
 use crate::action::Action;
@@ -15,6 +14,7 @@ use crate::korean::{Korean, duration};
 use crate::limits::COMPARISON_FRAMES;
 use crate::simulator::Simulator;
 use crate::timeline::{Branch, Timeline};
+use crate::world::workload::Workload;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
@@ -42,7 +42,7 @@ pub struct Track {
 pub struct Frame {
     pub time: Time,
     pub pods: usize,
-    /// Of the first Rollout.
+    /// Of the first workload.
     pub gap: Option<Gap>,
 }
 
@@ -90,9 +90,10 @@ impl Track {
 
 impl Frame {
     fn of(cluster: &Cluster) -> Self {
-        let versions = all(cluster, "Rollout").flat_map(|rollout| serving::versions(cluster, rollout));
-        let pods = versions.map(|version| version.live_pods()).sum();
-        Self { time: cluster.now, pods, gap: all(cluster, "Rollout").next().map(|rollout| Gap::of(cluster, rollout)) }
+        let workloads = Workload::all(&cluster.store);
+        let versions = workloads.iter().flat_map(|workload| serving::versions(cluster, *workload));
+        let pods = versions.map(|version| version.live_pods).sum();
+        Self { time: cluster.now, pods, gap: workloads.first().map(|workload| Gap::of(cluster, *workload)) }
     }
 
     /// The share of requests of each version that gets any, in an order that stays put.

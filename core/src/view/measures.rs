@@ -3,30 +3,29 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
 use sai_lang::time::Time;
-use serde_json::Value;
 
-use super::objects::all;
 use super::serving::{self, Version};
 use crate::cluster::Cluster;
 use crate::patch::Patch;
 use crate::step::Step;
 use crate::world::traffic::Totals;
+use crate::world::workload::Workload;
+
+const DEPLOYMENT_REVISION: &str = r#"metadata.annotations["deployment.kubernetes.io/revision"]"#;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Measures {
-    /// The most pods that all Rollouts had at once. Terminating pods do not count.
+    /// The most pods that all Rollouts and Deployments had at once. Terminating pods do not count.
     pub peak_pods: u64,
     /// The longest finished rollback: from an abort, or a return to an earlier template, until the withdrawn version
     /// got no more requests.
     pub rollback_seconds: Option<i64>,
     /// A rollback has begun and the withdrawn version still gets requests.
     pub rolling_back: bool,
-    /// How long two versions of one Rollout both had ready pods, and so shared a database.
+    /// How long two versions of one workload both had ready pods, and so shared a database.
     pub coexist_seconds: i64,
-    /// How long two versions of one Rollout both got user requests.
+    /// How long two versions of one workload both got user requests.
     pub mixed_seconds: i64,
     pub requests: u64,
     pub failed_requests: u64,
@@ -39,7 +38,7 @@ pub struct Meter {
     /// The run's totals when counting began.
     baseline: Totals,
     last: Option<Moment>,
-    /// By the uid of the Rollout.
+    /// By the uid of the workload.
     watches: BTreeMap<String, Watch>,
 }
 
@@ -50,7 +49,7 @@ struct Moment {
     mixed: bool,
 }
 
-/// What must be remembered of one Rollout to notice a rollback.
+/// What must be remembered of one workload to notice a rollback.
 #[derive(Clone, Debug, Default)]
 struct Watch {
     hash: String,
@@ -62,8 +61,9 @@ struct Watch {
 impl Meter {
     /// Starts counting after the steps of `past`. A rollback that is under way there counts, from its own start.
     pub fn after(past: &[Rc<Step>], cluster: &Cluster) -> Self {
-        let watch = |rollout: &Value| (rollout.uid().to_owned(), Watch::after(past, cluster, rollout));
-        let mut meter = Self { watches: all(cluster, "Rollout").map(watch).collect(), ..Self::default() };
+        let watch = |workload: Workload| (workload.object().uid().to_owned(), Watch::after(past, cluster, workload));
+        let mut meter =
+            Self { watches: Workload::all(&cluster.store).into_iter().map(watch).collect(), ..Self::default() };
         meter.observe(cluster);
         meter
     }
@@ -78,15 +78,15 @@ impl Meter {
         let mut moment = Moment { time: now, coexist: false, mixed: false };
         let mut pods = 0;
         let mut watches = BTreeMap::new();
-        for rollout in all(cluster, "Rollout") {
-            let versions = serving::merged(&serving::versions(cluster, rollout));
-            pods += versions.iter().map(Version::live_pods).sum::<usize>();
+        for workload in Workload::all(&cluster.store) {
+            let versions = serving::merged(&serving::versions(cluster, workload));
+            pods += versions.iter().map(|version| version.live_pods).sum::<usize>();
             moment.coexist |= versions.iter().filter(|version| version.ready > 0).count() > 1;
             moment.mixed |= versions.iter().filter(|version| version.request_share > 0.0).count() > 1;
 
-            let uid = rollout.uid();
-            let mut watch = self.watches.remove(uid).unwrap_or_else(|| Watch::starting_at(rollout));
-            self.so_far.rollback_seconds = self.so_far.rollback_seconds.max(watch.follow(rollout, &versions, now));
+            let uid = workload.object().uid();
+            let mut watch = self.watches.remove(uid).unwrap_or_else(|| Watch::starting_at(cluster, workload));
+            self.so_far.rollback_seconds = self.so_far.rollback_seconds.max(watch.follow(cluster, workload, &versions));
             watches.insert(uid.to_owned(), watch);
         }
         self.so_far.peak_pods = self.so_far.peak_pods.max(pods as u64);
@@ -117,22 +117,24 @@ impl Meter {
 }
 
 impl Watch {
-    fn starting_at(rollout: &Value) -> Self {
+    fn starting_at(cluster: &Cluster, workload: Workload) -> Self {
         Self {
-            hash: rollout.text("status.currentPodHash").to_owned(),
-            aborted: rollout.flag("status.abort"),
+            hash: workload.current_hash(&cluster.store).to_owned(),
+            aborted: workload.is_aborted(),
             withdrawing: None,
         }
     }
 
-    fn after(past: &[Rc<Step>], cluster: &Cluster, rollout: &Value) -> Self {
-        let (watch, object) = (Self::starting_at(rollout), ObjectRef::of(rollout));
+    fn after(past: &[Rc<Step>], cluster: &Cluster, workload: Workload) -> Self {
+        let (watch, object) = (Self::starting_at(cluster, workload), workload.object().reference());
         let turns = |step: &&Rc<Step>| {
             let mut changes = step.patches.iter().filter(|patch| patch.object == object).flat_map(Patch::changes);
-            changes.any(|change| ["status.abort", "status.currentPodHash"].contains(&change.path.as_str()))
+            changes.any(|change| {
+                ["status.abort", "status.currentPodHash", DEPLOYMENT_REVISION].contains(&change.path.as_str())
+            })
         };
         let since = past.iter().rfind(turns).map_or(cluster.now, |step| step.time);
-        let versions = serving::merged(&serving::versions(cluster, rollout));
+        let versions = serving::merged(&serving::versions(cluster, workload));
         let mut from_current = versions.iter().skip_while(|version| version.hash != watch.hash);
         let withdrawn = match from_current.next() {
             Some(current) if watch.aborted => (current.request_share > 0.0 || since == cluster.now).then_some(current),
@@ -142,8 +144,9 @@ impl Watch {
     }
 
     /// Returns the length of a rollback that has just ended.
-    fn follow(&mut self, rollout: &Value, versions: &[Version], now: Time) -> Option<i64> {
-        let before = std::mem::replace(self, Self::starting_at(rollout));
+    fn follow(&mut self, cluster: &Cluster, workload: Workload, versions: &[Version]) -> Option<i64> {
+        let now = cluster.now;
+        let before = std::mem::replace(self, Self::starting_at(cluster, workload));
         // Versions are listed oldest first.
         let place = |hash: &str| versions.iter().position(|version| version.hash == hash);
         let went_back = matches!((place(&self.hash), place(&before.hash)), (Some(new), Some(old)) if new < old);

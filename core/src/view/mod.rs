@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod application;
 pub mod compare;
+pub mod flow;
 mod footing;
 pub mod gap;
 pub mod measures;

@@ -31,7 +31,9 @@ pub(super) fn owned<'a>(
     owner: &'a Value,
     kind: &str,
 ) -> impl Iterator<Item = &'a Value> + use<'a> {
-    all(cluster, kind).filter(move |object| is_controlled_by(object, owner))
+    let kind = kind.to_owned();
+    let dependents = cluster.store.dependents(owner).map(|object| &**object);
+    dependents.filter(move |object| object.kind() == kind && is_controlled_by(object, owner))
 }
 
 /// A number that a manifest may also give in quotes.

@@ -3,6 +3,8 @@
 use sai_lang::json::Json;
 use serde_json::Value;
 
+use crate::world::workload::Workload;
+
 /// How a state should strike the eye. Each tone has a mark of its own, so colour is never the only sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -53,6 +55,10 @@ impl Status {
             Tone::Good => remark.clone(),
             tone => Self::new(if remark.tone == Tone::Bad { Tone::Bad } else { tone }, self.text + " " + &remark.text),
         }
+    }
+
+    pub(super) fn of_workload(workload: Workload) -> Self {
+        Self::of_phase(workload.phase().map_or("", |phase| phase.as_str()))
     }
 
     pub(super) fn of_phase(phase: &str) -> Self {

@@ -1,99 +1,128 @@
-//! The versions of a Rollout: which pods each has, and how much of the traffic.
+//! The versions of a workload: which pods each has, and how much of the traffic.
 
-use sai_kinds::pod;
-use sai_kinds::rollout::{HASH_LABEL, REVISION};
-use sai_lang::json::Json;
+use sai_kinds::views::{Experiment, PodTemplate, ReplicaSet};
+use sai_kinds::{deployment, pod};
 use serde_json::Value;
 
-use super::objects::{self, owned};
+use super::objects::owned;
 use crate::cluster::Cluster;
-use crate::controllers::rollout::template::{runs_template, template_of};
-use crate::world::traffic;
+use crate::controllers::rollout::template::runs_template;
+use crate::world::version::Naming;
+use crate::world::workload::{Workload, hash_of, template_in};
+use crate::world::{World, traffic};
 
 /// How many colours tell versions apart before they repeat.
 pub(super) const HUES: usize = 4;
-const POD_SPEC: &str = "spec.template.spec";
 
 /// The images of a pod template, which is what people call a version.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Release {
     pub images: String,
-    /// The same images have the same hue in every picture of a Rollout.
+    /// Those of the containers that tell this workload's versions apart.
+    telling: Vec<String>,
+    /// The same images have the same hue in every picture of a workload.
     pub hue: usize,
 }
 
 impl Release {
-    /// The images without their registry and path, which is enough to tell versions apart.
+    /// Images that no earlier release has take the next hue.
+    pub(super) fn of<'a>(
+        template: &PodTemplate,
+        naming: &Naming,
+        earlier: impl Iterator<Item = &'a Release>,
+    ) -> Release {
+        let images = pod::images(template.json()).collect::<Vec<_>>().join(", ");
+        let mut distinct: Vec<&str> = Vec::new();
+        for release in earlier {
+            if release.images == images {
+                return release.clone();
+            }
+            if !distinct.contains(&release.images.as_str()) {
+                distinct.push(&release.images);
+            }
+        }
+        let telling = naming.images(template.spec()).into_iter().map(str::to_owned).collect();
+        Release { images, telling, hue: distinct.len() % HUES }
+    }
+
+    /// The image that names it.
+    pub fn image(&self) -> &str {
+        self.telling.first().map_or("", String::as_str)
+    }
+
+    /// The telling images without their registry and path.
     pub fn short(&self) -> String {
-        let names: Vec<_> = self.images.split(", ").filter_map(|image| image.rsplit('/').next()).collect();
-        names.join(", ")
+        self.telling.iter().filter_map(|image| image.rsplit('/').next()).collect::<Vec<_>>().join(", ")
     }
 }
 
-/// One ReplicaSet of a Rollout, or of an Experiment that the Rollout started.
+/// One ReplicaSet of a workload, of an Experiment that it started, or of the Deployment that it is taking over from.
 #[derive(Clone, Debug)]
 pub struct Version<'a> {
     pub replica_set: &'a Value,
     pub hash: &'a str,
-    /// The hash of the revision whose template it runs: its own, unless it belongs to an Experiment.
+    /// The hash of the revision whose template it runs.
     origin: &'a str,
     pub release: Release,
-    /// Absent for an Experiment's ReplicaSet.
+    /// Absent for a ReplicaSet that is not the workload's own.
     pub revision: Option<i64>,
-    pub pods: Vec<&'a Value>,
+    /// Its pods that are not Terminating.
+    pub live_pods: usize,
     pub ready: usize,
     /// The fraction of user requests that reach it.
     pub request_share: f64,
 }
 
-impl Version<'_> {
-    /// Its pods that are not Terminating.
-    pub fn live_pods(&self) -> usize {
-        self.pods.iter().filter(|pod| !pod.is_terminating()).count()
+/// Its own and its Experiments', oldest first, and then those that lend it a template and still have pods.
+fn replica_sets<'a>(cluster: &'a Cluster, workload: Workload<'a>) -> Vec<&'a ReplicaSet> {
+    let store = &cluster.store;
+    let experiments = owned(cluster, workload.json(), Experiment::KIND);
+    let borrowed = experiments.flat_map(|experiment| owned(cluster, experiment, ReplicaSet::KIND)).map(ReplicaSet::of);
+    let mut sets: Vec<_> = workload.replica_sets(store).chain(borrowed).collect();
+    sets.sort_by_cached_key(|set| store.creation_order(set.json()));
+    if let Some(lender @ Workload::Deployment(_)) =
+        workload.as_rollout().and(Workload::of(workload.template_holder(store)))
+    {
+        sets.extend(lender.replica_sets(store).filter(|set| store.cohorts_of(set.json()).next().is_some()));
     }
+    sets
 }
 
-/// Oldest first.
-pub fn versions<'a>(cluster: &'a Cluster, rollout: &'a Value) -> Vec<Version<'a>> {
-    let mut replica_sets: Vec<_> = owned(cluster, rollout, "ReplicaSet").collect();
-    replica_sets
-        .extend(owned(cluster, rollout, "Experiment").flat_map(|experiment| owned(cluster, experiment, "ReplicaSet")));
-    replica_sets.sort_by_key(|replica_set| cluster.store.creation_order(replica_set));
-
-    let shares = traffic::split(&cluster.store, rollout).shares;
+pub fn versions<'a>(cluster: &'a Cluster, workload: Workload<'a>) -> Vec<Version<'a>> {
+    let store = &cluster.store;
+    let (shares, naming) = (traffic::split(store, workload).shares, workload.naming(store, &cluster.world));
     let mut versions: Vec<Version> = Vec::new();
-    for replica_set in replica_sets {
-        let hash = replica_set.label(HASH_LABEL).unwrap_or_default();
-        let pods: Vec<_> = owned(cluster, replica_set, "Pod").collect();
-        let release = release_of(replica_set.at("spec.template"), &versions);
-        let revision = replica_set.annotation(REVISION).and_then(|revision| revision.parse().ok());
+    for set in replica_sets(cluster, workload) {
+        let (hash, template) = (hash_of(set), set.spec().template());
+        let release = Release::of(template, &naming, versions.iter().map(|version| &version.release));
+        let revision = workload.revision_of(set);
         // Of two revisions with one image, it copies the one whose pods are like its own.
         let alike = versions.iter().filter(|version| revision.is_none() && version.release == release);
-        let copied = alike.max_by_key(|version| version.replica_set.at(POD_SPEC) == replica_set.at(POD_SPEC));
+        let copied = alike.max_by_key(|version| template_in(version.replica_set).spec() == template.spec());
+        // A Rollout and the Deployment whose template it runs can give their ReplicaSets one hash.
+        let is_its_own =
+            |share: &&traffic::Share| share.hash() == hash && set.spec().selector().selects(share.pod.labels());
         versions.push(Version {
-            replica_set,
+            replica_set: set.json(),
             hash,
             origin: copied.map_or(hash, |version| version.origin),
             release,
             revision,
-            ready: pods.iter().filter(|pod| pod::is_serving(pod)).count(),
-            pods,
-            request_share: shares
-                .iter()
-                .filter(|share| share.hash == hash)
-                .fold(0.0, |sum, share| sum + share.fraction),
+            live_pods: store.cohorts_of(set.json()).map(|cohort| cohort.active().len()).sum(),
+            ready: store.cohorts_of(set.json()).map(|cohort| cohort.ready()).sum(),
+            request_share: shares.iter().filter(is_its_own).fold(0.0, |sum, share| sum + share.fraction),
         });
     }
     versions
 }
 
-/// The versions as users meet them: an Experiment's pods and requests count towards the revision that it copies.
+/// The versions as users meet them: pods and requests count towards the revision whose template they run.
 pub(super) fn merged<'a>(versions: &[Version<'a>]) -> Vec<Version<'a>> {
     let mut merged: Vec<Version> = Vec::new();
     for version in versions {
         match merged.iter_mut().find(|known| known.hash == version.origin) {
             Some(known) => {
-                known.pods.extend(&version.pods);
+                known.live_pods += version.live_pods;
                 known.ready += version.ready;
                 known.request_share += version.request_share;
             }
@@ -103,32 +132,24 @@ pub(super) fn merged<'a>(versions: &[Version<'a>]) -> Vec<Version<'a>> {
     merged
 }
 
-/// Images that no known version runs take the hue that their ReplicaSet will get.
+/// The release of a template that is written elsewhere, named by how it differs from the known versions.
 pub(super) fn release_of(template: &Value, known: &[Version]) -> Release {
-    let images: Vec<_> = template.items("spec.containers").iter().map(|container| container.text("image")).collect();
-    let images = images.join(", ");
-    let mut earlier: Vec<&str> = Vec::new();
-    for version in known {
-        if version.release.images == images {
-            return version.release.clone();
-        }
-        if !earlier.contains(&version.release.images.as_str()) {
-            earlier.push(&version.release.images);
-        }
-    }
-    Release { images, hue: earlier.len() % HUES }
+    let template = PodTemplate::of(template);
+    let templates: Vec<_> = known.iter().map(|version| template_in(version.replica_set)).chain([template]).collect();
+    Release::of(template, &Naming::of("", &templates, &World::default()), known.iter().map(|version| &version.release))
 }
 
-/// The version that `holder` declares, whether or not the controller has noticed.
-pub(super) fn declared_version<'v, 'a>(holder: &Value, versions: &'v [Version<'a>]) -> Option<&'v Version<'a>> {
-    let mut revisions = versions.iter().filter(|version| version.revision.is_some());
-    revisions.find(|version| runs_template(version.replica_set, template_of(holder)))
-}
-
-/// The object whose `spec.template` a Rollout runs: itself, or the Deployment that `workloadRef` names.
-pub fn template_holder<'a>(cluster: &'a Cluster, rollout: &'a Value) -> &'a Value {
-    objects::beside(cluster, rollout, rollout.text("spec.workloadRef.kind"), rollout.text("spec.workloadRef.name"))
-        .unwrap_or(rollout)
+/// The version that a workload declares, whether or not its controller has noticed.
+pub(super) fn declared_version<'v, 'a>(
+    cluster: &Cluster,
+    workload: Workload,
+    versions: &'v [Version<'a>],
+) -> Option<&'v Version<'a>> {
+    let template = workload.template(&cluster.store);
+    versions.iter().filter(|version| version.revision.is_some()).find(|version| match workload {
+        Workload::Rollout(_) => runs_template(version.replica_set, template.json()),
+        Workload::Deployment(_) => deployment::runs_template(ReplicaSet::of(version.replica_set), template),
+    })
 }
 
 /// In the order in which pods are drawn when not all fit: the unusual ones first.
@@ -142,16 +163,18 @@ pub enum PodState {
 
 impl PodState {
     pub(super) fn of(pod: &Value) -> Self {
-        match pod::status(pod) {
+        match pod::status(pod).as_str() {
             "Terminating" => Self::Terminating,
             _ if pod::is_serving(pod) => Self::Ready,
-            status if status.ends_with("BackOff") || status.contains("Err") => Self::Broken,
+            status if status.ends_with("BackOff") || status.contains("Err") || status.contains("Invalid") => {
+                Self::Broken
+            }
             _ => Self::Starting,
         }
     }
 }
 
 /// A pod's state as `kubectl get pods` spells it, except that one which takes requests is Ready.
-pub(super) fn pod_word(pod: &Value) -> &str {
-    if PodState::of(pod) == PodState::Ready { "Ready" } else { pod::status(pod) }
+pub(super) fn pod_word(pod: &Value) -> String {
+    if PodState::of(pod) == PodState::Ready { "Ready".to_owned() } else { pod::status(pod) }
 }

@@ -50,6 +50,7 @@ pub(crate) fn changes(patch: &Value) -> String {
 fn setting(key: &str, value: &Value) -> String {
     let (label, unit) = match key {
         "requestsPerSecond" => ("초당 요청", "건"),
+        "cpuMillisPerRequest" => ("요청당 CPU 사용량", "m"),
         "podStartSeconds" => ("파드가 뜨는 시간", "초"),
         "podStopSeconds" => ("파드를 내리는 시간", "초"),
         "metricsOutage" => ("Prometheus 장애", ""),

@@ -4,7 +4,9 @@
 use sai_lang::promql::{Answer, Error, Gap, Labels, Matcher, NAME_LABEL, Query, Source, Window, format_value};
 use sai_lang::time::Time;
 
-use super::traffic::{BUCKETS, FAILED, FIRST_BUCKET, History, SECONDS_SPENT, SUCCEEDED, Traffic};
+use super::traffic::{
+    BUCKETS, DEPLOYMENT_HASH, FAILED, FIRST_BUCKET, History, ROLLOUT_HASH, SECONDS_SPENT, SUCCEEDED, Traffic,
+};
 
 const SCRAPE_SECONDS: i64 = 5;
 
@@ -15,8 +17,8 @@ const LATENCY_COUNT: &str = "http_request_duration_seconds_count";
 
 /// Every metric that the world emits.
 pub const METRICS: [&str; 4] = [REQUESTS, LATENCY_BUCKET, LATENCY_SUM, LATENCY_COUNT];
-/// Every label that those have.
-pub const LABELS: [&str; 4] = ["version", "rollouts_pod_template_hash", "status", "le"];
+/// Every label that those have. A Deployment's pods have [`DEPLOYMENT_HASH`] in place of the second.
+pub const LABELS: [&str; 4] = ["version", ROLLOUT_HASH, "status", "le"];
 
 const STATUSES: [&str; 2] = ["200", "500"];
 /// What real pods often have as their `version`.
@@ -62,7 +64,7 @@ pub(crate) fn unmodelled(query: &Query, is_tag: impl Fn(&str) -> bool) -> Option
             _ => return Some(Unmodelled::Metric(metric)),
         };
         // Only a histogram's buckets have bounds, wherever they come from.
-        let is_settled = |label: &str| known.contains(&label) || label == NAME_LABEL || label == bound;
+        let is_settled = |label: &str| known.contains(&label) || [NAME_LABEL, bound, DEPLOYMENT_HASH].contains(&label);
         if let Some(name) = matchers.iter().map(|matcher| matcher.label.as_str()).find(|label| !is_settled(label)) {
             return Some(Unmodelled::Label { name, known });
         }
@@ -78,7 +80,8 @@ pub(crate) fn unmodelled(query: &Query, is_tag: impl Fn(&str) -> bool) -> Option
         }
         selected.extend(known);
     }
-    let is_unknown = |label: &&str| !selected.is_empty() && !selected.contains(label) && *label != bound;
+    let is_unknown =
+        |label: &&str| !selected.is_empty() && !selected.contains(label) && ![bound, DEPLOYMENT_HASH].contains(label);
     let name = query.grouping_labels().into_iter().find(is_unknown)?;
     Some(Unmodelled::Label { name, known: LABELS.into_iter().filter(|label| selected.contains(label)).collect() })
 }
@@ -146,14 +149,17 @@ impl Source for Scraped<'_> {
     fn select(&self, wanted: &dyn Fn(&Labels) -> bool, from: f64, to: f64) -> Vec<(Labels, Window)> {
         let first = (from.max(0.0) / SCRAPE_SECONDS as f64).ceil() as i64;
         let last = (to.min(self.now.0 as f64) / SCRAPE_SECONDS as f64).floor() as i64;
-        let [version, hash, status, bound] = LABELS;
+        let [version, _, status, bound] = LABELS;
         let mut found = Vec::new();
         for stream in self.traffic.streams.iter() {
             let mut offer = |metric: &str, label: &str, value: &str, counter: Counter| {
                 let mut labels = Labels::new();
-                for (name, value) in
-                    [(NAME_LABEL, metric), (version, &stream.version), (hash, &stream.hash), (label, value)]
-                {
+                for (name, value) in [
+                    (NAME_LABEL, metric),
+                    (version, &stream.version),
+                    (stream.hash_label, &stream.hash),
+                    (label, value),
+                ] {
                     if !value.is_empty() {
                         labels.insert(name.to_owned(), value.to_owned());
                     }

@@ -6,6 +6,8 @@ pub(crate) mod korean;
 pub mod metrics;
 mod settings;
 pub mod traffic;
+pub mod version;
+pub mod workload;
 
 pub use entry::Entry;
 pub use settings::{Fault, Image, Program, World};

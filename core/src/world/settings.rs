@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use sai_lang::json::{Json, child_path, merge_patch};
+use sai_lang::json::{Json, child_path, merge_patch, object};
 use serde_json::Value;
 
 use crate::world::korean;
+
+pub(super) const DEFAULT_LATENCY_MS: f64 = 50.0;
 
 /// Checked settings. Cloning is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -93,6 +95,28 @@ impl World {
         self.0["requestsPerSecond"].as_f64().unwrap_or(0.0)
     }
 
+    /// In thousandths of a core. Without it no CPU use is reported.
+    pub fn cpu_millis_per_request(&self) -> Option<f64> {
+        self.0["cpuMillisPerRequest"].as_f64()
+    }
+
+    /// The CPU that each of a workload's running pods uses, as the metrics API rounds it.
+    pub fn cpu_millis_per_pod(&self, running: usize) -> Option<i64> {
+        let load = self.cpu_millis_per_request()? * self.requests_per_second();
+        // The margin keeps a rounding error from adding a thousandth.
+        Some((load / running.max(1) as f64 - 1e-6).ceil() as i64)
+    }
+
+    /// Whether what pods and commands need, and the cluster lacks, is taken to be there.
+    pub fn assumes_missing(&self) -> bool {
+        self.0.flag("assumeMissing")
+    }
+
+    /// A world that is empty but for [`Self::assumes_missing`].
+    pub fn lenient() -> World {
+        World(Rc::new(object([("assumeMissing", true.into())])))
+    }
+
     /// Whether the traffic is written at all, be it as 0.
     pub(crate) fn states_traffic(&self) -> bool {
         self.0.has("requestsPerSecond")
@@ -103,8 +127,16 @@ impl World {
         Image {
             fault: Fault::of(&image["fault"]),
             error_rate: image["errorRate"].as_f64().unwrap_or(0.0),
-            latency_ms: image["latencyMs"].as_f64().unwrap_or(50.0),
+            latency_ms: image["latencyMs"].as_f64().unwrap_or(DEFAULT_LATENCY_MS),
         }
+    }
+
+    pub(super) fn stated_latency_ms(&self, image: &str) -> Option<f64> {
+        self.0["images"][image]["latencyMs"].as_f64()
+    }
+
+    pub(super) fn described_images(&self) -> impl Iterator<Item = &str> {
+        self.0.entries("images").map(|(image, _)| image.as_str())
     }
 
     /// The scripted replies to a query or URL, in order. Empty when there is no script.
@@ -174,6 +206,7 @@ const WORLD: Shape = Shape::Fields(&[
     ("podStartSeconds", SECONDS),
     ("podStopSeconds", SECONDS),
     ("requestsPerSecond", AMOUNT),
+    ("cpuMillisPerRequest", AMOUNT),
     ("images", Shape::Each(&IMAGE)),
     ("answers", Shape::Each(&Shape::Leaf(|replies| !replies.items("").is_empty(), korean::REPLIES))),
     ("metricsOutage", FLAG),

@@ -1,4 +1,6 @@
 use sai_core::world::traffic::{self, Route, Totals};
+use sai_core::world::version::tag;
+use sai_core::world::workload::Workload;
 
 use super::*;
 
@@ -11,9 +13,16 @@ fn busy() -> Lab {
 impl Lab {
     /// The route, and the percentages that reach v1, v2 and no pod.
     fn split(&self) -> (Route, [i64; 3]) {
-        let split = traffic::split(&self.simulator.cluster().store, &self.get("Rollout", "web"));
-        let of =
-            |version| split.shares.iter().filter(|share| share.version() == version).map(|share| share.fraction).sum();
+        let rollout = self.get("Rollout", "web");
+        let split = traffic::split(&self.simulator.cluster().store, Workload::of(&rollout).unwrap());
+        let of = |version| {
+            split
+                .shares
+                .iter()
+                .filter(|share| tag(sai_kinds::pod::image(share.pod.json())) == version)
+                .map(|share| share.fraction)
+                .sum()
+        };
         (split.route, [of("v1"), of("v2"), split.unserved].map(|fraction: f64| (fraction * 100.0).round() as i64))
     }
 

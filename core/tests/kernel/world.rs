@@ -94,7 +94,7 @@ fn a_serving_pod_waits_for_its_init_containers_and_its_commands_are_assumed() {
     ] {
         run.0.act(Action::World(json!({"images": {"m": {"fault": fault}}})));
         let pod = run.steps("[run: kubectl apply -f pod.yaml, settle: true]").only("Pod");
-        assert_eq!((pod::status(&pod), pod::is_serving(&pod)), (status, status == "Running"));
+        assert_eq!((pod::status(&pod).as_str(), pod::is_serving(&pod)), (status, status == "Running"));
         assert_eq!(run.0.cluster().assumptions().filter(|one| one.basis == Basis::Serving).count(), assumed);
     }
 }

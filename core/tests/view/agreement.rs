@@ -29,9 +29,9 @@ fn runs(families: &[&str]) -> Vec<(String, Timeline)> {
 }
 
 fn assert_rollout_agrees(cluster: &Cluster, gap: &Gap, picture: &RolloutPicture) {
-    let rollout = cluster.store.get(&gap.rollout).unwrap();
+    let rollout = cluster.store.get(&gap.workload).unwrap();
     let (phase, verdict, position) = (picture.phase.text.as_str(), &gap.verdict.text, &picture.position);
-    let rows = &picture.replica_sets.shown;
+    let rows = &picture.flow.rows.shown;
     let check = |holds: bool, claim: &str| assert!(holds, "{claim}: {phase} / {verdict} / {position}");
     let says = |words: &str| verdict.contains(words) || position.contains(words);
 

@@ -84,7 +84,7 @@ fn offers(cluster: &Cluster) -> Vec<Offer> {
     view::templates::frozen_templates(cluster);
     let mut offers = Vec::new();
     for rollout in view::rollout::rollouts(cluster).shown {
-        let pods = rollout.replica_sets.shown.into_iter().filter_map(|set| set.pods.shown.into_iter().next());
+        let pods = rollout.flow.rows.shown.into_iter().filter_map(|set| set.pods.shown.into_iter().next());
         offers.extend(rollout.offers.into_iter().chain(pods.filter_map(|pod| pod.delete)));
     }
     for workflow in view::workflow::workflows(cluster).shown {

@@ -47,7 +47,7 @@ fn the_failed_step_stays_marked_after_the_abort_resets_the_index() {
     assert_eq!(steps(&aborted), [("20%", Progress::Done), ("분석", Progress::Failed)]);
     assert_eq!(aborted.position, "중단되었습니다. 재시도하면 처음부터 다시 배포합니다.");
     assert_eq!(aborted.shares.map(|shares| (shares.asked.unwrap().weight, shares.requests)), Some((0.2, 0.0)));
-    let rows: Vec<_> = aborted.replica_sets.shown.iter().map(|row| (row.role.as_str(), row.tally.as_str())).collect();
+    let rows: Vec<_> = aborted.flow.rows.shown.iter().map(|row| (row.role.as_str(), row.tally.as_str())).collect();
     assert_eq!(rows, [("새 버전(canary) · 리비전 2", "파드 없음"), ("안정 버전(stable) · 리비전 1", "Ready 5")]);
     assert!(commands(&aborted.offers).contains(&"kubectl argo rollouts retry rollout web"));
     assert!(!commands(&aborted.offers).contains(&"kubectl argo rollouts abort web"));
@@ -70,11 +70,11 @@ fn blue_green_has_stages_roles_and_a_window() {
         steps(&paused),
         [("새 버전 준비", Progress::Done), ("승격 대기", Progress::Current), ("트래픽 전환", Progress::Ahead)]
     );
-    let roles: Vec<_> = paused.replica_sets.shown.iter().map(|row| (row.role.as_str(), row.request_share)).collect();
+    let roles: Vec<_> = paused.flow.rows.shown.iter().map(|row| (row.role.as_str(), row.request_share)).collect();
     assert_eq!(roles, [("새 버전(preview) · 리비전 2", 0.0), ("안정 버전(active) · 리비전 1", 1.0)]);
 
     let promoted = picture(&played("bluegreen/manual", 2));
-    assert_eq!(promoted.replica_sets.shown[1].tally, "Ready 3 · 18초 뒤 축소");
+    assert_eq!(promoted.flow.rows.shown[1].tally, "Ready 3 · 18초 뒤 축소");
 
     let failed = picture(&played("bluegreen/pre-analysis-fails", 2));
     assert_eq!(steps(&failed)[1], ("사전 분석", Progress::Failed));
@@ -84,7 +84,7 @@ fn blue_green_has_stages_roles_and_a_window() {
 #[test]
 fn terminating_pods_are_drawn_and_get_no_requests() {
     let picture = picture(&played("canary/terminating-after-healthy", 2));
-    let old = &picture.replica_sets.shown[1];
+    let old = &picture.flow.rows.shown[1];
     assert_eq!((picture.phase.text.as_str(), old.request_share), ("Healthy", 0.0));
     assert!(!old.pods.shown.is_empty() && old.pods.shown.iter().all(|pod| pod.state == PodState::Terminating));
 }
@@ -95,7 +95,7 @@ fn a_thousand_pods_are_counted_and_the_odd_one_is_drawn() {
     wait(&mut timeline, 10);
     let last = timeline.cluster().store.of_kind("Pod").last().unwrap()["metadata"]["name"].as_str().unwrap().to_owned();
     run(&mut timeline, &format!("kubectl delete pod {last}"));
-    let row = picture(&timeline).replica_sets.shown.remove(0);
+    let row = picture(&timeline).flow.rows.shown.remove(0);
     assert_eq!((row.pods.shown.len(), row.pods.omitted), (PICTURE_PODS, 1000 - PICTURE_PODS));
     assert_eq!(
         (row.pods.shown[0].state, row.tally.as_str()),

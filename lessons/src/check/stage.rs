@@ -9,7 +9,7 @@ use super::attempt::{listed, unmet};
 use super::{Checked, standard};
 use crate::grade::PATIENCE_SECONDS;
 use crate::grade::attempt::Attempt;
-use crate::grade::facts::{self, Facts};
+use crate::grade::facts::Facts;
 use crate::lesson::goal::Test;
 use crate::lesson::moves::{Move, MoveKind};
 use crate::lesson::stage::Way;
@@ -282,13 +282,13 @@ fn stops(solved: &mut Attempt) -> Vec<(String, usize)> {
 
 /// The solution's run at the first moment when a version that it released has a ready pod, if it is not finished by then.
 fn mid_update(start: &Attempt, solved: &mut Attempt) -> Option<Attempt> {
-    let hash_at_start = facts::rollout(start.timeline.cluster()).text("status.currentPodHash");
+    let hash_at_start = sai_core::trial::subject::object(start.timeline.cluster()).text("status.currentPodHash");
     let end = solved.mark()?.finished_at?;
     let mut run = solved.clone();
     for position in start.timeline.position()..end {
         run.timeline.seek(position);
         let cluster = run.timeline.cluster();
-        let rollout = facts::rollout(cluster);
+        let rollout = sai_core::trial::subject::object(cluster);
         let hash = rollout.text("status.currentPodHash");
         let replica_set = cluster.store.find("ReplicaSet", rollout.namespace(), &format!("{}-{hash}", rollout.name()));
         if standard::is_mid_update(rollout)

@@ -6,7 +6,6 @@ use sai_lang::json::{Json, object};
 use serde_json::Value;
 
 use crate::Stage;
-use crate::grade::facts;
 use crate::play::quoted;
 
 /// Doing nothing comes first, since it decides which of the others mean anything.
@@ -15,7 +14,7 @@ pub(crate) const NAMES: [&str; 7] =
 
 /// What a shortcut does to this cluster. `None` where it does not apply.
 pub(super) fn actions(name: &str, stage: &Stage, cluster: &Cluster) -> Option<Vec<Action>> {
-    let rollout = Some(facts::rollout(cluster)).filter(|rollout| !rollout.is_null());
+    let rollout = Some(sai_core::trial::subject::object(cluster)).filter(|rollout| !rollout.is_null());
     let actions = match name {
         "wait" => return Some(Vec::new()),
         "delete-analysis" => without_analysis(rollout?).into_iter().collect(),

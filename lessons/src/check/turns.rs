@@ -77,7 +77,7 @@ pub(super) fn ways_on(cluster: &Cluster, start: &Cluster) -> Vec<Vec<Move>> {
 
 /// Puts each edited file back and applies it. An edit can be taken back this way, and a release that went through cannot.
 pub(super) fn taking_back_edits(cluster: &Cluster, start: &Cluster) -> Vec<Move> {
-    let released = has_released(cluster, start).then(|| ObjectRef::of(subject::rollout(start)));
+    let released = has_released(cluster, start).then(|| ObjectRef::of(subject::object(start)));
     let kept = released.and_then(|rollout| file_that_declares(start, &rollout));
     let edited = start.files.iter().filter(|(file, text)| cluster.files.get(*file) != Some(text));
     let put_back = |(file, text): (&String, &Rc<str>)| {
@@ -115,7 +115,7 @@ fn buttons(cluster: &Cluster) -> Vec<Offer> {
     let mut offers = Vec::new();
     for picture in rollout::rollouts(cluster).shown {
         offers.extend(picture.offers);
-        let sets = picture.replica_sets.shown.into_iter();
+        let sets = picture.flow.rows.shown.into_iter();
         offers.extend(sets.filter_map(|set| set.pods.shown.into_iter().find_map(|pod| pod.delete)));
     }
     for picture in workflow::workflows(cluster).shown {

@@ -1,6 +1,7 @@
 //! Objects that a stage begins with, that an unmet goal reads, and that are gone.
 
 use sai_core::cluster::Cluster;
+use sai_core::trial::subject;
 use sai_kinds::ObjectRef;
 use sai_lang::json::Json;
 use sai_lang::yaml;
@@ -11,8 +12,19 @@ use super::judge::Judge;
 use crate::lesson::formula::Formula;
 use crate::lesson::goal::{Goal, Test};
 
-const OF_THE_ROLLOUT: [&str; 10] =
-    ["rollout", "phase", "step", "aborted", "declared", "stable", "serving", "requestShare", "podShare", "podCount"];
+const OF_THE_ROLLOUT: [&str; 11] = [
+    "rollout",
+    "workload",
+    "phase",
+    "step",
+    "aborted",
+    "declared",
+    "stable",
+    "serving",
+    "requestShare",
+    "podShare",
+    "podCount",
+];
 const OF_THE_APPLICATION: [&str; 3] = ["sync", "health", "syncs"];
 
 impl Mark {
@@ -53,7 +65,10 @@ fn objects_read(condition: &Formula, start: &Cluster) -> Vec<ObjectRef> {
     let subjects = [("Rollout", &OF_THE_ROLLOUT[..]), ("Application", &OF_THE_APPLICATION[..])]
         .into_iter()
         .filter(|(_, names)| variables.iter().any(|variable| names.contains(variable)))
-        .filter_map(|(kind, _)| facts::oldest_first(start, kind).first().copied());
+        .filter_map(|(kind, _)| match kind {
+            "Rollout" => subject::workload(start).map(|workload| workload.json()),
+            _ => facts::oldest_first(start, kind).first().copied(),
+        });
     let named = condition.members().into_iter().filter_map(|(kind, name)| {
         start.store.of_kind(kind).map(|object| &**object).find(|object| object.name() == name)
     });

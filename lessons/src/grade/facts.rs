@@ -10,9 +10,9 @@ use sai_lang::effort;
 use sai_lang::expr::{self, Scope};
 use sai_lang::json::Json;
 
-pub(crate) use sai_core::trial::subject::rollout;
-use sai_core::trial::subject::{image, stable_image, tag};
+use sai_core::trial::subject::{self, stable_image, tag};
 use sai_core::view::serving::versions;
+use sai_core::world::workload::Workload;
 use sai_lang::yaml;
 use serde_json::Value;
 
@@ -20,7 +20,7 @@ use super::history::History;
 use super::summaries;
 use crate::lesson::moves::SWITCHES;
 
-pub(crate) const NAMES: &str = "rollout phase step aborted declared stable promoted written git serving requestShare podShare \
+pub(crate) const NAMES: &str = "rollout workload phase step aborted declared stable promoted written git serving requestShare podShare \
     podCount pods replicaSets analyses analysis workflows workflow sync health syncs controllers failed printed \
     settled seconds events aborts peakPods requests failedRequests rollbackSeconds coexistSeconds mixedSeconds runs trial answer";
 
@@ -78,7 +78,8 @@ impl<'a> Facts<'a> {
 
     pub fn get(&self, name: &str) -> Value {
         let cluster = self.simulator.cluster();
-        let rollout = rollout(cluster);
+        let workload = subject::workload(cluster);
+        let rollout = workload.and_then(Workload::as_rollout).map_or(&Value::Null, |rollout| rollout.json());
         let application = |path| {
             oldest_first(cluster, "Application").first().map_or(&Value::Null, |application| application.at(path))
         };
@@ -87,14 +88,18 @@ impl<'a> Facts<'a> {
         let measures = || self.history.meter.measures(cluster);
         match name {
             "rollout" => rollout.clone(),
-            "phase" => phase(rollout),
+            "workload" => subject::object(cluster).clone(),
+            "phase" => match workload {
+                Some(deployment @ Workload::Deployment(_)) => deployment.phase().into(),
+                _ => phase(rollout),
+            },
             "step" => rollout.at("status.currentStepIndex").clone(),
             "aborted" => rollout.flag("status.abort").into(),
-            "declared" => image(rollout).map(tag).into(),
+            "declared" => subject::declared_image(cluster).map(tag).into(),
             "stable" => stable_image(cluster).map(tag).into(),
             "promoted" => self.get(if rollout.flag("status.promoteFull") { "declared" } else { "stable" }),
-            "written" => tag_in_files(&cluster.files, rollout),
-            "git" => cluster.git.remote_head().map_or(Value::Null, |commit| tag_in_files(&commit.files, rollout)),
+            "written" => tag_in_files(cluster, &cluster.files),
+            "git" => cluster.git.remote_head().map_or(Value::Null, |commit| tag_in_files(cluster, &commit.files)),
             "serving" | "requestShare" | "podShare" | "podCount" => by_version(cluster, name),
             "pods" => objects("Pod"),
             "replicaSets" => objects("ReplicaSet"),
@@ -166,9 +171,14 @@ impl<'a> Facts<'a> {
             ("Workflow", &["workflow", "workflows"], "클러스터에 워크플로가 없습니다."),
             ("Application", &["sync", "health"], "클러스터에 Application이 없습니다."),
         ];
-        let is_missed = |kind, names: &[&str]| {
-            names.iter().any(|name| known.contains_key(*name)) && cluster.store.of_kind(kind).next().is_none()
+        let is_absent = |kind| {
+            if kind == "Rollout" {
+                subject::workload(cluster).is_none()
+            } else {
+                cluster.store.of_kind(kind).next().is_none()
+            }
         };
+        let is_missed = |kind, names: &[&str]| names.iter().any(|name| known.contains_key(*name)) && is_absent(kind);
         subjects.into_iter().find(|(kind, names, _)| is_missed(*kind, names)).map(|(.., sentence)| sentence)
     }
 
@@ -215,19 +225,23 @@ fn phase(rollout: &Value) -> Value {
     }
 }
 
-fn tag_in_files(files: &Files, rollout: &Value) -> Value {
-    let texts = files.values().filter(|text| text.contains("Rollout"));
-    let mut documents = texts.flat_map(|text| yaml::parse(text).unwrap_or_default()).map(|document| document.value);
-    let found =
-        documents.find(|object| object.kind() == "Rollout" && (rollout.is_null() || object.name() == rollout.name()));
-    found.as_ref().and_then(image).map(tag).into()
+/// With no workload in the cluster, it is that of the first Rollout that the files hold, or else the first Deployment.
+fn tag_in_files(cluster: &Cluster, files: &Files) -> Value {
+    let holder = subject::workload(cluster).map(|workload| workload.template_holder(&cluster.store));
+    let find = |kind: &str| {
+        let texts = files.values().filter(|text| text.contains(kind));
+        let mut documents = texts.flat_map(|text| yaml::parse(text).unwrap_or_default()).map(|document| document.value);
+        documents.find(|object| object.kind() == kind && holder.is_none_or(|holder| object.name() == holder.name()))
+    };
+    let found = holder.map_or_else(|| find("Rollout").or_else(|| find("Deployment")), |holder| find(holder.kind()));
+    found.as_ref().and_then(|manifest| subject::image(cluster, manifest)).map(tag).into()
 }
 
 fn by_version(cluster: &Cluster, name: &str) -> Value {
-    let rollout = rollout(cluster);
+    let versions = subject::workload(cluster).map(|workload| versions(cluster, workload)).unwrap_or_default();
     let mut tags: BTreeMap<&str, (f64, usize)> = BTreeMap::new();
-    for version in if rollout.is_null() { Vec::new() } else { versions(cluster, rollout) } {
-        let (share, ready) = tags.entry(tag(image(version.replica_set).unwrap_or_default())).or_default();
+    for version in &versions {
+        let (share, ready) = tags.entry(tag(version.release.image())).or_default();
         *share += version.request_share;
         *ready += version.ready;
     }

@@ -49,5 +49,5 @@ impl History {
 }
 
 fn is_aborted(cluster: &Cluster) -> bool {
-    super::facts::rollout(cluster).flag("status.abort")
+    sai_core::trial::subject::object(cluster).flag("status.abort")
 }

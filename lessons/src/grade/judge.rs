@@ -239,12 +239,12 @@ fn unreadable(entry: &Entry) -> Option<String> {
     facts::read_condition(entry.condition.as_deref()?).err().map(|why| why + ".")
 }
 
-/// A case has its Rollout already, so that is scaled and not declared anew.
+/// A case has its workload already, so that is scaled and not declared anew.
 fn vary_case(player: &mut Player, trial: &Trial) -> Result<(), String> {
     if let Some(replicas) = trial.replicas {
-        let rollout = subject::rollout(player.timeline.cluster());
-        let scale =
-            format!("kubectl scale rollout {} -n {} --replicas {replicas}", rollout.name(), rollout.namespace());
+        let workload = subject::object(player.timeline.cluster());
+        let (kind, name, namespace) = (workload.kind().to_lowercase(), workload.name(), workload.namespace());
+        let scale = format!("kubectl scale {kind} {name} -n {namespace} --replicas {replicas}");
         player.run(&scale)?;
         player.settle()?;
     }

@@ -43,7 +43,7 @@ use watch::Memory;
 
 /// How long a run is left alone to see what waiting does.
 pub(crate) const PATIENCE_SECONDS: i64 = 900;
-/// Migrated runs have this key of the world, which no stage sets.
+/// Runs from earlier releases differ from their stage in this key of the world.
 const MIGRATION_KEY: &str = "assumeMissing";
 
 /// A step at which play should stop.

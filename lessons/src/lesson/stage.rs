@@ -98,7 +98,9 @@ pub(super) struct Common {
 
 impl Common {
     pub fn read(root: &Node, shelf: &Shelf) -> Self {
-        let world = patched(&World::default(), &root.get("world"));
+        // Packs of this format were written when pods started without what they name.
+        let start = if shelf.pack.is_built_in() { World::default() } else { World::lenient() };
+        let world = patched(&start, &root.get("world"));
         let origin = Origin { files: shelf.own.clone(), world, setup: moves::read(&root.get("setup"), shelf) };
         Self { origin, panels: panels(root) }
     }

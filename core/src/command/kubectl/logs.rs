@@ -102,7 +102,7 @@ fn text_of(cluster: &Cluster, pod: &Pod, container: &str, is_previous: bool) -> 
             korean::NO_PREVIOUS,
         ),
         (false, false) if !state.has_running() && !state.has_terminated() => {
-            let why = match state.waiting().reason() {
+            let why = match state.waiting().reason_text() {
                 "ErrImagePull" => "image can't be pulled",
                 "ImagePullBackOff" => "trying and failing to pull image",
                 "" => "ContainerCreating",

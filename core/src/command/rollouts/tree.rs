@@ -174,7 +174,7 @@ fn measurement_counts(run: &Value) -> Vec<String> {
 
 fn pod_status(pod: &Value) -> String {
     let status = pod::status(pod);
-    let icon = match status {
+    let icon = match status.as_str() {
         "Running" | "Completed" => '✔',
         "Failed" | "CrashLoopBackOff" => '✖',
         "ImagePullBackOff" | "ErrImagePull" | "Error" => '⚠',

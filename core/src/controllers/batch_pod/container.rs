@@ -1,23 +1,25 @@
-//! One container of a pod that runs to completion: its start, its shell, its end and its restarts.
+//! One running container's shell.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use sai_kinds::ObjectRef;
+use sai_kinds::views::{ContainerStatus, Pod};
+use sai_kinds::{ObjectRef, pod};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
 use sai_shell::{Behaviour, Doubt, Ending, Process, Run};
 use serde_json::Value;
 
 use super::executor::{self, Report};
-use super::{Batch, add_assumed, backoff_seconds, process, status};
+use super::{add_assumed, process};
+use crate::cluster::Context;
+use crate::controllers::kubelet::Container;
 use crate::controllers::workflow::is_looped_over;
 use crate::korean::Korean;
-use crate::limits::MAX_RETRY_ATTEMPTS;
 use crate::reason::batch::BatchReason;
 use crate::step::{Notice, NoticeKind, Offer, ProgramOffer};
-use crate::world::{Entry, Fault};
+use crate::world::Entry;
 
 const METRIC_NAME: &str = "analysisrun.argoproj.io/metric-name";
 /// A log may lag by one second for each so many seconds and lines so far.
@@ -26,50 +28,26 @@ const LOG_LAG_DIVISOR: i64 = 30;
 const OUTPUT_BYTES_AS_ONE_POD: usize = 64;
 const TEMPLATE_BYTES_AS_ONE_POD: usize = 1024;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    /// Argo's own, which runs no shell here.
-    Executor,
-    Init,
-    Main,
-    Sidecar,
+struct Batch<'a, 'b> {
+    ctx: &'a mut Context<'b>,
+    pod: &'a mut Value,
+    /// Null unless the pod is a Workflow's.
+    template: Value,
 }
 
-pub(super) struct Container<'a> {
-    pub spec: &'a Value,
-    pub status_path: String,
-    pub role: Role,
-    /// The first main container, whose output is the pod's log.
-    is_primary: bool,
+/// Takes a running container as far as it has got by now, and returns its exit code if it has ended.
+pub(crate) fn run(ctx: &mut Context, pod: &mut Value, container: &Container) -> Option<i64> {
+    Batch { ctx, template: executor::template(pod), pod }.run(container)
 }
 
-impl Container<'_> {
-    pub fn name(&self) -> &str {
-        self.spec.text("name")
-    }
-
-    pub fn image(&self) -> &str {
-        self.spec.text("image")
+pub(crate) fn stop(ctx: &mut Context, pod: &Value, container: &Container) {
+    if container.is_primary && !ctx.recall(&printed_key(pod)).is_null() {
+        ctx.remember(&printed_key(pod), Value::Null);
     }
 }
 
-/// The init containers and the others. A Workflow's pod has one of the executor's first in each list.
-pub(super) fn all_of(pod: &Value, is_workflows: bool) -> (Vec<Container<'_>>, Vec<Container<'_>>) {
-    let executors = usize::from(is_workflows);
-    let list = |specs: &str, statuses: &str, role: &dyn Fn(usize) -> Role| -> Vec<Container> {
-        let container = |(index, spec)| {
-            let role = if index < executors { Role::Executor } else { role(index) };
-            let is_primary = role == Role::Main && index == executors;
-            Container { spec, status_path: format!("status.{statuses}[{index}]"), role, is_primary }
-        };
-        pod.items(specs).iter().enumerate().map(container).collect()
-    };
-    let mut init = list("spec.initContainers", "initContainerStatuses", &|_| Role::Init);
-    if init.len() == executors {
-        init.clear();
-    }
-    let role = |index| if is_workflows && index > executors { Role::Sidecar } else { Role::Main };
-    (init, list("spec.containers", "containerStatuses", &role))
+fn printed_key(pod: &Value) -> String {
+    format!("printed/{}", pod.uid())
 }
 
 /// A container's whole run, and what it rests on.
@@ -94,45 +72,26 @@ impl Outcome {
 }
 
 impl Batch<'_, '_> {
-    fn restarts(&self, container: &Container) -> i64 {
-        self.pod.at(&container.status_path).int("restartCount").unwrap_or(0)
-    }
-
-    /// Starts a container that is waiting, unless it has failed and must wait longer.
-    pub(super) fn start(&mut self, container: &Container) {
-        let (now, restarts) = (self.ctx.now(), self.restarts(container));
-        if self.state(container).has("running") || self.state(container).has("terminated") {
-            return;
-        }
-        if let Some(failed_at) = self.pod.at(&container.status_path).time("lastState.terminated.finishedAt") {
-            if restarts >= MAX_RETRY_ATTEMPTS as i64 {
-                return self.ctx.hold(Notice::limit(BatchReason::EndlessRestarts.korean()));
-            }
-            let seconds = if restarts == 0 { 0 } else { backoff_seconds(restarts, 300) };
-            if now < failed_at + seconds {
-                self.ctx.explain(BatchReason::RestartDelayed { restarts, seconds });
-                return self.ctx.wake_at(failed_at + seconds);
-            }
-            self.pod.slot(&container.status_path).set("restartCount", restarts + 1);
-        }
-        self.set_state(container, status::running(now));
+    fn status(&self, container: &Container) -> &ContainerStatus {
+        let mut statuses = pod::statuses(Pod::of(self.pod));
+        statuses.find(|status| status.name() == container.name()).unwrap_or(ContainerStatus::absent())
     }
 
     /// Counts from 0, and picks among a program's exit codes.
     fn attempt(&self, container: &Container) -> usize {
         let earlier_pods = || {
-            let job = self.ctx.get(&ObjectRef::controller_of(&self.pod).filter(|owner| owner.kind == "Job")?)?;
+            let job = self.ctx.get(&ObjectRef::controller_of(self.pod).filter(|owner| owner.kind == "Job")?)?;
             let pods = self.ctx.store().owned_by(&job, "Pod");
             Some(
                 pods.iter()
                     .take_while(|other| {
-                        self.ctx.store().creation_order(other) < self.ctx.store().creation_order(&self.pod)
+                        self.ctx.store().creation_order(other) < self.ctx.store().creation_order(self.pod)
                     })
                     .count(),
             )
         };
-        let restarts = usize::try_from(self.restarts(container)).unwrap_or(0);
-        executor::attempt(&self.pod).or_else(earlier_pods).unwrap_or(0).saturating_add(restarts)
+        let restarts = usize::try_from(self.status(container).restart_count().unwrap_or(0)).unwrap_or(0);
+        executor::attempt(self.pod).or_else(earlier_pods).unwrap_or(0).saturating_add(restarts)
     }
 
     /// The step or task that a Workflow's pod runs, without its item or attempt.
@@ -143,13 +102,13 @@ impl Batch<'_, '_> {
     }
 
     fn owner(&self) -> Option<Rc<Value>> {
-        self.ctx.get(&ObjectRef::controller_of(&self.pod)?)
+        self.ctx.get(&ObjectRef::controller_of(self.pod)?)
     }
 
     /// `TEMPLATE/CONTAINER`, or the like for a Job. It holds no generated name, and no program's name has a slash.
     fn script_name(&self, container: &Container) -> String {
         let owner = self.owner();
-        let owner: &Value = owner.as_deref().unwrap_or(&self.pod);
+        let owner: &Value = owner.as_deref().unwrap_or(self.pod);
         let names = [
             self.template.text("name"),
             self.step_name().unwrap_or_default(),
@@ -171,10 +130,10 @@ impl Batch<'_, '_> {
         };
         let programs = |name: &str| describe(name).inspect(|_| used.borrow_mut().extend([name.to_owned()]));
         let template = if container.is_primary { &self.template } else { &Value::Null };
-        let process = Process { elapsed, ..process::of(&self.pod, container, template, &programs) };
+        let process = Process { elapsed, ..process::of(self.pod, container, template, &programs) };
         let script = self.script_name(container);
         let report = |run: &Run| {
-            if template.is_null() { Report::default() } else { executor::report(&self.pod, template, run, world) }
+            if template.is_null() { Report::default() } else { executor::report(self.pod, template, run, world) }
         };
         let run = sai_shell::run(&process);
         let described =
@@ -193,32 +152,33 @@ impl Batch<'_, '_> {
     }
 
     /// Takes a running container as far as it has got by now.
-    pub(super) fn run(&mut self, container: &Container) {
+    fn run(&mut self, container: &Container) -> Option<i64> {
         let now = self.ctx.now();
-        let Some(started) = self.state(container).time("running.startedAt") else { return };
-        if self.ctx.world().image(container.image()).fault == Some(Fault::CrashLoopBackOff) {
-            self.ctx.explain(BatchReason::Crashed { image: container.image().to_owned() });
-            return self.exit(container, 1);
-        }
+        let started = self.status(container).state().running().started_at()?;
         // Its clock has stood still whenever the pod was waiting for an answer.
-        let Some(now_plus_held) = self.ctx.cluster.deadline(self.target, started, now - started) else { return };
+        let now_plus_held = self.ctx.cluster.deadline(&ObjectRef::of(self.pod), started, now - started)?;
         let since = started + (now_plus_held - now);
         let outcome = self.work_out(container, now - since);
         let run = &outcome.run;
-        self.ctx.work += run.work + executor::template_text(&self.pod).len() / TEMPLATE_BYTES_AS_ONE_POD;
+        self.ctx.work += run.work + executor::template_text(self.pod).len() / TEMPLATE_BYTES_AS_ONE_POD;
         self.note_assumptions(container, &outcome);
         if container.is_primary {
             self.print(run, since);
         }
         if run.ending != Ending::Never && now < since + run.seconds {
             self.ctx.explain(BatchReason::Working { elapsed: now - since, seconds: run.seconds });
-            return self.ctx.wake_at(since + run.seconds);
+            self.ctx.wake_at(since + run.seconds);
+            return None;
         }
         match (outcome.doubt(), &run.ending) {
             (Some(doubt), _) => self.ask(doubt, &outcome),
-            (None, &Ending::Exit(code)) => self.conclude(container, outcome, code, now - since),
+            (None, &Ending::Exit(code)) => {
+                self.conclude(container, outcome, code, now - since);
+                return Some(code);
+            }
             (None, _) => self.ctx.explain(BatchReason::NeverEnds),
         }
+        None
     }
 
     fn conclude(&mut self, container: &Container, Outcome { run, report, .. }: Outcome, code: i64, seconds: i64) {
@@ -229,7 +189,7 @@ impl Batch<'_, '_> {
         if let Some(message) = run.syntax_error.filter(|_| code == 2) {
             self.ctx.announce(BatchReason::SyntaxError { message });
         }
-        add_assumed(&mut self.pod, run.assumed.iter().map(String::as_str));
+        add_assumed(self.pod, run.assumed.iter().map(String::as_str));
         for program in run.assumed {
             self.ctx.explain(BatchReason::Assumed { program });
         }
@@ -242,9 +202,8 @@ impl Batch<'_, '_> {
             if code == 0 {
                 self.ctx.explain(BatchReason::OutputFileMissing { message: message.clone() });
             }
-            self.fail_executor(message);
+            executor::note_failure(self.ctx, self.pod, message);
         }
-        self.exit(container, code);
     }
 
     fn ask(&mut self, doubt: &Doubt, Outcome { run, script, .. }: &Outcome) {
@@ -271,30 +230,25 @@ impl Batch<'_, '_> {
         let asked = if let Some(Doubt::Output(program)) = outcome.doubt() { Some(program) } else { None };
         for program in outcome.run.assumed.iter().filter(|program| Some(*program) != asked).cloned() {
             let offer = Offer::program(&program);
-            let reason = match container.role {
-                Role::Sidecar if outcome.run.ending == Ending::Never => BatchReason::AssumedToServe { program },
-                _ => BatchReason::Assumed { program },
+            let reason = match container.serves && outcome.run.ending == Ending::Never {
+                true => BatchReason::AssumedToServe { program },
+                false => BatchReason::Assumed { program },
             };
-            self.ctx.assume(reason.korean(), Some(offer));
+            match pod::is_batch(self.pod) {
+                true => self.ctx.assume(reason.korean(), Some(offer)),
+                false => self.ctx.assume_it_serves(reason.korean()),
+            }
         }
-    }
-
-    fn printed_key(&self) -> String {
-        format!("printed/{}", self.pod.uid())
-    }
-
-    pub(super) fn forget_printed(&mut self) {
-        self.ctx.remember(&self.printed_key(), Value::Null);
     }
 
     /// Logs the lines whose time has come.
     fn print(&mut self, run: &Run, since: Time) {
-        let key = self.printed_key();
+        let key = printed_key(self.pod);
         let done = self.ctx.recall(&key).as_u64().and_then(|count| usize::try_from(count).ok()).unwrap_or(0);
         let due = run.log.partition_point(|(second, _)| since + *second <= self.ctx.now());
         if due > done {
             let text: String = run.log.iter().take(due).skip(done).map(|(_, text)| text.as_str()).collect();
-            self.ctx.log(&self.pod, &text);
+            self.ctx.log(self.pod, &text);
             self.ctx.remember(&key, due.into());
         }
         // Each look runs the whole script again, so one that keeps printing is looked at less and less often.
@@ -304,20 +258,5 @@ impl Batch<'_, '_> {
             Some(next) => self.ctx.wake_at(next),
             None => {}
         }
-    }
-
-    /// The container's own end, after which the kubelet may start it again.
-    fn exit(&mut self, container: &Container, code: i64) {
-        let now = self.ctx.now();
-        let ended = status::terminated(code, self.state(container).time("running.startedAt").unwrap_or(now), now);
-        if code == 0 || self.pod.text("spec.restartPolicy") == "Never" {
-            return self.set_state(container, ended);
-        }
-        self.set_state(container, status::waiting("CrashLoopBackOff"));
-        self.pod.slot(&container.status_path).set("lastState", ended);
-        if container.is_primary {
-            self.forget_printed();
-        }
-        self.ctx.wake_at(now + 1);
     }
 }

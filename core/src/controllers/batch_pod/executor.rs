@@ -8,6 +8,9 @@ use sai_lang::time::Time;
 use sai_shell::{Data, Doubt, Presence, Run, ShellGap};
 use serde_json::Value;
 
+use super::EXECUTOR_FAILED;
+use crate::cluster::Context;
+use crate::controllers::kubelet::{Container, Role};
 use crate::limits::MAX_SHELL_BYTES;
 use crate::world::World;
 
@@ -34,8 +37,54 @@ pub(super) fn template(pod: &Value) -> Value {
     serde_json::from_str(template_text(pod)).unwrap_or_default()
 }
 
+/// How a container ended.
+pub(crate) struct Exit {
+    pub code: i64,
+    pub message: Option<String>,
+}
+
+impl Exit {
+    pub fn with(code: i64) -> Exit {
+        Exit { code, message: None }
+    }
+}
+
+pub(crate) fn role_of(pod: &Value, container: &str, is_init: bool) -> Role {
+    match (!template_text(pod).is_empty(), container, is_init) {
+        (true, "init", true) | (true, "wait", false) => Role::Executor,
+        (_, _, true) => Role::Init,
+        (true, "main", _) | (false, ..) => Role::Main,
+        (true, ..) => Role::Sidecar,
+    }
+}
+
+/// The executor's `init` container.
+pub(crate) fn run_init(_: &mut Context, _: &mut Value) -> Exit {
+    Exit::with(0)
+}
+
+/// Whether the emissary lets a container's own command begin.
+pub(crate) fn may_start(_: &Value, _: &Container) -> bool {
+    true
+}
+
+fn failure_key(pod: &Value) -> String {
+    format!("executor-failure/{}", pod.uid())
+}
+
+pub(super) fn note_failure(ctx: &mut Context, pod: &Value, message: String) {
+    ctx.remember(&failure_key(pod), message.into());
+}
+
+/// The executor's `wait` container, once the main containers have ended.
+pub(crate) fn finish(ctx: &mut Context, pod: &mut Value) -> Exit {
+    let Some(message) = ctx.recall(&failure_key(pod)).as_str().map(str::to_owned) else { return Exit::with(0) };
+    ctx.remember(&failure_key(pod), Value::Null);
+    Exit { code: EXECUTOR_FAILED, message: Some(message) }
+}
+
 /// When the executor kills the user's container.
-pub(super) fn deadline(pod: &Value) -> Option<Time> {
+pub(crate) fn deadline(pod: &Value) -> Option<Time> {
     Time::parse(setting(pod, "ARGO_DEADLINE"))
 }
 

@@ -7,8 +7,8 @@ use sai_lang::json::{Json, plain};
 use sai_shell::{Behaviour, Data, Dialect, Files, Process};
 use serde_json::Value;
 
-use super::container::{Container, Role};
 use super::{EXECUTOR_FAILED, executor};
+use crate::controllers::kubelet::{Container, Role};
 use crate::controllers::workflow::{NODE_ID, WORKFLOW};
 use crate::limits::MAX_SHELL_BYTES;
 
@@ -23,10 +23,11 @@ const DEBIAN_WORDS: [&str; 9] =
 /// `template` is null unless this is the main container of a Workflow's pod.
 pub(super) fn of<'a>(
     pod: &Value,
-    &Container { spec: container, role, .. }: &Container,
+    &Container { spec, role, serves, .. }: &Container,
     template: &Value,
     programs: &'a dyn Fn(&str) -> Option<Behaviour>,
 ) -> Process<'a> {
+    let container = spec.json();
     // Argo starts main containers and sidecars through its emissary, and leaves init containers to the runtime.
     let is_under_emissary = pod.label(WORKFLOW).is_some() && role != Role::Init;
     let image = container.text("image").rsplit('/').next().unwrap_or_default();
@@ -64,7 +65,7 @@ pub(super) fn of<'a>(
         open_environment: container.has("envFrom"),
         files,
         sh: sh_of(image),
-        serves: role == Role::Sidecar,
+        serves,
         is_first: !is_under_emissary,
         elapsed: 0,
         cannot_start: if is_under_emissary { EXECUTOR_FAILED } else { RUNTIME_FAILED },

@@ -42,7 +42,7 @@ fn failure(pod: &Pod) -> (NodePhase, String) {
     for container in pod.status().init_container_statuses().iter().chain(containers) {
         let (name, end) = (container.name(), container.state().terminated());
         if let Some(waiting) = container.state().waiting().present() {
-            let (reason, message) = (waiting.reason(), waiting.message());
+            let (reason, message) = (waiting.reason_text(), waiting.message());
             return (NodePhase::Error, format!("Pod failed before {name} container starts due to {reason}: {message}"));
         }
         let phase = match end.exit_code().unwrap_or(0) {
@@ -61,7 +61,8 @@ fn failure(pod: &Pod) -> (NodePhase, String) {
 fn pending_reason(pod: &Pod) -> Option<String> {
     let waiting = pod.status().container_statuses().iter().find_map(|it| it.state().waiting().present());
     let unschedulable = pod.status().conditions().iter().find(|condition| condition.reason() == "Unschedulable");
-    let reason = waiting.map(|it| (it.reason(), it.message())).or(unschedulable.map(|it| (it.reason(), it.message())));
+    let reason =
+        waiting.map(|it| (it.reason_text(), it.message())).or(unschedulable.map(|it| (it.reason(), it.message())));
     reason.map(|(reason, message)| with_detail(reason, message))
 }
 

@@ -3,24 +3,23 @@
 mod git;
 mod verdict;
 
-use serde_json::Value;
+use sai_kinds::views::Rollout;
 
 pub use self::git::InGit;
 use self::verdict::Situation;
 use super::footing::Footing;
-use super::objects::all;
 use super::parts::{Listing, Status, Tone};
 use super::serving::{self, Release};
 use crate::cluster::Cluster;
-use crate::controllers::rollout::template::template_of;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_VERSIONS};
+use crate::world::workload::Workload;
 use sai_kinds::ObjectRef;
 use sai_lang::json::Json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
-    pub rollout: ObjectRef,
-    /// Absent when no Application keeps the Rollout in Git.
+    pub workload: ObjectRef,
+    /// Absent when no Application keeps the workload in Git.
     pub git: Option<InGit>,
     pub declared: Release,
     /// A few words under the declaration: its revision, and the Deployment if that holds it.
@@ -64,34 +63,33 @@ impl Link {
 }
 
 pub fn gaps(cluster: &Cluster) -> Listing<Gap> {
-    Listing::of(all(cluster, "Rollout").collect(), PICTURE_OBJECTS, |rollout| Gap::of(cluster, rollout))
+    Listing::of(Workload::all(&cluster.store), PICTURE_OBJECTS, |workload| Gap::of(cluster, workload))
 }
 
 impl Gap {
-    pub(super) fn of(cluster: &Cluster, rollout: &Value) -> Self {
-        let versions = serving::merged(&serving::versions(cluster, rollout));
-        let holder = serving::template_holder(cluster, rollout);
-        let declared = serving::release_of(template_of(holder), &versions);
-        let wanted = serving::declared_version(holder, &versions);
+    pub(super) fn of(cluster: &Cluster, workload: Workload) -> Self {
+        let versions = serving::merged(&serving::versions(cluster, workload));
+        let holder = workload.template_holder(&cluster.store);
+        let naming = workload.naming(&cluster.store, &cluster.world);
+        let declared =
+            Release::of(workload.template(&cluster.store), &naming, versions.iter().map(|version| &version.release));
+        let wanted = serving::declared_version(cluster, workload, &versions);
 
         let mut served: Vec<_> = versions.iter().filter(|version| version.request_share > 0.0).collect();
         served.sort_by(|a, b| b.request_share.total_cmp(&a.request_share));
-        let (link, mut verdict) = Situation { cluster, rollout, declared: &declared, wanted, served: &served }.judge();
-        let mut footing = Footing::of(cluster, rollout);
+        let (link, mut verdict) = Situation { cluster, workload, declared: &declared, wanted, served: &served }.judge();
+        let mut footing = Footing::of(cluster, workload.json());
         if let Some(sentence) = footing.sentence() {
             let held = Status::new(Tone::Wait, format!("{sentence} 배포의 결과는 아직 알 수 없습니다."));
-            verdict = if rollout.flag("status.abort") {
-                verdict.followed_by(&Status::new(Tone::Wait, sentence))
-            } else {
-                held
-            };
+            verdict =
+                if workload.is_aborted() { verdict.followed_by(&Status::new(Tone::Wait, sentence)) } else { held };
         }
 
         let mut declared_note = match wanted.and_then(|version| version.revision) {
             Some(revision) => format!("리비전 {revision}"),
             None => "레플리카셋 없음".to_owned(),
         };
-        if holder.kind() != "Rollout" {
+        if holder.kind() != Rollout::KIND {
             declared_note = format!("{} · {declared_note}", holder.kind());
         }
         let git = InGit::of(cluster, holder, &declared, &versions);
@@ -108,13 +106,13 @@ impl Gap {
             share: version.request_share,
         });
         Self {
-            rollout: ObjectRef::of(rollout),
+            workload: workload.object().reference(),
             git,
             declared,
             declared_note,
             link,
             serving: serving.collect(),
-            phase: Status::of_phase(rollout.text("status.phase")),
+            phase: Status::of_workload(workload),
             footing,
             verdict,
         }

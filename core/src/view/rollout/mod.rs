@@ -2,24 +2,22 @@
 
 mod steps;
 
-use std::collections::BTreeMap;
-
+use sai_kinds::views::Rollout;
 use serde_json::Value;
 
 pub use self::steps::{Asked, Progress, Step};
 use super::analysis::{self, Metric};
+use super::flow::Flow;
 use super::footing::Footing;
 use super::objects::{all, beside};
-use super::parts::{Listing, Offer, Status, percent};
-use super::serving::{self, PodState, Release, Version};
+use super::parts::{Listing, Offer, Status};
+use super::serving::{self, Version};
 use crate::cluster::Cluster;
-use crate::korean::duration;
-use crate::limits::{PICTURE_OBJECTS, PICTURE_PODS, PICTURE_VERSIONS};
+use crate::limits::{PICTURE_OBJECTS, PICTURE_VERSIONS};
 use crate::world::traffic::{self, Route};
+use crate::world::workload::Workload;
 use sai_kinds::ObjectRef;
-use sai_kinds::rollout::SCALE_DOWN_DEADLINE;
 use sai_lang::json::Json;
-use sai_lang::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RolloutPicture {
@@ -36,13 +34,9 @@ pub struct RolloutPicture {
     pub position: String,
     /// The metrics of the analyses that are deciding its fate.
     pub metrics: Vec<Metric>,
-    pub requests_per_second: f64,
-    /// Newest first.
-    pub replica_sets: Listing<ReplicaSetRow>,
+    pub flow: Flow,
     /// Present while a new version stands beside the stable one.
     pub shares: Option<Shares>,
-    /// Said when requests arrive and no pod takes them.
-    pub unserved: Option<String>,
     pub offers: Vec<Offer>,
 }
 
@@ -62,34 +56,13 @@ impl Shares {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct ReplicaSetRow {
-    pub replica_set: ObjectRef,
-    pub release: Release,
-    /// Its revision and its roles, such as `리비전 1 · 안정 버전(stable)`.
-    pub role: String,
-    pub pods: Listing<Pod>,
-    /// How many pods are in each state, and when they will go.
-    pub tally: String,
-    pub request_share: f64,
-    /// The fraction of its requests that fail, while it gets any.
-    pub error_rate: f64,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pod {
-    pub pod: ObjectRef,
-    pub state: PodState,
-    pub status: String,
-    pub delete: Option<Offer>,
-}
-
 pub fn rollouts(cluster: &Cluster) -> Listing<RolloutPicture> {
     Listing::of(all(cluster, "Rollout").collect(), PICTURE_OBJECTS, |rollout| picture(cluster, rollout))
 }
 
 fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
-    let versions = serving::versions(cluster, rollout);
+    let workload = Workload::Rollout(Rollout::of(rollout));
+    let versions = serving::versions(cluster, workload);
     let current = rollout.text("status.currentPodHash");
     let stable = rollout.text("status.stableRS");
     let is_updating = !stable.is_empty() && stable != current;
@@ -107,21 +80,11 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
         }
     });
 
-    let requests_per_second = cluster.world.requests_per_second();
-    let split = traffic::split(&cluster.store, rollout);
-    let unserved = (requests_per_second > 0.0 && split.unserved > 0.0 && !versions.is_empty())
-        .then(|| format!("요청의 {}는 받을 파드가 없어 실패합니다.", percent(split.unserved)));
-
-    // Old, empty ReplicaSets are the first to be left out.
-    let mut rows: Vec<_> = versions.iter().collect();
-    rows.sort_by_key(|version| {
-        let is_idle = version.pods.is_empty() && version.hash != current && version.hash != stable;
-        (is_idle, -version.revision.unwrap_or(0))
-    });
+    let route = traffic::split(&cluster.store, workload).route;
 
     RolloutPicture {
         rollout: ObjectRef::of(rollout),
-        strategy: strategy(rollout, split.route),
+        strategy: strategy(rollout, route),
         phase: Status::of_phase(rollout.text("status.phase")),
         position: footing.sentence().map_or(plan.position, str::to_owned),
         footing,
@@ -129,10 +92,8 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
         steps: plan.steps,
         earlier_steps: plan.earlier_steps,
         metrics: if is_updating { deciding_metrics(cluster, rollout) } else { Vec::new() },
-        requests_per_second,
-        replica_sets: Listing::of(rows, PICTURE_VERSIONS, |version| row(cluster, rollout, version)),
+        flow: Flow::of(cluster, workload, &versions, |version| role(rollout, version)),
         shares,
-        unserved,
         offers: offers(rollout, is_updating, &versions),
     }
 }
@@ -161,41 +122,11 @@ fn strategy(rollout: &Value, route: Route) -> &'static str {
     }
 }
 
-fn row(cluster: &Cluster, rollout: &Value, version: &Version) -> ReplicaSetRow {
-    let mut pods: Vec<_> = version.pods.iter().map(|pod| (PodState::of(pod), *pod)).collect();
-    let tally = tally(version, &pods, cluster.now);
-    // A pod keeps its place while it lives.
-    pods.sort_by_key(|(_, pod)| cluster.store.creation_order(pod));
-    let all = pods.len();
-    if all > PICTURE_PODS {
-        // A sample in proportion, in which every state has at least one pod.
-        pods.sort_by_key(|(state, _)| *state);
-        let states = pods.chunk_by(|a, b| a.0 == b.0);
-        pods = states.flat_map(|alike| alike.iter().take((alike.len() * PICTURE_PODS / all).max(1))).copied().collect();
-    }
-    let draw = |(state, pod): &(PodState, &Value)| Pod {
-        pod: ObjectRef::of(pod),
-        state: *state,
-        status: serving::pod_word(pod).to_owned(),
-        delete: Offer::on(pod, "파드 삭제", "kubectl delete pod", *state != PodState::Terminating),
-    };
-    ReplicaSetRow {
-        replica_set: ObjectRef::of(version.replica_set),
-        release: version.release.clone(),
-        role: role(rollout, version),
-        pods: Listing { shown: pods.iter().map(draw).collect(), omitted: all - pods.len() },
-        tally,
-        request_share: version.request_share,
-        error_rate: cluster.world.image(version.replica_set.text("spec.template.spec.containers[0].image")).error_rate,
-    }
-}
-
 fn role(rollout: &Value, version: &Version) -> String {
     let Some(revision) = version.revision else {
-        return format!(
-            "실험 · {}",
-            version.replica_set.annotation("experiment.argoproj.io/template-name").unwrap_or_default()
-        );
+        let experiments = version.replica_set.annotation("experiment.argoproj.io/template-name");
+        return experiments
+            .map_or("디플로이먼트(workloadRef)".to_owned(), |template| format!("실험 · {template}"));
     };
     let is = |path| rollout.text(path) == version.hash;
     let standing = if is("status.stableRS") {
@@ -217,26 +148,6 @@ fn role(rollout: &Value, version: &Version) -> String {
         ""
     };
     format!("{standing}{service} · 리비전 {revision}")
-}
-
-fn tally(version: &Version, pods: &[(PodState, &Value)], now: Time) -> String {
-    let mut counts = BTreeMap::new();
-    for (state, pod) in pods {
-        *counts.entry((*state, serving::pod_word(pod))).or_insert(0_usize) += 1;
-    }
-    let mut parts: Vec<_> = counts.iter().rev().map(|((_, word), count)| format!("{word} {count}")).collect();
-    let wanted = version.replica_set.at("spec.replicas").as_u64().unwrap_or(0);
-    if parts.is_empty() {
-        parts.push("파드 없음".to_owned());
-    }
-    if wanted != version.live_pods() as u64 {
-        parts.push(format!("목표 {wanted}"));
-    }
-    let deadline = Time::parse(version.replica_set.annotation(SCALE_DOWN_DEADLINE).unwrap_or_default());
-    if let Some(deadline) = deadline.filter(|deadline| *deadline > now && wanted > 0) {
-        parts.push(format!("{} 뒤 축소", duration(deadline.0 - now.0)));
-    }
-    parts.join(" · ")
 }
 
 fn offers(rollout: &Value, is_updating: bool, versions: &[Version]) -> Vec<Offer> {

@@ -13,7 +13,8 @@ use crate::korean::duration;
 use crate::limits::PICTURE_STEPS;
 use crate::view::objects::{count_at, has_timed_out, is_refused};
 use crate::view::parts::{Listing, Tone, joined, percent};
-use crate::view::serving::{Version, declared_version, template_holder};
+use crate::view::serving::{Version, declared_version};
+use crate::world::workload::Workload;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
@@ -106,7 +107,7 @@ pub(super) fn plan(cluster: &Cluster, rollout: &Value, versions: &[Version]) -> 
 }
 
 fn position(cluster: &Cluster, rollout: &Value, versions: &[Version], route: &Route) -> String {
-    let declared = declared_version(template_holder(cluster, rollout), versions);
+    let declared = declared_version(cluster, Workload::Rollout(sai_kinds::views::Rollout::of(rollout)), versions);
     let is_seen = declared.is_some_and(|version| version.hash == rollout.text("status.currentPodHash"));
     let is_first = versions.iter().all(|version| version.revision.is_none_or(|revision| revision <= 1));
     let is_off = cluster.switched_off.contains(&controllers::rollout::CONTROLLER);

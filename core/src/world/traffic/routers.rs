@@ -109,7 +109,7 @@ fn istio<'a>(network: Network<'a>, settings: &'a Value) -> Vec<Backend<'a>> {
             let subset = rules.flat_map(|rule| rule.items("spec.subsets")).find(|known| known.text("name") == subset);
             let is_in =
                 |pod: &Value, subset: &Value| selector::has_labels(subset.at("labels"), pod.at("metadata.labels"));
-            backend.pods.retain(|pod| subset.is_some_and(|subset| is_in(pod, subset)));
+            backend.pods.retain(|pod| subset.is_some_and(|subset| is_in(pod.sample(), subset)));
         }
         backend
     };

@@ -1,13 +1,14 @@
-//! Where one Rollout's requests end up, going by the objects in the store.
+//! Where one workload's requests end up, going by the objects in the store.
 
+use sai_kinds::pod;
 use sai_kinds::rollout::HASH_LABEL;
-use sai_kinds::{ObjectRef, pod, selector};
+use sai_kinds::views::{Pod, Rollout, Service, StringMap};
 use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::routers;
-use crate::store::Store;
-use crate::world::World;
+use crate::store::{Cohort, Store};
+use crate::world::workload::{Workload, hash_of};
 
 /// What decides where a request goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,44 +26,38 @@ pub enum Route {
 
 /// The requests that reach the pods of one template.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Share {
-    pub hash: String,
-    pub image: String,
+pub struct Share<'a> {
+    /// One of those pods, for their labels and containers.
+    pub pod: &'a Pod,
     pub fraction: f64,
-    /// The ready pods that get them.
-    pub ready_pods: u32,
 }
 
-impl Share {
-    /// The image's tag, which is the metrics' `version` label.
-    pub fn version(&self) -> &str {
-        let named = self.image.split('@').next().unwrap_or_default();
-        named.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/')).unwrap_or("latest")
+impl<'a> Share<'a> {
+    pub fn hash(&self) -> &'a str {
+        hash_of(self.pod)
+    }
+
+    fn is_for(&self, pod: &Pod) -> bool {
+        self.hash() == hash_of(pod) && pod::images(self.pod.json()).eq(pod::images(pod.json()))
     }
 }
 
 /// The fractions and `unserved` add up to 1.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Split {
+pub struct Split<'a> {
     /// Only templates that get requests are listed.
-    pub shares: Vec<Share>,
+    pub shares: Vec<Share<'a>>,
     /// The fraction that reaches no ready pod, and so fails.
     pub unserved: f64,
     pub route: Route,
+    /// The Service through which users come, if no strategy names one.
+    pub(super) entrance: Option<&'a Service>,
 }
 
-impl Split {
-    /// The fraction of all requests that fail.
-    pub fn error_rate(&self, world: &World) -> f64 {
-        let errors = self.shares.iter().map(|share| share.fraction * world.image(&share.image).error_rate);
-        errors.sum::<f64>() + self.unserved
-    }
-}
-
-/// One destination of a router: a weight, and the ready pods behind it.
-pub(super) struct Backend<'a> {
+/// One destination of a router: a weight, and the pods behind it. Each cohort has a ready one.
+pub(crate) struct Backend<'a> {
     pub weight: f64,
-    pub pods: Vec<&'a Value>,
+    pub pods: Vec<&'a Cohort>,
 }
 
 /// The ready pods and the Services of one namespace.
@@ -81,81 +76,73 @@ impl<'a> Network<'a> {
         self.store.of_kind(kind).map(|object| &**object).filter(move |object| object.namespace() == self.namespace)
     }
 
-    fn ready_pods(self, wanted: &dyn Fn(&Value) -> bool) -> Vec<&'a Value> {
-        let serves = |pod: &&Value| wanted(pod.at("metadata.labels")) && pod::is_serving(pod) && !pod::is_batch(pod);
-        self.all("Pod").filter(serves).collect()
-    }
-
     /// A Service that is missing, or has no selector, has no pods.
     pub fn backend(self, service: &str, weight: f64) -> Backend<'a> {
-        let wanted = self.find("Service", service).at("spec.selector");
-        let is_used = weight > 0.0 && !sai_lang::json::is_empty(wanted);
-        Backend { weight, pods: self.ready_pods(&|labels| is_used && selector::has_labels(wanted, labels)) }
+        let wanted = Service::of(self.find(Service::KIND, service)).spec().selector();
+        let is_used = weight > 0.0 && !wanted.is_empty();
+        let pods = if is_used { self.store.cohorts_with(self.namespace, wanted.json()) } else { Vec::new() };
+        Backend { weight, pods: serving(pods) }
     }
 }
 
-/// How a Rollout's requests are shared out at this instant, whether or not the world sends any.
-pub fn split(store: &Store, rollout: &Value) -> Split {
-    let network = Network { store, namespace: rollout.namespace() };
-    let strategy = rollout.at("spec.strategy");
-    let (route, backends) = if strategy.has("blueGreen") {
-        (Route::Service, vec![network.backend(strategy.text("blueGreen.activeService"), 1.0)])
-    } else if routers::is_named(strategy.at("canary.trafficRouting")) {
-        routers::backends(network, rollout)
+fn serving(mut cohorts: Vec<&Cohort>) -> Vec<&Cohort> {
+    cohorts.retain(|cohort| cohort.ready() > 0 && !pod::is_batch(cohort.sample()));
+    cohorts
+}
+
+/// How a workload's requests are shared out at this instant, whether or not the world sends any.
+pub fn split<'a>(store: &'a Store, workload: Workload<'a>) -> Split<'a> {
+    let network = Network { store, namespace: workload.object().namespace() };
+    let strategy = workload.as_rollout().unwrap_or(Rollout::absent()).spec().strategy();
+    let mut entrance = None;
+    let (route, backends) = if strategy.has_blue_green() {
+        (Route::Service, vec![network.backend(strategy.blue_green().active_service(), 1.0)])
+    } else if routers::is_named(strategy.canary().traffic_routing().json()) {
+        routers::backends(network, workload.json())
     } else {
-        unrouted(network, rollout)
+        // Users come through a Service of the app's own if there is one. The stable and the canary one are for routers.
+        let for_routers = [strategy.canary().stable_service(), strategy.canary().canary_service()];
+        entrance = own_service(network, workload.template(store).metadata().labels(), for_routers);
+        match entrance {
+            Some(service) => (Route::Service, vec![network.backend(service.name(), 1.0)]),
+            None => (Route::Pods, vec![selected(network, workload)]),
+        }
     };
     let total: f64 = backends.iter().map(|backend| backend.weight.max(0.0)).sum();
-    let mut split = Split { shares: Vec::new(), unserved: if total > 0.0 { 0.0 } else { 1.0 }, route };
+    let mut split = Split { shares: Vec::new(), unserved: if total > 0.0 { 0.0 } else { 1.0 }, route, entrance };
     for Backend { weight, pods } in backends.iter().filter(|backend| backend.weight > 0.0) {
         if pods.is_empty() {
             split.unserved += weight / total;
         }
-        for (hash, image, ready_pods) in by_template(pods) {
-            let fraction = weight * f64::from(ready_pods) / (total * pods.len() as f64);
-            match split.shares.iter_mut().find(|share| share.hash == hash && share.image == image) {
-                // Two Services can select the same pods, as the stable and the canary one do between updates.
-                Some(share) => {
-                    (share.fraction, share.ready_pods) = (share.fraction + fraction, share.ready_pods.max(ready_pods))
-                }
-                None => {
-                    split.shares.push(Share { hash: hash.to_owned(), image: image.to_owned(), fraction, ready_pods })
-                }
+        let all_ready: usize = pods.iter().map(|cohort| cohort.ready()).sum();
+        for cohort in pods {
+            let (pod, fraction) =
+                (Pod::of(cohort.sample()), weight * cohort.ready() as f64 / (total * all_ready as f64));
+            // Two Services can select the same pods, as the stable and the canary one do between updates.
+            match split.shares.iter_mut().find(|share| share.is_for(pod)) {
+                Some(share) => share.fraction += fraction,
+                None => split.shares.push(Share { pod, fraction }),
             }
         }
     }
     split
 }
 
-fn by_template<'a>(pods: &[&'a Value]) -> Vec<(&'a str, &'a str, u32)> {
-    let mut groups = Vec::new();
-    for pod in pods {
-        let (hash, image) = (pod.label(HASH_LABEL).unwrap_or_default(), pod::image(pod));
-        match groups.iter_mut().find(|(known_hash, known_image, _)| (*known_hash, *known_image) == (hash, image)) {
-            Some((_, _, count)) => *count += 1,
-            None => groups.push((hash, image, 1)),
-        }
-    }
-    groups
+/// The first by name that selects pods with these labels, whatever their hash.
+fn own_service<'a>(network: Network<'a>, labels: &StringMap, passed_over: [&str; 2]) -> Option<&'a Service> {
+    let candidates = labels.iter().flat_map(|(key, value)| network.store.selecting(network.namespace, key, value));
+    let fits = |service: &&Service| {
+        let mut wanted = service.spec().selector().iter().filter(|(key, _)| *key != HASH_LABEL);
+        wanted.all(|(key, value)| labels.get(key) == Some(value))
+            && !passed_over.contains(&service.name())
+            && service.controller().is_none()
+    };
+    candidates.map(|service| Service::of(service)).filter(fits).min_by_key(|service| service.name())
 }
 
-/// Users come through a Service of the app's own if there is one. The stable and the canary Service are for routers.
-fn unrouted<'a>(network: Network<'a>, rollout: &'a Value) -> (Route, Vec<Backend<'a>>) {
-    let workload = network.find(rollout.text("spec.workloadRef.kind"), rollout.text("spec.workloadRef.name"));
-    let declared = |path| if rollout.has(path) { rollout.at(path) } else { workload.at(path) };
-    let labels = declared("spec.template.metadata.labels");
-    let canary = rollout.at("spec.strategy.canary");
-    let entrance = network.all("Service").find(|service| {
-        let mut wanted = service.entries("spec.selector").filter(|(key, _)| *key != HASH_LABEL).peekable();
-        wanted.peek().is_some()
-            && wanted.all(|(key, value)| labels.get(key) == Some(value))
-            && ![canary.text("stableService"), canary.text("canaryService")].contains(&service.name())
-            && ObjectRef::controller_of(service).is_none()
-    });
-    if let Some(service) = entrance {
-        return (Route::Service, vec![network.backend(service.name(), 1.0)]);
-    }
-    let wanted = declared("spec.selector");
-    let pods = network.ready_pods(&|labels| !sai_lang::json::is_empty(wanted) && selector::selects(wanted, labels));
-    (Route::Pods, vec![Backend { weight: 1.0, pods }])
+fn selected<'a>(network: Network<'a>, workload: Workload<'a>) -> Backend<'a> {
+    let wanted = workload.selector(network.store);
+    let is_empty = wanted.match_labels().is_empty() && wanted.match_expressions().is_empty();
+    let pods = if is_empty { Vec::new() } else { network.store.cohorts_selected(network.namespace, wanted.json()) };
+    Backend { weight: 1.0, pods: serving(pods) }
 }

@@ -99,7 +99,7 @@ fn an_opened_case_holds_the_learners_condition_and_stands_where_it_was_wrong() {
     timeline.act(Action::Write { file: "deployed.expr".into(), text: text.into() });
     let opened = grader.open_trial(&timeline, 0, 0).unwrap();
     assert_eq!(&*opened.cluster().files["deployed.expr"], text);
-    assert_eq!(subject::rollout(opened.cluster()).text("status.phase"), "Paused");
+    assert_eq!(subject::object(opened.cluster()).text("status.phase"), "Paused");
     assert!(!opened.is_at_end());
 }
 

@@ -19,6 +19,8 @@ pub enum Stage {
     /// The API server cannot decode the object into its Go type.
     Decoding,
     UnknownField,
+    /// Its namespace does not exist.
+    NotFound,
     /// An admission plugin refuses it.
     Forbidden,
     /// A wrong type or a missing field, after which the API server skips the CRD's own rules.

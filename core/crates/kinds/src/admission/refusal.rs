@@ -97,6 +97,7 @@ impl Refusal {
             (Stage::Structure | Stage::Value, messages) => {
                 format!("The {kind} \"{name}\" is invalid:\n* {}", messages.join("\n* "))
             }
+            (Stage::NotFound, _) => format!("Error from server (NotFound): {during}{self}"),
             (Stage::Forbidden, _) => format!("Error from server (Forbidden): {during}{self}"),
             (Stage::Conflict, _) => format!("Error from server (Conflict): {during}{self}"),
             (Stage::Exists, _) => format!("Error from server (AlreadyExists): {during}{self}"),

@@ -106,7 +106,7 @@ fn check_strategy(strategy: &str) -> Result<(), CommandError> {
 }
 
 fn of_daemon_set(set: &DaemonSet) -> Result<Progress, CommandError> {
-    check_strategy(set.spec().update_strategy().type_())?;
+    check_strategy(set.spec().update_strategy().type_text())?;
     let (name, status) = (set.name(), set.status());
     let counts = [status.desired_number_scheduled(), status.updated_number_scheduled(), status.number_available()];
     let [wanted, updated, available] = counts.map(Option::unwrap_or_default);
@@ -124,7 +124,7 @@ fn of_daemon_set(set: &DaemonSet) -> Result<Progress, CommandError> {
 
 fn of_stateful_set(set: &StatefulSet) -> Result<Progress, CommandError> {
     let (strategy, status) = (set.spec().update_strategy(), set.status());
-    check_strategy(strategy.type_())?;
+    check_strategy(strategy.type_text())?;
     let counts = [set.spec().replicas(), status.ready_replicas(), status.updated_replicas(), status.current_replicas()];
     let [wanted, ready, updated, current] = counts.map(Option::unwrap_or_default);
     let revision = status.update_revision();

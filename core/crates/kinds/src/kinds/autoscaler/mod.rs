@@ -1,12 +1,15 @@
 //! HorizontalPodAutoscaler.
 
+mod health;
+mod questions;
 pub(crate) mod rules;
 
 use sai_lang::time::Time;
 use serde_json::Value;
 
+pub use self::questions::*;
 use crate::admission::NameRule;
-use crate::columns::Column;
+use crate::columns::{self, Column};
 use crate::health::HealthCheck;
 use crate::views::HorizontalPodAutoscaler;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
@@ -28,7 +31,7 @@ pub static HORIZONTAL_POD_AUTOSCALER: KindSpec = KindSpec {
     check: rules::check,
     check_update: no::immutable_fields,
     columns: columns,
-    health: HealthCheck::Unknown,
+    health: HealthCheck::Reads(health::of),
 };
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
@@ -36,6 +39,7 @@ fn columns(object: &Value, now: Time) -> Vec<Column> {
     let target = scaler.spec().scale_target_ref();
     vec![
         Column::new("REFERENCE", format!("{}/{}", target.kind(), target.name())),
+        Column::new("TARGETS", columns::or_none(scaler.targets().join(", "))),
         Column::count("MINPODS", scaler.spec().min_replicas()),
         Column::count("MAXPODS", scaler.spec().max_replicas()),
         Column::count("REPLICAS", scaler.status().current_replicas()),

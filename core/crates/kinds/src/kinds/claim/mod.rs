@@ -1,5 +1,6 @@
 //! PersistentVolumeClaim.
 
+mod health;
 pub(crate) mod rules;
 
 use sai_lang::time::Time;
@@ -28,15 +29,22 @@ pub static PERSISTENT_VOLUME_CLAIM: KindSpec = KindSpec {
     check: rules::check,
     check_update: rules::check_update,
     columns: columns,
-    health: HealthCheck::Unknown,
+    health: HealthCheck::Reads(health::of),
 };
+
+/// Keeps a deleted claim while a pod uses it.
+pub const PROTECTION: &str = "kubernetes.io/pvc-protection";
+
+crate::words! {
+    pub enum ClaimPhase { Pending, Bound, Lost }
+}
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let claim = PersistentVolumeClaim::of(object);
     let initials = |mode: &str| mode.replace("Only", "O").replace("Many", "X").replace(char::is_lowercase, "");
     let modes: Vec<_> = claim.status().access_modes().iter().map(initials).collect();
     vec![
-        Column::new("STATUS", claim.status().phase()),
+        Column::new("STATUS", claim.status().phase().unwrap_or(ClaimPhase::Pending)),
         Column::new("VOLUME", claim.spec().volume_name()),
         Column::optional("CAPACITY", claim.status().capacity().get("storage")),
         Column::new("ACCESS MODES", modes.join(",")),

@@ -1,5 +1,6 @@
 //! DaemonSet.
 
+mod health;
 pub(crate) mod rules;
 
 use sai_lang::time::Time;
@@ -28,7 +29,7 @@ pub static DAEMON_SET: KindSpec = KindSpec {
     check: rules::check,
     check_update: rules::check_update,
     columns: columns,
-    health: HealthCheck::Unknown,
+    health: HealthCheck::Reads(health::of),
 };
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {

@@ -1,10 +1,13 @@
 //! Deployment.
 
+mod health;
+mod questions;
 pub(crate) mod rules;
 
 use sai_lang::time::Time;
 use serde_json::Value;
 
+pub use self::questions::*;
 use crate::admission::NameRule;
 use crate::columns::{self, Column};
 use crate::health::HealthCheck;
@@ -28,7 +31,7 @@ pub static DEPLOYMENT: KindSpec = KindSpec {
     check: rules::check,
     check_update: rules::check_update,
     columns: columns,
-    health: HealthCheck::Unknown,
+    health: HealthCheck::Reads(health::of),
 };
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {

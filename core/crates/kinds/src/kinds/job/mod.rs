@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::admission::NameRule;
 use crate::columns::{self, Column};
 use crate::health::HealthCheck;
-use crate::views::Job;
+use crate::views::{Condition, Job};
 use crate::{Definition, KindSpec, Scope, StatusField, no};
 
 pub static JOB: KindSpec = KindSpec {
@@ -32,10 +32,28 @@ pub static JOB: KindSpec = KindSpec {
     health: HealthCheck::Reads(health::of),
 };
 
+/// A pod carries this until its end has been counted.
+pub const TRACKING: &str = "batch.kubernetes.io/job-tracking";
+pub const COMPLETE: &str = "Complete";
+pub const FAILED: &str = "Failed";
+pub const SUSPENDED: &str = "Suspended";
+
+impl Job {
+    /// The condition with which it ended, which reads as empty until it has.
+    pub fn ending(&self) -> &Condition {
+        let mut conditions = self.status().conditions().iter();
+        conditions.find(|it| it.is_true() && [COMPLETE, FAILED].contains(&it.type_())).unwrap_or(Condition::absent())
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ending().exists()
+    }
+}
+
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let job = Job::of(object);
     let status = job.status();
-    let ending = ["Complete", "Failed", "Suspended"].into_iter().find(|ending| status.conditions().is_true(ending));
+    let ending = [COMPLETE, FAILED, SUSPENDED].into_iter().find(|ending| status.conditions().is_true(ending));
     let done = format!("{}/{}", status.succeeded().unwrap_or(0), job.spec().completions().unwrap_or(1));
     let mut columns = vec![
         Column::new("STATUS", ending.unwrap_or("Running")),

@@ -49,6 +49,18 @@ pub static SERVICE_ACCOUNT: KindSpec = KindSpec {
     health: HealthCheck::None,
 };
 
+/// Keeps a deleted namespace until it is empty.
+pub const FINALIZER: &str = "kubernetes";
+
+crate::words! {
+    pub enum NamespacePhase { Active, Terminating }
+}
+
+/// Whether the API server refuses to delete it.
+pub fn is_immortal(name: &str) -> bool {
+    ["default", "kube-public", "kube-system"].contains(&name)
+}
+
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let namespace = Namespace::of(object);
     vec![

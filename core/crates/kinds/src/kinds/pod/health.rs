@@ -13,7 +13,7 @@ pub(super) fn of(object: &Value) -> Health {
     let is_stuck = |reason: &str| reason.starts_with("Err") || reason.ends_with("Error") || reason.ends_with("BackOff");
     let waits = containers.iter().map(|container| container.state().waiting());
     let stuck: Vec<_> =
-        waits.filter(|waiting| serves && is_stuck(waiting.reason())).map(|waiting| waiting.message()).collect();
+        waits.filter(|waiting| serves && is_stuck(waiting.reason_text())).map(|waiting| waiting.message()).collect();
     if !stuck.is_empty() {
         return HealthStatus::Degraded.because(stuck.join(", "));
     }

@@ -32,6 +32,9 @@ pub static REPLICA_SET: KindSpec = KindSpec {
     health: HealthCheck::Reads(health::of),
 };
 
+/// The condition that says why pods could not be created. Its owner copies it.
+pub const REPLICA_FAILURE: &str = "ReplicaFailure";
+
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let set = ReplicaSet::of(object);
     let mut columns = vec![

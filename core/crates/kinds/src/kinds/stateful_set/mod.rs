@@ -1,5 +1,6 @@
 //! StatefulSet, and the ControllerRevisions in which it and a DaemonSet keep their history.
 
+mod health;
 pub(crate) mod rules;
 
 use sai_lang::time::Time;
@@ -28,7 +29,7 @@ pub static STATEFUL_SET: KindSpec = KindSpec {
     check: rules::check,
     check_update: rules::check_update,
     columns: columns,
-    health: HealthCheck::Unknown,
+    health: HealthCheck::Reads(health::of),
 };
 
 pub static CONTROLLER_REVISION: KindSpec = KindSpec {
@@ -50,6 +51,22 @@ pub static CONTROLLER_REVISION: KindSpec = KindSpec {
     columns: revision_columns,
     health: HealthCheck::None,
 };
+
+/// Which revision a pod of a StatefulSet or a DaemonSet was made from.
+pub const REVISION_LABEL: &str = "controller-revision-hash";
+
+crate::words! {
+    pub enum UpdateType { RollingUpdate, OnDelete }
+}
+
+crate::words! {
+    pub enum PodManagement { OrderedReady, Parallel }
+}
+
+crate::words! {
+    /// What becomes of a pod's claims.
+    pub enum Retention { Retain, Delete }
+}
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let set = StatefulSet::of(object);

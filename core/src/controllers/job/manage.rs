@@ -1,0 +1,90 @@
+//! How many pods a Job runs at a time, and how long it waits after one has failed.
+//!
+//! Upstream: `manageJob` in `pkg/controller/job/job_controller.go`; `getRemainingTime` in `backoff_utils.go`.
+
+use sai_kinds::job::TRACKING;
+use sai_kinds::pod::{self, PodPhase};
+use sai_kinds::views::Pod;
+use sai_lang::korean::Korean;
+use sai_lang::time::Time;
+
+use super::{JobReason, Pass};
+use crate::controllers::pods;
+use crate::limits::{MAX_PODS_PER_SET, MAX_RETRY_ATTEMPTS};
+use crate::step::Notice;
+
+const LONGEST_BACKOFF_SECONDS: i64 = 600;
+
+impl Pass<'_, '_> {
+    pub(super) fn manage(&mut self) {
+        let (spec, succeeded, active) = (self.job.spec(), self.succeeded(), self.active.len() as i64);
+        let parallelism = spec.parallelism().unwrap_or(1).max(0);
+        let wanted = match spec.completions() {
+            _ if spec.suspend() => 0,
+            Some(completions) => completions.saturating_sub(succeeded).clamp(0, parallelism),
+            // With no `completions`, one success tells the Job that the work is done.
+            None if succeeded > 0 => active,
+            None => parallelism,
+        };
+        if spec.suspend() {
+            self.ctx.explain(JobReason::Suspended);
+        } else if active > wanted {
+            self.ctx.explain(JobReason::Excess { count: active - wanted });
+        } else if active == wanted {
+            self.ctx.explain(JobReason::Waiting { active: self.active.len(), succeeded });
+        }
+        if active < wanted { self.create_pods(wanted) } else { self.delete_pods((active - wanted) as usize) }
+    }
+
+    /// The newest go first. They are not counted as failures.
+    pub(super) fn delete_pods(&mut self, count: usize) {
+        for pod in self.active.split_off(self.active.len() - count) {
+            self.ctx.drop_finalizer(&pod.reference(), TRACKING);
+            pods::delete(self.ctx, self.target, &pod);
+        }
+    }
+
+    fn create_pods(&mut self, wanted: i64) {
+        let failed = self.failed();
+        if failed >= MAX_RETRY_ATTEMPTS as i64 {
+            return self.ctx.hold(Notice::limit(JobReason::EndlessFailures.korean()));
+        }
+        if wanted > MAX_PODS_PER_SET as i64 {
+            return self.ctx.hold(Notice::limit(JobReason::TooWide { pods: wanted }.korean()));
+        }
+        if let Some((until, seconds)) = self.backoff().filter(|(until, _)| self.ctx.now() < *until) {
+            self.ctx.explain(JobReason::BackingOff { failed, limit: self.backoff_limit(), seconds });
+            return self.ctx.wake_at(until);
+        }
+        let before = self.active.len();
+        while (self.active.len() as i64) < wanted {
+            let Ok(pod) = pods::create(self.ctx, self.target, self.new_pod()) else { break };
+            self.active.push(pod);
+        }
+        if self.active.len() > before {
+            self.ctx.explain(JobReason::PodsCreated { count: self.active.len() - before, failed });
+        }
+    }
+
+    /// Until when the failures since the last success keep the next pod waiting, and how long that is in all.
+    fn backoff(&self) -> Option<(Time, i64)> {
+        let finished = self.pods.iter().rev().filter(|pod| pod::is_finished(pod.json()));
+        let streak: Vec<_> = finished.take_while(|pod| pod.status().phase() == Some(PodPhase::Failed)).collect();
+        let ends = streak
+            .iter()
+            .flat_map(|pod| pod::statuses(pod))
+            .filter_map(|status| status.state().terminated().finished_at());
+        let seconds = pods::backoff_seconds(streak.len() as i64, LONGEST_BACKOFF_SECONDS);
+        Some((ends.max()? + seconds, seconds))
+    }
+
+    fn new_pod(&self) -> Pod {
+        let mut pod = pods::from_template(&self.job, self.job.spec().template());
+        pod.metadata_mut().finalizers_mut().push(TRACKING);
+        for prefix in ["", "batch.kubernetes.io/"].into_iter().filter(|_| !self.job.spec().manual_selector()) {
+            pod.set_label(&format!("{prefix}job-name"), self.job.name());
+            pod.set_label(&format!("{prefix}controller-uid"), self.job.uid());
+        }
+        pod
+    }
+}
