@@ -1,13 +1,16 @@
 //! The line on which commands are typed, with history and completion.
 
+use leptos::html::Textarea;
 use leptos::prelude::*;
+use sai_core::action::Action;
 use sai_core::command;
 use sai_core::workbench::completion::{self, Completion};
-use web_sys::{HtmlInputElement, KeyboardEvent};
+use web_sys::{HtmlTextAreaElement, KeyboardEvent};
 
 use crate::state::{Session, use_session};
 
 const SHOWN_WORDS: usize = 24;
+const SHOWN_LINES: usize = 6;
 /// About what the terminal shows before it has to grow.
 const SHORT_OUTPUT_LINES: usize = 3;
 
@@ -17,6 +20,7 @@ pub(super) fn prompt(beside: AnyView) -> AnyView {
     // How far back in the history the line is from, and what had been typed before going there.
     let recalled = StoredValue::new((0_usize, String::new()));
     let escaped = StoredValue::new(false);
+    let input = NodeRef::<Textarea>::new();
     let key = move |event: KeyboardEvent| {
         // Enter and the arrows belong to the input method while a syllable is being composed.
         if event.is_composing() || event.key_code() == 229 {
@@ -26,6 +30,10 @@ pub(super) fn prompt(beside: AnyView) -> AnyView {
         let may_leave = escaped.get_value() || event.shift_key() || typed.is_empty();
         escaped.set_value(event.key() == "Escape");
         match event.key().as_str() {
+            // A line that bash would wait for gets its next line, as one does with Shift.
+            "Enter" if event.shift_key() || command::is_unfinished(&typed) => return,
+            "c" | "C" | "ㅊ" if event.ctrl_key() && !has_selection(input) => interrupt(session),
+            "ArrowUp" | "ArrowDown" if typed.contains('\n') && recalled.read_value().0 == 0 => return,
             "Enter" => {
                 // A command that was refused stays, to be run once it may.
                 if run(session, typed.trim()) {
@@ -40,10 +48,9 @@ pub(super) fn prompt(beside: AnyView) -> AnyView {
         }
         event.prevent_default();
     };
-    let input = NodeRef::<leptos::html::Input>::new();
     // Writing back what was just typed would break a syllable in composition.
     Effect::new(move || {
-        let (wanted, input): (_, Option<HtmlInputElement>) = (line.get(), input.get());
+        let (wanted, input): (_, Option<HtmlTextAreaElement>) = (line.get(), input.get());
         if let Some(input) = input.filter(|input| input.value() != wanted) {
             input.set_value(&wanted);
         }
@@ -52,7 +59,9 @@ pub(super) fn prompt(beside: AnyView) -> AnyView {
         <p class="terminal-options" id="terminal-options">{move || hint(session, &line.get())}</p>
         <div class="terminal-line">
             <span aria-hidden="true">"$"</span>
-            <input
+            <textarea
+                rows=move || line.read().split('\n').count().min(SHOWN_LINES)
+                wrap="off"
                 node_ref=input
                 aria-label="명령"
                 aria-describedby="terminal-options"
@@ -61,13 +70,28 @@ pub(super) fn prompt(beside: AnyView) -> AnyView {
                 autocapitalize="off"
                 spellcheck="false"
                 enterkeyhint="go"
-                on:input=move |event| line.set(event_target_value(&event))
+                on:input=move |event| {
+                    recalled.set_value((0, String::new()));
+                    line.set(event_target_value(&event));
+                }
                 on:keydown=key
-            />
+            ></textarea>
             {beside}
         </div>
     }
     .into_any()
+}
+
+fn has_selection(input: NodeRef<Textarea>) -> bool {
+    input.get_untracked().is_some_and(|input| input.selection_start() != input.selection_end())
+}
+
+/// Ctrl-C ends the line that is running, or else drops the one being typed.
+pub(super) fn interrupt(session: Session) {
+    match session.peek(|timeline| timeline.simulator().is_waiting()) {
+        true => session.act(Action::run(command::INTERRUPT)),
+        false => session.command_line.set(String::new()),
+    }
 }
 
 /// Whether the line was taken.
@@ -99,6 +123,14 @@ fn hint(session: Session, line: &str) -> Option<String> {
     if line.trim().is_empty() {
         return None;
     }
+    if command::is_unfinished(line) && line.contains('\n') {
+        return Some(
+            "따옴표나 블록, 히어 도큐먼트가 아직 열려 있습니다. 닫은 뒤 Enter 키를 누르면 실행합니다.".to_owned(),
+        );
+    }
+    if line.trim().contains('\n') {
+        return Some("Enter 키를 누르면 여러 줄을 차례로 실행합니다. 줄 바꿈은 Shift+Enter 키입니다.".to_owned());
+    }
     let mut words = complete(session, line).words;
     words.retain(|word| !line.ends_with(word.as_str()));
     words.truncate(SHOWN_WORDS);
@@ -111,6 +143,7 @@ fn hint(session: Session, line: &str) -> Option<String> {
 fn recall(session: Session, recalled: StoredValue<(usize, String)>, further: isize) {
     let mut commands: Vec<String> = session
         .peek(|timeline| session.transcript.read_untracked().lines(timeline.steps()).map(str::to_owned).collect());
+    commands.retain(|line| line != command::INTERRUPT);
     commands.dedup();
     let (depth, unfinished) = &mut *recalled.write_value();
     if *depth == 0 {

@@ -4,21 +4,17 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
 use sai_lang::time::Time;
 use serde_json::Value;
 
 use super::Cluster;
+use super::process::Commands;
 use super::{Message, Write};
 use crate::limits;
 use crate::reason::{Reason, Rule};
-use crate::step::Outcome;
 use crate::step::{Event, Notice, Step};
 use crate::store::Store;
 use crate::world::World;
-
-/// Runs a command line. The simulator hands it over, since commands lie above the controllers.
-pub(crate) type RunCommand = fn(&mut Context, &str) -> Outcome;
 
 pub(crate) struct Context<'a> {
     /// For files, Git and reading. Objects are written through the methods below, or nobody would be woken.
@@ -29,7 +25,7 @@ pub(crate) struct Context<'a> {
     pub(super) positions: BTreeMap<ObjectRef, usize>,
     pub(crate) sent: Vec<Message>,
     pub(crate) has_received: bool,
-    pub(crate) run_command: RunCommand,
+    pub(crate) commands: Commands,
     pub(crate) wake: Option<Time>,
     pub(crate) poll: Option<Time>,
     /// What this reconcile adds towards [`limits::MAX_WORK`].
@@ -37,7 +33,7 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(cluster: &'a mut Cluster, step: &'a mut Step, run_command: RunCommand) -> Self {
+    pub(crate) fn new(cluster: &'a mut Cluster, step: &'a mut Step, commands: Commands) -> Self {
         Self {
             cluster,
             step,
@@ -45,7 +41,7 @@ impl<'a> Context<'a> {
             positions: BTreeMap::new(),
             sent: Vec::new(),
             has_received: false,
-            run_command,
+            commands,
             wake: None,
             poll: None,
             work: 0,
@@ -85,13 +81,6 @@ impl<'a> Context<'a> {
             Rc::new(Event { time, source, object: object.clone(), warning, reason: reason.to_owned(), message });
         self.cluster.events.push(event.clone());
         self.step.events.push(event);
-    }
-
-    /// Adds to what a pod has printed.
-    pub(crate) fn log(&mut self, pod: &Value, text: &str) {
-        if !text.is_empty() {
-            self.cluster.logs.push(Rc::new((pod.uid().to_owned(), text.to_owned())));
-        }
     }
 
     /// Asks for another reconcile of this object, in the next second at the soonest. Only the earliest request

@@ -57,25 +57,11 @@ pub struct Cluster {
     pub(crate) needs: presence::Needs,
     pub(crate) holds: Rc<holds::Holds>,
     pub(crate) assumed: Rc<assumptions::Assumptions>,
-    /// What containers printed, by pod uid.
-    pub(crate) logs: Log<Rc<(String, String)>>,
+    pub(crate) processes: process::Processes,
     pub locks: Rc<locks::Locks>,
     pub artifacts: Rc<artifacts::Artifacts>,
     /// What a controller has worked out about an object, and could work out again.
     pub memos: Rc<BTreeMap<sai_kinds::ObjectRef, Rc<dyn std::any::Any>>>,
     /// What the real programs keep in memory and not in an object.
     pub(crate) memory: Rc<BTreeMap<String, Rc<Value>>>,
-}
-
-impl Cluster {
-    /// All that one container of a pod has printed.
-    pub fn container_logs(&self, pod: &Value, _container: &str) -> String {
-        self.logs_of(pod)
-    }
-
-    /// All that a pod has printed.
-    pub fn logs_of(&self, pod: &Value) -> String {
-        let uid = sai_lang::json::Json::uid(pod);
-        self.logs.iter().filter(|entry| entry.0 == uid).map(|entry| entry.1.as_str()).collect()
-    }
 }

@@ -4,6 +4,7 @@ use sai_kinds::ObjectRef;
 use sai_lang::json::Json;
 
 use super::ControllerSpec;
+use crate::cluster::process::terminal;
 use crate::cluster::{Context, Write};
 use crate::controller::{Controller, Identity};
 use crate::reason::application::ApplicationReason as Reason;
@@ -39,7 +40,7 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         return ctx.explain(Reason::OnCallStandsDown);
     }
     let line = format!("kubectl argo rollouts undo {} -n {}", target.name, target.namespace);
-    let outcome = (ctx.run_command)(ctx, &line);
+    let outcome = terminal::run_apart(ctx, &line);
     if outcome.fails {
         return ctx.announce(Reason::OnCallFailed { printed: outcome.printed.trim().to_owned() });
     }

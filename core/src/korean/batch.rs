@@ -1,50 +1,23 @@
-use sai_shell::ShellGap;
-
-use super::api::bytes;
-use super::workflow::excerpt;
+use super::command::shell_gap;
 use super::{Korean, duration};
-use crate::limits::{MAX_SHELL_BYTES, MAX_SHELL_COMMANDS, MAX_SHELL_DEPTH};
 use crate::reason::batch::BatchReason;
-
-fn shell_gap(gap: &ShellGap) -> String {
-    match gap {
-        ShellGap::Syntax(syntax) => {
-            format!("스크립트에 시뮬레이터의 셸이 지원하지 않는 문법({})이 있습니다.", excerpt(syntax))
-        }
-        ShellGap::Command(usage) => {
-            format!("스크립트에 시뮬레이터의 셸이 지원하지 않는 명령({})이 있습니다.", excerpt(usage))
-        }
-        ShellGap::File(path) => {
-            format!(
-                "결과가 {} 파일에 달려 있는데, 이미지나 볼륨에 들었거나 다른 프로그램이 만든 파일은 알 수 없습니다.",
-                excerpt(path)
-            )
-        }
-        ShellGap::WhichShell => {
-            "이 스크립트는 이미지의 `sh` 셸이 BusyBox인지 dash인지에 따라 결과가 달라집니다.".into()
-        }
-        ShellGap::Commands => {
-            format!("스크립트가 셸의 한도인 명령 {MAX_SHELL_COMMANDS}개를 실행하고도 끝나지 않았습니다.")
-        }
-        ShellGap::Bytes => {
-            format!("스크립트가 펼치거나 출력하는 글이 셸의 한도({})를 넘습니다.", bytes(MAX_SHELL_BYTES))
-        }
-        ShellGap::Depth => {
-            format!("스크립트의 블록, 괄호, 호출이 셸의 중첩 한도({MAX_SHELL_DEPTH}겹)보다 깊습니다.")
-        }
-    }
-}
 
 impl Korean for BatchReason {
     fn korean(&self) -> String {
         use BatchReason::*;
         match self {
-            Working { elapsed: 0, seconds } => {
-                format!("컨테이너가 명령을 실행하기 시작했습니다. {} 걸립니다.", duration(*seconds))
+            Working { elapsed: 0, left } => {
+                format!("컨테이너가 명령을 실행하기 시작했습니다. 지금 하는 일은 {} 걸립니다.", duration(*left))
             }
-            Working { elapsed, seconds } => {
-                format!("컨테이너가 실행 중입니다. {} 중 {} 지났습니다.", duration(*seconds), duration(*elapsed))
+            Working { elapsed, left } => {
+                format!(
+                    "컨테이너가 {} 동안 실행했습니다. 지금 하는 일은 {} 뒤에 끝납니다.",
+                    duration(*elapsed),
+                    duration(*left)
+                )
             }
+            AwaitsCommand => "컨테이너가 클러스터에 보낸 명령이 끝나기를 기다립니다.".into(),
+            Repeats => "컨테이너가 반복문을 돌면서 클러스터나 공유 파일을 계속 살펴봅니다.".into(),
             Exited { code, seconds } => {
                 let when = if *seconds == 0 { "곧바로".into() } else { format!("{} 만에", duration(*seconds)) };
                 let verdict = if *code == 0 { "0은 성공입니다" } else { "0이 아니면 실패입니다" };
@@ -54,7 +27,7 @@ impl Korean for BatchReason {
             SyntaxError { message } => {
                 format!("스크립트에 문법 오류가 있습니다({message}). 실제 셸도 그 줄에서 종료 코드 2로 끝납니다.")
             }
-            Assumed { program } if program == "cat" || program == "cd" => {
+            Assumed { program } if program.starts_with("cat ") || program == "cd" => {
                 format!("이미지에 든 파일은 알 수 없으므로, `{program}` 명령이 찾는 경로가 있다고 가정했습니다.")
             }
             Assumed { program } => format!(
@@ -76,6 +49,15 @@ impl Korean for BatchReason {
                     "이어 가려면 `{program}` 변수의 값이 필요한데 시뮬레이터는 그 값을 모릅니다. 그 값을 출력으로 적어 주세요."
                 )
             }
+            NeedsOutput { program } if program == "cd" => {
+                "스크립트가 `cd` 명령으로 들어가는 폴더가 이미지에 있는지 알 수 없습니다. \
+                 있다면 종료 코드를 0으로, 없다면 2로 적어 주세요."
+                    .into()
+            }
+            NeedsOutput { program } if program.starts_with("cat ") => format!(
+                "이어 가려면 {} 파일이 필요한데 이미지나 볼륨에 든 파일은 알 수 없습니다. 내용을 출력으로 적거나, 없는 파일이라면 종료 코드를 1로 적어 주세요.",
+                program.trim_start_matches("cat ")
+            ),
             NeedsOutput { program } => {
                 format!(
                     "이어 가려면 {program} 프로그램의 출력이 필요한데 시뮬레이터는 그 값을 모릅니다. 무엇을 출력했을지 적어 주세요."

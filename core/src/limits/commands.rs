@@ -4,6 +4,12 @@
 pub const PATCH_BYTES: usize = 3 * 1024 * 1024;
 /// The files of one run.
 pub const MAX_FILES: usize = 200;
+/// The text that the terminal takes at once.
+pub const LINE_BYTES: usize = 256 * 1024;
+/// How often one terminal line and its background jobs go on after waiting.
+pub const LINE_TURNS: usize = 3_600;
+/// What they print before they are ended.
+pub const LINE_OUTPUT_BYTES: usize = 4 * 1024 * 1024;
 /// How long a command waits before it fails.
 pub const COMMAND_TIMEOUT_SECONDS: i64 = 3_600;
 /// The commits of one run, over all clones.

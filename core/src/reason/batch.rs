@@ -1,12 +1,13 @@
 //! Why a container's process went on as it did.
 
-use sai_shell::ShellGap;
+use sai_shell::Gap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum BatchReason {
     Working {
         elapsed: i64,
-        seconds: i64,
+        /// Until what it is doing now ends.
+        left: i64,
     },
     Exited {
         code: i64,
@@ -39,9 +40,13 @@ pub enum BatchReason {
     },
     /// `program` is the name under which the world may say how the script ends.
     BeyondShell {
-        gap: ShellGap,
+        gap: Gap,
         program: String,
     },
+    /// It waits for a command such as `kubectl wait`.
+    AwaitsCommand,
+    /// It goes round a loop that looks at the cluster or at a shared file.
+    Repeats,
     NeverEnds,
     OutputFileMissing {
         message: String,

@@ -2,16 +2,24 @@
 
 use crate::action::Action;
 use crate::cluster::Context;
-use crate::command::{self, CommandError, CommandResult, Output};
+use crate::cluster::process::{CommandError, terminal};
 use crate::korean::action as korean;
 use crate::limits;
+use crate::step::Outcome;
 
 impl Action {
-    /// A refused action changes nothing, except for a command that the real program would also leave half done.
-    pub(super) fn perform(&self, ctx: &mut Context) -> CommandResult {
+    /// Gives what a command line printed, or why another action was refused, which then has changed nothing.
+    pub(super) fn perform(&self, ctx: &mut Context, is_quiet: bool) -> Option<Outcome> {
+        match self {
+            Action::Run(line) => Some(terminal::enter(ctx, line, is_quiet)),
+            _ => self.change(ctx).err().map(|error| Outcome { fails: true, help: error.help, ..Outcome::default() }),
+        }
+    }
+
+    fn change(&self, ctx: &mut Context) -> Result<(), CommandError> {
         let cluster = &mut *ctx.cluster;
         match self {
-            Action::Run(line) => return command::run(ctx, line),
+            Action::Run(_) => {}
             Action::Write { file, text } => write(ctx, file, text)?,
             Action::Edit { file, replace, with } => {
                 let text = cluster.files.get(file).ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
@@ -30,7 +38,7 @@ impl Action {
             Action::Switch { controller, enabled: true } => drop(cluster.switched_off.remove(controller)),
             Action::Switch { controller, enabled: false } => drop(cluster.switched_off.insert(*controller)),
         }
-        Ok(Output::default())
+        Ok(())
     }
 }
 

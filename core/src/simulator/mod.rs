@@ -5,6 +5,7 @@ mod cost;
 mod holding;
 mod queue;
 mod settle;
+mod terminal;
 mod waking;
 
 use std::collections::BTreeMap;
@@ -15,10 +16,10 @@ use sai_lang::time::Time;
 
 use crate::action::Action;
 use crate::cluster::{Cluster, Context, Message, Write};
-use crate::command::{self, Wait};
+use crate::command;
 use crate::controller::Controller;
 use crate::korean::{self, Korean};
-use crate::step::{Actor, Cause, Notice, Outcome, Step};
+use crate::step::{Actor, Cause, Notice, Step};
 use crate::store::Files;
 use crate::world::World;
 use crate::{controllers, limits};
@@ -34,8 +35,8 @@ pub struct Simulator {
     steps_taken: usize,
     work_done: usize,
     last_step_was_idle: bool,
-    /// The command that has not returned yet, and when it gives up.
-    waiting: Option<(Wait, Time)>,
+    /// When the terminal next has a turn.
+    terminal_due: Option<Time>,
     reconciles_this_second: BTreeMap<(Controller, ObjectRef), usize>,
     /// Something was written in the current second.
     changed: bool,
@@ -68,11 +69,6 @@ impl Simulator {
         self.queue.iter()
     }
 
-    /// Whether the last command has not returned yet. The next action interrupts it.
-    pub fn is_waiting(&self) -> bool {
-        self.waiting.is_some()
-    }
-
     /// Whether the run has taken as many steps, or done as much work, as a run may. No controller wakes after that.
     pub fn is_exhausted(&self) -> bool {
         self.exhausted_bound().is_some()
@@ -87,7 +83,7 @@ impl Simulator {
     /// When [`Self::step`] would next do something.
     pub fn next_time(&self) -> Option<Time> {
         let times = self.upcoming().next().map(|wakeup| wakeup.at).into_iter();
-        times.chain(self.waiting.as_ref().map(|(_, deadline)| *deadline)).min().filter(|_| !self.is_exhausted())
+        times.chain(self.terminal_due).min().filter(|_| !self.is_exhausted())
     }
 
     /// Performs an action now. No controller runs, and no time passes.
@@ -95,16 +91,16 @@ impl Simulator {
         self.last_step_was_idle = false;
         let mut step = self.begin(Actor::Learner(action.clone()));
         let (was_off, earlier_world) = (self.cluster.switched_off.clone(), self.cluster.world.clone());
-        let mut ctx = Context::new(&mut self.cluster, &mut step, command::run_at_once);
-        let mut result = action.perform(&mut ctx);
+        let is_quiet = !self.has_reconcile_due();
+        let mut ctx = Context::new(&mut self.cluster, &mut step, command::TABLE);
+        let outcome = action.perform(&mut ctx, is_quiet);
         let Context { writes, sent, .. } = ctx;
-        let wait = result.as_mut().ok().and_then(|output| output.wait.take());
-        self.waiting = wait.map(|wait| (wait.clone(), self.now() + wait.timeout_seconds));
         match action {
+            Action::Run(_) => self.terminal_due = self.cluster.terminal_due(),
             Action::Switch { controller, enabled } if enabled == was_off.contains(&controller) => {
                 self.switch(controller, enabled, step.index);
             }
-            Action::World(_) if result.is_ok() => {
+            Action::World(_) if outcome.is_none() => {
                 self.wake_for_world(step.index);
                 self.note_answers(&earlier_world, step.index);
                 self.wake_held(&Cause::World { step: step.index });
@@ -114,10 +110,8 @@ impl Simulator {
         if let Some(write) = writes.first() {
             self.wake_held(&Cause::Change { step: step.index, object: write.object.clone() });
         }
-        if matches!(action, Action::Run(_)) || result.is_err() {
-            step.outcome = Some(Outcome::of(result));
-        }
-        step.starts_wait = self.waiting.is_some();
+        step.outcome = outcome;
+        step.starts_wait = step.command().is_some() && self.is_waiting();
         step.matters = true;
         step.digest = Some(self.cluster.outcome_digest());
         self.changed = true;
@@ -129,8 +123,7 @@ impl Simulator {
         let time = self.next_time()?;
         self.move_clock(time);
         if self.upcoming().next().is_none_or(|wakeup| wakeup.at > time) {
-            let step = self.begin(Actor::Clock);
-            return Some(self.finish(step, &[], Vec::new()));
+            return Some(self.resume_terminal());
         }
         let Wakeup { controller, target, mut causes, background, .. } = self.queue.pop()?;
         causes.shrink_to_fit();
@@ -139,7 +132,7 @@ impl Simulator {
         *repeats += 1;
         let is_livelocked = *repeats > limits::MAX_RECONCILES_PER_SECOND;
         let earlier_hold = self.release(&target, controller);
-        let mut ctx = Context::new(&mut self.cluster, &mut step, command::run_at_once);
+        let mut ctx = Context::new(&mut self.cluster, &mut step, command::TABLE);
         if is_livelocked {
             ctx.hold(Notice::limit(korean::cluster::livelock()));
         } else {
@@ -209,17 +202,14 @@ impl Simulator {
         self.changed |= !writes.is_empty();
         for write in writes {
             self.cluster.traffic.note(write.latest());
+            self.cluster.processes.note(write);
             self.wake_watchers(write, &mut step);
         }
         for message in sent {
             self.deliver(message, !step.matters);
         }
-        step.leaves_work_due = self.upcoming().next().is_some_and(|wakeup| wakeup.at <= self.now());
-        // A client sees only what has stood for a moment, not the states between two reconciles of one second.
-        if let Some((wait, deadline)) = self.waiting.as_ref().filter(|_| !step.leaves_work_due) {
-            step.returned = wait.outcome(&self.cluster, *deadline <= self.now());
-            self.waiting.take_if(|_| step.returned.is_some());
-        }
+        self.wake_processes(&step);
+        step.leaves_work_due = self.has_reconcile_due() || self.terminal_due.is_some_and(|due| due <= self.now());
         self.steps_taken += 1;
         self.last_step_was_idle = step.is_idle();
         step

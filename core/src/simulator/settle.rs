@@ -28,7 +28,10 @@ impl Simulator {
         if self.is_exhausted() {
             return 0;
         }
-        if self.is_waiting() || self.upcoming().any(|wakeup| !wakeup.background) {
+        if self.cluster.terminal_has_work()
+            || self.terminal_due == Some(self.now())
+            || self.upcoming().any(|wakeup| !wakeup.background)
+        {
             return 1;
         }
         let Some(last) = self.upcoming().last() else { return 0 };

@@ -30,7 +30,7 @@ pub struct Step {
     pub questions: Vec<Question>,
     /// What a command printed, or why an action was refused.
     pub outcome: Option<Outcome>,
-    /// The rest of the output of an earlier command that had been waiting, and returned after this step.
+    /// What the terminal printed as it went on. It fails if its line ended badly in this step.
     pub returned: Option<Outcome>,
     /// When the controller asked to look again.
     pub next_wake: Option<Time>,
@@ -56,6 +56,11 @@ pub enum Actor {
         /// The one that set its turn comes first.
         causes: Vec<Cause>,
     },
+    /// A command line that had been waiting went on, or one of its background jobs did.
+    Terminal {
+        line: Rc<str>,
+        cause: Cause,
+    },
     /// Time passed, and nobody was woken.
     Clock,
 }
@@ -71,6 +76,8 @@ pub enum Cause {
     SwitchedOn { step: usize },
     /// The learner changed the world in that step.
     World { step: usize },
+    /// The learner entered the command line in that step.
+    Command { step: usize },
     /// That step sent a message to the object.
     Message { step: usize, topic: &'static Topic },
 }
@@ -96,6 +103,7 @@ impl Cause {
         | Cause::Timer { step }
         | Cause::SwitchedOn { step }
         | Cause::World { step }
+        | Cause::Command { step }
         | Cause::Message { step, .. }) = self;
         *step
     }
@@ -145,7 +153,11 @@ impl Step {
     }
 
     pub fn causes(&self) -> &[Cause] {
-        if let Actor::Controller { causes, .. } = &self.actor { causes } else { &[] }
+        match &self.actor {
+            Actor::Controller { causes, .. } => causes,
+            Actor::Terminal { cause, .. } => std::slice::from_ref(cause),
+            Actor::Learner(_) | Actor::Clock => &[],
+        }
     }
 
     pub fn action(&self) -> Option<&Action> {
@@ -169,7 +181,7 @@ impl Step {
 
     /// Only the clock moved. Such a step gives way to the next one, unless that is an action.
     pub(crate) fn is_idle(&self) -> bool {
-        self.actor == Actor::Clock && self.returned.is_none()
+        self.actor == Actor::Clock
     }
 }
 

@@ -167,6 +167,6 @@ impl Branch {
 fn repeat(simulator: &mut Simulator, step: &Step) {
     match &step.actor {
         Actor::Learner(action) => drop(simulator.act(action.clone())),
-        Actor::Controller { .. } | Actor::Clock => drop(simulator.step_until(step.time)),
+        Actor::Controller { .. } | Actor::Terminal { .. } | Actor::Clock => drop(simulator.step_until(step.time)),
     }
 }

@@ -192,7 +192,10 @@ fn may_matter(step: &Step) -> bool {
 
 /// Whether a controller could notice the action.
 fn has_effect(step: &Step) -> bool {
-    !step.patches.is_empty() || step.git_move == Some(GitMove::Push) || !matches!(step.action(), Some(Action::Run(_)))
+    !step.patches.is_empty()
+        || step.starts_wait
+        || step.git_move == Some(GitMove::Push)
+        || !matches!(step.action(), Some(Action::Run(_)))
 }
 
 /// For each step, whether causes lead from it to the last.

@@ -165,10 +165,10 @@ impl Work {
         }
         let before = simulator.cluster().clone();
         let step = simulator.act(Action::run(line));
-        let mut outcome = step.outcome?;
-        step.returned.iter().for_each(|rest| outcome.extend(rest));
-        let only_waits = simulator.is_waiting() && outcome.printed.is_empty();
-        (step.patches.is_empty() && !only_waits && has_same_files(&before, simulator.cluster())).then_some(outcome)
+        let mut outcome = Outcome::default();
+        outcome.extend(&step.outcome?);
+        let is_over = !simulator.is_waiting() && simulator.cluster().terminal_is_as(&before);
+        (step.patches.is_empty() && is_over && has_same_files(&before, simulator.cluster())).then_some(outcome)
     }
 
     /// Takes a branch out with its drafts, unless it is the only one.

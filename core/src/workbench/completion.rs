@@ -17,16 +17,22 @@ pub struct Completion {
 }
 
 pub fn complete(line: &str, files: &[String], store: &Store) -> Completion {
-    let begun = line.rsplit(' ').next().unwrap_or_default();
+    let begun = line.rsplit([' ', '\n', '|', ';', '(', '<', '>']).next().unwrap_or_default();
     let before = &line[..line.len() - begun.len()];
-    let mut typed: Vec<&str> = before.split_whitespace().collect();
+    let last_command = before.rsplit(['\n', '|', ';', '&', '(']).next().unwrap_or_default();
+    let leads_to_command = |word: &&str| ["$", "do", "then", "else", "if", "while", "until", "watch"].contains(word);
+    let mut typed: Vec<&str> = last_command.split_whitespace().skip_while(leads_to_command).collect();
     if let Some(program) = typed.first_mut().filter(|program| **program == "k") {
         *program = "kubectl";
     }
     let mut choices = BTreeSet::new();
     choices.extend(subcommands(typed.strip_prefix(&["help"]).unwrap_or(&typed)));
-    if let Some(command) = command::find(before) {
-        choices.extend(arguments(command, &typed, begun, files, store));
+    match command::find(&typed.join(" ")) {
+        _ if before.trim_end().ends_with(['<', '>']) => choices = files.iter().map(|file| shell_word(file)).collect(),
+        Some(command) => choices.extend(arguments(command, &typed, begun, files, store)),
+        None if typed.is_empty() => choices.extend(sai_shell::program_names().map(str::to_owned)),
+        None if choices.is_empty() => choices.extend(files.iter().map(|file| shell_word(file))),
+        None => {}
     }
     let words: Vec<String> = choices.into_iter().filter(|word| word.starts_with(begun)).collect();
     let line = match &words[..] {
@@ -59,6 +65,10 @@ fn arguments(command: &Command, typed: &[&str], begun: &str, files: &[String], s
         _ if begun.starts_with('-') => command.flag_names().map(str::to_owned).collect(),
         _ if ["-f", "--filename"].contains(&last) => files(),
         _ if ["-o", "--output"].contains(&last) => ["json", "wide", "yaml"].map(str::to_owned).into(),
+        ["curl" | "wget"] => names("Service"),
+        ["kubectl", "port-forward"] => {
+            store.of_kind("Service").map(|service| format!("svc/{}", service.name())).collect()
+        }
         ["git", ..] | ["argo", "submit" | "lint"] => files(),
         ["argo", ..] => names("Workflow"),
         ["argocd", ..] => names("Application"),

@@ -11,7 +11,9 @@ use crate::view::application::sync_outcome;
 
 /// Whether a step adds to what the terminal shows.
 pub fn prints(step: &Step) -> bool {
-    step.outcome.is_some() || step.returned.is_some() || sync_outcome(step).is_some()
+    step.outcome.is_some()
+        || step.returned.as_ref().is_some_and(|rest| *rest != Outcome::default())
+        || sync_outcome(step).is_some()
 }
 
 /// A command, with all that it has printed so far.
@@ -57,18 +59,16 @@ impl Transcript {
     /// The last `most` commands, oldest first.
     pub fn entries(&self, past: &[Rc<Step>], most: usize) -> Vec<Entry> {
         let mut placed = Vec::new();
-        let (mut rest, mut synced) = (None, None);
+        let (mut rest, mut synced) = (Vec::new(), None);
         for step in past[self.cleared.position_in(past).unwrap_or(0)..].iter().rev() {
-            rest = step.returned.as_ref().or(rest);
+            rest.extend(&step.returned);
             synced = sync_outcome(step).or(synced);
             let Some(line) = step.command() else { continue };
             if placed.len() == most {
                 break;
             }
-            let mut outcome = step.outcome.clone().unwrap_or_default();
-            if let Some(rest) = rest.take() {
-                outcome.extend(rest);
-            }
+            let mut outcome = Outcome::default();
+            step.outcome.iter().chain(rest.drain(..).rev()).for_each(|part| outcome.extend(part));
             // It returns before the sync that it starts has ended.
             let starts_sync =
                 !outcome.fails && command::find(line).is_some_and(|found| found.words == "argocd app sync");

@@ -29,7 +29,7 @@ use crate::Pack;
 use crate::progress::Progress;
 
 /// Raise this only for a change that older releases would misread, and keep reading every earlier number.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 
 /// All of a learner's work, or any part of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -120,7 +120,8 @@ impl Saved {
     pub fn from_json(text: &str) -> Result<Self, Unreadable> {
         let value: Value = serde_json::from_str(text).map_err(|_| Unreadable::Damaged)?;
         let saved = match checked_format(value.get("sai").ok_or(Unreadable::Foreign)?.as_u64())? {
-            1 => migrate::from_format_1(value),
+            1 => migrate::from_format_1(value).map(migrate::from_format_2),
+            2 => serde_json::from_value(value).map(migrate::from_format_2),
             _ => serde_json::from_value(value),
         };
         let mut saved = saved.map_err(|_| Unreadable::Damaged)?;

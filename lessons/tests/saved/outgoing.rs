@@ -311,3 +311,56 @@ fn the_files_that_a_secret_is_made_from_are_blanked() {
     work.act(Action::run("kubectl create configmap app --from-file=app.conf"));
     assert_eq!(Outgoing::of(&work, false).blanked_values, 0);
 }
+
+#[test]
+fn a_value_that_a_shell_line_gives_a_secret_is_blanked() {
+    let encoded = STANDARD.encode(VALUE);
+    let with = |data: &str| format!("{HEAD}{data}\nEOF");
+    for lines in [
+        vec![format!("kubectl apply -f - <<EOF\n{}", with(&format!("stringData: {{a: {VALUE}}}")))],
+        vec![
+            format!("cat <<'EOF' > db.yaml\n{}", with(&format!("data:\n  a: {encoded}"))),
+            "kubectl apply -f db.yaml".into(),
+        ],
+        vec![format!("x={VALUE}; y=$x"), format!("cat <<EOF | kubectl apply -f -\n{}", with("stringData:\n  a: ${y}"))],
+        vec![format!("export X='{VALUE}'; kubectl create secret generic db \\\n  --from-literal=a=$X")],
+        vec![format!("kubectl create secret generic db --from-literal=a=$(echo -n {VALUE} | base64)")],
+        vec![format!("kubectl apply -f - <<EOF\n{}", with(&format!("data:\n  a: $(echo -n {VALUE} | base64)")))],
+        vec![format!("echo -n {VALUE} > a.txt"), "kubectl create secret generic db --from-file=a.txt".into()],
+        vec![format!("printf %s {VALUE} | kubectl create secret generic db --from-file=a=/dev/stdin")],
+        vec![format!("cat > .env <<EOF\nA={VALUE}\nEOF")],
+        vec![
+            format!("cat > db.yaml <<EOF\n{}", with("stringData: {a: CHANGE}")),
+            format!("sed -i s/CHANGE/{VALUE}/ db.yaml"),
+        ],
+        vec![format!("db_password={VALUE}")],
+        vec![format!("curl -H 'Authorization: Bearer {VALUE}' web")],
+        vec![format!("curl -u me:{VALUE} web")],
+    ] {
+        let mut work = played(START);
+        for line in &lines {
+            work.act(Action::run(line));
+        }
+        assert_blanked(&work, &lines.join("\n"));
+    }
+}
+
+#[test]
+fn a_here_document_with_a_secret_still_runs_once_it_is_blanked() {
+    let mut work = played(START);
+    work.act(Action::run(&format!(
+        "A=1; cat <<EOF | kubectl apply -f -\n{HEAD}stringData: {{a: {VALUE}}}\n---\n{CONFIG_MAP}\nEOF\necho $A"
+    )));
+    let back = restored(&Outgoing::of(&work, true).work).work;
+    let store = &back.timeline.cluster().store;
+    assert_eq!(store.find("Secret", "default", "db").unwrap().text("data.a"), STANDARD.encode("redacted-1"));
+    assert!(store.find("ConfigMap", "default", "payroll").is_some());
+}
+
+#[test]
+fn a_file_that_the_shell_made_and_removed_stays_behind() {
+    let mut work = played(START);
+    work.act(Action::run(&format!("cat > company.yaml <<EOF\n{CONFIG_MAP}\nEOF")));
+    work.act(Action::run("rm company.yaml"));
+    assert!(!text_of(&Outgoing::of(&work, false).work).contains("intranet"));
+}

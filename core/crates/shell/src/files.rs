@@ -1,13 +1,27 @@
-//! What is known of a container's files. The image's own are not, so a path is there, absent or unknown.
+//! What is known of a process's files. An image's own are not, so a path is there, absent or unknown.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use super::{Data, Doubt};
-use crate::limits::MAX_SHELL_DEPTH;
+use crate::{Data, limits};
 
 /// What a plain Linux image, and Argo's executor, may have below `/`.
 const SYSTEM_FOLDERS: &str =
     "argo bin boot dev etc home lib lib32 lib64 media mnt opt proc root run sbin srv sys usr var";
+/// They start empty in every image.
+const SCRATCH_FOLDERS: [&str; 2] = ["/tmp", "/var/tmp"];
+
+/// What lies under the files that a process was given or has made.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Image {
+    /// Nothing, as in the terminal.
+    Empty,
+    /// A Linux distribution and no more.
+    Plain,
+    #[default]
+    Other,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Presence<'a> {
@@ -17,26 +31,49 @@ pub enum Presence<'a> {
     Unknown,
 }
 
+/// All that is at one path, such as a volume. Its names are what follows that path: `/a/b`, or nothing for a lone file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    pub files: BTreeMap<String, Rc<Data>>,
+    pub folders: BTreeSet<String>,
+    /// Whether it may hold more than this.
+    pub is_open: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Files {
-    contents: BTreeMap<String, Data>,
+    contents: BTreeMap<String, Rc<Data>>,
     folders: BTreeSet<String>,
-    removed: BTreeSet<String>,
-    /// Paths under which a volume or an artifact may have put anything.
-    mounts: Vec<String>,
-    /// Where the container starts. It is `.` when only the image knows.
+    /// Paths, each with whether all below it is known. The innermost one around a path decides.
+    regions: BTreeMap<String, bool>,
+    /// Where the process starts. It is `.` when only the image knows.
     start: String,
-    is_plain_image: bool,
+    image: Image,
     /// Another program has run, and may have made any file.
     has_strangers: bool,
+    /// Folders that other processes write too.
+    shared: Vec<String>,
+    shared_looks: Cell<usize>,
+    /// Only the shared folders can be written.
+    is_read_only: bool,
 }
 
-fn is_within(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder.trim_end_matches('/')).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+/// What follows `folder` in a path that is at or below it.
+fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    path.strip_prefix(folder.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-pub(super) fn parent(path: &str) -> &str {
+pub(crate) fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(parent, _)| if parent.is_empty() { "/" } else { parent })
+}
+
+pub(crate) fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A path, its folder, and so on.
+fn outwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(parent(path)).filter(|parent| parent != path))
 }
 
 /// The path without `.` and `..`, as seen from a folder.
@@ -55,119 +92,203 @@ pub fn resolve(folder: &str, path: &str) -> String {
 }
 
 impl Files {
-    /// `is_plain_image` says that the image is a Linux distribution and nothing more.
-    pub fn new(working_dir: &str, mounts: Vec<String>, is_plain_image: bool) -> Files {
-        let start = resolve(if is_plain_image { "/" } else { "." }, working_dir);
-        let mut files = Files { mounts, start: start.clone(), is_plain_image, ..Files::default() };
+    pub fn new(working_dir: &str, image: Image) -> Files {
+        let start = resolve(if image == Image::Other { "." } else { "/" }, working_dir);
+        let mut files = Files { start: start.clone(), image, ..Files::default() };
+        for folder in SCRATCH_FOLDERS {
+            files.make_folders(folder);
+            files.regions.insert(folder.to_owned(), true);
+        }
         files.make_folders(&start);
-        files.make_folders("/tmp");
         files
     }
 
-    pub(super) fn is_plain_image(&self) -> bool {
-        self.is_plain_image
+    pub(crate) fn image(&self) -> Image {
+        self.image
     }
 
-    pub(super) fn start(&self) -> &str {
+    pub(crate) fn start(&self) -> &str {
         &self.start
     }
 
+    /// What is at a path that a manifest names.
+    pub fn declared(&self, path: &str) -> Presence<'_> {
+        self.at(&resolve(&self.start, path))
+    }
+
+    /// Puts a file there, with the folders that lead to it.
     pub fn put(&mut self, path: &str, data: Data) {
         let path = resolve(&self.start, path);
         self.make_folders(parent(&path));
-        self.contents.insert(path, data);
+        self.contents.insert(path, Rc::new(data));
     }
 
+    /// Makes a folder that holds nothing but what is put into it.
     pub fn put_folder(&mut self, path: &str) {
-        self.make_folders(&resolve(&self.start, path));
+        let path = resolve(&self.start, path);
+        self.make_folders(&path);
+        self.regions.insert(path, true);
     }
 
     pub fn put_absent(&mut self, path: &str) {
         self.remove(&resolve(&self.start, path));
     }
 
+    /// Says that anything may be at or below a path.
+    pub fn put_unknown(&mut self, path: &str) {
+        self.regions.insert(resolve(&self.start, path), false);
+    }
+
     /// The known files below a folder, by their names within it.
     pub fn below(&self, folder: &str) -> Vec<(String, Data)> {
-        let inside = format!("{}/", resolve(&self.start, folder).trim_end_matches('/'));
-        self.contents
-            .iter()
-            .filter_map(|(path, data)| Some((path.strip_prefix(&inside)?.to_owned(), data.clone())))
-            .collect()
+        let files = self.tree(folder).files.into_iter();
+        files.filter_map(|(name, data)| Some((name.strip_prefix('/')?.to_owned(), Data::clone(&data)))).collect()
     }
 
-    /// What is at a path that the manifest names.
-    pub fn declared(&self, path: &str) -> Presence<'_> {
-        self.at(&resolve(&self.start, path))
+    /// Every known file, by its path.
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Data)> {
+        self.contents.iter().map(|(path, data)| (path.as_str(), &**data))
     }
 
-    pub(super) fn at(&self, path: &str) -> Presence<'_> {
-        let top = path.split('/').nth(1).unwrap_or_default();
-        let starts_empty = self.is_plain_image && !SYSTEM_FOLDERS.split(' ').any(|name| name == top);
+    pub fn tree(&self, path: &str) -> Tree {
+        let path = resolve(&self.start, path);
+        let files =
+            self.contents.iter().filter_map(|(file, data)| Some((within(file, &path)?.to_owned(), data.clone())));
+        Tree {
+            files: files.collect(),
+            folders: self.folders.iter().filter_map(|folder| within(folder, &path)).map(str::to_owned).collect(),
+            is_open: !self.contents.contains_key(&path) && !self.is_complete(&path),
+        }
+    }
+
+    /// Replaces whatever is at a path.
+    pub fn graft(&mut self, path: &str, tree: &Tree) {
+        let path = resolve(&self.start, path);
+        self.remove(&path);
+        self.make_folders(if tree.files.contains_key("") { parent(&path) } else { &path });
+        self.folders.extend(tree.folders.iter().map(|name| format!("{path}{name}")));
+        for (name, data) in &tree.files {
+            let file = format!("{path}{name}");
+            self.make_folders(parent(&file));
+            self.contents.insert(file, data.clone());
+        }
+        self.regions.insert(path, !tree.is_open);
+    }
+
+    /// Says that other processes write below a path, so that a loop which looks there may yet end.
+    pub fn share(&mut self, path: &str) {
+        self.shared.push(resolve(&self.start, path));
+    }
+
+    /// Lets a script write only to the shared folders.
+    pub fn make_read_only(&mut self) {
+        self.is_read_only = true;
+    }
+
+    pub(crate) fn is_read_only(&self, path: &str) -> bool {
+        self.is_read_only
+            && !self.shared.iter().any(|folder| within(path, folder).is_some())
+            && !self.is_in_unknown_volume(path)
+    }
+
+    fn is_in_unknown_volume(&self, path: &str) -> bool {
+        outwards(path).any(|outer| self.regions.get(outer) == Some(&false))
+    }
+
+    pub(crate) fn shared_looks(&self) -> usize {
+        self.shared_looks.get()
+    }
+
+    fn note_look(&self, path: &str) {
+        let is_shared = self.shared.iter().any(|folder| within(path, folder).is_some());
+        self.shared_looks.set(self.shared_looks.get() + usize::from(is_shared));
+    }
+
+    /// What is at a path that [`resolve`] gave.
+    pub fn at(&self, path: &str) -> Presence<'_> {
+        self.note_look(path);
         match self.contents.get(path) {
             Some(data) => Presence::File(data),
             None if self.folders.contains(path) => Presence::Folder,
-            None if self.has_strangers => Presence::Unknown,
-            None if self.removed.contains(path) => Presence::Absent,
-            None if self.is_mounted(path) || self.mounts.iter().any(|mount| is_within(mount, path)) => {
-                Presence::Unknown
-            }
-            None if starts_empty && path.starts_with('/') => Presence::Absent,
+            None if self.is_complete(path) => Presence::Absent,
             None => Presence::Unknown,
         }
     }
 
-    pub(super) fn is_mounted(&self, path: &str) -> bool {
-        self.mounts.iter().any(|mount| is_within(path, mount))
+    /// Whether all at and below a path is known.
+    pub(crate) fn is_complete(&self, path: &str) -> bool {
+        let leads_to_unknown =
+            || self.regions.iter().any(|(inner, is_known)| !is_known && within(inner, path).is_some());
+        if self.has_strangers || leads_to_unknown() {
+            return false;
+        }
+        let top = path.strip_prefix('/').and_then(|rest| rest.split('/').next()).filter(|top| !top.is_empty());
+        outwards(path).find_map(|outer| self.regions.get(outer).copied()).unwrap_or(match self.image {
+            Image::Empty => true,
+            Image::Plain => top.is_some_and(|top| !SYSTEM_FOLDERS.split(' ').any(|name| name == top)),
+            Image::Other => false,
+        })
     }
 
-    pub(super) fn has_any_in(&self, folder: &str) -> bool {
-        let inside = format!("{}/", folder.trim_end_matches('/'));
-        self.contents.range(inside.clone()..).next().is_some_and(|(path, _)| path.starts_with(&inside))
+    /// The known names in a folder, in order.
+    pub(crate) fn names_in(&self, folder: &str) -> BTreeSet<&str> {
+        self.note_look(folder);
+        let paths = self.contents.keys().chain(&self.folders);
+        paths.filter_map(|path| within(path, folder)?.split('/').nth(1)).filter(|name| !name.is_empty()).collect()
+    }
+
+    pub(crate) fn contents(&self) -> &BTreeMap<String, Rc<Data>> {
+        &self.contents
+    }
+
+    pub(crate) fn has_strangers(&self) -> bool {
+        self.has_strangers
     }
 
     /// Whether nothing known stands against writing a file here.
-    pub(super) fn is_writable(&self, path: &str) -> bool {
+    pub(crate) fn is_writable(&self, path: &str) -> bool {
         self.at(path) != Presence::Folder && matches!(self.at(parent(path)), Presence::Folder | Presence::Unknown)
     }
 
     /// The file, which is made if it is not there.
-    pub fn file(&mut self, path: &str) -> &mut Data {
-        self.contents.entry(path.to_owned()).or_default()
+    pub(crate) fn file(&mut self, path: &str) -> &mut Data {
+        self.note_look(path);
+        if !self.contents.contains_key(path) {
+            self.make_folders(parent(path));
+        }
+        Rc::make_mut(self.contents.entry(path.to_owned()).or_default())
     }
 
-    pub(super) fn make_folders(&mut self, path: &str) {
-        let outwards = std::iter::successors(Some(path), |path| Some(parent(path)).filter(|parent| parent != path));
-        self.folders.extend(outwards.take(MAX_SHELL_DEPTH).map(str::to_owned));
+    pub(crate) fn make_folders(&mut self, path: &str) {
+        self.folders.extend(outwards(path).take(limits::MAX_SHELL_DEPTH).map(str::to_owned));
     }
 
     /// Removes a file, or a folder with all that is in it.
-    pub(super) fn remove(&mut self, path: &str) {
-        self.removed.extend(self.contents.extract_if(.., |file, _| is_within(file, path)).map(|(file, _)| file));
-        self.folders.retain(|folder| !is_within(folder, path));
-        self.removed.insert(path.to_owned());
+    pub(crate) fn remove(&mut self, path: &str) {
+        self.contents.retain(|file, _| within(file, path).is_none());
+        self.folders.retain(|folder| within(folder, path).is_none());
+        self.regions.retain(|region, _| within(region, path).is_none());
+        if !self.is_complete(path) {
+            self.regions.insert(path.to_owned(), true);
+        }
     }
 
-    pub(super) fn admit_strangers(&mut self) {
+    pub(crate) fn admit_strangers(&mut self) {
         self.has_strangers = true;
     }
 
     /// Something else may have changed or removed whatever begins with this prefix.
-    pub(super) fn forget(&mut self, prefix: &str) {
+    pub(crate) fn forget(&mut self, prefix: &str) {
         self.contents.retain(|path, _| !path.starts_with(prefix));
         self.folders.retain(|path| !path.starts_with(prefix));
         self.has_strangers = true;
     }
 
-    pub(super) fn doubt_differences(&mut self, other: &Files, doubt: &Doubt) {
-        let paths: Vec<String> = self.contents.keys().chain(other.contents.keys()).cloned().collect();
-        for path in paths {
-            if self.contents.get(&path) != other.contents.get(&path) {
-                self.file(&path).doubt = Some(doubt.clone());
-            }
-        }
+    pub(crate) fn len(&self) -> usize {
+        self.contents.len() + self.folders.len() + self.regions.len()
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.contents.len() + self.folders.len()
+    pub(crate) fn bytes(&self) -> usize {
+        self.contents.values().map(|data| data.text.len()).sum()
     }
 }

@@ -1,6 +1,7 @@
 //! Who runs a command.
 
 use sai_kinds::ObjectRef;
+use sai_shell::TaskId;
 
 /// Where the terminal sees the learner's files.
 pub(crate) const WORK_TREE: &str = "/work";
@@ -12,12 +13,8 @@ pub(crate) struct Caller {
     /// Its working folder.
     pub folder: String,
     pub stdin: String,
-}
-
-impl Default for Caller {
-    fn default() -> Caller {
-        Caller { pod: None, folder: WORK_TREE.to_owned(), stdin: String::new() }
-    }
+    /// The task that runs it, if it was started with `&`.
+    pub job: Option<TaskId>,
 }
 
 impl Caller {

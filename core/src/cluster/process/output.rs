@@ -3,7 +3,6 @@
 use sai_lang::yaml::Problem;
 
 use super::Wait;
-use crate::step::Outcome;
 
 pub(crate) type CommandResult = Result<Output, CommandError>;
 
@@ -67,22 +66,5 @@ impl CommandError {
 
     pub(crate) fn with_code(self, code: i64) -> CommandError {
         CommandError { code, ..self }
-    }
-}
-
-impl Outcome {
-    pub(crate) fn of(result: CommandResult) -> Outcome {
-        let mut outcome = match result {
-            Ok(Output { printed, stderr, problems, help, .. }) => {
-                Outcome { fails: false, printed: stderr + &printed, help, problems }
-            }
-            Err(CommandError { printed, stdout, help, problems, .. }) => {
-                Outcome { fails: true, printed: stdout + &printed, help, problems }
-            }
-        };
-        if !outcome.printed.is_empty() && !outcome.printed.ends_with('\n') {
-            outcome.printed.push('\n');
-        }
-        outcome
     }
 }

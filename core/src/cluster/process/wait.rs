@@ -79,11 +79,4 @@ impl Wait {
         };
         result.or_else(held).or_else(|| is_over.then(at_the_end))
     }
-
-    pub(crate) fn outcome(&self, cluster: &Cluster, is_over: bool) -> Option<crate::step::Outcome> {
-        let mut printed = String::new();
-        let mut outcome = crate::step::Outcome::of(self.clone().look(cluster, is_over, &mut printed)?);
-        outcome.printed.insert_str(0, &printed);
-        Some(outcome)
-    }
 }

@@ -5,13 +5,14 @@
 
 use sai_lang::json::{Json, plain};
 use sai_lang::time::Time;
-use sai_shell::{Data, Doubt, Presence, Run, ShellGap};
+use sai_shell::{Data, Doubt, Ending, Files, Gap, Presence, Run};
 use serde_json::Value;
 
 use super::EXECUTOR_FAILED;
-use crate::cluster::Context;
+use crate::cluster::{Cluster, Context};
 use crate::controllers::kubelet::{Container, Role};
-use crate::limits::MAX_SHELL_BYTES;
+use crate::limits::SHELL_FILE_BYTES;
+use crate::reason::batch::BatchReason;
 use crate::world::World;
 
 /// What the controller puts before the user's command.
@@ -22,6 +23,8 @@ pub(crate) const OUTPUTS: &str = "workflows.argoproj.io/outputs";
 pub(crate) const NODE_NAME: &str = "workflows.argoproj.io/node-name";
 /// The annotation that counts a step's earlier pods, where retries around retries make them more than its name tells.
 pub(crate) const ATTEMPT: &str = "sai.dev/attempt";
+/// So many bytes of outputs count towards a run's work as one pod does, since the Workflow keeps copies of them.
+const OUTPUT_BYTES_AS_ONE_POD: usize = 64;
 
 fn setting<'a>(pod: &'a Value, name: &str) -> &'a str {
     let mut variables = pod.items("spec.initContainers[0].env").iter();
@@ -33,7 +36,7 @@ pub(crate) fn template_text(pod: &Value) -> &str {
 }
 
 /// The filled-in template that the pod runs, or null if the pod is not a Workflow's.
-pub(super) fn template(pod: &Value) -> Value {
+pub(crate) fn template(pod: &Value) -> Value {
     serde_json::from_str(template_text(pod)).unwrap_or_default()
 }
 
@@ -68,18 +71,28 @@ pub(crate) fn may_start(_: &Value, _: &Container) -> bool {
     true
 }
 
-fn failure_key(pod: &Value) -> String {
-    format!("executor-failure/{}", pod.uid())
-}
-
-pub(super) fn note_failure(ctx: &mut Context, pod: &Value, message: String) {
-    ctx.remember(&failure_key(pod), message.into());
+/// Gives the main container its script, and says where its input artifacts may be.
+pub(crate) fn prepare(_: &Cluster, pod: &Value, container: &str, files: &mut Files) {
+    let template = if container == "main" { template(pod) } else { Value::Null };
+    template.items("inputs.artifacts").iter().for_each(|artifact| files.put_unknown(artifact.text("path")));
+    if template.has("script.source") {
+        files.put(SCRIPT_PATH, Data::known(template.text("script.source")));
+    }
 }
 
 /// The executor's `wait` container, once the main containers have ended.
 pub(crate) fn finish(ctx: &mut Context, pod: &mut Value) -> Exit {
-    let Some(message) = ctx.recall(&failure_key(pod)).as_str().map(str::to_owned) else { return Exit::with(0) };
-    ctx.remember(&failure_key(pod), Value::Null);
+    let Some(run) = ctx.cluster.run_of(pod, "main") else { return Exit::with(0) };
+    let (report, succeeded) = (report(pod, &template(pod), run, ctx.world()), run.ending == Some(Ending::Exit(0)));
+    if !report.outputs.is_null() {
+        let outputs = report.outputs.to_string();
+        ctx.work += outputs.len() / OUTPUT_BYTES_AS_ONE_POD;
+        pod.set_annotation(OUTPUTS, &outputs);
+    }
+    let Some(message) = report.error else { return Exit::with(0) };
+    if succeeded {
+        ctx.explain(BatchReason::OutputFileMissing { message: message.clone() });
+    }
     Exit { code: EXECUTOR_FAILED, message: Some(message) }
 }
 
@@ -93,12 +106,12 @@ pub(crate) fn attempt_in(node_name: &str) -> Option<usize> {
     node_name.rsplit('(').find_map(|piece| piece.split_once(')')?.0.parse().ok())
 }
 
-pub(super) fn attempt(pod: &Value) -> Option<usize> {
+pub(crate) fn attempt(pod: &Value) -> Option<usize> {
     pod.annotation(ATTEMPT).and_then(|count| count.parse().ok()).or_else(|| attempt_in(pod.annotation(NODE_NAME)?))
 }
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub outputs: Value,
     /// Why the executor itself fails.
     pub error: Option<String>,
@@ -113,7 +126,7 @@ impl Report {
     }
 }
 
-pub(super) fn report(pod: &Value, template: &Value, run: &Run, world: &World) -> Report {
+pub(crate) fn report(pod: &Value, template: &Value, run: &Run, world: &World) -> Report {
     let mut report = Report::default();
     if setting(pod, "ARGO_INCLUDE_SCRIPT_OUTPUT") == "true"
         && let Some(result) = report.read(&run.stdout)
@@ -127,7 +140,7 @@ pub(super) fn report(pod: &Value, template: &Value, run: &Run, world: &World) ->
     let mut bytes = 0;
     for parameter in template.items("outputs.parameters") {
         let (path, mut parameter) = (parameter.text("valueFrom.path"), parameter.clone());
-        let unknown = Data::unknown(Doubt::Gap(ShellGap::File(path.into())));
+        let unknown = Data::unknown(Doubt::Gap(Gap::File(path.into())));
         let file = match run.files.declared(path) {
             Presence::File(file) => Some(file),
             Presence::Unknown => Some(foreign.as_ref().unwrap_or(&unknown)),
@@ -137,8 +150,8 @@ pub(super) fn report(pod: &Value, template: &Value, run: &Run, world: &World) ->
         match file {
             _ if path.is_empty() => {}
             // Any number of parameters can name one file.
-            _ if bytes > MAX_SHELL_BYTES => {
-                return Report { doubt: Some(Doubt::Gap(ShellGap::Bytes)), ..Report::default() };
+            _ if bytes > SHELL_FILE_BYTES => {
+                return Report { doubt: Some(Doubt::Gap(Gap::Bytes)), ..Report::default() };
             }
             Some(file) => match report.read(file) {
                 Some(value) => parameter.set("value", value),

@@ -1,16 +1,12 @@
-//! What a running container does: it runs its shell and reports how that went.
+//! What a pod that runs to completion has beyond its containers: Argo's executor, and the marks that its owner reads.
 
-mod container;
 pub(crate) mod executor;
-mod process;
 
 use std::collections::BTreeSet;
 
 use sai_kinds::views::Pod;
 use sai_lang::json::Json;
 use serde_json::Value;
-
-pub(super) use self::container::{run, stop};
 
 /// The annotation that lists the programs whose success was assumed, on a pod and on its Workflow or Job.
 pub const ASSUMED: &str = "sai.dev/assumed";
@@ -26,7 +22,7 @@ pub(crate) fn inherit_assumptions(owner: &mut Value, pod: &Value) {
     pod.annotation(ASSUMED).into_iter().for_each(|added| add_assumed(owner, added.split(", ")));
 }
 
-fn add_assumed<'a>(object: &mut Value, added: impl Iterator<Item = &'a str>) {
+pub(super) fn add_assumed<'a>(object: &mut Value, added: impl Iterator<Item = &'a str>) {
     let listed = object.annotation(ASSUMED).into_iter().flat_map(|list| list.split(", "));
     let programs: BTreeSet<String> = listed.map(str::to_owned).chain(added.map(str::to_owned)).collect();
     if !programs.is_empty() {

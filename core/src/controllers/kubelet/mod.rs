@@ -1,5 +1,5 @@
 //! The life of a pod: its place on a node, its volumes, its containers and their restarts, its readiness and its end.
-//! What a running container does is [`super::batch_pod`]'s part.
+//! What a running container does is [`super::container`]'s part.
 //!
 //! Upstream: `SyncPod` in `pkg/kubelet/kubelet.go`; `computePodActions` in `kuberuntime/kuberuntime_manager.go`.
 

@@ -10,7 +10,7 @@ use sai_lang::time::Time;
 
 use super::{Container, KubeletReason, Pass, Role, status};
 use crate::controllers::batch_pod::executor::{self, Exit};
-use crate::controllers::batch_pod::{self};
+use crate::controllers::container::{self as process, Subject};
 use crate::controllers::pods::backoff_seconds;
 use crate::limits::{LONGEST_POLL_SECONDS, MAX_RETRY_ATTEMPTS};
 use crate::step::Notice;
@@ -66,8 +66,10 @@ impl Pass<'_, '_> {
         if !executor::may_start(self.pod.json(), container) {
             return None;
         }
+        let Container { spec, is_init, is_primary, serves, .. } = *container;
+        let subject = Subject { spec, is_init, is_primary, serves };
         let asked_before = self.ctx.wake.take();
-        let code = batch_pod::run(self.ctx, self.pod.json_mut(), container);
+        let code = process::run(self.ctx, self.pod.json_mut(), &subject);
         let asked = std::mem::replace(&mut self.ctx.wake, asked_before);
         asked.into_iter().for_each(|time| self.look_again_at(container, time));
         code.map(Exit::with)
@@ -89,7 +91,7 @@ impl Pass<'_, '_> {
     }
 
     fn await_restart(&mut self, container: &Container) {
-        batch_pod::stop(self.ctx, self.pod.json(), container);
+        process::stop(self.ctx, self.pod.json(), container.name());
         let ended = self.state(container).clone();
         self.status_mut(container).set_last_state(ended);
         let seconds = self.backoff(container);

@@ -7,7 +7,7 @@ use sai_kinds::views::LifecycleHandler;
 
 use super::{Container, KubeletReason, Pass, Role, korean};
 use crate::controllers::batch_pod::executor::Exit;
-use crate::controllers::batch_pod::{self};
+use crate::controllers::container as process;
 
 const KILLED_BY_SIGTERM: i64 = 143;
 const DEFAULT_GRACE_SECONDS: i64 = 30;
@@ -49,7 +49,7 @@ impl Pass<'_, '_> {
     }
 
     fn conclude(&mut self, phase: PodPhase) {
-        self.all().for_each(|container| batch_pod::stop(self.ctx, self.pod.json(), container));
+        self.all().for_each(|container| process::stop(self.ctx, self.pod.json(), container.name()));
         let now = self.ctx.now();
         let status = self.pod.status_mut().set_phase(phase);
         status.set_start_time(status.start_time().unwrap_or(now));

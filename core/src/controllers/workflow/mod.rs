@@ -52,7 +52,6 @@ pub(crate) mod validate;
 use sai_kinds::ObjectRef;
 use sai_kinds::views::{ConfigMap, Pod, Workflow};
 use sai_kinds::workflow::keys;
-pub(crate) use sai_kinds::workflow::keys::{NODE_ID, WORKFLOW};
 use sai_lang::allowance::Allowance;
 
 use super::spec::ControllerSpec;

@@ -7,6 +7,7 @@ use sai_core::store::Files;
 use sai_core::timeline::Timeline;
 
 use super::names;
+use super::secrets::written_files;
 
 pub(super) struct OffScreen<'a> {
     /// Those before the cursor, by the index of their step.
@@ -31,7 +32,12 @@ impl<'a> OffScreen<'a> {
             timeline.past().iter().filter_map(|step| Some((step.index, step.action()?))).collect();
         let mut first_writes = BTreeMap::new();
         for (index, action) in &actions {
-            if let Action::Write { file, .. } = action {
+            let files = match action {
+                Action::Write { file, .. } => vec![file.clone()],
+                Action::Run(line) => written_files(line).filter(|file| !file.starts_with('/')).collect(),
+                _ => Vec::new(),
+            };
+            for file in files {
                 first_writes.entry(file).or_insert(*index);
             }
         }
@@ -45,7 +51,7 @@ impl<'a> OffScreen<'a> {
             let is_used = actions.iter().any(|(index, action)| life.contains(index) && may_read(action, name));
             Some((name.clone(), Deleted { until, is_used, came_with_start, has_writes: written_at.is_some() }))
         };
-        let deleted = start.keys().chain(first_writes.keys().copied()).filter_map(deleted).collect();
+        let deleted = start.keys().chain(first_writes.keys()).filter_map(deleted).collect();
         Self { actions, deleted, with_used }
     }
 
@@ -96,7 +102,7 @@ impl<'a> OffScreen<'a> {
 fn removes(action: &Action, name: &str) -> bool {
     match action {
         Action::Remove { file } => file == name,
-        Action::Run(line) => line.contains("git rm") && names(line, name),
+        Action::Run(line) => names(line, "rm") && names(line, name),
         _ => false,
     }
 }
@@ -110,9 +116,10 @@ fn may_read(action: &Action, file: &str) -> bool {
     };
     let is_git = names(line, "git");
     let takes_it = |word: &str| match word {
-        "." | "./" | "*" => true,
+        "." | "./" | "cd" => true,
+        pattern if pattern.contains('*') && !pattern.contains('{') => true,
         "-A" | "-a" | "-am" | "-u" | "--all" | "revert" => is_git,
         folder => file.starts_with(&format!("{}/", folder.trim_start_matches("./").trim_end_matches('/'))),
     };
-    names(line, file) || line.split([' ', '=']).any(takes_it)
+    names(line, file) || line.split([' ', '=', '\n', ';']).any(takes_it)
 }

@@ -1,7 +1,9 @@
-//! `test` and `[ ]`.
+//! `test`, `[ ]` and `[[ ]]`.
 
-use crate::machine::{Jump, Shell, certain};
-use crate::{Dialect, Presence, ShellGap};
+use crate::machine::{Jump, Shell, Status, certain};
+use crate::syntax::{Condition, Word, bare_text};
+use crate::tools::pattern::{self, Flavour};
+use crate::{Data, Dialect, Gap, Presence};
 
 const COMPARISONS: [&str; 6] = ["-eq", "-ne", "-lt", "-le", "-gt", "-ge"];
 
@@ -19,15 +21,63 @@ impl Shell<'_> {
         let operands = if name == "[" { words.strip_suffix(&["]"]) } else { Some(words) };
         match operands.map_or(Err(Failure::Wrong("missing ]".into())), |operands| self.either(operands)) {
             Ok(holds) => Ok(Some(i64::from(!holds))),
-            Err(Failure::Wrong(message)) => self.complain(&format!("sh: {name}: {message}"), 2).map(Some),
+            Err(Failure::Wrong(message)) => self.own_error(&format!("{name}: {message}"), 2).map(Some),
             Err(Failure::Lacking) => Ok(None),
-            Err(Failure::Jump(_)) if self.described(name).is_some() => Ok(None),
             Err(Failure::Jump(jump)) => Err(jump),
         }
     }
 
+    pub fn extended_test(&mut self, condition: &Condition) -> Status {
+        match self.holds(condition) {
+            Ok(holds) => Ok(i64::from(!holds)),
+            Err(Failure::Wrong(message)) => self.own_error(&format!("[[: {message}"), 2),
+            Err(Failure::Lacking) => Err(Gap::Syntax("[[ ]]".into()).into()),
+            Err(Failure::Jump(jump)) => Err(jump),
+        }
+    }
+
+    fn holds(&mut self, condition: &Condition) -> Holds {
+        match condition {
+            Condition::Not(inner) => self.holds(inner).map(|holds| !holds),
+            Condition::All(all) => all.iter().try_fold(true, |so_far, next| Ok(so_far && self.holds(next)?)),
+            Condition::Any(any) => any.iter().try_fold(false, |so_far, next| Ok(so_far || self.holds(next)?)),
+            Condition::Words(words) => match self.compare_words(words).map_err(Failure::Jump)? {
+                Some(holds) => Ok(holds),
+                None => {
+                    let texts = words.iter().map(|word| self.known_text(word)).collect::<Result<Vec<_>, _>>();
+                    self.condition(&texts.map_err(Failure::Jump)?.iter().map(String::as_str).collect::<Vec<_>>())
+                }
+            },
+        }
+    }
+
+    /// The tests that mean more in `[[ ]]` than in `[ ]`.
+    fn compare_words(&mut self, words: &[Word]) -> Result<Option<bool>, Jump> {
+        let [left, operator, right] = words else { return Ok(None) };
+        Ok(Some(match bare_text(operator).unwrap_or_default() {
+            operator @ ("=" | "==" | "!=") => {
+                let text = self.known_text(left)?;
+                self.matches(&text, right)? == (operator != "!=")
+            }
+            "=~" => {
+                let (text, source) = (self.known_text(left)?, self.regular_expression(right)?);
+                let regex = pattern::compile(&source, Flavour::Extended, false).ok_or(Gap::Syntax(source))?;
+                self.spend(text.len().saturating_mul(regex.as_str().len()) / 16)?;
+                let found = regex.captures(&text);
+                let groups = found.iter().flat_map(|found| found.iter());
+                let groups = groups.map(|group| Data::known(group.map_or("", |group| group.as_str())));
+                self.local.variables.set_items("BASH_REMATCH", groups.collect());
+                found.is_some()
+            }
+            operator if self.is_bash() && COMPARISONS.contains(&operator) => {
+                compare_numbers(self.number(left)?, operator, self.number(right)?)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
     /// Conditions joined by `-o` and `-a`.
-    fn either(&self, operands: &[&str]) -> Holds {
+    fn either(&mut self, operands: &[&str]) -> Holds {
         let is_joined = operands.iter().any(|word| matches!(*word, "-a" | "-o"));
         if !is_joined || matches!(operands, [_] | ["-n" | "-z", _] | [_, "=" | "!=", _]) {
             return self.condition(operands);
@@ -48,7 +98,7 @@ impl Shell<'_> {
         Ok(any)
     }
 
-    fn condition(&self, operands: &[&str]) -> Holds {
+    fn condition(&mut self, operands: &[&str]) -> Holds {
         match *operands {
             [] => Ok(false),
             [text] | ["-n", text] => Ok(!text.is_empty()),
@@ -61,7 +111,9 @@ impl Shell<'_> {
             [left, operator, right] if COMPARISONS.contains(&operator) => compare(left, operator, right),
             ["!", ref rest @ ..] if rest.len() <= 3 => self.condition(rest).map(|holds| !holds),
             ["(", ref inside @ .., ")"] if (1..=3).contains(&inside.len()) => self.condition(inside),
-            [operator @ ("-e" | "-f" | "-d" | "-s"), path] => self.file_test(operator, path),
+            [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w"), path] => self.file_test(operator, path),
+            ["-t", _] => Ok(self.system.is_interactive()),
+            ["-x" | "-L" | "-h", path] if self.run.files.at(&self.path(path)) == Presence::Absent => Ok(false),
             [operator, _] if operator.len() == 2 && operator.starts_with('-') => Err(Failure::Lacking),
             [_, "-nt" | "-ot" | "-ef" | "=~", _] => Err(Failure::Lacking),
             _ if operands.iter().any(|word| matches!(*word, "!" | "(" | ")")) => Err(Failure::Lacking),
@@ -69,10 +121,14 @@ impl Shell<'_> {
         }
     }
 
-    fn file_test(&self, operator: &str, name: &str) -> Holds {
-        match (operator, self.run.files.at(&self.path(name))) {
+    fn file_test(&mut self, operator: &str, name: &str) -> Holds {
+        let path = self.path(name);
+        let is_unknown = self.run.files.at(&path) == Presence::Unknown;
+        let stated = is_unknown.then(|| self.described(&format!("cat {path}"))).flatten();
+        match (operator, self.run.files.at(&path)) {
             _ if name.is_empty() => Ok(false),
-            (_, Presence::Unknown) => Err(Failure::Jump(ShellGap::File(name.into()).into())),
+            _ if stated.is_some() => Ok(operator != "-d" && stated.is_some_and(|cat| cat.exit_code == 0)),
+            (_, Presence::Unknown) => Err(Failure::Jump(Gap::File(name.into()).into())),
             (_, Presence::Absent) | ("-d", Presence::File(_)) | ("-f", Presence::Folder) => Ok(false),
             ("-s", Presence::File(data)) if data.text.is_empty() => certain(data).map(|_| false).map_err(Failure::Jump),
             _ => Ok(true),
@@ -83,13 +139,16 @@ impl Shell<'_> {
 /// Numbers are decimal here, whatever zeros lead them.
 fn compare(left: &str, operator: &str, right: &str) -> Holds {
     let number = |text: &str| text.trim().parse::<i64>().map_err(|_| Failure::Wrong(format!("{text}: bad number")));
-    let (left, right) = (number(left)?, number(right)?);
-    Ok(match operator {
+    Ok(compare_numbers(number(left)?, operator, number(right)?))
+}
+
+fn compare_numbers(left: i64, operator: &str, right: i64) -> bool {
+    match operator {
         "-eq" => left == right,
         "-ne" => left != right,
         "-lt" => left < right,
         "-le" => left <= right,
         "-gt" => left > right,
         _ => left >= right,
-    })
+    }
 }

@@ -1,11 +1,15 @@
 //! The commands that steer the shell itself. Each gives `None` for a use that this shell cannot follow.
 
-use super::{base_name, is_special, texts};
-use crate::machine::{Jump, Local, Shell, Status, certain};
-use crate::syntax::is_name;
-use crate::{Data, Dialect, Ending, Presence};
+use std::rc::Rc;
 
-type Followed = Result<Option<i64>, Jump>;
+use super::{Followed, texts};
+use crate::machine::task::{Frame, Local, Reading};
+use crate::machine::{Jump, Shell, Status, certain};
+use crate::syntax::is_name;
+use crate::{Data, Dialect, Presence};
+
+/// No signal reaches a script from outside, so a trap for one of these never runs.
+const SIGNALS: [&str; 10] = ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "1", "2", "3", "15"];
 
 /// A count as every shell reads it: plain decimal digits, whatever zeros lead them.
 fn count(text: &str) -> Option<usize> {
@@ -17,49 +21,54 @@ fn is_no_number(text: &str) -> bool {
     text.trim().parse::<i128>().is_err() && text != "--"
 }
 
-/// The seconds of a plain `timeout DURATION COMMAND`.
-pub(super) fn time_limit(words: &[Data]) -> Option<i64> {
-    let [Data { text, doubt: None }, _, ..] = words else { return None };
-    let suffixed = [('s', 1), ('m', 60), ('h', 3600)]
-        .into_iter()
-        .find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)));
-    let (number, unit) = suffixed.unwrap_or((text, 1));
-    count(number).filter(|number| *number > 0).map(|number| number as i64 * unit)
+/// Applies the leading options of `set` or `sh`, and returns the words after them.
+pub(super) fn apply_options<'w>(local: &mut Local, mut words: &'w [Data]) -> Result<Option<&'w [Data]>, Jump> {
+    while let [first, rest @ ..] = words
+        && let Some(letters) = certain(first)?.strip_prefix(['-', '+'])
+    {
+        words = rest;
+        match letters {
+            "-" => break,
+            "-login" | "-norc" | "-noprofile" => continue,
+            _ => {}
+        }
+        for letter in letters.chars() {
+            let long = if letter == 'o' { words.split_off_first().map(certain).transpose()? } else { None };
+            let options = &mut local.options;
+            let option = match (letter, long) {
+                ('e', _) | (_, Some("errexit")) => &mut options.exit_on_error,
+                ('u', _) | (_, Some("nounset")) => &mut options.no_unset,
+                ('f', _) | (_, Some("noglob")) => &mut options.no_glob,
+                ('x', _) | (_, Some("xtrace")) => &mut options.trace,
+                ('c', _) => &mut options.is_inline,
+                (_, Some("pipefail")) => &mut options.pipe_fail,
+                // These change only what goes to the error stream, or what only `trap` would show.
+                ('v' | 'l', _) | (_, Some("verbose")) => continue,
+                ('E', _) | (_, Some("errtrace")) if local.dialect != Dialect::Dash => continue,
+                _ => return Ok(None),
+            };
+            *option = first.text.starts_with('-');
+        }
+    }
+    Ok(Some(words))
 }
 
 impl Shell<'_> {
-    /// Only `EXIT` is followed, since no signal reaches this shell.
     pub(super) fn trap(&mut self, words: &[&str]) -> Option<i64> {
-        let [action, "EXIT" | "0"] = words else { return None };
-        if *action != "-" && action.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+        let (action, conditions) = words.split_first().filter(|(_, conditions)| !conditions.is_empty())?;
+        let is_exit = |condition: &&str| matches!(*condition, "EXIT" | "0");
+        let is_signal = |condition: &&str| match condition.strip_prefix("SIG") {
+            Some(name) => self.local.dialect != Dialect::Dash && SIGNALS.contains(&name),
+            None => SIGNALS.contains(condition),
+        };
+        let is_option = *action != "-" && action.starts_with(|c: char| c == '-' || c.is_ascii_digit());
+        if is_option || !conditions.iter().all(|condition| is_exit(condition) || is_signal(condition)) {
             return None;
         }
-        self.local.exit_trap = (*action != "-").then(|| (*action).to_owned());
-        Some(0)
-    }
-
-    /// GNU's exits with 124. BusyBox's becomes the command and has only that killed: not process 1, nor a child that
-    /// keeps a pipe open.
-    pub(super) fn timeout(&mut self, words: &[Data]) -> Followed {
-        let (Some(seconds), None, [_, program, ..]) = (time_limit(words), self.deadline, words) else {
-            return Ok(None);
-        };
-        if is_special(&program.text) || ["cd", "read", "local", "source", "trap"].contains(&program.text.as_str()) {
-            return Ok(None);
+        if conditions.iter().any(is_exit) {
+            self.local.exit_trap = (*action != "-").then(|| (*action).to_owned());
         }
-        let deadline = self.run.seconds.saturating_add(seconds);
-        self.deadline = Some(deadline);
-        let status = self.subshell(&mut |shell| {
-            shell.local.functions.clear();
-            shell.call(&words[1..])
-        });
-        self.deadline = None;
-        let Err(Jump::End(Ending::Never)) = status else { return status.map(Some) };
-        self.run.seconds = deadline;
-        Ok(match self.sh {
-            Dialect::Ash => (!self.process.is_first && self.captures.is_empty()).then_some(143),
-            Dialect::Dash | Dialect::Bash => Some(124),
-        })
+        Some(0)
     }
 
     pub(super) fn leave_loops(&mut self, name: &str, words: &[&str]) -> Followed {
@@ -81,63 +90,37 @@ impl Shell<'_> {
         }
     }
 
-    pub(super) fn exit(&mut self, name: &str, words: &[&str]) -> Followed {
+    pub(super) fn leave(&mut self, name: &str, words: &[&str]) -> Followed {
         let returns = name == "return";
         let code = match (words, words.first().and_then(|text| count(text))) {
-            _ if returns && self.is_bash() && !self.local.variables.has_scope() => return Ok(None),
+            _ if returns && self.is_bash() && !self.local.variables.has_scope() && !self.is_sourcing() => {
+                return Ok(None);
+            }
             ([], _) => self.local.exiting_with.filter(|_| !returns).unwrap_or(self.local.last_status),
             ([_], Some(code)) if code < 256 || !returns => code as i64 % 256,
             ([text], None) if !returns && self.is_bash() && text.parse::<i64>().is_ok() => {
                 text.parse::<i64>().map_or(0, |code| code.rem_euclid(256))
             }
             ([text], None) if (is_no_number(text) || text.starts_with('-')) && !(returns && self.is_bash()) => {
-                return Err(self.exit_with(&format!("sh: {name}: Illegal number: {text}"), 2));
+                return Err(self.exit_with(&format!("{name}: Illegal number: {text}"), 2));
             }
             _ => return Ok(None),
         };
-        Err(if returns { Jump::Return(code) } else { Jump::End(Ending::Exit(code)) })
+        Err(if returns { Jump::Return(code) } else { Jump::Exit(code) })
+    }
+
+    fn is_sourcing(&self) -> bool {
+        self.stack.iter().any(|frame| matches!(frame, Frame::Script { reading: Reading::Sourced, .. }))
     }
 
     pub(super) fn set(&mut self, words: &[Data]) -> Followed {
-        let Some(rest) = self.options(words)?.filter(|_| !words.is_empty()) else { return Ok(None) };
+        let Some(rest) = apply_options(&mut self.local, words)?.filter(|_| !words.is_empty()) else { return Ok(None) };
         if !rest.is_empty() || words.last().is_some_and(|word| word.text == "--") {
             // How many fields an unknown value makes is not known either.
             texts(rest)?;
             self.local.arguments = rest.to_vec();
         }
         Ok(Some(0))
-    }
-
-    /// Applies the leading options of `set` or `sh`, and returns the words after them.
-    fn options<'w>(&mut self, mut words: &'w [Data]) -> Result<Option<&'w [Data]>, Jump> {
-        while let [first, rest @ ..] = words
-            && let Some(letters) = certain(first)?.strip_prefix(['-', '+'])
-        {
-            words = rest;
-            match letters {
-                "-" => break,
-                "-login" | "-norc" | "-noprofile" => continue,
-                _ => {}
-            }
-            for letter in letters.chars() {
-                let long = if letter == 'o' { words.split_off_first().map(certain).transpose()? } else { None };
-                let options = &mut self.local.options;
-                let option = match (letter, long) {
-                    ('e', _) | (_, Some("errexit")) => &mut options.exit_on_error,
-                    ('u', _) | (_, Some("nounset")) => &mut options.no_unset,
-                    ('f', _) | (_, Some("noglob")) => &mut options.no_glob,
-                    ('c', _) => &mut options.is_inline,
-                    // Only the newest releases of dash have it.
-                    (_, Some("pipefail")) if self.local.dialect != Dialect::Dash => &mut options.pipe_fail,
-                    // These change only what goes to the error stream, or what only `trap` would show.
-                    ('x' | 'v' | 'l', _) | (_, Some("xtrace" | "verbose")) => continue,
-                    ('E', _) | (_, Some("errtrace")) if self.local.dialect != Dialect::Dash => continue,
-                    _ => return Ok(None),
-                };
-                *option = first.text.starts_with('-');
-            }
-        }
-        Ok(Some(words))
     }
 
     pub(super) fn shift(&mut self, words: &[&str]) -> Followed {
@@ -147,12 +130,12 @@ impl Shell<'_> {
             return Ok(Some(0));
         }
         match self.local.dialect {
-            Dialect::Dash => Err(self.exit_with("sh: shift: can't shift that many", 2)),
+            Dialect::Dash => Err(self.exit_with("shift: can't shift that many", 2)),
             Dialect::Ash | Dialect::Bash => Ok(Some(1)),
         }
     }
 
-    /// `export` and `local`.
+    /// `export`, `local` and their kin.
     pub(super) fn declare(&mut self, command: &str, words: &[Data]) -> Followed {
         if words.is_empty() || command == "local" && !self.local.variables.has_scope() {
             return Ok(None);
@@ -162,13 +145,15 @@ impl Shell<'_> {
                 Some((name, value)) => (name, Some(Data { text: value.into(), doubt: word.doubt.clone() })),
                 None => (certain(word)?, None),
             };
-            if !is_name(name) {
+            if !is_name(name) || self.local.read_only.iter().any(|fixed| fixed == name) {
                 return Ok(None);
             }
             match command {
                 "export" => self.local.variables.export(name),
-                _ => self.make_local(name)?,
+                "readonly" => self.local.read_only.push(name.to_owned()),
+                _ => self.local.variables.keep_local(name),
             }
+            self.spend(word.text.len())?;
             match value {
                 Some(value) => self.local.variables.set(name, value),
                 None if command == "local" && self.local.dialect != Dialect::Dash => self.local.variables.unset(name),
@@ -187,56 +172,36 @@ impl Shell<'_> {
         Some(0)
     }
 
-    pub(super) fn eval(&mut self, text: &str) -> Status {
-        let earlier_error = self.run.syntax_error.take();
-        let status = self.script(text);
-        // Bash alone outlives a mistake in what it was given to read.
-        if self.is_bash() && self.run.syntax_error.is_some() && matches!(status, Err(Jump::End(Ending::Exit(2)))) {
-            self.run.syntax_error = earlier_error;
-            return Ok(2);
+    /// An alias stands for plain words, as `k` does for `kubectl`.
+    pub(super) fn alias(&mut self, words: &[&str]) -> Followed {
+        if words.is_empty() {
+            let lines = self.local.aliases.iter().map(|(name, words)| format!("alias {name}='{words}'\n"));
+            return self.print_text(lines.collect::<String>()).map(Some);
         }
-        status
-    }
-
-    pub(super) fn source(&mut self, command: &str, words: &[Data]) -> Followed {
-        let [name] = words else { return Ok(None) };
-        let path = self.path(certain(name)?);
-        let is_known = name.text.contains('/') && (command == "." || self.local.dialect != Dialect::Dash);
-        let (Presence::File(script), true) = (self.run.files.at(&path), is_known) else { return Ok(None) };
-        let script = certain(script)?.to_owned();
-        match self.eval(&script) {
-            Err(Jump::Return(status)) => Ok(Some(status)),
-            status => status.map(Some),
-        }
-    }
-
-    /// Starts another shell, which gets only the exported variables.
-    pub(super) fn shell(&mut self, name: &str, dialect: Dialect, words: &[Data]) -> Followed {
-        let mut is_followed = true;
-        let status = self.subshell(&mut |shell| {
-            let Local { variables, folder, sinks, .. } = &shell.local;
-            shell.local = Local::new(dialect, variables.inherited(), folder.clone(), sinks.clone());
-            let Some(rest) = shell.options(words)? else {
-                is_followed = false;
-                return Ok(0);
-            };
-            let (script, positional) = match rest {
-                [] if shell.local.options.is_inline => return shell.complain("sh: -c requires an argument", 2),
-                [] => (shell.stdin.take_all(), rest),
-                [script, positional @ ..] if shell.local.options.is_inline => (script.clone(), positional),
-                [path, ..] => match shell.run.files.at(&shell.path(certain(path)?)) {
-                    Presence::File(script) => (script.clone(), rest),
-                    _ => return shell.other_program(base_name(&path.text)),
-                },
-            };
-            // What `curl | sh` runs is a program like any other that we cannot see.
-            if script.doubt.is_some() && !shell.local.options.is_inline {
-                return shell.other_program(name);
+        for word in words {
+            let is_plain = |text: &str| text.len() <= 1024 && !text.contains(|c| "|&;<>()$`'\"\\".contains(c));
+            let Some((name, words)) = word.split_once('=').filter(|_| is_plain(word)) else { return Ok(None) };
+            // Bash reads aliases only from a person.
+            if !self.is_bash() || self.system.is_interactive() {
+                Rc::make_mut(&mut self.local.aliases).insert(name.to_owned(), words.to_owned());
             }
-            shell.local.name = positional.first().map_or(name, |name| &name.text).to_owned();
-            shell.local.arguments = positional.get(1..).unwrap_or_default().to_vec();
-            shell.script(certain(&script)?)
-        })?;
-        Ok(is_followed.then_some(status))
+        }
+        Ok(Some(0))
+    }
+
+    pub(super) fn eval(&mut self, text: &str) -> Status {
+        self.then(Frame::script(text, Reading::Evaluated))
+    }
+
+    pub(super) fn source(&mut self, words: &[Data]) -> Followed {
+        let [name] = words else { return Ok(None) };
+        match self.run.files.at(&self.path(certain(name)?)) {
+            // Other shells look only in `PATH` for a name without a folder.
+            _ if !name.text.contains('/') && !self.is_bash() => Ok(None),
+            Presence::File(script) => self.then(Frame::script(certain(script)?, Reading::Sourced)).map(Some),
+            Presence::Unknown => Ok(None),
+            _ if self.is_bash() => self.own_error(&format!("{}: No such file or directory", name.text), 1).map(Some),
+            _ => Err(self.exit_with(&format!(".: cannot open {}: No such file", name.text), 2)),
+        }
     }
 }

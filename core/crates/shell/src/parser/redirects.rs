@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::words::Quoting;
-use super::{Parsed, Parser, lacking};
+use super::{Parsed, Parser, lacking, mistake};
 use crate::Dialect;
-use crate::syntax::{Part, Redirect, Source, Stream, Word, bare_text};
+use crate::syntax::{Part, Redirect, STDERR, STDIN, STDOUT, Source, Stream, Target, Word, bare_text};
 
 pub(super) struct OpenDocument {
     delimiter: String,
@@ -20,51 +20,66 @@ impl Parser<'_> {
     pub(super) fn redirects(&mut self, found: &mut Vec<Redirect>) -> Parsed<()> {
         loop {
             self.skip_blanks();
-            if self.dialect != Dialect::Dash && self.take("&>") {
-                found.push(self.write(Stream::Out)?);
-                found.push(Redirect::Copy { stream: Stream::Error, from: Stream::Out });
+            if self.has_extensions() && self.take("&>") {
+                found.push(Redirect { stream: STDOUT, target: self.write()? });
+                found.push(Redirect { stream: STDERR, target: Target::Copy(STDOUT) });
                 continue;
             }
             let operator = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
-            if !operator.starts_with(['<', '>']) {
+            if !operator.starts_with(['<', '>']) || self.at_output_file() {
                 return Ok(());
             }
             let number = self.take_while(|c| c.is_ascii_digit());
-            if let Some(other) = ["<<<", "<(", ">(", "<&", "<>"].into_iter().find(|other| operator.starts_with(other)) {
-                return lacking(other);
-            }
-            found.push(match number {
-                "" | "0" if self.take("<<") => self.here_document()?,
-                "" | "0" if self.take("<") => Redirect::Read(self.target()?),
-                "" | "1" if self.take(">") => self.write(Stream::Out)?,
-                "2" if self.take(">") => self.write(Stream::Error)?,
+            let stream = match number.parse::<Stream>() {
+                _ if number.is_empty() && operator.starts_with('<') => STDIN,
+                _ if number.is_empty() => STDOUT,
+                Ok(stream @ 0..=9) => stream,
                 _ => return lacking(&format!("{number}{}", &operator[..1])),
-            });
+            };
+            found.push(Redirect { stream, target: self.target()? });
+        }
+    }
+
+    fn target(&mut self) -> Parsed<Target> {
+        if self.rest.starts_with("<>") || self.has_extensions() && self.rest.starts_with(">(") {
+            lacking(&self.rest[..2])
+        } else if self.take("<<<") {
+            self.here_string()
+        } else if self.take("<<") {
+            self.here_document()
+        } else if self.take("<&") || self.take(">&") {
+            match bare_text(&self.required_word()?).unwrap_or_default() {
+                "-" => Ok(Target::Close),
+                word => word.parse().map(Target::Copy).or_else(|_| lacking(&format!(">&{word}"))),
+            }
+        } else if self.take("<") {
+            self.required_word().map(Target::Read)
+        } else {
+            self.take(">");
+            self.write()
         }
     }
 
     /// What follows a `>`.
-    fn write(&mut self, stream: Stream) -> Parsed<Redirect> {
-        if self.take("&") {
-            return match bare_text(&self.required_word()?) {
-                Some("1") => Ok(Redirect::Copy { stream, from: Stream::Out }),
-                Some("2") => Ok(Redirect::Copy { stream, from: Stream::Error }),
-                other => lacking(&format!(">&{}", other.unwrap_or_default())),
-            };
-        }
+    fn write(&mut self) -> Parsed<Target> {
         let append = !self.take("|") && self.take(">");
-        Ok(Redirect::Write { stream, path: self.target()?, append })
-    }
-
-    fn target(&mut self) -> Parsed<Word> {
         self.skip_blanks();
-        match ["<(", ">("].into_iter().find(|process| self.rest.starts_with(process)) {
-            Some(process) => lacking(process),
-            None => self.required_word(),
+        if self.has_extensions() && self.rest.starts_with(">(") {
+            return lacking(">(");
         }
+        Ok(Target::Write { path: self.required_word()?, append })
     }
 
-    fn here_document(&mut self) -> Parsed<Redirect> {
+    fn here_string(&mut self) -> Parsed<Target> {
+        if self.dialect != Dialect::Bash {
+            return mistake("redirection unexpected");
+        }
+        let mut word = self.required_word()?;
+        word.push(Part { source: Source::Text("\n".into()), quoted: true });
+        Ok(Target::HereDocument(Rc::new(OnceCell::from(word))))
+    }
+
+    fn here_document(&mut self) -> Parsed<Target> {
         let strips_tabs = self.take("-");
         let word = self.required_word()?;
         let mut delimiter = String::new();
@@ -74,17 +89,19 @@ impl Parser<'_> {
         }
         let (is_literal, text) = (word.iter().any(|part| part.quoted), Rc::new(OnceCell::new()));
         self.documents.push(OpenDocument { delimiter, is_literal, strips_tabs, text: text.clone() });
-        Ok(Redirect::HereDocument(text))
+        Ok(Target::HereDocument(text))
     }
 
     /// Reads the text of the here-documents that the line before has opened.
     pub(super) fn read_documents(&mut self) -> Parsed<()> {
         for document in std::mem::take(&mut self.documents) {
             let mut text = String::new();
+            self.is_cut_short = true;
             while let Some(whole) = self.rest.split_inclusive('\n').next() {
                 self.rest = &self.rest[whole.len()..];
                 let line = if document.strips_tabs { whole.trim_start_matches('\t') } else { whole };
                 if line.trim_end_matches('\n') == document.delimiter {
+                    self.is_cut_short = false;
                     break;
                 }
                 text.push_str(line);

@@ -2,7 +2,8 @@
 
 use super::{Parsed, Parser, WORD_ENDS, lacking, mistake};
 use crate::Dialect;
-use crate::syntax::{Fallback, Part, Source, Trim, Word, is_name_char};
+use crate::builtins::{Escapes, unescape};
+use crate::syntax::{Edit, Fallback, Part, Source, Trim, Word, is_name, is_name_char};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quoting {
@@ -25,10 +26,19 @@ const TRIMS: [(&str, Trim); 4] = [
 impl Parser<'_> {
     pub(super) fn at_word(&mut self) -> bool {
         self.skip_blanks();
-        self.rest.starts_with(|c| !WORD_ENDS.contains(c))
+        self.rest.starts_with(|c| !WORD_ENDS.contains(c)) || self.at_output_file()
+    }
+
+    pub(super) fn at_output_file(&self) -> bool {
+        self.has_extensions() && self.rest.starts_with("<(")
     }
 
     pub(super) fn word(&mut self) -> Parsed<Word> {
+        if self.at_output_file() && self.take("<(") {
+            let list = self.optional_list()?;
+            self.expect_symbol(")")?;
+            return Ok(vec![Part { source: Source::OutputFile(list), quoted: true }]);
+        }
         let word = self.parts(WORD_ENDS, Quoting::None)?;
         let before_bracket = word.last().filter(|_| self.rest.starts_with('(') && self.dialect == Dialect::Bash);
         match before_bracket.map(|part| &part.source) {
@@ -59,7 +69,13 @@ impl Parser<'_> {
         let is_escapable = |c: char| !quoted || "$`\\".contains(c) || c == '"' && quoting == Quoting::Double;
         match first {
             '`' => word.push(Part { source: self.backquoted(quoting)?, quoted }),
+            '$' if !quoted && self.has_extensions() && self.take("'") => push_text(word, &self.escaped_text()?, true),
+            '$' if !quoted && self.dialect == Dialect::Bash && self.rest.starts_with('"') => {}
             '$' => word.push(Part { source: self.expansion(quoting)?, quoted }),
+            '\\' if self.rest.is_empty() => {
+                self.is_cut_short = true;
+                push_char(word, '\\', true);
+            }
             '\\' if self.take("\n") => {}
             '\\' if self.rest.starts_with(is_escapable) => push_char(word, self.next_char().unwrap_or('\\'), true),
             '\'' if !quoted => {
@@ -83,6 +99,21 @@ impl Parser<'_> {
         if self.take(closer) { Ok(()) } else { mistake(&format!("Missing closing {closer}")) }
     }
 
+    /// What follows a `$'`.
+    fn escaped_text(&mut self) -> Parsed<String> {
+        let start = self.rest;
+        while !self.rest.starts_with('\'')
+            && let Some(c) = self.next_char()
+        {
+            if c == '\\' {
+                self.next_char();
+            }
+        }
+        let text = &start[..start.len() - self.rest.len()];
+        self.close("'")?;
+        Ok(unescape(text, Escapes::Format).text)
+    }
+
     fn backquoted(&mut self, quoting: Quoting) -> Parsed<Source> {
         let mut text = String::new();
         while !self.rest.starts_with('`')
@@ -104,7 +135,7 @@ impl Parser<'_> {
     /// What follows a `$`.
     fn expansion(&mut self, quoting: Quoting) -> Parsed<Source> {
         if self.take("((") {
-            return self.arithmetic();
+            return self.arithmetic().map(Source::Arithmetic);
         }
         if self.take("(") {
             let list = self.optional_list()?;
@@ -115,7 +146,6 @@ impl Parser<'_> {
             return self.braced(quoting);
         }
         Ok(match self.rest.chars().next() {
-            Some(c @ ('\'' | '"')) if quoting == Quoting::None => return lacking(&format!("${c}…{c}")),
             Some('[') if self.dialect == Dialect::Bash => return lacking("$[ ]"),
             Some(c) if c.is_ascii_digit() || SPECIAL_PARAMETERS.contains(c) => {
                 self.next_char();
@@ -126,7 +156,8 @@ impl Parser<'_> {
         })
     }
 
-    fn arithmetic(&mut self) -> Parsed<Source> {
+    /// What follows a `((`.
+    pub(super) fn arithmetic(&mut self) -> Parsed<Word> {
         let mut sum = self.parts("()", Quoting::Document)?;
         let mut open = 0_usize;
         while open > 0 || !self.take("))") {
@@ -139,7 +170,7 @@ impl Parser<'_> {
             push_char(&mut sum, bracket, true);
             sum.extend(self.parts("()", Quoting::Document)?);
         }
-        Ok(Source::Arithmetic(sum))
+        Ok(sum)
     }
 
     /// What follows a `${`.
@@ -153,6 +184,7 @@ impl Parser<'_> {
         };
         let is_list = matches!(name.as_str(), "@" | "*");
         let source = match self.rest.starts_with('}') {
+            false if self.dialect == Dialect::Bash && is_name(&name) && self.take("[") => self.item(name, is_length)?,
             _ if name.is_empty() || is_length && is_list => None,
             true if is_length => Some(Source::Length(name)),
             true => Some(Source::Variable(name)),
@@ -161,18 +193,59 @@ impl Parser<'_> {
         };
         match (source, start.split_once('}')) {
             (Some(source), _) => self.close("}").map(|()| source),
+            (None, Some((_, after))) if !self.has_extensions() => {
+                self.rest = after;
+                Ok(Source::Bad)
+            }
             (None, Some((inside, _))) => lacking(&format!("${{{inside}}}")),
             (None, None) => mistake("Missing closing }"),
         }
     }
 
+    /// What follows `${name[`.
+    fn item(&mut self, name: String, is_length: bool) -> Parsed<Option<Source>> {
+        let is_joined = self.take("*]");
+        let source = match is_joined || self.take("@]") {
+            true if is_length => Source::Count(name),
+            true => Source::Items { name, is_joined },
+            false if is_length => return Ok(None),
+            false => {
+                let index = self.parts("]", Quoting::Document)?;
+                self.close("]")?;
+                Source::Item { name, index }
+            }
+        };
+        Ok(self.rest.starts_with('}').then_some(source))
+    }
+
     fn modified(&mut self, name: String, quoting: Quoting) -> Parsed<Option<Source>> {
-        if let Some((_, trim)) = TRIMS.into_iter().find(|(sign, _)| self.take(sign)) {
-            return Ok(Some(Source::Trimmed { name, trim, pattern: self.parts("}", Quoting::None)? }));
-        }
         let colon = self.take(":");
-        let Some((_, kind)) = FALLBACKS.into_iter().find(|(sign, _)| self.take(sign)) else { return Ok(None) };
-        Ok(Some(Source::Fallback { name, kind, colon, word: self.parts("}", quoting)? }))
+        if let Some((_, kind)) = FALLBACKS.into_iter().find(|(sign, _)| self.take(sign)) {
+            return Ok(Some(Source::Fallback { name, kind, colon, word: self.parts("}", quoting)? }));
+        }
+        Ok(self.edit(colon)?.map(|edit| Source::Edited { name, edit }))
+    }
+
+    fn edit(&mut self, colon: bool) -> Parsed<Option<Edit>> {
+        if !colon && let Some((_, trim)) = TRIMS.into_iter().find(|(sign, _)| self.take(sign)) {
+            return Ok(Some(Edit::Trim(trim, self.parts("}", Quoting::None)?)));
+        }
+        let is_bash = self.dialect == Dialect::Bash;
+        Ok(if !self.has_extensions() {
+            None
+        } else if colon {
+            let offset = self.parts(":}", Quoting::Document)?;
+            let length = self.take(":").then(|| self.parts("}", Quoting::Document)).transpose()?;
+            Some(Edit::Slice { offset, length })
+        } else if self.take("/") && !self.rest.starts_with(['#', '%']) {
+            let (everywhere, pattern) = (self.take("/"), self.parts("/}", Quoting::None)?);
+            self.take("/");
+            Some(Edit::Replace { pattern, with: self.parts("}", Quoting::None)?, everywhere })
+        } else if is_bash && self.rest.starts_with("^^}") && self.take("^^") {
+            Some(Edit::Uppercase)
+        } else {
+            (is_bash && self.rest.starts_with(",,}") && self.take(",,")).then_some(Edit::Lowercase)
+        })
     }
 }
 

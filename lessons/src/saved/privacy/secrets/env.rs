@@ -28,7 +28,7 @@ pub(super) fn may_be_in(text: &str) -> bool {
     text.contains("value") && text.lines().filter(|line| line.contains("name")).any(has_one)
 }
 
-fn says_secret(name: &str) -> bool {
+pub(super) fn says_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let words: Vec<_> = name.split(['_', '-', '.']).collect();
     let is_secret = |word: &&str| SECRET_WORDS.contains(word) || SECRET_ENDINGS.iter().any(|end| word.ends_with(end));
@@ -57,7 +57,7 @@ impl Secrets {
     pub(super) fn in_env_command(&mut self, line: &str) -> String {
         let line = self.in_env_text(line, line.contains("env"));
         let blank = |found: &Captures| match unquoted(&found[2]) {
-            value if is_secret(&found[1], &value, true) => format!("{}={}", &found[1], self.stand_in(&value, false)),
+            value if is_secret(&found[1], &value, true) => format!("{}={}", &found[1], self.in_word(&found[2])),
             _ => found[0].to_owned(),
         };
         ASSIGNMENT.replace_all(&line, blank).into_owned()

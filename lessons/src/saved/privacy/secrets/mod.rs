@@ -4,6 +4,7 @@
 
 mod env;
 mod files;
+mod scripts;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -18,6 +19,7 @@ use sai_lang::yaml;
 use serde_json::Value;
 
 use self::files::{Holding, PRIVATE_KEY, is_dot_env};
+pub(super) use self::scripts::written_files;
 use super::{documents, separator_of};
 
 const LEFT_OUT: &str = "# Secret 값이 있을 수 있어서 이 부분은 담지 않았습니다.";
@@ -47,8 +49,8 @@ static SECRET_FLAG: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("({FLAGS
 /// A quote that opens before the key, as in `--from-literal 'key=two words'`. It can be moved behind it.
 static QUOTED_LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(--from-literal[=\s]+)(["'])([^="']*=)"#));
 const FLAGS: &str = r"--from-literal[=\s]+[^=\s]*=|--[a-z-]*(?:password|token)[=\s]+";
-/// One word of a command line, with its quotes.
-pub(super) const WORD: &str = r#"(?:'[^']*'|"[^"]*"|\S)+"#;
+/// One word of a command line, with its quotes and the commands in it.
+pub(super) const WORD: &str = r#"(?:'[^']*'|"[^"]*"|\$\([^)]*\)|`[^`]*`|\S)+"#;
 
 pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are constants")
@@ -66,6 +68,10 @@ pub(super) struct Secrets {
     patch_files: Vec<String>,
     /// The files and folders that a Secret is made from, as `/path/`.
     value_files: BTreeSet<(String, Holding)>,
+    /// Files that have held a value, so that a command which edits one may hold another.
+    secret_files: BTreeSet<String>,
+    /// Shell variables that have stood for a value.
+    variables: BTreeSet<String>,
     /// Finds the values that are long enough to be told from other text. Built again once there are more.
     finder: Option<AhoCorasick>,
 }
@@ -92,11 +98,8 @@ impl Secrets {
 
     /// Commands come first, since they say which files are patches. Any file may say that another holds values.
     pub fn learn<'a>(&mut self, actions: impl Iterator<Item = &'a Action> + Clone) {
-        for action in actions.clone() {
-            if let Action::Run(line) = action {
-                self.in_command(line);
-            }
-        }
+        let lines = actions.clone().filter_map(|action| if let Action::Run(line) = action { Some(line) } else { None });
+        lines.clone().for_each(|line| drop(self.in_script(line)));
         let files = actions.filter_map(|action| match action {
             Action::Write { file, text } => Some((file, text)),
             _ => None,
@@ -109,12 +112,14 @@ impl Secrets {
                 self.in_value_file(text, holding);
             }
         }
+        // A variable or a file is filled before the command that makes a Secret of it.
+        Vec::from_iter(lines).into_iter().rev().for_each(|line| drop(self.in_script(line)));
     }
 
     pub fn blank_action(&mut self, action: &Action) -> Action {
         match action {
             Action::Run(line) => {
-                let line = self.in_command(line);
+                let line = self.in_script(line);
                 Action::Run(self.blank_text(&line))
             }
             Action::Write { file, text } => {
@@ -166,6 +171,9 @@ impl Secrets {
     }
 
     fn in_file(&mut self, name: &str, text: &str) -> String {
+        if Self::may_be_in(text) && !self.public.contains(text) {
+            self.secret_files.insert(name.to_owned());
+        }
         if let Some(holding) = self.holding(name) {
             return self.in_value_file(text, holding);
         }
@@ -250,7 +258,7 @@ impl Secrets {
     fn in_flags(&mut self, text: &str) -> String {
         self.note_flagged_files(text);
         let text = QUOTED_LITERAL.replace_all(text, "${1}${3}${2}");
-        let blank = |found: &Captures| format!("{}{}", &found[1], self.stand_in(&unquoted(&found[2]), false));
+        let blank = |found: &Captures| format!("{}{}", &found[1], self.in_word(&found[2]));
         SECRET_FLAG.replace_all(&text, blank).into_owned()
     }
 
@@ -278,6 +286,10 @@ impl Secrets {
         if blanked == words {
             return line;
         }
+        // Joining the words again would quote what the shell is to read.
+        if line.contains("&&") || words.iter().any(|word| word.ends_with(';')) {
+            return LEFT_OUT.to_owned();
+        }
         shlex::try_join(blanked.iter().map(String::as_str)).unwrap_or_else(|_| LEFT_OUT.to_owned())
     }
 
@@ -300,6 +312,7 @@ impl Secrets {
         if value.is_empty() || is_stand_in || !self.public.is_empty() && self.public.contains(value) {
             return value.to_owned();
         }
+        self.note_variables(value);
         let packed: String = value.split_whitespace().collect();
         let decoded =
             STANDARD.decode(&packed).ok().filter(|_| is_base64).and_then(|bytes| String::from_utf8(bytes).ok());

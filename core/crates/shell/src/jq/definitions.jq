@@ -1,0 +1,12 @@
+def _cell: if . == null then "" else tostring end;
+def join($separator): [.[] | _cell] | reduce .[1:][] as $text (.[0] // ""; . + $separator + $text);
+def @tsv: map(_cell | split("\\") | join("\\\\") | split("\t") | join("\\t") | split("\n") | join("\\n")) | join("\t");
+def @csv: map(if type == "string" then "\"" + (split("\"") | join("\"\"")) + "\"" else _cell end) | join(",");
+def from_entries: reduce .[] as $entry ({}; . + {($entry | .key // .k // .name // .Name // .Key | tostring): ($entry | if has("value") then .value else .v // .Value end)});
+def leaf_paths: paths(scalars);
+def IN(source): any(source == .; .);
+def ascii: [.] | implode;
+def _prepare(l): reduce path(l) as $path (.; reduce range($path | length) as $n (.; if getpath($path[:$n]) == null and ($path[$n] | type) == "string" then setpath($path[:$n]; {}) else . end));
+def _assign(l; $r): _prepare(l) | l = $r;
+def _add(l; $r): _prepare(l) | l += $r;
+def _update(l; r): _prepare(l) | l |= r;

@@ -1,0 +1,192 @@
+//! The learner's terminal: one bash, whose clock is the cluster's and whose `/work` folder is the editor's files.
+
+use std::rc::Rc;
+
+use sai_lang::time::Time;
+use sai_shell::{Data, Dialect, Doubt, Ending, Files, Image, Launch, Machine};
+
+use super::files::Mirror;
+use super::{Process, Setting, WORK_TREE};
+use crate::cluster::{Cluster, Context};
+use crate::korean::{action, command as korean};
+use crate::limits;
+use crate::step::Outcome;
+
+/// The prompts of one pasted text that are taken off.
+const PROMPTS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub(super) struct Terminal {
+    process: Process,
+    mirror: Mirror,
+    /// The last line, and the step that entered it.
+    line: (Rc<str>, usize),
+    /// How often that line has gone on, and how much it has printed.
+    turns: usize,
+    bytes: usize,
+}
+
+impl Terminal {
+    fn new() -> Terminal {
+        let variables =
+            [("HOME", WORK_TREE), ("HOSTNAME", "sai"), ("PATH", "/usr/local/bin:/usr/bin:/bin"), ("USER", "me")];
+        let launch = Launch {
+            command: None,
+            variables: variables.map(|(name, value)| (name.to_owned(), Data::known(value))).into(),
+            open_environment: false,
+            sh: Dialect::Dash,
+            serves: false,
+            is_first: false,
+            cannot_start: 127,
+            epoch: Time(0).unix_seconds(),
+        };
+        let process = Process::new(Machine::new(launch, Files::new(WORK_TREE, Image::Empty)));
+        Terminal { process, mirror: Mirror::default(), line: (Rc::default(), 0), turns: 0, bytes: 0 }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.process.machine.run.ending.is_none()
+    }
+
+    fn enter(&mut self, ctx: &mut Context, line: &str, is_quiet: bool) -> Outcome {
+        let is_too_long = line.len() > limits::LINE_BYTES;
+        let script = if is_too_long { String::new() } else { as_typed(line) };
+        self.process.machine.enter(&script);
+        (self.line, self.turns, self.bytes) = ((script.into(), ctx.step.index), 0, 0);
+        let outcome = self.advance(ctx, is_quiet);
+        if is_too_long { Outcome { fails: true, help: korean::line_too_long(), ..outcome } } else { outcome }
+    }
+
+    fn advance(&mut self, ctx: &mut Context, is_quiet: bool) -> Outcome {
+        let (was_busy, now) = (self.is_busy(), ctx.now().0);
+        self.mirror.sync(&mut ctx.cluster.files, &mut self.process.machine.run.files);
+        let mut outcome = self.process.advance(ctx, Setting::Terminal { mirror: &mut self.mirror, is_quiet }, now);
+        let run = &mut self.process.machine.run;
+        self.mirror.sync(&mut ctx.cluster.files, &mut run.files);
+        outcome.printed = std::mem::take(&mut run.log);
+        (self.turns, self.bytes) = (self.turns + 1, self.bytes + outcome.printed.len());
+        if self.turns > limits::LINE_TURNS || self.bytes > limits::LINE_OUTPUT_BYTES && self.due(ctx.cluster).is_some()
+        {
+            self.process.machine.end_all();
+            self.process.advance(ctx, Setting::Terminal { mirror: &mut self.mirror, is_quiet }, now);
+            outcome.fail_with(korean::line_stopped());
+        } else if was_busy {
+            self.conclude(&mut outcome);
+        }
+        if std::mem::take(&mut self.mirror.has_overflowed) {
+            outcome.fail_with(action::too_many_files());
+        }
+        outcome
+    }
+
+    fn conclude(&self, outcome: &mut Outcome) {
+        let run = &self.process.machine.run;
+        match &run.ending {
+            None => return,
+            Some(Ending::Exit(0)) => {}
+            Some(Ending::Held(Doubt::Gap(gap))) => outcome.fail_with(korean::beyond_the_shell(gap)),
+            Some(_) if run.syntax_error.is_some() => {
+                outcome.fail_with(korean::syntax_error(sai_shell::is_unfinished(&self.line.0)))
+            }
+            Some(_) => {
+                let look_alike = self.line.0.chars().find(|c| "‘’“”–—\u{a0}\u{3000}".contains(*c));
+                outcome.fail_with(look_alike.map(korean::look_alike).unwrap_or_default());
+            }
+        }
+        if !outcome.printed.is_empty() && !outcome.printed.ends_with('\n') {
+            outcome.printed.push('\n');
+        }
+    }
+
+    fn due(&self, cluster: &Cluster) -> Option<Time> {
+        let timers = [self.process.pause.wake, self.process.pause.poll].into_iter().flatten().map(Time);
+        timers.chain(self.process.deadline(cluster.now)).min()
+    }
+}
+
+/// A pasted text without its byte order mark, its carriage returns and the `$ ` before each command.
+fn as_typed(text: &str) -> String {
+    let (mut script, mut command_start, mut prompts) = (String::new(), 0, 0);
+    for line in text.trim_start_matches('\u{feff}').lines() {
+        let after_prompt = line.trim_start().strip_prefix("$ ").filter(|_| prompts < PROMPTS);
+        prompts += usize::from(after_prompt.is_some());
+        let after_prompt = after_prompt.filter(|_| !sai_shell::is_unfinished(&script[command_start..]));
+        if after_prompt.is_some() {
+            command_start = script.len();
+        }
+        script.extend([after_prompt.unwrap_or(line), "\n"]);
+    }
+    script
+}
+
+fn with_terminal(ctx: &mut Context, act: impl FnOnce(&mut Terminal, &mut Context) -> Outcome) -> Outcome {
+    let mut terminal = ctx.cluster.processes.terminal.take().unwrap_or_else(|| Rc::new(Terminal::new()));
+    let outcome = act(Rc::make_mut(&mut terminal), ctx);
+    let (processes, machine) = (&mut ctx.cluster.processes, &terminal.process.machine);
+    processes.forwards.retain(|_, forward| forward.job.is_none_or(|job| machine.awaits(job).is_some()));
+    processes.terminal = Some(terminal);
+    outcome
+}
+
+/// Runs a line as far as it gets now. A line that was still running is interrupted.
+pub(crate) fn enter(ctx: &mut Context, line: &str, is_quiet: bool) -> Outcome {
+    with_terminal(ctx, |terminal, ctx| terminal.enter(ctx, line, is_quiet))
+}
+
+/// Goes on with the line and the background jobs, once the reconciles of a second are done.
+pub(crate) fn resume(ctx: &mut Context) -> Outcome {
+    with_terminal(ctx, |terminal, ctx| terminal.advance(ctx, true))
+}
+
+/// Runs a line in a shell of its own, as somebody else's script does. Nothing waits for it.
+pub(crate) fn run_apart(ctx: &mut Context, line: &str) -> Outcome {
+    Terminal::new().enter(ctx, line, false)
+}
+
+/// What the simulator and the page need to know of the terminal.
+impl Cluster {
+    /// Whether the last line has not ended.
+    pub(crate) fn terminal_is_busy(&self) -> bool {
+        self.processes.terminal.as_ref().is_some_and(|terminal| terminal.is_busy())
+    }
+
+    /// Whether it is doing something that is expected to end, unlike `watch` or `get -w`.
+    pub(crate) fn terminal_has_work(&self) -> bool {
+        self.processes.terminal.as_ref().is_some_and(|terminal| {
+            let Process { machine, pause, waits } = &terminal.process;
+            let will_end = waits.values().any(|waiting| !waiting.wait.timed_out.is_empty());
+            pause.wake.is_some() || will_end && !machine.is_repeating()
+        })
+    }
+
+    /// When it goes on, if nothing that it waits for changes before.
+    pub(crate) fn terminal_due(&self) -> Option<Time> {
+        self.processes.terminal.as_ref()?.due(self)
+    }
+
+    pub(crate) fn terminal_has_news(&self) -> bool {
+        self.processes.terminal.as_ref().is_some_and(|terminal| terminal.process.has_news(self))
+    }
+
+    /// The last line, and the step that entered it.
+    pub(crate) fn terminal_line(&self) -> (Rc<str>, usize) {
+        self.processes.terminal.as_ref().map(|terminal| terminal.line.clone()).unwrap_or_default()
+    }
+
+    /// The terminal's working folder.
+    pub fn terminal_folder(&self) -> &str {
+        self.processes.terminal.as_ref().map_or(WORK_TREE, |terminal| terminal.process.machine.folder())
+    }
+
+    /// Whether a later line would find the terminal as it was in an earlier cluster.
+    pub(crate) fn terminal_is_as(&self, earlier: &Cluster) -> bool {
+        let machine = |cluster: &Cluster| match &cluster.processes.terminal {
+            Some(terminal) => terminal.process.machine.clone(),
+            None => Terminal::new().process.machine,
+        };
+        let (now, then) = (&self.processes, &earlier.processes);
+        (&now.forwards, &now.turns, &self.context_namespace)
+            == (&then.forwards, &then.turns, &earlier.context_namespace)
+            && machine(self).has_session_of(&machine(earlier), WORK_TREE)
+    }
+}

@@ -1,0 +1,98 @@
+//! What a container finds at its mounts. ConfigMaps and Secrets are read once, as it starts.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use sai_kinds::views::{self, ConfigMap, PersistentVolumeClaim, Pod, Secret};
+use sai_shell::{Data, Doubt, Files, Gap};
+
+use crate::cluster::Cluster;
+use crate::cluster::process::{Mount, Volume};
+
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    ConfigMap,
+    Secret,
+}
+
+impl Source {
+    /// `None` if there is no such object, or only one that was made up.
+    pub fn entries(self, cluster: &Cluster, pod: &Pod, name: &str) -> Option<BTreeMap<String, Data>> {
+        let decoded = |(key, encoded): (&str, &str)| {
+            let text = STANDARD.decode(encoded).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            (key.to_owned(), text.map_or_else(|| Data::unknown(Doubt::Gap(Gap::File(key.to_owned()))), Data::known))
+        };
+        Some(match self {
+            Source::Secret => Secret::of(cluster.store.get(&Secret::address(pod.namespace(), name))?)
+                .data()
+                .iter()
+                .map(decoded)
+                .collect(),
+            Source::ConfigMap => {
+                let map = ConfigMap::of(cluster.store.get(&ConfigMap::address(pod.namespace(), name))?);
+                let texts = map.data().iter().map(|(key, text)| (key.to_owned(), Data::known(text)));
+                texts.chain(map.binary_data().iter().map(decoded)).collect()
+            }
+        })
+    }
+}
+
+/// Fills the mounts that are only read, and gives those that are shared.
+pub(super) fn mount(cluster: &Cluster, pod: &Pod, container: &views::Container, files: &mut Files) -> Vec<Mount> {
+    let mut in_order: Vec<_> = container.volume_mounts().iter().collect();
+    in_order.sort_by_key(|mount| mount.mount_path().len());
+    let mut shared = Vec::new();
+    for mount in in_order {
+        let (path, sub_path) = (mount.mount_path(), mount.sub_path());
+        let volume = pod
+            .spec()
+            .volumes()
+            .iter()
+            .find(|volume| volume.name() == mount.name() && mount.sub_path_expr().is_empty());
+        if let Some(volume) = volume.and_then(|volume| writable(cluster, pod, volume)) {
+            files.share(path);
+            shared.push(Mount::new(volume, sub_path, path));
+        } else if let Some(entries) = volume.and_then(|volume| projected(cluster, pod, volume)) {
+            match entries.get(sub_path) {
+                Some(file) => files.put(path, file.clone()),
+                None => files.put_folder(path),
+            }
+            let inside = if sub_path.is_empty() { String::new() } else { format!("{sub_path}/") };
+            for (name, data) in entries {
+                name.strip_prefix(&inside)
+                    .into_iter()
+                    .for_each(|name| files.put(&format!("{path}/{name}"), data.clone()));
+            }
+        } else {
+            files.put_unknown(path);
+        }
+    }
+    shared
+}
+
+/// A claim that was made here starts empty. One that was not holds what we cannot know.
+fn writable(cluster: &Cluster, pod: &Pod, volume: &views::Volume) -> Option<Volume> {
+    if volume.has_empty_dir() {
+        return Some(Volume { owner: pod.uid().to_owned(), name: volume.name().to_owned() });
+    }
+    let claim = cluster
+        .store
+        .get(&PersistentVolumeClaim::address(pod.namespace(), volume.persistent_volume_claim().claim_name()))?;
+    Some(Volume { owner: PersistentVolumeClaim::of(claim).uid().to_owned(), name: String::new() })
+}
+
+/// The files of a ConfigMap or Secret volume, by their paths in it.
+fn projected(cluster: &Cluster, pod: &Pod, volume: &views::Volume) -> Option<BTreeMap<String, Data>> {
+    let (map, secret) = (volume.config_map(), volume.secret());
+    let (entries, is_optional, items): (_, _, Vec<(&str, &str)>) = if map.exists() {
+        let items = map.items().iter().map(|item| (item.key(), item.path()));
+        (Source::ConfigMap.entries(cluster, pod, map.name()), map.optional(), items.collect())
+    } else {
+        let items = secret.present()?.items().iter().map(|item| (item.key(), item.path()));
+        (Source::Secret.entries(cluster, pod, secret.secret_name()), secret.optional(), items.collect())
+    };
+    let entries = entries.or_else(|| is_optional.then(BTreeMap::new))?;
+    let chosen = items.iter().filter_map(|(key, path)| Some(((*path).to_owned(), entries.get(*key)?.clone())));
+    Some(if items.is_empty() { entries } else { chosen.collect() })
+}
