@@ -70,7 +70,7 @@ fn body(panel: Panel, cluster: &Cluster, pick: Pick) -> AnyView {
         Panel::Analysis => stack(panel, view::analysis::analyses(cluster), analysis::card),
         Panel::Workflow => stack(panel, view::workflow::workflows(cluster), |picture| workflow::card(picture, pick)),
         Panel::Templates => stack(panel, view::templates::frozen_templates(cluster), templates::card),
-        Panel::Application => stack(panel, view::application::applications(cluster), application::card),
+        Panel::Application => application::panel(cluster),
         Panel::Gap | Panel::Compare => ().into_any(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod gitops;
 mod lessons;
 mod pictures;
 mod run;
@@ -14,6 +15,7 @@ pub use sai_shell::limits::*;
 
 pub use analysis::*;
 pub use commands::*;
+pub use gitops::*;
 pub use lessons::*;
 pub use pictures::*;
 pub use run::*;

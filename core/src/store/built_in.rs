@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sai_kinds::{ObjectRef, names};
+use sai_kinds::{ObjectRef, app_project, names};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
 use serde_json::{Value, json};
@@ -24,6 +24,7 @@ impl Default for Store {
             store.provide(namespace, Time::default());
             store.provide_account(name, Time::default());
         }
+        store.provide(app_project::built_in().into_json(), Time::default());
         store
     }
 }

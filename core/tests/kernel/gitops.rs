@@ -1,3 +1,13 @@
+//! Argo CD, with a Rollout here, and with waves, hooks and projects in the modules.
+
+mod commands;
+mod deletion;
+mod projects;
+mod properties;
+mod store;
+mod sync;
+mod upstream;
+
 use sai_core::korean::Korean;
 use sai_core::reason::application::ApplicationReason;
 use sai_core::workbench::manifest::{Standing, standing};
@@ -89,7 +99,10 @@ fn diff_and_history_show_what_the_controller_knows() {
     assert_eq!(run.printed("argocd app diff shop"), "");
     run.steps("[run: kubectl scale rollout web --replicas=6, settle: true]");
     let diff = run.outcome("argocd app diff shop");
-    assert_eq!(diff.printed, "===== argoproj.io/Rollout default/web ======\nspec.replicas\n< 6\n---\n> 3\n");
+    assert_eq!(
+        diff.printed,
+        "\n===== argoproj.io/Rollout default/web ======\n13c13\n<   replicas: 6\n---\n>   replicas: 3\n"
+    );
     assert!(diff.fails && run.printed("argocd app get shop").contains("OutOfSync from main ("));
     assert!(run.printed("argocd app history shop").contains("0       2026-01-01 00:00:03 +0000 UTC  main ("));
     assert!(run.refusal("argocd app get shoe").contains("argocd app list"));
@@ -104,13 +117,13 @@ fn an_object_that_left_git_stays_until_it_is_pruned() {
 }
 
 #[test]
-fn a_refused_manifest_fails_the_whole_sync_after_five_retries() {
+fn a_refused_manifest_fails_an_automated_sync_after_five_retries() {
     let mut run = Run::shop();
     run.edit("deploy/web.yaml", "replicas: 3", "replicas: three").steps(DEPLOY);
     let app = run.only("Application");
     assert_eq!(app.text("status.operationState.phase"), "Failed");
     assert!(app.text("status.conditions[0].message").ends_with("(retried 5 times)."));
-    run.steps("[expect: {AnalysisTemplate: [], Rollout: []}]");
+    run.steps("[expect: {AnalysisTemplate: [{}], Rollout: []}]");
 }
 
 fn said(run: &Run) -> String {

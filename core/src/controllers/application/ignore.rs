@@ -1,38 +1,48 @@
-//! `ignoreDifferences`: the fields of an object that its JSON pointers and jq paths name.
+//! `ignoreDifferences`: the fields of an object that its JSON pointers and jq paths name. Argo CD's `ignoreNormalizer`.
 
+use sai_kinds::application::glob;
+use sai_kinds::views::{IgnoreRule, Object};
 use sai_lang::json::Json;
 use sai_lang::jsonpath::{self, Hop};
 use serde_json::Value;
 
-use super::compare::group;
-
-fn rules<'a>(app: &'a Value, object: &'a Value) -> impl Iterator<Item = &'a Value> {
-    app.items("spec.ignoreDifferences").iter().filter(|rule| {
-        [("group", group(object)), ("kind", object.kind())]
-            .iter()
-            .all(|(key, own)| [*own, "*"].contains(&rule.text(key)))
-            && [("name", object.name()), ("namespace", object.namespace())]
-                .iter()
-                .all(|(key, own)| [*own, ""].contains(&rule.text(key)))
+pub(super) fn rules<'a>(all: &'a [IgnoreRule], object: &'a Value) -> impl Iterator<Item = &'a IgnoreRule> {
+    let object = Object::of(object);
+    all.iter().filter(move |rule| {
+        glob::matches(rule.group(), object.group())
+            && glob::matches(rule.kind(), object.kind())
+            && ["", object.name()].contains(&rule.name())
+            && ["", object.namespace()].contains(&rule.namespace())
     })
 }
 
 /// The ignored fields that the object has.
-pub(super) fn paths(app: &Value, object: &Value) -> Vec<String> {
+pub(super) fn paths(all: &[IgnoreRule], object: &Value) -> Vec<String> {
     let mut found = Vec::new();
-    for rule in rules(app, object) {
-        let pointers = rule.items("jsonPointers").iter().filter_map(|pointer| read_pointer(pointer.text("")));
-        for hops in pointers.chain(rule.items("jqPathExpressions").iter().filter_map(|path| read_jq(path.text("")))) {
+    for rule in rules(all, object) {
+        let pointers = rule.json_pointers().iter().filter_map(read_pointer);
+        for hops in pointers.chain(rule.jq_path_expressions().iter().filter_map(read_jq)) {
             found.extend(follow(object, &hops));
         }
     }
     found
 }
 
-/// The jq paths for this object that are beyond the subset read here.
-pub(super) fn unreadable<'a>(app: &'a Value, object: &'a Value) -> impl Iterator<Item = &'a str> {
-    let paths = rules(app, object).flat_map(|rule| rule.items("jqPathExpressions"));
-    paths.map(|path| path.text("")).filter(|path| read_jq(path).is_none())
+/// `normalizeTargetResources`, for `RespectIgnoreDifferences`: the manifest with the ignored fields as they are live.
+pub(super) fn with_live_values(all: &[IgnoreRule], manifest: &Value, live: &Value) -> Value {
+    let mut target = manifest.clone();
+    for path in paths(all, manifest).iter().rev().filter(|path| !live.has(path)) {
+        target.unset(path);
+    }
+    for path in paths(all, live) {
+        target.set(&path, live.at(&path).clone());
+    }
+    target
+}
+
+/// The jq paths of a rule that are beyond the subset read here.
+pub(super) fn unreadable(rule: &IgnoreRule) -> impl Iterator<Item = &str> {
+    rule.jq_path_expressions().iter().filter(|path| read_jq(path).is_none())
 }
 
 fn follow(object: &Value, hops: &[Hop]) -> Vec<String> {

@@ -1,13 +1,13 @@
 //! Why an Application could not read Git or sync it, for its picture and for the terminal.
 
-use sai_lang::json::Json;
-use serde_json::Value;
+use sai_kinds::application::{ConditionType, OperationPhase, SyncStatus};
+use sai_kinds::views::Application;
 
-use crate::cluster::{Cluster, apply};
-use crate::controllers;
-use crate::controllers::application::{compared_commit, reachable, resources};
+use crate::cluster::Cluster;
+use crate::controllers::application::revision;
+use crate::controllers::application::{CONTROLLER, Comparison, spec, sync};
 use crate::korean::Korean;
-use crate::reason::application::{ApplicationReason, SourceError};
+use crate::reason::application::{ApplicationReason, SyncFault};
 use crate::step::{Outcome, Step};
 use crate::view::parts::joined;
 
@@ -20,63 +20,57 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn of(cluster: &Cluster, application: &Value) -> Option<Self> {
-        let conditions = application.items("status.conditions").iter().map(|condition| condition.text("message"));
-        let conditions = joined(&conditions.collect::<Vec<_>>());
-        let (what, message) = if application.text("status.sync.status") == "Unknown" {
-            ("Git과 비교하지 못했습니다.", conditions)
-        } else if has_failed_sync(application) {
-            let state = application.at("status.operationState");
-            let is_retrying = state.text("phase") == "Running";
-            let what = if is_retrying {
+    pub(super) fn of(cluster: &Cluster, app: &Application) -> Option<Self> {
+        let (status, state) = (app.status(), app.status().operation_state());
+        let conditions = joined(&status.conditions().iter().map(|condition| condition.message()).collect::<Vec<_>>());
+        let has = |kind| status.messages_of(kind).next().is_some();
+        let comparison =
+            || revision::last_read(cluster, app).and_then(|revisions| Comparison::at(cluster, app, &revisions));
+        let (what, cause, message) = if has(ConditionType::DeletionError) {
+            ("애플리케이션을 지우지 못하고 있습니다.", None, conditions)
+        } else if status.sync().status() == Some(SyncStatus::Unknown) {
+            ("Git과 비교하지 못했습니다.", comparison().err().map(|error| error.korean()), conditions)
+        } else if has_failed_sync(app) {
+            let what = if state.awaits_retry() {
                 "동기화에 실패해 재시도를 기다립니다."
             } else {
                 "동기화에 실패했습니다."
             };
-            (what, state.text("message").to_owned())
-        } else if !conditions.is_empty() {
-            ("자동 동기화를 하지 않았습니다.", conditions)
+            (what, sync_fault(cluster, app), state.message().to_owned())
+        } else if has(ConditionType::SyncError) {
+            ("자동 동기화를 하지 않았습니다.", None, conditions)
         } else {
-            return None;
+            let warning = (!conditions.is_empty()).then(comparison)?.ok()?.warnings.first()?.korean();
+            ("확인할 것이 있습니다.", Some(warning), conditions)
         };
-        let explanation = cause(cluster, application).map_or(what.to_owned(), |cause| format!("{what} {cause}"));
-        Some(Self { explanation, message })
+        Some(Self { explanation: cause.map_or(what.to_owned(), |cause| format!("{what} {cause}")), message })
     }
 }
 
 /// Whether the last attempt to sync the commit that was read last has failed.
-pub(in crate::view) fn has_failed_sync(application: &Value) -> bool {
-    let state = application.at("status.operationState");
-    let has_failed = match state.text("phase") {
-        "Running" => state.has("retryCount"),
-        phase => matches!(phase, "Failed" | "Error"),
-    };
-    has_failed && state.text("syncResult.revision") == application.text("status.sync.revision")
+pub(in crate::view) fn has_failed_sync(app: &Application) -> bool {
+    let state = app.status().operation_state();
+    let has_failed =
+        state.awaits_retry() || matches!(state.phase(), Some(OperationPhase::Failed | OperationPhase::Error));
+    has_failed && state.sync_result().all_revisions() == app.status().sync().all_revisions()
 }
 
-/// What is wrong with that commit.
-fn cause(cluster: &Cluster, application: &Value) -> Option<String> {
-    let commit = reachable(application, cluster).and_then(|()| compared_commit(application, &cluster.git));
-    match commit.and_then(|commit| resources(application, &commit, &cluster.store)) {
-        Err(error) => Some(explain(&error)),
-        Ok(resources) => resources.iter().find_map(|resource| {
-            let refusal = apply::preview(&cluster.store, resource.manifest.as_ref()?).err()?;
-            Some(format!("{} 오브젝트: {}", resource.object, refusal.korean()))
-        }),
+fn sync_fault(cluster: &Cluster, app: &Application) -> Option<String> {
+    let state = app.status().operation_state();
+    if state.message().starts_with(sync::TERMINATED) {
+        return Some(SyncFault::Terminated.korean());
     }
-}
-
-/// Without the parser's own words, which Argo CD's message has.
-pub(super) fn explain(error: &SourceError) -> String {
-    match error {
-        SourceError::Syntax(file, problem) => format!("{file} 파일 {}행: {}", problem.line, problem.explanation),
-        other => other.korean(),
-    }
+    let project = spec::validate(cluster, app).ok()?;
+    let comparison = Comparison::of(&cluster.store, app, &project, Some(&*sync::declared(cluster, app, state).ok()?));
+    let tasks = sync::plan(&cluster.store, app, &comparison, state);
+    let of_tasks =
+        || sync::fault(&cluster.store, app, &project, state.operation().sync(), &tasks).map(|fault| fault.korean());
+    sync::obstacle(&comparison, state).map(Korean::korean).or_else(of_tasks)
 }
 
 /// How a sync ended, if it did in this step. `argocd app sync` does not wait, so a terminal adds this to its output.
 pub fn sync_outcome(step: &Step) -> Option<Outcome> {
-    if step.controller() != Some(controllers::application::CONTROLLER) {
+    if step.controller() != Some(CONTROLLER) {
         return None;
     }
     let ending = step.events.iter().find(|event| event.reason == "OperationCompleted")?;

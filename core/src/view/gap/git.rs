@@ -32,7 +32,7 @@ pub struct InGit {
 impl InGit {
     pub(super) fn of(cluster: &Cluster, holder: &Value, declared: &Release, versions: &[Version]) -> Option<Self> {
         let source = source_of(cluster, holder)?;
-        let manifest = source.manifest.as_ref().ok().and_then(Option::as_ref);
+        let manifest = source.manifest.as_ref().ok().and_then(Option::as_deref);
         let template = manifest.map(template_of);
         let mut release = template.map(|template| serving::release_of(template, versions));
         if let Some(release) =
@@ -50,9 +50,9 @@ impl InGit {
             remark: remark(&source, link, is_refused, release.as_ref(), declared),
             release,
             link,
-            sync: Status::of_phase(source.application.text("status.sync.status")),
-            health: Status::of_phase(source.application.text("status.health.status")),
-            assumptions: Footing::of(cluster, source.application).assumptions,
+            sync: Status::of_phase(source.application.status().sync().status_text()),
+            health: Status::of_phase(source.application.status().health().status_text()),
+            assumptions: Footing::of(cluster, source.application.json()).assumptions,
             commit: source.commit,
         })
     }

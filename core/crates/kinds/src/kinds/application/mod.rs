@@ -1,4 +1,4 @@
-//! Application.
+//! Argo CD's Application, and the annotations by which other objects take part in its syncs.
 
 use sai_lang::time::Time;
 use serde_json::Value;
@@ -9,8 +9,26 @@ use crate::health::HealthCheck;
 use crate::views::Application;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
 
+pub mod glob;
+pub mod hooks;
+mod options;
+mod state;
 mod tracking;
-pub use tracking::*;
+
+pub use hooks::{DeleteHook, DeletePolicy, SyncPhase};
+pub use options::{Permission, Removal, SyncOption, ignores_extraneous};
+pub use state::{ConditionType, OperationPhase, ResultCode, SyncStatus};
+pub use tracking::{TRACKING_ID, defined_kind, has_namespace, is_crd, is_self_referenced, manager_of, tracking_app, tracking_id};
+
+/// The only namespace in which Argo CD looks for Applications and projects.
+pub const NAMESPACE: &str = "argocd";
+/// The name and the address of the cluster in which Argo CD runs.
+pub const IN_CLUSTER: &str = "in-cluster";
+pub const IN_CLUSTER_SERVER: &str = "https://kubernetes.default.svc";
+pub const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+pub const REFRESH: &str = "argocd.argoproj.io/refresh";
+pub const SKIP_RECONCILE: &str = "argocd.argoproj.io/skip-reconcile";
+pub const DELETION_APPROVED: &str = "argocd.argoproj.io/deletion-approved";
 
 pub static APPLICATION: KindSpec = KindSpec {
     name: "Application",
@@ -31,10 +49,6 @@ pub static APPLICATION: KindSpec = KindSpec {
     columns: columns,
     health: HealthCheck::None,
 };
-
-crate::words! {
-    pub enum SyncStatus { Synced, OutOfSync, Unknown }
-}
 
 fn columns(object: &Value, _: Time) -> Vec<Column> {
     let app = Application::of(object);

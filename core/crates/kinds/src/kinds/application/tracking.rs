@@ -1,29 +1,50 @@
-//! How an object tells which Application manages it.
+//! How an object tells which Application manages it: Argo CD's `util/argo/resource_tracking.go`, by annotation.
 
 use sai_lang::json::Json;
 use serde_json::Value;
 
+use super::NAMESPACE;
 use crate::{ObjectRef, served};
+use crate::views::{Application, Object};
 
-pub const NAMESPACE: &str = "argocd";
 pub const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 
-pub fn tracking_id(app: &str, object: &Value) -> String {
-    format!(
-        "{app}:{}/{}:{}/{}",
-        served::split(object.text("apiVersion")).0,
-        object.kind(),
-        object.namespace(),
-        object.name()
-    )
+/// An object without a namespace is named with the Application's `destination`.
+pub fn tracking_id(app: &str, destination: &str, object: &Value) -> String {
+    let namespace = if object.namespace().is_empty() { destination } else { object.namespace() };
+    format!("{app}:{}/{}:{namespace}/{}", Object::of(object).group(), object.kind(), object.name())
 }
 
-/// The Application that manages an object. A ReplicaSet inherits the annotation, which then names another object.
+/// The Application that an object's annotation names, whoever wrote it there.
 pub fn tracking_app(object: &Value) -> Option<&str> {
-    let id = object.annotation(TRACKING_ID)?;
-    id.split(':').next().filter(|app| tracking_id(app, object) == id)
+    Some(object.annotation(TRACKING_ID)?.split_once(':')?.0)
 }
 
+/// Whether the annotation is about this very object. A copy's is not, nor is that of a hook with a generated name.
+pub fn is_self_referenced(object: &Value) -> bool {
+    let Some((app, rest)) = object.annotation(TRACKING_ID).and_then(|id| id.split_once(':')) else { return false };
+    let destination = rest.split([':', '/']).nth(2).unwrap_or_default();
+    object.annotation(TRACKING_ID) == Some(&tracking_id(app, destination, object))
+}
+
+/// The Application that manages an object. A ReplicaSet inherits the annotation, and belongs to its owner instead.
 pub fn manager_of(object: &Value) -> Option<ObjectRef> {
-    tracking_app(object).map(|app| ObjectRef::new("Application", NAMESPACE, app))
+    let app = tracking_app(object)?;
+    let is_managed = Object::of(object).metadata().owner_references().is_empty() || is_self_referenced(object);
+    is_managed.then(|| Application::address(NAMESPACE, app))
+}
+
+/// A CRD gets no tracking annotation, so it is never pruned or deleted.
+pub fn is_crd(object: &Value) -> bool {
+    object.kind() == "CustomResourceDefinition"
+}
+
+/// The `group/Kind` that a CRD defines.
+pub fn defined_kind(crd: &Value) -> Option<String> {
+    is_crd(crd).then(|| format!("{}/{}", crd.text("spec.group"), crd.text("spec.names.kind")))
+}
+
+/// Whether objects of its kind lie in a namespace.
+pub fn has_namespace(object: &Value) -> bool {
+    served::is_namespaced(&served::kind_key(object))
 }
