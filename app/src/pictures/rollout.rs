@@ -17,6 +17,10 @@ pub(super) fn card(picture: RolloutPicture, pick: Pick) -> AnyView {
         ),
         flow::rows(&picture.flow, pick),
         maybe(picture.shares.map(shares)),
+        maybe(
+            (!picture.side_routes.is_empty())
+                .then(|| block("", picture.side_routes.iter().map(|route| line("pic-note", route)).collect())),
+        ),
         flow::remarks(&picture.flow),
         line("pic-message", &picture.message),
         parts::offers(picture.offers),

@@ -2,7 +2,6 @@
 
 pub(crate) mod admit;
 pub mod assist;
-pub(crate) mod defaults;
 mod fault;
 pub mod fragment;
 mod manifest;
@@ -11,7 +10,6 @@ pub(crate) mod support;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use defaults::template_label_objection;
 pub(crate) use manifest::{Manifest, manifests, tidy};
 pub(crate) use sai_kinds::admission::Refusal;
 pub use sai_kinds::support::Support;

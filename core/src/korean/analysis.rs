@@ -8,18 +8,6 @@ use crate::step::Choice;
 use crate::world::metrics::{METRICS, Unmodelled};
 use crate::world::traffic::BUCKETS;
 
-impl Korean for Verdict {
-    fn korean(&self) -> String {
-        let word = match self {
-            Verdict::Successful => "성공",
-            Verdict::Inconclusive => "판정 보류",
-            Verdict::Error => "오류",
-            Verdict::Failed => "실패",
-        };
-        format!("{word}({self})")
-    }
-}
-
 impl Korean for AnalysisReason {
     fn korean(&self) -> String {
         use AnalysisReason::*;
@@ -171,6 +159,7 @@ impl Korean for Mishap {
         match self {
             Mishap::Settings => "`provider` 설정이 잘못되어 측정을 시작하지 못했습니다.".into(),
             Mishap::Unavailable => "서버가 503 응답을 보내 값을 얻지 못했습니다.".into(),
+            Mishap::NoTimeAllowed => "timeout 값이 0이라 쿼리를 보내기도 전에 시간이 지났습니다.".into(),
             Mishap::BadQuery => "프로메테우스가 쿼리를 거부했습니다.".into(),
             Mishap::BadPath => "응답에서 `jsonPath`가 가리키는 값을 찾지 못했습니다.".into(),
             Mishap::ShortResult(0) => "결과가 비어 있는데 조건식이 그 안의 값을 꺼내려 했습니다.".into(),
@@ -193,7 +182,6 @@ pub(crate) const VERDICTS: [Choice; 4] = [
 pub(crate) const NO_TRAFFIC: &str =
     "사용자 요청이 없어서 지표가 비어 있습니다. 환경에서 초당 요청 수를 올리거나 이 쿼리의 응답을 직접 정하세요.";
 pub(crate) const UNSTATED_TRAFFIC: &str = "환경에 초당 요청 수를 정하지 않아 지표의 값을 알 수 없습니다. 요청 수는 분석을 시작하기 전에 정해야 지표에 쌓입니다.";
-pub(crate) const ONLY_ROLLOUTS_SERVE: &str = "디플로이먼트가 받는 요청은 시뮬레이션하지 않습니다.";
 
 pub(crate) fn what_reply(metric: &str, why: &str) -> String {
     format!("{why} 실제 환경이라면 `{metric}` 지표는 어떤 응답을 받을까요?")

@@ -32,6 +32,22 @@ fn wording(reason: &RolloutReason) -> String {
         R::ReplicasDefaulted => {
             "spec.replicas 필드가 없어 기본값 1을 적어 넣습니다. 지금 파드가 몇 개인지는 보지 않습니다.".into()
         }
+        R::CrashedOnIngress { ingress } => format!(
+            "{ingress} 인그레스에 http 필드가 없는 규칙이나 서비스가 아닌 백엔드가 있어 조정이 도중에 끊깁니다(panic). 그 규칙을 지우거나 다른 인그레스로 옮기면 이어 갑니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."
+        ),
+        R::TemplateCutShort { quantity } => format!(
+            "resources 필드의 {quantity} 값은 올바른 수량이 아닙니다(1Gi, 500m처럼 적습니다). 컨트롤러는 오류를 내지 않고, 파드 템플릿에서 그 뒤의 필드를 버린 채 진행합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."
+        ),
+        R::OtherInstance { instance } => format!(
+            "controller-instance-id 라벨이 {instance} 인스턴스를 가리킵니다. 이 클러스터의 컨트롤러는 그 라벨이 없는 오브젝트만 맡으므로 아무것도 하지 않습니다."
+        ),
+        R::BeingDeleted => "삭제 중인 오브젝트라 아무것도 바꾸지 않습니다.".into(),
+        R::ActionReset { ingress, is_reset: true } => {
+            format!("{ingress} 인그레스를 쓰는 롤아웃이 이제 없습니다. 액션 어노테이션이 요청을 모두 같은 이름의 서비스로 보내게 되돌립니다.")
+        }
+        R::ActionReset { ingress, is_reset: false } => format!(
+            "{ingress} 인그레스를 쓰는 롤아웃이 이제 없습니다. 액션의 대상 가운데 액션과 이름이 같은 서비스가 없어 어노테이션을 되돌리지 못합니다."
+        ),
         R::Deleted => "롤아웃이 지워졌습니다. 딸린 레플리카셋과 파드는 가비지 컬렉터가 치웁니다.".into(),
         R::Released { object, abandoned: false } => {
             format!("{object} 오브젝트는 롤아웃이 다시 쓰고 있어 그대로 둡니다.")
@@ -116,6 +132,23 @@ fn wording(reason: &RolloutReason) -> String {
         R::RouterWritten { object, share } => {
             format!("{object} 오브젝트에 새 버전의 몫을 {}로 적습니다.", percent(*share))
         }
+        R::HeaderRouteSet { object, route, headers } => format!(
+            "{object} 오브젝트에 {route} 경로를 넣습니다. {} 헤더가 조건에 맞는 요청은 가중치와 상관없이 새 버전으로 갑니다.",
+            headers.join(", ")
+        ),
+        R::MirrorRouteSet { object, route, percent } => format!(
+            "{object} 오브젝트에 {route} 경로를 넣습니다. 조건에 맞는 요청의 {percent}%를 복사해 새 버전에도 보내고, 그 응답은 버립니다."
+        ),
+        R::RouteRemoved { object, route } => format!("match 필드가 없는 단계라 {object} 오브젝트에서 {route} 경로를 지웁니다."),
+        R::RoutesCleared { object, rule } => format!(
+            "{} {object} 오브젝트에서 managedRoutes 목록의 경로를 모두 지웁니다.",
+            match rule {
+                Weighting::NoCanaryPods => "새 버전에 준비된 파드가 없어",
+                Weighting::NoUpdate => "진행 중인 배포가 없어",
+                Weighting::FullPromotion => "남은 단계를 건너뛰므로",
+                _ => "배포가 중단되어",
+            }
+        ),
         R::SubsetsWritten { name } => {
             format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 버전과 새 버전을 가릅니다.")
         }
@@ -150,8 +183,8 @@ fn wording(reason: &RolloutReason) -> String {
                 AbortCause::Earlier => "앞서 걸린 중단이 아직 풀리지 않았습니다.".into(),
                 AbortCause::Plugin { name } => format!("{name} 단계 플러그인이 실패했습니다."),
                 AbortCause::Deadline => "제한 시간 안에 진척이 없었습니다.".into(),
-                AbortCause::Verdict { object, phase } =>
-                    format!("{} {}이 {phase} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
+                AbortCause::Verdict { object, verdict } =>
+                    format!("{} {}이 {verdict} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
             }
         ),
         R::Retried { revision, has_steps } => format!(
@@ -309,6 +342,7 @@ fn step_end(end: StepEnd) -> String {
         }
         StepEnd::AnalysisPassed => "분석이 통과했습니다.".into(),
         StepEnd::ExperimentPassed => "실험이 통과했습니다.".into(),
+        StepEnd::RouteSet => "경로를 바꾸는 단계는 파드를 기다리지 않고 바로 끝납니다.".into(),
         StepEnd::Answered => "시뮬레이션하지 않는 단계라 정해 둔 답에 따라 넘어갑니다.".into(),
     }
 }

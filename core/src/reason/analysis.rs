@@ -1,40 +1,7 @@
 //! Reasons of the AnalysisRun controller.
 
-use std::fmt;
-
+pub use sai_kinds::analysis::Verdict;
 pub use sai_lang::promql::Gap;
-
-/// How a measurement, a metric, a run or an Experiment ended, from the best to the worst. Displays as its phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Successful,
-    Inconclusive,
-    Error,
-    Failed,
-}
-
-impl Verdict {
-    pub fn phase(self) -> &'static str {
-        match self {
-            Verdict::Successful => "Successful",
-            Verdict::Inconclusive => "Inconclusive",
-            Verdict::Error => "Error",
-            Verdict::Failed => "Failed",
-        }
-    }
-
-    /// `None` for a phase that is not final.
-    pub fn of(phase: &str) -> Option<Verdict> {
-        use Verdict::*;
-        [Successful, Inconclusive, Error, Failed].into_iter().find(|verdict| verdict.phase() == phase)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.phase())
-    }
-}
 
 /// How many measurements of one bad kind there have been, and how many the metric tolerates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +28,8 @@ pub enum Mishap {
     /// The provider's settings cannot be used.
     Settings,
     Unavailable,
+    /// `timeout: 0`.
+    NoTimeAllowed,
     BadQuery,
     /// `jsonPath` found nothing in the reply.
     BadPath,

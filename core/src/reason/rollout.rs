@@ -5,6 +5,8 @@ mod standstill;
 pub use standstill::{SpecRule, Wait};
 
 use sai_kinds::ObjectRef;
+use sai_kinds::analysis::Verdict;
+pub use sai_kinds::rollout::{Analysis, Pause};
 
 /// One decision of the Rollout controller. Steps are numbered from 1, and times are in seconds.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,8 +21,26 @@ pub enum RolloutReason {
     Failed {
         message: String,
     },
+    /// A fault of the real controller: it cannot read a rule with no `http`, or a path with no Service.
+    CrashedOnIngress {
+        ingress: String,
+    },
+    /// A fault of the real controller: it stops reading the pod template at a malformed quantity, and goes on.
+    TemplateCutShort {
+        quantity: String,
+    },
+    /// This and the next are also said of an AnalysisRun and an Experiment.
+    OtherInstance {
+        instance: String,
+    },
+    BeingDeleted,
     ReplicasDefaulted,
     Deleted,
+    /// An ALB's Ingress that no Rollout uses any more.
+    ActionReset {
+        ingress: String,
+        is_reset: bool,
+    },
     Released {
         object: ObjectRef,
         abandoned: bool,
@@ -99,6 +119,25 @@ pub enum RolloutReason {
     RouterWritten {
         object: ObjectRef,
         share: Share,
+    },
+    HeaderRouteSet {
+        object: ObjectRef,
+        route: String,
+        headers: Vec<String>,
+    },
+    MirrorRouteSet {
+        object: ObjectRef,
+        route: String,
+        percent: i64,
+    },
+    /// By a step with no `match`.
+    RouteRemoved {
+        object: ObjectRef,
+        route: String,
+    },
+    RoutesCleared {
+        object: ObjectRef,
+        rule: Weighting,
     },
     SubsetsWritten {
         name: String,
@@ -199,6 +238,9 @@ impl RolloutReason {
             | DeadlineExceeded { .. }
             | AnalysisStarted { .. }
             | AbortIgnored
+            | HeaderRouteSet { .. }
+            | MirrorRouteSet { .. }
+            | TemplateCutShort { .. }
             | ExperimentRepeated { .. }
             | ExperimentStarted { .. } => Some(2),
             SpecMended
@@ -207,6 +249,8 @@ impl RolloutReason {
             | Scaled { .. }
             | ServiceSwitched { role: ServiceRole::Active | ServiceRole::ActiveAfterAbort, .. }
             | WeightSet { .. }
+            | RouteRemoved { .. }
+            | RoutesCleared { .. }
             | StepCompleted { .. }
             | PodsRestarted { .. } => Some(1),
             BecameHealthy { .. } => Some(0),
@@ -323,40 +367,9 @@ pub enum StepEnd {
     MistakenForResumed,
     AnalysisPassed,
     ExperimentPassed,
+    RouteSet,
     /// The step is not simulated, and the learner has said to go on.
     Answered,
-}
-
-/// The reasons that `status.pauseConditions` can hold.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pause {
-    Step,
-    BlueGreen,
-    InconclusiveAnalysis,
-    InconclusiveExperiment,
-}
-
-impl Pause {
-    pub(crate) const ALL: [Pause; 4] =
-        [Pause::Step, Pause::BlueGreen, Pause::InconclusiveAnalysis, Pause::InconclusiveExperiment];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Pause::Step => "CanaryPauseStep",
-            Pause::BlueGreen => "BlueGreenPause",
-            Pause::InconclusiveAnalysis => "InconclusiveAnalysisRun",
-            Pause::InconclusiveExperiment => "InconclusiveExperiment",
-        }
-    }
-}
-
-/// The four places where a Rollout can run an analysis.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Analysis {
-    Step,
-    Background,
-    PrePromotion,
-    PostPromotion,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -368,10 +381,10 @@ pub enum AbortCause {
     },
     /// It was aborted before, and something else has overwritten the condition since.
     Earlier,
-    /// An AnalysisRun or an Experiment ended in this phase.
+    /// An AnalysisRun or an Experiment ended so.
     Verdict {
         object: ObjectRef,
-        phase: String,
+        verdict: Verdict,
     },
 }
 

@@ -1,12 +1,13 @@
-//! Finds objects by owner, by label and by the Application that manages them, without going over the rest.
+//! Finds objects by owner, by label, by the Application that manages them and by what they refer to, without going over the rest.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use sai_kinds::{ObjectRef, application, names, served};
+use sai_kinds::{ObjectRef, application, names, rollout, served};
 use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::Serial;
+use super::{Serial, Store};
 
 /// A hash of what is looked for, so that copying the index copies no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,17 @@ impl Key {
 
     pub fn manager(app: &ObjectRef) -> Key {
         Key::of(&["manager", &app.namespace, &app.name])
+    }
+
+    fn referent(target: &ObjectRef) -> Key {
+        Key::of(&["referent", &target.kind, &target.namespace, &target.name])
+    }
+}
+
+impl Store {
+    /// The Rollouts and analysis templates that name an object, which need not exist. Oldest first.
+    pub fn referring_to<'a>(&'a self, target: &ObjectRef) -> impl Iterator<Item = &'a Rc<Value>> + use<'a> {
+        self.indexed(Key::referent(target))
     }
 }
 
@@ -67,6 +79,7 @@ impl Index {
         old["labels"] != new["labels"]
             || old["ownerReferences"] != new["ownerReferences"]
             || before.annotation(application::TRACKING_ID) != after.annotation(application::TRACKING_ID)
+            || (old["generation"] != new["generation"] && rollout::referents(before) != rollout::referents(after))
     }
 }
 
@@ -75,5 +88,6 @@ fn keys(object: &Value) -> impl Iterator<Item = Key> {
     let owners = object.items("metadata.ownerReferences").iter().map(|owner| Key::owner(owner.text("uid")));
     let labels =
         object.entries("metadata.labels").map(move |(key, value)| Key::label(&kind, namespace, key, value.text("")));
-    owners.chain(labels).chain(application::manager_of(object).map(|app| Key::manager(&app)))
+    let referents = rollout::referents(object).into_iter().map(|target| Key::referent(&target));
+    owners.chain(labels).chain(referents).chain(application::manager_of(object).map(|app| Key::manager(&app)))
 }

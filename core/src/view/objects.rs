@@ -43,9 +43,5 @@ pub(super) fn count_at(object: &Value, path: &str) -> Option<i64> {
 
 /// Whether the Rollout controller has turned the declaration down.
 pub(super) fn is_refused(rollout: &Value) -> bool {
-    !rollout.condition("InvalidSpec").is_null()
-}
-
-pub(super) fn has_timed_out(rollout: &Value) -> bool {
-    rollout.condition("Progressing").text("reason") == "ProgressDeadlineExceeded"
+    sai_kinds::views::Rollout::of(rollout).status().is_invalid()
 }

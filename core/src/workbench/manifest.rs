@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sai_kinds::application::TRACKING_ID;
-use sai_kinds::served;
+use sai_kinds::{rollout, served};
 use sai_kinds::views::{Application, ApplicationSet, Object, Workflow};
 use sai_lang::json::{Json, item_path, merge_patch, object};
 use sai_lang::time::Time;
@@ -137,8 +137,9 @@ fn without_status(object: &Value) -> Value {
     object.entries("").filter(|(key, _)| *key != "status").map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
-/// Without what kubectl and Argo CD note on an object, which no file holds.
+/// Without what kubectl and Argo CD note on an object, which no file holds, or the spelling that a controller gives it.
 fn without_bookkeeping(mut object: Value) -> Value {
+    rollout::typed::normalise_rollout(&mut object);
     let metadata = Object::of_mut(&mut object).metadata_mut();
     metadata.annotations_mut().remove(LAST_APPLIED);
     metadata.annotations_mut().remove(TRACKING_ID);

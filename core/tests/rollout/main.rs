@@ -3,6 +3,7 @@
 mod events;
 mod properties;
 mod reasons;
+mod routes;
 mod rules;
 mod shop;
 mod unknowns;

@@ -6,7 +6,7 @@ use sai_core::reason::rollout::{Pause, RolloutReason, Wait};
 use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
-use crate::shop::{Shop, analysis, object, rollout, routed_by};
+use crate::shop::{Shop, analysis, object, object, rollout, routed_by};
 
 const HASH: &str = "rollouts-pod-template-hash";
 const TO_V2: &str = "set image web app=web:v2";
@@ -268,10 +268,11 @@ fn an_overwritten_weight_is_mended_at_once_only_where_the_object_is_watched() {
 }
 
 #[test]
-fn a_weighted_experiment_takes_its_share_and_gives_it_back() {
-    for (router, kind, name, path) in [
-        ("hosts", "VirtualService", "hosts", "spec.http[0].route"),
-        ("gateway", "HTTPRoute", "web", "spec.rules[0].backendRefs"),
+fn a_weighted_experiment_takes_its_share_while_it_runs() {
+    // The Gateway API plugin leaves the experiment's backend behind.
+    for (router, kind, name, path, afterwards) in [
+        ("hosts", "VirtualService", "hosts", "spec.http[0].route", &[100, 0][..]),
+        ("gateway", "HTTPRoute", "web", "spec.rules[0].backendRefs", &[100, 0, 5]),
     ] {
         let templates = json!([{"name": "trial", "specRef": "canary", "weight": 5}]);
         let steps = json!([{"experiment": {"duration": "20s", "templates": templates}}, {"pause": {}}]);
@@ -284,7 +285,7 @@ fn a_weighted_experiment_takes_its_share_and_gives_it_back() {
         shop.plugin(TO_V2, 10);
         assert_eq!(weights(&shop), [95, 0, 5], "{router}");
         shop.wait(60);
-        assert_eq!(weights(&shop), [100, 0], "{router}");
+        assert_eq!(weights(&shop), afterwards, "{router}");
     }
 }
 
@@ -326,12 +327,39 @@ fn the_parts_of_a_route_that_requests_do_not_follow_are_named() {
         "match": [{"uri": {"prefix": "/"}}, {"headers": {"beta": {"exact": "yes"}}}], "rewrite": {"uri": "/shop"},
         "fault": {"abort": {"httpStatus": 500}}, "mirror": {"host": "canary"}, "retries": {"attempts": 3}});
     let istio = object("networking.istio.io/v1", "VirtualService", "web", json!({"http": [route]}));
-    let expected = ["fault", "match[1].headers", "mirror", "retries"].map(|field| format!("spec.http[0].{field}"));
+    let expected = ["fault", "retries"].map(|field| format!("spec.http[0].{field}"));
     assert_eq!(unsupported_fields(&istio), expected);
 
     let rule = json!({"backendRefs": [{"name": "stable", "port": 80}], "filters": [{"type": "RequestMirror"}],
         "matches": [{"path": {"value": "/"}, "method": "POST"}], "timeouts": {"request": "1s"}});
     let gateway = object("gateway.networking.k8s.io/v1", "HTTPRoute", "web", json!({"rules": [rule]}));
-    let expected = ["filters", "matches[0].method", "timeouts"].map(|field| format!("spec.rules[0].{field}"));
+    let expected = ["filters", "timeouts"].map(|field| format!("spec.rules[0].{field}"));
     assert_eq!(unsupported_fields(&gateway), expected);
+}
+
+#[test]
+fn a_disruption_budget_holds_a_restart_back() {
+    let mut shop = Shop::with(&canary(4, "none", json!({})));
+    let budget = |least: i64| json!({"minAvailable": least, "selector": {"matchLabels": {"app": "web"}}});
+    shop.apply(&object("policy/v1", "PodDisruptionBudget", "web", budget(4)));
+    shop.plugin("restart web", 120);
+    assert_eq!(shop.status("message"), "rollout is restarting");
+    shop.apply(&object("policy/v1", "PodDisruptionBudget", "web", budget(3)));
+    shop.wait(300);
+    assert_eq!(shop.status("phase"), "Healthy");
+}
+
+#[test]
+fn two_spellings_of_a_quantity_are_one_revision() {
+    let with_cpu = |cpu: Value| {
+        let mut web = canary(2, "none", json!({}));
+        web.set("spec.template.spec.containers[0].resources.requests.cpu", cpu);
+        web
+    };
+    let mut shop = Shop::with(&with_cpu(json!(0.5)));
+    for (cpu, revisions) in [("500m", 1), ("0.50", 1), ("501m", 2)] {
+        shop.apply(&with_cpu(json!(cpu)));
+        shop.wait(10);
+        assert_eq!(shop.sizes().len(), revisions, "{cpu}");
+    }
 }

@@ -26,11 +26,12 @@ pub fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
     json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec})
 }
 
-/// A canary strategy's fields for one of `none`, `nginx`, `hosts`, `subsets` and `gateway`.
+/// A canary strategy's fields for one of `none`, `nginx`, `alb`, `hosts`, `subsets` and `gateway`.
 pub fn routed_by(router: &str) -> Value {
     let routing = match router {
         "none" => return json!({}),
         "nginx" => json!({"nginx": {"stableIngress": "web"}}),
+        "alb" => json!({"alb": {"ingress": "balancer", "servicePort": 80}}),
         "hosts" => json!({"istio": {"virtualService": {"name": "hosts"}}}),
         "gateway" => json!({"plugins": {"argoproj-labs/gatewayAPI": {"httpRoute": "web"}}}),
         _ => {
@@ -63,11 +64,15 @@ fn surroundings() -> Vec<Value> {
         json!({"path": "/", "pathType": "Prefix", "backend": {"service": {"name": "stable", "port": {"number": 80}}}});
     let backends = json!([{"name": "stable", "port": 80, "weight": 100}, {"name": "canary", "port": 80, "weight": 0}]);
     let subset = |name| json!({"name": name, "labels": {"app": "web"}});
+    let action = json!({"path": "/*", "pathType": "ImplementationSpecific",
+        "backend": {"service": {"name": "stable", "port": {"name": "use-annotation"}}}});
+    let balancer = json!({"ingressClassName": "alb", "rules": [{"host": "alb.example.com", "http": {"paths": [action]}}]});
     vec![
+        object("networking.k8s.io/v1", "Ingress", "balancer", balancer),
         service("stable"),
         service("canary"),
         object("networking.k8s.io/v1", "Ingress", "web", json!({"rules": [{"http": {"paths": [path]}}]})),
-        object("gateway.networking.k8s.io/v1", "HTTPRoute", "web", json!({"rules": [{"backendRefs": backends}]})),
+        object("gateway.networking.k8s.io/v1", "HTTPRoute", "web", json!({"hostnames": ["gateway.example.com"], "rules": [{"backendRefs": backends}]})),
         virtual_service("hosts", json!({"host": "stable"}), json!({"host": "canary"})),
         virtual_service(
             "subsets",

@@ -68,17 +68,6 @@ fn a_command_that_makes_the_answer_needless_ends_the_question() {
 }
 
 #[test]
-fn a_route_step_is_asked_about_when_it_is_reached() {
-    let steps = json!([{"setCanaryScale": {"replicas": 1}}, {"setMirrorRoute": {"name": "copy", "percentage": 50}}]);
-    let fields = json!({"steps": steps, "trafficRouting": {"managedRoutes": [{"name": "copy"}]}});
-    let mut shop = Shop::with(&canary("hosts", fields));
-    shop.plugin(TO_V2, LONG);
-    assert_eq!((shop.status("phase"), shop.status("currentStepIndex")), (json!("Progressing"), json!(1)));
-    answer(&mut shop, "ignore", 60);
-    assert_eq!((shop.status("phase"), is_assumed(&shop)), (json!("Healthy"), true));
-}
-
-#[test]
 fn what_bears_on_every_reconcile_is_asked_before_the_first() {
     let routed = json!({"stableService": "stable", "canaryService": "canary", "trafficRouting": {"smi": {}}});
     let mut gated = canary("none", json!({}));
@@ -105,51 +94,15 @@ fn a_fault_injected_by_the_router_is_asked_about() {
 }
 
 #[test]
-fn an_autoscaler_is_asked_about_only_when_it_would_act() {
-    let mut shop = Shop::with(&canary("none", json!({})));
-    let target = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout", "name": "web"});
-    for (fewest, questions) in [(2, 0), (6, 1)] {
-        let spec = json!({"scaleTargetRef": target, "minReplicas": fewest, "maxReplicas": 10});
-        shop.apply(&object("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec));
-        shop.wait(1);
-        assert_eq!(shop.simulator.cluster().questions().len(), questions);
-    }
-}
-
-#[test]
-fn a_disruption_budget_is_asked_about_at_a_restart() {
-    let mut shop = Shop::with(&canary("none", json!({})));
-    let spec = json!({"minAvailable": 4, "selector": {"matchLabels": {"app": "web"}}});
-    shop.apply(&object("policy/v1", "PodDisruptionBudget", "web", spec));
-    shop.plugin("restart web", LONG);
-    assert_eq!(shop.status("message"), "rollout is restarting");
-    assert_eq!(answer(&mut shop, "ignore", 300), "PodDisruptionBudget web");
-    assert_eq!((shop.status("phase"), is_assumed(&shop)), (json!("Healthy"), true));
-}
-
-#[test]
-fn a_deployment_that_keeps_its_pods_is_asked_about_at_an_update() {
-    let mut rollout = canary("none", json!({"steps": [{"analysis": analysis("passes")}]}));
+fn a_referenced_template_is_asked_about_like_the_rollouts_own() {
+    let mut rollout = canary("none", json!({}));
+    rollout.set("spec.template.spec.readinessGates", json!([{"conditionType": "example.com/in-pool"}]));
     let spec =
-        json!({"replicas": 3, "selector": rollout.at("spec.selector"), "template": rollout.unset("spec.template")});
-    let mut deployment = object("apps/v1", "Deployment", "web", spec);
+        json!({"replicas": 0, "selector": rollout.at("spec.selector"), "template": rollout.unset("spec.template")});
     rollout.set("spec.workloadRef", json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}));
     let mut shop = Shop::empty();
-    shop.apply(&deployment);
+    shop.apply(&object("apps/v1", "Deployment", "web", spec));
     shop.apply(&rollout);
-    shop.wait(10);
-    assert_eq!(shop.status("phase"), "Healthy");
-
-    deployment.set("spec.template.spec.containers[0].image", "web:v2");
-    shop.apply(&deployment);
-    shop.wait(LONG);
-    assert_eq!((shop.status("phase"), shop.sizes()), (json!("Progressing"), vec![4, 0]));
-    assert!(shop.all("AnalysisRun").is_empty());
-    assert_eq!(answer(&mut shop, "ignore", 60), "Deployment web pods");
-    assert_eq!((shop.status("phase"), shop.sizes()), (json!("Healthy"), vec![0, 4]));
-
-    deployment.set("spec.template.spec.readinessGates", json!([{"conditionType": "example.com/in-pool"}]));
-    shop.apply(&deployment);
     shop.wait(1);
     assert_eq!(answer(&mut shop, "ignore", 0), "Rollout spec.template.spec.readinessGates");
 }

@@ -217,12 +217,8 @@ pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Valu
 
 /// As `kubectl argo rollouts` reads it: a status that has not seen the latest spec says nothing about that spec.
 fn phase(rollout: &Value) -> Value {
-    let seen = rollout.text("status.observedGeneration").parse().ok();
-    if seen.is_some() && seen != rollout.int("metadata.generation") {
-        "Progressing".into()
-    } else {
-        rollout.at("status.phase").clone()
-    }
+    let rollout = sai_kinds::views::Rollout::of(rollout);
+    rollout.status().phase().map(|_| rollout.effective_phase().0.as_str()).into()
 }
 
 /// With no workload in the cluster, it is that of the first Rollout that the files hold, or else the first Deployment.

@@ -8,9 +8,9 @@ use super::tree::{self, Tree};
 use super::{as_cached, kind_argument, named};
 use crate::cluster::Context;
 use crate::command::{Args, CommandResult};
-use crate::controllers::experiment::TEMPLATE_NAME;
 use crate::reason::plugin::PluginReason;
 use crate::store::Store;
+use sai_kinds::experiment::TEMPLATE_NAME;
 
 pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let object = named(ctx, args, kind_argument(args, ["Rollout", "Experiment"])?, 1).map_err(as_cached)?;

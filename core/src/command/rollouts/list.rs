@@ -60,6 +60,6 @@ fn experiment_cells(experiment: &Value, now: Time) -> Vec<String> {
     let phase = experiment.text("status.phase");
     let duration = parse_duration(experiment.text("spec.duration"));
     let remaining = experiment.time("status.availableAt").zip(duration).map(|(start, duration)| start + duration - now);
-    let remaining = remaining.filter(|seconds| *seconds > 0 && Verdict::of(phase).is_none());
+    let remaining = remaining.filter(|seconds| *seconds > 0 && Verdict::parse(phase).is_none());
     vec![phase.to_owned(), or_dash(duration.map(age)), or_dash(remaining.map(age)), age(now - experiment.created_at())]
 }

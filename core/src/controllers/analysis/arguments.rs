@@ -4,26 +4,24 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use sai_lang::json::Json;
-use serde_json::Value;
+use sai_kinds::views::{AnalysisArgument, AnalysisRun, Secret};
 
 use crate::store::Store;
 
-pub(super) fn is_secret(argument: &Value) -> bool {
-    argument.has("valueFrom.secretKeyRef")
+pub(super) fn is_secret(argument: &AnalysisArgument) -> bool {
+    argument.value_from().has_secret_key_ref()
 }
 
 /// The run's arguments, with a value for each one that names a Secret.
-pub(super) fn with_secrets(store: &Store, run: &Value) -> Result<Vec<Value>, String> {
-    let mut arguments = run.items("spec.args").to_vec();
+pub(super) fn with_secrets(store: &Store, run: &AnalysisRun) -> Result<Vec<AnalysisArgument>, String> {
+    let mut arguments = run.spec().args().to_vec();
     for argument in arguments.iter_mut().filter(|argument| is_secret(argument)) {
-        let reference = argument.at("valueFrom.secretKeyRef");
-        let (name, key) = (reference.text("name"), reference.text("key"));
-        let secret =
-            store.find("Secret", run.namespace(), name).ok_or_else(|| format!("secrets {name:?} not found"))?;
-        let value = secret.at("data")[key].as_str().map(from_base64);
+        let reference = argument.value_from().secret_key_ref();
+        let (name, key) = (reference.name(), reference.key());
+        let secret = store.get(&Secret::address(run.namespace(), name));
+        let value = Secret::of(secret.ok_or_else(|| format!("secrets {name:?} not found"))?).data().get(key);
         let value = value.ok_or_else(|| format!("key '{key}' does not exist in secret '{name}'"))?;
-        argument.set("value", value);
+        argument.set_value(from_base64(value));
     }
     Ok(arguments)
 }

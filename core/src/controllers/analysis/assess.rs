@@ -2,17 +2,16 @@
 //!
 //! Upstream: `assessMetricStatus`, `assessRunStatus` in `analysis/analysis.go`.
 
-use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::analysis::{AnalysisPhase, Verdict};
+use sai_kinds::views::{AnalysisRun, MetricResult, RunSummary, omit_empty};
 
-use super::measurement;
+use super::measurement::one_more;
 use super::metric::Metric;
 use crate::cluster::Context;
-use crate::reason::analysis::{AnalysisReason, MetricReason, Tally, Verdict};
+use crate::reason::analysis::{AnalysisReason, MetricReason, Tally};
 
 /// The limit that the metric has passed. A limit is the number tolerated, so reaching it is not yet passing it.
-fn exceeded(metric: &Metric, result: &Value) -> Option<Tally> {
+fn exceeded(metric: &Metric, result: &MetricResult) -> Option<Tally> {
     let tallies = [Verdict::Error, Verdict::Inconclusive, Verdict::Failed].map(|verdict| metric.tally(result, verdict));
     tallies.into_iter().flatten().find(|tally| tally.counted > tally.limit)
 }
@@ -27,16 +26,16 @@ fn due_to(tally: Tally) -> String {
     format!("{} due to {counter} ({}) > {} ({})", tally.verdict, tally.counted, tally.limit_field(), tally.limit)
 }
 
-fn conclusion(metric: &Metric, result: &Value, stopping: bool) -> Option<(Verdict, MetricReason)> {
-    let counted = |counter| result.int(counter).unwrap_or(0);
+fn conclusion(metric: &Metric, result: &MetricResult, stopping: bool) -> Option<(Verdict, MetricReason)> {
+    let (taken, streak) = (result.count().unwrap_or(0), result.consecutive_success().unwrap_or(0));
     let (needed, failures) = (metric.streak_needed(), metric.tally(result, Verdict::Failed));
-    if !measurement::last(result).has("finishedAt") {
+    if !result.latest().has_finished_at() {
         None
     } else if let Some(tally) = exceeded(metric, result) {
         Some((tally.verdict, MetricReason::Exceeded(tally)))
-    } else if let Some(needed) = needed.filter(|needed| counted("consecutiveSuccess") >= *needed) {
+    } else if let Some(needed) = needed.filter(|needed| streak >= *needed) {
         Some((Verdict::Successful, MetricReason::StreakReached { needed }))
-    } else if let Some(count) = metric.count().filter(|count| counted("count") >= *count) {
+    } else if let Some(count) = metric.count().filter(|count| taken >= *count) {
         Some(match (needed, failures) {
             (None, Some(Tally { counted: failed, limit, .. })) => {
                 (Verdict::Successful, MetricReason::CountReached { count, failed, limit })
@@ -47,16 +46,16 @@ fn conclusion(metric: &Metric, result: &Value, stopping: bool) -> Option<(Verdic
             }
         })
     } else {
-        stopping.then(|| (Verdict::Successful, MetricReason::Stopped { taken: counted("count") }))
+        stopping.then(|| (Verdict::Successful, MetricReason::Stopped { taken }))
     }
 }
 
 /// Ends the metric if it has come to an end. `fresh` is the verdict of a measurement that this reconcile finished.
 pub(super) fn metric(
     ctx: &mut Context,
-    run: &Value,
+    run: &AnalysisRun,
     metric: &Metric,
-    result: &mut Value,
+    result: &mut MetricResult,
     fresh: Option<Verdict>,
     stopping: bool,
 ) {
@@ -67,17 +66,16 @@ pub(super) fn metric(
     report(ctx, run, "Metric", &format!("Metric '{}'", metric.name()), verdict);
     let message = match exceeded(metric, result) {
         Some(tally) if metric.is_dry_run => format!("Metric assessed {}", due_to(tally)),
-        _ => measurement::last(result).text("message").to_owned(),
+        _ => result.latest().message().to_owned(),
     };
-    result.set("phase", verdict.phase());
-    result.set_or_unset("message", message);
+    result.set_phase(verdict.phase()).set_message(omit_empty(message));
     if metric.is_dry_run && verdict != Verdict::Successful {
         ctx.announce(metric.reason(MetricReason::DryRun { verdict }));
     }
 }
 
-fn explain_progress(ctx: &mut Context, metric: &Metric, result: &Value, fresh: Verdict) {
-    let counted = |counter| result.int(counter).unwrap_or(0);
+fn explain_progress(ctx: &mut Context, metric: &Metric, result: &MetricResult, fresh: Verdict) {
+    let (taken, streak) = (result.count().unwrap_or(0), result.consecutive_success().unwrap_or(0));
     if let Some(tally) = metric.tally(result, fresh) {
         ctx.announce(metric.reason(MetricReason::Tolerated(tally)));
     }
@@ -85,56 +83,58 @@ fn explain_progress(ctx: &mut Context, metric: &Metric, result: &Value, fresh: V
         return;
     }
     ctx.explain(metric.reason(match metric.streak_needed() {
-        Some(needed) => MetricReason::StreakGrows { streak: counted("consecutiveSuccess"), needed },
-        None => MetricReason::GoesOn { taken: counted("count"), count: metric.count() },
+        Some(needed) => MetricReason::StreakGrows { streak, needed },
+        None => MetricReason::GoesOn { taken, count: metric.count() },
     }));
 }
 
 /// Emits the event for a metric or a run that has ended.
-pub(super) fn report(ctx: &mut Context, run: &Value, kind: &str, subject: &str, verdict: Verdict) {
+pub(super) fn report(ctx: &mut Context, run: &AnalysisRun, kind: &str, subject: &str, verdict: Verdict) {
     let emit = if verdict >= Verdict::Error { Context::warning } else { Context::event };
-    emit(ctx, &ObjectRef::of(run), &format!("{kind}{verdict}"), format!("{subject} Completed. Result: {verdict}"));
+    emit(ctx, &run.reference(), &format!("{kind}{verdict}"), format!("{subject} Completed. Result: {verdict}"));
 }
 
 /// Sums the metrics up. The run ends when all of them have, or at once when it is stopping.
-pub(super) fn run(ctx: &mut Context, run: &mut Value, metrics: &[Metric], stopping: bool) {
-    let mut summaries = [object([]), object([])];
+pub(super) fn run(ctx: &mut Context, run: &mut AnalysisRun, metrics: &[Metric], stopping: bool) {
+    let mut summaries = [RunSummary::build(|_| {}), RunSummary::build(|_| {})];
     let mut worst = None;
-    let mut message = String::from(if run.flag("spec.terminate") { "Run Terminated" } else { "" });
+    let mut message = String::from(if run.spec().terminate() { "Run Terminated" } else { "" });
     let mut all_ended = true;
     for metric in metrics {
         let summary = &mut summaries[usize::from(metric.is_dry_run)];
-        let mut count = |field: &str| summary.set(field, summary.int(field).unwrap_or(0) + 1);
-        count("count");
-        let result = metric.result_in(run);
-        let Some(verdict) = Verdict::of(result.text("phase")) else {
+        summary.set_count(one_more(summary.count()));
+        let result = run.result_of(metric.name());
+        let Some(verdict) = result.verdict() else {
             all_ended = false;
             continue;
         };
         // The real summary looks at the limits alone, so a metric that missed its streak is counted as successful.
         let exceeded = exceeded(metric, result);
-        count(&exceeded.map_or(Verdict::Successful, |tally| tally.verdict).phase().to_lowercase());
+        match exceeded.map_or(Verdict::Successful, |tally| tally.verdict) {
+            Verdict::Successful => summary.set_successful(one_more(summary.successful())),
+            Verdict::Inconclusive => summary.set_inconclusive(one_more(summary.inconclusive())),
+            Verdict::Error => summary.set_error(one_more(summary.error())),
+            Verdict::Failed => summary.set_failed(one_more(summary.failed())),
+        };
         let verdict = if metric.is_dry_run { Verdict::Successful } else { verdict };
         if Some(verdict) > worst {
             worst = Some(verdict);
             if let Some(tally) = exceeded.filter(|_| !metric.is_dry_run) {
                 message = format!("Metric \"{}\" assessed {}", metric.name(), due_to(tally));
-                if let Some(error) = result.at("message").as_str() {
+                if let Some(error) = omit_empty(result.message()) {
                     message += &format!(": \"Error Message: {error}\"");
                 }
             }
         }
     }
     let [summary, dry_run_summary] = summaries;
-    run.set("status.runSummary", summary);
-    run.set("status.dryRunSummary", dry_run_summary);
+    let status = run.status_mut().set_run_summary(summary).set_dry_run_summary(dry_run_summary);
     if !all_ended && !stopping {
-        return run.set("status.phase", "Running");
+        status.set_phase(AnalysisPhase::Running);
+        return;
     }
     let verdict = worst.unwrap_or(Verdict::Successful);
-    run.set("status.phase", verdict.phase());
-    run.set_or_unset("status.message", message);
-    run.set("status.completedAt", ctx.now());
+    status.set_phase(verdict.phase()).set_message(omit_empty(message)).set_completed_at(ctx.now());
     report(ctx, run, "AnalysisRun", "Analysis", verdict);
     let counting = metrics.iter().filter(|metric| !metric.is_dry_run).count();
     match worst {

@@ -33,7 +33,7 @@ fn complaint_if_empty(provider: &str) -> Option<&'static str> {
 
 pub(super) fn measure(ctx: &mut Context, metric: &Metric, provider: &str) -> Option<Reading> {
     let why = korean::unsupported_provider(provider);
-    let example = example(provider).filter(|_| !metric.request().trim().is_empty());
+    let example = example(provider).filter(|_| !metric.spec.request().trim().is_empty());
     let Some((reply, which)) = script::take_reply(ctx, metric) else {
         return match example {
             Some(example) => script::ask(ctx, metric, Notice::unsupported(why), example),

@@ -2,52 +2,45 @@
 //!
 //! Upstream: `Run`, `Resume`, `Terminate` in `metricproviders/job/job.go`.
 
-use sai_kinds::{ObjectRef, owner_references};
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::ObjectRef;
+use sai_kinds::analysis::Verdict;
+use sai_kinds::views::{AnalysisRun, Job, Measurement, MetricResult};
 
 use super::measurement::Reading;
 use super::metric::Metric;
 use crate::cluster::Context;
-use crate::reason::analysis::{MetricReason, Mishap, Verdict};
+use crate::reason::analysis::{MetricReason, Mishap};
 use crate::step::Notice;
 
 const NAME_BYTES: usize = 63;
+/// Keys of a measurement's `metadata`.
+const JOB_NAME: &str = "job-name";
+const JOB_NAMESPACE: &str = "job-namespace";
 
 /// How a Job has ended, if it has.
-pub(super) fn verdict(job: &Value) -> Option<Verdict> {
+pub(super) fn verdict(job: &Job) -> Option<Verdict> {
     let ends = [("Failed", Verdict::Failed), ("Complete", Verdict::Successful)];
-    ends.into_iter().find(|(condition, _)| !job.condition(condition).is_null()).map(|(_, verdict)| verdict)
+    ends.into_iter().find(|(end, _)| job.status().conditions().of_type(end).exists()).map(|(_, verdict)| verdict)
 }
 
-pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Value) -> Option<Reading> {
-    let number = ["count", "error"].iter().filter_map(|counter| result.int(counter)).fold(1, i64::saturating_add);
+pub(super) fn start(ctx: &mut Context, run: &AnalysisRun, metric: &Metric, result: &MetricResult) -> Option<Reading> {
+    let number = [result.count(), result.error()].into_iter().flatten().fold(1, i64::saturating_add);
     let room = NAME_BYTES.saturating_sub(format!("{}..{number}", run.uid()).len());
     let name = format!("{}.{:.room$}.{number}", run.uid(), metric.name());
-    let (_, settings) = metric.provider();
-    let metadata = object([
-        ("name", name.as_str().into()),
-        ("namespace", run.namespace().into()),
-        ("labels", settings.at("metadata.labels").clone()),
-        ("annotations", settings.at("metadata.annotations").clone()),
-        ("ownerReferences", owner_references(run)),
-    ]);
-    let mut job = object([
-        ("apiVersion", "batch/v1".into()),
-        ("kind", "Job".into()),
-        ("metadata", metadata),
-        ("spec", settings.at("spec").clone()),
-    ]);
+    let settings = metric.spec.provider().job();
+    let mut job = Job::named(run.namespace(), &name);
+    job.metadata_mut().set_labels(settings.metadata().labels()).set_annotations(settings.metadata().annotations());
+    job.set_spec(settings.spec()).set_controller(run);
     job.set_label("analysisrun.argoproj.io/uid", run.uid());
     for (key, value) in [("name", run.name()), ("namespace", run.namespace()), ("metric-name", metric.name())] {
         job.set_annotation(&format!("analysisrun.argoproj.io/{key}"), value);
     }
-    match crate::cluster::apply::create(ctx, &job) {
-        Ok(_) => Some(
-            Reading::new(None, MetricReason::JobStarted { job: name.clone() })
-                .with("metadata.job-name", &name)
-                .with("metadata.job-namespace", run.namespace()),
-        ),
+    match crate::cluster::apply::create(ctx, job.json()) {
+        Ok(_) => {
+            let mut reading = Reading::new(None, MetricReason::JobStarted { job: name.clone() });
+            reading.measurement.set_metadata([(JOB_NAME, &*name), (JOB_NAMESPACE, run.namespace())]);
+            Some(reading)
+        }
         Err(refusal) if refusal.is_bound() => {
             ctx.hold(Notice::limit(refusal.korean()));
             None
@@ -57,19 +50,19 @@ pub(super) fn start(ctx: &mut Context, run: &Value, metric: &Metric, result: &Va
 }
 
 /// Looks at the Job of the measurement that is under way. `None` while it runs on.
-pub(super) fn resume(ctx: &mut Context, metric: &Metric, measurement: &Value, stopping: bool) -> Option<Reading> {
-    let target =
-        ObjectRef::new("Job", measurement.text("metadata.job-namespace"), measurement.text("metadata.job-name"));
+pub(super) fn resume(ctx: &mut Context, metric: &Metric, measurement: &Measurement, stopping: bool) -> Option<Reading> {
+    let noted = |key| measurement.metadata().get(key).unwrap_or_default();
+    let target = Job::address(noted(JOB_NAMESPACE), noted(JOB_NAME));
     if stopping {
         ctx.delete(&target);
-        return Some(
-            Reading::new(Some(Verdict::Successful), MetricReason::JobCutShort).with("message", "Metric Terminated"),
-        );
+        let mut reading = Reading::new(Some(Verdict::Successful), MetricReason::JobCutShort);
+        reading.measurement.set_message("Metric Terminated");
+        return Some(reading);
     }
     let Some(job) = ctx.get(&target) else {
         return Some(Reading::error(Mishap::JobGone, format!("job.batch {:?} not found", target.name)));
     };
-    let Some(verdict) = verdict(&job) else {
+    let Some(verdict) = verdict(Job::of(&job)) else {
         ctx.explain(metric.reason(MetricReason::JobRunning));
         return None;
     };
@@ -78,8 +71,8 @@ pub(super) fn resume(ctx: &mut Context, metric: &Metric, measurement: &Value, st
     Some(reading)
 }
 
-pub(super) fn delete_oldest(ctx: &mut Context, run: &Value, kept: usize) {
-    for job in ctx.store().owned_by(run, "Job").iter().rev().skip(kept) {
+pub(super) fn delete_oldest(ctx: &mut Context, run: &AnalysisRun, kept: usize) {
+    for job in ctx.store().owned_by(run.json(), Job::KIND).iter().rev().skip(kept) {
         ctx.delete(&ObjectRef::of(job));
     }
 }

@@ -1,7 +1,7 @@
 //! What can be seen to be wrong with a template or a run before it runs, for the editor.
 
+use sai_kinds::views::AnalysisRun;
 use sai_lang::expr;
-use sai_lang::json::Json;
 use sai_lang::promql::{self, Query};
 use serde_json::Value;
 
@@ -19,32 +19,39 @@ pub(crate) struct Finding {
 
 pub(crate) fn lint(object: &Value) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (index, spec) in object.items("spec.metrics").iter().enumerate() {
+    // A template has its metrics in the same place.
+    for (index, spec) in AnalysisRun::of(object).spec().metrics().iter().enumerate() {
         let mut report = |field: &str, message: String, explanation: String| {
             let path = format!("spec.metrics[{index}].{field}");
             findings.push(Finding { path, unsupported: message.is_empty(), message, explanation });
         };
         // What an argument will fill in cannot be judged yet.
-        let is_open = |field: &str| spec.text(field).contains("{{");
-        let is_setting = |field: &&String| !field.ends_with("Condition");
-        if let Some((field, message)) = metric::flaw(spec)
-            && !spec.entries("").map(|(field, _)| field).filter(is_setting).any(|field| is_open(field))
-        {
+        let is_open = |text: &str| text.contains("{{");
+        let numbers = [
+            spec.count(),
+            spec.failure_limit(),
+            spec.inconclusive_limit(),
+            spec.consecutive_error_limit(),
+            spec.consecutive_success_limit(),
+        ];
+        let mut settings =
+            numbers.iter().filter_map(|number| number.text()).chain([spec.interval(), spec.initial_delay()]);
+        if let Some((field, message)) = metric::flaw(spec).filter(|_| !settings.any(is_open)) {
             report(field, message, korean::invalid_metric());
         }
-        for field in ["successCondition", "failureCondition"] {
-            let is_read = !spec.text(field).is_empty() && !is_open(field) && !spec.has("provider.job");
-            if let Some(error) = is_read.then(|| expr::check_condition(spec.text(field)).err()).flatten() {
+        for (field, condition) in spec.conditions() {
+            let is_read = !condition.is_empty() && !is_open(condition) && !spec.provider().has_job();
+            if let Some(error) = is_read.then(|| expr::check_condition(condition).err()).flatten() {
                 let message = if let expr::Error::Invalid(message) = &error { message.clone() } else { String::new() };
                 report(field, message, korean::condition_problem(&error));
             }
         }
-        let field = "provider.prometheus.query";
-        match spec.at(field).as_str().map(Query::parse) {
-            Some(Err(promql::Error::Parse(_))) if is_open(field) && !tags_are_quoted(spec.text(field)) => {}
+        let query = spec.provider().prometheus().query();
+        match spec.provider().prometheus().has_query().then(|| Query::parse(query)) {
+            Some(Err(promql::Error::Parse(_))) if is_open(query) && !tags_are_quoted(query) => {}
             Some(Err(error)) => {
                 let message = if let promql::Error::Parse(message) = &error { message.clone() } else { String::new() };
-                report(field, message, korean::query_problem(&error));
+                report("provider.prometheus.query", message, korean::query_problem(&error));
             }
             _ => {}
         }

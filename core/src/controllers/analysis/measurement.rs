@@ -2,33 +2,41 @@
 //!
 //! Upstream: `runMeasurements` in `analysis/analysis.go`; `EvaluateResult` in `utils/evaluate/evaluate.go`.
 
+use sai_kinds::analysis::{AnalysisPhase, Verdict};
+use sai_kinds::views::{Measurement, MetricAuthentication, MetricResult};
 use sai_lang::expr;
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_lang::json::merge_patch;
 
 use super::metric::Metric;
 use crate::cluster::Context;
 use crate::korean::analysis as korean;
-use crate::reason::analysis::{MetricReason, Mishap, Verdict};
+use crate::reason::analysis::{MetricReason, Mishap};
 
 /// What a provider came back with.
 pub(super) struct Reading {
     /// `None` while it is under way.
     pub verdict: Option<Verdict>,
     /// The fields that it adds to the measurement, such as `value`.
-    pub fields: Value,
+    pub measurement: Measurement,
     /// The first says what happened, and the rest give background.
     pub reasons: Vec<MetricReason>,
 }
 
 impl Reading {
     pub fn new(verdict: Option<Verdict>, reason: MetricReason) -> Reading {
-        Reading { verdict, fields: Value::Null, reasons: vec![reason] }
+        Reading { verdict, measurement: Measurement::build(|_| {}), reasons: vec![reason] }
     }
 
-    pub fn with(mut self, field: &str, value: &str) -> Reading {
-        self.fields.set(field, value);
+    pub fn with_value(mut self, value: &str) -> Reading {
+        self.measurement.set_value(value);
         self
+    }
+
+    pub fn mishap(&self) -> Option<Mishap> {
+        match self.reasons.first()? {
+            MetricReason::Errored { mishap, .. } => Some(*mishap),
+            _ => None,
+        }
     }
 
     pub fn error(mishap: Mishap, message: String) -> Reading {
@@ -36,16 +44,19 @@ impl Reading {
     }
 }
 
-/// The newest measurement of a metric's result, or null.
-pub(super) fn last(result: &Value) -> &Value {
-    result.items("measurements").last().unwrap_or(&Value::Null)
+/// Why an HTTP provider cannot be set up with these credentials.
+pub(super) fn authentication_flaw(authentication: &MetricAuthentication) -> Option<&'static str> {
+    let oauth = authentication.oauth2();
+    let is_incomplete =
+        !oauth.token_url().is_empty() && (oauth.client_id().is_empty() || oauth.client_secret().is_empty());
+    is_incomplete.then_some("missing mandatory parameter in metric for OAuth2 setup")
 }
 
 /// Asks how a measurement that the simulator cannot take or judge would have come out. `None` until it is told.
 pub(super) fn ask_verdict(ctx: &mut Context, metric: &Metric, why: &str) -> Option<Reading> {
     let question = korean::what_verdict(metric.name(), &metric.masked(why));
     let choice = ctx.outcome(&format!("metric {}", metric.name()), question, &korean::VERDICTS)?;
-    let verdict = Verdict::of(choice.word)?;
+    let verdict = Verdict::parse(choice.word)?;
     Some(Reading::new(Some(verdict), MetricReason::Told { verdict }))
 }
 
@@ -53,8 +64,7 @@ pub(super) fn ask_verdict(ctx: &mut Context, metric: &Metric, why: &str) -> Opti
 pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, value: String) -> Option<Reading> {
     ctx.saw("result", &value);
     let mut holds = [None; 2];
-    for (field, holds) in ["successCondition", "failureCondition"].into_iter().zip(&mut holds) {
-        let condition = metric.spec.text(field);
+    for ((field, condition), holds) in metric.spec.conditions().into_iter().zip(&mut holds) {
         if condition.is_empty() {
             continue;
         }
@@ -64,7 +74,7 @@ pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, va
             Err(expr::Error::Invalid(message)) => return Some(Reading::error(mishap(&message, result), message)),
             Err(beyond_us) => {
                 let why = korean::unjudged(&value, &beyond_us);
-                return Some(ask_verdict(ctx, metric, &why)?.with("value", &value));
+                return Some(ask_verdict(ctx, metric, &why)?.with_value(&value));
             }
         }
     }
@@ -75,7 +85,7 @@ pub(super) fn judge(ctx: &mut Context, metric: &Metric, result: &expr::Value, va
         _ => Verdict::Successful,
     };
     let reason = MetricReason::Measured { value: value.clone(), verdict, success, failure };
-    Some(Reading::new(Some(verdict), reason).with("value", &value))
+    Some(Reading::new(Some(verdict), reason).with_value(&value))
 }
 
 fn mishap(message: &str, result: &expr::Value) -> Mishap {
@@ -101,40 +111,49 @@ pub(crate) fn check_condition(condition: &str, value: &str) -> Result<bool, Stri
 }
 
 /// Starts a measurement or completes the one under way. Returns its verdict, once it has one.
-pub(super) fn record(ctx: &mut Context, metric: &Metric, result: &mut Value, reading: Reading) -> Option<Verdict> {
-    let Reading { verdict, mut fields, mut reasons } = reading;
+pub(super) fn record(
+    ctx: &mut Context,
+    metric: &Metric,
+    result: &mut MetricResult,
+    reading: Reading,
+) -> Option<Verdict> {
+    let Reading { verdict, mut measurement, mut reasons } = reading;
     if let Some(MetricReason::Errored { message, .. }) = reasons.first_mut() {
         *message = metric.masked(message);
-        fields.set("message", message.as_str());
+        measurement.set_message(message.as_str());
     }
     for (position, what) in reasons.into_iter().enumerate() {
         // An endless metric's routine would never let "next notable change" get anywhere.
         let is_notable = position == 0 && metric.count().is_some();
         if is_notable { ctx.announce(metric.reason(what)) } else { ctx.explain(metric.reason(what)) }
     }
-    if last(result).is_null() || last(result).has("finishedAt") {
-        result.push("measurements", object([("startedAt", ctx.now().into())]));
+    if !result.latest().exists() || result.latest().has_finished_at() {
+        result.measurements_mut().push(Measurement::build(|started| _ = started.set_started_at(ctx.now())));
     }
-    fields.set("phase", verdict.map_or("Running", Verdict::phase));
-    if verdict.is_some() {
-        fields.set("finishedAt", ctx.now());
-    }
-    sai_lang::json::merge_patch(result.slot("measurements").as_array_mut()?.last_mut()?, &fields);
+    measurement
+        .set_phase(verdict.map_or(AnalysisPhase::Running, Verdict::phase))
+        .set_finished_at(verdict.map(|_| ctx.now()));
+    merge_patch(result.measurements_mut().last_mut()?.json_mut(), measurement.json());
     count(result, verdict?);
     verdict
 }
 
-fn count(result: &mut Value, verdict: Verdict) {
-    let counters: &[&str] = match verdict {
-        Verdict::Successful => &["count", "successful", "consecutiveSuccess"],
-        Verdict::Failed => &["count", "failed"],
-        Verdict::Inconclusive => &["count", "inconclusive"],
-        Verdict::Error => &["error", "consecutiveError"],
+pub(super) fn one_more(counter: Option<i64>) -> i64 {
+    counter.unwrap_or(0).saturating_add(1)
+}
+
+/// An error is no measurement towards `count`.
+fn count(result: &mut MetricResult, verdict: Verdict) {
+    let streak = |counter, of: Verdict| (verdict == of).then(|| one_more(counter));
+    result.set_consecutive_success(streak(result.consecutive_success(), Verdict::Successful));
+    result.set_consecutive_error(streak(result.consecutive_error(), Verdict::Error));
+    match verdict {
+        Verdict::Successful => result.set_successful(one_more(result.successful())),
+        Verdict::Failed => result.set_failed(one_more(result.failed())),
+        Verdict::Inconclusive => result.set_inconclusive(one_more(result.inconclusive())),
+        Verdict::Error => result.set_error(one_more(result.error())),
     };
-    for counter in counters {
-        result.set(counter, result.int(counter).unwrap_or(0).saturating_add(1));
-    }
-    for streak in ["consecutiveSuccess", "consecutiveError"].iter().filter(|streak| !counters.contains(streak)) {
-        result.unset(streak);
+    if verdict != Verdict::Error {
+        result.set_count(one_more(result.count()));
     }
 }

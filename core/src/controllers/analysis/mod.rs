@@ -15,19 +15,19 @@ mod script;
 mod web;
 
 use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, object};
-use sai_lang::time::Time;
-use serde_json::Value;
+use sai_kinds::analysis::{AnalysisPhase, Verdict};
+use sai_kinds::views::{AnalysisRun, Job, MetricResult, omit_empty};
+use sai_lang::time::{Time, parse_duration};
 
 use super::ControllerSpec;
+use super::rollout::why_ignored;
 use crate::cluster::{Context, Write};
 use crate::controller::{Controller, Identity};
 use crate::korean::analysis as korean;
 use crate::limits;
-use crate::reason::analysis::{AnalysisReason, MetricReason, Verdict};
+use crate::reason::analysis::{AnalysisReason, MetricReason, Mishap};
 use crate::step::Notice;
 use crate::store::Store;
-
 pub(crate) use lint::{Finding, lint};
 use measurement::Reading;
 pub(crate) use measurement::check_condition;
@@ -53,44 +53,46 @@ const ERROR_RETRY_SECONDS: i64 = 10;
 fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     match write.object.kind.as_str() {
         // Its own bookkeeping gives it nothing to do, unless a metric's verdict has just doomed the others.
-        "AnalysisRun" => {
-            let run = write.latest();
-            let must_stop = Verdict::of(run.text("status.phase")).is_none() && is_stopping(run);
-            if must_stop || write.changed("spec") || !run.has("status.phase") {
+        AnalysisRun::KIND => {
+            let run = AnalysisRun::of(write.latest());
+            let must_stop = run.verdict().is_none() && is_stopping(run);
+            if must_stop || write.changed("spec") || !run.status().has_phase() {
                 wake.push(write.object.clone());
             }
         }
         // A Job that has ended, or was deleted before it could.
-        "Job" if job::verdict(write.latest()).is_some() == write.after.is_some() => {
-            let is_open = |run: &ObjectRef| store.get(run).is_some_and(|run| run.text("status.phase") == "Running");
-            wake.extend(write.owner("AnalysisRun").filter(is_open));
+        Job::KIND if job::verdict(Job::of(write.latest())).is_some() == write.after.is_some() => {
+            let phase = |run: &ObjectRef| AnalysisRun::of(store.get(run)?).status().phase();
+            wake.extend(write.owner(AnalysisRun::KIND).filter(|run| phase(run) == Some(AnalysisPhase::Running)));
         }
         _ => {}
     }
 }
 
 fn reconcile(ctx: &mut Context, target: &ObjectRef) {
-    let Some(before) = ctx.get(target) else { return };
-    if let Some(verdict) = Verdict::of(before.text("status.phase")) {
+    let Some(before) = ctx.get(target).map(AnalysisRun::shared) else { return };
+    if let Some(reason) = why_ignored(&before) {
+        return ctx.explain(reason);
+    }
+    if let Some(verdict) = before.verdict() {
         if !expire(ctx, &before) {
             ctx.explain(AnalysisReason::AlreadyEnded { verdict });
         }
         return;
     }
-    let mut run = Value::clone(&before);
+    let mut run = AnalysisRun::clone(&before);
     match metric::resolve(ctx.store(), &before) {
         Ok(metrics) => advance(ctx, &mut run, &metrics),
         Err(refusal) => refuse(ctx, &mut run, refusal),
     }
-    if !run.has("status.runSummary") {
-        run.set("status.runSummary", object([]));
-    }
-    if let Some(run) = ctx.replace(target, run) {
-        expire(ctx, &run);
+    // Go writes the summary also when it is empty.
+    run.status_mut().run_summary_mut();
+    if let Some(run) = ctx.replace(target, run.into_json()) {
+        expire(ctx, AnalysisRun::of(&run));
     }
 }
 
-fn refuse(ctx: &mut Context, run: &mut Value, refusal: metric::Refusal) {
+fn refuse(ctx: &mut Context, run: &mut AnalysisRun, refusal: metric::Refusal) {
     let (heading, message, reason) = match refusal {
         metric::Refusal::NoSecret(message) => {
             ("Unable to resolve metric arguments", message.clone(), AnalysisReason::NoSecret { message })
@@ -103,47 +105,46 @@ fn refuse(ctx: &mut Context, run: &mut Value, refusal: metric::Refusal) {
         }
         metric::Refusal::Unknown(_) if is_stopping(run) => return assess::run(ctx, run, &[], true),
         metric::Refusal::Unknown(question) => {
-            run.set("status.phase", "Running");
+            run.status_mut().set_phase(AnalysisPhase::Running);
             return ctx.hold(*question);
         }
     };
-    run.set("status.phase", Verdict::Error.phase());
-    run.set("status.message", format!("{heading}: {message}"));
+    run.status_mut().set_phase(AnalysisPhase::Error).set_message(format!("{heading}: {message}"));
     assess::report(ctx, run, "AnalysisRun", "Analysis", Verdict::Error);
     ctx.announce(reason);
 }
 
 /// Whether it was told to stop, or a metric has already decided against it. It starts no measurement after that.
-fn is_stopping(run: &Value) -> bool {
-    let is_bad =
-        |result: &Value| !result.flag("dryRun") && Verdict::of(result.text("phase")) > Some(Verdict::Successful);
-    run.flag("spec.terminate") || run.items("status.metricResults").iter().any(is_bad)
+fn is_stopping(run: &AnalysisRun) -> bool {
+    let is_bad = |result: &MetricResult| !result.dry_run() && result.verdict() > Some(Verdict::Successful);
+    run.spec().terminate() || run.status().metric_results().iter().any(is_bad)
 }
 
-fn advance(ctx: &mut Context, run: &mut Value, metrics: &[Metric]) {
-    let started = run.time("status.startedAt").unwrap_or(ctx.now());
-    run.set("status.startedAt", started);
+fn advance(ctx: &mut Context, run: &mut AnalysisRun, metrics: &[Metric]) {
+    let started = run.status().started_at().unwrap_or(ctx.now());
+    run.status_mut().set_started_at(started);
     // Decided before any measuring, so that metrics that are due together are all measured even if one fails.
     let stopping = is_stopping(run);
     let Some(readings) = take_readings(ctx, run, metrics, stopping) else {
-        return run.set("status.phase", "Running");
+        run.status_mut().set_phase(AnalysisPhase::Running);
+        return;
     };
     let mut waiting = Vec::new();
     for (metric, reading) in metrics.iter().zip(readings) {
-        let mut result = metric.result_in(run).clone();
-        if Verdict::of(result.text("phase")).is_some() {
+        let mut result = run.result_of(metric.name()).clone();
+        if result.verdict().is_some() {
             continue;
         }
-        let reading = match metric.provider().0 {
-            "job" if is_under_way(&result) => job::resume(ctx, metric, measurement::last(&result), stopping),
-            "job" if !stopping && is_due(ctx, run, metric) => job::start(ctx, run, metric, &result),
+        let reading = match metric.spec.provider().has_job() {
+            true if is_under_way(&result) => job::resume(ctx, metric, result.latest(), stopping),
+            true if !stopping && is_due(ctx, run, metric) => job::start(ctx, run, metric, &result),
             _ => reading,
         };
-        if reading.is_some() && result.is_null() {
-            result = first_result(metric);
+        if reading.is_some() && !result.exists() {
+            result = first_result(metric, reading.as_ref());
         }
         let fresh = reading.and_then(|reading| measurement::record(ctx, metric, &mut result, reading));
-        if !result.is_null() {
+        if result.exists() {
             assess::metric(ctx, run, metric, &mut result, fresh, stopping);
             trim(ctx, run, metric, &mut result);
         }
@@ -155,7 +156,7 @@ fn advance(ctx: &mut Context, run: &mut Value, metrics: &[Metric]) {
             }
             let seconds = due - ctx.now();
             let what =
-                if result.is_null() { MetricReason::Delayed { seconds } } else { MetricReason::Waiting { seconds } };
+                if result.exists() { MetricReason::Waiting { seconds } } else { MetricReason::Delayed { seconds } };
             waiting.extend(fresh.is_none().then(|| metric.reason(what)));
         }
         metric.store_result(run, result);
@@ -166,14 +167,18 @@ fn advance(ctx: &mut Context, run: &mut Value, metrics: &[Metric]) {
 
 /// What each metric that is due and needs no Job reads now. If one cannot be known, none is taken: a verdict from the
 /// others alone might not be the real one.
-fn take_readings(ctx: &mut Context, run: &Value, metrics: &[Metric], stopping: bool) -> Option<Vec<Option<Reading>>> {
+fn take_readings(
+    ctx: &mut Context,
+    run: &AnalysisRun,
+    metrics: &[Metric],
+    stopping: bool,
+) -> Option<Vec<Option<Reading>>> {
     let unread_scripts = ctx.cluster.memory.clone();
-    let read = |metric: &Metric| match metric.provider() {
-        _ if stopping || !is_due(ctx, run, metric) => None,
-        ("job", _) => None,
-        ("prometheus", settings) => prometheus::measure(ctx, metric, settings),
-        ("web", settings) => web::measure(ctx, metric, settings),
-        (provider, _) => foreign::measure(ctx, metric, provider),
+    let read = |metric: &Metric| match metric.spec.provider() {
+        provider if stopping || !is_due(ctx, run, metric) || provider.has_job() => None,
+        provider if provider.has_prometheus() => prometheus::measure(ctx, metric, provider.prometheus()),
+        provider if provider.has_web() => web::measure(ctx, metric, provider.web()),
+        _ => foreign::measure(ctx, metric, metric.spec.provider_names().next().unwrap_or_default()),
     };
     let readings = metrics.iter().map(read).collect();
     if ctx.is_holding() {
@@ -183,61 +188,66 @@ fn take_readings(ctx: &mut Context, run: &Value, metrics: &[Metric], stopping: b
     Some(readings)
 }
 
-fn is_under_way(result: &Value) -> bool {
-    let last = measurement::last(result);
-    !last.is_null() && !last.has("finishedAt")
+fn is_under_way(result: &MetricResult) -> bool {
+    let last = result.latest();
+    last.exists() && !last.has_finished_at()
 }
 
-fn is_due(ctx: &Context, run: &Value, metric: &Metric) -> bool {
-    next_due(ctx, run, metric, metric.result_in(run)).is_some_and(|due| due <= ctx.now())
+fn is_due(ctx: &Context, run: &AnalysisRun, metric: &Metric) -> bool {
+    next_due(ctx, run, metric, run.result_of(metric.name())).is_some_and(|due| due <= ctx.now())
 }
 
 /// When the next measurement starts. `None` while one is under way or the run is held, and once the metric has ended.
-fn next_due(ctx: &Context, run: &Value, metric: &Metric, result: &Value) -> Option<Time> {
-    let last = measurement::last(result);
-    let (since, seconds) = match last.text("phase") {
-        _ if Verdict::of(result.text("phase")).is_some() => return None,
-        "" => (run.time("status.startedAt")?, metric.seconds("initialDelay")),
-        "Error" => (last.time("finishedAt")?, ERROR_RETRY_SECONDS),
-        _ => (last.time("finishedAt")?, metric.seconds("interval").max(1)),
+fn next_due(ctx: &Context, run: &AnalysisRun, metric: &Metric, result: &MetricResult) -> Option<Time> {
+    let last = result.latest();
+    let seconds = |duration| parse_duration(duration).unwrap_or(0);
+    let (since, seconds) = match last.phase() {
+        _ if result.verdict().is_some() => return None,
+        None => (run.status().started_at()?, seconds(metric.spec.initial_delay())),
+        Some(AnalysisPhase::Error) => (last.finished_at()?, ERROR_RETRY_SECONDS),
+        _ => (last.finished_at()?, seconds(metric.spec.interval()).max(1)),
     };
-    ctx.cluster.deadline(&ObjectRef::of(run), since, seconds)
+    ctx.cluster.deadline(&run.reference(), since, seconds)
 }
 
-fn first_result(metric: &Metric) -> Value {
-    let mut result = object([("name", metric.name().into()), ("phase", "Running".into())]);
-    result.set_or_unset("dryRun", metric.is_dry_run);
-    if let Some(query) = metric.spec.at("provider.prometheus.query").as_str() {
-        result.set("metadata.ResolvedPrometheusQuery", query);
-    }
-    result
+/// A provider that cannot be set up notes no query.
+fn first_result(metric: &Metric, reading: Option<&Reading>) -> MetricResult {
+    let is_set_up = reading.and_then(Reading::mishap) != Some(Mishap::Settings);
+    let query = omit_empty(metric.spec.provider().prometheus().query()).filter(|_| is_set_up);
+    MetricResult::build(|result| {
+        result.set_name(metric.name()).set_phase(AnalysisPhase::Running).set_dry_run(omit_empty(metric.is_dry_run));
+        if let Some(query) = query {
+            result.metadata_mut().insert("ResolvedPrometheusQuery", query);
+        }
+    })
 }
 
 /// Forgets the oldest measurements. The counts keep them.
-fn trim(ctx: &mut Context, run: &Value, metric: &Metric, result: &mut Value) {
+fn trim(ctx: &mut Context, run: &AnalysisRun, metric: &Metric, result: &mut MetricResult) {
     let kept = metric.retention.min(limits::MEASUREMENTS_KEPT);
-    let Some(measurements) = result.slot("measurements").as_array_mut().filter(|all| all.len() > kept) else { return };
-    measurements.drain(..measurements.len() - kept);
+    let Some(excess @ 1..) = result.measurements().len().checked_sub(kept) else { return };
+    result.set_measurements(result.measurements()[excess..].to_vec());
     if kept < metric.retention {
-        ctx.notice(Notice::limit(korean::retention_capped()).about(&ObjectRef::of(run)));
+        ctx.notice(Notice::limit(korean::retention_capped()).about(&run.reference()));
     }
-    if metric.provider().0 == "job" {
+    if metric.spec.provider().has_job() {
         job::delete_oldest(ctx, run, kept);
     }
 }
 
 /// Deletes a finished run whose time to live is over, and says whether it did.
-fn expire(ctx: &mut Context, run: &Value) -> bool {
-    let own_ttl = match run.text("status.phase") {
-        "Successful" => run.int("spec.ttlStrategy.secondsAfterSuccess"),
-        "Failed" => run.int("spec.ttlStrategy.secondsAfterFailure"),
+fn expire(ctx: &mut Context, run: &AnalysisRun) -> bool {
+    let strategy = run.spec().ttl_strategy();
+    let own_ttl = match run.verdict() {
+        Some(Verdict::Successful) => strategy.seconds_after_success(),
+        Some(Verdict::Failed) => strategy.seconds_after_failure(),
         _ => None,
     };
-    let ttl = own_ttl.or(run.int("spec.ttlStrategy.secondsAfterCompletion"));
-    let Some((ttl_seconds, completed)) = ttl.zip(run.time("status.completedAt")) else { return false };
+    let ttl = own_ttl.or(strategy.seconds_after_completion());
+    let Some((ttl_seconds, completed)) = ttl.zip(run.status().completed_at()) else { return false };
     let is_over = ctx.now() > completed + ttl_seconds;
     if is_over {
-        ctx.delete(&ObjectRef::of(run));
+        ctx.delete(&run.reference());
         ctx.explain(AnalysisReason::Expired { ttl_seconds });
     } else {
         ctx.wake_at(completed + ttl_seconds + 1);

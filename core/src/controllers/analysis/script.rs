@@ -26,11 +26,11 @@ struct Cursor<'a> {
 /// What an answer is kept under. A query in a YAML block ends in a line break that nobody would think of scripting,
 /// and the world travels in links, where a Secret's value must not.
 fn asked_as(metric: &Metric) -> String {
-    metric.masked(metric.request().trim())
+    metric.masked(metric.spec.request().trim())
 }
 
 fn cursor<'a>(ctx: &'a Context, metric: &Metric) -> Cursor<'a> {
-    let spellings = [metric.request(), metric.request().trim()];
+    let spellings = [metric.spec.request(), metric.spec.request().trim()];
     let scripted = spellings.into_iter().find(|request| !ctx.world().answers(request).is_empty());
     let request = scripted.map_or_else(|| asked_as(metric), str::to_owned);
     let replies = ctx.world().answers(&request);

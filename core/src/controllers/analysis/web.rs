@@ -2,18 +2,20 @@
 //!
 //! Upstream: `Run`, `parseResponse` in `metricproviders/webmetric/webmetric.go`.
 
+use sai_kinds::analysis::Verdict;
+use sai_kinds::views::WebMetric;
 use sai_lang::allowance::Allowance;
-use sai_lang::json::{Json, merge_patch};
+use sai_lang::json::merge_patch;
 use sai_lang::{expr, jsonpath};
 use serde_json::{Value, json};
 
-use super::measurement::{Reading, ask_verdict, judge};
+use super::measurement::{Reading, ask_verdict, authentication_flaw, judge};
 use super::metric::Metric;
 use super::script;
 use crate::cluster::Context;
 use crate::korean::analysis as korean;
 use crate::limits;
-use crate::reason::analysis::{MetricReason, Mishap, Verdict};
+use crate::reason::analysis::{MetricReason, Mishap};
 use crate::step::{Notice, NoticeKind};
 
 /// The host of a URL that has a scheme and a host.
@@ -22,15 +24,19 @@ pub(super) fn host(url: &str) -> Option<&str> {
     rest.split(['/', ':', '?', '#']).next().filter(|host| !scheme.is_empty() && !host.is_empty() && !host.contains(' '))
 }
 
-pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &Value) -> Option<Reading> {
-    let (url, method) = (settings.text("url"), settings.text("method"));
-    let bodies = usize::from(!settings.text("body").is_empty()) + usize::from(settings.has("jsonBody"));
+pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &WebMetric) -> Option<Reading> {
+    let (url, method) = (settings.url(), settings.method());
+    let bodies = usize::from(!settings.body().is_empty()) + usize::from(settings.has_json_body());
     let flaw = match (bodies, method) {
         (2, _) => Some("use either Body or JSONBody; both cannot exists for WebMetric payload"),
         (1, "" | "GET") => Some("Body/JSONBody can only be used with POST or PUT WebMetric Method types"),
         _ => None,
     };
-    if let Some(message) = flaw {
+    // The template is parsed before anything is sent.
+    let is_unclosed = settings.json_path().rfind('{') > settings.json_path().rfind('}');
+    if let Some(message) =
+        authentication_flaw(settings.authentication()).or(is_unclosed.then_some("unclosed action")).or(flaw)
+    {
         return Some(Reading::error(Mishap::Settings, message.into()));
     }
     ctx.saw("url", url);
@@ -44,15 +50,15 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &Value) -> O
     }
     let Some((reply, which)) = script::take_reply(ctx, metric) else {
         let why = Notice::new(NoticeKind::Missing, korean::unscripted_url(url));
-        return script::ask(ctx, metric, why, example(metric, settings.text("jsonPath")));
+        return script::ask(ctx, metric, why, example(metric, settings.json_path()));
     };
     let mut reading = match reply.as_str().map(|text| (text, serde_json::from_str(text))) {
         Some((script::UNAVAILABLE, _)) => {
             Reading::error(Mishap::Unavailable, "received non 2xx response code: 503".into())
         }
-        Some((text, Err(_))) => Reading::new(Some(Verdict::Successful), MetricReason::NotJson).with("value", text),
-        Some((_, Ok(body))) => judge_body(ctx, metric, settings.text("jsonPath"), &body)?,
-        None => judge_body(ctx, metric, settings.text("jsonPath"), &reply)?,
+        Some((text, Err(_))) => Reading::new(Some(Verdict::Successful), MetricReason::NotJson).with_value(text),
+        Some((_, Ok(body))) => judge_body(ctx, metric, settings.json_path(), &body)?,
+        None => judge_body(ctx, metric, settings.json_path(), &reply)?,
     };
     reading.reasons.push(which);
     Some(reading)
@@ -60,8 +66,8 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &Value) -> O
 
 /// A body in which a plain `jsonPath` finds what plain conditions pass.
 fn example(metric: &Metric, template: &str) -> Value {
-    let wanted = metric.spec.text("successCondition").split("&&").map(|clause| (clause, true));
-    let unwanted = metric.spec.text("failureCondition").split("||").map(|clause| (clause, false));
+    let wanted = metric.spec.success_condition().split("&&").map(|clause| (clause, true));
+    let unwanted = metric.spec.failure_condition().split("||").map(|clause| (clause, false));
     let mut found = Value::Null;
     for part in unwanted.chain(wanted).filter_map(|(clause, holds)| result_for(clause, holds)) {
         merge_patch(&mut found, &part);
@@ -123,7 +129,7 @@ enum Miss {
 fn first_match(template: &str, body: &Value) -> Result<expr::Value, Miss> {
     let path = match template.split_once('{') {
         _ if template.is_empty() => return Ok(expr::Value::decoded(body)),
-        Some(("", opened)) => opened.split_once('}').ok_or_else(|| Miss::Real("unclosed action".into()))?.0.trim(),
+        Some(("", opened)) => opened.split_once('}').ok_or(Miss::Unreadable)?.0.trim(),
         Some((text, _)) => return Ok(text.into()),
         None => return Ok(template.into()),
     };

@@ -3,28 +3,30 @@
 //! Upstream: `calculateExperimentConditions` in `experiments/conditions.go`; `VerifyExperimentSpec` in
 //! `utils/conditions/experiments.go`.
 
-use sai_lang::json::{Json, is_empty, object};
+use sai_kinds::analysis::Verdict;
+use sai_kinds::rollout::{ConditionType, Truth};
+use sai_kinds::views::{Experiment, RolloutCondition};
+use sai_lang::json::is_empty;
 use sai_lang::time::Time;
-use serde_json::Value;
 
-use super::templates::COUNTS;
-use super::{TEMPLATES, end_time, entry, progress_deadline_seconds};
+use super::end_time;
+use super::templates::counts;
 use crate::cluster::Cluster;
 
 /// The first rule that the spec breaks, in the controller's words.
-pub(super) fn flaw(experiment: &Value) -> Option<String> {
-    let templates = experiment.items("spec.templates");
+pub(super) fn flaw(experiment: &Experiment) -> Option<String> {
+    let templates = experiment.spec().templates();
     templates.iter().enumerate().find_map(|(index, template)| {
-        let (owner, name) = (experiment.name(), template.text("name"));
-        Some(if !template.has("selector") {
+        let (owner, name) = (experiment.name(), template.name());
+        Some(if !template.has_selector() {
             format!("Rollout has missing field '.Spec.Templates[{index}].Selector'")
-        } else if is_empty(template.at("selector")) {
+        } else if is_empty(template.selector().json()) {
             format!("This experiment is selecting all pods at index {index}. A non-empty selector is required.")
-        } else if template.int("minReadySeconds").unwrap_or(0) > progress_deadline_seconds(experiment) {
+        } else if template.min_ready_seconds().unwrap_or(0) > experiment.progress_deadline_seconds() {
             format!("MinReadySeconds cannot be longer than ProgressDeadlineSeconds. Check template index {index}")
         } else if name.is_empty() {
             format!("Experiment {owner} has empty template name at index {index}")
-        } else if templates[..index].iter().any(|earlier| earlier.text("name") == name) {
+        } else if templates[..index].iter().any(|earlier| earlier.name() == name) {
             format!("Experiment {owner} has repeated template name '{name}' in templates")
         } else {
             return None;
@@ -32,45 +34,43 @@ pub(super) fn flaw(experiment: &Value) -> Option<String> {
     })
 }
 
-pub(super) fn mark_invalid(experiment: &mut Value, message: &str, now: Time) {
-    if experiment.condition("InvalidSpec").text("message") != message {
-        set(experiment, ["InvalidSpec", "True", "InvalidSpec", message], now);
+fn condition(experiment: &Experiment, kind: ConditionType) -> &RolloutCondition {
+    let found = experiment.status().conditions().iter().find(|condition| condition.type_() == Some(kind));
+    found.unwrap_or(RolloutCondition::absent())
+}
+
+pub(super) fn mark_invalid(experiment: &mut Experiment, message: &str, now: Time) {
+    if condition(experiment, ConditionType::InvalidSpec).message() != message {
+        set(experiment, ConditionType::InvalidSpec, Truth::True, "InvalidSpec", message, now);
     }
 }
 
-pub(super) fn note_progress(cluster: &Cluster, before: &Value, next: &mut Value) {
+pub(super) fn note_progress(cluster: &Cluster, before: &Experiment, next: &mut Experiment) {
     let now = cluster.now;
-    if !next.condition("InvalidSpec").is_null() {
-        next.unset("status.conditions");
+    if condition(next, ConditionType::InvalidSpec).exists() {
+        next.status_mut().clear_conditions();
     }
-    let pods_changed = next.items(TEMPLATES).iter().any(|status| {
-        let earlier = entry(before, TEMPLATES, status.text("name"));
-        COUNTS.iter().any(|(count, _)| earlier.at(count) != status.at(count))
-    });
-    let (status, reason, state) = if next.text("status.phase") == "Successful" {
-        ("False", "ExperimentCompleted", "has successfully ran and completed")
+    let mut templates = next.status().template_statuses().iter();
+    let pods_changed = templates.any(|status| counts(before.template_status(status.name())) != counts(status));
+    let (status, reason, state) = if next.verdict() == Some(Verdict::Successful) {
+        (Truth::False, "ExperimentCompleted", "has successfully ran and completed")
     } else if pods_changed {
-        ("True", "ReplicaSetUpdated", "is progressing")
-    } else if before.has("status.availableAt") && end_time(cluster, before).is_none_or(|end| now < end) {
-        ("True", "NewReplicaSetAvailable", "is running")
+        (Truth::True, "ReplicaSetUpdated", "is progressing")
+    } else if before.status().has_available_at() && end_time(cluster, before).is_none_or(|end| now < end) {
+        (Truth::True, "NewReplicaSetAvailable", "is running")
     } else {
         return;
     };
-    if reason == "ReplicaSetUpdated" || next.condition("Progressing").text("reason") != reason {
-        set(next, ["Progressing", status, reason, &format!("Experiment {:?} {state}.", before.name())], now);
+    if reason == "ReplicaSetUpdated" || condition(next, ConditionType::Progressing).reason() != reason {
+        set(next, ConditionType::Progressing, status, reason, &format!("Experiment {:?} {state}.", before.name()), now);
     }
 }
 
-fn set(experiment: &mut Value, [kind, status, reason, message]: [&str; 4], now: Time) {
-    let earlier = experiment.condition(kind);
-    let since = earlier.time("lastTransitionTime").filter(|_| earlier.text("status") == status).unwrap_or(now);
-    let condition = object([
-        ("type", kind.into()),
-        ("status", status.into()),
-        ("reason", reason.into()),
-        ("message", message.into()),
-        ("lastUpdateTime", now.into()),
-        ("lastTransitionTime", since.into()),
-    ]);
-    experiment.set("status.conditions", vec![condition]);
+fn set(experiment: &mut Experiment, kind: ConditionType, status: Truth, reason: &str, message: &str, now: Time) {
+    let earlier = condition(experiment, kind);
+    let since = earlier.last_transition_time().filter(|_| earlier.status() == Some(status)).unwrap_or(now);
+    experiment.status_mut().set_conditions([RolloutCondition::build(|condition| {
+        condition.set_type(kind).set_status(status).set_reason(reason).set_message(message);
+        condition.set_last_update_time(now).set_last_transition_time(since);
+    })]);
 }

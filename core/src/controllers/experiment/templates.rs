@@ -4,141 +4,138 @@
 
 use std::rc::Rc;
 
-use sai_kinds::rollout::{HASH_LABEL, SCALE_DOWN_DEADLINE};
-use sai_kinds::{ObjectRef, owner_references};
-use sai_lang::json::{Json, child_path, object};
+use sai_kinds::experiment::{EXPERIMENT_NAME, TEMPLATE_NAME, TemplatePhase};
+use sai_kinds::rollout::{HASH_LABEL, SCALE_DOWN_DEADLINE, typed};
+use sai_kinds::views::{
+    Experiment, ExperimentTemplate, ExperimentTemplateStatus, Kind, Object, ReplicaSet, Service, ServicePort, View,
+    omit_empty,
+};
 use sai_lang::time::Time;
-use serde_json::Value;
 
-use super::{TEMPLATE_NAME, TEMPLATES, end_time, entry, is_stopping, progress_deadline_seconds, report};
+use super::{Transition, end_time};
 use crate::cluster::Context;
 use crate::cluster::apply::create;
 use crate::controllers::rollout::template::template_hash;
-use crate::reason::analysis::Verdict;
 use crate::reason::experiment::ExperimentReason;
 use crate::store::Store;
 
 const DEFAULT_SCALE_DOWN_DELAY_SECONDS: i64 = 30;
 
-/// The counts of a template's status, and where each is in its ReplicaSet's.
-pub(super) const COUNTS: [(&str, &str); 4] = [
-    ("replicas", "status.replicas"),
-    ("updatedReplicas", "status.replicas"),
-    ("readyReplicas", "status.readyReplicas"),
-    ("availableReplicas", "status.availableReplicas"),
-];
+pub(super) fn counts(status: &ExperimentTemplateStatus) -> [Option<i64>; 3] {
+    [status.replicas(), status.ready_replicas(), status.available_replicas()]
+}
 
-pub(super) fn replicas(template: &Value) -> i64 {
-    template.int("replicas").unwrap_or(1)
+pub(super) fn replicas(template: &ExperimentTemplate) -> i64 {
+    template.replicas().unwrap_or(1)
 }
 
 /// The ReplicaSet or the Service that belongs to a template.
-pub(super) fn owned(store: &Store, experiment: &Value, kind: &str, template: &str) -> Option<Rc<Value>> {
-    store.owned_by(experiment, kind).into_iter().find(|object| object.annotation(TEMPLATE_NAME) == Some(template))
+pub(super) fn owned<T: Kind>(store: &Store, experiment: &Experiment, template: &str) -> Option<Rc<View<T>>> {
+    let mut owned = store.owned_by(experiment.json(), T::NAME).into_iter();
+    owned.find(|object| Object::of(object).annotation(TEMPLATE_NAME) == Some(template)).map(View::shared)
 }
 
 /// Returns the template's next status.
-pub(super) fn reconcile(ctx: &mut Context, experiment: &Value, template: &Value) -> Value {
-    let name = template.text("name");
-    let before = entry(experiment, TEMPLATES, name);
-    let is_over = is_stopping(experiment) || Verdict::of(before.text("status")).is_some();
-    let mut work = Work {
-        ctx,
-        experiment,
-        template,
-        status: before.clone(),
-        wanted: if is_over { 0 } else { replicas(template) },
-    };
-    let set = owned(work.ctx.store(), experiment, "ReplicaSet", name);
+pub(super) fn reconcile(
+    ctx: &mut Context,
+    experiment: &Experiment,
+    template: &ExperimentTemplate,
+) -> ExperimentTemplateStatus {
+    let name = template.name();
+    let before = experiment.template_status(name);
+    let is_over = experiment.is_stopping() || before.verdict().is_some();
+    let wanted = if is_over { 0 } else { replicas(template) };
+    let mut work = Work { ctx, experiment, template, status: before.clone(), wanted };
+    work.status.set_name(name);
+    let set: Option<Rc<ReplicaSet>> = owned(work.ctx.store(), experiment, name);
     let outcome = match &set {
         None => work.create_set(),
         Some(set) => work.tend_service(set).map(|()| work.scale(set)),
     };
     // A full store holds the Experiment, and is no error of its own.
     if let Some(message) = outcome.err().filter(|_| !work.ctx.is_holding()) {
-        work.status.set("status", "Error");
-        work.status.set("message", message);
+        work.status.set_status(TemplatePhase::Error).set_message(message);
     }
-    for (field, source) in COUNTS {
-        let count = set.as_ref().and_then(|set| set.int(source)).unwrap_or(0);
-        if count != before.int(field).unwrap_or(0) {
-            work.note_transition();
-        }
-        work.status.set(field, count);
-    }
-    if Verdict::of(work.status.text("status")).is_none() {
+    work.count_pods(set.as_deref().unwrap_or(ReplicaSet::absent()));
+    if work.status.verdict().is_none() {
         work.assess();
     }
     let Work { ctx, status, .. } = work;
-    let change = (before.text("status"), status.text("status"));
-    if change.0 != change.1 {
-        report(ctx, experiment, &format!("Template '{name}'"), change, status.text("message"));
+    if before.status() != status.status() {
+        let subject = &format!("Template '{name}'");
+        Transition { subject, from: before.status_text(), to: status.status_text(), detail: status.message() }
+            .report(ctx, experiment);
     }
     status
 }
 
 struct Work<'a, 'c> {
     ctx: &'a mut Context<'c>,
-    experiment: &'a Value,
-    template: &'a Value,
-    status: Value,
+    experiment: &'a Experiment,
+    template: &'a ExperimentTemplate,
+    status: ExperimentTemplateStatus,
     /// The pods that it should have, leaving the scale-down delay aside.
     wanted: i64,
 }
 
 impl Work<'_, '_> {
     fn name(&self) -> String {
-        self.template.text("name").to_owned()
+        self.template.name().to_owned()
     }
 
     fn note_transition(&mut self) {
-        self.status.set("lastTransitionTime", self.ctx.now());
+        self.status.set_last_transition_time(self.ctx.now());
     }
 
-    fn child(&self, api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
-        let metadata = object([
-            ("name", name.into()),
-            ("namespace", self.experiment.namespace().into()),
-            ("ownerReferences", owner_references(self.experiment)),
-        ]);
-        let mut child =
-            object([("apiVersion", api_version.into()), ("kind", kind.into()), ("metadata", metadata), ("spec", spec)]);
-        child.set_annotation("experiment.argoproj.io/name", self.experiment.name());
-        child.set_annotation(TEMPLATE_NAME, &self.name());
+    fn count_pods(&mut self, set: &ReplicaSet) {
+        let pods = set.status();
+        let found = [pods.replicas(), pods.ready_replicas(), pods.available_replicas()].map(|count| count.unwrap_or(0));
+        if found != counts(&self.status).map(|count| count.unwrap_or(0)) {
+            self.note_transition();
+        }
+        let [existing, ready, available] = found;
+        self.status.set_replicas(existing).set_updated_replicas(existing);
+        self.status.set_ready_replicas(ready).set_available_replicas(available);
+    }
+
+    fn child<T: Kind>(&self, name: &str) -> View<T> {
+        let mut child = View::<T>::named(self.experiment.namespace(), name);
+        let object = Object::of_mut(child.json_mut());
+        object.set_controller(self.experiment);
+        object.set_annotation(EXPERIMENT_NAME, self.experiment.name());
+        object.set_annotation(TEMPLATE_NAME, self.name());
         child
     }
 
     /// It starts empty, and the next reconcile scales it.
     fn create_set(&mut self) -> Result<(), String> {
-        let mut pod = self.template.at("template").clone();
-        pod.unset(&child_path("metadata.labels", HASH_LABEL));
+        let mut pod = typed::read(self.template.template());
+        pod.metadata_mut().labels_mut().remove(HASH_LABEL);
         let hash = template_hash(&pod);
-        pod.set_label(HASH_LABEL, &hash);
-        let labels = pod.at("metadata.labels").clone();
-        let mut spec =
-            object([("replicas", 0.into()), ("selector", self.template.at("selector").clone()), ("template", pod)]);
-        spec.set(&child_path("selector.matchLabels", HASH_LABEL), hash);
-        spec.set_or_unset("minReadySeconds", self.template.at("minReadySeconds").clone());
-        let mut set = self.child("apps/v1", "ReplicaSet", &format!("{}-{}", self.experiment.name(), self.name()), spec);
-        set.set("metadata.labels", labels);
-        create(self.ctx, &set)
+        pod.metadata_mut().labels_mut().insert(HASH_LABEL, &hash);
+        let mut set: ReplicaSet = self.child(&format!("{}-{}", self.experiment.name(), self.name()));
+        set.metadata_mut().set_labels(pod.metadata().labels());
+        let spec = set.spec_mut().set_replicas(0).set_template(pod).set_selector(self.template.selector());
+        spec.selector_mut().match_labels_mut().insert(HASH_LABEL, hash);
+        spec.set_min_ready_seconds(self.template.min_ready_seconds().and_then(omit_empty));
+        create(self.ctx, set.json())
             .map_err(|refusal| format!("Failed to create ReplicaSet for template '{}': {refusal}", self.name()))?;
         self.note_transition();
         self.ctx.explain(ExperimentReason::SetCreated { template: self.name() });
         Ok(())
     }
 
-    fn scale(&mut self, set: &Value) {
-        let (target, now) = (ObjectRef::of(set), self.ctx.now());
-        let delay = self.experiment.int("spec.scaleDownDelaySeconds").unwrap_or(DEFAULT_SCALE_DOWN_DELAY_SECONDS);
+    fn scale(&mut self, set: &ReplicaSet) {
+        let (target, now) = (set.reference(), self.ctx.now());
+        let delay = self.experiment.spec().scale_down_delay_seconds().unwrap_or(DEFAULT_SCALE_DOWN_DELAY_SECONDS);
         let deadline = set.annotation(SCALE_DOWN_DEADLINE).and_then(Time::parse).unwrap_or(now + delay);
         if self.wanted == 0 {
-            self.ctx.update(&target, |set| match delay {
+            self.ctx.modify(&target, |set: &mut ReplicaSet| match delay {
                 0 => set.unset_annotation(SCALE_DOWN_DEADLINE),
-                _ => set.set_annotation(SCALE_DOWN_DEADLINE, &deadline.to_string()),
+                _ => set.set_annotation(SCALE_DOWN_DEADLINE, deadline.to_string()),
             });
         }
-        let (from, mut to) = (set.int("spec.replicas").unwrap_or(1), self.wanted);
+        let (from, mut to) = (set.spec().replicas().unwrap_or(1), self.wanted);
         if from == to {
             return;
         }
@@ -149,10 +146,10 @@ impl Work<'_, '_> {
             self.ctx.explain(ExperimentReason::Lingering { template: self.name(), seconds: deadline - now });
         }
         if from != to {
-            self.ctx.update(&target, |set| set.set("spec.replicas", to));
+            self.ctx.modify(&target, |set: &mut ReplicaSet| _ = set.spec_mut().set_replicas(to));
             let direction = if to > from { "up" } else { "down" };
             let message = format!("Scaled {direction} ReplicaSet {} from {from} to {to}", set.name());
-            self.ctx.event(&ObjectRef::of(self.experiment), "ScalingReplicaSet", message);
+            self.ctx.event(&self.experiment.reference(), "ScalingReplicaSet", message);
             let template = self.name();
             self.ctx.announce(if to == 0 && replicas(self.template) != 0 {
                 ExperimentReason::Retired { template, pods: from }
@@ -163,16 +160,15 @@ impl Work<'_, '_> {
     }
 
     /// A Service lives from the time that pods are wanted until the last one is gone.
-    fn tend_service(&mut self, set: &Value) -> Result<(), String> {
-        let is_asked_for = self.template.has("service");
-        match owned(self.ctx.store(), self.experiment, "Service", &self.name()) {
+    fn tend_service(&mut self, set: &ReplicaSet) -> Result<(), String> {
+        let is_asked_for = self.template.has_service();
+        let is_drained = self.wanted == 0 && set.status().available_replicas().unwrap_or(0) == 0;
+        let service: Option<Rc<Service>> = owned(self.ctx.store(), self.experiment, &self.name());
+        match service {
             None if is_asked_for && self.wanted != 0 => return self.create_service(set),
-            Some(service)
-                if !is_asked_for || (self.wanted == 0 && set.int("status.availableReplicas").unwrap_or(0) == 0) =>
-            {
-                self.ctx.delete(&ObjectRef::of(&service));
-                self.status.unset("serviceName");
-                self.status.unset("podTemplateHash");
+            Some(service) if !is_asked_for || is_drained => {
+                self.ctx.delete(&service.reference());
+                self.status.clear_service_name().clear_pod_template_hash();
                 self.ctx.explain(ExperimentReason::ServiceDeleted { service: service.name().to_owned() });
             }
             _ => {}
@@ -180,49 +176,47 @@ impl Work<'_, '_> {
         Ok(())
     }
 
-    fn create_service(&mut self, set: &Value) -> Result<(), String> {
-        let mut spec = object([("selector", set.at("metadata.labels").clone())]);
-        for port in set.items("spec.template.spec.containers").iter().flat_map(|container| container.items("ports")) {
-            let sources = [
-                ("name", "name"),
-                ("protocol", "protocol"),
-                ("port", "containerPort"),
-                ("targetPort", "containerPort"),
-            ];
-            spec.push("ports", object(sources.map(|(field, source)| (field, port.at(source).clone()))));
+    fn create_service(&mut self, set: &ReplicaSet) -> Result<(), String> {
+        let name = omit_empty(self.template.service().name()).unwrap_or(set.name());
+        let mut service: Service = self.child(name);
+        service.spec_mut().set_selector(set.labels());
+        for port in set.spec().template().spec().containers().iter().flat_map(|container| container.ports()) {
+            service.spec_mut().ports_mut().push(ServicePort::build(|exposed| {
+                exposed.set_name(omit_empty(port.name())).set_protocol(omit_empty(port.protocol()));
+                exposed.set_port(port.container_port()).set_target_port(port.container_port());
+            }));
         }
-        if !spec.has("ports") {
+        if !service.spec().has_ports() {
             self.ctx.explain(ExperimentReason::ServiceNeedsPorts { template: self.name() });
             return Ok(());
         }
-        let name = Some(self.template.text("service.name")).filter(|name| !name.is_empty()).unwrap_or(set.name());
-        let service = self.child("v1", "Service", name, spec);
-        create(self.ctx, &service)
+        create(self.ctx, service.json())
             .map_err(|refusal| format!("Failed to create Service {name} for template '{}': {refusal}", self.name()))?;
-        self.status.set("serviceName", name);
-        self.status.set("podTemplateHash", set.label(HASH_LABEL));
+        self.status.set_service_name(name).set_pod_template_hash(set.label(HASH_LABEL));
         self.ctx.explain(ExperimentReason::ServiceCreated { template: self.name(), service: name.to_owned() });
         Ok(())
     }
 
     fn assess(&mut self) {
-        let (now, limit) = (self.ctx.now(), progress_deadline_seconds(self.experiment));
-        let since = self.status.time("lastTransitionTime").unwrap_or(now);
-        let deadline = self.ctx.cluster.deadline(&ObjectRef::of(self.experiment), since, limit);
+        let (now, limit) = (self.ctx.now(), self.experiment.progress_deadline_seconds());
+        let since = self.status.last_transition_time().unwrap_or(now);
+        let deadline = self.ctx.cluster.deadline(&self.experiment.reference(), since, limit);
         let end = end_time(self.ctx.cluster, self.experiment);
-        let is_up = self.status.int("availableReplicas") == Some(self.wanted);
-        let status = if !is_up && deadline.is_some_and(|deadline| now >= deadline) {
-            let message = format!("Template '{}' exceeded its progressDeadlineSeconds ({limit})", self.name());
-            self.status.set("message", message);
-            "Failed"
-        } else if is_stopping(self.experiment) || (is_up && end.is_some_and(|end| now >= end)) {
-            "Successful"
+        let is_up = self.status.available_replicas() == Some(self.wanted);
+        let phase = if !is_up && deadline.is_some_and(|deadline| now >= deadline) {
+            self.status.set_message(format!(
+                "Template '{}' exceeded its progressDeadlineSeconds ({limit})",
+                self.template.name()
+            ));
+            TemplatePhase::Failed
+        } else if self.experiment.is_stopping() || (is_up && end.is_some_and(|end| now >= end)) {
+            TemplatePhase::Successful
         } else if is_up {
-            "Running"
+            TemplatePhase::Running
         } else {
             deadline.into_iter().for_each(|deadline| self.ctx.wake_at(deadline));
-            "Progressing"
+            TemplatePhase::Progressing
         };
-        self.status.set("status", status);
+        self.status.set_status(phase);
     }
 }

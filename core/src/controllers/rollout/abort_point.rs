@@ -1,5 +1,6 @@
 //! Where an update stood when it was aborted. The abort wipes that from the status, and the pictures still show it.
 
+use sai_kinds::views::Rollout;
 use sai_lang::json::Json;
 use serde_json::{Value, json};
 
@@ -13,14 +14,15 @@ pub(crate) struct AbortPoint {
     pub was_serving: bool,
 }
 
-fn key(rollout: &Value) -> String {
+fn key(rollout: &Rollout) -> String {
     format!("abort point of {}/{}", rollout.namespace(), rollout.name())
 }
 
 impl AbortPoint {
     /// None unless the Rollout is aborted and the controller has taken that up.
     pub fn of(cluster: &Cluster, rollout: &Value) -> Option<Self> {
-        let is_aborted = rollout.flag("status.abort") && rollout.has("status.abortedAt");
+        let rollout = Rollout::of(rollout);
+        let is_aborted = rollout.status().abort() && rollout.status().has_aborted_at();
         let noted = cluster.memory.get(&key(rollout)).filter(|_| is_aborted)?;
         Some(Self { step: noted.int("step")?.try_into().ok()?, was_serving: noted.flag("wasServing") })
     }
@@ -32,7 +34,7 @@ impl Pass<'_, '_> {
         let was_serving = if spec.is_blue_green() {
             was.new_is_active()
         } else {
-            was.weight("canary").map_or(new.ready > 0, |weight| weight > 0)
+            was.canary_weight().map_or(new.ready > 0, |weight| weight > 0)
         };
         self.ctx.remember(&key(spec.object), json!({"step": was.step.unwrap_or(0), "wasServing": was_serving}));
     }

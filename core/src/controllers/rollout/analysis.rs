@@ -4,38 +4,38 @@
 
 use std::rc::Rc;
 
-use sai_kinds::ObjectRef;
-use sai_kinds::rollout::{HASH_LABEL, REVISION, STEP_INDEX_LABEL};
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::analysis::Verdict;
+use sai_kinds::rollout::{Analysis, HASH_LABEL, Pause, REVISION, STEP_INDEX_LABEL, TYPE_LABEL};
+use sai_kinds::views::{
+    AnalysisArgument, AnalysisRun, CurrentRun, Kind, Object, RolloutAnalysis, RolloutArgument, View,
+};
 
 use super::analysis_template::{create_run, gather, run_spec};
 use super::arguments::{self, Hashes};
 use super::facts::Facts;
-use super::maps::{ANNOTATIONS, LABELS, copy_entries};
+use super::history::Record;
 use super::pass::{Pass, Stop};
-use super::spec::number;
-use crate::reason::rollout::{AbortCause, Analysis, Pause, RolloutReason};
+use crate::reason::rollout::{AbortCause, RolloutReason};
 
-type Run = Option<Rc<Value>>;
+type Run = Option<Rc<AnalysisRun>>;
 
-/// The kind's name in labels and events, and the start of the abort message when it fails.
-fn names(analysis: Analysis) -> (&'static str, &'static str) {
+/// How the abort message names it when it fails.
+fn title(analysis: Analysis) -> &'static str {
     match analysis {
-        Analysis::Step => ("Step", "Step-based"),
-        Analysis::Background => ("Background", "Background"),
-        Analysis::PrePromotion => ("PrePromotion", "Blue/green pre-promotion"),
-        Analysis::PostPromotion => ("PostPromotion", "Blue/green post-promotion"),
+        Analysis::Step => "Step-based",
+        Analysis::Background => "Background",
+        Analysis::PrePromotion => "Blue/green pre-promotion",
+        Analysis::PostPromotion => "Blue/green post-promotion",
     }
 }
 
 impl<'a> Facts<'a> {
-    fn declared(self, analysis: Analysis) -> &'a Value {
+    fn declared(self, analysis: Analysis) -> &'a RolloutAnalysis {
         match analysis {
-            Analysis::Step => self.step().unwrap_or(&Value::Null).at("analysis"),
-            Analysis::Background => self.spec.canary().at("analysis"),
-            Analysis::PrePromotion => self.spec.blue_green().at("prePromotionAnalysis"),
-            Analysis::PostPromotion => self.spec.blue_green().at("postPromotionAnalysis"),
+            Analysis::Step => self.step().map_or(RolloutAnalysis::absent(), |step| step.analysis()),
+            Analysis::Background => self.spec.canary().analysis(),
+            Analysis::PrePromotion => self.spec.blue_green().pre_promotion_analysis(),
+            Analysis::PostPromotion => self.spec.blue_green().post_promotion_analysis(),
         }
     }
 }
@@ -50,10 +50,10 @@ impl Pass<'_, '_> {
         let unmeasured =
             self.is_aborted() || self.skips_checks() || new.deadline.is_some() || was.stable_hash.is_empty();
         if unmeasured {
-            self.records("AnalysisRun").iter().for_each(|run| self.terminate(run));
+            self.run_records().iter().for_each(|run| self.terminate(run));
         } else {
-            let earlier = self.records("AnalysisRun").into_iter().filter(|run| !self.is_current(run));
-            let mut earlier: Vec<_> = earlier.collect();
+            let mut earlier = self.run_records();
+            earlier.retain(|run| !self.is_current(run));
             let mut runs: [Run; 4] = Default::default();
             for analysis in kinds {
                 runs[analysis as usize] = self.follow(analysis)?;
@@ -64,9 +64,7 @@ impl Pass<'_, '_> {
         }
         for analysis in kinds {
             let Some(run) = self.runs[analysis as usize].clone() else { continue };
-            let mut status = object([("name", run.name().into()), ("status", run.text("status.phase").into())]);
-            status.set_or_unset("message", run.text("status.message"));
-            self.next.runs[analysis as usize] = status;
+            self.next.runs[analysis as usize] = CurrentRun::noting(&run);
             if !unmeasured {
                 self.report_phase(analysis, &run);
             }
@@ -84,7 +82,7 @@ impl Pass<'_, '_> {
                 run.label(STEP_INDEX_LABEL).and_then(|index| index.parse().ok()) == facts.step_index()
             }),
             Analysis::Background => {
-                let start = number(facts.declared(analysis), "startingStep").unwrap_or(0);
+                let start = facts.spec.canary().analysis().starting_step().unwrap_or(0);
                 !was.fully_promoted() && facts.step_index().is_none_or(|index| index as i64 >= start)
             }
             Analysis::PrePromotion => {
@@ -105,9 +103,9 @@ impl Pass<'_, '_> {
         if analysis == Analysis::Step && (!was.pauses.is_empty() || was.abort) {
             return Ok(run);
         }
-        let is_declared = !facts.declared(analysis).items("templates").is_empty();
+        let is_declared = !facts.declared(analysis).templates().is_empty();
         let run = if !is_declared || !self.is_due(analysis) {
-            run.iter().for_each(|run| self.terminate(run));
+            run.iter().for_each(|run| self.terminate(&Record::of_run(run)));
             run.filter(|_| is_declared && is_blue_green)
         } else if facts.awaits_verdict() {
             if !is_blue_green {
@@ -120,54 +118,53 @@ impl Pass<'_, '_> {
             run
         };
         if let Some(run) = &run {
-            let failure = format!("{} analysis phase error/failed", names(analysis).1);
-            self.heed(run, Pause::InconclusiveAnalysis, &failure);
+            let failure = format!("{} analysis phase error/failed", title(analysis));
+            self.heed(&Record::of_run(run), Pause::InconclusiveAnalysis, &failure);
         }
         Ok(run)
     }
 
     /// A run is repeated after a retry, and when a person resumes the pause that its own lack of a verdict caused.
-    fn must_repeat(&self, run: &Value) -> bool {
+    fn must_repeat(&self, run: &AnalysisRun) -> bool {
         let was = self.facts.was;
         if was.controller_pause
             && [Pause::Step, Pause::BlueGreen].iter().all(|pause| was.paused_since(*pause).is_none())
         {
-            return run.text("status.phase") == "Inconclusive";
+            return run.verdict() == Some(Verdict::Inconclusive);
         }
         was.aborted_at.is_some()
     }
 
     /// Acts on the verdict of an AnalysisRun or an Experiment.
-    pub fn heed(&mut self, record: &Value, pause: Pause, failure: &str) {
-        match (record.text("status.phase"), record.text("status.message")) {
-            ("Inconclusive", _) if !self.holds.add_pauses.contains(&pause) => self.holds.add_pauses.push(pause),
-            (phase @ ("Failed" | "Error"), message) => {
-                self.holds.abort =
-                    Some(if message.is_empty() { failure.into() } else { format!("{failure}: {message}") });
-                self.holds.abort_cause =
-                    Some(AbortCause::Verdict { object: ObjectRef::of(record), phase: phase.into() });
+    pub fn heed(&mut self, record: &Record, pause: Pause, failure: &str) {
+        match record.verdict {
+            Some(Verdict::Inconclusive) if !self.holds.add_pauses.contains(&pause) => self.holds.add_pauses.push(pause),
+            Some(verdict @ (Verdict::Failed | Verdict::Error)) => {
+                let separator = if record.message.is_empty() { "" } else { ": " };
+                self.holds.abort = Some(format!("{failure}{separator}{}", record.message));
+                self.holds.abort_cause = Some(AbortCause::Verdict { object: record.target.clone(), verdict });
             }
             _ => {}
         }
     }
 
-    pub fn resolve_arguments(&self, args: &[Value]) -> Result<Vec<Value>, String> {
+    pub fn resolve_arguments(&self, args: &[RolloutArgument]) -> Result<Vec<AnalysisArgument>, String> {
         let Facts { spec, was, new, .. } = self.facts;
-        let rollout = self.ctx.store().get(self.target).map_or(spec.object, |rollout| rollout);
-        arguments::resolve(args, rollout, Hashes { stable: &was.stable_hash, latest: &new.hash })
+        let resolved = arguments::resolve(args, spec.object, Hashes { stable: &was.stable_hash, latest: &new.hash })?;
+        resolved.last_error.map_or(Ok(resolved.values), Err)
     }
 
     /// An AnalysisRun or an Experiment of the new revision, with no spec yet.
-    pub fn new_record(&self, kind: &str, suffix: &str) -> Value {
+    pub fn new_record<T: Kind>(&self, hash: &str, suffix: &str) -> View<T> {
         let Facts { spec, new, .. } = self.facts;
-        let name = format!("{}-{}-{}{suffix}", self.target.name, new.hash, new.revision);
-        let mut record = spec.child("argoproj.io/v1alpha1", kind, &name);
-        record.set_label(HASH_LABEL, &new.hash);
-        record.set_annotation(REVISION, &new.revision.to_string());
+        let mut record = spec.child::<T>(&format!("{}-{hash}-{}{suffix}", self.target.name, new.revision));
+        let object = Object::of_mut(record.json_mut());
+        object.set_label(HASH_LABEL, hash);
+        object.set_annotation(REVISION, new.revision.to_string());
         record
     }
 
-    fn start(&mut self, analysis: Analysis) -> Result<Rc<Value>, String> {
+    fn start(&mut self, analysis: Analysis) -> Result<Rc<AnalysisRun>, String> {
         let (spec, declared) = (self.facts.spec, self.facts.declared(analysis));
         let index = self.facts.step_index().unwrap_or(0).to_string();
         let suffix = match analysis {
@@ -176,40 +173,36 @@ impl Pass<'_, '_> {
             Analysis::PrePromotion => "-pre",
             Analysis::PostPromotion => "-post",
         };
-        let mut run = self.new_record("AnalysisRun", suffix);
-        run.set_label("rollout-type", names(analysis).0);
+        let mut run: AnalysisRun = self.new_record(&self.facts.new.hash, suffix);
+        let labels = run.metadata_mut().labels_mut();
+        labels.insert(TYPE_LABEL, analysis.as_str());
         if analysis == Analysis::Step {
-            run.set_label(STEP_INDEX_LABEL, &index);
+            labels.insert(STEP_INDEX_LABEL, index);
         }
-        copy_entries(&mut run, LABELS, declared, "analysisRunMetadata.labels");
-        copy_entries(&mut run, LABELS, spec.selector, "matchLabels");
-        copy_entries(&mut run, ANNOTATIONS, declared, "analysisRunMetadata.annotations");
+        labels.extend(declared.analysis_run_metadata().labels().iter().chain(spec.selector.match_labels().iter()));
+        run.metadata_mut().annotations_mut().extend(declared.analysis_run_metadata().annotations().iter());
 
-        let args = self.resolve_arguments(declared.items("args"))?;
-        let templates = gather(self.ctx.store(), spec.namespace(), declared.items("templates"))
+        let args = self.resolve_arguments(declared.args())?;
+        let templates = gather(self.ctx.store(), spec.namespace(), declared.templates())
             .map_err(|missing| format!("{} '{}' not found", missing.kind, missing.name))?;
-        run.set("spec", run_spec(&templates, &args, declared.items("dryRun"), declared.items("measurementRetention"))?);
+        run.set_spec(run_spec(&templates, &args, declared)?);
         let run = create_run(self.ctx, run)?;
         self.tell(RolloutReason::AnalysisStarted { name: run.name().to_owned(), analysis });
         Ok(run)
     }
 
-    fn report_phase(&mut self, analysis: Analysis, run: &Value) {
-        let (name, phase, known) = (run.name(), run.text("status.phase"), self.facts.was.run(analysis));
-        let is_news = known.is_null() || (known.text("name") == name && known.text("status") != phase);
-        if phase.is_empty() || !is_news {
-            return;
-        }
-        let earlier = if known.is_null() { "NoPreviousStatus" } else { known.text("status") };
-        let message =
-            format!("{} Analysis Run '{name}' Status New: '{phase}' Previous: '{earlier}'", names(analysis).0);
+    fn report_phase(&mut self, analysis: Analysis, run: &AnalysisRun) {
+        let (name, known) = (run.name(), self.facts.was.run(analysis));
+        let is_news = |phase: &_| !known.exists() || (known.name() == name && known.status() != Some(*phase));
+        let Some(phase) = run.status().phase().filter(is_news) else { return };
+        let earlier = if known.exists() { known.status_text() } else { "NoPreviousStatus" };
+        let message = format!("{analysis} Analysis Run '{name}' Status New: '{phase}' Previous: '{earlier}'");
         let reason = format!("AnalysisRun{phase}");
-        if matches!(phase, "Failed" | "Error") {
-            self.warning(&reason, message)
-        } else {
-            self.event(&reason, message)
+        match run.verdict() {
+            Some(Verdict::Failed | Verdict::Error) => self.warning(&reason, message),
+            _ => self.event(&reason, message),
         }
-        if phase == "Successful" && analysis != Analysis::Step {
+        if run.verdict() == Some(Verdict::Successful) && analysis != Analysis::Step {
             self.tell(RolloutReason::AnalysisPassed { name: name.to_owned(), analysis });
         }
     }

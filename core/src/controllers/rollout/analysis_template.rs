@@ -5,7 +5,11 @@
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
+use sai_kinds::rollout::other_instance;
+use sai_kinds::views::{
+    AnalysisArgument, AnalysisMetric, AnalysisRun, AnalysisRunSpec, AnalysisTemplate, AnalysisTemplateRef,
+    ClusterAnalysisTemplate, List, Measuring, MetricRule, Object, View,
+};
 use serde_json::Value;
 
 use crate::cluster::Context;
@@ -19,92 +23,93 @@ pub(crate) struct MissingTemplate {
     pub nested: bool,
 }
 
-pub(crate) fn is_finished(phase: &str) -> bool {
-    matches!(phase, "Successful" | "Failed" | "Error" | "Inconclusive")
-}
-
 /// The templates that `refs` name and all that those name in turn, each once, namespaced ones first.
-pub(crate) fn gather(store: &Store, namespace: &str, refs: &[Value]) -> Result<Vec<Rc<Value>>, MissingTemplate> {
-    let mut found: Vec<Rc<Value>> = Vec::new();
-    let mut pending: Vec<(Value, bool)> = refs.iter().rev().map(|reference| (reference.clone(), false)).collect();
+pub(crate) fn gather(
+    store: &Store,
+    namespace: &str,
+    refs: &[AnalysisTemplateRef],
+) -> Result<Vec<Rc<AnalysisTemplate>>, MissingTemplate> {
+    let mut found: Vec<Rc<AnalysisTemplate>> = Vec::new();
+    let mut pending: Vec<_> = refs.iter().rev().map(|reference| (reference.clone(), false)).collect();
     while let Some((reference, nested)) = pending.pop() {
-        let name = reference.text("templateName");
-        let (kind, namespace) = if reference.flag("clusterScope") {
-            ("ClusterAnalysisTemplate", "")
-        } else {
-            ("AnalysisTemplate", namespace)
+        let template = store.get(&reference.target(namespace)).cloned().map(AnalysisTemplate::shared);
+        let Some(template) = template.filter(|template| other_instance(template).is_none()) else {
+            let kind = if reference.cluster_scope() { ClusterAnalysisTemplate::KIND } else { AnalysisTemplate::KIND };
+            return Err(MissingTemplate { kind, name: reference.template_name().to_owned(), nested });
         };
-        let template = store.get(&ObjectRef::new(kind, namespace, name));
-        let template = template.ok_or_else(|| MissingTemplate { kind, name: name.to_owned(), nested })?;
-        if !found.iter().any(|seen| Rc::ptr_eq(seen, template)) {
-            pending.extend(template.items("spec.templates").iter().rev().map(|inner| (inner.clone(), true)));
-            found.push(template.clone());
+        if !found.iter().any(|seen| Rc::ptr_eq(seen, &template)) {
+            pending.extend(template.spec().templates().iter().rev().map(|inner| (inner.clone(), true)));
+            found.push(template);
         }
     }
-    found.sort_by_key(|template| template.text("kind") == "ClusterAnalysisTemplate");
+    found.sort_by_key(|template| template.kind() == ClusterAnalysisTemplate::KIND);
     Ok(found)
 }
 
-/// An AnalysisRun's `spec`. An argument that no template declares is dropped.
+/// An AnalysisRun's `spec`, with the caller's `rules` before the templates' own. An argument that no template declares
+/// is dropped.
 pub(crate) fn run_spec(
-    templates: &[Rc<Value>],
-    args: &[Value],
-    dry_run: &[Value],
-    retention: &[Value],
-) -> Result<Value, String> {
-    let mut spec = sai_lang::json::object([]);
-    for (field, given, key, what) in [
-        ("metrics", &[][..], "name", "metrics"),
-        ("dryRun", dry_run, "metricName", "Dry-Run metric rules"),
-        ("measurementRetention", retention, "metricName", "Measurement Retention metric rules"),
-    ] {
-        let mut merged: Vec<Value> = Vec::new();
-        for item in given.iter().chain(templates.iter().flat_map(|template| template.at("spec").items(field))) {
-            if merged.iter().any(|earlier| earlier.text(key) == item.text(key)) {
-                return Err(format!("two {what} have the same name '{}'", item.text(key)));
-            }
-            merged.push(item.clone());
-        }
-        if !merged.is_empty() {
-            spec.set(field, Value::Array(merged));
-        }
-    }
-    let args = supply(declared_args(templates)?, args)?;
-    if !args.is_empty() {
-        spec.set("args", Value::Array(args));
+    templates: &[Rc<AnalysisTemplate>],
+    args: &[AnalysisArgument],
+    rules: &Measuring,
+) -> Result<AnalysisRunSpec, String> {
+    let specs = || templates.iter().map(|template| template.spec());
+    let dry_run = rules.dry_run().iter().chain(specs().flat_map(|spec| spec.dry_run()));
+    let retention = rules.measurement_retention().iter().chain(specs().flat_map(|spec| spec.measurement_retention()));
+    let mut spec = AnalysisRunSpec::build(|_| {});
+    spec.set_metrics(distinct(specs().flat_map(|spec| spec.metrics()), AnalysisMetric::name, "metrics")?);
+    spec.set_dry_run(distinct(dry_run, MetricRule::metric_name, "Dry-Run metric rules")?);
+    spec.set_measurement_retention(distinct(retention, MetricRule::metric_name, "Measurement Retention metric rules")?);
+    for arg in supply(declared_args(templates)?, args)? {
+        spec.args_mut().push(arg);
     }
     Ok(spec)
 }
 
-fn declared_args(templates: &[Rc<Value>]) -> Result<Vec<Value>, String> {
-    let mut declared: Vec<Value> = Vec::new();
-    for arg in templates.iter().flat_map(|template| template.items("spec.args")) {
-        let (name, value) = (arg.text("name"), arg.at("value"));
-        match declared.iter_mut().find(|earlier| earlier.text("name") == name) {
-            None => declared.push(arg.clone()),
-            Some(earlier) if earlier.at("value").is_null() => *earlier = arg.clone(),
-            Some(earlier) if value.is_null() || earlier.at("value") == value => {}
-            Some(earlier) => {
-                let (first, second) = (earlier.text("value"), arg.text("value"));
+/// Absent when there are none.
+fn distinct<'a, T: 'a>(
+    items: impl Iterator<Item = &'a View<T>>,
+    name: fn(&View<T>) -> &str,
+    what: &str,
+) -> Result<List<View<T>>, String> {
+    let mut merged = List::<View<T>>::new();
+    for item in items {
+        if merged.iter().any(|earlier| name(earlier) == name(item)) {
+            return Err(format!("two {what} have the same name '{}'", name(item)));
+        }
+        merged.push(item);
+    }
+    Ok(merged)
+}
+
+fn declared_args(templates: &[Rc<AnalysisTemplate>]) -> Result<Vec<AnalysisArgument>, String> {
+    let mut declared: Vec<AnalysisArgument> = Vec::new();
+    for arg in templates.iter().flat_map(|template| template.spec().args()) {
+        let name = arg.name();
+        let Some(earlier) = declared.iter_mut().find(|earlier| earlier.name() == name) else {
+            declared.push(arg.clone());
+            continue;
+        };
+        match (earlier.value(), arg.value()) {
+            (None, _) => *earlier = arg.clone(),
+            (Some(first), Some(second)) if first != second => {
                 return Err(format!(
                     "Argument `{name}` specified multiple times with different values: '{first}', '{second}'"
                 ));
             }
+            _ => {}
         }
     }
     Ok(declared)
 }
 
-fn supply(mut declared: Vec<Value>, given: &[Value]) -> Result<Vec<Value>, String> {
-    let source = |arg: &Value| ["value", "valueFrom"].into_iter().find(|field| !arg.at(field).is_null());
+fn supply(mut declared: Vec<AnalysisArgument>, given: &[AnalysisArgument]) -> Result<Vec<AnalysisArgument>, String> {
     for arg in &mut declared {
-        let name = arg.text("name").to_owned();
-        for given in given.iter().filter(|given| given.text("name") == name) {
-            if let Some(field) = source(given) {
-                arg.set(field, given.at(field).clone());
-            }
+        let name = arg.name().to_owned();
+        for value in given.iter().filter(|given| given.name() == name).filter_map(AnalysisArgument::value) {
+            arg.set_value(value);
         }
-        if source(arg).is_none() {
+        if !arg.has_value() && !arg.has_value_from() {
             return Err(format!("args.{name} was not resolved"));
         }
     }
@@ -112,14 +117,14 @@ fn supply(mut declared: Vec<Value>, given: &[Value]) -> Result<Vec<Value>, Strin
 }
 
 /// Replaces each `{{args.NAME}}` in a metric. Of several tags that name no argument, the last is reported.
-pub(crate) fn fill_args(metric: &Value, args: &[Value]) -> Result<Value, String> {
-    if let Some(arg) = args.iter().find(|arg| arg.at("value").is_null()) {
-        return Err(format!("argument \"{}\" was not supplied", arg.text("name")));
+pub(crate) fn fill_args(metric: &AnalysisMetric, args: &[AnalysisArgument]) -> Result<AnalysisMetric, String> {
+    if let Some(arg) = args.iter().find(|arg| !arg.has_value()) {
+        return Err(format!("argument \"{}\" was not supplied", arg.name()));
     }
     let mut filled = metric.clone();
     let mut unknown = None;
     let mut inserted = 0;
-    fill_strings(&mut filled, args, &mut unknown, &mut inserted);
+    fill_strings(filled.json_mut(), args, &mut unknown, &mut inserted);
     if inserted > limits::ARGUMENT_BYTES {
         return Err(format!("arguments fill in more than the simulator's {} bytes", limits::ARGUMENT_BYTES));
     }
@@ -127,13 +132,13 @@ pub(crate) fn fill_args(metric: &Value, args: &[Value]) -> Result<Value, String>
 }
 
 /// Whether [`fill_args`] fails only for the simulator's own bound, which a real controller does not have.
-pub(crate) fn is_too_large(metric: &Value, args: &[Value]) -> bool {
+pub(crate) fn is_too_large(metric: &AnalysisMetric, args: &[AnalysisArgument]) -> bool {
     let mut inserted = 0;
-    fill_strings(&mut metric.clone(), args, &mut None, &mut inserted);
+    fill_strings(metric.clone().json_mut(), args, &mut None, &mut inserted);
     inserted > limits::ARGUMENT_BYTES
 }
 
-fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>, inserted: &mut usize) {
+fn fill_strings(value: &mut Value, args: &[AnalysisArgument], unknown: &mut Option<String>, inserted: &mut usize) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| fill_strings(item, args, unknown, inserted)),
         Value::Object(fields) => fields.values_mut().for_each(|field| fill_strings(field, args, unknown, inserted)),
@@ -143,11 +148,12 @@ fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>,
                 let (tag, after) = opened.split_once("}}").unwrap_or((opened, ""));
                 let name = tag.trim().strip_prefix("args.").filter(|_| opened.len() > tag.len());
                 filled.push_str(before);
-                match args.iter().rfind(|arg| Some(arg.text("name")) == name) {
+                match args.iter().rfind(|arg| Some(arg.name()) == name) {
                     Some(_) if *inserted > limits::ARGUMENT_BYTES => {}
                     Some(arg) => {
-                        *inserted += arg.text("value").len();
-                        filled.push_str(arg.text("value"));
+                        let value = arg.value().unwrap_or_default();
+                        *inserted += value.len();
+                        filled.push_str(value);
                     }
                     None => *unknown = Some(tag.to_owned()),
                 }
@@ -160,23 +166,27 @@ fn fill_strings(value: &mut Value, args: &[Value], unknown: &mut Option<String>,
 }
 
 /// Creates the run. Where its name is taken by an earlier attempt, it gets the suffix `.1`, `.2` and so on.
-pub(crate) fn create_run(ctx: &mut Context, run: Value) -> Result<Rc<Value>, String> {
-    create_numbered(ctx, run, '.')
+pub(crate) fn create_run(ctx: &mut Context, run: AnalysisRun) -> Result<Rc<AnalysisRun>, String> {
+    let spec = run.spec().clone();
+    create_numbered(ctx, run, '.', |taken| taken.verdict().is_none() && *taken.spec().clone().clear_terminate() == spec)
 }
 
-/// An unfinished object with the same owner and spec is taken for the one wanted.
-pub(super) fn create_numbered(ctx: &mut Context, mut object: Value, separator: char) -> Result<Rc<Value>, String> {
-    let base = object.name().to_owned();
+/// An object of that name with the same owner is taken for the one wanted, if it `will_do`.
+pub(super) fn create_numbered<T>(
+    ctx: &mut Context,
+    mut wanted: View<T>,
+    separator: char,
+    will_do: impl Fn(&View<T>) -> bool,
+) -> Result<Rc<View<T>>, String> {
+    let metadata = Object::of(wanted.json()).metadata().clone();
     let mut attempt = 0;
-    while let Some(taken) = ctx.store().get(&ObjectRef::of(&object)) {
-        let same = |path| taken.at(path) == object.at(path);
-        let parts =
-            ["metadata.ownerReferences", "spec.metrics", "spec.args", "spec.dryRun", "spec.templates", "spec.analyses"];
-        if !is_finished(taken.text("status.phase")) && parts.into_iter().all(same) {
-            return Ok(taken.clone());
+    while let Some(taken) = ctx.get(&ObjectRef::of(wanted.json())) {
+        if Object::of(&taken).metadata().owner_references() == metadata.owner_references() && will_do(View::of(&taken))
+        {
+            return Ok(View::shared(taken));
         }
         attempt += 1;
-        object.set("metadata.name", format!("{base}{separator}{attempt}"));
+        Object::of_mut(wanted.json_mut()).metadata_mut().set_name(format!("{}{separator}{attempt}", metadata.name()));
     }
-    super::pass::create(ctx, object)
+    super::pass::create(ctx, wanted)
 }

@@ -2,16 +2,15 @@
 //!
 //! Upstream: `rolloutBlueGreen` in `rollout/bluegreen.go`.
 
-use sai_lang::json::Json;
+use sai_kinds::rollout::{Analysis, Pause, selector_text};
 
 use super::facts::Facts;
 use super::pass::{Pass, Stop};
-use super::spec::{number, selector_text};
-use crate::reason::rollout::{Analysis, Pause, RolloutReason, Scaling, ServiceRole};
+use crate::reason::rollout::{RolloutReason, Scaling, ServiceRole};
 
 impl Facts<'_> {
     pub fn preview_count(self) -> Option<i64> {
-        number(self.spec.blue_green(), "previewReplicaCount")
+        self.spec.blue_green().preview_replica_count()
     }
 
     fn new_size(self) -> (i64, Scaling) {
@@ -32,18 +31,21 @@ impl Facts<'_> {
     }
 
     fn promotes_by_itself(self) -> bool {
-        *self.spec.blue_green().at("autoPromotionEnabled") != false
+        self.spec.blue_green().auto_promotion_enabled().unwrap_or(true)
     }
 
     pub fn auto_promotion_seconds(self) -> Option<i64> {
-        number(self.spec.blue_green(), "autoPromotionSeconds")
-            .filter(|seconds| *seconds > 0 && self.promotes_by_itself())
+        self.spec.blue_green().auto_promotion_seconds().filter(|seconds| *seconds > 0 && self.promotes_by_itself())
     }
 }
 
 impl<'a> Pass<'a, '_> {
-    fn service(&self, field: &str) -> &'a str {
-        self.facts.spec.blue_green().text(field)
+    fn active_service(&self) -> &'a str {
+        self.facts.spec.blue_green().active_service()
+    }
+
+    fn preview_service(&self) -> &'a str {
+        self.facts.spec.blue_green().preview_service()
     }
 
     pub fn run_blue_green(&mut self) -> Result<(), Stop> {
@@ -53,16 +55,16 @@ impl<'a> Pass<'a, '_> {
         }
         // Ahead of the check on the template, so that the preview follows a new ReplicaSet as soon as there is one.
         if !facts.is_halted() {
-            self.switch_service(self.service("previewService"), &facts.new.hash, ServiceRole::Preview);
+            self.switch_service(self.preview_service(), &facts.new.hash, ServiceRole::Preview)?;
         }
         if !facts.template_changed() {
             self.restart_pods();
             self.size_blue_green()?;
             // The pause is decided first, since it is what holds the switch back.
             self.pause_before_switch();
-            self.switch_active_service();
+            self.switch_active_service()?;
             self.run_analyses()?;
-            self.mark_roles();
+            self.mark_roles()?;
         }
         self.report_blue_green();
         self.conclude();
@@ -71,7 +73,7 @@ impl<'a> Pass<'a, '_> {
 
     pub fn size_blue_green(&mut self) -> Result<(), Stop> {
         let facts = self.facts;
-        self.cancel_scale_downs();
+        self.cancel_scale_downs()?;
         if let Some(stable) = facts.stable {
             let replicas = facts.spec.replicas();
             self.scale(stable, replicas, Scaling::Declared { replicas })?;
@@ -85,12 +87,12 @@ impl<'a> Pass<'a, '_> {
 
     /// Whether the active Service may go to the new revision with no pause and no analysis.
     fn is_fast_tracked(&self) -> bool {
-        let (Facts { was, new, .. }, active) = (self.facts, self.selected_hash(self.service("activeService")));
+        let (Facts { was, new, .. }, active) = (self.facts, self.selected_hash(self.active_service()));
         new.deadline.is_some() || was.promote_full || active.is_empty() || active == new.hash
     }
 
     fn pre_analysis_passed(&self) -> bool {
-        !self.facts.spec.blue_green().has("prePromotionAnalysis") || self.run_passed(Analysis::PrePromotion)
+        !self.facts.spec.blue_green().has_pre_promotion_analysis() || self.run_passed(Analysis::PrePromotion)
     }
 
     fn pause_is_over(&self) -> bool {
@@ -126,19 +128,20 @@ impl<'a> Pass<'a, '_> {
         }
     }
 
-    fn switch_active_service(&mut self) {
+    fn switch_active_service(&mut self) -> Result<(), String> {
         let facts @ Facts { was, new, .. } = self.facts;
         if facts.is_halted() || !facts.new_is_up() || !facts.is_saturated(new) {
-            return;
+            return Ok(());
         }
-        let service = self.service("activeService");
+        let service = self.active_service();
         let cleared = self.pause_is_over() && self.pre_analysis_passed();
         if was.abort {
-            self.switch_service(service, &was.stable_hash, ServiceRole::ActiveAfterAbort);
+            self.switch_service(service, &was.stable_hash, ServiceRole::ActiveAfterAbort)?;
         } else if cleared || self.is_fast_tracked() {
             let role = if new.deadline.is_some() { ServiceRole::ActiveFastTracked } else { ServiceRole::Active };
-            self.switch_service(service, &new.hash, role);
+            self.switch_service(service, &new.hash, role)?;
         }
+        Ok(())
     }
 
     fn report_blue_green(&mut self) {
@@ -150,8 +153,8 @@ impl<'a> Pass<'a, '_> {
         if self.skips_checks() {
             self.lift_holds();
         }
-        self.next.preview_hash = self.selected_hash(self.service("previewService"));
-        self.next.active_hash = self.selected_hash(self.service("activeService"));
+        self.next.preview_hash = self.selected_hash(self.preview_service());
+        self.next.active_hash = self.selected_hash(self.active_service());
         if let Some(rule) = self.due_promotion() {
             self.promote(rule);
         } else if let Some(count) = facts.preview_count() {
@@ -166,7 +169,7 @@ impl<'a> Pass<'a, '_> {
         if let Some(active) = facts.with_hash(&self.next.active_hash) {
             (self.next.hpa_replicas, self.next.ready, self.next.available) =
                 (active.existing, active.ready, active.available);
-            self.next.selector = selector_text(active.object.at("spec.selector"));
+            self.next.selector = selector_text(active.object.spec().selector());
         }
     }
 }

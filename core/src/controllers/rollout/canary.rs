@@ -2,13 +2,13 @@
 //!
 //! Upstream: `rolloutCanary`, `syncRolloutStatusCanary` in `rollout/canary.go`.
 
-use sai_lang::json::{Json, plain};
-use serde_json::Value;
+use sai_kinds::analysis::Verdict;
+use sai_kinds::rollout::{Analysis, Pause};
+use sai_kinds::views::{CanaryStep, CurrentRun};
 
 use super::facts::Facts;
 use super::pass::{Pass, Stop};
-use super::spec::pause_seconds;
-use crate::reason::rollout::{Analysis, Pause, RolloutReason, StepEnd};
+use crate::reason::rollout::{RolloutReason, StepEnd};
 
 impl Pass<'_, '_> {
     pub fn run_canary(&mut self) -> Result<(), Stop> {
@@ -25,17 +25,18 @@ impl Pass<'_, '_> {
         if self.ctx.is_holding() || self.restart_pods() {
             return Ok(());
         }
-        self.mark_roles();
+        self.mark_roles()?;
         self.trim_history();
         // Traffic moves before pods do, so that no pod is removed while requests still go to it.
-        self.point_canary_services();
+        self.point_canary_services()?;
+        self.ask_about_mirror();
         self.route_traffic()?;
         // Verdicts come before sizes, so that an inconclusive one pauses the update with its pods as they are.
         self.run_experiment()?;
         self.run_analyses()?;
         if self.holds.add_pauses.is_empty() && !self.is_frozen() && !self.size_canary()? {
             self.enter_pause_step();
-            self.ask_about_step();
+            self.ask_about_plugin();
         }
         self.report_canary();
         self.move_on();
@@ -49,7 +50,7 @@ impl Pass<'_, '_> {
         if facts.is_halted() {
             return Ok(false);
         }
-        self.cancel_scale_downs();
+        self.cancel_scale_downs()?;
         if let Some(stable) = facts.separate_stable() {
             // The old weights keep this side one reconcile behind the router. When the steps end, the new ones can
             // give "stable" all the traffic, which would grow this set to full size just before it is retired.
@@ -65,7 +66,7 @@ impl Pass<'_, '_> {
     fn report_canary(&mut self) {
         self.count_pods();
         self.next.step_hash = self.facts.step_hash();
-        self.next.stable_ping_pong = self.facts.was.stable_ping_pong.clone();
+        self.next.stable_ping_pong = self.facts.was.stable_ping_pong;
     }
 
     fn skip_steps_of_a_rollback(&mut self) {
@@ -83,7 +84,7 @@ impl Pass<'_, '_> {
 
     fn enter_pause_step(&mut self) {
         let facts @ Facts { spec, was, .. } = self.facts;
-        if spec.paused() || was.promote_full || !facts.step().is_some_and(|step| step.has("pause")) {
+        if spec.paused() || was.promote_full || !facts.step().is_some_and(CanaryStep::has_pause) {
             return;
         }
         // A `controllerPause` with no condition means that `promote` has just cleared it.
@@ -113,7 +114,7 @@ impl Pass<'_, '_> {
             self.tell(RolloutReason::StepCompleted { step: number.min(steps), steps, end });
             // When steps are being skipped, the real controller counts one past the end, and mends that next time.
             self.next.step = Some(number);
-            self.next.runs[Analysis::Step as usize] = Value::Null;
+            self.next.runs[Analysis::Step as usize] = CurrentRun::new();
             self.holds.end_pause = Some(Pause::Step);
         }
         if self.skips_checks() && was.step < spec.last_index() && !self.next.completed() {
@@ -121,47 +122,59 @@ impl Pass<'_, '_> {
         }
     }
 
-    fn step_end(&self, step: &Value) -> Option<StepEnd> {
+    fn step_end(&self, step: &CanaryStep) -> Option<StepEnd> {
         let facts @ Facts { spec, was, .. } = self.facts;
         if spec.paused() || self.is_held() {
             None
-        } else if step.has("pause") {
+        } else if step.has_pause() {
             if was.controller_pause && was.paused_since(Pause::Step).is_none() {
                 return Some(if was.pauses.is_empty() { StepEnd::Resumed } else { StepEnd::MistakenForResumed });
             }
             let over = facts.pause_end(Pause::Step).is_some_and(|end| end <= facts.now);
-            pause_seconds(step).filter(|_| over).map(|seconds| StepEnd::Waited { seconds })
-        } else if step.has("setWeight") || step.has("setCanaryScale") {
+            step.pause_seconds().filter(|_| over).map(|seconds| StepEnd::Waited { seconds })
+        } else if step.has_set_weight() || step.has_set_canary_scale() {
             let stable = facts.stable.map_or(0, |stable| stable.wanted);
             let in_place = facts.pods_are_in_place(&self.next.weights);
             in_place.then_some(StepEnd::PodsInPlace { canary: facts.new.wanted, stable })
-        } else if step.has("experiment") {
-            let passed = self.experiment.as_ref().is_some_and(|run| run.text("status.phase") == "Successful");
+        } else if step.has_experiment() {
+            let passed = self.experiment.as_ref().is_some_and(|run| run.verdict() == Some(Verdict::Successful));
             passed.then_some(StepEnd::ExperimentPassed)
-        } else if step.has("analysis") {
+        } else if step.has_analysis() {
             self.run_passed(Analysis::Step).then_some(StepEnd::AnalysisPassed)
+        } else if step.has_set_header_route() || step.has_set_mirror_route() {
+            Some(StepEnd::RouteSet)
         } else {
             self.step_is_answered.then_some(StepEnd::Answered)
         }
     }
 }
 
-/// A step as events name it: the first of these fields that it has, with the value between the two texts.
-fn describe(step: &Value) -> String {
-    [
-        ("setWeight", "setWeight: ", ""),
-        ("pause.duration", "pause: ", ""),
-        ("setCanaryScale.weight", "setCanaryScale{weight: ", "}"),
-        ("setCanaryScale.matchTrafficWeight", "setCanaryScale{matchTrafficWeight: ", "}"),
-        ("setCanaryScale.replicas", "setCanaryScale{replicas: ", "}"),
-        ("plugin.name", "plugin: ", ""),
-        ("setHeaderRoute.name", "setHeaderRoute: ", ""),
-        ("setMirrorRoute.name", "setMirrorRoute: ", ""),
-    ]
-    .into_iter()
-    .find(|(path, ..)| step.has(path) && *step.at(path) != false)
-    .map(|(path, before, after)| format!("{before}{}{after}", plain(step.at(path))))
-    .unwrap_or_else(|| {
-        ["pause", "experiment", "analysis"].into_iter().find(|f| step.has(f)).unwrap_or("invalid").into()
-    })
+/// A step as events name it. Upstream: `CanaryStepString` in `utils/rollout/rolloututil.go`.
+fn describe(step: &CanaryStep) -> String {
+    let scale = step.set_canary_scale();
+    if let Some(weight) = step.set_weight() {
+        format!("setWeight: {weight}")
+    } else if let Some(duration) = step.pause().duration().present() {
+        format!("pause: {duration}")
+    } else if step.has_pause() {
+        "pause".into()
+    } else if step.has_experiment() {
+        "experiment".into()
+    } else if step.has_analysis() {
+        "analysis".into()
+    } else if let Some(weight) = scale.weight() {
+        format!("setCanaryScale{{weight: {weight}}}")
+    } else if scale.match_traffic_weight() {
+        "setCanaryScale{matchTrafficWeight: true}".into()
+    } else if let Some(replicas) = scale.replicas() {
+        format!("setCanaryScale{{replicas: {replicas}}}")
+    } else if let Some(name) = step.plugin_name() {
+        format!("plugin: {name}")
+    } else if let Some(route) = step.set_header_route().present() {
+        format!("setHeaderRoute: {}", route.name())
+    } else if let Some(route) = step.set_mirror_route().present() {
+        format!("setMirrorRoute: {}", route.name())
+    } else {
+        "invalid".into()
+    }
 }

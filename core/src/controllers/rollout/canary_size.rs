@@ -3,12 +3,10 @@
 //! Upstream: `CalculateReplicaCountsForTrafficRoutedCanary`, `AtDesiredReplicaCountsForCanary` in
 //! `utils/replicaset/canary.go`.
 
-use sai_lang::json::Json;
-use serde_json::Value;
+use sai_kinds::views::{CanaryScale, CanaryStep, TrafficWeights, WeightDestination};
 
 use super::facts::{Facts, ReplicaSet};
 use super::sizing::{Corridor, Split, next_split, pods_for, rounded_split};
-use super::spec::number;
 use crate::reason::rollout::{Scaling, Share};
 
 impl<'a> Facts<'a> {
@@ -25,7 +23,7 @@ impl<'a> Facts<'a> {
         match self.step() {
             _ if self.was.abort => 0,
             None => self.spec.max_weight(),
-            Some(_) => self.latest_in_steps("setWeight").and_then(Value::as_i64).unwrap_or(0),
+            Some(_) => self.latest_in_steps(CanaryStep::set_weight).unwrap_or(0),
         }
     }
 
@@ -34,7 +32,7 @@ impl<'a> Facts<'a> {
         match self.stable {
             Some(stable) if self.was.abort && self.spec.dynamic_stable() => {
                 let canary_pods = self.new.available.max(self.spec.replicas() - stable.available);
-                let mut weights = self.spec.steps().iter().rev().filter_map(|step| number(step, "setWeight"));
+                let mut weights = self.spec.steps().iter().rev().filter_map(CanaryStep::set_weight);
                 weights.find(|weight| self.pods_for(*weight) < canary_pods).unwrap_or(0)
             }
             _ => self.step_weight(),
@@ -45,19 +43,19 @@ impl<'a> Facts<'a> {
         self.was.promote_full || self.was.stable_hash.is_empty() || self.was.fully_promoted()
     }
 
-    /// The `setCanaryScale` in force, or null. An abort ends it, unless the abort delay is 0.
-    pub fn canary_scale(self) -> &'a Value {
+    /// The `setCanaryScale` in force, if any. An abort ends it, unless the abort delay is 0.
+    pub fn canary_scale(self) -> &'a CanaryScale {
         let ended = self.heads_for_full_size() || (self.was.abort && self.spec.declared_abort_delay() != Some(0));
-        let scale = self.latest_in_steps("setCanaryScale").filter(|scale| !ended && !scale.flag("matchTrafficWeight"));
-        scale.unwrap_or(&Value::Null)
+        let scale = self.latest_in_steps(|step| step.set_canary_scale().present());
+        scale.filter(|scale| !ended && !scale.match_traffic_weight()).unwrap_or(CanaryScale::absent())
     }
 
     /// The weight that pods are counted from.
     fn sizing_weight(self) -> i64 {
         let scale = self.canary_scale();
-        match number(scale, "weight") {
+        match scale.weight() {
             _ if self.heads_for_full_size() => self.spec.max_weight(),
-            _ if number(scale, "replicas").is_some() => 0,
+            _ if scale.has_replicas() => 0,
             Some(weight) => weight,
             None => self.asked_weight(),
         }
@@ -80,8 +78,8 @@ impl<'a> Facts<'a> {
         Split { canary, stable }
     }
 
-    /// `weights` is `status.canary.weights` or null. A side that still gets traffic keeps the pods for it.
-    pub fn canary_split(self, weights: &Value) -> Split {
+    /// A side that still gets traffic keeps the pods for it.
+    pub fn canary_split(self, weights: &TrafficWeights) -> Split {
         if !self.spec.is_routed() {
             let old_pods = self.old_sets().iter().map(|set| set.wanted).sum();
             let [stable, promoted] = [self.separate_stable(), self.stable].map(|set| set.map(ReplicaSet::size));
@@ -89,31 +87,31 @@ impl<'a> Facts<'a> {
         }
         let at_least_minimum = |pods: i64| if pods == 0 { 0 } else { pods.max(self.min_pods()) };
         let weight = self.sizing_weight();
-        let canary = number(self.canary_scale(), "replicas").unwrap_or(at_least_minimum(self.pods_for(weight)));
+        let canary = self.canary_scale().replicas().unwrap_or(at_least_minimum(self.pods_for(weight)));
         if !self.spec.dynamic_stable() {
             return Split { canary, stable: self.spec.replicas() };
         }
-        let serving = |path| self.pods_for(number(weights, path).unwrap_or(0));
-        let canary = if self.was.abort { canary.max(serving("canary.weight")) } else { canary };
-        let stable = self.pods_for(self.spec.max_weight() - weight).max(serving("stable.weight"));
+        let serving = |side: &WeightDestination| self.pods_for(side.weight().unwrap_or(0));
+        let canary = if self.was.abort { canary.max(serving(weights.canary())) } else { canary };
+        let stable = self.pods_for(self.spec.max_weight() - weight).max(serving(weights.stable()));
         Split { canary: at_least_minimum(canary), stable: at_least_minimum(stable) }
     }
 
     fn min_pods(self) -> i64 {
-        number(self.spec.canary(), "minPodsPerReplicaSet").unwrap_or(0)
+        self.spec.canary().min_pods_per_replica_set().unwrap_or(0)
     }
 
     /// Whether `set` has the available pods that `replicaProgressThreshold` asks for; by default, exactly `goal`.
     pub fn has_progressed(self, set: &ReplicaSet, goal: i64) -> bool {
-        let threshold = self.spec.canary().at("replicaProgressThreshold");
-        match number(threshold, "value").filter(|value| *value >= 0) {
+        let threshold = self.spec.canary().replica_progress_threshold();
+        match threshold.value().filter(|value| *value >= 0) {
             None => set.has_exactly(goal),
-            Some(percent) if threshold.text("type") == "Percent" => set.available * 100 >= percent * goal,
+            Some(percent) if threshold.type_() == "Percent" => set.available * 100 >= percent * goal,
             Some(pods) => set.available >= pods,
         }
     }
 
-    pub fn pods_are_in_place(self, weights: &Value) -> bool {
+    pub fn pods_are_in_place(self, weights: &TrafficWeights) -> bool {
         let split = self.canary_split(weights);
         let stable_in_place = self.spec.dynamic_stable()
             || self.stable.is_some_and(|stable| stable.wanted == split.stable && stable.existing == split.stable);
@@ -143,7 +141,7 @@ impl<'a> Facts<'a> {
             None => Scaling::Declared { replicas },
             Some(_) if is_stable && self.spec.dynamic_stable() => Scaling::DynamicStable { share },
             Some(_) if is_stable => Scaling::StableStaysWhole { replicas },
-            Some(_) if !self.canary_scale().is_null() => Scaling::CanaryScale,
+            Some(_) if self.canary_scale().exists() => Scaling::CanaryScale,
             Some(_) if self.was.abort && !self.was.promote_full => Scaling::Aborted,
             Some(_) if pods == self.min_pods() && pods > self.pods_for(share.weight) => Scaling::MinPods { share },
             Some(_) => Scaling::RoundedUp { share, replicas },

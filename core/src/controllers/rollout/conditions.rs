@@ -2,7 +2,8 @@
 //!
 //! Upstream: `calculateRolloutConditions`, `checkPausedConditions` in `rollout/sync.go`.
 
-use sai_lang::json::Json;
+use sai_kinds::rollout::ConditionType::{Available, Completed, Healthy, Paused, Progressing, ReplicaFailure};
+use sai_kinds::rollout::{TIMED_OUT, Truth};
 use sai_lang::time::Time;
 
 use super::facts::Facts;
@@ -11,15 +12,9 @@ use super::phase;
 use super::status::Status;
 use crate::reason::rollout::{AbortCause, RolloutReason};
 
-const PROGRESSING: &str = "Progressing";
 const ABORTED: &str = "RolloutAborted";
 const PAUSED: &str = "RolloutPaused";
-pub(super) const TIMED_OUT: &str = "ProgressDeadlineExceeded";
 const UNAVAILABLE: &str = "Rollout does not have minimum availability";
-
-fn truth(holds: bool) -> &'static str {
-    if holds { "True" } else { "False" }
-}
 
 impl Facts<'_> {
     /// Stricter than the Healthy phase: no pod of any other revision may be left in a canary.
@@ -27,7 +22,7 @@ impl Facts<'_> {
         let (spec, replicas) = (self.spec, self.spec.replicas());
         let strategy_done = if spec.is_blue_green() {
             next.new_is_active()
-                && (spec.blue_green().text("previewService").is_empty() || next.preview_hash == next.pod_hash)
+                && (spec.blue_green().preview_service().is_empty() || next.preview_hash == next.pod_hash)
         } else {
             let steps_done = spec.last_index().zip(next.step).is_none_or(|(last, step)| last == step);
             steps_done && next.completed() && next.replicas == replicas
@@ -54,12 +49,12 @@ impl Facts<'_> {
     /// The deadline does not run while the update waits for something other than pods.
     fn waits_by_design(self) -> bool {
         let open_ended =
-            self.step().is_some_and(|step| ["pause", "analysis", "experiment"].iter().any(|f| step.has(f)));
-        open_ended || self.was.holds("Paused")
+            self.step().is_some_and(|step| step.has_pause() || step.has_analysis() || step.has_experiment());
+        open_ended || self.was.holds(Paused)
     }
 
     fn deadline(self) -> Option<Time> {
-        let condition = self.was.condition(PROGRESSING)?;
+        let condition = self.was.condition(Progressing)?;
         let runs = ![ABORTED, PAUSED, TIMED_OUT].contains(&condition.reason.as_str());
         self.timers.progress.filter(|_| runs)
     }
@@ -78,7 +73,7 @@ impl Pass<'_, '_> {
         let mut status = was.clone();
         if reason == ABORTED {
             if !was.abort {
-                status.set_condition(PROGRESSING, "Unknown", "RolloutRetry", "Retrying Rollout after abort", now);
+                status.set_condition(Progressing, Truth::Unknown, "RolloutRetry", "Retrying Rollout after abort", now);
             }
             if !was.abort && was.aborted_at.is_some() && !self.facts.template_changed() {
                 self.tell(RolloutReason::Retried { revision: new.revision, has_steps: spec.last_index().is_some() });
@@ -87,10 +82,10 @@ impl Pass<'_, '_> {
             if paused != (reason == PAUSED) && !was.completed() {
                 let (reason, message) =
                     if paused { (PAUSED, "Rollout is paused") } else { ("RolloutResumed", "Rollout is resumed") };
-                status.set_condition(PROGRESSING, "Unknown", reason, message, now);
+                status.set_condition(Progressing, Truth::Unknown, reason, message, now);
             }
-            if paused != was.holds("Paused") {
-                status.set_condition("Paused", truth(paused), PAUSED, "Rollout is paused", now);
+            if paused != was.holds(Paused) {
+                status.set_condition(Paused, paused.into(), PAUSED, "Rollout is paused", now);
             }
         }
         if status != *was {
@@ -106,9 +101,10 @@ impl Pass<'_, '_> {
         let healthy = self.facts.is_healthy(&self.next);
         let mut lost_health = false;
         if healthy && !self.facts.is_paused() {
-            self.next.set_condition("Healthy", "True", "RolloutHealthy", "Rollout is healthy", now);
-        } else if was.condition("Healthy").is_some() {
-            lost_health = self.next.set_condition("Healthy", "False", "RolloutHealthy", "Rollout is not healthy", now);
+            self.next.set_condition(Healthy, Truth::True, "RolloutHealthy", "Rollout is healthy", now);
+        } else if was.condition(Healthy).is_some() {
+            lost_health =
+                self.next.set_condition(Healthy, Truth::False, "RolloutHealthy", "Rollout is not healthy", now);
         }
 
         if self.is_aborted() {
@@ -118,7 +114,7 @@ impl Pass<'_, '_> {
             // end. We stay at "paused".
         } else if healthy {
             let message = format!("ReplicaSet {:?} has successfully progressed.", new.name());
-            self.next.set_condition(PROGRESSING, "True", "NewReplicaSetAvailable", &message, now);
+            self.next.set_condition(Progressing, Truth::True, "NewReplicaSetAvailable", &message, now);
         } else if lost_health || self.facts.has_moved(&self.next) {
             self.record_progress(lost_health);
         } else if self.facts.is_overdue() && !self.is_held() {
@@ -131,16 +127,29 @@ impl Pass<'_, '_> {
             self.facts.total(|set| set.available) >= spec.replicas()
         };
         let message = if available { "Rollout has minimum availability" } else { UNAVAILABLE };
-        self.next.set_condition("Available", truth(available), "AvailableReason", message, now);
+        self.next.set_condition(Available, available.into(), "AvailableReason", message, now);
+        self.record_replica_failure();
 
         let completed = self.next.completed();
-        if self.next.set_condition("Completed", truth(completed), "RolloutCompleted", "RolloutCompleted", now)
+        if self.next.set_condition(Completed, completed.into(), "RolloutCompleted", "RolloutCompleted", now)
             && !completed
         {
             let message = format!("Rollout not completed, started update to revision {} ({})", new.revision, new.hash);
             self.event("RolloutNotCompleted", message);
         }
         self.save_status();
+    }
+
+    /// Passes on a ReplicaSet's word that the API server refuses its pods, the new one's first.
+    fn record_replica_failure(&mut self) {
+        let Facts { new, sets, now, .. } = self.facts;
+        let mut conditions = [new].into_iter().chain(sets).flat_map(|set| set.object.status().conditions());
+        match conditions.find(|condition| condition.type_() == ReplicaFailure.as_str()) {
+            Some(failure) => {
+                _ = self.next.set_condition(ReplicaFailure, Truth::True, failure.reason(), failure.message(), now)
+            }
+            None => self.next.remove_condition(ReplicaFailure),
+        }
     }
 
     fn record_abort(&mut self) {
@@ -152,7 +161,7 @@ impl Pass<'_, '_> {
             Some(_) if self.facts.was.progress_reason() == TIMED_OUT => AbortCause::Deadline,
             Some(_) => AbortCause::Earlier,
         };
-        if self.next.set_condition(PROGRESSING, "False", ABORTED, &message, self.facts.now) {
+        if self.next.set_condition(Progressing, Truth::False, ABORTED, &message, self.facts.now) {
             self.warning(ABORTED, message);
             let cause = self.holds.abort_cause.take().unwrap_or(otherwise);
             self.tell(RolloutReason::Aborted { revision, cause });
@@ -167,9 +176,9 @@ impl Pass<'_, '_> {
         } else {
             ("ReplicaSetUpdated", format!("ReplicaSet {:?} is progressing.", new.name()))
         };
-        self.next.remove_condition(PROGRESSING);
-        self.next.set_condition(PROGRESSING, "True", reason, &message, now);
-        let earlier = was.condition(PROGRESSING).filter(|condition| condition.status == "True");
+        self.next.remove_condition(Progressing);
+        self.next.set_condition(Progressing, Truth::True, reason, &message, now);
+        let earlier = was.condition(Progressing).filter(|condition| condition.status == Truth::True);
         if let Some((condition, earlier)) = self.next.conditions.last_mut().zip(earlier) {
             condition.changed_at = earlier.changed_at;
         }
@@ -178,8 +187,8 @@ impl Pass<'_, '_> {
     fn record_timeout(&mut self) {
         let Facts { spec, now, new, .. } = self.facts;
         let message = format!("ReplicaSet {:?} has timed out progressing.", new.name());
-        let aborts = spec.object.flag("spec.progressDeadlineAbort");
-        if self.next.set_condition(PROGRESSING, "False", TIMED_OUT, &message, now) {
+        let aborts = spec.fields().progress_deadline_abort();
+        if self.next.set_condition(Progressing, Truth::False, TIMED_OUT, &message, now) {
             let (seconds, is_updating) = (spec.progress_deadline_seconds(), !self.next.fully_promoted());
             self.tell(RolloutReason::DeadlineExceeded { seconds, aborts: is_updating.then_some(aborts) });
             if aborts && self.skips_checks() {

@@ -6,22 +6,22 @@
 
 use std::rc::Rc;
 
-use sai_kinds::rollout::{DESIRED_REPLICAS, HASH_LABEL, REVISION, SCALE_DOWN_DEADLINE};
+use sai_kinds::rollout::{
+    ConditionType, DESIRED_REPLICAS, Declaration, HASH_LABEL, Pause, REVISION, SCALE_DOWN_DEADLINE,
+};
+use sai_kinds::views::{self, CanaryStep};
 use sai_kinds::{ObjectRef, names};
-use sai_lang::json::Json;
 use sai_lang::time::Time;
 use serde_json::Value;
 
-use super::maps::{ANNOTATIONS, LABELS, entry};
 use super::sizing::Size;
-use super::spec::{Spec, number, pause_seconds};
 use super::status::Status;
 use crate::cluster::Cluster;
-use crate::reason::rollout::Pause;
+use crate::store::Store;
 
 #[derive(Clone)]
 pub(super) struct ReplicaSet {
-    pub object: Rc<Value>,
+    pub object: Rc<views::ReplicaSet>,
     pub hash: String,
     pub revision: i64,
     /// Rises with each object created.
@@ -36,26 +36,30 @@ pub(super) struct ReplicaSet {
 }
 
 impl ReplicaSet {
-    pub fn read(object: Rc<Value>, store: &crate::store::Store) -> Self {
-        let annotation = |key| entry(&object, ANNOTATIONS, key);
-        let annotated_number = |key| annotation(key).parse::<i32>().ok().map(i64::from);
-        let count = |path| number(&object, path).unwrap_or(0);
+    pub fn read(object: Rc<Value>, store: &Store) -> Self {
+        let object = views::ReplicaSet::shared(object);
+        let (metadata, status) = (object.metadata(), object.status());
+        let annotated_number = |key| metadata.annotations().get(key)?.parse::<i32>().ok().map(i64::from);
         ReplicaSet {
-            hash: entry(&object, LABELS, HASH_LABEL).to_owned(),
+            hash: metadata.labels().get(HASH_LABEL).unwrap_or_default().to_owned(),
             revision: annotated_number(REVISION).unwrap_or(0),
-            created: store.creation_order(&object),
-            wanted: number(&object, "spec.replicas").unwrap_or(1),
-            existing: count("status.replicas"),
-            ready: count("status.readyReplicas"),
-            available: count("status.availableReplicas"),
+            created: store.creation_order(object.json()),
+            wanted: object.spec().replicas().unwrap_or(1),
+            existing: status.replicas().unwrap_or(0),
+            ready: status.ready_replicas().unwrap_or(0),
+            available: status.available_replicas().unwrap_or(0),
             sized_for: annotated_number(DESIRED_REPLICAS),
-            deadline: Time::parse(annotation(SCALE_DOWN_DEADLINE)),
+            deadline: metadata.annotations().get(SCALE_DOWN_DEADLINE).and_then(Time::parse),
             object,
         }
     }
 
     pub fn name(&self) -> &str {
         self.object.name()
+    }
+
+    pub fn target(&self) -> ObjectRef {
+        self.object.reference()
     }
 
     pub fn is(&self, other: &ReplicaSet) -> bool {
@@ -77,7 +81,7 @@ impl ReplicaSet {
 
 #[derive(Clone, Copy)]
 pub(super) struct Facts<'a> {
-    pub spec: Spec<'a>,
+    pub spec: Declaration<'a>,
     pub was: &'a Status,
     /// Oldest first.
     pub sets: &'a [ReplicaSet],
@@ -99,9 +103,9 @@ pub(super) struct Timers {
 
 impl Timers {
     pub fn of(cluster: &Cluster, facts: Facts) -> Self {
-        let (Facts { spec, was, .. }, rollout) = (facts, ObjectRef::of(facts.spec.object));
+        let (Facts { spec, was, .. }, rollout) = (facts, facts.spec.object.reference());
         let pause_end = |pause| cluster.deadline(&rollout, was.paused_since(pause)?, facts.pause_length(pause)?);
-        let progressed = was.condition("Progressing").map(|condition| condition.updated_at);
+        let progressed = was.condition(ConditionType::Progressing).map(|condition| condition.updated_at);
         Timers {
             progress: progressed.and_then(|since| cluster.deadline(&rollout, since, spec.progress_deadline_seconds())),
             step_pause: pause_end(Pause::Step),
@@ -133,18 +137,17 @@ impl<'a> Facts<'a> {
         self.spec.last_index().map(|_| self.was.step.unwrap_or(0))
     }
 
-    pub fn step(self) -> Option<&'a Value> {
+    pub fn step(self) -> Option<&'a CanaryStep> {
         self.spec.steps().get(self.step_index()?)
     }
 
-    /// The `field` of the nearest step that has one, from the current step backwards. None once the steps are over.
-    pub fn latest_in_steps(self, field: &str) -> Option<&'a Value> {
-        let passed = self.spec.steps().get(..=self.step_index()?)?;
-        passed.iter().rev().map(|step| step.at(field)).find(|value| !value.is_null())
+    /// What `pick` finds in the nearest step, from the current one backwards. None once the steps are over.
+    pub fn latest_in_steps<T>(self, pick: impl FnMut(&'a CanaryStep) -> Option<T>) -> Option<T> {
+        self.spec.steps().get(..=self.step_index()?)?.iter().rev().find_map(pick)
     }
 
     pub fn step_hash(self) -> String {
-        names::template_hash(self.spec.canary().at("steps").to_string().as_bytes())
+        names::template_hash(self.spec.canary().steps().json().to_string().as_bytes())
     }
 
     pub fn template_changed(self) -> bool {
@@ -158,7 +161,7 @@ impl<'a> Facts<'a> {
     /// How long a pause lasts, if it ends by itself.
     pub fn pause_length(self, pause: Pause) -> Option<i64> {
         match pause {
-            Pause::Step => pause_seconds(self.step()?),
+            Pause::Step => self.step()?.pause_seconds(),
             Pause::BlueGreen => self.auto_promotion_seconds(),
             Pause::InconclusiveAnalysis | Pause::InconclusiveExperiment => None,
         }
@@ -192,7 +195,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn rollback_window(self) -> i64 {
-        number(self.spec.object, "spec.rollbackWindow.revisions").unwrap_or(0)
+        self.spec.fields().rollback_window().revisions().unwrap_or(0)
     }
 
     /// The window is counted in ReplicaSets by their age, not in revision numbers.

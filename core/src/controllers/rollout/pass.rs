@@ -5,9 +5,9 @@
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
-use sai_kinds::rollout::WORKLOAD_GENERATION;
-use sai_lang::json::Json;
-use serde_json::Value;
+use sai_kinds::analysis::Verdict;
+use sai_kinds::rollout::{Analysis, ConditionType, Pause, RolloutPhase, WORKLOAD_GENERATION, selector_text};
+use sai_kinds::views::{AnalysisRun, Experiment, Kind, Rollout, View};
 
 use super::facts::Facts;
 use super::phase;
@@ -15,7 +15,7 @@ use super::status::Status;
 use super::validate::Mistake;
 use crate::cluster::Context;
 use crate::reason::Reason;
-use crate::reason::rollout::{AbortCause, Analysis, Pause, RolloutReason, Wait};
+use crate::reason::rollout::{AbortCause, RolloutReason, Wait};
 
 /// Why a reconcile ends before it has written its status.
 pub(super) enum Stop {
@@ -24,6 +24,10 @@ pub(super) enum Stop {
     Waiting(Wait),
     Failed(String),
     Invalid(Mistake),
+    /// The real controller panics on this Ingress, recovers, and tries again.
+    Crashed {
+        ingress: String,
+    },
 }
 
 impl From<String> for Stop {
@@ -52,8 +56,8 @@ pub(super) struct Pass<'a, 'c> {
     pub next: Status,
     pub holds: Holds,
     /// The current AnalysisRun of each kind, indexed by `Analysis`.
-    pub runs: [Option<Rc<Value>>; 4],
-    pub experiment: Option<Rc<Value>>,
+    pub runs: [Option<Rc<AnalysisRun>>; 4],
+    pub experiment: Option<Rc<Experiment>>,
     /// The current step is not simulated, and the learner has said that it passes.
     pub step_is_answered: bool,
     /// What stands in the way, to be told if nothing is decided.
@@ -67,19 +71,32 @@ pub(super) fn tell(ctx: &mut Context, reason: RolloutReason) {
     if reason.prominence() >= leading.or(Some(0)) { ctx.announce(reason) } else { ctx.explain(reason) }
 }
 
-pub(super) fn create(ctx: &mut Context, object: Value) -> Result<Rc<Value>, String> {
-    ctx.create(object).map_err(|error| error.to_string())
+pub(super) fn create<T>(ctx: &mut Context, object: View<T>) -> Result<Rc<View<T>>, String> {
+    ctx.create(object.into_json()).map(View::shared).map_err(|error| error.to_string())
+}
+
+/// Changes an object as it is now, and says whether that made a difference. The error is the API server's.
+pub(super) fn edit<T>(
+    ctx: &mut Context,
+    target: &ObjectRef,
+    change: impl FnOnce(&mut View<T>),
+) -> Result<bool, String> {
+    let Some(before) = ctx.get(target) else { return Ok(false) };
+    let mut after = View::<T>::of(&before).clone();
+    change(&mut after);
+    let stored = ctx.try_replace(target, after.into_json()).map_err(|refusal| refusal.to_string())?;
+    Ok(stored.is_some_and(|stored| !Rc::ptr_eq(&before, &stored)))
 }
 
 pub(super) fn write_status(ctx: &mut Context, target: &ObjectRef, status: &Status) {
-    ctx.update(target, |rollout| rollout.set("status", status.to_json()));
+    ctx.modify(target, |rollout: &mut Rollout| _ = rollout.set_status(status.written()));
 }
 
 impl<'a, 'c> Pass<'a, 'c> {
     pub fn new(ctx: &'a mut Context<'c>, target: &'a ObjectRef, facts: Facts<'a>) -> Self {
         let was = facts.was;
-        let runs = was.runs.each_ref().map(|run| ctx.get(&target.sibling("AnalysisRun", run.text("name"))));
-        let experiment = ctx.get(&target.sibling("Experiment", &was.experiment));
+        let runs = was.runs.each_ref().map(|run| ctx.read(&target.sibling(AnalysisRun::KIND, run.name())));
+        let experiment = ctx.read(&target.sibling(Experiment::KIND, &was.experiment));
         let next = Status { restarted_at: was.restarted_at, weights: was.weights.clone(), ..Status::default() };
         // With no update under way there is nothing to abort.
         let holds = Holds { end_abort: was.abort && was.fully_promoted(), ..Holds::default() };
@@ -113,11 +130,12 @@ impl<'a, 'c> Pass<'a, 'c> {
         self.ctx.warning(self.target, reason, message);
     }
 
-    /// Changes an object as it is now, and says whether that made a difference.
-    pub fn edit(&mut self, target: &ObjectRef, change: &dyn Fn(&mut Value)) -> bool {
-        let before = self.ctx.get(target);
-        let after = self.ctx.update(target, change);
-        before.zip(after).is_some_and(|(before, after)| !Rc::ptr_eq(&before, &after))
+    pub fn neighbour<T: Kind>(&self, name: &str) -> Option<Rc<View<T>>> {
+        self.ctx.read(&self.target.sibling(T::NAME, name))
+    }
+
+    pub fn edit<T>(&mut self, target: &ObjectRef, change: impl FnOnce(&mut View<T>)) -> Result<bool, String> {
+        edit(self.ctx, target, change)
     }
 
     pub fn is_aborted(&self) -> bool {
@@ -130,15 +148,15 @@ impl<'a, 'c> Pass<'a, 'c> {
     }
 
     pub fn run_passed(&self, analysis: Analysis) -> bool {
-        self.runs[analysis as usize].as_ref().is_some_and(|run| run.text("status.phase") == "Successful")
+        self.runs[analysis as usize].as_ref().is_some_and(|run| run.verdict() == Some(Verdict::Successful))
     }
 
     /// Fills in what both strategies report in the same way.
     pub fn count_pods(&mut self) {
         let Facts { was, new, .. } = self.facts;
         self.next.conditions = was.conditions.clone();
-        if was.condition("InvalidSpec").is_some() {
-            self.next.remove_condition("InvalidSpec");
+        if was.condition(ConditionType::InvalidSpec).is_some() {
+            self.next.remove_condition(ConditionType::InvalidSpec);
             self.tell(RolloutReason::SpecMended);
         }
         self.next.pod_hash = new.hash.clone();
@@ -149,7 +167,7 @@ impl<'a, 'c> Pass<'a, 'c> {
         self.next.updated = new.existing;
         self.next.ready = self.facts.total(|set| set.ready);
         self.next.available = self.facts.total(|set| set.available);
-        self.next.selector = super::spec::selector_text(self.facts.spec.selector);
+        self.next.selector = selector_text(self.facts.spec.selector);
     }
 
     fn apply_holds(&mut self) {
@@ -197,7 +215,7 @@ impl<'a, 'c> Pass<'a, 'c> {
     fn report_changes(&mut self, written: &Status) {
         let Facts { spec, was, new, .. } = self.facts;
         match (was.pauses.first(), written.pauses.first()) {
-            (None, Some((pause, _))) => self.event("RolloutPaused", format!("Rollout is paused ({})", pause.name())),
+            (None, Some((pause, _))) => self.event("RolloutPaused", format!("Rollout is paused ({pause})")),
             (Some(_), None) if !written.abort => self.event("RolloutResumed", "Rollout is resumed".into()),
             _ => {}
         }
@@ -208,7 +226,7 @@ impl<'a, 'c> Pass<'a, 'c> {
         {
             self.tell(RolloutReason::AbortIgnored);
         }
-        if written.phase == "Healthy" && was.phase != "Healthy" {
+        if written.phase == Some(RolloutPhase::Healthy) && was.phase != written.phase {
             self.tell(RolloutReason::BecameHealthy { revision: new.revision, replicas: spec.replicas() });
         }
     }

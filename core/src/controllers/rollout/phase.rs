@@ -2,39 +2,37 @@
 //!
 //! Upstream: `CalculateRolloutPhase` in `utils/rollout/rolloututil.go`.
 
-use sai_lang::json::Json;
+use sai_kinds::analysis::Verdict;
+use sai_kinds::rollout::{Analysis, Declaration, RolloutPhase, TIMED_OUT};
 
-use super::analysis_template::is_finished;
-use super::spec::Spec;
 use super::status::Status;
-use crate::reason::rollout::Analysis;
 
-pub(super) fn conclude(spec: Spec, status: &mut Status) {
+pub(super) fn conclude(spec: Declaration, status: &mut Status) {
     let (phase, message) = if let Some(message) = trouble(status) {
-        ("Degraded", message)
+        (RolloutPhase::Degraded, message)
     } else if spec.paused() {
-        ("Paused", "manually paused".into())
+        (RolloutPhase::Paused, "manually paused".into())
     } else if let Some((pause, _)) = status.pauses.first() {
-        ("Paused", pause.name().into())
+        (RolloutPhase::Paused, pause.to_string())
     } else if let Some(message) = work_left(spec, status) {
-        ("Progressing", message.into())
+        (RolloutPhase::Progressing, message.into())
     } else {
-        ("Healthy", String::new())
+        (RolloutPhase::Healthy, String::new())
     };
-    (status.phase, status.message) = (phase.into(), message);
+    (status.phase, status.message) = (Some(phase), message);
     status.observed_generation = spec.generation();
 }
 
 fn trouble(status: &Status) -> Option<String> {
-    let reasons = ["InvalidSpec", "RolloutAborted", "ProgressDeadlineExceeded"];
+    let reasons = ["InvalidSpec", "RolloutAborted", TIMED_OUT];
     let condition = status.conditions.iter().find(|condition| reasons.contains(&condition.reason.as_str()))?;
     Some(format!("{}: {}", condition.reason, condition.message))
 }
 
-fn work_left(spec: Spec, status: &Status) -> Option<&'static str> {
+fn work_left(spec: Declaration, status: &Status) -> Option<&'static str> {
     let blue_green = spec.is_blue_green();
-    let analysing = spec.blue_green().has("postPromotionAnalysis")
-        && !is_finished(status.run(Analysis::PostPromotion).text("status"));
+    let analysing = spec.blue_green().has_post_promotion_analysis()
+        && Verdict::of(status.run(Analysis::PostPromotion).status()).is_none();
     let unfinished = !status.completed();
     [
         (spec.restart_at().is_some_and(|time| Some(time) != status.restarted_at), "rollout is restarting"),

@@ -2,11 +2,11 @@
 //!
 //! Upstream: `resetRolloutStatus`, `shouldFullPromote`, `promoteStable` in `rollout/sync.go`.
 
-use sai_lang::json::Json;
+use sai_kinds::rollout::{Analysis, PingPong, ScaleDown};
 
 use super::facts::Facts;
 use super::pass::Pass;
-use crate::reason::rollout::{Analysis, Promotion, RolloutReason};
+use crate::reason::rollout::{Promotion, RolloutReason};
 
 impl Pass<'_, '_> {
     /// Forgets all that belonged to the previous attempt, an abort included.
@@ -53,7 +53,7 @@ impl Pass<'_, '_> {
             Some(Promotion::RollbackWindow { revisions: facts.rollback_window() })
         } else if !spec.is_blue_green() {
             (facts.step_index() == spec.last_index() && !self.is_held()).then_some(Promotion::StepsDone { steps })
-        } else if !spec.blue_green().has("postPromotionAnalysis") {
+        } else if !spec.blue_green().has_post_promotion_analysis() {
             Some(Promotion::Switched)
         } else if new.deadline.is_some() {
             Some(Promotion::WithinDelay)
@@ -69,8 +69,9 @@ impl Pass<'_, '_> {
         self.next.step = spec.last_index();
         if was.stable_hash != new.hash {
             self.next.stable_hash = new.hash.clone();
-            if spec.canary().has("pingPong") {
-                self.next.stable_ping_pong = if was.stable_ping_pong == "ping" { "pong" } else { "ping" }.into();
+            if spec.canary().has_ping_pong() {
+                self.next.stable_ping_pong =
+                    Some(if was.stable_ping_pong == Some(PingPong::Ping) { PingPong::Pong } else { PingPong::Ping });
             }
             let why = match rule {
                 Promotion::FirstDeploy | Promotion::StableGone | Promotion::NothingActive => "Initial deploy".into(),
@@ -84,6 +85,6 @@ impl Pass<'_, '_> {
             self.event("RolloutCompleted", message);
             self.tell(RolloutReason::Promoted { revision: new.revision, rule });
         }
-        self.take_over_workload("onsuccess");
+        self.take_over_workload(ScaleDown::OnSuccess, false);
     }
 }

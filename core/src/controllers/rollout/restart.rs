@@ -2,8 +2,9 @@
 //!
 //! Upstream: `Reconcile` in `rollout/restart.go`.
 
-use sai_kinds::{ObjectRef, pod};
-use sai_lang::json::Json;
+use sai_kinds::pod;
+use sai_kinds::policy::budget;
+use sai_kinds::views::Pod;
 
 use super::facts::Facts;
 use super::pass::Pass;
@@ -22,22 +23,35 @@ impl Pass<'_, '_> {
             self.wait_for(Wait::RestartTime { seconds_left: restart_at - now });
             return false;
         }
-        if !self.may_evict() {
-            return false;
-        }
-        let mut pods: Vec<_> =
-            facts.sets.iter().flat_map(|set| self.ctx.store().owned_by(&set.object, "Pod")).collect();
+        let mut pods: Vec<_> = facts
+            .sets
+            .iter()
+            .flat_map(|set| self.ctx.store().owned_by(set.object.json(), Pod::KIND))
+            .map(Pod::shared)
+            .collect();
         let ready_long_enough = |since| since + spec.min_ready_seconds() <= now;
-        let available =
-            pods.iter().filter(|pod| !pod.is_terminating() && pod::ready_since(pod).is_some_and(ready_long_enough));
+        let available = pods
+            .iter()
+            .filter(|pod| !pod.is_terminating() && pod::ready_since(pod.json()).is_some_and(ready_long_enough));
         let at_once = spec.max_unavailable().max(1);
         let allowed = available.count() as i64 - spec.replicas().max(facts.total(|set| set.wanted)) + at_once;
 
-        pods.retain(|pod| pod.created_at() < restart_at);
+        pods.retain(|pod| pod.metadata().creation_timestamp() < Some(restart_at));
         pods.sort_by(|a, b| a.name().cmp(b.name()));
         let remaining: Vec<_> = pods.iter().filter(|pod| !pod.is_terminating()).collect();
-        let evicted = remaining.len().min(allowed.try_into().unwrap_or(0));
-        remaining.iter().take(evicted).for_each(|pod| self.ctx.delete(&ObjectRef::of(pod)));
+        let mut evicted = 0;
+        for pod in &remaining {
+            if evicted as i64 >= allowed {
+                break;
+            }
+            match budget::blocking(pod, self.ctx.store()) {
+                Some(budget) => self.wait_for(Wait::Budget { name: budget.name().to_owned() }),
+                None => {
+                    self.ctx.delete(&pod.reference());
+                    evicted += 1;
+                }
+            }
+        }
         if evicted > 0 {
             self.tell(RolloutReason::PodsRestarted { evicted, left: remaining.len() - evicted, at_once });
         }

@@ -4,16 +4,12 @@
 
 use std::cmp::Reverse;
 
-use sai_kinds::ObjectRef;
-use sai_kinds::rollout::HASH_LABEL;
-use sai_lang::json::Json;
+use sai_kinds::rollout::{Analysis, HASH_LABEL};
+use sai_kinds::views::DestinationRule;
 
 use super::facts::{Facts, ReplicaSet};
-use super::maps::entry;
 use super::pass::{Pass, Stop};
-use super::routers::istio;
-use super::spec::number;
-use crate::reason::rollout::{Analysis, RolloutReason, Scaling, Wait};
+use crate::reason::rollout::{RolloutReason, Scaling, Wait};
 
 impl Facts<'_> {
     /// Highest revision first.
@@ -35,7 +31,7 @@ impl Pass<'_, '_> {
         let mut scaled = false;
         for set in old.iter_mut().rev().filter(|set| set.available < set.wanted) {
             scaled |= self.scale(set, set.available, Scaling::NeverReady)?;
-            *set = ReplicaSet::read(self.ctx.get(&ObjectRef::of(&set.object)).ok_or(Stop::Conflict)?, self.ctx.store());
+            *set = ReplicaSet::read(self.ctx.get(&set.target()).ok_or(Stop::Conflict)?, self.ctx.store());
         }
 
         let mut spare = facts.total(|set| set.available) - (spec.replicas() - spec.max_unavailable());
@@ -51,7 +47,7 @@ impl Pass<'_, '_> {
             let (to, rule) = if !spec.is_routed() {
                 ((set.wanted - spare).max(0), Scaling::Superseded)
             } else if !spec.dynamic_stable() && (was.fully_promoted() || set.deadline.is_some()) {
-                self.size_during_delay(set, &mut delayed, set.wanted)
+                self.size_during_delay(set, &mut delayed, set.wanted)?
             } else {
                 (0, Scaling::Superseded)
             };
@@ -66,8 +62,8 @@ impl Pass<'_, '_> {
     pub fn retire_previews(&mut self) -> Result<(), Stop> {
         let facts @ Facts { spec, .. } = self.facts;
         let strategy = spec.blue_green();
-        let kept_for_analysis = strategy.has("postPromotionAnalysis")
-            && !strategy.has("scaleDownDelaySeconds")
+        let kept_for_analysis = strategy.has_post_promotion_analysis()
+            && !strategy.has_scale_down_delay_seconds()
             && self.is_due(Analysis::PostPromotion)
             && !self.run_passed(Analysis::PostPromotion);
         if facts.awaits_verdict() || kept_for_analysis {
@@ -76,7 +72,7 @@ impl Pass<'_, '_> {
         let mut delayed = 0;
         for set in &facts.old_with_pods() {
             if !self.is_referenced(set) {
-                let (to, rule) = self.size_during_delay(set, &mut delayed, spec.replicas());
+                let (to, rule) = self.size_during_delay(set, &mut delayed, spec.replicas())?;
                 if to != set.wanted {
                     self.scale(set, to, rule)?;
                 }
@@ -86,38 +82,42 @@ impl Pass<'_, '_> {
     }
 
     /// Starts or follows a ReplicaSet's scale-down delay. `delayed` counts the newer ones that are waiting too.
-    fn size_during_delay(&mut self, set: &ReplicaSet, delayed: &mut i64, meanwhile: i64) -> (i64, Scaling) {
+    fn size_during_delay(
+        &mut self,
+        set: &ReplicaSet,
+        delayed: &mut i64,
+        meanwhile: i64,
+    ) -> Result<(i64, Scaling), String> {
         let spec = self.facts.spec;
         *delayed += 1;
-        if let Some(limit) = number(spec.strategy(), "scaleDownDelayRevisionLimit").filter(|limit| *delayed > *limit) {
-            return (0, Scaling::TooManyDelayed { limit });
+        if let Some(limit) = spec.strategy().scale_down_delay_revision_limit().filter(|limit| *delayed > *limit) {
+            return Ok((0, Scaling::TooManyDelayed { limit }));
         }
         let rule = Scaling::FullSizeWhileDelayed { replicas: spec.replicas() };
         match (set.deadline, spec.scale_down_delay_seconds()) {
-            (Some(deadline), _) if deadline <= self.facts.now => return (0, Scaling::DelayOver),
+            (Some(deadline), _) if deadline <= self.facts.now => return Ok((0, Scaling::DelayOver)),
             (Some(_), _) => {
                 self.await_scale_down(set);
-                return (meanwhile, rule);
+                return Ok((meanwhile, rule));
             }
             (None, 0) => self.obstacle = Some(RolloutReason::Waiting(Wait::ZeroDelay { revision: set.revision })),
-            (None, seconds) => self.schedule_scale_down(set, seconds, false),
+            (None, seconds) => self.schedule_scale_down(set, seconds, false)?,
         }
-        (set.wanted, rule)
+        Ok((set.wanted, rule))
     }
 
     /// Whether the status, a Service or a subset could still send it requests.
     fn is_referenced(&self, set: &ReplicaSet) -> bool {
         let Facts { spec, was, .. } = self.facts;
-        let weighted = ["canary.podTemplateHash", "stable.podTemplateHash"].map(|path| was.weights.text(path));
+        let weighted = [was.weights.canary(), was.weights.stable()].map(|side| side.pod_template_hash());
         let in_status = [&was.stable_hash, &was.pod_hash, &was.active_hash, &was.preview_hash].contains(&&set.hash);
-        let mut services = spec.services().into_iter().filter(|(field, _)| !field.starts_with("pingPong"));
-        let in_subset = istio::destination_rule(spec).and_then(|rule| self.ctx.get(&rule)).is_some_and(|rule| {
-            rule.items("spec.subsets").iter().any(|subset| entry(subset, "labels", HASH_LABEL) == set.hash)
-        });
+        let mut services = spec.services().filter(|(_, name)| !spec.ping_pong_services().contains(name));
+        let rule = spec.destination_rule().and_then(|rule| self.ctx.get(&rule)).map(DestinationRule::shared);
+        let mut subsets = rule.iter().flat_map(|rule| rule.spec().subsets());
         !set.hash.is_empty()
             && (in_status
-                || in_subset
                 || weighted.contains(&set.hash.as_str())
+                || subsets.any(|subset| subset.labels().get(HASH_LABEL) == Some(&set.hash))
                 || services.any(|(_, name)| self.selected_hash(name) == set.hash))
     }
 }

@@ -2,42 +2,45 @@
 //!
 //! Upstream: `getAllReplicaSetsAndSyncRevision`, `createDesiredReplicaSet` in `rollout/sync.go`.
 
-use sai_kinds::rollout::{DESIRED_REPLICAS, HASH_LABEL, REVISION, REVISION_HISTORY};
+use sai_kinds::rollout::{
+    ConditionType, DESIRED_REPLICAS, Declaration, HASH_LABEL, REVISION, REVISION_HISTORY, Truth, affinity,
+    selector_text, typed,
+};
 use sai_kinds::selector::selects;
+use sai_kinds::views::{self, List, OwnerReference, Rollout, omit_empty};
 use sai_kinds::{ObjectRef, is_controlled_by, owner_references};
-use sai_lang::json::{Json, is_empty, object};
-use serde_json::Value;
 
 use super::facts::ReplicaSet;
-use super::maps::{ANNOTATIONS, LABELS, entries, set_entry};
-use super::pass::{Stop, create, tell, write_status};
-use super::pod_metadata;
-use super::spec::Spec;
+use super::pass::{Stop, create, edit, tell, write_status};
 use super::status::Status;
 use super::template::{runs_template, template_hash, with_defaults};
+use super::{phase, pod_metadata};
 use crate::api::admit::LAST_APPLIED;
 use crate::cluster::Context;
+use crate::limits;
 use crate::reason::rollout::{Occasion, RolloutReason};
 
 const NOT_INHERITED: [&str; 5] =
     [LAST_APPLIED, "notified.notifications.argoproj.io", REVISION, REVISION_HISTORY, DESIRED_REPLICAS];
 
 /// The Rollout's ReplicaSets, oldest first. It adopts orphans that its selector matches, and lets go of those it does not.
-pub(super) fn claim(ctx: &mut Context, spec: Spec) -> Vec<ReplicaSet> {
+pub(super) fn claim(ctx: &mut Context, spec: Declaration) -> Vec<ReplicaSet> {
+    let (store, rollout, kind) = (ctx.store(), spec.object.json(), views::ReplicaSet::KIND);
+    let mut candidates = store.with_labels(kind, spec.namespace(), spec.selector.match_labels().json());
+    candidates.retain(|set| ObjectRef::controller_of(set).is_none());
+    candidates.extend(store.owned_by(rollout, kind));
+    let selects_any = !selector_text(spec.selector).is_empty();
     let mut sets = Vec::new();
-    for set in ctx.store().list("ReplicaSet", spec.namespace()) {
-        let owned = is_controlled_by(&set, spec.object);
-        if !owned && ObjectRef::controller_of(&set).is_some() {
-            continue;
+    for set in candidates {
+        let target = ObjectRef::of(&set);
+        let labels = views::ReplicaSet::of(&set).metadata().labels();
+        let selected = selects_any && selects(spec.selector.json(), labels.json());
+        if is_controlled_by(&set, rollout) != selected {
+            let owners = selected.then(|| List::<OwnerReference>::from(owner_references(rollout)));
+            _ = edit(ctx, &target, |set: &mut views::ReplicaSet| _ = set.metadata_mut().set_owner_references(owners));
+            tell(ctx, RolloutReason::Claimed { name: target.name.clone(), adopted: selected });
         }
-        let selected = !is_empty(spec.selector) && selects(spec.selector, set.at(LABELS));
-        let mut claimed = Some(set.clone());
-        if owned != selected {
-            let owners = if selected { owner_references(spec.object) } else { Value::Null };
-            claimed = ctx.update(&ObjectRef::of(&set), |set| set.set_or_unset("metadata.ownerReferences", owners));
-            tell(ctx, RolloutReason::Claimed { name: set.name().to_owned(), adopted: selected });
-        }
-        sets.extend(claimed.filter(|_| selected).map(|set| ReplicaSet::read(set, ctx.store())));
+        sets.extend(ctx.get(&target).filter(|_| selected).map(|set| ReplicaSet::read(set, ctx.store())));
     }
     sets.sort_by_key(|set| set.created);
     sets
@@ -46,31 +49,36 @@ pub(super) fn claim(ctx: &mut Context, spec: Spec) -> Vec<ReplicaSet> {
 /// Finds or makes the ReplicaSet of the declared template, and gives it the highest revision.
 pub(super) fn establish(
     ctx: &mut Context,
-    spec: Spec,
+    spec: Declaration,
     status: &mut Status,
     sets: &mut Vec<ReplicaSet>,
 ) -> Result<ReplicaSet, Stop> {
     let hash = template_hash(spec.template);
-    let is_declared = |set: &ReplicaSet| runs_template(&set.object, spec.template);
+    let is_declared = |set: &ReplicaSet| runs_template(set.object.json(), spec.template.json());
     let found = sets.iter().position(|set| set.hash == hash).or_else(|| sets.iter().position(is_declared));
     let others = sets.iter().enumerate().filter(|(index, _)| Some(*index) != found);
     let revision = others.map(|(_, set)| set.revision).max().unwrap_or(0) + 1;
-    let target = ObjectRef::of(spec.object);
+    let target = spec.object.reference();
+    let avoided = Some(&*status.stable_hash).filter(|stable| !stable.is_empty() && **stable != hash);
 
     if let Some(set) = found.and_then(|index| sets.get_mut(index)) {
-        renumber(ctx, spec, set, revision);
-        number_rollout(ctx, spec, set.revision);
-        if status.condition("Progressing").is_none() {
+        renumber(ctx, spec, set, revision, avoided)?;
+        number_rollout(ctx, spec, set.revision)?;
+        if status.condition(ConditionType::Progressing).is_none() {
             let message = format!("Found new replica set {:?}", set.name());
-            status.set_condition("Progressing", "True", "FoundNewReplicaSet", &message, ctx.now());
+            status.set_condition(ConditionType::Progressing, Truth::True, "FoundNewReplicaSet", &message, ctx.now());
             write_status(ctx, &target, status);
         }
         return Ok(set.clone());
     }
 
     let has_stable = sets.iter().any(|set| set.hash == status.stable_hash);
-    let set = ReplicaSet::read(create(ctx, new_set(spec, &hash, revision, has_stable))?, ctx.store());
-    number_rollout(ctx, spec, revision);
+    let mut wanted = new_set(spec, &hash, revision, has_stable);
+    affinity::keep_apart(wanted.spec_mut().template_mut(), spec, avoided);
+    let address = wanted.reference();
+    create(ctx, wanted).inspect_err(|refusal| report_refusal(ctx, spec, status, &address.name, refusal))?;
+    let set = ReplicaSet::read(ctx.get(&address).ok_or(Stop::Conflict)?, ctx.store());
+    number_rollout(ctx, spec, revision)?;
     ctx.event(&target, "NewReplicaSetCreated", format!("Created ReplicaSet {} (revision {revision})", set.name()));
     let occasion = if status.pod_hash.is_empty() {
         Occasion::FirstSight
@@ -81,63 +89,101 @@ pub(super) fn establish(
     };
     tell(ctx, RolloutReason::ReplicaSetCreated { revision, hash, occasion });
     let message = format!("Created new replica set {:?}", set.name());
-    status.set_condition("Progressing", "True", "NewReplicaSetCreated", &message, ctx.now());
+    status.set_condition(ConditionType::Progressing, Truth::True, "NewReplicaSetCreated", &message, ctx.now());
     write_status(ctx, &target, status);
     sets.push(set.clone());
     Ok(set)
 }
 
-fn inherited<'a>(spec: Spec<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
-    entries(spec.object, ANNOTATIONS).filter(|(key, _)| !NOT_INHERITED.contains(key))
+fn report_refusal(ctx: &mut Context, spec: Declaration, status: &mut Status, set: &str, refusal: &str) {
+    const REASON: &str = "ReplicaSetCreateError";
+    let (target, message) = (spec.object.reference(), format!("Failed to create new replica set {set:?}: {refusal}"));
+    if !ctx.is_holding() && status.set_condition(ConditionType::Progressing, Truth::False, REASON, &message, ctx.now())
+    {
+        ctx.warning(&target, REASON, message);
+        phase::conclude(spec, status);
+        write_status(ctx, &target, status);
+    }
 }
 
-fn new_set(spec: Spec, hash: &str, revision: i64, has_stable: bool) -> Value {
+fn inherited<'a>(spec: Declaration<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    spec.object.metadata().annotations().iter().filter(|(key, _)| !NOT_INHERITED.contains(key))
+}
+
+fn new_set(spec: Declaration, hash: &str, revision: i64, has_stable: bool) -> views::ReplicaSet {
     let mut template = with_defaults(spec.template);
-    template.set_label(HASH_LABEL, hash);
+    template.metadata_mut().labels_mut().insert(HASH_LABEL, hash);
     let mut selector = spec.selector.clone();
-    set_entry(&mut selector, "matchLabels", HASH_LABEL, hash);
-    let mut set = spec.child("apps/v1", "ReplicaSet", &format!("{}-{hash}", spec.object.name()));
-    set.set(LABELS, template.at(LABELS).clone());
-    set.set("spec", object([("replicas", 0.into()), ("selector", selector), ("template", template)]));
-    set.set_or_unset("spec.minReadySeconds", spec.min_ready_seconds());
-    inherited(spec).for_each(|(key, value)| set.set_annotation(key, value));
-    set.set_annotation(REVISION, &revision.to_string());
-    set.set_annotation(DESIRED_REPLICAS, &spec.replicas().to_string());
+    selector.match_labels_mut().insert(HASH_LABEL, hash);
+    let mut set: views::ReplicaSet = spec.child(&format!("{}-{hash}", spec.name()));
+    let annotations = set.metadata_mut().set_labels(template.metadata().labels()).annotations_mut();
+    annotations.extend(inherited(spec));
+    annotations.extend([(REVISION, revision.to_string()), (DESIRED_REPLICAS, spec.replicas().to_string())]);
+    set.spec_mut().set_replicas(0).set_selector(selector).set_template(template);
+    set.spec_mut().set_min_ready_seconds(omit_empty(spec.min_ready_seconds()));
     pod_metadata::decorate_set(&mut set, pod_metadata::for_role(spec, !has_stable));
     set
 }
 
-fn renumber(ctx: &mut Context, spec: Spec, set: &mut ReplicaSet, revision: i64) {
+/// `avoided` is the hash of the pods that `antiAffinity` keeps this revision away from.
+fn renumber(
+    ctx: &mut Context,
+    spec: Declaration,
+    set: &mut ReplicaSet,
+    revision: i64,
+    avoided: Option<&str>,
+) -> Result<(), Stop> {
     let earlier = set.revision;
-    let annotations_differ = earlier < revision
-        || inherited(spec).any(|(key, value)| set.object.annotation(key).unwrap_or_default() != value);
-    if !annotations_differ && set.object.int("spec.minReadySeconds").unwrap_or(0) == spec.min_ready_seconds() {
-        return;
+    let own = set.object.metadata().annotations();
+    let annotations_differ =
+        earlier < revision || inherited(spec).any(|(key, value)| own.get(key).unwrap_or_default() != value);
+    if !annotations_differ && set.object.spec().min_ready_seconds().unwrap_or(0) == spec.min_ready_seconds() {
+        return Ok(());
     }
-    let updated = ctx.update(&ObjectRef::of(&set.object), |set| {
-        inherited(spec).for_each(|(key, value)| set.set_annotation(key, value));
-        set.set_or_unset("spec.minReadySeconds", spec.min_ready_seconds());
+    edit(ctx, &set.target(), |set: &mut views::ReplicaSet| {
+        set.spec_mut().set_min_ready_seconds(omit_empty(spec.min_ready_seconds()));
+        affinity::keep_apart(set.spec_mut().template_mut(), spec, avoided);
+        let annotations = set.metadata_mut().annotations_mut();
+        annotations.extend(inherited(spec));
         if annotations_differ && earlier > 0 {
-            let history = set.annotation(REVISION_HISTORY).map_or(String::new(), |history| format!("{history},"));
-            set.set_annotation(REVISION_HISTORY, &format!("{history}{earlier}"));
+            let history = annotations.get(REVISION_HISTORY).map_or(String::new(), |history| format!("{history},"));
+            let history = format!("{history}{earlier}");
+            let cut = history.rmatch_indices(',').nth(limits::REVISIONS_NOTED - 1).map_or(0, |(comma, _)| comma + 1);
+            annotations.insert(REVISION_HISTORY, &history[cut..]);
         }
-        set.set_annotation(REVISION, &revision.max(earlier).to_string());
-    });
-    if let Some(updated) = updated {
-        *set = ReplicaSet::read(updated, ctx.store());
-    }
+        annotations.insert(REVISION, revision.max(earlier).to_string());
+    })?;
+    *set = ReplicaSet::read(ctx.get(&set.target()).ok_or(Stop::Conflict)?, ctx.store());
     if earlier < revision {
         tell(ctx, RolloutReason::ReplicaSetReused { revision, earlier });
     } else {
         tell(ctx, RolloutReason::ReplicaSetUpdated { revision: earlier });
     }
+    Ok(())
 }
 
-fn number_rollout(ctx: &mut Context, spec: Spec, revision: i64) {
+fn number_rollout(ctx: &mut Context, spec: Declaration, revision: i64) -> Result<(), String> {
     let revision = revision.to_string();
     if spec.object.annotation(REVISION) != Some(&revision) {
-        let target = ObjectRef::of(spec.object);
-        ctx.update(&target, |rollout| rollout.set_annotation(REVISION, &revision));
-        ctx.event(&target, "RolloutUpdated", format!("Rollout updated to revision {revision}"));
+        write_back(ctx, spec, |rollout| rollout.set_annotation(REVISION, &revision))?;
+        let message = format!("Rollout updated to revision {revision}");
+        ctx.event(&spec.object.reference(), "RolloutUpdated", message);
     }
+    Ok(())
+}
+
+/// The real controller sends the whole Rollout as it has read it, so the spec takes Go's spelling and a new generation.
+pub(super) fn write_back(
+    ctx: &mut Context,
+    spec: Declaration,
+    change: impl FnOnce(&mut Rollout),
+) -> Result<(), String> {
+    let written = edit(ctx, &spec.object.reference(), |rollout: &mut Rollout| {
+        change(rollout);
+        let fields = rollout.spec_mut();
+        if !fields.has_workload_ref() {
+            fields.set_template(typed::written_back(fields.template()));
+        }
+    });
+    written.map(drop)
 }

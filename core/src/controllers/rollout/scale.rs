@@ -3,9 +3,8 @@
 //! Upstream: `scaleReplicaSet`, `syncReplicasOnly` in `rollout/sync.go`; `reconcileNewReplicaSet` in
 //! `rollout/replicaset.go`.
 
-use sai_kinds::ObjectRef;
-use sai_kinds::rollout::{DESIRED_REPLICAS, SCALE_DOWN_DEADLINE};
-use sai_lang::json::Json;
+use sai_kinds::rollout::{DESIRED_REPLICAS, SCALE_DOWN_DEADLINE, ScaleDown};
+use sai_kinds::views;
 
 use super::RESYNC_SECONDS;
 use super::facts::{Facts, ReplicaSet};
@@ -43,7 +42,7 @@ impl Pass<'_, '_> {
                 && set.sized_for == Some(replicas)
                 && !(replicas == 0 && drops_deadline && set.deadline.is_some())
         };
-        let target = ObjectRef::of(&set.object);
+        let target = set.target();
         let Some(live) = self.ctx.get(&target).map(|set| ReplicaSet::read(set, self.ctx.store())) else {
             return Ok(false);
         };
@@ -54,13 +53,14 @@ impl Pass<'_, '_> {
         if (live.wanted, live.deadline) != (set.wanted, set.deadline) {
             return Err(Stop::Conflict);
         }
-        self.edit(&target, &|set| {
-            set.set("spec.replicas", to);
-            set.set_annotation(DESIRED_REPLICAS, &replicas.to_string());
+        self.edit(&target, |set: &mut views::ReplicaSet| {
+            set.spec_mut().set_replicas(to);
+            let annotations = set.metadata_mut().annotations_mut();
+            annotations.insert(DESIRED_REPLICAS, replicas.to_string());
             if drops_deadline {
-                set.unset_annotation(SCALE_DOWN_DEADLINE);
+                annotations.remove(SCALE_DOWN_DEADLINE);
             }
-        });
+        })?;
         let (revision, from) = (set.revision, set.wanted);
         if from == to {
             self.obstacle = Some(RolloutReason::SizeKept { revision, pods: to, replicas });
@@ -85,7 +85,7 @@ impl Pass<'_, '_> {
             (Some(seconds), None) => {
                 // The delay starts only once the stable side could take every request.
                 if stable.is_some_and(|stable| stable.available == spec.replicas()) {
-                    self.schedule_scale_down(new, seconds, true);
+                    self.schedule_scale_down(new, seconds, true)?;
                 }
                 return Ok(false);
             }
@@ -98,14 +98,17 @@ impl Pass<'_, '_> {
             (Some(_), Some(deadline)) => self.ctx.wake_at(deadline),
         }
         let scaled = self.scale(new, to, rule)?;
-        self.take_over_workload("progressively");
+        self.take_over_workload(ScaleDown::Progressively, to < new.wanted);
         Ok(scaled)
     }
 
-    pub fn schedule_scale_down(&mut self, set: &ReplicaSet, seconds: i64, aborted: bool) {
+    pub fn schedule_scale_down(&mut self, set: &ReplicaSet, seconds: i64, aborted: bool) -> Result<(), String> {
         let deadline = (self.facts.now + seconds).to_string();
-        self.edit(&ObjectRef::of(&set.object), &|set| set.set_annotation(SCALE_DOWN_DEADLINE, &deadline));
+        self.edit(&set.target(), |set: &mut views::ReplicaSet| {
+            set.set_annotation(SCALE_DOWN_DEADLINE, deadline);
+        })?;
         self.tell(RolloutReason::ScaleDownScheduled { revision: set.revision, seconds, aborted });
+        Ok(())
     }
 
     pub fn await_scale_down(&mut self, set: &ReplicaSet) {
@@ -116,12 +119,15 @@ impl Pass<'_, '_> {
     }
 
     /// A ReplicaSet that is in use again must not be removed by a deadline from before.
-    pub fn cancel_scale_downs(&mut self) {
+    pub fn cancel_scale_downs(&mut self) -> Result<(), String> {
         let new = Some(self.facts.new).filter(|_| self.abort_delay().is_none());
         for set in [new, self.facts.stable].into_iter().flatten().filter(|set| set.deadline.is_some()) {
-            if self.edit(&ObjectRef::of(&set.object), &|set| set.unset_annotation(SCALE_DOWN_DEADLINE)) {
+            let cancel =
+                |set: &mut views::ReplicaSet| _ = set.metadata_mut().annotations_mut().remove(SCALE_DOWN_DEADLINE);
+            if self.edit(&set.target(), cancel)? {
                 self.tell(RolloutReason::ScaleDownCancelled { revision: set.revision });
             }
         }
+        Ok(())
     }
 }

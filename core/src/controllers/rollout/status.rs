@@ -2,12 +2,9 @@
 //!
 //! Upstream: `RolloutStatus` in `pkg/apis/rollouts/v1alpha1/types.go`.
 
-use sai_lang::json::{Json, is_empty, object};
+use sai_kinds::rollout::{Analysis, ConditionType, Pause, PingPong, RolloutPhase, Truth};
+use sai_kinds::views::{CurrentRun, List, PauseCondition, RolloutCondition, RolloutStatus, TrafficWeights, omit_empty};
 use sai_lang::time::Time;
-use serde_json::Value;
-
-use super::spec::number;
-use crate::reason::rollout::{Analysis, Pause};
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Status {
@@ -30,15 +27,14 @@ pub(super) struct Status {
     pub selector: String,
     pub observed_generation: String,
     pub workload_generation: String,
-    pub phase: String,
+    pub phase: Option<RolloutPhase>,
     pub message: String,
     pub conditions: Vec<Condition>,
-    /// `canary.weights`, or null.
-    pub weights: Value,
-    /// The current AnalysisRun of each kind as `{name, status, message}`, or null, indexed by `Analysis`.
-    pub runs: [Value; 4],
+    pub weights: TrafficWeights,
+    /// Indexed by `Analysis`.
+    pub runs: [CurrentRun; 4],
     pub experiment: String,
-    pub stable_ping_pong: String,
+    pub stable_ping_pong: Option<PingPong>,
     pub active_hash: String,
     pub preview_hash: String,
     /// The preview passed its checks and may grow from `previewReplicaCount` to full size.
@@ -47,114 +43,98 @@ pub(super) struct Status {
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Condition {
-    pub kind: String,
-    pub status: String,
+    pub kind: ConditionType,
+    pub status: Truth,
     pub reason: String,
     pub message: String,
     pub updated_at: Time,
     pub changed_at: Time,
 }
 
-const RUN_PATHS: [&str; 4] = [
-    "canary.currentStepAnalysisRunStatus",
-    "canary.currentBackgroundAnalysisRunStatus",
-    "blueGreen.prePromotionAnalysisRunStatus",
-    "blueGreen.postPromotionAnalysisRunStatus",
-];
-
 impl Status {
-    pub fn read(status: &Value) -> Self {
-        let text = |path| status.text(path).to_owned();
-        let count = |path| number(status, path).unwrap_or(0);
-        let pause = |entry: &Value| {
-            let reason = Pause::ALL.into_iter().find(|pause| pause.name() == entry.text("reason"))?;
-            Some((reason, entry.time("startTime").unwrap_or_default()))
-        };
+    pub fn read(status: &RolloutStatus) -> Self {
+        let (canary, blue_green) = (status.canary(), status.blue_green());
+        let pause = |pause: &PauseCondition| Some((pause.reason()?, pause.start_time().unwrap_or_default()));
         Status {
-            abort: status.flag("abort"),
-            aborted_at: status.time("abortedAt"),
-            promote_full: status.flag("promoteFull"),
-            controller_pause: status.flag("controllerPause"),
-            pauses: status.items("pauseConditions").iter().filter_map(pause).collect(),
-            restarted_at: status.time("restartedAt"),
-            pod_hash: text("currentPodHash"),
-            stable_hash: text("stableRS"),
-            step_hash: text("currentStepHash"),
-            step: number(status, "currentStepIndex").and_then(|index| index.try_into().ok()),
-            replicas: count("replicas"),
-            updated: count("updatedReplicas"),
-            ready: count("readyReplicas"),
-            available: count("availableReplicas"),
-            hpa_replicas: count("HPAReplicas"),
-            selector: text("selector"),
-            observed_generation: text("observedGeneration"),
-            workload_generation: text("workloadObservedGeneration"),
-            phase: text("phase"),
-            message: text("message"),
-            conditions: status.items("conditions").iter().map(Condition::read).collect(),
-            weights: status.at("canary.weights").clone(),
-            runs: RUN_PATHS.map(|path| status.at(path).clone()),
-            experiment: text("canary.currentExperiment"),
-            stable_ping_pong: text("canary.stablePingPong"),
-            active_hash: text("blueGreen.activeSelector"),
-            preview_hash: text("blueGreen.previewSelector"),
-            preview_passed: status.flag("blueGreen.scaleUpPreviewCheckPoint"),
+            abort: status.abort(),
+            aborted_at: status.aborted_at(),
+            promote_full: status.promote_full(),
+            controller_pause: status.controller_pause(),
+            pauses: status.pause_conditions().iter().filter_map(pause).collect(),
+            restarted_at: status.restarted_at(),
+            pod_hash: status.current_pod_hash().to_owned(),
+            stable_hash: status.stable_rs().to_owned(),
+            step_hash: status.current_step_hash().to_owned(),
+            step: status.current_step_index().and_then(|index| index.try_into().ok()),
+            replicas: status.replicas().unwrap_or(0),
+            updated: status.updated_replicas().unwrap_or(0),
+            ready: status.ready_replicas().unwrap_or(0),
+            available: status.available_replicas().unwrap_or(0),
+            hpa_replicas: status.hpa_replicas().unwrap_or(0),
+            selector: status.selector().to_owned(),
+            observed_generation: status.observed_generation().to_owned(),
+            workload_generation: status.workload_observed_generation().to_owned(),
+            phase: status.phase(),
+            message: status.message().to_owned(),
+            conditions: status.conditions().iter().filter_map(Condition::read).collect(),
+            weights: canary.weights().clone(),
+            runs: std::array::from_fn(|index| status.current_run(Analysis::ALL[index]).clone()),
+            experiment: canary.current_experiment().to_owned(),
+            stable_ping_pong: canary.stable_ping_pong(),
+            active_hash: blue_green.active_selector().to_owned(),
+            preview_hash: blue_green.preview_selector().to_owned(),
+            preview_passed: blue_green.scale_up_preview_check_point(),
         }
     }
 
-    pub fn to_json(&self) -> Value {
-        let mut status = object([]);
-        if !self.pod_hash.is_empty() {
-            status = object([("canary", object([])), ("blueGreen", object([]))]);
-        }
-        let mut put = |path: &str, value: Value| {
-            if !is_empty(&value) {
-                status.set(path, value);
-            }
+    pub fn written(&self) -> RolloutStatus {
+        let mut status = RolloutStatus::build(|_| {});
+        let pause = |&(reason, since): &(Pause, Time)| {
+            PauseCondition::build(|pause| _ = pause.set_reason(reason).set_start_time(since))
         };
-        let pause =
-            |(pause, since): &(Pause, Time)| object([("reason", pause.name().into()), ("startTime", (*since).into())]);
-        put("abort", self.abort.into());
-        put("abortedAt", self.aborted_at.into());
-        put("promoteFull", self.promote_full.into());
-        put("controllerPause", self.controller_pause.into());
-        put("pauseConditions", self.pauses.iter().map(pause).collect());
-        put("restartedAt", self.restarted_at.into());
-        put("conditions", self.conditions.iter().map(Condition::to_json).collect());
-        put("canary.weights", self.weights.clone());
-        put("blueGreen.scaleUpPreviewCheckPoint", self.preview_passed.into());
-        for (path, run) in RUN_PATHS.iter().zip(&self.runs) {
-            put(path, run.clone());
+        status
+            .set_abort(omit_empty(self.abort))
+            .set_aborted_at(self.aborted_at)
+            .set_promote_full(omit_empty(self.promote_full))
+            .set_controller_pause(omit_empty(self.controller_pause))
+            .set_restarted_at(self.restarted_at)
+            .set_replicas(omit_empty(self.replicas))
+            .set_updated_replicas(omit_empty(self.updated))
+            .set_ready_replicas(omit_empty(self.ready))
+            .set_available_replicas(omit_empty(self.available))
+            .set_hpa_replicas(omit_empty(self.hpa_replicas))
+            .set_current_pod_hash(omit_empty(&*self.pod_hash))
+            .set_stable_rs(omit_empty(&*self.stable_hash))
+            .set_current_step_hash(omit_empty(&*self.step_hash))
+            .set_current_step_index(self.step.map(|index| index as i64))
+            .set_selector(omit_empty(&*self.selector))
+            .set_observed_generation(omit_empty(&*self.observed_generation))
+            .set_workload_observed_generation(omit_empty(&*self.workload_generation))
+            .set_phase(self.phase)
+            .set_message(omit_empty(&*self.message));
+        if !self.pauses.is_empty() {
+            status.set_pause_conditions(List::from_iter(self.pauses.iter().map(pause)));
         }
-        for (path, count) in [
-            ("replicas", self.replicas),
-            ("updatedReplicas", self.updated),
-            ("readyReplicas", self.ready),
-            ("availableReplicas", self.available),
-            ("HPAReplicas", self.hpa_replicas),
-        ] {
-            put(path, count.into());
+        if !self.conditions.is_empty() {
+            status.set_conditions(List::from_iter(self.conditions.iter().map(Condition::written)));
         }
-        for (path, text) in [
-            ("currentPodHash", &self.pod_hash),
-            ("stableRS", &self.stable_hash),
-            ("currentStepHash", &self.step_hash),
-            ("selector", &self.selector),
-            ("observedGeneration", &self.observed_generation),
-            ("workloadObservedGeneration", &self.workload_generation),
-            ("phase", &self.phase),
-            ("message", &self.message),
-            ("canary.currentExperiment", &self.experiment),
-            ("canary.stablePingPong", &self.stable_ping_pong),
-            ("blueGreen.activeSelector", &self.active_hash),
-            ("blueGreen.previewSelector", &self.preview_hash),
-        ] {
-            put(path, text.as_str().into());
-        }
-        if let Some(step) = self.step {
-            status.set("currentStepIndex", step);
+        // Until a strategy has run, the real controller has only patched conditions in.
+        if !self.pod_hash.is_empty() {
+            self.write_strategies(&mut status);
         }
         status
+    }
+
+    fn write_strategies(&self, status: &mut RolloutStatus) {
+        (status.canary_mut())
+            .set_weights(&self.weights)
+            .set_current_experiment(omit_empty(&*self.experiment))
+            .set_stable_ping_pong(self.stable_ping_pong);
+        (status.blue_green_mut())
+            .set_active_selector(omit_empty(&*self.active_hash))
+            .set_preview_selector(omit_empty(&*self.preview_hash))
+            .set_scale_up_preview_check_point(omit_empty(self.preview_passed));
+        Analysis::ALL.iter().for_each(|analysis| status.set_current_run(*analysis, self.run(*analysis)));
     }
 
     /// True before the first deploy too, when both hashes are empty.
@@ -174,62 +154,68 @@ impl Status {
         self.pauses.iter().find(|(pause, _)| *pause == reason).map(|(_, since)| *since)
     }
 
-    pub fn run(&self, analysis: Analysis) -> &Value {
+    pub fn run(&self, analysis: Analysis) -> &CurrentRun {
         &self.runs[analysis as usize]
     }
 
-    /// The weight last given to the router for `side`, which is "canary" or "stable".
-    pub fn weight(&self, side: &str) -> Option<i64> {
-        number(self.weights.at(side), "weight")
+    /// The weight that the router was last told to give the canary.
+    pub fn canary_weight(&self) -> Option<i64> {
+        self.weights.canary().weight()
     }
 
-    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+    pub fn condition(&self, kind: ConditionType) -> Option<&Condition> {
         self.conditions.iter().find(|condition| condition.kind == kind)
     }
 
-    pub fn holds(&self, kind: &str) -> bool {
-        self.condition(kind).is_some_and(|condition| condition.status == "True")
+    pub fn holds(&self, kind: ConditionType) -> bool {
+        self.condition(kind).is_some_and(|condition| condition.status == Truth::True)
     }
 
     pub fn progress_reason(&self) -> &str {
-        self.condition("Progressing").map_or("", |condition| &condition.reason)
+        self.condition(ConditionType::Progressing).map_or("", |condition| &condition.reason)
     }
 
-    pub fn remove_condition(&mut self, kind: &str) {
+    pub fn remove_condition(&mut self, kind: ConditionType) {
         self.conditions.retain(|condition| condition.kind != kind);
     }
 
     /// Says whether anything changed. A new message alone is no change, so the first cause of an abort stays.
-    pub fn set_condition(&mut self, kind: &str, status: &str, reason: &str, message: &str, now: Time) -> bool {
+    pub fn set_condition(
+        &mut self,
+        kind: ConditionType,
+        status: Truth,
+        reason: &str,
+        message: &str,
+        now: Time,
+    ) -> bool {
         let same_status = self.condition(kind).filter(|old| old.status == status);
         if same_status.is_some_and(|old| old.reason == reason) {
             return false;
         }
         let changed_at = same_status.map_or(now, |old| old.changed_at);
         self.remove_condition(kind);
-        let [kind, status, reason, message] = [kind, status, reason, message].map(str::to_owned);
+        let (reason, message) = (reason.to_owned(), message.to_owned());
         self.conditions.push(Condition { kind, status, reason, message, updated_at: now, changed_at });
         true
     }
 }
 
 impl Condition {
-    fn read(condition: &Value) -> Self {
-        let [kind, status, reason, message] =
-            ["type", "status", "reason", "message"].map(|field| condition.text(field).to_owned());
-        let [updated_at, changed_at] =
-            ["lastUpdateTime", "lastTransitionTime"].map(|field| condition.time(field).unwrap_or_default());
-        Condition { kind, status, reason, message, updated_at, changed_at }
+    fn read(condition: &RolloutCondition) -> Option<Self> {
+        Some(Condition {
+            kind: condition.type_()?,
+            status: condition.status()?,
+            reason: condition.reason().to_owned(),
+            message: condition.message().to_owned(),
+            updated_at: condition.last_update_time().unwrap_or_default(),
+            changed_at: condition.last_transition_time().unwrap_or_default(),
+        })
     }
 
-    fn to_json(&self) -> Value {
-        object([
-            ("type", self.kind.as_str().into()),
-            ("status", self.status.as_str().into()),
-            ("reason", self.reason.as_str().into()),
-            ("message", self.message.as_str().into()),
-            ("lastUpdateTime", self.updated_at.to_string().into()),
-            ("lastTransitionTime", self.changed_at.to_string().into()),
-        ])
+    fn written(&self) -> RolloutCondition {
+        RolloutCondition::build(|condition| {
+            condition.set_type(self.kind).set_status(self.status).set_reason(&self.reason).set_message(&self.message);
+            condition.set_last_update_time(self.updated_at).set_last_transition_time(self.changed_at);
+        })
     }
 }

@@ -4,35 +4,35 @@
 //! `utils/replicaset/replicaset.go`.
 
 use sai_kinds::names;
-use sai_kinds::rollout::HASH_LABEL;
+use sai_kinds::pod::normalised_template;
+use sai_kinds::rollout::{HASH_LABEL, affinity, typed};
+use sai_kinds::views::{PodTemplate, ReplicaSet};
 use sai_lang::json::Json;
 use serde_json::Value;
 
-use super::maps::remove_entry;
 use super::pod_metadata::undecorated_template;
-use crate::api::defaults::fill_pod_spec;
 
-/// The name of a version. It has the look of the real hash, but not its value.
-pub(crate) fn template_hash(template: &Value) -> String {
-    let mut template = template.clone();
-    drop_empty_fields(&mut template);
-    names::template_hash(template.to_string().as_bytes())
+/// The name of a version, for a template that [`typed::read`] gave. It has the look of the real hash, but not its value.
+pub(crate) fn template_hash(template: &PodTemplate) -> String {
+    names::template_hash(template.json().to_string().as_bytes())
 }
 
 /// `undo` copies a ReplicaSet's template back with the server's defaults in it, so equal versions can differ in hash.
 pub(crate) fn same_version(left: &Value, right: &Value) -> bool {
     let essence = |template: &Value| {
-        let mut template = with_defaults(template);
-        remove_entry(&mut template, "metadata.labels", HASH_LABEL);
-        drop_empty_fields(&mut template);
-        template
+        let mut template = with_defaults(&typed::read(PodTemplate::of(template)));
+        template.metadata_mut().labels_mut().remove(HASH_LABEL);
+        affinity::remove_rule(&mut template);
+        // The API server copies `serviceAccountName` into its older name.
+        template.json_mut().unset("spec.serviceAccount");
+        typed::read(&template)
     };
     essence(left) == essence(right)
 }
 
 /// Whether a ReplicaSet is the one that the controller takes for this template.
 pub(crate) fn runs_template(set: &Value, template: &Value) -> bool {
-    same_version(&undecorated_template(set), template)
+    same_version(undecorated_template(ReplicaSet::of(set)).json(), template)
 }
 
 /// The pod template of a Rollout, or of an object that a `workloadRef` can name.
@@ -45,31 +45,6 @@ pub(crate) fn template_path(holder: &Value) -> &'static str {
 }
 
 /// The template as the API server stores it in a ReplicaSet.
-pub(super) fn with_defaults(template: &Value) -> Value {
-    let mut template = template.clone();
-    fill_pod_spec(template.slot("spec"));
-    template
-}
-
-/// Go cannot tell these from absent fields. Other empty maps, such as `emptyDir: {}`, do mean something.
-fn drop_empty_fields(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_empty_fields),
-        Value::Object(fields) => fields.retain(|key, field| {
-            if !matches!(key.as_str(), "labels" | "annotations") {
-                drop_empty_fields(field);
-            }
-            match field {
-                Value::Null => false,
-                Value::String(text) => !text.is_empty(),
-                Value::Array(items) => !items.is_empty(),
-                Value::Object(inner) if inner.is_empty() => {
-                    !["metadata", "labels", "annotations", "resources", "limits", "requests", "nodeSelector"]
-                        .contains(&key.as_str())
-                }
-                _ => true,
-            }
-        }),
-        _ => {}
-    }
+pub(super) fn with_defaults(template: &PodTemplate) -> PodTemplate {
+    normalised_template(template.json()).map_or_else(|_| template.clone(), PodTemplate::from)
 }

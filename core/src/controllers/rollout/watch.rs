@@ -5,49 +5,50 @@
 //!
 //! Upstream: `NewController` in `rollout/controller.go`.
 
+use std::collections::BTreeSet;
+
 use sai_kinds::ObjectRef;
-use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
-use sai_lang::json::Json;
+use sai_kinds::rollout::HASH_LABEL;
+use sai_kinds::views::{
+    AnalysisRun, AnalysisTemplate, ClusterAnalysisTemplate, DestinationRule, Experiment, HTTPRoute, Ingress,
+    ReplicaSet, Rollout, Service, VirtualService,
+};
 use serde_json::Value;
 
-use super::spec::Spec;
-use super::{release, routers, unknowns};
+use super::release;
 use crate::cluster::Write;
 use crate::store::Store;
 
-pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
+pub(super) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     let object = &write.object;
-    let mut wake_if = |concerned: &dyn Fn(&Value) -> bool| {
-        wake.extend(
-            store.of_kind("Rollout").filter(|rollout| concerned(rollout)).map(|rollout| ObjectRef::of(rollout)),
-        );
+    let mut wake_users = |target: &ObjectRef, even_if_valid: bool| {
+        let users = store.referring_to(target).filter_map(|user| Rollout::cast(user));
+        wake.extend(users.filter(|user| even_if_valid || user.status().is_invalid()).map(|user| user.reference()));
     };
-    let is_invalid = |rollout: &Value| !rollout.condition("InvalidSpec").is_null();
-    let is_workload = |rollout: &Value| {
-        let workload = rollout.at("spec.workloadRef");
-        workload.kind() == object.kind && workload.text("name") == object.name && write.changed("spec")
-    };
-    let routes_through = |rollout: &Value| routers::objects(Spec::unresolved(rollout)).contains(object);
     match object.kind.as_str() {
-        "Rollout" => {
+        Rollout::KIND => {
             wake.push(object.clone());
-            if let Some(before) = write.before.as_deref().filter(|_| write.changed("spec.strategy")) {
-                wake.extend(release::held_by(before).into_iter().filter(|held| release::is_abandoned(store, held)));
+            let before = write.before.as_deref().map_or(Rollout::absent(), Rollout::of);
+            let after = write.after.as_deref().map_or(Rollout::absent(), Rollout::of);
+            if before.spec().strategy() != after.spec().strategy() {
+                let used = before.declaration().references().into_iter();
+                wake.extend(used.filter(|used| release::is_abandoned(store, used)));
             }
         }
-        "ReplicaSet" => {
-            wake_if(&is_workload);
-            wake.extend(write.owner("Rollout"));
+        ReplicaSet::KIND | "Deployment" | "PodTemplate" => {
+            if write.changed("metadata.generation") {
+                wake_users(object, true);
+            }
+            wake.extend(write.owner(Rollout::KIND));
         }
-        "Experiment" => wake.extend(write.owner("Rollout")),
-        "AnalysisRun" if write.changed("status.phase") => wake.extend(write.owner("Rollout")),
-        "Deployment" | "PodTemplate" => wake_if(&is_workload),
-        "HorizontalPodAutoscaler" => wake_if(&|rollout| unknowns::is_scaled_by(rollout, write.latest())),
-        "AnalysisTemplate" | "ClusterAnalysisTemplate" => wake_if(&is_invalid),
-        "Ingress" | "HTTPRoute" | "Service" | "VirtualService" | "DestinationRule" => {
-            let uses = |rollout: &Value| routes_through(rollout) || release::held_by(rollout).contains(object);
-            wake_if(&|rollout| uses(rollout) && (is_watched(write) || is_invalid(rollout)));
-            if write.latest().annotation(MANAGED_BY).is_some() && release::is_abandoned(store, object) {
+        Experiment::KIND => wake.extend(write.owner(Rollout::KIND)),
+        AnalysisRun::KIND if write.changed("status.phase") => wake.extend(write.owner(Rollout::KIND)),
+        AnalysisTemplate::KIND | ClusterAnalysisTemplate::KIND => {
+            including_templates(store, object).iter().for_each(|template| wake_users(template, false));
+        }
+        Ingress::KIND | HTTPRoute::KIND | Service::KIND | VirtualService::KIND | DestinationRule::KIND => {
+            wake_users(object, is_watched(write));
+            if release::is_abandoned(store, object) {
                 wake.push(object.clone());
             }
         }
@@ -55,12 +56,27 @@ pub(crate) fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     }
 }
 
+/// A template, and all that name it, directly or through others.
+fn including_templates(store: &Store, template: &ObjectRef) -> BTreeSet<ObjectRef> {
+    let (mut found, mut pending) = (BTreeSet::new(), vec![template.clone()]);
+    while let Some(template) = pending.pop() {
+        if !found.contains(&template) {
+            // A cluster's template names one of the Rollout's namespace, which it cannot know.
+            let anywhere = ObjectRef { namespace: String::new(), ..template.clone() };
+            let users = store.referring_to(&template).chain(store.referring_to(&anywhere));
+            pending.extend(users.map(|user| ObjectRef::of(user)).filter(|user| user.kind != Rollout::KIND));
+            found.insert(template);
+        }
+    }
+    found
+}
+
 fn is_watched(write: &Write) -> bool {
     let object = write.after.as_deref().unwrap_or(&Value::Null);
     match write.object.kind.as_str() {
-        "Service" => object.at("spec.selector").has(HASH_LABEL),
-        "Ingress" => routers::nginx::has_default_class(object),
-        "HTTPRoute" => false,
+        Service::KIND => Service::of(object).spec().selector().contains_key(HASH_LABEL),
+        Ingress::KIND => matches!(Ingress::of(object).class(), "nginx" | "alb"),
+        HTTPRoute::KIND => false,
         _ => true,
     }
 }

@@ -5,76 +5,90 @@
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
-use sai_kinds::rollout::WORKLOAD_GENERATION;
-use sai_lang::json::{Json, is_empty, plain};
-use serde_json::Value;
+use sai_kinds::rollout::{Declaration, RolloutPhase, ScaleDown, WORKLOAD_GENERATION, typed};
+use sai_kinds::views::{Deployment, PodTemplate, Rollout};
 
-use super::pass::Pass;
-use super::spec::Spec;
+use super::pass::{Pass, edit};
 use super::template::template_of;
 use super::validate::Mistake;
 use crate::cluster::Context;
 use crate::reason::rollout::{RolloutReason, SpecRule};
 use crate::store::Store;
 
-pub(super) fn find(store: &Store, rollout: &Value) -> Result<Option<Rc<Value>>, Mistake> {
-    let reference = rollout.at("spec.workloadRef");
-    if reference.is_null() {
-        return Ok(None);
+/// The pod template that a Rollout stands for, as the controller reads it.
+pub(super) struct Resolved {
+    template: PodTemplate,
+    /// A ReplicaSet has its selector in the same place, and a PodTemplate has none.
+    workload: Option<Rc<Deployment>>,
+}
+
+impl Resolved {
+    pub fn of(store: &Store, rollout: &Rollout) -> Result<Self, Mistake> {
+        let workload = rollout.spec().has_workload_ref().then(|| find(store, rollout)).transpose()?;
+        let borrowed = workload.as_ref().map(|workload| PodTemplate::of(template_of(workload.json())));
+        Ok(Resolved { template: typed::read(borrowed.unwrap_or(rollout.spec().template())), workload })
     }
+
+    pub fn declaration<'a>(&'a self, rollout: &'a Rollout) -> Declaration<'a> {
+        let own = rollout.spec().selector();
+        let borrowed = self.workload.as_ref().filter(|_| !own.exists()).map(|workload| workload.spec().selector());
+        Declaration { object: rollout, template: &self.template, selector: borrowed.unwrap_or(own) }
+    }
+
+    /// Records which generation of the workload was read, and returns the Rollout as it then is.
+    pub fn note_generation(&self, ctx: &mut Context, target: &ObjectRef) -> Option<Rc<Rollout>> {
+        let generation =
+            self.workload.as_ref().map(|workload| workload.metadata().generation().unwrap_or(0).to_string());
+        let rollout = Rollout::shared(ctx.get(target)?);
+        if generation.as_deref() == rollout.annotation(WORKLOAD_GENERATION) {
+            return Some(rollout);
+        }
+        let note = |rollout: &mut Rollout| match generation {
+            Some(generation) => rollout.set_annotation(WORKLOAD_GENERATION, generation),
+            None => _ = rollout.metadata_mut().annotations_mut().remove(WORKLOAD_GENERATION),
+        };
+        edit(ctx, target, note).ok()?;
+        ctx.get(target).map(Rollout::shared)
+    }
+}
+
+fn find(store: &Store, rollout: &Rollout) -> Result<Rc<Deployment>, Mistake> {
+    let (reference, own) = (rollout.spec().workload_ref(), rollout.spec().template().metadata());
     let refused = |message| Err(Mistake { rule: SpecRule::Workload, message });
-    if ["labels", "annotations"].iter().any(|map| !is_empty(rollout.at("spec.template.metadata").at(map))) {
+    if !own.labels().is_empty() || !own.annotations().is_empty() {
         return refused("template must be empty for workload reference rollout".into());
     }
-    let group = reference.text("apiVersion").split_once('/').map_or("", |(group, _)| group);
+    let group = reference.api_version().split_once('/').map_or("", |(group, _)| group);
     let (kind, resource) = match (group, reference.kind()) {
         ("apps", "Deployment") => ("Deployment", "deployments.apps"),
         ("apps", "ReplicaSet") => ("ReplicaSet", "replicasets.apps"),
         ("", "PodTemplate") => ("PodTemplate", "podtemplates"),
         (group, kind) => return refused(format!("workload of type {group}/{kind} is not supported")),
     };
-    let (namespace, name) = (rollout.namespace(), reference.text("name"));
+    let (namespace, name) = (rollout.namespace(), reference.name());
     let missing = || Mistake {
         rule: SpecRule::Missing { kind },
         message: format!("{resource} \"{namespace}/{name}\" not found"),
     };
-    store.find(kind, namespace, name).cloned().map(Some).ok_or_else(missing)
-}
-
-/// Records which generation of the workload was read, and returns the Rollout as it then is.
-pub(super) fn note_generation(ctx: &mut Context, target: &ObjectRef, workload: Option<&Value>) -> Option<Rc<Value>> {
-    let generation = workload.map(|workload| plain(workload.at("metadata.generation")));
-    let rollout = ctx.get(target)?;
-    match generation.as_deref() {
-        generation if generation == rollout.annotation(WORKLOAD_GENERATION) => Some(rollout),
-        Some(generation) => ctx.update(target, |rollout| rollout.set_annotation(WORKLOAD_GENERATION, generation)),
-        None => ctx.update(target, |rollout| rollout.unset_annotation(WORKLOAD_GENERATION)),
-    }
-}
-
-pub(super) fn resolve<'a>(rollout: &'a Value, workload: Option<&'a Value>) -> Spec<'a> {
-    let own = Spec::unresolved(rollout);
-    let Some(workload) = workload else { return own };
-    let template = template_of(workload);
-    Spec { template, selector: if own.selector.is_null() { workload.at("spec.selector") } else { own.selector }, ..own }
+    store.find(kind, namespace, name).cloned().map(Deployment::shared).ok_or_else(missing)
 }
 
 impl Pass<'_, '_> {
-    /// Shrinks the referenced Deployment as the first revision takes over, if `workloadRef.scaleDown` is this `mode`.
-    pub fn take_over_workload(&mut self, mode: &str) {
+    /// Sizes the referenced Deployment as the first revision takes over, if `workloadRef.scaleDown` is this `mode`.
+    pub fn take_over_workload(&mut self, mode: ScaleDown, is_shrinking: bool) {
         let (spec, was) = (self.facts.spec, self.facts.was);
-        let reference = spec.object.at("spec.workloadRef");
-        if reference.text("scaleDown") != mode || self.facts.new.revision != 1 {
+        let reference = spec.fields().workload_ref();
+        if reference.scale_down() != Some(mode) || self.facts.new.revision != 1 {
             return;
         }
-        let to = match was.phase.as_str() {
-            "Healthy" => 0,
-            _ if mode == "progressively" && was.ready > 0 => (spec.replicas() - was.ready).max(0),
+        let to = match mode {
+            _ if was.phase == Some(RolloutPhase::Healthy) => 0,
+            ScaleDown::Progressively if was.ready > 0 || is_shrinking => (spec.replicas() - was.ready).max(0),
             _ => return,
         };
-        let deployment = spec.neighbour("Deployment", reference.text("name"));
-        if self.edit(&deployment, &|deployment| deployment.set("spec.replicas", to)) {
-            self.tell(RolloutReason::WorkloadScaled { name: deployment.name, to });
+        let target = Deployment::address(spec.namespace(), reference.name());
+        if self.edit(&target, |deployment: &mut Deployment| _ = deployment.spec_mut().set_replicas(to)) == Ok(true) {
+            self.tell(RolloutReason::WorkloadScaled { name: target.name, to });
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn waiting(wait: &Wait) -> String {
         Wait::Paused { seconds_left: Some(left), .. } => {
             format!("일시 정지가 끝나기까지 {} 남아 기다립니다.", duration(*left))
         }
-        Wait::Paused { pause, seconds_left: None } => format!("일시 정지({}) 중입니다. {UNTIL_PROMOTED}", pause.name()),
+        Wait::Paused { pause, seconds_left: None } => format!("일시 정지({}) 중입니다. {UNTIL_PROMOTED}", pause),
         Wait::Analysis { name } => format!("{name} 분석의 판정을 기다립니다."),
         Wait::Experiment { name } => format!("{name} 실험이 끝나기를 기다립니다."),
         Wait::Aborted { revision } => format!(
@@ -59,6 +59,8 @@ pub(super) fn waiting(wait: &Wait) -> String {
         Wait::StablePods { available, needed } => format!(
             "안정 버전이 자기 몫의 요청을 받으려면 파드 {needed}개가 필요한데 {available}개뿐입니다. 가중치를 바꾸지 않고 기다립니다."
         ),
+        Wait::NoRoom => "maxSurge 또는 maxUnavailable 값을 읽지 못해 둘 다 0으로 봅니다. 파드를 늘리지도 줄이지도 못하므로 배포가 진행되지 않습니다. 25%처럼 소수점 없이 적어야 합니다.".into(),
+        Wait::Budget { name } => format!("{name} PodDisruptionBudget 오브젝트가 허용하는 만큼 파드가 이미 빠져 있어 더 내리지 못합니다. 여유가 생길 때까지 재시작을 기다립니다."),
         Wait::Subsets { name } => format!(
             "{name} 레플리카셋의 파드가 다 준비될 때까지 DestinationRule을 바꾸지 않습니다. 실제 컨트롤러는 이때 조정을 오류로 끝내므로 status를 고치지 않고 제한 시간도 확인하지 않습니다."
         ),
@@ -91,6 +93,7 @@ pub(crate) fn spec_rule(rule: SpecRule) -> String {
         SpecRule::ServiceTaken => "다른 롤아웃이 이미 그 서비스를 쓰고 있습니다.",
         SpecRule::Routes => "라우터 오브젝트에 롤아웃이 고쳐 쓸 경로가 없습니다. 경로와 서비스 이름을 맞추세요.",
         SpecRule::ManagedRoutes => "단계가 만드는 경로의 이름은 trafficRouting.managedRoutes 목록에도 적어야 합니다.",
+        SpecRule::RouteMatch => "match 조건에는 exact, prefix, regex 가운데 하나만 적어야 합니다. ALB에서는 exact만 쓸 수 있습니다.",
         SpecRule::ArgumentSource => {
             "인자의 값을 가져올 곳이 잘못되었습니다. value와 valueFrom 가운데 하나만 쓰고, fieldPath에는 metadata.name처럼 읽을 수 있는 경로를 적으세요."
         }

@@ -14,20 +14,8 @@ pub(crate) fn step_plugin(name: &str) -> String {
     format!("`{name}` 단계 플러그인은 시뮬레이션하지 않습니다. 실패하면 배포가 중단됩니다. 이 단계는 어떻게 끝날까요?")
 }
 
-pub(crate) fn deployment(name: &str) -> String {
+pub(crate) fn mirror(route: &str) -> String {
     format!(
-        "{name} 디플로이먼트의 파드는 시뮬레이션하지 않습니다. replicas 값이 0이 아니면 실제로는 그 파드도 새 버전으로 바뀌어 요청을 받습니다. 그 파드가 없는 것처럼 진행할까요?"
-    )
-}
-
-pub(crate) fn autoscaler(name: &str) -> String {
-    format!(
-        "{name} 오토스케일러(HPA)는 시뮬레이션하지 않습니다. replicas 값이 그 범위 밖이라 실제로는 파드 수가 바뀝니다. 오토스케일러가 없는 것처럼 진행할까요?"
-    )
-}
-
-pub(crate) fn budget(name: &str) -> String {
-    format!(
-        "{name} PodDisruptionBudget 오브젝트는 시뮬레이션하지 않습니다. 실제로는 이 때문에 재시작이 진행되지 않을 수 있습니다. 없는 것처럼 진행할까요?"
+        "`{route}` 경로가 새 버전에 복사해 보내는 요청은 시뮬레이션하지 않습니다. 실제로는 그 요청도 지표에 잡혀 분석 결과가 달라질 수 있습니다. 복사한 요청이 없는 것처럼 진행할까요?"
     )
 }

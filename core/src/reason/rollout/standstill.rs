@@ -68,6 +68,8 @@ pub enum Wait {
     ZeroDelay {
         revision: i64,
     },
+    /// `maxSurge` or `maxUnavailable` cannot be read, which the controller takes for 0 in both.
+    NoRoom,
     StablePods {
         available: i64,
         needed: i64,
@@ -77,6 +79,10 @@ pub enum Wait {
     },
     RestartTime {
         seconds_left: i64,
+    },
+    /// A PodDisruptionBudget refuses the eviction.
+    Budget {
+        name: String,
     },
     Restart {
         left: usize,
@@ -105,6 +111,7 @@ pub enum SpecRule {
     ServiceTaken,
     Routes,
     ManagedRoutes,
+    RouteMatch,
     AnalysisArguments,
     ArgumentSource,
     AnalysisMerge,

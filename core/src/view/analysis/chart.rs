@@ -1,12 +1,12 @@
 //! Measurements on a time axis, against the numbers that the conditions compare them with.
 
+use sai_kinds::views::{AnalysisMetric, MetricResult};
 use sai_lang::json::Json;
 use sai_lang::time::{self, Time};
 use serde_json::Value;
 
-use super::{CONDITIONS, Measurement};
+use super::{Measurement, conditions};
 use crate::controllers::analysis::check_condition;
-use crate::view::objects::count_at;
 use crate::view::parts::{Tone, along};
 
 /// Positions are fractions of the plot, from the left and from the bottom.
@@ -64,10 +64,10 @@ struct Comparison<'a> {
     number: f64,
 }
 
-pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) -> Option<Chart> {
+pub(super) fn chart(spec: &AnalysisMetric, result: &MetricResult, measurements: &[Measurement]) -> Option<Chart> {
     let mut lines = Vec::new();
-    for (field, name) in CONDITIONS {
-        lines.extend(comparisons(spec.text(field)).map(|comparison| (name, comparison)));
+    for (name, condition) in conditions(spec) {
+        lines.extend(comparisons(condition).map(|comparison| (name, comparison)));
     }
     // One axis can hold one quantity: the first that a condition mentions.
     let subject = lines.first().map_or("result[0]", |(_, comparison)| comparison.subject);
@@ -82,11 +82,10 @@ pub(super) fn chart(spec: &Value, result: &Value, measurements: &[Measurement]) 
 
     // The axis has room for the measurements still to come, so that points do not slide as they arrive.
     let (start, last) = (measurements.first()?.time, measurements.last()?.time);
-    let to_come =
-        count_at(spec, "count").unwrap_or(0).saturating_sub(count_at(result, "count").unwrap_or(0)).clamp(0, 10);
-    let interval = time::parse_duration(spec.text("interval")).unwrap_or(0);
+    let to_come = spec.count().count().saturating_sub(result.count().unwrap_or(0)).clamp(0, 10);
+    let interval = time::parse_duration(spec.interval()).unwrap_or(0);
     // Errors are retried at another pace, and would be squeezed together.
-    let end = if result.has("error") { last } else { last + to_come.saturating_mul(interval) };
+    let end = if result.has_error() { last } else { last + to_come.saturating_mul(interval) };
 
     let points = measurements.iter().zip(&numbers).map(|(measurement, number)| Point {
         x: along(measurement.time.0 as f64, start.0 as f64, end.0 as f64),
@@ -135,15 +134,15 @@ fn spread(heights: &[f64]) -> Vec<f64> {
 }
 
 /// How the conditions judge `sample` with its subject between two numbers. None for a success, and for a mixed range.
-fn tone_between(spec: &Value, subject: &str, sample: &Value, low: f64, high: f64) -> Option<Tone> {
+fn tone_between(spec: &AnalysisMetric, subject: &str, sample: &Value, low: f64, high: f64) -> Option<Tone> {
     let judge = |fraction: f64| {
         let mut result = sample.clone();
         result.set(subject.trim_start_matches("result"), low + (high - low) * fraction);
-        let holds = |(field, _)| match spec.text(field) {
+        let holds = |(_, condition)| match condition {
             "" => Ok(None),
             condition => check_condition(condition, &result.to_string()).map(Some),
         };
-        match CONDITIONS.map(holds) {
+        match conditions(spec).map(holds) {
             [Ok(_), Ok(Some(true))] | [Ok(Some(false)), Ok(None)] => Some(Tone::Bad),
             [Ok(Some(false)), Ok(Some(false))] => Some(Tone::Wait),
             _ => None,

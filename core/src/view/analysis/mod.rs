@@ -2,19 +2,18 @@
 
 mod chart;
 
-use serde_json::Value;
-
 pub use self::chart::{Chart, Point, Threshold, Zone};
 use super::footing::{AWAITS_ANSWER, Footing};
-use super::objects::{count_at, newest_first};
+use super::objects::newest_first;
 use super::parts::{Listing, Status, Tone};
 use crate::cluster::Cluster;
 use crate::controllers::analysis::check_condition;
 use crate::controllers::rollout::analysis_template::fill_args;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
 use sai_kinds::ObjectRef;
-use sai_kinds::rollout::REVISION;
-use sai_lang::json::{Json, plain};
+use sai_kinds::analysis::{AnalysisPhase, Verdict};
+use sai_kinds::rollout::{Analysis, REVISION, TYPE_LABEL};
+use sai_kinds::views::{self, AnalysisMetric, AnalysisRun, IntOrString, MetricResult};
 use sai_lang::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,27 +77,30 @@ pub struct Measurement {
 
 /// Newest first.
 pub fn analyses(cluster: &Cluster) -> Listing<AnalysisPicture> {
-    Listing::of(newest_first(cluster, "AnalysisRun"), PICTURE_OBJECTS, |run| AnalysisPicture {
-        run: ObjectRef::of(run),
-        origin: origin(run),
-        phase: Status::of_phase(run.text("status.phase")),
-        footing: Footing::of(cluster, run),
-        message: run.text("status.message").to_owned(),
-        metrics: metrics(cluster, run),
+    Listing::of(newest_first(cluster, AnalysisRun::KIND), PICTURE_OBJECTS, |run| {
+        let run = AnalysisRun::of(run);
+        AnalysisPicture {
+            run: run.reference(),
+            origin: origin(run),
+            phase: Status::of_phase(run.status().phase_text()),
+            footing: Footing::of(cluster, run.json()),
+            message: run.status().message().to_owned(),
+            metrics: metrics(cluster, run),
+        }
     })
 }
 
-pub(super) fn metrics(cluster: &Cluster, run: &Value) -> Listing<Metric> {
-    Listing::of(run.items("spec.metrics").iter().collect(), PICTURE_OBJECTS, |spec| metric(cluster, run, spec))
+pub(super) fn metrics(cluster: &Cluster, run: &AnalysisRun) -> Listing<Metric> {
+    Listing::of(run.spec().metrics().iter().collect(), PICTURE_OBJECTS, |spec| metric(cluster, run, spec))
 }
 
-fn origin(run: &Value) -> String {
-    let kind = match run.label("rollout-type").unwrap_or_default() {
-        "Step" => "단계 분석",
-        "Background" => "백그라운드 분석",
-        "PrePromotion" => "사전 분석",
-        "PostPromotion" => "사후 분석",
-        _ => "분석",
+fn origin(run: &AnalysisRun) -> String {
+    let kind = match run.label(TYPE_LABEL).and_then(Analysis::parse) {
+        Some(Analysis::Step) => "단계 분석",
+        Some(Analysis::Background) => "백그라운드 분석",
+        Some(Analysis::PrePromotion) => "사전 분석",
+        Some(Analysis::PostPromotion) => "사후 분석",
+        None => "분석",
     };
     match run.annotation(REVISION).unwrap_or_default() {
         "" => kind.to_owned(),
@@ -106,33 +108,28 @@ fn origin(run: &Value) -> String {
     }
 }
 
-fn metric(cluster: &Cluster, run: &Value, spec: &Value) -> Metric {
+fn metric(cluster: &Cluster, run: &AnalysisRun, spec: &AnalysisMetric) -> Metric {
     // A Secret's value is in no object, so a metric that uses one is shown as it was written.
-    let spec = &fill_args(spec, run.items("spec.args")).unwrap_or_else(|_| spec.clone());
-    let result = run.items("status.metricResults").iter().find(|result| result.text("name") == spec.text("name"));
-    let result = result.unwrap_or(&Value::Null);
+    let spec = &fill_args(spec, run.spec().args()).unwrap_or_else(|_| spec.clone());
+    let result = run.result_of(spec.name());
 
-    let is_held = cluster.is_held(&ObjectRef::of(run));
-    let taken = result.items("measurements");
+    let is_held = cluster.is_held(&run.reference());
+    let taken = result.measurements();
     let measurements: Vec<_> = taken
         .iter()
         .skip(taken.len().saturating_sub(PICTURE_TABLE_ROWS))
         .map(|taken| Measurement {
-            time: taken.time("startedAt").unwrap_or(cluster.now),
-            value: taken.text("value").to_owned(),
-            outcome: if is_held && !taken.has("finishedAt") { AWAITS_ANSWER.to_owned() } else { outcome(spec, taken) },
-            phase: Status::of_phase(taken.text("phase")),
+            time: taken.started_at().unwrap_or(cluster.now),
+            value: taken.value().to_owned(),
+            outcome: if is_held && !taken.has_finished_at() { AWAITS_ANSWER.to_owned() } else { outcome(spec, taken) },
+            phase: Status::of_phase(taken.phase_text()),
         })
         .collect();
 
-    let phase = match result.text("phase") {
-        "" => Status::new(Tone::Quiet, "측정 전"),
-        phase => Status::of_phase(phase),
-    };
     Metric {
-        name: spec.text("name").to_owned(),
-        phase,
-        is_dry_run: result.flag("dryRun"),
+        name: spec.name().to_owned(),
+        phase: result.phase().map_or(Status::new(Tone::Quiet, "측정 전"), |phase| Status::of_phase(phase.as_str())),
+        is_dry_run: result.dry_run(),
         definition: definition(spec),
         chart: chart::chart(spec, result, &measurements),
         counters: counters(spec, result),
@@ -140,72 +137,68 @@ fn metric(cluster: &Cluster, run: &Value, spec: &Value) -> Metric {
     }
 }
 
-fn definition(spec: &Value) -> Vec<(&'static str, String)> {
-    let job = spec.items("provider.job.spec.template.spec.containers").first().map(|container| {
-        let words = container.items("command").iter().chain(container.items("args")).map(plain);
-        std::iter::once(container.text("image").to_owned()).chain(words).collect::<Vec<_>>().join(" ")
+fn definition(spec: &AnalysisMetric) -> Vec<(&'static str, String)> {
+    let provider = spec.provider();
+    let job = provider.job().spec().template().spec().containers().first().map(|container| {
+        let words = container.command().iter().chain(container.args());
+        std::iter::once(container.image()).chain(words).collect::<Vec<_>>().join(" ")
     });
-    let text = |path| spec.text(path).trim().to_owned();
-    let mut fields = vec![("query", text("provider.prometheus.query")), ("url", text("provider.web.url"))];
-    match job {
+    let mut fields = vec![("query", provider.prometheus().query()), ("url", provider.web().url())];
+    match &job {
         // The job provider reads no condition.
         Some(job) => fields.push(("job", job)),
-        None => fields.extend(CONDITIONS.map(|(field, _)| (field, text(field)))),
+        None => fields.extend(spec.conditions()),
     }
-    fields.retain(|(_, text)| !text.is_empty());
     fields
+        .into_iter()
+        .map(|(field, text)| (field, text.trim().to_owned()))
+        .filter(|(_, text)| !text.is_empty())
+        .collect()
 }
 
-const CONDITIONS: [(&str, &str); 2] = [("successCondition", "성공 조건"), ("failureCondition", "실패 조건")];
+/// Each under its Korean name. An empty one is not there.
+fn conditions(spec: &AnalysisMetric) -> [(&'static str, &str); 2] {
+    [("성공 조건", spec.success_condition()), ("실패 조건", spec.failure_condition())]
+}
 
-fn outcome(spec: &Value, taken: &Value) -> String {
-    let phase = taken.text("phase");
-    if phase == "Error" {
-        return taken.text("message").to_owned();
+fn outcome(spec: &AnalysisMetric, taken: &views::Measurement) -> String {
+    if taken.phase() == Some(AnalysisPhase::Error) {
+        return taken.message().to_owned();
     }
-    if spec.at("provider.job").is_object() {
-        let outcome = match phase {
-            _ if !taken.text("message").is_empty() => taken.text("message"),
-            "Successful" => "Job 성공",
-            "Failed" => "Job 실패",
-            "Inconclusive" => "Job 판단 보류",
-            _ => "Job 실행 중",
+    if spec.provider().has_job() {
+        let outcome = match Verdict::of(taken.phase()) {
+            _ if !taken.message().is_empty() => taken.message(),
+            Some(Verdict::Successful) => "Job 성공",
+            Some(Verdict::Failed) => "Job 실패",
+            Some(Verdict::Inconclusive) => "Job 판단 보류",
+            Some(Verdict::Error) | None => "Job 실행 중",
         };
         return outcome.to_owned();
     }
-    let outcomes: Vec<_> = CONDITIONS
-        .iter()
-        .filter(|(field, _)| !spec.text(field).is_empty())
-        .filter_map(|(field, name)| {
-            let holds = check_condition(spec.text(field), taken.text("value")).ok()?;
-            Some(format!("{name} {}", if holds { "참" } else { "거짓" }))
-        })
-        .collect();
-    if CONDITIONS.iter().all(|(field, _)| spec.text(field).is_empty()) {
-        "조건 없음".to_owned()
-    } else {
-        outcomes.join(" · ")
-    }
+    let given: Vec<_> = conditions(spec).into_iter().filter(|(_, condition)| !condition.is_empty()).collect();
+    let outcomes = given.iter().filter_map(|(name, condition)| {
+        let holds = check_condition(condition, taken.value()).ok()?;
+        Some(format!("{name} {}", if holds { "참" } else { "거짓" }))
+    });
+    if given.is_empty() { "조건 없음".to_owned() } else { outcomes.collect::<Vec<_>>().join(" · ") }
 }
 
-fn counters(spec: &Value, result: &Value) -> Vec<Counter> {
-    // Label, limit, count, the limit's default, and whether it is a tolerance.
-    let kinds = [
-        ("측정", "count", "count", 0, false),
-        ("실패", "failureLimit", "failed", 0, true),
-        ("판단 보류", "inconclusiveLimit", "inconclusive", 0, true),
-        ("연속 오류", "consecutiveErrorLimit", "consecutiveError", 4, true),
-        ("연속 성공", "consecutiveSuccessLimit", "consecutiveSuccess", 0, false),
+fn counters(spec: &AnalysisMetric, result: &MetricResult) -> Vec<Counter> {
+    let goal = |label, field, limit: &IntOrString, count: Option<i64>| {
+        let (count, limit) = (count.unwrap_or(0), limit.count());
+        (limit > 0).then_some(Counter { label, field, count, limit, is_tolerance: false })
+    };
+    let tolerance = |label, field, given: &IntOrString, count: Option<i64>, default| {
+        let (count, limit) = (count.unwrap_or(0), given.present().map_or(default, IntOrString::count));
+        let matters = limit >= 0 && (field == "failureLimit" || given.exists() || count > 0);
+        matters.then_some(Counter { label, field, count, limit, is_tolerance: true })
+    };
+    let counters = [
+        goal("측정", "count", spec.count(), result.count()),
+        tolerance("실패", "failureLimit", spec.failure_limit(), result.failed(), 0),
+        tolerance("판단 보류", "inconclusiveLimit", spec.inconclusive_limit(), result.inconclusive(), 0),
+        tolerance("연속 오류", "consecutiveErrorLimit", spec.consecutive_error_limit(), result.consecutive_error(), 4),
+        goal("연속 성공", "consecutiveSuccessLimit", spec.consecutive_success_limit(), result.consecutive_success()),
     ];
-    let counters = kinds.into_iter().filter_map(|(label, field, counted, default, is_tolerance)| {
-        let (given, count) = (count_at(spec, field), count_at(result, counted).unwrap_or(0));
-        let limit = given.unwrap_or(default);
-        let matters = if is_tolerance {
-            limit >= 0 && (field == "failureLimit" || given.is_some() || count > 0)
-        } else {
-            limit > 0
-        };
-        matters.then_some(Counter { label, field, count, limit, is_tolerance })
-    });
-    counters.collect()
+    counters.into_iter().flatten().collect()
 }

@@ -1,23 +1,25 @@
 //! A Rollout: its steps, its ReplicaSets and their pods, and where the requests go.
 
+mod routes;
 mod steps;
 
-use sai_kinds::views::Rollout;
-use serde_json::Value;
+
+use sai_kinds::ObjectRef;
+use sai_kinds::experiment::TEMPLATE_NAME;
+use sai_kinds::rollout::Analysis;
+use sai_kinds::views::{AnalysisRun, Object, Rollout};
 
 pub use self::steps::{Asked, Progress, Step};
 use super::analysis::{self, Metric};
 use super::flow::Flow;
 use super::footing::Footing;
-use super::objects::{all, beside};
+use super::objects::all;
 use super::parts::{Listing, Offer, Status};
 use super::serving::{self, Version};
 use crate::cluster::Cluster;
 use crate::limits::{PICTURE_OBJECTS, PICTURE_VERSIONS};
 use crate::world::traffic::{self, Route};
 use crate::world::workload::Workload;
-use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RolloutPicture {
@@ -35,6 +37,8 @@ pub struct RolloutPicture {
     /// The metrics of the analyses that are deciding its fate.
     pub metrics: Vec<Metric>,
     pub flow: Flow,
+    /// A sentence for each header route and mirror route in force. Their requests are not in `flow`.
+    pub side_routes: Vec<String>,
     /// Present while a new version stands beside the stable one.
     pub shares: Option<Shares>,
     pub offers: Vec<Offer>,
@@ -57,21 +61,19 @@ impl Shares {
 }
 
 pub fn rollouts(cluster: &Cluster) -> Listing<RolloutPicture> {
-    Listing::of(all(cluster, "Rollout").collect(), PICTURE_OBJECTS, |rollout| picture(cluster, rollout))
+    let rollouts = all(cluster, Rollout::KIND).map(Rollout::of);
+    Listing::of(rollouts.collect(), PICTURE_OBJECTS, |rollout| picture(cluster, rollout))
 }
 
-fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
-    let workload = Workload::Rollout(Rollout::of(rollout));
+fn picture(cluster: &Cluster, rollout: &Rollout) -> RolloutPicture {
+    let (workload, status) = (Workload::Rollout(rollout), rollout.status());
     let versions = serving::versions(cluster, workload);
-    let current = rollout.text("status.currentPodHash");
-    let stable = rollout.text("status.stableRS");
-    let is_updating = !stable.is_empty() && stable != current;
-    let footing = Footing::of(cluster, rollout);
+    let footing = Footing::of(cluster, rollout.json());
     let plan = steps::plan(cluster, rollout, &versions);
 
-    let shares = is_updating.then(|| {
+    let shares = status.is_updating().then(|| {
         let merged = serving::merged(&versions);
-        let new = merged.iter().find(|version| version.hash == current);
+        let new = merged.iter().find(|version| version.hash == status.current_pod_hash());
         Shares {
             asked: plan.asked,
             new_pods: new.map_or(0, |version| version.ready),
@@ -80,69 +82,62 @@ fn picture(cluster: &Cluster, rollout: &Value) -> RolloutPicture {
         }
     });
 
-    let route = traffic::split(&cluster.store, workload).route;
-
     RolloutPicture {
-        rollout: ObjectRef::of(rollout),
-        strategy: strategy(rollout, route),
-        phase: Status::of_phase(rollout.text("status.phase")),
+        rollout: rollout.reference(),
+        strategy: strategy(rollout, traffic::split(&cluster.store, workload).route),
+        phase: Status::of_workload(workload),
         position: footing.sentence().map_or(plan.position, str::to_owned),
         footing,
-        message: rollout.text("status.message").to_owned(),
+        message: status.message().to_owned(),
         steps: plan.steps,
         earlier_steps: plan.earlier_steps,
-        metrics: if is_updating { deciding_metrics(cluster, rollout) } else { Vec::new() },
+        metrics: if status.is_updating() { deciding_metrics(cluster, rollout) } else { Vec::new() },
         flow: Flow::of(cluster, workload, &versions, |version| role(rollout, version)),
+        side_routes: routes::in_force(rollout),
         shares,
-        offers: offers(rollout, is_updating, &versions),
+        offers: offers(rollout, &versions),
     }
 }
 
-fn deciding_metrics(cluster: &Cluster, rollout: &Value) -> Vec<Metric> {
-    let slots = [
-        "canary.currentStepAnalysisRunStatus",
-        "canary.currentBackgroundAnalysisRunStatus",
-        "blueGreen.prePromotionAnalysisRunStatus",
-        "blueGreen.postPromotionAnalysisRunStatus",
-    ];
-    let runs = slots
-        .iter()
-        .filter_map(|slot| beside(cluster, rollout, "AnalysisRun", rollout.at("status").at(slot).text("name")));
-    runs.flat_map(|run| analysis::metrics(cluster, run).shown).take(PICTURE_VERSIONS).collect()
+fn deciding_metrics(cluster: &Cluster, rollout: &Rollout) -> Vec<Metric> {
+    let analyses = [Analysis::Step, Analysis::Background, Analysis::PrePromotion, Analysis::PostPromotion];
+    let names = analyses.map(|analysis| rollout.status().current_run(analysis).name());
+    let runs = names.into_iter().filter_map(|name| cluster.store.find(AnalysisRun::KIND, rollout.namespace(), name));
+    runs.flat_map(|run| analysis::metrics(cluster, AnalysisRun::of(run)).shown).take(PICTURE_VERSIONS).collect()
 }
 
-fn strategy(rollout: &Value, route: Route) -> &'static str {
+fn strategy(rollout: &Rollout, route: Route) -> &'static str {
     match route {
-        _ if rollout.has("spec.strategy.blueGreen") => "블루그린",
+        _ if rollout.declaration().is_blue_green() => "블루그린",
         Route::Pods | Route::Service => "카나리 · 라우터 없음",
         Route::Nginx => "카나리 · NGINX",
+        Route::Alb => "카나리 · ALB",
         Route::Istio => "카나리 · Istio",
         Route::Gateway => "카나리 · Gateway API",
         Route::Assumed => "카나리 · 그 밖의 라우터",
     }
 }
 
-fn role(rollout: &Value, version: &Version) -> String {
+fn role(rollout: &Rollout, version: &Version) -> String {
     let Some(revision) = version.revision else {
-        let experiments = version.replica_set.annotation("experiment.argoproj.io/template-name");
-        return experiments
-            .map_or("디플로이먼트(workloadRef)".to_owned(), |template| format!("실험 · {template}"));
+        let template = Object::of(version.replica_set).annotation(TEMPLATE_NAME);
+        return template.map_or("디플로이먼트(workloadRef)".to_owned(), |template| format!("실험 · {template}"));
     };
-    let is = |path| rollout.text(path) == version.hash;
-    let standing = if is("status.stableRS") {
+    let (status, hash) = (rollout.status(), version.hash);
+    let standing = if hash == status.stable_rs() {
         "안정 버전"
-    } else if is("status.currentPodHash") {
+    } else if hash == status.current_pod_hash() {
         "새 버전"
     } else {
         "이전 버전"
     };
-    let service = if is("status.blueGreen.activeSelector") {
+    let service = if hash == status.blue_green().active_selector() {
         "(active)"
-    } else if is("status.blueGreen.previewSelector") {
+    } else if hash == status.blue_green().preview_selector() {
         "(preview)"
-    } else if is("status.stableRS") {
+    } else if hash == status.stable_rs() {
         "(stable)"
-    } else if is("status.currentPodHash") && rollout.at("spec.strategy.canary").is_object() {
+    } else if hash == status.current_pod_hash() && rollout.declaration().canary().exists() {
         "(canary)"
     } else {
         ""
@@ -150,14 +145,14 @@ fn role(rollout: &Value, version: &Version) -> String {
     format!("{standing}{service} · 리비전 {revision}")
 }
 
-fn offers(rollout: &Value, is_updating: bool, versions: &[Version]) -> Vec<Offer> {
-    let aborted = rollout.flag("status.abort");
+fn offers(rollout: &Rollout, versions: &[Version]) -> Vec<Offer> {
+    let (is_updating, aborted) = (rollout.status().is_updating(), rollout.status().abort());
     let is_under_way = is_updating && !aborted;
     let has_history = versions.iter().filter(|version| version.revision.is_some()).count() > 1;
     let offer =
-        |label, verb: &str, enabled| Offer::on(rollout, label, &format!("kubectl argo rollouts {verb}"), enabled);
+        |label, verb: &str, enabled| Offer::on(rollout.json(), label, &format!("kubectl argo rollouts {verb}"), enabled);
     let offers = [
-        offer("승격", "promote", is_under_way || rollout.flag("spec.paused")),
+        offer("승격", "promote", is_under_way || rollout.spec().paused()),
         offer("끝까지 승격", "promote", is_updating).map(|offer| Offer { command: offer.command + " --full", ..offer }),
         offer("중단", "abort", is_under_way),
         offer("재시도", "retry rollout", aborted),

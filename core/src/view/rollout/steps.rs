@@ -2,16 +2,15 @@
 
 use std::cmp::Ordering;
 
-use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, plain};
-use serde_json::Value;
+use sai_kinds::analysis::AnalysisPhase;
+use sai_kinds::rollout::{Analysis, Pause, RolloutPhase};
+use sai_kinds::views::{CanaryStep, ReplicaSet, Rollout};
 
 use crate::cluster::Cluster;
 use crate::controllers;
 use crate::controllers::rollout::abort_point::AbortPoint;
 use crate::korean::duration;
 use crate::limits::PICTURE_STEPS;
-use crate::view::objects::{count_at, has_timed_out, is_refused};
 use crate::view::parts::{Listing, Tone, joined, percent};
 use crate::view::serving::{Version, declared_version};
 use crate::world::workload::Workload;
@@ -80,9 +79,9 @@ struct Route {
     pause_seconds: Option<i64>,
 }
 
-pub(super) fn plan(cluster: &Cluster, rollout: &Value, versions: &[Version]) -> Plan {
-    let route = if is_blue_green(rollout) { blue_green(cluster, rollout, versions) } else { canary(cluster, rollout) };
-    let aborted = rollout.flag("status.abort");
+pub(super) fn plan(cluster: &Cluster, rollout: &Rollout, versions: &[Version]) -> Plan {
+    let route = if rollout.declaration().is_blue_green() { blue_green(cluster, rollout, versions) } else { canary(cluster, rollout) };
+    let aborted = rollout.status().abort();
     // The status of a finished update does not say whether its steps were taken or skipped.
     let current = route.current.filter(|_| !is_settled(rollout));
     let progress = |index: usize| match Some(index).cmp(&current) {
@@ -106,63 +105,63 @@ pub(super) fn plan(cluster: &Cluster, rollout: &Value, versions: &[Version]) -> 
     }
 }
 
-fn position(cluster: &Cluster, rollout: &Value, versions: &[Version], route: &Route) -> String {
-    let declared = declared_version(cluster, Workload::Rollout(sai_kinds::views::Rollout::of(rollout)), versions);
-    let is_seen = declared.is_some_and(|version| version.hash == rollout.text("status.currentPodHash"));
+fn position(cluster: &Cluster, rollout: &Rollout, versions: &[Version], route: &Route) -> String {
+    let declared = declared_version(cluster, Workload::Rollout(rollout), versions);
+    let is_seen = declared.is_some_and(|version| version.hash == rollout.status().current_pod_hash());
     let is_first = versions.iter().all(|version| version.revision.is_none_or(|revision| revision <= 1));
     let is_off = cluster.switched_off.contains(&controllers::rollout::CONTROLLER);
-    let sentence = match rollout.text("status.phase") {
-        _ if is_refused(rollout) => "컨트롤러가 선언을 거부해 진행되지 않습니다.",
-        _ if rollout.text("status.currentPodHash").is_empty() => "아직 시작하지 않았습니다.",
+    let sentence = match rollout.status().phase() {
+        _ if rollout.status().is_invalid() => "컨트롤러가 선언을 거부해 진행되지 않습니다.",
+        _ if rollout.status().current_pod_hash().is_empty() => "아직 시작하지 않았습니다.",
         _ if !is_seen => "지금의 선언을 컨트롤러가 아직 반영하지 않았습니다.",
-        "Healthy" if is_first => "첫 배포는 단계를 건너뜁니다.",
-        "Healthy" => "진행 중인 배포가 없습니다.",
+        Some(RolloutPhase::Healthy) if is_first => "첫 배포는 단계를 건너뜁니다.",
+        Some(RolloutPhase::Healthy) => "진행 중인 배포가 없습니다.",
         _ if is_off => "롤아웃 컨트롤러가 꺼져 있어 진행되지 않습니다.",
-        "Degraded" if is_settled(rollout) => "남은 단계는 없지만 파드가 제한 시간 안에 준비되지 않았습니다.",
-        "Paused" if is_settled(rollout) => "일시 정지했습니다. 남은 단계는 없습니다.",
+        Some(RolloutPhase::Degraded) if is_settled(rollout) => "남은 단계는 없지만 파드가 제한 시간 안에 준비되지 않았습니다.",
+        Some(RolloutPhase::Paused) if is_settled(rollout) => "일시 정지했습니다. 남은 단계는 없습니다.",
         _ if is_first => "첫 배포는 단계를 건너뜁니다.",
         _ if is_settled(rollout) => "남은 단계는 없고, 파드를 선언에 맞추는 중입니다.",
         // What a retry does depends on whether the aborted pods are still up.
-        _ if rollout.flag("status.abort") && is_blue_green(rollout) => "중단되었습니다.",
-        _ if rollout.flag("status.abort") => "중단되었습니다. 재시도하면 처음부터 다시 배포합니다.",
+        _ if rollout.status().abort() && rollout.declaration().is_blue_green() => "중단되었습니다.",
+        _ if rollout.status().abort() => "중단되었습니다. 재시도하면 처음부터 다시 배포합니다.",
         _ => {
             let (number, total) = (route.current.unwrap_or(0) + 1, route.labels.len());
-            let place = if is_blue_green(rollout) || number > total { "" } else { &format!("단계 {number}/{total}") };
+            let place = if rollout.declaration().is_blue_green() || number > total { "" } else { &format!("단계 {number}/{total}") };
             return joined(&[place, &waiting(cluster, rollout, route.pause_seconds)]);
         }
     };
     sentence.to_owned()
 }
 
-fn waiting(cluster: &Cluster, rollout: &Value, pause_seconds: Option<i64>) -> String {
-    let pauses = rollout.items("status.pauseConditions");
-    let is_paused_for = |reason: &str| pauses.iter().any(|pause| pause.text("reason") == reason);
+fn waiting(cluster: &Cluster, rollout: &Rollout, pause_seconds: Option<i64>) -> String {
+    let pauses = rollout.status().pause_conditions();
+    let is_paused_for = |reason| rollout.status().is_paused_for(reason);
     let end = pauses
         .first()
-        .and_then(|pause| cluster.deadline(&ObjectRef::of(rollout), pause.time("startTime")?, pause_seconds?));
+        .and_then(|pause| cluster.deadline(&rollout.reference(), pause.start_time()?, pause_seconds?));
     let sentence = match end {
-        _ if rollout.flag("spec.paused") => "일시 정지했습니다. 승격하면 이어 갑니다.",
-        _ if is_paused_for("InconclusiveAnalysisRun") => "분석이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
-        _ if is_paused_for("InconclusiveExperiment") => "실험이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
+        _ if rollout.spec().paused() => "일시 정지했습니다. 승격하면 이어 갑니다.",
+        _ if is_paused_for(Pause::InconclusiveAnalysis) => "분석이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
+        _ if is_paused_for(Pause::InconclusiveExperiment) => "실험이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
         Some(end) if end > cluster.now => return format!("{} 뒤에 이어 갑니다.", duration(end - cluster.now)),
         Some(_) => "정해 둔 대기 시간이 지났습니다.",
         None if !pauses.is_empty() => "승격을 기다립니다.",
-        None if has_timed_out(rollout) => "제한 시간이 지나도록 진행되지 않았습니다.",
+        None if rollout.status().has_timed_out() => "제한 시간이 지나도록 진행되지 않았습니다.",
         None => "진행 중입니다.",
     };
     sentence.to_owned()
 }
 
-fn canary(cluster: &Cluster, rollout: &Value) -> Route {
-    let steps = rollout.items("spec.strategy.canary.steps");
-    let index = count_at(rollout, "status.currentStepIndex").and_then(|index| usize::try_from(index).ok());
-    let current = AbortPoint::of(cluster, rollout).map_or(index.unwrap_or(0), |point| point.step);
-    let full = rollout.int("spec.strategy.canary.trafficRouting.maxTrafficWeight").unwrap_or(100).max(1) as f64;
-    let declared = steps.iter().take(current + 1).rev().find_map(|step| count_at(step, "setWeight"));
+fn canary(cluster: &Cluster, rollout: &Rollout) -> Route {
+    let steps = rollout.declaration().steps();
+    let index = rollout.status().current_step_index().and_then(|index| usize::try_from(index).ok());
+    let current = AbortPoint::of(cluster, rollout.json()).map_or(index.unwrap_or(0), |point| point.step);
+    let full = rollout.declaration().max_weight().max(1) as f64;
+    let declared = steps.iter().take(current + 1).rev().find_map(|step| step.set_weight());
     let weight = declared.unwrap_or(0) as f64 / full;
-    let asked = if rollout.flag("status.abort") {
+    let asked = if rollout.status().abort() {
         Asked { weight, note: "중단됨" }
-    } else if current >= steps.len() || rollout.flag("status.promoteFull") {
+    } else if current >= steps.len() || rollout.status().promote_full() {
         Asked { weight: 1.0, note: "남은 단계 없음" }
     } else {
         Asked { weight, note: "" }
@@ -175,79 +174,77 @@ fn canary(cluster: &Cluster, rollout: &Value) -> Route {
     Route {
         labels,
         current: Some(current),
-        has_failed: Tone::of_phase(rollout.text("status.canary.currentStepAnalysisRunStatus.status")) == Tone::Bad,
+        has_failed: has_failed(rollout.status().current_run(Analysis::Step).status()),
         asked: (!steps.is_empty()).then_some(asked),
-        pause_seconds: steps.get(current).and_then(|step| pause_seconds(step.at("pause.duration"))),
+        pause_seconds: steps.get(current).and_then(pause_seconds),
     }
 }
 
-fn is_blue_green(rollout: &Value) -> bool {
-    rollout.at("spec.strategy.blueGreen").is_object()
+fn is_settled(rollout: &Rollout) -> bool {
+    rollout.status().stable_rs() == rollout.status().current_pod_hash()
 }
 
-fn is_settled(rollout: &Value) -> bool {
-    rollout.text("status.stableRS") == rollout.text("status.currentPodHash")
+fn has_failed(phase: Option<AnalysisPhase>) -> bool {
+    matches!(phase, Some(AnalysisPhase::Failed | AnalysisPhase::Error))
 }
 
-fn pause_seconds(duration: &Value) -> Option<i64> {
-    let text = plain(duration);
-    text.parse().ok().or_else(|| sai_lang::time::parse_duration(&text))
+fn pause_seconds(step: &CanaryStep) -> Option<i64> {
+    step.pause_seconds().filter(|seconds| *seconds >= 0)
 }
 
-fn label(step: &Value, full_weight: f64) -> String {
-    let scale = step.at("setCanaryScale");
-    if let Some(weight) = count_at(step, "setWeight") {
-        percent(weight as f64 / full_weight)
-    } else if step.at("pause").is_object() {
-        pause_seconds(step.at("pause.duration"))
-            .map_or("승격 대기".to_owned(), |seconds| format!("{} 대기", duration(seconds)))
-    } else if step.at("analysis").is_object() {
-        "분석".to_owned()
-    } else if step.at("experiment").is_object() {
-        "실험".to_owned()
-    } else if step.has("plugin") {
-        "플러그인".to_owned()
-    } else if let Some(replicas) = count_at(scale, "replicas") {
-        format!("파드 {replicas}개")
-    } else if let Some(weight) = count_at(scale, "weight") {
-        format!("파드 {weight}%")
-    } else if scale.is_object() {
-        "파드를 가중치에 맞춤".to_owned()
-    } else {
-        step.as_object().and_then(|fields| fields.keys().next().cloned()).unwrap_or_else(|| "빈 단계".to_owned())
-    }
+fn pause_label(seconds: Option<i64>) -> String {
+    seconds.map_or("승격 대기".to_owned(), |seconds| format!("{} 대기", duration(seconds)))
 }
 
-fn blue_green(cluster: &Cluster, rollout: &Value, versions: &[Version]) -> Route {
-    let strategy = rollout.at("spec.strategy.blueGreen");
-    let status = rollout.at("status.blueGreen");
-    let hash = rollout.text("status.currentPodHash");
-    let abort_point = AbortPoint::of(cluster, rollout);
-    let is_switched = abort_point.map_or(status.text("activeSelector") == hash, |point| point.was_serving);
-    let is_paused = !rollout.items("status.pauseConditions").is_empty();
-    let is_manual = strategy.at("autoPromotionEnabled") == false;
-    let pause_seconds = count_at(strategy, "autoPromotionSeconds").filter(|seconds| *seconds > 0 && !is_manual);
+fn label(step: &CanaryStep, full_weight: f64) -> String {
+    let scale = step.set_canary_scale();
+    let word = match (step.set_weight(), scale.replicas(), scale.weight()) {
+        (Some(weight), ..) => return percent(weight as f64 / full_weight),
+        _ if step.has_pause() => return pause_label(pause_seconds(step)),
+        _ if step.has_analysis() => "분석",
+        _ if step.has_experiment() => "실험",
+        _ if step.plugin_name().is_some() => "플러그인",
+        (_, Some(replicas), _) => return format!("파드 {replicas}개"),
+        (.., Some(weight)) => return format!("파드 {weight}%"),
+        _ if scale.exists() => "파드를 가중치에 맞춤",
+        _ if step.set_header_route().has_match() => "헤더 경로",
+        _ if step.set_header_route().exists() => "헤더 경로 삭제",
+        _ if step.set_mirror_route().has_match() => "요청 복사",
+        _ if step.set_mirror_route().exists() => "요청 복사 끝",
+        _ => "빈 단계",
+    };
+    word.to_owned()
+}
+
+fn blue_green(cluster: &Cluster, rollout: &Rollout, versions: &[Version]) -> Route {
+    let (strategy, status) = (rollout.declaration().blue_green(), rollout.status());
+    let hash = status.current_pod_hash();
+    let abort_point = AbortPoint::of(cluster, rollout.json());
+    let is_switched = abort_point.map_or(status.blue_green().active_selector() == hash, |point| point.was_serving);
+    let is_paused = !status.pause_conditions().is_empty();
+    let is_manual = strategy.has_auto_promotion_enabled() && !strategy.auto_promotion_enabled();
+    let pause_seconds = strategy.auto_promotion_seconds().filter(|seconds| *seconds > 0 && !is_manual);
     let is_up = versions.iter().any(|version| {
-        version.hash == hash && version.ready > 0 && version.replica_set.at("spec.replicas") == version.ready
+        let wanted = ReplicaSet::of(version.replica_set).spec().replicas();
+        version.hash == hash && version.ready > 0 && wanted == Some(version.ready as i64)
     });
-    let pre = status.text("prePromotionAnalysisRunStatus.status");
-    let post = status.text("postPromotionAnalysisRunStatus.status");
+    let [pre, post] = [Analysis::PrePromotion, Analysis::PostPromotion].map(|which| status.current_run(which).status());
+    let passed = Some(AnalysisPhase::Successful);
 
     // Each stage: its label, whether it is over, and the phase of its analysis.
-    let mut stages = vec![("새 버전 준비".to_owned(), is_up || is_paused || is_switched, "")];
-    if strategy.at("prePromotionAnalysis").is_object() {
-        stages.push(("사전 분석".to_owned(), pre == "Successful" || is_switched, pre));
+    let mut stages = vec![("새 버전 준비".to_owned(), is_up || is_paused || is_switched, None)];
+    if strategy.has_pre_promotion_analysis() {
+        stages.push(("사전 분석".to_owned(), pre == passed || is_switched, pre));
     }
     if is_manual || pause_seconds.is_some() {
-        let label = pause_seconds.map_or("승격 대기".to_owned(), |seconds| format!("{} 대기", duration(seconds)));
-        stages.push((label, is_switched || (!is_paused && rollout.flag("status.controllerPause")), ""));
+        stages.push((pause_label(pause_seconds), is_switched || (!is_paused && status.controller_pause()), None));
     }
-    stages.push(("트래픽 전환".to_owned(), is_switched, ""));
-    if strategy.at("postPromotionAnalysis").is_object() {
-        stages.push(("사후 분석".to_owned(), post == "Successful", post));
+    stages.push(("트래픽 전환".to_owned(), is_switched, None));
+    if strategy.has_post_promotion_analysis() {
+        stages.push(("사후 분석".to_owned(), post == passed, post));
     }
 
-    let failed = stages.iter().position(|(_, _, phase)| abort_point.is_some() && Tone::of_phase(phase) == Tone::Bad);
+    let failed = stages.iter().position(|(_, _, phase)| abort_point.is_some() && has_failed(*phase));
     let first_open = stages.iter().position(|(_, is_over, _)| !is_over);
     // An abort ends a running analysis as Successful and takes the pods away, so they no longer say where it came.
     let current = match abort_point {

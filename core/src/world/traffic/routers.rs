@@ -1,83 +1,97 @@
 //! What each router's proxy makes of its objects. The Rollout only says where users come in: the weights and the
 //! Services are read from the router's objects, so whoever edits those moves the requests.
+//!
+//! The world's users send no special header or parameter, so no header route takes them.
 
-use sai_kinds::rollout::GATEWAY_PLUGIN;
-use sai_kinds::selector;
-use sai_lang::json::{Json, is_empty, plain};
-use serde_json::Value;
+use sai_kinds::rollout::alb::{Forward, USE_ANNOTATION};
+use sai_kinds::rollout::{Declaration, Router};
+use sai_kinds::selector::has_labels;
+use sai_kinds::views::{
+    DestinationRule, HTTPBackend, HTTPRoute, HTTPRouteRule, Ingress, IstioMatch, IstioRoute, IstioTarget, Pod, Rollout,
+    VirtualService, WeightDestination, omit_empty,
+};
 
 use super::split::{Backend, Network, Route};
 
-/// Whether `trafficRouting` names a router at all.
-pub(super) fn is_named(routing: &Value) -> bool {
-    routing.entries("").any(|(key, settings)| match key.as_str() {
-        "managedRoutes" | "maxTrafficWeight" => false,
-        "plugins" => !is_empty(settings),
-        _ => !settings.is_null(),
-    })
-}
-
-pub(super) fn backends<'a>(network: Network<'a>, rollout: &'a Value) -> (Route, Vec<Backend<'a>>) {
-    let canary = rollout.at("spec.strategy.canary");
-    let (routing, stable) = (canary.at("trafficRouting"), canary.text("stableService"));
-    if routing.has("nginx") {
-        (Route::Nginx, nginx(network, routing.at("nginx"), stable))
-    } else if routing.has("istio") {
-        (Route::Istio, istio(network, routing.at("istio")))
-    } else if let Some(plugin) = routing.at("plugins").get(GATEWAY_PLUGIN).filter(|plugin| names_http_routes(plugin)) {
-        (Route::Gateway, gateway(network, plugin, stable))
+/// With two routers, users meet the one at the cluster's edge.
+pub(super) fn backends<'a>(network: Network<'a>, rollout: &'a Rollout) -> (Route, Vec<Backend<'a>>) {
+    let spec = rollout.declaration();
+    let uses = |wanted: Router| spec.routing().simulated_routers().any(|router| router == wanted);
+    if uses(Router::Alb) {
+        (Route::Alb, alb(network, spec).unwrap_or_default())
+    } else if uses(Router::Nginx) {
+        (Route::Nginx, nginx(network, spec).unwrap_or_default())
+    } else if uses(Router::Istio) {
+        (Route::Istio, istio(network, spec).unwrap_or_default())
+    } else if spec.http_routes().next().is_some() || spec.routing().gateway().has_http_route_selector() {
+        (Route::Gateway, gateway(network, spec).unwrap_or_default())
+    } else if let Some(weights) = rollout.status().canary().weights().present() {
+        let backend = |side: &WeightDestination| network.backend(side.service_name(), side.weight().unwrap_or(0) as f64);
+        let sides = [weights.stable(), weights.canary()].into_iter().chain(weights.additional());
+        (Route::Assumed, sides.map(backend).collect())
     } else {
-        let weights = rollout.at("status.canary.weights");
-        let sides = [weights.at("stable"), weights.at("canary")].into_iter().chain(weights.items("additional"));
-        let backend = |side: &Value| network.backend(side.text("serviceName"), weight(side, 0.0));
-        (
-            Route::Assumed,
-            if weights.is_null() { vec![network.backend(stable, 1.0)] } else { sides.map(backend).collect() },
-        )
+        (Route::Assumed, vec![network.backend(spec.canary().stable_service(), 1.0)])
     }
 }
 
-fn weight(destination: &Value, default: f64) -> f64 {
-    destination.at("weight").as_f64().unwrap_or(default)
+/// One of an Ingress's ways in.
+struct Entrance<'a> {
+    ingress: &'a Ingress,
+    host: &'a str,
+    path: &'a str,
+    backend: &'a str,
+    /// The backend names an ALB action, and not a Service.
+    is_action: bool,
 }
 
-/// A setting that has a single and a list form, of which users take the first.
-fn first_of<'a>(settings: &'a Value, single: &str, first_listed: &str) -> &'a Value {
-    settings.at(if settings.has(single) { single } else { first_listed })
-}
-
-/// An Ingress's ways in: host, path and Service.
-fn entrances(ingress: &Value) -> Vec<[&str; 3]> {
-    let mut entrances = Vec::new();
-    for rule in ingress.items("spec.rules") {
-        let paths = rule.items("http.paths").iter();
-        entrances.extend(paths.map(|path| [rule.text("host"), path.text("path"), path.text("backend.service.name")]));
-    }
-    entrances.extend(ingress.at("spec.defaultBackend.service.name").as_str().map(|service| ["", "", service]));
-    entrances
-}
-
-fn nginx<'a>(network: Network<'a>, settings: &Value, stable: &str) -> Vec<Backend<'a>> {
-    let main = entrances(network.find("Ingress", first_of(settings, "stableIngress", "stableIngresses[0]").text("")));
-    let Some(&[host, path, service]) = main.iter().find(|[_, _, service]| *service == stable).or(main.first()) else {
-        return Vec::new();
-    };
-    let prefix = settings.at("annotationPrefix").as_str().unwrap_or("nginx.ingress.kubernetes.io");
-    let setting = |ingress: &Value, name: &str| plain(&ingress.at("metadata.annotations")[format!("{prefix}/{name}")]);
-    let canary = network.all("Ingress").filter(|ingress| setting(ingress, "canary") == "true").find_map(|ingress| {
-        let [.., service] = entrances(ingress).into_iter().find(|entrance| entrance[..2] == [host, path])?;
-        let number = |name| setting(ingress, name).parse::<u32>().ok();
-        let total = f64::from(number("canary-weight-total").unwrap_or(0).max(100));
-        Some((network.backend(service, f64::from(number("canary-weight")?).min(total)), total))
+fn entrances(ingress: &Ingress) -> impl Iterator<Item = Entrance<'_>> {
+    let listed = ingress.spec().rules().iter().flat_map(move |rule| {
+        rule.http().paths().iter().map(move |path| {
+            let service = path.backend().service();
+            (rule.host(), path.path(), service.name(), service.port().name())
+        })
     });
-    let main = network.backend(service, 1.0);
-    match canary {
+    let fallback = ingress.spec().default_backend().service().present();
+    let all = listed.chain(fallback.map(|service| ("", "", service.name(), service.port().name())));
+    all.map(move |(host, path, backend, port)| Entrance { ingress, host, path, backend, is_action: port == USE_ANNOTATION })
+}
+
+/// The first way in that names this backend, or else the first of all.
+fn entrance_to<'a>(network: Network<'a>, ingresses: &[&str], backend: &str) -> Option<Entrance<'a>> {
+    let ingress = Ingress::of(network.find(Ingress::KIND, ingresses.first()?));
+    entrances(ingress).find(|entrance| entrance.backend == backend).or_else(|| entrances(ingress).next())
+}
+
+/// Without the port name `use-annotation` the action is never read, whatever weights it holds.
+fn alb<'a>(network: Network<'a>, spec: Declaration<'a>) -> Option<Vec<Backend<'a>>> {
+    let settings = spec.routing().alb();
+    let entrance = entrance_to(network, &settings.ingress_names(), spec.alb_backend())?;
+    if !entrance.is_action {
+        return Some(vec![network.backend(entrance.backend, 1.0)]);
+    }
+    let action = Forward::parse(entrance.ingress.annotation(&settings.action_key(entrance.backend))?)?;
+    Some(action.targets.iter().map(|target| network.backend(&target.service, target.weight as f64)).collect())
+}
+
+fn nginx<'a>(network: Network<'a>, spec: Declaration<'a>) -> Option<Vec<Backend<'a>>> {
+    let settings = spec.routing().nginx();
+    let entrance = entrance_to(network, &settings.ingress_names(), spec.canary().stable_service())?;
+    let setting = |ingress: &'a Ingress, name: &str| ingress.annotation(&format!("{}/{name}", settings.prefix()));
+    let ingresses = network.all(Ingress::KIND).map(Ingress::of);
+    let canaries = ingresses.filter(|ingress| setting(ingress, "canary") == Some("true")).flat_map(entrances);
+    let canary = canaries.filter(|twin| (twin.host, twin.path) == (entrance.host, entrance.path)).find_map(|twin| {
+        let number = |name| setting(twin.ingress, name)?.parse::<u32>().ok();
+        let total = f64::from(number("canary-weight-total").unwrap_or(0).max(100));
+        Some((network.backend(twin.backend, f64::from(number("canary-weight")?).min(total)), total))
+    });
+    let main = network.backend(entrance.backend, 1.0);
+    Some(match canary {
         // NGINX passes over a canary that has no endpoints, but answers 503 to all when the main Service has none.
         Some((canary, total)) if !canary.pods.is_empty() && !main.pods.is_empty() => {
             vec![Backend { weight: total - canary.weight, ..main }, canary]
         }
         _ => vec![main],
-    }
+    })
 }
 
 /// Splits `name`, `name.namespace` or `name.namespace.svc.cluster.local`.
@@ -87,51 +101,44 @@ fn locate<'a>(network: Network<'a>, host: &'a str) -> (Network<'a>, &'a str) {
     (Network { namespace: parts.next().unwrap_or(network.namespace), ..network }, name)
 }
 
-fn istio<'a>(network: Network<'a>, settings: &'a Value) -> Vec<Backend<'a>> {
-    let reference = first_of(settings, "virtualService", "virtualServices[0]");
-    let (home, name) = locate(network, reference.text("name"));
-    let spec = home.find("VirtualService", name).at("spec");
-    // Ordinary users send no special header or parameter.
-    let is_special = |rule: &Value| rule.has("headers") || rule.has("queryParams");
-    let is_open = |route: &&Value| route.items("match").is_empty() || !route.items("match").iter().all(is_special);
-    let is_taken =
-        |route: &&Value| route.items("match").is_empty() || reference.items("routes").contains(route.at("name"));
-    let mut routes = ["http", "tls", "tcp"].into_iter().flat_map(|protocol| spec.items(protocol)).filter(is_open);
-    let destinations =
-        routes.clone().find(is_taken).or_else(|| routes.next()).map_or(&[][..], |route| route.items("route"));
-    let backend = |destination: &'a Value| {
-        let (network, service) = locate(home, destination.text("destination.host"));
-        let mut backend =
-            network.backend(service, if destinations.len() == 1 { 1.0 } else { weight(destination, 0.0) });
-        if let Some(subset) = destination.at("destination.subset").as_str() {
-            let rules =
-                network.all("DestinationRule").filter(|rule| locate(network, rule.text("spec.host")).1 == service);
-            let subset = rules.flat_map(|rule| rule.items("spec.subsets")).find(|known| known.text("name") == subset);
-            let is_in =
-                |pod: &Value, subset: &Value| selector::has_labels(subset.at("labels"), pod.at("metadata.labels"));
-            backend.pods.retain(|pod| subset.is_some_and(|subset| is_in(pod.sample(), subset)));
+fn istio<'a>(network: Network<'a>, spec: Declaration<'a>) -> Option<Vec<Backend<'a>>> {
+    let (target, wanted) = spec.virtual_services().next()?;
+    let service = VirtualService::of(network.store.get(&target)?);
+    let home = Network { namespace: service.namespace(), ..network };
+    let is_special = |rule: &IstioMatch| rule.has_headers() || rule.has_query_params();
+    let is_open = |route: &&IstioRoute| route.match_().is_empty() || !route.match_().iter().all(is_special);
+    let is_taken = |route: &&IstioRoute| route.match_().is_empty() || wanted.routes().contains(route.name());
+    let routes = service.spec().http().iter().chain(service.spec().tls()).chain(service.spec().tcp());
+    let mut routes = routes.filter(is_open);
+    let targets = routes.clone().find(is_taken).or_else(|| routes.next())?.route();
+    let backend = |target: &'a IstioTarget| {
+        let (network, name) = locate(home, target.destination().host());
+        let weight = if targets.len() == 1 { 1 } else { target.weight().unwrap_or(0) };
+        let mut backend = network.backend(name, weight as f64);
+        if target.destination().has_subset() {
+            let rules = network.all(DestinationRule::KIND).map(|rule| DestinationRule::of(rule).spec());
+            let mut subsets = rules.filter(|rule| locate(network, rule.host()).1 == name).flat_map(|rule| rule.subsets());
+            let labels = subsets.find(|subset| subset.name() == target.destination().subset()).map(|subset| subset.labels());
+            let own = |pod| Pod::of(pod).labels().json();
+            backend.pods.retain(|pods| labels.is_some_and(|labels| has_labels(labels.json(), own(pods.sample()))));
         }
         backend
     };
-    destinations.iter().map(backend).collect()
+    Some(targets.iter().map(backend).collect())
 }
 
-fn names_http_routes(plugin: &Value) -> bool {
-    ["httpRoute", "httpRoutes", "httpRouteSelector"].into_iter().any(|field| plugin.has(field))
-}
-
-fn gateway<'a>(network: Network<'a>, plugin: &'a Value, stable: &str) -> Vec<Backend<'a>> {
-    let home = Network { namespace: plugin.at("namespace").as_str().unwrap_or(network.namespace), ..network };
-    let is_named = |route: &&Value| match first_of(plugin, "httpRoute", "httpRoutes[0].name").as_str() {
-        Some(name) => route.name() == name,
-        None => selector::selects(plugin.at("httpRouteSelector"), route.at("metadata.labels")),
+fn gateway<'a>(network: Network<'a>, spec: Declaration<'a>) -> Option<Vec<Backend<'a>>> {
+    let home = Network { namespace: spec.gateway_namespace(), ..network };
+    let selector = spec.routing().gateway().http_route_selector();
+    let route = match spec.http_routes().next() {
+        Some((target, _)) => HTTPRoute::of(network.store.get(&target)?),
+        None => home.all(HTTPRoute::KIND).map(HTTPRoute::of).find(|route| selector.selects(route.labels()))?,
     };
-    let rules = home.all("HTTPRoute").find(is_named).map_or(&[][..], |route| route.items("spec.rules"));
-    let leads_here = |rule: &&Value| rule.items("backendRefs").iter().any(|backend| backend.text("name") == stable);
-    let backend = |reference: &'a Value| {
-        let network = Network { namespace: reference.at("namespace").as_str().unwrap_or(home.namespace), ..home };
-        network.backend(reference.text("name"), weight(reference, 1.0))
+    let (rules, stable) = (route.spec().rules(), spec.canary().stable_service());
+    let leads_here = |rule: &&HTTPRouteRule| rule.backend_refs().iter().any(|backend| backend.name() == stable);
+    let backend = |reference: &'a HTTPBackend| {
+        let network = Network { namespace: omit_empty(reference.namespace()).unwrap_or(home.namespace), ..home };
+        network.backend(reference.name(), reference.weight().unwrap_or(1) as f64)
     };
-    let rule = rules.iter().find(leads_here).or(rules.first());
-    rule.map_or(&[][..], |rule| rule.items("backendRefs")).iter().map(backend).collect()
+    Some(rules.iter().find(leads_here).or(rules.first())?.backend_refs().iter().map(backend).collect())
 }

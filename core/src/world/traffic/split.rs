@@ -18,6 +18,7 @@ pub enum Route {
     /// A Service's selector.
     Service,
     Nginx,
+    Alb,
     Istio,
     Gateway,
     /// A router that is not simulated, which is taken to follow `status.canary.weights`.
@@ -93,12 +94,13 @@ fn serving(mut cohorts: Vec<&Cohort>) -> Vec<&Cohort> {
 /// How a workload's requests are shared out at this instant, whether or not the world sends any.
 pub fn split<'a>(store: &'a Store, workload: Workload<'a>) -> Split<'a> {
     let network = Network { store, namespace: workload.object().namespace() };
-    let strategy = workload.as_rollout().unwrap_or(Rollout::absent()).spec().strategy();
+    let rollout = workload.as_rollout().unwrap_or(Rollout::absent());
+    let strategy = rollout.spec().strategy();
     let mut entrance = None;
     let (route, backends) = if strategy.has_blue_green() {
         (Route::Service, vec![network.backend(strategy.blue_green().active_service(), 1.0)])
-    } else if routers::is_named(strategy.canary().traffic_routing().json()) {
-        routers::backends(network, workload.json())
+    } else if strategy.canary().traffic_routing().has_router() {
+        routers::backends(network, rollout)
     } else {
         // Users come through a Service of the app's own if there is one. The stable and the canary one are for routers.
         let for_routers = [strategy.canary().stable_service(), strategy.canary().canary_service()];

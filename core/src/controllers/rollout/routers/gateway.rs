@@ -1,120 +1,133 @@
 //! The Gateway API plugin (v0.15.0): weights on an HTTPRoute's `backendRefs`.
 //!
-//! Upstream calls the plugin from `SetWeight` in `rollout/trafficrouting/plugin/plugin.go`.
+//! Upstream: the plugin's `setHTTPRouteWeight` and `HandleExperiment`.
+
+use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
-use sai_kinds::rollout::GATEWAY_PLUGIN;
+use sai_kinds::rollout::Declaration;
 use sai_kinds::selector::selects;
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::views::{HTTPBackend, HTTPRoute, List, Service, WeightDestination};
 
 use super::Route;
-use crate::controllers::rollout::maps::{LABELS, items_mut, remove_entry};
-use crate::controllers::rollout::pass::Pass;
-use crate::controllers::rollout::spec::Spec;
+use super::gateway_headers::is_managed;
+use crate::controllers::rollout::pass::{Pass, Stop};
 
 const NO_ROUTES: &str = "No routes configured. At least one of 'httpRoutes', 'grpcRoutes', 'tcpRoutes', 'tlsRoutes', \
     'httpRoute', 'grpcRoute', 'tcpRoute' or 'tlsRoute' must be set";
+pub(super) const NO_BACKEND: &str = "backendRef was not found in httpRoute";
+const USUAL_PORT: i64 = 8080;
 
-pub(super) fn config(spec: Spec<'_>) -> &Value {
-    spec.routing().at("plugins").get(GATEWAY_PLUGIN).unwrap_or(&Value::Null)
+fn or_default<'a>(setting: &'a str, default: &'a str) -> &'a str {
+    if setting.is_empty() { default } else { setting }
 }
 
-fn setting<'a>(spec: Spec<'a>, field: &str, default: &'a str) -> &'a str {
-    Some(config(spec).text(field)).filter(|text| !text.is_empty()).unwrap_or(default)
-}
-
-pub(super) fn named_routes(spec: Spec) -> Vec<ObjectRef> {
-    let listed = config(spec).items("httpRoutes").iter().map(|route| route.text("name"));
-    let names = listed.chain([config(spec).text("httpRoute")]).filter(|name| !name.is_empty());
-    names.map(|name| ObjectRef::new("HTTPRoute", setting(spec, "namespace", spec.namespace()), name)).collect()
+/// Says whether any backend is that Service.
+fn set_weight(backends: &mut [HTTPBackend], service: &str, weight: i64) -> bool {
+    backends
+        .iter_mut()
+        .filter(|backend| backend.name() == service)
+        .map(|backend| _ = backend.set_weight(weight))
+        .count()
+        > 0
 }
 
 /// The plugin takes the total to be 100, whatever `maxTrafficWeight` says.
-fn weigh(spec: Spec, http_route: &mut Value, weight: i64) -> Result<(), String> {
-    let [stable, canary] = spec.weighted_services();
-    let mut found = [false; 2];
-    for rule in items_mut(http_route, "spec.rules") {
-        // A rule that leads only to the canary is taken for a header route.
-        if matches!(rule.items("backendRefs"), [only] if only.text("name") == canary) {
-            continue;
-        }
-        for backend in items_mut(rule, "backendRefs") {
-            for ((name, weight), found) in
-                [(stable, (100 - weight).max(0)), (canary, weight)].into_iter().zip(&mut found)
-            {
-                if backend.text("name") == name {
-                    backend.set("weight", weight);
-                    *found = true;
-                }
-            }
-        }
+fn weigh(spec: Declaration, http_route: &mut HTTPRoute, weight: i64) -> Result<(), String> {
+    let (canary, plugin) = (spec.canary(), spec.routing().gateway());
+    let (mut has_stable, mut has_canary) = (false, false);
+    for rule in
+        http_route.spec_mut().rules_mut().iter_mut().filter(|rule| rule.has_backend_refs() && !is_managed(spec, rule))
+    {
+        has_stable |= set_weight(rule.backend_refs_mut(), canary.stable_service(), 100 - weight);
+        has_canary |= set_weight(rule.backend_refs_mut(), canary.canary_service(), weight);
     }
-    if found != [true; 2] {
-        return Err("backendRef was not found in httpRoute".into());
+    if !(has_stable && has_canary) {
+        return Err(NO_BACKEND.into());
     }
-    if !config(spec).flag("disableInProgressLabel") {
-        let key = setting(spec, "inProgressLabelKey", "rollouts.argoproj.io/gatewayapi-canary");
+    if !plugin.disable_in_progress_label() {
+        let key = or_default(plugin.in_progress_label_key(), "rollouts.argoproj.io/gatewayapi-canary");
+        let labels = http_route.metadata_mut().labels_mut();
         match weight {
-            0 => remove_entry(http_route, LABELS, key),
-            _ => http_route.set_label(key, setting(spec, "inProgressLabelValue", "in-progress")),
+            0 => _ = labels.remove(key),
+            _ => labels.insert(key, or_default(plugin.in_progress_label_value(), "in-progress")),
+        }
+        if labels.is_empty() {
+            http_route.metadata_mut().clear_labels();
         }
     }
     Ok(())
 }
 
+/// The port named `http`, or else the first. The plugin cannot tell an `http` port 8080 from none.
+fn port_of(service: &Service) -> i64 {
+    let ports = service.spec().ports();
+    let named = ports.iter().find(|port| port.name() == "http").and_then(|port| port.port());
+    named.filter(|port| *port != USUAL_PORT).or_else(|| ports.first()?.port()).unwrap_or(USUAL_PORT)
+}
+
 impl Pass<'_, '_> {
-    /// An Experiment's Services join the first weighted rule. The plugin gives the stable Service all the rest,
-    /// without subtracting the canary's weight.
-    fn share_with_experiment(&self, http_route: &mut Value, route: Route) {
+    /// An Experiment's Services join the first weighted rule. The plugin gives the stable Service all the rest, without
+    /// subtracting the canary's weight.
+    ///
+    /// It takes them out again only if the status still lists them after the Experiment's name has gone from it. When an
+    /// Experiment simply ends, both go in one write, so its backends stay.
+    fn share_with_experiment(&self, backends: &mut List<HTTPBackend>, route: Route) {
         let (spec, was) = (self.facts.spec, self.facts.was);
-        let [stable, canary] = spec.weighted_services();
-        let is_ours = |backend: &Value| [stable, canary].contains(&backend.text("name"));
-        let mut rules = items_mut(http_route, "spec.rules").iter_mut();
-        let Some(rule) = rules.find(|rule| rule.items("backendRefs").iter().any(is_ours)) else { return };
-        let mut backends = rule.items("backendRefs").to_vec();
-        let is_for = |backend: &Value, extra: &Value| backend.text("name") == extra.text("serviceName");
-        backends.retain(|backend| !was.weights.items("additional").iter().any(|extra| is_for(backend, extra)));
-        for extra in route.additional {
-            let Some(service) = self.ctx.get(&spec.neighbour("Service", extra.text("serviceName"))) else { continue };
-            let port = ("port", service.int("spec.ports[0].port").unwrap_or(8080).into());
-            backends.retain(|backend| !is_for(backend, extra));
-            let (name, namespace) = (("name", service.name().into()), ("namespace", spec.namespace().into()));
-            backends.push(object([name, namespace, port, ("weight", extra.at("weight").clone())]));
+        let is_for = |backend: &HTTPBackend, extra: &WeightDestination| backend.name() == extra.service_name();
+        let is_left_over = |backend: &HTTPBackend| was.weights.additional().iter().any(|extra| is_for(backend, extra));
+        if was.experiment.is_empty() && backends.iter().any(is_left_over) {
+            backends.retain(|backend| !is_left_over(backend));
+            set_weight(backends, spec.canary().stable_service(), 100);
+            set_weight(backends, spec.canary().canary_service(), 0);
+        } else if !route.additional.is_empty() {
+            set_weight(backends, spec.canary().stable_service(), (100 - route.additional_weight()).max(0));
+            for extra in route.additional {
+                let service: Option<Rc<Service>> = self.neighbour(extra.service_name());
+                let Some(service) = service.filter(|_| !backends.iter().any(|backend| is_for(backend, extra))) else {
+                    continue;
+                };
+                backends.push(HTTPBackend::build(|backend| {
+                    backend.set_name(extra.service_name()).set_namespace(spec.namespace());
+                    backend.set_port(port_of(&service)).set_weight(extra.weight());
+                }));
+            }
         }
-        if let Some(backend) =
-            backends.iter_mut().find(|backend| backend.text("name") == stable && !route.additional.is_empty())
-        {
-            backend.set("weight", (100 - route.additional_weight()).max(0));
-        }
-        rule.set("backendRefs", backends);
     }
 
-    pub(super) fn weigh_http_routes(&mut self, route: Route) -> Result<(), String> {
+    pub(super) fn http_route(&self, target: &ObjectRef) -> Result<HTTPRoute, String> {
+        let missing = || format!("httproutes.gateway.networking.k8s.io {:?} not found", target.name);
+        self.ctx.get(target).map(|route| HTTPRoute::of(&route).clone()).ok_or_else(missing)
+    }
+
+    pub(super) fn weigh_http_routes(&mut self, route: Route) -> Result<(), Stop> {
+        self.weigh_each_http_route(route).map_err(|detail| format!("failed to set weight via plugin: {detail}").into())
+    }
+
+    fn weigh_each_http_route(&mut self, route: Route) -> Result<(), String> {
         let spec = self.facts.spec;
-        let failed = |detail: &str| format!("failed to set weight via plugin: {detail}");
-        let mut targets = named_routes(spec);
-        if let selector @ Value::Object(_) = config(spec).at("httpRouteSelector") {
-            let all = self.ctx.store().list("HTTPRoute", setting(spec, "namespace", spec.namespace()));
-            targets.extend(
-                all.iter().filter(|found| selects(selector, found.at(LABELS))).map(|found| ObjectRef::of(found)),
-            );
+        let mut targets: Vec<_> = spec.http_routes().map(|(target, _)| target).collect();
+        if let Some(selector) = spec.routing().gateway().http_route_selector().present() {
+            let all =
+                self.ctx.store().with_labels(HTTPRoute::KIND, spec.gateway_namespace(), selector.match_labels().json());
+            let selected =
+                all.iter().filter(|found| selects(selector.json(), HTTPRoute::of(found).metadata().labels().json()));
+            targets.extend(selected.map(|found| ObjectRef::of(found)));
         }
-        let of_another_kind = |key: &String| ["grpc", "tcp", "tls"].iter().any(|kind| key.starts_with(kind));
-        if targets.is_empty()
-            && !config(spec).is_null()
-            && !config(spec).entries("").any(|(key, _)| of_another_kind(key))
-        {
-            return Err(failed(NO_ROUTES));
+        if targets.is_empty() && !spec.routing().gateway().names_other_routes() {
+            return Err(NO_ROUTES.into());
         }
+        let services = [spec.canary().stable_service(), spec.canary().canary_service()];
         for target in &targets {
-            let missing = || failed(&format!("httproutes.gateway.networking.k8s.io {:?} not found", target.name));
-            let before = self.ctx.get(target).ok_or_else(missing)?;
-            let mut after = Value::clone(&before);
-            weigh(spec, &mut after, route.weight).map_err(|detail| failed(&detail))?;
-            self.share_with_experiment(&mut after, route);
-            if after != *before {
-                self.ctx.replace(target, after);
+            let mut desired = self.http_route(target)?;
+            weigh(spec, &mut desired, route.weight)?;
+            let mut rules = desired.spec_mut().rules_mut().iter_mut();
+            if let Some(rule) =
+                rules.find(|rule| rule.backend_refs().iter().any(|backend| services.contains(&backend.name())))
+            {
+                self.share_with_experiment(rule.backend_refs_mut(), route);
+            }
+            if self.edit(target, |http_route| *http_route = desired)? {
                 self.tell_written(target, route.weight);
             }
         }

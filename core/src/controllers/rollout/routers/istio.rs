@@ -1,116 +1,135 @@
 //! Istio: weights on a VirtualService's destinations, which are two Services or two subsets of a DestinationRule.
 //!
-//! Upstream: `SetWeight`, `UpdateHash` in `rollout/trafficrouting/istio/istio.go`.
+//! Upstream: `SetWeight`, `ValidateHTTPRoutes` in `rollout/trafficrouting/istio/istio.go`.
 
-use sai_kinds::ObjectRef;
-use sai_kinds::rollout::{HASH_LABEL, MANAGED_BY};
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::rollout::Declaration;
+use sai_kinds::views::{
+    IstioPortRoute, IstioRoute, IstioService, IstioTarget, List, VirtualService, WeightDestination,
+};
+use sai_kinds::words;
 
 use super::Route;
-use crate::controllers::rollout::facts::ReplicaSet;
-use crate::controllers::rollout::maps::set_entry;
+use super::istio_routes::put_in_order;
 use crate::controllers::rollout::pass::{Pass, Stop};
-use crate::controllers::rollout::spec::{Spec, number};
-use crate::reason::rollout::{RolloutReason, Wait};
 
-/// The Rollout's entries for its VirtualServices.
-pub fn virtual_services(spec: Spec<'_>) -> &[Value] {
-    match spec.routing().at("istio.virtualService") {
-        Value::Null => spec.routing().items("istio.virtualServices"),
-        one => std::slice::from_ref(one),
-    }
+words! {
+    pub enum Protocol { Http = "HTTP", Tls = "TLS", Tcp = "TCP" }
 }
 
-/// An entry's name may be `NAME.NAMESPACE`.
-pub fn locate(spec: Spec, wanted: &Value) -> ObjectRef {
-    let mut parts = wanted.text("name").split('.');
-    let name = parts.next().unwrap_or_default();
-    ObjectRef::new("VirtualService", parts.next().unwrap_or(spec.namespace()), name)
-}
-
-fn subsets(spec: Spec<'_>) -> &Value {
-    spec.routing().at("istio.destinationRule")
-}
-
-pub fn destination_rule(spec: Spec) -> Option<ObjectRef> {
-    (!subsets(spec).is_null()).then(|| spec.neighbour("DestinationRule", subsets(spec).text("name")))
-}
-
-fn host(destination: &Value) -> &str {
-    destination.text("destination.host").split('.').next().unwrap_or_default()
-}
-
-/// The paths of the destination lists that the Rollout weighs, or what is wrong with the VirtualService.
-pub fn weighted_routes(spec: Spec, wanted: &Value, service: &Value) -> Result<Vec<String>, String> {
-    let protocols = [("http", "routes"), ("tls", "tlsRoutes"), ("tcp", "tcpRoutes")];
-    if protocols.iter().all(|(protocol, _)| !service.at("spec").has(protocol)) {
-        return Err("Unable to get any of the HTTP, TCP or TLS routes for the Istio VirtualService".into());
-    }
-    let mut paths = Vec::new();
-    for (protocol, field) in protocols.into_iter().filter(|(protocol, _)| service.at("spec").has(protocol)) {
-        let routes = service.at("spec").items(protocol);
-        let chosen = choose(spec, protocol, field, wanted.items(field), routes).map_err(|detail| {
-            format!("Istio VirtualService has invalid {} routes. Error: {detail}", protocol.to_ascii_uppercase())
-        })?;
-        paths.extend(chosen.into_iter().map(|index| format!("spec.{protocol}[{index}].route")));
-    }
-    Ok(paths)
-}
-
-fn choose(spec: Spec, protocol: &str, field: &str, wanted: &[Value], routes: &[Value]) -> Result<Vec<usize>, String> {
-    let mut chosen = Vec::new();
-    for wanted in wanted {
-        let before = chosen.len();
-        chosen.extend(routes.iter().enumerate().filter(|(_, route)| is_wanted(wanted, route)).map(|(index, _)| index));
-        if chosen.len() == before {
-            return Err(match wanted.as_str() {
-                Some(name) => format!("HTTP Route '{name}' is not found in the defined Virtual Service."),
-                None => format!(
-                    "No matching {} routes found in the defined Virtual Service.",
-                    protocol.to_ascii_uppercase()
-                ),
-            });
+impl Protocol {
+    fn routes(self, service: &VirtualService) -> &List<IstioRoute> {
+        match self {
+            Protocol::Http => service.spec().http(),
+            Protocol::Tls => service.spec().tls(),
+            Protocol::Tcp => service.spec().tcp(),
         }
     }
-    let is_managed =
-        |route: &Value| spec.routing().items("managedRoutes").iter().any(|m| m.at("name") == route.at("name"));
-    if wanted.is_empty() {
-        chosen.extend(routes.iter().position(|route| routes.len() == 1 || !route.has("name")));
+
+    fn routes_mut(self, service: &mut VirtualService) -> &mut List<IstioRoute> {
+        match self {
+            Protocol::Http => service.spec_mut().http_mut(),
+            Protocol::Tls => service.spec_mut().tls_mut(),
+            Protocol::Tcp => service.spec_mut().tcp_mut(),
+        }
     }
-    chosen.iter().filter_map(|index| routes.get(*index)).try_for_each(|route| check_destinations(spec, route))?;
-    if wanted.is_empty() && routes.iter().filter(|route| !is_managed(route)).count() > 1 {
-        return Err(format!(
-            "spec.{protocol}[] should be set in VirtualService and it must have exactly one route when omitting \
+
+    fn too_many_routes(self) -> String {
+        let (list, field) = match self {
+            Protocol::Http => ("http", "routes"),
+            Protocol::Tls => ("tls", "tlsRoutes"),
+            Protocol::Tcp => ("tcp", "tcpRoutes"),
+        };
+        format!(
+            "spec.{list}[] should be set in VirtualService and it must have exactly one route when omitting \
              spec.strategy.canary.trafficRouting.istio.virtualService.{field}"
-        ));
+        )
+    }
+}
+
+fn host(target: &IstioTarget) -> &str {
+    target.destination().host().split('.').next().unwrap_or_default()
+}
+
+/// The places of the routes that the Rollout weighs, or what is wrong with the VirtualService.
+pub fn weighted_routes(
+    spec: Declaration,
+    wanted: &IstioService,
+    service: &VirtualService,
+) -> Result<Vec<(Protocol, usize)>, String> {
+    let protocols: Vec<_> =
+        Protocol::ALL.iter().copied().filter(|protocol| protocol.routes(service).exists()).collect();
+    if protocols.is_empty() {
+        return Err("Unable to get any of the HTTP, TCP or TLS routes for the Istio VirtualService".into());
+    }
+    let mut places = Vec::new();
+    for protocol in protocols {
+        let chosen = choose(spec, protocol, wanted, protocol.routes(service))
+            .map_err(|detail| format!("Istio VirtualService has invalid {protocol} routes. Error: {detail}"))?;
+        places.extend(chosen.into_iter().map(|index| (protocol, index)));
+    }
+    Ok(places)
+}
+
+fn choose(
+    spec: Declaration,
+    protocol: Protocol,
+    wanted: &IstioService,
+    routes: &[IstioRoute],
+) -> Result<Vec<usize>, String> {
+    let mut chosen = match protocol {
+        Protocol::Http => by_name(wanted, routes)?,
+        Protocol::Tls => by_port(protocol, wanted.tls_routes(), routes)?,
+        Protocol::Tcp => by_port(protocol, wanted.tcp_routes(), routes)?,
+    };
+    let is_unspecified = chosen.is_empty();
+    if is_unspecified {
+        chosen.extend(routes.iter().position(|route| routes.len() == 1 || route.name().is_empty()));
+    }
+    chosen.iter().try_for_each(|index| check_destinations(spec, &routes[*index]))?;
+    if is_unspecified && routes.iter().filter(|route| !spec.routing().manages(route.name())).count() > 1 {
+        return Err(protocol.too_many_routes());
     }
     Ok(chosen)
 }
 
-/// HTTP routes are chosen by name, the others by their port and SNI hosts.
-fn is_wanted(wanted: &Value, route: &Value) -> bool {
-    if wanted.is_string() {
-        return route.at("name") == wanted;
-    }
-    let (matches, wanted_hosts) = (route.items("match"), wanted.items("sniHosts"));
-    let hosts: Vec<&Value> = matches.iter().flat_map(|rule| rule.items("sniHosts")).collect();
-    let same_hosts =
-        hosts.iter().all(|host| wanted_hosts.contains(host)) && wanted_hosts.iter().all(|h| hosts.contains(&h));
-    same_hosts
-        && matches.iter().all(|rule| rule.at("port") == wanted.at("port"))
-        && !(matches.is_empty() && wanted.has("port"))
+fn by_name(wanted: &IstioService, routes: &[IstioRoute]) -> Result<Vec<usize>, String> {
+    let find = |name| {
+        let found = routes.iter().position(|route| route.name() == name);
+        found.ok_or_else(|| format!("HTTP Route '{name}' is not found in the defined Virtual Service."))
+    };
+    wanted.routes().iter().map(find).collect()
 }
 
-fn check_destinations(spec: Spec, route: &Value) -> Result<(), String> {
-    let [stable, canary] = spec.weighted_services();
-    for (side, service, field) in [("Canary", canary, "canarySubsetName"), ("Stable", stable, "stableSubsetName")] {
-        let (mut destinations, subset) = (route.items("route").iter(), subsets(spec).text(field));
-        if subsets(spec).is_null() {
-            if !destinations.any(|destination| host(destination) == service) {
+fn by_port(protocol: Protocol, wanted: &[IstioPortRoute], routes: &[IstioRoute]) -> Result<Vec<usize>, String> {
+    let mut chosen = Vec::new();
+    for wanted in wanted {
+        let before = chosen.len();
+        chosen.extend((0..routes.len()).filter(|index| has_port_and_hosts(&routes[*index], wanted)));
+        if chosen.len() == before {
+            return Err(format!("No matching {protocol} routes found in the defined Virtual Service."));
+        }
+    }
+    Ok(chosen)
+}
+
+fn has_port_and_hosts(route: &IstioRoute, wanted: &IstioPortRoute) -> bool {
+    let hosts: Vec<&str> = route.match_().iter().flat_map(|rule| rule.sni_hosts()).collect();
+    hosts.iter().all(|host| wanted.sni_hosts().contains(host))
+        && wanted.sni_hosts().iter().all(|host| hosts.contains(&host))
+        && route.match_().iter().all(|rule| rule.port() == wanted.port())
+        && !(route.match_().is_empty() && wanted.has_port())
+}
+
+fn check_destinations(spec: Declaration, route: &IstioRoute) -> Result<(), String> {
+    let ([stable, canary], subsets) = (spec.weighted_services(), spec.subsets());
+    let sides = [("Canary", canary, subsets.canary_subset_name()), ("Stable", stable, subsets.stable_subset_name())];
+    for (side, service, subset) in sides {
+        let mut targets = route.route().iter();
+        if !subsets.exists() {
+            if !targets.any(|target| host(target) == service) {
                 return Err(format!("{side} Service '{service}' not found in route"));
             }
-        } else if !destinations.any(|destination| destination.text("destination.subset") == subset) {
+        } else if !targets.any(|target| target.destination().subset() == subset) {
             return Err(format!("{side} DestinationRule subset '{subset}' not found in route"));
         }
     }
@@ -118,107 +137,65 @@ fn check_destinations(spec: Spec, route: &Value) -> Result<(), String> {
 }
 
 /// The destinations with their new weights. A weighted one that the Rollout does not know is dropped.
-fn weigh(spec: Spec, route: Route, destinations: &[Value]) -> Vec<Value> {
-    let [stable, canary] = spec.weighted_services();
-    let weight_of = |destination: &Value| number(destination, "weight").unwrap_or(0);
-    let is_side = |destination: &Value, service: &str, field: &str| {
-        host(destination) == service
-            || subsets(spec).has(field) && subsets(spec).at(field) == destination.at("destination.subset")
+fn weigh(spec: Declaration, route: Route, targets: &[IstioTarget]) -> Vec<IstioTarget> {
+    let ([stable, canary], subsets) = (spec.weighted_services(), spec.subsets());
+    let weight_of = |target: &IstioTarget| target.weight().unwrap_or(0);
+    let is_side = |target: &IstioTarget, service: &str, subset: &str| {
+        host(target) == service || (!subset.is_empty() && target.destination().subset() == subset)
     };
-    let is_left_alone = |destination: &Value| {
-        subsets(spec).items("additionalSubsetNames").contains(destination.at("destination.subset"))
-    };
-    let left_alone: i64 = destinations.iter().filter(|destination| is_left_alone(destination)).map(weight_of).sum();
-    let mut to_add: Vec<&Value> = route.additional.iter().collect();
+    let is_left_alone =
+        |target: &IstioTarget| subsets.additional_subset_names().contains(target.destination().subset());
+    let left_alone: i64 = targets.iter().filter(|target| is_left_alone(target)).map(weight_of).sum();
+    let mut to_add: Vec<&WeightDestination> = route.additional.iter().collect();
     let mut weighed = Vec::new();
-    for destination in destinations {
-        let weight = if is_side(destination, canary, "canarySubsetName") {
+    for target in targets {
+        let weight = if is_side(target, canary, subsets.canary_subset_name()) {
             route.weight
-        } else if is_side(destination, stable, "stableSubsetName") {
+        } else if is_side(target, stable, subsets.stable_subset_name()) {
             (100 - route.weight - route.additional_weight() - left_alone).max(0)
-        } else if let Some(index) = to_add.iter().position(|extra| extra.text("serviceName") == host(destination)) {
-            weight_of(to_add.remove(index))
-        } else if is_left_alone(destination) || weight_of(destination) == 0 {
-            weight_of(destination)
+        } else if let Some(index) = to_add.iter().position(|extra| extra.service_name() == host(target)) {
+            to_add.remove(index).weight().unwrap_or(0)
+        } else if is_left_alone(target) || weight_of(target) == 0 {
+            weight_of(target)
         } else {
             continue;
         };
-        let mut destination = destination.clone();
-        if weight != weight_of(&destination) {
-            destination.set("weight", weight);
+        let mut target = target.clone();
+        if weight != weight_of(&target) {
+            target.set_weight(weight);
         }
-        weighed.push(destination);
+        weighed.push(target);
     }
-    for extra in to_add.into_iter().filter(|extra| weight_of(extra) != 0 && extra.has("serviceName")) {
-        let destination = object([("host", extra.at("serviceName").clone())]);
-        weighed.push(object([("destination", destination), ("weight", weight_of(extra).into())]));
+    for extra in to_add.into_iter().filter(|extra| extra.weight() != Some(0) && extra.has_service_name()) {
+        weighed.push(IstioTarget::build(|target| {
+            target.set_weight(extra.weight()).destination_mut().set_host(extra.service_name());
+        }));
     }
     weighed
 }
 
 impl Pass<'_, '_> {
-    pub(super) fn weigh_virtual_services(&mut self, route: Route) -> Result<(), String> {
+    pub(super) fn weigh_virtual_services(&mut self, route: Route) -> Result<(), Stop> {
         let spec = self.facts.spec;
-        for wanted in virtual_services(spec) {
-            let target = locate(spec, wanted);
-            let Some(service) = self.ctx.get(&target) else { continue };
-            let paths = weighted_routes(spec, wanted, &service)?;
-            let changed = self.edit(&target, &|service| {
-                paths.iter().for_each(|path| service.set(path, weigh(spec, route, service.items(path))));
-            });
-            if changed {
+        for (target, wanted) in spec.virtual_services() {
+            let Some(before) = self.ctx.get(&target).map(VirtualService::shared) else { continue };
+            let mut places = weighted_routes(spec, wanted, &before)?;
+            // A mirror route answers its requests too, and so follows the weights.
+            let http = before.spec().http().iter().enumerate();
+            let mirrors = http.filter(|(_, route)| route.has_mirror() && spec.routing().manages(route.name()));
+            places.extend(mirrors.map(|(index, _)| (Protocol::Http, index)));
+            let mut after = VirtualService::clone(&before);
+            for (protocol, index) in places {
+                let weighted = &mut protocol.routes_mut(&mut after)[index];
+                weighted.set_route(weigh(spec, route, weighted.route()));
+            }
+            if after != *before {
+                put_in_order(spec, &mut after);
+                self.edit(&target, |service| *service = after)?;
                 let message = format!("VirtualService `{}` set to desiredWeight '{}'", target.name, route.weight);
                 self.event("Updated VirtualService", message);
                 self.tell_written(&target, route.weight);
             }
-        }
-        Ok(())
-    }
-
-    /// With no Services of their own, subsets wait until both sides are whole. A retreat does not wait for the canary.
-    fn unready_subset(&self, route: Route) -> Option<&ReplicaSet> {
-        let facts = self.facts;
-        let retreating = facts.was.abort || facts.draining_canary().is_some();
-        let matters =
-            |set: &ReplicaSet| if set.hash == route.canary_hash { !retreating } else { set.hash == route.stable_hash };
-        let has_services = ["stableService", "canaryService"].iter().any(|field| facts.spec.canary().has(field));
-        let waits = facts.spec.routing().has("istio") && !has_services;
-        facts.sets.iter().find(|set| waits && set.wanted > 0 && matters(set) && !set.fully_available())
-    }
-
-    pub(super) fn label_subsets(&mut self, route: Route) -> Result<(), Stop> {
-        if let Some(set) = self.unready_subset(route) {
-            return Err(Stop::Waiting(Wait::Subsets { name: set.name().to_owned() }));
-        }
-        let spec = self.facts.spec;
-        let Some(target) = destination_rule(spec) else { return Ok(()) };
-        let name = &target.name;
-        if self.ctx.get(&target).is_none() {
-            self.warning("DestinationRuleNotFound", format!("DestinationRule `{name}` not found"));
-            return Err(format!("destinationrules.networking.istio.io {name:?} not found").into());
-        }
-        let [canary, stable] = ["canarySubsetName", "stableSubsetName"].map(|field| subsets(spec).text(field));
-        let mut hashes = vec![(canary, route.canary_hash), (stable, route.stable_hash)];
-        hashes.extend(route.additional.iter().map(|extra| (extra.text("serviceName"), extra.text("podTemplateHash"))));
-        let changed = self.edit(&target, &|rule| {
-            let mut kept = rule.items("spec.subsets").to_vec();
-            for (name, _) in hashes.iter().skip(2) {
-                if !kept.iter().any(|subset| subset.text("name") == *name) {
-                    kept.push(object([("name", (*name).into())]));
-                }
-            }
-            // The real controller drops every subset that it does not know.
-            kept.retain_mut(|subset| {
-                let known = hashes.iter().find(|(name, _)| subset.text("name") == *name);
-                known.inspect(|(_, hash)| set_entry(subset, "labels", HASH_LABEL, hash)).is_some()
-            });
-            rule.set("spec.subsets", kept);
-            rule.set_annotation(MANAGED_BY, spec.object.name());
-        });
-        if changed {
-            let hashes = format!("{canary}: {}, {stable}: {}", route.canary_hash, route.stable_hash);
-            self.event("UpdatedDestinationRule", format!("DestinationRule {name} subset updated ({hashes})"));
-            self.tell(RolloutReason::SubsetsWritten { name: name.clone() });
         }
         Ok(())
     }

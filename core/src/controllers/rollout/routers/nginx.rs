@@ -2,99 +2,69 @@
 //!
 //! Upstream: `SetWeight` in `rollout/trafficrouting/nginx/nginx.go`.
 
-use sai_kinds::{ObjectRef, is_controlled_by};
-use sai_lang::json::{Json, object};
-use serde_json::Value;
+use sai_kinds::is_controlled_by;
+use sai_kinds::rollout::{Declaration, INGRESS_CLASS};
+use sai_kinds::views::Ingress;
 
-use crate::controllers::rollout::maps::{ANNOTATIONS, copy_entries, entries, items_mut};
-use crate::controllers::rollout::pass::{Pass, create};
-use crate::controllers::rollout::spec::Spec;
+use super::check_readable;
+use crate::controllers::rollout::pass::{Pass, Stop, create};
 
-const CLASS: &str = "kubernetes.io/ingress.class";
-
-pub fn has_default_class(ingress: &Value) -> bool {
-    ingress.annotation(CLASS).unwrap_or(ingress.text("spec.ingressClassName")) == "nginx"
-}
-
-pub fn stable_ingresses(spec: Spec<'_>) -> Vec<&str> {
-    let config = spec.routing().at("nginx");
-    config.items("stableIngresses").iter().chain([config.at("stableIngress")]).filter_map(Value::as_str).collect()
-}
-
-pub(super) fn canary_ingress(spec: Spec, stable: &str) -> ObjectRef {
-    spec.neighbour("Ingress", &format!("{}-{stable}-canary", spec.object.name()))
-}
-
-/// The stable Ingress's rules that lead to the stable Service, made to lead to the canary Service.
-pub fn canary_rules(spec: Spec, stable: &Value) -> Result<Vec<Value>, String> {
-    let [stable_service, canary_service] = spec.weighted_services();
-    let mut rules = stable.items("spec.rules").to_vec();
-    rules.retain_mut(|rule| {
-        let paths = items_mut(rule, "http.paths").iter_mut();
-        let mut redirected = false;
-        for path in paths.filter(|path| path.text("backend.service.name") == stable_service) {
-            path.set("backend.service.name", canary_service);
-            redirected = true;
+/// It has the stable Ingress's rules that lead to the stable Service, made to lead to the canary Service.
+fn desired(spec: Declaration, name: &str, stable: &Ingress, weight: i64) -> Ingress {
+    let (config, canary) = (spec.routing().nginx(), spec.canary());
+    let mut ingress: Ingress = spec.child(name);
+    let class = stable.spec().has_ingress_class_name().then(|| stable.spec().ingress_class_name());
+    ingress.spec_mut().set_tls(stable.spec().tls()).set_ingress_class_name(class);
+    for mut rule in stable.spec().rules().to_vec() {
+        let services = rule.http_mut().paths_mut().iter_mut().map(|path| path.backend_mut().service_mut());
+        let redirected = services.filter(|service| service.name() == canary.stable_service());
+        if redirected.map(|service| _ = service.set_name(canary.canary_service())).count() > 0 {
+            ingress.spec_mut().rules_mut().push(rule);
         }
-        redirected
-    });
-    if rules.is_empty() {
-        return Err(format!("ingress `{}` has no rules using service {stable_service} backend", stable.name()));
     }
-    Ok(rules)
-}
 
-fn desired(spec: Spec, name: &str, stable: &Value, weight: i64) -> Result<Value, String> {
-    let config = spec.routing().at("nginx");
-    let prefix = config.at("annotationPrefix").as_str().unwrap_or("nginx.ingress.kubernetes.io");
-    let mut ingress = spec.child("networking.k8s.io/v1", "Ingress", name);
-    let copied = |field| (field, stable.at("spec").at(field).clone());
-    ingress.set(
-        "spec",
-        object([copied("tls"), copied("ingressClassName"), ("rules", canary_rules(spec, stable)?.into())]),
-    );
-    ingress.set("status.loadBalancer", object([]));
-    if let Some(class) = stable.annotation(CLASS) {
-        ingress.set_annotation(CLASS, class);
+    let prefixed = |key: &str| format!("{}/{key}", config.prefix());
+    let annotations = ingress.metadata_mut().annotations_mut();
+    annotations.extend(stable.annotation(INGRESS_CLASS).map(|class| (INGRESS_CLASS, class)));
+    for (key, value) in config.additional_ingress_annotations().iter() {
+        annotations.insert(if key.starts_with(config.prefix()) { key.to_owned() } else { prefixed(key) }, value);
     }
-    for (key, value) in entries(config, "additionalIngressAnnotations") {
-        ingress
-            .set_annotation(&if key.starts_with(prefix) { key.to_owned() } else { format!("{prefix}/{key}") }, value);
-    }
-    copy_entries(&mut ingress, ANNOTATIONS, config, "canaryIngressAnnotations");
-    ingress.set_annotation(&format!("{prefix}/canary"), "true");
-    ingress.set_annotation(&format!("{prefix}/canary-weight"), &weight.to_string());
-    if spec.routing().has("maxTrafficWeight") {
-        ingress.set_annotation(&format!("{prefix}/canary-weight-total"), &spec.max_weight().to_string());
-    }
-    Ok(ingress)
+    annotations.extend(config.canary_ingress_annotations().iter());
+    annotations.insert(prefixed("canary"), "true");
+    annotations.insert(prefixed("canary-weight"), weight.to_string());
+    annotations
+        .extend(spec.routing().max_traffic_weight().map(|max| (prefixed("canary-weight-total"), max.to_string())));
+    ingress
 }
 
 impl Pass<'_, '_> {
-    pub(super) fn weigh_ingresses(&mut self, weight: i64) -> Result<(), String> {
+    pub(super) fn weigh_canary_ingresses(&mut self, weight: i64) -> Result<(), Stop> {
         let spec = self.facts.spec;
-        for stable in stable_ingresses(spec) {
-            let Some(stable) = self.ctx.get(&spec.neighbour("Ingress", stable)) else { continue };
-            let target = canary_ingress(spec, stable.name());
+        for stable_name in spec.routing().nginx().ingress_names() {
+            let Some(stable) = self.neighbour(stable_name) else { continue };
+            check_readable(&stable)?;
+            let target = spec.canary_ingress(stable_name);
             let name = &target.name;
-            let desired = desired(spec, name, &stable, weight)?;
+            let desired = desired(spec, name, &stable, weight);
             match self.ctx.get(&target) {
                 None => {
                     self.event(
                         "CreatingCanaryIngress",
                         format!("Creating canary ingress `{name}` with weight `{weight}`"),
                     );
-                    create(self.ctx, desired)?;
+                    create(self.ctx, desired)
+                        .map_err(|error| format!("error creating canary ingress `{name}`: {error}"))?;
                 }
-                Some(found) if !is_controlled_by(&found, spec.object) => {
-                    return Err(format!("canary ingress `{name}` controlled by different object"));
+                Some(found) if !is_controlled_by(&found, spec.object.json()) => {
+                    return Err(format!("canary ingress `{name}` controlled by different object").into());
                 }
                 Some(_) => {
-                    let changed = self.edit(&target, &|ingress| {
-                        copy_entries(ingress, ANNOTATIONS, &desired, ANNOTATIONS);
-                        ingress.set("spec", desired.at("spec").clone());
+                    // Annotations that others have added stay. Their labels do not.
+                    let changed = self.edit(&target, |ingress: &mut Ingress| {
+                        let metadata = ingress.set_spec(desired.spec()).metadata_mut();
+                        metadata.clear_labels().annotations_mut().extend(desired.metadata().annotations().iter());
                     });
-                    if !changed {
+                    if !changed.map_err(|error| format!("error patching canary ingress `{name}`: {error}"))? {
                         continue;
                     }
                     self.event(

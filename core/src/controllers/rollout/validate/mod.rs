@@ -2,15 +2,18 @@
 //!
 //! Upstream: `getRolloutValidationErrors` in `rollout/controller.go`.
 
-mod pod_template;
+mod analyses;
 mod references;
+mod steps;
 mod strategy;
 
+use sai_kinds::admission::Fault;
+use sai_kinds::pod::{normalised_template, serving_template_faults};
+use sai_kinds::rollout::{Declaration, selector_text};
 use sai_kinds::selector::selects;
-use sai_lang::json::Json;
+use sai_kinds::views::Rollout;
 use serde_json::Value;
 
-use super::spec::{Spec, selector_text};
 use crate::reason::rollout::SpecRule;
 use crate::store::Store;
 
@@ -22,10 +25,10 @@ pub(super) struct Mistake {
 
 impl Mistake {
     /// The field's true path. The message's own often lacks the name of the strategy.
-    pub fn field(&self, rollout: &Value) -> String {
+    pub fn field(&self, rollout: &Rollout) -> String {
         let path =
             self.message.split(": ").next().filter(|path| path.starts_with("spec.")).unwrap_or("spec.workloadRef");
-        let strategy = if Spec::unresolved(rollout).is_blue_green() { "blueGreen" } else { "canary" };
+        let strategy = if rollout.declaration().is_blue_green() { "blueGreen" } else { "canary" };
         match path.strip_prefix("spec.strategy.") {
             Some("strategy") => "spec.strategy".into(),
             Some(field) if field.split('.').next() != Some(strategy) => format!("spec.strategy.{strategy}.{field}"),
@@ -59,10 +62,13 @@ fn not_negative(path: &str, value: i64) -> Checked {
     Ok(())
 }
 
-pub(super) fn check(spec: Spec, store: &Store) -> Checked {
+pub(super) fn check(spec: Declaration, store: &Store) -> Checked {
     not_negative("spec.replicas", spec.replicas())?;
     check_selector(spec)?;
-    pod_template::check(spec.template)?;
+    // The API server does not make these checks on a Rollout, so such mistakes surface only here.
+    if let Some(fault) = template_fault(spec) {
+        return Err(Mistake { rule: SpecRule::PodTemplate, message: fault.message });
+    }
     not_negative("spec.minReadySeconds", spec.min_ready_seconds())?;
     not_negative("spec.revisionHistoryLimit", spec.history_limit())?;
     let (path, deadline) = ("spec.progressDeadlineSeconds", spec.progress_deadline_seconds());
@@ -74,16 +80,21 @@ pub(super) fn check(spec: Spec, store: &Store) -> Checked {
     references::check(spec, store)
 }
 
-fn check_selector(spec: Spec) -> Checked {
+fn template_fault(spec: Declaration) -> Option<Fault> {
+    normalised_template(spec.template.json())
+        .map_or_else(Some, |filled| serving_template_faults(&filled).into_iter().next())
+}
+
+fn check_selector(spec: Declaration) -> Checked {
     let rule = SpecRule::Selector;
-    if spec.selector.is_null() {
+    if !spec.selector.exists() {
         return Err(missing_field(rule, "spec.selector", ".spec.selector"));
     }
     if selector_text(spec.selector).is_empty() {
-        return Err(invalid(rule, "spec.selector", spec.selector.clone(), "empty selector is invalid for deployment"));
+        return Err(invalid(rule, "spec.selector", spec.selector, "empty selector is invalid for deployment"));
     }
-    if !selects(spec.selector, spec.template.at("metadata.labels")) {
-        let labels = spec.template.at("metadata.labels").clone();
+    if !selects(spec.selector.json(), spec.template.metadata().labels().json()) {
+        let labels = spec.template.metadata().labels();
         let detail = "`selector` does not match template `labels`";
         return Err(invalid(rule, "spec.template.metadata.labels", labels, detail));
     }

@@ -1,6 +1,7 @@
 //! AnalysisRun and its templates.
 
 mod health;
+mod phase;
 
 use sai_lang::time::Time;
 use serde_json::Value;
@@ -10,6 +11,7 @@ use crate::columns::{self, Column};
 use crate::health::HealthCheck;
 use crate::views::AnalysisRun;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
+pub use phase::{AnalysisPhase, Verdict};
 
 pub static ANALYSIS_RUN: KindSpec = KindSpec {
     name: "AnalysisRun",
@@ -70,11 +72,6 @@ pub static CLUSTER_ANALYSIS_TEMPLATE: KindSpec = KindSpec {
     columns: columns::age_only,
     health: HealthCheck::None,
 };
-
-crate::words! {
-    /// Of a run, a metric, a measurement or an Experiment.
-    pub enum AnalysisPhase { Pending, Running, Successful, Failed, Error, Inconclusive }
-}
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let run = AnalysisRun::of(object);

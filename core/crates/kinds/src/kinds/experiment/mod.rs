@@ -1,6 +1,7 @@
 //! Experiment.
 
 mod health;
+mod status;
 
 use sai_lang::time::Time;
 use serde_json::Value;
@@ -10,6 +11,7 @@ use crate::columns::Column;
 use crate::health::HealthCheck;
 use crate::views::Experiment;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
+pub use status::*;
 
 pub static EXPERIMENT: KindSpec = KindSpec {
     name: "Experiment",

@@ -26,3 +26,8 @@ pub static HTTP_ROUTE: KindSpec = KindSpec {
     columns: columns::age_only,
     health: HealthCheck::Reads(health::of),
 };
+
+crate::words! {
+    /// How a rule compares a path, a header or a query parameter.
+    pub enum MatchType { Exact, PathPrefix, RegularExpression }
+}

@@ -1,7 +1,13 @@
 //! Rollout.
 
+pub mod affinity;
+pub mod alb;
+mod declaration;
 mod health;
+mod references;
 pub(crate) mod rules;
+mod status;
+pub mod typed;
 
 use sai_lang::time::Time;
 use serde_json::Value;
@@ -12,7 +18,10 @@ use crate::health::HealthCheck;
 use crate::views::Rollout;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
 mod keys;
+pub use declaration::*;
 pub use keys::*;
+pub use references::{Router, referents};
+pub use status::*;
 
 pub static ROLLOUT: KindSpec = KindSpec {
     name: "Rollout",
@@ -33,10 +42,6 @@ pub static ROLLOUT: KindSpec = KindSpec {
     columns: columns,
     health: HealthCheck::Reads(health::of),
 };
-
-crate::words! {
-    pub enum RolloutPhase { Healthy, Degraded, Progressing, Paused }
-}
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let rollout = Rollout::of(object);
