@@ -28,10 +28,11 @@ pub(crate) fn world() -> AnyView {
         let input = number(label.to_owned(), Box::new(read), Box::new(commit));
         view! { <label class="setting"><span>{label.to_owned()}</span> {input} <span class="unit">{unit}</span></label> }.into_any()
     };
-    let flag = move |label: &str, key: &'static str| {
-        let is_on = move || session.cluster(|cluster| cluster.world.settings().flag(key));
+    let flag_from = move |label: &str, key: &'static str, default: bool| {
+        let is_on = move || session.cluster(|cluster| cluster.world.settings()[key].as_bool().unwrap_or(default));
         switch(label, Signal::derive(is_on), Box::new(move |on| change(session, Ok(form::patch(&[key], on.into())))))
     };
+    let flag = move |label: &str, key: &'static str| flag_from(label, key, false);
     let images = Memo::new(move |_| {
         let files = shelf.files.get();
         session.cluster(|cluster| form::images(cluster, files.iter().flat_map(|file| file.documents.iter().flatten())))
@@ -55,6 +56,7 @@ pub(crate) fn world() -> AnyView {
                 <h2>"컨트롤러"</h2>
                 <div class="switches">{controllers::switchable().map(|controller| controller_switch(session, controller)).collect_view()}</div>
                 {flag("당직 스크립트 (Degraded가 되면 undo 실행)", "onCall")}
+                {flag_from("워크플로의 아티팩트 저장소", "artifactRepository", true)}
             </section>
             <section>
                 <h2>"파드"</h2>

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
+use sai_kinds::views::Workflow;
 use sai_lang::yaml;
 use serde_json::Value;
 use similar::{DiffTag, TextDiff};
 
 use super::footing::Footing;
 use super::gap::Link;
-use super::objects::{beside, newest_first};
+use super::objects::newest_first;
 use super::parts::{Listing, Status, Tone};
 use crate::cluster::Cluster;
+use crate::controllers::workflow::Library;
 use crate::limits::{PICTURE_DIFF_LINES, PICTURE_OBJECTS};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,8 +79,8 @@ pub struct Headline {
 
 /// One for each Workflow that froze anything, newest first.
 pub fn headlines(cluster: &Cluster) -> Vec<Headline> {
-    let mut workflows = newest_first(cluster, "Workflow");
-    workflows.retain(|workflow| workflow.has("status.storedTemplates"));
+    let mut workflows = newest_first(cluster, Workflow::KIND);
+    workflows.retain(|workflow| Workflow::of(workflow).status().has_stored_templates());
     pictures(cluster, workflows).shown.into_iter().filter_map(headline).collect()
 }
 
@@ -108,12 +109,12 @@ fn headline(Frozen { workflow, phase, footing, verdict, frozen_use, pairs }: Fro
 
 /// Newest first.
 pub fn frozen_templates(cluster: &Cluster) -> Listing<Frozen> {
-    pictures(cluster, newest_first(cluster, "Workflow"))
+    pictures(cluster, newest_first(cluster, Workflow::KIND))
 }
 
 /// A template that one Workflow froze in another form is the one to look at in all of them.
 fn pictures(cluster: &Cluster, workflows: Vec<&Value>) -> Listing<Frozen> {
-    let mut pictures = Listing::of(workflows, PICTURE_OBJECTS, |workflow| frozen(cluster, workflow));
+    let mut pictures = Listing::of(workflows, PICTURE_OBJECTS, |workflow| frozen(cluster, Workflow::of(workflow)));
     let pairs = pictures.shown.iter().flat_map(|frozen| &frozen.pairs.shown);
     let edited: BTreeSet<_> = pairs.filter(|pair| pair.drift != Drift::Same).map(|pair| pair.key.clone()).collect();
     for frozen in &mut pictures.shown {
@@ -122,17 +123,17 @@ fn pictures(cluster: &Cluster, workflows: Vec<&Value>) -> Listing<Frozen> {
     pictures
 }
 
-fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
-    let stored = workflow.entries("status.storedTemplates");
+fn frozen(cluster: &Cluster, workflow: &Workflow) -> Frozen {
+    let stored = workflow.status().stored_templates().iter();
     let mut pairs: Vec<_> = stored
         .filter_map(|(key, template)| {
             let (scope, rest) = key.split_once('/')?;
-            let (owner, name) = rest.split_once('/')?;
-            let kind = if scope == "cluster" { "ClusterWorkflowTemplate" } else { "WorkflowTemplate" };
-            let templates =
-                beside(cluster, workflow, kind, owner).map(|owner| owner.items("spec.templates")).unwrap_or_default();
-            let live = templates.iter().find(|template| template.text("name") == name).map(without_empties);
-            let template = without_empties(template);
+            // An inline template is part of the one around it.
+            let (owner, name) = rest.split_once('/').filter(|(_, name)| !name.starts_with("inline/"))?;
+            let library = Library { cluster_scope: scope == "cluster", name: owner.to_owned() };
+            let kind = library.address(workflow.namespace()).kind;
+            let live = library.template_with_metadata(&cluster.store, workflow.namespace(), name).ok();
+            let (template, live) = (without_empties(template.json()), live.map(|live| without_empties(live.json())));
             let drift = match &live {
                 None => Drift::Gone,
                 Some(live) if *live == template => Drift::Same,
@@ -143,16 +144,15 @@ fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
         .collect();
     pairs.sort_by_key(|(drift, ..)| *drift);
 
-    let phase = workflow.text("status.phase");
-    let is_over = !matches!(phase, "" | "Pending" | "Running");
+    let is_over = workflow.is_completed();
     Frozen {
-        workflow: ObjectRef::of(workflow),
-        phase: Status::of_phase(phase),
-        footing: Footing::of(cluster, workflow),
+        workflow: workflow.reference(),
+        phase: Status::of_phase(workflow.status().phase_text()),
+        footing: Footing::of(cluster, workflow.json()),
         verdict: verdict(workflow, pairs.first().map(|(drift, ..)| *drift), is_over),
         frozen_use: if is_over { "이 Workflow가 쓴 것" } else { "다음 파드가 쓰는 것" },
         pairs: Listing::of(pairs, PICTURE_OBJECTS, |(drift, key, owner, template, live)| Pair {
-            key: key.clone(),
+            key: key.to_owned(),
             owner,
             drift,
             lines: diff(&yaml::to_string(&template), &live.as_ref().map(yaml::to_string).unwrap_or_default()),
@@ -160,10 +160,10 @@ fn frozen(cluster: &Cluster, workflow: &Value) -> Frozen {
     }
 }
 
-fn verdict(workflow: &Value, worst: Option<Drift>, is_over: bool) -> Status {
-    let is_whole_spec_frozen = workflow.at("status.storedWorkflowTemplateSpec").is_object();
+fn verdict(workflow: &Workflow, worst: Option<Drift>, is_over: bool) -> Status {
+    let is_whole_spec_frozen = workflow.status().has_stored_workflow_template_spec();
     let (tone, sentence) = match worst {
-        None if workflow.text("status.phase").is_empty() => {
+        None if !workflow.status().has_phase() => {
             (Tone::Quiet, "아직 고정된 것이 없습니다. 첫 조정 때 참조한 템플릿을 복사해 둡니다.")
         }
         None if is_over => (Tone::Quiet, "이 Workflow는 고정한 템플릿 없이 끝났습니다."),

@@ -54,6 +54,7 @@ fn setting(key: &str, value: &Value) -> String {
         "podStartSeconds" => ("파드가 뜨는 시간", "초"),
         "podStopSeconds" => ("파드를 내리는 시간", "초"),
         "metricsOutage" => ("Prometheus 장애", ""),
+        "artifactRepository" => ("아티팩트 저장소", ""),
         "onCall" => ("당직 스크립트", ""),
         "assumeMissing" => ("없는 오브젝트를 있다고 보기", ""),
         "errorRate" => ("오류율", "%"),

@@ -39,6 +39,15 @@ pub fn spec(templates: Value, fields: Value) -> Value {
     spec
 }
 
+/// The template `main`, which runs these steps one after another.
+pub fn in_turn(steps: &[Value]) -> Value {
+    json!({"name": "main", "steps": steps.iter().map(|step| json!([step])).collect::<Value>()})
+}
+
+pub fn step(name: &str) -> Value {
+    json!({"name": name, "template": name})
+}
+
 /// A step or task that passes a word to `say`.
 pub fn say(name: &str, word: &str, fields: Value) -> Value {
     let mut step =

@@ -3,8 +3,10 @@
 mod bounds;
 mod commands;
 mod containers;
+mod growth;
 mod jobs;
 mod lab;
+mod locks;
 mod programs;
 mod properties;
 mod rules;

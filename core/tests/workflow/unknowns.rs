@@ -9,37 +9,23 @@ use sai_core::world::World;
 use sai_lang::json::Json;
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, manifest, say, sh, spec};
-
-fn in_turn(steps: &[Value]) -> Value {
-    json!({"name": "main", "steps": steps.iter().map(|step| json!([step])).collect::<Value>()})
-}
-
-fn step(name: &str) -> Value {
-    json!({"name": name, "template": name})
-}
+use crate::lab::{Lab, in_turn, manifest, say, sh, spec, step};
 
 #[test]
 fn a_node_with_an_unsupported_field_waits_and_those_before_it_run() {
-    for (about, fields) in [
-        ("artifacts", json!({"outputs": {"artifacts": [{"name": "a", "path": "/tmp/a"}]}})),
-        ("memoize", json!({"memoize": {"key": "k", "maxAge": "1h", "cache": {"configMap": {"name": "c"}}}})),
-        ("synchronization", json!({"synchronization": {"mutexes": [{"name": "m"}]}})),
-        ("podSpecPatch", json!({"podSpecPatch": "{}"})),
-    ] {
-        let mut lab = Lab::finished(json!([in_turn(&[step("ok"), step("odd")]), sh("odd", "true", fields)]), json!({}));
-        assert_eq!((lab.verdict().0, lab.phases(["ok", "odd"])), ("Running", ["Succeeded", ""]), "{about}");
-        assert!(lab.asks(Unsupported, about) && !lab.is_assumed(), "{about}");
-        lab.answer(json!("ignore"));
-        assert_eq!((lab.verdict(), lab.is_assumed()), (("Succeeded", ""), true), "{about}");
-    }
+    let odd = sh("odd", "true", json!({"resourceClaims": [{"name": "gpu"}]}));
+    let mut lab = Lab::finished(json!([in_turn(&[step("ok"), step("odd")]), odd]), json!({}));
+    assert_eq!((lab.verdict().0, lab.phases(["ok", "odd"])), ("Running", ["Succeeded", ""]));
+    assert!(lab.asks(Unsupported, "resourceClaims") && !lab.is_assumed());
+    lab.answer(json!("ignore"));
+    assert_eq!((lab.verdict(), lab.is_assumed()), (("Succeeded", ""), true));
 }
 
 #[test]
 fn a_field_of_the_spec_holds_the_whole_workflow() {
     let mut lab =
-        Lab::finished(json!([sh("main", "true", json!({}))]), json!({"synchronization": {"mutexes": [{"name": "m"}]}}));
-    assert!(lab.asks(Unsupported, "spec.synchronization") && lab.all("Pod").is_empty());
+        Lab::finished(json!([sh("main", "true", json!({}))]), json!({"resourceClaims": [{"name": "gpu"}]}));
+    assert!(lab.asks(Unsupported, "spec.resourceClaims") && lab.all("Pod").is_empty());
     lab.run("argo terminate build");
     lab.settle();
     assert_eq!((lab.verdict().0, lab.simulator.cluster().questions().len()), ("Failed", 0));
@@ -49,7 +35,7 @@ fn a_field_of_the_spec_holds_the_whole_workflow() {
 fn nothing_is_asked_where_the_verdict_does_not_hang_on_it() {
     let skipped = json!({"name": "call", "template": "call", "when": "a == b"});
     let templates = json!([in_turn(&[skipped]), {"name": "call", "http": {"url": "https://shop.example.com"}}]);
-    let lab = Lab::finished(templates, json!({"ttlStrategy": {"secondsAfterCompletion": 60}}));
+    let lab = Lab::finished(templates, json!({}));
     assert_eq!((lab.verdict().0, lab.is_assumed()), ("Succeeded", false));
 }
 
@@ -75,8 +61,8 @@ fn a_template_of_another_type_ends_as_the_learner_says() {
 #[test]
 fn an_expression_that_is_not_simulated_takes_the_stated_value() {
     let unicode = json!({"name": "letters", "template": "ok", "when": r"a =~ '\\pL'"});
-    let mut lab = Lab::finished(json!([in_turn(&[say("a", "id-{{=sprig.uuidv4()}}", json!({})), unicode])]), json!({}));
-    assert!(lab.asks(Missing, "sprig.uuidv4"));
+    let mut lab = Lab::finished(json!([in_turn(&[say("a", "id-{{=sprig.getHostByName('db')}}", json!({})), unicode])]), json!({}));
+    assert!(lab.asks(Missing, "sprig.getHostByName"));
     lab.answer(json!({"output": "7"}));
     assert!(lab.asks(Unsupported, "정규식"));
     lab.answer(json!("holds"));

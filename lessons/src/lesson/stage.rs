@@ -15,9 +15,10 @@ use crate::Mistake;
 use crate::check::standard;
 use crate::source::{Node, Source};
 
-const CHANGEABLE: [&str; 9] = [
+const CHANGEABLE: [&str; 10] = [
     "controllers",
     "onCall",
+    "artifactRepository",
     "images",
     "requestsPerSecond",
     "answers",

@@ -366,8 +366,8 @@ mod tests {
 
     #[test]
     fn a_function_that_is_not_simulated_is_never_passed_over() {
-        let unsupported = Error::Unsupported { source: "sprig.uuidv4()".into(), what: "sprig.uuidv4".into() };
-        assert_eq!(fill("{{=sprig.uuidv4()}}", Require::Nothing), Err(unsupported));
+        let unsupported = Error::Unsupported { source: "sprig.hello()".into(), what: "sprig.hello".into() };
+        assert_eq!(fill("{{=sprig.hello()}}", Require::Nothing), Err(unsupported));
     }
 
     proptest! {

@@ -12,7 +12,13 @@ use sai_lang::yaml::{self, Severity};
 use serde_json::Value;
 
 use super::{Desk, checkout};
+use crate::controllers::batch_pod::ASSUMED;
+use crate::simulator::Simulator;
 use crate::step::NoticeKind;
+use crate::store::Files;
+use crate::world::World;
+use sai_kinds::views::Workflow;
+use sai_kinds::workflow::WorkflowPhase;
 use sai_kinds::schema::{Schema, Shape};
 use sai_kinds::support::{Place, unsimulated_in};
 
@@ -128,8 +134,7 @@ fn rests_on_a_gap(workflow: &Value) -> bool {
     has_gap && nodes().next().is_some() && FINAL_PHASES.contains(&workflow.text("status.phase"))
 }
 
-fn play(example: &Example, all: &[Example]) -> (Ending, String) {
-    let mut desk = Desk::new();
+fn play(desk: &mut Desk, example: &Example, all: &[Example]) -> (Ending, String) {
     for template in templates_for(example, all) {
         desk.apply(&yaml::to_string(template));
     }
@@ -172,20 +177,53 @@ fn play(example: &Example, all: &[Example]) -> (Ending, String) {
     (ending, states.chain(lack.cloned()).collect::<Vec<_>>().join(" | "))
 }
 
-#[test]
-#[ignore = "needs Argo's CRDs and examples, which are not part of the project"]
-fn every_example_runs_to_its_end_or_names_what_it_lacks() {
+fn examples_in(parts: &[&str]) -> Vec<Example> {
     let folder = upstream();
     let read = |path: PathBuf| {
         let text = fs::read_to_string(&path).unwrap();
         let objects = yaml::parse_each(&text).into_iter().flatten().map(|document| document.value).collect();
         Example { name: path.strip_prefix(&folder).unwrap().display().to_string(), text, objects }
     };
-    let examples: Vec<_> =
-        ["rollouts", "workflows"].iter().flat_map(|part| yaml_files(&folder.join(part))).map(read).collect();
+    parts.iter().flat_map(|part| yaml_files(&folder.join(part))).map(read).collect()
+}
+
+#[test]
+#[ignore = "needs Argo's CRDs and examples, which are not part of the project"]
+fn four_in_five_workflow_examples_end_with_no_question_open() {
+    let examples = examples_in(&["workflows"]);
+    let (mut total, mut succeeded, mut failed, mut assumed, mut wrong) = (0, 0, 0, 0, Vec::new());
+    for example in examples.iter().filter(|example| example.objects.iter().any(|it| it.kind() == Workflow::KIND)) {
+        let mut desk = Desk(Simulator::new(World::lenient(), Files::new()));
+        let (ending, detail) = play(&mut desk, example, &examples);
+        println!("{ending:?} {}: {detail}", example.name);
+        let runs = desk.0.cluster().store.of_kind(Workflow::KIND);
+        let runs: Vec<_> = runs.iter().map(|run| Workflow::of(run)).collect();
+        total += 1;
+        match ending {
+            Ending::Finished if runs.iter().all(|run| run.status().phase() == Some(WorkflowPhase::Succeeded)) => {
+                succeeded += 1
+            }
+            Ending::Finished => failed += 1,
+            Ending::Stuck | Ending::FalseAlarm | Ending::Guessed => wrong.push(&example.name),
+            _ => {}
+        }
+        assumed += usize::from(ending == Ending::Finished && runs.iter().any(|run| run.annotation(ASSUMED).is_some()));
+    }
+    say(&format!(
+        "Workflow examples: of {total}, {succeeded} succeed and {failed} fail with no question open; \
+         {assumed} of these rest on an assumed program"
+    ));
+    assert!(wrong.is_empty(), "{wrong:?}");
+    assert!((succeeded + failed) * 5 >= total * 4);
+}
+
+#[test]
+#[ignore = "needs Argo's CRDs and examples, which are not part of the project"]
+fn every_example_runs_to_its_end_or_names_what_it_lacks() {
+    let examples = examples_in(&["rollouts", "workflows"]);
     let (mut finished, mut wrong) = (0, Vec::new());
     for example in &examples {
-        let (ending, detail) = play(example, &examples);
+        let (ending, detail) = play(&mut Desk::new(), example, &examples);
         let line = format!("{ending:?} {}: {detail}", example.name);
         println!("{line}");
         finished += usize::from(ending == Ending::Finished);

@@ -24,14 +24,14 @@ pub(super) fn lint_kinds(ctx: &mut Context, args: &Args, kinds: &[&str]) -> Comm
     // Offline, references are looked up in the given files and not in the cluster.
     let mut store = if is_offline { Default::default() } else { ctx.store().clone() };
     if is_offline {
-        visit_named(ctx, args, &names, true, "lint", &mut |ctx, manifest, _| {
+        visit_named(ctx, args, &names, true, &mut |ctx, manifest, _| {
             let plan = admit::plan_create(&store, read(manifest.value).json(), args.namespace())?;
             store.create(plan.object, ctx.now()).ok();
             Ok(())
         });
     }
     let (mut linted, mut errors) = (0, 0);
-    let mut report = visit_named(ctx, args, &names, true, "lint", &mut |ctx, manifest, report| {
+    let mut report = visit_named(ctx, args, &names, true, &mut |ctx, manifest, report| {
         let mut object = read(manifest.value);
         if !kinds.contains(&object.kind()) {
             return Ok(());

@@ -133,7 +133,7 @@ pub(super) fn submit(ctx: &mut Context, args: &Args) -> CommandResult {
         return Ok(follow::after_change(ctx, args, created));
     }
     let mut created = Vec::new();
-    let report = visit_named(ctx, args, &file_names(args)?, false, "submit", &mut |ctx, manifest, report| {
+    let report = visit_named(ctx, args, &file_names(args)?, false, &mut |ctx, manifest, report| {
         let Some(workflow) = Workflow::cast(manifest.value) else { return Ok(()) };
         match options.create(ctx, workflow.clone())?.map(Workflow::shared) {
             Ok(workflow) => {

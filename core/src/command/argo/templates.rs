@@ -46,7 +46,7 @@ pub(super) fn update(ctx: &mut Context, args: &Args) -> CommandResult {
 fn write(ctx: &mut Context, args: &Args, verb: &str) -> CommandResult {
     show::check_format(args)?;
     let mut has_found = false;
-    let report = visit_named(ctx, args, &file_names(args)?, false, verb, &mut |ctx, manifest, report| {
+    let report = visit_named(ctx, args, &file_names(args)?, false, &mut |ctx, manifest, report| {
         let mut template = WorkflowTemplate::from(manifest.value.clone());
         if template.kind() != kind(args) {
             return Ok(());

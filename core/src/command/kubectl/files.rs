@@ -70,7 +70,7 @@ pub(in crate::command) fn visit(ctx: &mut Context, args: &Args, act: Act) -> Res
         return visit_built(ctx, args, folder, act);
     }
     let names: Vec<_> = args.values("--filename").flat_map(|names| names.split(',')).collect();
-    Ok(visit_named(ctx, args, &names, args.optional("--recursive").is_some_and(|value| value != "false"), "", act))
+    Ok(visit_named(ctx, args, &names, args.optional("--recursive").is_some_and(|value| value != "false"), act))
 }
 
 fn visit_built(ctx: &mut Context, args: &Args, folder: &str, act: Act) -> Result<Report, CommandError> {
@@ -98,7 +98,6 @@ pub(crate) fn visit_named(
     args: &Args,
     names: &[&str],
     is_recursive: bool,
-    _verb: &str,
     act: Act,
 ) -> Report {
     let mut report = Report::default();

@@ -196,7 +196,7 @@ impl Operation<'_, '_> {
         spec.set_service_account_name(nearest(template.service_account_name(), self.spec.service_account_name()));
         let mounts_token = template.automount_service_account_token().or(self.spec.automount_service_account_token());
         match nearest(template.executor().service_account_name(), self.spec.executor().service_account_name()) {
-            Some(account) if self.ctx.get(&ServiceAccount::address(&self.target.namespace, &account)).is_none() => {
+            Some(account) if self.ctx.require(&ServiceAccount::address(&self.target.namespace, &account), None).is_err() => {
                 Err(format!("serviceaccounts \"{account}\" not found").into())
             }
             Some(account) => {

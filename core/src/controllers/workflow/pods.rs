@@ -10,10 +10,12 @@ use super::nodes::without_attempts;
 use super::operation::{Call, Frame, Operation, Stop};
 use super::parameters::{integer, seconds};
 use crate::reason::workflow::WorkflowReason;
+use crate::store::CreateError;
 use sai_kinds::workflow::executor::{ATTEMPT, attempt_in};
 
 /// The controller makes no pod that would have under two whole seconds to live.
 const SHORTEST_TIMEOUT_SECONDS: i64 = 3;
+const REQUEUE_SECONDS: i64 = 10;
 
 /// A pod keeps what it printed only if the template around it mentions its result. The controller searches that
 /// template as JSON, where a name in double quotes is escaped and so is never found.
@@ -77,8 +79,9 @@ impl Operation<'_, '_> {
         }
         let pod = match self.ctx.create(pod.into_json()) {
             Ok(pod) => Pod::shared(pod),
-            Err(crate::store::CreateError::Full) => return Err(Stop::Wait),
-            Err(refusal) => return Err(Stop::Error(refusal.to_string())),
+            Err(CreateError::Full) => return Err(Stop::Wait),
+            Err(CreateError::Refused(refusal)) if refusal.is_bound() => return Err(Stop::Wait),
+            Err(refusal) => return Err(self.refused(call, refusal.to_string())),
         };
         let main = pod.spec().containers().iter().find(|container| container.name() != "wait");
         self.say(WorkflowReason::PodCreated {
@@ -90,6 +93,17 @@ impl Operation<'_, '_> {
         self.pods.add(&pod);
         self.count_active_pod(&call.frame.boundary);
         Ok(())
+    }
+
+    /// A full quota is the one refusal that the controller takes to be transient.
+    fn refused(&mut self, call: &Call, message: String) -> Stop {
+        if !message.contains("exceeded quota") {
+            return Stop::Error(message);
+        }
+        self.mark_with(&call.id, NodePhase::Pending, &message);
+        self.say(WorkflowReason::OverQuota { node: self.nodes.label(&call.id), seconds: REQUEUE_SECONDS });
+        self.ctx.poll_at(self.now() + REQUEUE_SECONDS);
+        Stop::Wait
     }
 
     /// How many pods have run this step before, if an outer retry makes that more than the node's name tells.

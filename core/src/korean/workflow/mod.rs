@@ -145,6 +145,9 @@ impl Korean for WorkflowReason {
                     "{node} 노드의 파드가 실행 도중에 사라졌습니다. 명령이 실패한 것이 아니므로 Failed 대신 Error 상태로 적습니다."
                 )
             }
+            OverQuota { node, seconds } => format!(
+                "네임스페이스의 ResourceQuota 한도가 차서 {node} 노드의 파드를 만들지 못했습니다. Pending 상태로 두고 {seconds}초 뒤에 다시 해 봅니다."
+            ),
             PodRefused { node } => format!(
                 "{node} 노드의 파드를 만들 수 없습니다. 이름과 라벨, 서비스 어카운트, 볼륨은 제출할 때가 아니라 파드를 만들 때 검사합니다."
             ),

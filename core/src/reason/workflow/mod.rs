@@ -97,6 +97,10 @@ pub enum WorkflowReason {
     PodDeleted {
         node: String,
     },
+    OverQuota {
+        node: String,
+        seconds: i64,
+    },
     PodRefused {
         node: String,
     },
@@ -289,7 +293,7 @@ impl WorkflowReason {
             Lock(_) | Storage(StorageReason::CacheHit { .. } | StorageReason::CacheStale { .. }) => 3,
             PodEnded { phase: NodePhase::Failed | NodePhase::Error, .. } | PodStuck { .. } => 2,
             Suspended { .. } | SuspendElapsed { .. } | DaemonReady { .. } | Requested { .. } => 2,
-            LoopExpanded { .. } | HookStarted { .. } | StoodIn { .. } => 2,
+            OverQuota { .. } | LoopExpanded { .. } | HookStarted { .. } | StoodIn { .. } => 2,
             Started { .. } | PodCreated { .. } => 1,
             _ => 0,
         }

@@ -1,14 +1,12 @@
 //! When each pod ran, and how long the Workflow waited between attempts.
 
-use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
 use sai_lang::time::Time;
-use serde_json::Value;
 
-use super::{Nodes, is_pod_attempt, phase_of};
+use sai_kinds::workflow::{NodePhase, NodeType};
+
+use super::{NodeStatus, Nodes, is_pod_attempt, phase_of};
 use crate::korean::duration;
 use crate::limits::{PICTURE_ATTEMPTS, PICTURE_LANES};
-use crate::view::objects::count_at;
 use crate::view::parts::{Listing, Tone, along};
 
 /// Positions are fractions of the axis, which starts with the Workflow.
@@ -66,35 +64,33 @@ struct Stretch {
 const REACTION_SECONDS: i64 = 1;
 
 pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
-    let does_work = |node: &&Value| match node.text("type") {
-        "Pod" | "Suspend" => !is_pod_attempt(node),
+    let does_work = |node: &&NodeStatus| match node.type_() {
+        Some(NodeType::Pod | NodeType::Suspend) => !is_pod_attempt(node),
         _ => nodes.attempts(node).first().is_some_and(|attempt| is_pod_attempt(attempt)),
     };
     let workers = nodes.all.iter().copied().filter(does_work).collect();
     let lanes = Listing::of(workers, PICTURE_LANES, |node| (node, stretches(nodes, node, now)));
 
     let workflow = nodes.workflow;
-    let start = workflow.time("status.startedAt").unwrap_or(now);
-    let reached = workflow.time("status.finishedAt").unwrap_or(now);
+    let start = workflow.status().started_at().unwrap_or(now);
+    let reached = workflow.status().finished_at().unwrap_or(now);
     let end =
         lanes.shown.iter().flat_map(|(_, stretches)| stretches).map(|stretch| stretch.to).fold(reached, Time::max);
     let used = (end.0 - start.0).max(1);
-    let deadline = ["spec", "status.storedWorkflowTemplateSpec"]
-        .iter()
-        .find_map(|spec| count_at(workflow.at(spec), "activeDeadlineSeconds"))
+    let deadline = (workflow.spec().active_deadline_seconds().or(workflow.running_spec().active_deadline_seconds()))
         // A far deadline would squeeze the bars to nothing.
         .filter(|deadline| (1..=used.max(60).saturating_mul(10)).contains(deadline))
-        .and_then(|allowed| Some((nodes.cluster.deadline(&ObjectRef::of(workflow), start, allowed)?, allowed)));
+        .and_then(|allowed| Some((nodes.cluster.deadline(&workflow.reference(), start, allowed)?, allowed)));
     let seconds = used.max(deadline.map_or(0, |(due, _)| due - start));
     let place = |time: Time| along((time.0 - start.0) as f64, 0.0, seconds as f64);
 
-    let lane = |(node, stretches): (&Value, Vec<Stretch>)| Lane {
+    let lane = |(node, stretches): (&NodeStatus, Vec<Stretch>)| Lane {
         name: match nodes
-            .get(node.at("boundaryID"))
-            .filter(|boundary| boundary.has("boundaryID") || boundary.flag("nodeFlag.retried"))
+            .get(node.boundary_id())
+            .filter(|boundary| boundary.has_boundary_id() || boundary.is_attempt())
         {
-            Some(boundary) => format!("{} › {}", boundary.text("displayName"), node.text("displayName")),
-            None => node.text("displayName").to_owned(),
+            Some(boundary) => format!("{} › {}", boundary.display_name(), node.display_name()),
+            None => node.display_name().to_owned(),
         },
         text: stretches.iter().map(|stretch| stretch.text.as_str()).collect::<Vec<_>>().join(", "),
         bars: stretches
@@ -114,7 +110,7 @@ pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
     }
 }
 
-fn stretches(nodes: &Nodes, node: &Value, now: Time) -> Vec<Stretch> {
+fn stretches(nodes: &Nodes, node: &NodeStatus, now: Time) -> Vec<Stretch> {
     let runs = nodes.runs(node);
     let back_off = |from: Time, to: Time| {
         (to.0 - from.0 > REACTION_SECONDS).then(|| Stretch {
@@ -126,8 +122,8 @@ fn stretches(nodes: &Nodes, node: &Value, now: Time) -> Vec<Stretch> {
     };
     let mut stretches: Vec<Stretch> = Vec::new();
     for (index, run) in runs.iter().enumerate().skip(runs.len().saturating_sub(PICTURE_ATTEMPTS)) {
-        let from = run.time("startedAt").unwrap_or(now);
-        let to = run.time("finishedAt").unwrap_or(now).max(from);
+        let from = run.started_at().unwrap_or(now);
+        let to = run.finished_at().filter(|_| !run.daemoned()).unwrap_or(now).max(from);
         stretches.extend(stretches.last().and_then(|before| back_off(before.to, from)));
         let phase = phase_of(run);
         let number = if is_pod_attempt(run) { format!("{}번째 시도 ", index + 1) } else { String::new() };
@@ -135,7 +131,7 @@ fn stretches(nodes: &Nodes, node: &Value, now: Time) -> Vec<Stretch> {
         stretches.push(Stretch { from, to, kind: BarKind::Run(phase.tone), text });
     }
     let is_between_attempts =
-        node.text("phase") == "Running" && runs.last().is_some_and(|run| run.time("finishedAt").is_some());
+        node.is_in(NodePhase::Running) && runs.last().is_some_and(|run| run.is_final());
     if is_between_attempts {
         stretches.extend(stretches.last().and_then(|last| back_off(last.to, now)));
     }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use sai_kinds::ObjectRef;
 use sai_kinds::pod::is_finished;
-use sai_lang::json::Json;
-use serde_json::Value;
 
-use super::{NODE_ID, Nodes, is_pod_attempt, phase_of};
+use sai_kinds::workflow::{MAIN, NodeType};
+
+use super::transfers::{Transfer, transfers};
+use super::{NodeStatus, Nodes, is_pod_attempt, phase_of};
 use crate::limits::{PICTURE_GRAPH_COLUMNS, PICTURE_GRAPH_ROWS};
 use crate::view::footing::AWAITS_ANSWER;
 use crate::view::parts::{Offer, Status, Tone, joined};
@@ -18,6 +18,7 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// From and to, as places in `nodes`.
     pub edges: Vec<(usize, usize)>,
+    pub transfers: Vec<Transfer>,
     pub rows: usize,
     /// Nodes below the last row.
     pub omitted: usize,
@@ -55,8 +56,8 @@ impl Node {
 }
 
 /// Groups and single attempts only pass edges on.
-fn is_drawn(node: &Value) -> bool {
-    !matches!(node.text("type"), "StepGroup" | "TaskGroup") && !is_pod_attempt(node)
+fn is_drawn(node: &NodeStatus) -> bool {
+    !matches!(node.type_(), Some(NodeType::StepGroup | NodeType::TaskGroup)) && !is_pod_attempt(node)
 }
 
 pub(super) fn graph(nodes: &Nodes) -> Graph {
@@ -115,14 +116,17 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
     }
     graph.edges.sort();
     graph.edges.dedup();
+    let drawn = nodes.all.iter().zip(&places).filter_map(|(node, place)| Some((*node, (*place)?)));
+    let drawn: BTreeMap<_, _> = drawn.flat_map(|(node, place)| nodes.runs(node).into_iter().map(move |run| (run.id(), place))).collect();
+    graph.transfers = transfers(nodes, |id| drawn.get(id).copied());
     describe_edges(&mut graph);
     graph
 }
 
 /// The children of each node, as places in `nodes.all`.
 fn children(nodes: &Nodes) -> Vec<Vec<usize>> {
-    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.text("id"), index)).collect();
-    let of = |node: &&Value| node.items("children").iter().filter_map(|id| places.get(id.as_str()?).copied()).collect();
+    let places: BTreeMap<_, _> = nodes.all.iter().enumerate().map(|(index, node)| (node.id(), index)).collect();
+    let of = |node: &&NodeStatus| node.children().iter().filter_map(|id| places.get(id).copied()).collect();
     nodes.all.iter().map(of).collect()
 }
 
@@ -157,31 +161,37 @@ fn urgency(tone: Tone) -> usize {
     [Tone::Bad, Tone::Wait, Tone::Busy, Tone::Good].iter().position(|other| *other == tone).unwrap_or(usize::MAX)
 }
 
-fn node(nodes: &Nodes, node: &Value) -> Node {
-    let last_run = nodes.runs(node).last().map_or("", |run| run.text("id"));
-    let pod = nodes.pods.iter().find(|pod| pod.annotation(NODE_ID).unwrap_or_default() == last_run);
-    let main =
-        pod.and_then(|pod| pod.items("spec.containers").iter().find(|container| container.text("name") == "main"));
-    let note = match node.text("type") {
-        "Retry" => format!("시도 {}번", nodes.attempts(node).len()),
-        "Skipped" => "건너뜀".to_owned(),
-        "Pod" => String::new(),
-        kind => kind.to_lowercase(),
-    };
-    let facts = [main.map_or("", |container| container.text("image")), node.text("message")];
-    let offers = pod.into_iter().flat_map(|pod| {
+/// What kind of node it is, where that tells something.
+fn note(nodes: &Nodes, node: &NodeStatus) -> String {
+    match node.type_() {
+        _ if node.memoization_status().hit() => "캐시".to_owned(),
+        _ if node.has_synchronization_status() && !node.is_final() => "잠금 대기".to_owned(),
+        _ if node.daemoned() => "데몬".to_owned(),
+        Some(NodeType::Retry) => format!("시도 {}번", nodes.attempts(node).len()),
+        Some(NodeType::Skipped) => "건너뜀".to_owned(),
+        Some(NodeType::Container) => "컨테이너".to_owned(),
+        Some(NodeType::Pod) => String::new(),
+        _ => node.type_text().to_lowercase(),
+    }
+}
+
+fn node(nodes: &Nodes, node: &NodeStatus) -> Node {
+    let pod = nodes.runs(node).last().and_then(|run| nodes.pods.get(run.id()));
+    let main = pod.and_then(|pod| pod.spec().containers().iter().find(|container| container.name() == MAIN));
+    let facts = [main.map_or("", |container| container.image()), node.message()];
+    let offers = pod.map(|pod| pod.json()).into_iter().flat_map(|pod| {
         [
             Offer::on(pod, "파드 로그", "kubectl logs", true),
             Offer::on(pod, "파드 삭제", "kubectl delete pod", !is_finished(pod)),
         ]
     });
-    let name = node.text("displayName");
-    let is_held = pod.is_some_and(|pod| nodes.cluster.is_held(&ObjectRef::of(pod)));
+    let name = node.display_name();
+    let is_held = pod.is_some_and(|pod| nodes.cluster.is_held(&pod.reference()));
     Node {
-        id: node.text("id").to_owned(),
+        id: node.id().to_owned(),
         name: name.to_owned(),
         phase: if is_held { Status::new(Tone::Wait, AWAITS_ANSWER) } else { phase_of(node) },
-        note,
+        note: note(nodes, node),
         detail: joined(&facts),
         is_assumed: nodes.is_assumed(node),
         offers: offers.flatten().collect(),
@@ -195,7 +205,7 @@ fn node(nodes: &Nodes, node: &Value) -> Node {
 fn the_rest(nodes: &Nodes, rest: &[usize]) -> Node {
     let mut counts = BTreeMap::new();
     for index in rest {
-        *counts.entry(nodes.all[*index].text("phase")).or_insert(0_usize) += 1;
+        *counts.entry(nodes.all[*index].phase_text()).or_insert(0_usize) += 1;
     }
     let counts: Vec<_> = counts.iter().map(|(phase, count)| format!("{phase} {count}")).collect();
     Node {
@@ -218,7 +228,11 @@ fn describe_edges(graph: &mut Graph) {
         let parents =
             graph.edges.iter().filter(|(_, to)| *to == place).map(|(from, _)| graph.nodes[*from].name.as_str());
         let parents = parents.collect::<Vec<_>>().join(", ");
+        let received = graph.transfers.iter().filter(|transfer| transfer.to == place);
+        let received = received.map(|it| format!("{} 노드의 {} 아티팩트를 받음", graph.nodes[it.from].name, it.names));
+        let received = received.collect::<Vec<_>>().join(", ");
         let detail = &mut graph.nodes[place].detail;
+        *detail = joined(&[&received, detail]);
         if !parents.is_empty() {
             *detail = joined(&[&format!("{parents} 다음"), detail]);
         }

@@ -2,20 +2,24 @@
 
 mod attempts;
 mod graph;
+mod shared;
+mod transfers;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use sai_kinds::ObjectRef;
+use sai_kinds::views::{Node as NodeStatus, Pod, Workflow};
+use sai_kinds::workflow::{NodePhase, NodeType, WorkflowPhase, executor, keys};
 
 pub use self::attempts::{Bar, BarKind, Lane, Schedule};
 pub use self::graph::{Graph, Node};
+pub use self::shared::{LockPicture, Party, locks};
+pub use self::transfers::Transfer;
 use super::footing::Footing;
 use super::objects::{newest_first, owned};
 use super::parts::{Listing, Offer, Status, Tone};
 use crate::cluster::Cluster;
 use crate::limits::PICTURE_OBJECTS;
-use sai_kinds::ObjectRef;
-use sai_lang::json::Json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorkflowPicture {
@@ -24,6 +28,8 @@ pub struct WorkflowPicture {
     pub message: String,
     /// The picture in a sentence: how many pods ran and how they ended.
     pub summary: String,
+    /// What real pods would need to be allowed. Mostly empty.
+    pub permissions: String,
     pub footing: Footing,
     pub graph: Graph,
     pub schedule: Schedule,
@@ -33,76 +39,75 @@ pub struct WorkflowPicture {
 /// A Workflow's `status.nodes`, with the pods that run them.
 struct Nodes<'a> {
     cluster: &'a Cluster,
-    workflow: &'a Value,
+    workflow: &'a Workflow,
     /// In the order in which they started.
-    all: Vec<&'a Value>,
-    pods: Vec<&'a Value>,
+    all: Vec<&'a NodeStatus>,
+    /// By node id.
+    pods: BTreeMap<&'a str, &'a Pod>,
     assumed: BTreeSet<&'a str>,
 }
 
-const NODE_ID: &str = "workflows.argoproj.io/node-id";
-
 impl<'a> Nodes<'a> {
-    fn of(cluster: &'a Cluster, workflow: &'a Value) -> Self {
-        let mut all: Vec<_> = workflow.entries("status.nodes").map(|(_, node)| node).collect();
+    fn of(cluster: &'a Cluster, workflow: &'a Workflow) -> Self {
+        let mut all: Vec<_> = workflow.status().nodes().values().collect();
         // By length before spelling, so that item(9) comes before item(10).
-        all.sort_by_key(|node| {
-            let name = node.text("name");
-            let stem = name.rsplit_once('(').map_or(name, |(stem, _)| stem);
-            (node.text("startedAt"), stem, name.len(), name)
+        all.sort_by_cached_key(|node| {
+            let stem = node.name().rsplit_once('(').map_or(node.name(), |(stem, _)| stem);
+            (node.started_at(), stem, node.name().len(), node.name())
         });
-        let pods: Vec<_> = owned(cluster, workflow, "Pod").collect();
-        let assumed = pods
-            .iter()
-            .filter(|pod| cluster.is_assumed(pod))
-            .map(|pod| pod.annotation(NODE_ID).unwrap_or_default())
-            .collect();
+        let pods = owned(cluster, workflow.json(), Pod::KIND).map(Pod::of);
+        let pods: BTreeMap<_, _> = pods.filter_map(|pod| Some((pod.annotation(keys::NODE_ID)?, pod))).collect();
+        let assumed = pods.iter().filter(|(_, pod)| cluster.is_assumed(pod.json())).map(|(id, _)| *id).collect();
         Self { cluster, workflow, all, pods, assumed }
     }
 
-    fn get(&self, id: &Value) -> Option<&'a Value> {
-        self.workflow.at("status.nodes").get(id.as_str()?)
+    fn get(&self, id: &str) -> Option<&'a NodeStatus> {
+        self.workflow.status().nodes().get(id)
     }
 
     /// The attempts of a Retry node, whose children also include what follows it.
-    fn attempts(&self, node: &Value) -> Vec<&'a Value> {
-        let children = node.items("children").iter().filter_map(|id| self.get(id));
-        children.filter(|child| node.text("type") == "Retry" && child.flag("nodeFlag.retried")).collect()
+    fn attempts(&self, node: &NodeStatus) -> Vec<&'a NodeStatus> {
+        let children = node.children().iter().filter_map(|id| self.get(id));
+        children.filter(|child| node.is(NodeType::Retry) && child.is_attempt()).collect()
     }
 
     /// The nodes that do a node's work: its attempts if they are pods, or else itself.
-    fn runs(&self, node: &'a Value) -> Vec<&'a Value> {
+    fn runs(&self, node: &'a NodeStatus) -> Vec<&'a NodeStatus> {
         let attempts = self.attempts(node);
         if attempts.first().is_some_and(|attempt| is_pod_attempt(attempt)) { attempts } else { vec![node] }
     }
 
-    fn is_assumed(&self, node: &'a Value) -> bool {
-        self.runs(node).iter().any(|run| self.assumed.contains(run.text("id")))
+    fn is_assumed(&self, node: &'a NodeStatus) -> bool {
+        self.runs(node).iter().any(|run| self.assumed.contains(run.id()))
     }
 }
 
 /// Such an attempt is drawn inside its Retry node.
-fn is_pod_attempt(node: &Value) -> bool {
-    node.text("type") == "Pod" && node.flag("nodeFlag.retried")
+fn is_pod_attempt(node: &NodeStatus) -> bool {
+    node.is(NodeType::Pod) && node.is_attempt()
 }
 
-fn phase_of(node: &Value) -> Status {
-    match (node.text("type"), node.text("phase")) {
-        ("Suspend", "Running") => Status::new(Tone::Wait, "Suspended"),
-        (_, phase) => Status::of_phase(phase),
+fn phase_of(node: &NodeStatus) -> Status {
+    if node.is_active_suspend() {
+        Status::new(Tone::Wait, "Suspended")
+    } else if node.has_synchronization_status() && !node.is_final() {
+        Status::new(Tone::Wait, "잠금 대기")
+    } else {
+        Status::of_phase(node.phase_text())
     }
 }
 
 /// Newest first.
 pub fn workflows(cluster: &Cluster) -> Listing<WorkflowPicture> {
-    Listing::of(newest_first(cluster, "Workflow"), PICTURE_OBJECTS, |workflow| {
-        let nodes = Nodes::of(cluster, workflow);
+    Listing::of(newest_first(cluster, Workflow::KIND), PICTURE_OBJECTS, |object| {
+        let nodes = Nodes::of(cluster, Workflow::of(object));
         WorkflowPicture {
-            workflow: ObjectRef::of(workflow),
-            phase: Status::of_phase(workflow.text("status.phase")),
+            workflow: ObjectRef::of(object),
+            phase: Status::of_phase(nodes.workflow.status().phase_text()),
             message: message(&nodes).to_owned(),
             summary: summary(&nodes),
-            footing: Footing::of(cluster, workflow),
+            permissions: permissions(&nodes),
+            footing: Footing::of(cluster, object),
             graph: graph::graph(&nodes),
             schedule: attempts::schedule(&nodes, cluster.now),
             offers: offers(&nodes),
@@ -112,37 +117,59 @@ pub fn workflows(cluster: &Cluster) -> Listing<WorkflowPicture> {
 
 /// The Workflow's own message, or else that of a Retry node which is waiting.
 fn message<'a>(nodes: &Nodes<'a>) -> &'a str {
-    let waiting = nodes.all.iter().filter(|node| node.text("type") == "Retry" && node.text("phase") == "Running");
-    let mut messages =
-        std::iter::once(nodes.workflow.text("status.message")).chain(waiting.map(|node| node.text("message")));
+    let waiting = nodes.all.iter().filter(|node| node.is(NodeType::Retry) && node.is_in(NodePhase::Running));
+    let mut messages = std::iter::once(nodes.workflow.status().message()).chain(waiting.map(|node| node.message()));
     messages.find(|message| !message.is_empty()).unwrap_or_default()
 }
 
 fn summary(nodes: &Nodes) -> String {
-    let pods: Vec<_> = nodes.all.iter().filter(|node| node.text("type") == "Pod").collect();
-    if nodes.workflow.text("status.phase").is_empty() {
-        return "선언만 있습니다. 컨트롤러가 아직 이 Workflow를 조정하지 않아 노드가 없습니다.".to_owned();
+    use NodePhase::*;
+    let has_pod = |node: &&&NodeStatus| {
+        node.is(NodeType::Pod) && !node.memoization_status().hit() && !node.has_synchronization_status()
+    };
+    let pods: Vec<_> = nodes.all.iter().filter(has_pod).collect();
+    match nodes.workflow.status().phase() {
+        None => return "선언만 있습니다. 컨트롤러가 아직 이 Workflow를 조정하지 않아 노드가 없습니다.".to_owned(),
+        Some(WorkflowPhase::Pending) => return "잠금을 얻을 때까지 아무 노드도 시작하지 않습니다.".to_owned(),
+        _ if pods.is_empty() => return "만든 파드가 없습니다.".to_owned(),
+        _ => {}
     }
-    if pods.is_empty() {
-        return "만든 파드가 없습니다.".to_owned();
-    }
-    let counts = ["Succeeded", "Failed", "Error", "Running", "Pending"].iter().filter_map(|phase| {
-        let count = pods.iter().filter(|node| node.text("phase") == *phase).count();
+    let counts = [Succeeded, Failed, Error, Running, Pending].into_iter().filter_map(|phase| {
+        let count = pods.iter().filter(|node| node.is_in(phase)).count();
         (count > 0).then(|| format!("{phase} {count}"))
     });
     format!("파드 {}개: {}", pods.len(), counts.collect::<Vec<_>>().join(" · "))
 }
 
+/// What a real cluster would ask of the service account, beyond what every Workflow needs.
+fn permissions(nodes: &Nodes) -> String {
+    let templates = || nodes.pods.values().map(|pod| executor::template_text(pod));
+    let needs = [
+        (templates().any(|text| text.contains(r#""resource":{"#)), "resource 템플릿이 다루는 오브젝트의 권한"),
+        (templates().any(|text| text.contains("kubectl ") || text.contains(r#""kubectl""#)), "kubectl 명령이 다루는 오브젝트의 권한"),
+        (nodes.all.iter().any(|node| node.is(NodeType::Http)), "http 템플릿을 실행하는 에이전트의 workflowtasksets 권한"),
+    ];
+    let needs: Vec<_> = needs.into_iter().filter(|(is_needed, _)| *is_needed).map(|(_, need)| need).collect();
+    let account = match nodes.workflow.running_spec().service_account_name() {
+        "" if needs.is_empty() => return String::new(),
+        "" => "default",
+        name => name,
+    };
+    let needs = [&["결과를 보고할 workflowtaskresults 권한"], &needs[..]].concat().join(", ");
+    format!("권한은 시뮬레이션하지 않습니다. 실제 클러스터에서는 {account} 서비스 어카운트에 {needs}이 있어야 합니다.")
+}
+
 fn offers(nodes: &Nodes) -> Vec<Offer> {
-    let workflow = nodes.workflow;
-    let phase = workflow.text("status.phase");
-    let is_suspended = workflow.flag("spec.suspend") || nodes.all.iter().any(|node| phase_of(node).tone == Tone::Wait);
+    let (workflow, phase) = (nodes.workflow, nodes.workflow.status().phase());
+    let is_running = phase == Some(WorkflowPhase::Running);
+    let offer = |label, verb, makes_sense| Offer::on(workflow.json(), label, verb, makes_sense);
     let offers = [
-        Offer::on(workflow, "재개", "argo resume", phase == "Running" && is_suspended),
-        Offer::on(workflow, "중지", "argo stop", phase == "Running"),
-        Offer::on(workflow, "재시도", "argo retry", Tone::of_phase(phase) == Tone::Bad),
-        Offer::on(workflow, "다시 제출", "argo resubmit", !matches!(phase, "" | "Pending" | "Running")),
-        Offer::on(workflow, "로그", "argo logs", !nodes.pods.is_empty()),
+        offer("재개", "argo resume", is_running && workflow.is_suspended()),
+        offer("중지", "argo stop", is_running),
+        offer("강제 종료", "argo terminate", phase == Some(WorkflowPhase::Pending)),
+        offer("재시도", "argo retry", matches!(phase, Some(WorkflowPhase::Failed | WorkflowPhase::Error))),
+        offer("다시 제출", "argo resubmit", workflow.is_completed()),
+        offer("로그", "argo logs", !nodes.pods.is_empty()),
     ];
     offers.into_iter().flatten().collect()
 }
