@@ -5,6 +5,7 @@
 
 pub mod analysis;
 pub mod application;
+pub mod autoscaler;
 pub mod compare;
 pub mod flow;
 mod footing;
@@ -17,6 +18,7 @@ pub mod rollout;
 pub mod serving;
 pub mod templates;
 pub mod workflow;
+pub mod workloads;
 
 pub use footing::Footing;
 pub use panel::Panel;

@@ -1,11 +1,16 @@
 //! The pictures that a lesson can ask for by name.
 
+use sai_kinds::views::HorizontalPodAutoscaler;
+
 use crate::cluster::Cluster;
+use crate::world::workload::Workload;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
     Gap,
     Rollout,
+    Workloads,
+    Autoscaler,
     Analysis,
     Workflow,
     Templates,
@@ -15,14 +20,16 @@ pub enum Panel {
 
 impl Panel {
     /// In the order in which they stand on the screen.
-    pub const ALL: [Self; 7] =
-        [Self::Gap, Self::Rollout, Self::Analysis, Self::Workflow, Self::Templates, Self::Application, Self::Compare];
+    pub const ALL: [Self; 9] =
+        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Workflow, Self::Templates, Self::Application, Self::Compare];
 
     /// The name that lessons use.
     pub fn name(self) -> &'static str {
         match self {
             Self::Gap => "gap",
             Self::Rollout => "rollout",
+            Self::Workloads => "workloads",
+            Self::Autoscaler => "autoscaler",
             Self::Analysis => "analysis",
             Self::Workflow => "workflow",
             Self::Templates => "templates",
@@ -39,6 +46,8 @@ impl Panel {
         match self {
             Self::Gap => "선언과 동작",
             Self::Rollout => "롤아웃",
+            Self::Workloads => "워크로드",
+            Self::Autoscaler => "오토스케일러",
             Self::Analysis => "분석",
             Self::Workflow => "워크플로",
             Self::Templates => "고정된 템플릿",
@@ -50,8 +59,10 @@ impl Panel {
     /// What the panel says while it has nothing to draw.
     pub fn when_empty(self) -> &'static str {
         match self {
-            Self::Gap => "Rollout을 적용하면 선언한 버전과 실제로 요청을 받는 버전이 여기에 나란히 나옵니다.",
+            Self::Gap => "Rollout이나 Deployment를 적용하면 선언한 버전과 실제로 요청을 받는 버전이 여기에 나란히 나옵니다.",
             Self::Rollout => "아직 Rollout이 없습니다. 적용하면 단계와 파드, 요청의 흐름이 나옵니다.",
+            Self::Workloads => "아직 Deployment, StatefulSet, DaemonSet이 없습니다. 적용하면 버전마다 파드가 나옵니다.",
+            Self::Autoscaler => "아직 HorizontalPodAutoscaler가 없습니다. 적용하면 CPU 사용률과 파드 수가 나옵니다.",
             Self::Analysis => "아직 AnalysisRun이 없습니다. 분석이 시작되면 측정값과 임계값이 나옵니다.",
             Self::Workflow => "아직 Workflow가 없습니다. 제출하면 노드와 시도가 나옵니다.",
             Self::Templates => "Workflow가 시작되면 그때 고정된 템플릿과 지금의 WorkflowTemplate이 나란히 나옵니다.",
@@ -72,7 +83,10 @@ impl Panel {
     pub fn has_objects(self, cluster: &Cluster) -> bool {
         let any = |kind| super::objects::all(cluster, kind).next().is_some();
         match self {
-            Self::Gap | Self::Rollout => any("Rollout"),
+            Self::Gap => !Workload::all(&cluster.store).is_empty(),
+            Self::Rollout => any("Rollout"),
+            Self::Workloads => super::workloads::declared(cluster).next().is_some(),
+            Self::Autoscaler => any(HorizontalPodAutoscaler::KIND),
             Self::Analysis => any("AnalysisRun"),
             Self::Workflow => any("Workflow"),
             Self::Templates => any("Workflow") && (any("WorkflowTemplate") || any("ClusterWorkflowTemplate")),

@@ -12,6 +12,7 @@ use crate::cluster::Context;
 
 impl Context<'_> {
     pub(crate) fn admit_surroundings(&mut self, object: &Value) -> Result<(), Box<Refusal>> {
+        self.forget_earlier_commands();
         let fault = self.namespace_fault(object).or_else(|| self.pod_fault(Pod::cast(object)?));
         fault.map_or(Ok(()), |fault| Err(Box::new(Refusal::new(object, vec![fault]))))
     }

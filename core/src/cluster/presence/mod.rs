@@ -30,6 +30,8 @@ pub(crate) struct Needs {
     objects: Rc<BTreeMap<ObjectRef, BTreeMap<Waiter, BTreeSet<String>>>>,
     /// Those whose pods were refused, perhaps by a quota.
     room: Rc<BTreeSet<(ObjectRef, Controller)>>,
+    /// The last step in which a command found something wanting.
+    commanded_at: usize,
 }
 
 impl Needs {
@@ -93,6 +95,9 @@ impl Context<'_> {
             return Ok(());
         }
         let waiter = self.waiter();
+        if waiter.is_none() {
+ self.cluster.needs.commanded_at = self.step.index;
+}
         let waiters = Rc::make_mut(&mut self.cluster.needs.objects).entry(object.clone()).or_default();
         waiters.entry(waiter).or_default().extend(key.map(str::to_owned));
         Err(absent)
@@ -110,6 +115,13 @@ impl Context<'_> {
     pub(crate) fn await_room(&mut self) {
         let waiter = self.waiter();
         Rc::make_mut(&mut self.cluster.needs.room).extend(waiter);
+    }
+
+    /// A refused command's offer stands until the learner creates something else, perhaps having mended a slip.
+    fn forget_earlier_commands(&mut self) {
+        if self.waiter().is_none() && self.cluster.needs.commanded_at != self.step.index {
+            self.forget_needs();
+        }
     }
 
     fn waiter(&self) -> Waiter {

@@ -71,6 +71,12 @@ impl Korean for KubeletReason {
                     duration(*seconds)
                 )
             }
+            ProbeFails { container, probe } => {
+                format!("{container} 컨테이너의 {probe} 프로브가 계속 실패합니다. 파드는 Ready 상태가 되지 못합니다.")
+            }
+            KilledByProbe { container, probe } => format!(
+                "{container} 컨테이너의 {probe} 프로브가 failureThreshold 값만큼 연달아 실패했으므로 컨테이너를 강제로 끝냅니다."
+            ),
             NoSuchPort { container, probe, port } => format!(
                 "{probe} 프로브가 가리키는 {port} 포트가 {container} 컨테이너의 ports 필드에 없습니다. 파드는 Ready 상태가 되지 못합니다."
             ),
@@ -121,4 +127,14 @@ pub(super) fn assumed_hook(container: &str, hook: &str) -> String {
 
 pub(super) fn assumed_scheduler(name: &str) -> String {
     format!("`{name}` 스케줄러가 설치되어 있어 파드를 배치해 준다고 가정했습니다.")
+}
+
+pub(super) fn described_probe(program: &str) -> String {
+    format!("프로브의 {program} 프로그램은 실제로 실행하지 않고, 환경에 적어 둔 결과를 따랐습니다.")
+}
+
+pub(super) fn what_probe(container: &str, probe: &str, command: &str) -> String {
+    format!(
+        "{container} 컨테이너의 {probe} 프로브는 `{command}` 명령으로 파일을 살피는데, 시뮬레이터는 프로브의 명령을 실행하지 않습니다. 실제 클러스터에서는 어땠을까요?"
+    )
 }

@@ -54,6 +54,8 @@ pub enum KubeletReason {
         container: String,
         seconds: i64,
     },
+    ProbeFails { container: String, probe: &'static str },
+    KilledByProbe { container: String, probe: &'static str },
     NoSuchPort {
         container: String,
         probe: &'static str,
@@ -78,10 +80,4 @@ pub enum KubeletReason {
     },
     Stopped,
     AlreadyEnded,
-}
-
-impl KubeletReason {
-    pub(super) fn is_crash(&self) -> bool {
-        matches!(self, KubeletReason::Crashed { .. })
-    }
 }

@@ -2,6 +2,7 @@
 //!
 //! Upstream: `PreFilter` in `pkg/scheduler/framework/plugins/volumebinding`; the `SchedulingGates` plugin.
 
+use sai_kinds::names;
 use sai_kinds::pod::{self, PodPhase, SCHEDULED};
 use sai_kinds::views::PersistentVolumeClaim;
 use sai_lang::time::Time;
@@ -26,7 +27,8 @@ impl Pass<'_, '_> {
             self.ctx.wake_at(scheduled + seconds);
             return None;
         }
-        self.pod.status_mut().set_start_time(now);
+        let [_, _, high, low] = names::fnv32(self.pod.uid().as_bytes()).to_be_bytes();
+        self.pod.status_mut().set_start_time(now).set_pod_ip(format!("10.244.{high}.{}", low.clamp(2, 254)));
         Some(now)
     }
 

@@ -3,11 +3,11 @@
 mod health;
 pub(crate) mod rules;
 
-use sai_lang::time::Time;
+use sai_lang::time::{Time, age};
 use serde_json::Value;
 
 use crate::admission::NameRule;
-use crate::columns::Column;
+use crate::columns::{Column, or_none};
 use crate::health::HealthCheck;
 use crate::views::Pod;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
@@ -45,13 +45,28 @@ crate::words! {
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let pod = Pod::of(object);
-    let statuses = pod.status().container_statuses();
-    let ready = statuses.iter().filter(|status| status.ready()).count();
-    let restarts = statuses.iter().filter_map(|status| status.restart_count()).fold(0, i64::saturating_add);
+    let lasting = lasting_containers(pod.spec());
+    let is_lasting = |name: &str| lasting.clone().any(|container| container.name() == name);
+    let ready = statuses(pod).filter(|status| status.ready() && is_lasting(status.name())).count();
+    // An init container's restarts are shown only while the pod is still at it.
+    let counted = || statuses(pod).filter(|status| is_lasting(status.name()) || !status.ready());
+    let restarts = counted().filter_map(|status| status.restart_count()).fold(0, i64::saturating_add);
+    let last_end = counted().filter_map(|status| status.last_state().terminated().finished_at()).max();
+    let since = last_end.filter(|_| restarts > 0).map(|end| format!(" ({} ago)", age(now - end))).unwrap_or_default();
     vec![
-        Column::new("READY", format!("{ready}/{}", pod.spec().containers().len())),
+        Column::new("READY", format!("{ready}/{}", lasting.clone().count())),
         Column::new("STATUS", status(object)),
-        Column::new("RESTARTS", restarts),
+        Column::new("RESTARTS", format!("{restarts}{since}")),
         Column::age(object, now),
+        Column::wide("IP", or_none(pod.status().pod_ip())),
+        Column::wide("NODE", or_none(node_of(pod))),
     ]
+}
+
+/// A pod that the scheduler placed is on the first node, which has room for all.
+fn node_of(pod: &Pod) -> &str {
+    match pod.spec().node_name() {
+        "" if pod.status().has_start_time() => "node-1",
+        node => node,
+    }
 }
