@@ -6,6 +6,7 @@ mod output;
 mod pack;
 mod run;
 mod text_file;
+mod unit;
 
 use std::process::ExitCode;
 

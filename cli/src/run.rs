@@ -22,7 +22,7 @@ pub struct Options {
     /// 이 파일의 `world:` 내용을 시작할 때의 환경에 더합니다. 매니페스트를 실행하면서 질문에 답할 때 씁니다
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
-    /// 시나리오 또는 매니페스트 파일
+    /// 시나리오나 매니페스트 파일, 또는 kustomization이나 차트가 있는 폴더
     file: PathBuf,
 }
 
@@ -50,7 +50,11 @@ pub fn run(options: &Options) -> ExitCode {
 
 fn load(options: &Options) -> Result<Scenario, Unreadable<'_>> {
     let name = options.file.file_name().unwrap_or_default().to_string_lossy();
-    let mut scenario = parse(&options.file, |text| Scenario::parse_or_wrap(&name, text))?;
+    let mut scenario =
+        match crate::unit::load(&options.file).transpose().map_err(|error| (&*options.file, vec![error]))? {
+            Some((files, unit)) => Scenario::of_unit(files, &unit),
+            None => parse(&options.file, |text| Scenario::parse_or_wrap(&name, text))?,
+        };
     let Some(file) = options.world.as_deref() else { return Ok(scenario) };
     for document in parse(file, yaml::parse_own)? {
         let patch = document.value.get("world").unwrap_or(&document.value);

@@ -2,10 +2,13 @@
 
 use sai_lang::json::{Json, object};
 use sai_lang::yaml::{self, Problem};
+use sai_render::Tool;
+use sai_render::members::Unit;
 
 use super::{Instruction, Scenario};
 use crate::action::Action;
 use crate::api::fragment;
+use crate::store::Files;
 use crate::world::World;
 
 impl Scenario {
@@ -28,13 +31,23 @@ impl Scenario {
             "apply"
         };
         let quoted = shlex::try_quote(name).unwrap_or_default();
-        let mut steps = vec![Action::Run(format!("kubectl {verb} -f {quoted}")).into(), Instruction::Settle];
-        steps.extend([Action::run("kubectl get all --all-namespaces").into(), Instruction::Expect(object([]))]);
-        Ok(Scenario {
-            files: [(name.to_owned(), text.into())].into(),
-            steps,
-            world: World::lenient(),
-            ..Scenario::default()
-        })
+        Ok(Scenario::applying([(name.to_owned(), text.into())].into(), format!("kubectl {verb} -f {quoted}")))
+    }
+
+    /// The same for a kustomization or a chart.
+    pub fn of_unit(files: Files, unit: &Unit) -> Scenario {
+        let (folder, name) = (shlex::try_quote(&unit.folder).unwrap_or_default(), unit.release_name(&files));
+        let command = match unit.tool {
+            Tool::Kustomize => format!("kubectl apply -k {folder}"),
+            Tool::Helm => format!("helm template {name} {folder} --include-crds --skip-tests | kubectl apply -f -"),
+        };
+        Scenario::applying(files, command)
+    }
+
+    fn applying(files: Files, command: String) -> Scenario {
+        let show = Action::run("kubectl get all --all-namespaces");
+        let steps =
+            vec![Action::Run(command).into(), Instruction::Settle, show.into(), Instruction::Expect(object([]))];
+        Scenario { files, steps, world: World::lenient(), ..Scenario::default() }
     }
 }

@@ -8,5 +8,7 @@ pub const RENDERED_OBJECTS: usize = 1_000;
 pub const RENDER_DEPTH: usize = 16;
 /// The highest list index that `--set` takes. Helm's own is 65,536.
 pub const SET_INDEX: usize = 1_000;
-/// The work behind all the renderings that are remembered. Past it, they are forgotten and rendered anew.
-pub const CACHED_WORK: usize = 192 * 1024 * 1024;
+/// The renderings that are remembered, with their files. Past it, they are forgotten and rendered anew.
+pub const CACHED_RENDERING_BYTES: usize = 128 * 1024 * 1024;
+/// The parameter sets of one generator of an ApplicationSet, and the Applications of the whole set.
+pub const GENERATED_APPLICATIONS: usize = 1_000;

@@ -32,6 +32,18 @@ pub struct Unit {
     pub folder: String,
 }
 
+impl Unit {
+    /// What a chart is rendered as where nothing names its release: its own name, in the letters that a release may have.
+    pub fn release_name(&self, files: &Files) -> String {
+        let text = files.get(&path::join(&self.folder, helm::CHART_FILE)).cloned().unwrap_or_default();
+        let chart = yaml::parse_each(&text).into_iter().next().and_then(Result::ok);
+        let name = chart.map(|chart| chart.value.text("name").to_lowercase()).unwrap_or_default();
+        let words: Vec<_> =
+            name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { helm::DEFAULT_RELEASE.to_owned() } else { words.join("-") }
+    }
+}
+
 /// The paths that one kustomization or chart names, each with the part that a file there would play.
 pub fn named_by(name: &str, text: &str) -> Vec<(String, Part)> {
     fn strings<'a>(value: &'a Value, found: &mut Vec<&'a str>) {

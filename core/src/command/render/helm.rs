@@ -10,7 +10,6 @@ use super::{korean, refusal};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult, Output};
 
-const DEFAULT_NAME: &str = "release-name";
 const SET_FLAGS: [(&str, SetKind); 3] =
     [("--set-json", SetKind::Json), ("--set", SetKind::Typed), ("--set-string", SetKind::Text)];
 
@@ -66,7 +65,7 @@ fn sections(ctx: &Context, folder: &str, release: &Release, flags: &Flags) -> Re
 
 pub(super) fn template(ctx: &mut Context, args: &Args) -> CommandResult {
     let (name, chart) = match args.positional.as_slice() {
-        [chart] => (args.value("--name-template").unwrap_or(DEFAULT_NAME), chart),
+        [chart] => (args.value("--name-template").unwrap_or(helm::DEFAULT_RELEASE), chart),
         [name, chart] => (name.as_str(), chart),
         _ => return Err(args.misused()),
     };
@@ -97,4 +96,18 @@ pub(super) fn dependency(ctx: &mut Context, args: &Args) -> CommandResult {
     let folder = chart_folder(ctx, args, args.positional.get(1).map_or(".", String::as_str))?;
     helm::check_dependencies(&ctx.cluster.files, &folder).map_err(|error| refusal("Error", &error))?;
     Ok(Output::hinted(String::new(), korean::DEPENDENCIES_ARE_HERE.to_owned()))
+}
+
+/// Any other subcommand.
+pub(super) fn other(_: &mut Context, args: &Args) -> CommandResult {
+    let advice = match args.required(0)? {
+        "version" => return Ok(format!("{}\n", helm::VERSION).into()),
+        "create" => korean::NO_CREATE,
+        "lint" => korean::NO_LINT,
+        "pull" | "fetch" | "search" | "show" | "inspect" | "push" | "package" | "registry" | "repo" => {
+            korean::NO_REPOSITORY
+        }
+        _ => korean::NO_RELEASE,
+    };
+    Err(CommandError::korean(advice.to_owned()))
 }

@@ -59,3 +59,11 @@ pub(super) fn set_image(ctx: &mut Context, args: &Args) -> CommandResult {
     ctx.cluster.files.insert(name, text.into());
     Ok(Output::default())
 }
+
+/// Any other subcommand.
+pub(super) fn other(_: &mut Context, args: &Args) -> CommandResult {
+    match args.required(0)? {
+        "version" => Ok(format!("{}\n", kustomize::VERSION).into()),
+        _ => Err(CommandError::korean(korean::EDIT_BY_HAND.to_owned())),
+    }
+}

@@ -49,6 +49,20 @@ pub(super) const COMMANDS: &[Command] = &[
         about: korean::ABOUT_DEPENDENCY,
         run: helm::dependency,
     },
+    Command {
+        words: "helm",
+        usage: "version",
+        flags: "--short -A|--all-namespaces -a|--all -f|--values= --set= --strict --untar --version= --repo= --wait -o|--output=",
+        about: korean::ABOUT_HELM,
+        run: helm::other,
+    },
+    Command {
+        words: "kustomize",
+        usage: "version",
+        flags: "--short --autodetect --recursive --resources= --from-literal= --from-file= --path= --force",
+        about: korean::ABOUT_KUSTOMIZE,
+        run: kustomize::other,
+    },
 ];
 
 /// The real tool's complaint after its own word for an error. For what Sai cannot render, no real tool has words.

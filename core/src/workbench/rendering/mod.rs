@@ -5,11 +5,10 @@ mod korean;
 
 use std::rc::Rc;
 
-use sai_lang::json::{Json, object};
+use sai_lang::json::object;
 use sai_lang::time::Time;
-use sai_lang::{path, yaml};
 use sai_render::argo::{self, Generated, Request};
-use sai_render::{Error, Rendering, Tool, helm};
+use sai_render::{Error, Rendering, Tool};
 
 pub use self::check::check;
 pub use sai_render::members::{Layout, Member, Part, Unit};
@@ -17,20 +16,13 @@ pub use sai_render::members::{Layout, Member, Part, Unit};
 use super::manifest::shell_word;
 use crate::store::Files;
 
-/// A chart in the work tree is rendered under its own name, as no Application names it.
-fn release_name(files: &Files, unit: &Unit) -> String {
-    let text = files.get(&path::join(&unit.folder, helm::CHART_FILE)).cloned().unwrap_or_default();
-    let chart = yaml::parse_each(&text).into_iter().next().and_then(Result::ok);
-    chart.map(|chart| chart.value.text("name").to_lowercase().replace('_', "-")).unwrap_or_default()
-}
-
 /// A unit as it is with no overrides.
 fn render(files: &Files, unit: &Unit) -> Result<Option<Rc<Rendering>>, Error> {
     let request = Request {
         files,
         source: &object([("path", unit.folder.as_str().into())]),
         refs: &[],
-        app: &release_name(files, unit),
+        app: &unit.release_name(files),
         namespace: "default",
         project: "default",
         revision: "",
@@ -55,9 +47,7 @@ impl Use {
         Some(match (unit.tool, member.units.len()) {
             (Tool::Kustomize, 1) => Use::Apply(format!("kubectl apply -k {folder}")),
             (Tool::Kustomize, _) => Use::Render(format!("kubectl kustomize {folder}")),
-            (Tool::Helm, _) => {
-                Use::Render(format!("helm template {} {folder}", shell_word(&release_name(files, unit))))
-            }
+            (Tool::Helm, _) => Use::Render(format!("helm template {} {folder}", unit.release_name(files))),
         })
     }
 }

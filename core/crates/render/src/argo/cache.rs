@@ -12,7 +12,7 @@ type Outcome = Result<Generated, Error>;
 struct Cache {
     /// By the request without its files. Those compare quickly, since equal texts are mostly the same `Rc`.
     entries: BTreeMap<String, Vec<(Vec<Files>, Outcome)>>,
-    work: usize,
+    bytes: usize,
 }
 
 thread_local! {
@@ -26,17 +26,18 @@ pub(super) fn remembered(request: &Request, render: impl FnOnce() -> (Outcome, u
     let key = format!("{:?} {source}", (app, namespace, project, revision, committed, ref_names, api_versions.len()));
     let inputs = || refs.iter().map(|(_, files)| *files).chain([files]);
     let found = CACHE.with_borrow(|cache| {
-        let same = cache.entries.get(&key)?.iter().find(|(known, _)| known.iter().eq(inputs()));
+        let same = cache.entries.get(&key)?.iter().rfind(|(known, _)| known.iter().eq(inputs()));
         same.map(|(_, outcome)| outcome.clone())
     });
     found.unwrap_or_else(|| {
         let (outcome, work) = render();
-        let names: usize = inputs().flat_map(Files::keys).map(|name| name.len() + size_of::<(String, &str)>()).sum();
+        let input_bytes: usize = inputs().flatten().map(|(name, text)| name.len() + text.len()).sum();
+        let bytes = key.len() + input_bytes + if outcome.is_ok() { work } else { 0 };
         CACHE.with_borrow_mut(|cache| {
-            if cache.work + work > limits::CACHED_WORK {
+            if cache.bytes + bytes > limits::CACHED_RENDERING_BYTES {
                 *cache = Cache::default();
             }
-            cache.work += work + key.len() + names;
+            cache.bytes += bytes;
             cache.entries.entry(key).or_default().push((inputs().cloned().collect(), outcome.clone()));
         });
         outcome

@@ -28,7 +28,9 @@ use crate::origin::{Holder, Spot};
 use crate::tree::{Tree, is_url};
 use crate::{Error, Files, Rendering, Tool, Unsupported};
 
+pub const VERSION: &str = "v4.2.0";
 pub const CHART_FILE: &str = "Chart.yaml";
+pub const DEFAULT_RELEASE: &str = "release-name";
 /// The version of Kubernetes that Helm 4.2 assumes when it is told of none.
 const DEFAULT_KUBE_VERSION: &str = "v1.36.0";
 const NAME_PATTERN: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";

@@ -70,7 +70,7 @@ pub(super) fn shared(release: &Release, kube_version: &str) -> [(&'static str, V
     let capabilities = Value::map([
         ("KubeVersion", structure("common.KubeVersion", kube, KUBE_VERSION_METHODS, Some(kube_version))),
         ("APIVersions", versions.into()),
-        ("HelmVersion", structure("version.BuildInfo", Value::map([("Version", "v4.2.0".into())]), &[], None)),
+        ("HelmVersion", structure("version.BuildInfo", Value::map([("Version", super::VERSION.into())]), &[], None)),
     ]);
     [("Release", own), ("Capabilities", structure("*common.Capabilities", capabilities, &[], None))]
 }

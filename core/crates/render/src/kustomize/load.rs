@@ -1,11 +1,11 @@
 //! Reads what a kustomization names, as kustomize's `fileloader.go` and `resource/factory.go` do.
 
-use sai_lang::json::{Json, child_path, item_path, plain};
+use sai_lang::json::{Json, plain};
 use sai_lang::path;
-use sai_lang::yaml::Document;
 use serde_json::Value;
 
 use super::LoadRestrictor;
+use super::reading::value_of;
 use super::resource::Resource;
 use crate::korean::kustomize as korean;
 use crate::origin::Spot;
@@ -79,7 +79,11 @@ impl<'a> Folder<'a> {
         let parsed = self.tree.parse_file(&path::join(&self.name, written), &self.read(written)?);
         let parsed =
             parsed.map_err(|error| error.reworded(|text| format!("MalformedYAMLError: {text} in File: {written}")))?;
-        Ok(parsed.into_iter().map(|(document, spot)| (value_of(&document), spot)).collect())
+        let name = path::join(&self.name, written);
+        parsed
+            .into_iter()
+            .map(|(document, spot)| Ok((value_of(&document).map_err(|error| error.in_file(&name, None))?, spot)))
+            .collect()
     }
 
     pub(super) fn resources(&self, written: &str) -> Result<Vec<Resource>, Error> {
@@ -118,55 +122,8 @@ fn meta(value: &Value) -> String {
     format!("{{{{{api_version} {kind}}} {{{{{name} {namespace}}} map[] map[]}}}}")
 }
 
-/// Kustomize reads YAML 1.2, in which `yes` and `off` are strings, and writes them back in quotes.
-pub(super) fn value_of(document: &Document) -> Value {
-    fn restore(value: &mut Value, path: &str, document: &Document) {
-        match value {
-            Value::Object(map) => {
-                map.iter_mut().for_each(|(key, item)| restore(item, &child_path(path, key), document))
-            }
-            Value::Array(items) => {
-                items.iter_mut().enumerate().for_each(|(index, item)| restore(item, &item_path(path, index), document));
-            }
-            Value::Bool(_) if document.has_place(path) => {
-                let written = &document.source()[document.value_range(path)];
-                if ["y", "yes", "on", "n", "no", "off"].contains(&written.to_lowercase().as_str()) {
-                    *value = written.into();
-                }
-            }
-            Value::String(text) if text.contains("\n ") && document.has_place(path) => {
-                let key = document.key_range(path);
-                let written = &document.source()[if path.ends_with(']') { key.start } else { key.end }..];
-                if written.trim_start_matches([':', ' ']).starts_with('>') {
-                    *text = refolded(text);
-                }
-            }
-            _ => {}
-        }
-    }
-    let mut value = document.value.clone();
-    restore(&mut value, "", document);
-    value
-}
-
-/// Kustomize writes a `>` block out and reads it again, which adds a blank line wherever the indentation deepens.
-fn refolded(text: &str) -> String {
-    if text.contains(" \n") || text.trim_start_matches('\n').starts_with(' ') {
-        return text.to_owned();
-    }
-    let (mut refolded, mut is_after_margin) = (String::new(), false);
-    for line in text.split_inclusive('\n') {
-        if is_after_margin && line.starts_with(' ') {
-            refolded.push('\n');
-        }
-        is_after_margin = if line == "\n" { is_after_margin } else { !line.starts_with(' ') };
-        refolded += line;
-    }
-    refolded
-}
-
 /// The documents of a text that is written inside a kustomization.
 pub(super) fn inline_documents(tree: &Tree, text: &str, spot: &Spot) -> Result<Vec<(Value, Spot)>, Error> {
     let documents = tree.parse(text).map_err(|error| error.at(spot))?;
-    Ok(documents.iter().map(|document| (value_of(document), spot.clone())).collect())
+    documents.iter().map(|document| Ok((value_of(document).map_err(|error| error.at(spot))?, spot.clone()))).collect()
 }

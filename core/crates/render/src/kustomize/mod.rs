@@ -9,6 +9,7 @@ mod kustomization;
 mod load;
 mod merge;
 mod patch;
+mod reading;
 mod references;
 mod replace;
 mod resource;
@@ -34,6 +35,7 @@ use crate::korean::kustomize as korean;
 use crate::tree::Tree;
 use crate::{Bound, Error, Files, Rendering, Tool, Unsupported, limits};
 
+pub const VERSION: &str = "v5.8.1";
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 const NOT_SIMULATED: [&str; 9] = [
@@ -78,7 +80,9 @@ pub(crate) fn build_edited(
     edit(&mut kustomization)?;
     let mut build = Build { schemas: Schemas::default(), warnings: Vec::new(), open_folders: Vec::new() };
     let mut gathered = Gathered::default();
-    build.accumulate(&mut gathered, &folder, &kustomization)?;
+    // Kustomize trips over a repeated key only when it prints, so that message has nothing before it.
+    let unwrapped = |message: &str| message[message.find(reading::REPEATED_KEY).unwrap_or(0)..].to_owned();
+    build.accumulate(&mut gathered, &folder, &kustomization).map_err(|error| error.reworded(unwrapped))?;
     let Gathered { mut resources, configuration } = gathered;
     // Both come last, so that a name's hash is of the content that every overlay has had its say on.
     generate::add_hashes(tree, &mut resources)?;
@@ -146,7 +150,7 @@ impl Build {
         });
         let Err(file_error) = merged else { return Ok(()) };
         let Error::Failed(failure) = &file_error else { return Err(file_error) };
-        if failure.message.contains("MalformedYAMLError") {
+        if ["MalformedYAMLError", reading::REPEATED_KEY].iter().any(|cause| failure.message.contains(cause)) {
             return Err(file_error);
         }
         let context = format!("accumulation err='{}'", failure.message);

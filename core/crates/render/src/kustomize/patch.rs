@@ -2,6 +2,7 @@
 
 use json_patch::{PatchErrorKind, PatchOperation};
 use sai_lang::json::Json;
+use sai_lang::yaml;
 use serde_json::Value;
 
 use super::kustomization::Entry;
@@ -18,12 +19,16 @@ type Documents = Vec<(Value, Spot)>;
 
 /// An entry of `patches`.
 pub(super) fn apply(folder: &Folder, entry: &Entry, resources: &mut Resources, schemas: &Schemas) -> Result<(), Error> {
-    let applied = read(folder, entry).and_then(|documents| match documents.first() {
+    let config = yaml::to_folded_string(entry.value);
+    let configuring =
+        |error: Error| error.after(&format!("trouble configuring builtin PatchTransformer with config: `\n{config}`"));
+    let applied = read(folder, entry).map_err(configuring).and_then(|documents| match documents.first() {
         Some((Value::Array(operations), spot)) => {
             apply_operations(folder.tree, entry, operations, spot, resources, true)
         }
         _ => {
-            let patches = merge_patches(documents).map_err(|error| error.reworded(|_| unreadable(entry)))?;
+            let patches =
+                merge_patches(documents).map_err(|error| configuring(error.reworded(|_| unreadable(entry))))?;
             merge_all(folder.tree, entry, &patches, resources, schemas)
         }
     });
@@ -156,9 +161,22 @@ fn merge(
     resource.edit(tree, (Role::Patched, spot), |object| {
         let identity: Vec<_> = kept.iter().map(|path| object.at(path).clone()).collect();
         *object = schema.merge(tree, object.take(), patch)?.unwrap_or_default();
+        drop_blanks(object);
         kept.iter().zip(identity).for_each(|(path, value)| object.set_or_unset(path, value));
         Ok(())
     })
+}
+
+/// A merge drops every field that was left blank. A generator's `creationTimestamp: null` is spelt out, and stays.
+fn drop_blanks(value: &mut Value) {
+    match value {
+        Value::Object(map) => {
+            map.retain(|key, item| !item.is_null() || key == "creationTimestamp");
+            map.values_mut().for_each(drop_blanks);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_blanks),
+        _ => {}
+    }
 }
 
 fn apply_operations(
