@@ -80,6 +80,10 @@ fn describe(step: &Step, verbose: bool, text: &mut String) {
         _ => {}
     }
     details.extend(step.outcome.iter().flat_map(outcome_lines));
+    let command = step.command().filter(|line| !line.contains("--save")).and_then(sai_core::command::find);
+    if command.is_some_and(|command| command.words == "kubectl edit") {
+        details.push("sai run 명령에는 편집기가 없습니다. 그 파일은 시나리오의 `edit` 단계로 고치세요.".to_owned());
+    }
     if verbose || !step.is_routine() {
         details.extend(step.reasons.iter().map(Korean::korean));
     }

@@ -15,7 +15,7 @@ pub(crate) mod http;
 pub mod job;
 pub mod kubelet;
 pub mod namespace;
-mod nodes;
+pub(crate) mod nodes;
 pub mod on_call;
 pub mod pods;
 pub mod quota;

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::cluster::Context;
 use crate::step::Choice;
 
-pub(super) const NODES: [&str; 3] = ["node-1", "node-2", "node-3"];
+pub(crate) const NODES: [&str; 3] = ["node-1", "node-2", "node-3"];
 const HOSTNAME: &str = "kubernetes.io/hostname";
 const SYSTEMS: [&str; 2] = ["kubernetes.io/os", "beta.kubernetes.io/os"];
 

@@ -10,6 +10,11 @@ pub(crate) const ABOUT_LOGS: &str = "컨테이너가 출력한 내용을 보여 
 pub(crate) const ABOUT_EVENTS: &str = "컨트롤러가 남긴 이벤트를 보여 줍니다.";
 pub(crate) const ABOUT_EXPLAIN: &str = "필드의 타입과 뜻을 보여 줍니다.";
 pub(crate) const ABOUT_WAIT: &str = "객체가 조건을 만족할 때까지 기다립니다. 기본 제한 시간은 30초입니다.";
+pub(crate) const ABOUT_TOP: &str = "파드의 CPU 사용량을 보여 줍니다.";
+pub(crate) const TOP_PODS_ONLY: &str = "사용량은 파드에 대해서만 시뮬레이션합니다. `kubectl top pods` 명령을 쓰세요.";
+pub(crate) const NO_CPU: &str =
+    "환경에 CPU 부하가 정해져 있지 않습니다. 환경에서 요청 하나가 쓰는 CPU를 정하면 사용량이 나옵니다.";
+pub(crate) const NO_MEMORY: &str = "메모리 사용량은 시뮬레이션하지 않습니다.";
 pub(crate) const FORMATS: &str = "-o 옵션에 쓸 수 있는 것: yaml, json, name, wide, jsonpath='{.status.phase}', go-template='{{.status.phase}}', custom-columns=NAME:.metadata.name";
 pub(crate) const JSONPATH: &str = "jsonpath 식을 읽지 못했습니다. 괄호 짝을 맞추고 식 전체를 작은따옴표로 감싸세요. 예: -o jsonpath='{.items[*].metadata.name}'";
 pub(crate) const NO_ITEM: &str =

@@ -193,6 +193,10 @@ pub(crate) fn dropped_field(path: &str) -> String {
     )
 }
 
+pub(crate) fn read_only(kind: &str) -> String {
+    format!("이 {kind} 객체는 시뮬레이터가 계산해서 보여 주기만 합니다. 고치거나 지울 수는 없습니다.")
+}
+
 pub(crate) fn repeated_key(key: &str) -> String {
     format!("`{key}` 키를 두 번 주었습니다. 하나만 남기세요.")
 }

@@ -1,10 +1,12 @@
 //! The step function, scenarios and the timeline, Git and Argo CD, and the commands that only look.
 
 mod bounds;
+mod fragments;
 mod git;
 mod gitops;
 mod gitops_questions;
 mod inspect;
+mod kubectl;
 mod scenario;
 mod timeline;
 mod world;

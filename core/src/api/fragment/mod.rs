@@ -112,7 +112,12 @@ fn best_home(lines: &[&str], first: &str) -> Option<(&'static Home, Reading)> {
             Some((home, Reading { value: parsed(&text)?, text, has_new_indentation }))
         })
     };
-    as_written.min_by_key(|(misfits, ..)| *misfits).map(|(_, home, reading)| (home, reading)).or_else(restored)
+    let is_mostly_known = |(misfits, ..): &(usize, _, _)| misfits * 2 < lines.len();
+    as_written
+        .filter(is_mostly_known)
+        .min_by_key(|(misfits, ..)| *misfits)
+        .map(|(_, home, reading)| (home, reading))
+        .or_else(restored)
 }
 
 /// How many values lie where the schema has no place for them.

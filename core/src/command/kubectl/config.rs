@@ -13,7 +13,7 @@ use crate::limits;
 const MEMORY: &str = "kubeconfig";
 const CLUSTER: &str = "sai";
 const SERVER: &str = "https://kubernetes.default.svc";
-const VERSION: &str = "v1.34.3";
+pub(super) const VERSION: &str = "v1.34.3";
 
 /// The name of the current context, and the namespace of each.
 fn load(ctx: &Context) -> Value {

@@ -86,8 +86,7 @@ fn watch(
             return None;
         }
         let current = by_name(selection.objects(&cluster.store));
-        let changed =
-            current.iter().filter(|(name, object)| known.get(name).is_none_or(|was| !Rc::ptr_eq(was, object)));
+        let changed = current.iter().filter(|(name, object)| known.get(name) != Some(object));
         let gone = known.iter().filter(|(name, _)| !current.contains_key(name));
         let news: Vec<_> = changed.chain(gone).map(|(_, object)| object.clone()).collect();
         known = current;

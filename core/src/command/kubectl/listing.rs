@@ -9,6 +9,7 @@ use sai_lang::json::Json;
 use sai_lang::time::Time;
 use serde_json::Value;
 
+use super::derived;
 use super::printer::full_name;
 use super::targets::Selection;
 use crate::command::{Args, table};
@@ -33,9 +34,8 @@ impl Listing {
             Selection::Matching { kinds, .. } => kinds.len() > 1,
         };
         let columns = |object: &Value, now| {
-            let mut columns = (served::rules_for(object).columns)(object, now);
-            columns.insert(0, Column::new("NAME", object.name()));
-            columns
+            let own = derived::columns(object).into_iter().chain((served::rules_for(object).columns)(object, now));
+            std::iter::once(Column::new("NAME", object.name())).chain(own).collect()
         };
         Listing { has_several_kinds, ..Listing::with_columns(args, columns) }
     }

@@ -4,6 +4,7 @@ mod apply;
 pub(super) mod config;
 mod create;
 mod delete;
+mod derived;
 mod describe;
 mod diff;
 mod edit;
@@ -26,6 +27,7 @@ mod sender;
 mod set;
 mod table;
 mod targets;
+mod top;
 mod wait;
 
 pub(super) use table::COMMANDS;

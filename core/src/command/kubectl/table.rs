@@ -2,7 +2,8 @@
 
 use super::create::{access, data, network, workloads};
 use super::{
-    apply, config, delete, describe, diff, edit, events, explain, get, label, logs, patch, rollout, scale, set, wait,
+    apply, config, delete, describe, diff, edit, events, explain, get, label, logs, patch, rollout, scale, set, top,
+    wait,
 };
 use crate::command::Command;
 use crate::korean::command::ABOUT_APPLY;
@@ -65,6 +66,13 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
         flags: flags!("--for= --timeout= --all -A|--all-namespaces", files, selectors),
         about: inspect::ABOUT_WAIT,
         run: wait::run,
+    },
+    Command {
+        words: "kubectl top",
+        usage: "pods [NAME]",
+        flags: "-l|--selector= -A|--all-namespaces --sort-by= --no-headers",
+        about: inspect::ABOUT_TOP,
+        run: top::run,
     },
     Command {
         words: "kubectl apply",

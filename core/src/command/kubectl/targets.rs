@@ -6,7 +6,7 @@ use sai_kinds::{ObjectRef, selector, served};
 use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
-use super::files;
+use super::{derived, files};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError};
 use crate::korean::kubectl as korean;
@@ -61,6 +61,9 @@ pub(super) fn address_of(manifest: &Value, args: &Args) -> ObjectRef {
 
 pub(super) fn find(store: &Store, target: &ObjectRef) -> Result<Rc<Value>, CommandError> {
     store.get(target).cloned().ok_or_else(|| {
+        if derived::look_up(store, target).is_some() {
+            return CommandError::korean(korean::read_only(&target.kind));
+        }
         let printed = format!(
             "Error from server (NotFound): {} \"{}\" not found",
             served::plural_name(&target.kind),
@@ -177,12 +180,11 @@ impl Selection {
     /// Those that exist.
     pub fn objects(&self, store: &Store) -> Vec<Rc<Value>> {
         match self {
-            Selection::Named(targets) => targets.iter().filter_map(|target| store.get(target).cloned()).collect(),
+            Selection::Named(targets) => targets.iter().filter_map(|target| derived::look_up(store, target)).collect(),
             Selection::Matching { kinds, filter } => kinds
                 .iter()
-                .flat_map(|kind| store.of_kind(kind))
+                .flat_map(|kind| store.of_kind(kind).cloned().chain(derived::of_kind(store, kind)))
                 .filter(|object| filter.takes(object))
-                .cloned()
                 .collect(),
         }
     }
@@ -190,7 +192,10 @@ impl Selection {
     /// An error for each named object that does not exist.
     pub fn missing(&self, store: &Store) -> Vec<CommandError> {
         match self {
-            Selection::Named(targets) => targets.iter().filter_map(|target| find(store, target).err()).collect(),
+            Selection::Named(targets) => {
+                let absent = targets.iter().filter(|target| derived::look_up(store, target).is_none());
+                absent.filter_map(|target| find(store, target).err()).collect()
+            }
             Selection::Matching { .. } => Vec::new(),
         }
     }

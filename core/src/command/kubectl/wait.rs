@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::printer::full_name;
 use super::targets::{BareType, Selection};
-use super::{installed, jsonpath};
+use super::{derived, installed, jsonpath};
 use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
 use crate::korean::inspect as korean;
@@ -106,7 +106,7 @@ impl Waiter {
         }
         let pending = self.pending.as_mut()?;
         while let Some(first) = pending.first() {
-            let is_met = match store.get(&ObjectRef::of(first)) {
+            let is_met = match derived::look_up(store, &ObjectRef::of(first)) {
                 Some(live) if self.awaited == Awaited::Deletion => Ok(live.uid() != first.uid()),
                 Some(live) => self.awaited.is_met(&live),
                 None => Ok(self.awaited == Awaited::Deletion),

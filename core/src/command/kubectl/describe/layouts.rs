@@ -2,12 +2,14 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use sai_kinds::deployment::REVISION;
 use sai_kinds::views::{ConfigMap, Deployment, HorizontalPodAutoscaler, Ingress, ReplicaSet, Secret, Service};
 use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
 use self::Line::{Computed, Conditions, IfSet, Owner, Selector, Template, Text};
-use super::{endpoints, entry, heading, pairs, pods};
+use super::super::derived;
+use super::{entry, heading, pairs, pods};
 use crate::cluster::Cluster;
 
 pub(super) enum Line {
@@ -175,7 +177,6 @@ fn rolling_update(object: &Value, _: &Cluster) -> String {
 }
 
 fn replica_sets(object: &Value, cluster: &Cluster) -> String {
-    const REVISION: &str = "deployment.kubernetes.io/revision";
     let sets = cluster.store.owned_by(object, ReplicaSet::KIND);
     let (new, old): (Vec<_>, Vec<_>) = sets
         .iter()
@@ -225,7 +226,7 @@ fn ports(object: &Value, cluster: &Cluster) -> String {
         text += &entry(0, "Port", &format!("{name}  {}/{protocol}", port.port().unwrap_or(0)));
         text += &entry(0, "TargetPort", &format!("{}/{protocol}", plain(target)));
         text.extend(port.node_port().map(|number| entry(0, "NodePort", &format!("{name}  {number}/{protocol}"))));
-        text += &entry(0, "Endpoints", &endpoints(object, cluster, target));
+        text += &entry(0, "Endpoints", &derived::targets_of(&cluster.store, Service::of(object), port));
     }
     text
 }

@@ -6,8 +6,8 @@ mod pods;
 
 pub(super) use pods::source_of;
 
-use sai_kinds::views::{LabelSelector, Object, Pod};
-use sai_kinds::{ObjectRef, columns, pod};
+use sai_kinds::views::{LabelSelector, Object};
+use sai_kinds::{ObjectRef, columns};
 use sai_lang::json::{Json, plain};
 use sai_lang::time::age;
 use serde_json::Value;
@@ -137,21 +137,4 @@ fn events_of(object: &Value, cluster: &Cluster) -> String {
         rows if rows.is_empty() => entry(0, "Events", ""),
         rows => format!("Events:\n{}{rows}", heading(&["Type", "Reason", "Age", "From", "Message"])),
     }
-}
-
-/// The addresses of the pods that a Service sends requests to.
-fn endpoints(service: &Value, cluster: &Cluster, port: &Value) -> String {
-    let selector = &service["spec"]["selector"];
-    let pods = if selector.is_object() {
-        cluster.store.with_labels(Pod::KIND, service.namespace(), selector)
-    } else {
-        Vec::new()
-    };
-    let serving = pods.iter().filter(|pod| pod::is_serving(pod)).map(|pod| Pod::of(pod));
-    let address = |pod: &Pod| {
-        format!("{}:{}", Some(pod.status().pod_ip()).filter(|ip| !ip.is_empty()).unwrap_or(pod.name()), plain(port))
-    };
-    let mut all: Vec<_> = serving.map(address).collect();
-    let more = all.split_off(all.len().min(3)).len();
-    all.join(",") + &if more > 0 { format!(" + {more} more...") } else { String::new() }
 }

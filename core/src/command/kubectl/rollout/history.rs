@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use sai_kinds::deployment::{HASH_LABEL, revision_of};
 use sai_kinds::views::{ControllerRevision, Deployment, Object, PodTemplate, ReplicaSet};
 use sai_lang::json::Json;
 use serde_json::Value;
@@ -20,9 +21,6 @@ use crate::command::{Args, CommandError, CommandResult, table};
 use crate::korean::kubectl as korean;
 use crate::store::Store;
 
-const REVISION: &str = "deployment.kubernetes.io/revision";
-const HASH_LABEL: &str = "pod-template-hash";
-
 /// A ReplicaSet or a ControllerRevision, and the template that it keeps.
 struct Revision {
     holder: Rc<Value>,
@@ -32,7 +30,7 @@ struct Revision {
 fn revisions(store: &Store, workload: &Value) -> BTreeMap<i64, Revision> {
     let of_set = |holder: Rc<Value>| {
         let set = ReplicaSet::of(&holder);
-        Some((set.annotation(REVISION)?.parse().ok()?, Revision { template: set.spec().template().clone(), holder }))
+        Some((revision_of(set)?, Revision { template: set.spec().template().clone(), holder }))
     };
     let of_record = |holder: Rc<Value>| {
         let mut template = holder["data"]["spec"]["template"].clone();

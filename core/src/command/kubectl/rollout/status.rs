@@ -76,10 +76,10 @@ fn progress(object: &Value) -> Result<Progress, CommandError> {
 
 fn of_deployment(deployment: &Deployment) -> Result<Progress, CommandError> {
     let (name, status) = (deployment.name(), deployment.status());
-    if deployment.metadata().generation() > status.observed_generation() {
+    if !deployment.is_observed() {
         return Ok(Progress::Waiting("Waiting for deployment spec update to be observed...".to_owned()));
     }
-    if status.conditions().of_type("Progressing").reason() == "ProgressDeadlineExceeded" {
+    if deployment.has_timed_out() {
         return Err(CommandError::new(
             format!("error: deployment {name:?} exceeded its progress deadline"),
             korean::deadline_exceeded(name),
