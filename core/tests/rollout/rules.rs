@@ -6,7 +6,7 @@ use sai_core::reason::rollout::{Pause, RolloutReason, Wait};
 use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
-use crate::shop::{Shop, analysis, object, object, rollout, routed_by};
+use crate::shop::{Shop, analysis, object, rollout, routed_by};
 
 const HASH: &str = "rollouts-pod-template-hash";
 const TO_V2: &str = "set image web app=web:v2";

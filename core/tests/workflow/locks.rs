@@ -105,7 +105,9 @@ fn check_holders(lab: &Lab, limit: usize) {
     assert!(cluster.locks.values().all(|lock| lock.holders.len() <= lock.limit));
     let pods = lab.all("Pod");
     let is_wanted = |pod: &&Pod| {
-        let owner = pod.controller().and_then(|owner| cluster.store.get(&owner)).map(|owner| Workflow::of(owner));
+        let owner = sai_kinds::ObjectRef::controller_of(pod.json())
+            .and_then(|owner| cluster.store.get(&owner))
+            .map(|owner| Workflow::of(owner));
         owner.is_some_and(|owner| owner.spec().shutdown().is_none() && !owner.is_terminating())
     };
     let at_work = |pod: &&Pod| !sai_kinds::pod::is_finished(pod.json()) && !pod.is_terminating();

@@ -17,10 +17,10 @@ use crate::simulator::Simulator;
 use crate::step::NoticeKind;
 use crate::store::Files;
 use crate::world::World;
-use sai_kinds::views::Workflow;
-use sai_kinds::workflow::WorkflowPhase;
 use sai_kinds::schema::{Schema, Shape};
 use sai_kinds::support::{Place, unsimulated_in};
+use sai_kinds::views::Workflow;
+use sai_kinds::workflow::WorkflowPhase;
 
 /// The first has an unquoted `{{`. The others have indented their name into a label or an annotation, and so have none.
 const RIGHTLY_REFUSED: [&str; 3] = ["rollout-linkerd.yaml", "fun-with-gifs.yaml", "k8s-jobs.yaml"];
@@ -197,7 +197,7 @@ fn four_in_five_workflow_examples_end_with_no_question_open() {
         let (ending, detail) = play(&mut desk, example, &examples);
         println!("{ending:?} {}: {detail}", example.name);
         let runs = desk.0.cluster().store.of_kind(Workflow::KIND);
-        let runs: Vec<_> = runs.iter().map(|run| Workflow::of(run)).collect();
+        let runs: Vec<_> = runs.map(|run| Workflow::of(run)).collect();
         total += 1;
         match ending {
             Ending::Finished if runs.iter().all(|run| run.status().phase() == Some(WorkflowPhase::Succeeded)) => {

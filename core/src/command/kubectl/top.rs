@@ -17,7 +17,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
     let selection = Selection::of(ctx, args, &args.positional, BareType::Everything)?;
     let store = ctx.store();
     let unreported = || CommandError::new("error: Metrics API not available", korean::NO_CPU.to_owned());
-    let load = ctx.world().cpu_millis().ok_or_else(unreported)?;
+    ctx.world().cpu_millis_per_request().ok_or_else(unreported)?;
     selection.missing(store).into_iter().next().map_or(Ok(()), Err)?;
     let workloads = Workload::all(store);
     let usage = |pod: &Pod| {
@@ -26,7 +26,7 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         let Some(selector) = selectors.into_iter().find(|selector| selector.selects(pod.labels())) else { return 0 };
         let running: usize =
             store.cohorts_selected(pod.namespace(), selector.json()).iter().map(|it| it.running()).sum();
-        (load / running.max(1) as f64).ceil() as i64
+        ctx.world().cpu_millis_per_pod(running.max(1)).unwrap_or_default()
     };
     let pods = selection.objects(store);
     let mut used: Vec<_> =

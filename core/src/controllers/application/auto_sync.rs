@@ -3,7 +3,6 @@
 use sai_kinds::app_project::Trigger;
 use sai_kinds::application::{ConditionType, OperationPhase, SyncStatus};
 use sai_kinds::views::{AppOperation, AppProject, Application, Object, ResourceName, SyncRequest, omit_empty};
-use sai_lang::json::Json;
 
 use super::revision;
 use super::{Comparison, Resource, operation};

@@ -5,7 +5,6 @@ use sai_kinds::application::{ConditionType, DeleteHook, NAMESPACE, Permission, R
 use sai_kinds::health::{Health, HealthStatus};
 use sai_kinds::served;
 use sai_kinds::views::{AppProject, Application, ComparedTo, Object, ResourceState, omit_empty};
-use sai_lang::json::Json;
 use sai_lang::time::Time;
 
 use super::revision;

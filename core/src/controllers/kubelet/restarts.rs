@@ -55,7 +55,8 @@ impl Pass<'_, '_> {
             return container.is_init.then(|| executor::run_init(self.ctx, self.pod.json_mut()));
         }
         if self.is_doomed(container) {
-            if self.ctx.step.reasons.iter().all(|reason| reason.of::<KubeletReason>().is_none_or(|it| !it.is_crash())) {
+            let mut said = self.ctx.step.reasons.iter().filter_map(|reason| reason.of::<KubeletReason>());
+            if !said.any(|reason| matches!(reason, KubeletReason::Crashed { .. })) {
                 self.ctx.explain(KubeletReason::Crashed { image: container.image().to_owned() });
             }
             return Some(Exit::with(1));

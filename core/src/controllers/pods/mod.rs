@@ -3,7 +3,7 @@
 //! Upstream: `RealPodControl` in `pkg/controller/controller_utils.go`; `ClaimPods` in
 //! `pkg/controller/controller_ref_manager.go`.
 
-pub(super) mod history;
+pub(crate) mod history;
 mod korean;
 mod reason;
 

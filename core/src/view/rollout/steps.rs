@@ -80,7 +80,11 @@ struct Route {
 }
 
 pub(super) fn plan(cluster: &Cluster, rollout: &Rollout, versions: &[Version]) -> Plan {
-    let route = if rollout.declaration().is_blue_green() { blue_green(cluster, rollout, versions) } else { canary(cluster, rollout) };
+    let route = if rollout.declaration().is_blue_green() {
+        blue_green(cluster, rollout, versions)
+    } else {
+        canary(cluster, rollout)
+    };
     let aborted = rollout.status().abort();
     // The status of a finished update does not say whether its steps were taken or skipped.
     let current = route.current.filter(|_| !is_settled(rollout));
@@ -117,7 +121,9 @@ fn position(cluster: &Cluster, rollout: &Rollout, versions: &[Version], route: &
         Some(RolloutPhase::Healthy) if is_first => "첫 배포는 단계를 건너뜁니다.",
         Some(RolloutPhase::Healthy) => "진행 중인 배포가 없습니다.",
         _ if is_off => "롤아웃 컨트롤러가 꺼져 있어 진행되지 않습니다.",
-        Some(RolloutPhase::Degraded) if is_settled(rollout) => "남은 단계는 없지만 파드가 제한 시간 안에 준비되지 않았습니다.",
+        Some(RolloutPhase::Degraded) if is_settled(rollout) => {
+            "남은 단계는 없지만 파드가 제한 시간 안에 준비되지 않았습니다."
+        }
         Some(RolloutPhase::Paused) if is_settled(rollout) => "일시 정지했습니다. 남은 단계는 없습니다.",
         _ if is_first => "첫 배포는 단계를 건너뜁니다.",
         _ if is_settled(rollout) => "남은 단계는 없고, 파드를 선언에 맞추는 중입니다.",
@@ -126,7 +132,11 @@ fn position(cluster: &Cluster, rollout: &Rollout, versions: &[Version], route: &
         _ if rollout.status().abort() => "중단되었습니다. 재시도하면 처음부터 다시 배포합니다.",
         _ => {
             let (number, total) = (route.current.unwrap_or(0) + 1, route.labels.len());
-            let place = if rollout.declaration().is_blue_green() || number > total { "" } else { &format!("단계 {number}/{total}") };
+            let place = if rollout.declaration().is_blue_green() || number > total {
+                ""
+            } else {
+                &format!("단계 {number}/{total}")
+            };
             return joined(&[place, &waiting(cluster, rollout, route.pause_seconds)]);
         }
     };
@@ -136,13 +146,14 @@ fn position(cluster: &Cluster, rollout: &Rollout, versions: &[Version], route: &
 fn waiting(cluster: &Cluster, rollout: &Rollout, pause_seconds: Option<i64>) -> String {
     let pauses = rollout.status().pause_conditions();
     let is_paused_for = |reason| rollout.status().is_paused_for(reason);
-    let end = pauses
-        .first()
-        .and_then(|pause| cluster.deadline(&rollout.reference(), pause.start_time()?, pause_seconds?));
+    let end =
+        pauses.first().and_then(|pause| cluster.deadline(&rollout.reference(), pause.start_time()?, pause_seconds?));
     let sentence = match end {
         _ if rollout.spec().paused() => "일시 정지했습니다. 승격하면 이어 갑니다.",
         _ if is_paused_for(Pause::InconclusiveAnalysis) => "분석이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
-        _ if is_paused_for(Pause::InconclusiveExperiment) => "실험이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다.",
+        _ if is_paused_for(Pause::InconclusiveExperiment) => {
+            "실험이 결론을 내지 못했습니다. 승격하거나 중단해야 합니다."
+        }
         Some(end) if end > cluster.now => return format!("{} 뒤에 이어 갑니다.", duration(end - cluster.now)),
         Some(_) => "정해 둔 대기 시간이 지났습니다.",
         None if !pauses.is_empty() => "승격을 기다립니다.",
@@ -222,7 +233,7 @@ fn blue_green(cluster: &Cluster, rollout: &Rollout, versions: &[Version]) -> Rou
     let abort_point = AbortPoint::of(cluster, rollout.json());
     let is_switched = abort_point.map_or(status.blue_green().active_selector() == hash, |point| point.was_serving);
     let is_paused = !status.pause_conditions().is_empty();
-    let is_manual = strategy.has_auto_promotion_enabled() && !strategy.auto_promotion_enabled();
+    let is_manual = strategy.auto_promotion_enabled() == Some(false);
     let pause_seconds = strategy.auto_promotion_seconds().filter(|seconds| *seconds > 0 && !is_manual);
     let is_up = versions.iter().any(|version| {
         let wanted = ReplicaSet::of(version.replica_set).spec().replicas();
