@@ -17,7 +17,7 @@ pub(super) fn rules<'a>(all: &'a [IgnoreRule], object: &'a Value) -> impl Iterat
 }
 
 /// The ignored fields that the object has.
-pub(super) fn paths(all: &[IgnoreRule], object: &Value) -> Vec<String> {
+pub(crate) fn paths(all: &[IgnoreRule], object: &Value) -> Vec<String> {
     let mut found = Vec::new();
     for rule in rules(all, object) {
         let pointers = rule.json_pointers().iter().filter_map(read_pointer);
@@ -41,7 +41,7 @@ pub(super) fn with_live_values(all: &[IgnoreRule], manifest: &Value, live: &Valu
 }
 
 /// The jq paths of a rule that are beyond the subset read here.
-pub(super) fn unreadable(rule: &IgnoreRule) -> impl Iterator<Item = &str> {
+pub(crate) fn unreadable(rule: &IgnoreRule) -> impl Iterator<Item = &str> {
     rule.jq_path_expressions().iter().filter(|path| read_jq(path).is_none())
 }
 

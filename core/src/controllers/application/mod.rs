@@ -7,7 +7,7 @@ mod deletion;
 mod diff;
 mod directory;
 pub(crate) mod health;
-mod ignore;
+pub(crate) mod ignore;
 mod operation;
 mod refresh;
 pub(crate) mod revision;

@@ -31,7 +31,7 @@ pub(crate) fn other_cluster(destination: &Destination) -> Option<&str> {
 }
 
 /// The key of the world's `outcomes` that says what another cluster is.
-pub(super) fn cluster_subject(name: &str) -> String {
+pub(crate) fn cluster_subject(name: &str) -> String {
     format!("cluster {name}")
 }
 
