@@ -8,6 +8,7 @@ pub(crate) mod parts;
 mod rollout;
 mod templates;
 mod workflow;
+mod workloads;
 
 use leptos::prelude::*;
 use sai_core::cluster::Cluster;
@@ -17,8 +18,10 @@ pub(crate) use self::gap::{gap, gap_figure};
 use self::parts::{Pick, line, stack};
 use crate::state::use_session;
 
-/// The pictures below the gap, which has its own place, as has the comparison.
-const FOLDING: [Panel; 5] = [Panel::Rollout, Panel::Analysis, Panel::Workflow, Panel::Templates, Panel::Application];
+/// The gap has a place of its own, as has the comparison.
+fn folds(panel: &Panel) -> bool {
+    !matches!(panel, Panel::Gap | Panel::Compare)
+}
 
 /// The panels that the lesson names, open, and then the others that have something to show.
 pub(crate) fn pictures() -> AnyView {
@@ -26,9 +29,10 @@ pub(crate) fn pictures() -> AnyView {
     let shown = Memo::new(move |_| {
         let named: Vec<_> =
             session.panels.with(|names| names.iter().filter_map(|name| Panel::from_name(name)).collect());
-        let first: Vec<_> = named.iter().copied().filter(|panel| FOLDING.contains(panel)).collect();
-        let rest = FOLDING
+        let first: Vec<_> = named.iter().copied().filter(folds).collect();
+        let rest = Panel::ALL
             .into_iter()
+            .filter(folds)
             .filter(|panel| !first.contains(panel) && session.cluster(|cluster| panel.has_objects(cluster)));
         let rest: Vec<_> = rest.map(|panel| (panel, first.is_empty())).collect();
         first.into_iter().map(|panel| (panel, true)).chain(rest).collect::<Vec<_>>()
@@ -67,6 +71,8 @@ fn section(panel: Panel, open: bool) -> AnyView {
 fn body(panel: Panel, cluster: &Cluster, pick: Pick) -> AnyView {
     match panel {
         Panel::Rollout => stack(panel, view::rollout::rollouts(cluster), |picture| rollout::card(picture, pick)),
+        Panel::Workloads => stack(panel, view::workloads::workloads(cluster), |picture| workloads::card(picture, pick)),
+        Panel::Autoscaler => stack(panel, view::autoscaler::autoscalers(cluster), workloads::autoscaler),
         Panel::Analysis => stack(panel, view::analysis::analyses(cluster), analysis::card),
         Panel::Workflow => stack(panel, view::workflow::workflows(cluster), |picture| workflow::card(picture, pick)),
         Panel::Templates => stack(panel, view::templates::frozen_templates(cluster), templates::card),
