@@ -21,6 +21,10 @@ pub(crate) struct Message {
 }
 
 impl Message {
+    pub(crate) fn new(topic: &'static Topic, payload: Value, step: usize) -> Message {
+        Message { topic, payload, step }
+    }
+
     pub(crate) fn cause(&self) -> Cause {
         Cause::Message { step: self.step, topic: self.topic }
     }
@@ -49,19 +53,27 @@ impl Inboxes {
 impl Context<'_> {
     /// Sends a message to the objects that the controllers' `listen` functions name once this step is over.
     pub(crate) fn publish(&mut self, topic: &'static Topic, payload: Value) {
-        self.sent.push(Message { topic, payload, step: self.step.index });
+        self.step.publishes = true;
+        self.sent.push(Message::new(topic, payload, self.step.index));
     }
 
     /// The oldest message for the object that is being reconciled. A controller that reads one, and leaves others, is
     /// woken again for them.
     pub(crate) fn receive(&mut self) -> Option<Rc<Message>> {
-        let Actor::Controller { target, causes, .. } = &mut self.step.actor else { return None };
+        let target = self.step.target()?;
         let message = self.cluster.inboxes.next_for(target)?.clone();
         Rc::make_mut(&mut self.cluster.inboxes.0).get_mut(target)?.pop_front();
-        if !causes.contains(&message.cause()) {
-            causes.push(message.cause());
-        }
+        self.follow(message.cause());
         self.has_received = true;
         Some(message)
+    }
+
+    /// Notes that this reconcile carries on what an earlier step began, as when it takes up a message that it had kept.
+    pub(crate) fn follow(&mut self, cause: Cause) {
+        if let Actor::Controller { causes, .. } = &mut self.step.actor
+            && !causes.contains(&cause)
+        {
+            causes.push(cause);
+        }
     }
 }

@@ -9,6 +9,7 @@ mod deletion;
 mod digest;
 mod holds;
 pub mod locks;
+mod memory;
 mod messages;
 mod presence;
 pub(crate) mod process;
@@ -64,4 +65,5 @@ pub struct Cluster {
     pub memos: Rc<BTreeMap<sai_kinds::ObjectRef, Rc<dyn std::any::Any>>>,
     /// What the real programs keep in memory and not in an object.
     pub(crate) memory: Rc<BTreeMap<String, Rc<Value>>>,
+    pub(crate) memories: memory::Memories,
 }

@@ -4,6 +4,7 @@ mod argo;
 mod argocd;
 mod args;
 mod dispatch;
+mod events;
 mod git;
 mod help;
 mod kubectl;
@@ -53,6 +54,7 @@ const GROUPS: &[&[Command]] = &[
     git::COMMANDS,
     render::COMMANDS,
     network::COMMANDS,
+    events::COMMANDS,
     &[help::COMMAND],
 ];
 

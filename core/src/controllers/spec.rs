@@ -3,20 +3,26 @@
 use sai_kinds::ObjectRef;
 use serde_json::Value;
 
-use crate::cluster::{Context, Message, Write};
+use crate::cluster::{Cluster, Context, Message, Write};
 use crate::controller::Controller;
 use crate::patch::Patch;
+use crate::step::Topic;
 use crate::store::Store;
 use crate::world::World;
 
 type Watch = fn(&Write, &Store, &mut Vec<ObjectRef>);
+type Observe = fn(&Write, &Cluster) -> Vec<(&'static Topic, Value)>;
 type Reconcile = fn(&mut Context, &ObjectRef);
 
 pub(crate) struct ControllerSpec {
     pub controller: Controller,
+    /// The kinds that it reconciles beside its own.
+    pub other_kinds: &'static [&'static str],
     /// Adds the objects that a write concerns. Those that do not exist are dropped.
     pub watch: Watch,
     pub reconcile: Reconcile,
+    /// The messages that a write gives rise to, for one that must see each write and not only where they ended.
+    pub observe: Observe,
     /// Adds the objects that a published message is for.
     pub listen: fn(&Message, &Store, &mut Vec<ObjectRef>),
     /// If not, messages wait until it looks for a reason of its own.
@@ -41,8 +47,10 @@ impl ControllerSpec {
     pub const fn new(controller: Controller, watch: Watch, reconcile: Reconcile) -> ControllerSpec {
         ControllerSpec {
             controller,
+            other_kinds: &[],
             watch,
             reconcile,
+            observe: |_, _| Vec::new(),
             listen: |_, _, _| {},
             wakes_for_messages: true,
             hears_of_deletion: false,
@@ -52,5 +60,9 @@ impl ControllerSpec {
             is_news: |_| true,
             announces_news: false,
         }
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.controller.kind()).chain(self.other_kinds.iter().copied())
     }
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod events;
 mod gitops;
 mod lessons;
 mod pictures;
@@ -15,6 +16,7 @@ pub use sai_shell::limits::*;
 
 pub use analysis::*;
 pub use commands::*;
+pub use events::*;
 pub use gitops::*;
 pub use lessons::*;
 pub use pictures::*;

@@ -23,12 +23,15 @@ impl Simulator {
         }
         for spec in SPECS.iter().filter(|spec| (spec.is_present)(&world)) {
             let controller = spec.controller;
-            let lost_its_object = write.after.is_none() && controller.kind() == write.object.kind;
+            let lost_its_object = write.after.is_none() && spec.kinds().any(|kind| kind == write.object.kind);
             if lost_its_object {
                 self.queue.cancel(controller, &write.object);
                 if let Some(hold) = self.release(&write.object, controller) {
                     self.wake_waiting(&hold, step.index);
                 }
+            }
+            for (topic, payload) in (spec.observe)(write, &self.cluster) {
+                self.deliver(Message::new(topic, payload, step.index), !step.matters);
             }
             (spec.watch)(write, &self.cluster.store, &mut targets);
             targets.retain(|target| {
@@ -69,7 +72,7 @@ impl Simulator {
 
     pub(super) fn switch(&mut self, controller: Controller, enabled: bool, step: usize) {
         if enabled {
-            let objects = self.cluster.store.of_kind(controller.kind());
+            let objects = controllers::spec(controller).kinds().flat_map(|kind| self.cluster.store.of_kind(kind));
             for target in objects.map(|object| ObjectRef::of(object)).collect::<Vec<_>>() {
                 self.wake(controller, target, Cause::SwitchedOn { step });
             }

@@ -45,6 +45,8 @@ pub struct Step {
     /// The cluster's digest, after an action.
     pub(crate) digest: Option<String>,
     pub(crate) git_move: Option<GitMove>,
+    /// It sent a message.
+    pub(crate) publishes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -130,6 +132,7 @@ impl Step {
             matters: false,
             digest: None,
             git_move: None,
+            publishes: false,
         }
     }
 

@@ -194,6 +194,7 @@ fn may_matter(step: &Step) -> bool {
 fn has_effect(step: &Step) -> bool {
     !step.patches.is_empty()
         || step.starts_wait
+        || step.publishes
         || step.git_move == Some(GitMove::Push)
         || !matches!(step.action(), Some(Action::Run(_)))
 }

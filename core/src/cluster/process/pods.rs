@@ -136,7 +136,8 @@ impl Cluster {
 
     /// What one container has printed since it last started.
     pub fn container_logs(&self, pod: &Value, container: &str) -> String {
-        self.run_of(pod, container).map(|run| run.log.clone()).unwrap_or_default()
+        let of_process = || self.run_of(pod, container).map(|run| run.log.clone());
+        self.own_log(Pod::of(pod)).or_else(of_process).unwrap_or_default()
     }
 
     /// What it printed before that, if it has been restarted.

@@ -34,21 +34,24 @@ fn send(ctx: &mut Context, args: &Args, request: &Request) -> Result<Response, U
     let refused = |help| {
         Unanswered(7, format!("Failed to connect to {host} port {port} after 0 ms: Couldn't connect to server"), help)
     };
+    let unanswered = |failure| match failure {
+        Failure::UnknownHost if request.url.is_local() => refused(korean::not_forwarded(*port)),
+        Failure::UnknownHost => Unanswered(6, format!("Could not resolve host: {host}"), korean::unknown_host(host)),
+        Failure::Undecided => Unanswered(UNDECIDED, String::new(), korean::POLICY.to_owned()),
+        Failure::NotSimulated => Unanswered(UNDECIDED, String::new(), korean::NOT_SIMULATED.to_owned()),
+        Failure::NotListening => refused(korean::NOT_LISTENING.to_owned()),
+        Failure::NoPort => refused(korean::no_port(host, *port)),
+        Failure::NoPods => refused(korean::no_pods(&format!("{host} Service"))),
+    };
     if let Some(forward) = ctx.cluster.processes.forwards.get(port).filter(|_| request.url.is_local()).cloned() {
         if ctx.get(&forward.pod).is_none_or(|pod| Pod::of(&pod).uid() != forward.uid) {
             ctx.cluster.processes.forwards.remove(port);
             return Err(Unanswered(52, "Empty reply from server".into(), korean::forward_lost(&forward.pod.name)));
         }
-        return Ok(http::deliver(ctx, &forward.pod, forward.port, request));
+        return http::deliver(ctx, &forward.pod, forward.port, request).map_err(unanswered);
     }
     let namespace = args.caller.pod.as_ref().map_or("default", |pod| &pod.namespace);
-    http::request(ctx, namespace, request).map_err(|failure| match failure {
-        Failure::UnknownHost if request.url.is_local() => refused(korean::not_forwarded(*port)),
-        Failure::UnknownHost => Unanswered(6, format!("Could not resolve host: {host}"), korean::unknown_host(host)),
-        Failure::Undecided => Unanswered(UNDECIDED, String::new(), korean::POLICY.to_owned()),
-        Failure::NoPort => refused(korean::no_port(host, *port)),
-        Failure::NoPods => refused(korean::no_pods(&format!("{host} Service"))),
-    })
+    http::request(ctx, namespace, request).map_err(unanswered)
 }
 
 fn request(args: &Args, url: Url, bodies: &[String]) -> Request {

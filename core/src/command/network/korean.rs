@@ -50,5 +50,8 @@ pub(super) fn no_target(target: &str) -> String {
     format!("{target} 오브젝트가 없습니다. 이름과 네임스페이스(-n)를 확인하세요.")
 }
 
+pub(super) const NOT_LISTENING: &str = "파드에는 닿았지만 그 포트에서 요청을 받지 않습니다. Service의 `targetPort` 값이 EventSource에 적은 `port` 값과 같은지, \
+    EventBus의 파드가 떠 있는지 확인하세요.";
+pub(super) const NOT_SIMULATED: &str = "이 요청에 EventSource가 어떻게 답할지는 시뮬레이션하지 않습니다. `sai event` 명령으로 이벤트를 직접 보낼 수 있습니다.";
 pub(super) const POLICY: &str = "이 파드에는 NetworkPolicy가 걸려 있어 요청이 닿을지 알 수 없습니다. 규칙은 시뮬레이션하지 않으므로, \
     닿는다고 보려면 환경의 outcomes 항목에 `NetworkPolicy spec.ingress: ignore` 값을 적으세요.";

@@ -47,6 +47,10 @@ pub(crate) enum Failure {
     NoPort,
     /// The Service has no pod that is ready.
     NoPods,
+    /// The pod listens on other ports, or on none yet.
+    NotListening,
+    /// The pod would answer in a way that is not simulated. The object that is being reconciled is held with that.
+    NotSimulated,
     /// A NetworkPolicy might drop it. The object that is being reconciled is held with that question.
     Undecided,
 }
@@ -89,14 +93,14 @@ pub(crate) fn request(ctx: &mut Context, namespace: &str, request: &Request) -> 
             if is_restricted && !ctx.may_ignore_fields("NetworkPolicy", &["spec.ingress".to_owned()]) {
                 return Err(Failure::Undecided);
             }
-            Ok(deliver(ctx, &pod, port, request))
+            deliver(ctx, &pod, port, request)
         }
     }
 }
 
 /// What a pod answers on one of its ports, however the request has reached it. A pod that is more than its image, such
 /// as an EventSource's, takes the request here.
-pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, _port: u16, _request: &Request) -> Response {
+pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, _port: u16, _request: &Request) -> Result<Response, Failure> {
     let object = ctx.get(pod).unwrap_or_default();
     let (pod, image) = (Pod::of(&object), pod::image(&object));
     // The errors are spread evenly over an image's requests.
@@ -106,7 +110,7 @@ pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, _port: u16, _request: 
     let version = route::version_of(ctx.store(), pod);
     let body =
         if fails { json!({"error": "Internal Server Error", "version": version}) } else { json!({"version": version}) };
-    Response { status: if fails { 500 } else { 200 }, body: format!("{body}\n") }
+    Ok(Response { status: if fails { 500 } else { 200 }, body: format!("{body}\n") })
 }
 
 /// Counts from 0.

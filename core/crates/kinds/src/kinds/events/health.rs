@@ -6,7 +6,7 @@ use crate::health::{Health, HealthStatus};
 use crate::views::EventBus;
 
 pub(super) fn of(object: &Value) -> Health {
-    let deployed = EventBus::of(object).status().conditions().of_type("Deployed");
+    let deployed = EventBus::of(object).status().conditions().of_type(super::DEPLOYED);
     let message = if deployed.has_message() { deployed.message() } else { deployed.reason() };
     match deployed.status() {
         "True" => HealthStatus::Healthy.because(message),

@@ -1,5 +1,12 @@
 //! EventBus, EventSource and Sensor.
 
+mod health;
+mod questions;
+mod words;
+
+pub use questions::{DEPLOYED, DeclaredEvent, bus_of};
+pub use words::*;
+
 use crate::admission::NameRule;
 use crate::columns;
 use crate::health::HealthCheck;
@@ -22,7 +29,7 @@ pub static EVENT_BUS: KindSpec = KindSpec {
     check: no::checks,
     check_update: no::immutable_fields,
     columns: columns::age_only,
-    health: HealthCheck::Unknown,
+    health: HealthCheck::Reads(health::of),
 };
 
 pub static EVENT_SOURCE: KindSpec = KindSpec {

@@ -1,0 +1,5 @@
+//! `sai event`.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];
