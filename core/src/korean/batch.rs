@@ -68,11 +68,6 @@ impl Korean for BatchReason {
                 shell_gap(gap)
             ),
             NeverEnds => "이 명령은 스스로 끝나지 않습니다. 기한이 되거나 누가 끝낼 때까지 실행합니다.".into(),
-            OutputFileMissing { message } => {
-                format!(
-                    "명령은 성공했지만 valueFrom.path 필드가 가리키는 파일이 없어 wait 컨테이너가 실패합니다: {message}"
-                )
-            }
         }
     }
 }

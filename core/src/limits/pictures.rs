@@ -18,6 +18,8 @@ pub const PICTURE_GRAPH_COLUMNS: usize = 5;
 pub const PICTURE_LANES: usize = 12;
 /// The attempts drawn for one Retry node.
 pub const PICTURE_ATTEMPTS: usize = 20;
+/// The characters shown of one file in the artifact repository.
+pub const PICTURE_ARTIFACT_CHARACTERS: usize = 80;
 /// The lines of a frozen template that are set beside the live one.
 pub const PICTURE_DIFF_LINES: usize = 60;
 /// The moments into which a comparison of two branches cuts its clock. Its measures use every step.

@@ -48,7 +48,4 @@ pub enum BatchReason {
     /// It goes round a loop that looks at the cluster or at a shared file.
     Repeats,
     NeverEnds,
-    OutputFileMissing {
-        message: String,
-    },
 }

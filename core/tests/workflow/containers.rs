@@ -3,7 +3,7 @@
 use sai_lang::json::Json;
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, sh};
+use crate::lab::{Lab, in_turn, say, sh, step};
 
 fn container(name: &str, script: &str) -> Value {
     json!({"name": name, "image": "alpine:3", "command": ["sh", "-c", script]})
@@ -63,4 +63,52 @@ fn a_timeout_of_two_seconds_is_an_error_before_any_pod() {
     assert_eq!(lab.verdict(), ("Error", "error in entry template execution: build exceeded its deadline"));
     assert!(lab.all("Pod").is_empty());
     assert_eq!(run("10s").verdict().0, "Succeeded");
+}
+
+fn set(members: &[(&str, &str, &[&str])], fields: Value) -> Lab {
+    let member = |(name, script, dependencies): &(&str, &str, &[&str])| {
+        let mut member = container(name, script);
+        member["dependencies"] = json!(dependencies);
+        member
+    };
+    let containers: Value = members.iter().map(member).collect();
+    let set = json!({"volumeMounts": [{"name": "work", "mountPath": "/work"}], "containers": containers});
+    let mut main = json!({"name": "main", "volumes": [{"name": "work", "emptyDir": {}}], "containerSet": set});
+    sai_lang::json::merge_patch(&mut main, &fields);
+    Lab::finished(json!([main]), json!({}))
+}
+
+#[test]
+fn the_containers_of_a_set_wait_for_their_dependencies() {
+    let outputs = json!({"outputs": {"parameters": [{"name": "last", "valueFrom": {"path": "/work/last"}}]}});
+    let members: [(&str, &str, &[&str]); 3] = [
+        ("last", "sleep 5; cp /work/first /work/last", &["main"]),
+        ("main", "sleep 10; test -f /work/first", &["first"]),
+        ("first", "sleep 20; echo a > /work/first", &[]),
+    ];
+    let lab = set(&members, outputs);
+    assert_eq!((lab.verdict().0, lab.seconds()), ("Succeeded", 38));
+    assert_eq!(lab.node("build").text("outputs.parameters[0].value"), "a");
+}
+
+#[test]
+fn a_failure_in_a_set_stops_only_what_depends_on_it() {
+    let members: [(&str, &str, &[&str]); 4] =
+        [("a", "exit 3", &[]), ("b", "true", &["a"]), ("c", "true", &["b"]), ("d", "sleep 5", &[])];
+    let lab = set(&members, json!({}));
+    assert_eq!(lab.phases(["build", "a", "b", "c", "d"]), ["Failed", "Failed", "Error", "Error", "Succeeded"]);
+    assert!(lab.node("c").text("message").ends_with(r#"dependency "b" exited with non-zero code: 3"#));
+}
+
+#[test]
+fn a_daemon_serves_the_later_steps_and_is_then_ended() {
+    let steps = in_turn(&[step("db"), say("use", "{{steps.db.ip}}", json!({})), step("slow")]);
+    let run = |script| Lab::finished(json!([steps, sh("db", script, json!({"daemon": true}))]), json!({}));
+    for script in ["postgres", "sleep 600"] {
+        let lab = run(script);
+        assert_eq!((lab.verdict().0, lab.phases(["db"])), ("Succeeded", ["Succeeded"]), "{script}");
+        assert!(lab.word("use").starts_with("10.") && lab.seconds() < 60);
+        assert!(lab.all("Pod").iter().all(|pod| pod.text("status.phase") != "Running"));
+    }
+    assert_eq!(run("sleep 10").verdict().0, "Failed");
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use sai_core::action::Action;
 use sai_core::reason::Reason;
 use sai_core::reason::workflow::WorkflowReason;
-use sai_core::simulator::Simulator;
+use sai_core::simulator::{Settling, Simulator};
 use sai_core::step::{NoticeKind, Offer, Outcome, Step};
 use sai_lang::json::Json;
 use serde_json::{Value, json};
@@ -98,7 +98,8 @@ impl Lab {
     }
 
     pub fn settle(&mut self) {
-        self.steps.extend(std::iter::from_fn(|| self.simulator.step()));
+        let mut settling = Settling::new(self.simulator.now());
+        self.steps.extend(std::iter::from_fn(|| settling.step(&mut self.simulator)));
         assert!(!self.simulator.is_exhausted());
         assert!(self.steps.iter().all(|step| step.controller().is_none() || !step.reasons.is_empty()));
     }

@@ -1,5 +1,7 @@
 //! The Workflow and Job controllers and the `argo` command, beyond what the recordings hold.
 
+mod acting;
+mod artifacts;
 mod bounds;
 mod commands;
 mod containers;

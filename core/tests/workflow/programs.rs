@@ -73,3 +73,14 @@ fn a_command_line_in_one_word_is_no_program_to_assume() {
         Lab::finished(json!([{"name": "main", "container": {"image": "alpine:3", "command": ["echo hi"]}}]), json!({}));
     assert_eq!((lab.verdict(), lab.is_assumed()), (("Failed", "main: Error (exit code 64)"), false));
 }
+
+#[test]
+fn an_entry_for_one_template_wins_over_one_for_all() {
+    let outputs = json!({"outputs": {"parameters": [{"name": "it", "valueFrom": {"path": "/tmp/it"}}]}});
+    let main = json!({"name": "main", "steps": [[{"name": "a", "template": "a"}, {"name": "b", "template": "b"}]]});
+    let mut lab =
+        Lab::started(spec(json!([main, sh("a", "make", outputs.clone()), sh("b", "make", outputs)]), json!({})));
+    lab.act(Action::World(json!({"programs": {"make": {"output": "all"}, "b/make": {"output": "own"}}})));
+    lab.settle();
+    assert_eq!(["a", "b"].map(|name| lab.node(name).text("outputs.parameters[0].value")), ["all", "own"]);
+}

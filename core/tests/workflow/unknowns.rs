@@ -7,7 +7,7 @@ use sai_core::simulator::Simulator;
 use sai_core::step::NoticeKind::{Limit, Missing, Unsupported};
 use sai_core::world::World;
 use sai_lang::json::Json;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::lab::{Lab, in_turn, manifest, say, sh, spec, step};
 
@@ -23,8 +23,7 @@ fn a_node_with_an_unsupported_field_waits_and_those_before_it_run() {
 
 #[test]
 fn a_field_of_the_spec_holds_the_whole_workflow() {
-    let mut lab =
-        Lab::finished(json!([sh("main", "true", json!({}))]), json!({"resourceClaims": [{"name": "gpu"}]}));
+    let mut lab = Lab::finished(json!([sh("main", "true", json!({}))]), json!({"resourceClaims": [{"name": "gpu"}]}));
     assert!(lab.asks(Unsupported, "spec.resourceClaims") && lab.all("Pod").is_empty());
     lab.run("argo terminate build");
     lab.settle();
@@ -61,7 +60,10 @@ fn a_template_of_another_type_ends_as_the_learner_says() {
 #[test]
 fn an_expression_that_is_not_simulated_takes_the_stated_value() {
     let unicode = json!({"name": "letters", "template": "ok", "when": r"a =~ '\\pL'"});
-    let mut lab = Lab::finished(json!([in_turn(&[say("a", "id-{{=sprig.getHostByName('db')}}", json!({})), unicode])]), json!({}));
+    let mut lab = Lab::finished(
+        json!([in_turn(&[say("a", "id-{{=sprig.getHostByName('db')}}", json!({})), unicode])]),
+        json!({}),
+    );
     assert!(lab.asks(Missing, "sprig.getHostByName"));
     lab.answer(json!({"output": "7"}));
     assert!(lab.asks(Unsupported, "정규식"));

@@ -4,7 +4,6 @@ mod docs;
 mod patches;
 mod problems;
 mod random;
-mod upstream;
 
 use std::path::{Path, PathBuf};
 

@@ -33,7 +33,8 @@ pub(super) const COMMANDS: &[Command] = &[
         "argo submit",
         "FILE... | --from workflowtemplate/NAME [-p NAME=VALUE]",
         "--from= -p|--parameter= -f|--parameter-file= --name= --generate-name= --entrypoint= --serviceaccount= \
-         -l|--labels= --priority= --scheduled-time= --dry-run --server-dry-run -o|--output= -w|--wait --watch --log --no-color",
+         -l|--labels= --priority= --scheduled-time= --dry-run --server-dry-run -o|--output= -w|--wait --watch --log \
+         --status= --node-field-selector= --no-color",
         words::ABOUT_SUBMIT,
         submit::submit,
     ),

@@ -1,44 +1,20 @@
-//! Argo's executor, which shares a Workflow's pod with the user's container: what it is told, and what it reports.
+//! Argo's executor, which shares a Workflow's pod with the user's containers. The kubelet calls it at each point where
+//! it has a say. It has none in any other pod.
 //!
-//! Upstream: `runEmissary` in `cmd/argoexec/commands/emissary.go`; `SaveParameters`, `CaptureScriptResult` in
-//! `workflow/executor/executor.go`.
+//! Upstream: `runEmissary` in `cmd/argoexec/commands/emissary.go`; `StageFiles` in `workflow/executor/executor.go`.
 
-use sai_lang::json::{Json, plain};
+use std::ops::ControlFlow;
+
+use sai_kinds::views::{ContainerStateTerminated, Pod, Template};
+use sai_kinds::workflow::MAIN;
+use sai_kinds::workflow::executor::{self, FAILED, INIT, SCRIPT_PATH, WAIT};
 use sai_lang::time::Time;
-use sai_shell::{Data, Doubt, Ending, Files, Gap, Presence, Run};
-use serde_json::Value;
+use sai_shell::{Data, Files};
 
-use super::EXECUTOR_FAILED;
-use crate::cluster::{Cluster, Context};
-use crate::controllers::kubelet::{Container, Role};
-use crate::limits::SHELL_FILE_BYTES;
-use crate::reason::batch::BatchReason;
-use crate::world::World;
-
-/// What the controller puts before the user's command.
-pub(crate) const EMISSARY: [&str; 3] = ["/var/run/argo/argoexec", "emissary", "--"];
-pub(crate) const SCRIPT_PATH: &str = "/argo/staging/script";
-/// The annotation that holds a finished pod's outputs. It stands in for a WorkflowTaskResult object.
-pub(crate) const OUTPUTS: &str = "workflows.argoproj.io/outputs";
-pub(crate) const NODE_NAME: &str = "workflows.argoproj.io/node-name";
-/// The annotation that counts a step's earlier pods, where retries around retries make them more than its name tells.
-pub(crate) const ATTEMPT: &str = "sai.dev/attempt";
-/// So many bytes of outputs count towards a run's work as one pod does, since the Workflow keeps copies of them.
-const OUTPUT_BYTES_AS_ONE_POD: usize = 64;
-
-fn setting<'a>(pod: &'a Value, name: &str) -> &'a str {
-    let mut variables = pod.items("spec.initContainers[0].env").iter();
-    variables.find(|variable| variable.text("name") == name).map_or("", |variable| variable.text("value"))
-}
-
-pub(crate) fn template_text(pod: &Value) -> &str {
-    setting(pod, "ARGO_TEMPLATE")
-}
-
-/// The filled-in template that the pod runs, or null if the pod is not a Workflow's.
-pub(crate) fn template(pod: &Value) -> Value {
-    serde_json::from_str(template_text(pod)).unwrap_or_default()
-}
+use super::{inputs, outputs, resource};
+use crate::cluster::Context;
+use crate::controllers::kubelet::Role;
+use crate::reason::workflow::ExecutorReason;
 
 /// How a container ended.
 pub(crate) struct Exit {
@@ -52,120 +28,125 @@ impl Exit {
     }
 }
 
-pub(crate) fn role_of(pod: &Value, container: &str, is_init: bool) -> Role {
-    match (!template_text(pod).is_empty(), container, is_init) {
-        (true, "init", true) | (true, "wait", false) => Role::Executor,
+/// Why the executor does not get through its work.
+pub(super) enum Stop {
+    /// It waits, or its pod is held with a question.
+    NotYet,
+    /// With its own message.
+    Failed(String),
+}
+
+impl Stop {
+    pub fn failing(ctx: &mut Context, reason: ExecutorReason, message: String) -> Stop {
+        ctx.announce(reason);
+        Stop::Failed(message)
+    }
+}
+
+fn exit_of(work: Result<(), Stop>) -> Option<Exit> {
+    match work {
+        Ok(()) => Some(Exit::with(0)),
+        Err(Stop::Failed(message)) => Some(Exit { code: FAILED, message: Some(message) }),
+        Err(Stop::NotYet) => None,
+    }
+}
+
+/// The pod's template, if it may have one of these fields. Most have none, and are not worth parsing.
+fn template_with(pod: &Pod, fields: &[&str]) -> Option<Template> {
+    let text = executor::template_text(pod);
+    fields.iter().any(|field| text.contains(&format!("\"{field}\":"))).then(|| executor::template(pod))
+}
+
+pub(crate) fn role_of(pod: &Pod, container: &str, is_init: bool) -> Role {
+    let is_in_set = || template_with(pod, &["containerSet"]).is_some_and(|it| it.is_main_container(container));
+    match (!executor::template_text(pod).is_empty(), container, is_init) {
+        (true, INIT, true) | (true, WAIT, false) => Role::Executor,
         (_, _, true) => Role::Init,
-        (true, "main", _) | (false, ..) => Role::Main,
+        (true, MAIN, _) | (false, ..) => Role::Main,
+        (true, ..) if is_in_set() => Role::Main,
         (true, ..) => Role::Sidecar,
     }
 }
 
 /// The executor's `init` container.
-pub(crate) fn run_init(_: &mut Context, _: &mut Value) -> Exit {
-    Exit::with(0)
+pub(crate) fn run_init(ctx: &mut Context, pod: &Pod) -> Option<Exit> {
+    exit_of(template_with(pod, &["artifacts"]).map_or(Ok(()), |template| inputs::load(ctx, pod, &template)))
 }
 
-/// Whether the emissary lets a container's own command begin.
-pub(crate) fn may_start(_: &Value, _: &Container) -> bool {
-    true
+/// The containers of a `containerSet` that this one comes after, each with its end if it has one.
+fn dependencies<'a>(
+    pod: &'a Pod,
+    template: &'a Template,
+    container: &str,
+) -> impl Iterator<Item = (&'a str, &'a ContainerStateTerminated)> + use<'a> {
+    let member = template.container_set().containers().iter().find(|member| member.name() == container);
+    member.into_iter().flat_map(|member| member.dependencies()).map(|name| {
+        let status = pod.status().container_statuses().iter().find(|status| status.name() == name);
+        (name, status.map_or(ContainerStateTerminated::absent(), |status| status.state().terminated()))
+    })
 }
 
-/// Gives the main container its script, and says where its input artifacts may be.
-pub(crate) fn prepare(_: &Cluster, pod: &Value, container: &str, files: &mut Files) {
-    let template = if container == "main" { template(pod) } else { Value::Null };
-    template.items("inputs.artifacts").iter().for_each(|artifact| files.put_unknown(artifact.text("path")));
-    if template.has("script.source") {
-        files.put(SCRIPT_PATH, Data::known(template.text("script.source")));
+/// When the last of a container's dependencies ended.
+pub(crate) fn released_at(pod: &Pod, template: &Template, container: &str) -> Option<Time> {
+    dependencies(pod, template, container).filter_map(|(_, end)| end.finished_at()).max()
+}
+
+/// Breaks while a running container's command may not begin, and with an exit if it never will.
+pub(crate) fn before_command(ctx: &mut Context, pod: &Pod, container: &str) -> ControlFlow<Option<Exit>> {
+    let Some(template) = template_with(pod, &["dependencies", "resource"]) else { return ControlFlow::Continue(()) };
+    let checked = match container == MAIN && template.has_resource() {
+        true => resource::check(ctx, &template),
+        false => await_dependencies(ctx, pod, &template, container),
+    };
+    if checked.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(exit_of(checked)) }
+}
+
+fn await_dependencies(ctx: &mut Context, pod: &Pod, template: &Template, container: &str) -> Result<(), Stop> {
+    let Some((name, end)) = dependencies(pod, template, container).find(|(_, end)| end.exit_code() != Some(0)) else {
+        return Ok(());
+    };
+    let (container, dependency) = (container.to_owned(), name.to_owned());
+    let Some(code) = end.exit_code() else {
+        let reason = ExecutorReason::AwaitsDependency { container, dependency };
+        if ctx.step.reasons.iter().all(|given| given.of::<ExecutorReason>() != Some(&reason)) {
+            ctx.explain(reason);
+        }
+        return Err(Stop::NotYet);
+    };
+    // One that never ran hands on the code of the first that failed.
+    let code = end.message().rsplit_once("non-zero code: ").map_or(code.to_string(), |(_, first)| first.to_owned());
+    let message = format!("dependency {name:?} exited with non-zero code: {code}");
+    Err(Stop::failing(ctx, ExecutorReason::DependencyFailed { container, dependency }, message))
+}
+
+/// Gives the main container its script or its manifest, and says what is known of its inputs.
+pub(crate) fn prepare(template: &Template, container: &str, files: &mut Files) {
+    if container != MAIN {
+        return;
+    }
+    inputs::describe(template, files);
+    if template.has_script() {
+        files.put(SCRIPT_PATH, Data::known(template.script().source()));
+    } else if template.has_resource() {
+        resource::stage(template, files);
+    }
+}
+
+/// What runs in a container that is the executor itself.
+pub(crate) fn own_command(template: &Template, container: &str, files: &Files) -> Option<Vec<Data>> {
+    (container == MAIN && template.has_resource()).then(|| resource::command(template, files))
+}
+
+/// How a container ends whose command has. A `resource` template goes on to wait for its object.
+pub(crate) fn after_command(ctx: &mut Context, pod: &mut Pod, container: &str, code: i64) -> Option<Exit> {
+    match template_with(pod, &["resource"]).filter(|template| container == MAIN && template.has_resource()) {
+        Some(template) => exit_of(resource::follow(ctx, pod, &template, code)),
+        None => Some(Exit::with(code)),
     }
 }
 
 /// The executor's `wait` container, once the main containers have ended.
-pub(crate) fn finish(ctx: &mut Context, pod: &mut Value) -> Exit {
-    let Some(run) = ctx.cluster.run_of(pod, "main") else { return Exit::with(0) };
-    let (report, succeeded) = (report(pod, &template(pod), run, ctx.world()), run.ending == Some(Ending::Exit(0)));
-    if !report.outputs.is_null() {
-        let outputs = report.outputs.to_string();
-        ctx.work += outputs.len() / OUTPUT_BYTES_AS_ONE_POD;
-        pod.set_annotation(OUTPUTS, &outputs);
-    }
-    let Some(message) = report.error else { return Exit::with(0) };
-    if succeeded {
-        ctx.explain(BatchReason::OutputFileMissing { message: message.clone() });
-    }
-    Exit { code: EXECUTOR_FAILED, message: Some(message) }
-}
-
-/// When the executor kills the user's container.
-pub(crate) fn deadline(pod: &Value) -> Option<Time> {
-    Time::parse(setting(pod, "ARGO_DEADLINE"))
-}
-
-/// The number in the innermost `(2)` of a node's name.
-pub(crate) fn attempt_in(node_name: &str) -> Option<usize> {
-    node_name.rsplit('(').find_map(|piece| piece.split_once(')')?.0.parse().ok())
-}
-
-pub(crate) fn attempt(pod: &Value) -> Option<usize> {
-    pod.annotation(ATTEMPT).and_then(|count| count.parse().ok()).or_else(|| attempt_in(pod.annotation(NODE_NAME)?))
-}
-
-#[derive(Default)]
-pub(crate) struct Report {
-    pub outputs: Value,
-    /// Why the executor itself fails.
-    pub error: Option<String>,
-    /// Why something that belongs in `outputs` is not known.
-    pub doubt: Option<Doubt>,
-}
-
-impl Report {
-    fn read(&mut self, data: &Data) -> Option<String> {
-        self.doubt = self.doubt.take().or(data.doubt.clone());
-        data.doubt.is_none().then(|| data.text.strip_suffix('\n').unwrap_or(&data.text).to_owned())
-    }
-}
-
-pub(crate) fn report(pod: &Value, template: &Value, run: &Run, world: &World) -> Report {
-    let mut report = Report::default();
-    if setting(pod, "ARGO_INCLUDE_SCRIPT_OUTPUT") == "true"
-        && let Some(result) = report.read(&run.stdout)
-    {
-        report.outputs.set("result", result);
-    }
-    // A file that the shell did not write may be the work of the last other program.
-    let foreign = run.last_program.as_ref().map(|name| {
-        world.program(name).and_then(|program| program.output).map_or_else(|| Data::output_of(name), Data::known)
-    });
-    let mut bytes = 0;
-    for parameter in template.items("outputs.parameters") {
-        let (path, mut parameter) = (parameter.text("valueFrom.path"), parameter.clone());
-        let unknown = Data::unknown(Doubt::Gap(Gap::File(path.into())));
-        let file = match run.files.declared(path) {
-            Presence::File(file) => Some(file),
-            Presence::Unknown => Some(foreign.as_ref().unwrap_or(&unknown)),
-            Presence::Absent | Presence::Folder => None,
-        };
-        bytes += file.map_or(0, |file| file.text.len());
-        match file {
-            _ if path.is_empty() => {}
-            // Any number of parameters can name one file.
-            _ if bytes > SHELL_FILE_BYTES => {
-                return Report { doubt: Some(Doubt::Gap(Gap::Bytes)), ..Report::default() };
-            }
-            Some(file) => match report.read(file) {
-                Some(value) => parameter.set("value", value),
-                None => continue,
-            },
-            None if parameter.has("valueFrom.default") => {
-                parameter.set("value", plain(parameter.at("valueFrom.default")))
-            }
-            None => {
-                report.error = Some(format!("open /var/run/argo/outputs/parameters{path}: no such file or directory"));
-                break;
-            }
-        }
-        report.outputs.push("parameters", parameter);
-    }
-    report
+pub(crate) fn finish(ctx: &mut Context, pod: &mut Pod) -> Option<Exit> {
+    let template = executor::template(pod);
+    exit_of(outputs::save(ctx, pod, &template))
 }

@@ -1,6 +1,11 @@
 //! What a pod that runs to completion has beyond its containers: Argo's executor, and the marks that its owner reads.
 
+mod conditions;
 pub(crate) mod executor;
+mod inputs;
+pub(crate) mod outputs;
+mod repository;
+mod resource;
 
 use std::collections::BTreeSet;
 
@@ -10,12 +15,8 @@ use serde_json::Value;
 
 /// The annotation that lists the programs whose success was assumed, on a pod and on its Workflow or Job.
 pub const ASSUMED: &str = "sai.dev/assumed";
-/// Why a container waits while the init containers run.
-pub(crate) const INITIALIZING: &str = "PodInitializing";
 /// The annotation that stands in for a controller sending SIGTERM into the containers.
 pub(crate) const SIGNAL_PATH: &str = r#"metadata.annotations["sai.dev/signal"]"#;
-
-const EXECUTOR_FAILED: i64 = 64;
 
 /// Notes on a Workflow or Job that its verdict rests on whatever this pod's does.
 pub(crate) fn inherit_assumptions(owner: &mut Value, pod: &Value) {

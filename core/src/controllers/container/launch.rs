@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use sai_kinds::views::{self, EnvVar, Pod};
+use sai_kinds::views::{self, EnvVar, Pod, Template};
+use sai_kinds::workflow::executor::{self as argo, EMISSARY};
 use sai_lang::allowance::Allowance;
 use sai_lang::time::Time;
 use sai_shell::{Data, Dialect, Files, Image, Launch, Machine};
@@ -18,9 +19,8 @@ use crate::cluster::{Cluster, Context};
 use crate::controllers::batch_pod::executor;
 use sai_kinds::workflow::keys::{NODE_ID, WORKFLOW};
 
-/// The exit codes of a container whose command names no program: the runtime's, and that of Argo's emissary.
+/// The runtime's exit code for a container whose command names no program.
 const RUNTIME_FAILED: i64 = 128;
-const EMISSARY_FAILED: i64 = 64;
 /// Images that are a distribution and no more. They have no entrypoint, so their `args` are the command.
 const PLAIN_IMAGES: [&str; 4] = ["alpine", "busybox", "debian", "ubuntu"];
 
@@ -29,6 +29,7 @@ type Variables = BTreeMap<String, Data>;
 pub(super) fn start(
     ctx: &mut Context,
     pod: &Pod,
+    template: &Template,
     subject: &Subject,
     programs: &Programs,
     started: Time,
@@ -48,14 +49,15 @@ pub(super) fn start(
         let value = value.map(|value| value.doubt.as_ref().and_then(|_| stated()).unwrap_or(value));
         variables.extend(value.map(|value| (variable.name().to_owned(), value)));
     }
-    let command = command(container).iter().map(|word| expand(word, &variables, &allowance)).collect();
+    let command: Vec<Data> = command(container).iter().map(|word| expand(word, &variables, &allowance)).collect();
     for (name, value) in preset_variables(pod, container) {
         variables.entry(name.to_owned()).or_insert(Data::known(value));
     }
     let mut files = Files::new(container.working_dir(), if is_plain(container) { Image::Plain } else { Image::Other });
     let mut mounts = volumes::mount(cluster, pod, container, &mut files);
     cluster.processes.read_volumes(&mut mounts, &mut files);
-    executor::prepare(cluster, pod.json(), container.name(), &mut files);
+    executor::prepare(template, container.name(), &mut files);
+    let command = executor::own_command(template, container.name(), &files).unwrap_or(command);
     ctx.cluster.processes.write_volumes(&mut mounts, &files);
     if container.security_context().read_only_root_filesystem() {
         files.make_read_only();
@@ -70,7 +72,7 @@ pub(super) fn start(
         sh: if has_busybox { Dialect::Ash } else { Dialect::Dash },
         serves: subject.serves,
         is_first: !is_under_emissary,
-        cannot_start: if is_under_emissary { EMISSARY_FAILED } else { RUNTIME_FAILED },
+        cannot_start: if is_under_emissary { argo::FAILED } else { RUNTIME_FAILED },
         epoch: started.unix_seconds(),
     };
     (Process::new(Machine::new(launch, files)), mounts)
@@ -87,8 +89,8 @@ fn is_plain(container: &views::Container) -> bool {
 
 pub(super) fn command(container: &views::Container) -> Vec<String> {
     let mut words = container.command().to_vec();
-    if words.iter().map(String::as_str).take(executor::EMISSARY.len()).eq(executor::EMISSARY) {
-        words.drain(..executor::EMISSARY.len());
+    if words.iter().map(String::as_str).take(EMISSARY.len()).eq(EMISSARY) {
+        words.drain(..EMISSARY.len());
     }
     if words.is_empty() && !is_plain(container) {
         // The entrypoint is inside the image, so the image's name stands for the program.

@@ -4,13 +4,15 @@ mod launch;
 mod programs;
 mod volumes;
 
-use sai_kinds::views::{self, Pod};
+use sai_kinds::views::{self, Pod, Template};
+use sai_kinds::workflow::MAIN;
+use sai_kinds::workflow::executor::{template, template_text};
 use sai_kinds::{ObjectRef, pod};
 use sai_lang::time::Time;
-use sai_shell::{Doubt, Ending, Gap, Pause, Run};
+use sai_shell::{Data, Doubt, Ending, Gap, Pause, Run};
 use serde_json::Value;
 
-use super::batch_pod::{add_assumed, executor};
+use super::batch_pod::{add_assumed, executor, outputs};
 use super::workflow::is_looped_over;
 use crate::cluster::Context;
 use crate::cluster::process::{ContainerProcess, Process, Progress, Setting};
@@ -19,6 +21,7 @@ use crate::reason::batch::BatchReason;
 use crate::step::{Notice, NoticeKind, Offer, ProgramOffer};
 use crate::world::Entry;
 use programs::Programs;
+pub(super) use volumes::with_volumes;
 
 /// An endless loop that concerns nobody else may lag by one second for each so many that it has run.
 const LAG_DIVISOR: i64 = 30;
@@ -42,18 +45,19 @@ pub(crate) fn run(ctx: &mut Context, pod: &mut Value, subject: &Subject) -> Opti
     let statuses =
         if subject.is_init { view.status().init_container_statuses() } else { view.status().container_statuses() };
     let status = statuses.iter().find(|status| status.name() == name)?;
+    let template = template(view);
     let (now, started) = (ctx.now(), status.state().running().started_at()?);
+    let started = executor::released_at(view, &template, name).map_or(started, |released| released.max(started));
     // Its clock has stood still whenever the pod was waiting for an answer.
     let since = started + (ctx.cluster.deadline(&view.reference(), started, now - started)? - now);
     let restarts = status.restart_count().unwrap_or(0);
-    let template = executor::template(pod);
-    ctx.work += executor::template_text(pod).len() / TEMPLATE_BYTES_AS_ONE_POD;
+    ctx.work += template_text(view).len() / TEMPLATE_BYTES_AS_ONE_POD;
     let programs = Programs::new(ctx.cluster, view, subject, &template, restarts);
     let mut container = match ctx.cluster.processes.take(view, name) {
         Some(container) if container.restarts == restarts => container,
         earlier => {
             let previous_log = earlier.map(|earlier| earlier.run().log.clone());
-            let (process, mounts) = launch::start(ctx, view, subject, &programs, started);
+            let (process, mounts) = launch::start(ctx, view, &template, subject, &programs, started);
             ContainerProcess {
                 pod: view.reference(),
                 restarts,
@@ -63,7 +67,7 @@ pub(crate) fn run(ctx: &mut Context, pod: &mut Value, subject: &Subject) -> Opti
             }
         }
     };
-    let template = if subject.is_primary { &template } else { &Value::Null };
+    let template = Some(&template).filter(|template| name == MAIN && template.has_result());
     let mut look = Look { ctx, pod: view, subject, template, programs, since };
     let code = look.advance(&mut container);
     let assumed = container.run().assumed.clone();
@@ -90,8 +94,8 @@ struct Look<'a, 'b> {
     ctx: &'a mut Context<'b>,
     pod: &'a Pod,
     subject: &'a Subject<'a>,
-    /// Null unless this is the main container of a Workflow's pod.
-    template: &'a Value,
+    /// Only for the container whose output and files are a Workflow step's.
+    template: Option<&'a Template>,
     programs: Programs,
     /// When its clock showed 0.
     since: Time,
@@ -126,6 +130,7 @@ impl Look<'_, '_> {
                 return None;
             }
         };
+        let run = self.attributed(run);
         let Some(Ending::Exit(code)) = run.ending else { return None };
         self.explain_end(&run, code, elapsed);
         self.ctx.cluster.processes.write_volumes(&mut container.mounts, &run.files);
@@ -137,11 +142,19 @@ impl Look<'_, '_> {
     fn doubt(&self, run: &Run) -> Option<Doubt> {
         match &run.ending {
             Some(Ending::Held(doubt)) => Some(doubt.clone()),
-            Some(Ending::Exit(0)) if !self.template.is_null() => {
-                executor::report(self.pod.json(), self.template, run, self.ctx.world()).doubt
-            }
+            Some(Ending::Exit(0)) => outputs::doubt(self.pod, self.template?, &self.attributed(run.clone())),
             _ => None,
         }
+    }
+
+    /// An output parameter's file that the shell did not write is taken for the work of the last other program.
+    fn attributed(&self, mut run: Run) -> Run {
+        if let Some((template, program)) = self.template.zip(run.last_program.as_deref()) {
+            let stated = self.programs.behaviour(self.ctx.world(), program).and_then(|behaviour| behaviour.output);
+            let written = stated.map_or_else(|| Data::output_of(program), Data::known);
+            outputs::fill_unknown_parameters(template, &mut run.files, &written);
+        }
+        run
     }
 
     /// The run as the world says that the rest of its script goes, once that has taken its time. Asks if it does not say.

@@ -1,14 +1,12 @@
 //! Which entry of the world's `programs` speaks for a program in one container.
 
 use sai_kinds::ObjectRef;
-use sai_kinds::views::{Job, Object, Pod};
-use sai_lang::json::Json;
+use sai_kinds::views::{Job, Object, Pod, Template};
+use sai_kinds::workflow::{executor, keys};
 use sai_shell::Behaviour;
-use serde_json::Value;
 
 use super::{Subject, launch};
 use crate::cluster::Cluster;
-use crate::controllers::batch_pod::executor;
 use crate::world::World;
 
 const METRIC_NAME: &str = "analysisrun.argoproj.io/metric-name";
@@ -26,13 +24,13 @@ pub(super) struct Programs {
 
 /// The step or task that a Workflow's pod runs, without its item or attempt.
 pub(super) fn step_name(pod: &Pod) -> Option<&str> {
-    let node = pod.annotation(executor::NODE_NAME)?;
+    let node = pod.annotation(keys::NODE_NAME)?;
     let mut outside_brackets = node.rsplit('(').filter_map(|piece| piece.rsplit(')').next());
     outside_brackets.find_map(|piece| Some(piece.rsplit_once('.')?.1))
 }
 
 impl Programs {
-    pub fn new(cluster: &Cluster, pod: &Pod, subject: &Subject, template: &Value, restarts: i64) -> Programs {
+    pub fn new(cluster: &Cluster, pod: &Pod, subject: &Subject, template: &Template, restarts: i64) -> Programs {
         let store = &cluster.store;
         let controller =
             |object: &Object| store.get(&ObjectRef::controller_of(object.json())?).map(|owner| Object::of(owner));
@@ -40,7 +38,7 @@ impl Programs {
         // A ReplicaSet's name holds a hash.
         let named = if owner.kind() == "ReplicaSet" { controller(owner).unwrap_or(owner) } else { owner };
         let names = [
-            template.text("name"),
+            template.name(),
             step_name(pod).unwrap_or_default(),
             named.annotation(METRIC_NAME).unwrap_or_default(),
             named.metadata().generate_name(),
@@ -51,7 +49,7 @@ impl Programs {
             let pods = store.owned_by(Job::cast(owner.json())?.json(), Pod::KIND);
             Some(pods.iter().take_while(|other| store.creation_order(other) < store.creation_order(pod.json())).count())
         };
-        let earlier = executor::attempt(pod.json()).or_else(earlier_pods).unwrap_or(0);
+        let earlier = executor::attempt(pod).or_else(earlier_pods).unwrap_or(0);
         let program = launch::command(subject.spec).first().and_then(|path| path.rsplit('/').next().map(str::to_owned));
         Programs {
             script: format!("{template}/{}", subject.spec.name()),

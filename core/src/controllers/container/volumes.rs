@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sai_kinds::views::{self, ConfigMap, PersistentVolumeClaim, Pod, Secret};
-use sai_shell::{Data, Doubt, Files, Gap};
+use sai_shell::{Data, Doubt, Files, Gap, Image};
 
 use crate::cluster::Cluster;
 use crate::cluster::process::{Mount, Volume};
@@ -36,6 +36,21 @@ impl Source {
             }
         })
     }
+}
+
+/// Works on a container's volumes from outside it, as Argo's executor does.
+pub(crate) fn with_volumes<T>(
+    cluster: &mut Cluster,
+    pod: &Pod,
+    container: &views::Container,
+    work: impl FnOnce(&mut Files) -> T,
+) -> T {
+    let mut files = Files::new("/", Image::Empty);
+    let mut mounts = mount(cluster, pod, container, &mut files);
+    cluster.processes.read_volumes(&mut mounts, &mut files);
+    let result = work(&mut files);
+    cluster.processes.write_volumes(&mut mounts, &files);
+    result
 }
 
 /// Fills the mounts that are only read, and gives those that are shared.

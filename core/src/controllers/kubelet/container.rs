@@ -2,6 +2,7 @@
 
 use sai_kinds::pod::{self, RestartPolicy};
 use sai_kinds::views::{self, Pod};
+use sai_kinds::workflow::executor::is_daemon;
 
 use crate::controllers::batch_pod::executor;
 
@@ -48,12 +49,13 @@ pub(super) fn all_of(pod: &Pod) -> (Vec<Container<'_>>, Vec<Container<'_>>) {
 fn listed<'a>(pod: &Pod, specs: &'a [views::Container], is_init: bool) -> Vec<Container<'a>> {
     let pods_policy = pod.spec().restart_policy().unwrap_or(RestartPolicy::Always);
     let container = |spec: &'a views::Container| {
-        let (role, restart_policy) = match (executor::role_of(pod.json(), spec.name(), is_init), pods_policy) {
+        let (role, restart_policy) = match (executor::role_of(pod, spec.name(), is_init), pods_policy) {
             _ if is_init && pod::is_sidecar(spec) => (Role::Sidecar, RestartPolicy::Always),
             (role, RestartPolicy::Always) if is_init => (role, RestartPolicy::OnFailure),
             other => other,
         };
-        let serves = role == Role::Sidecar || restart_policy == RestartPolicy::Always;
+        let serves =
+            role == Role::Sidecar || restart_policy == RestartPolicy::Always || role == Role::Main && is_daemon(pod);
         Container { spec, role, is_primary: false, serves, restart_policy, is_init }
     };
     specs.iter().map(container).collect()

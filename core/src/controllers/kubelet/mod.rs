@@ -148,15 +148,15 @@ impl Pass<'_, '_> {
         loop {
             let before = ended(self);
             with_role(Role::Main).for_each(|container| self.run(container));
+            if ended(self) == with_role(Role::Main).count() && !self.ctx.is_holding() {
+                break;
+            }
             if self.ctx.is_holding() || ended(self) == before {
                 return;
             }
-            if ended(self) == with_role(Role::Main).count() {
-                break;
-            }
         }
         for wait in with_role(Role::Executor) {
-            let exit = executor::finish(self.ctx, self.pod.json_mut());
+            let Some(exit) = executor::finish(self.ctx, &mut self.pod) else { return };
             self.end(wait, exit);
         }
         if self.all().any(|container| container.role == Role::Sidecar && self.exit_code(container).is_none()) {
@@ -169,7 +169,7 @@ impl Pass<'_, '_> {
         let due = |seconds: i64| self.ctx.cluster.deadline(self.target, started, seconds);
         let allowed = self.pod.spec().active_deadline_seconds();
         let is_running = self.pod.status().phase() == Some(PodPhase::Running);
-        let executors = executor::deadline(self.pod.json()).filter(|_| is_running);
+        let executors = sai_kinds::workflow::executor::deadline(&self.pod).filter(|_| is_running);
         let (own, executors) = (allowed.and_then(due), executors.and_then(|deadline| due(deadline - started)));
         let Some(first) = own.into_iter().chain(executors).min() else { return };
         if self.ctx.now() < first {

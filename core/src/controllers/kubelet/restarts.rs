@@ -3,6 +3,8 @@
 //! Upstream: `ShouldContainerBeRestarted` in `pkg/kubelet/container/helpers.go`; `doBackOff` in
 //! `kuberuntime/kuberuntime_manager.go`.
 
+use std::ops::ControlFlow;
+
 use sai_kinds::pod::{self, RestartPolicy, Waiting};
 use sai_kinds::views::ContainerState;
 use sai_lang::korean::Korean;
@@ -52,7 +54,7 @@ impl Pass<'_, '_> {
     /// How it ended, if it has.
     fn progress(&mut self, container: &Container) -> Option<Exit> {
         if container.role == Role::Executor {
-            return container.is_init.then(|| executor::run_init(self.ctx, self.pod.json_mut()));
+            return container.is_init.then(|| executor::run_init(self.ctx, &self.pod)).flatten();
         }
         if self.is_doomed(container) {
             let mut said = self.ctx.step.reasons.iter().filter_map(|reason| reason.of::<KubeletReason>());
@@ -64,8 +66,8 @@ impl Pass<'_, '_> {
         if !self.has_process(container) {
             return (!container.serves).then(|| Exit::with(0));
         }
-        if !executor::may_start(self.pod.json(), container) {
-            return None;
+        if let ControlFlow::Break(exit) = executor::before_command(self.ctx, &self.pod, container.name()) {
+            return exit;
         }
         let Container { spec, is_init, is_primary, serves, .. } = *container;
         let subject = Subject { spec, is_init, is_primary, serves };
@@ -73,7 +75,7 @@ impl Pass<'_, '_> {
         let code = process::run(self.ctx, self.pod.json_mut(), &subject);
         let asked = std::mem::replace(&mut self.ctx.wake, asked_before);
         asked.into_iter().for_each(|time| self.look_again_at(container, time));
-        code.map(Exit::with)
+        executor::after_command(self.ctx, &mut self.pod, container.name(), code?)
     }
 
     /// What is restarted for ever must not keep the cluster from being settled.

@@ -22,7 +22,7 @@ const REPOSITORIES: &str = "artifact-repositories";
 const DEFAULT_KEY: &str = "workflows.argoproj.io/default-artifact-repository";
 
 /// The repository that the controller is given, unless the world takes it away.
-pub(crate) fn default_repository() -> ArtifactRepository {
+fn default_repository() -> ArtifactRepository {
     ArtifactRepository::build(|it| {
         _ = it.s3_mut().set_bucket("artifacts").set_endpoint("minio.argo:9000").set_insecure(true)
     })

@@ -59,6 +59,7 @@ use crate::cluster::{Context, Write};
 use crate::controller::{Controller, Identity};
 use crate::limits::MAX_WORKFLOW_BYTES;
 use crate::store::Store;
+pub(crate) use cleanup::artifact_gc;
 pub(crate) use lifecycle::{WorkflowCondition, set_condition};
 use operation::Operation;
 pub(crate) use submit::{SubmitError, from_template, override_parameters, preview, spell_parameters_as_text, submit};

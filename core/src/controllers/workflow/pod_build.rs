@@ -7,19 +7,21 @@ use sai_kinds::admission::{Stage, faults_in};
 use sai_kinds::pod::{PodPhase, RestartPolicy};
 use sai_kinds::schema::Schema;
 use sai_kinds::views::{
-    Container, EnvVar, FurtherContainer, Object, Pod, PodSpec, ServiceAccount, Strings, Template, Volume, omit_empty,
+    Container, EnvVar, FurtherContainer, Object, Pod, PodSpec, ServiceAccount, Strings, Template, Volume, VolumeMount,
+    omit_empty,
 };
 use sai_kinds::workflow::{MAIN, TemplateType, keys, pod_name};
 use sai_lang::tags::Require;
 use sai_lang::time::Time;
 use sai_lang::yaml;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::operation::{Call, Operation, Stop};
 use super::parameters::{self, define};
 use super::pods::is_result_used;
 use sai_kinds::workflow::executor::{self, EMISSARY, INIT, SCRIPT_PATH, WAIT};
 
+const INPUTS_VOLUME: &str = "input-artifacts";
 /// Fields that only place a pod. The nearest of the template, the template around it and the spec wins.
 const PLACEMENT: [&str; 3] = ["nodeSelector", "affinity", "tolerations"];
 /// The same, where the template around it has no say.
@@ -64,8 +66,34 @@ fn further_container(declared: &FurtherContainer, template: &Template) -> Contai
     container.into_json().into()
 }
 
-fn secret_volume(name: &str, secret: &str) -> Volume {
-    Volume::build(|volume| _ = volume.set_name(name).secret_mut().set_secret_name(secret))
+fn mount(volume: &str, path: &str) -> VolumeMount {
+    VolumeMount::build(|mount| _ = mount.set_name(volume).set_mount_path(path))
+}
+
+fn add_volume(spec: &mut PodSpec, volume: Volume) -> bool {
+    let is_new = spec.volumes().iter().all(|known| known.name() != volume.name());
+    spec.volumes_mut().extend(is_new.then_some(volume));
+    is_new
+}
+
+/// The pod does not start without a Secret that its executor logs in with.
+fn give_executor_secret(spec: &mut PodSpec, name: &str, secret: &str) {
+    if add_volume(spec, Volume::build(|volume| _ = volume.set_name(name).secret_mut().set_secret_name(secret))) {
+        spec.init_containers_mut()[0].volume_mounts_mut().push(mount(name, &format!("/argo/secret/{name}")));
+    }
+}
+
+/// An input that lies in no volume of the template reaches the main container as a mount of its own.
+fn mount_inputs(spec: &mut PodSpec, template: &Template) {
+    let passed = template.inputs().artifacts().iter().filter(|input| input.has_location_or_key() || !input.optional());
+    for input in passed.filter(|input| input.has_path() && !template.has_volume_at(input.path())) {
+        add_volume(spec, Volume::from(json!({"name": INPUTS_VOLUME, "emptyDir": {}})));
+        let mut mount = mount(INPUTS_VOLUME, input.path());
+        mount.set_sub_path(input.name());
+        if let Some(main) = spec.containers_mut().iter_mut().find(|container| container.name() == MAIN) {
+            main.volume_mounts_mut().push(mount);
+        }
+    }
 }
 
 fn patched(spec: &PodSpec, text: &str) -> Result<PodSpec, String> {
@@ -171,8 +199,8 @@ impl Operation<'_, '_> {
     fn pod_spec(&mut self, call: &Call, template: &Template) -> Result<PodSpec, Stop> {
         let mut spec = PodSpec::new();
         spec.set_restart_policy(RestartPolicy::Never);
-        self.set_account(&mut spec, template)?;
         spec.init_containers_mut().push(executor_container(INIT, &[INIT]));
+        self.set_account(&mut spec, template)?;
         spec.init_containers_mut().extend(template.init_containers().iter().map(|it| further_container(it, template)));
         // A `resource` template's main container is the executor itself, and reports its own outputs.
         let needs_wait = !template.has_resource() || template.archive_location().archive_logs() == Some(true);
@@ -180,6 +208,7 @@ impl Operation<'_, '_> {
         spec.containers_mut().extend(main_containers(template));
         spec.containers_mut().extend(template.sidecars().iter().map(|it| further_container(it, template)));
         self.add_volumes(&mut spec, template)?;
+        mount_inputs(&mut spec, template);
         let sources = [template.json(), call.frame.template.json(), self.spec.json()];
         let inherited = PLACEMENT.map(|field| (field, sources.iter().find_map(|source| source.get(field))));
         let own = SETTINGS.map(|field| (field, template.json().get(field).or(self.spec.json().get(field))));
@@ -196,11 +225,13 @@ impl Operation<'_, '_> {
         spec.set_service_account_name(nearest(template.service_account_name(), self.spec.service_account_name()));
         let mounts_token = template.automount_service_account_token().or(self.spec.automount_service_account_token());
         match nearest(template.executor().service_account_name(), self.spec.executor().service_account_name()) {
-            Some(account) if self.ctx.require(&ServiceAccount::address(&self.target.namespace, &account), None).is_err() => {
+            Some(account)
+                if self.ctx.require(&ServiceAccount::address(&self.target.namespace, &account), None).is_err() =>
+            {
                 Err(format!("serviceaccounts \"{account}\" not found").into())
             }
             Some(account) => {
-                spec.volumes_mut().push(secret_volume("exec-sa-token", &format!("{account}.service-account-token")));
+                give_executor_secret(spec, "exec-sa-token", &format!("{account}.service-account-token"));
                 Ok(())
             }
             None if mounts_token == Some(false) => {
@@ -215,23 +246,19 @@ impl Operation<'_, '_> {
     /// A pod gets only the volumes that it mounts, and the Secrets with which its executor reaches its artifacts.
     fn add_volumes(&self, spec: &mut PodSpec, template: &Template) -> Result<(), String> {
         let further = template.init_containers().iter().chain(template.sidecars()).flat_map(|it| it.volume_mounts());
-        let mut volumes = Vec::new();
-        for mount in template.volume_mounts().iter().chain(further) {
+        let members = template.container_set().containers().iter().flat_map(|it| it.volume_mounts());
+        for mount in template.volume_mounts().iter().chain(members).chain(further) {
             let mut known =
                 template.volumes().iter().chain(&self.volumes).chain(self.workflow.status().persistent_volume_claims());
             let volume = known.find(|volume| volume.name() == mount.name());
-            volumes
-                .push(volume.ok_or_else(|| format!("volume '{}' not found in workflow spec", mount.name()))?.clone());
+            add_volume(
+                spec,
+                volume.ok_or_else(|| format!("volume '{}' not found in workflow spec", mount.name()))?.clone(),
+            );
         }
         let artifacts = template.inputs().artifacts().iter().chain(template.outputs().artifacts());
         let locations = artifacts.map(|artifact| &**artifact).chain([template.archive_location()]);
-        let secrets: Vec<Volume> =
-            locations.flat_map(|it| it.secret_names()).map(|name| secret_volume(name, name)).collect();
-        for volume in volumes.into_iter().chain(secrets) {
-            if spec.volumes().iter().all(|known| known.name() != volume.name()) {
-                spec.volumes_mut().push(volume);
-            }
-        }
+        locations.flat_map(|it| it.secret_names()).for_each(|name| give_executor_secret(spec, name, name));
         Ok(())
     }
 }

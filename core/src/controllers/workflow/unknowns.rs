@@ -223,7 +223,7 @@ impl Operation<'_, '_> {
         }
     }
 
-    fn ask_condition(&mut self, condition: &str, what: &str) -> Result<bool, Stop> {
+    pub fn ask_condition(&mut self, condition: &str, what: &str) -> Result<bool, Stop> {
         let (subject, question) =
             (format!("Workflow condition {condition}"), korean::condition_question(condition, what));
         let ask = |operation: &mut Self| operation.ctx.outcome(&subject, question, &[Choice::TRUE, Choice::FALSE]);

@@ -1,5 +1,6 @@
 use super::excerpt;
 use crate::korean::Korean;
+use crate::limits::MAX_ARTIFACT_BYTES;
 use crate::reason::workflow::ExecutorReason;
 
 pub(crate) fn source_question(address: &str) -> String {
@@ -20,10 +21,15 @@ pub(crate) fn repository_question(url: &str) -> String {
     format!("{} 저장소는 클러스터 밖에 있어 읽지 않습니다. git 아티팩트를 어떻게 받았다고 볼까요?", excerpt(url))
 }
 
-pub(crate) fn repository_full(limit: &str) -> String {
+pub(crate) fn parameter_question(template: &str, parameter: &str) -> String {
+    format!("{template} 템플릿의 {parameter} 출력 파라미터는 값을 알 수 없습니다. 어떤 값이었을지 적어 주세요.")
+}
+
+pub(crate) fn repository_full() -> String {
     format!(
-        "아티팩트 저장소가 한도({limit})까지 차서 시뮬레이터가 더 진행하지 않습니다. \
-         파일을 줄이거나, artifactGC 설정으로 다 쓴 아티팩트를 지우세요."
+        "아티팩트 저장소가 한도({}MiB)까지 차서 시뮬레이터가 더 진행하지 않습니다. \
+         파일을 줄이거나, artifactGC 설정으로 다 쓴 아티팩트를 지우세요.",
+        MAX_ARTIFACT_BYTES >> 20
     )
 }
 
@@ -54,6 +60,16 @@ impl Korean for ExecutorReason {
                 "{artifact} 아티팩트로 올릴 {path} 경로에 아무것도 없어 wait 컨테이너가 실패합니다. \
                  컨테이너가 그 경로에 파일을 쓰게 하거나 `optional: true` 설정을 더하세요."
             ),
+            TakenAsWritten { artifact, path } => format!(
+                "{path} 경로에 무엇이 있는지는 알 수 없습니다. 파일이 있다고 가정하고, 내용은 모르는 채로 {artifact} 아티팩트를 올립니다."
+            ),
+            NotUnpacked { artifact } => format!(
+                "{artifact} 아티팩트가 archive 필드에 적힌 형식이 아니어서 압축을 풀지 못합니다. 올린 쪽과 archive 설정을 맞추세요."
+            ),
+            NoRevision { artifact, revision } => format!(
+                "원격 저장소에 {} 리비전이 없어 {artifact} 아티팩트를 받지 못합니다. 이름이 맞는지, push 했는지 확인하세요.",
+                excerpt(revision)
+            ),
             NoRepository { artifact } => format!(
                 "아티팩트 저장소가 설정되어 있지 않아 {artifact} 아티팩트를 옮기지 못합니다. 파드끼리는 파일을 직접 넘길 수 없습니다. \
                  환경에서 아티팩트 저장소를 켜거나, 볼륨이나 파라미터로 넘기세요."
@@ -69,6 +85,15 @@ impl Korean for ExecutorReason {
                 )
             }
 
+            AwaitsDependency { container, dependency } => {
+                format!("{container} 컨테이너는 {dependency} 컨테이너가 끝난 뒤에 명령을 실행합니다.")
+            }
+
+            ResourceMisdeclared { message } => {
+                format!(
+                    "resource 템플릿에 적힌 대로는 실행할 수 없습니다. 매니페스트와 조건, 출력을 확인하세요. ({message})"
+                )
+            }
             ActionFailed { action } => format!("`kubectl {action}` 명령이 실패해 resource 템플릿도 실패합니다."),
             ActionDone { action } => format!(
                 "`kubectl {action}` 명령이 성공했습니다. successCondition 필드가 없으므로 오브젝트가 어떻게 되는지는 기다리지 않습니다."

@@ -166,6 +166,7 @@ impl Korean for WorkflowReason {
             DaemonEnded { node } => {
                 format!("{node} 데몬을 띄운 템플릿이 끝났으므로 데몬도 끝내고 Succeeded 상태로 적습니다.")
             }
+            RequestQueued { node } => format!("{node} 노드의 http 요청을 에이전트에 맡기고 결과를 기다립니다."),
             Requested { node, url, outcome, phase } => {
                 format!(
                     "{node} 노드가 {} 주소로 요청을 보냈습니다({outcome}). 노드를 {phase} 상태로 적습니다.",
@@ -305,7 +306,6 @@ impl Korean for WorkflowReason {
 
             Lock(reason) => reason.korean(),
             Storage(reason) => reason.korean(),
-            Executor(reason) => reason.korean(),
 
             TooDeep { node, depth } => format!(
                 "템플릿 호출이 {depth}겹에 이르러 {node} 노드를 Error 상태로 끝냅니다. 실제 컨트롤러의 재귀 한도입니다. \

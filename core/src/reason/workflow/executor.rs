@@ -30,6 +30,18 @@ pub enum ExecutorReason {
         path: String,
         is_optional: bool,
     },
+    /// Nothing says whether there is anything at the path, and it is taken that there is.
+    TakenAsWritten {
+        artifact: String,
+        path: String,
+    },
+    NotUnpacked {
+        artifact: String,
+    },
+    NoRevision {
+        artifact: String,
+        revision: String,
+    },
     NoRepository {
         artifact: String,
     },
@@ -43,6 +55,15 @@ pub enum ExecutorReason {
         dependency: String,
     },
 
+    AwaitsDependency {
+        container: String,
+        dependency: String,
+    },
+
+    /// The executor cannot work with the template's own fields. `message` is its own.
+    ResourceMisdeclared {
+        message: String,
+    },
     ActionFailed {
         action: String,
     },

@@ -117,6 +117,9 @@ pub enum WorkflowReason {
     DaemonEnded {
         node: String,
     },
+    RequestQueued {
+        node: String,
+    },
     Requested {
         node: String,
         url: String,
@@ -246,7 +249,6 @@ pub enum WorkflowReason {
 
     Lock(LockReason),
     Storage(StorageReason),
-    Executor(ExecutorReason),
 
     TooDeep {
         node: String,

@@ -3,6 +3,7 @@
 mod attempts;
 mod graph;
 mod shared;
+mod stored;
 mod transfers;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,7 @@ use sai_kinds::workflow::{NodePhase, NodeType, WorkflowPhase, executor, keys};
 pub use self::attempts::{Bar, BarKind, Lane, Schedule};
 pub use self::graph::{Graph, Node};
 pub use self::shared::{LockPicture, Party, locks};
+pub use self::stored::{StoredFile, StoredPicture, stored_artifacts};
 pub use self::transfers::Transfer;
 use super::footing::Footing;
 use super::objects::{newest_first, owned};
@@ -146,8 +148,14 @@ fn permissions(nodes: &Nodes) -> String {
     let templates = || nodes.pods.values().map(|pod| executor::template_text(pod));
     let needs = [
         (templates().any(|text| text.contains(r#""resource":{"#)), "resource 템플릿이 다루는 오브젝트의 권한"),
-        (templates().any(|text| text.contains("kubectl ") || text.contains(r#""kubectl""#)), "kubectl 명령이 다루는 오브젝트의 권한"),
-        (nodes.all.iter().any(|node| node.is(NodeType::Http)), "http 템플릿을 실행하는 에이전트의 workflowtasksets 권한"),
+        (
+            templates().any(|text| text.contains("kubectl ") || text.contains(r#""kubectl""#)),
+            "kubectl 명령이 다루는 오브젝트의 권한",
+        ),
+        (
+            nodes.all.iter().any(|node| node.is(NodeType::Http)),
+            "http 템플릿을 실행하는 에이전트의 workflowtasksets 권한",
+        ),
     ];
     let needs: Vec<_> = needs.into_iter().filter(|(is_needed, _)| *is_needed).map(|(_, need)| need).collect();
     let account = match nodes.workflow.running_spec().service_account_name() {

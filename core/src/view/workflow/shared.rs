@@ -1,5 +1,4 @@
-//! What Workflows share: the locks that they hold or wait for, and the artifacts that they have stored.
-
+//! The locks that Workflows hold or wait for.
 
 use sai_kinds::ObjectRef;
 
@@ -7,7 +6,6 @@ use crate::cluster::Cluster;
 use crate::cluster::locks::{Holder, Lock, LockName};
 use crate::limits::PICTURE_OBJECTS;
 use crate::view::parts::Listing;
-
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LockPicture {
@@ -55,8 +53,9 @@ fn lock_picture(cluster: &Cluster, name: &LockName, lock: &Lock) -> LockPicture 
         name: if namespace == "default" { name } else { format!("{namespace}/{name}") },
         holders: Listing::of(lock.holders.iter().collect(), PICTURE_OBJECTS, |holder| party(holder, 0)),
         free: lock.free(),
-        queue: Listing::of(lock.queue.iter().collect(), PICTURE_OBJECTS, |waiter| party(&waiter.holder, waiter.priority)),
+        queue: Listing::of(lock.queue.iter().collect(), PICTURE_OBJECTS, |waiter| {
+            party(&waiter.holder, waiter.priority)
+        }),
         summary: format!("자리 {}개 가운데 {}개가 찼고, {waiting}.", lock.limit, lock.holders.len()),
     }
 }
-

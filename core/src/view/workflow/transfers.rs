@@ -15,18 +15,32 @@ pub struct Transfer {
     pub names: String,
 }
 
-/// `place` says where the node with an id is drawn. An input is matched to the output under whose key it lies.
+/// `place` says where the node with an id is drawn. An input comes from each output whose key is its own, lies around
+/// it or lies within it.
 pub(super) fn transfers(nodes: &Nodes, place: impl Fn(&str) -> Option<usize>) -> Vec<Transfer> {
-    let pods = || nodes.all.iter().filter(|node| node.is(NodeType::Pod));
-    let outputs = pods().flat_map(|node| node.outputs().artifacts().iter().map(|output| (output.key(), (node.id(), output.name()))));
-    let outputs: BTreeMap<_, _> = outputs.filter(|(key, _)| !key.is_empty()).collect();
-    let mut names = BTreeMap::<_, BTreeSet<&str>>::new();
-    for (reader, input) in pods().flat_map(|node| node.inputs().artifacts().iter().map(|input| (node.id(), input))) {
-        let folders = std::iter::successors(Some(input.key()), |key| Some(key.rsplit_once('/')?.0));
-        let Some((writer, name)) = folders.filter_map(|key| outputs.get(key)).next() else { continue };
-        if let Some(ends) = place(writer).zip(place(reader)).filter(|(from, to)| from != to) {
-            names.entry(ends).or_default().insert(name);
+    let pods =
+        || nodes.all.iter().filter(|node| node.is(NodeType::Pod)).filter_map(|node| Some((node, place(node.id())?)));
+    let mut outputs = BTreeMap::<String, BTreeSet<_>>::new();
+    for (node, writer) in pods() {
+        for output in node.outputs().artifacts().iter().filter(|output| !output.key().is_empty()) {
+            outputs.entry(output.key().trim_matches('/').to_owned()).or_default().insert((writer, output.name()));
         }
     }
-    names.into_iter().map(|((from, to), names)| Transfer { from, to, names: Vec::from_iter(names).join(", ") }).collect()
+    let inputs = pods().flat_map(|(node, reader)| node.inputs().artifacts().iter().map(move |it| (reader, it.key())));
+    let mut names = BTreeMap::<_, BTreeSet<&str>>::new();
+    for (reader, key) in inputs.collect::<BTreeSet<_>>() {
+        let key = key.trim_matches('/');
+        let around = std::iter::successors(Some(key), |key| Some(key.rsplit_once('/')?.0));
+        let within = outputs.range(format!("{key}/")..format!("{key}0")).map(|(_, writers)| writers);
+        for (writer, name) in around.filter_map(|key| outputs.get(key)).chain(within).flatten() {
+            // Places go down the rows, so a later one wrote too late.
+            if *writer < reader {
+                names.entry((*writer, reader)).or_default().insert(name);
+            }
+        }
+    }
+    names
+        .into_iter()
+        .map(|((from, to), names)| Transfer { from, to, names: Vec::from_iter(names).join(", ") })
+        .collect()
 }

@@ -85,6 +85,11 @@ impl Template {
         }
     }
 
+    /// Whether a path of the main container lies in one of those mounts.
+    pub fn has_volume_at(&self, path: &str) -> bool {
+        self.volume_mounts().iter().any(|mount| mount.covers(path))
+    }
+
     pub fn is_main_container(&self, name: &str) -> bool {
         match self.container_set().present() {
             Some(set) => set.containers().iter().any(|container| container.name() == name),
@@ -95,6 +100,13 @@ impl Template {
     /// Whether its node offers `outputs.result` and `exitCode`.
     pub fn has_result(&self) -> bool {
         self.is(TemplateType::is_leaf) && !self.has_resource() && self.is_main_container(MAIN)
+    }
+}
+
+impl VolumeMount {
+    pub fn covers(&self, path: &str) -> bool {
+        let rest = path.strip_prefix(self.mount_path().trim_end_matches('/'));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 }
 

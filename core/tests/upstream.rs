@@ -11,12 +11,12 @@ use sai_lang::json::Json;
 use sai_lang::yaml::{self, Severity};
 use serde_json::Value;
 
-use super::{Desk, checkout};
-use crate::controllers::batch_pod::ASSUMED;
-use crate::simulator::Simulator;
-use crate::step::NoticeKind;
-use crate::store::Files;
-use crate::world::World;
+use sai_core::action::Action;
+use sai_core::controllers::batch_pod::ASSUMED;
+use sai_core::simulator::{Settling, Simulator};
+use sai_core::step::{NoticeKind, Outcome};
+use sai_core::store::Files;
+use sai_core::world::World;
 use sai_kinds::schema::{Schema, Shape};
 use sai_kinds::support::{Place, unsimulated_in};
 use sai_kinds::views::Workflow;
@@ -32,7 +32,8 @@ fn say(line: &str) {
 }
 
 fn upstream() -> PathBuf {
-    std::env::var_os("SAI_UPSTREAM").map_or_else(|| checkout().join("../shared/upstream"), PathBuf::from)
+    std::env::var_os("SAI_UPSTREAM")
+        .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/upstream"), PathBuf::from)
 }
 
 fn yaml_files(folder: &Path) -> Vec<PathBuf> {
@@ -134,20 +135,25 @@ fn rests_on_a_gap(workflow: &Value) -> bool {
     has_gap && nodes().next().is_some() && FINAL_PHASES.contains(&workflow.text("status.phase"))
 }
 
-fn play(desk: &mut Desk, example: &Example, all: &[Example]) -> (Ending, String) {
+fn run_on(simulator: &mut Simulator, verb: &str, text: &str) -> Outcome {
+    simulator.act(Action::Write { file: "example.yaml".into(), text: text.into() });
+    simulator.act(Action::run(format!("kubectl {verb} -f example.yaml").as_str())).outcome.unwrap_or_default()
+}
+
+fn play(simulator: &mut Simulator, example: &Example, all: &[Example]) -> (Ending, String) {
     for template in templates_for(example, all) {
-        desk.apply(&yaml::to_string(template));
+        run_on(simulator, "apply", &yaml::to_string(template));
     }
-    let objection = crate::lint::check(&example.text, &desk.0.cluster().store)
+    let objection = sai_core::lint::check(&example.text, &simulator.cluster().store)
         .into_iter()
         .find(|problem| problem.severity > Severity::Notice);
-    desk.write("example.yaml", &example.text);
-    let outcome = desk.run("kubectl create -f example.yaml");
+    let outcome = run_on(simulator, "create", &example.text);
     if outcome.fails {
         return (Ending::Refused, outcome.printed);
     }
-    desk.settle();
-    let cluster = desk.0.cluster();
+    let mut settling = Settling::new(simulator.now());
+    while settling.step(simulator).is_some() {}
+    let cluster = simulator.cluster();
     let runs: Vec<_> =
         ["Rollout", "Workflow", "Experiment"].iter().flat_map(|kind| cluster.store.of_kind(kind)).collect();
     let is_invalid = |run: &Value| run.text("status.message").starts_with("InvalidSpec");
@@ -193,10 +199,10 @@ fn four_in_five_workflow_examples_end_with_no_question_open() {
     let examples = examples_in(&["workflows"]);
     let (mut total, mut succeeded, mut failed, mut assumed, mut wrong) = (0, 0, 0, 0, Vec::new());
     for example in examples.iter().filter(|example| example.objects.iter().any(|it| it.kind() == Workflow::KIND)) {
-        let mut desk = Desk(Simulator::new(World::lenient(), Files::new()));
-        let (ending, detail) = play(&mut desk, example, &examples);
+        let mut simulator = Simulator::new(World::lenient(), Files::new());
+        let (ending, detail) = play(&mut simulator, example, &examples);
         println!("{ending:?} {}: {detail}", example.name);
-        let runs = desk.0.cluster().store.of_kind(Workflow::KIND);
+        let runs = simulator.cluster().store.of_kind(Workflow::KIND);
         let runs: Vec<_> = runs.map(|run| Workflow::of(run)).collect();
         total += 1;
         match ending {
@@ -223,7 +229,7 @@ fn every_example_runs_to_its_end_or_names_what_it_lacks() {
     let examples = examples_in(&["rollouts", "workflows"]);
     let (mut finished, mut wrong) = (0, Vec::new());
     for example in &examples {
-        let (ending, detail) = play(&mut Desk::new(), example, &examples);
+        let (ending, detail) = play(&mut Simulator::default(), example, &examples);
         let line = format!("{ending:?} {}: {detail}", example.name);
         println!("{line}");
         finished += usize::from(ending == Ending::Finished);
