@@ -123,7 +123,7 @@ impl Cohort {
 }
 
 /// Hashes of the controller, and of the labels and images.
-type CohortKey = (u64, u64);
+pub(crate) type CohortKey = (u64, u64);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Census {
@@ -138,7 +138,7 @@ fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> u64 {
     parts.into_iter().fold(0, |hash, part| names::hash64(hash, part.as_bytes()))
 }
 
-fn key_of(pod: &Value) -> CohortKey {
+pub(crate) fn cohort_key(pod: &Value) -> CohortKey {
     let labels = pod.entries("metadata.labels").flat_map(|(key, value)| [key.as_str(), value.text("")]);
     let restarts = if pod::is_batch(pod) { "once" } else { "always" };
     let controller = hash([pod.namespace(), Pod::of(pod).controller().map_or("", |owner| owner.uid())]);
@@ -151,7 +151,7 @@ fn label_keys<'a>(namespace: &'a str, labels: &'a Value) -> impl Iterator<Item =
 
 impl Census {
     fn note(&mut self, serial: Serial, before: Option<&Rc<Value>>, after: Option<&Rc<Value>>) {
-        let left = before.filter(|pod| !pod::is_finished(pod)).map(|pod| (key_of(pod), pod));
+        let left = before.filter(|pod| !pod::is_finished(pod)).map(|pod| (cohort_key(pod), pod));
         if let Some((key, pod)) = left
             && let Some(cohort) = self.cohorts.get_mut(&key)
         {
@@ -181,7 +181,7 @@ impl Census {
     }
 
     fn cohort_for(&mut self, pod: &Rc<Value>) -> &mut Cohort {
-        let key = key_of(pod);
+        let key = cohort_key(pod);
         Rc::make_mut(self.cohorts.entry(key).or_insert_with(|| {
             for label in label_keys(pod.namespace(), pod.at("metadata.labels")) {
                 self.labelled.entry(label).or_default().insert(key);

@@ -1,4 +1,4 @@
-//! An append-only list whose copies share their past, which keeps checkpoints small.
+//! A growing list whose copies share their past, which keeps checkpoints small.
 
 use std::rc::Rc;
 
@@ -33,6 +33,11 @@ impl<T: Clone> Log<T> {
 
     pub fn get(&self, index: usize) -> Option<&T> {
         self.chunks.get(index / CHUNK)?.get(index % CHUNK)
+    }
+
+    /// Copies at most one chunk.
+    pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        Rc::make_mut(self.chunks.get_mut(index / CHUNK)?).get_mut(index % CHUNK)
     }
 
     pub fn last(&self) -> Option<&T> {

@@ -18,6 +18,7 @@ use crate::limits;
 pub use built_in::DEFAULT_ACCOUNT;
 use census::Census;
 pub use census::Cohort;
+pub(crate) use census::{CohortKey, cohort_key};
 use index::{Index, Key};
 pub use log::Log;
 
