@@ -1,7 +1,9 @@
 //! Argo CD, with a Rollout here, and with waves, hooks and projects in the modules.
 
 mod commands;
+mod comparing;
 mod deletion;
+mod pictures;
 mod projects;
 mod properties;
 mod store;

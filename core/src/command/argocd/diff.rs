@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use sai_kinds::application::REFRESH;
 use sai_kinds::views::{Application, Object};
 use sai_lang::yaml;
 use serde_json::Value;
@@ -52,6 +53,9 @@ pub(super) fn diff(ctx: &mut Context, args: &Args) -> CommandResult {
         return Err(question);
     }
     let newest = (args.is_set("--refresh") || args.is_set("--hard-refresh")).then_some("");
+    if newest.is_some() {
+        ctx.update(&app.reference(), |app| Application::of_mut(app).set_annotation(REFRESH, "normal"));
+    }
     let comparison = compare(ctx.cluster, &app, args.value("--revision").or(newest))?;
     let differing = comparison.resources.iter().filter(|resource| resource.status.is_some() && !resource.is_synced());
     let text: String = differing.map(|resource| difference(&app, resource)).collect();

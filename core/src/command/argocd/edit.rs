@@ -55,6 +55,11 @@ fn validate(cluster: &Cluster, app: &Application, reads_git: bool) -> Result<(),
     }
 }
 
+fn respell(app: &mut Application) {
+    let spec = app.spec().marshalled();
+    app.set_spec(spec).spec_mut().normalize();
+}
+
 fn from_file(ctx: &Context, args: &Args, file: &str) -> Result<Vec<Application>, CommandError> {
     let text = args.read(ctx, file).ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
     let documents = yaml::parse(&text).map_err(|problems| CommandError::korean(unreadable(file, &problems[0])))?;
@@ -88,6 +93,7 @@ pub(super) fn create(ctx: &mut Context, args: &Args) -> CommandResult {
         if app.spec().sources().is_empty() {
             options::set_source(ctx, args, app.spec_mut().source_mut())?;
         }
+        respell(&mut app);
         validate(ctx.cluster, &app, args.value("--validate") != Some("false"))?;
         output.printed += &format!("application '{}' {}\n", app.name(), store(ctx, args, &app)?);
         output.help = app.spec().stand_in_repository(REMOTE_URL).map(stands_in).unwrap_or_default();
@@ -149,10 +155,14 @@ pub(super) fn unset(ctx: &mut Context, args: &Args) -> CommandResult {
     update(ctx, app, false)
 }
 
-fn update(ctx: &mut Context, app: Application, reads_git: bool) -> CommandResult {
+fn update(ctx: &mut Context, mut app: Application, reads_git: bool) -> CommandResult {
+    let before = find(ctx.cluster, app.name())?;
+    respell(&mut app);
     validate(ctx.cluster, &app, reads_git)?;
+    let is_unnoticed = app.spec() != before.spec() && !app.is_refreshed_after(before.spec());
+    let hint = if is_unnoticed { korean::at_next_refresh(app.name()) } else { String::new() };
     ctx.try_replace(&app.reference(), app).map_err(refused)?;
-    Ok(Output::default())
+    Ok(Output::hinted(String::new(), hint))
 }
 
 pub(super) fn delete(ctx: &mut Context, args: &Args) -> CommandResult {

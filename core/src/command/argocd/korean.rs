@@ -63,6 +63,12 @@ pub(super) fn no_application(name: &str) -> String {
     format!("argocd 네임스페이스에 {name} 애플리케이션이 없습니다. `argocd app list` 명령으로 이름을 확인하세요.")
 }
 
+pub(super) fn at_next_refresh(name: &str) -> String {
+    format!(
+        "이 설정은 바꿔도 Argo CD가 곧바로 다시 비교하지 않습니다. 다음 폴링을 기다리거나 `argocd app get {name} --refresh` 명령을 내리세요."
+    )
+}
+
 pub(super) fn no_project(name: &str) -> String {
     format!("{name} 프로젝트가 없습니다. `argocd proj list` 명령으로 이름을 확인하세요.")
 }

@@ -3,6 +3,7 @@
 use sai_kinds::app_project::Trigger;
 use sai_kinds::application::{DELETION_APPROVED, OperationPhase, SyncOption, SyncStatus};
 use sai_kinds::views::{AppOperation, Application, Object, ResourceName, SyncRequest, SyncRetry, omit_empty};
+use serde_json::Value;
 
 use super::wait::{self, Watch};
 use super::{find, korean, labelled, named_or_selected, options, rpc_error, selected, source_error};
@@ -79,7 +80,18 @@ fn sync_one(ctx: &mut Context, args: &Args, app: &Application) -> Result<String,
     let retry = options::retry(args, "--retry")?.unwrap_or_else(|| app.spec().sync_policy().retry().clone());
     let ids = request.all_revisions().join(", ");
     ask_for(ctx, app, request, retry)?;
+    ctx.remember(&blocking_key(app), if args.is_set("--async") { Value::Null } else { ctx.now().0.into() });
     Ok(labelled([("Operation:", "Sync"), ("Sync Revision:", &ids), ("Phase:", "Running")]))
+}
+
+fn blocking_key(app: &Application) -> String {
+    format!("blocking-sync/{}", app.uid())
+}
+
+/// Whether the real `sync` would not have returned yet, having been given no `--async`.
+pub(super) fn would_still_block(ctx: &Context, app: &Application) -> bool {
+    let started = app.status().operation_state().started_at().unwrap_or(ctx.now());
+    app.has_operation() && ctx.recall(&blocking_key(app)).as_i64() == Some(started.0)
 }
 
 /// Automation would undo a sync to any other revision than its own, so that is refused.
@@ -180,7 +192,9 @@ fn ask_for(ctx: &mut Context, app: &Application, request: SyncRequest, retry: Sy
         operation.set_sync(request).set_retry(retry).initiated_by_mut().set_username("admin");
     });
     ctx.update(&app.reference(), |app| {
-        Application::of_mut(app).set_operation(operation).status_mut().clear_operation_state();
+        let app = Application::of_mut(app);
+        let spec = app.spec().marshalled();
+        app.set_spec(spec).set_operation(operation).status_mut().clear_operation_state();
     });
     Ok(())
 }

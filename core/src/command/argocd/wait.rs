@@ -7,7 +7,7 @@ use sai_kinds::application::SyncStatus;
 use sai_kinds::health::HealthStatus;
 use sai_kinds::views::Application;
 
-use super::sync::Filter;
+use super::sync::{Filter, would_still_block};
 use super::{korean, named_or_selected, show};
 use crate::cluster::{Cluster, Context};
 use crate::command::{Args, CommandError, CommandResult, Output, Wait};
@@ -38,7 +38,12 @@ pub(super) fn wait(ctx: &mut Context, args: &Args) -> CommandResult {
     if !(watch.sync || watch.operation || watch.deletion) && watch.healths.is_empty() {
         watch = Watch { sync: true, healths: vec![HealthStatus::Healthy], operation: true, ..watch };
     }
-    until(args, named_or_selected(ctx.cluster, args)?.iter().map(|app| app.reference()).collect(), watch)
+    let apps = named_or_selected(ctx.cluster, args)?;
+    // In `sync && wait --health` the real wait begins after the sync, and never sees the health from before it.
+    if watch.healths.iter().all(|health| *health == HealthStatus::Healthy) {
+        watch.operation |= apps.iter().any(|app| would_still_block(ctx, app));
+    }
+    until(args, apps.iter().map(|app| app.reference()).collect(), watch)
 }
 
 impl Watch {
@@ -54,8 +59,15 @@ impl Watch {
             let mut chosen = status.resources().iter().filter(|state| Filter::passes(&self.resources, state.key()));
             chosen.all(|state| is_fine(state.status_text(), state.health().status_text()))
         };
-        is_ready && !self.deletion && !(self.operation && app.has_operation())
+        is_ready && !self.deletion && !(self.operation && app.has_operation()) && !is_about_to_change(app)
     }
+}
+
+/// What the real controller does sooner than a client can connect: the first write of a sync, and a look at a new source.
+fn is_about_to_change(app: &Application) -> bool {
+    let (status, compared) = (app.status(), app.status().sync().compared_to());
+    app.has_operation() && !status.operation_state().has_message()
+        || compared.exists() && compared.all_sources() != app.spec().unpinned().all_sources()
 }
 
 /// The last row that was printed for each resource, by its group, kind, namespace and name.

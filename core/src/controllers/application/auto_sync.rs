@@ -5,7 +5,7 @@ use sai_kinds::application::{ConditionType, OperationPhase, SyncStatus};
 use sai_kinds::views::{AppOperation, AppProject, Application, Object, ResourceName, SyncRequest, omit_empty};
 
 use super::revision;
-use super::{Comparison, Resource, operation};
+use super::{Comparison, Resource, operation, refresh};
 use crate::cluster::Context;
 use crate::reason::application::ApplicationReason as Reason;
 
@@ -64,7 +64,7 @@ fn weigh(ctx: &mut Context, app: &Application, resources: &[Resource]) -> Decisi
     request.set_prune(omit_empty(policy.automated().prune()));
     let reason = if last.sync_result().all_revisions() != revisions {
         Reason::AutoSync { id, is_first: !last.exists() }
-    } else if last.sync_result().all_sources() != app.spec().all_sources() {
+    } else if last.sync_result().all_sources() != request.all_sources() {
         Reason::SourceChanged { id }
     } else if last.phase() != Some(OperationPhase::Succeeded) {
         ctx.explain(Reason::LastSyncFailed { id });
@@ -113,6 +113,7 @@ fn begin(ctx: &mut Context, app: &mut Application, request: SyncRequest, reason:
         }
     });
     app.set_operation(operation);
+    refresh::respell(ctx, app, |spec| *spec = spec.marshalled());
     ctx.event(&app.reference(), "OperationStarted", message);
     ctx.announce(reason);
     operation::start(ctx, app);

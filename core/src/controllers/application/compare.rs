@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
+use sai_kinds::application::has_namespace;
 use sai_kinds::application::{
     ConditionType, DeleteHook, NAMESPACE, SyncStatus, hooks, ignores_extraneous, is_self_referenced, tracking_app,
 };
-use sai_kinds::application::has_namespace;
 use sai_kinds::views::{AppProject, Application, Object};
 use sai_lang::json::Json;
 use serde_json::Value;
@@ -100,6 +100,10 @@ impl Comparison {
         let repeated =
             declared.repeated.iter().map(|(key, times)| Warning::Repeated { key: key.clone(), times: *times });
         self.warnings.extend(repeated);
+        self.warnings.extend(declared.excluded.iter().map(|object| Warning::Excluded {
+            group: Object::of(object).group().to_owned(),
+            object: ObjectRef::of(object),
+        }));
         for manifest in &declared.manifests {
             let value = &manifest.value;
             let delete_hooks: Vec<_> = DeleteHook::ALL.iter().filter(|moment| moment.includes(value)).collect();

@@ -1,11 +1,13 @@
 //! What applying a manifest would change: gitops-engine's `diff.ThreeWayDiff`. It goes by what was last applied, so a
 //! field that somebody else added is no difference.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use sai_kinds::{ObjectRef, served};
+use sai_kinds::application::{INSTANCE_LABEL, TRACKING_ID, normalize_known_types};
 use sai_kinds::views::{IgnoreRule, List, Object};
+use sai_kinds::{ObjectRef, served};
 use sai_lang::json::{Json, is_empty};
 use serde_json::Value;
 
@@ -61,13 +63,26 @@ pub(super) fn is_same_declaration(a: &Value, b: &Value) -> bool {
 /// The live object and what a sync would make of it, without what is not compared. An absent side is null.
 pub(crate) fn compared_sides(live: Option<&Value>, manifest: Option<&Value>, rules: &[IgnoreRule]) -> (Value, Value) {
     let (mut from, mut to) = match (live, manifest) {
-        (Some(live), Some(manifest)) => (normalized(live, rules), normalized(&predicted(live, manifest, rules), rules)),
+        (Some(live), Some(manifest)) => {
+            let live = as_if_annotated(live, manifest);
+            (normalized(&live, rules), normalized(&predicted(&live, manifest, rules), rules))
+        }
         _ => [live, manifest].map(|side| side.map_or(Value::Null, |side| normalized(side, rules))).into(),
     };
     if live.or(manifest).is_some_and(|object| object.kind() == "Secret") {
         hide_secrets(&mut from, &mut to);
     }
     (from, to)
+}
+
+/// An object with the label by which Argo CD once tracked, as most charts make them, is not OutOfSync merely for lacking
+/// the annotation.
+fn as_if_annotated<'a>(live: &'a Value, manifest: &Value) -> Cow<'a, Value> {
+    let is_labelled = live.label(INSTANCE_LABEL).is_some() && live.annotation(TRACKING_ID).is_none();
+    let Some(id) = manifest.annotation(TRACKING_ID).filter(|_| is_labelled) else { return Cow::Borrowed(live) };
+    let mut live = live.clone();
+    live.set_annotation(TRACKING_ID, id);
+    Cow::Owned(live)
 }
 
 fn predicted(live: &Value, manifest: &Value, rules: &[IgnoreRule]) -> Value {
@@ -128,6 +143,7 @@ fn normalized(object: &Value, rules: &[IgnoreRule]) -> Value {
     for path in ignore::paths(rules, object).iter().rev() {
         normal.unset(path);
     }
+    normalize_known_types(&mut normal);
     let metadata = Object::of_mut(&mut normal).metadata_mut();
     metadata.clear_creation_timestamp();
     if is_empty(metadata.labels().json()) {

@@ -40,7 +40,10 @@ pub(super) fn read(
 ) -> Result<Vec<Value>, SourceError> {
     let options = Options::of(options);
     let mut objects = Vec::new();
-    for (name, text) in inside(files, folder).filter(|(name, text)| is_wanted(name, text, options)) {
+    let mut wanted: Vec<_> = inside(files, folder).filter(|(name, text)| is_wanted(name, text, options)).collect();
+    // As a walk of the folders finds them, which decides between two declarations of one object.
+    wanted.sort_by(|(a, _), (b, _)| a.split('/').cmp(b.split('/')));
+    for (name, text) in wanted {
         if name.ends_with(".jsonnet") {
             return Err(SourceError::unsupported("Jsonnet"));
         }

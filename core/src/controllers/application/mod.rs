@@ -83,7 +83,8 @@ fn asks_for_a_look(before: &Application, app: &Application) -> bool {
     let deletion_moved = !before.is_terminating()
         || before.metadata().finalizers() != app.metadata().finalizers()
         || before.has_operation() != app.has_operation();
-    before.spec() != app.spec()
+    let is_busy = app.has_operation() || app.is_terminating();
+    before.spec() != app.spec() && (is_busy || app.is_refreshed_after(before.spec()))
         || app.annotation(REFRESH).is_some()
         || is_changed(DELETION_APPROVED)
         || is_changed(SKIP_RECONCILE)

@@ -1,10 +1,12 @@
 //! Reads Git when that is due, and reports sync and health: `processAppRefreshQueueItem` and `needRefreshAppStatus`.
 
 use sai_kinds::ObjectRef;
-use sai_kinds::application::{ConditionType, DeleteHook, NAMESPACE, Permission, REFRESH, Removal, SyncStatus, hooks};
+use sai_kinds::application::{
+    ConditionType, DeleteHook, NAMESPACE, Permission, REFRESH, Removal, SyncStatus, hooks, tracking_app,
+};
 use sai_kinds::health::{Health, HealthStatus};
 use sai_kinds::served;
-use sai_kinds::views::{AppProject, Application, ComparedTo, Object, ResourceState, omit_empty};
+use sai_kinds::views::{AppProject, Application, ApplicationSpec, ComparedTo, Object, ResourceState, omit_empty};
 use sai_lang::time::Time;
 
 use super::revision;
@@ -13,6 +15,7 @@ use super::unknowns::{self, Verdict};
 use super::{Comparison, Resource, auto_sync, health, spec};
 use crate::cluster::Context;
 use crate::korean::Korean;
+use crate::patch::diff;
 use crate::reason::application::{ApplicationReason as Reason, SourceError, SpecFlaw};
 use crate::step::{Notice, NoticeKind};
 use crate::world::git::REMOTE_URL;
@@ -21,9 +24,10 @@ use crate::world::git::REMOTE_URL;
 const POLL_SECONDS: i64 = 180;
 
 /// The conditions that each comparison finds afresh.
-const OF_COMPARISON: [ConditionType; 4] = [
+const OF_COMPARISON: [ConditionType; 5] = [
     ConditionType::InvalidSpecError,
     ConditionType::ComparisonError,
+    ConditionType::ExcludedResourceWarning,
     ConditionType::RepeatedResourceWarning,
     ConditionType::SharedResourceWarning,
 ];
@@ -40,6 +44,7 @@ pub(super) fn refresh(ctx: &mut Context, app: &mut Application, reading: Reading
         Ok(project) => project,
         Err(flaws) => return report_flaws(ctx, app, &flaws),
     };
+    respell(ctx, app, ApplicationSpec::normalize);
     read_git_if_due(ctx, app, reading);
     let revisions = revision::last_read(ctx.cluster, app);
     match revisions.and_then(|revisions| source::load(app, app.spec().all_sources(), &revisions)) {
@@ -53,6 +58,16 @@ pub(super) fn refresh(ctx: &mut Context, app: &mut Application, reading: Reading
                 conclude(app, SyncStatus::Synced, health, ctx.now());
             }
         },
+    }
+}
+
+/// Rewrites the spec. A parent that declares what is dropped finds it missing, and so never stays Synced.
+pub(super) fn respell(ctx: &mut Context, app: &mut Application, rewrite: impl FnOnce(&mut ApplicationSpec)) {
+    let before = app.spec().clone();
+    rewrite(app.spec_mut());
+    if let Some(change) = diff(before.json(), app.spec().json()).into_iter().find(|change| change.to.is_null()) {
+        let has_parent = tracking_app(app.json()).is_some();
+        ctx.explain(Reason::DropsEmpty { path: format!("spec.{}", change.path), has_parent });
     }
 }
 

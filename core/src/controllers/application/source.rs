@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use sai_kinds::application::{TRACKING_ID, is_crd, tracking_id};
-use sai_kinds::served;
 use sai_kinds::application::has_namespace;
+use sai_kinds::application::{TRACKING_ID, is_crd, is_excluded, tracking_id};
+use sai_kinds::served;
 use sai_kinds::views::{Application, ApplicationSource, Object};
 use sai_lang::json::Json;
 use sai_render::Error;
@@ -28,6 +28,8 @@ pub(crate) struct Declared {
     pub manifests: Vec<Manifest>,
     /// The `group/kind/namespace/name` of each object that was declared more than once, and how often.
     pub repeated: Vec<(String, usize)>,
+    /// Those that Argo CD's settings leave out.
+    pub excluded: Vec<Value>,
     /// What made the manifests of each source. `None` for one that only lends its files.
     pub generated: Vec<Option<Generated>>,
 }
@@ -127,7 +129,8 @@ fn generate(app: &Application, sources: &[ApplicationSource], revisions: &[Revis
         }
         all_generated.push(Some(generated));
     }
-    Ok(Declared { generated: all_generated, ..deduplicated(objects) })
+    let (excluded, objects) = objects.into_iter().partition(is_excluded);
+    Ok(Declared { generated: all_generated, excluded, ..deduplicated(objects) })
 }
 
 fn addressed(mut value: Value, app: &str, destination: &str) -> Result<Value, SourceFault> {
@@ -161,5 +164,5 @@ fn deduplicated(objects: Vec<Value>) -> Declared {
     }
     manifests.reverse();
     let repeated = counts.into_iter().filter(|(_, count)| *count > 1).collect();
-    Declared { manifests, repeated, generated: Vec::new() }
+    Declared { manifests, repeated, ..Declared::default() }
 }

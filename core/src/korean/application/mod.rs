@@ -33,6 +33,14 @@ impl Korean for ApplicationReason {
             ),
             SkipsReconcile => "skip-reconcile 어노테이션이 있으므로 비교도 동기화도 하지 않습니다.".into(),
             StandsIn { url } => stands_in(url),
+            DropsEmpty { path, has_parent } => {
+                let parent = if *has_parent {
+                    " 부모 애플리케이션은 이것을 차이로 보므로, Git에서도 지워야 Synced 상태가 됩니다."
+                } else {
+                    ""
+                };
+                format!("`{path}` 필드는 적지 않은 것과 같은 값이어서 Argo CD가 지웠습니다.{parent}")
+            }
             NewCommit { id, polled: true } => format!("3분마다 하는 폴링에서 새 커밋({id})을 찾았습니다."),
             NewCommit { id, polled: false } => format!("Git을 읽어 비교할 커밋({id})을 새로 찾았습니다."),
             SameCommit { id, unpushed: 0 } => format!("Git을 다시 읽었습니다. 커밋({id})은 그대로입니다."),

@@ -103,6 +103,9 @@ impl Korean for Warning {
             Self::Shared { object, other, .. } => format!(
                 "{object} 오브젝트는 {other} 애플리케이션도 관리합니다. 둘이 서로 덮어쓰지 않도록 한쪽에서만 선언하세요."
             ),
+            Self::Excluded { object, .. } => format!(
+                "{object} 오브젝트는 Argo CD가 기본 설정(resource.exclusions)에서 제외하는 종류여서 적용하지도 비교하지도 않습니다."
+            ),
             Self::NoNamespace { object, .. } => format!(
                 "{object} 오브젝트를 넣을 네임스페이스가 없습니다. 매니페스트나 애플리케이션의 destination.namespace 필드에 적으세요."
             ),

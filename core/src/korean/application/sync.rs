@@ -55,8 +55,18 @@ impl Korean for SyncReason {
                 wait + &rest
             }
             Recreates { object } => format!("Force 옵션에 따라 {object} 오브젝트를 지우고 새로 만듭니다."),
-            DropsField { object, path } => format!(
-                "{object} 오브젝트의 `{path}` 필드는 API 서버가 모르는 필드여서 버려졌습니다. kubectl과 달리 Argo CD는 이것을 오류로 보지 않으므로, Git에서 고칠 때까지 OutOfSync 상태로 남습니다."
+            DropsField { object, path, is_compared } => {
+                let effect = if *is_compared {
+                    "Git에서 고칠 때까지 OutOfSync 상태로 남습니다"
+                } else {
+                    "차이로도 세지 않으므로 오타인지 직접 확인하세요"
+                };
+                format!(
+                    "{object} 오브젝트의 `{path}` 필드는 API 서버가 모르는 필드여서 버려졌습니다. kubectl과 달리 Argo CD는 이것을 오류로 보지 않습니다. {effect}."
+                )
+            }
+            PruneNotAsked { object } => format!(
+                "{object} 오브젝트는 Git에서 빠졌지만 prune 없이 동기화했으므로 남겨 둡니다. 지우려면 `--prune` 옵션을 붙여 동기화하세요."
             ),
             KeepsUnpruned { object } => {
                 format!("{object} 오브젝트는 Git에서 빠졌지만 Prune=false 옵션이 있으므로 지우지 않습니다.")

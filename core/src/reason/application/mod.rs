@@ -28,6 +28,10 @@ pub enum ApplicationReason {
     StandsIn {
         url: String,
     },
+    DropsEmpty {
+        path: String,
+        has_parent: bool,
+    },
     CannotCompare {
         explanation: String,
     },

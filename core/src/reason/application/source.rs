@@ -93,6 +93,8 @@ pub enum Warning {
     Repeated { key: String, times: usize },
     #[error("{object} is part of applications argocd/{app} and {other}")]
     Shared { object: ObjectRef, app: String, other: String },
+    #[error("Resource {group}/{} {} is excluded in the settings", .object.kind, .object.name)]
+    Excluded { group: String, object: ObjectRef },
     #[error("Namespace for {} {version}, Kind={} is missing.", .object.name, .object.kind)]
     NoNamespace { object: ObjectRef, version: String },
 }
@@ -101,6 +103,7 @@ impl Warning {
     pub(crate) fn condition(&self) -> ConditionType {
         match self {
             Self::Repeated { .. } => ConditionType::RepeatedResourceWarning,
+            Self::Excluded { .. } => ConditionType::ExcludedResourceWarning,
             Self::Shared { .. } => ConditionType::SharedResourceWarning,
             Self::NoNamespace { .. } => ConditionType::InvalidSpecError,
         }

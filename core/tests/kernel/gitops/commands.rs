@@ -68,6 +68,19 @@ fn wait_ends_when_all_is_well_or_something_turns_degraded() {
 }
 
 #[test]
+fn wait_after_sync_does_not_end_on_the_health_from_before_it() {
+    let release = |tag| [deployment("web", tag, ""), job("seed", "sleep 10", "hook=PreSync")];
+    let mut run = Run::store("{}", &release("v1"));
+    run.settle_after("argocd app sync store").ship(&release("v2")).printed("argocd app sync store");
+    run.printed("argocd app wait store --health");
+    assert_eq!(run.report(), "Synced Healthy Succeeded");
+
+    run.ship(&[deployment("web", "v3", "")]).printed("argocd app sync store --async");
+    run.printed("argocd app wait store --health");
+    assert_eq!(run.report(), "Synced Healthy Succeeded");
+}
+
+#[test]
 fn a_rollback_runs_no_hook() {
     let release = |tag| [deployment("web", tag, ""), job("seed-", "true", "hook=PreSync")];
     let mut run = Run::store("{}", &release("v1"));

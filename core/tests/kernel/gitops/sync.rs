@@ -60,7 +60,7 @@ fn pruning_that_needs_confirmation_waits_for_it() {
 fn what_kubectl_itself_refuses_stops_the_sync_before_any_write() {
     let mut unserved = deployment("web", "v1", "sync-wave=1");
     unserved.set("apiVersion", "apps/v1beta1");
-    for (bad, message) in [(config("unnamed-", "sync-wave=1"), "(dry run)"), (unserved, "tasks are not valid")] {
+    for (bad, message) in [(config("unnamed-", "sync-wave=1"), "(dry run)"), (unserved, "group version apps/v1beta1")] {
         let mut run = Run::store(ONCE, &[config("a", ""), bad, job("alarm", "true", "hook=SyncFail")]);
         assert_eq!(run.settle().touched_since(0), [""; 0]);
         assert!(run.report().ends_with("Failed") && run.message().contains(message), "{}", run.message());

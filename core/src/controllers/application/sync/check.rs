@@ -1,9 +1,9 @@
 //! What stops a sync before it writes, and what to blame once it has failed.
 
 use sai_kinds::admission::Stage;
+use sai_kinds::application::has_namespace;
 use sai_kinds::application::{OperationPhase, ResultCode, SyncOption, SyncPhase};
 use sai_kinds::served;
-use sai_kinds::application::has_namespace;
 use sai_kinds::views::{AppProject, Application, Object, SyncRequest};
 use sai_lang::json::Json;
 use serde_json::Value;
@@ -30,15 +30,7 @@ pub(super) fn invalid(
     if let Some(explanation) = why_unserved(store, object.json()) {
         let skip = SyncOption::SkipDryRunOnMissingResource;
         let is_excused = skip.is_among(request.sync_options()) || skip.is_on(object.json());
-        let message = format!(
-            "The Kubernetes API could not find {}/{} for requested resource {namespace}/{}. Make sure the \"{}\" CRD is \
-             installed on the destination cluster.",
-            object.group(),
-            object.kind(),
-            object.name(),
-            object.kind()
-        );
-        (!is_excused).then_some((message, SyncFault::Refused { object: address, explanation }))
+        (!is_excused).then_some((not_discovered(object), SyncFault::Refused { object: address, explanation }))
     } else if !project.permits_kind(object, is_namespaced) {
         let message = format!("resource {}:{} is not permitted in project {name}", object.group(), object.kind());
         Some((message, SyncFault::KindForbidden { object: address, project: name, is_namespaced }))
@@ -47,6 +39,19 @@ pub(super) fn invalid(
         Some((message, SyncFault::NamespaceForbidden { object: address, project: name }))
     } else {
         None
+    }
+}
+
+/// What `ServerResourceForGroupVersionKind` says of a kind that the cluster does not serve.
+fn not_discovered(object: &Object) -> String {
+    let version = object.api_version();
+    if served::all().any(|kind| kind.api_version() == version) {
+        format!("{} \"\" not found", [object.kind(), object.group()].join(".").trim_end_matches('.'))
+    } else {
+        format!(
+            "failed to discover server resources for group version {version}: the server could not find the requested \
+             resource"
+        )
     }
 }
 

@@ -60,7 +60,7 @@ pub(crate) fn obstacle<'a>(comparison: &'a Comparison, state: &OperationState) -
     comparison.warnings.iter().find(|warning| match warning {
         Warning::Shared { .. } => minds_sharing,
         Warning::NoNamespace { .. } => true,
-        Warning::Repeated { .. } => false,
+        Warning::Repeated { .. } | Warning::Excluded { .. } => false,
     })
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
 use sai_kinds::application::hooks::{self, HOOK_FINALIZER};
-use sai_kinds::application::{SyncOption, SyncPhase, defined_kind};
+use sai_kinds::application::{SYNC_OPTIONS, SyncOption, SyncPhase, defined_kind};
 use sai_kinds::views::{Application, Namespace, Object, OperationState, SyncRequest};
 use sai_lang::json::Json;
 use serde_json::Value;
@@ -109,6 +109,9 @@ fn namespace_task(store: &Store, app: &Application, comparison: &Comparison) -> 
     }
     let mut namespace = Namespace::named("", name);
     namespace.metadata_mut().set_labels(managed.labels()).set_annotations(managed.annotations());
+    if managed.exists() {
+        namespace.set_annotation(SYNC_OPTIONS, SyncOption::ServerSideApply.as_str());
+    }
     Some(Task::new(SyncPhase::PreSync, Some(Rc::new(namespace.into_json())), live))
 }
 

@@ -182,6 +182,9 @@ impl<'a, 'c> Sync<'a, 'c> {
 
     fn prune(&mut self, task: usize) {
         let (code, message) = if !self.request.prune() {
+            if !self.tasks.iter().any(|other| other.code == Some(ResultCode::PruneSkipped)) {
+                self.ctx.explain(SyncReason::PruneNotAsked { object: self.tasks[task].object.clone() });
+            }
             (ResultCode::PruneSkipped, "ignored (requires pruning)")
         } else if self.permission(&self.tasks[task]) == Permission::Refused {
             self.ctx.explain(SyncReason::KeepsUnpruned { object: self.tasks[task].object.clone() });

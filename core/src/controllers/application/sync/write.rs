@@ -8,6 +8,7 @@ use sai_kinds::views::{Namespace, SyncRequest};
 use sai_lang::json::Json;
 use serde_json::Value;
 
+use super::super::compared_sides;
 use super::task::Task;
 use crate::api::Refusal;
 use crate::api::admit::{self, Plan};
@@ -93,10 +94,15 @@ impl Manner {
                 let _ = apply::create(ctx, old);
             }
         })?;
-        if let Some(path) = dropped.into_iter().next() {
-            ctx.explain(SyncReason::DropsField { object: address.clone(), path });
+        let mut kept = manifest.clone();
+        for path in &dropped {
+            kept.unset(path);
         }
-        let change = apply::commit(ctx, plan, manifest)?.change;
+        if let Some(path) = dropped.into_iter().next() {
+            let is_compared = compared_sides(None, Some(manifest), &[]).1.has(&path);
+            ctx.explain(SyncReason::DropsField { object: address.clone(), path, is_compared });
+        }
+        let change = apply::commit(ctx, plan, &kept)?.change;
         let word = match (self.replaces, &old) {
             (true, Some(_)) => "replaced",
             (false, Some(_)) if recreates => "configured",

@@ -12,13 +12,18 @@ use crate::{Definition, KindSpec, Scope, StatusField, no};
 pub mod glob;
 pub mod hooks;
 mod options;
+mod spelling;
 mod state;
 mod tracking;
 
 pub use hooks::{DeleteHook, DeletePolicy, SyncPhase};
-pub use options::{Permission, Removal, SyncOption, ignores_extraneous};
+pub use options::{Permission, Removal, SYNC_OPTIONS, SyncOption, ignores_extraneous};
+pub use spelling::normalize_known_types;
 pub use state::{ConditionType, OperationPhase, ResultCode, SyncStatus};
-pub use tracking::{TRACKING_ID, defined_kind, has_namespace, is_crd, is_self_referenced, manager_of, tracking_app, tracking_id};
+pub use tracking::{
+    INSTANCE_LABEL, TRACKING_ID, defined_kind, has_namespace, is_crd, is_excluded, is_self_referenced, manager_of,
+    tracking_app, tracking_id,
+};
 
 /// The only namespace in which Argo CD looks for Applications and projects.
 pub const NAMESPACE: &str = "argocd";

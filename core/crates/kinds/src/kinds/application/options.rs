@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::hooks::listed;
 use crate::views::Strings;
 
-const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
+pub const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 crate::words! {
     pub enum SyncOption {

@@ -29,6 +29,7 @@ crate::words! {
     pub enum ConditionType {
         ComparisonError,
         DeletionError,
+        ExcludedResourceWarning,
         InvalidSpecError,
         RepeatedResourceWarning,
         SharedResourceWarning,
@@ -69,6 +70,20 @@ impl Application {
         wanted.exists() && last.has_sync_result() && wanted != last.sync_result().managed_namespace_metadata()
     }
 
+    /// Whether a change of its spec has it compared at once: `needRefreshAppStatus` and `automatedSyncEnabled`. Any other
+    /// change, such as that of `prune`, waits for the next refresh.
+    pub fn is_refreshed_after(&self, before: &ApplicationSpec) -> bool {
+        let (spec, compared) = (self.spec(), self.status().sync().compared_to());
+        let heals = |spec: &ApplicationSpec| spec.is_automated() && spec.sync_policy().automated().self_heal();
+        spec.unpinned().all_sources() != compared.all_sources()
+            || spec.destination() != compared.destination()
+            || spec.ignore_differences() != compared.ignore_differences()
+            || spec.source_hydrator() != before.source_hydrator()
+            || self.has_new_namespace_metadata()
+            || spec.is_automated() && !before.is_automated()
+            || heals(spec) && !heals(before)
+    }
+
     pub fn is_deletion_confirmed(&self, since: Time) -> bool {
         self.metadata().annotations().get(DELETION_APPROVED).and_then(Time::parse).is_some_and(|time| time >= since)
     }
@@ -95,13 +110,14 @@ impl ApplicationSpec {
         urls.filter(|url| !url.is_empty()).find(|url| normalized_url(url) != normalized_url(own))
     }
 
-    /// Its sources, with no revision yet.
+    /// Its sources as a status has them, with no revision yet.
     pub fn unpinned(&self) -> Revisions {
+        let spec = self.marshalled();
         Revisions::build(|pinned| {
-            if self.sources().is_empty() {
-                pinned.set_source(self.source());
+            if spec.sources().is_empty() {
+                pinned.set_source(spec.source());
             } else {
-                pinned.set_sources(self.sources());
+                pinned.set_sources(spec.sources());
             }
         })
     }

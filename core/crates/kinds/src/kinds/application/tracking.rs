@@ -4,10 +4,28 @@ use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::NAMESPACE;
-use crate::{ObjectRef, served};
 use crate::views::{Application, Object};
+use crate::{ObjectRef, served};
 
 pub const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
+/// By which Argo CD tracked objects before version 3.
+pub const INSTANCE_LABEL: &str = "app.kubernetes.io/instance";
+
+/// The group and the kind of what an installation neither watches nor applies, as far as people write it by hand.
+const EXCLUDED: [(&str, &str); 7] = [
+    ("", "Endpoints"),
+    ("", "Event"),
+    ("cert-manager.io", "CertificateRequest"),
+    ("certificates.k8s.io", "CertificateSigningRequest"),
+    ("coordination.k8s.io", "Lease"),
+    ("discovery.k8s.io", "EndpointSlice"),
+    ("events.k8s.io", "Event"),
+];
+
+/// Whether the default `resource.exclusions` leave the object out.
+pub fn is_excluded(object: &Value) -> bool {
+    EXCLUDED.contains(&(Object::of(object).group(), object.kind()))
+}
 
 /// An object without a namespace is named with the Application's `destination`.
 pub fn tracking_id(app: &str, destination: &str, object: &Value) -> String {
