@@ -114,8 +114,12 @@ impl Operation<'_, '_> {
                 let cause = match failure {
                     Failure::UnknownHost => format!("dial tcp: lookup {host}: no such host"),
                     Failure::NoPort => format!("dial tcp {host}:{port}: i/o timeout"),
-                    Failure::NoPods => format!("dial tcp {host}:{port}: connect: connection refused"),
-                    Failure::Undecided => return self.ask("NetworkPolicy is not simulated", |_| None),
+                    Failure::NoPods | Failure::NotListening => {
+                        format!("dial tcp {host}:{port}: connect: connection refused")
+                    }
+                    Failure::Undecided | Failure::NotSimulated => {
+                        return self.ask("the answer to a request is not known", |_| None);
+                    }
                 };
                 return Ok((cause.clone(), Some(unanswered(declared, &cause))));
             }
