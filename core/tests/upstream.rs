@@ -20,10 +20,11 @@ use sai_core::world::World;
 use sai_kinds::schema::{Schema, Shape};
 use sai_kinds::support::{Place, unsimulated_in};
 use sai_kinds::views::Workflow;
-use sai_kinds::workflow::WorkflowPhase;
 
 /// The first has an unquoted `{{`. The others have indented their name into a label or an annotation, and so have none.
 const RIGHTLY_REFUSED: [&str; 3] = ["rollout-linkerd.yaml", "fun-with-gifs.yaml", "k8s-jobs.yaml"];
+/// It has one key twice.
+const RIGHTLY_OBJECTED_TO: &str = "k8s-patch-json-workflow.yaml";
 const FINAL_PHASES: [&str; 7] = ["Healthy", "Degraded", "Succeeded", "Successful", "Failed", "Error", "Inconclusive"];
 
 /// Writes past the test harness, which hides what a passing test prints.
@@ -140,6 +141,16 @@ fn run_on(simulator: &mut Simulator, verb: &str, text: &str) -> Outcome {
     simulator.act(Action::run(format!("kubectl {verb} -f example.yaml").as_str())).outcome.unwrap_or_default()
 }
 
+fn settle(simulator: &mut Simulator) {
+    let mut settling = Settling::new(simulator.now());
+    while settling.step(simulator).is_some() {}
+}
+
+/// Whether a Workflow has ended so, be it one that `ttlStrategy` has deleted since.
+fn has_event(simulator: &Simulator, reason: &str) -> bool {
+    simulator.cluster().events.iter().any(|event| event.reason == reason)
+}
+
 fn play(simulator: &mut Simulator, example: &Example, all: &[Example]) -> (Ending, String) {
     for template in templates_for(example, all) {
         run_on(simulator, "apply", &yaml::to_string(template));
@@ -151,12 +162,15 @@ fn play(simulator: &mut Simulator, example: &Example, all: &[Example]) -> (Endin
     if outcome.fails {
         return (Ending::Refused, outcome.printed);
     }
-    let mut settling = Settling::new(simulator.now());
-    while settling.step(simulator).is_some() {}
+    settle(simulator);
     let cluster = simulator.cluster();
     let runs: Vec<_> =
         ["Rollout", "Workflow", "Experiment"].iter().flat_map(|kind| cluster.store.of_kind(kind)).collect();
-    let is_invalid = |run: &Value| run.text("status.message").starts_with("InvalidSpec");
+    let is_explained = |node: &Value| node.text("phase") == "Pending" && node.has("message");
+    let names_its_lack = |run: &Value| {
+        run.text("status.message").starts_with("InvalidSpec")
+            || run.entries("status.nodes").any(|(_, node)| is_explained(node))
+    };
     let is_waiting = |run: &Value| {
         run.text("status.phase") == "Paused"
             || run.kind() == "Experiment" && run.text("status.phase") == "Running" && !run.has("spec.duration")
@@ -169,13 +183,14 @@ fn play(simulator: &mut Simulator, example: &Example, all: &[Example]) -> (Endin
     let ending = match lack {
         _ if runs.iter().any(|run| run.kind() == "Workflow" && rests_on_a_gap(run)) => Ending::Guessed,
         Some(_) => Ending::NamesWhatItLacks,
-        None if runs.is_empty() => Ending::NothingToRun,
-        None if runs.iter().any(|run| is_invalid(run)) => Ending::NamesWhatItLacks,
+        None if runs.is_empty() && !has_event(simulator, "WorkflowRunning") => Ending::NothingToRun,
+        None if runs.iter().any(|run| names_its_lack(run)) => Ending::NamesWhatItLacks,
         None if runs.iter().all(|run| FINAL_PHASES.contains(&run.text("status.phase"))) => Ending::Finished,
         None if runs.iter().any(|run| is_waiting(run)) => Ending::WaitsForAPerson,
         None => Ending::Stuck,
     };
     let has_succeeded = runs.iter().any(|run| ["Healthy", "Succeeded"].contains(&run.text("status.phase")));
+    let objection = objection.filter(|_| !example.name.ends_with(RIGHTLY_OBJECTED_TO));
     if let Some(problem) = objection.filter(|_| has_succeeded && ending == Ending::Finished) {
         return (Ending::FalseAlarm, problem.to_string());
     }
@@ -197,30 +212,40 @@ fn examples_in(parts: &[&str]) -> Vec<Example> {
 #[ignore = "needs Argo's CRDs and examples, which are not part of the project"]
 fn four_in_five_workflow_examples_end_with_no_question_open() {
     let examples = examples_in(&["workflows"]);
-    let (mut total, mut succeeded, mut failed, mut assumed, mut wrong) = (0, 0, 0, 0, Vec::new());
+    let (mut counts, mut total, mut wrong) = ([0; 5], 0, Vec::new());
     for example in examples.iter().filter(|example| example.objects.iter().any(|it| it.kind() == Workflow::KIND)) {
         let mut simulator = Simulator::new(World::lenient(), Files::new());
         let (ending, detail) = play(&mut simulator, example, &examples);
         println!("{ending:?} {}: {detail}", example.name);
-        let runs = simulator.cluster().store.of_kind(Workflow::KIND);
-        let runs: Vec<_> = runs.map(|run| Workflow::of(run)).collect();
         total += 1;
-        match ending {
-            Ending::Finished if runs.iter().all(|run| run.status().phase() == Some(WorkflowPhase::Succeeded)) => {
-                succeeded += 1
-            }
-            Ending::Finished => failed += 1,
-            Ending::Stuck | Ending::FalseAlarm | Ending::Guessed => wrong.push(&example.name),
-            _ => {}
+        if matches!(ending, Ending::Stuck | Ending::FalseAlarm | Ending::Guessed) {
+            wrong.push(&example.name);
         }
-        assumed += usize::from(ending == Ending::Finished && runs.iter().any(|run| run.annotation(ASSUMED).is_some()));
+        if ending == Ending::WaitsForAPerson {
+            simulator.act(Action::run("argo resume @latest"));
+            settle(&mut simulator);
+        }
+        let cluster = simulator.cluster();
+        let runs: Vec<_> = cluster.store.of_kind(Workflow::KIND).map(|run| Workflow::of(run)).collect();
+        if ending == Ending::Refused || !cluster.questions().is_empty() || runs.iter().any(|run| !run.is_completed()) {
+            continue;
+        }
+        let facts = [
+            true,
+            has_event(&simulator, "WorkflowFailed"),
+            ending == Ending::WaitsForAPerson,
+            runs.iter().any(|run| run.annotation(ASSUMED).is_some()),
+            cluster.assumptions().any(|assumption| assumption.text.contains("`artifact ")),
+        ];
+        counts.iter_mut().zip(facts).for_each(|(count, holds)| *count += usize::from(holds));
     }
+    let [ended, failed, resumed, programs, addresses] = counts;
     say(&format!(
-        "Workflow examples: of {total}, {succeeded} succeed and {failed} fail with no question open; \
-         {assumed} of these rest on an assumed program"
+        "Workflow examples: {ended} of {total} end with no question open. Of these, {failed} fail, {resumed} are resumed \
+         by hand, {programs} rest on an assumed program and {addresses} on an outside address that is taken to work."
     ));
     assert!(wrong.is_empty(), "{wrong:?}");
-    assert!((succeeded + failed) * 5 >= total * 4);
+    assert!(ended * 5 >= total * 4);
 }
 
 #[test]

@@ -92,11 +92,12 @@ fn the_containers_of_a_set_wait_for_their_dependencies() {
 }
 
 #[test]
-fn a_failure_in_a_set_stops_only_what_depends_on_it() {
+fn a_failure_in_a_set_ends_the_other_containers() {
     let members: [(&str, &str, &[&str]); 4] =
-        [("a", "exit 3", &[]), ("b", "true", &["a"]), ("c", "true", &["b"]), ("d", "sleep 5", &[])];
+        [("a", "exit 3", &[]), ("b", "true", &["a"]), ("c", "true", &["b"]), ("d", "sleep 50", &[])];
     let lab = set(&members, json!({}));
-    assert_eq!(lab.phases(["build", "a", "b", "c", "d"]), ["Failed", "Failed", "Error", "Error", "Succeeded"]);
+    assert_eq!(lab.phases(["build", "a", "b", "c", "d"]), ["Failed", "Failed", "Error", "Error", "Failed"]);
+    assert!(lab.seconds() < 10 && lab.node("d").text("message").contains("exit code 143"));
     assert!(lab.node("c").text("message").ends_with(r#"dependency "b" exited with non-zero code: 3"#));
 }
 

@@ -29,7 +29,7 @@ fn a_job_ends_by_its_counts_or_its_deadline() {
     for (script, fields, reason, second, pods) in [
         ("sleep 10", json!({"completions": 3, "parallelism": 2}), "CompletionsReached", 24, 3),
         ("exit 1", json!({"backoffLimit": 2}), "BackoffLimitExceeded", 2 + 12 + 22, 3),
-        ("exit 1", in_place, "BackoffLimitExceeded", 13, 0),
+        ("exit 1", in_place, "BackoffLimitExceeded", 12, 0),
         (
             "sleep 99",
             json!({"backoffLimit": 0, "template": {"spec": {"activeDeadlineSeconds": 5}}}),
@@ -71,7 +71,7 @@ fn every_container_of_a_pod_counts() {
         (never(json!({"containers": [other("a", "true"), other("b", "sleep 10")]})), "CompletionsReached", 12),
         (never(json!({"containers": [other("a", "sleep 10"), other("b", "exit 1")]})), "BackoffLimitExceeded", 12),
         (never(json!({"initContainers": [other("a", "sleep 3; exit 1")]})), "BackoffLimitExceeded", 5),
-        (json!({"backoffLimit": 2, "template": {"spec": in_place}}), "BackoffLimitExceeded", 13),
+        (json!({"backoffLimit": 2, "template": {"spec": in_place}}), "BackoffLimitExceeded", 12),
     ] {
         let (ended_for, ended_at, _) = ending(started("true", fields.clone()));
         assert_eq!((ended_for.as_str(), ended_at), (reason, second), "{fields}");

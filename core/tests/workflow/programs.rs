@@ -84,3 +84,17 @@ fn an_entry_for_one_template_wins_over_one_for_all() {
     lab.settle();
     assert_eq!(["a", "b"].map(|name| lab.node(name).text("outputs.parameters[0].value")), ["all", "own"]);
 }
+
+#[test]
+fn the_image_of_argos_examples_does_what_its_arguments_say() {
+    let run = |args: Value| {
+        let outputs = json!({"parameters": [{"name": "it", "valueFrom": {"path": "/out/it", "default": ""}}]});
+        let container = json!({"image": "argoproj/argosay:v2", "args": args});
+        let outputs = if args[2].is_null() { json!({}) } else { outputs };
+        Lab::finished(json!([{"name": "main", "container": container, "outputs": outputs}]), json!({}))
+    };
+    assert_eq!(run(json!(["echo", "hi", "/out/it"])).node("build").text("outputs.parameters[0].value"), "hi");
+    assert_eq!(run(json!(["exit", "3"])).verdict(), ("Failed", "main: Error (exit code 3)"));
+    assert_eq!(run(json!(["sleep", "1m"])).seconds(), 63);
+    assert_eq!([json!([]), json!(["dance"])].map(|args| run(args).is_assumed()), [false, true]);
+}

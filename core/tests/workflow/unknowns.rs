@@ -81,7 +81,7 @@ fn a_dag_does_not_end_while_a_task_without_a_node_waits() {
 #[test]
 fn a_script_that_the_shell_cannot_follow_is_asked_about() {
     let deep = format!("{}exit 1{}", "( ".repeat(100), " )".repeat(100));
-    for (script, kind, about) in [("sleep 1 & exit 1", Unsupported, "`&`"), (&deep, Limit, "64겹")] {
+    for (script, kind, about) in [("[ -f /etc/hosts ]", Unsupported, "/etc/hosts"), (&deep, Limit, "64겹")] {
         let mut lab = Lab::finished(json!([sh("main", script, json!({}))]), json!({}));
         assert!(lab.asks(kind, about) && lab.verdict().0 == "Running" && !lab.is_assumed(), "{about}");
         lab.answer(json!({"exitCodes": [1]}));
@@ -127,7 +127,7 @@ fn take_suggestions(lab: &mut Lab) {
 fn an_answer_that_the_run_began_with_is_listed_and_ends_only_its_own_script() {
     let world = World::new(&json!({"programs": {"a/main": {"exitCodes": [0]}}})).unwrap();
     let mut lab = Lab { simulator: Simulator::new(world, Default::default()), steps: Vec::new() };
-    let (a, b) = (sh("a", "command -v ls", json!({})), sh("b", "sleep 1 & exit 1", json!({})));
+    let (a, b) = (sh("a", "[ -f /etc/hosts ]", json!({})), sh("b", "[ -f /etc/hosts ]", json!({})));
     lab.apply(&manifest("Workflow", "build", spec(json!([in_turn(&[step("a"), step("b")]), a, b]), json!({}))));
     lab.settle();
     assert_eq!((lab.verdict().0, lab.phases(["a"])), ("Running", ["Succeeded"]));
@@ -141,7 +141,7 @@ fn an_images_own_variables_and_files_are_not_taken_to_be_absent() {
     let run = |image: &str, script: &str| {
         Lab::finished(json!([sh("main", script, json!({"container": {"image": image}}))]), json!({}))
     };
-    for script in [": \"${JAVA_HOME:?}\"", "[ -n \"$JAVA_HOME\" ]", "set -u; echo $JAVA_HOME", "[ -f /tmp/seed.sql ]"] {
+    for script in [": \"${JAVA_HOME:?}\"", "[ -n \"$JAVA_HOME\" ]", "set -u; echo $JAVA_HOME", "[ -f /app/seed.sql ]"] {
         assert_eq!(run("eclipse-temurin:21", script).verdict().0, "Running", "{script}");
         assert_eq!(run("alpine:3", script).verdict().0, "Failed", "{script}");
     }

@@ -121,10 +121,11 @@ fn await_dependencies(ctx: &mut Context, pod: &Pod, template: &Template, contain
 
 /// Gives the main container its script or its manifest, and says what is known of its inputs.
 pub(crate) fn prepare(template: &Template, container: &str, files: &mut Files) {
+    inputs::loosen_unknown(template, files);
     if container != MAIN {
         return;
     }
-    inputs::describe(template, files);
+    inputs::clear_unpassed(template, files);
     if template.has_script() {
         files.put(SCRIPT_PATH, Data::known(template.script().source()));
     } else if template.has_resource() {

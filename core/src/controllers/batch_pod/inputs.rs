@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use sai_kinds::views::{Artifact, ArtifactLocation, Pod, Template};
 use sai_kinds::workflow::{Driver, MAIN};
-use sai_shell::{Data, Doubt, Files, Gap, Tree};
+use sai_shell::{Data, Doubt, Files, Gap, Presence, Tree};
 
 use super::executor::Stop;
 use super::repository;
@@ -52,15 +52,21 @@ pub(super) fn load(ctx: &mut Context, pod: &Pod, template: &Template) -> Result<
     Ok(())
 }
 
-/// Says what a mount does not: that nothing is at a path, or that what is there need not be a folder.
-pub(super) fn describe(template: &Template, files: &mut Files) {
-    for input in template.inputs().artifacts().iter().filter(|input| input.has_path()) {
-        let content = files.tree(input.path());
-        if !input.has_location_or_key() && !template.has_volume_at(input.path()) {
-            files.put_absent(input.path());
-        } else if input.has_location_or_key() && content.is_open && content.files.is_empty() {
-            repository::place(files, input.path(), &content);
+/// A mount is a folder, but an input of which nothing is known may be a file as well.
+pub(super) fn loosen_unknown(template: &Template, files: &mut Files) {
+    for path in template.inputs().artifacts().iter().filter(|input| input.has_location_or_key()).map(|it| it.path()) {
+        let content = files.tree(path);
+        if files.declared(path) == Presence::Folder && content.is_open && content.files.is_empty() {
+            repository::place(files, path, &content);
         }
+    }
+}
+
+/// Whatever the image, nothing is at the path of an input that was not passed.
+pub(super) fn clear_unpassed(template: &Template, files: &mut Files) {
+    let unpassed = template.inputs().artifacts().iter().filter(|input| !input.has_location_or_key());
+    for path in unpassed.map(|input| input.path()).filter(|path| !path.is_empty() && !template.has_volume_at(path)) {
+        files.put_absent(path);
     }
 }
 

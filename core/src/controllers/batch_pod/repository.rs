@@ -53,7 +53,7 @@ pub(super) fn is_simulated(ctx: &Context, pod: &Pod, location: &ArtifactLocation
     workflow.status().artifact_repository_ref().artifact_repository().to_location().place() == location.place()
 }
 
-/// What the learner says of a place outside the cluster.
+/// What the learner says of a place outside the cluster. A world that makes up what is missing takes it to work.
 pub(super) fn ask(
     ctx: &mut Context,
     artifact: &str,
@@ -62,7 +62,12 @@ pub(super) fn ask(
     choices: &'static [Choice],
 ) -> Result<Choice, Stop> {
     let address = location.place();
-    match ctx.outcome(&format!("artifact {address}"), question, choices).ok_or(Stop::NotYet)? {
+    let subject = format!("artifact {address}");
+    if ctx.world().assumes_missing() && ctx.world().outcome(&subject).is_none() {
+        ctx.assume_it_serves(korean::taken_to_work(&address, &subject));
+        return Ok(Choice::SUCCEEDS);
+    }
+    match ctx.outcome(&subject, question, choices).ok_or(Stop::NotYet)? {
         answer if answer == Choice::FAILS => {
             let message = format!("assumed to fail, as {address} is not simulated");
             Err(Stop::failing(ctx, ExecutorReason::Unreachable { artifact: artifact.to_owned(), address }, message))

@@ -11,9 +11,9 @@ use sai_lang::allowance::Allowance;
 use sai_lang::time::Time;
 use sai_shell::{Data, Dialect, Files, Image, Launch, Machine};
 
-use super::Subject;
 use super::programs::Programs;
 use super::volumes::{self, Source};
+use super::{Subject, argosay};
 use crate::cluster::process::{Mount, Process};
 use crate::cluster::{Cluster, Context};
 use crate::controllers::batch_pod::executor;
@@ -57,7 +57,10 @@ pub(super) fn start(
     let mut mounts = volumes::mount(cluster, pod, container, &mut files);
     cluster.processes.read_volumes(&mut mounts, &mut files);
     executor::prepare(template, container.name(), &mut files);
-    let command = executor::own_command(template, container.name(), &files).unwrap_or(command);
+    let is_described = |name| programs.key(&cluster.world, name).is_some();
+    let is_argosay = image_name(container) == argosay::IMAGE && !is_described(argosay::IMAGE) && !is_described("argosay");
+    let known = || is_argosay.then(|| argosay::translated(&command)).flatten();
+    let command = executor::own_command(template, container.name(), &files).or_else(known).unwrap_or(command);
     ctx.cluster.processes.write_volumes(&mut mounts, &files);
     if container.security_context().read_only_root_filesystem() {
         files.make_read_only();
@@ -156,6 +159,7 @@ fn preset_variables<'a>(pod: &'a Pod, container: &'a views::Container) -> Vec<(&
     if let Some((workflow, node)) = pod.label(WORKFLOW).zip(pod.annotation(NODE_ID)) {
         let names = [("ARGO_POD_NAME", pod.name()), ("ARGO_CONTAINER_NAME", container.name())];
         variables.extend([("ARGO_WORKFLOW_NAME", workflow), ("ARGO_NODE_ID", node)].into_iter().chain(names));
+        variables.push(("ARGO_PROGRESS_FILE", "/var/run/argo/progress"));
     }
     variables
 }

@@ -1,5 +1,6 @@
 //! A container's process, from when the kubelet has started it until it ends. It is the same for every pod.
 
+mod argosay;
 mod launch;
 mod programs;
 mod volumes;

@@ -57,10 +57,10 @@ fn main_containers(template: &Template) -> Vec<Container> {
     vec![main]
 }
 
-fn further_container(declared: &FurtherContainer, template: &Template) -> Container {
+fn further_container(declared: &FurtherContainer, mounts_of_main: &[VolumeMount]) -> Container {
     let mut container = declared.clone();
     container.clear_mirror_volume_mounts();
-    for mount in template.volume_mounts().iter().filter(|_| declared.mirror_volume_mounts()) {
+    for mount in mounts_of_main.iter().filter(|_| declared.mirror_volume_mounts()) {
         container.volume_mounts_mut().push(mount);
     }
     container.into_json().into()
@@ -201,14 +201,17 @@ impl Operation<'_, '_> {
         spec.set_restart_policy(RestartPolicy::Never);
         spec.init_containers_mut().push(executor_container(INIT, &[INIT]));
         self.set_account(&mut spec, template)?;
-        spec.init_containers_mut().extend(template.init_containers().iter().map(|it| further_container(it, template)));
         // A `resource` template's main container is the executor itself, and reports its own outputs.
         let needs_wait = !template.has_resource() || template.archive_location().archive_logs() == Some(true);
         spec.containers_mut().extend(needs_wait.then(|| executor_container(WAIT, &[WAIT])));
         spec.containers_mut().extend(main_containers(template));
-        spec.containers_mut().extend(template.sidecars().iter().map(|it| further_container(it, template)));
         self.add_volumes(&mut spec, template)?;
         mount_inputs(&mut spec, template);
+        // These come after the inputs, so that whatever mirrors the main container's mounts has those too.
+        let main = spec.containers().iter().find(|container| container.name() == MAIN);
+        let mounts = main.map(|main| main.volume_mounts().to_vec()).unwrap_or_default();
+        spec.init_containers_mut().extend(template.init_containers().iter().map(|it| further_container(it, &mounts)));
+        spec.containers_mut().extend(template.sidecars().iter().map(|it| further_container(it, &mounts)));
         let sources = [template.json(), call.frame.template.json(), self.spec.json()];
         let inherited = PLACEMENT.map(|field| (field, sources.iter().find_map(|source| source.get(field))));
         let own = SETTINGS.map(|field| (field, template.json().get(field).or(self.spec.json().get(field))));
@@ -246,8 +249,7 @@ impl Operation<'_, '_> {
     /// A pod gets only the volumes that it mounts, and the Secrets with which its executor reaches its artifacts.
     fn add_volumes(&self, spec: &mut PodSpec, template: &Template) -> Result<(), String> {
         let further = template.init_containers().iter().chain(template.sidecars()).flat_map(|it| it.volume_mounts());
-        let members = template.container_set().containers().iter().flat_map(|it| it.volume_mounts());
-        for mount in template.volume_mounts().iter().chain(members).chain(further) {
+        for mount in template.volume_mounts().iter().chain(further) {
             let mut known =
                 template.volumes().iter().chain(&self.volumes).chain(self.workflow.status().persistent_volume_claims());
             let volume = known.find(|volume| volume.name() == mount.name());

@@ -180,10 +180,12 @@ impl Operation<'_, '_> {
     }
 
     /// The nodes of a `containerSet` follow their containers. One that waits for its dependency is already Running.
+    /// When one has failed, the others are ended too.
     fn read_containers(&mut self, id: &str, pod: &Pod) {
         if !self.nodes.get(id).has_children() {
             return;
         }
+        let mut failed = None;
         for container in pod.status().container_statuses() {
             let own = self.nodes.id(&format!("{}.{}", self.nodes.get(id).name(), container.name()));
             let end = container.state().terminated();
@@ -198,6 +200,11 @@ impl Operation<'_, '_> {
                 None if container.state().has_running() => self.mark(&own, NodePhase::Running),
                 None => false,
             };
+            failed = failed.or(self.nodes.get(&own).is_unsuccessful().then_some(container.name()));
+        }
+        if let Some(container) = failed.filter(|_| pod.status().phase() == Some(PodPhase::Running)) {
+            self.terminate_containers(id);
+            self.say(WorkflowReason::SetEnded { node: self.nodes.label(id), container: container.to_owned() });
         }
     }
 

@@ -21,6 +21,14 @@ pub(crate) fn repository_question(url: &str) -> String {
     format!("{} 저장소는 클러스터 밖에 있어 읽지 않습니다. git 아티팩트를 어떻게 받았다고 볼까요?", excerpt(url))
 }
 
+pub(crate) fn taken_to_work(address: &str, subject: &str) -> String {
+    format!(
+        "클러스터 밖의 {} 주소에는 접속하지 않고, 아티팩트를 주고받을 수 있다고 가정합니다. \
+         아니라면 환경의 outcomes 설정에 `{subject}` 항목을 fails 값으로 적으세요.",
+        excerpt(address)
+    )
+}
+
 pub(crate) fn parameter_question(template: &str, parameter: &str) -> String {
     format!("{template} 템플릿의 {parameter} 출력 파라미터는 값을 알 수 없습니다. 어떤 값이었을지 적어 주세요.")
 }

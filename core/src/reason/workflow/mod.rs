@@ -117,6 +117,11 @@ pub enum WorkflowReason {
     DaemonEnded {
         node: String,
     },
+    /// A container of a `containerSet` has failed.
+    SetEnded {
+        node: String,
+        container: String,
+    },
     RequestQueued {
         node: String,
     },
@@ -294,7 +299,7 @@ impl WorkflowReason {
             Lock(LockReason { event: LockEvent::Released { .. }, .. }) => 1,
             Lock(_) | Storage(StorageReason::CacheHit { .. } | StorageReason::CacheStale { .. }) => 3,
             PodEnded { phase: NodePhase::Failed | NodePhase::Error, .. } | PodStuck { .. } => 2,
-            Suspended { .. } | SuspendElapsed { .. } | DaemonReady { .. } | Requested { .. } => 2,
+            Suspended { .. } | SuspendElapsed { .. } | DaemonReady { .. } | SetEnded { .. } | Requested { .. } => 2,
             OverQuota { .. } | LoopExpanded { .. } | HookStarted { .. } | StoodIn { .. } => 2,
             Started { .. } | PodCreated { .. } => 1,
             _ => 0,
