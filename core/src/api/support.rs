@@ -1,8 +1,8 @@
 //! The notices about what a manifest asks for and Sai does not simulate.
 
-use sai_kinds::served;
 use sai_kinds::support::{self, UnsupportedField};
 use sai_kinds::views::Object;
+use sai_kinds::{admission, served};
 use serde_json::Value;
 
 use crate::korean::api as korean;
@@ -21,5 +21,5 @@ pub(crate) fn shortfalls(manifest: &Value) -> Vec<(String, String)> {
         let text = korean::unsupported_field(&field.path, field.is_harmless);
         (field.path, text)
     };
-    support::unsupported_fields(manifest).into_iter().map(notice).collect()
+    support::unsupported_fields(&admission::in_stored_version(manifest.clone())).into_iter().map(notice).collect()
 }

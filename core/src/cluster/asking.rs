@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use sai_kinds::views::Namespace;
 use sai_kinds::{ObjectRef, application};
 use sai_lang::json::Json;
 use serde_json::Value;
@@ -101,7 +102,7 @@ impl Context<'_> {
     /// Notes that an absent object is taken to be there.
     pub(super) fn make_up(&mut self, object: &ObjectRef, text: String) {
         // A namespace is needed by all that is in it, and is told of once.
-        if self.step.target().is_some() && !object.namespace.is_empty() {
+        if self.step.target().is_some() && object.kind != Namespace::KIND {
             return self.assume_it_serves(text);
         }
         let assumption = Assumption { object: object.clone(), text, basis: Basis::Serving };

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use sai_kinds::daemon_set::TEMPLATE_GENERATION;
 use sai_kinds::stateful_set::{REVISION_LABEL, UpdateType};
 use sai_kinds::views::{ControllerRevision, DaemonSet, Pod};
 use sai_kinds::{ObjectRef, pod};
@@ -92,6 +93,7 @@ impl Pass<'_, '_> {
     fn create(&mut self, node: &str, reason: PodSetReason) -> Result<(), Option<String>> {
         let mut pod = pods::from_template(self.set, self.set.spec().template());
         pod.set_label(REVISION_LABEL, self.hash);
+        pod.set_label("pod-template-generation", self.set.annotation(TEMPLATE_GENERATION).unwrap_or("1"));
         pod.spec_mut().set_node_name(node);
         pods::create(self.ctx, &self.set.reference(), pod).map(|_| self.ctx.announce(reason))
     }

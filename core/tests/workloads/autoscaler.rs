@@ -69,11 +69,28 @@ fn another_metric_is_asked_about_and_one_that_cannot_be_read_forbids_scaling_dow
 #[test]
 fn it_says_why_it_cannot_work() {
     let reasons = |lab: &mut Lab| {
-        let conditions = lab.settle().only("HorizontalPodAutoscaler").items("status.conditions").to_vec();
+        let conditions = lab.settle().all("HorizontalPodAutoscaler")[0].items("status.conditions").to_vec();
         conditions.iter().filter(|it| it.text("status") == "False").map(|it| it.text("reason").to_owned()).next().unwrap()
     };
     assert_eq!(reasons(&mut scaled(0, 100, json!({}))), "ScalingDisabled");
     assert_eq!(reasons(&mut scaled(2, 100, json!({"scaleTargetRef": {"name": "wed"}}))), "FailedGetScale");
     assert_eq!(reasons(scaled(2, 100, json!({})).world(json!({"cpuMillisPerRequest": null}))), "FailedGetResourceMetric");
     assert_eq!(reasons(scaled(2, 100, json!({})).run("kubectl autoscale deployment web --name=second --max=3")), "AmbiguousSelector");
+}
+
+#[test]
+fn a_request_of_the_whole_pod_goes_before_its_containers() {
+    let mut lab = scaled(2, 200, json!({}));
+    lab.run(r#"kubectl patch deployment web -p '{"spec":{"template":{"spec":{"resources":{"requests":{"cpu":"200m"}}}}}}'"#);
+    assert_eq!(sizes(&mut lab, [60]), [2]);
+}
+
+#[test]
+fn version_1_is_simulated_whole() {
+    let mut lab = scaled(2, 200, json!({}));
+    let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
+    let spec = json!({"scaleTargetRef": target, "maxReplicas": 20, "targetCPUUtilizationPercentage": 25});
+    lab.run("kubectl delete hpa web");
+    lab.apply(&json!({"apiVersion": "autoscaling/v1", "kind": "HorizontalPodAutoscaler", "metadata": {"name": "web"}, "spec": spec}));
+    assert_eq!((sizes(&mut lab, [60]), lab.cluster().notices.len()), ([8], 0));
 }

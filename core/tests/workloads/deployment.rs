@@ -84,3 +84,13 @@ fn history_is_trimmed_once_an_update_is_complete() {
         assert_eq!(lab.all("ReplicaSet").len(), sets, "{tag}");
     }
 }
+
+#[test]
+fn a_new_annotation_is_a_new_generation_but_no_new_revision() {
+    let mut lab = Lab::new(json!({}));
+    lab.apply(&workload("Deployment", json!({}))).settle().run("kubectl label deployment web team=a");
+    assert_eq!(lab.settle().only("Deployment").int("metadata.generation"), Some(1));
+    lab.run("kubectl annotate deployment web kubernetes.io/change-cause=first").settle();
+    assert_eq!(lab.only("Deployment").int("status.observedGeneration"), Some(2));
+    assert_eq!(lab.only("ReplicaSet").annotation("kubernetes.io/change-cause"), Some("first"));
+}

@@ -2,9 +2,13 @@
 
 mod autoscaler;
 mod deployment;
+mod faults;
+mod futures;
 mod growth;
+mod jobs;
 mod lab;
 mod missing;
+mod placement;
 mod pods;
 mod sets;
 mod versions;

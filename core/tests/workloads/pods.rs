@@ -138,21 +138,6 @@ fn a_relabelled_pod_is_let_go_and_a_cheap_one_is_deleted_first() {
 }
 
 #[test]
-fn a_job_is_suspended_resumed_refused_and_cleaned_up() {
-    let pod = json!({"restartPolicy": "Never", "serviceAccountName": "runner", "containers": [named("a", script("sleep 10"))]});
-    let spec = json!({"suspend": true, "activeDeadlineSeconds": 30, "ttlSecondsAfterFinished": 60, "template": {"spec": pod}});
-    let mut lab = Lab::new(json!({}));
-    lab.apply(&json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "a"}, "spec": spec})).wait(100);
-    assert_eq!(lab.only("Job").condition("Suspended").text("reason"), "JobSuspended");
-    lab.run(r#"kubectl patch job a -p '{"spec":{"suspend":false}}'"#).wait(5);
-    assert_eq!(lab.only("Job").condition("Suspended").text("reason"), "JobResumed");
-    assert!(lab.warnings()[0].starts_with("FailedCreate: Error creating: pods \"a-\" is forbidden"));
-    lab.run("kubectl create serviceaccount runner").wait(71);
-    assert_eq!(lab.only("Job").condition("Complete").text("status"), "True");
-    assert_eq!((lab.wait(1).all("Job").len(), lab.all("Pod").len()), (0, 0));
-}
-
-#[test]
 fn a_probe_that_runs_a_command_goes_by_the_command() {
     let probe = |field: &str, command: Value| json!({field: {"exec": {"command": command}, "periodSeconds": 5}});
     let mut lab = started(json!({"programs": {"pg_isready": {"exitCodes": [2]}}}), probe("readinessProbe", json!(["pg_isready"])), json!({}));

@@ -94,3 +94,17 @@ fn sets_and_autoscalers_have_pictures() {
     assert_eq!(picture.gauges.iter().map(|gauge| &*gauge.value).collect::<Vec<_>>(), ["?", "3개"]);
     assert!(picture.sentence.contains("요청당 CPU 사용량"));
 }
+
+fn answers(lab: &mut Lab) -> Vec<String> {
+    let printed = lab.try_run("for i in 1 2 3 4 5 6; do curl -s http://web; done | sort -u").printed;
+    printed.lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_service_with_affinity_keeps_a_client_on_one_version() {
+    let mut lab = Lab::new(json!({}));
+    lab.apply(&workload("Deployment", json!({"minReadySeconds": 60}))).run("kubectl expose deployment web --port=80");
+    lab.settle().run("kubectl set image deployment/web app=web:v2").wait(5);
+    assert_eq!(answers(&mut lab).len(), 2);
+    assert_eq!(answers(lab.run(r#"kubectl patch service web -p '{"spec":{"sessionAffinity":"ClientIP"}}'"#)).len(), 1);
+}

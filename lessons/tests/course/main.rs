@@ -43,6 +43,17 @@ fn the_built_in_course_passes_every_check() {
 }
 
 #[test]
+fn a_deployment_is_graded_as_a_rollout_is() {
+    let files = [
+        ("pack.yaml", include_str!("workloads/pack.yaml")),
+        ("outage/lesson.yaml", include_str!("workloads/outage/lesson.yaml")),
+        ("outage/web.yaml", include_str!("workloads/outage/web.yaml")),
+    ];
+    let pack = Pack::from_files(files.map(|(path, text)| (path.to_owned(), text.to_owned())).to_vec()).unwrap();
+    assert_eq!(mistakes(&pack), [""; 0]);
+}
+
+#[test]
 fn a_pack_of_format_1_still_opens_and_passes() {
     let pack = Pack::from_bundle("v1.saipack", include_str!("v1.saipack")).unwrap();
     assert_eq!(pack.entries().map(|entry| entry.id.as_str()).collect::<Vec<_>>(), ["sample.repairs", "sample.judging"]);

@@ -28,8 +28,8 @@ type Waiter = Option<(ObjectRef, Controller)>;
 pub(crate) struct Needs {
     /// For each object, who has found it wanting, and which of its keys they need.
     objects: Rc<BTreeMap<ObjectRef, BTreeMap<Waiter, BTreeSet<String>>>>,
-    /// Those whose pods were refused, perhaps by a quota.
-    room: Rc<BTreeSet<(ObjectRef, Controller)>>,
+    /// For each kind, those that any write of one in their namespace may help.
+    kinds: Rc<BTreeMap<&'static str, BTreeSet<(ObjectRef, Controller)>>>,
     /// The last step in which a command found something wanting.
     commanded_at: usize,
 }
@@ -37,10 +37,9 @@ pub(crate) struct Needs {
 impl Needs {
     /// Those for whom a write of this object may have changed things.
     pub(crate) fn waiters_for(&self, written: &ObjectRef) -> Vec<(ObjectRef, Controller)> {
-        if ["ResourceQuota", "LimitRange"].contains(&written.kind.as_str()) {
-            return self.room.iter().filter(|(waiting, _)| waiting.namespace == written.namespace).cloned().collect();
-        }
-        self.objects.get(written).into_iter().flat_map(BTreeMap::keys).flatten().cloned().collect()
+        let for_kind = self.kinds.get(written.kind.as_str()).into_iter().flatten();
+        let for_kind = for_kind.filter(|(waiting, _)| waiting.namespace == written.namespace && waiting != written);
+        self.objects.get(written).into_iter().flat_map(BTreeMap::keys).flatten().chain(for_kind).cloned().collect()
     }
 
     pub(crate) fn all_waiters(&self) -> Vec<(ObjectRef, Controller)> {
@@ -52,8 +51,8 @@ impl Needs {
             Rc::make_mut(&mut self.objects)
                 .retain(|_, waiters| waiters.remove(waiter).is_none() || !waiters.is_empty());
         }
-        if let Some(waiter) = waiter.as_ref().filter(|waiter| self.room.contains(waiter)) {
-            Rc::make_mut(&mut self.room).remove(waiter);
+        if let Some(waiter) = waiter.as_ref().filter(|waiter| self.kinds.values().any(|all| all.contains(waiter))) {
+            Rc::make_mut(&mut self.kinds).retain(|_, waiters| !waiters.remove(waiter) || !waiters.is_empty());
         }
     }
 }
@@ -105,16 +104,16 @@ impl Context<'_> {
 
     /// Takes back what earlier reconciles of this object have required. Call it before requiring afresh.
     pub(crate) fn forget_needs(&mut self) {
-        if !self.cluster.needs.objects.is_empty() || !self.cluster.needs.room.is_empty() {
+        if !self.cluster.needs.objects.is_empty() || !self.cluster.needs.kinds.is_empty() {
             let waiter = self.waiter();
             self.cluster.needs.forget(&waiter);
         }
     }
 
-    /// Asks to be woken when a ResourceQuota or a LimitRange of the object's namespace changes.
-    pub(crate) fn await_room(&mut self) {
+    /// Asks to be woken when any other object of this kind in the object's namespace is written.
+    pub(crate) fn await_any(&mut self, kind: &'static str) {
         let waiter = self.waiter();
-        Rc::make_mut(&mut self.cluster.needs.room).extend(waiter);
+        Rc::make_mut(&mut self.cluster.needs.kinds).entry(kind).or_default().extend(waiter);
     }
 
     /// A refused command's offer stands until the learner creates something else, perhaps having mended a slip.

@@ -186,7 +186,11 @@ impl Pass<'_, '_> {
     }
 }
 
+/// A request of the whole pod goes before those of its containers.
 fn request_of(pod: &Pod) -> Result<i64, Unmeasured> {
+    if let Some(whole) = pod.spec().resources().requests().get(CPU).and_then(millis) {
+        return Ok(whole);
+    }
     let of = |container: &Container| {
         let missing = || Unmeasured::NoRequest { container: container.name().to_owned(), pod: pod.name().to_owned() };
         let resources = container.resources();

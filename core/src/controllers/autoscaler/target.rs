@@ -29,7 +29,7 @@ impl Scale {
         if !kind.has_scale {
             return Err("the server could not find the requested resource".to_owned());
         }
-        let missing = || format!("{}/scale.{group} {:?} not found", kind.plural, address.name);
+        let missing = || format!("{}.{group} {:?} not found", kind.plural, address.name);
         let object = store.get(&address).ok_or_else(missing)?;
         // Every kind that can be scaled keeps these two fields where a Deployment does.
         let spec = Deployment::of(object).spec();

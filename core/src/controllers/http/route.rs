@@ -113,6 +113,8 @@ pub(super) fn choose(cluster: &mut Cluster, namespace: &str, request: &Request) 
     }
     let proxy = through_proxy(store, namespace, request).map(|(object, backends)| (object.uid().to_owned(), backends));
     let is_proxied = proxy.is_some();
+    // A proxy goes to the pods itself, past the Service's affinity.
+    let is_sticky = !is_proxied && direct.is_some_and(|service| service.spec().session_affinity() == "ClientIP");
     let backend = match proxy {
         Some((_, backends)) if backends.is_empty() => return Ok(Destination::Proxy(404)),
         Some((uid, backends)) => by_weight(backends, take_turn(cluster, uid)),
@@ -132,7 +134,8 @@ pub(super) fn choose(cluster: &mut Cluster, namespace: &str, request: &Request) 
         0 => Err(Failure::NoPods),
         count => {
             let name = backend.host.split('.').next().unwrap_or_default();
-            let turn = take_turn(cluster, format!("{name} {}", backend.subset.unwrap_or_default()));
+            let choice = format!("{name} {}", backend.subset.unwrap_or_default());
+            let turn = if is_sticky { 0 } else { take_turn(cluster, choice) };
             let (pod, port) = endpoints.swap_remove(spread(turn, count) as usize);
             Ok(Destination::Pod(pod, port))
         }

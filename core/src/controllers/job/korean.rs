@@ -31,6 +31,8 @@ impl Korean for JobReason {
                 "activeDeadlineSeconds 기한인 {} 안에 끝나지 않아 파드를 지우고 Job을 Failed 상태로 끝냅니다.",
                 duration(*seconds)
             ),
+            AwaitsPods { pods } => format!("결과는 정해졌지만, 내려가는 중인 파드 {pods}개가 사라져야 Job이 끝납니다."),
+            PodsGone { ending } => format!("남은 파드가 모두 사라졌으므로 Job을 {ending} 상태로 끝냅니다."),
             TooWide { pods } => format!(
                 "파드 {pods}개를 한꺼번에 실행해야 하는데 시뮬레이터의 한도는 {MAX_PODS_PER_SET}개입니다. parallelism 값을 줄이세요."
             ),

@@ -3,17 +3,30 @@
 //! Upstream: `manageJob` in `pkg/controller/job/job_controller.go`; `getRemainingTime` in `backoff_utils.go`.
 
 use sai_kinds::job::TRACKING;
-use sai_kinds::pod::{self, PodPhase};
-use sai_kinds::views::Pod;
+use sai_kinds::pod::PodPhase;
+use sai_kinds::views::{Job, Pod};
 use sai_lang::korean::Korean;
 use sai_lang::time::Time;
+use serde_json::{Value, json};
 
 use super::{JobReason, Pass};
+use crate::cluster::Context;
 use crate::controllers::pods;
 use crate::limits::{MAX_PODS_PER_SET, MAX_RETRY_ATTEMPTS};
 use crate::step::Notice;
 
 const LONGEST_BACKOFF_SECONDS: i64 = 600;
+
+fn memory_key(job: &Job) -> String {
+    format!("job/{}", job.uid())
+}
+
+pub(super) fn forget_backoff(ctx: &mut Context, job: &Job) {
+    let key = memory_key(job);
+    if !ctx.recall(&key).is_null() {
+        ctx.remember(&key, Value::Null);
+    }
+}
 
 impl Pass<'_, '_> {
     pub(super) fn manage(&mut self) {
@@ -66,25 +79,31 @@ impl Pass<'_, '_> {
         }
     }
 
-    /// Until when the failures since the last success keep the next pod waiting, and how long that is in all.
+    /// A deleted pod is gone by the next reconcile, so the failures since the last success are kept in memory.
+    pub(super) fn note_for_backoff(&mut self, ended: &Pod) {
+        if ended.status().phase() == Some(PodPhase::Succeeded) {
+            return forget_backoff(self.ctx, &self.job);
+        }
+        let failures = self.streak().map_or(0, |(failures, _)| failures) + 1;
+        self.ctx.remember(&memory_key(&self.job), json!([failures, self.ctx.now().0]));
+    }
+
+    /// How many pods have failed in a row, and when the last of them did.
+    fn streak(&self) -> Option<(i64, Time)> {
+        let kept = self.ctx.recall(&memory_key(&self.job));
+        Some((kept[0].as_i64()?, Time(kept[1].as_i64()?)))
+    }
+
+    /// Until when those failures keep the next pod waiting, and how long that is in all.
     fn backoff(&self) -> Option<(Time, i64)> {
-        let finished = self.pods.iter().rev().filter(|pod| pod::is_finished(pod.json()));
-        let streak: Vec<_> = finished.take_while(|pod| pod.status().phase() == Some(PodPhase::Failed)).collect();
-        let ends = streak
-            .iter()
-            .flat_map(|pod| pod::statuses(pod))
-            .filter_map(|status| status.state().terminated().finished_at());
-        let seconds = pods::backoff_seconds(streak.len() as i64, LONGEST_BACKOFF_SECONDS);
-        Some((ends.max()? + seconds, seconds))
+        let (failures, last) = self.streak()?;
+        let seconds = pods::backoff_seconds(failures, LONGEST_BACKOFF_SECONDS);
+        Some((last + seconds, seconds))
     }
 
     fn new_pod(&self) -> Pod {
         let mut pod = pods::from_template(&self.job, self.job.spec().template());
         pod.metadata_mut().finalizers_mut().push(TRACKING);
-        for prefix in ["", "batch.kubernetes.io/"].into_iter().filter(|_| !self.job.spec().manual_selector()) {
-            pod.set_label(&format!("{prefix}job-name"), self.job.name());
-            pod.set_label(&format!("{prefix}controller-uid"), self.job.uid());
-        }
         pod
     }
 }

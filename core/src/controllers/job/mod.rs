@@ -3,14 +3,15 @@
 //! Upstream: `syncJob`, `trackJobStatusAndRemoveFinalizers` in `pkg/controller/job/job_controller.go`; `processJob` in
 //! `pkg/controller/ttlafterfinished`.
 
+mod ending;
 mod korean;
 mod manage;
 mod reason;
 
 use std::rc::Rc;
 
-use sai_kinds::job::{COMPLETE, FAILED, SUSPENDED, TRACKING};
-use sai_kinds::pod::{self, PodPhase, RestartPolicy};
+use sai_kinds::job::{FAILURE_TARGET, SUSPENDED, TRACKING};
+use sai_kinds::pod::{self, PodPhase};
 use sai_kinds::views::{Job, Pod, omit_empty};
 use sai_kinds::{ObjectRef, support};
 
@@ -35,7 +36,11 @@ const DEFAULT_BACKOFF_LIMIT: i64 = 6;
 
 fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     if write.object.kind == Job::KIND {
-        wake.extend(write.changes(|job: &Job| job.spec()).then(|| write.object.clone()));
+        // Argo CD ends a Job by writing this condition.
+        let is_doomed = write.changes(|job: &Job| job.status().conditions().of_type(FAILURE_TARGET));
+        if write.changes(|job: &Job| job.spec()) || is_doomed && !Job::of(write.latest()).has_ended() {
+            wake.push(write.object.clone());
+        }
         if write.after.is_none() {
             let dependents = store.dependents(write.latest()).map(|pod| Pod::of(pod));
             wake.extend(dependents.filter(|pod| is_tracked(pod)).map(|pod| pod.reference()));
@@ -48,7 +53,8 @@ fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
         {
             wake.push(write.object.clone());
         }
-        let is_concerned = write.before.as_deref().map(Pod::of).is_some_and(is_tracked) || pod.controller().is_none();
+        let was_counted = |before: &Pod| is_tracked(before) || is_stopping(before);
+        let is_concerned = write.before.as_deref().map(Pod::of).is_some_and(was_counted) || pod.controller().is_none();
         if is_concerned && (pods::changes_standing(write) || write.changes(|pod: &Pod| pod.status())) {
             pods::wake_claimants(write, store, Job::KIND, |job| Job::of(job).spec().selector(), wake);
         }
@@ -59,6 +65,10 @@ fn is_tracked(pod: &Pod) -> bool {
     pod.metadata().finalizers().contains(TRACKING)
 }
 
+fn is_stopping(pod: &Pod) -> bool {
+    pod.is_terminating() && !pod::is_finished(pod.json())
+}
+
 /// One reconcile.
 struct Pass<'a, 'b> {
     ctx: &'a mut Context<'b>,
@@ -66,7 +76,6 @@ struct Pass<'a, 'b> {
     /// A copy, which is stored at the end.
     job: Job,
     /// Oldest first.
-    pods: Vec<Rc<Pod>>,
     active: Vec<Rc<Pod>>,
 }
 
@@ -89,13 +98,15 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
             }
         });
     }
-    let pods = pods::owned(ctx, &job);
-    let mut pass = Pass { ctx, target, job: Job::clone(&job), pods, active: Vec::new() };
+    let mut pass = Pass { ctx, target, job: Job::clone(&job), active: Vec::new() };
     pass.sync();
     let Some(job) = pass.ctx.replace(target, pass.job).map(Job::shared) else { return };
-    if job.has_ended() && job.spec().has_ttl_seconds_after_finished() {
+    if !job.has_ended() {
+        return;
+    }
+    manage::forget_backoff(ctx, &job);
+    if let Some(seconds) = job.spec().ttl_seconds_after_finished() {
         // Whoever waits for the Job sees its end before it can go.
-        let seconds = job.spec().ttl_seconds_after_finished().unwrap_or(0);
         ctx.wake_at(ctx.now() + seconds);
     }
 }
@@ -117,7 +128,10 @@ impl Pass<'_, '_> {
     fn sync(&mut self) {
         self.count_endings();
         if self.job.is_terminating() {
-            self.ctx.explain(pods::PodSetReason::Deleting);
+            // A finalizer may keep it, and whoever set that is waiting for its end.
+            if !self.conclude() {
+                self.ctx.explain(pods::PodSetReason::Deleting);
+            }
         } else if !self.job.spec().suspend()
             && !self.ctx.may_ignore_fields(Job::KIND, &support::unsimulated_fields(self.job.json()))
         {
@@ -129,7 +143,13 @@ impl Pass<'_, '_> {
             }
         }
         let ready = self.active.iter().filter(|pod| pod::is_serving(pod.json())).count();
-        self.job.status_mut().set_active(pods::counted(self.active.len())).set_ready(ready as i64);
+        let terminating = self.terminating();
+        let status = self.job.status_mut().set_active(pods::counted(self.active.len()));
+        status.set_ready(ready as i64).set_terminating(terminating as i64);
+    }
+
+    fn terminating(&self) -> usize {
+        self.ctx.store().cohorts_of(self.job.json()).map(|cohort| cohort.terminating()).sum()
     }
 
     fn succeeded(&self) -> i64 {
@@ -146,7 +166,7 @@ impl Pass<'_, '_> {
 
     /// Adds the pods that have ended to the Job's counts, and lets them go. A pod that somebody deleted has failed.
     fn count_endings(&mut self) {
-        let tracked = self.pods.iter().filter(|pod| is_tracked(pod)).cloned();
+        let tracked = pods::owned(self.ctx, &self.job).into_iter().filter(|pod| is_tracked(pod));
         let (ended, active): (Vec<_>, Vec<_>) =
             tracked.partition(|pod| pod::is_finished(pod.json()) || pod.is_terminating());
         self.active = active;
@@ -154,6 +174,7 @@ impl Pass<'_, '_> {
         let totals = (self.succeeded() + succeeded, self.failed() + ended.len() as i64 - succeeded);
         self.job.status_mut().set_succeeded(omit_empty(totals.0)).set_failed(omit_empty(totals.1));
         for pod in ended {
+            self.note_for_backoff(&pod);
             batch_pod::inherit_assumptions(self.job.json_mut(), pod.json());
             self.ctx.drop_finalizer(&pod.reference(), TRACKING);
         }
@@ -181,53 +202,5 @@ impl Pass<'_, '_> {
         let mut condition = pods::condition(kind, is_true, reason, message, self.ctx.now());
         condition.set_last_probe_time(self.ctx.now());
         pods::set_condition(self.job.status_mut().conditions_mut(), condition);
-    }
-
-    fn restarts(&self) -> i64 {
-        let restarted = self.active.iter().filter(|pod| pod.spec().restart_policy() == Some(RestartPolicy::OnFailure));
-        restarted
-            .flat_map(|pod| pod::statuses(pod))
-            .filter_map(|status| status.restart_count())
-            .fold(0, i64::saturating_add)
-    }
-
-    /// Ends the Job if it is done or has failed, and says whether it did.
-    fn conclude(&mut self) -> bool {
-        let (now, spec) = (self.ctx.now(), self.job.spec());
-        let (succeeded, failed, limit) = (self.succeeded(), self.failed(), self.backoff_limit());
-        let allowed = spec.active_deadline_seconds().filter(|_| !spec.suspend());
-        let since = self.job.status().start_time().unwrap_or(now);
-        let deadline = allowed.and_then(|seconds| self.ctx.cluster.deadline(self.target, since, seconds));
-        let is_done = self.active.is_empty() && succeeded >= spec.completions().unwrap_or(1);
-        self.ctx.saw("status.failed", failed);
-        self.ctx.saw("spec.backoffLimit", limit);
-        if failed > limit || self.restarts() >= limit.max(1) {
-            self.ctx.announce(JobReason::GaveUp { failures: failed.max(self.restarts()), limit });
-            self.fail("BackoffLimitExceeded", "Job has reached the specified backoff limit");
-        } else if let Some(seconds) = allowed.filter(|_| deadline.is_some_and(|deadline| now >= deadline)) {
-            self.ctx.announce(JobReason::Deadline { seconds });
-            self.fail("DeadlineExceeded", "Job was active longer than specified deadline");
-        } else if is_done {
-            self.ctx.announce(JobReason::Complete { succeeded });
-            for kind in ["SuccessCriteriaMet", COMPLETE] {
-                self.set_condition(kind, true, "CompletionsReached", "Reached expected number of succeeded pods");
-            }
-            self.job.status_mut().set_completion_time(now);
-            self.ctx.event(self.target, "Completed", "Job completed");
-        } else {
-            deadline.into_iter().for_each(|deadline| self.ctx.wake_at(deadline));
-            return false;
-        }
-        true
-    }
-
-    fn fail(&mut self, reason: &str, message: &str) {
-        let failed = self.failed() + self.active.len() as i64;
-        self.job.status_mut().set_failed(omit_empty(failed));
-        self.delete_pods(self.active.len());
-        for kind in ["FailureTarget", FAILED] {
-            self.set_condition(kind, true, reason, message);
-        }
-        self.ctx.warning(self.target, reason, message);
     }
 }

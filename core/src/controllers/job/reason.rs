@@ -9,6 +9,8 @@ pub enum JobReason {
     Complete { succeeded: i64 },
     GaveUp { failures: i64, limit: i64 },
     Deadline { seconds: i64 },
+    AwaitsPods { pods: usize },
+    PodsGone { ending: &'static str },
     TooWide { pods: i64 },
     EndlessFailures,
     Suspended,

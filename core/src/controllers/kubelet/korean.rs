@@ -17,6 +17,9 @@ impl Korean for KubeletReason {
             NoNode => {
                 "nodeSelector 필드나 nodeAffinity 필드의 조건에 맞는 노드가 없어 파드가 Pending 상태에 머뭅니다.".into()
             }
+            NoNeighbour { selector } => format!(
+                "podAffinity 필드가 곁에 두라고 한 파드(`{selector}`)가 없어 배치할 노드가 없습니다. 그런 파드가 생길 때까지 Pending 상태에 머뭅니다."
+            ),
             NoClaim { claim } => {
                 format!(
                     "{claim} 볼륨 클레임이 없거나 삭제 중이라 파드를 노드에 배치하지 못합니다. 파드는 Pending 상태에 머뭅니다."

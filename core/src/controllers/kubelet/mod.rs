@@ -50,6 +50,9 @@ fn is_out_of_step(object: &Value, world: &World) -> bool {
     if pod::is_batch(object) {
         return !pod::is_finished(object);
     }
+    if pod::lasting_containers(Pod::of(object).spec()).any(probes::runs_command) {
+        return true;
+    }
     let status = Pod::of(object).status();
     status.init_container_statuses().iter().chain(status.container_statuses()).any(|status| {
         let fault = world.image(status.image()).fault;

@@ -5,7 +5,7 @@
 //!
 //! Upstream: `doProbe` in `pkg/kubelet/prober/worker.go`; `ResolveContainerPort` in `pkg/probe/util.go`.
 
-use sai_kinds::views::Probe;
+use sai_kinds::views::{self, Probe};
 use sai_lang::time::Time;
 
 use super::termination::seconds_slept;
@@ -18,6 +18,11 @@ const DEFAULT_FAILURE_THRESHOLD: i64 = 3;
 const STARTUP: &str = "startupProbe";
 const PASSES: Choice = Choice { word: "passes", label: "통과함" };
 const FAILS: Choice = Choice { word: "fails", label: "실패함" };
+
+/// Whether one of its probes goes by the world's programs and answers.
+pub(super) fn runs_command(container: &views::Container) -> bool {
+    [container.startup_probe(), container.readiness_probe(), container.liveness_probe()].into_iter().any(Probe::has_exec)
+}
 
 /// From the container's start to the last of so many attempts in a row.
 fn seconds_for(probe: &Probe, attempts: i64) -> i64 {

@@ -6,6 +6,9 @@ use sai_kinds::ObjectRef;
 pub enum KubeletReason {
     Gated,
     NoNode,
+    NoNeighbour {
+        selector: String,
+    },
     NoClaim {
         claim: String,
     },

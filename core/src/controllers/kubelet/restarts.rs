@@ -21,6 +21,7 @@ use crate::world::Fault;
 const LONGEST_BACKOFF_SECONDS: i64 = 300;
 /// A container that has run for this long is restarted at once, however often it failed before.
 const HEALTHY_RUN_SECONDS: i64 = 600;
+const KILLED_BY_PROBE: i64 = 137;
 
 impl Pass<'_, '_> {
     /// Takes a running container as far as it has got by now, through its restarts too.
@@ -63,6 +64,9 @@ impl Pass<'_, '_> {
             }
             return Some(Exit::with(1));
         }
+        if self.is_killed_by_probe(container) {
+            return Some(Exit::with(KILLED_BY_PROBE));
+        }
         if !self.has_process(container) {
             return (!container.serves).then(|| Exit::with(0));
         }
@@ -76,6 +80,18 @@ impl Pass<'_, '_> {
         let asked = std::mem::replace(&mut self.ctx.wake, asked_before);
         asked.into_iter().for_each(|time| self.look_again_at(container, time));
         executor::after_command(self.ctx, &mut self.pod, container.name(), code?)
+    }
+
+    fn is_killed_by_probe(&mut self, container: &Container) -> bool {
+        let Some((time, probe)) = self.doom(container) else { return false };
+        if self.ctx.now() < time {
+            self.look_again_at(container, time);
+            return false;
+        }
+        let (name, kind) = (container.name(), probe.trim_end_matches("Probe"));
+        self.ctx.event(self.target, "Killing", format!("Container {name} failed {kind} probe, will be restarted"));
+        self.ctx.explain(KubeletReason::KilledByProbe { container: name.to_owned(), probe });
+        true
     }
 
     /// What is restarted for ever must not keep the cluster from being settled.
@@ -137,8 +153,9 @@ impl Pass<'_, '_> {
     /// Whether it need not wait any longer because of its last end.
     pub(super) fn has_backed_off(&mut self, container: &Container) -> bool {
         let Some((_, ended)) = self.last_run(container) else { return true };
+        let code = self.status(container).last_state().terminated().exit_code();
         // Only the world's fault can have ended it, and a mended world takes effect at once.
-        if !self.has_process(container) && !self.is_doomed(container) {
+        if !self.has_process(container) && !self.is_doomed(container) && code != Some(KILLED_BY_PROBE) {
             return true;
         }
         let (restarts, seconds) = (self.restarts(container), self.backoff(container));
@@ -158,7 +175,7 @@ impl Pass<'_, '_> {
         if self.ctx.now() >= ended + seconds {
             return true;
         }
-        let succeeded = self.status(container).last_state().terminated().exit_code() == Some(0);
+        let succeeded = code == Some(0);
         self.ctx.explain(KubeletReason::BackingOff {
             container: container.name().to_owned(),
             restarts,

@@ -1,6 +1,7 @@
 //! What keeps a pod from a node, and the time that it takes to start there.
 //!
-//! Upstream: `PreFilter` in `pkg/scheduler/framework/plugins/volumebinding`; the `SchedulingGates` plugin.
+//! Upstream: `PreFilter` in `pkg/scheduler/framework/plugins/volumebinding`; the `SchedulingGates` and `InterPodAffinity`
+//! plugins.
 
 use sai_kinds::names;
 use sai_kinds::pod::{self, PodPhase, SCHEDULED};
@@ -27,6 +28,7 @@ impl Pass<'_, '_> {
             self.ctx.wake_at(scheduled + seconds);
             return None;
         }
+        nodes::assume_fit(self.ctx, &self.pod);
         let [_, _, high, low] = names::fnv32(self.pod.uid().as_bytes()).to_be_bytes();
         self.pod.status_mut().set_start_time(now).set_pod_ip(format!("10.244.{high}.{}", low.clamp(2, 254)));
         Some(now)
@@ -84,6 +86,10 @@ impl Pass<'_, '_> {
         }
         if !["", DEFAULT_SCHEDULER].contains(&spec.scheduler_name()) {
             self.ctx.assume_it_serves(super::korean::assumed_scheduler(spec.scheduler_name()));
+        }
+        if let Some(selector) = nodes::missing_neighbour(self.ctx, &self.pod) {
+            let cause = format!("{} node(s) didn't match pod affinity rules", NODES.len());
+            return unschedulable(cause, KubeletReason::NoNeighbour { selector });
         }
         let cause = format!("{} node(s) didn't match Pod's node affinity/selector", NODES.len());
         unschedulable(cause, KubeletReason::NoNode)

@@ -10,7 +10,7 @@ mod reason;
 use std::rc::Rc;
 
 use sai_kinds::pod::{self, PodPhase};
-use sai_kinds::views::{Condition, LabelSelector, List, Object, Pod, PodTemplate, omit_empty};
+use sai_kinds::views::{Condition, LabelSelector, LimitRange, List, Object, Pod, PodTemplate, ResourceQuota, omit_empty};
 use sai_kinds::{ObjectRef, names, support};
 use sai_lang::time::Time;
 
@@ -38,7 +38,8 @@ pub(super) fn from_template(owner: &Object, template: &PodTemplate) -> Pod {
 pub(super) fn try_create(ctx: &mut Context, pod: Pod) -> Result<Rc<Pod>, Option<String>> {
     ctx.create(pod).map(Pod::shared).map_err(|error| {
         let message = (!ctx.is_holding()).then(|| error.to_string())?;
-        ctx.await_room();
+        ctx.await_any(ResourceQuota::KIND);
+        ctx.await_any(LimitRange::KIND);
         ctx.announce(PodSetReason::Refused { message: message.clone() });
         Some(message)
     })

@@ -142,6 +142,14 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// Go reads an absent number as 0.
+    pub fn check_positive(self, detail: &str, faults: &mut Faults) {
+        let number = self.int().unwrap_or(0);
+        if number < 1 {
+            faults.push(self.showing(&number.into()).invalid(detail, korean::at_least(1)));
+        }
+    }
+
     /// Each of these paths must have the value that it has in `live`.
     pub fn check_unchanged(self, live: &Value, paths: &[&str], faults: &mut Faults) {
         for path in paths.iter().filter(|path| self.value.at(path) != live.at(path)) {

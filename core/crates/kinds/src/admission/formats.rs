@@ -2,6 +2,8 @@
 //!
 //! Upstream: `k8s.io/apimachinery/pkg/util/validation/validation.go`.
 
+use serde_json::Value;
+
 use super::{Faults, Field, Remedy};
 use crate::korean::formats as korean;
 
@@ -142,10 +144,15 @@ impl NameRule {
 impl Field<'_> {
     /// An absent or empty value passes.
     pub fn check_format(self, rule: NameRule, faults: &mut Faults) {
-        for breach in
-            Some(self.text()).filter(|text| !text.is_empty()).map(|text| rule.breaches(text)).unwrap_or_default()
-        {
-            faults.push(self.invalid(&breach, korean::rule(rule)).with(rule.remedy(self.text())));
+        if !self.text().is_empty() {
+            self.check_format_even_if_empty(rule, faults);
+        }
+    }
+
+    pub fn check_format_even_if_empty(self, rule: NameRule, faults: &mut Faults) {
+        let text = Value::from(self.text());
+        for breach in rule.breaches(self.text()) {
+            faults.push(self.showing(&text).invalid(&breach, korean::rule(rule)).with(rule.remedy(self.text())));
         }
     }
 

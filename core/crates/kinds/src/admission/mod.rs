@@ -9,6 +9,7 @@ mod formats;
 pub(crate) mod metadata;
 mod refusal;
 mod removed;
+mod stamps;
 pub(crate) mod workload;
 mod write;
 
@@ -22,6 +23,7 @@ pub use field::Field;
 pub use formats::NameRule;
 pub use refusal::Refusal;
 pub use removed::version_removed_in;
+pub use stamps::{identify, is_redeclared};
 pub use write::{Part, as_decoded, controller_create, controller_update, create, faults_in, in_stored_version, update};
 
 /// The rest of the cluster, as admission may see it.

@@ -54,6 +54,16 @@ pub(crate) const TOKEN_ACCOUNT: &str =
 pub(crate) const FINALIZER: &str = "파이널라이저의 이름에는 `example.com/cleanup`처럼 도메인을 붙이세요.";
 pub(crate) const DOCKER_CONFIG: &str =
     "레지스트리 인증 정보가 JSON이 아닙니다. `kubectl create secret docker-registry` 명령으로 만드세요.";
+pub(crate) const POSITIVE: &str = "0보다 큰 값을 적으세요.";
+pub(crate) const JOB_LABELS: &str = "이 라벨은 API 서버가 Job마다 새로 붙입니다. 내보낸 Job이라면 `controller-uid` 라벨과 `job-name` 라벨, `selector` 필드를 지우세요.";
+pub(crate) const TARGET_GROUP: &str =
+    "대상의 `apiVersion` 값을 그룹까지 적으세요. 디플로이먼트는 `apps/v1`, 롤아웃은 `argoproj.io/v1alpha1`입니다.";
+pub(crate) const AFFINITY_TIMEOUT: &str = "1부터 86400(하루) 사이의 초로 적으세요.";
+pub(crate) const CIDR: &str = "주소의 범위를 `10.0.0.0/8`처럼 적으세요. 주소 하나라면 끝에 `/32` 표기를 붙입니다.";
+pub(crate) const DELETION_COST: &str = "삭제 비용은 `\"-5\"`처럼 따옴표로 감싼 정수로 적으세요.";
+pub(crate) const HEADER_NAME: &str = "헤더의 이름에는 영문자, 숫자, `-`만 쓸 수 있습니다.";
+pub(crate) const FIELD_VERSION: &str = "`fieldRef` 필드의 `apiVersion` 값은 `v1`뿐입니다. 그 줄을 지우세요.";
+pub(crate) const ABSOLUTE_PATH: &str = "`/` 문자로 시작하는 절대 경로를 적으세요.";
 
 pub(crate) fn secret_needs(secret_type: &str, key: &str) -> String {
     format!("`{secret_type}` 시크릿에는 `{key}` 키가 있어야 합니다. 키를 더하거나 `type` 필드를 지우세요.")

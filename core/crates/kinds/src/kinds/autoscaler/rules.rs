@@ -5,8 +5,9 @@
 use sai_lang::json::{Json, object};
 use serde_json::Value;
 
-use crate::admission::{Faults, Field, check_pod_counts, default};
+use crate::admission::{Faults, Field, NameRule, check_pod_counts, default};
 use crate::korean::{self, rules};
+use crate::quantity::Amount;
 
 const SOURCES: [(&str, &str); 5] = [
     ("ContainerResource", "containerResource"),
@@ -47,12 +48,16 @@ pub(super) fn check(scaler: Field, faults: &mut Faults) {
     if least.int() < Some(1) {
         faults.push(least.invalid("must be greater than or equal to 1", korean::at_least(1)));
     }
-    check_positive(most, "must be greater than 0", faults);
+    most.check_positive("must be greater than 0", faults);
     if most.exists() && most.int() < least.int() {
         faults.push(most.invalid("must be greater than or equal to `minReplicas`", rules::MIN_OVER_MAX));
     }
-    spec.at("scaleTargetRef.kind").require(faults);
-    spec.at("scaleTargetRef.name").require(faults);
+    let (target, version) = (spec.at("scaleTargetRef"), spec.at("scaleTargetRef.apiVersion"));
+    check_reference(target, faults);
+    if !version.text().contains('/') && target.at("kind").text() != "ReplicationController" {
+        let shown = Value::from(version.text());
+        faults.push(version.showing(&shown).invalid("apiVersion must specify API group", rules::TARGET_GROUP));
+    }
     spec.at("metrics").items().for_each(|metric| check_metric(metric, faults));
     let metrics = spec.at("metrics");
     if least.int() == Some(0)
@@ -66,11 +71,9 @@ pub(super) fn check(scaler: Field, faults: &mut Faults) {
     check_pod_counts(spec, faults);
 }
 
-fn check_positive(number: Field, detail: &str, faults: &mut Faults) {
-    let value = number.int().unwrap_or(0);
-    if value < 1 {
-        faults.push(number.showing(&value.into()).invalid(detail, korean::at_least(1)));
-    }
+fn check_reference(reference: Field, faults: &mut Faults) {
+    reference.at("kind").require_format(NameRule::PathSegment, faults);
+    reference.at("name").require_format(NameRule::PathSegment, faults);
 }
 
 fn check_metric(metric: Field, faults: &mut Faults) {
@@ -81,17 +84,70 @@ fn check_metric(metric: Field, faults: &mut Faults) {
     if !source.exists() {
         return faults.push(source.required("must populate information for the given metric source"));
     }
-    source.at("target.type").check_one_of(&["Utilization", "Value", "AverageValue"], faults);
-    let (share, amount) = (source.at("target.averageUtilization"), source.at("target.averageValue"));
-    if share.exists() {
-        check_positive(share, "must be greater than 0", faults);
+    if *key == "object" {
+        check_reference(source.at("describedObject"), faults);
     }
-    if *key == "resource" && !share.exists() && !amount.exists() {
-        faults.push(share.required("must set either a target raw value or a target utilization"));
-    } else if *key == "resource" && share.exists() && amount.exists() {
-        let detail = "may not set both a target raw value and a target utilization";
-        faults.push(amount.forbidden(detail, korean::only_one("averageUtilization averageValue")));
+    let is_resource = matches!(*key, "resource" | "containerResource");
+    if is_resource {
+        require(source.at("name"), "must specify a resource name", faults);
+    } else {
+        require(source.at("metric.name"), "must specify a metric name", faults);
+        source.at("metric.name").check_format(NameRule::PathSegment, faults);
     }
+    if *key == "containerResource" {
+        require(source.at("container"), "must specify a container", faults);
+        source.at("container").check_format(NameRule::Label, faults);
+    }
+    check_target(source.at("target"), faults);
+    check_measure(key, source.at("target"), faults);
+}
+
+fn require(field: Field, detail: &str, faults: &mut Faults) {
+    if field.is_empty() {
+        faults.push(field.required(detail));
+    }
+}
+
+fn check_target(target: Field, faults: &mut Faults) {
+    const TYPES: [&str; 3] = ["Utilization", "Value", "AverageValue"];
+    let kind = target.at("type");
+    require(kind, "must specify a metric target type", faults);
+    if !TYPES.contains(&kind.text()) {
+        let detail = "must be either Utilization, Value, or AverageValue";
+        faults.push(kind.showing(&kind.text().into()).invalid(detail, korean::one_of(&TYPES)));
+    }
+    for amount in ["value", "averageValue"].iter().filter_map(|key| target.at(key).present()) {
+        if Amount::of(amount.value).is_ok_and(|amount| amount.nanos <= 0) {
+            faults.push(amount.invalid("must be positive", rules::POSITIVE));
+        }
+    }
+    if let Some(share) = target.at("averageUtilization").present() {
+        share.check_positive("must be greater than 0", faults);
+    }
+}
+
+/// Each source has its own ways to state a target.
+fn check_measure(source: &str, target: Field, faults: &mut Faults) {
+    let (share, average, whole) = (target.at("averageUtilization"), target.at("averageValue"), target.at("value"));
+    faults.push(match (source, average.exists()) {
+        ("resource" | "containerResource", false) if !share.exists() => {
+            share.required("must set either a target raw value or a target utilization")
+        }
+        ("resource" | "containerResource", true) if share.exists() => average.forbidden(
+            "may not set both a target raw value and a target utilization",
+            korean::only_one("averageUtilization averageValue"),
+        ),
+        ("pods", false) => average.required("must specify a positive target averageValue"),
+        ("object", false) if !whole.exists() => average.required("must set either a target value or averageValue"),
+        ("external", false) if !whole.exists() => {
+            average.required("must set either a target value for metric or a per-pod target")
+        }
+        ("external", true) if whole.exists() => whole.forbidden(
+            "may not set both a target value for metric and a per-pod target",
+            korean::only_one("value averageValue"),
+        ),
+        _ => return,
+    });
 }
 
 fn check_direction(direction: Field, faults: &mut Faults) {
@@ -103,10 +159,13 @@ fn check_direction(direction: Field, faults: &mut Faults) {
     direction.at("stabilizationWindowSeconds").check_not_negative(faults);
     check_at_most(direction.at("stabilizationWindowSeconds"), 3600, faults);
     direction.at("selectPolicy").check_one_of(&["Disabled", "Max", "Min"], faults);
+    if direction.exists() {
+        require(direction.at("policies"), "must specify at least one Policy", faults);
+    }
     for policy in direction.at("policies").items() {
-        policy.at("type").check_one_of(&["Percent", "Pods"], faults);
-        check_positive(policy.at("value"), "must be greater than zero", faults);
-        check_positive(policy.at("periodSeconds"), "must be greater than zero", faults);
+        policy.at("type").require_one_of(&["Percent", "Pods"], faults);
+        policy.at("value").check_positive("must be greater than zero", faults);
+        policy.at("periodSeconds").check_positive("must be greater than zero", faults);
         check_at_most(policy.at("periodSeconds"), 1800, faults);
     }
 }

@@ -5,8 +5,9 @@
 use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::admission::{Faults, Field, default};
-use crate::korean;
+use crate::admission::{Fault, Faults, Field, NameRule, default};
+use crate::korean::{self, rules};
+use crate::quantity::Amount;
 
 const MODES: [&str; 4] = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
 
@@ -23,11 +24,15 @@ pub(crate) fn check(claim: Field, faults: &mut Faults) {
         modes.showing(mode.value).check_one_of(&MODES, faults);
     }
     let resources = claim.at("spec.resources");
-    if !resources.at("requests.storage").exists() {
-        let mut fault = resources.at("requests.storage").required("");
-        fault.message = format!("{resources}[storage]: Required value");
-        faults.push(fault);
+    let size = resources.at("requests.storage");
+    // Kubernetes leaves `requests` out of this path.
+    let misnamed = |fault: Fault| Fault { message: fault.message.replacen(".requests.storage", "[storage]", 1), ..fault };
+    if !size.exists() {
+        faults.push(misnamed(size.required("")));
+    } else if Amount::of(size.value).is_ok_and(|amount| amount.nanos <= 0) {
+        faults.push(misnamed(size.invalid("must be greater than zero", rules::POSITIVE)));
     }
+    claim.at("spec.storageClassName").check_format(NameRule::Subdomain, faults);
 }
 
 pub(super) fn check_update(live: &Value, claim: Field, faults: &mut Faults) {

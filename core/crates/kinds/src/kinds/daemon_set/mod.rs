@@ -10,7 +10,7 @@ use crate::admission::NameRule;
 use crate::columns::{self, Column};
 use crate::health::HealthCheck;
 use crate::views::DaemonSet;
-use crate::{Definition, KindSpec, Scope, StatusField, no};
+use crate::{Definition, KindSpec, Scope, StatusField};
 
 pub static DAEMON_SET: KindSpec = KindSpec {
     name: "DaemonSet",
@@ -25,12 +25,15 @@ pub static DAEMON_SET: KindSpec = KindSpec {
     has_generation: true,
     has_scale: false,
     defaults: rules::defaults,
-    on_create: no::creation_rules,
+    on_create: rules::on_create,
     check: rules::check,
     check_update: rules::check_update,
     columns: columns,
     health: HealthCheck::Reads(health::of),
 };
+
+/// The annotation in which the API server counts the changes of the template.
+pub const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let set = DaemonSet::of(object);

@@ -5,11 +5,13 @@
 use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::admission::{Faults, Field, default, workload};
+use super::TEMPLATE_GENERATION;
+use crate::admission::{Faults, Field, Objects, default, workload};
 use crate::korean::rules;
 use crate::pod::rules::{check_serving_template, fill_template};
+use crate::views::DaemonSet;
 
-pub(super) fn defaults(set: &mut Value, _: Option<&Value>) {
+pub(super) fn defaults(set: &mut Value, live: Option<&Value>) {
     let spec = set.slot("spec");
     default(spec, "revisionHistoryLimit", 10);
     default(spec.slot("updateStrategy"), "type", "RollingUpdate");
@@ -19,6 +21,16 @@ pub(super) fn defaults(set: &mut Value, _: Option<&Value>) {
         default(rolling, "maxSurge", 0);
     }
     fill_template(spec.slot("template"));
+    if let Some(live) = live.map(DaemonSet::of) {
+        let set = DaemonSet::of_mut(set);
+        let before = live.annotation(TEMPLATE_GENERATION).and_then(|number| number.parse().ok()).unwrap_or(1_i64);
+        let is_changed = set.spec().template() != live.spec().template();
+        set.set_annotation(TEMPLATE_GENERATION, before.saturating_add(is_changed.into()).to_string());
+    }
+}
+
+pub(super) fn on_create(set: &mut Value, _: &dyn Objects, _: &mut Faults) {
+    DaemonSet::of_mut(set).set_annotation(TEMPLATE_GENERATION, "1");
 }
 
 pub(super) fn check(set: Field, faults: &mut Faults) {

@@ -10,7 +10,7 @@ use crate::admission::NameRule;
 use crate::columns::{self, Column};
 use crate::health::HealthCheck;
 use crate::views::{Condition, Job};
-use crate::{Definition, KindSpec, Scope, StatusField, no};
+use crate::{Definition, KindSpec, Scope, StatusField};
 
 pub static JOB: KindSpec = KindSpec {
     name: "Job",
@@ -25,7 +25,7 @@ pub static JOB: KindSpec = KindSpec {
     has_generation: true,
     has_scale: false,
     defaults: rules::defaults,
-    on_create: no::creation_rules,
+    on_create: rules::on_create,
     check: rules::check,
     check_update: rules::check_update,
     columns: columns,
@@ -36,6 +36,10 @@ pub static JOB: KindSpec = KindSpec {
 pub const TRACKING: &str = "batch.kubernetes.io/job-tracking";
 pub const COMPLETE: &str = "Complete";
 pub const FAILED: &str = "Failed";
+/// It has failed, and is Failed once its pods have gone.
+pub const FAILURE_TARGET: &str = "FailureTarget";
+/// It has succeeded, and is Complete once its pods have gone.
+pub const SUCCESS_CRITERIA_MET: &str = "SuccessCriteriaMet";
 pub const SUSPENDED: &str = "Suspended";
 
 impl Job {
@@ -53,8 +57,15 @@ impl Job {
 fn columns(object: &Value, now: Time) -> Vec<Column> {
     let job = Job::of(object);
     let status = job.status();
-    let ending = [COMPLETE, FAILED, SUSPENDED].into_iter().find(|ending| status.conditions().is_true(ending));
-    let done = format!("{}/{}", status.succeeded().unwrap_or(0), job.spec().completions().unwrap_or(1));
+    let met = |kinds: &[&'static str]| kinds.iter().copied().find(|kind| status.conditions().is_true(kind));
+    let ending = met(&[COMPLETE, FAILED])
+        .or(job.is_terminating().then_some("Terminating"))
+        .or(met(&[SUSPENDED, FAILURE_TARGET, SUCCESS_CRITERIA_MET]));
+    let succeeded = status.succeeded().unwrap_or(0);
+    let done = match (job.spec().completions(), job.spec().parallelism()) {
+        (None, Some(parallelism @ 2..)) => format!("{succeeded}/1 of {parallelism}"),
+        (completions, _) => format!("{succeeded}/{}", completions.unwrap_or(1)),
+    };
     let mut columns = vec![
         Column::new("STATUS", ending.unwrap_or("Running")),
         Column::new("COMPLETIONS", done),

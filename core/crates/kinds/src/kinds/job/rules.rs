@@ -5,13 +5,17 @@
 use sai_lang::json::Json;
 use serde_json::Value;
 
-use crate::admission::{Fault, Faults, Field, NameRule, check_pod_counts, default, workload};
+use crate::admission::{Fault, Faults, Field, NameRule, Objects, check_pod_counts, default, workload};
 use crate::korean::{self, rules};
 use crate::pod::rules::{check_template, fill_template};
+use crate::views::Job;
 
-pub(super) fn defaults(job: &mut Value, _: Option<&Value>) {
-    if !job.has("metadata.labels") && job.has("spec.template.metadata.labels") {
-        job.set("metadata.labels", job.at("spec.template.metadata.labels").clone());
+const PREFIXES: [&str; 2] = ["", "batch.kubernetes.io/"];
+const UID_LABEL: &str = "batch.kubernetes.io/controller-uid";
+
+pub(super) fn defaults(job: &mut Value, live: Option<&Value>) {
+    if live.is_some() {
+        take_pods_labels(Job::of_mut(job));
     }
     let spec = job.slot("spec");
     if !spec.has("parallelism") {
@@ -21,7 +25,46 @@ pub(super) fn defaults(job: &mut Value, _: Option<&Value>) {
     default(spec, "backoffLimit", 6);
     default(spec, "completionMode", "NonIndexed");
     default(spec, "suspend", false);
+    default(spec, "manualSelector", false);
+    let replacement = if spec.has("podFailurePolicy") { "Failed" } else { "TerminatingOrFailed" };
+    default(spec, "podReplacementPolicy", replacement);
     fill_template(spec.slot("template"));
+}
+
+fn take_pods_labels(job: &mut Job) {
+    let labels = job.spec().template().metadata().labels().clone();
+    if job.labels().is_empty() && !labels.is_empty() {
+        job.metadata_mut().set_labels(labels);
+    }
+}
+
+/// Upstream: `generateSelectorIfNeeded` in `pkg/registry/batch/job/strategy.go`.
+pub(crate) fn generate_selector(job: &mut Job) {
+    if !job.spec().manual_selector() {
+        let (name, uid) = (job.name().to_owned(), job.uid().to_owned());
+        let spec = job.spec_mut();
+        spec.selector_mut().match_labels_mut().insert(UID_LABEL, &uid);
+        let labels = spec.template_mut().metadata_mut().labels_mut();
+        for prefix in PREFIXES {
+            labels.insert(format!("{prefix}job-name"), &name);
+            labels.insert(format!("{prefix}controller-uid"), &uid);
+        }
+    }
+    take_pods_labels(job);
+}
+
+/// An exported Job still has the labels that were generated for the original, and so cannot be created as it is.
+pub(super) fn on_create(job: &mut Value, _: &dyn Objects, faults: &mut Faults) {
+    let job = Job::of(job);
+    let labels = Field::new(job.spec().template().metadata().labels().json(), "spec.template.metadata.labels");
+    for (key, label) in labels.entries().filter(|_| !job.spec().manual_selector()) {
+        let wanted = match key.strip_prefix(PREFIXES[1]).unwrap_or(key) {
+            "job-name" if label.text() != job.name() => format!("'{}'", job.name()),
+            "controller-uid" => "the uid of the new Job".to_owned(),
+            _ => continue,
+        };
+        faults.push(label.showing(labels.value).invalid(&format!("must be {wanted}"), rules::JOB_LABELS));
+    }
 }
 
 pub(super) fn check(job: Field, faults: &mut Faults) {
@@ -49,6 +92,9 @@ pub(crate) fn check_spec(spec: Field, faults: &mut Faults) {
         spec.at(name).check_not_negative(faults);
     }
     spec.at("completionMode").check_one_of(&["NonIndexed", "Indexed"], faults);
+    if spec.at("completionMode").text() == "Indexed" && !spec.at("completions").exists() {
+        faults.push(spec.at("completions").required("when completion mode is Indexed"));
+    }
     check_template(spec.at("template"), faults);
     let policy = spec.at("template.spec.restartPolicy");
     match policy.text() {

@@ -9,6 +9,7 @@ use crate::views::{Container, ContainerStatus, PersistentVolumeClaim, Pod, PodSp
 
 pub const READY: &str = "Ready";
 pub const CONTAINERS_READY: &str = "ContainersReady";
+pub const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 pub const SCHEDULED: &str = "PodScheduled";
 
 crate::words! {

@@ -3,6 +3,7 @@
 //! Upstream: `SetDefaults_Service`, `ValidateService`, and the allocators of `pkg/registry/core/service`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::net::IpAddr;
 
 use sai_lang::json::{Json, object};
 use serde_json::Value;
@@ -60,8 +61,9 @@ fn keep_allocations(service: &mut Value, live: &Value) {
     if loses_node_ports {
         spec.unset("externalTrafficPolicy");
     }
-    if spec.text("type") != "LoadBalancer" {
+    if live.text("spec.type") == "LoadBalancer" && spec.text("type") != "LoadBalancer" {
         spec.unset("allocateLoadBalancerNodePorts");
+        spec.unset("loadBalancerClass");
     }
     for field in ["clusterIP", "clusterIPs"].into_iter().filter(|field| live.at("spec").has(field)) {
         if spec.text("type") == "ExternalName" {
@@ -128,14 +130,46 @@ pub(super) fn check(service: Field, faults: &mut Faults) {
     check_ports(ports, faults);
     metadata::check_labels(spec.at("selector"), faults);
     spec.at("sessionAffinity").check_one_of(&["ClientIP", "None"], faults);
+    let timeout = spec.at("sessionAffinityConfig.clientIP.timeoutSeconds");
+    if spec.at("sessionAffinity").text() == "ClientIP" && timeout.int().is_some_and(|it| !(1..=86_400).contains(&it)) {
+        faults.push(timeout.invalid("must be greater than 0 and less than 86400", rules::AFFINITY_TIMEOUT));
+    }
     spec.at("externalIPs").items().for_each(|address| address.check_address(faults));
     service_type.check_one_of(&["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"], faults);
     check_node_ports(ports, service_type.text(), faults);
+    check_balancer(spec, faults);
+    spec.at("trafficDistribution").check_one_of(&["PreferClose", "PreferSameZone", "PreferSameNode"], faults);
     let policy = spec.at("externalTrafficPolicy");
     if !policy.is_empty() && !has_node_ports(service.value) && spec.at("externalIPs").is_empty() {
         let explanation = korean::not_with("externalTrafficPolicy", "type", service_type.text());
         faults.push(policy.invalid("may only be set for externally-accessible services", explanation));
     }
+}
+
+fn check_balancer(spec: Field, faults: &mut Faults) {
+    let (service_type, first) = (spec.at("type").text(), faults.len());
+    if service_type == "LoadBalancer" {
+        for range in spec.at("loadBalancerSourceRanges").items().filter(|range| !is_cidr(range.text().trim())) {
+            faults.push(range.invalid("must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)", rules::CIDR));
+        }
+        spec.at("loadBalancerClass").check_format(NameRule::Key, faults);
+    } else {
+        for key in ["loadBalancerSourceRanges", "allocateLoadBalancerNodePorts", "loadBalancerClass"] {
+            let Some(field) = spec.at(key).present() else { continue };
+            let explanation = korean::not_with(key, "type", service_type);
+            faults.push(field.forbidden("may only be used when `type` is 'LoadBalancer'", explanation));
+        }
+    }
+    // Kubernetes spells this one path with a capital.
+    for fault in &mut faults[first..] {
+        fault.message = fault.message.replacen(".loadBalancerSourceRanges", ".LoadBalancerSourceRanges", 1);
+    }
+}
+
+fn is_cidr(text: &str) -> bool {
+    let Some((address, bits)) = text.split_once('/') else { return false };
+    let (Ok(address), Ok(bits)) = (address.parse::<IpAddr>(), bits.parse::<u8>()) else { return false };
+    bits <= if address.is_ipv4() { 32 } else { 128 }
 }
 
 fn check_ports(ports: Field, faults: &mut Faults) {
@@ -151,6 +185,7 @@ fn check_ports(ports: Field, faults: &mut Faults) {
         port.at("port").check_port(faults);
         port.at("protocol").check_one_of(&["SCTP", "TCP", "UDP"], faults);
         port.at("targetPort").check_port(faults);
+        port.at("appProtocol").check_format(NameRule::Key, faults);
         if !numbers.insert((port.at("port").int(), port.at("protocol").text().to_owned())) {
             faults.push(port.duplicate().explained(korean::repeated_item("port")));
         }

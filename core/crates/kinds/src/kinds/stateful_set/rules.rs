@@ -49,6 +49,9 @@ pub(super) fn check(set: Field, faults: &mut Faults) {
         faults.push(rolling.invalid("only allowed for updateStrategy 'RollingUpdate'", explanation));
     }
     rolling.at("partition").check_not_negative(faults);
+    for moment in ["whenDeleted", "whenScaled"] {
+        spec.at("persistentVolumeClaimRetentionPolicy").at(moment).check_one_of(&["Retain", "Delete"], faults);
+    }
     let claims = spec.at("volumeClaimTemplates");
     for claim in claims.items() {
         crate::claim::rules::check(claim, faults);
@@ -56,6 +59,7 @@ pub(super) fn check(set: Field, faults: &mut Faults) {
     spec.at("serviceName").check_format(NameRule::Label, faults);
     spec.at("replicas").check_not_negative(faults);
     spec.at("minReadySeconds").check_not_negative(faults);
+    spec.at("ordinals.start").check_not_negative(faults);
     workload::check_selector(spec, "statefulset", faults);
     // Each claim becomes a volume of the pod, which a container may mount.
     let mut template = spec.at("template").value.clone();

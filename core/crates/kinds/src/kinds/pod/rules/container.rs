@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{environment, probes, resources, volumes};
+use super::{environment, probes, resources, security, volumes};
 use crate::admission::{Faults, Field, NameRule};
-use crate::korean::{self, rules};
+use crate::korean::rules;
 
 /// What a container's checks need of the pod around it.
 pub(super) struct Pod {
@@ -43,7 +43,7 @@ fn check_common(container: Field, pod: &Pod, names: &mut BTreeSet<String>, fault
     volumes::check_mounts(container.at("volumeMounts"), &pod.volumes, faults);
     container.at("imagePullPolicy").check_one_of(&["Always", "IfNotPresent", "Never"], faults);
     resources::check(container.at("resources"), faults);
-    check_security(container.at("securityContext"), faults);
+    security::check(container.at("securityContext"), faults);
     if !names.insert(name.text().to_owned()) {
         faults.push(name.duplicate());
     }
@@ -83,19 +83,5 @@ pub(super) fn check_host_ports(containers: Field, uses_host_network: bool, fault
                     .push(host_port.invalid("must match `containerPort` when `hostNetwork` is true", rules::HOST_PORT));
             }
         }
-    }
-}
-
-/// Of a pod or of a container.
-pub(super) fn check_security(context: Field, faults: &mut Faults) {
-    for name in ["fsGroup", "runAsUser", "runAsGroup"] {
-        let id = context.at(name);
-        if id.int().is_some_and(|id| !(0..=i32::MAX.into()).contains(&id)) {
-            faults.push(id.invalid("must be between 0 and 2147483647, inclusive", korean::at_least(0)));
-        }
-    }
-    if *context.at("allowPrivilegeEscalation").value == false && context.at("privileged").flag() {
-        let detail = "cannot set `allowPrivilegeEscalation` to false and `privileged` to true";
-        faults.push(context.invalid(detail, rules::PRIVILEGED));
     }
 }

@@ -15,7 +15,9 @@ const POD_FIELDS: [&str; 9] = [
     "status.podIP",
     "status.podIPs",
 ];
-/// Fields that a volume can show, and a variable cannot.
+const FILE_FIELDS: [&str; 5] =
+    ["metadata.annotations", "metadata.labels", "metadata.name", "metadata.namespace", "metadata.uid"];
+/// Fields that Kubernetes knows of, and that a variable cannot show.
 const WHOLE_FIELDS: [&str; 5] =
     ["metadata.annotations", "metadata.labels", "spec.restartPolicy", "spec.schedulerName", "status.phase"];
 const AMOUNTS: [&str; 6] = [
@@ -57,21 +59,13 @@ pub(super) fn check(container: Field, faults: &mut Faults) {
 
 fn check_source(source: Field, has_value: bool, faults: &mut Faults) {
     if let Some(reference) = source.at("fieldRef").present() {
-        check_field_path(reference.at("fieldPath"), faults);
+        check_field_path(reference, &POD_FIELDS, faults);
     }
     if let Some(reference) = source.at("resourceFieldRef").present() {
-        let resource = reference.at("resource");
-        resource.require(faults);
-        if !resource.text().contains(".hugepages-") {
-            resource.check_one_of(&AMOUNTS, faults);
-        }
+        check_amount(reference, faults);
     }
     for reference in ["configMapKeyRef", "secretKeyRef"].iter().filter_map(|kind| source.at(kind).present()) {
-        let name = reference.at("name");
-        for breach in NameRule::Subdomain.breaches(name.text()) {
-            let explanation = korean::formats::rule(NameRule::Subdomain);
-            faults.push(name.showing(&name.text().into()).invalid(&breach, explanation));
-        }
+        reference.at("name").check_format_even_if_empty(NameRule::Subdomain, faults);
         reference.at("key").require_format(NameRule::DataKey, faults);
     }
     let (detail, explanation) = match SOURCES.iter().filter(|kind| source.at(kind).exists()).count() {
@@ -86,16 +80,46 @@ fn check_source(source: Field, has_value: bool, faults: &mut Faults) {
     faults.push(source.showing(&"".into()).invalid(detail, explanation));
 }
 
-fn check_field_path(path: Field, faults: &mut Faults) {
+/// One file of a `downwardAPI` volume. Kubernetes names the volume in its messages, and not the file.
+pub(super) fn check_downward_file(volume: Field, file: Field, faults: &mut Faults) {
+    if let Some(reference) = file.at("fieldRef").present() {
+        check_field_path(volume.at("fieldRef").showing(reference.value), &FILE_FIELDS, faults);
+    } else if let Some(reference) = file.at("resourceFieldRef").present() {
+        let reference = volume.at("resourceFieldRef").showing(reference.value);
+        reference.at("containerName").require(faults);
+        check_amount(reference, faults);
+    } else {
+        let fault = volume.required("one of fieldRef and resourceFieldRef is required");
+        faults.push(fault.explained(rules::needs_one_of(&SOURCES[..2])));
+    }
+}
+
+fn check_amount(reference: Field, faults: &mut Faults) {
+    let (resource, divisor) = (reference.at("resource"), reference.at("divisor"));
+    resource.require(faults);
+    if !resource.text().contains(".hugepages-") {
+        resource.check_one_of(&AMOUNTS, faults);
+    }
+    if resource.text().ends_with(".cpu") && !["", "0", "1m", "1"].contains(&divisor.text()) {
+        let detail = "only divisor's values 1m and 1 are supported with the cpu resource";
+        faults.push(divisor.showing(resource.value).invalid(detail, korean::one_of(&["1m", "1"])));
+    }
+}
+
+fn check_field_path(reference: Field, supported: &[&str], faults: &mut Faults) {
+    let (path, version) = (reference.at("fieldPath"), reference.at("apiVersion").text());
     let text = path.text();
     let is_entry =
         text.ends_with("']") && ["metadata.labels['", "metadata.annotations['"].iter().any(|map| text.starts_with(map));
     if text.is_empty() {
         faults.push(path.required(""));
-    } else if WHOLE_FIELDS.contains(&text) {
-        faults.push(path.unsupported(&POD_FIELDS));
-    } else if !is_entry && !POD_FIELDS.contains(&text) {
+    } else if !["", "v1"].contains(&version) {
+        let detail = format!("error converting fieldPath: unsupported pod version: {version}");
+        faults.push(path.invalid(&detail, rules::FIELD_VERSION));
+    } else if !is_entry && !POD_FIELDS.contains(&text) && !WHOLE_FIELDS.contains(&text) {
         let detail = format!("error converting fieldPath: field label not supported: {text}");
         faults.push(path.invalid(&detail, rules::FIELD_PATH));
+    } else if !is_entry && !supported.contains(&text) {
+        faults.push(path.unsupported(supported));
     }
 }

@@ -6,9 +6,11 @@
 mod container;
 mod defaults;
 mod environment;
+mod names;
 mod placement;
 mod probes;
 mod resources;
+mod security;
 mod volumes;
 
 use std::collections::BTreeSet;
@@ -19,6 +21,7 @@ use serde_json::Value;
 pub(super) use defaults::defaults;
 pub(crate) use defaults::fill_template;
 
+use super::DELETION_COST;
 use crate::admission::{self, Fault, Faults, Field, NameRule, metadata};
 use crate::korean::{self, rules};
 use crate::schema::Schema;
@@ -56,6 +59,7 @@ pub(crate) fn check_template(template: Field, faults: &mut Faults) {
     let first = faults.len();
     metadata::check_labels(template.at("metadata.labels"), faults);
     metadata::check_annotations(template.at("metadata.annotations"), faults);
+    check_deletion_cost(template.at("metadata.annotations"), faults);
     // Kubernetes leaves `metadata` out of these paths.
     for fault in &mut faults[first..] {
         fault.message = fault.message.replacen("template.metadata.", "template.", 1);
@@ -68,6 +72,7 @@ pub(crate) fn check_template(template: Field, faults: &mut Faults) {
 
 pub(super) fn check(pod: Field, faults: &mut Faults) {
     let spec = pod.at("spec");
+    check_deletion_cost(pod.at("metadata.annotations"), faults);
     check_spec(spec, faults);
     for container in spec.at("containers").items() {
         let image = container.at("image");
@@ -90,14 +95,14 @@ fn check_spec(spec: Field, faults: &mut Faults) {
     for container in spec.at("initContainers").items() {
         container::check_init(container, &pod, &mut names, faults);
     }
+    resources::check(spec.at("resources"), faults);
     spec.at("restartPolicy").check_one_of(&["Always", "OnFailure", "Never"], faults);
     spec.at("dnsPolicy").check_one_of(&["ClusterFirstWithHostNet", "ClusterFirst", "Default", "None"], faults);
     metadata::check_labels(spec.at("nodeSelector"), faults);
-    container::check_security(spec.at("securityContext"), faults);
+    security::check(spec.at("securityContext"), faults);
     placement::check_affinity(spec.at("affinity"), faults);
-    if spec.at("dnsPolicy").text() == "None" && !spec.at("dnsConfig").exists() {
-        faults.push(spec.at("dnsConfig").required("must provide `dnsConfig` when `dnsPolicy` is None"));
-    }
+    names::check_dns(spec, faults);
+    placement::check_gates(spec, faults);
     placement::check_spread(spec.at("topologySpreadConstraints"), faults);
     spec.at("serviceAccountName").check_format(NameRule::Subdomain, faults);
     spec.at("nodeName").check_format(NameRule::Subdomain, faults);
@@ -108,10 +113,20 @@ fn check_spec(spec: Field, faults: &mut Faults) {
     spec.at("hostname").check_format(NameRule::Label, faults);
     spec.at("subdomain").check_format(NameRule::Label, faults);
     placement::check_tolerations(spec.at("tolerations"), faults);
-    for alias in spec.at("hostAliases").items() {
-        alias.at("ip").check_address(faults);
-    }
+    names::check_aliases(spec.at("hostAliases"), faults);
     spec.at("priorityClassName").check_format(NameRule::Subdomain, faults);
+    if let Some(system) = spec.at("os").present() {
+        system.at("name").require(faults);
+        system.showing(system.at("name").value).check_one_of(&["linux", "windows"], faults);
+    }
+}
+
+fn check_deletion_cost(annotations: Field, faults: &mut Faults) {
+    for (_, cost) in annotations.entries().filter(|(key, _)| *key == DELETION_COST) {
+        if cost.text().parse::<i32>().is_err() {
+            faults.push(cost.invalid("must be a 32bit integer", rules::DELETION_COST));
+        }
+    }
 }
 
 pub(super) fn check_update(live: &Value, pod: Field, faults: &mut Faults) {

@@ -1,7 +1,9 @@
 //! Upstream: `validateAffinity`, `validateTopologySpreadConstraints` and `ValidateTolerations`.
 
+use std::collections::BTreeSet;
+
 use crate::admission::{Faults, Field, NameRule, metadata};
-use crate::korean::{self, rules};
+use crate::korean::rules;
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -13,7 +15,12 @@ pub(super) fn check_affinity(affinity: Field, faults: &mut Faults) {
         if terms.is_empty() {
             faults.push(terms.required("must have at least one node selector term"));
         }
-        terms.items().for_each(|term| check_node_term(term, faults));
+        for term in terms.items() {
+            check_node_term(term, faults);
+            for rule in term.at("matchExpressions").items() {
+                rule.at("values").items().for_each(|value| value.check_format(NameRule::LabelValue, faults));
+            }
+        }
     }
     for preference in nodes.at(PREFERRED).items() {
         check_weight(preference.at("weight"), faults);
@@ -37,33 +44,64 @@ fn check_weight(weight: Field, faults: &mut Faults) {
 }
 
 fn check_node_term(term: Field, faults: &mut Faults) {
-    for rule in term.at("matchExpressions").items().filter(|rule| !["Gt", "Lt"].contains(&rule.at("operator").text())) {
-        metadata::check_requirement(rule, faults);
+    for rule in term.at("matchExpressions").items() {
+        if !["Gt", "Lt"].contains(&rule.at("operator").text()) {
+            metadata::check_requirement(rule, faults);
+            continue;
+        }
+        if rule.at("values").items().count() != 1 {
+            faults.push(rule.at("values").required("must be specified single value when `operator` is 'Lt' or 'Gt'"));
+        }
+        rule.at("key").check_format_even_if_empty(NameRule::Key, faults);
     }
 }
 
 fn check_pod_term(term: Field, faults: &mut Faults) {
     metadata::check_selector(term.at("labelSelector"), faults);
-    check_topology_key(term.at("topologyKey"), faults);
+    let namespaces = term.at("namespaces");
+    for name in namespaces.items() {
+        // Kubernetes names the list in the singular, and without the index.
+        namespaces.by_name("namespace").showing(name.value).check_format(NameRule::Label, faults);
+    }
+    require_topology_key(term.at("topologyKey"), faults);
+    term.at("topologyKey").check_format(NameRule::Key, faults);
 }
 
-fn check_topology_key(key: Field, faults: &mut Faults) {
+fn require_topology_key(key: Field, faults: &mut Faults) {
     if key.is_empty() {
         faults.push(key.required("can not be empty"));
     }
-    key.check_format(NameRule::Key, faults);
+}
+
+pub(super) fn check_gates(spec: Field, faults: &mut Faults) {
+    for gate in spec.at("readinessGates").items() {
+        gate.at("conditionType").check_format_even_if_empty(NameRule::Key, faults);
+    }
+    let mut names = BTreeSet::new();
+    for gate in spec.at("schedulingGates").items() {
+        let name = gate.showing(&gate.value["name"]);
+        name.check_format_even_if_empty(NameRule::Key, faults);
+        if !names.insert(name.text().to_owned()) {
+            faults.push(name.duplicate());
+        }
+    }
 }
 
 pub(super) fn check_spread(constraints: Field, faults: &mut Faults) {
+    let pair = |it: Field| format!("{{{}, {}}}", it.at("topologyKey").text(), it.at("whenUnsatisfiable").text());
+    let mut pairs = BTreeSet::new();
     for constraint in constraints.items() {
-        let (skew, action) = (constraint.at("maxSkew"), constraint.at("whenUnsatisfiable"));
-        if skew.int().unwrap_or(0) <= 0 {
-            faults.push(
-                skew.showing(&skew.int().unwrap_or(0).into()).invalid("must be greater than zero", korean::at_least(1)),
-            );
+        constraint.at("maxSkew").check_positive("must be greater than zero", faults);
+        require_topology_key(constraint.at("topologyKey"), faults);
+        constraint.at("whenUnsatisfiable").require_one_of(&["DoNotSchedule", "ScheduleAnyway"], faults);
+        let own = pair(constraint);
+        if !pairs.insert(own.clone()) {
+            let both = constraint.at("topologyKey").by_name("{topologyKey, whenUnsatisfiable}");
+            faults.push(both.showing(&own.into()).duplicate());
         }
-        check_topology_key(constraint.at("topologyKey"), faults);
-        action.require_one_of(&["DoNotSchedule", "ScheduleAnyway"], faults);
+        if let Some(domains) = constraint.at("minDomains").present() {
+            domains.check_positive("must be greater than zero", faults);
+        }
         metadata::check_selector(constraint.at("labelSelector"), faults);
     }
 }
@@ -85,6 +123,9 @@ pub(super) fn check_tolerations(tolerations: Field, faults: &mut Faults) {
             refuse(operator, toleration.at("value").text(), "value must be empty when `operator` is 'Exists'");
         }
         key.check_format(NameRule::Key, faults);
+        if operator.text() != "Exists" {
+            operator.showing(toleration.at("value").value).check_format(NameRule::LabelValue, faults);
+        }
         operator.check_one_of(&["Equal", "Exists"], faults);
         effect.check_one_of(&["NoSchedule", "PreferNoSchedule", "NoExecute"], faults);
     }

@@ -25,6 +25,8 @@ pub(super) fn check(container: Field, grace_seconds: i64, faults: &mut Faults) {
             faults.push(threshold.invalid("must be 1", rules::SUCCESS_THRESHOLD));
         } else if name == "readinessProbe" && grace.exists() {
             faults.push(grace.invalid("must not be set for readinessProbes", korean::remove_field()));
+        } else if grace.exists() {
+            grace.check_positive("must be greater than 0", faults);
         }
     }
 }
@@ -38,9 +40,21 @@ fn check_handler(handler: Field, kinds: &[&str], faults: &mut Faults) {
         Some((_, action)) => {
             action.at("port").check_port(faults);
             action.at("scheme").check_one_of(&["HTTP", "HTTPS"], faults);
+            check_headers(action.at("httpHeaders"), faults);
         }
     }
     for (_, further) in given {
         faults.push(further.forbidden("may not specify more than 1 handler type", korean::only_one(&kinds.join(" "))));
+    }
+}
+
+fn check_headers(headers: Field, faults: &mut Faults) {
+    for header in headers.items() {
+        let name = header.at("name").text();
+        if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-') {
+            let detail = "a valid HTTP header must consist of alphanumeric characters or '-' (e.g. 'X-Header-Name', regex \
+                used for validation is '[-A-Za-z0-9]+')";
+            faults.push(headers.showing(&name.into()).invalid(detail, rules::HEADER_NAME));
+        }
     }
 }
