@@ -6,6 +6,7 @@ mod flow;
 mod gap;
 pub(crate) mod parts;
 mod rollout;
+mod schedule;
 mod templates;
 mod workflow;
 mod workloads;
@@ -74,6 +75,7 @@ fn body(panel: Panel, cluster: &Cluster, pick: Pick) -> AnyView {
         Panel::Workloads => stack(panel, view::workloads::workloads(cluster), |picture| workloads::card(picture, pick)),
         Panel::Autoscaler => stack(panel, view::autoscaler::autoscalers(cluster), workloads::autoscaler),
         Panel::Analysis => stack(panel, view::analysis::analyses(cluster), analysis::card),
+        Panel::Schedule => stack(panel, view::schedule::schedules(cluster), schedule::card),
         Panel::Workflow => stack(panel, view::workflow::workflows(cluster), |picture| workflow::card(picture, pick)),
         Panel::Templates => stack(panel, view::templates::frozen_templates(cluster), templates::card),
         Panel::Application => application::panel(cluster),

@@ -28,6 +28,8 @@ pub(crate) enum Aim {
     Settled,
     /// Until the waiting command returns.
     Returned,
+    /// Up to this time, whether or not the cluster is settled.
+    Until(Time),
 }
 
 #[derive(Clone, PartialEq)]
@@ -151,15 +153,16 @@ impl Run {
     fn advance(&mut self, timeline: &mut Timeline) -> Progress {
         let step = match (self.aim, self.awaited) {
             (Aim::Play, _) => timeline.step_until(self.pace.target()).inspect(|step| self.pace.note(step)),
-            (_, Some(time)) => timeline.step_until(time),
+            (Aim::Until(time), _) | (_, Some(time)) => timeline.step_until(time),
             (_, None) => timeline.step_to_settle(&mut self.settling),
         };
         match (self.aim, step) {
             (Aim::Play, None) if !timeline.simulator().is_exhausted() => Progress::Waiting,
             (Aim::Notable, None) if self.awaited.is_some() => Progress::Arrived,
+            (Aim::Until(_), None) if !timeline.simulator().is_exhausted() => Progress::Arrived,
             (_, None) => Progress::NothingLeft,
             (Aim::Notable, Some(step)) if step.is_notable() => Progress::Arrived,
-            (Aim::Play, Some(step)) if !step.questions.is_empty() => Progress::Arrived,
+            (Aim::Play | Aim::Until(_), Some(step)) if !step.questions.is_empty() => Progress::Arrived,
             (Aim::Returned, Some(_)) if !timeline.simulator().is_waiting() => Progress::Arrived,
             (_, Some(_)) => Progress::Stepped,
         }
@@ -391,6 +394,8 @@ impl Session {
         let (halt, words) = bound.or_else(|| self.peek(standstill)).or_else(lasting).unwrap_or_else(|| {
             let advice = if self.previewing.get_untracked() {
                 "미리 보기의 끝입니다."
+            } else if self.peek(|timeline| timeline.simulator().upcoming().any(|wakeup| wakeup.scheduled.is_some())) {
+                "일정의 다음 차례는 기다리지 않습니다. 재생하거나 일정 그림에서 시간을 보내세요."
             } else {
                 "파일을 적용하거나 명령을 실행해 보세요."
             };

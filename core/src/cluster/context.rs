@@ -28,6 +28,8 @@ pub(crate) struct Context<'a> {
     pub(crate) commands: Commands,
     pub(crate) wake: Option<Time>,
     pub(crate) poll: Option<Time>,
+    pub(crate) next_turn: Option<Time>,
+    pub(crate) is_on_schedule: bool,
     /// What this reconcile adds towards [`limits::MAX_WORK`].
     pub(crate) work: usize,
 }
@@ -44,6 +46,8 @@ impl<'a> Context<'a> {
             commands,
             wake: None,
             poll: None,
+            next_turn: None,
+            is_on_schedule: false,
             work: 0,
         }
     }
@@ -94,6 +98,17 @@ impl<'a> Context<'a> {
     pub(crate) fn poll_at(&mut self, time: Time) {
         let time = time.max(self.now() + 1);
         self.poll = Some(self.poll.map_or(time, |asked| asked.min(time)));
+    }
+
+    /// Like [`Self::poll_at`], for the next turn of a schedule, to which a settled cluster does not even look ahead.
+    pub(crate) fn schedule_at(&mut self, time: Time) {
+        let time = time.max(self.now() + 1);
+        self.next_turn = Some(self.next_turn.map_or(time, |asked| asked.min(time)));
+    }
+
+    /// Says that this reconcile is a schedule's turn. Nothing that follows from it keeps the cluster from being settled.
+    pub(crate) fn on_schedule(&mut self) {
+        self.is_on_schedule = true;
     }
 
     /// Shows the learner an input of the decision: a field, by its English name, and its value.

@@ -13,6 +13,7 @@ mod memory;
 mod messages;
 mod presence;
 pub(crate) mod process;
+pub mod schedules;
 pub mod unmatched;
 mod writing;
 
@@ -59,6 +60,7 @@ pub struct Cluster {
     pub(crate) holds: Rc<holds::Holds>,
     pub(crate) assumed: Rc<assumptions::Assumptions>,
     pub(crate) processes: process::Processes,
+    pub(crate) ledgers: Rc<schedules::Ledgers>,
     pub locks: Rc<locks::Locks>,
     pub artifacts: Rc<artifacts::Artifacts>,
     /// What a controller has worked out about an object, and could work out again.

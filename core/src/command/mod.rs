@@ -50,6 +50,7 @@ const GROUPS: &[&[Command]] = &[
     kubectl::COMMANDS,
     rollouts::COMMANDS,
     argo::COMMANDS,
+    argo::cron::COMMANDS,
     argocd::COMMANDS,
     git::COMMANDS,
     render::COMMANDS,

@@ -7,6 +7,7 @@ pub mod autoscaler;
 pub mod batch_pod;
 pub mod claim;
 mod container;
+pub mod cron;
 pub mod daemon_set;
 pub mod deployment;
 pub mod experiment;
@@ -41,11 +42,13 @@ pub(crate) const SPECS: &[ControllerSpec] = &[
     stateful_set::SPEC,
     daemon_set::SPEC,
     job::SPEC,
+    cron::job::SPEC,
     analysis::SPEC,
     experiment::SPEC,
     rollout::SPEC,
     autoscaler::SPEC,
     workflow::SPEC,
+    cron::workflow::SPEC,
     on_call::SPEC,
     application::SPEC,
 ];
@@ -56,7 +59,12 @@ pub fn all() -> impl DoubleEndedIterator<Item = Controller> {
 
 /// Those that a learner can switch off.
 pub fn switchable() -> impl Iterator<Item = Controller> {
-    all().filter(|controller| controller.is_argo())
+    all().filter(|controller| controller.is_argo() && spec(*controller).runs_inside.is_none())
+}
+
+/// A controller, and those that run inside its program.
+pub(crate) fn process_of(controller: Controller) -> impl Iterator<Item = Controller> {
+    all().filter(move |part| *part == controller || spec(*part).runs_inside == Some(controller))
 }
 
 /// The one that looks after objects of this kind.

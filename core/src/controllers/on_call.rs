@@ -1,7 +1,10 @@
 //! A team's on-call script, which the world can switch on: it runs `undo` whenever a Rollout becomes Degraded.
 
 use sai_kinds::ObjectRef;
+use sai_kinds::rollout::RolloutPhase;
+use sai_kinds::views::Rollout;
 use sai_lang::json::Json;
+use serde_json::Value;
 
 use super::ControllerSpec;
 use crate::cluster::process::terminal;
@@ -19,16 +22,21 @@ pub const CONTROLLER: Controller =
 pub(super) const SPEC: ControllerSpec = ControllerSpec {
     lag_seconds: LAG_SECONDS,
     is_present: World::on_call,
-    depends_on_world: Some(|rollout, world| world.on_call() && rollout.text("status.phase") == "Degraded"),
+    depends_on_world: Some(|rollout, world| world.on_call() && is_degraded(rollout)),
     ..ControllerSpec::new(CONTROLLER, watch, reconcile)
 };
 
 /// How long it takes the script to notice.
 const LAG_SECONDS: i64 = 5;
 
+fn is_degraded(rollout: &Value) -> bool {
+    Rollout::of(rollout).phase() == Some(RolloutPhase::Degraded)
+}
+
 fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
-    let is_degraded = write.object.kind == "Rollout" && write.latest().text("status.phase") == "Degraded";
-    if is_degraded && (write.changed("status.phase") || write.changed("status.currentPodHash")) {
+    let is_news = write.object.kind == Rollout::KIND
+        && (write.changed("status.phase") || write.changed("status.currentPodHash"));
+    if is_news && is_degraded(write.latest()) {
         wake.push(write.object.clone());
     }
 }
@@ -36,7 +44,7 @@ fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
 fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let rollout = ctx.get(target).unwrap_or_default();
     ctx.saw("status.phase", rollout.text("status.phase"));
-    if !ctx.world().on_call() || rollout.text("status.phase") != "Degraded" {
+    if !ctx.world().on_call() || !is_degraded(&rollout) {
         return ctx.explain(Reason::OnCallStandsDown);
     }
     let line = format!("kubectl argo rollouts undo {} -n {}", target.name, target.namespace);

@@ -31,6 +31,8 @@ pub(crate) struct ControllerSpec {
     pub hears_of_deletion: bool,
     /// How long after a change it looks. It looks at a new object at once.
     pub lag_seconds: i64,
+    /// The controller in whose program it runs, and with which it is switched off and on.
+    pub runs_inside: Option<Controller>,
     /// Whether it is running at all.
     pub is_present: fn(&World) -> bool,
     /// Whether a change of the world gives it cause to look at this object again.
@@ -55,6 +57,7 @@ impl ControllerSpec {
             wakes_for_messages: true,
             hears_of_deletion: false,
             lag_seconds: 0,
+            runs_inside: None,
             is_present: |_| true,
             depends_on_world: None,
             is_news: |_| true,

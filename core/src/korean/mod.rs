@@ -9,6 +9,7 @@ pub mod asking;
 mod batch;
 pub(crate) mod cluster;
 pub(crate) mod command;
+pub(crate) mod cron;
 mod experiment;
 pub(crate) mod folder;
 pub(crate) mod fragment;

@@ -4,7 +4,7 @@ use sai_kinds::admission::within;
 use sai_lang::yaml::{Document, Objector, Problem, Severity};
 use serde_json::Value;
 
-use crate::controllers::{analysis, rollout, workflow};
+use crate::controllers::{analysis, cron, rollout, workflow};
 use crate::korean::{self, Korean};
 use crate::reason::workflow::Flaw;
 use crate::store::Store;
@@ -32,6 +32,7 @@ pub(super) fn of(object: &Value, store: &Store) -> Vec<Objection> {
             analysis::lint(object).into_iter().map(of_finding).collect()
         }
         "Workflow" | "WorkflowTemplate" | "ClusterWorkflowTemplate" => of_workflow(object, store).into_iter().collect(),
+        "CronWorkflow" => of_cron_workflow(object, store).into_iter().collect(),
         _ => Vec::new(),
     }
 }
@@ -49,6 +50,12 @@ fn of_workflow(object: &Value, store: &Store) -> Option<Objection> {
     }
     let explanation = korean::api::controller_objects(&flaw.korean());
     Some(Objection { path, message, explanation, objector: Objector::Controller })
+}
+
+fn of_cron_workflow(object: &Value, store: &Store) -> Option<Objection> {
+    let found = cron::workflow::validate(sai_kinds::views::CronWorkflow::of(object), store).err()?;
+    let explanation = korean::api::controller_objects(&found.korean);
+    Some(Objection { path: found.path, message: found.message, explanation, objector: Objector::Controller })
 }
 
 fn of_finding(analysis::Finding { path, message, explanation, unsupported }: analysis::Finding) -> Objection {

@@ -4,8 +4,8 @@ use crate::action::Action;
 use crate::cluster::Context;
 use crate::cluster::process::{CommandError, terminal};
 use crate::korean::action as korean;
-use crate::limits;
 use crate::step::Outcome;
+use crate::{controllers, limits};
 
 impl Action {
     /// Gives what a command line printed, or why another action was refused, which then has changed nothing.
@@ -35,8 +35,10 @@ impl Action {
                 cluster.files.remove(file).ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
             }
             Action::World(patch) => cluster.world = cluster.world.patched(patch).map_err(CommandError::korean)?,
-            Action::Switch { controller, enabled: true } => drop(cluster.switched_off.remove(controller)),
-            Action::Switch { controller, enabled: false } => drop(cluster.switched_off.insert(*controller)),
+            Action::Switch { controller, enabled: true } => {
+                controllers::process_of(*controller).for_each(|part| _ = cluster.switched_off.remove(&part));
+            }
+            Action::Switch { controller, enabled: false } => cluster.switched_off.extend(controllers::process_of(*controller)),
         }
         Ok(())
     }

@@ -40,6 +40,8 @@ pub struct Simulator {
     reconciles_this_second: BTreeMap<(Controller, ObjectRef), usize>,
     /// Something was written in the current second.
     changed: bool,
+    /// The turn of a schedule from which the last step follows.
+    scheduled: Option<Time>,
 }
 
 impl Simulator {
@@ -98,7 +100,7 @@ impl Simulator {
         match action {
             Action::Run(_) => self.terminal_due = self.cluster.terminal_due(),
             Action::Switch { controller, enabled } if enabled == was_off.contains(&controller) => {
-                self.switch(controller, enabled, step.index);
+                controllers::process_of(controller).for_each(|part| self.switch(part, enabled, step.index));
             }
             Action::World(_) if outcome.is_none() => {
                 self.wake_for_world(step.index);
@@ -125,7 +127,7 @@ impl Simulator {
         if self.upcoming().next().is_none_or(|wakeup| wakeup.at > time) {
             return Some(self.resume_terminal());
         }
-        let Wakeup { controller, target, mut causes, background, .. } = self.queue.pop()?;
+        let Wakeup { controller, target, mut causes, background, scheduled, .. } = self.queue.pop()?;
         causes.shrink_to_fit();
         let mut step = self.begin(Actor::Controller { controller, target: target.clone(), causes });
         let repeats = self.reconciles_this_second.entry((controller, target.clone())).or_default();
@@ -145,17 +147,19 @@ impl Simulator {
         } else if self.work_done >= limits::MAX_WORK {
             ctx.notice(Notice::limit(Bound::Work.korean()).about(&target));
         }
-        let Context { writes, sent, has_received, wake, poll, .. } = ctx;
+        let Context { writes, sent, has_received, wake, poll, next_turn, is_on_schedule, .. } = ctx;
+        self.scheduled = if is_on_schedule { Some(time) } else { scheduled };
         step.patches = writes.iter().filter_map(Write::patch).collect();
         let hold_changed = self.review_hold(&target, controller, earlier_hold, &mut step);
         step.matters = !background || hold_changed || settle::matters(&step);
         // A held object's timer may be a deadline that only recedes, which must not keep the cluster from being settled.
         let is_held = self.cluster.holds.get(&target, controller).is_some();
-        for (at, background) in [(wake, !step.matters || is_held), (poll, true)] {
+        let timers = [(wake, !step.matters || is_held, self.scheduled), (poll, true, None), (next_turn, true, next_turn)];
+        for (at, background, scheduled) in timers {
             let Some(at) = at else { continue };
             step.next_wake = Some(step.next_wake.map_or(at, |other| other.min(at)));
             let (target, causes) = (target.clone(), vec![Cause::Timer { step: step.index }]);
-            self.queue.add(Wakeup { at, controller, target, causes, background });
+            self.queue.add(Wakeup { at, controller, target, causes, background, scheduled });
         }
         if has_received {
             self.wake_for_next_message(controller, target, !step.matters);
@@ -191,6 +195,7 @@ impl Simulator {
     fn begin(&mut self, actor: Actor) -> Step {
         // However finely a player cuts the time between two reconciles, the run gets the same steps.
         self.steps_taken -= usize::from(self.last_step_was_idle);
+        self.scheduled = None;
         Step::new(self.steps_taken, self.now(), actor)
     }
 

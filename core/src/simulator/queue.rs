@@ -21,12 +21,14 @@ pub struct Wakeup {
     pub causes: Vec<Cause>,
     /// A poll, an endless measurement or what follows from one: it does not keep the cluster from being settled.
     pub background: bool,
+    /// The turn of a schedule from which it follows, or which it is. Such work never keeps the cluster from being settled.
+    pub scheduled: Option<Time>,
 }
 
 impl Wakeup {
     /// Stands for another that is due no sooner. A change is seen by the earlier reconcile, but a timer has not run out.
     fn absorb(&mut self, other: Wakeup) {
-        self.background &= other.background;
+        (self.background, self.scheduled) = (self.background, self.scheduled).min((other.background, other.scheduled));
         for cause in other.causes {
             let is_early = other.at > self.at && matches!(cause, Cause::Timer { .. });
             if !is_early && self.causes.iter().all(|known| known.step() != cause.step()) {

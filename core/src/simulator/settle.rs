@@ -1,4 +1,5 @@
-//! When a cluster is settled: nothing will change without the learner, apart from traffic, polls and endless measurements.
+//! When a cluster is settled: nothing will change without the learner, apart from traffic, polls, endless measurements
+//! and schedules.
 //! An object that waits for an answer sets no timer, so it keeps no cluster from being settled.
 
 use sai_kinds::ObjectRef;
@@ -25,20 +26,27 @@ impl Simulator {
     /// A poll may find a new commit and an endless measurement may fail, so when only those are left, a copy of the
     /// simulator looks ahead.
     pub fn steps_worth_taking(&self) -> usize {
+        self.steps_to_finish(None)
+    }
+
+    /// The runs that schedules had begun by `begun_by` count too.
+    fn steps_to_finish(&self, begun_by: Option<Time>) -> usize {
+        let awaited = || self.upcoming().filter(|wakeup| wakeup.scheduled <= begun_by);
         if self.is_exhausted() {
             return 0;
         }
         if self.cluster.terminal_has_work()
             || self.terminal_due == Some(self.now())
-            || self.upcoming().any(|wakeup| !wakeup.background)
+            || awaited().any(|wakeup| !wakeup.background)
         {
             return 1;
         }
-        let Some(last) = self.upcoming().last() else { return 0 };
+        let Some(last) = awaited().last() else { return 0 };
         let horizon = last.at.max(self.now() + limits::SETTLE_LOOKAHEAD_SECONDS);
         let mut future = self.clone();
-        let mut steps = std::iter::from_fn(|| future.step_until(horizon)).take_while(|_| !effort::is_spent());
-        steps.position(|step| step.matters).map_or(0, |before| before + 1)
+        let next_matters = || Some(future.step_until(horizon)?.matters && future.scheduled <= begun_by);
+        let mut steps = std::iter::from_fn(next_matters).take_while(|_| !effort::is_spent());
+        steps.position(|matters| matters).map_or(0, |before| before + 1)
     }
 
     pub fn is_settled(&self) -> bool {
@@ -85,23 +93,24 @@ impl Simulator {
 }
 
 /// One "run until settled". It remembers what it has looked ahead at, and gives up after a simulated day.
+/// It finishes the runs that schedules have under way when it starts, and waits for no later one.
 #[derive(Clone, Debug)]
 pub struct Settling {
-    gives_up_at: Time,
+    started_at: Time,
     sure_steps: usize,
 }
 
 impl Settling {
     pub fn new(now: Time) -> Settling {
-        Settling { gives_up_at: now + limits::MAX_SETTLE_SECONDS, sure_steps: 0 }
+        Settling { started_at: now, sure_steps: 0 }
     }
 
     /// Takes one more step, unless the cluster is settled or a bound is met.
     pub fn step(&mut self, simulator: &mut Simulator) -> Option<Step> {
         if self.sure_steps == 0 {
-            self.sure_steps = simulator.steps_worth_taking();
+            self.sure_steps = simulator.steps_to_finish(Some(self.started_at));
         }
         self.sure_steps = self.sure_steps.checked_sub(1)?;
-        simulator.step_until(self.gives_up_at)
+        simulator.step_until(self.started_at + limits::MAX_SETTLE_SECONDS)
     }
 }

@@ -43,7 +43,8 @@ impl Simulator {
                     let is_new = write.before.is_none() && target == write.object;
                     let at = self.cluster.now + if is_new { 0 } else { spec.lag_seconds };
                     let causes = vec![Cause::Change { step: step.index, object: write.object.clone() }];
-                    self.queue.add(Wakeup { at, controller, target, causes, background: !step.matters });
+                    let (background, scheduled) = (!step.matters, self.scheduled);
+                    self.queue.add(Wakeup { at, controller, target, causes, background, scheduled });
                 } else if target == write.object && write.after.is_some() {
                     step.reasons.push(Reason::new(ClusterReason::SwitchedOff { controller, object: target }));
                 }
@@ -66,7 +67,7 @@ impl Simulator {
         let is_listening =
             controllers::spec(controller).wakes_for_messages && !self.cluster.switched_off.contains(&controller);
         if let Some(message) = self.cluster.inboxes.next_for(&target).filter(|_| is_listening) {
-            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![message.cause()], background });
+            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![message.cause()], background, scheduled: self.scheduled });
         }
     }
 
@@ -100,7 +101,7 @@ impl Simulator {
 
     pub(super) fn wake(&mut self, controller: Controller, target: ObjectRef, cause: Cause) {
         if self.cluster.store.get(&target).is_some() && !self.cluster.switched_off.contains(&controller) {
-            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![cause], background: false });
+            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![cause], background: false, scheduled: self.scheduled });
         }
     }
 }

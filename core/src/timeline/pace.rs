@@ -76,7 +76,7 @@ impl Pace {
 }
 
 impl Timeline {
-    /// When something next happens that is more than a poll's ticking. `None` when the cluster is settled.
+    /// When something next happens that is more than a poll's ticking. `None` when the cluster is settled and has no schedule.
     pub fn quiet_until(&self) -> Option<Time> {
         let ahead = &self.steps()[self.position()..];
         let recorded = ahead.iter().find(|step| step.matters).or(ahead.last()).map(|step| step.time);
@@ -85,6 +85,7 @@ impl Timeline {
             let mut future = self.simulator.clone();
             (0..self.simulator.steps_worth_taking()).filter_map(|_| future.step()).last().map(|step| step.time)
         };
-        recorded.or_else(queued).or_else(foreseen)
+        let next_turn = || self.simulator.upcoming().find(|wakeup| wakeup.scheduled.is_some()).map(|wakeup| wakeup.at);
+        recorded.or_else(queued).or_else(foreseen).or_else(next_turn)
     }
 }

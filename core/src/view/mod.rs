@@ -15,6 +15,7 @@ mod objects;
 mod panel;
 mod parts;
 pub mod rollout;
+pub mod schedule;
 pub mod serving;
 pub mod templates;
 pub mod workflow;

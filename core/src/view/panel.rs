@@ -12,6 +12,7 @@ pub enum Panel {
     Workloads,
     Autoscaler,
     Analysis,
+    Schedule,
     Workflow,
     Templates,
     Application,
@@ -20,8 +21,8 @@ pub enum Panel {
 
 impl Panel {
     /// In the order in which they stand on the screen.
-    pub const ALL: [Self; 9] =
-        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Workflow, Self::Templates, Self::Application, Self::Compare];
+    pub const ALL: [Self; 10] =
+        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Schedule, Self::Workflow, Self::Templates, Self::Application, Self::Compare];
 
     /// The name that lessons use.
     pub fn name(self) -> &'static str {
@@ -31,6 +32,7 @@ impl Panel {
             Self::Workloads => "workloads",
             Self::Autoscaler => "autoscaler",
             Self::Analysis => "analysis",
+            Self::Schedule => "schedule",
             Self::Workflow => "workflow",
             Self::Templates => "templates",
             Self::Application => "application",
@@ -49,6 +51,7 @@ impl Panel {
             Self::Workloads => "워크로드",
             Self::Autoscaler => "오토스케일러",
             Self::Analysis => "분석",
+            Self::Schedule => "일정",
             Self::Workflow => "워크플로",
             Self::Templates => "고정된 템플릿",
             Self::Application => "애플리케이션",
@@ -64,6 +67,7 @@ impl Panel {
             Self::Workloads => "아직 Deployment, StatefulSet, DaemonSet이 없습니다. 적용하면 버전마다 파드가 나옵니다.",
             Self::Autoscaler => "아직 HorizontalPodAutoscaler가 없습니다. 적용하면 CPU 사용률과 파드 수가 나옵니다.",
             Self::Analysis => "아직 AnalysisRun이 없습니다. 분석이 시작되면 측정값과 임계값이 나옵니다.",
+            Self::Schedule => "아직 CronWorkflow나 CronJob이 없습니다. 적용하면 실행한 차례와 건너뛴 차례가 나옵니다.",
             Self::Workflow => "아직 Workflow가 없습니다. 제출하면 노드와 시도가 나옵니다.",
             Self::Templates => "Workflow가 시작되면 그때 고정된 템플릿과 지금의 WorkflowTemplate이 나란히 나옵니다.",
             Self::Application => "아직 Application이 없습니다. 적용하면 Git과 클러스터를 비교한 결과가 나옵니다.",
@@ -88,6 +92,7 @@ impl Panel {
             Self::Workloads => super::workloads::declared(cluster).next().is_some(),
             Self::Autoscaler => any(HorizontalPodAutoscaler::KIND),
             Self::Analysis => any("AnalysisRun"),
+            Self::Schedule => super::schedule::declared(cluster).next().is_some(),
             Self::Workflow => any("Workflow"),
             Self::Templates => any("Workflow") && (any("WorkflowTemplate") || any("ClusterWorkflowTemplate")),
             Self::Application => any("Application"),

@@ -1,5 +1,7 @@
 //! The load balancer's annotations, and the routes that steps add.
 
+use sai_core::action::Action;
+use sai_core::limits::REVISIONS_NOTED;
 use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
 
@@ -72,4 +74,79 @@ fn a_header_route_lasts_from_its_step_to_the_end_of_the_update() {
             assert_eq!(count(&shop), 1, "{router}: {ending}");
         }
     }
+}
+
+/// A canary of one pod with no weight, and a route to it for `X-Team: qa`.
+fn with_header_route(router: &str) -> Shop {
+    let route = json!({"name": "testers", "match": [{"headerName": "X-Team", "headerValue": {"exact": "qa"}}]});
+    let steps = json!([{"setCanaryScale": {"replicas": 1}}, {"setHeaderRoute": route}, {"pause": {}}]);
+    let mut shop = shop(router, json!({"steps": steps, "trafficRouting": {"managedRoutes": [{"name": "testers"}]}}));
+    shop.plugin(TO_V2, 10);
+    shop
+}
+
+fn reaches_canary(shop: &mut Shop, words: &str) -> bool {
+    let outcome = shop.simulator.act(Action::run(&format!("curl -s {words}"))).outcome.unwrap();
+    assert!(outcome.printed.contains("v1") != outcome.printed.contains("v2"), "{words}: {outcome:?}");
+    outcome.printed.contains("v2")
+}
+
+#[test]
+fn curl_with_the_header_follows_the_route() {
+    for (router, host) in [("alb", "alb.example.com"), ("hosts", "web"), ("subsets", "web"), ("gateway", "gateway.example.com")] {
+        let mut shop = with_header_route(router);
+        if router == "subsets" {
+            shop.run("kubectl delete virtualservice hosts");
+        }
+        let reached = ["-H 'x-team: qa'", "-H 'X-Team: dev'", ""].map(|flag| reaches_canary(&mut shop, &format!("{flag} {host}")));
+        assert_eq!(reached, [true, false, false], "{router}");
+    }
+}
+
+#[test]
+fn on_the_load_balancer_a_prefix_path_hides_the_header_route() {
+    let mut shop = with_header_route("alb");
+    let replace = |key, value| json!({"op": "replace", "path": format!("/spec/rules/0/http/paths/1/{key}"), "value": value});
+    let patch = json!([replace("path", "/"), replace("pathType", "Prefix")]);
+    shop.run(&format!("kubectl patch ingress balancer --type json -p '{patch}'"));
+    assert!(!reaches_canary(&mut shop, "-H 'X-Team: qa' alb.example.com"));
+}
+
+fn istio_weights(shop: &Shop, route: usize) -> Vec<i64> {
+    let service = shop.get("VirtualService", "hosts");
+    service.items(&format!("spec.http[{route}].route")).iter().map(|to| to.int("weight").unwrap_or(0)).collect()
+}
+
+#[test]
+fn of_an_experiments_two_destinations_one_stays_without_weight() {
+    let templates = ["canary", "stable"].map(|side| json!({"name": side, "specRef": side, "weight": 5}));
+    let mut strategy = routed_by("hosts");
+    strategy["steps"] = json!([{"experiment": {"duration": "20s", "templates": templates}}, {"pause": {}}]);
+    let mut web = rollout(2, json!({"canary": strategy}));
+    web.set("spec.template.spec.containers[0].ports", json!([{"containerPort": 8080}]));
+    let mut shop = Shop::with(&web);
+    shop.plugin(TO_V2, 10);
+    assert_eq!(istio_weights(&shop, 0), [90, 0, 5, 5]);
+    shop.wait(60);
+    assert_eq!(istio_weights(&shop, 0), [100, 0, 0]);
+}
+
+#[test]
+fn with_no_route_named_only_the_mirror_route_is_weighed() {
+    let mirror = json!({"name": "copy", "match": [{"method": {"exact": "GET"}}]});
+    let steps = json!([{"setWeight": 25}, {"setMirrorRoute": mirror}, {"setWeight": 50}, {"pause": {}}]);
+    let mut shop = shop("hosts", json!({"steps": steps, "trafficRouting": {"managedRoutes": [{"name": "copy"}]}}));
+    shop.plugin(TO_V2, 20);
+    assert_eq!([0, 1].map(|route| istio_weights(&shop, route)), [[50, 50], [75, 25]]);
+}
+
+#[test]
+fn going_back_and_forth_notes_only_the_latest_revisions() {
+    let mut shop = Shop::with(&rollout(0, json!({"canary": {}})));
+    shop.plugin(TO_V2, 1);
+    for round in 0..2 * REVISIONS_NOTED + 4 {
+        shop.plugin(&format!("set image web app=web:v{}", round % 2 + 1), 1);
+    }
+    let history = shop.all("ReplicaSet")[0].annotation("rollout.argoproj.io/revision-history").unwrap().to_owned();
+    assert_eq!((history.split(',').count(), history.split(',').next()), (REVISIONS_NOTED, Some("5")));
 }

@@ -235,6 +235,8 @@ fn a_pod_template_that_kubernetes_would_refuse_is_an_invalid_spec() {
         ("readinessProbe", json!({"periodSeconds": 5}), "readinessProbe: Required value: must specify a handler type"),
         ("livenessProbe", json!({"exec": exec, "tcpSocket": socket}), "livenessProbe.tcpSocket: Forbidden"),
         ("startupProbe", json!({"tcpSocket": socket}), ""),
+        ("env", json!([{"name": "Logging:Level"}]), r#"env[0].name: Invalid value: "Logging:Level": a valid environment"#),
+        ("env", json!([{"name": "logging.level-2"}]), ""),
         ("resources", asks(json!("1Gi"), "1G"), r#""1Gi": must be less than or equal to memory limit of 1G"#),
         ("resources", asks(json!("1Gi"), "1024Mi"), ""),
         ("resources", asks(json!(0.7), "700m"), ""),
@@ -246,6 +248,16 @@ fn a_pod_template_that_kubernetes_would_refuse_is_an_invalid_spec() {
             "{field} {expected}: {message}"
         );
     }
+}
+
+#[test]
+fn numbering_a_revision_drops_the_zero_values_that_go_cannot_tell_from_absent_ones() {
+    let mut web = canary(2, "none", json!({"steps": [], "maxUnavailable": 0}));
+    merge_patch(&mut web["spec"], &json!({"paused": false, "minReadySeconds": 0, "revisionHistoryLimit": 0}));
+    let stored = Shop::with(&web).get("Rollout", "web");
+    assert_eq!(*stored.at("spec.strategy.canary"), json!({"maxUnavailable": 0}));
+    let kept = ["paused", "minReadySeconds", "revisionHistoryLimit"].map(|field| stored["spec"].has(field));
+    assert_eq!(kept, [false, false, true]);
 }
 
 #[test]

@@ -101,6 +101,7 @@ fn a_referenced_template_is_asked_about_like_the_rollouts_own() {
         json!({"replicas": 0, "selector": rollout.at("spec.selector"), "template": rollout.unset("spec.template")});
     rollout.set("spec.workloadRef", json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}));
     let mut shop = Shop::empty();
+    shop.simulator.act(Action::World(json!({"outcomes": {"Deployment spec.template.spec.readinessGates": "ignore"}})));
     shop.apply(&object("apps/v1", "Deployment", "web", spec));
     shop.apply(&rollout);
     shop.wait(1);

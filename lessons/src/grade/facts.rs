@@ -91,7 +91,7 @@ impl<'a> Facts<'a> {
             "workload" => subject::object(cluster).clone(),
             "phase" => match workload {
                 Some(deployment @ Workload::Deployment(_)) => deployment.phase().into(),
-                _ => phase(rollout),
+                _ => sai_kinds::views::Rollout::of(rollout).phase().into(),
             },
             "step" => rollout.at("status.currentStepIndex").clone(),
             "aborted" => rollout.flag("status.abort").into(),
@@ -213,12 +213,6 @@ pub(crate) fn oldest_first<'a>(cluster: &'a Cluster, kind: &str) -> Vec<&'a Valu
     let mut objects: Vec<&Value> = cluster.store.of_kind(kind).map(|object| &**object).collect();
     objects.sort_by_key(|object| cluster.store.creation_order(object));
     objects
-}
-
-/// As `kubectl argo rollouts` reads it: a status that has not seen the latest spec says nothing about that spec.
-fn phase(rollout: &Value) -> Value {
-    let rollout = sai_kinds::views::Rollout::of(rollout);
-    rollout.status().phase().map(|_| rollout.effective_phase().0.as_str()).into()
 }
 
 /// With no workload in the cluster, it is that of the first Rollout that the files hold, or else the first Deployment.

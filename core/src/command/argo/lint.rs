@@ -1,17 +1,18 @@
 //! `argo lint`: the controller's validation, with nothing stored.
 
-use sai_kinds::views::{ClusterWorkflowTemplate, Object, Workflow, WorkflowTemplate};
+use sai_kinds::views::{ClusterWorkflowTemplate, CronWorkflow, Object, Workflow, WorkflowTemplate};
 
 use super::file_names;
 use crate::api::admit;
 use crate::cluster::Context;
 use crate::command::kubectl::files::visit_named;
 use crate::command::{Args, CommandError, CommandResult};
+use crate::controllers::cron;
 use crate::controllers::workflow::{spell_parameters_as_text, validate};
 use crate::korean::{Korean, argo as words};
 
 pub(super) fn lint(ctx: &mut Context, args: &Args) -> CommandResult {
-    lint_kinds(ctx, args, &[Workflow::KIND, WorkflowTemplate::KIND, ClusterWorkflowTemplate::KIND])
+    lint_kinds(ctx, args, &[Workflow::KIND, WorkflowTemplate::KIND, ClusterWorkflowTemplate::KIND, CronWorkflow::KIND])
 }
 
 pub(super) fn lint_kinds(ctx: &mut Context, args: &Args, kinds: &[&str]) -> CommandResult {
@@ -38,13 +39,23 @@ pub(super) fn lint_kinds(ctx: &mut Context, args: &Args, kinds: &[&str]) -> Comm
         }
         linted += 1;
         let plan = if object.name().is_empty() { admit::plan_create } else { admit::plan_apply };
-        let admitted = Object::from(plan(ctx.store(), object.json(), args.namespace())?.object);
-        object.metadata_mut().set_namespace(admitted.namespace());
-        if let Err(invalid) = validate::check(object.json(), &store) {
+        let planned = plan(ctx.store(), object.json(), args.namespace());
+        if object.namespace().is_empty() && object.kind() != ClusterWorkflowTemplate::KIND {
+            object.metadata_mut().set_namespace(args.namespace());
+        }
+        let objection = match CronWorkflow::cast(object.json()) {
+            // The CRD refuses a malformed schedule too, but the client never asks the API server.
+            Some(cron) => match cron::workflow::validate(cron, &store) {
+                Err(objection) if cron.spec().has_schedules() => Some((objection.message, objection.korean)),
+                _ => planned.map(|_| None)?,
+            },
+            None => planned.map(|_| validate::check(object.json(), &store))?.err().map(|it| (it.message, it.flaw.korean())),
+        };
+        if let Some((message, help)) = objection {
             errors += 1;
             let name = if object.name().is_empty() { object.metadata().generate_name() } else { object.name() };
-            let printed = format!("   ✖ in \"{name}\" ({}): {}", object.kind(), invalid.message);
-            report.fail(CommandError::new(printed, invalid.flaw.korean()));
+            let printed = format!("   ✖ in \"{name}\" ({}): {message}", object.kind());
+            report.fail(CommandError::new(printed, help));
         }
         Ok(())
     });

@@ -1,6 +1,7 @@
 //! `argo`, the Workflows client.
 
 mod control;
+pub(super) mod cron;
 mod follow;
 mod lint;
 mod list;

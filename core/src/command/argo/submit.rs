@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use sai_kinds::views::{ClusterWorkflowTemplate, Workflow, WorkflowTemplate};
+use sai_kinds::views::{ClusterWorkflowTemplate, CronWorkflow, Workflow, WorkflowTemplate};
 use sai_kinds::workflow::keys;
 use sai_lang::json::plain;
 use sai_lang::time::Time;
@@ -112,6 +112,9 @@ fn from_resource(ctx: &Context, args: &Args, from: &str) -> Result<Workflow, Com
     let (word, name) = from.split_once('/').ok_or_else(malformed)?;
     let is =
         |kind: &str, short: &str| [kind, &format!("{kind}s"), short].iter().any(|it| it.eq_ignore_ascii_case(word));
+    if is(CronWorkflow::KIND, "cwf") || word == "cronwf" {
+        return Ok(super::cron::find(ctx, args, name)?.workflow(ctx.now()));
+    }
     let cluster_scope = is(ClusterWorkflowTemplate::KIND, "cwft") || word == "clusterwftmpl";
     if !cluster_scope && !is(WorkflowTemplate::KIND, "wftmpl") {
         return Err(CommandError::korean(words::FROM_FORM.into()));

@@ -126,14 +126,8 @@ fn toggle_automation(app: &mut Application) {
 
 fn job_of(cron: &Value, now: Time) -> Value {
     let cron = CronJob::of(cron);
-    let template = cron.spec().job_template();
-    let mut job = Job::named(cron.namespace(), &format!("{}-{}", cron.name(), now.format("%y%m%d%H%M")));
-    job.set_spec(template.spec())
-        .metadata_mut()
-        .set_labels(template.metadata().labels())
-        .set_annotations(template.metadata().annotations());
+    let mut job = cron.job(&format!("{}-{}", cron.name(), now.format("%y%m%d%H%M")));
     job.set_annotation("cronjob.kubernetes.io/instantiate", "manual");
-    job.set_controller(cron);
     job.into_json()
 }
 

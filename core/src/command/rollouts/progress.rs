@@ -1,7 +1,8 @@
 //! How far a Rollout has come, as the plugin reads it from the status, and the `status` command.
 
 use sai_kinds::ObjectRef;
-use sai_lang::json::{Json, plain};
+use sai_kinds::views::Rollout;
+use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{as_cached, duration_flag, failure, named};
@@ -10,20 +11,10 @@ use crate::command::{Args, CommandError, CommandResult, Output, Wait};
 use crate::korean::plugin as korean;
 use crate::limits;
 
-/// The phase and its message. A status that the controller has not caught up with is not believed.
+/// The effective phase and its message, as text.
 pub(super) fn phase(rollout: &Value) -> (&str, &str) {
-    let observed = plain(rollout.at("status.observedGeneration")).parse::<i64>().ok();
-    if observed.is_some_and(|observed| Some(observed) < rollout.int("metadata.generation")) {
-        ("Progressing", "waiting for rollout spec update to be observed")
-    } else if rollout.flag("status.controllerPause") && rollout.items("status.pauseConditions").is_empty() {
-        ("Progressing", "waiting for rollout to unpause")
-    } else if rollout.has("status.phase") {
-        (rollout.text("status.phase"), rollout.text("status.message"))
-    } else if rollout.flag("spec.paused") {
-        ("Paused", "manually paused")
-    } else {
-        ("Progressing", "more replicas need to be updated")
-    }
+    let (phase, message) = Rollout::of(rollout).effective_phase();
+    (phase.as_str(), message)
 }
 
 pub(super) fn strategy(rollout: &Value) -> &'static str {

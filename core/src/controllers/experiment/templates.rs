@@ -190,10 +190,14 @@ impl Work<'_, '_> {
             self.ctx.explain(ExperimentReason::ServiceNeedsPorts { template: self.name() });
             return Ok(());
         }
-        create(self.ctx, service.json())
-            .map_err(|refusal| format!("Failed to create Service {name} for template '{}': {refusal}", self.name()))?;
+        let template = self.name();
+        let created = match self.ctx.get(&service.reference()) {
+            Some(_) => Err(format!("service {name} already exists and is not owned by experiment template {template}")),
+            None => create(self.ctx, service.json()).map_err(|refusal| format!("cannot create service: {refusal}")),
+        };
+        created.map_err(|error| format!("Failed to create Service {name} for template '{template}': {error}"))?;
         self.status.set_service_name(name).set_pod_template_hash(set.label(HASH_LABEL));
-        self.ctx.explain(ExperimentReason::ServiceCreated { template: self.name(), service: name.to_owned() });
+        self.ctx.explain(ExperimentReason::ServiceCreated { template, service: name.to_owned() });
         Ok(())
     }
 

@@ -1,7 +1,10 @@
 //! What a proxy does with one request: Istio's, an Ingress controller's (NGINX or ALB), or a Gateway's.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
+use sai_kinds::rollout::alb::{Forward, HeaderCondition, USE_ANNOTATION};
+use sai_kinds::views::Ingress;
 use sai_lang::json::{Json, plain};
 use sai_lang::pattern;
 use serde_json::Value;
@@ -140,14 +143,9 @@ pub(super) fn ingress<'a>(
     let setting = |ingress: &Value, name: &str| plain(&ingress.at("metadata.annotations")[name]);
     let is_canary = |ingress: &Value| setting(ingress, &format!("{NGINX}/canary")) == "true";
     let meets_conditions = |ingress: &Value, service: &str| {
-        let conditions: Value =
-            serde_json::from_str(&setting(ingress, &format!("{ALB}/conditions.{service}"))).unwrap_or_default();
-        conditions.items("").iter().filter_map(|condition| condition.get("httpHeaderConfig")).all(|header| {
-            let found = request.header(header["httpHeaderName"].text(""));
-            header["values"]
-                .items("")
-                .iter()
-                .any(|value| found.is_some_and(|found| found.eq_ignore_ascii_case(value.text(""))))
+        let conditions = HeaderCondition::parse_all(&setting(ingress, &format!("{ALB}/conditions.{service}")));
+        conditions.iter().all(|HeaderCondition { header, values }| {
+            request.header(header).is_some_and(|found| values.iter().any(|value| found.eq_ignore_ascii_case(value)))
         })
     };
     let rules = |ingress: &'a Rc<Value>| ingress.items("spec.rules").iter().filter(|rule| is_host(rule.text("host")));
@@ -164,7 +162,7 @@ pub(super) fn ingress<'a>(
             };
             fits && meets_conditions(ingress, path.text("backend.service.name"))
         });
-        open.min_by_key(|(_, path)| std::cmp::Reverse(path.text("path").len()))
+        open.min_by_key(|(ingress, path)| precedence(ingress, path))
     };
     let to = |ingress: &Value, path: &Value, weight| {
         backend(ingress.namespace(), path.text("backend.service.name"), path.int("backend.service.port.number"), weight)
@@ -175,26 +173,11 @@ pub(super) fn ingress<'a>(
             .find(|ingress| rules(ingress).next().is_some())
             .map(|ingress| (ingress, Vec::new()));
     };
-    if let Ok(action) =
-        serde_json::from_str::<Value>(&setting(object, &format!("{ALB}/actions.{}", path.text("backend.service.name"))))
-    {
-        let field = |value: &Value, name: &str| {
-            value
-                .entries("")
-                .find(|(key, _)| key.eq_ignore_ascii_case(name))
-                .map(|(_, value)| value.clone())
-                .unwrap_or_default()
-        };
-        let groups = field(&field(&action, "forwardConfig"), "targetGroups");
-        let group = |group: &Value| {
-            backend(
-                object.namespace(),
-                field(group, "serviceName").text(""),
-                plain(&field(group, "servicePort")).parse().ok(),
-                field(group, "weight").as_i64(),
-            )
-        };
-        return Some((object, groups.items("").iter().map(group).collect()));
+    if path.text("backend.service.port.name") == USE_ANNOTATION {
+        let action = Forward::parse(&setting(object, &format!("{ALB}/actions.{}", path.text("backend.service.name"))));
+        let targets = action.into_iter().flat_map(|action| action.targets);
+        let backends = targets.map(|it| backend(object.namespace(), &it.service, it.port.parse().ok(), Some(it.weight)));
+        return Some((object, backends.collect()));
     }
     // NGINX passes over a canary that has no endpoints, but answers 503 to all when the main Service has none.
     let canary = entrance(true).filter(|(canary, own)| {
@@ -203,6 +186,17 @@ pub(super) fn ingress<'a>(
     let Some((canary, canary_path)) = canary else { return Some((object, vec![to(object, path, None)])) };
     let (weight, total) = canary_share(request, |name| setting(canary, &format!("{NGINX}/canary-{name}")));
     Some((object, vec![to(object, path, Some(total - weight)), to(canary, canary_path, Some(weight))]))
+}
+
+/// The least goes first. NGINX takes the longest path. The ALB takes exact paths, then prefixes by length, and only then
+/// the others in their order, so a `Prefix` path hides a header route.
+fn precedence(ingress: &Value, path: &Value) -> (u8, Reverse<usize>) {
+    let length = Reverse(path.text("path").len());
+    match path.text("pathType") {
+        "Exact" => (0, length),
+        "ImplementationSpecific" if Ingress::of(ingress).class() == "alb" => (2, Reverse(0)),
+        _ => (1, length),
+    }
 }
 
 /// A header decides before a cookie, and that before the weight.

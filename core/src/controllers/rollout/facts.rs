@@ -147,7 +147,8 @@ impl<'a> Facts<'a> {
     }
 
     pub fn step_hash(self) -> String {
-        names::template_hash(self.spec.canary().steps().json().to_string().as_bytes())
+        let steps = self.spec.canary().steps();
+        names::template_hash((if steps.is_empty() { &Value::Null } else { steps.json() }).to_string().as_bytes())
     }
 
     pub fn template_changed(self) -> bool {

@@ -180,10 +180,7 @@ pub(super) fn write_back(
 ) -> Result<(), String> {
     let written = edit(ctx, &spec.object.reference(), |rollout: &mut Rollout| {
         change(rollout);
-        let fields = rollout.spec_mut();
-        if !fields.has_workload_ref() {
-            fields.set_template(typed::written_back(fields.template()));
-        }
+        typed::respell_spec(rollout.spec_mut());
     });
     written.map(drop)
 }

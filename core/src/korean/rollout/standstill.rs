@@ -76,6 +76,9 @@ pub(crate) fn spec_rule(rule: SpecRule) -> String {
         SpecRule::Range => "값이 허용 범위를 벗어났습니다. 메시지가 말하는 범위로 고치세요.",
         SpecRule::Selector => "selector는 비어 있으면 안 되고, 파드 템플릿의 라벨과 맞아야 합니다.",
         SpecRule::PodTemplate => "이 파드 템플릿으로는 레플리카셋을 만들 수 없습니다. 메시지에 나온 필드를 고치세요.",
+        SpecRule::VariableName => {
+            "롤아웃 컨트롤러는 환경 변수 이름을 API 서버보다 엄격하게 검사합니다. 영문자, 숫자, `_`, `-`, `.`만 쓰고 숫자로 시작하지 마세요."
+        }
         SpecRule::Workload => {
             "workloadRef는 Deployment, ReplicaSet, PodTemplate 가운데 하나를 가리켜야 하고, template 필드와 함께 쓸 수 없습니다."
         }

@@ -95,6 +95,7 @@ pub enum SpecRule {
     Range,
     Selector,
     PodTemplate,
+    VariableName,
     Workload,
     OneStrategy,
     OneActionPerStep,

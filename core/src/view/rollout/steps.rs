@@ -114,7 +114,7 @@ fn position(cluster: &Cluster, rollout: &Rollout, versions: &[Version], route: &
     let is_seen = declared.is_some_and(|version| version.hash == rollout.status().current_pod_hash());
     let is_first = versions.iter().all(|version| version.revision.is_none_or(|revision| revision <= 1));
     let is_off = cluster.switched_off.contains(&controllers::rollout::CONTROLLER);
-    let sentence = match rollout.status().phase() {
+    let sentence = match rollout.phase() {
         _ if rollout.status().is_invalid() => "컨트롤러가 선언을 거부해 진행되지 않습니다.",
         _ if rollout.status().current_pod_hash().is_empty() => "아직 시작하지 않았습니다.",
         _ if !is_seen => "지금의 선언을 컨트롤러가 아직 반영하지 않았습니다.",

@@ -137,6 +137,9 @@ fn check_destinations(spec: Declaration, route: &IstioRoute) -> Result<(), Strin
 }
 
 /// The destinations with their new weights. A weighted one that the Rollout does not know is dropped.
+///
+/// The real controller notes each change by its place in the list, and removing one shifts the later ones. A change
+/// whose place is then past the end is appended. So of an Experiment's two destinations, one stays at weight 0.
 fn weigh(spec: Declaration, route: Route, targets: &[IstioTarget]) -> Vec<IstioTarget> {
     let ([stable, canary], subsets) = (spec.weighted_services(), spec.subsets());
     let weight_of = |target: &IstioTarget| target.weight().unwrap_or(0);
@@ -147,31 +150,32 @@ fn weigh(spec: Declaration, route: Route, targets: &[IstioTarget]) -> Vec<IstioT
         |target: &IstioTarget| subsets.additional_subset_names().contains(target.destination().subset());
     let left_alone: i64 = targets.iter().filter(|target| is_left_alone(target)).map(weight_of).sum();
     let mut to_add: Vec<&WeightDestination> = route.additional.iter().collect();
-    let mut weighed = Vec::new();
-    for target in targets {
+    let mut weighed = targets.to_vec();
+    for (place, target) in targets.iter().enumerate() {
         let weight = if is_side(target, canary, subsets.canary_subset_name()) {
-            route.weight
+            Some(route.weight)
         } else if is_side(target, stable, subsets.stable_subset_name()) {
-            (100 - route.weight - route.additional_weight() - left_alone).max(0)
+            Some((100 - route.weight - route.additional_weight() - left_alone).max(0))
         } else if let Some(index) = to_add.iter().position(|extra| extra.service_name() == host(target)) {
-            to_add.remove(index).weight().unwrap_or(0)
-        } else if is_left_alone(target) || weight_of(target) == 0 {
-            weight_of(target)
+            Some(to_add.remove(index).weight().unwrap_or(0))
         } else {
-            continue;
+            is_left_alone(target).then(|| weight_of(target))
         };
-        let mut target = target.clone();
-        if weight != weight_of(&target) {
-            target.set_weight(weight);
+        match weight {
+            _ if weight.unwrap_or(0) == weight_of(target) => {}
+            _ if place >= weighed.len() => weighed.push(new_target(host(target), weight.unwrap_or(0))),
+            Some(weight) => _ = weighed[place].set_weight(weight),
+            None => _ = weighed.remove(place),
         }
-        weighed.push(target);
     }
     for extra in to_add.into_iter().filter(|extra| extra.weight() != Some(0) && extra.has_service_name()) {
-        weighed.push(IstioTarget::build(|target| {
-            target.set_weight(extra.weight()).destination_mut().set_host(extra.service_name());
-        }));
+        weighed.push(new_target(extra.service_name(), extra.weight().unwrap_or(0)));
     }
     weighed
+}
+
+fn new_target(host: &str, weight: i64) -> IstioTarget {
+    IstioTarget::build(|target| _ = target.set_weight(weight).destination_mut().set_host(host))
 }
 
 impl Pass<'_, '_> {
@@ -183,7 +187,12 @@ impl Pass<'_, '_> {
             // A mirror route answers its requests too, and so follows the weights.
             let http = before.spec().http().iter().enumerate();
             let mirrors = http.filter(|(_, route)| route.has_mirror() && spec.routing().manages(route.name()));
-            places.extend(mirrors.map(|(index, _)| (Protocol::Http, index)));
+            let mirrors: Vec<_> = mirrors.map(|(index, _)| (Protocol::Http, index)).collect();
+            // Its name is added to `routes`. Where that was left out, it is then the only route that is weighed.
+            if !mirrors.is_empty() && wanted.routes().is_empty() {
+                places.retain(|(protocol, _)| *protocol != Protocol::Http);
+            }
+            places.extend(mirrors);
             let mut after = VirtualService::clone(&before);
             for (protocol, index) in places {
                 let weighted = &mut protocol.routes_mut(&mut after)[index];

@@ -78,8 +78,9 @@ impl Pass<'_, '_> {
         };
         for (target, wanted) in spec.virtual_services() {
             let Some(before) = self.ctx.get(&target).map(VirtualService::shared) else { continue };
+            // The real controller stops at the first VirtualService that has nothing to remove.
             if !routes.is_set_by_step() && !before.spec().http().iter().any(|route| is_replaced(route.name())) {
-                continue;
+                break;
             }
             if !before.spec().has_http() {
                 return Err(

@@ -6,6 +6,7 @@ mod analyses;
 mod references;
 mod steps;
 mod strategy;
+mod variables;
 
 use sai_kinds::admission::Fault;
 use sai_kinds::pod::{normalised_template, serving_template_faults};
@@ -69,6 +70,7 @@ pub(super) fn check(spec: Declaration, store: &Store) -> Checked {
     if let Some(fault) = template_fault(spec) {
         return Err(Mistake { rule: SpecRule::PodTemplate, message: fault.message });
     }
+    variables::check(spec.template)?;
     not_negative("spec.minReadySeconds", spec.min_ready_seconds())?;
     not_negative("spec.revisionHistoryLimit", spec.history_limit())?;
     let (path, deadline) = ("spec.progressDeadlineSeconds", spec.progress_deadline_seconds());

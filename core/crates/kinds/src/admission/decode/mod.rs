@@ -80,12 +80,12 @@ fn matches_pattern(pattern: &'static str, text: &str) -> bool {
     })
 }
 
-/// Whether Go's `omitempty` leaves out the field. An empty storage class is a choice, and so it stays.
+/// Whether Go's `omitempty` leaves out the field. These two are pointers, and so stay when they are empty.
 fn is_omitted(key: &str, value: &Value, schema: &Schema) -> bool {
     matches!(schema.shape, Shape::String | Shape::List | Shape::Map)
         && fits(value, schema.shape)
         && is_empty(value)
-        && key != "storageClassName"
+        && !matches!(key, "storageClassName" | "timeZone")
 }
 
 /// What Go decodes a null item of a list into.

@@ -51,7 +51,7 @@ impl Rollout {
     pub fn effective_phase(&self) -> (RolloutPhase, &str) {
         let status = self.status();
         let observed = status.observed_generation().parse::<i64>().ok();
-        let lag = if observed.is_some() && observed != self.metadata().generation() {
+        let lag = if observed.is_some() && observed < self.metadata().generation() {
             "waiting for rollout spec update to be observed"
         } else if status.controller_pause() && status.pause_conditions().is_empty() {
             "waiting for rollout to unpause"
@@ -63,6 +63,11 @@ impl Rollout {
             "more replicas need to be updated"
         };
         (RolloutPhase::Progressing, lag)
+    }
+
+    /// [`Self::effective_phase`], once a controller has looked at the Rollout at all.
+    pub fn phase(&self) -> Option<RolloutPhase> {
+        self.status().has_phase().then(|| self.effective_phase().0)
     }
 }
 

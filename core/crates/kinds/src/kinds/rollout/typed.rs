@@ -5,7 +5,7 @@
 use serde_json::{Map, Value};
 
 use crate::quantity::Amount;
-use crate::views::{PodTemplate, Rollout};
+use crate::views::{PodTemplate, Rollout, RolloutSpec};
 
 /// Fields that are no pointers in Go, so that `0` and `false` read as absent.
 const PLAIN_SCALARS: [&str; 15] = [
@@ -30,6 +30,12 @@ const PLAIN_SCALARS: [&str; 15] = [
 const PLAIN_MAPS: [&str; 7] = ["metadata", "labels", "annotations", "resources", "limits", "requests", "nodeSelector"];
 /// Maps whose keys are the user's own.
 const FREE_MAPS: [&str; 5] = ["labels", "annotations", "matchLabels", "nodeSelector", "volumeAttributes"];
+/// The fields outside the template that are no pointers in Go, under the JSON Pointer of their parent.
+const PLAIN_SPEC_FIELDS: [(&str, &[&str]); 3] = [
+    ("", &["minReadySeconds", "paused", "progressDeadlineAbort"]),
+    ("/strategy/blueGreen", &["previewService", "autoPromotionSeconds"]),
+    ("/strategy/canary", &["canaryService", "stableService", "dynamicStableScale", "steps"]),
+];
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
 /// The template that the controller works with: `0.5` is `500m`, and what is empty is absent.
@@ -42,8 +48,19 @@ pub fn read(template: &PodTemplate) -> PodTemplate {
     template.into()
 }
 
-/// The template as the controller writes it back into the Rollout.
-pub fn written_back(template: &PodTemplate) -> PodTemplate {
+/// Gives a spec the spelling with which the controller writes it back, in which `paused: false` is absent.
+pub fn respell_spec(spec: &mut RolloutSpec) {
+    if !spec.has_workload_ref() {
+        spec.set_template(written_back(spec.template()));
+    }
+    for (parent, keys) in PLAIN_SPEC_FIELDS {
+        if let Some(fields) = spec.json_mut().pointer_mut(parent).and_then(Value::as_object_mut) {
+            fields.retain(|key, field| !(keys.contains(&key.as_str()) && sai_lang::json::is_empty(field)));
+        }
+    }
+}
+
+fn written_back(template: &PodTemplate) -> PodTemplate {
     let mut template = read(template).into_json();
     for list in CONTAINER_LISTS {
         let containers = template.pointer_mut(&format!("/spec/{list}")).and_then(Value::as_array_mut);
