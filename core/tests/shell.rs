@@ -303,3 +303,50 @@ fn a_read_only_root_refuses_a_scratch_file() {
     desk.settle();
     assert!(desk.phase("job") == "Failed" && desk.ok("kubectl logs job").contains("Read-only file system"));
 }
+
+#[test]
+fn the_controllers_answer_each_command_of_a_line_or_a_script_before_the_next() {
+    let script = "kubectl create deployment api --image=api:v1; kubectl set image deployment/api api=api:v2
+        kubectl get replicasets -l app=api -o name | wc -l | grep 2";
+    let mut desk = Desk::new(json!({}));
+    desk.0.act(Action::run(script));
+    assert!(desk.0.is_catching_up() && !desk.0.is_following());
+    assert!(desk.settle().ends_with("image updated\n2\n"));
+    let mut desk = Desk::new(json!({}));
+    desk.script(script);
+    desk.settle();
+    assert_eq!(desk.phase("job"), "Succeeded");
+    desk.ok("for i in $(seq 300); do kubectl create configmap c$i; done");
+    assert!(desk.0.steps_taken() < 600);
+}
+
+#[test]
+fn the_output_that_a_tutorial_shows_between_its_prompts_is_not_run() {
+    let mut desk = Desk::new(json!({}));
+    let outcome = desk.run(
+        "$ echo one \\\n  two\nForwarding from 127.0.0.1:8080 -> 80\nit doesn't end\n\n$ cat <<EOF\nNAME\n$ kept\nEOF\necho last",
+    );
+    assert_eq!((outcome.printed.as_str(), outcome.fails), ("one two\nNAME\n$ kept\nlast\n", false));
+    assert!(outcome.help.contains("2줄") && desk.0.cluster().files.len() == 1);
+    assert!(desk.run("echo one\nNAME").fails);
+}
+
+#[test]
+fn the_terminal_has_what_a_desk_has() {
+    let mut desk = Desk::new(json!({}));
+    assert_eq!(desk.ok(r"echo -e '\e[32mok\033[0m'; TZ=Asia/Seoul date '+%H %Z'"), "ok\n09 KST\n");
+    let line = "mkdir base; cd base; vim app.yaml";
+    desk.ok(line);
+    assert_eq!(sai_core::command::file_to_open(line, desk.0.cluster()).as_deref(), Some("base/app.yaml"));
+    assert_eq!(desk.ok("cd; tree"), ".\n├── base\n│   └── app.yaml\n└── web.yaml\n\n2 directories, 2 files\n");
+    assert!(desk.run("vi base").fails && desk.run("read -p 'go on? ' answer").fails);
+    assert!(desk.run("source <(kubectl completion bash); complete -F __start_kubectl k").help.contains("Tab"));
+}
+
+#[test]
+fn curl_shows_and_saves_what_it_is_asked_to() {
+    let mut desk = Desk::midway(json!({}));
+    let printed = desk.ok("curl -svO -H 'X-New: 1' web/color; cat color");
+    assert!(printed.starts_with("> GET /color HTTP/1.1\n> Host: web\n> X-New: 1\n"), "{printed}");
+    assert!(printed.contains("< HTTP/1.1 200 OK\n") && printed.ends_with("\"}\n"), "{printed}");
+}

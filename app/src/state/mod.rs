@@ -13,6 +13,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use sai_core::action::Action;
 use sai_core::cluster::Cluster;
+use sai_core::command;
 use sai_core::korean::Korean;
 use sai_core::step::{Offer, Outcome, Step};
 use sai_kinds::ObjectRef;
@@ -211,6 +212,9 @@ impl Session {
             }
         }
         self.layout.terminal_open.set(true);
+        if let Some(file) = self.peek(|timeline| command::file_to_open(line, timeline.cluster())) {
+            self.open_file(&file);
+        }
         true
     }
 
@@ -234,8 +238,13 @@ impl Session {
             Some(refusal) => self.say(&refusal.help),
             None => {}
         }
-        self.stop_if_asked();
+        let has_stopped = self.stop_if_asked();
         self.announce_step();
+        // The rest of a pasted text should not need a press for each of its commands.
+        let is_between = step.command().is_some() && self.peek(|timeline| timeline.simulator().is_catching_up());
+        if is_between && !has_stopped && self.aim.get_untracked().is_none() {
+            self.run_to(Aim::CaughtUp);
+        }
     }
 
     /// A command's failure is in the terminal, but the terminal may be out of sight.

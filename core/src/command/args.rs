@@ -55,6 +55,8 @@ pub(super) fn full_names(words: &[String]) -> Vec<String> {
     let Some((program, rest)) = words.split_first() else { return Vec::new() };
     let program = match program.as_str() {
         "k" => "kubectl",
+        "git" if rest == ["--version"] => return vec![program.clone(), "version".to_owned()],
+        name if super::editors::OTHER_NAMES.contains(&name) => "vi",
         "kubectl-argo-rollouts" => "kubectl argo rollouts",
         _ => return words.to_vec(),
     };
@@ -62,7 +64,7 @@ pub(super) fn full_names(words: &[String]) -> Vec<String> {
 }
 
 /// Short names of subcommands: the words before one, the short name, and the name that the table has.
-const SHORT_NAMES: [(&str, &str, &str); 11] = [
+const SHORT_NAMES: [(&str, &str, &str); 12] = [
     ("kubectl create", "ns", "namespace"),
     ("kubectl create", "cm", "configmap"),
     ("kubectl create", "sa", "serviceaccount"),
@@ -71,6 +73,7 @@ const SHORT_NAMES: [(&str, &str, &str); 11] = [
     ("kubectl create", "svc", "service"),
     ("kubectl create", "ing", "ingress"),
     ("kubectl create", "pdb", "poddisruptionbudget"),
+    ("kubectl create", "resourcequota", "quota"),
     ("kubectl set", "sa", "serviceaccount"),
     ("kubectl config", "use", "use-context"),
     ("kubectl argo rollouts create", "ar", "analysisrun"),
@@ -94,7 +97,7 @@ fn choose(words: &[String]) -> Option<&'static Command> {
 fn global_flags(program: &str) -> &'static str {
     match program {
         "git" => "-C= -c= -P|--no-pager",
-        "kubectl" => "-n|--namespace= --context= --kubeconfig= --request-timeout= --insecure-skip-tls-verify",
+        "kubectl" => "-n|--namespace= --context= --kubeconfig= --request-timeout= --insecure-skip-tls-verify -v|--v=",
         _ => "-n|--namespace=",
     }
 }

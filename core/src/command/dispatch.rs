@@ -23,7 +23,7 @@ fn has(cluster: &Cluster, words: &[&str], pod: Option<&ObjectRef>, files: &Files
     }
     match args::command_of(&owned).map(|command| command.words) {
         _ if words.len() == 1 => is_listed && words != ["help"],
-        None | Some("help" | "kubectl port-forward") => false,
+        None | Some("help" | "vi" | "kubectl port-forward") => false,
         Some("curl" | "wget") => network::stays_in_cluster(cluster, &owned, caller),
         // Any address stands for the one repository, unless that is empty and so cannot be the one meant.
         Some("git clone") => words.contains(&REMOTE_URL) || cluster.git.remote_head().is_some(),

@@ -116,3 +116,7 @@ pub(crate) fn timed_out(seconds: i64) -> String {
         duration(seconds)
     )
 }
+
+pub(crate) fn skipped_output(lines: usize) -> String {
+    format!("`$` 표시가 없는 {lines}줄은 문서의 출력 예시로 보고 실행하지 않았습니다.")
+}

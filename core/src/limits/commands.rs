@@ -10,6 +10,8 @@ pub const LINE_BYTES: usize = 256 * 1024;
 pub const LINE_TURNS: usize = 3_600;
 /// What they print before they are ended.
 pub const LINE_OUTPUT_BYTES: usize = 4 * 1024 * 1024;
+/// The commands of one line or script, within one second, that wait for the controllers to answer the one before.
+pub const CATCH_UPS: usize = 100;
 /// How long a command waits before it fails.
 pub const COMMAND_TIMEOUT_SECONDS: i64 = 3_600;
 /// The commits of one run, over all clones.

@@ -18,6 +18,11 @@ impl Simulator {
         self.is_waiting() && !self.cluster.terminal_has_work()
     }
 
+    /// Whether that line waits only for the reconciles of this second, between two of its commands.
+    pub fn is_catching_up(&self) -> bool {
+        self.is_waiting() && self.cluster.terminal_is_catching_up()
+    }
+
     pub(super) fn has_reconcile_due(&self) -> bool {
         self.upcoming().next().is_some_and(|wakeup| wakeup.at <= self.now())
     }
@@ -44,6 +49,7 @@ impl Simulator {
         if step.is_idle() || self.has_reconcile_due() {
             return;
         }
+        self.cluster.processes.lulls += 1;
         for pod in self.cluster.pods_with_news() {
             let cause = match step.patches.first() {
                 Some(patch) => Cause::Change { step: step.index, object: patch.object.clone() },

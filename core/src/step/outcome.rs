@@ -36,7 +36,7 @@ impl Outcome {
     }
 
     /// A loop gives its hint once.
-    fn add_help(&mut self, help: &str) {
+    pub(crate) fn add_help(&mut self, help: &str) {
         if !self.help.contains(help) && self.help.len() < HELP_BYTES {
             self.help.extend([if self.help.is_empty() { "" } else { "\n" }, help]);
         }

@@ -8,7 +8,7 @@ use sai_lang::yaml::{self, Problem};
 use crate::Run;
 
 /// Each piece, its kind, and a field of the wrapped example with its value.
-const PIECES: [(&str, &str, &str, &str); 12] = [
+const PIECES: [(&str, &str, &str, &str); 14] = [
     (
         "metrics:\n- name: slow\n  count: 2 # 두 번\n  interval: 20s\n  provider:\n    prometheus:\n      address: http://p:9090\n      \
          query: |\n        sum(rate(http_requests_total{version=\"{{args.version}}\"}[1m]))\n        / 2\n  failureLimit: 1\n",
@@ -66,6 +66,8 @@ const PIECES: [(&str, &str, &str, &str); 12] = [
         "spec.templates[0].dag.tasks[1].name",
         "b",
     ),
+    ("strategy:\n  canary:\n    maxSurge: 2\n    ...\n", "Rollout", "spec.strategy.canary.maxSurge", "2"),
+    ("metadata:\n  annotations:\n    team: shop\n", "Deployment", "metadata.annotations.team", "shop"),
     ("withItems: [1, 2]\n", "Workflow", "spec.templates[0].dag.tasks[0].withItems[1]", "2"),
     (
         "syncPolicy:\n  automated:\n    prune: true\n  syncOptions:\n  - CreateNamespace=true\n",

@@ -187,3 +187,22 @@ fn the_first_lines_of_a_tutorial_succeed_and_change_no_file() {
     assert_eq!(run.0.cluster().git.remote_head().unwrap().files, files);
     assert_eq!(run.printed("git remote get-url origin"), "git@example.com:me/demo.git\n");
 }
+
+#[test]
+fn the_plumbing_of_a_pipeline_answers_as_git_does() {
+    let mut run = committed();
+    let line = "git diff-index --quiet HEAD && git rev-list --count HEAD && git symbolic-ref --short HEAD";
+    assert_eq!(run.printed(line), "1\nmain\n");
+    run.edit("deploy/web.yaml", "web:v1", "web:v2").refusal(line);
+    assert_eq!(run.printed("git tag v1.9; git tag v1.10; git tag --sort=-v:refname"), "v1.10\nv1.9\n");
+}
+
+#[test]
+fn status_and_clean_go_by_the_current_folder() {
+    let mut run = committed();
+    run.printed("mkdir deploy/new; touch top.txt deploy/a.txt deploy/new/b.txt; cd deploy");
+    assert_eq!(run.printed("git status -s"), "?? a.txt\n?? new/\n?? ../top.txt\n");
+    run.refusal("git clean");
+    assert_eq!(run.printed("git clean -f; git clean -nd"), "Removing a.txt\nWould remove new/\n");
+    assert_eq!(run.printed("git clean -fdq; git status --porcelain"), "?? top.txt\n");
+}

@@ -10,10 +10,10 @@ use sai_lessons::progress::stage_key;
 use sai_lessons::saved::{HandIn, Restored, Saved, SavedWork, Storage};
 use sai_lessons::teacher::Class;
 use sai_lessons::{Grader, Pack, link};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::memory::{Memory, new_tab};
-use crate::restored;
+use crate::{read, restored};
 
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/saved/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -43,7 +43,7 @@ fn assert_whole(work: &Work, name: &str, key: &str) {
     let stored: Value = serde_json::from_str(&storage(name)[&format!("sai:work:{key}")]).unwrap();
     let stored = &stored["work"][key];
     assert_eq!(work.timeline.branches().len(), stored.items("run.branches").len(), "{key}");
-    assert_eq!(serde_json::json!(work.drafts()), stored["drafts"], "{key}");
+    assert_eq!(json!(work.drafts()), stored["drafts"], "{key}");
     for (branch, stored) in work.timeline.branches().iter().zip(stored.items("run.branches")) {
         let scenario = Scenario::from_value(stored).unwrap();
         assert_eq!(branch.simulator_at(0).cluster().files, scenario.files, "{key}");
@@ -228,4 +228,78 @@ fn the_first_fixtures_of_format_1_still_open() {
     let choice = stage.prediction.as_ref().unwrap().choice.as_str();
     assert_eq!((export.learner.name.as_str(), choice, stage.hints_used), ("수강생 1", "b", 2));
     assert_eq!(Scenario::parse(&stage.finished_run.as_ref().unwrap().scenario).unwrap().files.len(), 1);
+}
+
+#[test]
+fn what_format_2_refused_neither_acts_nor_takes_time() {
+    let lines = ["kubectl get pods -w", "kubectl create namespace shop", "echo lost > web.yaml", "rm web.yaml"];
+    let log = lines.map(|line| json!({"run": line, "fails": true}));
+    let branch = json!({"start": {"scenario": 1, "files": {"web.yaml": "kept"}}, "log": log, "files": {}});
+    let cursor = json!({"branch": 0, "at": {"action": 4, "time": 0}, "afterRun": false});
+    let work = json!({"sandbox": {"branches": [branch], "cursor": cursor}});
+    let saved = read(json!({"sai": 2, "name": "", "progress": {}, "packs": [], "work": work}));
+    let Restored { work, trouble, .. } = restored(&saved.work["sandbox"]);
+    let steps = work.timeline.steps();
+    assert_eq!((steps.len(), work.text_of("web.yaml"), trouble), (4, Some("kept"), None));
+    assert!(steps.iter().all(|step| step.patches.is_empty() && step.time.0 == 0));
+}
+
+#[test]
+fn the_fixtures_of_format_3_still_open() {
+    let (stored, sent) = (record("format-3/shell").work.remove("sandbox").unwrap(), linked("format-3/shell.link.txt"));
+    for (saved, branches, secret) in [(stored, 2, "hunter2"), (sent, 1, "redacted-1")] {
+        let Restored { mut work, trouble, .. } = restored(&saved);
+        assert_eq!((work.timeline.branches().len(), trouble), (branches, None));
+        assert_rollout(&work, "default", "web:v2", 3);
+        assert_eq!(work.text_of("notes.txt"), Some("# 쓰다 만 글"));
+        assert!(work.text_of("deploy/web.yaml").unwrap().contains("web:v2") && work.timeline.simulator().is_following());
+        let line = "echo $TAG $PWD; git log --format=%s origin/next; kubectl get secret db -o jsonpath={.data.key} | base64 -d";
+        let printed = work.act(Action::run(line)).outcome.clone().unwrap().printed;
+        assert_eq!(printed, format!("v2 /work/deploy\nv2\nv1\n{secret}\n"));
+    }
+}
+
+#[test]
+fn zzz_generate() {
+    let Ok(folder) = std::env::var("FIXTURE_TO") else { return };
+    let mut work = crate::played(r#"
+scenario: 1
+steps:
+- run: |
+    $ mkdir deploy && cd deploy
+    $ TAG=v1
+    $ cat > web.yaml <<EOF
+    apiVersion: argoproj.io/v1alpha1
+    kind: Rollout
+    metadata: {name: web}
+    spec:
+      replicas: 3
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web}}
+        spec: {containers: [{name: web, image: 'web:$TAG'}]}
+      strategy: {canary: {}}
+    EOF
+    $ kubectl apply -f web.yaml && kubectl argo rollouts status web
+- run: kubectl create secret generic db --from-literal=key=hunter2
+- run: git add . && git commit -m $TAG && git push
+- wait: 5s
+"#);
+    let fork = work.timeline.position();
+    crate::run(&mut work, "kubectl get pods | wc -l > count.txt");
+    work.timeline.seek(fork);
+    crate::run(&mut work, "TAG=v2; sed -i s/web:v1/web:$TAG/ *.yaml; git switch -c next; git commit -am $TAG; git push -u origin next");
+    crate::run(&mut work, "kubectl apply -f . && kubectl get pods -w");
+    crate::wait(&mut work, 120);
+    work.set_text("notes.txt", "# 쓰다 만 글".to_owned());
+    let shared = Memory::default();
+    let mut vault = new_tab(&shared);
+    let mut learner = vault.learner();
+    learner.name = "수강생 1".to_owned();
+    vault.save_learner(&learner);
+    vault.save_work("sandbox", &SavedWork::of(&work, None));
+    std::fs::write(format!("{folder}/shell.export.txt"), vault.export().to_export()).unwrap();
+    std::fs::write(format!("{folder}/shell.storage.json"), serde_json::to_string_pretty(&*shared.items.borrow()).unwrap() + "\n").unwrap();
+    let payload = link::payload(&sai_lessons::saved::Outgoing::of(&work, false).work).unwrap();
+    std::fs::write(format!("{folder}/shell.link.txt"), format!("#/s/{payload}\n")).unwrap();
 }

@@ -46,11 +46,15 @@ pub struct Files {
     folders: BTreeSet<String>,
     /// Paths, each with whether all below it is known. The innermost one around a path decides.
     regions: BTreeMap<String, bool>,
+    /// The files that a script has written, and has not made executable.
+    plain: BTreeSet<String>,
     /// Where the process starts. It is `.` when only the image knows.
     start: String,
     image: Image,
     /// Another program has run, and may have made any file.
     has_strangers: bool,
+    /// Paths at and below which such a program, or something else that was assumed, may have made any file.
+    assumed: BTreeSet<String>,
     /// Folders that other processes write too.
     shared: Vec<String>,
     shared_looks: Cell<usize>,
@@ -137,6 +141,12 @@ impl Files {
     /// Says that anything may be at or below a path.
     pub fn put_unknown(&mut self, path: &str) {
         self.regions.insert(resolve(&self.start, path), false);
+    }
+
+    /// Says that what a script goes on to read at or below a path is there, since what made it is itself assumed.
+    pub fn put_assumed(&mut self, path: &str) {
+        self.put_unknown(path);
+        self.assumed.insert(resolve(&self.start, path));
     }
 
     /// The known files below a folder, by their names within it.
@@ -241,8 +251,9 @@ impl Files {
         &self.contents
     }
 
-    pub(crate) fn has_strangers(&self) -> bool {
-        self.has_strangers
+    /// Whether a path that is not known may be taken to be there.
+    pub(crate) fn is_assumed(&self, path: &str) -> bool {
+        self.has_strangers || outwards(path).any(|outer| self.assumed.contains(outer))
     }
 
     /// Whether nothing known stands against writing a file here.
@@ -267,10 +278,24 @@ impl Files {
     pub(crate) fn remove(&mut self, path: &str) {
         self.contents.retain(|file, _| within(file, path).is_none());
         self.folders.retain(|folder| within(folder, path).is_none());
+        self.change_mode(path);
         self.regions.retain(|region, _| within(region, path).is_none());
         if !self.is_complete(path) {
             self.regions.insert(path.to_owned(), true);
         }
+    }
+
+    pub(crate) fn note_plain(&mut self, path: &str) {
+        self.plain.insert(path.to_owned());
+    }
+
+    /// From now on, whatever is at or below a path may be executable.
+    pub(crate) fn change_mode(&mut self, path: &str) {
+        self.plain.retain(|file| within(file, path).is_none());
+    }
+
+    pub(crate) fn may_run(&self, path: &str) -> bool {
+        self.has_strangers || !self.plain.contains(path)
     }
 
     pub(crate) fn admit_strangers(&mut self) {

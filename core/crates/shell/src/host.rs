@@ -12,6 +12,9 @@ pub trait Host {
     /// Whether the host runs this command itself.
     fn has_program(&self, words: &[&str], files: &Files) -> bool;
 
+    /// Whether one of its programs may start now. If not, the shell asks again at its next advance.
+    fn is_ready(&mut self) -> bool;
+
     /// Starts one of the host's programs. An interactive shell also brings here what it does not know.
     fn start(&mut self, call: Call, files: &mut Files) -> Reply;
 

@@ -15,13 +15,14 @@ mod parser;
 mod syntax;
 mod tools;
 
-pub use builtins::program_names;
+pub use builtins::{is_built_in, program_names};
 pub use data::{Data, Doubt, Gap};
 pub use files::{Files, Image, Presence, Tree, resolve};
 pub use host::{Behaviour, Call, Host, Reply, TaskId};
 pub use machine::{Ending, Launch, Machine, Pause, Run};
 pub use parser::{is_unfinished, simple_commands};
 pub use syntax::quote;
+pub use tools::by_version;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {

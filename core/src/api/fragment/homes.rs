@@ -104,6 +104,7 @@ pub(super) const HOMES: &[Home] = &[
     home(ROLLOUT, "Rollout", "spec"),
     home(DEPLOYMENT, "Deployment", "spec"),
     home(DEPLOYMENT, "Deployment", "spec.template.spec.containers[0]"),
+    home(DEPLOYMENT, "Deployment", "metadata"),
     Home { list: Some("steps:"), ..home(WORKFLOW, "Workflow", "spec.templates[0]") },
     Home { list: Some("templates:"), ..home(WORKFLOW, "Workflow", "spec") },
     home(WORKFLOW, "Workflow", "spec.templates[0].retryStrategy"),
@@ -118,7 +119,7 @@ pub(super) const HOMES: &[Home] = &[
 impl Home {
     pub fn schema(&self) -> Option<&'static Schema> {
         self.path.split('.').try_fold(sai_kinds::named(self.kind)?.schema(), |schema, key| {
-            Some(schema.child(key.trim_end_matches("[0]"))?.without_lists())
+            Some(schema.root_child(key.trim_end_matches("[0]"))?.without_lists())
         })
     }
 }

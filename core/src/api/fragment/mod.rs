@@ -32,7 +32,9 @@ pub fn problem(text: &str) -> Option<Problem> {
     if text.len() > limits::FRAGMENT_BYTES || text.lines().any(has_false_margin) {
         return None;
     }
-    let lines = dedented(text.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with("```")).collect());
+    // Documents mark what they leave out with three dots.
+    let lines = text.trim_start_matches('\u{feff}').lines().filter(|line| !line.starts_with("```"));
+    let lines = dedented(lines.map(|line| if matches!(line.trim(), "..." | "…") { "# ..." } else { line }).collect());
     let first = lines.iter().find(|line| is_content(line))?;
     let has_header = lines.iter().any(|line| line.starts_with("apiVersion:"));
     let (explanation, label, replacement) = match lines.iter().find_map(|line| line.strip_prefix("kind:")) {
@@ -86,15 +88,15 @@ fn indented_manifests(lines: &[&str]) -> Option<String> {
 
 /// The indentation is believed where it can be: the place in which the fewest fields are unknown wins.
 fn best_home(lines: &[&str], first: &str) -> Option<(&'static Home, Reading)> {
-    // The example has a `spec` of its own, which takes the fields of the piece's.
-    let is_spec = first.trim_end() == "spec:";
+    // The example has a `spec` and a `metadata` of its own, which take the fields of the piece's.
+    let top = first.trim_end().strip_suffix(':').filter(|key| matches!(*key, "spec" | "metadata"));
     let mut inner = lines.to_vec();
-    if is_spec {
+    if top.is_some() {
         inner.remove(lines.iter().position(|line| is_content(line))?);
     }
     let lines = &dedented(inner);
     let candidates = || {
-        HOMES.iter().filter(|home| !is_spec || home.path.ends_with("spec")).filter_map(|home| {
+        HOMES.iter().filter(|home| top.is_none_or(|key| home.path.ends_with(key))).filter_map(|home| {
             let heading = if first.starts_with('-') { Some(home.list?) } else { None };
             Some((home, heading.into_iter().chain(lines.iter().copied()).collect::<Vec<_>>()))
         })

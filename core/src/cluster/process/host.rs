@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use sai_kinds::ObjectRef;
 use sai_shell::{Behaviour, Call, Doubt, Files, Gap, Host, Presence, Reply, TaskId};
 
+use super::catch_up::CatchUp;
 use super::files::{self, Mirror};
 use super::running::Waiting;
 use super::{Caller, CommandError, CommandResult, Output};
@@ -30,6 +31,7 @@ pub(super) struct ClusterHost<'a, 'b, 'c> {
     pub ctx: &'a mut Context<'b>,
     pub setting: Setting<'c>,
     pub waits: &'a mut BTreeMap<TaskId, Waiting>,
+    pub catch_up: &'a mut CatchUp,
     pub notes: Outcome,
 }
 
@@ -53,6 +55,10 @@ impl Host for ClusterHost<'_, '_, '_> {
         (self.ctx.commands.has)(self.ctx.cluster, words, self.pod(), files)
     }
 
+    fn is_ready(&mut self) -> bool {
+        self.catch_up.is_over(self.ctx.cluster)
+    }
+
     fn start(&mut self, call: Call, files: &mut Files) -> Reply {
         if let Some(doubt) = unknown_file(&call, files) {
             return Reply { doubt: Some(doubt), ..Reply::default() };
@@ -60,11 +66,15 @@ impl Host for ClusterHost<'_, '_, '_> {
         let words: Vec<String> = call.words.iter().map(|word| (*word).to_owned()).collect();
         let (pod, job) = (self.pod().cloned(), call.is_background.then_some(call.task));
         let caller = Caller { pod, folder: files::absolute(call.folder), stdin: call.stdin.to_owned(), job };
+        let earlier_writes = self.ctx.writes.len();
         let run = |ctx: &mut Context| (ctx.commands.run)(ctx, &words, caller);
         let mut result = match &mut self.setting {
             Setting::Terminal { mirror, .. } => mirror.lend(self.ctx, files, words[0] != "git", run),
             Setting::Container { .. } => files::lend_all(self.ctx, files, run),
         };
+        if self.ctx.writes.len() > earlier_writes {
+            self.catch_up.note_write(self.ctx.cluster);
+        }
         // Where the simulator refuses what the real program may well do, a container's script must not fail.
         if self.pod().is_some()
             && result.as_ref().is_err_and(|error| error.printed.is_empty() && !error.help.is_empty())

@@ -1,9 +1,11 @@
 //! The processes of the terminal and of containers, and how they run the commands that lie above the controllers.
 
 mod caller;
+mod catch_up;
 mod files;
 mod host;
 mod output;
+mod pasted;
 mod pods;
 mod running;
 pub(crate) mod terminal;
@@ -41,6 +43,8 @@ pub(crate) struct Processes {
     /// Those of them that wait for a command.
     waiting: BTreeSet<(String, String)>,
     volumes: Rc<BTreeMap<Volume, Rc<Files>>>,
+    /// How often the controllers have had nothing left to do within a second.
+    pub lulls: usize,
     /// What `kubectl port-forward` has opened, by local port.
     pub forwards: BTreeMap<u16, Forward>,
     /// How many requests each choice among backends or pods has had, so that they take turns.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use sai_lang::time::Time;
 use sai_shell::{Machine, Pause, TaskId};
 
+use super::catch_up::CatchUp;
 use super::host::{ClusterHost, Setting};
 use super::{CommandResult, Wait};
 use crate::cluster::{Cluster, Context};
@@ -19,6 +20,7 @@ pub(crate) struct Process {
     /// When it goes on by itself, as of its last advance.
     pub pause: Pause,
     pub(super) waits: BTreeMap<TaskId, Waiting>,
+    pub(super) catch_up: CatchUp,
 }
 
 #[derive(Clone, Debug)]
@@ -40,12 +42,14 @@ impl Waiting {
 
 impl Process {
     pub fn new(machine: Machine) -> Process {
-        Process { machine, pause: Pause::default(), waits: BTreeMap::new() }
+        Process { machine, pause: Pause::default(), waits: BTreeMap::new(), catch_up: CatchUp::default() }
     }
 
     /// Runs it up to a second of its own clock. The outcome has what its commands said to the learner.
     pub fn advance(&mut self, ctx: &mut Context, setting: Setting, second: i64) -> Outcome {
-        let mut host = ClusterHost { ctx, setting, waits: &mut self.waits, notes: Outcome::default() };
+        self.catch_up.is_awaited = false;
+        let (waits, catch_up) = (&mut self.waits, &mut self.catch_up);
+        let mut host = ClusterHost { ctx, setting, waits, catch_up, notes: Outcome::default() };
         self.pause = self.machine.advance(&mut host, second);
         let notes = host.notes;
         self.waits.retain(|task, _| self.machine.awaits(*task).is_some());
@@ -53,9 +57,9 @@ impl Process {
         notes
     }
 
-    /// Whether a command that it waits for would print or end.
+    /// Whether a command that it waits for would start, print or end.
     pub fn has_news(&self, cluster: &Cluster) -> bool {
-        self.waits.values().any(|waiting| {
+        self.catch_up.is_awaited || self.waits.values().any(|waiting| {
             let mut printed = String::new();
             waiting.clone().look(cluster, &mut printed).is_some() || !printed.is_empty()
         })
@@ -67,6 +71,6 @@ impl Process {
     }
 
     pub fn is_awaiting(&self) -> bool {
-        !self.waits.is_empty()
+        self.catch_up.is_awaited || !self.waits.is_empty()
     }
 }

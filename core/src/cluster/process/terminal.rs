@@ -5,15 +5,14 @@ use std::rc::Rc;
 use sai_lang::time::Time;
 use sai_shell::{Data, Dialect, Doubt, Ending, Files, Image, Launch, Machine};
 
+use super::catch_up::CatchUp;
 use super::files::Mirror;
+use super::pasted::{self, Pasted};
 use super::{Process, Setting, WORK_TREE};
 use crate::cluster::{Cluster, Context};
 use crate::korean::{action, command as korean};
 use crate::limits;
 use crate::step::Outcome;
-
-/// The prompts of one pasted text that are taken off.
-const PROMPTS: usize = 200;
 
 #[derive(Clone, Debug)]
 pub(super) struct Terminal {
@@ -50,10 +49,16 @@ impl Terminal {
 
     fn enter(&mut self, ctx: &mut Context, line: &str, is_quiet: bool) -> Outcome {
         let is_too_long = line.len() > limits::LINE_BYTES;
-        let script = if is_too_long { String::new() } else { as_typed(line) };
+        let files = &self.process.machine.run.files;
+        let is_program = |word: &str| (ctx.commands.has)(ctx.cluster, &[word], None, files);
+        let Pasted { script, skipped } = pasted::read(if is_too_long { "" } else { line }, is_program);
+        self.process.catch_up = CatchUp::default();
         self.process.machine.enter(&script);
         (self.line, self.turns, self.bytes) = ((script.into(), ctx.step.index), 0, 0);
-        let outcome = self.advance(ctx, is_quiet);
+        let mut outcome = self.advance(ctx, is_quiet);
+        if skipped > 0 {
+            outcome.add_help(&korean::skipped_output(skipped));
+        }
         if is_too_long { Outcome { fails: true, help: korean::line_too_long(), ..outcome } } else { outcome }
     }
 
@@ -63,7 +68,7 @@ impl Terminal {
         let mut outcome = self.process.advance(ctx, Setting::Terminal { mirror: &mut self.mirror, is_quiet }, now);
         let run = &mut self.process.machine.run;
         self.mirror.sync(&mut ctx.cluster.files, &mut run.files);
-        outcome.printed = std::mem::take(&mut run.log);
+        outcome.printed = without_colours(&std::mem::take(&mut run.log));
         (self.turns, self.bytes) = (self.turns + 1, self.bytes + outcome.printed.len());
         if self.turns > limits::LINE_TURNS || self.bytes > limits::LINE_OUTPUT_BYTES && self.due(ctx.cluster).is_some()
         {
@@ -104,19 +109,11 @@ impl Terminal {
     }
 }
 
-/// A pasted text without its byte order mark, its carriage returns and the `$ ` before each command.
-fn as_typed(text: &str) -> String {
-    let (mut script, mut command_start, mut prompts) = (String::new(), 0, 0);
-    for line in text.trim_start_matches('\u{feff}').lines() {
-        let after_prompt = line.trim_start().strip_prefix("$ ").filter(|_| prompts < PROMPTS);
-        prompts += usize::from(after_prompt.is_some());
-        let after_prompt = after_prompt.filter(|_| !sai_shell::is_unfinished(&script[command_start..]));
-        if after_prompt.is_some() {
-            command_start = script.len();
-        }
-        script.extend([after_prompt.unwrap_or(line), "\n"]);
-    }
-    script
+/// The page draws none of a real terminal's control sequences.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |plain, piece| plain + piece.split_once(|c: char| c.is_ascii_alphabetic()).unwrap_or_default().1)
 }
 
 fn with_terminal(ctx: &mut Context, act: impl FnOnce(&mut Terminal, &mut Context) -> Outcome) -> Outcome {
@@ -153,10 +150,15 @@ impl Cluster {
     /// Whether it is doing something that is expected to end, unlike `watch` or `get -w`.
     pub(crate) fn terminal_has_work(&self) -> bool {
         self.processes.terminal.as_ref().is_some_and(|terminal| {
-            let Process { machine, pause, waits } = &terminal.process;
+            let Process { machine, pause, waits, catch_up } = &terminal.process;
             let will_end = waits.values().any(|waiting| !waiting.wait.timed_out.is_empty());
-            pause.wake.is_some() || will_end && !machine.is_repeating()
+            catch_up.is_awaited || pause.wake.is_some() || will_end && !machine.is_repeating()
         })
+    }
+
+    /// Whether a command of the last line is waiting for the controllers to answer the one before it.
+    pub(crate) fn terminal_is_catching_up(&self) -> bool {
+        self.processes.terminal.as_ref().is_some_and(|terminal| terminal.process.catch_up.is_awaited)
     }
 
     /// When it goes on, if nothing that it waits for changes before.

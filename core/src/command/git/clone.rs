@@ -99,6 +99,13 @@ impl Git {
         Ok(Pathspec::new(typed, parts.join("/")))
     }
 
+    /// A file's name as seen from the current folder.
+    pub fn as_seen(&self, name: &str) -> String {
+        let ends = self.folder.rmatch_indices('/').map(|(end, _)| end + 1).chain([0]);
+        let below = ends.enumerate().find_map(|(ups, end)| Some("../".repeat(ups) + name.strip_prefix(&self.folder[..end])?));
+        below.filter(|seen| !seen.is_empty()).unwrap_or_else(|| "./".to_owned())
+    }
+
     pub fn pathspecs(&self, words: &[String]) -> Result<Vec<Pathspec>, CommandError> {
         words.iter().map(|word| self.pathspec(word)).collect()
     }

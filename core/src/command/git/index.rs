@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::clone::{Git, copy};
 use super::paths::{Ignored, Pathspec, any_covers};
-use super::{changes, error, failure, fatal};
+use super::{changes, error, failure, fatal, status};
 use crate::command::{Args, CommandError, CommandResult, Output};
 use crate::korean::git as korean;
 use crate::store::Files;
@@ -154,6 +154,23 @@ pub(super) fn restore_from_index(git: &mut Git, args: &Args, paths: &[Pathspec])
     }
     names.iter().for_each(|name| copy(name, &source, &mut git.files));
     Ok(Output::default())
+}
+
+/// Without `-d` or a path, it leaves a folder in which nothing is tracked.
+pub(super) fn clean(git: &mut Git, args: &Args) -> CommandResult {
+    if !args.is_set("--force") && !args.is_set("--dry-run") {
+        return Err(fatal("clean.requireForce is true and -f not given: refusing to clean", korean::CLEAN_NEEDS_FORCE));
+    }
+    let paths = git.pathspecs(&args.positional)?;
+    let mut names = status::untracked(git, &paths);
+    names.retain(|name| !paths.is_empty() || name.starts_with(&git.folder) && (args.is_set("-d") || !name.ends_with('/')));
+    let verb = if args.is_set("--dry-run") { "Would remove" } else { "Removing" };
+    let printed: String = names.iter().map(|name| format!("{verb} {}\n", git.as_seen(name))).collect();
+    let is_named = |file: &String| names.iter().any(|name| file == name || name.ends_with('/') && file.starts_with(name));
+    for file in git.untracked_files().into_keys().filter(|file| is_named(file) && !args.is_set("--dry-run")) {
+        git.files.remove(&file);
+    }
+    Ok(printed.into())
 }
 
 pub(super) fn reset(git: &mut Git, args: &Args) -> CommandResult {

@@ -144,6 +144,29 @@ fn list_branches(git: &Git, args: &Args) -> String {
     rows.into_iter().map(line).collect()
 }
 
+pub(super) fn current_branch(git: &mut Git, args: &Args) -> CommandResult {
+    if args.positional != ["HEAD"] {
+        return Err(args.misused());
+    }
+    let name = git.local.branch().ok_or_else(|| fatal("ref HEAD is not a symbolic ref", korean::DETACHED))?;
+    Ok(format!("{}{name}\n", if args.is_set("--short") { "" } else { "refs/heads/" }).into())
+}
+
+fn list_tags(git: &Git, args: &Args) -> CommandResult {
+    let mut tags: Vec<_> = git.local.refs.tags.iter().filter(|(name, _)| is_listed(args, name)).collect();
+    let order = args.value("--sort").unwrap_or("refname");
+    match order.trim_start_matches('-') {
+        "refname" => {}
+        "v:refname" | "version:refname" => tags.sort_by(|one, other| sai_shell::by_version(one.0, other.0)),
+        "creatordate" | "committerdate" => tags.sort_by_key(|(_, commit)| commit.number),
+        _ => return Err(CommandError::korean(korean::TAG_ORDERS.to_owned())),
+    }
+    if order.starts_with('-') {
+        tags.reverse();
+    }
+    Ok(tags.iter().map(|(name, _)| format!("{name}\n")).collect::<String>().into())
+}
+
 /// An annotated tag is kept as a plain one.
 pub(super) fn tag(git: &mut Git, args: &Args) -> CommandResult {
     if args.is_set("--delete") {
@@ -154,8 +177,7 @@ pub(super) fn tag(git: &mut Git, args: &Args) -> CommandResult {
     }
     let (name, revision) = match &args.positional[..] {
         patterns if patterns.is_empty() || args.is_set("--list") => {
-            let listed = git.local.refs.tags.keys().filter(|name| is_listed(args, name));
-            return Ok(listed.map(|name| format!("{name}\n")).collect::<String>().into());
+            return list_tags(git, args);
         }
         [name] => (name, "HEAD"),
         [name, revision] => (name, revision.as_str()),

@@ -1,4 +1,4 @@
-//! The commands that look at commits and files: `log`, `show`, `diff`, `rev-parse`, `describe` and `ls-files`.
+//! The commands that look at commits and files: `log`, `show`, `diff`, `describe`, `ls-files` and their plumbing.
 
 use std::rc::Rc;
 
@@ -29,7 +29,9 @@ fn decorations(git: &Git, commit: &Commit) -> String {
 }
 
 fn header(git: &Git, args: &Args, commit: &Commit) -> Result<String, CommandError> {
-    let format = args.value("--format").or(args.is_set("--oneline").then_some("%h%d %s"));
+    // Git names the branches only to a person.
+    let is_bare = args.optional("--no-decorate").is_some() || args.in_container() && args.optional("--decorate").is_none();
+    let format = args.value("--format").or(args.is_set("--oneline").then_some(if is_bare { "%h %s" } else { "%h%d %s" }));
     match format.map(|format| format.trim_start_matches("tformat:").trim_start_matches("format:")) {
         Some("oneline") => formatted(git, commit, "%H%d %s"),
         Some(format) if format.contains('%') => formatted(git, commit, format),
@@ -107,7 +109,8 @@ fn touches(git: &Git, commit: &Commit, paths: &[Pathspec]) -> bool {
             && git.repository.parents(commit).all(|parent| differs(&parent.files))
 }
 
-pub(super) fn log(git: &mut Git, args: &Args) -> CommandResult {
+/// The commits that `log` and `rev-list` are asked for, and the paths that narrow them.
+fn chosen(git: &Git, args: &Args) -> Result<(Vec<Rc<Commit>>, Vec<Pathspec>), CommandError> {
     let (revisions, paths) = git.revisions_and_paths(args)?;
     let mut all = Span::default();
     for word in revisions {
@@ -128,10 +131,21 @@ pub(super) fn log(git: &mut Git, args: &Args) -> CommandResult {
     let history = git.repository.missing(&all.tips, &all.known);
     let is_shown =
         |commit: &&Rc<Commit>| touches(git, commit, &paths) && !(args.is_set("--no-merges") && commit.is_merge());
-    let mut shown: Vec<_> = history.iter().filter(is_shown).take(most).collect();
+    let mut shown: Vec<_> = history.iter().filter(is_shown).take(most).cloned().collect();
     if args.is_set("--reverse") {
         shown.reverse();
     }
+    Ok((shown, paths))
+}
+
+pub(super) fn rev_list(git: &mut Git, args: &Args) -> CommandResult {
+    let (commits, _) = chosen(git, args)?;
+    let ids = || commits.iter().map(|commit| format!("{}\n", commit.id)).collect();
+    Ok(if args.is_set("--count") { format!("{}\n", commits.len()) } else { ids() }.into())
+}
+
+pub(super) fn log(git: &mut Git, args: &Args) -> CommandResult {
+    let (shown, paths) = chosen(git, args)?;
     let mark = if args.is_set("--graph") { "* " } else { "" };
     let entries = shown.iter().map(|commit| Ok(mark.to_owned() + &entry(git, args, commit, &paths, false)?));
     Ok(entries.collect::<Result<String, CommandError>>()?.into())
@@ -153,6 +167,13 @@ pub(super) fn diff(git: &mut Git, args: &Args) -> CommandResult {
         return Err(super::on_stdout(printed, ""));
     }
     Ok(printed.into())
+}
+
+/// Only its verdict and its names are those of `diff`.
+pub(super) fn diff_index(git: &mut Git, args: &Args) -> CommandResult {
+    args.required(0)?;
+    let is_as_diff = ["--quiet", "--name-only", "--name-status", "--stat", "--patch"].iter().any(|flag| args.is_set(flag));
+    if is_as_diff { diff(git, args) } else { Err(args.misused()) }
 }
 
 pub(super) fn show(git: &mut Git, args: &Args) -> CommandResult {

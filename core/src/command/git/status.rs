@@ -68,7 +68,7 @@ fn resolved_changes<'a>(git: &Git, paths: &[Pathspec], before: &'a Files, after:
 }
 
 /// A folder in which nothing is tracked stands for all its files.
-fn untracked(git: &Git, paths: &[Pathspec]) -> Vec<String> {
+pub(super) fn untracked(git: &Git, paths: &[Pathspec]) -> Vec<String> {
     let is_untracked = |folder: &&str| !git.local.staged.keys().any(|name| name.starts_with(folder));
     let shown = |name: String| {
         let mut folders = name.match_indices('/').map(|(end, _)| &name[..=end]);
@@ -83,14 +83,15 @@ fn untracked(git: &Git, paths: &[Pathspec]) -> Vec<String> {
 pub(super) fn run(git: &mut Git, args: &Args) -> CommandResult {
     let paths = git.pathspecs(&args.positional)?;
     if args.is_set("--short") || args.is_set("--porcelain") {
-        return Ok(short(git, &paths, args.is_set("--branch")).into());
+        return Ok(short(git, &paths, args).into());
     }
     let is_stale = |upstream| git.local.fetched.get(upstream) != git.repository.remote().branches.get(upstream);
     let help = if git.local.upstream().is_some_and(is_stale) { korean::REMOTE_MOVED } else { "" };
     Ok(Output::hinted(long(git, &paths), help.to_owned()))
 }
 
-fn short(git: &Git, paths: &[Pathspec], with_branch: bool) -> String {
+fn short(git: &Git, paths: &[Pathspec], args: &Args) -> String {
+    let shown = |name: &str| if args.is_set("--porcelain") { name.to_owned() } else { git.as_seen(name) };
     let (head, tracked) = (git.head_files(), git.tracked_files());
     let mut letters = BTreeMap::new();
     for (column, (before, after)) in [(&head, &git.local.staged), (&git.local.staged, &tracked)].into_iter().enumerate()
@@ -102,7 +103,7 @@ fn short(git: &Git, paths: &[Pathspec], with_branch: bool) -> String {
     let conflicts = git.local.conflicts.iter().filter(|(name, _)| any_covers(paths, name));
     letters.extend(conflicts.map(|(name, conflict)| (name.as_str(), marks(*conflict).0)));
     let mut text = String::new();
-    if with_branch {
+    if args.is_set("--branch") {
         let branch = git.local.branch().unwrap_or("HEAD (no branch)");
         let tracking = Tracking::of(git, branch).map(|tracking| {
             let distance = tracking.distance().map(|distance| format!(" [{distance}]"));
@@ -110,8 +111,8 @@ fn short(git: &Git, paths: &[Pathspec], with_branch: bool) -> String {
         });
         text = format!("## {branch}{}\n", tracking.unwrap_or_default());
     }
-    text.extend(letters.iter().map(|(name, [index, tree])| format!("{index}{tree} {name}\n")));
-    text.extend(untracked(git, paths).iter().map(|name| format!("?? {name}\n")));
+    text.extend(letters.iter().map(|(name, [index, tree])| format!("{index}{tree} {}\n", shown(name))));
+    text.extend(untracked(git, paths).iter().map(|name| format!("?? {}\n", shown(name))));
     text
 }
 
@@ -132,17 +133,17 @@ pub(super) fn long(git: &Git, paths: &[Pathspec]) -> String {
     }
     let described = |before, after| -> String {
         let changes = resolved_changes(git, paths, before, after);
-        changes.iter().map(|change| format!("\t{:12}{}\n", change.status().1, change.name)).collect()
+        changes.iter().map(|change| format!("\t{:12}{}\n", change.status().1, git.as_seen(change.name))).collect()
     };
     let (head, tracked) = (git.head_files(), git.tracked_files());
     let sections: [(_, String); 4] = [
         ("Changes to be committed", described(&head, &git.local.staged)),
         (
             "Unmerged paths",
-            git.local.conflicts.iter().map(|(name, it)| format!("\t{:17}{name}\n", marks(*it).1)).collect(),
+            git.local.conflicts.iter().map(|(name, it)| format!("\t{:17}{}\n", marks(*it).1, git.as_seen(name))).collect(),
         ),
         ("Changes not staged for commit", described(&git.local.staged, &tracked)),
-        ("Untracked files", untracked(git, paths).iter().map(|name| format!("\t{name}\n")).collect()),
+        ("Untracked files", untracked(git, paths).iter().map(|name| format!("\t{}\n", git.as_seen(name))).collect()),
     ];
     for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
         text += &format!("{title}:\n{lines}\n");

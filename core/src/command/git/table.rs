@@ -35,6 +35,13 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
         run: |ctx, args| in_clone(ctx, args, index::restore),
     },
     Command {
+        words: "git clean",
+        usage: "-fd [PATH...]",
+        flags: "-f|--force -d -n|--dry-run -q|--quiet",
+        about: korean::ABOUT_CLEAN,
+        run: |ctx, args| in_clone(ctx, args, index::clean),
+    },
+    Command {
         words: "git reset",
         usage: "[--soft | --hard] [COMMIT] [PATH...]",
         flags: "--soft --mixed --hard -q|--quiet",
@@ -58,7 +65,7 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "git pull",
         usage: "[--rebase | --no-rebase] [origin [BRANCH]]",
-        flags: "-r|--rebase --no-rebase --ff-only --no-ff --no-edit --tags -q|--quiet",
+        flags: "-r|--rebase --no-rebase --ff --ff-only --no-ff --no-edit --tags -q|--quiet",
         about: korean::ABOUT_PULL,
         run: |ctx, args| in_clone(ctx, args, pull::pull),
     },
@@ -107,7 +114,7 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "git tag",
         usage: "[-d] [NAME [COMMIT]]",
-        flags: "-a|--annotate -m|--message= -d|--delete -l|--list -f|--force",
+        flags: "-a|--annotate -m|--message= -d|--delete -l|--list --sort= -f|--force",
         about: korean::ABOUT_TAG,
         run: |ctx, args| in_clone(ctx, args, refs::tag),
     },
@@ -142,7 +149,7 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "git log",
         usage: "[--oneline] [-n COUNT] [COMMIT[..COMMIT]] [PATH...]",
-        flags: "--oneline --pretty|--format= -n|--max-count= --all --graph --decorate --no-merges --reverse -p|--patch --stat --name-only --name-status",
+        flags: "--oneline --pretty|--format= -n|--max-count= --all --graph --decorate --no-decorate --no-merges --reverse -p|--patch --stat --name-only --name-status",
         about: korean::ABOUT_LOG,
         run: |ctx, args| in_clone(ctx, args, show::log),
     },
@@ -152,6 +159,34 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
         flags: "--cached|--staged -p|--patch -s|--no-patch --stat --name-only --name-status --quiet --exit-code",
         about: korean::ABOUT_DIFF,
         run: |ctx, args| in_clone(ctx, args, show::diff),
+    },
+    Command {
+        words: "git diff-index",
+        usage: "--quiet COMMIT [PATH...]",
+        flags: "--cached|--staged -p|--patch -s|--no-patch --stat --name-only --name-status --quiet --exit-code",
+        about: korean::ABOUT_DIFF,
+        run: |ctx, args| in_clone(ctx, args, show::diff_index),
+    },
+    Command {
+        words: "git rev-list",
+        usage: "[--count] COMMIT[..COMMIT]",
+        flags: "--count -n|--max-count= --all --no-merges --reverse",
+        about: korean::ABOUT_REV_LIST,
+        run: |ctx, args| in_clone(ctx, args, show::rev_list),
+    },
+    Command {
+        words: "git symbolic-ref",
+        usage: "[--short] HEAD",
+        flags: "--short",
+        about: korean::ABOUT_SYMBOLIC_REF,
+        run: |ctx, args| in_clone(ctx, args, refs::current_branch),
+    },
+    Command {
+        words: "git version",
+        usage: "",
+        flags: "",
+        about: korean::ABOUT_VERSION,
+        run: |_, _| Ok("git version 2.47.3\n".to_owned().into()),
     },
     Command {
         words: "git show",

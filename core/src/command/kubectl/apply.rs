@@ -61,7 +61,11 @@ fn send_files(ctx: &mut Context, args: &Args, verb: &str, send: Send) -> Command
         return Ok(done);
     }
     let (sender, mut count) = (Sender::of(ctx, args)?, 0);
+    let filter = targets::Filter::of(args)?;
     let mut report = files::visit(ctx, args, &mut |ctx, manifest, report| {
+        if !filter.takes_labels_of(manifest.value) {
+            return Ok(());
+        }
         count += 1;
         let mut manifest = manifest.value.clone();
         sender.note_cause(&mut manifest);

@@ -20,9 +20,16 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
         return Ok(done);
     }
     let (patch, sender, mut report) = (read_patch(ctx, args)?, Sender::of(ctx, args)?, Report::default());
+    let style = args.value("--type").unwrap_or("strategic");
+    if args.is_set("--local") {
+        for manifest in files::manifests(ctx, args)? {
+            sender.report(&mut report, sender.announce(&patched(&manifest, &patch, style)?, "patched"));
+        }
+        return report.finish();
+    }
     for target in Selection::of(ctx, args, &args.positional, BareType::Mistake)?.targets(ctx.store()) {
         let live = targets::find(ctx.store(), &target)?;
-        let mut patched = patched(&live, &patch, args.value("--type").unwrap_or("strategic"))?;
+        let mut patched = patched(&live, &patch, style)?;
         let subresource = args.value("--subresource");
         match subresource {
             None => {}

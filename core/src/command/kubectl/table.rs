@@ -77,7 +77,7 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "kubectl apply",
         usage: "-f FILE",
-        flags: flags!("--server-side --force-conflicts --field-manager= --validate --record --wait", files, sending),
+        flags: flags!("-l|--selector= --server-side --force-conflicts --field-manager= --validate --record --wait", files, sending),
         about: ABOUT_APPLY,
         run: apply::apply,
     },
@@ -131,7 +131,7 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "kubectl patch",
         usage: "TYPE NAME --type merge -p PATCH",
-        flags: flags!("-p|--patch= --patch-file= --type= --subresource= --record", files, sending),
+        flags: flags!("-p|--patch= --patch-file= --type= --subresource= --record --local", files, sending),
         about: korean::ABOUT_PATCH,
         run: patch::run,
     },
@@ -351,6 +351,13 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
         flags: flags!("--value= --description= --global-default --preemption-policy= --save-config", sending),
         about: korean::ABOUT_GENERATOR,
         run: access::priority_class,
+    },
+    Command {
+        words: "kubectl create quota",
+        usage: "NAME --hard=KEY=VALUE",
+        flags: flags!("--hard= --save-config", sending),
+        about: korean::ABOUT_GENERATOR,
+        run: access::quota,
     },
     Command {
         words: "kubectl create poddisruptionbudget",

@@ -99,8 +99,12 @@ impl Filter {
     pub fn takes(&self, object: &Value) -> bool {
         let is_here = |namespace: &String| object.namespace().is_empty() || object.namespace() == namespace;
         self.namespace.as_ref().is_none_or(is_here)
-            && selector::selects(&self.labels, object.at("metadata.labels"))
+            && self.takes_labels_of(object)
             && self.fields.iter().all(|(path, value, is_equal)| (plain(object.at(path)) == *value) == *is_equal)
+    }
+
+    pub fn takes_labels_of(&self, object: &Value) -> bool {
+        selector::selects(&self.labels, object.at("metadata.labels"))
     }
 
     /// The API server selects by only a few fields of each kind.

@@ -93,6 +93,19 @@ fn save(ctx: &mut Context, args: &Args, file: Option<&str>, text: String) -> Str
     String::new()
 }
 
+fn file_name(url: &Url) -> String {
+    url.path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("index.html").to_owned()
+}
+
+/// What `curl -v` shows of a request and of its response's head.
+fn exchange(request: &Request, head: &str) -> String {
+    let Request { method, url, headers, .. } = request;
+    let host = if request.header("Host").is_some() { String::new() } else { format!("> Host: {}\n", url.host) };
+    let sent: String = headers.iter().map(|(name, value)| format!("> {name}: {value}\n")).collect();
+    let received: String = head.lines().map(|line| format!("< {line}\n")).collect();
+    format!("> {method} {} HTTP/1.1\n{host}{sent}>\n{received}", url.path)
+}
+
 pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
     let typed = typed_url(args).filter(|_| args.positional.len() <= 1).ok_or_else(|| args.misused())?;
     if setup::is_download(typed) {
@@ -110,10 +123,14 @@ pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
             .ok_or_else(|| CommandError::new(format!("curl: Failed to open {file}"), no_file(file)).with_code(26)),
         None => Ok(text.to_owned()),
     };
-    let mut bodies = args.values("--data").chain(args.values("--json")).map(body).collect::<Result<Vec<_>, _>>()?;
+    // Only `-d` drops a file's line breaks.
+    let joined = |text: &str| body(text).map(|read| if text.starts_with('@') { read.replace(['\r', '\n'], "") } else { read });
+    let whole = args.values("--data-binary").chain(args.values("--json")).map(&body);
+    let mut bodies = args.values("--data").map(joined).chain(whole).collect::<Result<Vec<_>, _>>()?;
     bodies.extend(args.values("--data-raw").map(str::to_owned));
     let written_out = |status: u16| {
-        let format = args.value("--write-out").unwrap_or_default().replace("\\n", "\n");
+        let format = args.value("--write-out").unwrap_or_default().replace("\\n", "\n").replace("\\t", "\t");
+        let format = format.replace("%{time_total}", "0.001000").replace("%{url_effective}", typed);
         ["%{http_code}", "%{response_code}"]
             .iter()
             .fold(format, |text, name| text.replace(name, &format!("{status:03}")))
@@ -128,20 +145,23 @@ pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
         CommandError::new(if is_shown { format!("curl: ({code}) {message}") } else { String::new() }, help)
             .with_code(code)
     };
+    let (name, request) = (file_name(&url), request(args, url, &bodies));
     let Response { status, body } =
-        send(ctx, args, &request(args, url, &bodies)).map_err(|unanswered| match unanswered {
+        send(ctx, args, &request).map_err(|unanswered| match unanswered {
             Unanswered(UNDECIDED, _, help) => CommandError::korean(help),
             Unanswered(code, message, help) => error(code, message, help).after(written_out(0)),
         })?;
     let head = format!("HTTP/1.1 {status} {}\r\nContent-Length: {}\r\n\r\n", status_text(status), body.len());
+    let stderr = if args.is_set("--verbose") { exchange(&request, &head) } else { String::new() };
     let fails = status >= 400 && (args.is_set("--fail") || args.is_set("--fail-with-body"));
     let head = if args.is_set("--include") || args.is_set("--head") { head.as_str() } else { "" };
     let body = if args.is_set("--head") || fails && args.is_set("--fail") { "" } else { &body };
-    let printed = save(ctx, args, args.value("--output"), format!("{head}{body}")) + &written_out(status);
+    let file = args.value("--output").or(args.is_set("--remote-name").then_some(name.as_str()));
+    let printed = save(ctx, args, file, format!("{head}{body}")) + &written_out(status);
     if fails {
         return Err(error(22, format!("The requested URL returned error: {status}"), String::new()).after(printed));
     }
-    Ok(printed.into())
+    Ok(Output { stderr, ..printed.into() })
 }
 
 /// Its exit codes are BusyBox's.
@@ -151,7 +171,7 @@ pub(super) fn wget(ctx: &mut Context, args: &Args) -> CommandResult {
         return Ok(setup::downloaded());
     }
     let url = Url::parse(typed).ok_or_else(|| args.misused())?;
-    let name = url.path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("index.html").to_owned();
+    let name = file_name(&url);
     let request = request(args, url, &Vec::from_iter(args.values("--post-data").map(str::to_owned)));
     let Response { status, body } = send(ctx, args, &request).map_err(|unanswered| match unanswered {
         Unanswered(UNDECIDED, _, help) => CommandError::korean(help),

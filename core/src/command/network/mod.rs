@@ -13,9 +13,9 @@ pub(super) const COMMANDS: &[Command] = &[
         words: "curl",
         usage: "[-X METHOD] [-H HEADER] [-d BODY] URL",
         flags: "-s|--silent -S|--show-error -f|--fail --fail-with-body -i|--include -I|--head -X|--request= -H|--header= \
-            -d|--data-ascii|--data-binary|--data= --data-raw= --json= -o|--output= -O|--remote-name -w|--write-out= \
+            -d|--data-ascii|--data= --data-binary= --data-raw= --json= -o|--output= -O|--remote-name -w|--write-out= \
             -u|--user= -A|--user-agent= -b|--cookie= --url= -L|--location -k|--insecure -v|--verbose -m|--max-time= \
-            --connect-timeout= --no-progress-meter --compressed",
+            --connect-timeout= --no-progress-meter -#|--progress-bar -N|--no-buffer --compressed",
         about: korean::ABOUT_CURL,
         run: client::curl,
     },

@@ -68,8 +68,9 @@ fn unquoted(line: &str) -> impl Iterator<Item = (Option<char>, Option<char>)> {
 fn may_have_acted(words: &[String]) -> bool {
     let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
     match words[..] {
-        // A conflict left the files alone.
+        // These did all or nothing, and knew one branch and no patterns. A conflict left the files alone.
         ["sleep", ..]
+        | ["git", "add" | "commit" | "push" | "rm", ..]
         | ["git", "revert", _]
         | ["git", "revert", _, "--no-edit"]
         | ["git", "revert", "--no-edit", _] => return false,
@@ -83,6 +84,16 @@ fn may_have_acted(words: &[String]) -> bool {
     {
         let length = if words[at].contains('=') { 1 } else { 2 };
         words.drain(at..words.len().min(at + length));
+    }
+    let has = |starts: &[&str]| words.iter().any(|word| starts.iter().any(|start| word.starts_with(start)));
+    let was_refused = match words[..] {
+        ["kubectl", "get", ..] => has(&["-w", "--watch"]),
+        ["kubectl", "create", ..] => !has(&["-f", "--filename", "-Rf"]),
+        ["kubectl", "delete", ..] => has(&["--cascade"]),
+        _ => false,
+    };
+    if was_refused {
+        return false;
     }
     let commands = COMMANDS.lines().filter_map(|line| line.split_once(':'));
     let named = commands.filter(|(name, _)| words.starts_with(&Vec::from_iter(name.split(' '))));
@@ -148,6 +159,11 @@ mod tests {
             "kubectl -n shop label pod a b=c",
             "k get pods --sort-by=.a",
             "sleep 0.5",
+            "kubectl get pods -w",
+            "kubectl create namespace shop",
+            "k -n shop delete rollout web --cascade=orphan",
+            "git push origin HEAD:next",
+            "git rm deploy/*.yaml",
         ] {
             assert_eq!(migrated(line, true), (format!("# {line}"), false));
         }

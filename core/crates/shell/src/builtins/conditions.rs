@@ -113,6 +113,7 @@ impl Shell<'_> {
             ["(", ref inside @ .., ")"] if (1..=3).contains(&inside.len()) => self.condition(inside),
             [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w"), path] => self.file_test(operator, path),
             ["-t", _] => Ok(self.system.is_interactive()),
+            ["-x", path] if !self.run.files.may_run(&self.path(path)) => Ok(false),
             ["-x" | "-L" | "-h", path] if self.run.files.at(&self.path(path)) == Presence::Absent => Ok(false),
             [operator, _] if operator.len() == 2 && operator.starts_with('-') => Err(Failure::Lacking),
             [_, "-nt" | "-ot" | "-ef" | "=~", _] => Err(Failure::Lacking),

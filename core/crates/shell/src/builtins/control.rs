@@ -40,6 +40,7 @@ pub(super) fn apply_options<'w>(local: &mut Local, mut words: &'w [Data]) -> Res
                 ('u', _) | (_, Some("nounset")) => &mut options.no_unset,
                 ('f', _) | (_, Some("noglob")) => &mut options.no_glob,
                 ('x', _) | (_, Some("xtrace")) => &mut options.trace,
+                ('a', _) | (_, Some("allexport")) => &mut options.exports_all,
                 ('c', _) => &mut options.is_inline,
                 (_, Some("pipefail")) => &mut options.pipe_fail,
                 // These change only what goes to the error stream, or what only `trap` would show.
@@ -140,6 +141,12 @@ impl Shell<'_> {
         if words.is_empty() || command == "local" && !self.local.variables.has_scope() {
             return Ok(None);
         }
+        let (options, words) = words.split_at(words.iter().take_while(|word| word.text.starts_with('-')).count());
+        let letters: String = options.iter().map(|option| &option.text[1..]).collect();
+        let takes_options = self.is_bash() && matches!(command, "declare" | "local");
+        if !letters.chars().all(|letter| takes_options && "arx".contains(letter)) {
+            return Ok(None);
+        }
         for word in words {
             let (name, value) = match word.text.split_once('=') {
                 Some((name, value)) => (name, Some(Data { text: value.into(), doubt: word.doubt.clone() })),
@@ -148,10 +155,15 @@ impl Shell<'_> {
             if !is_name(name) || self.local.read_only.iter().any(|fixed| fixed == name) {
                 return Ok(None);
             }
-            match command {
-                "export" => self.local.variables.export(name),
-                "readonly" => self.local.read_only.push(name.to_owned()),
-                _ => self.local.variables.keep_local(name),
+            if matches!(command, "declare" | "local") {
+                self.local.variables.keep_local(name);
+            }
+            if command == "export" || letters.contains('x') {
+                self.local.variables.export(name);
+            }
+            // That of a function would have to end with it.
+            if command == "readonly" || letters.contains('r') && !self.local.variables.has_scope() {
+                self.local.read_only.push(name.to_owned());
             }
             self.spend(word.text.len())?;
             match value {
@@ -164,6 +176,10 @@ impl Shell<'_> {
     }
 
     pub(super) fn unset(&mut self, words: &[&str]) -> Option<i64> {
+        if let ["-f", names @ ..] = words {
+            Rc::make_mut(&mut self.local.functions).retain(|name, _| !names.contains(&name.as_str()));
+            return Some(0);
+        }
         let names = words.strip_prefix(&["-v"]).unwrap_or(words);
         if !names.iter().all(|name| is_name(name) && !self.local.functions.contains_key(*name)) {
             return None;
@@ -187,6 +203,19 @@ impl Shell<'_> {
             }
         }
         Ok(Some(0))
+    }
+
+    pub(super) fn unalias(&mut self, names: &[&str]) -> Option<i64> {
+        let aliases = Rc::make_mut(&mut self.local.aliases);
+        names.iter().all(|name| aliases.remove(*name).is_some()).then_some(0)
+    }
+
+    pub(super) fn let_sums(&mut self, sums: &[Data]) -> Followed {
+        let mut status = None;
+        for sum in sums {
+            status = Some(i64::from(certain(&self.calculate(sum)?)? == "0"));
+        }
+        Ok(status)
     }
 
     pub(super) fn eval(&mut self, text: &str) -> Status {

@@ -160,13 +160,18 @@ impl Shell<'_> {
         Ok(0)
     }
 
-    /// Permissions are not kept, so it only fails for a file that is not there.
+    /// No mode is kept. Any makes a script one that can be run.
     pub(super) fn change_mode(&mut self, words: &[Data]) -> Followed {
-        let mut names = words.iter().filter(|word| word.text != "-R").skip(1);
-        match names.find(|name| name.doubt.is_none() && self.run.files.at(&self.path(&name.text)) == Presence::Absent) {
-            Some(name) => self.missing("chmod", name).map(Some),
-            None => Ok(Some(0)),
+        let mut status = 0;
+        for name in words.iter().filter(|word| word.text != "-R").skip(1) {
+            let path = if name.doubt.is_some() { self.path("/") } else { self.path(&name.text) };
+            self.spend(self.run.files.len())?;
+            self.run.files.change_mode(&path);
+            if self.run.files.at(&path) == Presence::Absent {
+                status = self.missing("chmod", name)?;
+            }
         }
+        Ok(Some(status))
     }
 
     pub(super) fn list_files(&mut self, words: &[Data]) -> Followed {
@@ -226,7 +231,7 @@ impl Shell<'_> {
             _ if path.len() > 4096 => return Ok(None),
             Presence::Folder => {}
             // Like a file that `cat` reads, it is the work of a program that is assumed to have succeeded.
-            Presence::Unknown if self.run.files.has_strangers() => drop(self.run.assumed.insert("cd".into())),
+            Presence::Unknown if self.run.files.is_assumed(&path) => drop(self.run.assumed.insert("cd".into())),
             Presence::Unknown => return Err(crate::machine::Jump::Hold(Doubt::Output("cd".into()))),
             _ if self.is_bash() => {
                 return self.own_error(&format!("cd: {}: No such file or directory", name.text), 1).map(Some);

@@ -2,8 +2,11 @@
 
 mod conditions;
 mod control;
+mod date;
 mod file_tools;
+mod folders;
 mod outside;
+mod read;
 mod small_tools;
 mod text;
 mod wrappers;
@@ -12,7 +15,7 @@ use crate::files::base_name;
 use crate::machine::task::Frame;
 use crate::machine::{Jump, Shell, Status, certain};
 use crate::{Data, Dialect, Gap, Presence, tools};
-pub(crate) use text::{Escapes, format_once, unescape};
+pub(crate) use text::{Escapes, format_once, unescape, with_bash_escapes};
 
 /// `None` for a use that this shell cannot follow.
 pub(crate) type Followed = Result<Option<i64>, Jump>;
@@ -23,8 +26,8 @@ const OWN: &str = ". : [ alias bg break builtin caller cd command continue decla
     test times trap true type typeset ulimit umask unalias unset wait";
 /// Programs that run another command, and end as it does.
 const WRAPPERS: &str = "ash bash busybox dash env nice nohup sh sleep sudo time timeout xargs";
-const PROGRAMS: &str = "basename chmod clear cp date dirname envsubst expr hostname ls mkdir mktemp mv printenv pwd rm seq \
-    touch watch which yes";
+const PROGRAMS: &str = "basename chmod clear cp date dirname envsubst expr find hostname ls mkdir mktemp mv printenv pwd \
+    rm rmdir seq touch tree uname watch which whoami yes";
 
 fn lists(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
@@ -34,6 +37,11 @@ fn lists(list: &str, name: &str) -> bool {
 pub fn program_names() -> impl Iterator<Item = &'static str> {
     let own = "alias bash cd echo env export jobs kill printf sh sleep source test timeout unset wait xargs";
     [own, PROGRAMS, tools::NAMES].into_iter().flat_map(|list| list.split(' '))
+}
+
+/// Whether the shell has a command of this name itself.
+pub fn is_built_in(name: &str) -> bool {
+    [OWN, WRAPPERS, PROGRAMS, tools::NAMES].iter().any(|list| lists(list, name))
 }
 
 /// POSIX's special built-ins: an error in one ends `sh`, and an assignment before one stays.
@@ -69,6 +77,9 @@ impl Shell<'_> {
             _ if path.is_empty() || !path.starts_with(['/', '.']) && path.contains([' ', '\n', '=']) => {
                 self.not_found(path)
             }
+            Presence::File(_) if path.contains('/') && !self.run.files.may_run(&self.path(path)) => {
+                self.own_error(&format!("{path}: Permission denied"), 126)
+            }
             // A file that the shell has is a script, such as a `script` template's source under `sh -c`.
             Presence::File(script) if path.contains('/') && script.doubt.is_none() => {
                 let own = if self.is_bash() { "bash" } else { "sh" };
@@ -101,7 +112,7 @@ impl Shell<'_> {
         let is_own = lists(OWN, name) && (name != "source" || self.local.dialect != Dialect::Dash);
         let words: Vec<&str> = [name].into_iter().chain(arguments.iter().map(|word| word.text.as_str())).collect();
         let followed = match name {
-            "[[" | "function" | "source" | "declare" | "let" if self.local.dialect == Dialect::Dash => {
+            "[[" | "function" | "source" | "declare" | "let" | "mapfile" | "readarray" | "shopt" | "pushd" | "popd" if self.local.dialect == Dialect::Dash => {
                 return self.not_found(name);
             }
             _ if is_own => self.own(name, arguments)?,
@@ -115,7 +126,7 @@ impl Shell<'_> {
         match followed {
             Some(status) => Ok(status),
             // Any other use of a program is a run of one that we do not have, unless its verdict is what it is for.
-            None if !is_own && !lists(WRAPPERS, name) && !name.ends_with("grep") && !self.system.is_interactive() => {
+            None if !is_own && !lists(WRAPPERS, name) && !lists("cmp diff egrep fgrep grep", name) && !self.system.is_interactive() => {
                 self.other_program(name)
             }
             None => Err(Gap::Command(usage(name, arguments)).into()),
@@ -134,6 +145,10 @@ impl Shell<'_> {
             "export" | "local" | "readonly" | "declare" => self.declare(name, arguments),
             "unset" => Ok(self.unset(&texts(arguments)?)),
             "alias" => self.alias(&texts(arguments)?),
+            "unalias" => Ok(self.unalias(&texts(arguments)?)),
+            "let" => self.let_sums(arguments),
+            "type" => self.describe_command(&texts(arguments)?),
+            "mapfile" | "readarray" => self.read_lines(arguments),
             "eval" => self.eval(&texts(arguments)?.join(" ")).map(Some),
             "." | "source" => self.source(arguments),
             "test" | "[" => self.test(name, &texts(arguments)?),
@@ -158,6 +173,9 @@ impl Shell<'_> {
             "cp" | "mv" => self.copy(name, arguments),
             "pwd" => self.print_folder(),
             "ls" => self.list_files(arguments),
+            "find" => self.find(&texts(arguments)?),
+            "tree" => self.draw_tree(&texts(arguments)?),
+            "rmdir" => self.remove_folders(&texts(arguments)?),
             "chmod" => self.change_mode(arguments),
             // What they print hangs on their arguments, and how they end does not.
             "seq" | "basename" | "dirname" | "date" if texts(arguments).is_err() => {
@@ -168,8 +186,7 @@ impl Shell<'_> {
     }
 
     fn knows(&self, name: &str) -> bool {
-        [OWN, WRAPPERS, PROGRAMS, tools::NAMES].iter().any(|list| lists(list, name))
-            || self.local.functions.contains_key(name)
+        is_built_in(name) || self.local.functions.contains_key(name)
             || self.host.has_program(&[name], &self.run.files)
     }
 

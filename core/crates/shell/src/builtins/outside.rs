@@ -14,6 +14,9 @@ fn asks_for_input(word: &Data) -> bool {
 impl Shell<'_> {
     pub(super) fn ask_host(&mut self, name: &str, arguments: &[Data]) -> Status {
         let words = [&[Data::known(name)], arguments].concat();
+        if !self.host.is_ready() {
+            return self.wait(Frame::Call { words, finds_functions: false });
+        }
         if !arguments.iter().any(asks_for_input) {
             return self.start_on_host(&words, &Data::default());
         }

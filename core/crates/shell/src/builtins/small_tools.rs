@@ -28,6 +28,9 @@ impl Shell<'_> {
                 return self.then(Frame::Input { words: Vec::new(), is_one_line: false, then }).map(Some);
             }
             ("date", _) => self.date(words),
+            ("uname", [] | ["-s"]) => Some("Linux".to_owned()),
+            ("uname", ["-m"]) if self.system.is_interactive() => Some("x86_64".to_owned()),
+            ("whoami", []) if self.system.is_interactive() => self.variable("USER").map(|name| name.text),
             ("hostname", []) => self.local.variables.get("HOSTNAME").map(|name| name.text.clone()),
             ("mktemp", [] | ["-d"]) => Some(self.make_temporary(!words.is_empty())),
             (_, [path, ..]) if path.starts_with('-') || path.trim_matches('/').is_empty() => None,
@@ -55,21 +58,13 @@ impl Shell<'_> {
         path
     }
 
-    /// The clock is the simulator's, in UTC.
-    fn date(&mut self, words: &[&str]) -> Option<String> {
-        let format = match words.strip_prefix(&["-u"]).unwrap_or(words) {
-            [] => "%a %b %e %H:%M:%S UTC %Y",
-            ["-I" | "-Idate"] => "%Y-%m-%d",
-            ["-Iseconds"] => "%Y-%m-%dT%H:%M:%S+00:00",
-            [format] => format.strip_prefix('+').filter(|format| format.len() <= 256)?,
-            _ => return None,
-        };
-        self.system.fresh_values += 1;
-        let now = jiff::Timestamp::from_second(self.system.launch.epoch + self.system.second()).ok()?;
-        jiff::fmt::strtime::format(format, &now.to_zoned_datetime(jiff::tz::TimeZone::UTC)).ok()
-    }
-
     fn seq(&mut self, words: &[&str]) -> Followed {
+        let (separator, pads, words) = match words {
+            ["-w", rest @ ..] => ("\n", true, rest),
+            ["-s", separator, rest @ ..] => (*separator, false, rest),
+            [first, rest @ ..] if first.starts_with("-s") => (&first[2..], false, rest),
+            _ => ("\n", false, words),
+        };
         let numbers: Option<Vec<i64>> = words.iter().map(|word| word.parse().ok()).collect();
         let (first, step, last) = match numbers.as_deref() {
             Some(&[last]) => (1, 1, last),
@@ -78,16 +73,19 @@ impl Shell<'_> {
             _ => return Ok(None),
         };
         let count = (i128::from(last) - i128::from(first)) / i128::from(step);
-        self.spend(usize::try_from(count.max(0) * 16).unwrap_or(usize::MAX))?;
+        self.spend(usize::try_from(count.max(0) * (15 + separator.len() as i128)).unwrap_or(usize::MAX))?;
         let numbers = std::iter::successors(Some(first), |number| number.checked_add(step));
         let numbers = numbers.take_while(|number| if step > 0 { *number <= last } else { *number >= last });
-        self.print_text(numbers.map(|number| format!("{number}\n")).collect::<String>()).map(Some)
+        let width = if pads { words[0].len().max(words[words.len() - 1].len()).min(32) } else { 0 };
+        let text = Vec::from_iter(numbers.map(|number| format!("{number:0width$}"))).join(separator);
+        self.print_text(if text.is_empty() { text } else { text + "\n" }).map(Some)
     }
 
     fn expr(&mut self, words: &[&str]) -> Followed {
+        let is_comparison = matches!(words, [_, "<" | "<=" | "!=" | ">=" | ">", _]);
         let is_sum = words.len() % 2 == 1
             && words.iter().step_by(2).all(|word| word.parse::<i32>().is_ok_and(|number| number.to_string() == *word))
-            && words.iter().skip(1).step_by(2).all(|word| ["+", "-", "*", "/", "%"].contains(word));
+            && words.iter().skip(1).step_by(2).all(|word| ["+", "-", "*", "/", "%"].contains(word) || is_comparison);
         if !is_sum || words.windows(2).any(|pair| matches!(pair, ["/" | "%", "0"])) {
             return Ok(None);
         }
@@ -156,6 +154,14 @@ impl Shell<'_> {
         }
         printed.text += rest;
         self.print(&printed)
+    }
+
+    pub(super) fn describe_command(&mut self, words: &[&str]) -> Followed {
+        match words {
+            [name] if self.knows(name) => self.print_text(format!("{name} is /usr/bin/{name}\n")).map(Some),
+            [name] if self.system.is_interactive() => self.own_error(&format!("type: {name}: not found"), 1).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Whether an image has a program that we do not know is not known either.

@@ -1,9 +1,8 @@
-//! The commands that print and read text.
+//! `echo` and `printf`.
 
-use super::{Followed, texts, usage};
+use super::Followed;
 use crate::expand::arithmetic;
-use crate::machine::task::Frame;
-use crate::machine::{Shell, Status, certain};
+use crate::machine::{Jump, Shell, Status};
 use crate::syntax::is_name;
 use crate::{Data, Dialect, Doubt, Gap};
 
@@ -46,6 +45,33 @@ pub(crate) fn unescape(mut rest: &str, escapes: Escapes) -> Data {
     data
 }
 
+/// Spells out the escapes that only bash has, for [`unescape`] to do the rest.
+pub(crate) fn with_bash_escapes(mut rest: &str, escapes: Escapes) -> String {
+    let mut text = String::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        text += before;
+        let coded = |most: usize, below: u32| {
+            let digits = after[1..].chars().take(most).take_while(char::is_ascii_hexdigit).count();
+            let code = u32::from_str_radix(&after[1..=digits], 16).ok().filter(|code| (1..below).contains(code))?;
+            Some((char::from_u32(code).filter(|c| *c != '\\')?, digits + 1))
+        };
+        let spelt = match after.chars().next() {
+            Some('e' | 'E') => Some(('\x1b', 1)),
+            Some('"') if escapes == Escapes::Format => Some(('"', 1)),
+            Some('x') => coded(2, 0x80),
+            Some('u') => coded(4, u32::MAX),
+            _ => None,
+        };
+        let length = spelt.map_or(usize::from(after.starts_with('\\')), |(_, length)| length);
+        match spelt {
+            Some((c, _)) => text.push(c),
+            None => text.extend(["\\", &after[..length]]),
+        }
+        rest = &after[length..];
+    }
+    text + rest
+}
+
 /// Fills a `printf` format once, with arguments from the front of the list. `number` reads one for `%d` or `%f`.
 /// `None` if a conversion is not known here.
 pub(crate) fn format_once(
@@ -75,6 +101,7 @@ pub(crate) fn format_once(
             ('%', None) => "%".to_owned(),
             ('s', None) => argument.to_owned(),
             ('s', Some(most)) => argument[..argument.floor_char_boundary(most?)].to_owned(),
+            ('b', None) => Some(unescape(argument, Escapes::Echo)).filter(|data| data.doubt.is_none())?.text,
             ('d' | 'i', None) => format!("{:0zeros$}", whole()?),
             ('x', None) => format!("{:0zeros$x}", whole()?),
             ('f', digits) => format!("{:0zeros$.*}", digits.unwrap_or(Some(6))?, number(argument, verb)?),
@@ -87,6 +114,10 @@ pub(crate) fn format_once(
 }
 
 impl Shell<'_> {
+    fn unescape(&self, text: &str, escapes: Escapes) -> Data {
+        if self.is_bash() { unescape(&with_bash_escapes(text, escapes), escapes) } else { unescape(text, escapes) }
+    }
+
     pub(super) fn echo(&mut self, mut arguments: &[Data]) -> Status {
         // Dash's takes one `-n` and no other option, and always reads escapes.
         let is_dash = self.local.dialect == Dialect::Dash;
@@ -101,15 +132,28 @@ impl Shell<'_> {
         }
         let mut line = Data::joined(arguments, " ");
         if escapes {
-            let Data { text, doubt } = unescape(&line.text, Escapes::Echo);
+            let Data { text, doubt } = self.unescape(&line.text, Escapes::Echo);
             line = Data { text, doubt: line.doubt.or(doubt) };
         }
         line.text.push_str(if newline { "\n" } else { "" });
         self.print(&line)
     }
 
-    /// The format is used again while arguments are left.
     pub(super) fn printf(&mut self, words: &[Data]) -> Followed {
+        let (variable, words) = match words {
+            [flag, name, rest @ ..] if flag.text == "-v" && self.is_bash() && is_name(&name.text) => (Some(name), rest),
+            _ => (None, words),
+        };
+        let Some(printed) = self.formatted(words)? else { return Ok(None) };
+        match variable {
+            Some(name) => self.local.variables.set(&name.text, printed),
+            None => drop(self.print(&printed)?),
+        }
+        Ok(Some(0))
+    }
+
+    /// The format is used again while arguments are left.
+    fn formatted(&mut self, words: &[Data]) -> Result<Option<Data>, Jump> {
         let words = match words {
             [first, rest @ ..] if first.text == "--" => rest,
             [first, ..] if first.text.starts_with('-') => return Ok(None),
@@ -117,58 +161,27 @@ impl Shell<'_> {
         };
         let Some((format, arguments)) = words.split_first() else { return Ok(None) };
         if let Some(doubt) = Data::joined(words, "").doubt {
-            return self.print(&Data::unknown(doubt)).map(Some);
+            return Ok(Some(Data::unknown(doubt)));
         }
-        if format.text.contains("\\\"") {
+        if format.text.contains("\\\"") && !self.is_bash() {
             return Ok(None);
         }
-        let Data { text: format, doubt } = unescape(&format.text, Escapes::Format);
+        let Data { text: format, doubt } = self.unescape(&format.text, Escapes::Format);
         let arguments: Vec<String> = arguments.iter().map(|argument| argument.text.clone()).collect();
         let number = |text: &str, verb| match (text, verb) {
             ("", _) => Some(0.0),
             (_, 'f') => text.parse().ok(),
             _ => arithmetic::number(text).map(|number| number as f64),
         };
-        let mut left = arguments.as_slice();
+        let (mut left, mut printed) = (arguments.as_slice(), Data { text: String::new(), doubt });
         loop {
             let before = left.len();
             let Some(text) = format_once(&format, &mut left, number) else { return Ok(None) };
-            self.print(&Data { text, doubt: doubt.clone() })?;
+            self.spend(text.len())?;
+            printed.text += &text;
             if left.is_empty() || left.len() == before {
-                return Ok(Some(0));
+                return Ok(Some(printed));
             }
         }
-    }
-
-    pub(super) fn read(&mut self, words: &[Data]) -> Followed {
-        let texts = texts(words)?;
-        let names = texts.strip_prefix(&["-r"]).unwrap_or(&texts);
-        if !names.iter().all(|name| is_name(name)) || names.is_empty() && self.local.dialect == Dialect::Dash {
-            return Ok(None);
-        }
-        let then = |shell: &mut Shell, words: &[Data], line: Data| shell.split_line(words, &line);
-        self.then(Frame::Input { words: words.to_vec(), is_one_line: true, then }).map(Some)
-    }
-
-    fn split_line(&mut self, words: &[Data], line: &Data) -> Status {
-        let (texts, text, separators) = (texts(words)?, certain(line)?, self.separators()?);
-        let names = texts.strip_prefix(&["-r"]).unwrap_or(&texts);
-        let (last, earlier) = names.split_last().unwrap_or((&"REPLY", &[]));
-        let is_blank = |c: char| separators.contains(c) && c.is_ascii_whitespace() && !names.is_empty();
-        let mut rest = text.trim_end_matches('\n').trim_matches(is_blank);
-        // An escape, and a separator that ends the line, have rules of their own.
-        if names.len() == words.len() && text.contains('\\')
-            || !names.is_empty() && rest.ends_with(|c| separators.contains(c))
-        {
-            return Err(Gap::Command(usage("read", words)).into());
-        }
-        for name in earlier {
-            let (field, tail) = rest.split_at(rest.find(|c| separators.contains(c)).unwrap_or(rest.len()));
-            let tail = tail.trim_start_matches(is_blank);
-            rest = tail.strip_prefix(|c| separators.contains(c)).unwrap_or(tail).trim_start_matches(is_blank);
-            self.local.variables.set(name, Data::known(field));
-        }
-        self.local.variables.set(last, Data::known(rest));
-        Ok(i64::from(!text.ends_with('\n')))
     }
 }

@@ -40,7 +40,7 @@ impl Shell<'_> {
                 self.then(Frame::Input { words: words.to_vec(), is_one_line: false, then }).map(Some)
             }
             _ if words.first().is_none_or(|word| word.text.starts_with('-')) => Ok(None),
-            _ => self.then(Frame::Call { words: words.to_vec(), finds_functions: name == "time" }).map(Some),
+            _ => self.then(call(words)).map(Some),
         }
     }
 

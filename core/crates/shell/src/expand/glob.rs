@@ -57,6 +57,11 @@ fn bracket(letters: &[Letter]) -> Option<(String, &[Letter])> {
     None
 }
 
+/// A pattern that a program was given for whole names, as `find -name` is.
+pub(crate) fn name_pattern(pattern: &str) -> Option<Regex> {
+    bounded(&format!("(?s)^{}$", translate(&Vec::from_iter(pattern.chars().map(|c| (c, false))), ".*")))
+}
+
 fn is_pattern(letters: &[Letter]) -> bool {
     let is_class = |start: usize| letters[start..].contains(&(']', false));
     letters.iter().any(|letter| matches!(letter, ('*' | '?', false)))

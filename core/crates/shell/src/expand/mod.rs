@@ -9,6 +9,7 @@ use crate::machine::{Jump, Shell, certain};
 use crate::syntax::{List, Part, Source, Word, bare_text, is_name};
 use crate::{Data, Gap};
 use glob::Letter;
+pub(crate) use glob::name_pattern;
 
 const BLANKS: &str = " \t\n";
 

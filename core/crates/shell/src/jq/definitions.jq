@@ -10,3 +10,7 @@ def _prepare(l): reduce path(l) as $path (.; reduce range($path | length) as $n 
 def _assign(l; $r): _prepare(l) | l = $r;
 def _add(l; $r): _prepare(l) | l += $r;
 def _update(l; r): _prepare(l) | l |= r;
+def _divide(l; r): r as $r | l as $l | if $r == 0 then error("\($l) and \($r) cannot be divided because the divisor is zero") else $l / $r end;
+def _delete($path): (getpath($path[:-1]) | type) as $type | if $type == "object" then getpath($path[:-1]) |= with_entries(select(.key != $path[-1])) elif $type == "array" then getpath($path) |= empty else . end;
+def delpaths($paths): reduce ($paths | unique | reverse)[] as $path (.; _delete($path));
+def del(f): delpaths([path(f)]);

@@ -11,7 +11,7 @@ use jaq_core::native::{self, Fun};
 use jaq_core::ops::Math;
 use jaq_core::path::Part;
 use jaq_core::{DataT, Exn, Lut, Native, ValX};
-use jaq_json::Val;
+use jaq_json::{Num, Val};
 use jaq_std::ValT;
 
 use super::Failure;
@@ -76,13 +76,23 @@ fn pass<'a, T>(may_go_on: bool, value: T) -> ValX<'a, T, Val> {
     if may_go_on { Ok(value) } else { Err(Exn::halt(5)) }
 }
 
+/// jq has one kind of number, so `10 / 5` is `2` and not `2.0`.
+fn as_jq_shows(value: Val) -> Val {
+    match value {
+        Val::Num(Num::Float(number)) if number.abs() < 1e17 && number as i64 as f64 == number => {
+            Val::Num(Num::from_integral(number as i64))
+        }
+        value => value,
+    }
+}
+
 pub(super) fn functions() -> impl Iterator<Item = Fun<Metered>> {
     let tick = Native::<Metered>::new(|(ctx, value)| box_once(pass(ctx.data().spend(4), value)))
         .with_paths(|(ctx, value)| box_once(pass(ctx.data().spend(4), value)))
         .with_update(
             |(ctx, value), update| if ctx.data().spend(4) { update(value) } else { box_once(pass(false, value)) },
         );
-    let weigh = Native::<Metered>::new(|(ctx, value)| box_once(pass(ctx.data().weigh(&value), value)))
+    let weigh = Native::<Metered>::new(|(ctx, value)| box_once(pass(ctx.data().weigh(&value), as_jq_shows(value))))
         .with_paths(|(ctx, value)| box_once(pass(ctx.data().spend(4), value)))
         .with_update(|(_, value), update| update(value));
     let repeats = Native::<Metered>::new(|(mut ctx, value)| {
@@ -162,6 +172,9 @@ impl<'s> Meter<'s> {
             }
             Term::BinOp(left, BinaryOp::UpdateMath(Math::Mul), right) => {
                 piped(Term::Call("_scale", vec![*left, *right]), call("_weigh"))
+            }
+            Term::BinOp(left, BinaryOp::Math(Math::Div), right) if !self.is_library => {
+                Term::Call("_divide", vec![*left, *right])
             }
             // jq makes the objects on the way to what it sets, and `jaq` does not.
             Term::BinOp(left, BinaryOp::Assign, right) if !self.is_library => {

@@ -104,7 +104,7 @@ impl Shell<'_> {
             if is_temporary {
                 self.local.variables.keep_local(name);
             }
-            if is_temporary || words.first().is_some_and(|name| name.text == "exec") {
+            if is_temporary || self.local.options.exports_all || words.first().is_some_and(|name| name.text == "exec") {
                 self.local.variables.export(name);
             }
             self.local.variables.set_items(name, items);

@@ -199,6 +199,9 @@ impl Shell<'_> {
             _ => {}
         }
         let is_unknown = presence == Presence::Unknown;
+        if presence == Presence::Absent {
+            self.run.files.note_plain(&path);
+        }
         let file = self.run.files.file(&path);
         if !append {
             *file = Data::default();
@@ -264,7 +267,8 @@ impl Shell<'_> {
         match self.described(&program).or_else(|| self.described("cat")) {
             Some(cat) if cat.exit_code == 0 => Ok(Ok(cat.printed_by(&program))),
             Some(_) => Ok(Err("No such file or directory")),
-            None if self.run.files.has_strangers() => {
+            None if path == "/etc/os-release" => Ok(Ok(Data::output_of(&program))),
+            None if self.run.files.is_assumed(path) => {
                 self.run.assumed.insert(program.clone());
                 Ok(Ok(Data::output_of(&program)))
             }

@@ -180,6 +180,7 @@ pub(crate) struct Options {
     pub no_unset: bool,
     pub no_glob: bool,
     pub trace: bool,
+    pub exports_all: bool,
     /// The script was given with `-c`, and this is no subshell of it.
     pub is_inline: bool,
 }

@@ -7,7 +7,7 @@ use super::{Parsed, Parser, WORD_ENDS, lacking, mistake};
 use crate::Dialect;
 use crate::syntax::{Body, Condition, List, Part, Source, While, Word, bare_text, is_name, only};
 
-fn text(text: &str) -> Word {
+pub(super) fn text(text: &str) -> Word {
     vec![Part { source: Source::Text(text.into()), quoted: false }]
 }
 

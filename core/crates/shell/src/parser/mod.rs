@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use crate::syntax::{
     Assigned, Assignment, Body, Chain, Command, List, Pipeline, Redirect, STDERR, STDOUT, Target, Word, bare_text,
-    is_name, is_name_char,
+    is_name, is_name_char, only,
 };
 use crate::{Dialect, Gap, limits};
 pub use outline::{is_unfinished, simple_commands};
@@ -200,6 +200,10 @@ impl<'a> Parser<'a> {
         let mut pipelines = Vec::new();
         let mut after_success = None;
         loop {
+            // Nothing takes time that is worth reporting.
+            if self.dialect == Dialect::Bash {
+                self.keyword("time");
+            }
             let negated = self.keyword("!");
             pipelines.push(Pipeline { after_success, negated, commands: self.piped_commands()? });
             after_success = Some(self.rest.starts_with("&&"));
@@ -247,6 +251,9 @@ impl<'a> Parser<'a> {
         let (mut assignments, mut words) = (Vec::new(), Vec::new());
         self.redirects(redirects)?;
         while self.at_word() {
+            if let Some(body) = self.declared_array(&words)? {
+                return Ok(body);
+            }
             match self.assignment(&words)? {
                 Some(assignment) => assignments.push(assignment),
                 None => words.push(self.word()?),
@@ -262,6 +269,24 @@ impl<'a> Parser<'a> {
             }
             _ => Ok(Body::Simple { assignments, words }),
         }
+    }
+
+    /// `local a=(b c)`, as the declaration and then the assignment.
+    fn declared_array(&mut self, words: &[Word]) -> Parsed<Option<Body>> {
+        let texts: Vec<_> = words.iter().map(bare_text).collect();
+        let declares = matches!(texts[..], [Some("declare" | "local")] | [Some("declare" | "local"), Some("-a")]);
+        let is_array = self.rest.trim_start_matches(is_name_char).starts_with("=(");
+        if self.dialect != Dialect::Bash || !declares || !is_array {
+            return Ok(None);
+        }
+        let Some(assignment) = self.assignment(&[])? else { return Ok(None) };
+        if self.at_word() {
+            return lacking(&format!("{}=( ) …", assignment.name));
+        }
+        let words = [words, &[compound::text(&assignment.name)]].concat();
+        let declaration = only(Body::Simple { assignments: Vec::new(), words });
+        let filling = only(Body::Simple { assignments: vec![assignment], words: Vec::new() });
+        Ok(Some(Body::If { branches: Rc::new([(declaration, filling)]), otherwise: List::default() }))
     }
 
     /// The assignment that stands next, if the command has no words yet.

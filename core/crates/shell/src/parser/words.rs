@@ -1,9 +1,12 @@
 //! Reads one word: its quotes and its expansions.
 
+use super::compound::text;
 use super::{Parsed, Parser, WORD_ENDS, lacking, mistake};
 use crate::Dialect;
-use crate::builtins::{Escapes, unescape};
-use crate::syntax::{Edit, Fallback, Part, Source, Trim, Word, is_name, is_name_char};
+use crate::builtins::{Escapes, unescape, with_bash_escapes};
+use crate::syntax::{
+    Body, Chain, Edit, Fallback, List, Part, Pipeline, Redirect, Source, Target, Trim, Word, is_name, is_name_char, only,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quoting {
@@ -111,7 +114,7 @@ impl Parser<'_> {
         }
         let text = &start[..start.len() - self.rest.len()];
         self.close("'")?;
-        Ok(unescape(text, Escapes::Format).text)
+        Ok(unescape(&with_bash_escapes(text, Escapes::Format), Escapes::Format).text)
     }
 
     fn backquoted(&mut self, quoting: Quoting) -> Parsed<Source> {
@@ -140,7 +143,7 @@ impl Parser<'_> {
         if self.take("(") {
             let list = self.optional_list()?;
             self.expect_symbol(")")?;
-            return Ok(Source::Output(list));
+            return Ok(Source::Output(file_reader(&list).filter(|_| self.dialect == Dialect::Bash).unwrap_or(list)));
         }
         if self.take("{") {
             return self.braced(quoting);
@@ -246,6 +249,21 @@ impl Parser<'_> {
         } else {
             (is_bash && self.rest.starts_with(",,}") && self.take(",,")).then_some(Edit::Lowercase)
         })
+    }
+}
+
+/// Bash's `$(< file)` is `$(cat file)`.
+fn file_reader(list: &List) -> Option<List> {
+    let [Chain { pipelines, .. }] = &list[..] else { return None };
+    let [Pipeline { commands, .. }] = &pipelines[..] else { return None };
+    let [command] = &commands[..] else { return None };
+    match (&command.body, &command.redirects[..]) {
+        (Body::Simple { words, assignments }, [Redirect { target: Target::Read(file), .. }])
+            if words.is_empty() && assignments.is_empty() =>
+        {
+            Some(only(Body::Simple { assignments: Vec::new(), words: vec![text("cat"), file.clone()] }))
+        }
+        _ => None,
     }
 }
 

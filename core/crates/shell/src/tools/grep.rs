@@ -9,7 +9,7 @@ use super::pattern::{self, Flavour};
 use super::{Filter, Flags, Plan, Printed, Refusal, Worked, without_newline};
 
 const OPTIONS: &str = "e:|regexp i|ignore-case v|invert-match c|count q|quiet|silent o|only-matching n|line-number \
-    w|word-regexp x|line-regexp l|files-with-matches h|no-filename H|with-filename r|recursive R m:|max-count \
+    w|word-regexp x|line-regexp s|no-messages l|files-with-matches h|no-filename H|with-filename r|recursive R m:|max-count \
     A:|after-context B:|before-context C:|context E|extended-regexp F|fixed-strings P|perl-regexp a|text|color|colour|line-buffered";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +85,7 @@ pub(super) fn plan(name: &str, words: &[&str]) -> Worked<Plan> {
         after: flags.number('A')?.unwrap_or(around),
     };
     let grep = Grep { search: Rc::new(search), file: None, has_found: false };
-    Ok(Plan { judges: true, missing_status: 2, descends, ..Plan::new(grep, &flags.operands) })
+    Ok(Plan { judges: true, missing_status: 2, descends, hides_missing: flags.has('s'), ..Plan::new(grep, &flags.operands) })
 }
 
 impl File {

@@ -1,4 +1,4 @@
-//! The tools that deal with each line as it comes: `cat`, `tee`, `head`, `cut` and `tr`.
+//! The tools that deal with each line as it comes: `cat`, `tee`, `head`, `cut`, `tr`, `nl` and `rev`.
 
 use super::flags::with_count_option;
 use super::{Filter, Flags, Plan, Printed, Refusal, Worked, whole, without_newline};
@@ -23,6 +23,17 @@ pub(super) fn plan(name: &str, words: &[&str]) -> Worked<Plan> {
         "head" => head(&with_count_option(words)),
         "cut" => cut(words),
         "tr" => translate(words),
+        "rev" => each_line(&Flags::read(words, "")?.operands, |line, printed| {
+            printed.out.extend(without_newline(line).chars().rev().chain(line.ends_with('\n').then_some('\n')));
+        }),
+        "nl" => {
+            let mut count = 0;
+            each_line(&Flags::read(words, "")?.operands, move |line, printed| {
+                let text = without_newline(line);
+                count += usize::from(!text.is_empty());
+                printed.line(&if text.is_empty() { " ".repeat(7) } else { format!("{count:6}\t{text}") });
+            })
+        }
         "tee" => Flags::read(words, "a|append").and_then(|_| each_line(&[], |line, printed| printed.out += line)),
         _ => {
             let flags = Flags::read(words, "n|number")?;

@@ -1,6 +1,8 @@
 //! The programs that read text and print text. Each is fed a line at a time, so it can follow a command that streams.
 
 mod awk;
+mod columns;
+mod compare;
 mod flags;
 mod grep;
 mod jq;
@@ -18,8 +20,10 @@ use crate::machine::task::Frame;
 use crate::machine::{Jump, Shell, Status};
 use crate::{Data, Doubt, Gap, Presence, limits};
 pub(crate) use flags::Flags;
+pub use whole::by_version;
 
-pub(crate) const NAMES: &str = "awk base64 cat cut egrep fgrep grep head jq less more sed sort tac tail tee tr uniq wc";
+pub(crate) const NAMES: &str = "awk base64 cat cmp column cut diff egrep fgrep grep head jq less more nl paste rev sed \
+    sha256sum sort tac tail tee tr uniq wc";
 
 pub(crate) enum Refusal {
     /// A real one may well do it.
@@ -101,6 +105,8 @@ struct Plan {
     judges: bool,
     /// Its status once a file cannot be read.
     missing_status: i64,
+    /// It does not say so.
+    hides_missing: bool,
     /// Each file is replaced by what it gives. A backup gets this suffix, unless that is empty.
     in_place: Option<String>,
     /// A folder stands for the files in it.
@@ -110,7 +116,7 @@ struct Plan {
 impl Plan {
     fn new(filter: impl Filter + 'static, files: &[&str]) -> Plan {
         let inputs = if files.is_empty() { &["-"] } else { files }.iter().map(|name| (*name).to_owned()).collect();
-        Plan { filter: Box::new(filter), inputs, judges: false, missing_status: 1, in_place: None, descends: false }
+        Plan { filter: Box::new(filter), inputs, judges: false, missing_status: 1, hides_missing: false, in_place: None, descends: false }
     }
 }
 
@@ -146,7 +152,9 @@ impl Shell<'_> {
             "sed" => sed::plan(&words),
             "awk" => awk::plan(&words),
             "jq" => jq::plan(&words, self.local.variables.environment()),
-            "sort" | "uniq" | "tail" | "tac" | "wc" | "base64" => whole::plan(name, &words),
+            "diff" | "cmp" => compare::plan(name, &words),
+            "column" | "paste" => columns::plan(name, &words),
+            "sort" | "uniq" | "tail" | "tac" | "wc" | "base64" | "sha256sum" => whole::plan(name, &words),
             _ => lines::plan(name, &words),
         };
         let plan = match planned {
@@ -178,6 +186,9 @@ impl Shell<'_> {
 
     fn miss(&mut self, tool: &mut Filtering, file: &str, why: &str) -> Result<(), Jump> {
         tool.has_missed = true;
+        if tool.plan.hides_missing {
+            return Ok(());
+        }
         self.complain(&format!("{}: {file}: {why}", tool.name), 0).map(drop)
     }
 

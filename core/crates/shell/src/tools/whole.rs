@@ -1,16 +1,17 @@
-//! The tools that print once they have read all: `sort`, `uniq`, `tail`, `tac`, `wc` and `base64`.
+//! The tools that print once they have read all: `sort`, `uniq`, `tail`, `tac`, `wc`, `base64` and `sha256sum`.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use sha2::{Digest, Sha256};
 
 use super::flags::with_count_option;
 use super::{Filter, Flags, Plan, Printed, Refusal, Worked};
 
 /// The name and the text of each input.
-type Inputs = [(String, String)];
+pub(super) type Inputs = [(String, String)];
 
 #[derive(Clone)]
 struct Whole {
@@ -36,7 +37,7 @@ impl Filter for Whole {
     }
 }
 
-fn with_inputs(files: &[&str], work: impl Fn(&Inputs) -> Worked<String> + 'static) -> Worked<Plan> {
+pub(super) fn with_inputs(files: &[&str], work: impl Fn(&Inputs) -> Worked<String> + 'static) -> Worked<Plan> {
     Ok(Plan::new(Whole { inputs: Vec::new(), work: Rc::new(work) }, files))
 }
 
@@ -55,6 +56,13 @@ pub(super) fn plan(name: &str, words: &[&str]) -> Worked<Plan> {
         "tail" => tail(&with_count_option(words)),
         "wc" => count(words),
         "base64" => base64(words),
+        "sha256sum" => with_inputs(&Flags::read(words, "")?.operands, |inputs| {
+            let row = |(name, text): &(String, String)| {
+                let digest: String = Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
+                format!("{digest}  {}\n", if name.is_empty() { "-" } else { name })
+            };
+            Ok(inputs.iter().map(row).collect())
+        }),
         _ => at_the_end(&Flags::read(words, "")?.operands, |text| Ok(text.split_inclusive('\n').rev().collect())),
     }
 }
@@ -92,9 +100,20 @@ pub(super) fn leading_number(text: &str) -> f64 {
     (0..=length.min(64)).rev().find_map(|end| text[..end].parse().ok()).unwrap_or(0.0)
 }
 
+/// Runs of digits go by their value, so `v1.9` comes before `v1.10`.
+pub fn by_version(one: &str, other: &str) -> Ordering {
+    let runs = |text: &str| {
+        let runs = text.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
+        let weighed = runs.map(|run| (!run[0].is_ascii_digit(), if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec()));
+        weighed.collect::<Vec<_>>()
+    };
+    runs(one).cmp(&runs(other))
+}
+
 /// In the order of bytes, as in the C locale.
 fn sort(words: &[&str]) -> Worked<Plan> {
-    let flags = Flags::read(words, "n|numeric-sort r|reverse u|unique k:|key t:|field-separator")?;
+    let flags = Flags::read(words, "n|numeric-sort r|reverse u|unique V|version-sort k:|key t:|field-separator")?;
+    let by_text: fn(&str, &str) -> Ordering = if flags.has('V') { by_version } else { str::cmp };
     let (is_numeric, is_reversed, is_unique) = (flags.has('n'), flags.has('r'), flags.has('u'));
     let key = |text: &str| {
         let fields = text.replace(['n', 'r'], "");
@@ -116,7 +135,7 @@ fn sort(words: &[&str]) -> Worked<Plan> {
         let by_keys = |one: &[&str], other: &[&str]| {
             let orders = keys.iter().zip(one.iter().zip(other)).map(|(key, (one, other))| {
                 let by_number = || (leading_number(one) + 0.0).total_cmp(&(leading_number(other) + 0.0));
-                turned(if key.is_numeric { by_number() } else { one.cmp(other) }, key.is_reversed)
+                turned(if key.is_numeric { by_number() } else { by_text(one, other) }, key.is_reversed)
             });
             orders.fold(Ordering::Equal, Ordering::then)
         };

@@ -36,6 +36,10 @@ impl Host for Desk {
         ["deploy", "follow"].contains(&words[0])
     }
 
+    fn is_ready(&mut self) -> bool {
+        true
+    }
+
     fn start(&mut self, call: Call, _: &mut Files) -> Reply {
         let status = match call.words {
             ["follow"] => None,

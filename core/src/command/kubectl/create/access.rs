@@ -29,6 +29,12 @@ pub(in super::super) fn priority_class(ctx: &mut Context, args: &Args) -> Comman
     create(ctx, args, "PriorityClass", body)
 }
 
+pub(in super::super) fn quota(ctx: &mut Context, args: &Args) -> CommandResult {
+    let mut spec = json!({});
+    spec.set_or_unset("hard", pairs(args, listed(args, "--hard"))?);
+    create(ctx, args, "ResourceQuota", json!({"spec": spec, "status": {}}))
+}
+
 pub(in super::super) fn disruption_budget(ctx: &mut Context, args: &Args) -> CommandResult {
     let mut spec = json!({"selector": {"matchLabels": pairs(args, required(args, "--selector")?.split(','))?}});
     match (args.value("--min-available"), args.value("--max-unavailable")) {

@@ -17,6 +17,8 @@ struct Sed {
     number: usize,
     /// A line is held back only if the script asks whether it is the last.
     held: Option<String>,
+    /// After `n` or `N`: the instruction that goes on with the next line, and the text that is put before that.
+    resumes: Option<(usize, String)>,
     /// The last line printed had no newline.
     owes_newline: bool,
 }
@@ -47,7 +49,7 @@ pub(super) fn plan(words: &[&str]) -> Worked<Plan> {
     let flavour = if flags.has('E') || flags.has('r') { Flavour::Extended } else { Flavour::Basic };
     let script: Rc<[Instruction]> = script::read(&scripts.join("\n"), flavour)?.into();
     let in_range = vec![false; script.len()];
-    let sed = Sed { script, is_quiet: flags.has('n'), in_range, number: 0, held: None, owes_newline: false };
+    let sed = Sed { script, is_quiet: flags.has('n'), in_range, number: 0, held: None, resumes: None, owes_newline: false };
     Ok(Plan { in_place, missing_status: 2, ..Plan::new(sed, &flags.operands) })
 }
 
@@ -62,16 +64,18 @@ impl Filter for Sed {
     }
 
     fn finish(&mut self, printed: &mut Printed) -> Worked<i64> {
-        self.held.take().map_or(Ok(()), |held| self.cycle(&held, true, printed)).map(|()| 0)
+        self.held.take().map_or(Ok(()), |held| self.cycle(&held, true, printed))?;
+        printed.out.extend(self.resumes.take().filter(|_| !self.is_quiet).map(|(_, kept)| kept));
+        Ok(0)
     }
 }
 
 impl Sed {
     fn cycle(&mut self, line: &str, is_last: bool, printed: &mut Printed) -> Worked {
         let (script, has_newline) = (self.script.clone(), line.ends_with('\n'));
-        let (mut text, mut appended, mut is_shown) = (without_newline(line).to_owned(), Vec::new(), !self.is_quiet);
+        let (mut next, kept) = self.resumes.take().unwrap_or_default();
+        let (mut text, mut appended, mut is_shown) = (kept + without_newline(line), Vec::new(), !self.is_quiet);
         self.number += 1;
-        let mut next = 0;
         while let Some(instruction) = script.get(next) {
             printed.spend(1 + text.len() / 16)?;
             let is_chosen = self.chooses(next, &text, is_last) != instruction.is_negated;
@@ -92,6 +96,11 @@ impl Sed {
                         self.emit(new, true, printed);
                     }
                     is_shown = false;
+                    break;
+                }
+                (Action::Next { joins }, _) => {
+                    self.resumes = Some((next + 1, if *joins { format!("{text}\n") } else { String::new() }));
+                    is_shown &= !joins;
                     break;
                 }
                 (Action::Quit, _) => {

@@ -23,6 +23,8 @@ pub(super) enum Action {
     Print,
     Number,
     Quit,
+    /// `n`, or `N`, which keeps the line and adds the next.
+    Next { joins: bool },
     Insert(String),
     Append(String),
     Change(String),
@@ -107,10 +109,12 @@ impl<'a> Reader<'a> {
             'p' => Action::Print,
             '=' => Action::Number,
             'q' => Action::Quit,
+            'n' => Action::Next { joins: false },
+            'N' => Action::Next { joins: true },
             'i' => Action::Insert(self.text()),
             'a' => Action::Append(self.text()),
             'c' => Action::Change(self.text()),
-            other if "bDeFgGhHlnNPQrRtTwWxyz:~\\".contains(other) => return Err(Refusal::Lacking),
+            other if "bDeFgGhHlPQrRtTwWxyz:~\\".contains(other) => return Err(Refusal::Lacking),
             other => return Err(wrong(&format!("unknown command: `{other}'"))),
         };
         self.take_while(|c| c == ' ');
