@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use sai_core::timeline::{Timeline, Why};
+use sai_core::workbench::rendering::{OriginNote, live_origins};
 use sai_kinds::ObjectRef;
 
 use super::{Session, Tab};
@@ -16,6 +17,8 @@ pub(crate) struct Question {
     pub(crate) object: ObjectRef,
     pub(crate) path: String,
     pub(crate) answer: Why,
+    /// What set the field in a kustomization or a chart, if it came from one.
+    pub(crate) origins: Vec<OriginNote>,
     /// Where the cursor was, to go back to.
     pub(crate) asked_at: usize,
 }
@@ -50,7 +53,11 @@ impl Session {
         let now = self.peek(Timeline::position);
         let asked_at = self.question.get_untracked().map_or(now, |earlier| earlier.asked_at.max(now));
         self.seek(answer.writer + 1);
-        self.question.set(Some(Question { object, path: path.to_owned(), answer, asked_at }));
+        let origins = self.peek(|timeline| {
+            let writer = timeline.steps().get(answer.writer);
+            writer.map(|writer| live_origins(timeline.cluster(), writer, &object, path)).unwrap_or_default()
+        });
+        self.question.set(Some(Question { object, path: path.to_owned(), answer, origins, asked_at }));
         self.show(Tab::Timeline);
         focus(".why");
     }

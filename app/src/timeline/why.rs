@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use sai_core::korean::Korean;
 use sai_core::step::Step;
 use sai_core::timeline::Role;
+use sai_core::workbench::rendering::OriginNote;
 use sai_lang::json::path_covers;
 
 use super::detail;
@@ -17,7 +18,7 @@ const CUT_SHORT: &str =
 
 pub(super) fn why(question: Question) -> AnyView {
     let session = use_session();
-    let Question { object, path, answer, asked_at } = question;
+    let Question { object, path, answer, origins, asked_at } = question;
     let step_at = |index: usize| session.peek(|timeline| timeline.steps().get(index).cloned());
     let writer = step_at(answer.writer);
     let patches = writer.iter().flat_map(|step| &step.patches).filter(|patch| patch.object == object);
@@ -45,12 +46,25 @@ pub(super) fn why(question: Question) -> AnyView {
                 {icon_button(Icon::Close, "이 시점에 머물고 닫기", move || session.question.set(None))}
             </header>
             {changes.take(3).map(|change| detail::change(&change)).collect_view()}
+            {(!origins.is_empty()).then(|| origin_list(origins))}
             <p class="muted">"맨 위가 이 값을 쓴 기록입니다. 원인을 따라 내려가면 이 값을 정한 동작이 나옵니다."</p>
             <ol class="causes">{reconciles.chain(actions).collect_view()}</ol>
             {caveat}
         </section>
     }
     .into_any()
+}
+
+fn origin_list(origins: Vec<OriginNote>) -> AnyView {
+    let item = |origin: OriginNote| {
+        view! {
+            <li>
+                <code class="render-place">{origin.place}</code> " " <code>{origin.value}</code>
+                <br /> <small class="muted">{coded(&origin.words)}</small>
+            </li>
+        }
+    };
+    view! { <ol class="why-origins" aria-label="이 값을 정한 파일">{origins.into_iter().map(item).collect_view()}</ol> }.into_any()
 }
 
 fn link(session: Session, step: &Step, role: Option<Role>) -> AnyView {

@@ -161,7 +161,8 @@ fn find_actions(steps: &[Rc<Step>], replays: &mut Replays, why: &mut Why) -> Res
     let Some(&first) = deciding.first() else { return Ok(()) };
     why.name(&deciding);
     why.route = route(steps, first);
-    if why.route.iter().any(|index| steps[*index].controller() == Some(controllers::application::CONTROLLER)) {
+    let git_readers = [controllers::application::CONTROLLER, controllers::application_set::CONTROLLER].map(Some);
+    if why.route.iter().any(|index| git_readers.contains(&steps[*index].controller())) {
         for git_move in [GitMove::Push, GitMove::Commit] {
             let found = replays.latest_needed(&picked(steps, |step| step.git_move == Some(git_move)), |_| true)?;
             if found.len() <= REPEATS_NAMED {

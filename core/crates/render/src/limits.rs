@@ -10,5 +10,3 @@ pub const RENDER_DEPTH: usize = 16;
 pub const SET_INDEX: usize = 1_000;
 /// The renderings that are remembered, with their files. Past it, they are forgotten and rendered anew.
 pub const CACHED_RENDERING_BYTES: usize = 128 * 1024 * 1024;
-/// The parameter sets of one generator of an ApplicationSet, and the Applications of the whole set.
-pub const GENERATED_APPLICATIONS: usize = 1_000;

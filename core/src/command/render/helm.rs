@@ -6,7 +6,7 @@ use sai_lang::path;
 use sai_render::helm::{self, Flags, Release, Section, SetKind};
 use sai_render::{Error, Unknown, Unsupported};
 
-use super::{korean, refusal};
+use super::{korean, refusal, remember};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult, Output};
 
@@ -83,6 +83,7 @@ pub(super) fn template(ctx: &mut Context, args: &Args) -> CommandResult {
         seed: ctx.now().unix_seconds().unsigned_abs(),
     };
     let sections = sections(ctx, &chart_folder(ctx, args, chart)?, &release, &flags(ctx, args)?)?;
+    remember(ctx, sections.iter().flat_map(|section| section.manifests().unwrap_or_default()));
     match args.values("--show-only").collect::<Vec<_>>().as_slice() {
         [] => Ok(helm::printed(&sections).into()),
         only => helm::printed_only(&sections, only).map(Output::from).map_err(|error| refusal("Error", &error)),

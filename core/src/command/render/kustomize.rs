@@ -3,11 +3,11 @@
 use sai_render::kustomize::{self, LoadRestrictor};
 use sai_render::{Error, Tool, Unknown, Unsupported};
 
-use super::{korean, refusal};
+use super::{korean, refusal, remember};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult, Output};
 
-fn built(ctx: &Context, args: &Args, folder: &str) -> CommandResult {
+fn built(ctx: &mut Context, args: &Args, folder: &str) -> CommandResult {
     let error_word = if args.command.words.starts_with("kubectl") { "error" } else { "Error" };
     let restrictor = match args.optional("--load-restrictor") {
         None | Some("LoadRestrictionsRootOnly") => LoadRestrictor::RootOnly,
@@ -23,7 +23,9 @@ fn built(ctx: &Context, args: &Args, folder: &str) -> CommandResult {
     };
     let rendering = rendering.map_err(|error| refusal(error_word, &error))?;
     let stderr = rendering.warnings.iter().map(|warning| format!("{warning}\n")).collect();
-    Ok(Output { stderr, ..kustomize::printed(&rendering).into() })
+    let printed = kustomize::printed(&rendering);
+    remember(ctx, rendering.manifests);
+    Ok(Output { stderr, ..printed.into() })
 }
 
 pub(super) fn build(ctx: &mut Context, args: &Args) -> CommandResult {
@@ -35,7 +37,7 @@ pub(super) fn build(ctx: &mut Context, args: &Args) -> CommandResult {
 }
 
 /// What `-k` stands for.
-pub(in crate::command) fn built_for_kubectl(ctx: &Context, args: &Args, folder: &str) -> CommandResult {
+pub(in crate::command) fn built_for_kubectl(ctx: &mut Context, args: &Args, folder: &str) -> CommandResult {
     let refuse = |printed: &str| Err(CommandError::new(printed, korean::FILES_AND_FOLDER.to_owned()));
     match (args.optional("--filename"), args.optional("--recursive")) {
         (Some(_), _) => refuse("error: only one of -f or -k can be specified"),

@@ -4,11 +4,14 @@ mod helm;
 mod korean;
 mod kustomize;
 
+use std::rc::Rc;
+
 pub(super) use korean::lines_are_of_the_build;
 pub(super) use kustomize::built_for_kubectl;
-use sai_render::Error;
+use sai_render::{Error, Manifest};
 
 use super::{Command, CommandError};
+use crate::cluster::Context;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command {
@@ -71,4 +74,21 @@ fn refusal(error_word: &str, error: &Error) -> CommandError {
         Error::Failed(failure) => CommandError::new(format!("{error_word}: {failure}"), error.explanation()),
         Error::Unknown(_) | Error::Bound(_) => CommandError::korean(error.explanation()),
     }
+}
+
+/// What the commands of the latest step that rendered have made. "왜?" finds there what set a field that they applied.
+#[derive(Clone, Default)]
+pub(crate) struct LastRendered {
+    pub step: usize,
+    pub manifests: Vec<Rc<Manifest>>,
+}
+
+fn remember(ctx: &mut Context, manifests: impl IntoIterator<Item = Manifest>) {
+    let step = ctx.step.index;
+    ctx.cluster.memories.change(|last: &mut LastRendered| {
+        if last.step != step || last.manifests.len() >= sai_render::limits::RENDERED_OBJECTS {
+            *last = LastRendered { step, manifests: Vec::new() };
+        }
+        last.manifests.extend(manifests.into_iter().map(Rc::new));
+    });
 }

@@ -23,6 +23,8 @@ pub fn check(files: &Files, name: &str, member: &Member, store: &Store) -> Vec<P
                 .flat_map(|read| read.map_or_else(|found| found, |document| document.warnings)),
         );
     }
+    // A chart's values may hold tags for its `tpl` to fill.
+    problems.retain(|problem| problem.is_error() || member.part != Part::Data || problem.explanation != yaml::korean::helm());
     if problems.iter().any(Problem::is_error) {
         return problems;
     }

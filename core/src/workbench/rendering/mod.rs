@@ -2,6 +2,8 @@
 
 mod check;
 mod korean;
+mod origins;
+pub mod picture;
 
 use std::rc::Rc;
 
@@ -11,6 +13,7 @@ use sai_render::argo::{self, Generated, Request};
 use sai_render::{Error, Rendering, Tool};
 
 pub use self::check::check;
+pub use self::origins::{OriginNote, live_origins};
 pub use sai_render::members::{Layout, Member, Part, Unit};
 
 use super::manifest::shell_word;

@@ -91,7 +91,7 @@ fn index(item: Value, key: &Value) -> Result<Value, CallError> {
             Some(byte) => Ok(Value::int((*byte).into())),
             None => Err("reflect: string index out of range".into()),
         },
-        (Data::Map(_), Data::Text(name)) => Ok(item.get(name).unwrap_or(Value::NIL)),
+        (Data::Map(_), Data::Text(name)) => Ok(item.get(name).unwrap_or_else(|| item.zero_entry())),
         (Data::Map(_), Data::Missing | Data::Nil) => Err("value is nil; should be of type string".into()),
         (Data::Map(_), _) => Err(format!("value has type {}; should be string", key.type_name()).into()),
         _ => Err(format!("can't index item of type {}", item.type_name()).into()),

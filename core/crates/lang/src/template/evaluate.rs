@@ -114,7 +114,7 @@ impl<'a> Run<'a> {
             (_, Some(value)) => Ok(value),
             (Data::Map(_), None) if !is_struct => match missing_key {
                 MissingKey::Invalid => Ok(Value::default()),
-                MissingKey::Zero => Ok(Value::NIL),
+                MissingKey::Zero => Ok(of.zero_entry()),
                 MissingKey::Error => self.fail(format!("map has no entry for key \"{name}\"")),
             },
             // Go names the type of the place that held the value, and an item of a list or a map is an interface.

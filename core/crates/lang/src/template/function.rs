@@ -35,6 +35,9 @@ impl Param {
 
     /// The value as this parameter takes it, or Go's complaint.
     pub(super) fn accept(self, value: Value) -> Result<Value, String> {
+        if let (Param::Dict | Param::Tree, Some(map)) = (self, value.unnamed_map()) {
+            return Ok(map.clone());
+        }
         let got = match (self, &value.data) {
             (Param::Any | Param::Held, _)
             | (Param::Text, Data::Text(_))

@@ -108,6 +108,9 @@ impl Directive<'_> {
             (_, 'T') => value.type_name().to_owned(),
             (Data::Text(text), 'v') if self.flags.contains('#') => quote(text),
             (Data::List(_) | Data::Map(_), 'v') if self.flags.contains('#') => return Err(CallError::Unsupported),
+            (Data::Object(object), _) if object.text.is_none() && value.as_map().is_some() => {
+                return self.format(&object.contents, call);
+            }
             (Data::List(items), _) => {
                 let items: Result<Vec<_>, _> = items.iter().map(|item| self.format(item, call)).collect();
                 return Ok(format!("[{}]", items?.join(" ")));

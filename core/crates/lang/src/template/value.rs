@@ -64,6 +64,8 @@ pub enum Numbers {
     Integers,
 }
 
+const STRING_MAP: &str = "map[string]string";
+
 impl Value {
     pub const NIL: Value = Value { data: Data::Nil, marks: None };
 
@@ -78,6 +80,22 @@ impl Value {
     pub fn map<K: Into<String>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
         let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
         Data::Map(Rc::new(RefCell::new(entries.collect()))).into()
+    }
+
+    /// A map as a `map[string]string`.
+    pub fn strings(map: Value) -> Value {
+        Object { type_name: STRING_MAP, contents: map, is_struct: false, methods: &[], text: None }.into()
+    }
+
+    /// What a map gives for a key that it lacks.
+    pub(super) fn zero_entry(&self) -> Value {
+        if self.type_name() == STRING_MAP { "".into() } else { Value::NIL }
+    }
+
+    /// The map under a type's name, such as Helm's `.Values`. Go passes it where a plain map is wanted.
+    pub(super) fn unnamed_map(&self) -> Option<&Value> {
+        let Data::Object(object) = &self.data else { return None };
+        (!object.is_struct && object.type_name != STRING_MAP && self.as_map().is_some()).then_some(&object.contents)
     }
 
     pub fn from_json(json: &Json, numbers: Numbers) -> Value {

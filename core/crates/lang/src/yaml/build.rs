@@ -232,6 +232,9 @@ impl Builder<'_> {
         }
         if let Some((explanation, replacement)) = causes::odd_scalar(&text, is_plain) {
             self.warn(at, explanation, replacement);
+        } else if self.dialect == Dialect::Kubectl && causes::has_helm_tag(&text) {
+            // A scenario or a pack may well hold a line of a chart.
+            self.warn(at, korean::helm(), None);
         }
         let is_typed = match tag {
             Some(tag) => ["int", "float", "bool", "null"].contains(&tag),

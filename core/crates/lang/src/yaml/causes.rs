@@ -233,10 +233,15 @@ pub(super) fn odd_scalar(text: &str, is_plain: bool) -> Option<(String, Option<S
             ));
         }
     }
+    None
+}
+
+/// Whether a scalar of one line holds what Helm would have filled.
+pub(super) fn has_helm_tag(text: &str) -> bool {
     let is_helm = |tag: &str| {
         [".Values", ".Release", ".Chart"].iter().any(|root| tag.trim_start_matches(['-', ' ']).starts_with(root))
     };
-    (!text.contains('\n') && text.split("{{").skip(1).any(is_helm)).then(|| (korean::helm(), None))
+    !text.contains('\n') && text.split("{{").skip(1).any(is_helm)
 }
 
 fn straightened(text: &str) -> String {

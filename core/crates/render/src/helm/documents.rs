@@ -98,14 +98,17 @@ impl Section {
     }
 
     fn check_head(&self) -> Result<(), Error> {
-        if self.head().is_object() || self.head().is_null() {
+        let places = [
+            ("", "value of type util.SimpleHead", korean::NOT_AN_OBJECT),
+            ("metadata.annotations", "struct field .metadata.annotations of type map[string]string", korean::NOT_A_MAP),
+        ];
+        let is_misfit = |value: &Value| !value.is_object() && !value.is_null();
+        let Some((path, place, explanation)) = places.into_iter().find(|(path, ..)| is_misfit(self.head().at(path))) else {
             return Ok(());
-        }
-        let found = crate::error::json_type(self.head());
-        let cause =
-            format!("while decoding JSON: json: cannot unmarshal {found} into Go value of type util.SimpleHead");
-        let message = format!("YAML parse error on {}: error unmarshaling JSON: {cause}", self.source);
-        Err(Error::failed(message, korean::NOT_AN_OBJECT))
+        };
+        let found = crate::error::json_type(self.head().at(path));
+        let cause = format!("while decoding JSON: json: cannot unmarshal {found} into Go {place}");
+        Err(Error::failed(format!("YAML parse error on {}: error unmarshaling JSON: {cause}", self.source), explanation))
     }
 
     /// Helm drops a hook of an event that it does not know.
@@ -115,9 +118,9 @@ impl Section {
         !release.skips_hooks && events.split(',').map(str::trim).all(is_known)
     }
 
-    pub(super) fn into_manifests(self) -> Result<Vec<Manifest>, Error> {
+    pub fn manifests(&self) -> Result<Vec<Manifest>, Error> {
         let mut manifests = Vec::new();
-        for trace in self.traces {
+        for trace in self.traces.iter().cloned() {
             let value = trace.document.value.clone();
             if value.kind().is_empty() {
                 let cause =
@@ -157,11 +160,9 @@ fn split(text: &str) -> Vec<Range<usize>> {
     let mut start = 0;
     while start < text.len() {
         let rest = text[start..].trim_start();
+        // One separator takes the blank lines after it, so a second one stays in its document.
+        let rest = rest.strip_prefix("---").unwrap_or(rest).trim_start();
         start = text.len() - rest.len();
-        if rest.starts_with("---") {
-            start += "---".len();
-            continue;
-        }
         let length = rest.find("\n---").map_or(rest.len(), |at| rest[..at].trim_end().len());
         ranges.extend((length > 0).then_some(start..start + length));
         start += length;

@@ -88,7 +88,7 @@ fn gather<'a>(
     }
     let files = objects::files(chart.files.iter().map(|(name, text)| (name.clone(), text.as_str().into())));
     let metadata = objects::metadata(chart, full_name == chart.name, ledger);
-    let own = [("Chart", metadata), ("Files", files), ("Values", values), ("Subcharts", subcharts)];
+    let own = [("Chart", metadata), ("Files", files), ("Values", objects::values(values)), ("Subcharts", subcharts)];
     let dot = Value::map(own.into_iter().chain(shared.iter().cloned()));
     for (name, text) in
         chart.templates.iter().filter(|(name, _)| !chart.is_library() || path::base(name).starts_with('_'))

@@ -85,7 +85,7 @@ pub fn check_dependencies(files: &Files, folder: &str) -> Result<(), Error> {
 
 pub(crate) fn render(tree: &Tree, folder: &str, release: &Release, values: Values) -> Result<Rendering, Error> {
     let sections = sections(tree, folder, release, values)?;
-    let manifests = sections.into_iter().map(Section::into_manifests).collect::<Result<Vec<_>, _>>()?;
+    let manifests = sections.iter().map(Section::manifests).collect::<Result<Vec<_>, _>>()?;
     let manifests = manifests.into_iter().flatten().collect();
     Ok(Rendering { tool: Tool::Helm, manifests, warnings: Vec::new() })
 }

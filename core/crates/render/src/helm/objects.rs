@@ -1,4 +1,4 @@
-//! The built-in objects of a template: `.Release`, `.Capabilities`, `.Chart` and `.Files`.
+//! The built-in objects of a template: `.Values`, `.Release`, `.Capabilities`, `.Chart` and `.Files`.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -33,6 +33,7 @@ const KUBE_VERSION_METHODS: &[Function] = &[
     Function::new("GitVersion", &[], |call| Ok(call.receiver.get("Version").unwrap_or_default())),
     Function::new("String", &[], |call| Ok(call.receiver.get("Version").unwrap_or_default())),
 ];
+const VALUES_METHODS: &[Function] = &[Function::new("AsMap", &[], |call| Ok(call.receiver.clone()))];
 static FILES_METHODS: [Function; 6] = [
     Function::new("Get", &[Text], |call| Ok(call.receiver.get(call.text(0)).unwrap_or_else(|| "".into()))),
     Function::new("GetBytes", &[Text], |_| Err(CallError::Unsupported)),
@@ -108,11 +109,15 @@ pub(super) fn metadata(chart: &Chart, is_root: bool, ledger: &mut Ledger) -> Val
     }
     let annotations = Value::map(chart.metadata.entries("annotations").map(|(key, item)| (key, plain(item).into())));
     let rest = [
-        ("Annotations", annotations),
+        ("Annotations", Value::strings(annotations)),
         ("Deprecated", chart.metadata.flag("deprecated").into()),
         ("IsRoot", is_root.into()),
     ];
     Value::map(fields.into_iter().chain(rest.map(|(name, value)| (name.to_owned(), value))))
+}
+
+pub(super) fn values(contents: Value) -> Value {
+    Object { type_name: "common.Values", contents, is_struct: false, methods: VALUES_METHODS, text: None }.into()
 }
 
 pub(super) fn files(texts: impl Iterator<Item = (String, Value)>) -> Value {

@@ -6,6 +6,7 @@ pub const BAD_SET: &str =
     "값은 image.tag=v2 형태로 적습니다. 목록은 {a,b} 형태이고, 값 안의 쉼표와 키 안의 점 앞에는 역슬래시를 붙입니다.";
 pub const BAD_METADATA: &str = "Chart.yaml 파일에는 name 필드와 0.1.0 형태의 version 필드가 있어야 하고, type 필드는 application 또는 library여야 합니다.";
 pub const NOT_AN_OBJECT: &str = "템플릿이 만든 문서가 kind 필드를 가진 오브젝트가 아닙니다. `-}}` 표시가 줄바꿈을 지워 두 줄이 붙지 않았는지 확인하세요.";
+pub const NOT_A_MAP: &str = "annotations 필드에 `이름: 값` 꼴이 아닌 것이 나왔습니다. 맵은 `{{- toYaml .Values.이름 | nindent 4 }}` 꼴로 넣으세요.";
 
 pub fn no_chart(folder: &str) -> String {
     format!("{folder} 폴더에 Chart.yaml 파일이 없습니다. 그 파일이 있는 폴더를 적으세요.")

@@ -1,6 +1,9 @@
 //! The strategic merge of kyaml's `merge2` and `walk`. It is not the API server's: a patched item moves to the front.
 
+use std::collections::BTreeMap;
+
 use sai_lang::json::{Json, plain};
+use sai_lang::yaml;
 use serde_json::{Map, Value};
 
 use super::kustomization::Entry;
@@ -119,8 +122,17 @@ impl<'a> Schema<'a> {
 
     /// `None` when the patch deletes the value.
     pub fn merge(self, tree: &Tree, target: Value, patch: &'a Value) -> Result<Option<Value>, Error> {
+        if !target.is_null() && !patch.is_null() && node_kind(&target) != node_kind(patch) {
+            let (expected, got, contents) = (node_kind(&target), node_kind(patch), yaml::to_string(patch));
+            let message = format!("wrong node kind: expected {expected} but got {got}: node contents:\n{contents}\n");
+            return Err(Error::failed(message, korean::OTHER_SHAPE));
+        }
         match patch {
             Value::Null => Ok(None),
+            // The field keeps its quotes, so what replaces "8080" is a string too.
+            Value::Number(_) | Value::Bool(_) if target.is_string() && yaml::to_string(&target).starts_with('"') => {
+                Ok(Some(patch.to_string().into()))
+            }
             Value::Object(entries) => self.merge_map(tree, target, entries),
             Value::Array(items) => match self.merge_keys() {
                 Some(keys) => self.merge_list(tree, target, items, &keys),
@@ -153,19 +165,25 @@ impl<'a> Schema<'a> {
             (None | Some("merge"), Value::Array(items)) => items,
             _ => Vec::new(),
         };
-        tree.allowance.spend(patch.len().saturating_mul(rest.len()))?;
+        tree.allowance.spend(patch.len().saturating_mul(patch.len() + rest.len()))?;
+        let is_nameless = |item: &&Value| keys.first().is_some_and(|key| item[key].is_null());
+        // One item without its key makes Kustomize lose that item, and all that the patch does not name.
+        let loses_the_rest = patch.iter().filter(|item| !is_directive(item)).any(|item| is_nameless(&item));
         let lacks_a_key = |item: &Value| keys.iter().skip(1).any(|key| item[key].is_null());
         // Once any port has a protocol, Kustomize moves none, and ignores a patch that names it on one side only.
         let uses_both_keys = keys.len() > 1 && !patch.iter().chain(&rest).all(lacks_a_key);
         let mut merged = Vec::new();
-        for item in patch.iter().filter(|item| !is_directive(item)) {
+        for (place, item) in patch.iter().enumerate().filter(|(_, item)| !is_directive(item) && !is_nameless(item)) {
             let is_same = |other: &Value| match keys {
                 [] => other == item,
                 [first, ..] if lacks_a_key(other) || lacks_a_key(item) => other[first] == item[first],
                 _ => keys.iter().all(|key| other[key] == item[key]),
             };
             match rest.iter().position(is_same) {
+                _ if keys.len() == 1 && patch[..place].iter().any(is_same) => {}
                 Some(at) if lacks_a_key(&rest[at]) != lacks_a_key(item) => {}
+                // On one item of a list, `replace` has no effect.
+                Some(at) if item[DIRECTIVE] == "replace" => merged.push(rest.remove(at)),
                 Some(at) if uses_both_keys => {
                     let changed = self.item().merge(tree, rest[at].take(), item)?;
                     rest.splice(at..=at, changed);
@@ -174,7 +192,44 @@ impl<'a> Schema<'a> {
                 None => merged.extend(self.item().merge(tree, Value::Null, item)?),
             }
         }
-        merged.append(&mut rest);
+        if !loses_the_rest {
+            merged.append(&mut rest);
+        }
         Ok(Some(Value::Array(merged)))
+    }
+
+    /// A patch makes Kustomize go over every list that merges. Of two items with one key, the later takes the place of
+    /// the earlier.
+    pub fn drop_repeats(self, value: &mut Value) {
+        match value {
+            Value::Object(map) => {
+                for (key, inner) in map {
+                    Schema::field(self, key).drop_repeats(inner);
+                }
+            }
+            Value::Array(items) => {
+                let Some(keys) = self.merge_keys() else { return };
+                if let [key] = keys[..] {
+                    let mut places = BTreeMap::new();
+                    for item in std::mem::take(items) {
+                        let name = item[key].as_str().map(str::to_owned);
+                        match name.map(|name| *places.entry(name).or_insert(items.len())) {
+                            Some(earlier) if earlier < items.len() => items[earlier] = item,
+                            _ => items.push(item),
+                        }
+                    }
+                }
+                items.iter_mut().for_each(|item| self.item().drop_repeats(item));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn node_kind(value: &Value) -> &'static str {
+    match value {
+        Value::Object(_) => "MappingNode",
+        Value::Array(_) => "SequenceNode",
+        _ => "ScalarNode",
     }
 }

@@ -160,6 +160,7 @@ fn merge(
     let schema = schemas.of(&resource.id.gvk);
     resource.edit(tree, (Role::Patched, spot), |object| {
         let identity: Vec<_> = kept.iter().map(|path| object.at(path).clone()).collect();
+        schema.drop_repeats(object);
         *object = schema.merge(tree, object.take(), patch)?.unwrap_or_default();
         drop_blanks(object);
         kept.iter().zip(identity).for_each(|(path, value)| object.set_or_unset(path, value));
@@ -208,8 +209,11 @@ fn apply_operations(
 }
 
 fn operate(object: &mut Value, written: &Value) -> Result<(), Error> {
-    let (verb, mut path) = (written.text("op"), written.text("path").to_owned());
-    let (parent, last) = written.text("path").rsplit_once('/').unwrap_or_default();
+    // Whatever stands before the first slash is passed over, so `spec/replicas` is `/replicas`.
+    let pointer = written.text("path");
+    let pointer = &pointer[pointer.find('/').unwrap_or(0)..];
+    let (verb, mut path) = (written.text("op"), pointer.to_owned());
+    let (parent, last) = pointer.rsplit_once('/').unwrap_or_default();
     // While Kustomize works, its own notes see to it that every object has annotations.
     if parent == "/metadata/annotations" && !object.has("metadata.annotations") {
         object.set("metadata.annotations", serde_json::Map::new());

@@ -63,7 +63,10 @@ fn dig(call: &mut Call) -> Result<Value, CallError> {
     };
     let mut here = map.clone();
     for key in keys {
-        here.as_map().ok_or_else(|| not_a(&here, "map[string]interface {}"))?;
+        // It asserts the type, so Helm's `.Values` will not do.
+        if !matches!(here.data, Data::Map(_)) {
+            return Err(not_a(&here, "map[string]interface {}").into());
+        }
         match here.get(key.as_text().ok_or_else(|| not_a(key, "string"))?) {
             Some(inner) => here = inner,
             None => return Ok(default.clone()),
@@ -94,7 +97,7 @@ fn merge(call: &mut Call, destination: &Map, source: &Map, winner: Winner, depth
     call.engine.keep(&Data::Map(destination.clone()).into());
     for (key, value) in entries(source) {
         let present = destination.borrow().get(&key).cloned().unwrap_or_default();
-        match (&present.data, &value.data) {
+        match (present.plain(), value.plain()) {
             (Data::Map(inner), Data::Map(other)) => merge(call, inner, other, winner, depth + 1)?,
             _ if winner == Winner::Destination && (present.is_true() || value.is_nil()) => {}
             _ => drop(destination.borrow_mut().insert(key, value)),
@@ -107,6 +110,7 @@ fn copy(value: &Value) -> Value {
     match &value.data {
         Data::List(items) => Value::list(items.iter().map(copy)),
         Data::Map(map) => Value::map(entries(map).map(|(key, item)| (key, copy(&item)))),
+        Data::Object(object) => Object { contents: copy(&object.contents), text: object.text.clone(), ..**object }.into(),
         _ => value.clone(),
     }
 }
