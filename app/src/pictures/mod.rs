@@ -2,9 +2,11 @@
 
 mod analysis;
 mod application;
+mod events;
 mod flow;
 mod gap;
 pub(crate) mod parts;
+mod rendering;
 mod rollout;
 mod schedule;
 mod templates;
@@ -63,7 +65,11 @@ fn section(panel: Panel, open: bool) -> AnyView {
         >
             <summary>{panel.title()}</summary>
             // A folded picture is not computed.
-            {move || is_open.get().then(|| session.cluster(|cluster| body(panel, cluster, pick)))}
+            {move || is_open.get().then(|| match panel {
+                // It keeps what was picked in it while the cluster changes.
+                Panel::Rendering => rendering::panel(),
+                _ => session.cluster(|cluster| body(panel, cluster, pick)),
+            })}
         </details>
     }
     .into_any()
@@ -76,9 +82,10 @@ fn body(panel: Panel, cluster: &Cluster, pick: Pick) -> AnyView {
         Panel::Autoscaler => stack(panel, view::autoscaler::autoscalers(cluster), workloads::autoscaler),
         Panel::Analysis => stack(panel, view::analysis::analyses(cluster), analysis::card),
         Panel::Schedule => stack(panel, view::schedule::schedules(cluster), schedule::card),
+        Panel::Events => events::panel(view::events::events(cluster)),
         Panel::Workflow => stack(panel, view::workflow::workflows(cluster), |picture| workflow::card(picture, pick)),
         Panel::Templates => stack(panel, view::templates::frozen_templates(cluster), templates::card),
         Panel::Application => application::panel(cluster),
-        Panel::Gap | Panel::Compare => ().into_any(),
+        Panel::Gap | Panel::Rendering | Panel::Compare => ().into_any(),
     }
 }

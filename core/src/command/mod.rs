@@ -4,12 +4,13 @@ mod argo;
 mod argocd;
 mod args;
 mod dispatch;
+mod editors;
 mod events;
 mod git;
 mod help;
 mod kubectl;
 mod network;
-mod render;
+pub(crate) mod render;
 mod rollouts;
 mod setup;
 pub(crate) mod table;
@@ -56,7 +57,7 @@ const GROUPS: &[&[Command]] = &[
     render::COMMANDS,
     network::COMMANDS,
     events::COMMANDS,
-    &[help::COMMAND],
+    &[editors::COMMAND, help::COMMAND],
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {

@@ -3,6 +3,7 @@
 
 pub mod analysis;
 pub mod application;
+pub mod application_set;
 pub mod autoscaler;
 pub mod batch_pod;
 pub mod claim;
@@ -10,6 +11,7 @@ mod container;
 pub mod cron;
 pub mod daemon_set;
 pub mod deployment;
+pub mod events;
 pub mod experiment;
 pub mod garbage;
 pub(crate) mod http;
@@ -50,7 +52,11 @@ pub(crate) const SPECS: &[ControllerSpec] = &[
     workflow::SPEC,
     cron::workflow::SPEC,
     on_call::SPEC,
+    application_set::SPEC,
     application::SPEC,
+    events::manager::SPEC,
+    events::source::SPEC,
+    events::sensor::SPEC,
 ];
 
 pub fn all() -> impl DoubleEndedIterator<Item = Controller> {

@@ -7,6 +7,7 @@ pub mod analysis;
 pub mod application;
 pub mod autoscaler;
 pub mod compare;
+pub mod events;
 pub mod flow;
 mod footing;
 pub mod gap;

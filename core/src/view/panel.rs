@@ -1,6 +1,7 @@
 //! The pictures that a lesson can ask for by name.
 
 use sai_kinds::views::HorizontalPodAutoscaler;
+use sai_render::members::Layout;
 
 use crate::cluster::Cluster;
 use crate::world::workload::Workload;
@@ -13,16 +14,18 @@ pub enum Panel {
     Autoscaler,
     Analysis,
     Schedule,
+    Events,
     Workflow,
     Templates,
     Application,
+    Rendering,
     Compare,
 }
 
 impl Panel {
     /// In the order in which they stand on the screen.
-    pub const ALL: [Self; 10] =
-        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Schedule, Self::Workflow, Self::Templates, Self::Application, Self::Compare];
+    pub const ALL: [Self; 12] =
+        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Events, Self::Schedule, Self::Workflow, Self::Templates, Self::Application, Self::Rendering, Self::Compare];
 
     /// The name that lessons use.
     pub fn name(self) -> &'static str {
@@ -33,9 +36,11 @@ impl Panel {
             Self::Autoscaler => "autoscaler",
             Self::Analysis => "analysis",
             Self::Schedule => "schedule",
+            Self::Events => "events",
             Self::Workflow => "workflow",
             Self::Templates => "templates",
             Self::Application => "application",
+            Self::Rendering => "rendering",
             Self::Compare => "compare",
         }
     }
@@ -52,9 +57,11 @@ impl Panel {
             Self::Autoscaler => "오토스케일러",
             Self::Analysis => "분석",
             Self::Schedule => "일정",
+            Self::Events => "이벤트의 경로",
             Self::Workflow => "워크플로",
             Self::Templates => "고정된 템플릿",
             Self::Application => "애플리케이션",
+            Self::Rendering => "원본과 렌더링 결과",
             Self::Compare => "분기 비교",
         }
     }
@@ -68,9 +75,11 @@ impl Panel {
             Self::Autoscaler => "아직 HorizontalPodAutoscaler가 없습니다. 적용하면 CPU 사용률과 파드 수가 나옵니다.",
             Self::Analysis => "아직 AnalysisRun이 없습니다. 분석이 시작되면 측정값과 임계값이 나옵니다.",
             Self::Schedule => "아직 CronWorkflow나 CronJob이 없습니다. 적용하면 실행한 차례와 건너뛴 차례가 나옵니다.",
+            Self::Events => "아직 EventSource나 Sensor가 없습니다. 적용하면 이벤트가 트리거까지 가는 경로가 나옵니다.",
             Self::Workflow => "아직 Workflow가 없습니다. 제출하면 노드와 시도가 나옵니다.",
             Self::Templates => "Workflow가 시작되면 그때 고정된 템플릿과 지금의 WorkflowTemplate이 나란히 나옵니다.",
             Self::Application => "아직 Application이 없습니다. 적용하면 Git과 클러스터를 비교한 결과가 나옵니다.",
+            Self::Rendering => "kustomization.yaml 파일이나 Helm 차트가 있으면 원본과 렌더링 결과가 나란히 나옵니다.",
             Self::Compare => {
                 "아직 분기가 하나뿐입니다. 되감은 뒤 다른 명령을 실행하면 새 분기가 생기고, 두 미래를 여기서 비교합니다."
             }
@@ -93,9 +102,11 @@ impl Panel {
             Self::Autoscaler => any(HorizontalPodAutoscaler::KIND),
             Self::Analysis => any("AnalysisRun"),
             Self::Schedule => super::schedule::declared(cluster).next().is_some(),
+            Self::Events => super::events::declared(cluster).next().is_some(),
             Self::Workflow => any("Workflow"),
             Self::Templates => any("Workflow") && (any("WorkflowTemplate") || any("ClusterWorkflowTemplate")),
-            Self::Application => any("Application"),
+            Self::Application => any("Application") || any("ApplicationSet"),
+            Self::Rendering => Layout::of(&cluster.files).units().next().is_some(),
             Self::Compare => false,
         }
     }

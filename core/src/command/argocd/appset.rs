@@ -134,7 +134,7 @@ fn validate(ctx: &Context, set: &ApplicationSet) -> Result<(), CommandError> {
             ApplicationSets with templated `project` fields";
         Err(rpc_error("Unknown", description, korean::TEMPLATED_PROJECT))
     } else if set.namespace() != NAMESPACE {
-        Err(rpc_error("Unknown", &format!("namespace '{}' is not permitted", set.namespace()), korean::OTHER_NAMESPACE))
+        Err(rpc_error("Unknown", &format!("namespace '{}' is not permitted", set.namespace()), korean::SET_NAMESPACE))
     } else if ctx.get(&AppProject::address(NAMESPACE, project)).is_none() {
         let description = format!("ApplicationSet references project {project} which does not exist");
         Err(rpc_error("InvalidArgument", &description, korean::no_project(project)))

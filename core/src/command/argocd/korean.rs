@@ -103,3 +103,18 @@ pub(super) fn no_action(kind: &str, actions: &[&str]) -> String {
         _ => format!("{kind} 오브젝트에 내릴 수 있는 액션: {}", actions.join(", ")),
     }
 }
+
+pub(super) const ABOUT_SET_LIST: &str = "ApplicationSet을 모두 보여 줍니다.";
+pub(super) const ABOUT_SET_GET: &str = "ApplicationSet의 템플릿과 상태를 보여 줍니다.";
+pub(super) const ABOUT_SET_CREATE: &str = "파일에 적은 ApplicationSet을 만듭니다.";
+pub(super) const ABOUT_SET_DELETE: &str = "ApplicationSet과 그것이 만든 Application을 지웁니다.";
+pub(super) const TEMPLATED_PROJECT: &str = "project 필드에 템플릿을 쓴 ApplicationSet은 kubectl apply 명령으로 만드세요.";
+pub(super) const SET_NAMESPACE: &str = "ApplicationSet은 argocd 네임스페이스에 만드세요.";
+
+pub(super) fn no_set(name: &str) -> String {
+    format!("{name} 이름의 ApplicationSet이 없습니다. `argocd appset list` 명령으로 이름을 확인하세요.")
+}
+
+pub(super) fn not_a_set(file: &str) -> String {
+    format!("{file} 파일에는 ApplicationSet만 있어야 합니다. 다른 종류는 kubectl apply 명령으로 적용하세요.")
+}

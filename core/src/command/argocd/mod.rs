@@ -1,6 +1,7 @@
 //! `argocd`, with what Argo CD's API server does for each command.
 
 mod actions;
+mod appset;
 mod diff;
 mod edit;
 mod korean;
@@ -82,6 +83,10 @@ pub(super) const COMMANDS: &[Command] = &[
     argocd!("app actions list", "NAME", ABOUT_ACTIONS, actions::list, "--kind= --group= --resource-name="),
     argocd!("app actions run", "NAME ACTION --kind KIND [--resource-name NAME]", ABOUT_ACTION, actions::run,
         "--kind= --group= --resource-name= --all --param="),
+    argocd!("appset list", "", ABOUT_SET_LIST, appset::list, "-o|--output= -l|--selector= -p|--project="),
+    argocd!("appset get", "NAME", ABOUT_SET_GET, appset::get, "-o|--output="),
+    argocd!("appset create", "FILE", ABOUT_SET_CREATE, appset::create, "-o|--output= --upsert"),
+    argocd!("appset delete", "NAME", ABOUT_SET_DELETE, appset::delete, "-y|--yes"),
     argocd!("proj list", "", ABOUT_PROJECTS, project::list, "-o|--output="),
     argocd!("proj get", "NAME", ABOUT_PROJECT, project::get, "-o|--output="),
     argocd!("proj create", "NAME [-s REPO] [-d SERVER,NAMESPACE]", ABOUT_CREATE_PROJECT, project::create,

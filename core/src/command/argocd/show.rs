@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sai_kinds::app_project::{Trigger, WindowKind};
 use sai_kinds::application::{NAMESPACE, OperationPhase, REFRESH, SyncStatus};
-use sai_kinds::views::{Application, ApplicationSource, OperationState};
+use sai_kinds::views::{Application, ApplicationSource, ApplicationSpec, OperationState};
 use sai_lang::time::{Time, go_duration};
 use serde_json::Value;
 
@@ -40,7 +40,7 @@ pub(super) fn get(ctx: &mut Context, args: &Args) -> CommandResult {
     Ok(Output { wait: Some(Wait { timeout_seconds: 60, ..wait }), ..Output::default() })
 }
 
-fn go_time(time: Option<Time>) -> String {
+pub(super) fn go_time(time: Option<Time>) -> String {
     time.map_or("<nil>".to_owned(), |time| time.format("%Y-%m-%d %H:%M:%S +0000 UTC"))
 }
 
@@ -77,15 +77,8 @@ pub(super) fn report(cluster: &Cluster, app: &Application, shows_operation: bool
     parts.join("\n")
 }
 
-fn summary(cluster: &Cluster, app: &Application) -> String {
-    let (spec, status) = (app.spec(), app.status());
-    let mut text = labelled([
-        ("Name:", format!("{NAMESPACE}/{}", app.name()).as_str()),
-        ("Project:", spec.project_name()),
-        ("Server:", server(app)),
-        ("Namespace:", spec.destination().namespace()),
-        (if spec.sources().is_empty() { "Source:" } else { "Sources:" }, ""),
-    ]);
+pub(super) fn source_lines(spec: &ApplicationSpec) -> String {
+    let mut text = labelled([(if spec.sources().is_empty() { "Source:" } else { "Sources:" }, "")]);
     for source in spec.all_sources() {
         let values = source.helm().value_files().join(",");
         let details = [
@@ -97,6 +90,18 @@ fn summary(cluster: &Cluster, app: &Application) -> String {
         text += &labelled([("- Repo:", source.repo_url()), ("  Target:", source.target_revision())]);
         text += &labelled(details.into_iter().filter(|(_, value)| !value.is_empty()));
     }
+    text
+}
+
+fn summary(cluster: &Cluster, app: &Application) -> String {
+    let (spec, status) = (app.spec(), app.status());
+    let mut text = labelled([
+        ("Name:", format!("{NAMESPACE}/{}", app.name()).as_str()),
+        ("Project:", spec.project_name()),
+        ("Server:", server(app)),
+        ("Namespace:", spec.destination().namespace()),
+    ]);
+    text += &source_lines(spec);
     let revision = revision(&spec.all_sources()[0], status.sync().revision());
     let sync = match status.sync().status() {
         Some(SyncStatus::Synced) => format!("Synced to {revision}"),

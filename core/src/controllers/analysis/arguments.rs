@@ -2,8 +2,6 @@
 //!
 //! Upstream: `resolveArgs` in `analysis/analysis.go`.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use sai_kinds::views::{AnalysisArgument, AnalysisRun, Secret};
 
 use crate::store::Store;
@@ -19,15 +17,9 @@ pub(super) fn with_secrets(store: &Store, run: &AnalysisRun) -> Result<Vec<Analy
         let reference = argument.value_from().secret_key_ref();
         let (name, key) = (reference.name(), reference.key());
         let secret = store.get(&Secret::address(run.namespace(), name));
-        let value = Secret::of(secret.ok_or_else(|| format!("secrets {name:?} not found"))?).data().get(key);
+        let value = Secret::of(secret.ok_or_else(|| format!("secrets {name:?} not found"))?).text(key);
         let value = value.ok_or_else(|| format!("key '{key}' does not exist in secret '{name}'"))?;
-        argument.set_value(from_base64(value));
+        argument.set_value(value);
     }
     Ok(arguments)
-}
-
-/// The API server admits only valid Base64, in which Go passes over line breaks.
-fn from_base64(text: &str) -> String {
-    let bytes = STANDARD.decode(text.replace(['\r', '\n'], "")).unwrap_or_default();
-    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use sai_kinds::application::{IN_CLUSTER, IN_CLUSTER_SERVER, NAMESPACE};
 use sai_kinds::views::{ClusterGenerator, Object, Secret, StringMap};
 use sai_lang::json::{is_empty, object};
@@ -26,8 +24,7 @@ fn registrations(store: &Store) -> impl Iterator<Item = Rc<Secret>> + use<> {
 }
 
 fn entry(secret: &Secret, key: &str) -> String {
-    let bytes = STANDARD.decode(secret.data().get(key).unwrap_or_default().replace(['\r', '\n'], ""));
-    String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    secret.text(key).unwrap_or_default()
 }
 
 /// Whether a Secret has this name or address.

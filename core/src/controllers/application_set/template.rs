@@ -58,7 +58,7 @@ fn application(generation: &Generation, template: &SetTemplate, params: &Params)
         apply_patch(&mut app, &patch.map_err(during(format!("error while converting template to json {text:?}")))?)?;
     }
     let mut generated = Application::named(set.namespace(), app.name());
-    generated.set_operation(app.operation()).set_spec(app.spec()).spec_mut().drop_zero_values();
+    generated.set_operation(app.operation()).set_spec(app.spec().marshalled());
     let metadata = app.metadata();
     generated.metadata_mut().set_labels(metadata.labels()).set_annotations(metadata.annotations());
     generated.metadata_mut().set_finalizers(metadata.finalizers());

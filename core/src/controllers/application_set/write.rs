@@ -130,7 +130,7 @@ fn wanted(set: &ApplicationSet, live: &Application, app: &Application) -> Applic
 /// The Application as it should be and the first field that differs, or `None` if it is so already.
 fn updated(set: &ApplicationSet, live: &Application, app: &Application) -> Option<(Application, String)> {
     let (mut from, mut to) = (live.clone(), wanted(set, live, app));
-    from.spec_mut().drop_zero_values();
+    from.set_spec(live.spec().marshalled());
     from.spec_mut().normalize();
     let rules: Vec<_> = (set.spec().ignore_application_differences().iter())
         .map(|rule| {

@@ -14,6 +14,7 @@ use sai_kinds::{ObjectRef, pod};
 use serde_json::json;
 
 use crate::cluster::{Cluster, Context};
+use crate::controllers::events::source::webhook;
 use route::Destination;
 pub(crate) use route::{is_in_cluster, target_port};
 
@@ -100,9 +101,12 @@ pub(crate) fn request(ctx: &mut Context, namespace: &str, request: &Request) -> 
 
 /// What a pod answers on one of its ports, however the request has reached it. A pod that is more than its image, such
 /// as an EventSource's, takes the request here.
-pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, _port: u16, _request: &Request) -> Result<Response, Failure> {
+pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, port: u16, request: &Request) -> Result<Response, Failure> {
     let object = ctx.get(pod).unwrap_or_default();
     let (pod, image) = (Pod::of(&object), pod::image(&object));
+    if let Some(answer) = webhook::serve(ctx, pod, port, request) {
+        return answer;
+    }
     // The errors are spread evenly over an image's requests.
     let (rate, turn) =
         (ctx.world().image(image).error_rate, take_turn(ctx.cluster, format!("errors of {image}")) as f64);

@@ -91,7 +91,7 @@ impl Operation<'_, '_> {
             Absent::Key => format!("secret '{name}' does not have the key '{key}'"),
         })?;
         let secret = self.ctx.get(&address).unwrap_or_default();
-        Ok(decoded(Secret::of(&secret).data().get(key).unwrap_or_default()))
+        Ok(Secret::of(&secret).text(key).unwrap_or_default())
     }
 
     /// Sends the request, and gives what came of it with the message of its failure.

@@ -2,6 +2,8 @@
 
 pub(crate) mod rules;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use sai_lang::time::Time;
 use serde_json::Value;
 
@@ -59,4 +61,12 @@ fn map_columns(object: &Value, now: Time) -> Vec<Column> {
 fn secret_columns(object: &Value, now: Time) -> Vec<Column> {
     let secret = Secret::of(object);
     vec![Column::new("TYPE", secret.type_()), Column::new("DATA", secret.data().len()), Column::age(object, now)]
+}
+
+impl Secret {
+    /// One value, decoded. The API server admits only valid Base64, in which Go passes over line breaks.
+    pub fn text(&self, key: &str) -> Option<String> {
+        let bytes = STANDARD.decode(self.data().get(key)?.replace(['\r', '\n'], "")).unwrap_or_default();
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
 }

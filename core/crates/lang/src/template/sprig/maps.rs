@@ -4,7 +4,7 @@ use super::lists::stored;
 use crate::limits;
 use crate::template::Param::{Any, Dict, Held, Text, Tree};
 use crate::template::value::Map;
-use crate::template::{Call, CallError, Data, Function, Value};
+use crate::template::{Call, CallError, Data, Function, Object, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function::variadic("dict", &[], Held, dict),
