@@ -19,6 +19,7 @@ pub(crate) use crate::cluster::process::{CommandError, CommandResult, Output, Wa
 pub(crate) use args::Args;
 pub(crate) use dispatch::TABLE;
 use help::unknown;
+pub use editors::file_to_open;
 pub use sai_shell::is_unfinished;
 
 use crate::cluster::Context;
