@@ -6,6 +6,7 @@ mod deletion;
 mod pictures;
 mod projects;
 mod properties;
+mod sets;
 mod store;
 mod sync;
 mod upstream;
