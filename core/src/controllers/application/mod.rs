@@ -14,7 +14,7 @@ pub(crate) mod revision;
 pub(crate) mod source;
 pub(crate) mod spec;
 pub(crate) mod sync;
-mod unknowns;
+pub(crate) mod unknowns;
 
 use sai_kinds::ObjectRef;
 use sai_kinds::application::{DELETION_APPROVED, NAMESPACE, REFRESH, SKIP_RECONCILE, manager_of};

@@ -22,11 +22,8 @@ pub(super) fn ask_about_spec(ctx: &mut Context, app: &Application) -> bool {
     {
         ctx.outcome(&spec::cluster_subject(name), korean::other_cluster(name), &[korean::SAME, korean::UNREACHABLE]);
     }
-    for url in app.spec().all_sources().iter().map(|source| source.repo_url()) {
-        let subject = revision::repository_subject(url);
-        if ctx.world().outcome(&subject).is_some() {
-            ctx.outcome(&subject, korean::other_repository(url), &[korean::SAME, korean::UNREACHABLE]);
-        }
+    for source in app.spec().all_sources() {
+        rest_on_repository(ctx, source.repo_url());
     }
     ask_about_fields(ctx, app.json());
     if let Ok(project) = spec::project_of(ctx.cluster, app) {
@@ -38,6 +35,14 @@ pub(super) fn ask_about_spec(ctx: &mut Context, app: &Application) -> bool {
         }
     }
     !ctx.is_holding()
+}
+
+/// A repository is never asked about, but what the world says of it is an assumption.
+pub(crate) fn rest_on_repository(ctx: &mut Context, url: &str) {
+    let subject = revision::repository_subject(url);
+    if ctx.world().outcome(&subject).is_some() {
+        ctx.outcome(&subject, korean::other_repository(url), &[korean::SAME, korean::UNREACHABLE]);
+    }
 }
 
 fn ask_about_fields(ctx: &mut Context, object: &Value) {

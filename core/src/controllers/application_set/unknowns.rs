@@ -3,9 +3,10 @@
 use sai_kinds::application::NAMESPACE;
 use sai_kinds::views::{ApplicationSet, ConfigMap, Destination, IgnoreRule, SetGenerator};
 
-use super::{clusters, korean};
+use super::{clusters, git_generators, korean};
 use crate::api;
 use crate::cluster::Context;
+use crate::controllers::application::unknowns::rest_on_repository;
 use crate::controllers::application::{ignore, spec};
 use crate::korean::application::{SAME, UNREACHABLE, other_cluster, unsupported_jq};
 
@@ -44,6 +45,9 @@ pub(super) fn ask_about_spec(ctx: &mut Context, set: &ApplicationSet) -> bool {
     for name in set.spec().all_generators().into_iter().flat_map(remote_kinds) {
         ctx.outcome(&generator_subject(set, name), korean::what_generator_gives(name), &[korean::EMPTY, korean::FAILS]);
     }
+    for generator in git_generators(set) {
+        rest_on_repository(ctx, generator.repo_url());
+    }
     let fields = api::unsimulated_in("ApplicationSetSpec", set.spec().json(), &["generators", "template"]);
     let fields: Vec<_> = fields.iter().map(|path| format!("spec.{path}")).collect();
     ctx.may_ignore_fields(ApplicationSet::KIND, &fields);
@@ -60,4 +64,13 @@ pub(super) fn ask_about_cluster(ctx: &mut Context, destination: &Destination) ->
     let Some(name) = spec::other_cluster(destination) else { return true };
     clusters::is_registered(ctx.store(), name)
         || ctx.outcome(&spec::cluster_subject(name), other_cluster(name), &[SAME, UNREACHABLE]).is_some()
+}
+
+/// A destination that is invalid because the learner has said so rests on that answer.
+pub(super) fn rest_on_cluster(ctx: &mut Context, destination: &Destination) {
+    let Some(name) = spec::other_cluster(destination) else { return };
+    let subject = spec::cluster_subject(name);
+    if ctx.world().outcome(&subject) == Some(UNREACHABLE.word) {
+        ctx.outcome(&subject, other_cluster(name), &[SAME, UNREACHABLE]);
+    }
 }

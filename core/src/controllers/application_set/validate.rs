@@ -28,6 +28,7 @@ pub(super) fn sorted<'a>(
             Flaw::NoProject { name: project.to_owned() }
                 .worded(format!("application references project {project} which does not exist"))
         } else if let Some(flaw) = destination_flaw(ctx.cluster, destination) {
+            unknowns::rest_on_cluster(ctx, destination);
             let message = format!("application destination spec is invalid: {flaw}");
             Flaw::Destination(flaw).worded(message)
         } else {

@@ -1,5 +1,6 @@
 //! ApplicationSet: its generators, its two template syntaxes, and what it does to its Applications.
 
+use sai_core::action::Action;
 use sai_core::scenario::Scenario;
 use sai_core::timeline::Timeline;
 use sai_lang::json::{Json, merge_patch};
@@ -155,4 +156,15 @@ fn create_changes_a_set_only_with_upsert_and_list_shows_it() {
     run.settle_after("argocd appset create set.yaml --upsert");
     assert_eq!(outcome(&run), "[dev qa] in [dev]");
     assert_eq!(run.printed("argocd appset list -o name"), "argocd/shop\n");
+}
+
+#[test]
+fn a_failure_that_the_learner_has_told_of_is_marked_as_assumed() {
+    for (changes, subject) in [(ELSEWHERE, "cluster https://far.example.org"), (FOLDERS, "repository https://example.org/a")] {
+        let mut run = declared(changes);
+        run.0.act(Action::World(json!({"outcomes": {subject: "unreachable"}})));
+        let run = applied(run);
+        assert!(message(&run).contains("not found"), "{}", message(&run));
+        assert!(run.0.cluster().is_assumed(&run.only("ApplicationSet")), "{subject}");
+    }
 }
