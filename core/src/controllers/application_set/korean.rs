@@ -1,6 +1,7 @@
 use sai_lang::korean::Korean;
 
 use super::reason::{Flaw, SetReason};
+use crate::korean::application::stands_in;
 use crate::limits;
 use crate::step::Choice;
 
@@ -68,6 +69,8 @@ impl Korean for SetReason {
             }
             UpToDate { count } => format!("애플리케이션 {count}개에 바꿀 것이 없습니다."),
             NothingGenerated => "제너레이터가 파라미터 묶음을 하나도 만들지 않았습니다. 오류는 아닙니다. 경로 패턴과 셀렉터가 맞는지, 파일을 푸시했는지 확인하세요.".into(),
+            NoClusterSelected => "제너레이터가 파라미터 묶음을 하나도 만들지 않았습니다. `clusters` 제너레이터의 셀렉터는 argocd 네임스페이스에 있는 클러스터 Secret의 레이블을 봅니다. Secret이 없는 in-cluster는 셀렉터를 적으면 빠집니다.".into(),
+            StandsIn { url } => stands_in(url),
             Unfilled { text, is_go_template: true } => format!(
                 "없는 파라미터를 써서 `{text}` 값이 나왔습니다. `goTemplateOptions` 목록에 `missingkey=error` 옵션을 적으면 어느 파라미터인지 오류로 알려 줍니다."
             ),

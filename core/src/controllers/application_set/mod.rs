@@ -16,6 +16,7 @@ mod write;
 use std::collections::BTreeSet;
 
 use sai_kinds::ObjectRef;
+use sai_kinds::app_project::normalized_url;
 use sai_kinds::application::{NAMESPACE, RESOURCES_FINALIZER};
 use sai_kinds::application_set::REFRESH;
 use sai_kinds::views::{Application, ApplicationSet, GitGenerator, Object, Secret};
@@ -29,6 +30,7 @@ use crate::cluster::{Context, Message, PUSH, Write};
 use crate::controller::{Controller, Identity};
 use crate::step::Notice;
 use crate::store::Store;
+use crate::world::git::REMOTE_URL;
 
 /// How often Git is read, and how long after an error the controller tries again.
 const REQUEUE_SECONDS: i64 = 180;
@@ -189,7 +191,7 @@ fn explain_inputs(ctx: &mut Context, set: &ApplicationSet, generated: &[Applicat
     if ctx.is_holding() {
         ctx.explain(Reason::AwaitsAnswer);
     } else if generated.is_empty() {
-        ctx.explain(Reason::NothingGenerated);
+        ctx.explain(why_empty(set));
     } else if ctx.step.reasons.is_empty() {
         ctx.explain(Reason::UpToDate { count: generated.len() });
     }
@@ -200,4 +202,20 @@ fn explain_inputs(ctx: &mut Context, set: &ApplicationSet, generated: &[Applicat
     for commit in commits.map(|commit| commit.short_id().to_owned()).collect::<BTreeSet<_>>() {
         ctx.explain(Reason::ReadGit { commit, unpushed: ctx.cluster.git.unpushed() });
     }
+    if let Some(reason) = stand_in(set).filter(|_| !set.status().has_conditions()) {
+        ctx.explain(reason);
+    }
+}
+
+/// Where to look when the generators give nothing.
+pub(crate) fn why_empty(set: &ApplicationSet) -> Reason {
+    let selects_clusters = set.spec().all_generators().iter().any(|one| one.clusters().selector().exists());
+    if selects_clusters { Reason::NoClusterSelected } else { Reason::NothingGenerated }
+}
+
+/// That a Git generator names another repository than the one that is read.
+pub(crate) fn stand_in(set: &ApplicationSet) -> Option<Reason> {
+    let is_another = |url: &&str| !url.contains("{{") && normalized_url(url) != normalized_url(REMOTE_URL);
+    let url = git_generators(set).map(|generator| generator.repo_url()).find(is_another)?;
+    Some(Reason::StandsIn { url: url.to_owned() })
 }

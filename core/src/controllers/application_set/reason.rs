@@ -18,6 +18,10 @@ pub enum SetReason {
     NotDeleted { count: usize, policy: Policy },
     UpToDate { count: usize },
     NothingGenerated,
+    /// The same, where a cluster generator has a selector.
+    NoClusterSelected,
+    /// The work tree's repository is read in place of this one.
+    StandsIn { url: String },
     /// A field still holds a tag, or what Go prints for a missing key.
     Unfilled { text: String, is_go_template: bool },
     /// Nothing is created, updated or deleted.

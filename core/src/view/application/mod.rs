@@ -25,6 +25,8 @@ use super::parts::{Listing, Offer, Status, joined};
 use crate::cluster::Cluster;
 use crate::controllers::application::revision;
 use crate::controllers::application::{Comparison, spec};
+use crate::controllers::application_set::{stand_in, why_empty};
+use crate::korean::Korean;
 use crate::korean::application::{closure, stands_in};
 use crate::limits::{PICTURE_OBJECTS, PICTURE_TABLE_ROWS};
 use crate::world::git::REMOTE_URL;
@@ -60,6 +62,8 @@ pub struct SetPicture {
     pub health: Option<Status>,
     /// What its controller says, unless all is well.
     pub message: String,
+    /// Why it has made nothing, and that the work tree stands in for its repository.
+    pub remarks: Vec<String>,
     pub rows: Listing<Row>,
 }
 
@@ -95,7 +99,12 @@ pub fn applications(cluster: &Cluster) -> Listing<ApplicationPicture> {
 
 pub fn sets(cluster: &Cluster) -> Listing<SetPicture> {
     Listing::of(all(cluster, ApplicationSet::KIND).collect(), PICTURE_OBJECTS, |set| {
-        let health = sai_kinds::health::of(set);
+        let (health, rows) = (sai_kinds::health::of(set), tree::below(cluster, set));
+        let is_healthy = health.as_ref().is_some_and(|health| health.status == HealthStatus::Healthy);
+        let remarks = [
+            (is_healthy && rows.shown.is_empty()).then(|| why_empty(ApplicationSet::of(set))),
+            stand_in(ApplicationSet::of(set)),
+        ];
         SetPicture {
             set: ObjectRef::of(set),
             footing: Footing::of(cluster, set),
@@ -104,7 +113,8 @@ pub fn sets(cluster: &Cluster) -> Listing<SetPicture> {
                 .filter(|health| health.status != HealthStatus::Healthy)
                 .map(|health| health.message)
                 .unwrap_or_default(),
-            rows: tree::below(cluster, set),
+            remarks: remarks.into_iter().flatten().map(|reason| reason.korean()).collect(),
+            rows,
         }
     })
 }

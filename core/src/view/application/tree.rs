@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sai_kinds::ObjectRef;
 use sai_kinds::application::SyncStatus;
 use sai_kinds::health::HealthStatus;
-use sai_kinds::views::{Application, Object, Pod, ReplicaSet, ResourceState};
+use sai_kinds::views::{Application, ApplicationSet, Object, Pod, ReplicaSet, ResourceState};
 use serde_json::Value;
 
 use crate::cluster::Cluster;
@@ -54,7 +54,12 @@ impl Walk<'_> {
             }
             None => {
                 let owned = self.cluster.store.dependents(parent).rev().filter(|child| has_a_row(child));
-                owned.map(|child| (ObjectRef::of(child), None)).collect()
+                let mut owned: Vec<_> = owned.map(|child| ObjectRef::of(child)).collect();
+                // The newest ReplicaSet comes first, but the age of an Application says nothing.
+                if ApplicationSet::cast(parent).is_some() {
+                    owned.sort_by(|one, other| one.name.cmp(&other.name));
+                }
+                owned.into_iter().map(|child| (child, None)).collect()
             }
         };
         for (place, (object, state)) in children.into_iter().enumerate() {

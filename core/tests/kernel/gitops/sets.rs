@@ -3,6 +3,7 @@
 use sai_core::action::Action;
 use sai_core::scenario::Scenario;
 use sai_core::timeline::Timeline;
+use sai_core::view::application::sets;
 use sai_lang::json::{Json, merge_patch};
 use serde_json::json;
 
@@ -167,4 +168,22 @@ fn a_failure_that_the_learner_has_told_of_is_marked_as_assumed() {
         assert!(message(&run).contains("not found"), "{}", message(&run));
         assert!(run.0.cluster().is_assumed(&run.only("ApplicationSet")), "{subject}");
     }
+}
+
+#[test]
+fn the_tree_goes_from_the_set_down_to_the_pods() {
+    let picture = sets(generated("{}").0.cluster()).shown.remove(0);
+    let rows = &picture.rows.shown;
+    let outline: Vec<_> = rows.iter().map(|row| format!("{} {} {}", row.depth, row.object.kind, row.pods.shown.len())).collect();
+    assert_eq!(outline, ["0 Application 0", "1 Deployment 0", "2 ReplicaSet 1"].repeat(2));
+    assert_eq!([rows[0].object.name.as_str(), rows[3].object.name.as_str()], ["dev", "prod"]);
+    assert!(picture.remarks.is_empty() && picture.message.is_empty());
+}
+
+#[test]
+fn the_picture_of_an_empty_set_says_where_to_look() {
+    let remarks = |changes: &str| sets(generated(changes).0.cluster()).shown[0].remarks.concat();
+    let of_git = remarks(&FOLDERS.replace("envs/*", "apps/*"));
+    assert!(of_git.contains("경로 패턴") && of_git.contains("`https://example.org/a` 저장소에는"), "{of_git}");
+    assert!(remarks("{generators: [{clusters: {selector: {matchLabels: {env: dev}}}}]}").contains("클러스터 Secret"));
 }
