@@ -35,7 +35,7 @@ pub(super) const ABOUT_VERSION: &str = "시뮬레이션하는 Argo CD의 버전�
 pub(super) const LOGGED_IN: &str =
     "시뮬레이터에서는 이미 admin 계정으로 로그인되어 있고 비밀번호도 없습니다. 다음 단계로 넘어가세요.";
 pub(super) const REPOSITORY_ADDED: &str = "저장소는 이미 등록되어 있습니다. 시뮬레이터는 밖에 접속하지 않고, 어떤 주소든 이 작업 폴더에서 푸시한 커밋을 읽습니다.";
-pub(super) const CLUSTER_ADDED: &str = "시뮬레이터의 클러스터는 하나이고 이미 등록되어 있습니다. 배포 대상에는 https://kubernetes.default.svc 주소를 적으세요.";
+pub(super) const CLUSTER_ADDED: &str = "시뮬레이터의 클러스터는 하나이고 이미 등록되어 있습니다. 배포 대상에는 https://kubernetes.default.svc 주소를 적으세요. 이 명령은 아무것도 등록하지 않으므로, ApplicationSet의 `clusters` 제너레이터가 찾을 클러스터는 argocd 네임스페이스에 `argocd.argoproj.io/secret-type: cluster` 레이블을 붙인 Secret으로 만드세요.";
 
 pub(super) const BUSY: &str = "앞선 동기화가 아직 끝나지 않았습니다. 시간을 흘려보내거나 `argocd app terminate-op` 명령으로 중지한 뒤 다시 하세요.";
 pub(super) const IDLE: &str = "진행 중인 동기화가 없습니다.";

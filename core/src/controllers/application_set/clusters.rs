@@ -27,6 +27,11 @@ fn entry(secret: &Secret, key: &str) -> String {
     secret.text(key).unwrap_or_default()
 }
 
+/// The address and the name of each cluster that has a Secret.
+pub(crate) fn registered(store: &Store) -> Vec<(String, String)> {
+    registrations(store).map(|secret| (entry(&secret, "server"), entry(&secret, "name"))).collect()
+}
+
 /// Whether a Secret has this name or address.
 pub(super) fn is_registered(store: &Store, spelling: &str) -> bool {
     registrations(store).any(|secret| ["name", "server"].iter().any(|key| entry(&secret, key) == spelling))

@@ -1,6 +1,6 @@
 //! Argo CD's ApplicationSet controller: `Reconcile` in `applicationset/controllers/applicationset_controller.go`.
 
-mod clusters;
+pub(crate) mod clusters;
 mod fill;
 mod generators;
 mod git;

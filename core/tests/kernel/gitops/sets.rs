@@ -187,3 +187,18 @@ fn the_picture_of_an_empty_set_says_where_to_look() {
     assert!(of_git.contains("경로 패턴") && of_git.contains("`https://example.org/a` 저장소에는"), "{of_git}");
     assert!(remarks("{generators: [{clusters: {selector: {matchLabels: {env: dev}}}}]}").contains("클러스터 Secret"));
 }
+
+#[test]
+fn a_cluster_secret_is_seen_by_the_generator_and_by_cluster_list() {
+    let mut run = generated(
+        "{generators: [{clusters: {selector: {matchLabels: {env: dev}}, values: {folder: dev}}}],
+          template: {metadata: {name: '{{name}}'}, spec: {source: {path: 'envs/{{values.folder}}'}, destination: {namespace: dev}}}}",
+    );
+    assert_eq!(outcome(&run), "[] in []");
+    let secret = "{apiVersion: v1, kind: Secret, stringData: {name: local, server: 'https://kubernetes.default.svc'},
+      metadata: {name: local, namespace: argocd, labels: {argocd.argoproj.io/secret-type: cluster, env: dev}}}";
+    run.write("cluster.yaml", secret).settle_after("kubectl apply -f cluster.yaml");
+    assert_eq!(outcome(&run), "[local] in [dev]");
+    let listed = run.printed("argocd cluster list");
+    assert!(listed.contains(" local ") && !listed.contains("in-cluster"), "{listed}");
+}
