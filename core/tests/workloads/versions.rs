@@ -108,3 +108,11 @@ fn a_service_with_affinity_keeps_a_client_on_one_version() {
     assert_eq!(answers(&mut lab).len(), 2);
     assert_eq!(answers(lab.run(r#"kubectl patch service web -p '{"spec":{"sessionAffinity":"ClientIP"}}'"#)).len(), 1);
 }
+
+#[test]
+fn a_request_names_the_container_that_changed_and_fails_by_any() {
+    let mut lab = Lab::new(json!({"images": {"shop:v2": {"errorRate": 1}}}));
+    lab.apply(&with_sidecar("Deployment", json!({"minReadySeconds": 60}))).run("kubectl expose deployment web --port=80");
+    lab.settle().run("kubectl set image deployment/web server=shop:v2").wait(5);
+    assert_eq!(answers(&mut lab), [r#"{"error":"Internal Server Error","version":"v2"}"#, r#"{"version":"v1"}"#]);
+}

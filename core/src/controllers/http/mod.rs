@@ -8,13 +8,15 @@ mod route;
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
 use sai_kinds::policy::network::{self, Direction};
 use sai_kinds::views::Pod;
-use sai_kinds::{ObjectRef, pod};
 use serde_json::json;
 
 use crate::cluster::{Cluster, Context};
 use crate::controllers::events::source::webhook;
+use crate::world::traffic::named_image;
+use crate::world::version::tag;
 use route::Destination;
 pub(crate) use route::{is_in_cluster, target_port};
 
@@ -103,15 +105,15 @@ pub(crate) fn request(ctx: &mut Context, namespace: &str, request: &Request) -> 
 /// as an EventSource's, takes the request here.
 pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, port: u16, request: &Request) -> Result<Response, Failure> {
     let object = ctx.get(pod).unwrap_or_default();
-    let (pod, image) = (Pod::of(&object), pod::image(&object));
+    let pod = Pod::of(&object);
     if let Some(answer) = webhook::serve(ctx, pod, port, request) {
         return answer;
     }
-    // The errors are spread evenly over an image's requests.
-    let (rate, turn) =
-        (ctx.world().image(image).error_rate, take_turn(ctx.cluster, format!("errors of {image}")) as f64);
+    let (image, rate) = (named_image(ctx.store(), ctx.world(), pod), ctx.world().answering(pod.spec()).error_rate);
+    // The errors are spread evenly over a version's requests.
+    let turn = take_turn(ctx.cluster, format!("errors of {image}")) as f64;
     let fails = ((turn + 1.0) * rate + 1e-9) as u64 > (turn * rate + 1e-9) as u64;
-    let version = route::version_of(ctx.store(), pod);
+    let version = tag(image);
     let body =
         if fails { json!({"error": "Internal Server Error", "version": version}) } else { json!({"version": version}) };
     Ok(Response { status: if fails { 500 } else { 200 }, body: format!("{body}\n") })

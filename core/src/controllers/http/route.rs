@@ -100,11 +100,6 @@ pub(crate) fn target_port(service: &Service, port: u16, pod: &Pod) -> Option<u16
     Some(target.int().or(named).and_then(|port| port.try_into().ok()).unwrap_or(port))
 }
 
-pub(super) fn version_of(_: &Store, pod: &Pod) -> String {
-    let named = pod::image(pod.json()).split('@').next().unwrap_or_default();
-    named.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/')).unwrap_or("latest").to_owned()
-}
-
 pub(super) fn choose(cluster: &mut Cluster, namespace: &str, request: &Request) -> Result<Destination, Failure> {
     let (url, store) = (&request.url, &cluster.store);
     let direct = service(store, namespace, &url.host);
