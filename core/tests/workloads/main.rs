@@ -1,5 +1,6 @@
 //! Kubernetes' own controllers, in what the recordings cannot show.
 
+mod addresses;
 mod autoscaler;
 mod deployment;
 mod faults;

@@ -1,5 +1,6 @@
 //! Which pod a request reaches.
 
+use std::net::Ipv4Addr;
 use std::rc::Rc;
 
 use sai_kinds::views::{Pod, Service};
@@ -19,8 +20,36 @@ pub(super) enum Destination {
     Proxy(u16),
 }
 
-/// The Service that `name`, `name.namespace` or `name.namespace.svc.cluster.local` stands for.
+/// The Service that a name or a cluster IP leads to. An ExternalName is only another name for something.
 fn service<'a>(store: &'a Store, namespace: &str, host: &str) -> Option<&'a Service> {
+    if host.parse::<Ipv4Addr>().is_ok() {
+        return store.of_kind(Service::KIND).map(|it| Service::of(it)).find(|it| it.spec().cluster_ip() == host);
+    }
+    let named = service_named(store, namespace, host)?;
+    match named.spec().external_name() {
+        "" => Some(named),
+        alias => service_named(store, "", alias),
+    }
+}
+
+fn is_headless(service: &Service) -> bool {
+    service.spec().cluster_ip() == "None"
+}
+
+/// The pod that has this address, or the name `pod.service` under a headless Service.
+fn single_pod<'a>(store: &'a Store, namespace: &str, host: &str) -> Option<&'a Pod> {
+    if host.parse::<Ipv4Addr>().is_ok() {
+        let running = store.of_kind(Pod::KIND).filter(|it| pod::is_running(it));
+        return running.map(|it| Pod::of(it)).find(|it| it.status().pod_ip() == host);
+    }
+    let (name, domain) = host.split_once('.')?;
+    let headless = service_named(store, namespace, domain).filter(|it| is_headless(it))?;
+    let found = Pod::of(store.find(Pod::KIND, headless.namespace(), name)?);
+    (found.spec().subdomain() == headless.name() && pod::is_serving(found.json())).then_some(found)
+}
+
+/// The Service that `name`, `name.namespace` or `name.namespace.svc.cluster.local` stands for.
+fn service_named<'a>(store: &'a Store, namespace: &str, host: &str) -> Option<&'a Service> {
     let (name, namespace) = match host.trim_end_matches('.').split('.').collect::<Vec<_>>()[..] {
         [name] => (name, namespace),
         [name, namespace] | [name, namespace, "svc"] | [name, namespace, "svc", "cluster", "local"] => {
@@ -34,7 +63,9 @@ fn service<'a>(store: &'a Store, namespace: &str, host: &str) -> Option<&'a Serv
 /// Whether a request is the cluster's to answer, be it by not knowing its host.
 pub(crate) fn is_in_cluster(store: &Store, namespace: &str, request: &Request) -> bool {
     let host = &request.url.host;
-    let is_known = service(store, namespace, host).is_some() || through_proxy(store, namespace, request).is_some();
+    let is_known = service(store, namespace, host).is_some()
+        || single_pod(store, namespace, host).is_some()
+        || through_proxy(store, namespace, request).is_some();
     !request.url.is_local() && (is_known || host.ends_with(".svc") || host.ends_with(".cluster.local"))
 }
 
@@ -63,8 +94,9 @@ fn endpoints(store: &Store, backend: &Backend, typed_port: u16) -> Vec<(ObjectRe
     let ports = [backend.port, Some(typed_port.into()), first_port].map(|port| u16::try_from(port?).ok());
     let pods = pods_of(store, target);
     let pods = pods.iter().map(|pod| Pod::of(pod)).filter(|pod| is_in_subset(pod));
-    pods.filter_map(|pod| Some((pod.reference(), ports.iter().find_map(|port| target_port(target, (*port)?, pod))?)))
-        .collect()
+    let own_port = is_headless(target).then_some(typed_port);
+    let port_of = |pod: &Pod| ports.iter().find_map(|port| target_port(target, (*port)?, pod)).or(own_port);
+    pods.filter_map(|pod| Some((pod.reference(), port_of(pod)?))).collect()
 }
 
 /// A Service's name goes through the mesh, and any other through whatever has it as a host. A rule for all hosts takes
@@ -78,7 +110,7 @@ fn through_proxy<'a>(store: &'a Store, namespace: &str, request: &Request) -> Op
                 && service(store, object.namespace(), host).is_some_and(|named| named.uid() == target.uid())
         });
     }
-    let is_address = url.is_local() || url.host.parse::<std::net::Ipv4Addr>().is_ok();
+    let is_address = url.is_local() || url.host.parse::<Ipv4Addr>().is_ok();
     let name = request
         .header("Host")
         .filter(|_| is_address)
@@ -103,24 +135,28 @@ pub(crate) fn target_port(service: &Service, port: u16, pod: &Pod) -> Option<u16
 pub(super) fn choose(cluster: &mut Cluster, namespace: &str, request: &Request) -> Result<Destination, Failure> {
     let (url, store) = (&request.url, &cluster.store);
     let direct = service(store, namespace, &url.host);
-    if direct.is_some_and(|service| target_port(service, url.port, Pod::absent()).is_none()) {
+    if let Some(pod) = single_pod(store, namespace, &url.host).filter(|_| direct.is_none()) {
+        return Ok(Destination::Pod(pod.reference(), url.port));
+    }
+    // A headless Service's name stands for its pods' addresses, so any port reaches them.
+    if direct.is_some_and(|service| !is_headless(service) && target_port(service, url.port, Pod::absent()).is_none()) {
         return Err(Failure::NoPort);
     }
     let proxy = through_proxy(store, namespace, request).map(|(object, backends)| (object.uid().to_owned(), backends));
     let is_proxied = proxy.is_some();
     // A proxy goes to the pods itself, past the Service's affinity.
     let is_sticky = !is_proxied && direct.is_some_and(|service| service.spec().session_affinity() == "ClientIP");
+    let only_backend = direct.map(|service| Backend {
+        namespace: service.namespace().to_owned(),
+        host: service.name().to_owned(),
+        port: None,
+        subset: None,
+        weight: 1,
+    });
     let backend = match proxy {
         Some((_, backends)) if backends.is_empty() => return Ok(Destination::Proxy(404)),
         Some((uid, backends)) => by_weight(backends, take_turn(cluster, uid)),
-        None if direct.is_none() => return Err(Failure::UnknownHost),
-        None => Some(Backend {
-            namespace: namespace.to_owned(),
-            host: url.host.clone(),
-            port: None,
-            subset: None,
-            weight: 1,
-        }),
+        None => Some(only_backend.ok_or(Failure::UnknownHost)?),
     };
     let Some(backend) = backend else { return Ok(Destination::Proxy(503)) };
     let mut endpoints = endpoints(&cluster.store, &backend, url.port);
