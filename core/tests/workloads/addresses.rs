@@ -38,3 +38,10 @@ fn a_headless_service_gives_each_pod_of_a_stateful_set_a_name() {
     assert_eq!(version_at(&mut lab, "web-1.web.default.svc.cluster.local"), "v2");
     assert!(lab.try_run("curl web-2.web").printed.contains("Could not resolve host"));
 }
+
+#[test]
+fn the_time_of_a_request_is_said_to_be_made_up() {
+    let mut lab = Lab::new(json!({}));
+    lab.apply(&workload("Deployment", json!({}))).run("kubectl expose deployment web --port=80").settle();
+    assert!(lab.try_run("curl -s -w '%{time_total}' web").help.contains("latencyMs"));
+}

@@ -138,6 +138,11 @@ pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
     if written_out(0).contains("%{") {
         return Err(args.misused());
     }
+    let is_timed = args.value("--write-out").is_some_and(|format| format.contains("%{time_total}"));
+    // A script may well decide by that number.
+    if is_timed && args.in_container() {
+        return Err(CommandError::korean(korean::NOT_TIMED.to_owned()));
+    }
     let error = |code: i64, message: String, help: String| {
         let is_shown = !args.is_set("--silent") || args.is_set("--show-error");
         // Without a word of the real program's, a container would take it for a refusal of the simulator's.
@@ -161,7 +166,8 @@ pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
     if fails {
         return Err(error(22, format!("The requested URL returned error: {status}"), String::new()).after(printed));
     }
-    Ok(Output { stderr, ..printed.into() })
+    let help = if is_timed { korean::NOT_TIMED.to_owned() } else { String::new() };
+    Ok(Output { stderr, ..Output::hinted(printed, help) })
 }
 
 /// Its exit codes are BusyBox's.

@@ -55,3 +55,4 @@ pub(super) const NOT_LISTENING: &str = "파드에는 닿았지만 그 포트에�
 pub(super) const NOT_SIMULATED: &str = "이 요청에 EventSource가 어떻게 답할지는 시뮬레이션하지 않습니다. `sai event` 명령으로 이벤트를 직접 보낼 수 있습니다.";
 pub(super) const POLICY: &str = "이 파드에는 NetworkPolicy가 걸려 있어 요청이 닿을지 알 수 없습니다. 규칙은 시뮬레이션하지 않으므로, \
     닿는다고 보려면 환경의 outcomes 항목에 `NetworkPolicy spec.ingress: ignore` 값을 적으세요.";
+pub(super) const NOT_TIMED: &str = "요청 하나에 걸리는 시간은 시뮬레이션하지 않습니다. `time_total` 값은 환경의 `latencyMs` 값과 상관없이 늘 같습니다.";
