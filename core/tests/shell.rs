@@ -350,3 +350,13 @@ fn curl_shows_and_saves_what_it_is_asked_to() {
     assert!(printed.starts_with("> GET /color HTTP/1.1\n> Host: web\n> X-New: 1\n"), "{printed}");
     assert!(printed.contains("< HTTP/1.1 200 OK\n") && printed.ends_with("\"}\n"), "{printed}");
 }
+
+#[test]
+fn the_plugins_status_prints_each_state_on_a_line_of_its_own() {
+    let mut desk = Desk::new(json!({}));
+    desk.ok("kubectl apply -f web.yaml; sleep 10");
+    let line = "kubectl argo rollouts set image web web=web:v2; kubectl argo rollouts status web --timeout 20s";
+    let printed = desk.run(line).printed;
+    assert!(printed.starts_with("rollout \"web\" image updated\nProgressing - "), "{printed}");
+    assert!(printed.ends_with("\nPaused - CanaryPauseStep\nError: Rollout status watch exceeded timeout\n"), "{printed}");
+}

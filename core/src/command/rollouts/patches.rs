@@ -69,7 +69,7 @@ pub(super) fn restart(ctx: &mut Context, args: &Args) -> CommandResult {
     let time = ctx.now() + duration_flag(args, "--in")?;
     ctx.update(&ObjectRef::of(&rollout), |rollout| rollout.set("spec.restartAt", time));
     ctx.explain(PluginReason::Restarted);
-    Ok(format!("rollout '{}' restarts in {}", rollout.name(), args.value("--in").unwrap_or("0s")).into())
+    Ok(format!("rollout '{}' restarts in {}\n", rollout.name(), args.value("--in").unwrap_or("0s")).into())
 }
 
 pub(super) fn promote(ctx: &mut Context, args: &Args) -> CommandResult {

@@ -58,28 +58,40 @@ pub(super) fn status(ctx: &mut Context, args: &Args) -> CommandResult {
     let rollout = named(ctx, args, "Rollout", 0).map_err(as_cached)?;
     let timeout_seconds = duration_flag(args, "--timeout")?;
     if args.value("--watch") == Some("false") {
-        return match phase(&rollout) {
-            (phase @ ("Healthy" | "Degraded"), _) => ended(&rollout, phase),
-            (phase, message) => Ok(format!("{phase} - {message}").into()),
+        let printed = match phase(&rollout) {
+            (phase @ ("Healthy" | "Degraded"), _) => format!("{phase}\n"),
+            (phase, message) => format!("{phase} - {message}\n"),
+        };
+        return match ending(&rollout) {
+            Some(Err(error)) => Err(error.after(printed)),
+            _ => Ok(printed.into()),
         };
     }
-    let mut wait = Wait::new(vec![ObjectRef::of(&rollout)], watch);
-    watch(ctx.cluster, &wait.targets).unwrap_or_else(|| {
-        wait.timed_out = "Error: Rollout status watch exceeded timeout";
-        if timeout_seconds > 0 {
-            wait.timeout_seconds = timeout_seconds.min(limits::MAX_WAIT_SECONDS);
+    let (target, mut last_line) = (ObjectRef::of(&rollout), String::new());
+    let mut look = move |cluster: &Cluster, out: &mut String| {
+        let Some(rollout) = cluster.store.get(&target) else {
+            let help = korean::not_found("Rollout", &target.name, &target.namespace, &[]);
+            return Some(Err(failure(&format!("rollout.argoproj.io {:?} not found", target.name), help)));
+        };
+        if line(rollout) != last_line {
+            last_line = line(rollout);
+            *out += &format!("{last_line}\n");
         }
-        Ok(Output { wait: Some(wait), ..line(&rollout).into() })
-    })
-}
-
-fn watch(cluster: &Cluster, targets: &[ObjectRef]) -> Option<CommandResult> {
-    let target = targets.first()?;
-    let Some(rollout) = cluster.store.get(target) else {
-        let help = korean::not_found("Rollout", &target.name, &target.namespace, &[]);
-        return Some(Err(failure(&format!("rollout.argoproj.io {:?} not found", target.name), help)));
+        ending(rollout)
     };
-    matches!(phase(rollout).0, "Healthy" | "Degraded").then(|| ended(rollout, &line(rollout)))
+    let mut printed = String::new();
+    match look(ctx.cluster, &mut printed) {
+        Some(Err(error)) => Err(error.after(printed)),
+        Some(Ok(_)) => Ok(printed.into()),
+        None => {
+            let mut wait = Wait::stream(vec![ObjectRef::of(&rollout)], look);
+            wait.timed_out = "Error: Rollout status watch exceeded timeout";
+            if timeout_seconds > 0 {
+                wait.timeout_seconds = timeout_seconds.min(limits::MAX_WAIT_SECONDS);
+            }
+            Ok(Output { wait: Some(wait), ..printed.into() })
+        }
+    }
 }
 
 fn line(rollout: &Value) -> String {
@@ -89,12 +101,14 @@ fn line(rollout: &Value) -> String {
     }
 }
 
-fn ended(rollout: &Value, line: &str) -> CommandResult {
+/// `None` while the command would go on watching.
+fn ending(rollout: &Value) -> Option<CommandResult> {
     match phase(rollout) {
-        ("Degraded", message) => Err(CommandError::new(
-            format!("{line}\nError: The rollout is in a degraded state with message: {message}"),
+        ("Degraded", message) => Some(Err(CommandError::new(
+            format!("Error: The rollout is in a degraded state with message: {message}"),
             korean::degraded(rollout.name()),
-        )),
-        _ => Ok(line.to_owned().into()),
+        ))),
+        ("Healthy", _) => Some(Ok(Output::default())),
+        _ => None,
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn set_image(ctx: &mut Context, args: &Args) -> CommandResult {
     }
     ctx.explain(PluginReason::ImageSet { object: ObjectRef::of(&before), is_changed: object != *before });
     ctx.replace(&ObjectRef::of(&before), object);
-    Ok(format!("{} {:?} image updated", before.kind().to_lowercase(), before.name()).into())
+    Ok(format!("{} {:?} image updated\n", before.kind().to_lowercase(), before.name()).into())
 }
 
 pub(super) fn undo(ctx: &mut Context, args: &Args) -> CommandResult {
