@@ -54,6 +54,10 @@ pub(crate) const DRY_RUN: &str = "저장하지 않고 검사만 하려면 `--dry
 pub(crate) const BAD_SELECTOR: &str = "셀렉터를 읽을 수 없습니다. `-l app=web`처럼 쓰세요.";
 pub(crate) const NOTHING_SELECTED: &str = "조건에 맞는 객체가 없습니다. 라벨과 네임스페이스를 확인하세요.";
 pub(crate) const CASCADE: &str = "`--cascade` 옵션에는 `background`, `foreground`, `orphan` 가운데 하나를 주세요.";
+pub(crate) const IMMORTAL_NAMESPACE: &str =
+    "이 네임스페이스는 클러스터가 쓰므로 지울 수 없습니다. 비우려면 안에 있는 오브젝트를 지우세요.";
+pub(crate) const LAST_APPLIED_COMMANDS: &str = "이 하위 명령은 시뮬레이션하지 않습니다. 마지막으로 적용한 내용은 `kubectl get -o yaml` 출력의 \
+    `last-applied-configuration` 어노테이션에서 볼 수 있습니다.";
 pub(crate) const BAD_FIELD_SELECTOR: &str =
     "필드 셀렉터를 읽을 수 없습니다. `--field-selector status.phase=Running`처럼 쓰세요.";
 pub(crate) const TIMEOUT: &str = "`--timeout` 옵션에는 `30s`, `5m`처럼 단위가 붙은 시간을 주세요.";
@@ -105,6 +109,10 @@ pub(crate) fn refused(file: &str, problems: &[Problem]) -> String {
 
 pub(crate) fn other_namespace(own: &str) -> String {
     format!("파일에 적힌 `{own}` 네임스페이스가 `-n` 옵션과 다릅니다. 옵션을 빼거나 둘을 맞추세요.")
+}
+
+pub(crate) fn unsimulated_type(word: &str) -> String {
+    format!("`{word}` 종류는 실제 클러스터에는 있지만 시뮬레이션하지 않습니다.")
 }
 
 pub(crate) fn unknown_type(word: &str) -> String {

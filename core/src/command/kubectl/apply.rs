@@ -53,6 +53,9 @@ pub(super) fn replace(ctx: &mut Context, args: &Args) -> CommandResult {
 }
 
 fn send_files(ctx: &mut Context, args: &Args, verb: &str, send: Send) -> CommandResult {
+    if verb == "apply" && args.positional.first().is_some_and(|word| word.ends_with("-last-applied")) {
+        return Err(CommandError::korean(korean::LAST_APPLIED_COMMANDS.to_owned()));
+    }
     if !args.positional.is_empty() {
         let printed = format!("error: Unexpected args: [{}]", args.positional.join(" "));
         return Err(CommandError { printed, ..args.misused() });

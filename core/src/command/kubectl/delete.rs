@@ -1,7 +1,7 @@
 //! `kubectl delete`.
 
-use sai_kinds::views::Object;
-use sai_kinds::{ObjectRef, served};
+use sai_kinds::views::{Namespace, Object};
+use sai_kinds::{ObjectRef, namespace, served};
 use sai_lang::json::Json;
 use serde_json::Value;
 
@@ -43,6 +43,14 @@ pub(super) fn run(ctx: &mut Context, args: &Args) -> CommandResult {
                 continue;
             }
         };
+        if target.kind == Namespace::KIND && namespace::is_immortal(&target.name) {
+            let printed = format!(
+                "Error from server (Forbidden): namespaces {:?} is forbidden: this namespace may not be deleted",
+                target.name
+            );
+            report.fail(CommandError::new(printed, korean::IMMORTAL_NAMESPACE.to_owned()));
+            continue;
+        }
         report.printed += &match (args.value("--output"), sender.dry_run) {
             (Some(_), _) => sender.announce(&object, "")?,
             (None, DryRun::None) => farewell(&object, if is_forced { "force deleted" } else { "deleted" }),

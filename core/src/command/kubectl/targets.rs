@@ -43,8 +43,21 @@ pub(super) enum BareType {
     Mistake,
 }
 
+/// Every real cluster serves these, so it would be wrong to say that the server lacks them.
+const UNSIMULATED_TYPES: &str = "apiservice certificatesigningrequest componentstatus componentstatuses cs csidriver \
+    csinode csr endpointslice flowschema lease mutatingwebhookconfiguration runtimeclass runtimeclasses \
+    validatingadmissionpolicies validatingadmissionpolicy validatingwebhookconfiguration volumeattachment";
+
+fn is_unsimulated(word: &str) -> bool {
+    let name = word.split('.').next().unwrap_or_default().to_lowercase();
+    UNSIMULATED_TYPES.split(' ').any(|known| known == name || name.strip_suffix('s') == Some(known))
+}
+
 pub(super) fn kind(store: &Store, word: &str) -> Result<String, CommandError> {
     served::resolve(store.kinds(), word).ok_or_else(|| {
+        if is_unsimulated(word) {
+            return CommandError::korean(korean::unsimulated_type(word));
+        }
         let printed = format!("error: the server doesn't have a resource type \"{word}\"");
         CommandError::new(printed, korean::unknown_type(word))
     })
