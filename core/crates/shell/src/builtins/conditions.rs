@@ -108,7 +108,7 @@ impl Shell<'_> {
             [left, "!=", right] => Ok(left != right),
             [left, "<", right] => Ok(left < right),
             [left, ">", right] => Ok(left > right),
-            [left, operator, right] if COMPARISONS.contains(&operator) => compare(left, operator, right),
+            [left, operator, right] if COMPARISONS.contains(&operator) => compare(left, operator, right, self.is_bash()),
             ["!", ref rest @ ..] if rest.len() <= 3 => self.condition(rest).map(|holds| !holds),
             ["(", ref inside @ .., ")"] if (1..=3).contains(&inside.len()) => self.condition(inside),
             [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w"), path] => self.file_test(operator, path),
@@ -138,8 +138,9 @@ impl Shell<'_> {
 }
 
 /// Numbers are decimal here, whatever zeros lead them.
-fn compare(left: &str, operator: &str, right: &str) -> Holds {
-    let number = |text: &str| text.trim().parse::<i64>().map_err(|_| Failure::Wrong(format!("{text}: bad number")));
+fn compare(left: &str, operator: &str, right: &str, is_bash: bool) -> Holds {
+    let complaint = if is_bash { "integer expression expected" } else { "bad number" };
+    let number = |text: &str| text.trim().parse::<i64>().map_err(|_| Failure::Wrong(format!("{text}: {complaint}")));
     Ok(compare_numbers(number(left)?, operator, number(right)?))
 }
 

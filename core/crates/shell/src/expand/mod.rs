@@ -145,6 +145,11 @@ impl Shell<'_> {
                     pieces.extend(self.apart(self.local.arguments.clone(), origin)?);
                     continue;
                 }
+                Source::Variable(name) | Source::Items { name, .. } | Source::Count(name)
+                    if name == "PIPESTATUS" && self.is_bash() =>
+                {
+                    return Err(Gap::Syntax(name.clone()).into());
+                }
                 Source::Items { name, is_joined } if !is_joined || !part.quoted => {
                     pieces.extend(self.apart(self.local.variables.items(name).to_vec(), origin)?);
                     continue;

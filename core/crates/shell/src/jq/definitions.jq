@@ -6,7 +6,7 @@ def from_entries: reduce .[] as $entry ({}; . + {($entry | .key // .k // .name /
 def leaf_paths: paths(scalars);
 def IN(source): any(source == .; .);
 def ascii: [.] | implode;
-def _prepare(l): reduce path(l) as $path (.; reduce range($path | length) as $n (.; if getpath($path[:$n]) == null and ($path[$n] | type) == "string" then setpath($path[:$n]; {}) else . end));
+def _prepare(l): reduce path(l) as $path (.; reduce range($path | length) as $n (.; getpath($path[:$n]) as $held | $path[$n] as $key | if $held == null and ($key | type) == "string" then setpath($path[:$n]; {}) elif ($key | type) == "number" and ($held == null or ($held | type) == "array") and $key >= ($held | length) then setpath($path[:$n]; $held + [range($held | length; $key + 1) | null]) else . end));
 def _assign(l; $r): _prepare(l) | l = $r;
 def _add(l; $r): _prepare(l) | l += $r;
 def _update(l; r): _prepare(l) | l |= r;

@@ -176,7 +176,7 @@ impl<'s> Meter<'s> {
             Term::BinOp(left, BinaryOp::Math(Math::Div), right) if !self.is_library => {
                 Term::Call("_divide", vec![*left, *right])
             }
-            // jq makes the objects on the way to what it sets, and `jaq` does not.
+            // jq makes the objects and items on the way to what it sets, and `jaq` does not.
             Term::BinOp(left, BinaryOp::Assign, right) if !self.is_library => {
                 Term::Call("_assign", vec![*left, *right])
             }
