@@ -150,3 +150,8 @@ fn a_probe_that_runs_a_command_goes_by_the_command() {
     assert_eq!([9, 1, 10].map(|seconds| pod::most_restarts(lab.wait(seconds).only("Pod"))), [0, 1, 1]);
     assert_eq!(lab.statuses(), ["CrashLoopBackOff"]);
 }
+
+#[test]
+fn a_pod_that_a_user_makes_is_pending_from_the_start() {
+    assert_eq!(Lab::new(json!({})).run("kubectl run one --image=web:v1").statuses(), ["Pending"]);
+}

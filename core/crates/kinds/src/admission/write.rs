@@ -6,6 +6,8 @@ use sai_lang::json::Json;
 use serde_json::Value;
 
 use super::{Fault, Faults, Field, Objects, Refusal, Stage, decode, metadata};
+use crate::pod::PodPhase;
+use crate::views::Pod;
 use crate::{StatusField, korean, limits, policy, rules_for, served};
 
 const SERVER_METADATA: [&str; 7] = [
@@ -34,6 +36,10 @@ pub fn create(mut object: Value, cluster: &dyn Objects) -> Result<Value, Refusal
         object.unset("status");
     }
     let faults = inspect(&mut object, None, Some(cluster));
+    // The API server gives a pod its first phase, before any kubelet has seen it.
+    if rules_for(&object).name == Pod::KIND {
+        Pod::of_mut(&mut object).status_mut().set_phase(PodPhase::Pending);
+    }
     if faults.is_empty() { Ok(object) } else { Err(Refusal::new(&object, faults)) }
 }
 
