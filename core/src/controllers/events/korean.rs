@@ -43,6 +43,14 @@ pub(super) fn not_simulated(what: &str) -> String {
     format!("`{what}` 부분은 시뮬레이터가 계산하지 못합니다. 더 단순한 꼴로 바꿔 적으세요.")
 }
 
+pub(super) fn misnamed_resource(group: &str, plural: &str) -> String {
+    format!("API 서버에 그런 리소스가 없습니다. group 필드에는 {group:?}, resource 필드에는 {plural:?} 값을 적으세요.")
+}
+
+pub(super) fn not_watchable(resource: &str) -> String {
+    format!("{resource} 리소스의 변화는 이벤트로 만들지 못합니다. `sai event` 명령으로 이벤트를 직접 보내세요.")
+}
+
 pub(super) fn not_in_our_push(what: &str) -> String {
     format!(
         "git push 명령이 만드는 이벤트에는 GitHub가 보내는 필드 가운데 일부만 있어 `{what}` 값을 알 수 없습니다. \
@@ -144,7 +152,9 @@ impl Korean for Fate {
                 near.join(", ")
             ),
             Published { sensors } => format!("EventBus에 보냅니다. 이 이벤트를 기다리는 Sensor는 {}입니다.", sensors.join(", ")),
-            TooEarly => "Sensor가 구독을 시작하기 전에 온 이벤트여서 전달되지 않습니다.".into(),
+            TooEarly => "Sensor가 아직 구독을 시작하지 않아 전달되지 않고, 나중에도 받지 못합니다. \
+                 Sensor의 파드가 뜨지 않는다면 status.conditions 필드를 살펴보세요."
+                .into(),
             Unused { dependency } => format!("{dependency} 의존성을 conditions 필드에 쓰는 트리거가 없습니다."),
             BrokenConditions { trigger, conditions } => format!(
                 "{trigger} 트리거는 conditions 값 `{conditions}`에 없는 의존성 이름이나 문법 오류가 있어 구독하지 않았습니다. \

@@ -19,7 +19,7 @@ pub enum EventsReason {
     Idle(Idle),
     Listening { events: Vec<String> },
     NextTurn { name: String, at: Time },
-    /// With the program's message.
+    /// With the program's message, where it has one.
     CannotListen { name: String, message: String },
     HookIgnoresPush { name: String, is_inactive: bool },
     NothingArrived,

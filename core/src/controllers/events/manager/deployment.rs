@@ -31,8 +31,8 @@ fn with_selector(labels: &StringMap, owner: &Object) -> StringMap {
 fn key_holders<'a>(field: &str, value: &'a Value, found: &mut BTreeSet<(&'static str, &'a str)>) {
     let key = EventsKey::of(value);
     match value {
-        // What a trigger makes has references of its own.
-        _ if field == "resource" => {}
+        // What a trigger makes has references of its own, and in the others a name and a key mean something else.
+        _ if ["resource", "bucket", "metadata", "headers"].contains(&field) => {}
         Value::Object(_) if key.has_name() && key.has_key() => {
             found.insert((if field.to_lowercase().starts_with("configmap") { "configMap" } else { "secret" }, key.name()));
         }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
+use sai_kinds::support::unsimulated_fields;
 use sai_kinds::views::{EventSource, StringMap, WebhookSource};
 use sai_lang::expr;
 use sai_lang::time::Time;
@@ -19,7 +20,6 @@ use serde_json::{Map, Value, json};
 use super::bus::{self, Event, Trace};
 use super::program::{self, Running, SOURCE};
 use super::{EventsReason, Fate, korean};
-use crate::api::support::unsupported_fields;
 use crate::cluster::{Context, Message, PUSH};
 use crate::controller::{Controller, Identity};
 use crate::controllers::ControllerSpec;
@@ -106,8 +106,8 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
             return if lost > 0 { ctx.announce(EventsReason::Idle(idle)) } else { ctx.explain(EventsReason::Idle(idle)) };
         }
     };
-    let unsupported = ctx.get(target).map(|source| unsupported_fields(&source)).unwrap_or_default();
-    if !ctx.may_ignore_fields(EventSource::KIND, &unsupported) {
+    let unsimulated = ctx.get(target).map(|source| unsimulated_fields(&source)).unwrap_or_default();
+    if !ctx.may_ignore_fields(EventSource::KIND, &unsimulated) {
         return ctx.explain(EventsReason::NothingArrived);
     }
     let known = known.filter(|known| known.pod_uid == running.pod.uid());

@@ -13,10 +13,19 @@ use serde_json::Value;
 
 use super::{CHANGE, Listeners, Pass, arrival, data_of};
 use crate::cluster::{Cluster, Write};
-use crate::controllers::events::{korean, program};
-use crate::step::Topic;
+use crate::controllers::events::{EventsReason, korean, program};
+use crate::step::{Notice, Topic};
 
 const OPERATIONS: [&str; 10] = ["", "=", "==", "!=", "in", "notin", "exists", "!", "gt", "lt"];
+/// By group and plural. The store has no objects of these, so nothing is written that could be observed.
+const UNSTORED: [(&str, &str); 6] = [
+    ("", "events"),
+    ("", "endpoints"),
+    ("", "nodes"),
+    ("events.k8s.io", "events"),
+    ("discovery.k8s.io", "endpointslices"),
+    ("argoproj.io", "workflowtaskresults"),
+];
 
 fn is_watched(watched: &ResourceSource, object: &ObjectRef, api_version: &str) -> bool {
     let is_in_scope = watched.namespace().is_empty() || watched.namespace() == object.namespace;
@@ -92,6 +101,16 @@ pub(super) fn observe(write: &Write, cluster: &Cluster) -> Vec<(&'static Topic, 
     messages
 }
 
+/// Unlike kubectl, an informer takes only the plural and the exact group. An unknown name may be some CRD's.
+fn misnaming(watched: &ResourceSource) -> Option<String> {
+    let (group, resource) = (watched.group(), watched.resource());
+    if served::all().any(|kind| kind.group == group && kind.plural == resource) {
+        return None;
+    }
+    let meant = served::named(&served::resolve(std::iter::empty(), resource)?)?;
+    (!served::is_foreign(meant, group)).then(|| korean::misnamed_resource(meant.group, meant.plural))
+}
+
 /// What keeps the informer from starting.
 fn mistake(watched: &ResourceSource) -> Option<String> {
     let operations = watched.filter().labels().iter().map(|label| label.operation());
@@ -108,6 +127,11 @@ impl Pass<'_, '_> {
             if let Some(message) = mistake(watched) {
                 self.cannot_listen(name, message);
                 continue;
+            }
+            if UNSTORED.contains(&(watched.group(), watched.resource())) {
+                self.ctx.notice(Notice::unsupported(korean::not_watchable(watched.resource())));
+            } else if let Some(message) = misnaming(watched) {
+                self.ctx.announce(EventsReason::CannotListen { name: name.to_owned(), message });
             }
             for field in watched.filter().fields() {
                 let is_beyond_us = gjson::get("{}", field.key()).is_err()
