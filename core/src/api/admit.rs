@@ -68,7 +68,11 @@ pub(crate) fn plan_apply(store: &Store, manifest: &Value, namespace: &str) -> Re
         return Err(Refusal::new(manifest, vec![fault]));
     }
     let [applied, wanted] = [applied, wanted].map(admission::in_stored_version);
-    let merged = merge::three_way(&applied, &wanted, live, strategic_schema(&served::kind_key(live)));
+    let mut merged = merge::three_way(&applied, &wanted, live, strategic_schema(&served::kind_key(live)));
+    // kubectl keeps only the keys of `strategy` that the manifest has, so the old type's defaults go with it.
+    if wanted.text("spec.strategy.type") == "Recreate" && !wanted.has("spec.strategy.rollingUpdate") {
+        merged.unset("spec.strategy.rollingUpdate");
+    }
     let is_unchanged = merged == **live;
     let object = if is_unchanged { merged } else { updated_object(live, merged, false)? };
     Ok(Plan { object, live: Some(live.clone()), is_unchanged })

@@ -19,7 +19,10 @@ pub(crate) fn three_way(applied: &Value, wanted: &Value, live: &Value, schema: O
         (Value::Object(entries), _) => {
             let mut merged = live.as_object().cloned().unwrap_or_default();
             merged.retain(|key, _| applied.get(key).is_none() || entries.contains_key(key));
-            for (key, value) in entries {
+            if let Some(Value::Array(kept)) = entries.get("$retainKeys") {
+                merged.retain(|key, _| kept.iter().any(|name| name.as_str() == Some(key.as_str())));
+            }
+            for (key, value) in entries.iter().filter(|(key, _)| *key != "$retainKeys") {
                 if !value.is_null() && value.text("$patch") != "delete" && key != "$patch" {
                     let inner = schema.and_then(|schema| schema.root_child(key));
                     let live = if value.text("$patch") == "replace" { &Value::Null } else { &live[key] };

@@ -43,6 +43,19 @@ fn a_list_is_replaced_only_when_the_patch_says_so() {
 }
 
 #[test]
+fn a_change_to_recreate_drops_the_rolling_defaults_by_apply_or_by_retained_keys() {
+    let (mut desk, mut wanted) = (Desk::new(), deployment(1));
+    desk.apply(&wanted.to_string());
+    wanted.set("spec.strategy.type", "Recreate");
+    assert!(!desk.apply(&wanted.to_string()).fails);
+    let mut desk = Desk::new();
+    desk.apply(&deployment(1).to_string());
+    let mut patch = |strategy: Value| desk.run(&format!("kubectl patch deploy d -p '{}'", json!({"spec": {"strategy": strategy}})));
+    assert!(patch(json!({"type": "Recreate"})).fails);
+    assert!(!patch(json!({"$retainKeys": ["type"], "type": "Recreate"})).fails);
+}
+
+#[test]
 fn copies_are_bounded_by_their_size_and_the_bound_is_named() {
     let mut desk = Desk::new();
     desk.apply(ROLLOUT);
