@@ -36,19 +36,13 @@ pub(crate) struct Applied {
     pub change: Change,
 }
 
-/// As `kubectl apply`. A manifest without a namespace goes to `default`.
-pub(crate) fn apply(ctx: &mut Context, manifest: &Value) -> Result<Applied, Refusal> {
-    let plan = admit::plan_apply(ctx.store(), manifest, "default")?;
-    commit(ctx, plan, manifest)
-}
-
 /// As `kubectl create`.
 pub(crate) fn create(ctx: &mut Context, manifest: &Value) -> Result<Rc<Value>, Refusal> {
     let plan = admit::plan_create(ctx.store(), manifest, "default")?;
     Ok(commit(ctx, plan, manifest)?.object)
 }
 
-/// What [`apply`] would store.
+/// What `kubectl apply` would store.
 pub(crate) fn preview(store: &Store, manifest: &Value) -> Result<Value, Refusal> {
     Ok(admit::plan_apply(store, manifest, "default")?.object)
 }

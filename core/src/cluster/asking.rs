@@ -78,15 +78,6 @@ impl Context<'_> {
         self.mark(text, Basis::Guess, offer);
     }
 
-    /// Says that the object no longer rests on a guess, since what that decided has been done over.
-    pub(crate) fn withdraw_guess(&mut self, text: &str) {
-        let Some(object) = self.step.target().cloned() else { return };
-        let guess = Assumption { object, text: text.to_owned(), basis: Basis::Guess };
-        if self.cluster.assumed.resting.contains_key(&guess) {
-            Rc::make_mut(&mut self.cluster.assumed).resting.insert(guess, BTreeSet::new());
-        }
-    }
-
     /// Notes that the object's outcome rests on an entry of the world that stands in for something unknown.
     pub(crate) fn rest_on(&mut self, entry: Entry, text: String) {
         self.seek(entry.clone());

@@ -36,11 +36,6 @@ pub(super) fn owned<'a>(
     dependents.filter(move |object| object.kind() == kind && is_controlled_by(object, owner))
 }
 
-/// A number that a manifest may also give in quotes.
-pub(super) fn count_at(object: &Value, path: &str) -> Option<i64> {
-    object.int(path).or_else(|| object.text(path).trim().parse().ok())
-}
-
 /// Whether the Rollout controller has turned the declaration down.
 pub(super) fn is_refused(rollout: &Value) -> bool {
     sai_kinds::views::Rollout::of(rollout).status().is_invalid()

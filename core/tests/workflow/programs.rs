@@ -87,7 +87,7 @@ fn an_entry_for_one_template_wins_over_one_for_all() {
 
 #[test]
 fn the_image_of_argos_examples_does_what_its_arguments_say() {
-    let run = |args: Value| {
+    let run = |args: serde_json::Value| {
         let outputs = json!({"parameters": [{"name": "it", "valueFrom": {"path": "/out/it", "default": ""}}]});
         let container = json!({"image": "argoproj/argosay:v2", "args": args});
         let outputs = if args[2].is_null() { json!({}) } else { outputs };
