@@ -8,6 +8,7 @@ mod dom;
 mod editor;
 mod inspector;
 mod keep;
+mod own;
 mod pictures;
 mod route;
 mod sandbox;

@@ -1,12 +1,15 @@
 //! The `sai` program.
 
 mod check;
+mod explain;
 mod folder;
 mod output;
 mod pack;
+mod rehearse;
 mod run;
 mod text_file;
 mod unit;
+mod world_file;
 
 use std::process::ExitCode;
 
@@ -24,6 +27,10 @@ struct Cli {
 enum Command {
     /// 시나리오나 매니페스트를 시뮬레이터에서 실행합니다
     Run(run::Options),
+    /// 나쁜 버전을 배포했을 때 Rollout의 분석이 잡아내는지 미리 해 봅니다
+    Rehearse(rehearse::Options),
+    /// 실제 클러스터의 덤프를 읽고, 무엇을 기다리는지와 명령마다 어떻게 끝나는지 알려 줍니다
+    Explain(explain::Options),
     /// 레슨 묶음의 풀이와 편법을 모두 재생해서 검사합니다
     Check(check::Options),
     /// 레슨 하나가 든 새 묶음을 만듭니다
@@ -35,6 +42,8 @@ enum Command {
 fn main() -> ExitCode {
     output::exit_code(match Cli::parse().command {
         Command::Run(options) => run::run(&options),
+        Command::Rehearse(options) => rehearse::run(&options),
+        Command::Explain(options) => explain::run(&options),
         Command::Check(options) => check::run(&options),
         Command::New(options) => pack::new(&options),
         Command::Pack(options) => pack::pack(&options),

@@ -56,10 +56,7 @@ fn load(options: &Options) -> Result<Scenario, Unreadable<'_>> {
             None => parse(&options.file, |text| Scenario::parse_or_wrap(&name, text))?,
         };
     let Some(file) = options.world.as_deref() else { return Ok(scenario) };
-    for document in parse(file, yaml::parse_own)? {
-        let patch = document.value.get("world").unwrap_or(&document.value);
-        scenario.world = scenario.world.patched(patch).map_err(|error| (file, vec![error]))?;
-    }
+    scenario.world = crate::world_file::add(scenario.world, file).map_err(|errors| (file, errors))?;
     Ok(scenario)
 }
 

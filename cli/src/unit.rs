@@ -13,7 +13,7 @@ use sai_render::{Tool, helm, kustomize};
 
 use crate::text_file;
 
-const MAX_FOLDER_DEPTH: usize = 2 * RENDER_DEPTH;
+pub const MAX_FOLDER_DEPTH: usize = 2 * RENDER_DEPTH;
 
 /// The file that makes a folder a unit.
 fn head_of(folder: &str) -> Option<String> {
@@ -71,8 +71,8 @@ fn gather(head: String) -> Result<Files, String> {
     Ok(files)
 }
 
-/// A chart's files, without its pictures.
-fn list(folder: &str, depth: usize, names: &mut Vec<String>) {
+/// A folder's files, without its pictures.
+pub fn list(folder: &str, depth: usize, names: &mut Vec<String>) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = path::join(folder, &entry.file_name().to_string_lossy());
         if entry.path().is_file()

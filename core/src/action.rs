@@ -1,5 +1,6 @@
 //! What a learner can do. A run is fully described by its actions and the time between them.
 
+use sai_lang::time::Time;
 use serde_json::Value;
 
 use crate::controller::Controller;
@@ -21,6 +22,11 @@ pub enum Action {
     },
     Remove {
         file: String,
+    },
+    /// Takes over the objects in the output of `kubectl get -o yaml`, as they were at a time of the real cluster's.
+    Import {
+        file: String,
+        at: Option<Time>,
     },
     /// A JSON merge patch for the world.
     World(Value),

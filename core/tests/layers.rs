@@ -20,17 +20,20 @@ const CORE: &[Layer] = &[
     ("api", "limits store korean"),
     ("cluster", "limits controller patch store world reason step korean api"),
     ("controllers", "limits controller patch store world reason step korean api cluster"),
+    ("dump", "limits store world step korean api cluster controllers"),
     ("lint", "limits store reason korean api controllers"),
     ("command", "limits controller patch store world reason step korean api cluster controllers lint"),
-    ("simulator", "limits controller patch action store world reason step korean cluster controllers command"),
+    ("simulator", "limits controller patch action store world reason step korean cluster controllers dump command"),
     ("scenario", "limits controller action store world step korean api cluster controllers simulator"),
     ("timeline", "limits controller patch action store world step korean cluster controllers simulator scenario"),
     ("trial", "limits action store world reason step korean cluster simulator scenario timeline"),
+    ("diagnosis", "limits action store world step korean cluster controllers dump simulator scenario trial"),
+    ("rehearsal", "limits action store world reason step korean api cluster dump simulator scenario trial"),
     (
         "view",
         "limits controller patch action store world reason step korean api cluster controllers simulator timeline",
     ),
-    ("workbench", "limits controller patch action store world step korean api cluster controllers lint command view"),
+    ("workbench", "limits controller patch action store world step korean api cluster controllers dump lint command view"),
 ];
 
 const APP: &[Layer] = &[
@@ -49,7 +52,8 @@ const APP: &[Layer] = &[
     ("compare", "slices state widgets pictures transport"),
     ("course", "dom route slices state widgets keep terminal"),
     ("share", "dom route slices state widgets keep course"),
-    ("editor", "dom route state widgets keep share"),
+    ("own", "dom route slices state widgets"),
+    ("editor", "dom route state widgets keep share own"),
     ("sandbox", "dom state widgets keep course"),
     ("teacher", "dom route slices state widgets keep pictures course share"),
     (

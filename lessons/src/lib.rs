@@ -11,6 +11,7 @@ mod pack;
 mod play;
 pub mod progress;
 pub mod prose;
+pub mod rehearsal;
 pub mod saved;
 mod solution;
 mod source;

@@ -73,13 +73,14 @@ pub(crate) fn editor() -> AnyView {
         (true, true) => "내 작업에 적용",
         (true, false) => "내 작업에 저장",
     };
+    let is_dump = move || shelf.active.get().is_some_and(|file| file.role == Role::Dump);
     let is_borrowed = move || has_file.get() && own_name.read().is_none();
     view! {
         {file_bar::file_bar()}
         <div class="editor-host" node_ref=host hidden=move || !has_file.get() />
         <p class="editor-host empty" hidden=has_file>"파일이 없습니다. 새로 만들거나 YAML 파일이나 폴더를 끌어다 놓으세요."</p>
         {problems::problems(desk)}
-        <div class="apply-bar" hidden=move || own_name.read().is_none()>
+        <div class="apply-bar" hidden=move || own_name.read().is_none() || is_dump()>
             <span class="command">
                 <button type="button" class="button primary" on:click=move |_| desk.apply()>{label}</button>
                 <code>{command}</code>
@@ -88,6 +89,7 @@ pub(crate) fn editor() -> AnyView {
         </div>
         <p class="apply-bar muted" hidden=move || !is_borrowed()>{BORROWED_FILE}</p>
         {push_bar(session, shelf)}
+        {crate::own::offers()}
     }
     .into_any()
 }
@@ -107,7 +109,7 @@ fn open_edited_objects(session: Session, shelf: Shelf) {
 
 fn push_bar(session: Session, shelf: Shelf) -> AnyView {
     let commands = Memo::new(move |_| {
-        let Some(file) = shelf.active.get().filter(|file| !matches!(file.role, Role::Text | Role::LiveObject)) else {
+        let Some(file) = shelf.active.get().filter(|file| !matches!(file.role, Role::Text | Role::LiveObject | Role::Dump)) else {
             return Vec::new();
         };
         let documents = file.documents.as_deref().unwrap_or_default();
@@ -179,7 +181,14 @@ impl Desk {
     fn answer(self, question: &str, text: String, offset: usize) -> Option<Value> {
         let file = self.shown.get_value();
         match question {
-            "edited" => self.session.set_text(&file, text),
+            "edited" => {
+                if let Some(remark) = self.session.take_in(&file, text).unwrap_or_else(Some) {
+                    self.session.say(remark);
+                    // What was pasted must not stay on the screen as if it had been kept.
+                    let kept = self.session.text_of(&file);
+                    request_animation_frame(move || self.with_editor(|editor| editor.show(&file, &kept)));
+                }
+            }
             "apply" => self.apply(),
             "review" => return Some(self.review(&file, text)),
             "complete" if self.is_object(&file) => return bridge::complete(&text, offset),

@@ -122,9 +122,13 @@ fn add(session: Session, wanted: &str, text: Result<String, Undecodable>) {
         }
         Ok(text) => {
             let name = session.free_name(wanted);
-            session.set_text(&name, text);
-            session.open_file(&name);
-            session.say(format!("{name} 파일을 열었습니다."));
+            match session.take_in(&name, text) {
+                Ok(remark) => {
+                    session.open_file(&name);
+                    session.say(format!("{name} 파일을 열었습니다. {}", remark.unwrap_or_default()).trim_end());
+                }
+                Err(why) => session.say(format!("{wanted}: {why}")),
+            }
         }
         Err(cause) => session.say(format!("{wanted} 파일을 열지 못했습니다. {cause}")),
     }

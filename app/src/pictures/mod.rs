@@ -5,6 +5,7 @@ mod application;
 mod events;
 mod flow;
 mod gap;
+mod notifications;
 pub(crate) mod parts;
 mod rendering;
 mod rollout;
@@ -86,6 +87,7 @@ fn body(panel: Panel, cluster: &Cluster, pick: Pick) -> AnyView {
         Panel::Workflow => stack(panel, view::workflow::workflows(cluster), |picture| workflow::card(picture, pick)),
         Panel::Templates => stack(panel, view::templates::frozen_templates(cluster), templates::card),
         Panel::Application => application::panel(cluster),
+        Panel::Notifications => notifications::panel(view::notifications::channel(cluster)),
         Panel::Gap | Panel::Rendering | Panel::Compare => ().into_any(),
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use sai_core::action::Action;
+use sai_core::dump;
 use sai_core::store::Files;
 use sai_core::workbench::rendering::Layout;
 use sai_core::workbench::role::Role;
@@ -91,6 +92,21 @@ impl Session {
             None => self.work.write_value().set_text(name, text),
         }
         self.typed.notify();
+    }
+
+    /// [`Self::set_text`] for a text from outside, without the Secret values of a real cluster's dump. Gives what to tell
+    /// the learner of that, or why nothing was kept.
+    pub(crate) fn take_in(self, name: &str, text: String) -> Result<Option<String>, String> {
+        // A file that has such values already was written by the simulator's own kubectl.
+        let is_ours = || untrack(|| dump::without_secrets(&self.text_of(name))) != Ok(None);
+        let blanked = match dump::without_secrets(&text) {
+            Ok(None) => None,
+            _ if is_ours() => None,
+            blanked => blanked?,
+        };
+        let remark = blanked.is_some().then(|| dump::SECRETS_DROPPED.to_owned());
+        self.set_text(name, blanked.unwrap_or(text));
+        Ok(remark)
     }
 
     /// Puts a file in the editor, wherever the editor is.

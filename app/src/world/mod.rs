@@ -1,5 +1,6 @@
 //! The world panel: everything about a run that YAML cannot say.
 
+mod query;
 mod questions;
 mod script;
 
@@ -44,6 +45,7 @@ pub(crate) fn world() -> AnyView {
                 {setting("초당 요청", "건", "requestsPerSecond", World::requests_per_second)}
                 {setting("요청당 CPU 사용량", "m", "cpuMillisPerRequest", |world| world.cpu_millis_per_request().unwrap_or(0.0))}
                 {flag("Prometheus 장애 (모든 쿼리에 503)", "metricsOutage")}
+                {query::query_box()}
             </section>
             <section>
                 <h2>"이미지"</h2>

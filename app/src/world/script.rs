@@ -1,16 +1,17 @@
 //! The answers that the world keeps: their list, and the dialog in which one is written.
 
 use leptos::prelude::*;
-use sai_core::step::Offer;
+use sai_core::step::{MetricOffer, Offer};
+use sai_core::workbench::metric_form::{self, Menu};
 use sai_core::workbench::script as form;
 use sai_core::world::Entry;
-use sai_lang::json::{Json, plain};
+use sai_lang::json::{Json, merge_patch, plain};
 use serde_json::{Value, json};
 use web_sys::SubmitEvent;
 
 use super::{change, try_change};
 use crate::state::{Session, use_session};
-use crate::widgets::{Icon, button, coded, dialog, icon_button};
+use crate::widgets::{Icon, button, choice, coded, dialog, icon_button};
 
 pub(super) fn scripts() -> AnyView {
     let session = use_session();
@@ -24,7 +25,13 @@ pub(super) fn scripts() -> AnyView {
         let offer = match &entry {
             Entry::Replies(request) => Some(replies_to(request)),
             Entry::Program(name) => Some(Offer::program(name)),
-            Entry::Image(_) | Entry::Outcome(_) => None,
+            Entry::Metric(name) => Some(Offer::Metric(MetricOffer {
+                name: name.clone(),
+                guess: session.peek(|timeline| timeline.cluster().world.entry(&entry).clone()),
+                request: String::new(),
+                example: Value::Null,
+            })),
+            Entry::Image(_) | Entry::Fault(_) | Entry::Outcome(_) => None,
         };
         let edit = offer.map(|offer| button("small", "고치기", move || session.offer.set(Some(offer.clone()))));
         let removal = form::patch(&[entry.section(), entry.name()], Value::Null);
@@ -36,14 +43,17 @@ pub(super) fn scripts() -> AnyView {
             </li>
         }
     };
+    let adds_fault = RwSignal::new(false);
     view! {
         <section>
-            <h2>"정해 둔 답과 프로그램"</h2>
+            <h2>"정해 둔 답, 프로그램, 고장"</h2>
             <ul class="scripts">{move || entries.get().into_iter().map(item).collect_view()}</ul>
             <div class="row">
                 {button("small", "응답 추가", move || session.offer.set(Some(replies_to(""))))}
                 {button("small", "프로그램 추가", move || session.offer.set(Some(Offer::program(""))))}
+                {button("small", "조건이 붙은 고장 추가", move || adds_fault.set(true))}
             </div>
+            {dialog("조건이 붙은 고장", adds_fault, move || fault_form(session, adds_fault))}
         </section>
     }
     .into_any()
@@ -68,7 +78,8 @@ pub(crate) fn script_dialog() -> AnyView {
             Some(Offer::Program(program)) => {
                 program_form(session, open, &settings["programs"][&program.name], program.name)
             }
-            _ => ().into_any(),
+            Some(Offer::Metric(metric)) => description_form(session, open, metric),
+            Some(Offer::Outcome { .. }) | None => ().into_any(),
         }
     })
 }
@@ -95,6 +106,43 @@ fn program_form(session: Session, open: RwSignal<bool>, known: &Value, name: Str
     ];
     let patch = move || form::program(&name.get(), &seconds.get(), &codes.get(), &output.get());
     script_form(session, open, fields, help, Box::new(patch))
+}
+
+fn description_form(session: Session, open: RwSignal<bool>, metric: MetricOffer) -> AnyView {
+    let description = RwSignal::new(metric.guess.clone());
+    let menu = move |Menu { title, keys, choices, chosen }| {
+        let (values, labels): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
+        let choose = move |index: usize| {
+            let patch = form::patch(&keys.iter().map(String::as_str).collect::<Vec<_>>(), values[index].clone());
+            description.update(|description| merge_patch(description, &patch));
+        };
+        view! { <div class="field">{title.clone()} {choice(&title, labels, chosen, Box::new(choose))}</div> }.into_any()
+    };
+    let name = view! { <p><code>{metric.name.clone()}</code></p> }.into_any();
+    let fields = [name].into_iter().chain(metric_form::menus(&metric.guess).into_iter().map(menu)).collect();
+    let help = "쿼리를 보고 짐작해 채워 두었습니다. 한 번 정해 두면 이 지표를 쓰는 모든 쿼리를 트래픽으로 계산합니다.";
+    script_form(session, open, fields, help, Box::new(move || Ok(form::patch(&["metrics", &metric.name], description.get()))))
+}
+
+fn fault_form(session: Session, open: RwSignal<bool>) -> AnyView {
+    let labels = [
+        "이름",
+        "이 이미지일 때",
+        "이 환경 변수일 때 (DB_POOL=1)",
+        "컨피그맵의 값이 이럴 때 (mode=fast)",
+        "준비된 지 몇 초부터",
+        "준비된 지 몇 초까지",
+        "오류율 %",
+        "지연 ms",
+    ];
+    let texts = labels.map(|_| RwSignal::new(String::new()));
+    let fields = labels.into_iter().zip(texts).map(|(label, text)| field(label, text, 1)).collect();
+    let patch = move || {
+        let texts = texts.map(|text| text.get());
+        let [name, image, env, config_map, from_age, until_age, error_percent, latency] = texts.each_ref().map(String::as_str);
+        form::fault(&form::FaultForm { name, image, env, config_map, from_age, until_age, error_percent, latency })
+    };
+    script_form(session, open, fields, "적은 조건이 모두 맞는 파드에만 일어납니다. 비워 둔 조건은 따지지 않습니다.", Box::new(patch))
 }
 
 fn field(label: &'static str, text: RwSignal<String>, rows: u32) -> AnyView {

@@ -4,7 +4,7 @@ pub(crate) mod admit;
 pub mod assist;
 mod fault;
 pub mod fragment;
-mod manifest;
+pub(crate) mod manifest;
 pub(crate) mod merge;
 pub(crate) mod support;
 #[cfg(test)]

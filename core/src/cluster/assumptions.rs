@@ -33,9 +33,9 @@ impl Assumption {
         self.basis == Basis::Guess
     }
 
-    /// Whether a picture marks it. Replies and programs that the run began with are the facts of its story.
+    /// Whether a picture marks it. Replies, metrics and programs that the run began with are the facts of its story.
     pub fn is_marked(&self) -> bool {
-        !matches!(self.basis, Basis::Answer { entry: Entry::Replies(_) | Entry::Program(_), written_at: None })
+        !matches!(self.basis, Basis::Answer { entry: Entry::Replies(_) | Entry::Metric(_) | Entry::Program(_), written_at: None })
     }
 }
 

@@ -7,6 +7,7 @@ mod assumptions;
 mod context;
 mod deletion;
 mod digest;
+pub mod imported;
 mod holds;
 pub mod locks;
 mod memory;
@@ -35,7 +36,8 @@ pub(crate) use writing::Write;
 use crate::controller::Controller;
 use crate::step::{Event, Notice};
 use crate::store::{Files, Log, Store};
-use crate::world::World;
+use crate::world::config::Configs;
+use crate::world::{Scene, World};
 use crate::world::git::Repository;
 use crate::world::traffic::Traffic;
 
@@ -46,6 +48,7 @@ pub struct Cluster {
     pub store: Store,
     pub world: World,
     pub traffic: Traffic,
+    pub configs: Configs,
     /// The work tree of `git`.
     pub files: Files,
     pub git: Repository,
@@ -68,4 +71,10 @@ pub struct Cluster {
     /// What the real programs keep in memory and not in an object.
     pub(crate) memory: Rc<BTreeMap<String, Rc<Value>>>,
     pub(crate) memories: memory::Memories,
+}
+
+impl Cluster {
+    pub fn scene(&self) -> Scene<'_> {
+        Scene { store: &self.store, world: &self.world, configs: &self.configs, now: self.now }
+    }
 }

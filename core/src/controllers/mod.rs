@@ -19,6 +19,7 @@ pub mod job;
 pub mod kubelet;
 pub mod namespace;
 pub(crate) mod nodes;
+pub mod notifications;
 pub mod on_call;
 pub mod pods;
 pub mod quota;
@@ -54,6 +55,8 @@ pub(crate) const SPECS: &[ControllerSpec] = &[
     on_call::SPEC,
     application_set::SPEC,
     application::SPEC,
+    notifications::ROLLOUTS_SPEC,
+    notifications::APPLICATIONS_SPEC,
     events::manager::SPEC,
     events::source::SPEC,
     events::sensor::SPEC,

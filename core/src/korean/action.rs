@@ -9,6 +9,7 @@ impl Korean for Action {
             Action::Write { file, .. } => format!("{file} 파일을 저장했습니다."),
             Action::Edit { file, .. } => format!("{file} 파일을 고쳤습니다."),
             Action::Remove { file } => format!("{file} 파일을 지웠습니다."),
+            Action::Import { file, .. } => format!("{file} 덤프의 오브젝트를 가져왔습니다."),
             Action::World(patch) => format!("환경을 바꿨습니다: {}", crate::world::korean::changes(patch)),
             Action::Switch { controller, enabled: true } => format!("{} 스위치를 켰습니다.", controller.korean()),
             Action::Switch { controller, enabled: false } => format!("{} 스위치를 껐습니다.", controller.korean()),

@@ -1,12 +1,10 @@
 use sai_lang::{expr, promql};
 use serde_json::Value;
 
-use super::{Korean, duration, nearest_or_all};
+use super::{Korean, duration};
 use crate::limits;
 use crate::reason::analysis::{AnalysisReason, Gap, MetricReason, Mishap, Tally, Verdict};
 use crate::step::Choice;
-use crate::world::metrics::{METRICS, Unmodelled};
-use crate::world::traffic::BUCKETS;
 
 impl Korean for AnalysisReason {
     fn korean(&self) -> String {
@@ -140,7 +138,7 @@ fn compared(tally: Tally, sign: char) -> String {
     format!("{what} {}번 {sign} {} {}", tally.counted, tally.limit_field(), tally.limit)
 }
 
-fn empty_result(gap: &Gap) -> String {
+pub(crate) fn empty_result(gap: &Gap) -> String {
     match gap {
         Gap::NoSeries(selector) => {
             format!("`{selector}` 조건에 맞는 시계열이 없습니다. 시계열은 그런 요청이 한 번이라도 있어야 생깁니다.")
@@ -161,6 +159,7 @@ impl Korean for Mishap {
             Mishap::Unavailable => "서버가 503 응답을 보내 값을 얻지 못했습니다.".into(),
             Mishap::NoTimeAllowed => "timeout 값이 0이라 쿼리를 보내기도 전에 시간이 지났습니다.".into(),
             Mishap::BadQuery => "프로메테우스가 쿼리를 거부했습니다.".into(),
+            Mishap::BadRange => "`rangeQuery` 필드의 시각이나 간격을 읽지 못했습니다.".into(),
             Mishap::BadPath => "응답에서 `jsonPath`가 가리키는 값을 찾지 못했습니다.".into(),
             Mishap::ShortResult(0) => "결과가 비어 있는데 조건식이 그 안의 값을 꺼내려 했습니다.".into(),
             Mishap::ShortResult(length) => format!("결과에 값이 {length}개뿐인데 조건식이 그 너머를 꺼내려 했습니다."),
@@ -195,37 +194,6 @@ pub(crate) fn scripted(metric: &str) -> String {
     format!("`{metric}` 지표는 실제로 조회하지 않고 정해 둔 응답으로 판정했습니다.")
 }
 
-pub(crate) fn unmodelled(lack: &Unmodelled) -> String {
-    let lack = match lack {
-        Unmodelled::Metric(name) => {
-            format!("시뮬레이터의 파드는 `{name}` 지표를 노출하지 않습니다. {}", offered(name, &METRICS))
-        }
-        Unmodelled::Label { name, known } => {
-            format!("시뮬레이터가 만드는 지표에는 `{name}` 라벨이 없습니다. {}", offered(name, known))
-        }
-        Unmodelled::Bucket(bound) => format!(
-            "시뮬레이터의 히스토그램에는 `le=\"{bound}\"` 버킷이 없습니다. 쓸 수 있는 것: {}.",
-            BUCKETS.map(promql::format_value).join(", ")
-        ),
-        Unmodelled::Status(wanted) => {
-            format!(
-                "시뮬레이터의 파드는 200 또는 500으로만 응답해서, `status` 라벨의 `{wanted}` 조건에 맞는 요청은 알 수 없습니다."
-            )
-        }
-        Unmodelled::Role(role) => {
-            format!(
-                "시뮬레이터가 만드는 지표의 `version` 라벨은 이미지 태그인데, `{role}` 태그를 쓰는 이미지가 없습니다."
-            )
-        }
-    };
-    format!("{lack} 쿼리를 고치면 새로 시작하는 분석부터 반영됩니다.")
-}
-
-fn offered(word: &str, known: &[&str]) -> String {
-    let sentence = nearest_or_all(word, known);
-    if sentence.ends_with(['?', '.']) { sentence } else { sentence + "." }
-}
-
 pub(crate) fn unscripted_url(url: &str) -> String {
     format!("시뮬레이터는 `{url}` 주소에 접속하지 않습니다.")
 }
@@ -251,7 +219,11 @@ pub(crate) fn unreadable_pattern(field: &str) -> String {
 pub(crate) fn query_problem(error: &promql::Error) -> String {
     match error {
         promql::Error::Unsupported(what) => format!("PromQL의 `{what}` 기능은 시뮬레이션하지 않습니다."),
-        promql::Error::TooLarge => format!("쿼리가 {}", too_large()),
+        promql::Error::TooLarge => format!(
+            "쿼리가 {} 시계열은 조건마다 {}개까지 읽고, 구간이 길면 간격도 넓혀야 합니다.",
+            too_large(),
+            limits::QUERY_SERIES
+        ),
         _ => "프로메테우스가 거부할 쿼리입니다. 측정할 때마다 오류(Error)가 납니다.".into(),
     }
 }

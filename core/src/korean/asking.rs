@@ -33,6 +33,10 @@ pub fn how_to_answer(offer: &Offer) -> String {
             format!("[{example}]"),
             "측정마다 차례로 쓸 응답입니다. 값은 예시이고, HTTP 503은 unavailable입니다.".to_owned(),
         ),
+        Offer::Metric(metric) => (
+            metric.guess.to_string(),
+            "쿼리를 보고 짐작한 뜻이니 맞는지 확인하세요. 값을 직접 정하려면 answers 아래에 쿼리의 응답을 적습니다.".to_owned(),
+        ),
         Offer::Program(program) => (
             format!(
                 r#"{{seconds: 1, exitCodes: [0], output: "{}"}}"#,

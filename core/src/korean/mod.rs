@@ -16,6 +16,7 @@ pub(crate) mod fragment;
 pub(crate) mod git;
 pub(crate) mod inspect;
 pub(crate) mod kubectl;
+pub mod metrics;
 pub(crate) mod plugin;
 pub(crate) mod rollout;
 pub(crate) mod scenario;

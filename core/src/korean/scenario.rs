@@ -42,3 +42,5 @@ pub(crate) fn differs(path: &str, wanted: &str, found: &str) -> String {
 pub(crate) fn count_differs(what: &str, wanted: usize, found: usize, names: &str) -> String {
     format!("{what}: {wanted}개를 기대했는데 {found}개입니다. {names}").trim_end().to_owned()
 }
+
+pub(crate) const A_TIME: &str = "2026-03-02T09:30:00Z 같은 시각";

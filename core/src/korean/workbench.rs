@@ -14,3 +14,9 @@ pub(crate) fn unreadable_reply(line: usize, explanation: &str) -> String {
 pub(crate) fn left_alone(since: Time) -> String {
     format!("{}부터 아무것도 하지 않음", since.clock())
 }
+
+pub(crate) const FAULT_INCOMPLETE: &str = "고장의 이름과, 오류율이나 지연 가운데 하나를 적으세요.";
+
+pub(crate) fn not_a_pair(text: &str) -> String {
+    format!("`{text}` 부분은 `DB_POOL=1`처럼 이름과 값을 등호로 이어 적으세요.")
+}

@@ -8,3 +8,11 @@ pub const ARGUMENT_BYTES: usize = 64 * 1024;
 pub const MEASUREMENTS_KEPT: usize = 100;
 /// Earlier revision numbers that a ReplicaSet notes in its `revision-history` annotation. Older ones are dropped.
 pub const REVISIONS_NOTED: usize = 100;
+/// The series that one selector of a query may match.
+pub const QUERY_SERIES: usize = 20_000;
+/// The bounds of one histogram in the world's `metrics`.
+pub const HISTOGRAM_BUCKETS: usize = 100;
+/// The series that the query box draws.
+pub const PICTURE_SERIES: usize = 6;
+/// The times at which the query box evaluates its query.
+pub const PICTURE_QUERY_STEPS: i64 = 120;

@@ -30,3 +30,5 @@ pub const PICTURE_RENDERED_OBJECTS: usize = 40;
 pub const PICTURE_RENDERED_LINES: usize = 200;
 /// The overlays that the editor renders to check one file of their base.
 pub const CHECKED_UNITS: usize = 3;
+/// The latest notifications that the channel shows.
+pub const POSTS_KEPT: usize = 30;

@@ -22,3 +22,7 @@ pub const MAX_SETTLE_SECONDS: i64 = 86_400;
 pub const MAX_CHECKPOINTS: usize = 400;
 /// The steps that one "왜?" replays to find the actions that decided a field.
 pub const MAX_WHY_STEPS: usize = 5_000;
+/// The objects of one dump.
+pub const DUMP_OBJECTS: usize = 2_000;
+/// The steps of one trial of a rehearsal, or of one future of a dump. Past them its outcome is unknown.
+pub const TRYOUT_STEPS: usize = 30_000;

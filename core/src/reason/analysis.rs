@@ -31,6 +31,8 @@ pub enum Mishap {
     /// `timeout: 0`.
     NoTimeAllowed,
     BadQuery,
+    /// The times of a `rangeQuery` cannot be read.
+    BadRange,
     /// `jsonPath` found nothing in the reply.
     BadPath,
     /// A condition asked for an item past the end of a result of this length.

@@ -1,7 +1,7 @@
 //! Reads a scenario, and says where it is wrong.
 
 use sai_lang::json::{Json, child_path, item_path};
-use sai_lang::time;
+use sai_lang::time::{self, Time};
 use sai_lang::yaml::{self, Objector, Problem, Severity};
 use serde_json::Value;
 
@@ -13,8 +13,8 @@ use crate::korean::{self, scenario as wording};
 use crate::limits;
 use crate::world::World;
 
-const VERBS: [&str; 11] =
-    ["run", "wait", "edit", "expect", "write", "remove", "world", "controller", "reconcile", "settle", "digest"];
+const VERBS: [&str; 12] =
+    ["import", "run", "wait", "edit", "expect", "write", "remove", "world", "controller", "reconcile", "settle", "digest"];
 
 /// What is wrong with a scenario that was given as a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -164,6 +164,12 @@ fn action(verb: &str, field: &Field) -> Result<Action, Malformed> {
         "write" => {
             field.allow(&["file", "text"])?;
             Action::Write { file: text("file")?, text: text("text")? }
+        }
+        "import" => {
+            field.allow(&["file", "at"])?;
+            let at = field.child("at");
+            let time = || Time::parse(at.value.text("")).ok_or_else(|| at.wrong(wording::A_TIME));
+            Action::Import { file: text("file")?, at: (!at.value.is_null()).then(time).transpose()? }
         }
         "remove" => Action::Remove { file: field.text()? },
         "world" => Action::World(field.value.clone()),

@@ -96,6 +96,7 @@ fn action_entry(action: &Action) -> (&'static str, Value) {
         Action::Edit { file, replace, with } => {
             ("edit", object([("file", text(file)), ("replace", text(replace)), ("with", text(with))]))
         }
+        Action::Import { file, at } => ("import", object([("file", file.as_str().into()), ("at", (*at).into())])),
         Action::Remove { file } => ("remove", text(file)),
         Action::World(patch) => ("world", patch.clone()),
         Action::Switch { controller, enabled } => {

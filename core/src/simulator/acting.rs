@@ -5,7 +5,7 @@ use crate::cluster::Context;
 use crate::cluster::process::{CommandError, terminal};
 use crate::korean::action as korean;
 use crate::step::Outcome;
-use crate::{controllers, limits};
+use crate::{controllers, dump, limits};
 
 impl Action {
     /// Gives what a command line printed, or why another action was refused, which then has changed nothing.
@@ -33,6 +33,10 @@ impl Action {
             }
             Action::Remove { file } => {
                 cluster.files.remove(file).ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
+            }
+            Action::Import { file, at } => {
+                let text = cluster.files.get(file).cloned().ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
+                dump::import(ctx, &text, *at).map_err(CommandError::korean)?;
             }
             Action::World(patch) => cluster.world = cluster.world.patched(patch).map_err(CommandError::korean)?,
             Action::Switch { controller, enabled: true } => {

@@ -11,6 +11,7 @@ mod waking;
 use std::collections::BTreeMap;
 
 use sai_kinds::ObjectRef;
+use sai_kinds::views::Object;
 use sai_lang::effort;
 use sai_lang::time::Time;
 
@@ -19,9 +20,9 @@ use crate::cluster::{Cluster, Context, Message, Write};
 use crate::command;
 use crate::controller::Controller;
 use crate::korean::{self, Korean};
-use crate::step::{Actor, Cause, Notice, Step};
+use crate::step::{Actor, Cause, Notice, NoticeKind, Step};
 use crate::store::Files;
-use crate::world::World;
+use crate::world::{Scene, World};
 use crate::{controllers, limits};
 use queue::Queue;
 pub use queue::Wakeup;
@@ -38,8 +39,6 @@ pub struct Simulator {
     /// When the terminal next has a turn.
     terminal_due: Option<Time>,
     reconciles_this_second: BTreeMap<(Controller, ObjectRef), usize>,
-    /// Something was written in the current second.
-    changed: bool,
     /// The turn of a schedule from which the last step follows.
     scheduled: Option<Time>,
 }
@@ -116,7 +115,6 @@ impl Simulator {
         step.starts_wait = step.command().is_some() && self.is_waiting();
         step.matters = true;
         step.digest = Some(self.cluster.outcome_digest());
-        self.changed = true;
         self.finish(step, &writes, sent)
     }
 
@@ -137,6 +135,8 @@ impl Simulator {
         let mut ctx = Context::new(&mut self.cluster, &mut step, command::TABLE);
         if is_livelocked {
             ctx.hold(Notice::limit(korean::cluster::livelock()));
+        } else if let Some(gap) = ctx.cluster.gap_of(&target).filter(|_| controller != controllers::garbage::CONTROLLER) {
+            ctx.hold(Notice::new(NoticeKind::Missing, gap.text.clone()));
         } else {
             (controllers::spec(controller).reconcile)(&mut ctx, &target);
         }
@@ -182,12 +182,9 @@ impl Simulator {
 
     fn move_clock(&mut self, time: Time) {
         if time > self.now() {
-            if self.changed {
-                let Cluster { traffic, now, store, world, .. } = &mut self.cluster;
-                traffic.flow_from(*now, store, world);
-            }
+            let Cluster { traffic, now, store, world, configs, .. } = &mut self.cluster;
+            traffic.flow(Scene { store, world, configs, now: *now }, time);
             self.reconciles_this_second.clear();
-            self.changed = false;
             self.cluster.now = time;
         }
     }
@@ -204,9 +201,11 @@ impl Simulator {
         if step.patches.is_empty() {
             step.patches = writes.iter().filter_map(Write::patch).collect();
         }
-        self.changed |= !writes.is_empty();
         for write in writes {
             self.cluster.traffic.note(write.latest());
+            if write.after.is_none() {
+                self.cluster.configs.forget(Object::of(write.latest()).uid());
+            }
             self.cluster.processes.note(write);
             self.wake_watchers(write, &mut step);
         }

@@ -24,7 +24,7 @@ impl Simulator {
     /// How many steps are sure to be worth taking. None are when the cluster is settled.
     ///
     /// A poll may find a new commit and an endless measurement may fail, so when only those are left, a copy of the
-    /// simulator looks ahead.
+    /// simulator looks ahead. It looks further where a fault waits for a pod to grow old.
     pub fn steps_worth_taking(&self) -> usize {
         self.steps_to_finish(None)
     }
@@ -42,7 +42,7 @@ impl Simulator {
             return 1;
         }
         let Some(last) = awaited().last() else { return 0 };
-        let horizon = last.at.max(self.now() + limits::SETTLE_LOOKAHEAD_SECONDS);
+        let horizon = last.at.max(self.now() + self.cluster.world.last_turning_age() + limits::SETTLE_LOOKAHEAD_SECONDS);
         let mut future = self.clone();
         let next_matters = || Some(future.step_until(horizon)?.matters && future.scheduled <= begun_by);
         let mut steps = std::iter::from_fn(next_matters).take_while(|_| !effort::is_spent());

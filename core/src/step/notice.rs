@@ -32,10 +32,22 @@ pub enum NoticeKind {
 pub enum Offer {
     /// Scripted replies to this query or URL. The example is a reply of the right shape.
     Answer { request: String, example: Value },
+    /// What a metric counts and what its labels mean, or else scripted replies to the query that reads it.
+    Metric(MetricOffer),
     /// The duration, exit codes and output of this program.
     Program(ProgramOffer),
     /// One of a few words, kept in the world's `outcomes` under `subject`.
     Outcome { subject: String, choices: &'static [Choice] },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MetricOffer {
+    pub name: String,
+    /// A likely entry of the world's `metrics`.
+    pub guess: Value,
+    /// As in [`Offer::Answer`].
+    pub request: String,
+    pub example: Value,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +66,7 @@ impl Offer {
     pub fn entry(&self) -> Entry {
         match self {
             Offer::Answer { request, .. } => Entry::Replies(request.clone()),
+            Offer::Metric(metric) => Entry::Metric(metric.name.clone()),
             Offer::Program(program) => Entry::Program(program.name.clone()),
             Offer::Outcome { subject, .. } => Entry::Outcome(subject.clone()),
         }

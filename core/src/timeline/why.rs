@@ -188,7 +188,7 @@ fn picked(steps: &[Rc<Step>], is_wanted: impl Fn(&Step) -> bool) -> Vec<usize> {
 
 /// A file counts through the command that reads it. A command that changed nothing may have, had another been left out.
 fn may_matter(step: &Step) -> bool {
-    matches!(step.action(), Some(Action::Run(_) | Action::World(_) | Action::Switch { .. }))
+    matches!(step.action(), Some(Action::Run(_) | Action::Import { .. } | Action::World(_) | Action::Switch { .. }))
 }
 
 /// Whether a controller could notice the action.

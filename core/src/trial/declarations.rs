@@ -69,7 +69,7 @@ impl Declarations {
 
 /// Changes an image as a person would, along with the labels that held its tag. It goes to the container that runs
 /// another tag of it, or else to the one that is named.
-fn move_to(holder: &mut Value, named: &str, new: &str) {
+pub(crate) fn move_to(holder: &mut Value, named: &str, new: &str) {
     if !Deployment::of(holder).spec().template().spec().has_containers() {
         return;
     }

@@ -9,11 +9,14 @@ mod driver;
 mod ending;
 mod korean;
 pub mod subject;
+mod tryout;
 mod variation;
 
 use serde_json::Value;
 
 pub use declarations::Declarations;
+pub(crate) use declarations::move_to;
+pub use tryout::Tryout;
 pub use doubt::Doubt;
 pub use driver::{Driver, Interruption};
 pub use ending::{Abort, Ending};

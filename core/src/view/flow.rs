@@ -111,7 +111,13 @@ impl Row {
         if let Some(failure) = set.status().conditions().of_type(REPLICA_FAILURE).present() {
             failure.message().clone_into(&mut row.trouble);
         }
-        let error_rate = cluster.world.answering(set.spec().template().spec()).error_rate;
+        let rate_of = |pod: &Value| cluster.scene().answering(views::Pod::of(pod)).error_rate;
+        // Only a fault can tell the pods of one template apart.
+        let serving = pods.iter().filter(|pod| cluster.world.has_faults() && pod::is_serving(pod));
+        let error_rate = match serving.fold((0.0, 0_u32), |(sum, count), pod| (sum + rate_of(pod), count + 1)) {
+            (_, 0) => rate_of(set.spec().template().json()),
+            (sum, count) => sum / f64::from(count),
+        };
         Row { request_share: version.request_share, error_rate, ..row }
     }
 }

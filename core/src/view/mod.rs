@@ -12,6 +12,7 @@ pub mod flow;
 mod footing;
 pub mod gap;
 pub mod measures;
+pub mod notifications;
 mod objects;
 mod panel;
 mod parts;

@@ -19,13 +19,14 @@ pub enum Panel {
     Templates,
     Application,
     Rendering,
+    Notifications,
     Compare,
 }
 
 impl Panel {
     /// In the order in which they stand on the screen.
-    pub const ALL: [Self; 12] =
-        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Events, Self::Schedule, Self::Workflow, Self::Templates, Self::Application, Self::Rendering, Self::Compare];
+    pub const ALL: [Self; 13] =
+        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Events, Self::Schedule, Self::Workflow, Self::Templates, Self::Application, Self::Rendering, Self::Notifications, Self::Compare];
 
     /// The name that lessons use.
     pub fn name(self) -> &'static str {
@@ -41,6 +42,7 @@ impl Panel {
             Self::Templates => "templates",
             Self::Application => "application",
             Self::Rendering => "rendering",
+            Self::Notifications => "notifications",
             Self::Compare => "compare",
         }
     }
@@ -62,6 +64,7 @@ impl Panel {
             Self::Templates => "고정된 템플릿",
             Self::Application => "애플리케이션",
             Self::Rendering => "원본과 렌더링 결과",
+            Self::Notifications => "알림",
             Self::Compare => "분기 비교",
         }
     }
@@ -80,6 +83,7 @@ impl Panel {
             Self::Templates => "Workflow가 시작되면 그때 고정된 템플릿과 지금의 WorkflowTemplate이 나란히 나옵니다.",
             Self::Application => "아직 Application이 없습니다. 적용하면 Git과 클러스터를 비교한 결과가 나옵니다.",
             Self::Rendering => "kustomization.yaml 파일이나 Helm 차트가 있으면 원본과 렌더링 결과가 나란히 나옵니다.",
+            Self::Notifications => "아직 보낸 알림이 없습니다. 구독한 트리거의 조건이 맞으면 여기에 나옵니다.",
             Self::Compare => {
                 "아직 분기가 하나뿐입니다. 되감은 뒤 다른 명령을 실행하면 새 분기가 생기고, 두 미래를 여기서 비교합니다."
             }
@@ -107,6 +111,7 @@ impl Panel {
             Self::Templates => any("Workflow") && (any("WorkflowTemplate") || any("ClusterWorkflowTemplate")),
             Self::Application => any("Application") || any("ApplicationSet"),
             Self::Rendering => Layout::of(&cluster.files).units().next().is_some(),
+            Self::Notifications => super::notifications::subscribed(cluster).next().is_some(),
             Self::Compare => false,
         }
     }

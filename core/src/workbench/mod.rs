@@ -5,6 +5,8 @@ pub mod folder;
 pub mod history;
 pub mod listing;
 pub mod manifest;
+pub mod metric_form;
+pub mod query;
 pub mod rendering;
 pub mod role;
 pub mod rows;

@@ -66,11 +66,48 @@ pub fn program(name: &str, seconds: &str, exit_codes: &str, output: &str) -> Res
     Ok(patch(&["programs", name.trim()], settings))
 }
 
+/// The texts of the form for a fault with conditions.
+pub struct FaultForm<'a> {
+    pub name: &'a str,
+    pub image: &'a str,
+    /// Each as `NAME=VALUE`.
+    pub env: &'a str,
+    pub config_map: &'a str,
+    pub from_age: &'a str,
+    pub until_age: &'a str,
+    pub error_percent: &'a str,
+    pub latency: &'a str,
+}
+
+/// The error is in Korean.
+pub fn fault(form: &FaultForm) -> Result<Value, String> {
+    let pair = |text: &str| match text.split_once('=') {
+        Some((name, value)) => Ok(patch(&[name.trim()], value.trim().into())),
+        None if text.trim().is_empty() => Ok(Value::Null),
+        None => Err(korean::not_a_pair(text)),
+    };
+    let settings = object([
+        ("image", Some(form.image.trim()).filter(|image| !image.is_empty()).into()),
+        ("env", pair(form.env)?),
+        ("configMap", pair(form.config_map)?),
+        ("fromAgeSeconds", number(form.from_age)),
+        ("untilAgeSeconds", number(form.until_age)),
+        ("errorRate", share(form.error_percent)?),
+        ("latencyMs", number(form.latency)),
+    ]);
+    if form.name.trim().is_empty() || settings["errorRate"].is_null() && settings["latencyMs"].is_null() {
+        return Err(korean::FAULT_INCOMPLETE.to_owned());
+    }
+    Ok(patch(&["faults", form.name.trim()], settings))
+}
+
 /// What the world says of an entry, in a few words.
 pub fn summary(entry: &Entry, value: &Value) -> String {
     match entry {
         Entry::Program(_) => crate::world::korean::program(value),
         Entry::Replies(_) => value.items("").iter().map(plain).collect::<Vec<_>>().join(" → "),
+        Entry::Fault(_) => crate::world::korean::fault(value),
+        Entry::Metric(_) => super::metric_form::summary(value),
         Entry::Image(_) | Entry::Outcome(_) => plain(value),
     }
 }

@@ -8,6 +8,9 @@ use super::World;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Entry {
     Image(String),
+    Fault(String),
+    /// What a counter or a histogram counts, and what its labels mean.
+    Metric(String),
     /// The replies to a query or a URL.
     Replies(String),
     Program(String),
@@ -20,6 +23,8 @@ impl Entry {
     pub fn section(&self) -> &'static str {
         match self {
             Entry::Image(_) => "images",
+            Entry::Fault(_) => "faults",
+            Entry::Metric(_) => "metrics",
             Entry::Replies(_) => "answers",
             Entry::Program(_) => "programs",
             Entry::Outcome(_) => "outcomes",
@@ -27,14 +32,14 @@ impl Entry {
     }
 
     pub fn name(&self) -> &str {
-        let (Entry::Image(name) | Entry::Replies(name) | Entry::Program(name) | Entry::Outcome(name)) = self;
+        let (Entry::Image(name) | Entry::Fault(name) | Entry::Metric(name) | Entry::Replies(name) | Entry::Program(name) | Entry::Outcome(name)) = self;
         name
     }
 }
 
 impl World {
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        let kinds: [fn(String) -> Entry; 4] = [Entry::Image, Entry::Replies, Entry::Program, Entry::Outcome];
+        let kinds: [fn(String) -> Entry; 6] = [Entry::Image, Entry::Fault, Entry::Metric, Entry::Replies, Entry::Program, Entry::Outcome];
         kinds.into_iter().flat_map(|entry| {
             let named = self.settings().entries(entry(String::new()).section());
             named.map(move |(name, _)| entry(name.clone()))

@@ -1,6 +1,8 @@
 //! All that lies outside the API server: how images behave, traffic, metrics and Git.
 
+pub mod config;
 mod entry;
+mod faults;
 pub mod git;
 pub(crate) mod korean;
 pub mod metrics;
@@ -10,4 +12,5 @@ pub mod version;
 pub mod workload;
 
 pub use entry::Entry;
+pub use faults::Scene;
 pub use settings::{Fault, Image, Program, World};

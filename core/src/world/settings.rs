@@ -5,7 +5,9 @@ use std::rc::Rc;
 use sai_lang::json::{Json, child_path, merge_patch, object};
 use serde_json::Value;
 
+use crate::limits;
 use crate::world::korean;
+use crate::world::metrics::{Counts, Meaning};
 
 pub(super) const DEFAULT_LATENCY_MS: f64 = 50.0;
 
@@ -75,6 +77,7 @@ impl World {
         let mut settings = Value::clone(&self.0);
         merge_patch(&mut settings, patch);
         check(&settings, &WORLD, "world", complaint)?;
+        settings["faults"].entries("").try_for_each(|(name, fault)| check_fault(name, fault))?;
         Ok(World(Rc::new(settings)))
     }
 
@@ -131,10 +134,6 @@ impl World {
         }
     }
 
-    pub(super) fn stated_latency_ms(&self, image: &str) -> Option<f64> {
-        self.0["images"][image]["latencyMs"].as_f64()
-    }
-
     pub(super) fn described_images(&self) -> impl Iterator<Item = &str> {
         self.0.entries("images").map(|(image, _)| image.as_str())
     }
@@ -187,10 +186,11 @@ fn is_within(value: &Value, most: f64) -> bool {
 
 const SECONDS: Shape = Shape::Leaf(|value| value.is_i64() && is_within(value, 86_400.0), korean::SECONDS);
 const AMOUNT: Shape = Shape::Leaf(|value| is_within(value, 1e6), korean::AN_AMOUNT);
+const SHARE: Shape = Shape::Leaf(|value| is_within(value, 1.0), korean::A_SHARE);
 const FLAG: Shape = Shape::Leaf(Value::is_boolean, korean::A_FLAG);
 const IMAGE: Shape = Shape::Fields(&[
     ("fault", Shape::Leaf(|value| Fault::of(value).is_some(), korean::A_FAULT)),
-    ("errorRate", Shape::Leaf(|value| is_within(value, 1.0), korean::A_SHARE)),
+    ("errorRate", SHARE),
     ("latencyMs", AMOUNT),
 ]);
 const EXIT_CODES: Shape = Shape::Leaf(
@@ -200,7 +200,25 @@ const EXIT_CODES: Shape = Shape::Leaf(
 const PROGRAM: Shape = Shape::Fields(&[
     ("seconds", SECONDS),
     ("exitCodes", EXIT_CODES),
-    ("output", Shape::Leaf(Value::is_string, korean::A_TEXT)),
+    ("output", TEXT),
+]);
+const TEXT: Shape = Shape::Leaf(Value::is_string, korean::A_TEXT);
+const VALUES: Shape = Shape::Each(&Shape::Leaf(|value| !value.is_object() && !value.is_array(), korean::A_TEXT));
+const FAULT: Shape = Shape::Fields(&[
+    ("image", TEXT),
+    ("env", VALUES),
+    ("configMap", VALUES),
+    ("fromAgeSeconds", SECONDS),
+    ("untilAgeSeconds", SECONDS),
+    ("fault", Shape::Leaf(|value| Fault::of(value) == Some(Fault::CrashLoopBackOff), "CrashLoopBackOff")),
+    ("errorRate", SHARE),
+    ("latencyMs", AMOUNT),
+]);
+const METRIC: Shape = Shape::Fields(&[
+    ("counts", Shape::Leaf(|value| Counts::parse(value.text("")).is_some(), korean::COUNTS)),
+    ("buckets", Shape::Leaf(are_buckets, korean::BUCKETS)),
+    ("fromZero", FLAG),
+    ("labels", Shape::Each(&Shape::Leaf(|value| Meaning::parse(value).is_some(), korean::A_MEANING))),
 ]);
 const WORLD: Shape = Shape::Fields(&[
     ("podStartSeconds", SECONDS),
@@ -208,6 +226,8 @@ const WORLD: Shape = Shape::Fields(&[
     ("requestsPerSecond", AMOUNT),
     ("cpuMillisPerRequest", AMOUNT),
     ("images", Shape::Each(&IMAGE)),
+    ("faults", Shape::Each(&FAULT)),
+    ("metrics", Shape::Each(&METRIC)),
     ("answers", Shape::Each(&Shape::Leaf(|replies| !replies.items("").is_empty(), korean::REPLIES))),
     ("metricsOutage", FLAG),
     ("programs", Shape::Each(&PROGRAM)),
@@ -216,6 +236,21 @@ const WORLD: Shape = Shape::Fields(&[
     ("artifactRepository", FLAG),
     ("assumeMissing", FLAG),
 ]);
+
+fn are_buckets(bounds: &Value) -> bool {
+    let bounds = bounds.items("");
+    (1..=limits::HISTOGRAM_BUCKETS).contains(&bounds.len())
+        && bounds.iter().all(Value::is_number)
+        && bounds.is_sorted_by(|lower, higher| lower.as_f64() < higher.as_f64())
+}
+
+fn check_fault(name: &str, fault: &Value) -> Result<(), String> {
+    match ["fromAgeSeconds", "untilAgeSeconds"].map(|key| fault.int(key)) {
+        [Some(from), Some(until)] if from >= until => Err(korean::no_age_between(name)),
+        [Some(_), _] | [_, Some(_)] if fault.has("fault") => Err(korean::crash_with_age(name)),
+        _ => Ok(()),
+    }
+}
 
 /// Words for a wrong value, from its path, what is wanted there, and the value.
 type Complaint = fn(&str, &str, &str) -> String;

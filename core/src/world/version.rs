@@ -1,7 +1,7 @@
 //! What a version is called, and how it answers, when its pods have several containers.
 
-use sai_kinds::pod;
 use sai_kinds::views::{Container, PodSpec, PodTemplate};
+use serde_json::Value;
 
 use super::World;
 
@@ -90,20 +90,19 @@ fn likeness(container: &Container, owner: &str, template: &PodTemplate, world: &
 /// How a pod answers requests.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Answering {
-    /// A request fails if any container fails it.
     pub error_rate: f64,
-    /// That of the slowest container.
     pub latency_ms: f64,
 }
 
-impl World {
-    pub fn answering(&self, spec: &PodSpec) -> Answering {
-        let images = || pod::lasting_containers(spec).map(|container| container.image());
-        let error_rates = images().map(|image| self.image(image).error_rate);
-        let stated = images().filter_map(|image| self.stated_latency_ms(image)).reduce(f64::max);
-        Answering {
-            error_rate: error_rates.fold(0.0, |so_far, rate| so_far + rate - so_far * rate),
-            latency_ms: stated.unwrap_or(super::settings::DEFAULT_LATENCY_MS),
+impl Answering {
+    /// From the world's entries for a pod's images and faults.
+    pub(super) fn of<'a>(causes: impl Iterator<Item = &'a Value>) -> Answering {
+        let (mut error_rate, mut slowest) = (0.0, None);
+        for cause in causes {
+            let rate = cause["errorRate"].as_f64().unwrap_or(0.0);
+            error_rate = error_rate + rate - error_rate * rate;
+            slowest = slowest.into_iter().chain(cause["latencyMs"].as_f64()).reduce(f64::max);
         }
+        Answering { error_rate, latency_ms: slowest.unwrap_or(super::settings::DEFAULT_LATENCY_MS) }
     }
 }

@@ -21,6 +21,13 @@ pub fn hash_of(object: &Object) -> &str {
     object.label(rollout::HASH_LABEL).or(object.label(deployment::HASH_LABEL)).unwrap_or_default()
 }
 
+/// What controls a pod's ReplicaSet, or else the nearest that there is to that.
+pub(super) fn top_owner<'a>(store: &'a Store, object: &'a Value) -> &'a Object {
+    let owner = |object: &'a Value| ObjectRef::controller_of(object).and_then(|it| store.get(&it)).map_or(object, |it| it);
+    let first = owner(object);
+    Object::of(if ReplicaSet::cast(first).is_some() { owner(first) } else { first })
+}
+
 impl<'a> Workload<'a> {
     pub fn of(object: &'a Value) -> Option<Self> {
         Rollout::cast(object).map(Self::Rollout).or_else(|| Deployment::cast(object).map(Self::Deployment))

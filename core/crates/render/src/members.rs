@@ -1,12 +1,15 @@
 //! Which files are not manifests as they stand, and what renders them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use sai_lang::json::Json;
+use sai_lang::json::{Json, object};
+use sai_lang::time::Time;
 use sai_lang::{path, yaml};
 use serde_json::Value;
 
-use crate::{Files, Tool, helm, kustomize, limits};
+use crate::argo::{self, Generated, Request};
+use crate::{Error, Files, Rendering, Tool, helm, kustomize, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
@@ -33,6 +36,22 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// As it is with no overrides.
+    pub fn render(&self, files: &Files) -> Result<Option<Rc<Rendering>>, Error> {
+        let request = Request {
+            files,
+            source: &object([("path", self.folder.as_str().into())]),
+            refs: &[],
+            app: &self.release_name(files),
+            namespace: "default",
+            project: "default",
+            revision: "",
+            committed: Time::default(),
+            api_versions: &[],
+        };
+        Ok(if let Generated::Rendered(rendering) = argo::generate(&request)? { Some(rendering) } else { None })
+    }
+
     /// What a chart is rendered as where nothing names its release: its own name, in the letters that a release may have.
     pub fn release_name(&self, files: &Files) -> String {
         let text = files.get(&path::join(&self.folder, helm::CHART_FILE)).cloned().unwrap_or_default();

@@ -84,7 +84,7 @@ mod tests {
             ("up", json!({"successCondition": "reslt[0] < 1"}), "successCondition", false),
             ("up", json!({"failureCondition": "now() > 1"}), "failureCondition", true),
             ("sum(up{version=\"{{args.version}}\"}", json!({}), "provider.prometheus.query", false),
-            ("topk(1, up)", json!({}), "provider.prometheus.query", true),
+            ("up @ 1", json!({}), "provider.prometheus.query", true),
         ] {
             assert_eq!(found(query, settings), [(field.to_owned(), unsupported)]);
         }

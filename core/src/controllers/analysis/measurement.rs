@@ -52,10 +52,15 @@ pub(super) fn authentication_flaw(authentication: &MetricAuthentication) -> Opti
     is_incomplete.then_some("missing mandatory parameter in metric for OAuth2 setup")
 }
 
+/// What the world calls a metric that has no query or URL to go by.
+pub(super) fn verdict_subject(metric: &Metric) -> String {
+    format!("metric {}", metric.name())
+}
+
 /// Asks how a measurement that the simulator cannot take or judge would have come out. `None` until it is told.
 pub(super) fn ask_verdict(ctx: &mut Context, metric: &Metric, why: &str) -> Option<Reading> {
     let question = korean::what_verdict(metric.name(), &metric.masked(why));
-    let choice = ctx.outcome(&format!("metric {}", metric.name()), question, &korean::VERDICTS)?;
+    let choice = ctx.outcome(&verdict_subject(metric), question, &korean::VERDICTS)?;
     let verdict = Verdict::parse(choice.word)?;
     Some(Reading::new(Some(verdict), MetricReason::Told { verdict }))
 }

@@ -11,6 +11,7 @@ mod lint;
 mod measurement;
 mod metric;
 mod prometheus;
+mod replies;
 mod script;
 mod web;
 

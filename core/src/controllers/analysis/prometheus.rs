@@ -2,22 +2,23 @@
 //!
 //! Upstream: `Run`, `processResponse` in `metricproviders/prometheus/prometheus.go`.
 
-use sai_kinds::pod;
 use sai_kinds::policy::network::{self, Direction};
-use sai_kinds::views::{NetworkPolicy, PrometheusMetric, ReplicaSet};
+use sai_kinds::views::{NetworkPolicy, PrometheusMetric};
 use sai_lang::expr;
-use sai_lang::promql::{self, Answer, Labels, Query, format_labels, format_value};
+use sai_lang::promql::{self, Answer, Labels, Query, Steps, format_labels};
+use sai_lang::time::{duration_mistake, parse_duration_exactly};
 use serde_json::{Value, json};
 
 use super::measurement::{Reading, authentication_flaw, judge};
 use super::metric::Metric;
 use super::script;
 use crate::cluster::Context;
-use crate::korean::analysis as korean;
+use crate::korean::{analysis as korean, metrics as words};
 use crate::reason::analysis::{MetricReason, Mishap};
-use crate::step::{Notice, NoticeKind};
+use crate::step::{MetricOffer, Notice, NoticeKind, Offer};
 use crate::store::Store;
-use crate::world::metrics;
+use crate::world::Entry;
+use crate::world::metrics::{Survey, Unmodelled};
 use crate::world::workload::Workload;
 
 pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &PrometheusMetric) -> Option<Reading> {
@@ -41,10 +42,7 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &PrometheusM
     if ctx.world().metrics_outage() {
         return Some(unavailable());
     }
-    if metric.spec.is_range_query() {
-        return super::foreign::measure(ctx, metric, "prometheus.rangeQuery");
-    }
-    let Some((reply, which)) = script::take_reply(ctx, metric) else { return evaluate(ctx, metric) };
+    let Some((reply, which)) = script::take_reply(ctx, metric) else { return evaluate(ctx, metric, settings) };
     let mut reading = match scripted(&reply) {
         Some(answer) => judge_answer(ctx, metric, &answer)?,
         None if reply == script::UNAVAILABLE => unavailable(),
@@ -55,7 +53,7 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &PrometheusM
 }
 
 fn example(metric: &Metric) -> Value {
-    if metric.spec.request().trim().starts_with("scalar(") { json!(0.01) } else { json!([0.01]) }
+    if metric.spec.request().trim().starts_with("scalar(") && !metric.spec.is_range_query() { json!(0.01) } else { json!([0.01]) }
 }
 
 fn ask(ctx: &mut Context, metric: &Metric, why: Notice) -> Option<Reading> {
@@ -72,16 +70,14 @@ fn unavailable() -> Reading {
     Reading::error(Mishap::Unavailable, "server_error: server error: 503".into())
 }
 
-/// A vector reaches the conditions as a list of numbers, without its labels.
+/// A vector reaches the conditions as a list of numbers without its labels, and a matrix as one list of all its samples.
 fn judge_answer(ctx: &mut Context, metric: &Metric, answer: &Answer) -> Option<Reading> {
-    let (numbers, result, value) = match answer {
-        Answer::Scalar(number) => (vec![*number], expr::Value::Float(*number), format_value(*number)),
-        Answer::Vector(series) => {
-            let numbers: Vec<f64> = series.iter().map(|(_, number)| *number).collect();
-            let written: Vec<String> = numbers.iter().copied().map(format_value).collect();
-            (numbers.clone(), expr::Value::vector(&numbers), format!("[{}]", written.join(",")))
-        }
+    let numbers = answer.numbers();
+    let result = match answer {
+        Answer::Scalar(number) => expr::Value::Float(*number),
+        _ => expr::Value::vector(&numbers),
     };
+    let value = answer.to_string();
     let mut reading = judge(ctx, metric, &result, value)?;
     reading.reasons.extend(numbers.into_iter().any(f64::is_nan).then_some(MetricReason::NotANumber));
     Some(reading)
@@ -97,19 +93,64 @@ fn scripted(reply: &Value) -> Option<Answer> {
     }
 }
 
-fn evaluate(ctx: &mut Context, metric: &Metric) -> Option<Reading> {
+/// Why a range cannot be asked for.
+enum BadRange {
+    /// The real provider fails too, with this message.
+    Real(String),
+    /// In Korean.
+    Unreadable(String),
+}
+
+/// Upstream: `executeQuery`.
+fn steps(ctx: &Context, settings: &PrometheusMetric) -> Result<Steps, BadRange> {
+    let range = settings.range_query();
+    let instant = |field: &str, source: &str| {
+        expr::instant(source, ctx.now()).map_err(|error| match error {
+            expr::Error::Invalid(message) => BadRange::Real(format!("failed to parse rangeQuery.{field} as time: {message}")),
+            _ => BadRange::Unreadable(words::unreadable_time(field, source.trim())),
+        })
+    };
+    let (start, end) = (instant("start", range.start())?, instant("end", range.end())?);
+    let step = parse_duration_exactly(range.step()).ok_or_else(|| {
+        BadRange::Real(format!("failed to parse rangeQuery.step as duration: {}", duration_mistake(range.step())))
+    })?;
+    Ok(Steps { start, end, step })
+}
+
+/// Asks what the query's metric counts, or else for a reply.
+fn ask_about(ctx: &mut Context, metric: &Metric, lack: &Unmodelled, form: Option<(String, Value)>) -> Option<Reading> {
+    // The form would carry the query's values into the world.
+    let Some((name, guess)) = form.filter(|_| script::asked_as(metric) == metric.spec.request().trim()) else {
+        return ask(ctx, metric, Notice::new(NoticeKind::Missing, words::unmodelled(lack)));
+    };
+    let text = words::what_it_counts(&name, &words::unmodelled(lack));
+    let offer = MetricOffer { name, guess, request: script::asked_as(metric), example: example(metric) };
+    ctx.hold(Notice::new(NoticeKind::Missing, text).offering(Offer::Metric(offer)));
+    None
+}
+
+fn evaluate(ctx: &mut Context, metric: &Metric, settings: &PrometheusMetric) -> Option<Reading> {
+    let steps = match metric.spec.is_range_query().then(|| steps(ctx, settings)).transpose() {
+        Ok(steps) => steps,
+        Err(BadRange::Real(message)) => return Some(Reading::error(Mishap::BadRange, message)),
+        Err(BadRange::Unreadable(why)) => return ask(ctx, metric, Notice::unsupported(why)),
+    };
     let query = match Query::parse(metric.spec.request()) {
         Ok(query) => query,
         Err(error) => return refused(ctx, metric, &error),
     };
-    let is_tag = |tag: &str| {
-        let mut images =
-            ctx.store().of_kind(ReplicaSet::KIND).map(|set| pod::image(ReplicaSet::of(set).spec().template().json()));
-        images.any(|image| image.rsplit(':').next() == Some(tag))
+    let survey = Survey::new(ctx.cluster.scene(), &ctx.cluster.traffic, &query);
+    let described: Vec<String> = survey.described().into_iter().map(str::to_owned).collect();
+    let found = match (survey.unmodelled(), steps) {
+        (Some((selector, lack)), _) => Err((survey.form(selector, &lack), lack)),
+        (None, Some(steps)) => Ok(survey.over(steps).map(|(matrix, gap)| (Answer::Matrix(matrix), gap))),
+        (None, None) => Ok(survey.now()),
     };
-    if let Some(lack) = metrics::unmodelled(&query, is_tag) {
-        return ask(ctx, metric, Notice::new(NoticeKind::Missing, korean::unmodelled(&lack)));
-    }
+    described.iter().for_each(|name| ctx.seek(Entry::Metric(name.clone())));
+    let found = match found {
+        Ok(found) => found,
+        Err((form, lack)) => return ask_about(ctx, metric, &lack, form),
+    };
     if !query.selectors().is_empty() && ctx.cluster.traffic.totals(ctx.now()).requests == 0 {
         if !ctx.world().states_traffic() {
             return ask(ctx, metric, Notice::new(NoticeKind::Missing, korean::UNSTATED_TRAFFIC.to_owned()));
@@ -125,10 +166,11 @@ fn evaluate(ctx: &mut Context, metric: &Metric) -> Option<Reading> {
     {
         return None;
     }
-    let (answer, gap) = match metrics::evaluate(&query, &ctx.cluster.traffic, ctx.now()) {
+    let (answer, gap) = match found {
         Ok(found) => found,
         Err(error) => return refused(ctx, metric, &error),
     };
+    described.into_iter().for_each(|name| ctx.rest_on(Entry::Metric(name.clone()), words::described(&name)));
     let mut reading = judge_answer(ctx, metric, &answer)?;
     reading.reasons.extend(gap.map(MetricReason::Empty).or_else(|| several_series(&answer)));
     Some(reading)

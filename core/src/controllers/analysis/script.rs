@@ -4,6 +4,7 @@ use sai_kinds::names;
 use sai_lang::json::{Json, object};
 use serde_json::Value;
 
+use super::measurement::verdict_subject;
 use super::metric::Metric;
 use crate::cluster::Context;
 use crate::korean::analysis as korean;
@@ -25,8 +26,11 @@ struct Cursor<'a> {
 
 /// What an answer is kept under. A query in a YAML block ends in a line break that nobody would think of scripting,
 /// and the world travels in links, where a Secret's value must not.
-fn asked_as(metric: &Metric) -> String {
-    metric.masked(metric.spec.request().trim())
+pub(super) fn asked_as(metric: &Metric) -> String {
+    match metric.spec.request().trim() {
+        "" => verdict_subject(metric),
+        request => metric.masked(request),
+    }
 }
 
 fn cursor<'a>(ctx: &'a Context, metric: &Metric) -> Cursor<'a> {

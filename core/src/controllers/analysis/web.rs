@@ -65,7 +65,7 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &WebMetric) 
 }
 
 /// A body in which a plain `jsonPath` finds what plain conditions pass.
-fn example(metric: &Metric, template: &str) -> Value {
+pub(super) fn example(metric: &Metric, template: &str) -> Value {
     let wanted = metric.spec.success_condition().split("&&").map(|clause| (clause, true));
     let unwanted = metric.spec.failure_condition().split("||").map(|clause| (clause, false));
     let mut found = Value::Null;

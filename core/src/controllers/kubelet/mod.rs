@@ -4,6 +4,7 @@
 //! Upstream: `SyncPod` in `pkg/kubelet/kubelet.go`; `computePodActions` in `kuberuntime/kuberuntime_manager.go`.
 
 mod container;
+mod dumped;
 mod korean;
 mod probes;
 mod reason;
@@ -50,7 +51,7 @@ fn is_out_of_step(object: &Value, world: &World) -> bool {
     if pod::is_batch(object) {
         return !pod::is_finished(object);
     }
-    if pod::lasting_containers(Pod::of(object).spec()).any(probes::runs_command) {
+    if world.has_faults() || pod::lasting_containers(Pod::of(object).spec()).any(probes::runs_command) {
         return true;
     }
     let status = Pod::of(object).status();
@@ -82,6 +83,10 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     }
     for image in pod::images(pod.json()) {
         ctx.seek(Entry::Image(image.to_owned()));
+    }
+    ctx.cluster.scene().faults_of(&pod).into_iter().for_each(|name| ctx.seek(Entry::Fault(name)));
+    if !pod.is_terminating() && dumped::stays_as_dumped(ctx, &pod) {
+        return;
     }
     if !pod.is_terminating() && !pods::may_go_on(ctx, &pod) {
         return;

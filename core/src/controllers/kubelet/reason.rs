@@ -83,4 +83,6 @@ pub enum KubeletReason {
     },
     Stopped,
     AlreadyEnded,
+    AsDumped,
+    LikeDumpedSibling,
 }

@@ -43,13 +43,16 @@ impl Pass<'_, '_> {
 
     fn is_doomed(&self, container: &Container) -> bool {
         container.role != Role::Executor
-            && self.ctx.world().image(container.image()).fault == Some(Fault::CrashLoopBackOff)
+            && (self.ctx.world().image(container.image()).fault == Some(Fault::CrashLoopBackOff)
+                || self.ctx.cluster.scene().crashing(&self.pod, container.spec).is_some())
     }
 
     /// In a pod that serves, a container without a command does what its image is for.
     fn has_process(&self, container: &Container) -> bool {
         let has_command = !container.spec.command().is_empty() || !container.spec.args().is_empty();
-        container.role != Role::Executor && (has_command || pod::is_batch(self.pod.json()))
+        // What Argo Events runs in its pods is a controller here.
+        let is_simulated = container.role == Role::Executor || container.image() == sai_kinds::events::IMAGE;
+        !is_simulated && (has_command || pod::is_batch(self.pod.json()))
     }
 
     /// How it ended, if it has.

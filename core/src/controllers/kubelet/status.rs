@@ -8,6 +8,7 @@ use sai_kinds::views::{ContainerState, ContainerStatus, omit_empty};
 use sai_lang::time::Time;
 
 use super::{Container, KubeletReason, Pass, Role};
+use crate::cluster::Cluster;
 use crate::controllers::batch_pod::executor::Exit;
 use crate::controllers::pods;
 
@@ -70,6 +71,8 @@ impl<'a> Pass<'a, '_> {
 
     pub(super) fn set_running(&mut self, container: &Container) {
         let now = self.ctx.now();
+        let Cluster { configs, store, .. } = &mut *self.ctx.cluster;
+        configs.note_start(store, &self.pod, container.spec);
         let status = self.status_mut(container);
         if status.last_state().has_terminated() {
             status.set_restart_count(status.restart_count().unwrap_or(0).saturating_add(1));

@@ -10,7 +10,7 @@ use sai_kinds::rollout::{
     ConditionType, DESIRED_REPLICAS, Declaration, HASH_LABEL, Pause, REVISION, SCALE_DOWN_DEADLINE,
 };
 use sai_kinds::views::{self, CanaryStep};
-use sai_kinds::{ObjectRef, names};
+use sai_kinds::{ObjectRef};
 use sai_lang::time::Time;
 use serde_json::Value;
 
@@ -147,8 +147,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn step_hash(self) -> String {
-        let steps = self.spec.canary().steps();
-        names::template_hash((if steps.is_empty() { &Value::Null } else { steps.json() }).to_string().as_bytes())
+        super::step_hash(self.spec.canary())
     }
 
     pub fn template_changed(self) -> bool {

@@ -177,3 +177,9 @@ fn refuse(ctx: &mut Context, target: &ObjectRef, rollout: &Rollout, Mistake { ru
     phase::conclude(rollout.declaration(), &mut status);
     pass::write_status(ctx, target, &status);
 }
+
+pub(crate) fn step_hash(canary: &sai_kinds::views::Canary) -> String {
+    let steps = canary.steps();
+    let text = if steps.is_empty() { "null".to_owned() } else { steps.json().to_string() };
+    sai_kinds::names::template_hash(text.as_bytes())
+}

@@ -6,7 +6,7 @@ use sai_lang::json::Json;
 use sai_lang::yaml::{self, Objector, Problem, Severity};
 use sai_render::{Error, Manifest, Rendering, Role, Source, Tool};
 
-use super::{Member, Part, korean, render};
+use super::{Member, Part, korean};
 use crate::store::{Files, Store};
 use crate::workbench::listing;
 use crate::workbench::manifest::is_manifest;
@@ -31,7 +31,7 @@ pub fn check(files: &Files, name: &str, member: &Member, store: &Store) -> Vec<P
     // These have exact ranges and fixes, but an overlay may mend what they complain of.
     let as_written = if member.part == Part::Resource { lint::check(text, store) } else { Vec::new() };
     for unit in member.units.iter().take(limits::CHECKED_UNITS) {
-        let found = match render(files, unit) {
+        let found = match unit.render(files) {
             Ok(rendering) => rendering.iter().flat_map(|rendering| of_rendered(rendering, name, text, store)).collect(),
             Err(error) => Vec::from_iter(of_failure(&error, name, text)),
         };

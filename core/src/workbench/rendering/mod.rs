@@ -5,12 +5,7 @@ mod korean;
 mod origins;
 pub mod picture;
 
-use std::rc::Rc;
-
-use sai_lang::json::object;
-use sai_lang::time::Time;
-use sai_render::argo::{self, Generated, Request};
-use sai_render::{Error, Rendering, Tool};
+use sai_render::Tool;
 
 pub use self::check::check;
 pub use self::origins::{OriginNote, live_origins};
@@ -18,22 +13,6 @@ pub use sai_render::members::{Layout, Member, Part, Unit};
 
 use super::manifest::shell_word;
 use crate::store::Files;
-
-/// A unit as it is with no overrides.
-fn render(files: &Files, unit: &Unit) -> Result<Option<Rc<Rendering>>, Error> {
-    let request = Request {
-        files,
-        source: &object([("path", unit.folder.as_str().into())]),
-        refs: &[],
-        app: &unit.release_name(files),
-        namespace: "default",
-        project: "default",
-        revision: "",
-        committed: Time::default(),
-        api_versions: &[],
-    };
-    Ok(if let Generated::Rendered(rendering) = argo::generate(&request)? { Some(rendering) } else { None })
-}
 
 /// What the editor's button does with a file that is not a manifest by itself.
 #[derive(Clone, Debug, PartialEq, Eq)]

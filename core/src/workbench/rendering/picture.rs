@@ -8,7 +8,7 @@ use sai_lang::korean::Korean;
 use sai_render::argo::Generated;
 use sai_render::{Manifest, Origin, Rendering, Role, Source, Tool};
 
-use super::{Layout, OriginNote, Unit, korean, render};
+use super::{Layout, OriginNote, Unit, korean};
 use crate::cluster::Cluster;
 use crate::controllers::application::revision::{self, Revision};
 use crate::controllers::application::source;
@@ -173,7 +173,7 @@ impl<'a> Subject<'a> {
     fn render(&self, cluster: &Cluster) -> Result<Option<Rendered<'a>>, String> {
         match *self {
             Subject::Unit(ref unit) => {
-                let rendering = render(&cluster.files, unit).map_err(|error| error.explanation())?;
+                let rendering = unit.render(&cluster.files).map_err(|error| error.explanation())?;
                 let (note, source) = (korean::of_work_tree(unit.tool), ApplicationSource::absent());
                 Ok(rendering.map(|rendering| Rendered { note, rendering, source, commits: Vec::new() }))
             }

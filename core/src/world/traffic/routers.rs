@@ -12,6 +12,7 @@ use sai_kinds::views::{
 };
 
 use super::split::{Backend, Network, Route};
+use crate::store::Store;
 
 /// With two routers, users meet the one at the cluster's edge.
 pub(super) fn backends<'a>(network: Network<'a>, rollout: &'a Rollout) -> (Route, Vec<Backend<'a>>) {
@@ -40,20 +41,64 @@ struct Entrance<'a> {
     host: &'a str,
     path: &'a str,
     backend: &'a str,
+    port_name: &'a str,
+    port_number: Option<i64>,
+}
+
+impl Entrance<'_> {
     /// The backend names an ALB action, and not a Service.
-    is_action: bool,
+    fn is_action(&self) -> bool {
+        self.port_name == USE_ANNOTATION
+    }
 }
 
 fn entrances(ingress: &Ingress) -> impl Iterator<Item = Entrance<'_>> {
     let listed = ingress.spec().rules().iter().flat_map(move |rule| {
         rule.http().paths().iter().map(move |path| {
             let service = path.backend().service();
-            (rule.host(), path.path(), service.name(), service.port().name())
+            (rule.host(), path.path(), service.name(), service.port().name(), service.port().number())
         })
     });
     let fallback = ingress.spec().default_backend().service().present();
-    let all = listed.chain(fallback.map(|service| ("", "", service.name(), service.port().name())));
-    all.map(move |(host, path, backend, port)| Entrance { ingress, host, path, backend, is_action: port == USE_ANNOTATION })
+    let all = listed.chain(fallback.map(|it| ("", "", it.name(), it.port().name(), it.port().number())));
+    all.map(move |(host, path, backend, port_name, port_number)| Entrance { ingress, host, path, backend, port_name, port_number })
+}
+
+/// What ingress-nginx counts a request under. One that goes to a canary keeps the main Ingress and the main Service.
+pub(in crate::world) struct Front<'a> {
+    pub ingress: &'a str,
+    pub host: &'a str,
+    pub path: &'a str,
+    pub service: &'a str,
+    /// The canary's upstream, as `NAMESPACE-SERVICE-PORT`. Empty for any other request.
+    pub canary: String,
+}
+
+/// For the requests that are sent to a Service, if an Ingress leads there.
+pub(in crate::world) fn nginx_front<'a>(store: &'a Store, namespace: &'a str, service: &str) -> Option<Front<'a>> {
+    let is_alb = |ingress: &Ingress| {
+        ingress.spec().ingress_class_name() == "alb" || ingress.annotation("kubernetes.io/ingress.class") == Some("alb")
+    };
+    let is_canary = |ingress: &Ingress| {
+        ingress.metadata().annotations().iter().any(|(key, value)| key.ends_with("/canary") && value == "true")
+    };
+    let ingresses = Network { store, namespace }.all(Ingress::KIND).map(Ingress::of).filter(|ingress| !is_alb(ingress));
+    let (twins, mains): (Vec<_>, Vec<_>) =
+        ingresses.flat_map(entrances).filter(|way| !way.is_action()).partition(|way| is_canary(way.ingress));
+    let front = |main: &Entrance<'a>, canary| Front {
+        ingress: main.ingress.name(),
+        host: main.host,
+        path: main.path,
+        service: main.backend,
+        canary,
+    };
+    if let Some(main) = mains.iter().find(|main| main.backend == service) {
+        return Some(front(main, String::new()));
+    }
+    let twin = twins.iter().find(|twin| twin.backend == service)?;
+    let main = mains.iter().find(|main| (main.host, main.path) == (twin.host, twin.path))?;
+    let port = twin.port_number.map_or(twin.port_name.to_owned(), |number| number.to_string());
+    Some(front(main, format!("{namespace}-{service}-{port}")))
 }
 
 /// The first way in that names this backend, or else the first of all.
@@ -66,7 +111,7 @@ fn entrance_to<'a>(network: Network<'a>, ingresses: &[&str], backend: &str) -> O
 fn alb<'a>(network: Network<'a>, spec: Declaration<'a>) -> Option<Vec<Backend<'a>>> {
     let settings = spec.routing().alb();
     let entrance = entrance_to(network, &settings.ingress_names(), spec.alb_backend())?;
-    if !entrance.is_action {
+    if !entrance.is_action() {
         return Some(vec![network.backend(entrance.backend, 1.0)]);
     }
     let action = Forward::parse(entrance.ingress.annotation(&settings.action_key(entrance.backend))?)?;

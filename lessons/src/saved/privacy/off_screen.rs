@@ -75,7 +75,7 @@ impl<'a> OffScreen<'a> {
             Action::Write { file: written, .. } | Action::Edit { file: written, .. } => {
                 written == name && !(file.is_used && self.with_used)
             }
-            Action::Remove { file: removed } => removed == name && !self.is_sent(file),
+            Action::Remove { file: named } | Action::Import { file: named, .. } => named == name && !self.is_sent(file),
             Action::Run(line) => names(line, name) && !self.is_sent(file),
             _ => false,
         })

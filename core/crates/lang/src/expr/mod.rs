@@ -7,6 +7,7 @@ mod check;
 mod closures;
 mod condition;
 mod eval;
+mod instant;
 mod lexer;
 mod operators;
 mod parser;
@@ -16,6 +17,7 @@ mod value;
 
 use crate::limits;
 pub use condition::{check_condition, condition};
+pub use instant::instant;
 pub use value::Value;
 
 /// Why an expression has no value.

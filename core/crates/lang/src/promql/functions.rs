@@ -1,30 +1,11 @@
-//! The arithmetic of PromQL's functions.
+//! The functions of an instant vector.
 
-use super::eval::{Vector, gather, unnamed};
+use super::aggregate::gather;
+use super::eval::{Vector, unnamed};
 use super::tree::Op;
-use super::{Error, Labels, NAME_LABEL, Window};
+use super::{Error, Labels, NAME_LABEL};
 use crate::limits;
 use crate::pattern::{self, BadPattern};
-
-/// `rate`, `irate` or `increase` of one counter over the span `from..=to`. Each needs two samples.
-pub(super) fn growth(name: &str, window: &Window, (from, to): (f64, f64)) -> Option<f64> {
-    let Window { samples, first, before_last, last, lost_to_resets } = *window;
-    if samples < 2 {
-        return None;
-    }
-    if name == "irate" {
-        let rise = if last.1 < before_last.1 { last.1 } else { last.1 - before_last.1 };
-        return Some(rise / (last.0 - before_last.0));
-    }
-    let rise = last.1 - first.1 + lost_to_resets;
-    let sampled = last.0 - first.0;
-    let spacing = sampled / (samples - 1) as f64;
-    // The line is carried on to the span's ends if the samples come close to them, but never to below zero.
-    let until_zero = if rise > 0.0 { sampled * (first.1 / rise) } else { f64::INFINITY };
-    let carried = |gap: f64| if gap < spacing * 1.1 { gap } else { spacing / 2.0 };
-    let stretch = (sampled + carried((first.0 - from).min(until_zero)) + carried(to - last.0)) / sampled;
-    Some(rise * if name == "rate" { stretch / (to - from) } else { stretch })
-}
 
 /// The functions of one sample. `None` drops the sample.
 pub(super) fn per_sample(name: &str, value: f64, bounds: &[f64]) -> Option<f64> {
@@ -37,21 +18,59 @@ pub(super) fn per_sample(name: &str, value: f64, bounds: &[f64]) -> Option<f64> 
         ("ceil", _) => value.ceil(),
         ("floor", _) => value.floor(),
         ("sqrt", _) => value.sqrt(),
+        ("round", _) => {
+            let per_unit = 1.0 / bounds.first().unwrap_or(&1.0);
+            (value * per_unit + 0.5).floor() / per_unit
+        }
+        ("exp", _) => libm::exp(value),
+        ("ln", _) => libm::log(value),
+        ("log2", _) => libm::log2(value),
+        ("log10", _) => libm::log10(value),
+        ("sgn", _) if value != 0.0 => value.signum(),
         _ => value.abs(),
     })
 }
 
-/// `absent` reports the labels that its selector pins down, each by one `=`.
-pub(super) fn absent_labels(argument: &Op) -> Labels {
+/// It reports the labels that its selector pins down, each by one `=`.
+pub(super) fn absent(argument: &Op, found: &Vector) -> Vector {
+    let matchers = if let Op::Select(selector, _) = argument { selector.matchers.as_slice() } else { &[] };
     let mut labels = Labels::new();
-    let Op::Select(selector) = argument else { return labels };
-    for matcher in &selector.matchers {
-        let is_alone = selector.matchers.iter().filter(|other| other.label == matcher.label).count() == 1;
-        if is_alone && matcher.sign == "=" && matcher.label != NAME_LABEL && !matcher.value.is_empty() {
-            labels.insert(matcher.label.clone(), matcher.value.clone());
+    for matcher in matchers {
+        let is_alone = matchers.iter().filter(|other| other.label == matcher.label).count() == 1;
+        if is_alone && matcher.sign == "=" && matcher.label != NAME_LABEL {
+            set_label(&mut labels, &matcher.label, matcher.value.clone());
         }
     }
-    labels
+    if found.is_empty() { vec![(labels, 1.0)] } else { Vec::new() }
+}
+
+/// An empty label is no label.
+pub(super) fn set_label(labels: &mut Labels, name: &str, value: String) {
+    if value.is_empty() {
+        labels.remove(name);
+    } else {
+        labels.insert(name.to_owned(), value);
+    }
+}
+
+fn check_name(label: &str, role: &str, function: &str) -> Result<(), Error> {
+    let is_valid = label.starts_with(|c: char| !c.is_ascii_digit())
+        && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_valid { Ok(()) } else { Err(Error::Execution(format!("invalid {role} label name in {function}(): {label}"))) }
+}
+
+pub(super) fn join_labels(mut series: Vector, target: &str, separator: &str, sources: &[&str]) -> Result<Vector, Error> {
+    sources.iter().try_for_each(|source| check_name(source, "source", "label_join"))?;
+    check_name(target, "destination", "label_join")?;
+    for (labels, _) in &mut series {
+        let parts: Vec<&str> = sources.iter().map(|source| labels.get(*source).map_or("", String::as_str)).collect();
+        if parts.iter().map(|part| part.len() + separator.len()).sum::<usize>() > limits::EXPRESSION_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let joined = parts.join(separator);
+        set_label(labels, target, joined);
+    }
+    Ok(series)
 }
 
 pub(super) fn replace_label(
@@ -62,10 +81,7 @@ pub(super) fn replace_label(
         BadPattern::Invalid(_) => Error::Execution(format!("invalid regular expression in label_replace(): {pattern}")),
         BadPattern::Unsupported => Error::Unsupported(format!("{pattern:?}")),
     })?;
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    if !target.starts_with(|c: char| !c.is_ascii_digit()) || !target.chars().all(is_name) {
-        return Err(Error::Execution(format!("invalid destination label name in label_replace(): {target}")));
-    }
+    check_name(target, "destination", "label_replace")?;
     for (labels, _) in &mut series {
         let old = labels.get(source).map_or("", |value| value);
         if old.len() * replacement.matches('$').count() > limits::EXPRESSION_BYTES {
@@ -74,11 +90,7 @@ pub(super) fn replace_label(
         let Some(captures) = regex.captures(old) else { continue };
         let mut new = String::new();
         captures.expand(replacement, &mut new);
-        if new.is_empty() {
-            labels.remove(target)
-        } else {
-            labels.insert(target.to_owned(), new)
-        };
+        set_label(labels, target, new);
     }
     Ok(series)
 }

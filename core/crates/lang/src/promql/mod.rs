@@ -1,54 +1,72 @@
-//! Instant PromQL queries as Prometheus 2.42 answers them: selectors, `rate` and its kin, the plain aggregations,
-//! operators with one-to-one matching, and `histogram_quantile`. The rest of the language is named as unsupported.
+//! PromQL as Prometheus 2.42 answers it, at an instant or over a range. What is left out is named as unsupported.
 
+mod aggregate;
+mod check;
 mod eval;
 mod functions;
 mod lexer;
 mod operators;
+mod over_time;
 mod parser;
+mod samples;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use crate::limits;
-pub use tree::Matcher;
-use tree::{Node, Op, Selector};
+use eval::Evaluation;
+pub use samples::{Point, Samples, Series, Source};
+use tree::{Kind, Node, Op, Operator};
+pub use tree::{Matcher, Selector};
 
 pub const NAME_LABEL: &str = "__name__";
+/// Prometheus's own bound on the steps of a range query.
+const MOST_STEPS: f64 = 11_000.0;
 
 pub type Labels = BTreeMap<String, String>;
 
-/// A sample: its time in seconds, and its value.
-pub type Point = (f64, f64);
-
-/// All that a query needs to know of one counter between two times, so that a long range costs no more than a short one.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub samples: u64,
-    pub first: Point,
-    pub before_last: Point,
-    pub last: Point,
-    /// The sum of the values that the counter had just before each of its resets.
-    pub lost_to_resets: f64,
-}
-
-/// Where series come from.
-pub trait Source {
-    /// The wanted series that have a sample in `from..=to`, oldest series first.
-    fn select(&self, wanted: &dyn Fn(&Labels) -> bool, from: f64, to: f64) -> Vec<(Labels, Window)>;
-}
+pub type Matrix = Vec<(Labels, Vec<Point>)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Scalar(f64),
     Vector(Vec<(Labels, f64)>),
+    Matrix(Matrix),
+}
+
+impl Answer {
+    /// Every value, one series after another.
+    pub fn numbers(&self) -> Vec<f64> {
+        match self {
+            Answer::Scalar(number) => vec![*number],
+            Answer::Vector(series) => series.iter().map(|(_, number)| *number).collect(),
+            Answer::Matrix(series) => series.iter().flat_map(|(_, points)| points).map(|(_, number)| *number).collect(),
+        }
+    }
+}
+
+/// As a measurement records it: `0.5`, or `[0.5,1]`.
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let written = self.numbers().into_iter().map(format_value).collect::<Vec<_>>().join(",");
+        if matches!(self, Answer::Scalar(_)) { f.write_str(&written) } else { write!(f, "[{written}]") }
+    }
+}
+
+/// The times at which a range query is answered, in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Steps {
+    pub start: f64,
+    pub end: f64,
+    pub step: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
-    /// Prometheus refuses the text, with this message.
+    /// Prometheus refuses the request, with this message.
     Parse(String),
     /// Prometheus fails while it evaluates, with this message.
     Execution(String),
@@ -84,30 +102,74 @@ impl Query {
 
     /// The answer at a time in seconds and, when it is an empty vector, why.
     pub fn evaluate(&self, source: &dyn Source, at: f64) -> Result<(Answer, Option<Gap>), Error> {
-        eval::evaluate(&self.root, source, at)
+        let evaluation = Evaluation::new(&self.root, source, at, at)?;
+        Ok((evaluation.answer(&self.root, at)?, evaluation.gap.take()))
     }
 
-    /// Its selectors: each as written, with the label, the sign and the value of every matcher.
-    pub fn selectors(&self) -> Vec<(&str, &[Matcher])> {
+    /// A range query's series in the order of their labels and, when there is none, why there is none at its end.
+    pub fn evaluate_over(&self, source: &dyn Source, steps: Steps) -> Result<(Matrix, Option<Gap>), Error> {
+        if let Some(message) = self.range_flaw(steps) {
+            return Err(Error::Parse(message.into()));
+        }
+        let evaluation = Evaluation::new(&self.root, source, steps.start, steps.end)?;
+        let mut matrix = evaluation.over(&self.root, steps.start, steps.end, steps.step)?;
+        matrix.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let gap = evaluation.gap.take().filter(|_| matrix.is_empty());
+        Ok((matrix, gap))
+    }
+
+    fn range_flaw(&self, Steps { start, end, step }: Steps) -> Option<&'static str> {
+        Some(if end < start {
+            "invalid parameter \"end\": end timestamp must not be before start time"
+        } else if step <= 0.0 {
+            "invalid parameter \"step\": zero or negative query resolution step widths are not accepted. \
+             Try a positive integer"
+        } else if ((end - start) / step).floor() > MOST_STEPS {
+            "exceeded maximum resolution of 11,000 points per timeseries. Try decreasing the query resolution (?step=XX)"
+        } else if self.is_range() {
+            "invalid expression type \"range vector\" for range query, must be Scalar or instant Vector"
+        } else {
+            return None;
+        })
+    }
+
+    /// Whether it gives a range of samples at one instant, as `metric[5m]` does.
+    pub fn is_range(&self) -> bool {
+        self.root.kind == Kind::Range
+    }
+
+    pub fn selectors(&self) -> Vec<&Selector> {
         let mut selectors = Vec::new();
         self.root.visit(&mut |node| {
-            if let Op::Select(Selector { written, matchers, .. }) = &node.op {
-                selectors.push((written.as_str(), matchers.as_slice()));
+            if let Op::Select(selector, _) = &node.op {
+                selectors.push(selector);
             }
         });
         selectors
+    }
+
+    /// Whether it takes the rate of one of its selectors, which is then likely to be a counter.
+    pub fn rates(&self, selector: &Selector) -> bool {
+        let mut is_rated = false;
+        self.root.visit(&mut |node| {
+            if let (Op::Call("rate" | "irate" | "increase"), [range]) = (&node.op, node.children.as_slice()) {
+                is_rated |= matches!(&range.bare().op, Op::Select(own, _) if std::ptr::eq(own, selector));
+            }
+        });
+        is_rated
     }
 
     /// The labels that it groups, joins or relabels by, apart from those that it makes itself.
     pub fn grouping_labels(&self) -> Vec<&str> {
         let (mut used, mut made) = (Vec::new(), vec![NAME_LABEL, ""]);
         self.root.visit(&mut |node| match &node.op {
-            Op::Aggregate(_, grouping) | Op::Binary { grouping, .. } if grouping.keeps => {
+            Op::Aggregate(_, grouping) | Op::Binary(Operator { grouping, .. }) if grouping.keeps => {
                 used.extend(grouping.labels.iter().map(String::as_str));
             }
-            Op::Call("label_replace") => {
+            Op::Call(name @ ("label_replace" | "label_join")) => {
+                let sources = if *name == "label_join" { usize::MAX } else { 1 };
                 made.extend(node.children.get(1).map(Node::text));
-                used.extend(node.children.get(3).map(Node::text));
+                used.extend(node.children.iter().skip(3).take(sources).map(Node::text));
             }
             _ => {}
         });

@@ -1,18 +1,18 @@
 //! Tokens to a tree, by precedence climbing.
 
+use super::check::{check, signature};
 use super::lexer::{self, Placed, Token};
-use super::tree::{FUNCTIONS, Grouping, Kind, Matcher, Node, Op, Selector};
+use super::tree::{Grouping, Join, Kind, Matcher, Node, Op, Operator, Reach, Selector};
 use super::{Error, NAME_LABEL};
 use crate::limits;
 use crate::pattern::{self, BadPattern};
 
-const AGGREGATIONS: [&str; 5] = ["sum", "avg", "min", "max", "count"];
-const OTHER_AGGREGATIONS: &str = "bottomk count_values group quantile stddev stdvar topk";
-const OTHER_FUNCTIONS: &str = "acos acosh asin asinh atan atanh changes cos cosh day_of_month day_of_week day_of_year \
-    days_in_month deg delta deriv exp histogram_count histogram_fraction histogram_sum holt_winters hour idelta \
-    label_join ln log10 log2 minute month pi predict_linear rad resets round sgn sin sinh sort sort_desc tan tanh time \
-    timestamp year absent_over_time avg_over_time count_over_time max_over_time min_over_time present_over_time \
-    quantile_over_time stddev_over_time stdvar_over_time sum_over_time";
+const AGGREGATIONS: &str = "sum avg min max count group stddev stdvar topk bottomk quantile";
+const OTHER_FUNCTIONS: &str = "acos acosh asin asinh atan atanh cos cosh day_of_month day_of_week day_of_year \
+    days_in_month deg histogram_count histogram_fraction histogram_sum holt_winters hour minute month rad sin sinh tan \
+    tanh timestamp year";
+/// A subquery that names no step takes the server's `evaluation_interval`. This is its default.
+const DEFAULT_STEP_SECONDS: f64 = 60.0;
 
 const OPERATORS: [(&str, u8); 15] = [
     ("or", 1),
@@ -40,16 +40,13 @@ pub(super) fn parse(source: &str) -> Parsed {
     if parser.peek().token == Token::End {
         return parser.refuse(0, "no expression found in input");
     }
-    let root = parser.expression(0)?;
+    let mut root = parser.expression(0)?;
     if parser.peek().token != Token::End {
         return parser.unexpected("");
     }
-    root.check().or_else(|(start, message)| parser.refuse(start, &message))?;
-    match root.kind {
-        Kind::Range => unsupported("metric[range]"),
-        Kind::Text => unsupported("\"string\""),
-        _ => Ok(root),
-    }
+    check(&root).or_else(|(start, message)| parser.refuse(start, &message))?;
+    root.note_sums(None);
+    if root.kind == Kind::Text { unsupported("\"string\"") } else { Ok(root) }
 }
 
 fn unsupported<T>(what: &str) -> Result<T, Error> {
@@ -119,15 +116,15 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let mut left = self.operand()?;
         while let Some(&(sign, level)) = OPERATORS.iter().find(|&&(sign, level)| level >= floor && self.sees(sign)) {
+            let start = self.peek().start;
             self.advance();
             let as_bool = self.eat("bool");
-            let grouping = self.grouping("on", "ignoring")?.unwrap_or_default();
-            if self.sees("group_left") || self.sees("group_right") {
-                return unsupported(self.peek().written);
-            }
+            let grouping = self.grouping("on", "ignoring")?;
+            let join = if grouping.is_some() { self.join()? } else { None };
+            let operator = Operator { sign, start, as_bool, grouping: grouping.unwrap_or_default(), join };
             let right = self.expression(if level == POWER { level } else { level + 1 })?;
             let start = left.start;
-            left = node(Op::Binary { sign, as_bool, grouping }, vec![left, right], start)?;
+            left = node(Op::Binary(operator), vec![left, right], start)?;
         }
         self.depth -= 1;
         if self.sees("atan2") { unsupported("atan2") } else { Ok(left) }
@@ -154,7 +151,7 @@ impl<'a> Parser<'a> {
             Token::Sign("+") => return self.expression(POWER),
             _ => {
                 let sides = vec![node(Op::Number(-1.0), Vec::new(), start)?, self.expression(POWER)?];
-                return node(Op::Binary { sign: "*", as_bool: false, grouping: Grouping::default() }, sides, start);
+                return node(Op::Binary(Operator { sign: "*", ..Operator::default() }), sides, start);
             }
         };
         self.modifiers(operand)
@@ -163,22 +160,22 @@ impl<'a> Parser<'a> {
     fn named(&mut self, name: String, start: usize) -> Parsed {
         let lower = name.to_ascii_lowercase();
         let aggregates = self.sees("(") || self.sees("by") || self.sees("without");
-        if let Some(aggregation) = AGGREGATIONS.into_iter().find(|&known| aggregates && known == lower) {
+        if let Some(aggregation) = AGGREGATIONS.split(' ').find(|&known| aggregates && known == lower) {
             let before = self.grouping("by", "without")?;
             let arguments = self.arguments(" in aggregation")?;
             let grouping = if before.is_some() { before } else { self.grouping("by", "without")? };
             let grouping = grouping.unwrap_or(Grouping { keeps: true, labels: Vec::new() });
             return node(Op::Aggregate(aggregation, grouping), arguments, start);
         }
-        if (aggregates && lists(OTHER_AGGREGATIONS, &lower)) || (self.sees("(") && lists(OTHER_FUNCTIONS, &name)) {
+        if (aggregates && lower == "count_values") || (self.sees("(") && lists(OTHER_FUNCTIONS, &name)) {
             return unsupported(&format!("{name}()"));
         }
         match lower.as_str() {
             "nan" => node(Op::Number(f64::NAN), Vec::new(), start),
             "inf" => node(Op::Number(f64::INFINITY), Vec::new(), start),
             _ if !self.sees("(") => self.selector(Some(name), start),
-            _ => match (self.arguments("")?, FUNCTIONS.iter().find(|(known, _)| *known == name)) {
-                (arguments, Some((function, _))) => node(Op::Call(function), arguments, start),
+            _ => match (self.arguments("")?, signature(&name)) {
+                (arguments, Some(function)) => node(Op::Call(function.name), arguments, start),
                 _ => self.refuse(start, &format!("unknown function with name {name:?}")),
             },
         }
@@ -207,6 +204,19 @@ impl<'a> Parser<'a> {
         if !keeps && !self.eat(dropping) {
             return Ok(None);
         }
+        Ok(Some(Grouping { keeps, labels: self.labels()? }))
+    }
+
+    fn join(&mut self) -> Result<Option<Join>, Error> {
+        let many_on_the_right = self.eat("group_right");
+        if !many_on_the_right && !self.eat("group_left") {
+            return Ok(None);
+        }
+        let copied = if self.sees("(") { self.labels()? } else { Vec::new() };
+        Ok(Some(Join { many_on_the_right, copied }))
+    }
+
+    fn labels(&mut self) -> Result<Vec<String>, Error> {
         self.expect("(", " in grouping opts, expected \"(\"")?;
         let mut labels = Vec::new();
         while !self.eat(")") {
@@ -215,7 +225,7 @@ impl<'a> Parser<'a> {
                 self.expect(",", " in grouping opts, expected \",\" or \")\"")?;
             }
         }
-        Ok(Some(Grouping { keeps, labels }))
+        Ok(labels)
     }
 
     fn selector(&mut self, metric: Option<String>, start: usize) -> Parsed {
@@ -230,7 +240,7 @@ impl<'a> Parser<'a> {
             }
         }
         let written = self.source.get(start..self.peek().start).unwrap_or_default().trim_end().to_owned();
-        node(Op::Select(Selector { written, matchers, range_seconds: None, offset_seconds: None }), Vec::new(), start)
+        node(Op::Select(Selector { written, matchers, summed_by: None }, Reach::default()), Vec::new(), start)
     }
 
     fn matcher(&mut self) -> Result<Matcher, Error> {
@@ -264,30 +274,45 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A range and an offset, which only a selector can have.
+    /// A range, a subquery's range and step, and offsets.
     fn modifiers(&mut self, mut operand: Node) -> Parsed {
-        let bracket = self.peek().start;
-        if self.eat("[") {
-            let seconds = self.duration()?;
-            if self.sees(":") {
-                return unsupported("[range:step]");
+        loop {
+            let bracket = self.peek().start;
+            if self.eat("[") {
+                operand = self.range(operand, bracket)?;
+            } else if self.eat("offset") {
+                let seconds = if self.eat("-") { -self.duration()? } else { self.duration()? };
+                let (Op::Select(_, reach) | Op::Subquery { reach, .. }) = &mut operand.op else {
+                    let message = "offset modifier must be preceded by an instant vector selector or range vector \
+                        selector or a subquery";
+                    return self.refuse(operand.start, message);
+                };
+                if std::mem::replace(&mut reach.offset_seconds, seconds) != 0.0 {
+                    return self.refuse(operand.start, "offset may not be set multiple times");
+                }
+            } else {
+                return if self.sees("@") { unsupported("@") } else { Ok(operand) };
             }
-            self.expect("]", " in subquery or range, expected \":\" or \"]\"")?;
-            let Op::Select(selector) = &mut operand.op else {
-                return self.refuse(bracket, "ranges only allowed for vector selectors");
-            };
-            selector.range_seconds = Some(seconds);
-            operand.kind = Kind::Range;
         }
-        if self.eat("offset") {
-            let seconds = if self.eat("-") { -self.duration()? } else { self.duration()? };
-            let Op::Select(selector) = &mut operand.op else {
-                let message = "offset modifier must be preceded by an instant vector selector or range vector \
-                    selector or a subquery";
-                return self.refuse(operand.start, message);
-            };
-            selector.offset_seconds = Some(seconds);
+    }
+
+    fn range(&mut self, mut operand: Node, bracket: usize) -> Parsed {
+        let range_seconds = Some(self.duration()?);
+        if self.eat(":") {
+            let step_seconds = if self.sees("]") { DEFAULT_STEP_SECONDS } else { self.duration()? };
+            self.expect("]", " in subquery selector, expected \"]\"")?;
+            let (reach, start) = (Reach { range_seconds, offset_seconds: 0.0 }, operand.start);
+            return node(Op::Subquery { reach, step_seconds }, vec![operand], start);
         }
-        if self.sees("@") { unsupported("@") } else { Ok(operand) }
+        self.expect("]", " in subquery or range, expected \":\" or \"]\"")?;
+        match &mut operand.op {
+            Op::Select(_, reach) if reach.offset_seconds != 0.0 => {
+                return self.refuse(bracket, "no offset modifiers allowed before range");
+            }
+            Op::Select(_, reach) if reach.range_seconds.is_none() => reach.range_seconds = range_seconds,
+            _ => return self.refuse(bracket, "ranges only allowed for vector selectors"),
+        }
+        operand.kind = Kind::Range;
+        Ok(operand)
     }
 }

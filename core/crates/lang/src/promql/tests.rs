@@ -7,36 +7,32 @@ use serde_json::Value;
 use super::*;
 
 /// Series, and what Prometheus 2.42 answered about them.
-static RECORDED: LazyLock<Value> =
-    LazyLock::new(|| serde_json::from_str(include_str!("../../../../../tests/promql-answers.json")).unwrap());
+static RECORDED: LazyLock<[Value; 2]> = LazyLock::new(|| {
+    [include_str!("../../../../../tests/promql-answers.json"), include_str!("../../../../../tests/promql-ranges.json")]
+        .map(|text| serde_json::from_str(text).unwrap())
+});
 
-struct Recorded;
+struct Recorded(&'static Value);
 
 fn labels(json: &Value) -> Labels {
     serde_json::from_value(json.clone()).unwrap()
 }
 
 impl Source for Recorded {
-    fn select(&self, wanted: &dyn Fn(&Labels) -> bool, from: f64, to: f64) -> Vec<(Labels, Window)> {
-        let window = |series: &Value| {
-            let labels = Some(labels(&series["labels"])).filter(wanted)?;
+    fn select(&self, selector: &Selector, from: f64, to: f64) -> Result<Vec<Series<'_>>, Error> {
+        let read = |series: &Value| -> Option<Series> {
+            let labels = labels(&series["labels"]);
+            let accepts = |matcher: &Matcher| matcher.accepts(labels.get(&matcher.label).map_or("", String::as_str));
             let mut points: Vec<Point> = serde_json::from_value(series["samples"].clone()).unwrap();
             points.retain(|(time, _)| (from..=to).contains(time));
-            let window = Window {
-                samples: points.len() as u64,
-                first: *points.first()?,
-                before_last: points[points.len().saturating_sub(2)],
-                last: *points.last()?,
-                lost_to_resets: points.windows(2).filter(|pair| pair[1].1 < pair[0].1).map(|pair| pair[0].1).sum(),
-            };
-            Some((labels, window))
+            if selector.matchers.iter().all(accepts) { Some((labels, Box::new(points))) } else { None }
         };
-        RECORDED["series"].as_array().unwrap().iter().filter_map(window).collect()
+        Ok(self.0["series"].as_array().unwrap().iter().filter_map(read).collect())
     }
 }
 
 fn ask(query: &str, at: f64) -> Result<(Answer, Option<Gap>), Error> {
-    Query::parse(query)?.evaluate(&Recorded, at)
+    Query::parse(query)?.evaluate(&Recorded(&RECORDED[0]), at)
 }
 
 fn is_close(value: f64, recorded: &Value) -> bool {
@@ -44,25 +40,50 @@ fn is_close(value: f64, recorded: &Value) -> bool {
     format_value(value) == recorded || (value - recorded.parse::<f64>().unwrap()).abs() <= 1e-9
 }
 
+fn answer(recording: &'static Value, case: &Value) -> Result<Answer, Error> {
+    let (query, source) = (Query::parse(case["query"].as_str().unwrap())?, Recorded(recording));
+    match ["at", "start", "end", "step"].map(|key| case[key].as_f64()) {
+        [_, Some(start), Some(end), Some(step)] => {
+            Ok(Answer::Matrix(query.evaluate_over(&source, Steps { start, end, step })?.0))
+        }
+        [at, ..] => Ok(query.evaluate(&source, at.unwrap())?.0),
+    }
+}
+
+/// Prometheus promises an order only for a range query, and for a case that is marked `ordered`.
+fn agrees<T>(case: &Value, key: &str, series: &[(Labels, T)], is_same: impl Fn(&T, &Value) -> bool) -> bool {
+    let Some(recorded) = case[key].as_array().filter(|recorded| recorded.len() == series.len()) else { return false };
+    let is_ordered = case["ordered"] == true || case["step"].is_number();
+    recorded.iter().enumerate().all(|(place, wanted)| {
+        let candidates = if is_ordered { &series[place..=place] } else { series };
+        candidates.iter().any(|(found, value)| *found == labels(&wanted[0]) && is_same(value, &wanted[1]))
+    })
+}
+
 #[test]
 fn answers_match_prometheus() {
-    let cases = RECORDED["answers"].as_array().unwrap();
-    assert!(!cases.is_empty());
-    for case in cases {
-        let outcome = ask(case["query"].as_str().unwrap(), case["at"].as_f64().unwrap());
-        let matches = match &outcome {
-            Ok((Answer::Scalar(value), _)) => is_close(*value, &case["scalar"]),
-            Ok((Answer::Vector(series), _)) => case["vector"].as_array().is_some_and(|recorded| {
-                let is_found = |sample: &Value| {
-                    series.iter().any(|(found, value)| *found == labels(&sample[0]) && is_close(*value, &sample[1]))
-                };
-                recorded.len() == series.len() && recorded.iter().all(is_found)
-            }),
-            Err(Error::Parse(message)) => case["error"] == **message,
-            Err(_) => false,
-        };
-        assert!(matches, "{case}\ngave {outcome:?}");
+    let mut mismatches = Vec::new();
+    for recording in &*RECORDED {
+        let cases = recording["answers"].as_array().unwrap();
+        assert!(!cases.is_empty());
+        for case in cases {
+            let outcome = answer(recording, case);
+            let matches = match &outcome {
+                Ok(Answer::Scalar(value)) => case["scalar"].is_string() && is_close(*value, &case["scalar"]),
+                Ok(Answer::Vector(series)) => agrees(case, "vector", series, |value, wanted| is_close(*value, wanted)),
+                Ok(Answer::Matrix(series)) => agrees(case, "matrix", series, |points, wanted| {
+                    let wanted = wanted.as_array().unwrap();
+                    let is_same = |(point, wanted): (&Point, &Value)| wanted[0] == point.0 && is_close(point.1, &wanted[1]);
+                    points.len() == wanted.len() && points.iter().zip(wanted).all(is_same)
+                }),
+                Err(Error::Parse(message)) => case["error"] == **message,
+                Err(Error::Execution(message)) => case["failure"] == **message,
+                Err(_) => false,
+            };
+            mismatches.extend((!matches).then(|| format!("{case}\ngave {outcome:?}")));
+        }
     }
+    assert!(mismatches.is_empty(), "{}", mismatches.join("\n\n"));
 }
 
 #[test]
@@ -83,12 +104,9 @@ fn an_empty_answer_names_its_cause() {
 #[test]
 fn the_rest_of_the_language_is_named() {
     for (query, what) in [
-        ("topk(1, up)", "topk()"),
-        ("avg_over_time(up[1m])", "avg_over_time()"),
-        ("rate(up[5m:1m])", "[range:step]"),
-        ("up / on(job) group_left up", "group_left"),
+        ("count_values(\"a\", up)", "count_values()"),
+        ("holt_winters(up[1m], 0.5, 0.5)", "holt_winters()"),
         ("up @ 100", "@"),
-        ("up[1m]", "metric[range]"),
     ] {
         assert_eq!(ask(query, 0.0), Err(Error::Unsupported(what.into())), "{query}");
     }
@@ -104,10 +122,32 @@ fn ambiguous_matching_fails() {
 #[test]
 fn a_query_lists_what_it_needs_from_the_world() {
     let query = Query::parse(r#"sum by (pod, part) (label_replace(up{job="a"}, "part", "x", "", ""))"#).unwrap();
-    let [(_, matchers)] = &query.selectors()[..] else { panic!("one selector") };
-    let matchers: Vec<_> = matchers.iter().map(|one| [one.label.as_str(), one.sign, one.value.as_str()]).collect();
+    let [selector] = &query.selectors()[..] else { panic!("one selector") };
+    let matchers: Vec<_> = selector.matchers.iter().map(|one| [one.label.as_str(), one.sign, &one.value]).collect();
     assert!(matchers.contains(&["job", "=", "a"]) && matchers.contains(&["__name__", "=", "up"]));
     assert_eq!(query.grouping_labels(), ["pod"]);
+}
+
+#[test]
+fn a_selector_knows_when_it_is_only_added_up() {
+    for (query, expected) in [
+        ("sum(up)", Some(vec![])),
+        ("histogram_quantile(0.9, sum by (le) ((rate(up[1m]))))", Some(vec!["le".to_owned()])),
+        ("max_over_time(sum(increase(up[1m]))[5m:])", Some(vec![])),
+        ("sum without (le) (up)", None),
+        ("sum(up > 1)", None),
+        ("sum(rate(up[5m:]))", None),
+        ("avg(rate(up[1m]))", None),
+    ] {
+        assert_eq!(Query::parse(query).unwrap().selectors()[0].summed_by, expected, "{query}");
+    }
+}
+
+#[test]
+fn the_steps_of_subqueries_are_bounded() {
+    for query in ["sum_over_time(vector(1)[100y:1ms])", "max_over_time(sum_over_time(vector(1)[1d:1s])[1d:1s])"] {
+        assert_eq!(ask(query, 0.0), Err(Error::TooLarge));
+    }
 }
 
 #[test]
@@ -119,7 +159,7 @@ fn nesting_is_bounded() {
 
 const PIECES: &str = "http_requests_total http_request_duration_seconds_bucket sum( rate( absent( scalar( vector( \
     histogram_quantile( clamp( ( ) ) ) { } [ ] [2m] , version le =~ = \"v2\" '가' \"(\" 1 0.5 1e999 5m 99999999999y NaN \
-    + - / ^ > bool and or on() by(le) offset # \\ 가 \"";
+    + - / ^ > bool and or on() group_left group_right(le) [1m:] [5m:10s] topk( round( time() quantile_over_time( by(le) offset # \\ 가 \"";
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]

@@ -1,7 +1,8 @@
-//! A parsed query, and the rules for the types of its parts.
+//! A parsed query.
 
 use regex_lite::Regex;
 
+use super::check::signature;
 use super::{Labels, NAME_LABEL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Kind::Scalar => "scalar",
             Kind::Text => "string",
@@ -33,16 +34,36 @@ pub struct Matcher {
 impl Matcher {
     pub fn accepts(&self, value: &str) -> bool {
         let found = self.pattern.as_ref().map_or_else(|| value == self.value, |pattern| pattern.is_match(value));
-        found != self.sign.starts_with('!')
+        found != self.is_negative()
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.sign.starts_with('!')
     }
 }
 
-pub(super) struct Selector {
+pub struct Selector {
     /// As it was written, without its range.
     pub written: String,
     pub matchers: Vec<Matcher>,
+    /// The query only adds up its series, or their rates, by these labels. So its source may add up series itself,
+    /// and leave out every other label.
+    pub summed_by: Option<Vec<String>>,
+}
+
+impl Selector {
+    /// The value that a label must equal, if it must.
+    pub fn value_of(&self, label: &str) -> Option<&str> {
+        let exact = self.matchers.iter().find(|matcher| matcher.label == label && matcher.sign == "=");
+        exact.map(|matcher| matcher.value.as_str())
+    }
+}
+
+/// The times that a selector or a subquery reads.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reach {
     pub range_seconds: Option<f64>,
-    pub offset_seconds: Option<f64>,
+    pub offset_seconds: f64,
 }
 
 /// `by` and `on` keep the labels that they list; `without` and `ignoring` keep the others.
@@ -54,20 +75,37 @@ pub(super) struct Grouping {
 
 impl Grouping {
     pub fn key(&self, labels: &Labels) -> Labels {
-        let mut key = labels.clone();
-        key.retain(|name, _| self.labels.contains(name) == self.keeps && (self.keeps || name != NAME_LABEL));
-        key
+        let is_kept = |name: &String| self.labels.contains(name) == self.keeps && (self.keeps || name != NAME_LABEL);
+        labels.iter().filter(|(name, _)| is_kept(name)).map(|(name, value)| (name.clone(), value.clone())).collect()
     }
+}
+
+/// `group_left` or `group_right`.
+pub(super) struct Join {
+    pub many_on_the_right: bool,
+    /// The labels that come from the side that has one series.
+    pub copied: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Operator {
+    pub sign: &'static str,
+    /// The byte at which its sign starts.
+    pub start: usize,
+    pub as_bool: bool,
+    pub grouping: Grouping,
+    pub join: Option<Join>,
 }
 
 pub(super) enum Op {
     Number(f64),
     Text(String),
-    Select(Selector),
+    Select(Selector, Reach),
+    Subquery { reach: Reach, step_seconds: f64 },
     Parentheses,
     Call(&'static str),
     Aggregate(&'static str, Grouping),
-    Binary { sign: &'static str, as_bool: bool, grouping: Grouping },
+    Binary(Operator),
 }
 
 pub(super) struct Node {
@@ -77,6 +115,8 @@ pub(super) struct Node {
     /// The byte at which it starts.
     pub start: usize,
     pub height: usize,
+    /// It lies between a selector and the `sum` that adds that up, so its series may lack what tells them apart.
+    pub is_summed: bool,
 }
 
 pub(super) fn is_comparison(sign: &str) -> bool {
@@ -87,40 +127,19 @@ pub(super) fn is_set_operator(sign: &str) -> bool {
     matches!(sign, "and" | "or" | "unless")
 }
 
-/// The functions that are simulated, with the kinds of their arguments.
-pub(super) const FUNCTIONS: [(&str, &[Kind]); 16] = {
-    use Kind::{Instant, Range, Scalar, Text};
-    [
-        ("rate", &[Range]),
-        ("irate", &[Range]),
-        ("increase", &[Range]),
-        ("abs", &[Instant]),
-        ("ceil", &[Instant]),
-        ("floor", &[Instant]),
-        ("sqrt", &[Instant]),
-        ("absent", &[Instant]),
-        ("scalar", &[Instant]),
-        ("vector", &[Scalar]),
-        ("clamp", &[Instant, Scalar, Scalar]),
-        ("clamp_min", &[Instant, Scalar]),
-        ("clamp_max", &[Instant, Scalar]),
-        ("histogram_quantile", &[Scalar, Instant]),
-        ("label_replace", &[Instant, Text, Text, Text, Text]),
-        ("last_over_time", &[Range]),
-    ]
-};
-
 impl Node {
     pub fn new(op: Op, children: Vec<Node>, start: usize) -> Self {
         let kind = match &op {
-            Op::Number(_) | Op::Call("scalar") => Kind::Scalar,
+            Op::Number(_) => Kind::Scalar,
+            Op::Call(name) => signature(name).map_or(Kind::Instant, |signature| signature.returns),
+            Op::Subquery { .. } => Kind::Range,
             Op::Text(_) => Kind::Text,
             Op::Parentheses => children.first().map_or(Kind::Instant, |inner| inner.kind),
-            Op::Binary { .. } if children.iter().all(|side| side.kind == Kind::Scalar) => Kind::Scalar,
+            Op::Binary(_) if children.iter().all(|side| side.kind == Kind::Scalar) => Kind::Scalar,
             _ => Kind::Instant,
         };
         let height = children.iter().map(|child| child.height).max().unwrap_or(0) + 1;
-        Self { op, children, kind, start, height }
+        Self { op, children, kind, start, height, is_summed: false }
     }
 
     pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Node)) {
@@ -140,50 +159,22 @@ impl Node {
         if let Op::Text(text) = &self.bare().op { text } else { "" }
     }
 
-    /// The first type error in the tree, and the byte that it is reported at.
-    pub fn check(&self) -> Result<(), (usize, String)> {
-        self.children.iter().try_for_each(Node::check)?;
-        let expect = |node: &Node, kind: Kind, context: &str| match node.kind == kind {
-            true => Ok(()),
-            false => Err((node.start, format!("expected type {} in {context}, got {}", kind.name(), node.kind.name()))),
+    pub fn reach(&self) -> Option<Reach> {
+        if let Op::Select(_, reach) | Op::Subquery { reach, .. } = &self.op { Some(*reach) } else { None }
+    }
+
+    /// Tells each selector whether it is only added up. `by` are the labels of a `sum` around this node.
+    pub fn note_sums(&mut self, by: Option<&Vec<String>>) {
+        self.is_summed = by.is_some() && matches!(self.op, Op::Select(..) | Op::Call("rate" | "irate" | "increase"));
+        let inner = match &mut self.op {
+            Op::Select(selector, _) => {
+                selector.summed_by = by.cloned();
+                None
+            }
+            Op::Aggregate("sum", grouping) if grouping.keeps => Some(&grouping.labels),
+            Op::Parentheses | Op::Call("rate" | "irate" | "increase") => by,
+            _ => None,
         };
-        let refuse = |message: String| Err((self.start, message));
-        match (&self.op, self.children.as_slice()) {
-            (Op::Select(selector), _) if selector.matchers.iter().all(|matcher| matcher.accepts("")) => {
-                refuse("vector selector must contain at least one non-empty matcher".into())
-            }
-            (Op::Aggregate(..), [inner]) => expect(inner, Kind::Instant, "aggregation expression"),
-            (Op::Aggregate(..), []) => refuse("no arguments for aggregate expression provided".into()),
-            (Op::Aggregate(..), many) => refuse(format!(
-                "wrong number of arguments for aggregate expression provided, expected 1, got {}",
-                many.len()
-            )),
-            (Op::Call(name), arguments) => {
-                let kinds = FUNCTIONS.iter().find(|(known, _)| known == name).map_or(&[][..], |(_, kinds)| kinds);
-                if kinds.len() != arguments.len() {
-                    let (wanted, given) = (kinds.len(), arguments.len());
-                    return refuse(format!("expected {wanted} argument(s) in call to {name:?}, got {given}"));
-                }
-                let context = format!("call to function {name:?}");
-                arguments.iter().zip(kinds).try_for_each(|(argument, &kind)| expect(argument, kind, &context))
-            }
-            (Op::Binary { sign, as_bool, grouping }, sides) => {
-                let has_scalar = sides.iter().any(|side| side.kind == Kind::Scalar);
-                if let Some(side) = sides.iter().find(|side| matches!(side.kind, Kind::Text | Kind::Range)) {
-                    Err((side.start, "binary expression must contain only scalar and instant vector types".into()))
-                } else if *as_bool && !is_comparison(sign) {
-                    refuse("bool modifier can only be used on comparison operators".into())
-                } else if is_comparison(sign) && !as_bool && self.kind == Kind::Scalar {
-                    refuse("comparisons between scalars must use BOOL modifier".into())
-                } else if has_scalar && !grouping.labels.is_empty() {
-                    refuse("vector matching only allowed between instant vectors".into())
-                } else if has_scalar && is_set_operator(sign) {
-                    refuse(format!("set operator {sign:?} not allowed in binary scalar expression"))
-                } else {
-                    Ok(())
-                }
-            }
-            _ => Ok(()),
-        }
+        self.children.iter_mut().for_each(|child| child.note_sums(inner));
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use sai_kinds::events::DEPLOYED;
+use sai_kinds::events::{DEPLOYED, IMAGE};
 use sai_kinds::views::{EventBus, EventSource, EventsKey, Object, Sensor, Service, StringMap};
 use sai_lang::json::{Json, merge_patch};
 use serde_json::{Value, json};
@@ -14,7 +14,6 @@ use crate::cluster::Context;
 use crate::controllers::events::EventsReason;
 use crate::controllers::events::program::Role;
 
-const IMAGE: &str = "quay.io/argoproj/argo-events:v1.9.11";
 const METRICS_PORT: u16 = 7777;
 
 fn selector(owner: &Object) -> StringMap {

@@ -130,6 +130,7 @@ impl Secrets {
                 replace: self.blank_text(replace),
                 with: self.blank_text(with),
             },
+            Action::Import { file, at } => Action::Import { file: self.blank_text(file), at: *at },
             Action::Remove { file } => Action::Remove { file: self.blank_text(file) },
             Action::World(patch) => Action::World(self.blank_value(patch)),
             other => other.clone(),

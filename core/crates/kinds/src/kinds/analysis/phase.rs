@@ -87,7 +87,10 @@ impl AnalysisMetric {
     /// The query or the URL that its provider is sent. Empty if it has neither.
     pub fn request(&self) -> &str {
         let settings: &Self = self.provider().view_at(self.provider_names().next().unwrap_or_default());
-        settings.optional_text_at("url").unwrap_or(settings.text_at("query"))
+        // Datadog's second API takes several queries, each under a name.
+        let queries = settings.json()["queries"].as_object().filter(|queries| queries.len() == 1);
+        let only = queries.and_then(|queries| queries.values().next()?.as_str()).filter(|_| !settings.has_at("formula"));
+        settings.optional_text_at("url").or(only).unwrap_or(settings.text_at("query"))
     }
 
     /// Each under its field's name. An empty one is not there.
@@ -96,7 +99,7 @@ impl AnalysisMetric {
     }
 
     pub fn is_range_query(&self) -> bool {
-        self.provider().prometheus().has_at("rangeQuery")
+        self.provider().prometheus().has_range_query()
     }
 }
 

@@ -12,6 +12,8 @@ use crate::columns;
 use crate::health::HealthCheck;
 use crate::{Definition, KindSpec, Scope, StatusField, no};
 
+pub const IMAGE: &str = "quay.io/argoproj/argo-events:v1.9.11";
+
 pub static EVENT_BUS: KindSpec = KindSpec {
     name: "EventBus",
     group: "argoproj.io",

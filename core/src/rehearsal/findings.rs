@@ -1,0 +1,209 @@
+//! The weak points of a gate, each read off the trials or the manifests, with its line and a way to mend it.
+
+use regex_lite::{Captures, Regex};
+use sai_kinds::ObjectRef;
+use sai_kinds::views::{AnalysisMetric, AnalysisTemplate, AnalysisTemplateRef, Rollout};
+use sai_lang::json::{Json, child_path, item_path};
+use sai_lang::promql::{NAME_LABEL, Query};
+use sai_lang::time::{go_duration, parse_duration};
+use serde_json::{Value, json};
+
+use super::fix::{Edit, Fix};
+use super::release::Stage;
+use super::{Case, Input, Outcome, Trial};
+
+const HASH_ARGUMENT: &str = "canary-hash";
+const STEPS: &str = "spec.strategy.canary.steps";
+const BACKGROUND: &str = "spec.strategy.canary.analysis";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flaw {
+    NoAnalysis,
+    Diluted { metric: String },
+    EmptyResult { metric: String, only_when_quiet: bool },
+    NoCondition { metric: String },
+    CannotFail { metric: String, limit: i64, count: i64 },
+    MeasuresTooLate { metric: String },
+    NoAbortAtDeadline,
+}
+
+impl Flaw {
+    pub fn id(&self) -> &'static str {
+        match self {
+            Flaw::NoAnalysis => "no-analysis",
+            Flaw::Diluted { .. } => "diluted-query",
+            Flaw::EmptyResult { .. } => "empty-result",
+            Flaw::NoCondition { .. } => "no-condition",
+            Flaw::CannotFail { .. } => "failure-limit",
+            Flaw::MeasuresTooLate { .. } => "late-measurement",
+            Flaw::NoAbortAtDeadline => "no-abort-at-deadline",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub flaw: Flaw,
+    pub object: ObjectRef,
+    pub path: String,
+    /// The file and its line, unless a chart's template wrote it.
+    pub place: Option<(String, usize)>,
+    pub fix: Option<Fix>,
+}
+
+/// One metric, as one of the Rollout's analyses uses it.
+struct Use<'a> {
+    /// The path of the analysis in the Rollout.
+    analysis: String,
+    template: ObjectRef,
+    declared: &'a AnalysisTemplate,
+    path: String,
+    metric: &'a AnalysisMetric,
+}
+
+struct Review<'a> {
+    input: &'a Input,
+    address: &'a ObjectRef,
+    rollout: &'a Rollout,
+    trials: &'a [Trial],
+    uses: &'a [Use<'a>],
+    findings: Vec<Finding>,
+}
+
+pub(super) fn all(input: &Input, stage: &Stage, trials: &[Trial]) -> Vec<Finding> {
+    let (address, rollout) = (&stage.rollout, input.object(&stage.rollout).map_or(Rollout::absent(), Rollout::of));
+    let uses = uses(input, rollout);
+    let mut review = Review { input, address, rollout, trials, uses: &uses, findings: Vec::new() };
+    let has_experiment = rollout.spec().strategy().canary().steps().iter().any(|step| step.has_experiment());
+    if uses.is_empty() && !has_experiment && review.ended(Case::ERRORS, Outcome::Promoted).is_some() {
+        review.add(Flaw::NoAnalysis, address, "spec.strategy".into(), Vec::new());
+    }
+    uses.iter().for_each(|used| review.metric(used));
+    if review.ended(Case::Flawless, Outcome::Stuck).is_none()
+        && review.ended(Case::Crash, Outcome::Stuck).is_some()
+        && !rollout.spec().progress_deadline_abort()
+    {
+        let edit = Edit::put(address, "spec.progressDeadlineAbort", true.into());
+        review.add(Flaw::NoAbortAtDeadline, address, "spec.strategy".into(), vec![edit]);
+    }
+    review.findings
+}
+
+fn uses<'a>(input: &'a Input, rollout: &Rollout) -> Vec<Use<'a>> {
+    let steps = (0..rollout.spec().strategy().canary().steps().len()).map(|index| child_path(&item_path(STEPS, index), "analysis"));
+    let others = [BACKGROUND, "spec.strategy.blueGreen.prePromotionAnalysis", "spec.strategy.blueGreen.postPromotionAnalysis"];
+    let mut uses = Vec::new();
+    for analysis in steps.chain(others.map(str::to_owned)) {
+        for reference in rollout.json().at(&analysis)["templates"].items("") {
+            let template = AnalysisTemplateRef::of(reference).target(rollout.namespace());
+            let declared = input.object(&template).map_or(AnalysisTemplate::absent(), AnalysisTemplate::of);
+            for (index, metric) in declared.spec().metrics().iter().enumerate() {
+                let path = item_path("spec.metrics", index);
+                uses.push(Use { analysis: analysis.clone(), template: template.clone(), declared, path, metric });
+            }
+        }
+    }
+    uses
+}
+
+impl<'a> Review<'a> {
+    fn trial(&self, case: Case) -> Option<&'a Trial> {
+        self.trials.iter().find(|trial| trial.case == case)
+    }
+
+    fn ended(&self, case: Case, outcome: Outcome) -> Option<&'a Trial> {
+        self.trial(case).filter(|trial| trial.outcome == outcome)
+    }
+
+    fn add(&mut self, flaw: Flaw, object: &ObjectRef, path: String, edits: Vec<Edit>) {
+        if self.findings.iter().all(|known| known.flaw != flaw) {
+            let place = self.input.source(object, &path).map(|it| (it.file.to_owned(), it.document.position(&path).0));
+            self.findings.push(Finding { flaw, object: object.clone(), path, place, fix: Fix::of(self.input, edits) });
+        }
+    }
+
+    fn metric(&mut self, used: &Use) {
+        let Use { template, path, metric: declared, .. } = used;
+        let metric = declared.name().to_owned();
+        let (query_path, query) = (format!("{path}.provider.prometheus.query"), declared.provider().prometheus().query());
+        let decided = |case| self.trial(case).filter(|trial| trial.evidence.deciding.contains(&metric));
+        let was_empty = |case| decided(case).is_some_and(|trial| trial.evidence.empty.contains(&metric));
+        let (is_diluted, is_empty, is_empty_when_quiet) = (decided(Case::StableFails).is_some(), was_empty(Case::Flawless), was_empty(Case::Quiet));
+        if is_diluted && !query.is_empty() {
+            self.add(Flaw::Diluted { metric: metric.clone() }, template, query_path.clone(), self.narrowing(used, &query_path));
+        }
+        if is_empty || is_empty_when_quiet {
+            let edit = is_empty.then(|| Edit::put(template, &query_path, or_zero(query).into()));
+            let flaw = Flaw::EmptyResult { metric: metric.clone(), only_when_quiet: !is_empty };
+            self.add(flaw, template, query_path, Vec::from_iter(edit));
+        }
+        let flawless = self.ended(Case::Flawless, Outcome::Promoted).map(|trial| trial.evidence.values.get(&metric));
+        let judges_itself = declared.provider_names().any(|name| ["job", "web", "kayenta", "plugin"].contains(&name));
+        if !judges_itself && declared.conditions().iter().all(|(_, condition)| condition.is_empty()) {
+            // What a flawless version measures tells a rate of errors from one of successes.
+            let condition = match flawless.flatten().map(String::as_str) {
+                Some("[0]") => Some("result[0] < 0.05"),
+                Some("[1]") => Some("result[0] >= 0.95"),
+                _ => None,
+            };
+            let edit = condition.map(|condition| Edit::put(template, &child_path(path, "successCondition"), condition.into()));
+            self.add(Flaw::NoCondition { metric: metric.clone() }, template, child_path(path, "name"), Vec::from_iter(edit));
+        }
+        let count = declared.count().int().filter(|count| *count > 0).or((!declared.has_interval()).then_some(1));
+        if let Some((limit, count)) = declared.failure_limit().int().zip(count).filter(|(limit, count)| limit >= count) {
+            let path = child_path(path, "failureLimit");
+            let edit = Edit::put(template, &path, ((count - 1) / 2).into());
+            self.add(Flaw::CannotFail { metric: metric.clone(), limit, count }, template, path, vec![edit]);
+        }
+        if used.analysis == BACKGROUND && flawless == Some(None) {
+            let [delay, interval] = [declared.initial_delay(), declared.interval()].map(|text| parse_duration(text).unwrap_or(0));
+            let measurements = declared.failure_limit().int().unwrap_or(0) + 2;
+            let pause = json!({"pause": {"duration": go_duration((delay + measurements * interval).max(60))}});
+            self.add(Flaw::MeasuresTooLate { metric }, self.address, STEPS.into(), vec![Edit::append(self.address, STEPS, pause)]);
+        }
+    }
+
+    /// Has the query measure only the new version's pods. A proxy's series know no pod, so those get no fix.
+    fn narrowing(&self, used: &Use, query_path: &str) -> Vec<Edit> {
+        let Some(query) = narrowed(used.metric.provider().prometheus().query()) else { return Vec::new() };
+        let mut edits = vec![Edit::put(&used.template, query_path, query.into())];
+        let names_it = |arguments: &Value| arguments.items("").iter().any(|argument| argument["name"] == HASH_ARGUMENT);
+        if !names_it(used.declared.spec().args().json()) {
+            edits.push(Edit::append(&used.template, "spec.args", json!({"name": HASH_ARGUMENT})));
+        }
+        let mut lists: Vec<_> = self.uses.iter().filter(|it| it.template == used.template).map(|it| child_path(&it.analysis, "args")).collect();
+        lists.dedup();
+        let argument = json!({"name": HASH_ARGUMENT, "valueFrom": {"podTemplateHashValue": "Latest"}});
+        let lacking = lists.iter().filter(|list| !names_it(self.rollout.json().at(list)));
+        edits.extend(lacking.map(|list| Edit::append(self.address, list, argument.clone())));
+        edits
+    }
+}
+
+fn narrowed(query: &str) -> Option<String> {
+    let without_tags = Regex::new(r"\{\{[^}]*\}\}").ok()?.replace_all(query, "1m");
+    let parsed = Query::parse(&without_tags).ok()?;
+    let names: Vec<_> = parsed.selectors().into_iter().map(|selector| selector.value_of(NAME_LABEL)).collect::<Option<_>>()?;
+    if names.iter().any(|name| name.starts_with("istio_") || name.starts_with("nginx_")) {
+        return None;
+    }
+    let matcher = format!("rollouts_pod_template_hash=\"{{{{args.{HASH_ARGUMENT}}}}}\"");
+    let selector = Regex::new(&format!(r"\b({})\b(\s*\{{\s*\}}|\s*\{{)?", names.join("|"))).ok()?;
+    let narrow = |found: &Captures| {
+        let has_others = found.get(2).is_some_and(|braces| braces.as_str().ends_with('{'));
+        format!("{}{{{matcher}{}", &found[1], if has_others { "," } else { "}" })
+    };
+    Some(selector.replace_all(query, narrow).into_owned())
+}
+
+/// Lets a dividend that has no series count as zero.
+fn or_zero(query: &str) -> String {
+    let (mut depth, mut is_quoted) = (0, false);
+    let division = query.find(|letter| {
+        is_quoted ^= letter == '"';
+        depth += i32::from(!is_quoted && "({".contains(letter)) - i32::from(!is_quoted && ")}".contains(letter));
+        letter == '/' && depth == 0 && !is_quoted
+    });
+    let (dividend, rest) = query.split_at(division.unwrap_or(query.trim_end().len()));
+    format!("({} or vector(0)){}", dividend.trim(), &query[dividend.trim_end().len()..query.len() - rest.len()]) + rest
+}
