@@ -57,7 +57,7 @@ fn read(text: &str) -> Result<Vec<Value>, String> {
 pub(crate) fn import(ctx: &mut Context, text: &str, at: Option<Time>) -> Result<(), String> {
     let mut objects = read(&without_secrets(text)?.unwrap_or_else(|| text.to_owned()))?;
     // Every cluster has its own default ServiceAccounts and the like.
-    objects.retain(|object| !ctx.store().is_built_in(&ObjectRef::of(object)) && object.name() != "kube-root-ca.crt");
+    objects.retain(|object| ctx.store().get(&ObjectRef::of(object)).is_none_or(|live| !ctx.store().is_built_in(live)) && object.name() != "kube-root-ca.crt");
     objects.sort_by_cached_key(|object| (Object::of(object).created_at(), ObjectRef::of(object)));
     objects.dedup_by(|one, other| ObjectRef::of(one) == ObjectRef::of(other));
     if let Some(taken) = objects.iter().map(ObjectRef::of).find(|address| ctx.store().get(address).is_some()) {

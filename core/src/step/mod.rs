@@ -12,7 +12,7 @@ use crate::action::Action;
 use crate::controller::Controller;
 use crate::patch::{Patch, Texts};
 use crate::reason::Reason;
-pub use notice::{Choice, Notice, NoticeKind, Offer, ProgramOffer, Question};
+pub use notice::{Choice, MetricOffer, Notice, NoticeKind, Offer, ProgramOffer, Question};
 pub use outcome::Outcome;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -180,11 +180,6 @@ impl Store {
         Ok(self.insert(object))
     }
 
-    /// Whether every cluster begins with it.
-    pub(crate) fn is_built_in(&self, target: &ObjectRef) -> bool {
-        self.kinds.get(&target.kind).and_then(|serials| serials.get(target)).is_some_and(|it| self.built_in.contains(it))
-    }
-
     /// Adds an object with the uid, age and generation that it brings. It takes no number from the name counter.
     pub(crate) fn restore(&mut self, object: Value) -> Result<Rc<Value>, CreateError> {
         self.check_room(&object)?;

@@ -109,7 +109,7 @@ pub(crate) fn deliver(ctx: &mut Context, pod: &ObjectRef, port: u16, request: &R
     if let Some(answer) = webhook::serve(ctx, pod, port, request) {
         return answer;
     }
-    let (image, rate) = (named_image(ctx.store(), ctx.world(), pod), ctx.world().answering(pod.spec()).error_rate);
+    let (image, rate) = (named_image(ctx.store(), ctx.world(), pod), ctx.cluster.scene().answering(pod).error_rate);
     // The errors are spread evenly over a version's requests.
     let turn = take_turn(ctx.cluster, format!("errors of {image}")) as f64;
     let fails = ((turn + 1.0) * rate + 1e-9) as u64 > (turn * rate + 1e-9) as u64;
