@@ -8,7 +8,7 @@ mod log;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use sai_kinds::admission::Refusal;
+use sai_kinds::admission::{self, Refusal};
 use sai_kinds::{ObjectRef, StatusField, is_controlled_by, names, rules_for, selector};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
@@ -173,6 +173,7 @@ impl Store {
             }
         }
         object.set("metadata.uid", names::uid(self.created));
+        admission::identify(&mut object);
         object.set("metadata.creationTimestamp", now);
         if rules_for(&object).has_generation {
             object.set("metadata.generation", 1);
@@ -221,7 +222,9 @@ impl Store {
         };
         let counts_status = keeps_status_with_spec(before.kind());
         if let Some(generation) = before.int("metadata.generation")
-            && (before.at("spec") != after.at("spec") || counts_status && before.at("status") != after.at("status"))
+            && (before.at("spec") != after.at("spec")
+                || counts_status && before.at("status") != after.at("status")
+                || admission::is_redeclared(before, &after))
         {
             after.set("metadata.generation", generation + 1);
         }
