@@ -151,7 +151,8 @@ impl Simulator {
         self.scheduled = if is_on_schedule { Some(time) } else { scheduled };
         step.patches = writes.iter().filter_map(Write::patch).collect();
         let hold_changed = self.review_hold(&target, controller, earlier_hold, &mut step);
-        step.matters = !background || hold_changed || settle::matters(&step);
+        let moves_pod = writes.iter().any(|write| controllers::kubelet::changes_phase(write, &self.cluster.store));
+        step.matters = !background || hold_changed || moves_pod || settle::matters(&step);
         // A held object's timer may be a deadline that only recedes, which must not keep the cluster from being settled.
         let is_held = self.cluster.holds.get(&target, controller).is_some();
         let timers = [(wake, !step.matters || is_held, self.scheduled), (poll, true, None), (next_turn, true, next_turn)];

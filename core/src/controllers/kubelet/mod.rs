@@ -17,7 +17,7 @@ mod termination;
 
 use sai_kinds::ObjectRef;
 use sai_kinds::pod::{self, PodPhase, Waiting};
-use sai_kinds::views::Pod;
+use sai_kinds::views::{Job, Pod};
 use sai_lang::time::Time;
 use serde_json::Value;
 
@@ -44,6 +44,16 @@ fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
     if write.object.kind == Pod::KIND && concerns.iter().any(|path| write.changed(path)) {
         wake.push(write.object.clone());
     }
+}
+
+/// Whether a pod has started or ended, which a poll may bring about. The Jobs of an analysis or a schedule do that for
+/// ever, so theirs do not count.
+pub(crate) fn changes_phase(write: &Write, store: &Store) -> bool {
+    let (Some(before), Some(after)) = (&write.before, &write.after) else { return false };
+    let job = || store.get(&write.owner(Job::KIND)?);
+    write.object.kind == Pod::KIND
+        && Pod::of(before).status().phase() != Pod::of(after).status().phase()
+        && job().is_none_or(|job| ObjectRef::controller_of(job).is_none())
 }
 
 /// Whether the world may now say something else of a pod than its status does.
