@@ -12,7 +12,9 @@ static HERE_DOCUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:^|[^<])<<
 static WRITES_FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:>|\btee\s+(?:-a\s+)?)\s*["']?([\w./-]+)"#));
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{?([A-Za-z_]\w*)"));
 static SETS_VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(r"((?:^|[;&(]|\b(?:export|local|declare|readonly|do|then)\s)\s*)([A-Za-z_]\w*)=({WORD})"))
+    // The `;` after a value is left for the next assignment to begin with.
+    let value = WORD.replace(r"\S", r"\\.|[^\s;]");
+    pattern(&format!(r"((?:^|[;&(]|\b(?:export|local|declare|readonly|do|then)\s)\s*)([A-Za-z_]\w*)=({value})"))
 });
 /// A header of `curl` that proves who is calling, or its `-u`.
 static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
@@ -104,6 +106,12 @@ impl Secrets {
     }
 
     fn in_variables(&mut self, line: &str) -> String {
+        // A later assignment may pass on an earlier one's value.
+        for found in Vec::from_iter(SETS_VARIABLE.captures_iter(line)).iter().rev() {
+            if says_secret(&found[2]) || self.variables.contains(&found[2]) {
+                self.note_variables(&found[3]);
+            }
+        }
         let blank = |found: &Captures| match says_secret(&found[2]) || self.variables.contains(&found[2]) {
             true => format!("{}{}={}", &found[1], &found[2], self.in_word(&found[3])),
             false => found[0].to_owned(),
