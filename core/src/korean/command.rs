@@ -19,6 +19,9 @@ pub(crate) fn about_the_shell(programs: &str) -> String {
     )
 }
 
+pub(crate) const NO_PROGRAM_NAME: &str =
+    "명령 이름이 올 자리에 다른 낱말이 있습니다. 옵션이나 값 앞에 명령이 빠지지 않았는지, 따옴표가 맞는지 확인하세요.";
+
 pub(crate) fn unknown_program(program: &str, choices: &[&str]) -> String {
     let hangul = if program.is_ascii() { "" } else { " 한/영 전환을 확인하세요." };
     let nearest = sai_lang::korean::nearest(program, &mut choices.iter().copied())

@@ -94,6 +94,10 @@ impl Terminal {
                 outcome.fail_with(korean::syntax_error(sai_shell::is_unfinished(&self.line.0)))
             }
             Some(_) => {
+                // The shell itself refuses a word that no program could be called.
+                if outcome.help.is_empty() && outcome.printed.ends_with(": command not found\n") {
+                    outcome.add_help(korean::NO_PROGRAM_NAME);
+                }
                 let look_alike = self.line.0.chars().find(|c| "‘’“”–—\u{a0}\u{3000}".contains(*c));
                 outcome.fail_with(look_alike.map(korean::look_alike).unwrap_or_default());
             }

@@ -20,7 +20,9 @@ fn check_scale(replicas: Field, faults: &mut Faults) {
         (Value::String(text), _) => {
             (format!("0: .spec.replicas accessor error: {text} is of the type string, expected int64"), String::new())
         }
-        (_, Some(number @ ..0)) => (format!("{number}: should be a non-negative integer"), korean::at_least(0)),
+        (_, Some(number @ ..0)) => {
+            (format!("{number}: should be a non-negative integer"), format!("`spec.replicas` {}", korean::at_least(0)))
+        }
         _ => return,
     };
     let message = format!(".spec.replicas: Invalid value: {message}");
