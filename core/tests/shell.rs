@@ -194,7 +194,7 @@ fn a_port_forward_sticks_to_one_pod_until_that_goes() {
         assert!(desk.0.now().0 < 600 && desk.run("curl localhost:8000").fails);
     }
     let mut desk = Desk::midway(json!({}));
-    desk.ok("kubectl port-forward svc/web 8000:80 & curl localhost:8000 && kill $!");
+    desk.ok("kubectl port-forward svc/web 8000:80 & sleep 1; curl localhost:8000 && kill $!");
     assert!(desk.run("curl localhost:8000").fails);
 }
 

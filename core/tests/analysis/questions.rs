@@ -209,8 +209,9 @@ fn a_question_ends_with_its_cause() {
 fn a_command_that_waits_for_a_held_object_returns_with_the_question() {
     let mut lab = asking_update(strategies()[0].clone());
     let step = lab.simulator.act(Action::run("kubectl argo rollouts status web"));
-    let rest = step.returned.unwrap();
-    assert!(rest.help.contains("`unknown`") && !rest.printed.contains("timed out") && !lab.simulator.is_waiting());
+    let outcome = step.outcome.unwrap();
+    assert!(outcome.fails && outcome.help.contains("`unknown`"), "{outcome:?}");
+    assert!(!outcome.printed.contains("timeout") && !lab.simulator.is_waiting());
 }
 
 #[test]

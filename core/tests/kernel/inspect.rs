@@ -59,7 +59,7 @@ fn mistyped_lines_name_the_cause() {
         ("kubctl get pods", "`kubectl`"),
         ("kubectl argo rollouts promot web", "`promote`"),
         ("kubectl get pods --ouput yaml", "`--output`"),
-        ("kubectl get pods | grep web", "셸이 아니"),
+        ("kubectl get pods | gerp web", "`gerp`"),
         ("kubectl get pods –o yaml", "U+2013"),
         ("git commit -m 'open", "따옴표"),
         ("ㅏㅕㅠㄷㅊ시", "한/영"),

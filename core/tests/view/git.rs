@@ -44,17 +44,18 @@ fn failure(timeline: &Timeline) -> Option<Failure> {
 
 #[test]
 fn the_api_servers_defaults_are_no_gap() {
-    for addition in [
-        "ports: [{containerPort: 8080}]",
-        "readinessProbe: {grpc: {port: 9090}}",
-        "env: [{name: A, valueFrom: {secretKeyRef: {key: a}}}]",
-        "envFrom: [{configMapRef: {optional: true}}]",
+    for (addition, tone) in [
+        ("ports: [{containerPort: 8080}]", Tone::Good),
+        ("readinessProbe: {grpc: {port: 9090}}", Tone::Good),
+        // These get an empty name, which the controller refuses.
+        ("env: [{name: A, valueFrom: {secretKeyRef: {key: a}}}]", Tone::Bad),
+        ("envFrom: [{configMapRef: {optional: true}}]", Tone::Bad),
     ] {
         let gap = gap(&after_edit("name: app", &format!("name: app, {addition}")));
         let git = gap.git.unwrap();
         assert_eq!(
             (git.link, git.sync.text.as_str(), gap.verdict.tone),
-            (Link::Same, "Synced", Tone::Good),
+            (Link::Same, "Synced", tone),
             "{addition}"
         );
     }

@@ -15,7 +15,7 @@ fn started(script: &str, fields: Value) -> Lab {
     lab
 }
 
-/// Why and when the Job ended, and how many pods it leaves.
+/// Why and when the Job ended, and how many pods it leaves. It ends only once a deleted pod has stopped, a second later.
 fn ending(mut lab: Lab) -> (String, i64, usize) {
     lab.settle();
     let job = &lab.all("Job")[0];
@@ -29,7 +29,7 @@ fn a_job_ends_by_its_counts_or_its_deadline() {
     for (script, fields, reason, second, pods) in [
         ("sleep 10", json!({"completions": 3, "parallelism": 2}), "CompletionsReached", 24, 3),
         ("exit 1", json!({"backoffLimit": 2}), "BackoffLimitExceeded", 2 + 12 + 22, 3),
-        ("exit 1", in_place, "BackoffLimitExceeded", 12, 0),
+        ("exit 1", in_place, "BackoffLimitExceeded", 13, 0),
         (
             "sleep 99",
             json!({"backoffLimit": 0, "template": {"spec": {"activeDeadlineSeconds": 5}}}),
@@ -48,7 +48,7 @@ fn a_deleted_pod_counts_as_a_failure() {
     let mut lab = started("sleep 99", json!({"backoffLimit": 0}));
     lab.wait(5);
     lab.run("kubectl delete pod -l job-name=probe");
-    assert_eq!(ending(lab), ("BackoffLimitExceeded".to_owned(), 5, 0));
+    assert_eq!(ending(lab), ("BackoffLimitExceeded".to_owned(), 6, 0));
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn every_container_of_a_pod_counts() {
         (never(json!({"containers": [other("a", "true"), other("b", "sleep 10")]})), "CompletionsReached", 12),
         (never(json!({"containers": [other("a", "sleep 10"), other("b", "exit 1")]})), "BackoffLimitExceeded", 12),
         (never(json!({"initContainers": [other("a", "sleep 3; exit 1")]})), "BackoffLimitExceeded", 5),
-        (json!({"backoffLimit": 2, "template": {"spec": in_place}}), "BackoffLimitExceeded", 12),
+        (json!({"backoffLimit": 2, "template": {"spec": in_place}}), "BackoffLimitExceeded", 13),
     ] {
         let (ended_for, ended_at, _) = ending(started("true", fields.clone()));
         assert_eq!((ended_for.as_str(), ended_at), (reason, second), "{fields}");

@@ -66,7 +66,7 @@ fn a_deployment_has_a_gap_a_picture_and_measures() {
 #[test]
 fn recreate_fails_requests_while_it_has_no_pod() {
     let mut lab = Lab::new(json!({"requestsPerSecond": 10, "podStartSeconds": 6, "podStopSeconds": 4}));
-    lab.apply(&workload("Deployment", json!({"strategy": {"type": "Recreate"}}))).settle();
+    lab.apply(&workload("Deployment", json!({"strategy": {"type": "Recreate"}}))).settle().wait(10);
     lab.run("kubectl set image deployment/web app=web:v2").wait(60);
     assert_eq!(lab.cluster().traffic.totals(lab.0.now()).failed, 100);
 }

@@ -98,7 +98,7 @@ fn the_start_the_solution_and_the_shortcuts() {
     lesson_fails(
         r#"set: {image: "web:v2"}}, settle]
   remember"#,
-        r#"set: {image: "web:v2", spec.paused: false, canary.antiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}}}, settle]
+        r#"set: {image: "web:v2", template.spec.readinessGates: [{conditionType: a}]}}, settle]
   remember"#,
         &["stages[1].solution", "보증하지 못하는"],
     );

@@ -228,14 +228,15 @@ fn a_branch_that_names_itself_or_none_is_damaged() {
 }
 
 #[test]
-fn only_lines_that_needed_a_shell_become_comments() {
+fn only_failed_lines_that_may_succeed_today_become_comments() {
     for (line, is_comment) in [
         ("kubectl get pods -o yaml > web.yaml", true),
         ("kubectl delete pod \"$(kubectl get pods -o name)\"", true),
         ("$ rm web.yaml", true),
         ("git checkout .", true),
         ("kubectl get pod none -o 'jsonpath={a|b}'", false),
-        ("git push", false),
+        ("git push", true),
+        ("kubectl apply -f none.yaml", false),
     ] {
         let branch = json!({"scenario": 1, "steps": [{"run": line, "fails": true}]});
         let back = restored(&of_format_1(json!({"branches": [branch], "branch": 0})));

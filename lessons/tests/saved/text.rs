@@ -91,7 +91,7 @@ fn what_is_not_an_export_is_refused_with_its_cause() {
         (r#"{"kind": "Rollout"}"#, Unreadable::Foreign),
         (r#"{"sai": 1, "work": 3}"#, Unreadable::Damaged),
         (r#"{"sai": 7, "anything": 3}"#, Unreadable::Newer { format: 7 }),
-        (&text.replacen("\n2.", "\n3.", 1), Unreadable::Newer { format: 3 }),
+        (&text.replacen("\n3.", "\n4.", 1), Unreadable::Newer { format: 4 }),
         (&text[..text.len() / 2], Unreadable::CutOff),
         (&lines.join("\n"), Unreadable::Damaged),
     ] {

@@ -58,7 +58,7 @@ fn progress_made_in_two_tabs_adds_up() {
 fn unreadable_and_newer_data_is_set_aside_byte_for_byte() {
     for (text, cause, why) in [
         (r#"{"sai":1,"wo"#, Cause::Unreadable, Unreadable::Damaged),
-        (r#"{"sai":3, "x":[]}"#, Cause::Newer, Unreadable::Newer { format: 3 }),
+        (r#"{"sai":4, "x":[]}"#, Cause::Newer, Unreadable::Newer { format: 4 }),
     ] {
         let shared = Memory::default();
         shared.set(SLOT, text).unwrap();

@@ -26,7 +26,8 @@ fn simulated(
 
 fn simulated_fields(skips_status: bool) -> BTreeSet<(&'static str, &'static str)> {
     let (mut found, mut seen) = Default::default();
-    for kind in served::all() {
+    // A kind that is only stored may share its name with a group, as Node does with a Workflow's nodes.
+    for kind in served::all().filter(|kind| support::is_simulated(kind.name)) {
         simulated(Place::root(kind.name), skips_status, &mut found, &mut seen);
     }
     found

@@ -11,7 +11,9 @@ fn choices(text: &str) -> Vec<String> {
 #[test]
 fn keys_are_offered_in_text_that_does_not_parse() {
     let step = choices(&format!("{SERVICE}---\n{ROLLOUT}      - set▮"));
-    assert_eq!(step[..5], ["analysis", "experiment", "pause", "setCanaryScale", "setWeight"]);
+    let simulated =
+        ["analysis", "experiment", "pause", "setCanaryScale", "setHeaderRoute", "setMirrorRoute", "setWeight"];
+    assert_eq!(step[..7], simulated);
     assert_eq!(choices(&ROLLOUT.replace("duration: 10s}", "▮")), ["duration"]);
     assert_eq!(choices(&ROLLOUT.replace("value: info", "value: info\n          ▮")), ["valueFrom"]);
     assert_eq!(choices("▮"), ["apiVersion", "kind", "metadata"]);
@@ -31,7 +33,9 @@ fn values_are_offered_where_they_are_few() {
 fn hover_explains_a_key_and_says_how_far_it_is_simulated() {
     let text = format!(
         "# 한글\n{}",
-        ROLLOUT.replace("      steps:", "      antiAffinity: {}\n      steps:").replace("env:", "securityContext:")
+        ROLLOUT
+            .replace("      steps:", "      trafficRouting:\n        apisix: {}\n      steps:")
+            .replace("env:", "resizePolicy:")
     );
     let at = |word: &str| hover(&text, text.find(word).unwrap() + 1);
     let duration = at("duration").unwrap();
@@ -40,7 +44,7 @@ fn hover_explains_a_key_and_says_how_far_it_is_simulated() {
         ("spec.strategy.canary.steps.pause.duration", "duration")
     );
     assert!(duration.explanation.contains("일시 정지할 시간") && duration.type_name == "integer | string");
-    assert_eq!(at("antiAffinity").unwrap().support, Support::Unsupported);
-    assert_eq!(at("securityContext").unwrap().support, Support::Inert);
+    assert_eq!(at("apisix").unwrap().support, Support::Unsupported);
+    assert_eq!(at("resizePolicy").unwrap().support, Support::Inert);
     assert_eq!(at("10s"), None);
 }

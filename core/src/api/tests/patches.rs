@@ -93,6 +93,7 @@ fn a_jsonpath_that_multiplies_names_its_bound() {
 #[test]
 fn an_object_in_another_namespace_gets_a_hint_of_the_option() {
     let mut desk = Desk::new();
+    desk.run("kubectl create namespace shop");
     desk.apply(&ROLLOUT.replace("  name: web\n", "  name: web\n  namespace: shop\n"));
     desk.write("w.yaml", super::WORKFLOW);
     desk.run("argo submit w.yaml -n shop");
