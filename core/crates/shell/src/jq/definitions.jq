@@ -14,3 +14,6 @@ def _divide(l; r): r as $r | l as $l | if $r == 0 then error("\($l) and \($r) ca
 def _delete($path): (getpath($path[:-1]) | type) as $type | if $type == "object" then getpath($path[:-1]) |= with_entries(select(.key != $path[-1])) elif $type == "array" then getpath($path) |= empty else . end;
 def delpaths($paths): reduce ($paths | unique | reverse)[] as $path (.; _delete($path));
 def del(f): delpaths([path(f)]);
+def _slice(l; $from; $to): l | if . == null then . else .[$from:$to] end;
+def ltrimstr($start): if type == "string" and ($start | type) == "string" and startswith($start) then .[($start | length):] else . end;
+def rtrimstr($tail): if type == "string" and ($tail | type) == "string" and endswith($tail) then .[:length - ($tail | length)] else . end;

@@ -9,7 +9,7 @@ use jaq_core::load::lex::StrPart;
 use jaq_core::load::parse::{BinaryOp, Def, Pattern, Term};
 use jaq_core::native::{self, Fun};
 use jaq_core::ops::Math;
-use jaq_core::path::Part;
+use jaq_core::path::{Opt, Part};
 use jaq_core::{DataT, Exn, Lut, Native, ValX};
 use jaq_json::{Num, Val};
 use jaq_std::ValT;
@@ -143,6 +143,10 @@ fn piped<'s>(left: Term<&'s str>, right: Term<&'s str>) -> Term<&'s str> {
     Term::BinOp(Box::new(left), BinaryOp::Pipe(None), Box::new(right))
 }
 
+fn is_slice<T>(part: &(Part<T>, Opt)) -> bool {
+    matches!(part, (Part::Range(Some(_), _) | Part::Range(_, Some(_)), Opt::Essential))
+}
+
 impl<'s> Meter<'s> {
     fn definition(&mut self, definition: &mut Def<&'s str>) -> Result<(), Failure> {
         self.open.push((definition.name, definition.args.len()));
@@ -185,6 +189,16 @@ impl<'s> Meter<'s> {
             }
             Term::BinOp(left, BinaryOp::UpdateMath(Math::Add), right) if !self.is_library => {
                 Term::Call("_add", vec![*left, *right])
+            }
+            // A slice of `null` is `null` in jq, and an error in `jaq`.
+            Term::Path(start, mut path) if !self.is_library && path.0.last().is_some_and(is_slice) => {
+                let bounds = match path.0.pop() {
+                    Some((Part::Range(from, to), _)) => [from, to],
+                    _ => [None, None],
+                };
+                let [from, to] = bounds.map(|bound| bound.unwrap_or_else(|| call("null")));
+                let sliced = if path.0.is_empty() { *start } else { Term::Path(start, path) };
+                Term::Call("_slice", vec![sliced, from, to])
             }
             // These only pass on what their parts give, and may end in a call of the definition around them.
             plain @ (Term::Id | Term::Num(_) | Term::Break(_) | Term::Def(..) | Term::IfThenElse(..)) => plain,
