@@ -44,7 +44,17 @@ type Place<'a> = (Option<String>, &'a Value);
 /// The values that a path names. The allowance also pays for a copy of each.
 pub fn search<'a>(path: &str, value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, Error> {
     allowance.spend(path.len())?;
-    let found = walk((None, value), &parse(path).ok_or(Error::Malformed)?, allowance)?;
+    values_at(&parse(path).ok_or(Error::Malformed)?, value, allowance)
+}
+
+/// [`search`] for a Workflow's `jsonpath()`, whose filters also take `&&`.
+pub fn search_with_and<'a>(path: &str, value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, Error> {
+    allowance.spend(path.len())?;
+    values_at(&parse_with(path, joined_conditions).ok_or(Error::Malformed)?, value, allowance)
+}
+
+fn values_at<'a>(hops: &[Hop], value: &'a Value, allowance: &Allowance) -> Result<Vec<&'a Value>, Error> {
+    let found = walk((None, value), hops, allowance)?;
     found.into_iter().map(|(_, value)| Ok(allowance.spend_on(value).map(|()| value)?)).collect()
 }
 
@@ -138,13 +148,27 @@ fn order(own: &Value, other: &Value) -> Option<Ordering> {
     }
 }
 
+fn one_condition(filter: &str) -> Option<Vec<Hop>> {
+    Some(vec![Hop::keep(filter)?])
+}
+
+/// The `&&` may also be within a quoted text.
+fn joined_conditions(filter: &str) -> Option<Vec<Hop>> {
+    filter.split("&&").map(Hop::keep).collect::<Option<Vec<Hop>>>().or_else(|| one_condition(filter))
+}
+
 fn parse(path: &str) -> Option<Vec<Hop>> {
+    parse_with(path, one_condition)
+}
+
+fn parse_with(path: &str, read_filter: fn(&str) -> Option<Vec<Hop>>) -> Option<Vec<Hop>> {
     let mut rest = path.trim().trim_start_matches(['$', '@']);
     let mut hops = Vec::new();
     while !matches!(rest, "" | ".") {
         if let Some(inner) = rest.strip_prefix("[?(") {
             let (condition, tail) = inner.split_once(")]")?;
-            hops.extend([Hop::Slice(None, None), Hop::keep(condition)?]);
+            hops.push(Hop::Slice(None, None));
+            hops.extend(read_filter(condition)?);
             rest = tail;
         } else if let Some(inner) = rest.strip_prefix('[').or_else(|| rest.strip_prefix(".[")) {
             let (subscript, tail) = inner.split_once(']')?;
@@ -210,6 +234,13 @@ mod tests {
         assert_eq!(found(r".a\.b"), Some(json!([1])));
         assert_eq!(found(".items[*].absent"), Some(json!([])));
         assert_eq!(found(".items[0"), None);
+    }
+
+    #[test]
+    fn only_a_workflows_filter_joins_conditions() {
+        let (path, value) = ("$.items[?(@.size>0 && @.size<2)].name", sample());
+        assert_eq!(search_with_and(path, &value, &Allowance::new(limits::JSONPATH_BYTES)), Ok(vec![&json!("x")]));
+        assert_eq!(find(path, &value), Err(Error::Malformed));
     }
 
     proptest::proptest! {

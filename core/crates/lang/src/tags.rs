@@ -311,7 +311,7 @@ impl expr::Scope for Scope<'_> {
                 let tree: Value =
                     serde_json::from_str(json).map_err(|error| expr::Error::Invalid(error.to_string()))?;
                 self.allowance.spend_on(&tree).map_err(|_| expr::Error::TooLarge)?;
-                let found = jsonpath::search(path, &tree, self.allowance).map_err(|error| match error {
+                let found = jsonpath::search_with_and(path, &tree, self.allowance).map_err(|error| match error {
                     jsonpath::Error::Malformed => expr::Error::Unsupported(format!("jsonpath {path}")),
                     jsonpath::Error::TooLarge => expr::Error::TooLarge,
                 })?;
