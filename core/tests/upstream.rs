@@ -152,6 +152,11 @@ fn has_event(simulator: &Simulator, reason: &str) -> bool {
 }
 
 fn play(simulator: &mut Simulator, example: &Example, all: &[Example]) -> (Ending, String) {
+    // A real cluster too refuses an example until its reader has made the namespace.
+    let namespaces: BTreeSet<_> = example.objects.iter().map(|object| object.text("metadata.namespace")).collect();
+    for namespace in namespaces.into_iter().filter(|namespace| !namespace.is_empty()) {
+        simulator.act(Action::run(format!("kubectl create namespace {namespace}").as_str()));
+    }
     for template in templates_for(example, all) {
         run_on(simulator, "apply", &yaml::to_string(template));
     }
