@@ -9,6 +9,7 @@ mod growth;
 mod jobs;
 mod lab;
 mod locks;
+mod made_up;
 mod programs;
 mod properties;
 mod rules;

@@ -125,6 +125,7 @@ pub(crate) fn prepare(template: &Template, container: &str, files: &mut Files) {
     if container != MAIN {
         return;
     }
+    inputs::assume_unknown(template, files);
     inputs::clear_unpassed(template, files);
     if template.has_script() {
         files.put(SCRIPT_PATH, Data::known(template.script().source()));

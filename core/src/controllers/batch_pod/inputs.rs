@@ -62,6 +62,16 @@ pub(super) fn loosen_unknown(template: &Template, files: &mut Files) {
     }
 }
 
+/// An input that is not wholly known comes from a program or an address that was assumed to work. So what a script goes
+/// on to read in it is assumed too.
+pub(super) fn assume_unknown(template: &Template, files: &mut Files) {
+    for path in template.inputs().artifacts().iter().filter(|input| input.has_location_or_key()).map(|it| it.path()) {
+        if !path.is_empty() && files.tree(path).is_open {
+            files.put_assumed(path);
+        }
+    }
+}
+
 /// Whatever the image, nothing is at the path of an input that was not passed.
 pub(super) fn clear_unpassed(template: &Template, files: &mut Files) {
     let unpassed = template.inputs().artifacts().iter().filter(|input| !input.has_location_or_key());

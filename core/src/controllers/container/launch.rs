@@ -23,6 +23,8 @@ use sai_kinds::workflow::keys::{NODE_ID, WORKFLOW};
 const RUNTIME_FAILED: i64 = 128;
 /// Images that are a distribution and no more. They have no entrypoint, so their `args` are the command.
 const PLAIN_IMAGES: [&str; 4] = ["alpine", "busybox", "debian", "ubuntu"];
+/// Images that are built on Alpine, and whose names do not say so.
+const ALPINE_IMAGES: [&str; 2] = ["curlimages/curl", "appropriate/curl"];
 
 type Variables = BTreeMap<String, Data>;
 
@@ -55,7 +57,7 @@ pub(super) fn start(
     }
     let mut files = Files::new(container.working_dir(), if is_plain(container) { Image::Plain } else { Image::Other });
     let mut mounts = volumes::mount(cluster, pod, container, &mut files);
-    cluster.processes.read_volumes(&mut mounts, &mut files);
+    volumes::read_first(cluster, pod, container, &mut mounts, &mut files);
     executor::prepare(template, container.name(), &mut files);
     let is_described = |name| programs.key(&cluster.world, name).is_some();
     let is_argosay = image_name(container) == argosay::IMAGE && !is_described(argosay::IMAGE) && !is_described("argosay");
@@ -65,14 +67,11 @@ pub(super) fn start(
     if container.security_context().read_only_root_filesystem() {
         files.make_read_only();
     }
-    let has_busybox = ["alpine", "busybox"]
-        .iter()
-        .any(|name| image_name(container).contains(name) || container.image().starts_with(name));
     let launch = Launch {
         command: Some(command),
         variables,
         open_environment,
-        sh: if has_busybox { Dialect::Ash } else { Dialect::Dash },
+        sh: if has_busybox(container) { Dialect::Ash } else { Dialect::Dash },
         serves: subject.serves,
         is_first: !is_under_emissary,
         cannot_start: if is_under_emissary { argo::FAILED } else { RUNTIME_FAILED },
@@ -84,6 +83,12 @@ pub(super) fn start(
 /// With its tag, and without its registry.
 fn image_name(container: &views::Container) -> &str {
     container.image().rsplit('/').next().unwrap_or_default()
+}
+
+fn has_busybox(container: &views::Container) -> bool {
+    let image = container.image();
+    ["alpine", "busybox"].iter().any(|name| image_name(container).contains(name) || image.starts_with(name))
+        || ALPINE_IMAGES.iter().any(|name| image.contains(name))
 }
 
 fn is_plain(container: &views::Container) -> bool {

@@ -47,7 +47,7 @@ pub(crate) fn with_volumes<T>(
 ) -> T {
     let mut files = Files::new("/", Image::Empty);
     let mut mounts = mount(cluster, pod, container, &mut files);
-    cluster.processes.read_volumes(&mut mounts, &mut files);
+    read_first(cluster, pod, container, &mut mounts, &mut files);
     let result = work(&mut files);
     cluster.processes.write_volumes(&mut mounts, &files);
     result
@@ -65,7 +65,8 @@ pub(super) fn mount(cluster: &Cluster, pod: &Pod, container: &views::Container, 
             .volumes()
             .iter()
             .find(|volume| volume.name() == mount.name() && mount.sub_path_expr().is_empty());
-        if let Some(volume) = volume.and_then(|volume| writable(cluster, pod, volume)) {
+        let made_up = || made_up_claim(cluster, pod, mount);
+        if let Some(volume) = volume.and_then(|volume| writable(cluster, pod, volume)).or_else(made_up) {
             files.share(path);
             shared.push(Mount::new(volume, sub_path, path));
         } else if let Some(entries) = volume.and_then(|volume| projected(cluster, pod, volume)) {
@@ -79,6 +80,9 @@ pub(super) fn mount(cluster: &Cluster, pod: &Pod, container: &views::Container, 
                     .into_iter()
                     .for_each(|name| files.put(&format!("{path}/{name}"), data.clone()));
             }
+        } else if volume.is_some_and(|volume| volume.config_map().exists() || volume.secret().exists()) {
+            // An object that was made up is taken to have its keys, as it is for a variable.
+            files.put_assumed(path);
         } else {
             files.put_unknown(path);
         }
@@ -86,7 +90,31 @@ pub(super) fn mount(cluster: &Cluster, pod: &Pod, container: &views::Container, 
     shared
 }
 
-/// A claim that was made here starts empty. One that was not holds what we cannot know.
+/// Reads the shared mounts as a process starts. A claim that was made up may hold more than pods have written to it.
+pub(super) fn read_first(
+    cluster: &Cluster,
+    pod: &Pod,
+    container: &views::Container,
+    mounts: &mut [Mount],
+    files: &mut Files,
+) {
+    cluster.processes.read_volumes(mounts, files);
+    for mount in container.volume_mounts().iter().filter(|mount| made_up_claim(cluster, pod, mount).is_some()) {
+        files.put_unknown(mount.mount_path());
+    }
+}
+
+/// Not for a `subPath`, which may be a file as well as a folder.
+fn made_up_claim(cluster: &Cluster, pod: &Pod, mount: &views::VolumeMount) -> Option<Volume> {
+    let volume = pod.spec().volumes().iter().find(|volume| volume.name() == mount.name())?;
+    let claim = volume.persistent_volume_claim().claim_name();
+    let is_made_up =
+        !claim.is_empty() && cluster.store.get(&PersistentVolumeClaim::address(pod.namespace(), claim)).is_none();
+    (is_made_up && mount.sub_path().is_empty() && mount.sub_path_expr().is_empty())
+        .then(|| Volume { owner: format!("{}/{claim}", pod.namespace()), name: String::new() })
+}
+
+/// A claim that was made here starts empty.
 fn writable(cluster: &Cluster, pod: &Pod, volume: &views::Volume) -> Option<Volume> {
     if volume.has_empty_dir() {
         return Some(Volume { owner: pod.uid().to_owned(), name: volume.name().to_owned() });
