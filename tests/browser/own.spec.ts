@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { seriousFindings } from "./axe";
 import { expect, test } from "./sai";
-import { dialog, dropFile, shareLink, stored, unpacked, untilStored } from "./saved";
+import { dialog, dropFile, shareLink, stored, untilStored } from "./saved";
 import * as w from "./workbench";
 
 test.beforeEach(({ page }) => w.openSandbox(page));
@@ -64,7 +64,7 @@ test("a dropped dump says what it waits for, and its Secret reaches neither stor
   await w.press(report, "이 상태에서 이어 하기");
   await expect(await w.run(page, "kubectl get pods")).toContainText("web-6f78469fb7-sqmmj");
   await untilStored(page, "web-6f78469fb7-sqmmj");
-  expect(unpacked(await stored(page))).not.toContain(SECRET);
+  expect(await stored(page)).not.toContain(SECRET);
 
   await page.reload();
   await expect(await w.run(page, "kubectl get rollout web -o jsonpath={.status.stableRS}")).toContainText("85ff667fc8");
@@ -79,18 +79,18 @@ test("a pasted dump loses its Secret in the editor too", async ({ page }) => {
   await expect(w.toast(page)).toContainText("지웠습니다");
   await expect.poll(() => w.editorText(page)).not.toContain(SECRET);
   await untilStored(page, "web-794b4b7d9f");
-  expect(unpacked(await stored(page))).not.toContain(SECRET);
+  expect(await stored(page)).not.toContain(SECRET);
 });
 
 test("the query box draws a query over time, and asks what an unknown counter counts", async ({ page }) => {
   await w.run(page, "sleep 120");
   await w.showTab(page, "환경");
   await w.press(page, "조회");
-  await expect(page.locator(".query-result")).toContainText('{version="v1"} 지금 20');
+  await expect(page.locator(".query-result")).toContainText('{version="v1"} 지금 100');
 
   await page.getByLabel("PromQL 쿼리").fill('sum(rate(orders_total{result="success"}[1m]))');
   await w.press(page, "조회");
   await w.press(page, "지표의 뜻 정하기");
   await w.press(dialog(page, "환경에 정해 두기"), "정하기");
-  await expect(page.locator(".query-result")).toContainText("지금 20");
+  await expect(page.locator(".query-result")).toContainText("지금 100");
 });

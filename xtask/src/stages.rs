@@ -70,7 +70,13 @@ fn clippy(tools: &Tools) -> Result<()> {
 fn rust(tools: &Tools) -> Result<()> {
     let has_upstream = std::env::var_os("SAI_UPSTREAM").is_some() || tools.root.join("../shared/upstream").is_dir();
     let mut test = tools.command("cargo test --locked --profile quick --no-fail-fast --workspace --exclude sai-app");
-    test.args(if has_upstream { &["--", "--include-ignored"][..] } else { &[] }).run()
+    test.arg("--").args(has_upstream.then_some("--include-ignored"));
+    let is_installed = |tool: &str| tools.command(&format!("{tool} version")).output().is_ok();
+    if has_upstream && !(is_installed("helm") && is_installed("kustomize")) {
+        eprintln!("helm or kustomize is not on the PATH, so the tests that run them are left out");
+        test.args(["--skip", "beside_the_real_tools"]);
+    }
+    test.run()
 }
 
 fn size(tools: &Tools) -> Result<()> {

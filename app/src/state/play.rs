@@ -28,6 +28,8 @@ pub(crate) enum Aim {
     Settled,
     /// Until the waiting command returns.
     Returned,
+    /// Until the terminal's next command no longer waits for the controllers to answer its last one.
+    CaughtUp,
     /// Up to this time, whether or not the cluster is settled.
     Until(Time),
 }
@@ -163,6 +165,7 @@ impl Run {
             (_, None) => Progress::NothingLeft,
             (Aim::Notable, Some(step)) if step.is_notable() => Progress::Arrived,
             (Aim::Play | Aim::Until(_), Some(step)) if !step.questions.is_empty() => Progress::Arrived,
+            (Aim::CaughtUp, Some(_)) if !timeline.simulator().is_catching_up() => Progress::Arrived,
             (Aim::Returned, Some(_)) if !timeline.simulator().is_waiting() => Progress::Arrived,
             (_, Some(_)) => Progress::Stepped,
         }

@@ -132,7 +132,7 @@ fn assert_every_folder_renders_the_same(root: &Path, flags: &str) {
 
 #[test]
 #[ignore = "needs ../shared/upstream, and kustomize and helm on the PATH"]
-fn the_argo_examples_render_as_the_real_tools_render_them() {
+fn the_argo_examples_render_the_same_beside_the_real_tools() {
     for examples in ["rollouts-demo", "example-apps"] {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/upstream").join(examples);
         assert_every_folder_renders_the_same(&root, "");
@@ -141,7 +141,7 @@ fn the_argo_examples_render_as_the_real_tools_render_them() {
 
 #[test]
 #[ignore = "needs helm on the PATH"]
-fn the_chart_of_helm_create_renders_exactly() {
+fn the_chart_of_helm_create_renders_the_same_beside_the_real_tools() {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("helm-create");
     std::fs::create_dir_all(&root).unwrap();
     run(&root, "helm", &["create", "shop"]);
