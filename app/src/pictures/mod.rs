@@ -84,7 +84,7 @@ fn body(panel: Panel, cluster: &Cluster, pick: Pick) -> AnyView {
         Panel::Analysis => stack(panel, view::analysis::analyses(cluster), analysis::card),
         Panel::Schedule => stack(panel, view::schedule::schedules(cluster), schedule::card),
         Panel::Events => events::panel(view::events::events(cluster)),
-        Panel::Workflow => stack(panel, view::workflow::workflows(cluster), |picture| workflow::card(picture, pick)),
+        Panel::Workflow => workflow::panel(cluster, pick),
         Panel::Templates => stack(panel, view::templates::frozen_templates(cluster), templates::card),
         Panel::Application => application::panel(cluster),
         Panel::Notifications => notifications::panel(view::notifications::channel(cluster)),
