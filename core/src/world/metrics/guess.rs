@@ -45,6 +45,10 @@ fn guess_outcome(matcher: &Matcher) -> Option<Value> {
         "2" | "5" if mentions(&matcher.label, &["class"]) => words("2", "5"),
         _ if divides(["200", "500"]) => "status".into(),
         _ if divides(["2xx", "5xx"]) => "statusClass".into(),
+        _ if !is_plain && mentions(&matcher.label, &["status", "code"]) && !matcher.accepts("200") => {
+            let mut codes = (501..600).chain(400..500).map(|code: i32| code.to_string());
+            words("200", &codes.find(|code| matcher.accepts(code))?)
+        }
         _ if !is_plain => return None,
         "true" | "false" if mentions(&matcher.label, &FAILURE_WORDS) => words("false", "true"),
         "true" | "false" if mentions(&matcher.label, &SUCCESS_WORDS) => words("true", "false"),
@@ -74,7 +78,11 @@ impl<'a> Survey<'a> {
         for selector in &selectors {
             for matcher in selector.matchers.iter().filter(|matcher| ![NAME_LABEL, "le"].contains(&matcher.label.as_str())) {
                 if self.is_in_doubt(selector, family, &matcher.label) && !form["labels"][&matcher.label].is_object() {
-                    let meaning = guess_outcome(matcher).unwrap_or_else(|| self.guess_origin(selector, family, &matcher.label).into());
+                    // `status!~"4.."` must not undo what `status=~"5.."` has shown.
+                    let earlier = &form["labels"][&matcher.label];
+                    let earlier = Meaning::parse(earlier).is_some_and(Meaning::tells_outcome).then(|| earlier.clone());
+                    let meaning = guess_outcome(matcher).or(earlier);
+                    let meaning = meaning.unwrap_or_else(|| self.guess_origin(selector, family, &matcher.label).into());
                     form["labels"][&matcher.label] = meaning;
                 }
             }

@@ -27,8 +27,9 @@ pub(crate) struct Survey<'a> {
     scene: Scene<'a>,
     traffic: &'a Traffic,
     query: &'a Query,
-    /// Every label that the query names.
+    /// Every label that the query matches or groups by.
     mentioned: Vec<&'a str>,
+    dropped: Vec<&'a str>,
 }
 
 impl<'a> Survey<'a> {
@@ -38,7 +39,7 @@ impl<'a> Survey<'a> {
         mentioned.retain(|label| ![NAME_LABEL, "le"].contains(label));
         mentioned.sort_unstable();
         mentioned.dedup();
-        Survey { scene, traffic, query, mentioned }
+        Survey { scene, traffic, query, mentioned, dropped: query.dropped_labels() }
     }
 
     pub fn now(&self) -> Result<(Answer, Option<Gap>), Error> {

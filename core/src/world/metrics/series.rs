@@ -96,7 +96,11 @@ impl<'a> Survey<'a> {
     fn labels(&self, probe: Probe, origin: &Origin, outcome: Outcome) -> Labels {
         let names: Vec<String> = probe.selector.summed_by.clone().unwrap_or_else(|| {
             let own = origin.pod.labels().keys().filter(|_| probe.vantage.is_in_pod()).map(|key| sanitized(key).collect());
-            let listed = probe.family.labels(probe.vantage).map(str::to_owned);
+            // A real series has `status` or `code`, not both. Setting one aside must not leave the other to split a sum.
+            let is_status = |label: &str| probe.meaning(label) == Some(Meaning::Status);
+            let drops_status = self.dropped.iter().copied().any(is_status);
+            let is_twin = |label: &str| drops_status && is_status(label) && self.dropped.iter().all(|it| *it != label);
+            let listed = probe.family.labels(probe.vantage).filter(|label| !is_twin(label)).map(str::to_owned);
             listed.chain(self.mentioned.iter().map(|label| (*label).to_owned())).chain(own).collect()
         });
         let labelled = |label: String| {

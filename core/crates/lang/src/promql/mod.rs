@@ -176,6 +176,18 @@ impl Query {
         used.retain(|label| !made.contains(label));
         used
     }
+
+    /// The labels that it sets aside by `without` or `ignoring`.
+    pub fn dropped_labels(&self) -> Vec<&str> {
+        let mut dropped = Vec::new();
+        self.root.visit(&mut |node| match &node.op {
+            Op::Aggregate(_, grouping) | Op::Binary(Operator { grouping, .. }) if !grouping.keeps => {
+                dropped.extend(grouping.labels.iter().map(String::as_str));
+            }
+            _ => {}
+        });
+        dropped
+    }
 }
 
 /// `{status="500", version="v2"}`
