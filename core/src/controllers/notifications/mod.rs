@@ -14,6 +14,7 @@ use std::rc::Rc;
 use sai_kinds::ObjectRef;
 use sai_kinds::views::{AppProject, Application, ConfigMap, Object, Rollout};
 use sai_lang::time::Time;
+use serde_json::Value;
 
 use self::settings::{Settings, Subscription};
 use self::trigger::Truth;
@@ -116,7 +117,8 @@ fn watch(kind: &str, write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     let is_setting = [ConfigMap::KIND, AppProject::KIND].contains(&write.object.kind.as_str())
         && (write.object == settings::address(kind) || write.object.kind == AppProject::KIND);
     if write.object.kind == kind {
-        wake.extend(has_subscribers(store, Object::of(write.latest())).then(|| write.object.clone()));
+        let mut states = write.before.iter().chain(&write.after);
+        wake.extend(states.any(|state| has_subscribers(store, Object::of(state))).then(|| write.object.clone()));
     } else if is_setting {
         let objects = store.of_kind(kind).map(|object| Object::of(object));
         wake.extend(objects.filter(|object| has_subscribers(store, object)).map(Object::reference));
@@ -130,7 +132,8 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let now = ctx.now();
     let mut reader = known.unwrap_or_else(|| Reader { events_read: events.partition_point(|event| event.time < now), ..Reader::default() });
     let news = (reader.events_read..events.len()).filter_map(|index| events.get(index));
-    let news: Vec<_> = news.filter(|event| event.object == *target && target.kind == Rollout::KIND).map(|it| trigger::of_event(&it.reason)).collect();
+    let news = news.filter(|event| event.object == *target && target.kind == Rollout::KIND);
+    let news: Vec<(String, String)> = news.map(|it| (trigger::of_event(&it.reason), it.message.clone())).collect();
     reader.events_read = events.len();
     let (mut posts, mut unheard) = (Vec::new(), Vec::new());
     for subscription in settings.subscriptions(ctx.store(), &object) {
@@ -138,24 +141,23 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
             Ok(conditions) => {
                 for (place, condition) in conditions.iter().enumerate() {
                     let scope = trigger::scope(&object, &subscription, &settings);
-                    let (count, is_uncertain) = match trigger::truth(condition, &scope) {
-                        None => (news.iter().filter(|name| **name == subscription.trigger).count(), false),
-                        Some(truth) => {
-                            let once_per = trigger::once_per(condition, &scope);
-                            let key = format!("{subscription:?} {place} {}", once_per.as_deref().unwrap_or_default());
-                            let is_new = truth != Truth::False && reader.told.insert(key.clone());
-                            if truth == Truth::False && once_per.is_none() {
-                                reader.told.remove(&key);
-                            }
-                            (usize::from(is_new), truth == Truth::Maybe)
-                        }
-                    };
-                    let Subscription { trigger, service, recipient } = subscription.clone();
-                    let post = || {
-                        let text = trigger::message(&settings, condition, &scope, now);
+                    let post = |scope: &Value, is_uncertain: bool| {
+                        let Subscription { trigger, service, recipient } = subscription.clone();
+                        let text = trigger::message(&settings, condition, scope, now);
                         Post { time: now, object: target.clone(), trigger, service, recipient, text, is_uncertain }
                     };
-                    posts.extend((count > 0).then(post).into_iter().flat_map(|post| std::iter::repeat_n(post, count)));
+                    let Some(truth) = trigger::truth(condition, &scope) else {
+                        let own = news.iter().filter(|(name, _)| *name == subscription.trigger);
+                        posts.extend(own.map(|(_, message)| post(&trigger::at_event(&scope, message), false)));
+                        continue;
+                    };
+                    let once_per = trigger::once_per(condition, &scope);
+                    let key = format!("{subscription:?} {place} {}", once_per.as_deref().unwrap_or_default());
+                    if truth == Truth::False && once_per.is_none() {
+                        reader.told.remove(&key);
+                    } else if truth != Truth::False && reader.told.insert(key) {
+                        posts.push(post(&scope, truth == Truth::Maybe));
+                    }
                 }
             }
             Err(cause) => unheard.push(Unheard { recipient: subscription.recipient, cause }),
@@ -166,8 +168,14 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     if ctx.step.reasons.is_empty() {
         ctx.explain(NotificationReason::NothingNew);
     }
+    let is_subscribed = has_subscribers(ctx.store(), &object);
     ctx.cluster.memories.change(|channel: &mut Channel| {
-        channel.readers.insert(object.uid().to_owned(), Reader { unheard, ..reader });
+        // Whoever subscribes later must not hear of the events in between.
+        if is_subscribed {
+            channel.readers.insert(object.uid().to_owned(), Reader { unheard, ..reader });
+        } else {
+            channel.readers.remove(object.uid());
+        }
         channel.posts.extend(posts.into_iter().map(Rc::new));
         channel.posts.drain(..channel.posts.len().saturating_sub(POSTS_KEPT));
     });

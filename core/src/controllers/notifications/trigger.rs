@@ -2,7 +2,7 @@
 
 use sai_kinds::views::{Application, Object};
 use sai_lang::expr::{self, Error};
-use sai_lang::json::Json;
+use sai_lang::json::{Json, plain};
 use sai_lang::template::{self, Functions, Options};
 use sai_lang::time::Time;
 use serde_json::{Value, json};
@@ -32,6 +32,16 @@ pub(super) fn scope(object: &Object, subscription: &Subscription, settings: &Set
     json!({name: object.json(), "context": context, "recipient": subscription.recipient, "serviceType": subscription.service})
 }
 
+/// The scope for an event with this message. The real controller tells of a completed step before it counts it.
+pub(super) fn at_event(scope: &Value, message: &str) -> Value {
+    let mut scope = scope.clone();
+    let step = message.strip_prefix("Rollout step ").and_then(|rest| rest.split_once('/'));
+    if let Some(number) = step.and_then(|(number, _)| number.parse::<i64>().ok()) {
+        scope.set("rollout.status.currentStepIndex", number - 1);
+    }
+    scope
+}
+
 /// The parts that a top-level `and` joins, or the whole if anything weaker joins them too.
 fn conjuncts(when: &str) -> Vec<&str> {
     let (mut parts, mut start, mut depth, mut quote) = (Vec::new(), 0, 0, None);
@@ -55,7 +65,7 @@ fn conjuncts(when: &str) -> Vec<&str> {
 
 /// `None` for a condition without `when`, which only an event fires. One that fails to evaluate is false.
 pub(super) fn truth(condition: &Value, scope: &Value) -> Option<Truth> {
-    let when = condition["when"].as_str().filter(|when| !when.trim().is_empty())?.replace('\n', " ");
+    let when = Some(plain(&condition["when"])).filter(|when| !when.trim().is_empty())?.replace('\n', " ");
     let mut truth = Truth::True;
     for part in conjuncts(&when) {
         match expr::evaluate(part, scope) {
@@ -68,9 +78,9 @@ pub(super) fn truth(condition: &Value, scope: &Value) -> Option<Truth> {
     Some(truth)
 }
 
+/// Nil is a value like any other.
 pub(super) fn once_per(condition: &Value, scope: &Value) -> Option<String> {
-    let value = expr::evaluate(condition["oncePer"].as_str()?, scope).ok()?;
-    (!matches!(value, expr::Value::Nil)).then(|| value.to_string())
+    expr::evaluate(condition["oncePer"].as_str()?, scope).ok().map(|value| value.to_string())
 }
 
 /// The last template that has a message wins. One that cannot be filled in here is shown as it is written.
