@@ -5,12 +5,11 @@ use sai_lang::promql::{Query, Steps, format_labels, format_value};
 
 use crate::cluster::Cluster;
 use crate::korean::analysis::query_problem;
-use crate::limits::PICTURE_OBJECTS;
+use crate::limits::{PICTURE_QUERY_STEPS, PICTURE_SERIES};
 use crate::step::{MetricOffer, Offer};
 use crate::world::metrics::{SCRAPE_SECONDS, Survey};
 
 const SPAN_SECONDS: i64 = 900;
-const POINTS: i64 = 60;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Graph {
@@ -44,15 +43,15 @@ pub fn graph(cluster: &Cluster, text: &str) -> Graph {
         return Graph { offer: survey.form(selector, &lack).map(offer), ..remark(lack.korean()) };
     }
     let span = cluster.now.0.clamp(SCRAPE_SECONDS, SPAN_SECONDS);
-    let step = (span / POINTS).max(SCRAPE_SECONDS);
+    let step = (span / PICTURE_QUERY_STEPS).max(SCRAPE_SECONDS);
     let start = cluster.now + -(span / step * step);
     let steps = Steps { start: start.unix_seconds() as f64, end: cluster.now.unix_seconds() as f64, step: step as f64 };
     match survey.over(steps) {
         Err(error) => remark(query_problem(&error)),
         Ok((matrix, _)) if matrix.is_empty() => remark("결과가 비어 있습니다. 조건에 맞는 요청이 아직 없습니다.".to_owned()),
         Ok((matrix, _)) => Graph {
-            lines: matrix.iter().take(PICTURE_OBJECTS).map(|(labels, points)| line(format_labels(labels), points, steps)).collect(),
-            omitted: matrix.len().saturating_sub(PICTURE_OBJECTS),
+            lines: matrix.iter().take(PICTURE_SERIES).map(|(labels, points)| line(format_labels(labels), points, steps)).collect(),
+            omitted: matrix.len().saturating_sub(PICTURE_SERIES),
             axis: [start.max(sai_lang::time::Time(0)).clock(), cluster.now.clock()],
             ..Graph::default()
         },
