@@ -2,8 +2,12 @@
 
 mod commands;
 mod experiments;
+mod faults;
+mod metrics;
+mod notifications;
 mod providers;
 mod questions;
+mod replies;
 mod runs;
 mod traffic;
 

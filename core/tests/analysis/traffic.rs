@@ -6,7 +6,7 @@ use super::*;
 
 const BOTH_SERVICES: [&str; 2] = ["web-stable", "web-canary"];
 
-fn busy() -> Lab {
+pub(super) fn busy() -> Lab {
     Lab::new(json!({"requestsPerSecond": 100, "images": {"web:v2": {"errorRate": 0.5, "latencyMs": 800}}}))
 }
 
@@ -52,7 +52,7 @@ fn routed(router: Value, objects: &[Value]) -> Lab {
     lab
 }
 
-fn nginx() -> Lab {
+pub(super) fn nginx() -> Lab {
     let backend = json!({"service": {"name": "web-stable", "port": {"number": 80}}});
     let rule = json!({"host": "web.example.com", "http": {"paths": [{"path": "/", "pathType": "Prefix", "backend": backend}]}});
     let ingress = manifest("networking.k8s.io/v1", "Ingress", "web", json!({"rules": [rule]}));
@@ -65,7 +65,7 @@ fn virtual_service([stable, canary]: [Value; 2]) -> Value {
     manifest("networking.istio.io/v1alpha3", "VirtualService", "web", spec)
 }
 
-fn istio_hosts() -> Lab {
+pub(super) fn istio_hosts() -> Lab {
     let hosts = BOTH_SERVICES.map(|name| json!({"host": format!("{name}.default.svc.cluster.local")}));
     routed(json!({"istio": {"virtualService": {"name": "web", "routes": ["primary"]}}}), &[virtual_service(hosts)])
 }
