@@ -29,7 +29,7 @@ const FINAL_PHASES: [&str; 7] = ["Healthy", "Degraded", "Succeeded", "Successful
 
 /// Writes past the test harness, which hides what a passing test prints.
 fn say(line: &str) {
-    writeln!(std::io::stderr(), "{line}").unwrap();
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
 fn upstream() -> PathBuf {

@@ -17,6 +17,7 @@ use serde_json::Value;
 use self::bridge::{Editor, Host};
 
 pub(crate) use self::transfer::drop_zone;
+use crate::own;
 use crate::state::{File, Session, Shelf, use_session};
 use crate::widgets::button;
 
@@ -86,10 +87,11 @@ pub(crate) fn editor() -> AnyView {
                 <code>{command}</code>
             </span>
             {move || standing.get().map(standing_badge)}
+            {own::rehearse_button()}
         </div>
         <p class="apply-bar muted" hidden=move || !is_borrowed()>{BORROWED_FILE}</p>
         {push_bar(session, shelf)}
-        {crate::own::offers()}
+        {own::dump_bar()}
     }
     .into_any()
 }

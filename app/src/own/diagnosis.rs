@@ -10,8 +10,8 @@ use crate::slices::advance_in_slices;
 use crate::state::{Session, Tab};
 use crate::widgets::{button, coded};
 
-pub(super) fn pane(session: Session, file: &str, open: RwSignal<bool>) -> AnyView {
-    let examination = match Examination::new(file, &session.text_of(file), None, World::default()) {
+pub(super) fn pane(session: Session, file: String, open: RwSignal<bool>) -> AnyView {
+    let examination = match Examination::new(&file, &session.text_of(&file), None, World::default()) {
         Ok(examination) => examination,
         Err(why) => return view! { <p class="callout bad" role="alert">{coded(&why)}</p> }.into_any(),
     };
@@ -33,7 +33,10 @@ fn report(session: Session, diagnosis: Diagnosis, open: RwSignal<bool>) -> AnyVi
         open.set(false);
         let futures = diagnosis.subjects.iter().take(1).flat_map(|subject| &subject.futures).filter(|it| it.outcome != "refused");
         for scenario in futures.map(|future| &future.scenario).chain([&diagnosis.start]) {
-            session.change_branches(|work| work.timeline.adopt(Timeline::from_scenario(scenario).0));
+            session.change_branches(|work| {
+                work.timeline.adopt(Timeline::from_scenario(scenario).0);
+                work.timeline.set_title(&scenario.title);
+            });
         }
         session.show(Tab::Pictures);
         session.say("덤프를 새 분기로 열었습니다. 명령마다의 결과도 분기로 만들어 두었습니다.");

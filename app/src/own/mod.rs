@@ -22,29 +22,38 @@ fn may_hold_rollout(file: &File) -> bool {
     }
 }
 
-pub(crate) fn offers() -> AnyView {
+/// Whether the file in the editor is the learner's own, and passes the test.
+fn offered_for(test: fn(&File) -> bool) -> Memo<bool> {
     let (session, shelf): (_, Shelf) = (use_session(), expect_context());
-    let (rehearses, diagnoses) = (RwSignal::new(false), RwSignal::new(false));
-    let active = move |test: fn(&File) -> bool| !session.previewing.get() && shelf.active.get().is_some_and(|file| test(&file));
-    let is_dump = Memo::new(move |_| active(|file| file.role == Role::Dump));
-    // In a lesson it would give the answers away.
-    let can_rehearse = Memo::new(move |_| session.key.get() == SANDBOX && active(may_hold_rollout));
-    let file = move || shelf.active.get_untracked().map(|file| file.name.clone()).unwrap_or_default();
-    view! {
-        <div class="apply-bar" hidden=move || !is_dump.get()>
-            {move || is_dump.get().then(|| button("primary", "무엇을 기다리는지 보기", move || diagnoses.set(true)))}
-            <span class="muted">"실제 클러스터의 덤프입니다. 그 상태에서 이어서 실행해 봅니다."</span>
-        </div>
-        <div class="apply-bar" hidden=move || !can_rehearse.get()>
-            {move || can_rehearse.get().then(|| button("", "리허설", move || rehearses.set(true)))}
-            <span class="muted">"나쁜 버전을 배포하면 걸러지는지 미리 해 봅니다."</span>
-        </div>
-        <div class="own-dialogs">
-            {dialog("리허설", rehearses, move || untrack(|| rehearsal::pane(session, file(), rehearses)))}
-            {dialog("덤프 진단", diagnoses, move || untrack(|| diagnosis::pane(session, &file(), diagnoses)))}
-        </div>
-    }
-    .into_any()
+    Memo::new(move |_| !session.previewing.get() && shelf.active.get().is_some_and(|file| test(&file)))
+}
+
+/// The dialog of a pane about the file that is in the editor when it opens.
+fn pane_dialog(title: &'static str, open: RwSignal<bool>, pane: fn(Session, String, RwSignal<bool>) -> AnyView) -> AnyView {
+    let (session, shelf): (_, Shelf) = (use_session(), expect_context());
+    let body = move || untrack(|| pane(session, shelf.active.get().map(|file| file.name.clone()).unwrap_or_default(), open));
+    view! { <div class="own-dialogs">{dialog(title, open, body)}</div> }.into_any()
+}
+
+/// In a lesson it would give the answers away.
+pub(crate) fn rehearse_button() -> AnyView {
+    let (session, open, is_offered) = (use_session(), RwSignal::new(false), offered_for(may_hold_rollout));
+    let is_shown = Memo::new(move |_| is_offered.get() && session.key.get() == SANDBOX);
+    let offer = move || is_shown.get().then(|| button("", "리허설", move || open.set(true)));
+    (offer, pane_dialog("리허설", open, rehearsal::pane)).into_any()
+}
+
+pub(crate) fn dump_bar() -> AnyView {
+    let (open, is_offered) = (RwSignal::new(false), offered_for(|file| file.role == Role::Dump));
+    let bar = move || {
+        view! {
+            <div class="apply-bar">
+                {button("primary", "무엇을 기다리는지 보기", move || open.set(true))}
+                <span class="muted">"실제 클러스터의 덤프입니다."</span>
+            </div>
+        }
+    };
+    (move || is_offered.get().then(bar), pane_dialog("덤프 진단", open, diagnosis::pane)).into_any()
 }
 
 /// Opens a run in the workbench, beside the learner's own.

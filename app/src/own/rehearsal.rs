@@ -99,7 +99,7 @@ impl Pane {
     }
 
     fn report(self, report: &Report) -> AnyView {
-        let tone = ["callout ok", "callout bad", "callout warn"][usize::from(report.exit_code())];
+        let tone = ["callout", "callout bad", "callout warn"][usize::from(report.exit_code())];
         let [old, new] = report.release.clone();
         let heads = ["상황", "결과", "걸린 시간", "실패한 요청", "이유", "열기"].map(|head| view! { <th>{head}</th> });
         view! {

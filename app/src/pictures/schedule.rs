@@ -45,5 +45,5 @@ fn pass_time(picture: &SchedulePicture) -> AnyView {
     let a_day = button("small", "하루 보내기", move || {
         session.run_to(Aim::Until(session.peek(|timeline| timeline.cluster().now) + DAY_SECONDS));
     });
-    block("pic-offers", vec![maybe(to_next), a_day])
+    block("row", vec![maybe(to_next), a_day])
 }

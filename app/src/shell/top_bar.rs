@@ -20,7 +20,7 @@ pub(super) fn top_bar(appearance: Appearance, help_open: RwSignal<bool>) -> AnyV
             </a>
         }
     };
-    let versions = VERSIONS.iter().take(3).map(|(name, version)| format!(" · {name} {version}")).collect::<String>();
+    let versions = VERSIONS.iter().take(4).map(|(name, version)| format!(" · {name} {version}")).collect::<String>();
     view! {
         <header class="top-bar">
             <a class="brand" href=Route::Home.href()>

@@ -156,11 +156,11 @@ impl Context<'_> {
         self.positions.remove(target);
         self.update(target, change);
         let write = self.positions.remove(target).map(|position| &mut self.writes[position]);
-        let write = write.filter(|write| write.after.is_some()).map(|write| {
+        let mut write = write.filter(|write| write.after.is_some());
+        if let Some(write) = &mut write {
             write.edited = write.patch().map(|patch| patch.effect);
             write.after = None;
-            write
-        });
+        }
         if let Some(object) = self.cluster.store.get_mut(target) {
             if let Value::Object(touched) = object.slot(path).take() {
                 untouched.extend(touched);

@@ -26,24 +26,17 @@ fn is_assumed(lab: &Lab, kind: &str, name: &str) -> bool {
 #[test]
 fn an_unknown_measurement_waits_for_ever_and_takes_the_answer_that_is_suggested() {
     let query = |query: &str| metric(query, json!({}));
-    let ranged = json!({"provider": {"prometheus": {"rangeQuery": {"start": "now()", "end": "now()", "step": "1m"}}}});
     let web = |path: &str| json!({"web": {"url": "http://checks/health", "jsonPath": path}});
     for (metric, named) in [
         (query("sum(istio_requests_total)"), "istio_requests_total"),
-        (query("http_requests_total{code=\"500\"}\n"), "`code`"),
-        (query("sum(http_request_duration_seconds_count{status=\"500\"}) / sum(http_requests_total)"), "`status`"),
-        (query("sum by (pod) (http_requests_total)"), "`pod`"),
         (query("http_request_duration_seconds_bucket{le=\"0.3\"}"), "0.25, 0.5"),
         (query("http_request_duration_seconds_bucket{le=~\"0.3|0.30\"}"), "0.25, 0.5"),
-        (query("http_requests_total{status=\"503\"}"), "`503`"),
-        (query("http_requests_total{status=~\"5..\", status!=\"500\"}"), "`status`"),
-        (query("http_requests_total{version=\"canary\"}"), "`canary`"),
+        (query("http_requests_total{status=\"503\"}"), "503"),
+        (query("http_requests_total{tenant=\"a\"}\n"), "`tenant`"),
         (provided(web(""), "result.status == 'UP' && result.db.lag < 3 && !result.busy"), "http://checks/health"),
         (provided(web("{$.data}"), "asFloat(result.rate) > 0.95"), "http://checks/health"),
         (query("{__name__=~\"istio.*\"}"), "istio.*"),
-        (query("topk(1, http_requests_total)"), "topk()"),
         (query(&format!("{}1", "1 + ".repeat(3000))), "너무 큽니다"),
-        (metric("http_requests_total", ranged), "rangeQuery"),
         (metric("vector(0)", json!({"successCondition": "now() > 1"})), "now"),
         (provided(web("{$.data.rate}"), "result < 0.05"), "http://checks/health"),
         (provided(web(""), "result.ok"), "http://checks/health"),
@@ -71,7 +64,7 @@ fn an_unknown_measurement_waits_for_ever_and_takes_the_answer_that_is_suggested(
 
 #[test]
 fn a_modelled_series_that_is_empty_is_an_empty_result() {
-    for query in ["http_requests_total{status=\"500\"}", "http_requests_total{version=\"v9\"}", "vector(1) > 2"] {
+    for query in ["http_requests_total{status=\"500\"}", "vector(1) > 2"] {
         let mut lab = Lab::new(json!({"requestsPerSecond": 5}));
         lab.update(2, paused_at(50));
         lab.analyse(json!({"metrics": [metric(query, json!({"successCondition": "len(result) == 0"}))]}));

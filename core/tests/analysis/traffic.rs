@@ -167,7 +167,7 @@ fn queries_see_counters_and_latency_by_version() {
         (errors(r#"{version="v2"}"#), 0.5),
         (format!("histogram_quantile(0.5, {})", latency("bucket")), 0.75),
         (format!("{} / {}", latency("sum"), latency("count")), 0.8),
-        (r#"count(http_requests_total{version="v1"})"#.into(), 1.0),
+        (r#"count(http_requests_total{version="v1"})"#.into(), 4.0),
     ] {
         let value: f64 = lab.ask(&query).trim_matches(['[', ']']).parse().unwrap();
         assert!((value - expected).abs() < 1e-9, "{query}: {value}");

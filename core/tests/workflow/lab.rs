@@ -161,7 +161,7 @@ impl Lab {
             self.act(Action::World(match offer {
                 Offer::Outcome { subject, .. } => json!({"outcomes": {subject: answer}}),
                 Offer::Program(program) => json!({"programs": {program.name: answer}}),
-                Offer::Answer { request, .. } => panic!("{request}"),
+                other => panic!("{other:?}"),
             }));
         }
         self.settle();

@@ -71,7 +71,9 @@ pub struct Schema {
 static ANY: Schema = Schema::bare("any", Shape::Any, "");
 
 /// A run needs few of the types, so each line is parsed when it is first asked for.
-static TYPES: LazyLock<BTreeMap<&str, (&str, OnceLock<Box<Schema>>)>> = LazyLock::new(|| {
+type LazyLine = (&'static str, OnceLock<Box<Schema>>);
+
+static TYPES: LazyLock<BTreeMap<&str, LazyLine>> = LazyLock::new(|| {
     let lines = crate::tables::schemas().lines().filter_map(|line| line.split_once(' '));
     lines.filter(|(name, _)| *name != "#").map(|(name, rest)| (name, (rest, OnceLock::new()))).collect()
 });

@@ -18,12 +18,12 @@ pub(super) fn absolute(path: &str) -> String {
 }
 
 /// The entries that differ, each with its new value if it has one.
-fn changes<'a, T: PartialEq>(
+fn changes<'a, T>(
     old: &'a BTreeMap<String, Rc<T>>,
     new: &'a BTreeMap<String, Rc<T>>,
 ) -> impl Iterator<Item = (&'a str, Option<&'a T>)>
 where
-    T: ?Sized,
+    T: PartialEq + ?Sized,
 {
     let is_same =
         |name: &String, value: &Rc<T>| old.get(name).is_some_and(|old| Rc::ptr_eq(old, value) || old == value);

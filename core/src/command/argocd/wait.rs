@@ -59,7 +59,8 @@ impl Watch {
             let mut chosen = status.resources().iter().filter(|state| Filter::passes(&self.resources, state.key()));
             chosen.all(|state| is_fine(state.status_text(), state.health().status_text()))
         };
-        is_ready && !self.deletion && !(self.operation && app.has_operation()) && !is_about_to_change(app)
+        let is_busy = self.operation && app.has_operation() || is_about_to_change(app);
+        is_ready && !self.deletion && !is_busy
     }
 }
 

@@ -21,10 +21,10 @@ pub(super) fn fetch_all(git: &mut Git) -> String {
         report += &format!(" {change} {name:10} -> origin/{name}\n");
     }
     for (name, commit) in remote.tags {
-        if !git.local.refs.tags.contains_key(&name) {
+        git.local.refs.tags.entry(name).or_insert_with_key(|name| {
             report += &format!(" * [new tag]         {name:10} -> {name}\n");
-            git.local.refs.tags.insert(name, commit);
-        }
+            commit
+        });
     }
     if report.is_empty() { report } else { format!("From {}\n{report}", git.url().trim_end_matches(".git")) }
 }

@@ -46,7 +46,7 @@ fn conclusion(metric: &Metric, result: &MetricResult, stopping: bool) -> Option<
             }
         })
     } else {
-        stopping.then(|| (Verdict::Successful, MetricReason::Stopped { taken }))
+        stopping.then_some((Verdict::Successful, MetricReason::Stopped { taken }))
     }
 }
 

@@ -7,7 +7,7 @@ use sai_kinds::autoscaler::{PolicyType, SelectPolicy};
 use sai_kinds::views::{ScalingBehavior, ScalingRules};
 
 use super::memory::Memory;
-use super::reason::Limit;
+use super::reason::Restraint;
 use sai_lang::time::Time;
 
 /// `--horizontal-pod-autoscaler-downscale-stabilization`
@@ -38,15 +38,15 @@ impl Scaling<'_> {
         if self.behavior.is_some() { self.current.max(at_least).min(at_most) } else { at_most }
     }
 
-    pub fn limit(&self, wanted: i64) -> (i64, Option<Limit>) {
+    pub fn limit(&self, wanted: i64) -> (i64, Option<Restraint>) {
         let (slowest, fastest) = match self.behavior {
             Some(behavior) => (self.reach(behavior.scale_down(), -1), self.reach(behavior.scale_up(), 1)),
             None => (0, (self.current * 2).max(4)),
         };
         let (most, above) =
-            if self.max > fastest { (fastest, Limit::ScaleUpLimit) } else { (self.max, Limit::TooManyReplicas) };
+            if self.max > fastest { (fastest, Restraint::ScaleUpLimit) } else { (self.max, Restraint::TooManyReplicas) };
         let (fewest, below) =
-            if self.min < slowest { (slowest, Limit::ScaleDownLimit) } else { (self.min, Limit::TooFewReplicas) };
+            if self.min < slowest { (slowest, Restraint::ScaleDownLimit) } else { (self.min, Restraint::TooFewReplicas) };
         if wanted < fewest {
             (fewest, Some(below))
         } else if wanted > most {
@@ -57,10 +57,10 @@ impl Scaling<'_> {
     }
 
     /// Whether a limit can lift by itself, when a change falls out of a policy's period.
-    pub fn may_go_further(&self, limit: Option<Limit>) -> bool {
+    pub fn may_go_further(&self, limit: Option<Restraint>) -> bool {
         let rules = match (limit, self.behavior) {
-            (Some(Limit::ScaleUpLimit), Some(behavior)) => behavior.scale_up(),
-            (Some(Limit::ScaleDownLimit), Some(behavior)) => behavior.scale_down(),
+            (Some(Restraint::ScaleUpLimit), Some(behavior)) => behavior.scale_up(),
+            (Some(Restraint::ScaleDownLimit), Some(behavior)) => behavior.scale_down(),
             _ => return false,
         };
         let longest = rules.policies().iter().filter_map(|policy| policy.period_seconds()).max().unwrap_or(0);

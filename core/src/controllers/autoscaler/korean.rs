@@ -1,6 +1,6 @@
 use sai_lang::korean::Korean;
 
-use super::reason::{AutoscalerReason, Limit, Target, Unmeasured};
+use super::reason::{AutoscalerReason, Restraint, Target, Unmeasured};
 use crate::korean::duration;
 
 impl Korean for Unmeasured {
@@ -65,10 +65,10 @@ impl Korean for AutoscalerReason {
                 )
             }
             Limited { limit, replicas } => match limit {
-                Limit::TooManyReplicas => format!("maxReplicas 값 때문에 {replicas}개보다 늘릴 수 없습니다."),
-                Limit::TooFewReplicas => format!("minReplicas 값 때문에 {replicas}개보다 줄일 수 없습니다."),
-                Limit::ScaleUpLimit => format!("늘리는 속도에 한도가 있어 지금은 {replicas}개까지만 됩니다."),
-                Limit::ScaleDownLimit => format!("줄이는 속도에 한도가 있어 지금은 {replicas}개를 남깁니다."),
+                Restraint::TooManyReplicas => format!("maxReplicas 값 때문에 {replicas}개보다 늘릴 수 없습니다."),
+                Restraint::TooFewReplicas => format!("minReplicas 값 때문에 {replicas}개보다 줄일 수 없습니다."),
+                Restraint::ScaleUpLimit => format!("늘리는 속도에 한도가 있어 지금은 {replicas}개까지만 됩니다."),
+                Restraint::ScaleDownLimit => format!("줄이는 속도에 한도가 있어 지금은 {replicas}개를 남깁니다."),
             },
             Rescaled { target, from, to } => {
                 format!("{target} 오브젝트의 파드 수(spec.replicas)를 {from}개에서 {to}개로 바꿉니다.")

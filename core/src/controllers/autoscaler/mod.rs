@@ -19,7 +19,7 @@ use sai_lang::time::Time;
 use self::behavior::Scaling;
 use self::memory::Memory;
 pub use self::reason::AutoscalerReason;
-use self::reason::Limit;
+use self::reason::Restraint;
 use self::target::Scale;
 use super::{ControllerSpec, pods};
 use crate::cluster::{Context, Write};
@@ -200,19 +200,19 @@ impl Pass<'_, '_> {
     }
 }
 
-fn limit_words(limit: Option<Limit>) -> (&'static str, &'static str) {
+fn limit_words(limit: Option<Restraint>) -> (&'static str, &'static str) {
     match limit {
         None => ("DesiredWithinRange", "the desired count is within the acceptable range"),
-        Some(Limit::ScaleUpLimit) => {
+        Some(Restraint::ScaleUpLimit) => {
             ("ScaleUpLimit", "the desired replica count is increasing faster than the maximum scale rate")
         }
-        Some(Limit::ScaleDownLimit) => {
+        Some(Restraint::ScaleDownLimit) => {
             ("ScaleDownLimit", "the desired replica count is decreasing faster than the maximum scale rate")
         }
-        Some(Limit::TooManyReplicas) => {
+        Some(Restraint::TooManyReplicas) => {
             ("TooManyReplicas", "the desired replica count is more than the maximum replica count")
         }
-        Some(Limit::TooFewReplicas) => {
+        Some(Restraint::TooFewReplicas) => {
             ("TooFewReplicas", "the desired replica count is less than the minimum replica count")
         }
     }

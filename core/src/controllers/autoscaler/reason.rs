@@ -10,7 +10,7 @@ pub enum Target {
 
 /// What kept the count from the steadied proposal.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Limit {
+pub enum Restraint {
     ScaleUpLimit,
     ScaleDownLimit,
     TooManyReplicas,
@@ -65,7 +65,7 @@ pub enum AutoscalerReason {
         window_seconds: i64,
     },
     Limited {
-        limit: Limit,
+        limit: Restraint,
         replicas: i64,
     },
     Rescaled {

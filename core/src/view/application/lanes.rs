@@ -110,7 +110,8 @@ fn waiting<'a>(
         let permission = Removal::Prune.permission(task.either(), state.operation().sync().sync_options());
         task.is_prune() && Some(task.stage()) == next && permission == Permission::OnConfirmation
     };
-    let tests: [(Awaited, &dyn Fn(&Task) -> bool); 3] =
+    type Test<'a> = &'a dyn Fn(&Task) -> bool;
+    let tests: [(Awaited, Test); 3] =
         [(Awaited::Health, &is_unready), (Awaited::Deletion, &is_going), (Awaited::Confirmation, &is_unconfirmed)];
     tests.into_iter().find_map(|(awaited, is_awaited)| {
         let mut found = tasks.iter().filter(|task| is_awaited(task));

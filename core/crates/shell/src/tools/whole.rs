@@ -16,8 +16,10 @@ pub(super) type Inputs = [(String, String)];
 #[derive(Clone)]
 struct Whole {
     inputs: Vec<(String, String)>,
-    work: Rc<dyn Fn(&Inputs) -> Worked<String>>,
+    work: Rc<Work>,
 }
+
+type Work = dyn Fn(&Inputs) -> Worked<String>;
 
 impl Filter for Whole {
     fn begin(&mut self, name: &str, _: &mut Printed) -> Worked {

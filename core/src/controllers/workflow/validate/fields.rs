@@ -209,7 +209,8 @@ pub(super) fn metrics(template: &Template, title: &str, place: Place) -> Checked
     for metric in template.metrics().prometheus() {
         let name = metric.name();
         let is_name = !name.is_empty() && !name.starts_with(|c: char| c.is_ascii_digit());
-        if !name.contains("{{") && !(is_name && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+        let is_name = is_name && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !name.contains("{{") && !is_name {
             let why = "Metric names must contain alphanumeric characters or '_'";
             return refuse(
                 place.field("metrics"),

@@ -29,7 +29,7 @@ pub static ANALYSIS_RUN: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: no::checks,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

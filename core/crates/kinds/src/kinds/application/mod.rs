@@ -51,7 +51,7 @@ pub static APPLICATION: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: no::checks,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::None,
 };
 

@@ -30,7 +30,7 @@ pub static HORIZONTAL_POD_AUTOSCALER: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: rules::check,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

@@ -28,7 +28,7 @@ pub static PERSISTENT_VOLUME_CLAIM: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: rules::check,
     check_update: rules::check_update,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

@@ -32,7 +32,7 @@ pub static CRON_JOB: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: rules::check,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

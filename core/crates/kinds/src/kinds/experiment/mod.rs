@@ -27,9 +27,9 @@ pub static EXPERIMENT: KindSpec = KindSpec {
     has_scale: false,
     defaults: no::defaults,
     on_create: no::creation_rules,
-    check: check,
+    check,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

@@ -28,7 +28,7 @@ pub static INGRESS: KindSpec = KindSpec {
     on_create: rules::on_create,
     check: rules::check,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

@@ -31,7 +31,7 @@ pub static POD: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: rules::check,
     check_update: rules::check_update,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

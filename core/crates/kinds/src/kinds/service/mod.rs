@@ -28,7 +28,7 @@ pub static SERVICE: KindSpec = KindSpec {
     on_create: rules::on_create,
     check: rules::check,
     check_update: rules::check_update,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

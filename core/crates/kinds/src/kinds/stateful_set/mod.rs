@@ -28,7 +28,7 @@ pub static STATEFUL_SET: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: rules::check,
     check_update: rules::check_update,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 

@@ -35,7 +35,7 @@ pub static WORKFLOW: KindSpec = KindSpec {
     on_create: no::creation_rules,
     check: no::checks,
     check_update: no::immutable_fields,
-    columns: columns,
+    columns,
     health: HealthCheck::Reads(health::of),
 };
 
