@@ -1,6 +1,6 @@
 //! What is known of a cluster that was taken over from a dump, beside its objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sai_kinds::views::{Pod, PodStatus};
 use sai_kinds::{ObjectRef, pod};
@@ -14,6 +14,8 @@ pub struct Imported {
     pub(crate) kept: BTreeMap<String, Faults>,
     /// What becomes of a new pod of a ReplicaSet of which none got ready, by that one's uid.
     pub(crate) doomed: BTreeMap<String, (Faults, PodStatus)>,
+    /// What was made up, and so is no evidence of anything.
+    pub(crate) stand_ins: BTreeSet<ObjectRef>,
     pub gaps: Vec<Gap>,
     /// In Korean: where a real cluster may go on differently.
     pub caveats: Vec<String>,

@@ -1,5 +1,7 @@
 use sai_lang::korean::duration;
 
+use super::state::{Position, Standing};
+
 pub(super) const AS_DUMPED: &str = "덤프를 뜬 때";
 pub(super) const DELETED: &str = "오브젝트가 지워집니다.";
 pub(super) const NO_SUBJECT: &str = "덤프에 Rollout, Deployment, Workflow가 없습니다. \
@@ -31,19 +33,33 @@ fn quoted(message: &str) -> String {
     if message.is_empty() { String::new() } else { format!("({message})") }
 }
 
-pub(super) fn pod_trouble(image: &str, count: usize, status: &str, message: &str) -> String {
+pub(super) fn pod_trouble(image: &str, count: usize, status: Option<&str>, message: &str) -> String {
     let state = match status {
-        "Running" => "실행 중이지만 준비(Ready)되지 않았습니다".to_owned(),
-        _ => format!("{status} 상태여서 준비되지 못했습니다"),
+        None => "준비되지 않았습니다. 덤프에 그 파드가 없어 이유는 알 수 없습니다".to_owned(),
+        Some("Running") => "실행 중이지만 준비(Ready)되지 않았습니다".to_owned(),
+        Some(status) => format!("{status} 상태여서 준비되지 못했습니다"),
     };
     format!("{image} 파드 {count}개가 {state}{}.", quoted(message))
 }
 
-pub(super) fn story(seconds: i64, phase: &str, message: &str, ready: &[(&str, usize)], declared: Option<&str>) -> String {
+/// `has_left` says whether it was in another phase on the way.
+pub(super) fn story(before: &Standing, after: &Standing, has_left: bool, seconds: i64) -> String {
+    let Position { phase, message, step, .. } = &after.position;
+    let step = step.map(|(step, count)| format!("{count}단계 중 {step}번째 단계에서 ")).unwrap_or_default();
+    if before == after && !has_left {
+        return format!("아무것도 바뀌지 않습니다. {step}{phase} 상태 그대로입니다.");
+    }
     let when = if seconds > 0 { format!("{} 뒤 ", duration(seconds)) } else { String::new() };
-    let ending = format!("{when}{phase} 상태에 머뭅니다{}.", quoted(message));
-    let Some(declared) = declared else { return ending };
-    let pods: Vec<_> = ready.iter().map(|(image, count)| format!("{image} {count}개")).collect();
+    let state = if before.position.phase != *phase {
+        format!("{phase} 상태가 됩니다")
+    } else if has_left {
+        format!("다시 {phase} 상태가 됩니다")
+    } else {
+        format!("여전히 {phase} 상태입니다")
+    };
+    let ending = format!("{when}{step}{state}{}.", quoted(message));
+    let Some(declared) = &after.declared else { return ending };
+    let pods: Vec<_> = after.ready.iter().map(|(image, count)| format!("{image} {count}개")).collect();
     let pods = if pods.is_empty() { "없고".to_owned() } else { format!("{}이고", pods.join(", ")) };
     format!("{ending} 준비된 파드는 {pods}, 선언된 버전은 {declared}입니다.")
 }

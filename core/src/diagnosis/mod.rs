@@ -66,6 +66,8 @@ impl Future {
 /// Works one future out at a time.
 pub struct Examination {
     start: Tryout,
+    /// How each subject stood in the dump.
+    before: Vec<state::Standing>,
     pending: VecDeque<(usize, &'static str, String)>,
     pub diagnosis: Diagnosis,
 }
@@ -90,7 +92,7 @@ impl Examination {
             return Err(korean::NO_SUBJECT.to_owned());
         }
         let omitted = objects.len().saturating_sub(PICTURE_OBJECTS);
-        let (mut subjects, mut pending) = (Vec::new(), VecDeque::new());
+        let (mut subjects, mut before, mut pending) = (Vec::new(), Vec::new(), VecDeque::new());
         for object in objects.into_iter().take(PICTURE_OBJECTS) {
             let address = ObjectRef::of(object);
             let (phase, message) = state::phase(object);
@@ -98,6 +100,7 @@ impl Examination {
             waiting.extend(state::pod_troubles(&dumped, object));
             waiting.extend(start.doubt(&address));
             pending.extend(ways_out(&dumped, object).into_iter().map(|(name, command)| (subjects.len(), name, command)));
+            before.push(state::standing(&dumped, object));
             subjects.push(Subject { object: address, phase, message, waiting, futures: Vec::new() });
         }
         let imported = dumped.imported().cloned().unwrap_or_default();
@@ -106,7 +109,7 @@ impl Examination {
         lacks.dedup();
         let caveats = imported.caveats.into_iter().chain([korean::NOT_IN_A_DUMP.to_owned()]).collect();
         let diagnosis = Diagnosis { subjects, omitted, lacks, caveats, start: start.scenario(korean::AS_DUMPED) };
-        Ok(Examination { start, pending, diagnosis })
+        Ok(Examination { start, before, pending, diagnosis })
     }
 
     /// Whether more is left.
@@ -117,17 +120,23 @@ impl Examination {
         let (outcome, story) = match refusal {
             Some(said) => ("refused".to_owned(), korean::refused(&said)),
             None => {
-                let mut last_change = run.simulator.now();
+                let (before, mut last_change, mut has_left) = (&self.before[place], run.simulator.now(), false);
                 while let Some(step) = run.step() {
                     if step.patches.iter().any(|patch| patch.object == subject.object) {
                         last_change = step.time;
+                        let live = run.simulator.cluster().store.get(&subject.object);
+                        has_left |= live.is_some_and(|live| state::phase(live).0 != before.position.phase);
                     }
                 }
                 let cluster = run.simulator.cluster();
                 match (run.doubt(&subject.object), cluster.store.get(&subject.object)) {
                     (Some(doubt), _) => ("unknown".to_owned(), korean::unknown(&doubt)),
                     (None, None) => ("deleted".to_owned(), korean::DELETED.to_owned()),
-                    (None, Some(live)) => (state::phase(live).0, state::story(cluster, live, last_change - self.start.simulator.now())),
+                    (None, Some(live)) => {
+                        let after = state::standing(cluster, live);
+                        let story = korean::story(before, &after, has_left, last_change - self.start.simulator.now());
+                        (after.position.phase, story)
+                    }
                 }
             }
         };

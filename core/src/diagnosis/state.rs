@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sai_kinds::pod;
 use sai_kinds::rollout::RolloutPhase;
-use sai_kinds::views::{Pod, Workflow};
+use sai_kinds::views::{Pod, Rollout, Workflow};
 use sai_kinds::workflow::WorkflowPhase;
 use serde_json::Value;
 
@@ -43,24 +43,58 @@ fn pods<'a>(cluster: &'a Cluster, object: &'a Value) -> Vec<&'a Pod> {
 
 /// One sentence for each way in which its pods are not ready.
 pub(super) fn pod_troubles(cluster: &Cluster, object: &Value) -> Vec<String> {
-    let mut troubles: BTreeMap<(String, &str), (usize, &str)> = BTreeMap::new();
+    let mut troubles: BTreeMap<(Option<String>, &str), (usize, &str)> = BTreeMap::new();
     let is_troubled = |pod: &&Pod| if pod::is_batch(pod.json()) { !pod::is_running(pod.json()) } else { !pod::is_serving(pod.json()) };
     for pod in pods(cluster, object).into_iter().filter(is_troubled) {
+        let is_made_up = cluster.imported().is_some_and(|imported| imported.stand_ins.contains(&pod.reference()));
+        let status = (!is_made_up).then(|| pod::status(pod.json()));
         let waiting = pod::statuses(pod).map(|status| status.state().waiting().message());
         let message = waiting.chain([pod.status().conditions().of_type(pod::SCHEDULED).message()]).find(|it| !it.is_empty());
-        troubles.entry((pod::status(pod.json()), pod::image(pod.json()))).or_insert((0, message.unwrap_or_default())).0 += 1;
+        troubles.entry((status, pod::image(pod.json()))).or_insert((0, message.unwrap_or_default())).0 += 1;
     }
-    troubles.into_iter().map(|((status, image), (count, message))| korean::pod_trouble(image, count, &status, message)).collect()
+    troubles.into_iter().map(|((status, image), (count, message))| korean::pod_trouble(image, count, status.as_deref(), message)).collect()
 }
 
-pub(super) fn story(cluster: &Cluster, object: &Value, seconds: i64) -> String {
+/// How far it has got.
+#[derive(PartialEq)]
+pub(super) struct Position {
+    pub phase: String,
+    pub message: String,
+    /// A canary's step, from 1, and how many there are.
+    pub step: Option<(usize, usize)>,
+    finished_nodes: usize,
+}
+
+fn position(object: &Value) -> Position {
     let (phase, message) = phase(object);
-    let Some(workload) = Workload::of(object) else { return korean::story(seconds, &phase, &message, &[], None) };
+    let step = Rollout::cast(object).filter(|rollout| !rollout.status().abort()).and_then(|rollout| {
+        let count = rollout.spec().strategy().canary().steps().len();
+        let index = usize::try_from(rollout.status().current_step_index()?).ok()?;
+        (index < count).then_some((index + 1, count))
+    });
+    let finished_nodes = Workflow::cast(object).map_or(0, |workflow| {
+        workflow.status().nodes().values().filter(|node| !["", "Pending", "Running"].contains(&node.phase_text())).count()
+    });
+    Position { phase, message, step, finished_nodes }
+}
+
+/// What a future is told by.
+#[derive(PartialEq)]
+pub(super) struct Standing {
+    pub position: Position,
+    /// The ready pods, by image.
+    pub ready: BTreeMap<String, usize>,
+    /// The image in the template. A Workflow has none.
+    pub declared: Option<String>,
+}
+
+pub(super) fn standing(cluster: &Cluster, object: &Value) -> Standing {
+    let mut standing = Standing { position: position(object), ready: BTreeMap::new(), declared: None };
+    let Some(workload) = Workload::of(object) else { return standing };
     let naming = workload.naming(&cluster.store, &cluster.world);
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for pod in pods(cluster, object).into_iter().filter(|pod| pod::is_serving(pod.json())) {
-        *counts.entry(naming.image(pod.spec())).or_default() += 1;
+        *standing.ready.entry(naming.image(pod.spec()).to_owned()).or_default() += 1;
     }
-    let declared = naming.image(workload.template(&cluster.store).spec());
-    korean::story(seconds, &phase, &message, &Vec::from_iter(counts), Some(declared))
+    standing.declared = Some(naming.image(workload.template(&cluster.store).spec()).to_owned());
+    standing
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sai_kinds::rollout::{Analysis, HASH_LABEL};
 use sai_kinds::views::{AnalysisRun, Application, Deployment, Object, Pod, ReplicaSet, Rollout, Service, StatefulSet, Workflow};
-use sai_kinds::{ObjectRef, names};
+use sai_kinds::{ObjectRef, names, pod};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
 use serde_json::{Value, json};
@@ -52,7 +52,7 @@ impl<'a> Survey<'a> {
             Deployment::KIND if object.json()["status"]["replicas"].is_i64() && !has_own(self, ReplicaSet::KIND) => {
                 self.need(object, any(ReplicaSet::KIND));
             }
-            ReplicaSet::KIND if !has_own(self, Pod::KIND) => self.make_pods(ReplicaSet::of(object.json())),
+            ReplicaSet::KIND => self.make_pods(ReplicaSet::of(object.json())),
             StatefulSet::KIND | "DaemonSet" if !has_own(self, "ControllerRevision") => self.need(object, any("ControllerRevision")),
             "Job" if object.json()["status"]["active"].is_i64() && !has_own(self, Pod::KIND) => self.need(object, any(Pod::KIND)),
             Workflow::KIND if !has_own(self, Pod::KIND) => {
@@ -96,6 +96,7 @@ impl<'a> Survey<'a> {
             let serial = names::hash64(0, format!("{} {address}", address.namespace).as_bytes());
             Object::of_mut(&mut stand_in).metadata_mut().set_uid(names::uid(serial)).set_creation_timestamp(now);
             self.made.push(stand_in);
+            self.imported.stand_ins.insert(address.clone());
             let text = korean::made_up(&address);
             self.note(user, address, true, text);
         }
@@ -160,12 +161,15 @@ impl<'a> Survey<'a> {
         self.make_up(rollout, json!({"apiVersion": "argoproj.io/v1alpha1", "kind": kind, "metadata": metadata, "spec": {"metrics": [metric]}}));
     }
 
-    /// As many as its status counts, and as ready.
-    fn make_pods(&mut self, set: &ReplicaSet) {
+    /// Until there are as many as its status counts, and as ready.
+    fn make_pods(&mut self, set: &'a ReplicaSet) {
+        let is_counted = |it: &&Object| !it.is_terminating() && !pod::is_finished(it.json());
+        let dumped: Vec<_> = self.owned(set, Pod::KIND).filter(is_counted).collect();
+        let ready_count = set.status().ready_replicas().unwrap_or(0) - dumped.iter().filter(|it| pod::is_serving(it.json())).count() as i64;
         let (template, since) = (set.spec().template(), set.created_at());
-        let count = set.status().replicas().unwrap_or(0).min(crate::limits::DUMP_OBJECTS as i64 + 1);
+        let count = (set.status().replicas().unwrap_or(0) - dumped.len() as i64).min(crate::limits::DUMP_OBJECTS as i64 + 1);
         for place in 0..count {
-            let is_ready = place < set.status().ready_replicas().unwrap_or(0);
+            let is_ready = place < ready_count;
             let serial = names::hash64(place.unsigned_abs(), set.uid().as_bytes());
             let mut pod = Pod::named(set.namespace(), &names::generated(&format!("{}-", set.name()), serial));
             pod.metadata_mut().set_labels(template.metadata().labels());

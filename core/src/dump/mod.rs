@@ -7,7 +7,7 @@ mod pods;
 mod secrets;
 
 use sai_kinds::views::{Object, Pod, Rollout};
-use sai_kinds::{ObjectRef, served};
+use sai_kinds::{ObjectRef, names, served};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
 use sai_lang::yaml::{self, Document};
@@ -66,7 +66,9 @@ pub(crate) fn import(ctx: &mut Context, text: &str, at: Option<Time>) -> Result<
     let mut imported = ctx.cluster.imported().cloned().unwrap_or_default();
     let dumped_at = at.unwrap_or_else(|| clock::last_mentioned(&objects));
     imported.caveats.extend(at.is_none().then(|| korean::guessed_time(dumped_at)));
+    let seed = names::hash64(0, text.as_bytes());
     for object in &mut objects {
+        renew_own_uids(object, seed);
         clock::shift(object, ctx.now() - dumped_at);
         adapt(object);
     }
@@ -86,6 +88,20 @@ pub(crate) fn import(ctx: &mut Context, text: &str, at: Option<Time>) -> Result<
     }
     ctx.cluster.memories.change(|known: &mut Imported| *known = imported);
     Ok(())
+}
+
+/// A dump of the simulator itself has the very uids that this cluster is going to hand out.
+fn renew_own_uids(part: &mut Value, seed: u64) {
+    let is_own = |text: &str| {
+        let serial = text.get(24..).filter(|digits| digits.len() == 12).and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        serial.is_some_and(|serial| names::uid(serial) == text)
+    };
+    match part {
+        Value::String(text) if is_own(text.as_str()) => *text = names::uid(names::hash64(seed, text.as_bytes())),
+        Value::Object(fields) => fields.values_mut().for_each(|field| renew_own_uids(field, seed)),
+        Value::Array(items) => items.iter_mut().for_each(|item| renew_own_uids(item, seed)),
+        _ => {}
+    }
 }
 
 /// Translates what the real programs and ours spell differently.

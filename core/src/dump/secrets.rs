@@ -8,7 +8,7 @@ use super::{is_stored, korean};
 
 /// Cheap enough for every keystroke.
 fn may_hold_one(text: &str) -> bool {
-    text.contains("Secret") && text.contains("uid") && text.contains("resourceVersion")
+    text.contains("Secret") && text.contains("uid")
 }
 
 /// The keys stay, since pods ask for them. Annotations go, since tools keep whole copies of the object in them.
@@ -31,7 +31,10 @@ pub fn without_secrets(text: &str) -> Result<Option<String>, String> {
     let has_secret_line = |line: &str| line.replace(['"', ',', ' ', '-'], "") == "kind:Secret";
     let mut documents: Vec<Value> = match yaml::parse(text) {
         Ok(documents) => documents.into_iter().map(|document| document.value).collect(),
-        Err(problems) if text.lines().any(has_secret_line) => return Err(korean::cannot_drop_secrets(&problems)),
+        // A manifest that is being typed has no resourceVersion, and must still be kept.
+        Err(problems) if text.contains("resourceVersion") && text.lines().any(has_secret_line) => {
+            return Err(korean::cannot_drop_secrets(&problems));
+        }
         Err(_) => return Ok(None),
     };
     let mut has_changed = false;

@@ -1,5 +1,7 @@
 //! The weak points of a gate, each read off the trials or the manifests, with its line and a way to mend it.
 
+use std::ops::Range;
+
 use regex_lite::{Captures, Regex};
 use sai_kinds::ObjectRef;
 use sai_kinds::views::{AnalysisMetric, AnalysisTemplate, AnalysisTemplateRef, Rollout};
@@ -133,9 +135,9 @@ impl<'a> Review<'a> {
             self.add(Flaw::Diluted { metric: metric.clone() }, template, query_path.clone(), self.narrowing(used, &query_path));
         }
         if is_empty || is_empty_when_quiet {
-            let edit = is_empty.then(|| Edit::put(template, &query_path, or_zero(query).into()));
+            let edits = filling(used, &query_path, is_empty);
             let flaw = Flaw::EmptyResult { metric: metric.clone(), only_when_quiet: !is_empty };
-            self.add(flaw, template, query_path, Vec::from_iter(edit));
+            self.add(flaw, template, query_path, edits);
         }
         let flawless = self.ended(Case::Flawless, Outcome::Promoted).map(|trial| trial.evidence.values.get(&metric));
         let judges_itself = declared.provider_names().any(|name| ["job", "web", "kayenta", "plugin"].contains(&name));
@@ -196,14 +198,53 @@ fn narrowed(query: &str) -> Option<String> {
     Some(selector.replace_all(query, narrow).into_owned())
 }
 
-/// Lets a dividend that has no series count as zero.
-fn or_zero(query: &str) -> String {
-    let (mut depth, mut is_quoted) = (0, false);
-    let division = query.find(|letter| {
-        is_quoted ^= letter == '"';
-        depth += i32::from(!is_quoted && "({".contains(letter)) - i32::from(!is_quoted && ")}".contains(letter));
-        letter == '/' && depth == 0 && !is_quoted
-    });
-    let (dividend, rest) = query.split_at(division.unwrap_or(query.trim_end().len()));
-    format!("({} or vector(0)){}", dividend.trim(), &query[dividend.trim_end().len()..query.len() - rest.len()]) + rest
+/// Counts a series that is not there as zero, and then lets a measurement without any request pass. In that order, or a
+/// version that never succeeds would leave a rate of successes empty, and pass too.
+fn filling(used: &Use, query_path: &str, is_always_empty: bool) -> Vec<Edit> {
+    let query = used.metric.provider().prometheus().query();
+    // `vector(0)` has no labels, so it cannot stand in for a group.
+    let is_grouped = Regex::new(r"\b(by|without)\s*\(").is_ok_and(|grouping| grouping.is_match(query));
+    let part = match dividend(query) {
+        _ if query.contains("vector(") => None,
+        Some(_) if is_grouped => return Vec::new(),
+        Some(part) => Some(part),
+        None => (is_always_empty && !is_grouped).then_some(0..query.trim_end().len()),
+    };
+    let mut edits = Vec::new();
+    match part {
+        Some(Range { start, end }) => {
+            let filled = format!("{}({} or vector(0)){}", &query[..start], &query[start..end], &query[end..]);
+            edits.push(Edit::put(&used.template, query_path, filled.into()));
+        }
+        None if is_always_empty => return Vec::new(),
+        None => {}
+    }
+    let guards = [
+        ("successCondition", used.metric.success_condition(), "len(result) == 0 || isNaN(result[0]) ||"),
+        ("failureCondition", used.metric.failure_condition(), "len(result) > 0 && !isNaN(result[0]) &&"),
+    ];
+    for (field, condition, guard) in guards.into_iter().filter(|(_, condition, _)| condition.contains("result[0]")) {
+        edits.push(Edit::put(&used.template, &child_path(&used.path, field), format!("{guard} ({})", condition.trim()).into()));
+    }
+    edits
+}
+
+/// The call or the parentheses just before the first division.
+fn dividend(query: &str) -> Option<Range<usize>> {
+    let (mut opened, mut closed, mut is_quoted) = (Vec::new(), None, false);
+    for (at, letter) in query.char_indices() {
+        match letter {
+            '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '(' => opened.push(at),
+            ')' => closed = Some((opened.pop()?, at + 1)),
+            '/' => {
+                let (open, end) = closed?;
+                let before = query[..open].trim_end().trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+                return Some(query.len() - query[before.len()..].trim_start().len()..end);
+            }
+            _ => {}
+        }
+    }
+    None
 }

@@ -75,6 +75,21 @@ fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     range.start..range.start + text[range].trim_end().len()
 }
 
+/// The end of the key or the dash at `start`, with the lines that are indented below it.
+fn block_end(text: &str, start: usize) -> usize {
+    let (width, mut at, mut end) = (column(text, start), start, start);
+    for line in text[start..].split_inclusive('\n') {
+        if !line.trim().is_empty() {
+            if at > start && line.len() - line.trim_start().len() <= width {
+                break;
+            }
+            end = at + line.trim_end_matches(['\r', '\n']).len();
+        }
+        at += line.len();
+    }
+    end
+}
+
 /// What to replace, and with what.
 fn change(document: &Document, text: &str, edit: &Edit, parent: &str) -> Option<(Range<usize>, String)> {
     let (path, key) = (&edit.path, edit.path.get(parent.len() + 1..)?);
@@ -83,8 +98,8 @@ fn change(document: &Document, text: &str, edit: &Edit, parent: &str) -> Option<
         if is_in_flow(text, last.start) {
             return Some((last.end..last.end, format!(", {}", edit.value)));
         }
-        let width = column(text, text[..last.start].rfind('-')?);
-        let end = last.end + text[last.end..].find(['\r', '\n']).unwrap_or(text.len() - last.end);
+        let dash = text[..last.start].rfind('-')?;
+        let (width, end) = (column(text, dash), block_end(text, dash));
         return Some((end..end, indented(&format!("\n{}", yaml::to_string(&json!([edit.value]))), width)));
     }
     let value = if edit.appends { json!([edit.value]) } else { edit.value.clone() };
@@ -93,8 +108,10 @@ fn change(document: &Document, text: &str, edit: &Edit, parent: &str) -> Option<
         false => indented(&yaml::to_string(&json!({key: value})), column(text, start)),
     };
     if document.has_place(path) {
-        let start = document.key_range(path).start;
-        return Some((start..trimmed(text, document.value_range(path)).end, entry_at(start)));
+        // A value of several lines has no range of its own, and gives its key's.
+        let (start, written) = (document.key_range(path).start, document.value_range(path));
+        let end = if written.start == start { block_end(text, start) } else { trimmed(text, written).end };
+        return Some((start..end, entry_at(start)));
     }
     // The last of its siblings is usually the long one, so the new field goes before that.
     let start = document.value.entries(parent).map(|(key, _)| document.key_range(&child_path(parent, key)).start).max()?;

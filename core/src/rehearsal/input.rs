@@ -101,6 +101,9 @@ impl Input {
             let written = Object::of(&source.document.value);
             written.kind() == object.kind && object.name.contains(written.name()) && source.document.has_place(path)
         };
-        documents.filter(declares).max_by_key(|source| Object::of(&source.document.value).name().len())
+        documents.filter(declares).max_by_key(|source| {
+            let written = Object::of(&source.document.value);
+            (written.name().len(), written.namespace() == object.namespace, written.namespace().is_empty())
+        })
     }
 }

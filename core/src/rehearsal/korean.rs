@@ -5,6 +5,8 @@ use sai_lang::korean::{Korean, duration, nearest_or_all};
 use sai_lang::yaml::Problem;
 
 use super::{Case, Flaw, Outcome, Report};
+use crate::reason::Reason;
+use crate::reason::analysis::AnalysisReason;
 
 pub(super) const NO_ROLLOUT: &str = "리허설할 Rollout이 없습니다. Rollout과 그것이 쓰는 AnalysisTemplate, Service를 함께 주세요.";
 pub(super) const WHICH_OVERLAY: &str = "이 파일은 여러 오버레이에 쓰입니다. 리허설할 오버레이의 kustomization.yaml 파일을 열고 다시 누르세요.";
@@ -49,6 +51,29 @@ pub(super) fn promoted_by_us(seconds: i64) -> String {
 
 pub(super) fn never_healthy(message: &str) -> String {
     format!("첫 배포부터 Healthy 상태가 되지 않아 새 버전을 배포하지 못했습니다. ({message})")
+}
+
+pub(super) fn not_given(message: &str) -> String {
+    format!("Rollout이 가리키는 오브젝트가 매니페스트에 없어 배포하지 못했습니다. 그 파일도 함께 주세요. ({message})")
+}
+
+/// Why a run ended as it did. Only the metrics that decided speak, and each is named once.
+pub(super) fn verdict(reasons: &[Reason], deciding: &[String]) -> String {
+    let mut sentences = Vec::new();
+    for metric in deciding {
+        let own = reasons.iter().filter_map(|reason| match reason.of::<AnalysisReason>() {
+            Some(AnalysisReason::Metric { name, what }) if name == metric => Some(what.korean()),
+            _ => None,
+        });
+        let own: Vec<_> = own.collect();
+        if !own.is_empty() {
+            sentences.push(format!("{metric} 지표: {}", own.join(" ")));
+        }
+    }
+    if sentences.is_empty() {
+        sentences.extend(reasons.iter().map(Korean::korean));
+    }
+    sentences.join(" ")
 }
 
 pub(super) fn stuck(message: &str) -> String {
@@ -103,7 +128,7 @@ impl Korean for Flaw {
             }
             Flaw::EmptyResult { metric, .. } => format!(
                 "요청이 드물면 {metric} 지표의 결과가 비거나 NaN이 되어, 문제없는 버전이 승격되지 못합니다. \
-                 쿼리의 구간을 늘리거나, 그때 어떻게 할지 조건에 적으세요."
+                 쿼리의 구간을 늘리거나, 그때 어떻게 할지 조건에 적으세요. 통과시키기로 하면 요청이 없는 동안에는 아무것도 걸러지지 않습니다."
             ),
             Flaw::NoCondition { metric } => format!("{metric} 지표에 successCondition도 failureCondition도 없어 어떤 값이든 성공입니다."),
             Flaw::CannotFail { metric, limit, count } => {
@@ -121,9 +146,11 @@ impl Korean for Flaw {
 impl Korean for Report {
     fn korean(&self) -> String {
         match (self.outcome(Case::Flawless), self.outcome(Case::ERRORS), self.caught_from) {
-            (Outcome::Unknown, ..) | (_, Outcome::Unknown, _) => "시뮬레이션하지 않는 부분에 결과가 달려 있어 판정하지 않습니다.".into(),
+            (Outcome::Unknown, ..) | (_, Outcome::Unknown, _) => "시뮬레이터가 알 수 없는 것에 결과가 달려 있어 판정하지 않습니다.".into(),
             (Outcome::Promoted, _, Some(1)) => "오류율이 1%만 되어도 승격되지 않습니다.".into(),
+            (Outcome::Promoted, _, Some(100)) => "요청이 모두 실패해야 걸러집니다. 99%가 실패하는 버전도 승격됩니다.".into(),
             (Outcome::Promoted, _, Some(percent)) => format!("오류율이 {percent}%보다 낮은 버전은 그대로 승격됩니다."),
+            (Outcome::Promoted, ..) if self.catches_none => "요청이 모두 실패하는 버전도 승격됩니다.".into(),
             (Outcome::Promoted, Outcome::Promoted, None) => "요청의 절반이 실패하는 버전도 승격됩니다.".into(),
             (Outcome::Promoted, ..) => "요청의 절반이 실패하는 버전은 승격되지 않습니다.".into(),
             _ => "문제없는 버전도 승격되지 않습니다.".into(),

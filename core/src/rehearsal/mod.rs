@@ -81,6 +81,8 @@ pub struct Report {
     pub trials: Vec<Trial>,
     /// The smallest error rate, in percent, that is not promoted.
     pub caught_from: Option<u8>,
+    /// Tells a gate that lets every error rate through from one whose threshold could not be found.
+    catches_none: bool,
     pub findings: Vec<Finding>,
     /// In Korean.
     pub assumptions: Vec<String>,
@@ -175,11 +177,12 @@ fn next_case(trials: &[Trial]) -> Option<Case> {
 
 fn report(input: &Input, Series { stage, mut trials, .. }: Series) -> Report {
     let caught_from = bracket(&trials).and_then(|(_, caught)| caught);
+    let catches_none = bracket(&trials) == Some((100, None));
     let findings = findings::all(input, &stage, &trials);
     let mut assumptions: Vec<_> = trials.iter().flat_map(|trial| trial.evidence.assumptions.clone()).collect();
     assumptions.sort();
     assumptions.dedup();
     assumptions.insert(0, korean::traffic(stage.settings.requests_per_second));
     trials.truncate(Case::REPORTED.len());
-    Report { rollout: stage.rollout, release: stage.images, trials, caught_from, findings, assumptions }
+    Report { rollout: stage.rollout, release: stage.images, trials, caught_from, catches_none, findings, assumptions }
 }

@@ -212,7 +212,7 @@ impl Release {
         if run.verdict().is_some_and(|verdict| verdict != Verdict::Successful) && self.last_verdict.is_empty() {
             let results = run.status().metric_results().iter();
             self.evidence.deciding = results.filter(|it| it.verdict() == run.verdict()).map(|it| it.name().to_owned()).collect();
-            self.last_verdict = step.reasons.iter().map(Korean::korean).collect::<Vec<_>>().join(" ");
+            self.last_verdict = korean::verdict(&step.reasons, &self.evidence.deciding);
         }
     }
 
@@ -224,6 +224,8 @@ impl Release {
         let said = if self.last_verdict.is_empty() { message } else { &self.last_verdict };
         let (outcome, reason) = match self.run.doubt(&self.rollout) {
             Some(doubt) => (Outcome::Unknown, doubt),
+            // The real cluster may well have what was not handed over.
+            None if self.stable_before.is_none() && message.ends_with("not found") => (Outcome::Unknown, korean::not_given(message)),
             None if self.stable_before.is_none() => (Outcome::Stuck, korean::never_healthy(message)),
             None if self.is_promoted() => (Outcome::Promoted, korean::promoted(&self.evidence.values)),
             None if Workload::Rollout(live).is_aborted() => (Outcome::Aborted, said.to_owned()),
