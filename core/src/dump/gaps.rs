@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use sai_kinds::replica_set::REPLICA_FAILURE;
 use sai_kinds::rollout::{Analysis, HASH_LABEL};
 use sai_kinds::views::{AnalysisRun, Application, Deployment, Object, Pod, ReplicaSet, Rollout, Service, StatefulSet, Workflow};
 use sai_kinds::{ObjectRef, names, pod};
@@ -43,6 +44,12 @@ fn holding<'a>(key: &str, value: &'a Value, found: &mut Vec<&'a Value>) {
     }
 }
 
+/// Whether the user's own status says that the real cluster lacks it too. Then that is why it is stuck, and no gap.
+fn is_really_absent(user: &Object, missing: &ObjectRef) -> bool {
+    let cause = user.json()["status"]["message"].text("").rsplit(": ").next().unwrap_or_default().to_lowercase().replace('\'', "\"");
+    cause.starts_with(&missing.kind.to_lowercase()) && cause.ends_with(&format!("\"{}\" not found", missing.name))
+}
+
 impl<'a> Survey<'a> {
     fn look_at(&mut self, object: &'a Object) {
         let has_own = |survey: &Self, kind: &str| survey.owned(object, kind).next().is_some();
@@ -52,7 +59,10 @@ impl<'a> Survey<'a> {
             Deployment::KIND if object.json()["status"]["replicas"].is_i64() && !has_own(self, ReplicaSet::KIND) => {
                 self.need(object, any(ReplicaSet::KIND));
             }
-            ReplicaSet::KIND => self.make_pods(ReplicaSet::of(object.json())),
+            ReplicaSet::KIND => {
+                self.make_pods(ReplicaSet::of(object.json()));
+                self.keep_refusal(ReplicaSet::of(object.json()));
+            }
             StatefulSet::KIND | "DaemonSet" if !has_own(self, "ControllerRevision") => self.need(object, any("ControllerRevision")),
             "Job" if object.json()["status"]["active"].is_i64() && !has_own(self, Pod::KIND) => self.need(object, any(Pod::KIND)),
             Workflow::KIND if !has_own(self, Pod::KIND) => {
@@ -84,7 +94,7 @@ impl<'a> Survey<'a> {
     }
 
     fn need(&mut self, user: &Object, missing: ObjectRef) {
-        if !self.present.contains(&missing) {
+        if !self.present.contains(&missing) && !is_really_absent(user, &missing) {
             let text = korean::lacks(&missing);
             self.note(user, missing, false, text);
         }
@@ -92,7 +102,7 @@ impl<'a> Survey<'a> {
 
     fn make_up(&mut self, user: &Object, mut stand_in: Value) {
         let (address, now) = (ObjectRef::of(&stand_in), self.now);
-        if self.present.insert(address.clone()) {
+        if !is_really_absent(user, &address) && self.present.insert(address.clone()) {
             let serial = names::hash64(0, format!("{} {address}", address.namespace).as_bytes());
             Object::of_mut(&mut stand_in).metadata_mut().set_uid(names::uid(serial)).set_creation_timestamp(now);
             self.made.push(stand_in);
@@ -159,6 +169,16 @@ impl<'a> Survey<'a> {
         };
         let metric = json!({"name": name, "provider": {"plugin": {"not-in-the-dump": {}}}});
         self.make_up(rollout, json!({"apiVersion": "argoproj.io/v1alpha1", "kind": kind, "metadata": metadata, "spec": {"metrics": [metric]}}));
+    }
+
+    /// Pods that the real API server refuses would be let in here, where whatever is missing is taken to be there.
+    fn keep_refusal(&mut self, set: &ReplicaSet) {
+        let conditions = set.status().conditions();
+        let has_quota = self.present.iter().any(|it| it.kind == "ResourceQuota");
+        let message = conditions.of_type(REPLICA_FAILURE).message();
+        if conditions.is_true(REPLICA_FAILURE) && !(has_quota && message.contains("quota")) {
+            self.note(set, set.reference().sibling(Pod::KIND, ""), false, korean::pods_refused(&set.reference(), message));
+        }
     }
 
     /// Until there are as many as its status counts, and as ready.

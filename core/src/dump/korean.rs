@@ -55,6 +55,10 @@ pub(super) fn lacks(object: &ObjectRef) -> String {
     format!("덤프에 필요한 {} 오브젝트가 없어 다음에 일어날 일을 알 수 없습니다. {}", object.kind, how_to_get(object))
 }
 
+pub(super) fn pods_refused(set: &ObjectRef, message: &str) -> String {
+    format!("API 서버가 {set} 오브젝트의 파드 생성을 거부하고 있습니다({message}). 그 원인을 없앤 뒤 덤프를 다시 떠 주세요.")
+}
+
 pub(super) fn made_up(object: &ObjectRef) -> String {
     let stand_in = match object.kind.as_str() {
         Pod::KIND => "ReplicaSet의 status 필드에 적힌 수만큼 있다고 보았습니다",

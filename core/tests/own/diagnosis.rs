@@ -63,6 +63,25 @@ fn each_lack_comes_with_its_command() {
 }
 
 #[test]
+fn what_the_real_cluster_lacks_too_is_not_made_up() {
+    let mut objects = dumped("paused");
+    objects[0].set("spec.strategy.canary.canaryService", "web-canary");
+    objects[0].set("status.phase", "Degraded");
+    objects[0].set("status.message", r#"InvalidSpec: Invalid value: "web-canary": service "web-canary" not found"#);
+    let diagnosis = examine(&objects);
+    assert!(diagnosis.lacks.is_empty() && future(&diagnosis, "wait").outcome == "Degraded");
+}
+
+#[test]
+fn pods_that_the_real_cluster_refuses_are_not_let_in() {
+    let mut objects = dumped("paused");
+    let refusal = json!([{"type": "ReplicaFailure", "status": "True", "message": "serviceaccount \"web\" not found"}]);
+    objects.iter_mut().find(|object| object.kind() == "ReplicaSet").unwrap().set("status.conditions", refusal);
+    let diagnosis = examine(&objects);
+    assert!(diagnosis.lacks[0].contains("serviceaccount") && future(&diagnosis, "wait").outcome == "unknown");
+}
+
+#[test]
 fn nothing_is_foretold_without_the_replica_sets() {
     assert!(examine(&without("ReplicaSet", "paused")).subjects[0].futures.is_empty());
 }
