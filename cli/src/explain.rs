@@ -44,14 +44,16 @@ pub fn run(options: &Options) -> ExitCode {
 
 fn diagnose(options: &Options) -> Result<Diagnosis, String> {
     let world = world_file::read(options.world.as_deref())?;
-    let examination = text_file::read(&options.file).and_then(|text| Examination::new("dump.yaml", &text, options.at, world));
+    let examination =
+        text_file::read(&options.file).and_then(|text| Examination::new("dump.yaml", &text, options.at, world));
     let mut examination = examination.map_err(|error| format!("{}: {error}", options.file.display()))?;
     while examination.advance() {}
     Ok(examination.diagnosis)
 }
 
 fn as_json(diagnosis: &Diagnosis) -> Value {
-    let future = |it: &Future| (it.name.to_owned(), json!({"command": it.command, "outcome": it.outcome, "text": it.story}));
+    let future =
+        |it: &Future| (it.name.to_owned(), json!({"command": it.command, "outcome": it.outcome, "text": it.story}));
     let subject = |it: &Subject| {
         json!({
             "kind": it.object.kind, "namespace": it.object.namespace, "name": it.object.name,
@@ -75,7 +77,8 @@ fn as_text(diagnosis: &Diagnosis) -> String {
         text += "\n";
     }
     if diagnosis.omitted > 0 {
-        let _ = writeln!(text, "나머지 {}개는 살펴보지 않았습니다. 라벨(-l)로 좁혀 덤프를 떠 주세요.\n", diagnosis.omitted);
+        let _ =
+            writeln!(text, "나머지 {}개는 살펴보지 않았습니다. 라벨(-l)로 좁혀 덤프를 떠 주세요.\n", diagnosis.omitted);
     }
     diagnosis.lacks.iter().for_each(|line| text += &format!("[빠진 것] {line}\n"));
     diagnosis.caveats.iter().for_each(|line| text += &format!("[가정] {line}\n"));

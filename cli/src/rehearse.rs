@@ -43,7 +43,11 @@ fn seconds(text: &str) -> Result<i64, String> {
 pub fn run(options: &Options) -> ExitCode {
     match reports(options) {
         Ok(reports) => {
-            output::print(if options.json { format!("{}\n", rehearsal::json(&reports)) } else { rehearsal::markdown(&reports) });
+            output::print(if options.json {
+                format!("{}\n", rehearsal::json(&reports))
+            } else {
+                rehearsal::markdown(&reports)
+            });
             ExitCode::from(reports.iter().map(Report::exit_code).max().unwrap_or(output::UNUSABLE))
         }
         Err(error) => {
@@ -81,7 +85,10 @@ fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, String> {
     if units.is_empty() {
         return Ok(vec![Input::new(plain, &[])?]);
     }
-    units.into_iter().map(|(files, unit)| Input::new(plain.clone().into_iter().chain(files).collect(), &[unit])).collect()
+    units
+        .into_iter()
+        .map(|(files, unit)| Input::new(plain.clone().into_iter().chain(files).collect(), &[unit]))
+        .collect()
 }
 
 fn read_manifests(path: &Path, files: &mut Files) -> Result<(), String> {

@@ -8,7 +8,8 @@ use sai_lang::yaml;
 /// The errors are in Korean.
 pub fn add(mut world: World, file: &Path) -> Result<World, Vec<String>> {
     let text = crate::text_file::read(file).map_err(|error| vec![error])?;
-    let documents = yaml::parse_own(&text).map_err(|problems| problems.iter().map(ToString::to_string).collect::<Vec<_>>())?;
+    let documents =
+        yaml::parse_own(&text).map_err(|problems| problems.iter().map(ToString::to_string).collect::<Vec<_>>())?;
     for document in documents {
         world = world.patched(document.value.get("world").unwrap_or(&document.value)).map_err(|error| vec![error])?;
     }

@@ -49,7 +49,9 @@ fn an_overlay_is_rehearsed_and_its_findings_point_at_the_base() {
 #[test]
 fn what_cannot_be_used_exits_with_two() {
     let files = [("map.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"), ("broken.yaml", "a: [")];
-    for line in ["rehearse map.yaml", "rehearse broken.yaml", "rehearse absent.yaml", "explain map.yaml", "explain broken.yaml"] {
+    for line in
+        ["rehearse map.yaml", "rehearse broken.yaml", "rehearse absent.yaml", "explain map.yaml", "explain broken.yaml"]
+    {
         assert_eq!(sai(line, &files), (2, String::new()), "{line}");
     }
 }

@@ -33,7 +33,10 @@ const CORE: &[Layer] = &[
         "view",
         "limits controller patch action store world reason step korean api cluster controllers simulator timeline",
     ),
-    ("workbench", "limits controller patch action store world step korean api cluster controllers dump lint command view"),
+    (
+        "workbench",
+        "limits controller patch action store world step korean api cluster controllers dump lint command view",
+    ),
 ];
 
 const APP: &[Layer] = &[

@@ -358,5 +358,8 @@ fn the_plugins_status_prints_each_state_on_a_line_of_its_own() {
     let line = "kubectl argo rollouts set image web web=web:v2; kubectl argo rollouts status web --timeout 20s";
     let printed = desk.run(line).printed;
     assert!(printed.starts_with("rollout \"web\" image updated\nProgressing - "), "{printed}");
-    assert!(printed.ends_with("\nPaused - CanaryPauseStep\nError: Rollout status watch exceeded timeout\n"), "{printed}");
+    assert!(
+        printed.ends_with("\nPaused - CanaryPauseStep\nError: Rollout status watch exceeded timeout\n"),
+        "{printed}"
+    );
 }

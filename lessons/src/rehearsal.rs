@@ -18,13 +18,17 @@ pub fn lesson_for(flaw: &Flaw) -> &'static str {
 
 /// The file and the line, or else the object and the field.
 pub fn place(finding: &Finding) -> String {
-    finding.place.as_ref().map_or(format!("{} {}", finding.object, finding.path), |(file, line)| format!("{file}:{line}"))
+    finding
+        .place
+        .as_ref()
+        .map_or(format!("{} {}", finding.object, finding.path), |(file, line)| format!("{file}:{line}"))
 }
 
 pub fn json(reports: &[Report]) -> Value {
     let trial = |trial: &Trial| {
         let Trial { outcome, seconds, failed_requests, reason, .. } = trial;
-        let facts = json!({"outcome": outcome.word(), "seconds": seconds, "failedRequests": failed_requests, "reason": reason});
+        let facts =
+            json!({"outcome": outcome.word(), "seconds": seconds, "failedRequests": failed_requests, "reason": reason});
         (trial.case.name().to_owned(), facts)
     };
     let finding = |finding: &Finding| {
@@ -66,7 +70,8 @@ pub fn markdown(reports: &[Report]) -> String {
             let (words, lesson) = (inline(&finding.flaw.korean()), lesson_for(&finding.flaw));
             let _ = writeln!(text, "\n## {}\n\n{words} (레슨: {lesson})", inline(&place(finding)));
             if let Some(fix) = &finding.fix {
-                let fence = "`".repeat(fix.diff.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+                let fence =
+                    "`".repeat(fix.diff.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
                 let _ = writeln!(text, "\n{fence}diff\n{}{fence}", fix.diff);
             }
         }

@@ -64,7 +64,9 @@ async fn open(session: Session, found: Array) {
     let own = untrack(|| session.file_names().into_iter().map(|name| (name.clone(), session.text_of(&name))).collect());
     match folder::open(entries, &own) {
         Ok(opened) => {
-            let take_in = |(name, text): (String, String)| Some(format!(" {name}: {}", session.take_in(&name, text).unwrap_or_else(Some)?));
+            let take_in = |(name, text): (String, String)| {
+                Some(format!(" {name}: {}", session.take_in(&name, text).unwrap_or_else(Some)?))
+            };
             let remarks: String = opened.files.into_iter().filter_map(take_in).collect();
             session.open_file(&opened.first);
             session.say(opened.message + &remarks);

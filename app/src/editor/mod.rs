@@ -111,7 +111,9 @@ fn open_edited_objects(session: Session, shelf: Shelf) {
 
 fn push_bar(session: Session, shelf: Shelf) -> AnyView {
     let commands = Memo::new(move |_| {
-        let Some(file) = shelf.active.get().filter(|file| !matches!(file.role, Role::Text | Role::LiveObject | Role::Dump)) else {
+        let Some(file) =
+            shelf.active.get().filter(|file| !matches!(file.role, Role::Text | Role::LiveObject | Role::Dump))
+        else {
             return Vec::new();
         };
         let documents = file.documents.as_deref().unwrap_or_default();

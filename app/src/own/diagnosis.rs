@@ -16,7 +16,9 @@ pub(super) fn pane(session: Session, file: String, open: RwSignal<bool>) -> AnyV
         Err(why) => return view! { <p class="callout bad" role="alert">{coded(&why)}</p> }.into_any(),
     };
     let result = RwSignal::new_local(None);
-    advance_in_slices(StoredValue::new_local(Some(examination)), Examination::advance, move |done| result.set(Some(done.diagnosis)));
+    advance_in_slices(StoredValue::new_local(Some(examination)), Examination::advance, move |done| {
+        result.set(Some(done.diagnosis))
+    });
     let draw = move || match result.get() {
         Some(diagnosis) => report(session, diagnosis, open),
         None => view! { <progress aria-label="진단 진행" /> }.into_any(),
@@ -31,7 +33,8 @@ fn report(session: Session, diagnosis: Diagnosis, open: RwSignal<bool>) -> AnyVi
     // The learner's own branches stay beside these.
     let resume = move || {
         open.set(false);
-        let futures = diagnosis.subjects.iter().take(1).flat_map(|subject| &subject.futures).filter(|it| it.outcome != "refused");
+        let futures =
+            diagnosis.subjects.iter().take(1).flat_map(|subject| &subject.futures).filter(|it| it.outcome != "refused");
         for scenario in futures.map(|future| &future.scenario).chain([&diagnosis.start]) {
             session.change_branches(|work| {
                 work.timeline.adopt(Timeline::from_scenario(scenario).0);

@@ -29,9 +29,14 @@ fn offered_for(test: fn(&File) -> bool) -> Memo<bool> {
 }
 
 /// The dialog of a pane about the file that is in the editor when it opens.
-fn pane_dialog(title: &'static str, open: RwSignal<bool>, pane: fn(Session, String, RwSignal<bool>) -> AnyView) -> AnyView {
+fn pane_dialog(
+    title: &'static str,
+    open: RwSignal<bool>,
+    pane: fn(Session, String, RwSignal<bool>) -> AnyView,
+) -> AnyView {
     let (session, shelf): (_, Shelf) = (use_session(), expect_context());
-    let body = move || untrack(|| pane(session, shelf.active.get().map(|file| file.name.clone()).unwrap_or_default(), open));
+    let body =
+        move || untrack(|| pane(session, shelf.active.get().map(|file| file.name.clone()).unwrap_or_default(), open));
     view! { <div class="own-dialogs">{dialog(title, open, body)}</div> }.into_any()
 }
 
@@ -66,5 +71,7 @@ fn show_button(session: Session, scenario: Scenario, open: RwSignal<bool>) -> An
 
 fn notes(heading: &'static str, lines: &[String]) -> AnyView {
     let items = lines.iter().map(|line| view! { <li>{crate::widgets::coded(line)}</li> }).collect_view();
-    (!lines.is_empty()).then(|| view! { <h4 class="caption">{heading}</h4> <ul class="own-notes muted">{items}</ul> }).into_any()
+    (!lines.is_empty())
+        .then(|| view! { <h4 class="caption">{heading}</h4> <ul class="own-notes muted">{items}</ul> })
+        .into_any()
 }

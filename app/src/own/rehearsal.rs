@@ -28,9 +28,11 @@ struct Pane {
 }
 
 pub(super) fn pane(session: Session, file: String, open: RwSignal<bool>) -> AnyView {
-    let typed = [Settings::default().requests_per_second.to_string(), "0s".to_owned(), String::new()].map(RwSignal::new);
+    let typed =
+        [Settings::default().requests_per_second.to_string(), "0s".to_owned(), String::new()].map(RwSignal::new);
     let (file, pending) = (StoredValue::new(file), StoredValue::new_local(None));
-    let pane = Pane { session, open, file, typed, pending, progress: RwSignal::new(0.0), result: RwSignal::new_local(None) };
+    let pane =
+        Pane { session, open, file, typed, pending, progress: RwSignal::new(0.0), result: RwSignal::new_local(None) };
     pane.start();
     let field = |(label, text): (&'static str, RwSignal<String>)| {
         let changed = move |event| text.set(event_target_value(&event));
@@ -75,7 +77,9 @@ impl Pane {
         let settings = Settings {
             container: Some(container).filter(|name| !name.is_empty()),
             requests_per_second: rate.parse().map_err(|_| "초당 요청은 100처럼 수로 적으세요.")?,
-            pause_seconds: parse_duration(&pause).filter(|seconds| *seconds >= 0).ok_or("일시 정지의 길이는 0s, 10m처럼 적으세요.")?,
+            pause_seconds: parse_duration(&pause)
+                .filter(|seconds| *seconds >= 0)
+                .ok_or("일시 정지의 길이는 0s, 10m처럼 적으세요.")?,
             world: World::default().patched(&told)?,
         };
         Rehearsal::new(Input::around(untrack(|| self.session.texts()), &self.file.get_value())?, settings)
@@ -95,7 +99,9 @@ impl Pane {
                 false
             })
         };
-        advance_in_slices(self.pending, advance, move |(rehearsal, verdict)| self.result.set(Some(verdict.map(|()| rehearsal.reports))));
+        advance_in_slices(self.pending, advance, move |(rehearsal, verdict)| {
+            self.result.set(Some(verdict.map(|()| rehearsal.reports)))
+        });
     }
 
     fn report(self, report: &Report) -> AnyView {

@@ -20,7 +20,8 @@ pub(super) fn panel(cluster: &Cluster) -> AnyView {
 
 fn set_card(picture: SetPicture) -> AnyView {
     let remarks = picture.remarks.iter().map(|remark| block("pic-note", vec![coded(remark)]));
-    let body = [line("pic-message", &picture.message)].into_iter().chain(remarks).chain([tree(&picture.rows)]).collect();
+    let body =
+        [line("pic-message", &picture.message)].into_iter().chain(remarks).chain([tree(&picture.rows)]).collect();
     parts::card(&picture.set, "ApplicationSet", parts::standing(&picture.footing, picture.health.as_ref()), body)
 }
 

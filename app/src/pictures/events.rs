@@ -9,10 +9,14 @@ use super::parts::{self, badge, block, fold, group, line, maybe, object_link, om
 pub(super) fn panel(picture: EventsPicture) -> AnyView {
     let EventsPicture { parties, ways } = picture;
     let has_no_way = ways.shown.is_empty() && !parties.shown.is_empty();
-    let hint = has_no_way.then(|| line("pic-note", "아직 이벤트가 없습니다. 웹훅이라면 터미널에서 curl 명령으로 요청을 보내 보세요."));
+    let hint = has_no_way
+        .then(|| line("pic-note", "아직 이벤트가 없습니다. 웹훅이라면 터미널에서 curl 명령으로 요청을 보내 보세요."));
     let mut events: Vec<_> = ways.shown.iter().map(way).collect();
     events.extend([omitted(ways.omitted, "이벤트"), maybe(hint)]);
-    block("event-picture", vec![group("event-ways", "최근 이벤트", events), parts::stack(Panel::Events, parties, party)])
+    block(
+        "event-picture",
+        vec![group("event-ways", "최근 이벤트", events), parts::stack(Panel::Events, parties, party)],
+    )
 }
 
 fn party(party: Party) -> AnyView {

@@ -1,8 +1,8 @@
 //! A CronWorkflow's or a CronJob's turns on a time axis, and the buttons that pass a schedule's time.
 
 use leptos::prelude::*;
-use sai_core::view::schedule::{Lane, Mark, Row, SchedulePicture};
 use sai_core::view::Tone;
+use sai_core::view::schedule::{Lane, Mark, Row, SchedulePicture};
 
 use super::parts::{self, badge, block, group, image, line, mark, maybe, placed, text, tone_class};
 use crate::state::{Aim, use_session};
@@ -11,9 +11,11 @@ use crate::widgets::button;
 const DAY_SECONDS: i64 = 86_400;
 
 pub(super) fn card(picture: SchedulePicture) -> AnyView {
-    let mut cells: Vec<_> = picture.lanes.iter().flat_map(|it| [text("lane-name", it.name), lane(it, picture.now)]).collect();
+    let mut cells: Vec<_> =
+        picture.lanes.iter().flat_map(|it| [text("lane-name", it.name), lane(it, picture.now)]).collect();
     cells.extend([text("", ""), block("pic-axis", picture.axis.iter().map(|time| text("", time)).collect())]);
-    let row = |Row { utc, korea, fate, detail }: &Row| vec![text("", utc), text("", korea), badge(fate), text("", detail)];
+    let row =
+        |Row { utc, korea, fate, detail }: &Row| vec![text("", utc), text("", korea), badge(fate), text("", detail)];
     let rows: Vec<_> = picture.rows.iter().map(row).collect();
     let body = vec![
         line("", &picture.sentence),
@@ -35,13 +37,18 @@ fn lane(lane: &Lane, now: f64) -> AnyView {
     };
     let bars = lane.marks.iter().map(bar).chain([placed("lane-now", now, 0.0, Vec::new())]).collect();
     let texts: Vec<_> = lane.marks.iter().map(|it| it.text.as_str()).collect();
-    image("lane", &format!("{}: {}", lane.name, if texts.is_empty() { "없음".to_owned() } else { texts.join("\n") }), bars)
+    image(
+        "lane",
+        &format!("{}: {}", lane.name, if texts.is_empty() { "없음".to_owned() } else { texts.join("\n") }),
+        bars,
+    )
 }
 
 /// A schedule never keeps the cluster from being settled, so "끝까지" does not reach its next turn.
 fn pass_time(picture: &SchedulePicture) -> AnyView {
     let session = use_session();
-    let to_next = picture.next.map(|next| button("small", "다음 차례까지", move || session.run_to(Aim::Until(next))));
+    let to_next =
+        picture.next.map(|next| button("small", "다음 차례까지", move || session.run_to(Aim::Until(next))));
     let a_day = button("small", "하루 보내기", move || {
         session.run_to(Aim::Until(session.peek(|timeline| timeline.cluster().now) + DAY_SECONDS));
     });

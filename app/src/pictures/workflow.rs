@@ -25,7 +25,8 @@ pub(super) fn panel(cluster: &Cluster, pick: Pick) -> AnyView {
 
 fn lock(lock: &LockPicture) -> AnyView {
     let place = |class: &str, rank: &str, party: &Party| {
-        let face = vec![text("", rank), parts::object_link(&party.workflow, &party.name), text("pic-note", &party.note)];
+        let face =
+            vec![text("", rank), parts::object_link(&party.workflow, &party.name), text("pic-note", &party.note)];
         block(&format!("lock-place {class}"), face)
     };
     let mut held: Vec<_> = lock.holders.shown.iter().map(|party| place("lock-held", "", party)).collect();
@@ -46,9 +47,10 @@ fn lock(lock: &LockPicture) -> AnyView {
 fn repository(stored: &Listing<StoredPicture>) -> AnyView {
     let artifact = |artifact: &StoredPicture| {
         let head = vec![text("stored-url", &artifact.url), text("pic-note", &artifact.note)];
-        let files = artifact.files.shown.iter().map(|file| {
-            block("stored-file", vec![text("stored-name", &file.name), text("stored-text", &file.text)])
-        });
+        let files =
+            artifact.files.shown.iter().map(|file| {
+                block("stored-file", vec![text("stored-name", &file.name), text("stored-text", &file.text)])
+            });
         let rest = parts::omitted(artifact.files.omitted, "파일");
         block("stored-artifact", [block("stored-head", head)].into_iter().chain(files).chain([rest]).collect())
     };

@@ -26,7 +26,11 @@ pub(super) fn card(picture: WorkloadPicture, pick: Pick) -> AnyView {
 pub(super) fn autoscaler(picture: AutoscalerPicture) -> AnyView {
     let gauge = |Gauge { label, value, note, level, mark }: &Gauge| {
         let figure = block("share-figure", vec![text("share-number", value), text("pic-note", note)]);
-        group("share", label, vec![text("caption", label), figure, placed("share-bar gauge", *level, *mark, Vec::new())])
+        group(
+            "share",
+            label,
+            vec![text("caption", label), figure, placed("share-bar gauge", *level, *mark, Vec::new())],
+        )
     };
     let body = vec![
         block("shares", picture.gauges.iter().map(gauge).collect()),

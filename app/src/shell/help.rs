@@ -5,8 +5,13 @@ use leptos::prelude::*;
 use super::shortcuts::SHORTCUTS;
 use crate::widgets::dialog;
 
-pub(super) const VERSIONS: [(&str, &str); 5] =
-    [("Argo Rollouts", "v1.9.1"), ("Workflows", "v4.1.2"), ("CD", "v3.5.1"), ("Events", "v1.9.11"), ("Kubernetes", "1.34")];
+pub(super) const VERSIONS: [(&str, &str); 5] = [
+    ("Argo Rollouts", "v1.9.1"),
+    ("Workflows", "v4.1.2"),
+    ("CD", "v3.5.1"),
+    ("Events", "v1.9.11"),
+    ("Kubernetes", "1.34"),
+];
 
 const TYPING_KEYS: [(&str, &str); 5] = [
     ("Ctrl+Enter", "편집기: 파일 적용 (Mac은 ⌘+Enter)"),

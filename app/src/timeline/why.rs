@@ -64,7 +64,8 @@ fn origin_list(origins: Vec<OriginNote>) -> AnyView {
             </li>
         }
     };
-    view! { <ol class="why-origins" aria-label="이 값을 정한 파일">{origins.into_iter().map(item).collect_view()}</ol> }.into_any()
+    view! { <ol class="why-origins" aria-label="이 값을 정한 파일">{origins.into_iter().map(item).collect_view()}</ol> }
+        .into_any()
 }
 
 fn link(session: Session, step: &Step, role: Option<Role>) -> AnyView {

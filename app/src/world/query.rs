@@ -15,7 +15,9 @@ pub(super) fn query_box() -> AnyView {
     let drawn = Memo::new(move |_| asked.get().map(|query| session.cluster(|cluster| graph(cluster, &query))));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        asked.set(Some(Some(typed.get_untracked()).filter(|query| !query.trim().is_empty()).unwrap_or(EXAMPLE.to_owned())));
+        asked.set(Some(
+            Some(typed.get_untracked()).filter(|query| !query.trim().is_empty()).unwrap_or(EXAMPLE.to_owned()),
+        ));
     };
     view! {
         <form class="query-box" on:submit=submit>
@@ -41,7 +43,8 @@ fn result(session: Session, Graph { lines, omitted, axis: [start, end], remark, 
             <svg class="query-line" viewBox="0 -4 100 108" preserveAspectRatio="none" aria-hidden="true"><path d=path /></svg>
         }
     };
-    let axis = (!lines.is_empty()).then(|| view! { <p class="query-axis muted"><span>{start}</span> <span>{end}</span></p> });
+    let axis =
+        (!lines.is_empty()).then(|| view! { <p class="query-axis muted"><span>{start}</span> <span>{end}</span></p> });
     view! {
         {lines.into_iter().map(line).collect_view()}
         {axis}

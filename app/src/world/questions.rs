@@ -44,8 +44,10 @@ fn card(session: Session, question: Question) -> AnyView {
         Offer::Answer { request, example } => reply_form(session, request, example, answer),
         Offer::Metric(ref metric) => {
             let by_hand = Offer::Answer { request: metric.request.clone(), example: metric.example.clone() };
-            let describe = button("small primary", "지표의 뜻 정하기", move || session.offer.set(Some(offer.clone())));
-            (describe, button("small quiet", "응답을 직접 적기", move || session.offer.set(Some(by_hand.clone())))).into_any()
+            let describe =
+                button("small primary", "지표의 뜻 정하기", move || session.offer.set(Some(offer.clone())));
+            (describe, button("small quiet", "응답을 직접 적기", move || session.offer.set(Some(by_hand.clone()))))
+                .into_any()
         }
         Offer::Program(_) => button("small", "결과 정하기", move || session.offer.set(Some(offer.clone()))),
     });

@@ -121,7 +121,13 @@ fn description_form(session: Session, open: RwSignal<bool>, metric: MetricOffer)
     let name = view! { <p><code>{metric.name.clone()}</code></p> }.into_any();
     let fields = [name].into_iter().chain(metric_form::menus(&metric.guess).into_iter().map(menu)).collect();
     let help = "쿼리를 보고 짐작해 채워 두었습니다. 한 번 정해 두면 이 지표를 쓰는 모든 쿼리를 트래픽으로 계산합니다.";
-    script_form(session, open, fields, help, Box::new(move || Ok(form::patch(&["metrics", &metric.name], description.get()))))
+    script_form(
+        session,
+        open,
+        fields,
+        help,
+        Box::new(move || Ok(form::patch(&["metrics", &metric.name], description.get()))),
+    )
 }
 
 fn fault_form(session: Session, open: RwSignal<bool>) -> AnyView {
@@ -139,10 +145,17 @@ fn fault_form(session: Session, open: RwSignal<bool>) -> AnyView {
     let fields = labels.into_iter().zip(texts).map(|(label, text)| field(label, text, 1)).collect();
     let patch = move || {
         let texts = texts.map(|text| text.get());
-        let [name, image, env, config_map, from_age, until_age, error_percent, latency] = texts.each_ref().map(String::as_str);
+        let [name, image, env, config_map, from_age, until_age, error_percent, latency] =
+            texts.each_ref().map(String::as_str);
         form::fault(&form::FaultForm { name, image, env, config_map, from_age, until_age, error_percent, latency })
     };
-    script_form(session, open, fields, "적은 조건이 모두 맞는 파드에만 일어납니다. 비워 둔 조건은 따지지 않습니다.", Box::new(patch))
+    script_form(
+        session,
+        open,
+        fields,
+        "적은 조건이 모두 맞는 파드에만 일어납니다. 비워 둔 조건은 따지지 않습니다.",
+        Box::new(patch),
+    )
 }
 
 fn field(label: &'static str, text: RwSignal<String>, rows: u32) -> AnyView {

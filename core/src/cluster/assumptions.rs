@@ -35,7 +35,10 @@ impl Assumption {
 
     /// Whether a picture marks it. Replies, metrics and programs that the run began with are the facts of its story.
     pub fn is_marked(&self) -> bool {
-        !matches!(self.basis, Basis::Answer { entry: Entry::Replies(_) | Entry::Metric(_) | Entry::Program(_), written_at: None })
+        !matches!(
+            self.basis,
+            Basis::Answer { entry: Entry::Replies(_) | Entry::Metric(_) | Entry::Program(_), written_at: None }
+        )
     }
 }
 

@@ -7,8 +7,8 @@ mod assumptions;
 mod context;
 mod deletion;
 mod digest;
-pub mod imported;
 mod holds;
+pub mod imported;
 pub mod locks;
 mod memory;
 mod messages;
@@ -37,9 +37,9 @@ use crate::controller::Controller;
 use crate::step::{Event, Notice};
 use crate::store::{Files, Log, Store};
 use crate::world::config::Configs;
-use crate::world::{Scene, World};
 use crate::world::git::Repository;
 use crate::world::traffic::Traffic;
+use crate::world::{Scene, World};
 
 /// Cloning is cheap: copies share whatever they have not changed.
 #[derive(Clone, Debug, Default)]

@@ -20,7 +20,9 @@ impl Korean for Unmatched {
         let name = self.entry.name().trim();
         let lack = match self.entry {
             Entry::Image(_) => format!("환경에 적은 `{name}` 이미지를 쓰는 파드가 없어 이 설정은 쓰이지 않았습니다."),
-            Entry::Fault(_) => format!("환경에 적은 `{name}` 고장의 조건에 맞는 파드가 없어 이 설정은 쓰이지 않았습니다."),
+            Entry::Fault(_) => {
+                format!("환경에 적은 `{name}` 고장의 조건에 맞는 파드가 없어 이 설정은 쓰이지 않았습니다.")
+            }
             Entry::Metric(_) => format!("환경에 적은 `{name}` 지표를 조회한 분석이 없어 이 설정은 쓰이지 않았습니다."),
             Entry::Replies(_) => format!("환경에 적은 `{name}` 요청을 보낸 분석이 없어 이 응답은 쓰이지 않았습니다."),
             Entry::Program(_) => {

@@ -21,7 +21,8 @@ const NOT_A_FILE: &str = "편집기에서는 작업 폴더(/work) 안의 파일�
 
 fn open(ctx: &mut Context, args: &Args) -> CommandResult {
     let (file, files) = (args.path(args.required(0)?), &mut ctx.cluster.files);
-    let is_in_the_way = |other: &String| other.starts_with(&format!("{file}/")) || file.starts_with(&format!("{other}/"));
+    let is_in_the_way =
+        |other: &String| other.starts_with(&format!("{file}/")) || file.starts_with(&format!("{other}/"));
     if file.is_empty() || file.starts_with('/') || files.keys().any(is_in_the_way) {
         return Err(CommandError::korean(NOT_A_FILE.to_owned()));
     }

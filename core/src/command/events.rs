@@ -28,14 +28,19 @@ fn send(ctx: &mut Context, args: &Args) -> CommandResult {
     let data = data.trim_start_matches('\u{feff}');
     serde_json::from_str::<Map<String, Value>>(data).map_err(|why| {
         let place = format!("{}번째 줄 {}번째 글자", why.line(), why.column());
-        CommandError::korean(format!("이벤트의 데이터를 JSON 객체로 읽지 못했습니다({place}). `{{\"body\": {{\"tag\": \"v2\"}}}}`처럼 적으세요."))
+        CommandError::korean(format!(
+            "이벤트의 데이터를 JSON 객체로 읽지 못했습니다({place}). `{{\"body\": {{\"tag\": \"v2\"}}}}`처럼 적으세요."
+        ))
     })?;
     let missing = || format!("{address} 오브젝트가 없습니다. 이름과 네임스페이스(-n)를 확인하세요.");
     let object = ctx.get(&address).ok_or_else(|| CommandError::korean(missing()))?;
     let running = readiness(ctx.cluster, Object::of(&object)).map_err(|idle| CommandError::korean(idle.korean()))?;
     let names: Vec<_> = EventSource::of(&running).events().map(|event| event.name).collect();
     if !names.contains(&name) {
-        return Err(CommandError::korean(format!("{address} 오브젝트에는 {name} 이벤트가 없습니다. {}", nearest_or_all(name, &names))));
+        return Err(CommandError::korean(format!(
+            "{address} 오브젝트에는 {name} 이벤트가 없습니다. {}",
+            nearest_or_all(name, &names)
+        )));
     }
     source::send(ctx, &address, name, &gjson::compact(data));
     Ok(format!("event {}/{name} sent\n", address.name).into())

@@ -18,8 +18,8 @@ pub(crate) mod table;
 pub(crate) use crate::cluster::process::{CommandError, CommandResult, Output, Wait};
 pub(crate) use args::Args;
 pub(crate) use dispatch::TABLE;
-use help::unknown;
 pub use editors::file_to_open;
+use help::unknown;
 pub use sai_shell::is_unfinished;
 
 use crate::cluster::Context;

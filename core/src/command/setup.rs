@@ -20,7 +20,8 @@ const NO_REPOSITORIES: &str =
 const NO_RELEASES: &str = "Helm 릴리스는 시뮬레이션하지 않습니다. 차트가 파일 목록에 있다면 `helm template NAME CHART | kubectl apply -f -` 명령으로 적용하세요.";
 
 const HAS_COMPLETION: &str = "이미 되어 있습니다. 이 터미널에서는 Tab 키로 명령을 완성할 수 있습니다.";
-const NO_BROWSER: &str = "웹 화면은 열지 않습니다. Argo의 상태는 이 페이지의 그림으로, Service의 응답은 `curl` 명령으로 볼 수 있습니다.";
+const NO_BROWSER: &str =
+    "웹 화면은 열지 않습니다. Argo의 상태는 이 페이지의 그림으로, Service의 응답은 `curl` 명령으로 볼 수 있습니다.";
 const NO_EXEC: &str = "실행 중인 파드에 들어가는 것은 시뮬레이션하지 않습니다. Service에 보낼 요청이라면 이 터미널에서 `curl` 명령을 바로 쓰고, \
     한 번 실행할 명령이라면 `kubectl run NAME --image=IMAGE --restart=Never -- COMMAND` 명령을 쓰세요.";
 

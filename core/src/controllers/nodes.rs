@@ -68,7 +68,9 @@ pub(super) fn missing_neighbour(ctx: &mut Context, pod: &Pod) -> Option<String> 
     for term in pod.spec().affinity().pod_affinity().required_during_scheduling_ignored_during_execution() {
         let selector = LabelSelector::of(term.label_selector().json());
         if term.has_namespace_selector() || term.namespaces().iter().any(|name| name != pod.namespace()) {
-            ctx.assume_it_serves("podAffinity 필드가 다른 네임스페이스에서 찾는 파드가 있다고 가정했습니다.".to_owned());
+            ctx.assume_it_serves(
+                "podAffinity 필드가 다른 네임스페이스에서 찾는 파드가 있다고 가정했습니다.".to_owned(),
+            );
         } else if neighbours(ctx, pod, selector) == 0 {
             ctx.await_any(Pod::KIND);
             return Some(columns::selector(selector));
@@ -86,8 +88,11 @@ pub(super) fn assume_fit(ctx: &mut Context, pod: &Pod) {
     if ports.any(|port| port.host_port() > Some(0)) && pod.controller().is_some() && !spec.has_node_name() {
         rivals.push(LabelSelector::from(json!({"matchLabels": pod.labels().json()})));
     }
-    if rivals.iter().any(|rival| neighbours(ctx, pod, rival) >= NODES.len() + usize::from(rival.selects(pod.labels()))) {
-        ctx.assume_it_serves("한 노드에 함께 둘 수 없는 파드를 모두 따로 놓을 만큼 노드가 많다고 가정했습니다.".to_owned());
+    if rivals.iter().any(|rival| neighbours(ctx, pod, rival) >= NODES.len() + usize::from(rival.selects(pod.labels())))
+    {
+        ctx.assume_it_serves(
+            "한 노드에 함께 둘 수 없는 파드를 모두 따로 놓을 만큼 노드가 많다고 가정했습니다.".to_owned(),
+        );
     }
     let spread = spec.topology_spread_constraints().iter().filter(|rule| rule.when_unsatisfiable() == "DoNotSchedule");
     for key in spread.map(|rule| rule.topology_key()).filter(|key| *key != HOSTNAME) {

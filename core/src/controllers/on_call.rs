@@ -34,8 +34,8 @@ fn is_degraded(rollout: &Value) -> bool {
 }
 
 fn watch(write: &Write, _: &Store, wake: &mut Vec<ObjectRef>) {
-    let is_news = write.object.kind == Rollout::KIND
-        && (write.changed("status.phase") || write.changed("status.currentPodHash"));
+    let is_news =
+        write.object.kind == Rollout::KIND && (write.changed("status.phase") || write.changed("status.currentPodHash"));
     if is_news && is_degraded(write.latest()) {
         wake.push(write.object.clone());
     }

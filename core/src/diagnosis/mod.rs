@@ -76,12 +76,16 @@ impl Examination {
     /// The error is in Korean.
     pub fn new(file: &str, text: &str, at: Option<Time>, world: World) -> Result<Examination, String> {
         let text = crate::dump::without_secrets(text)?.unwrap_or_else(|| text.to_owned());
-        let mut start = Tryout::new(Scenario { world, files: [(file.to_owned(), text.into())].into(), ..Scenario::default() });
+        let mut start =
+            Tryout::new(Scenario { world, files: [(file.to_owned(), text.into())].into(), ..Scenario::default() });
         start.act(Action::Import { file: file.to_owned(), at })?;
         let dumped = start.simulator.cluster().clone();
         let mut reasons: BTreeMap<ObjectRef, Vec<String>> = BTreeMap::new();
         while let Some(step) = start.step_until(dumped.now) {
-            if let Some(target) = step.target().filter(|it| step.controller() == controllers::of_kind(&it.kind).map(|spec| spec.controller)) {
+            if let Some(target) = step
+                .target()
+                .filter(|it| step.controller() == controllers::of_kind(&it.kind).map(|spec| spec.controller))
+            {
                 reasons.entry(target.clone()).or_insert_with(|| step.reasons.iter().map(Korean::korean).collect());
             }
         }
@@ -99,7 +103,8 @@ impl Examination {
             let mut waiting = reasons.remove(&address).unwrap_or_default();
             waiting.extend(state::pod_troubles(&dumped, object));
             waiting.extend(start.doubt(&address));
-            pending.extend(ways_out(&dumped, object).into_iter().map(|(name, command)| (subjects.len(), name, command)));
+            pending
+                .extend(ways_out(&dumped, object).into_iter().map(|(name, command)| (subjects.len(), name, command)));
             before.push(state::standing(&dumped, object));
             subjects.push(Subject { object: address, phase, message, waiting, futures: Vec::new() });
         }
@@ -152,7 +157,9 @@ fn ways_out(cluster: &Cluster, live: &Value) -> Vec<(&'static str, String)> {
     let place = format!("{} -n {}", object.name(), object.namespace());
     let verbs: Vec<(&str, &str)> = match Workload::of(live) {
         _ if cluster.gap_of(&object.reference()).is_some() => return Vec::new(),
-        Some(workload) if workload.phase() == Some(RolloutPhase::Healthy) && workload.replica_sets(&cluster.store).count() < 2 => {
+        Some(workload)
+            if workload.phase() == Some(RolloutPhase::Healthy) && workload.replica_sets(&cluster.store).count() < 2 =>
+        {
             return Vec::new();
         }
         Some(Workload::Rollout(_)) if state::is_at_rest(live) => vec![("undo", "kubectl argo rollouts undo")],
@@ -162,7 +169,9 @@ fn ways_out(cluster: &Cluster, live: &Value) -> Vec<(&'static str, String)> {
             ("retry", "kubectl argo rollouts retry rollout"),
             ("undo", "kubectl argo rollouts undo"),
         ],
-        Some(Workload::Deployment(deployment)) if deployment.spec().paused() => vec![("resume", "kubectl rollout resume deployment")],
+        Some(Workload::Deployment(deployment)) if deployment.spec().paused() => {
+            vec![("resume", "kubectl rollout resume deployment")]
+        }
         Some(Workload::Deployment(_)) => vec![("undo", "kubectl rollout undo deployment")],
         None if state::is_at_rest(live) => return Vec::new(),
         None if Workflow::of(live).is_completed() => vec![("retry", "argo retry")],

@@ -38,21 +38,30 @@ fn pods<'a>(cluster: &'a Cluster, object: &'a Value) -> Vec<&'a Pod> {
         None => vec![object],
     };
     let dependents = owners.into_iter().flat_map(|owner| cluster.store.dependents(owner));
-    dependents.filter_map(|it| Pod::cast(it)).filter(|pod| !pod.is_terminating() && !pod::is_finished(pod.json())).collect()
+    dependents
+        .filter_map(|it| Pod::cast(it))
+        .filter(|pod| !pod.is_terminating() && !pod::is_finished(pod.json()))
+        .collect()
 }
 
 /// One sentence for each way in which its pods are not ready.
 pub(super) fn pod_troubles(cluster: &Cluster, object: &Value) -> Vec<String> {
     let mut troubles: BTreeMap<(Option<String>, &str), (usize, &str)> = BTreeMap::new();
-    let is_troubled = |pod: &&Pod| if pod::is_batch(pod.json()) { !pod::is_running(pod.json()) } else { !pod::is_serving(pod.json()) };
+    let is_troubled = |pod: &&Pod| {
+        if pod::is_batch(pod.json()) { !pod::is_running(pod.json()) } else { !pod::is_serving(pod.json()) }
+    };
     for pod in pods(cluster, object).into_iter().filter(is_troubled) {
         let is_made_up = cluster.imported().is_some_and(|imported| imported.stand_ins.contains(&pod.reference()));
         let status = (!is_made_up).then(|| pod::status(pod.json()));
         let waiting = pod::statuses(pod).map(|status| status.state().waiting().message());
-        let message = waiting.chain([pod.status().conditions().of_type(pod::SCHEDULED).message()]).find(|it| !it.is_empty());
+        let message =
+            waiting.chain([pod.status().conditions().of_type(pod::SCHEDULED).message()]).find(|it| !it.is_empty());
         troubles.entry((status, pod::image(pod.json()))).or_insert((0, message.unwrap_or_default())).0 += 1;
     }
-    troubles.into_iter().map(|((status, image), (count, message))| korean::pod_trouble(image, count, status.as_deref(), message)).collect()
+    troubles
+        .into_iter()
+        .map(|((status, image), (count, message))| korean::pod_trouble(image, count, status.as_deref(), message))
+        .collect()
 }
 
 /// How far it has got.
@@ -73,7 +82,12 @@ fn position(object: &Value) -> Position {
         (index < count).then_some((index + 1, count))
     });
     let finished_nodes = Workflow::cast(object).map_or(0, |workflow| {
-        workflow.status().nodes().values().filter(|node| !["", "Pending", "Running"].contains(&node.phase_text())).count()
+        workflow
+            .status()
+            .nodes()
+            .values()
+            .filter(|node| !["", "Pending", "Running"].contains(&node.phase_text()))
+            .count()
     });
     Position { phase, message, step, finished_nodes }
 }

@@ -4,7 +4,8 @@ use sai_lang::time::Time;
 use serde_json::Value;
 
 /// What lies under these is the user's data, whatever it looks like.
-const DATA: [&str; 7] = ["storedTemplates", "storedWorkflowTemplateSpec", "inputs", "outputs", "value", "labels", "data"];
+const DATA: [&str; 7] =
+    ["storedTemplates", "storedWorkflowTemplateSpec", "inputs", "outputs", "value", "labels", "data"];
 /// Go's zero time stands for none.
 const NEVER: &str = "0001-";
 
@@ -47,7 +48,8 @@ pub(super) fn shift(object: &mut Value, seconds: i64) {
 pub(super) fn last_mentioned(objects: &[Value]) -> Time {
     let mut last = None;
     let is_past = |key: &str| {
-        let endings = ["creationTimestamp", "TransitionTime", "UpdateTime", "startedAt", "finishedAt", "startTime", "abortedAt"];
+        let endings =
+            ["creationTimestamp", "TransitionTime", "UpdateTime", "startedAt", "finishedAt", "startTime", "abortedAt"];
         endings.iter().any(|ending| key.ends_with(ending))
     };
     for object in objects {

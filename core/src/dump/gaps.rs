@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use sai_kinds::replica_set::REPLICA_FAILURE;
 use sai_kinds::rollout::{Analysis, HASH_LABEL};
-use sai_kinds::views::{AnalysisRun, Application, Deployment, Object, Pod, ReplicaSet, Rollout, Service, StatefulSet, Workflow};
+use sai_kinds::views::{
+    AnalysisRun, Application, Deployment, Object, Pod, ReplicaSet, Rollout, Service, StatefulSet, Workflow,
+};
 use sai_kinds::{ObjectRef, names, pod};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
@@ -46,7 +48,13 @@ fn holding<'a>(key: &str, value: &'a Value, found: &mut Vec<&'a Value>) {
 
 /// Whether the user's own status says that the real cluster lacks it too. Then that is why it is stuck, and no gap.
 fn is_really_absent(user: &Object, missing: &ObjectRef) -> bool {
-    let cause = user.json()["status"]["message"].text("").rsplit(": ").next().unwrap_or_default().to_lowercase().replace('\'', "\"");
+    let cause = user.json()["status"]["message"]
+        .text("")
+        .rsplit(": ")
+        .next()
+        .unwrap_or_default()
+        .to_lowercase()
+        .replace('\'', "\"");
     cause.starts_with(&missing.kind.to_lowercase()) && cause.ends_with(&format!("\"{}\" not found", missing.name))
 }
 
@@ -63,8 +71,12 @@ impl<'a> Survey<'a> {
                 self.make_pods(ReplicaSet::of(object.json()));
                 self.keep_refusal(ReplicaSet::of(object.json()));
             }
-            StatefulSet::KIND | "DaemonSet" if !has_own(self, "ControllerRevision") => self.need(object, any("ControllerRevision")),
-            "Job" if object.json()["status"]["active"].is_i64() && !has_own(self, Pod::KIND) => self.need(object, any(Pod::KIND)),
+            StatefulSet::KIND | "DaemonSet" if !has_own(self, "ControllerRevision") => {
+                self.need(object, any("ControllerRevision"))
+            }
+            "Job" if object.json()["status"]["active"].is_i64() && !has_own(self, Pod::KIND) => {
+                self.need(object, any(Pod::KIND))
+            }
             Workflow::KIND if !has_own(self, Pod::KIND) => {
                 let mut nodes = Workflow::of(object.json()).status().nodes().values();
                 if nodes.any(|node| node.type_text() == "Pod" && ["Pending", "Running"].contains(&node.phase_text())) {
@@ -78,7 +90,10 @@ impl<'a> Survey<'a> {
     }
 
     fn owned(&self, owner: &'a Object, kind: &'a str) -> impl Iterator<Item = &'a Object> + use<'a> {
-        self.objects.iter().map(Object::of).filter(move |object| object.kind() == kind && object.is_controlled_by(owner))
+        self.objects
+            .iter()
+            .map(Object::of)
+            .filter(move |object| object.kind() == kind && object.is_controlled_by(owner))
     }
 
     fn caveat(&mut self, text: &str) {
@@ -130,17 +145,29 @@ impl<'a> Survey<'a> {
             ("Ingress", "alb.ingress"),
         ];
         let routers = routers.map(|(kind, path)| (kind, routing.text(path).split('.').next().unwrap_or_default()));
-        let mut listed: Vec<_> = routing["istio"]["virtualServices"].items("").iter().map(|it| ("VirtualService", it.text("name"))).collect();
-        let ingresses = routing["nginx"]["stableIngresses"].items("").iter().chain(routing["alb"]["ingresses"].items(""));
+        let mut listed: Vec<_> = routing["istio"]["virtualServices"]
+            .items("")
+            .iter()
+            .map(|it| ("VirtualService", it.text("name")))
+            .collect();
+        let ingresses =
+            routing["nginx"]["stableIngresses"].items("").iter().chain(routing["alb"]["ingresses"].items(""));
         listed.extend(ingresses.map(|name| ("Ingress", name.text(""))));
         listed.extend(routing["plugins"].entries("").map(|(_, plugin)| ("HTTPRoute", plugin["httpRoute"].text(""))));
-        let others = [(Deployment::KIND, rollout.spec().workload_ref().name()), ("Experiment", status.canary().current_experiment())];
-        for (kind, name) in runs.into_iter().chain(routers).chain(listed).chain(others).filter(|(_, name)| !name.is_empty()) {
+        let others = [
+            (Deployment::KIND, rollout.spec().workload_ref().name()),
+            ("Experiment", status.canary().current_experiment()),
+        ];
+        for (kind, name) in
+            runs.into_iter().chain(routers).chain(listed).chain(others).filter(|(_, name)| !name.is_empty())
+        {
             self.need(rollout, own.sibling(kind, name));
         }
-        let is_new_served = !status.abort() && self.owned(rollout, ReplicaSet::KIND).any(|set| {
-            set.label(HASH_LABEL) == Some(status.current_pod_hash()) && ReplicaSet::of(set.json()).status().available_replicas() > Some(0)
-        });
+        let is_new_served = !status.abort()
+            && self.owned(rollout, ReplicaSet::KIND).any(|set| {
+                set.label(HASH_LABEL) == Some(status.current_pod_hash())
+                    && ReplicaSet::of(set.json()).status().available_replicas() > Some(0)
+            });
         let services = [
             (canary.stable_service(), status.stable_rs()),
             (canary.canary_service(), if is_new_served { status.current_pod_hash() } else { status.stable_rs() }),
@@ -177,7 +204,12 @@ impl<'a> Survey<'a> {
         let has_quota = self.present.iter().any(|it| it.kind == "ResourceQuota");
         let message = conditions.of_type(REPLICA_FAILURE).message();
         if conditions.is_true(REPLICA_FAILURE) && !(has_quota && message.contains("quota")) {
-            self.note(set, set.reference().sibling(Pod::KIND, ""), false, korean::pods_refused(&set.reference(), message));
+            self.note(
+                set,
+                set.reference().sibling(Pod::KIND, ""),
+                false,
+                korean::pods_refused(&set.reference(), message),
+            );
         }
     }
 
@@ -185,9 +217,11 @@ impl<'a> Survey<'a> {
     fn make_pods(&mut self, set: &'a ReplicaSet) {
         let is_counted = |it: &&Object| !it.is_terminating() && !pod::is_finished(it.json());
         let dumped: Vec<_> = self.owned(set, Pod::KIND).filter(is_counted).collect();
-        let ready_count = set.status().ready_replicas().unwrap_or(0) - dumped.iter().filter(|it| pod::is_serving(it.json())).count() as i64;
+        let ready_count = set.status().ready_replicas().unwrap_or(0)
+            - dumped.iter().filter(|it| pod::is_serving(it.json())).count() as i64;
         let (template, since) = (set.spec().template(), set.created_at());
-        let count = (set.status().replicas().unwrap_or(0) - dumped.len() as i64).min(crate::limits::DUMP_OBJECTS as i64 + 1);
+        let count =
+            (set.status().replicas().unwrap_or(0) - dumped.len() as i64).min(crate::limits::DUMP_OBJECTS as i64 + 1);
         for place in 0..count {
             let is_ready = place < ready_count;
             let serial = names::hash64(place.unsigned_abs(), set.uid().as_bytes());
@@ -195,10 +229,9 @@ impl<'a> Survey<'a> {
             pod.metadata_mut().set_labels(template.metadata().labels());
             pod.set_spec(template.spec()).set_controller(set);
             let state = json!({"running": {"startedAt": Value::from(since)}});
-            let status = |container: &Value| {
-                json!({"name": container["name"], "image": container["image"], "ready": is_ready, "restartCount": 0, "state": state})
-            };
-            let statuses: Vec<_> = template.spec().containers().iter().map(|container| status(container.json())).collect();
+            let status = |container: &Value| json!({"name": container["name"], "image": container["image"], "ready": is_ready, "restartCount": 0, "state": state});
+            let statuses: Vec<_> =
+                template.spec().containers().iter().map(|container| status(container.json())).collect();
             let ready = json!({"type": "Ready", "status": if is_ready { "True" } else { "False" }, "lastTransitionTime": Value::from(since)});
             pod.set_status(json!({"phase": "Running", "startTime": Value::from(since), "conditions": [ready], "containerStatuses": statuses}));
             self.make_up(set, pod.into());

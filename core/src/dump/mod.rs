@@ -57,7 +57,10 @@ fn read(text: &str) -> Result<Vec<Value>, String> {
 pub(crate) fn import(ctx: &mut Context, text: &str, at: Option<Time>) -> Result<(), String> {
     let mut objects = read(&without_secrets(text)?.unwrap_or_else(|| text.to_owned()))?;
     // Every cluster has its own default ServiceAccounts and the like.
-    objects.retain(|object| ctx.store().get(&ObjectRef::of(object)).is_none_or(|live| !ctx.store().is_built_in(live)) && object.name() != "kube-root-ca.crt");
+    objects.retain(|object| {
+        ctx.store().get(&ObjectRef::of(object)).is_none_or(|live| !ctx.store().is_built_in(live))
+            && object.name() != "kube-root-ca.crt"
+    });
     objects.sort_by_cached_key(|object| (Object::of(object).created_at(), ObjectRef::of(object)));
     objects.dedup_by(|one, other| ObjectRef::of(one) == ObjectRef::of(other));
     if let Some(taken) = objects.iter().map(ObjectRef::of).find(|address| ctx.store().get(address).is_some()) {
@@ -76,7 +79,10 @@ pub(crate) fn import(ctx: &mut Context, text: &str, at: Option<Time>) -> Result<
     let mut world = pods::faults(&objects, ctx.world());
     world.set("assumeMissing", true);
     let mut trial_store = ctx.store().clone();
-    objects.iter().try_for_each(|object| trial_store.restore(object.clone()).map(drop)).map_err(|_| korean::too_many())?;
+    objects
+        .iter()
+        .try_for_each(|object| trial_store.restore(object.clone()).map(drop))
+        .map_err(|_| korean::too_many())?;
     ctx.cluster.world = ctx.world().patched(&world)?;
     pods::remember(&objects, at.map(|_| ctx.now()), ctx.world(), &mut imported);
     for object in objects {
@@ -93,7 +99,8 @@ pub(crate) fn import(ctx: &mut Context, text: &str, at: Option<Time>) -> Result<
 /// A dump of the simulator itself has the very uids that this cluster is going to hand out.
 fn renew_own_uids(part: &mut Value, seed: u64) {
     let is_own = |text: &str| {
-        let serial = text.get(24..).filter(|digits| digits.len() == 12).and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        let serial =
+            text.get(24..).filter(|digits| digits.len() == 12).and_then(|digits| u64::from_str_radix(digits, 16).ok());
         serial.is_some_and(|serial| names::uid(serial) == text)
     };
     match part {

@@ -45,7 +45,8 @@ fn troubles(pod: &Pod) -> impl Iterator<Item = (&str, Option<Fault>)> {
 
 /// A patch for the world. An image that runs well in some pod is not at fault.
 pub(super) fn faults(objects: &[Value], world: &World) -> Value {
-    let sound: BTreeSet<_> = all(objects).filter(|it| pod::is_serving(it.json())).flat_map(|it| pod::images(it.json())).collect();
+    let sound: BTreeSet<_> =
+        all(objects).filter(|it| pod::is_serving(it.json())).flat_map(|it| pod::images(it.json())).collect();
     let mut patch = json!({});
     for (image, fault) in all(objects).flat_map(troubles) {
         if let Some(fault) = fault.filter(|_| !sound.contains(image) && world.image(image).fault.is_none()) {
@@ -75,7 +76,8 @@ pub(super) fn remember(objects: &[Value], now: Option<Time>, world: &World, impo
     for pod in serving.into_iter().filter(|pod| !is_starting(pod, now)) {
         let faults = imported::faults(pod, world);
         // The world has the rest covered where it knows the fault.
-        let owner = pod.controller().filter(|owner| !hopeful.contains(owner.uid()) && faults.iter().all(Option::is_none));
+        let owner =
+            pod.controller().filter(|owner| !hopeful.contains(owner.uid()) && faults.iter().all(Option::is_none));
         if let Some(owner) = owner {
             imported.doomed.insert(owner.uid().to_owned(), (faults.clone(), pod.status().clone()));
         }

@@ -45,8 +45,7 @@ pub(crate) const NO_SUSPENDED_NODE: &str =
 pub(crate) const NOT_SUPPLIED: &str =
     "suspend 템플릿에 `valueFrom: {supplied: {}}` 설정으로 선언한 출력에만, 한 번 값을 넣을 수 있습니다.";
 pub(crate) const PARAMETER_FORM: &str = "파라미터는 `-p word=hello`처럼 이름과 값을 등호로 이어서 주세요.";
-pub(crate) const FROM_FORM: &str =
-    "`--from workflowtemplate/이름`, `--from clusterworkflowtemplate/이름`, `--from cronwf/이름` 가운데 한 꼴로 주세요.";
+pub(crate) const FROM_FORM: &str = "`--from workflowtemplate/이름`, `--from clusterworkflowtemplate/이름`, `--from cronwf/이름` 가운데 한 꼴로 주세요.";
 pub(crate) const FORMATS: &str = "`-o` 옵션의 값은 `name`, `json`, `yaml`, `wide`만 시뮬레이션합니다.";
 pub(crate) const NO_WORKFLOW: &str = "파일에 Workflow 오브젝트가 없습니다. WorkflowTemplate이라면 `argo template create` 명령으로 만든 뒤 \
      `argo submit --from workflowtemplate/이름` 명령으로 제출하세요.";

@@ -35,7 +35,8 @@ pub fn how_to_answer(offer: &Offer) -> String {
         ),
         Offer::Metric(metric) => (
             metric.guess.to_string(),
-            "쿼리를 보고 짐작한 뜻이니 맞는지 확인하세요. 값을 직접 정하려면 answers 아래에 쿼리의 응답을 적습니다.".to_owned(),
+            "쿼리를 보고 짐작한 뜻이니 맞는지 확인하세요. 값을 직접 정하려면 answers 아래에 쿼리의 응답을 적습니다."
+                .to_owned(),
         ),
         Offer::Program(program) => (
             format!(

@@ -28,7 +28,9 @@ impl Korean for BatchReason {
                 format!("스크립트에 문법 오류가 있습니다({message}). 실제 셸도 그 줄에서 종료 코드 2로 끝납니다.")
             }
             Assumed { program } if program.starts_with("cat ") || program == "cd" => {
-                format!("이미지, 아티팩트, 볼륨에 든 파일은 알 수 없으므로, `{program}` 명령이 찾는 경로가 있다고 가정했습니다.")
+                format!(
+                    "이미지, 아티팩트, 볼륨에 든 파일은 알 수 없으므로, `{program}` 명령이 찾는 경로가 있다고 가정했습니다."
+                )
             }
             Assumed { program } => format!(
                 "{program} 프로그램은 실제로 실행하지 않고, 곧바로 성공했다고 가정했습니다. 걸리는 시간, 종료 코드, 출력은 환경에서 정할 수 있습니다."

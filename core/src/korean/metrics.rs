@@ -21,18 +21,29 @@ impl Korean for Unmodelled {
             }
             Unmodelled::Bucket { wanted, known } => {
                 let known: Vec<_> = known.iter().copied().map(format_value).collect();
-                let known = if known.len() > 20 { String::new() } else { format!(" 쓸 수 있는 것: {}.", known.join(", ")) };
+                let known = if known.len() > 20 {
+                    String::new()
+                } else {
+                    format!(" 쓸 수 있는 것: {}.", known.join(", "))
+                };
                 format!("시뮬레이터의 히스토그램에는 `{wanted}` 조건에 맞는 버킷이 없습니다.{known}")
             }
             Unmodelled::Status { matcher } => {
-                format!("시뮬레이터의 파드는 200 또는 500으로만 응답해서, `{matcher}` 조건에 맞는 요청은 알 수 없습니다.")
+                format!(
+                    "시뮬레이터의 파드는 200 또는 500으로만 응답해서, `{matcher}` 조건에 맞는 요청은 알 수 없습니다."
+                )
             }
             Unmodelled::Value { matcher, known } if known.is_empty() => {
-                format!("`{matcher}` 조건에 맞는 시계열이 없습니다. 지금 있는 오브젝트로는 이 라벨의 값을 알 수 없습니다.")
+                format!(
+                    "`{matcher}` 조건에 맞는 시계열이 없습니다. 지금 있는 오브젝트로는 이 라벨의 값을 알 수 없습니다."
+                )
             }
             Unmodelled::Value { matcher, known } => {
                 let known: Vec<_> = known.iter().map(|value| format!("`{value}`")).collect();
-                format!("`{matcher}` 조건에 맞는 시계열이 없습니다. 사용자 요청이 가는 곳에서 이 라벨이 갖는 값: {}.", known.join(", "))
+                format!(
+                    "`{matcher}` 조건에 맞는 시계열이 없습니다. 사용자 요청이 가는 곳에서 이 라벨이 갖는 값: {}.",
+                    known.join(", ")
+                )
             }
             Unmodelled::Combination { selector } => {
                 format!("`{selector}` 안의 조건은 하나씩은 맞는 시계열이 있지만, 모두 맞는 시계열은 없습니다.")

@@ -92,8 +92,10 @@ pub(super) fn all(input: &Input, stage: &Stage, trials: &[Trial]) -> Vec<Finding
 }
 
 fn uses<'a>(input: &'a Input, rollout: &Rollout) -> Vec<Use<'a>> {
-    let steps = (0..rollout.spec().strategy().canary().steps().len()).map(|index| child_path(&item_path(STEPS, index), "analysis"));
-    let others = [BACKGROUND, "spec.strategy.blueGreen.prePromotionAnalysis", "spec.strategy.blueGreen.postPromotionAnalysis"];
+    let steps = (0..rollout.spec().strategy().canary().steps().len())
+        .map(|index| child_path(&item_path(STEPS, index), "analysis"));
+    let others =
+        [BACKGROUND, "spec.strategy.blueGreen.prePromotionAnalysis", "spec.strategy.blueGreen.postPromotionAnalysis"];
     let mut uses = Vec::new();
     for analysis in steps.chain(others.map(str::to_owned)) {
         for reference in rollout.json().at(&analysis)["templates"].items("") {
@@ -127,12 +129,19 @@ impl<'a> Review<'a> {
     fn metric(&mut self, used: &Use) {
         let Use { template, path, metric: declared, .. } = used;
         let metric = declared.name().to_owned();
-        let (query_path, query) = (format!("{path}.provider.prometheus.query"), declared.provider().prometheus().query());
+        let (query_path, query) =
+            (format!("{path}.provider.prometheus.query"), declared.provider().prometheus().query());
         let decided = |case| self.trial(case).filter(|trial| trial.evidence.deciding.contains(&metric));
         let was_empty = |case| decided(case).is_some_and(|trial| trial.evidence.empty.contains(&metric));
-        let (is_diluted, is_empty, is_empty_when_quiet) = (decided(Case::StableFails).is_some(), was_empty(Case::Flawless), was_empty(Case::Quiet));
+        let (is_diluted, is_empty, is_empty_when_quiet) =
+            (decided(Case::StableFails).is_some(), was_empty(Case::Flawless), was_empty(Case::Quiet));
         if is_diluted && !query.is_empty() {
-            self.add(Flaw::Diluted { metric: metric.clone() }, template, query_path.clone(), self.narrowing(used, &query_path));
+            self.add(
+                Flaw::Diluted { metric: metric.clone() },
+                template,
+                query_path.clone(),
+                self.narrowing(used, &query_path),
+            );
         }
         if is_empty || is_empty_when_quiet {
             let edits = filling(used, &query_path, is_empty);
@@ -148,20 +157,33 @@ impl<'a> Review<'a> {
                 Some("[1]") => Some("result[0] >= 0.95"),
                 _ => None,
             };
-            let edit = condition.map(|condition| Edit::put(template, &child_path(path, "successCondition"), condition.into()));
-            self.add(Flaw::NoCondition { metric: metric.clone() }, template, child_path(path, "name"), Vec::from_iter(edit));
+            let edit =
+                condition.map(|condition| Edit::put(template, &child_path(path, "successCondition"), condition.into()));
+            self.add(
+                Flaw::NoCondition { metric: metric.clone() },
+                template,
+                child_path(path, "name"),
+                Vec::from_iter(edit),
+            );
         }
         let count = declared.count().int().filter(|count| *count > 0).or((!declared.has_interval()).then_some(1));
-        if let Some((limit, count)) = declared.failure_limit().int().zip(count).filter(|(limit, count)| limit >= count) {
+        if let Some((limit, count)) = declared.failure_limit().int().zip(count).filter(|(limit, count)| limit >= count)
+        {
             let path = child_path(path, "failureLimit");
             let edit = Edit::put(template, &path, ((count - 1) / 2).into());
             self.add(Flaw::CannotFail { metric: metric.clone(), limit, count }, template, path, vec![edit]);
         }
         if used.analysis == BACKGROUND && flawless == Some(None) {
-            let [delay, interval] = [declared.initial_delay(), declared.interval()].map(|text| parse_duration(text).unwrap_or(0));
+            let [delay, interval] =
+                [declared.initial_delay(), declared.interval()].map(|text| parse_duration(text).unwrap_or(0));
             let measurements = declared.failure_limit().int().unwrap_or(0) + 2;
             let pause = json!({"pause": {"duration": go_duration((delay + measurements * interval).max(60))}});
-            self.add(Flaw::MeasuresTooLate { metric }, self.address, STEPS.into(), vec![Edit::append(self.address, STEPS, pause)]);
+            self.add(
+                Flaw::MeasuresTooLate { metric },
+                self.address,
+                STEPS.into(),
+                vec![Edit::append(self.address, STEPS, pause)],
+            );
         }
     }
 
@@ -173,7 +195,12 @@ impl<'a> Review<'a> {
         if !names_it(used.declared.spec().args().json()) {
             edits.push(Edit::append(&used.template, "spec.args", json!({"name": HASH_ARGUMENT})));
         }
-        let mut lists: Vec<_> = self.uses.iter().filter(|it| it.template == used.template).map(|it| child_path(&it.analysis, "args")).collect();
+        let mut lists: Vec<_> = self
+            .uses
+            .iter()
+            .filter(|it| it.template == used.template)
+            .map(|it| child_path(&it.analysis, "args"))
+            .collect();
         lists.dedup();
         let argument = json!({"name": HASH_ARGUMENT, "valueFrom": {"podTemplateHashValue": "Latest"}});
         let lacking = lists.iter().filter(|list| !names_it(self.rollout.json().at(list)));
@@ -185,7 +212,8 @@ impl<'a> Review<'a> {
 fn narrowed(query: &str) -> Option<String> {
     let without_tags = Regex::new(r"\{\{[^}]*\}\}").ok()?.replace_all(query, "1m");
     let parsed = Query::parse(&without_tags).ok()?;
-    let names: Vec<_> = parsed.selectors().into_iter().map(|selector| selector.value_of(NAME_LABEL)).collect::<Option<_>>()?;
+    let names: Vec<_> =
+        parsed.selectors().into_iter().map(|selector| selector.value_of(NAME_LABEL)).collect::<Option<_>>()?;
     if names.iter().any(|name| name.starts_with("istio_") || name.starts_with("nginx_")) {
         return None;
     }
@@ -224,7 +252,11 @@ fn filling(used: &Use, query_path: &str, is_always_empty: bool) -> Vec<Edit> {
         ("failureCondition", used.metric.failure_condition(), "len(result) > 0 && !isNaN(result[0]) &&"),
     ];
     for (field, condition, guard) in guards.into_iter().filter(|(_, condition, _)| condition.contains("result[0]")) {
-        edits.push(Edit::put(&used.template, &child_path(&used.path, field), format!("{guard} ({})", condition.trim()).into()));
+        edits.push(Edit::put(
+            &used.template,
+            &child_path(&used.path, field),
+            format!("{guard} ({})", condition.trim()).into(),
+        ));
     }
     edits
 }
@@ -240,7 +272,8 @@ fn dividend(query: &str) -> Option<Range<usize>> {
             ')' => closed = Some((opened.pop()?, at + 1)),
             '/' => {
                 let (open, end) = closed?;
-                let before = query[..open].trim_end().trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+                let before =
+                    query[..open].trim_end().trim_end_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
                 return Some(query.len() - query[before.len()..].trim_start().len()..end);
             }
             _ => {}

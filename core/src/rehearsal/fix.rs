@@ -43,17 +43,26 @@ impl Fix {
         for edit in &edits {
             let parent = edit.path.rsplit_once('.')?.0;
             let source = mended.source(&edit.object, &edit.path).or_else(|| mended.source(&edit.object, parent))?;
-            let (file, mut text, mut wanted) = (source.file.to_owned(), mended.files[source.file].to_string(), source.document.value.clone());
+            let (file, mut text, mut wanted) =
+                (source.file.to_owned(), mended.files[source.file].to_string(), source.document.value.clone());
             let (range, new) = change(&source.document, &text, edit, parent)?;
             text.replace_range(range, &if text.contains("\r\n") { new.replace('\n', "\r\n") } else { new });
-            if edit.appends { wanted.push(&edit.path, edit.value.clone()) } else { wanted.set(&edit.path, edit.value.clone()) }
+            if edit.appends {
+                wanted.push(&edit.path, edit.value.clone())
+            } else {
+                wanted.set(&edit.path, edit.value.clone())
+            }
             yaml::parse(&text).ok()?.iter().find(|document| document.value == wanted)?;
             mended.files.insert(file, text.into());
         }
         let changed = mended.files.into_iter().filter(|(name, text)| input.files[name] != *text);
         let files: BTreeMap<_, _> = changed.map(|(name, text)| (name, text.to_string())).collect();
         let diff = |(name, text): (&String, &String)| {
-            TextDiff::from_lines(&*input.files[name], text.as_str()).unified_diff().context_radius(2).header(name, name).to_string()
+            TextDiff::from_lines(&*input.files[name], text.as_str())
+                .unified_diff()
+                .context_radius(2)
+                .header(name, name)
+                .to_string()
         };
         Some(Fix { diff: files.iter().map(diff).collect(), files }).filter(|fix| !fix.files.is_empty())
     }
@@ -114,7 +123,9 @@ fn change(document: &Document, text: &str, edit: &Edit, parent: &str) -> Option<
         return Some((start..end, entry_at(start)));
     }
     // The last of its siblings is usually the long one, so the new field goes before that.
-    let start = document.value.entries(parent).map(|(key, _)| document.key_range(&child_path(parent, key)).start).max()?;
-    let separator = if is_in_flow(text, start) { ", ".to_owned() } else { format!("\n{}", " ".repeat(column(text, start))) };
+    let start =
+        document.value.entries(parent).map(|(key, _)| document.key_range(&child_path(parent, key)).start).max()?;
+    let separator =
+        if is_in_flow(text, start) { ", ".to_owned() } else { format!("\n{}", " ".repeat(column(text, start))) };
     Some((start..start, entry_at(start) + &separator))
 }

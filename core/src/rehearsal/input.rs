@@ -13,7 +13,8 @@ use crate::dump;
 use crate::store::Files;
 
 /// They start runs of their own, or would put other declarations in place of these.
-const LEFT_OUT: [&str; 8] = ["Application", "ApplicationSet", "CronJob", "CronWorkflow", "Job", "Pod", "Sensor", "Workflow"];
+const LEFT_OUT: [&str; 8] =
+    ["Application", "ApplicationSet", "CronJob", "CronWorkflow", "Job", "Pod", "Sensor", "Workflow"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -34,8 +35,10 @@ impl Input {
     pub fn new(files: Files, units: &[Unit]) -> Result<Input, String> {
         let layout = Layout::of(&files);
         let mut objects = Vec::new();
-        let is_manifest = |name: &str| [".yaml", ".yml", ".json"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        for (name, text) in files.iter().filter(|(name, _)| is_manifest(name) && layout.member(&files, name).is_none()) {
+        let is_manifest =
+            |name: &str| [".yaml", ".yml", ".json"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+        for (name, text) in files.iter().filter(|(name, _)| is_manifest(name) && layout.member(&files, name).is_none())
+        {
             let documents = yaml::parse(text).map_err(|problems| korean::unreadable(name, &problems))?;
             objects.extend(documents.iter().flat_map(manifests).map(|manifest| manifest.value.clone()));
         }
@@ -79,7 +82,8 @@ impl Input {
         let has_rollout = own.iter().any(|object| object.kind == Rollout::KIND);
         let is_rival = |object: &ObjectRef| own.contains(object) || has_rollout && object.kind == Rollout::KIND;
         files.retain(|name, text| {
-            name == file || path::dir(name) == path::dir(file) && declared(text).is_some_and(|all| !all.iter().any(is_rival))
+            name == file
+                || path::dir(name) == path::dir(file) && declared(text).is_some_and(|all| !all.iter().any(is_rival))
         });
         Input::new(files, &[])
     }

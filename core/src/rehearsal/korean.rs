@@ -8,8 +8,10 @@ use super::{Case, Flaw, Outcome, Report};
 use crate::reason::Reason;
 use crate::reason::analysis::AnalysisReason;
 
-pub(super) const NO_ROLLOUT: &str = "리허설할 Rollout이 없습니다. Rollout과 그것이 쓰는 AnalysisTemplate, Service를 함께 주세요.";
-pub(super) const WHICH_OVERLAY: &str = "이 파일은 여러 오버레이에 쓰입니다. 리허설할 오버레이의 kustomization.yaml 파일을 열고 다시 누르세요.";
+pub(super) const NO_ROLLOUT: &str =
+    "리허설할 Rollout이 없습니다. Rollout과 그것이 쓰는 AnalysisTemplate, Service를 함께 주세요.";
+pub(super) const WHICH_OVERLAY: &str =
+    "이 파일은 여러 오버레이에 쓰입니다. 리허설할 오버레이의 kustomization.yaml 파일을 열고 다시 누르세요.";
 pub(super) const LEFT_OUT: &str = "Job, Workflow, Application처럼 따로 실행되는 오브젝트는 빼고 배포했습니다.";
 
 pub(super) fn unreadable(file: &str, problems: &[Problem]) -> String {
@@ -25,7 +27,8 @@ pub(super) fn declared_twice(rollout: &ObjectRef) -> String {
 }
 
 pub(super) fn refused(said: &str) -> String {
-    let refusals: Vec<_> = said.lines().filter(|line| !line.ends_with(" created") && !line.ends_with(" configured")).collect();
+    let refusals: Vec<_> =
+        said.lines().filter(|line| !line.ends_with(" created") && !line.ends_with(" configured")).collect();
     format!("매니페스트가 적용되지 않았습니다. {}", refusals.join("\n"))
 }
 
@@ -82,7 +85,11 @@ pub(super) fn stuck(message: &str) -> String {
 
 pub(super) fn promoted(values: &BTreeMap<String, String>) -> String {
     let values: Vec<_> = values.iter().map(|(metric, value)| format!("{metric} {value}")).collect();
-    if values.is_empty() { "아무것도 측정하지 않고 승격했습니다.".to_owned() } else { format!("마지막 측정값은 {}입니다.", values.join(", ")) }
+    if values.is_empty() {
+        "아무것도 측정하지 않고 승격했습니다.".to_owned()
+    } else {
+        format!("마지막 측정값은 {}입니다.", values.join(", "))
+    }
 }
 
 impl Korean for Case {
@@ -146,9 +153,13 @@ impl Korean for Flaw {
 impl Korean for Report {
     fn korean(&self) -> String {
         match (self.outcome(Case::Flawless), self.outcome(Case::ERRORS), self.caught_from) {
-            (Outcome::Unknown, ..) | (_, Outcome::Unknown, _) => "시뮬레이터가 알 수 없는 것에 결과가 달려 있어 판정하지 않습니다.".into(),
+            (Outcome::Unknown, ..) | (_, Outcome::Unknown, _) => {
+                "시뮬레이터가 알 수 없는 것에 결과가 달려 있어 판정하지 않습니다.".into()
+            }
             (Outcome::Promoted, _, Some(1)) => "오류율이 1%만 되어도 승격되지 않습니다.".into(),
-            (Outcome::Promoted, _, Some(100)) => "요청이 모두 실패해야 걸러집니다. 99%가 실패하는 버전도 승격됩니다.".into(),
+            (Outcome::Promoted, _, Some(100)) => {
+                "요청이 모두 실패해야 걸러집니다. 99%가 실패하는 버전도 승격됩니다.".into()
+            }
             (Outcome::Promoted, _, Some(percent)) => format!("오류율이 {percent}%보다 낮은 버전은 그대로 승격됩니다."),
             (Outcome::Promoted, ..) if self.catches_none => "요청이 모두 실패하는 버전도 승격됩니다.".into(),
             (Outcome::Promoted, Outcome::Promoted, None) => "요청의 절반이 실패하는 버전도 승격됩니다.".into(),

@@ -131,7 +131,8 @@ impl Rehearsal {
     /// How much is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
         // A bisection takes six or seven more.
-        let played = self.current.as_ref().map_or(0.0, |series| series.trials.len() as f64 / (Case::REPORTED.len() + 9) as f64);
+        let played =
+            self.current.as_ref().map_or(0.0, |series| series.trials.len() as f64 / (Case::REPORTED.len() + 9) as f64);
         let count = self.reports.len() + self.waiting.len() + usize::from(self.current.is_some());
         (self.reports.len() as f64 + played) / count as f64
     }

@@ -52,7 +52,8 @@ pub(super) struct Evidence {
 
 fn deploy(manifests: &str, settings: &Settings, rate: f64) -> Result<Tryout, String> {
     let world = settings.world.patched_by_form(&json!({"assumeMissing": true, "requestsPerSecond": rate}))?;
-    let mut run = Tryout::new(Scenario { world, files: [(FILE.to_owned(), manifests.into())].into(), ..Scenario::default() });
+    let mut run =
+        Tryout::new(Scenario { world, files: [(FILE.to_owned(), manifests.into())].into(), ..Scenario::default() });
     run.act(Action::Run(format!("kubectl apply -f {FILE}"))).map_err(|said| korean::refused(&said))?;
     while run.step().is_some() {}
     run.pass_to(run.simulator.now() + SOAK_SECONDS);
@@ -62,7 +63,9 @@ fn deploy(manifests: &str, settings: &Settings, rate: f64) -> Result<Tryout, Str
 /// People set an argument that holds the tag along with the image.
 fn retag_arguments(part: &mut Value, [old, new]: [&str; 2]) {
     match part {
-        Value::Object(fields) if fields.contains_key("name") && fields.get("value").is_some_and(|value| value == old) => {
+        Value::Object(fields)
+            if fields.contains_key("name") && fields.get("value").is_some_and(|value| value == old) =>
+        {
             fields.insert("value".to_owned(), new.into());
         }
         Value::Object(fields) => fields.values_mut().for_each(|field| retag_arguments(field, [old, new])),
@@ -82,8 +85,13 @@ impl Stage {
         let is_rival = |object: &&Value| Rollout::cast(object).is_some_and(|other| other.reference() != address);
         let manifests = documents(input.objects.iter().filter(|object| !is_rival(object)));
         let deployed = deploy(&manifests, settings, settings.requests_per_second)?;
-        let referred = Rollout::of(&rollout).spec().workload_ref().present().map(|it| address.sibling(Deployment::KIND, it.name()));
-        let mut holder = referred.as_ref().map(|it| input.object(it).cloned().ok_or_else(|| korean::no_workload(it))).transpose()?;
+        let referred = Rollout::of(&rollout)
+            .spec()
+            .workload_ref()
+            .present()
+            .map(|it| address.sibling(Deployment::KIND, it.name()));
+        let mut holder =
+            referred.as_ref().map(|it| input.object(it).cloned().ok_or_else(|| korean::no_workload(it))).transpose()?;
         let template_holder = holder.as_mut().unwrap_or(&mut rollout);
         let containers = Deployment::of(template_holder).spec().template().spec().containers();
         let chosen = containers.iter().find(|it| settings.container.as_deref().is_none_or(|name| name == it.name()));
@@ -153,7 +161,8 @@ impl Release {
 
     fn is_promoted(&self) -> bool {
         let live = self.live();
-        live.phase() == Some(RolloutPhase::Healthy) && self.stable_before.as_ref().is_some_and(|old| old != live.status().stable_rs())
+        live.phase() == Some(RolloutPhase::Healthy)
+            && self.stable_before.as_ref().is_some_and(|old| old != live.status().stable_rs())
     }
 
     /// When a pause began that only a person ends.
@@ -162,7 +171,10 @@ impl Release {
         let step = strategy.canary().steps().get(usize::try_from(status.current_step_index().unwrap_or(0)).ok()?);
         let is_manual = status.is_paused_for(Pause::Step) && step.is_some_and(|step| !step.pause().has_duration())
             || status.is_paused_for(Pause::BlueGreen) && strategy.blue_green().auto_promotion_enabled() == Some(false);
-        let is_open = is_manual && !status.is_inconclusive() && !status.abort() && !self.run.simulator.cluster().is_held(&self.rollout);
+        let is_open = is_manual
+            && !status.is_inconclusive()
+            && !status.abort()
+            && !self.run.simulator.cluster().is_held(&self.rollout);
         status.pause_conditions().first().filter(|_| is_open)?.start_time()
     }
 
@@ -198,20 +210,24 @@ impl Release {
 
     fn note(&mut self, step: &Step) {
         for reason in &step.reasons {
-            if let Some(AnalysisReason::Metric { name, what: MetricReason::Empty(_) | MetricReason::NotANumber }) = reason.of()
+            if let Some(AnalysisReason::Metric { name, what: MetricReason::Empty(_) | MetricReason::NotANumber }) =
+                reason.of()
                 && !self.evidence.empty.contains(name)
             {
                 self.evidence.empty.push(name.clone());
             }
         }
         let store = &self.run.simulator.cluster().store;
-        let Some(run) = step.target().and_then(|target| store.get(target)).and_then(|it| AnalysisRun::cast(it)) else { return };
+        let Some(run) = step.target().and_then(|target| store.get(target)).and_then(|it| AnalysisRun::cast(it)) else {
+            return;
+        };
         for result in run.status().metric_results().iter().filter(|result| result.has_measurements()) {
             self.evidence.values.insert(result.name().to_owned(), result.latest().value().to_owned());
         }
         if run.verdict().is_some_and(|verdict| verdict != Verdict::Successful) && self.last_verdict.is_empty() {
             let results = run.status().metric_results().iter();
-            self.evidence.deciding = results.filter(|it| it.verdict() == run.verdict()).map(|it| it.name().to_owned()).collect();
+            self.evidence.deciding =
+                results.filter(|it| it.verdict() == run.verdict()).map(|it| it.name().to_owned()).collect();
             self.last_verdict = korean::verdict(&step.reasons, &self.evidence.deciding);
         }
     }
@@ -225,7 +241,9 @@ impl Release {
         let (outcome, reason) = match self.run.doubt(&self.rollout) {
             Some(doubt) => (Outcome::Unknown, doubt),
             // The real cluster may well have what was not handed over.
-            None if self.stable_before.is_none() && message.ends_with("not found") => (Outcome::Unknown, korean::not_given(message)),
+            None if self.stable_before.is_none() && message.ends_with("not found") => {
+                (Outcome::Unknown, korean::not_given(message))
+            }
             None if self.stable_before.is_none() => (Outcome::Stuck, korean::never_healthy(message)),
             None if self.is_promoted() => (Outcome::Promoted, korean::promoted(&self.evidence.values)),
             None if Workload::Rollout(live).is_aborted() => (Outcome::Aborted, said.to_owned()),

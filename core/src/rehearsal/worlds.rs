@@ -80,8 +80,12 @@ impl Case {
             Case::Crash => image["fault"] = "CrashLoopBackOff".into(),
             Case::Unpullable => image["fault"] = "ImagePullBackOff".into(),
             Case::Outage => patch["metricsOutage"] = true.into(),
-            Case::Cold => patch["faults"]["cold"] = json!({"image": new, "untilAgeSeconds": COLD_SECONDS, "latencyMs": slow}),
-            Case::Late => patch["faults"]["late"] = json!({"image": new, "fromAgeSeconds": LATE_SECONDS, "errorRate": 0.5}),
+            Case::Cold => {
+                patch["faults"]["cold"] = json!({"image": new, "untilAgeSeconds": COLD_SECONDS, "latencyMs": slow})
+            }
+            Case::Late => {
+                patch["faults"]["late"] = json!({"image": new, "fromAgeSeconds": LATE_SECONDS, "errorRate": 0.5})
+            }
             Case::StableFails => patch["images"][old] = json!({"errorRate": 0.9, "latencyMs": slow}),
         }
         patch

@@ -13,8 +13,20 @@ use crate::korean::{self, scenario as wording};
 use crate::limits;
 use crate::world::World;
 
-const VERBS: [&str; 12] =
-    ["import", "run", "wait", "edit", "expect", "write", "remove", "world", "controller", "reconcile", "settle", "digest"];
+const VERBS: [&str; 12] = [
+    "import",
+    "run",
+    "wait",
+    "edit",
+    "expect",
+    "write",
+    "remove",
+    "world",
+    "controller",
+    "reconcile",
+    "settle",
+    "digest",
+];
 
 /// What is wrong with a scenario that was given as a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -35,14 +35,17 @@ impl Action {
                 cluster.files.remove(file).ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
             }
             Action::Import { file, at } => {
-                let text = cluster.files.get(file).cloned().ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
+                let text =
+                    cluster.files.get(file).cloned().ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
                 dump::import(ctx, &text, *at).map_err(CommandError::korean)?;
             }
             Action::World(patch) => cluster.world = cluster.world.patched(patch).map_err(CommandError::korean)?,
             Action::Switch { controller, enabled: true } => {
                 controllers::process_of(*controller).for_each(|part| _ = cluster.switched_off.remove(&part));
             }
-            Action::Switch { controller, enabled: false } => cluster.switched_off.extend(controllers::process_of(*controller)),
+            Action::Switch { controller, enabled: false } => {
+                cluster.switched_off.extend(controllers::process_of(*controller))
+            }
         }
         Ok(())
     }

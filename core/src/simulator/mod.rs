@@ -135,7 +135,8 @@ impl Simulator {
         let mut ctx = Context::new(&mut self.cluster, &mut step, command::TABLE);
         if is_livelocked {
             ctx.hold(Notice::limit(korean::cluster::livelock()));
-        } else if let Some(gap) = ctx.cluster.gap_of(&target).filter(|_| controller != controllers::garbage::CONTROLLER) {
+        } else if let Some(gap) = ctx.cluster.gap_of(&target).filter(|_| controller != controllers::garbage::CONTROLLER)
+        {
             ctx.hold(Notice::new(NoticeKind::Missing, gap.text.clone()));
         } else {
             (controllers::spec(controller).reconcile)(&mut ctx, &target);
@@ -155,7 +156,8 @@ impl Simulator {
         step.matters = !background || hold_changed || moves_pod || settle::matters(&step);
         // A held object's timer may be a deadline that only recedes, which must not keep the cluster from being settled.
         let is_held = self.cluster.holds.get(&target, controller).is_some();
-        let timers = [(wake, !step.matters || is_held, self.scheduled), (poll, true, None), (next_turn, true, next_turn)];
+        let timers =
+            [(wake, !step.matters || is_held, self.scheduled), (poll, true, None), (next_turn, true, next_turn)];
         for (at, background, scheduled) in timers {
             let Some(at) = at else { continue };
             step.next_wake = Some(step.next_wake.map_or(at, |other| other.min(at)));

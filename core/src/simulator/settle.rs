@@ -42,7 +42,8 @@ impl Simulator {
             return 1;
         }
         let Some(last) = awaited().last() else { return 0 };
-        let horizon = last.at.max(self.now() + self.cluster.world.last_turning_age() + limits::SETTLE_LOOKAHEAD_SECONDS);
+        let horizon =
+            last.at.max(self.now() + self.cluster.world.last_turning_age() + limits::SETTLE_LOOKAHEAD_SECONDS);
         let mut future = self.clone();
         let next_matters = || Some(future.step_until(horizon)?.matters && future.scheduled <= begun_by);
         let mut steps = std::iter::from_fn(next_matters).take_while(|_| !effort::is_spent());

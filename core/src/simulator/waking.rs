@@ -67,7 +67,14 @@ impl Simulator {
         let is_listening =
             controllers::spec(controller).wakes_for_messages && !self.cluster.switched_off.contains(&controller);
         if let Some(message) = self.cluster.inboxes.next_for(&target).filter(|_| is_listening) {
-            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![message.cause()], background, scheduled: self.scheduled });
+            self.queue.add(Wakeup {
+                at: self.now(),
+                controller,
+                target,
+                causes: vec![message.cause()],
+                background,
+                scheduled: self.scheduled,
+            });
         }
     }
 
@@ -101,7 +108,14 @@ impl Simulator {
 
     pub(super) fn wake(&mut self, controller: Controller, target: ObjectRef, cause: Cause) {
         if self.cluster.store.get(&target).is_some() && !self.cluster.switched_off.contains(&controller) {
-            self.queue.add(Wakeup { at: self.now(), controller, target, causes: vec![cause], background: false, scheduled: self.scheduled });
+            self.queue.add(Wakeup {
+                at: self.now(),
+                controller,
+                target,
+                causes: vec![cause],
+                background: false,
+                scheduled: self.scheduled,
+            });
         }
     }
 }

@@ -16,10 +16,10 @@ use serde_json::Value;
 
 pub use declarations::Declarations;
 pub(crate) use declarations::move_to;
-pub use tryout::Tryout;
 pub use doubt::Doubt;
 pub use driver::{Driver, Interruption};
 pub use ending::{Abort, Ending};
+pub use tryout::Tryout;
 pub use variation::{Dial, Spread, Tags, Variation};
 
 use crate::action::Action;

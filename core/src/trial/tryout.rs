@@ -65,7 +65,8 @@ impl Tryout {
         let question = cluster.questions_of(object).first().map(|question| question.text.clone());
         let live = cluster.store.get(object);
         let guess = live.and_then(|live| cluster.assumptions_of(live).find(|assumption| assumption.is_guess()));
-        let too_long = || "시뮬레이터의 한도 안에 끝나지 않았습니다. 복제본 수나 기다리는 시간을 줄여 보세요.".to_owned();
+        let too_long =
+            || "시뮬레이터의 한도 안에 끝나지 않았습니다. 복제본 수나 기다리는 시간을 줄여 보세요.".to_owned();
         (question.or(guess.map(|guess| guess.text.clone())))
             .or(self.simulator.exhausted_bound().as_ref().map(Bound::korean))
             .or(self.is_overlong().then(too_long))

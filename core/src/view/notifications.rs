@@ -22,7 +22,8 @@ pub(super) fn subscribed(cluster: &Cluster) -> impl Iterator<Item = &Object> {
 }
 
 pub fn channel(cluster: &Cluster) -> ChannelPicture {
-    let silences = subscribed(cluster).flat_map(|object| unheard(cluster, object).iter().map(|it| (object.reference(), it.korean())));
+    let silences = subscribed(cluster)
+        .flat_map(|object| unheard(cluster, object).iter().map(|it| (object.reference(), it.korean())));
     ChannelPicture {
         posts: posts(cluster).iter().rev().map(|post| [post.time.clock(), post.address(), post.text.clone()]).collect(),
         unheard: silences.take(PICTURE_TABLE_ROWS).collect(),

@@ -25,8 +25,21 @@ pub enum Panel {
 
 impl Panel {
     /// In the order in which they stand on the screen.
-    pub const ALL: [Self; 13] =
-        [Self::Gap, Self::Rollout, Self::Workloads, Self::Autoscaler, Self::Analysis, Self::Events, Self::Schedule, Self::Workflow, Self::Templates, Self::Application, Self::Rendering, Self::Notifications, Self::Compare];
+    pub const ALL: [Self; 13] = [
+        Self::Gap,
+        Self::Rollout,
+        Self::Workloads,
+        Self::Autoscaler,
+        Self::Analysis,
+        Self::Events,
+        Self::Schedule,
+        Self::Workflow,
+        Self::Templates,
+        Self::Application,
+        Self::Rendering,
+        Self::Notifications,
+        Self::Compare,
+    ];
 
     /// The name that lessons use.
     pub fn name(self) -> &'static str {
@@ -72,7 +85,9 @@ impl Panel {
     /// What the panel says while it has nothing to draw.
     pub fn when_empty(self) -> &'static str {
         match self {
-            Self::Gap => "Rollout이나 Deployment를 적용하면 선언한 버전과 실제로 요청을 받는 버전이 여기에 나란히 나옵니다.",
+            Self::Gap => {
+                "Rollout이나 Deployment를 적용하면 선언한 버전과 실제로 요청을 받는 버전이 여기에 나란히 나옵니다."
+            }
             Self::Rollout => "아직 Rollout이 없습니다. 적용하면 단계와 파드, 요청의 흐름이 나옵니다.",
             Self::Workloads => "아직 Deployment, StatefulSet, DaemonSet이 없습니다. 적용하면 버전마다 파드가 나옵니다.",
             Self::Autoscaler => "아직 HorizontalPodAutoscaler가 없습니다. 적용하면 CPU 사용률과 파드 수가 나옵니다.",

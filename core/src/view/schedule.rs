@@ -80,7 +80,13 @@ impl<'a> Declared<'a> {
     fn of(object: &'a Object) -> Self {
         if let Some(spec) = CronWorkflow::cast(object.json()).map(|cron| cron.spec()) {
             let (schedules, policy) = (spec.schedules().iter().collect(), spec.concurrency_policy());
-            return Self { schedules, zone: spec.timezone(), zone_field: "timezone", policy, is_suspended: spec.suspend() };
+            return Self {
+                schedules,
+                zone: spec.timezone(),
+                zone_field: "timezone",
+                policy,
+                is_suspended: spec.suspend(),
+            };
         }
         let spec = CronJob::of(object.json()).spec();
         let (schedules, policy) = (vec![spec.schedule()], spec.concurrency_policy());
@@ -96,7 +102,9 @@ impl<'a> Declared<'a> {
             return String::new();
         }
         let field = self.zone_field;
-        format!("시간대가 없어 일정을 UTC로 읽습니다. 한국 시간으로 적었다면 9시간 늦게 실행되니 {field}: Asia/Seoul 설정을 넣으세요.")
+        format!(
+            "시간대가 없어 일정을 UTC로 읽습니다. 한국 시간으로 적었다면 9시간 늦게 실행되니 {field}: Asia/Seoul 설정을 넣으세요."
+        )
     }
 }
 
@@ -115,7 +123,8 @@ fn picture(cluster: &Cluster, object: &Object) -> SchedulePicture {
     let missed = ledger.missed(cluster.now).map(|due| Turn { due, fate: Err(Skip::ControllerOff) });
     let turns: Vec<_> = ledger.turns.iter().map(|turn| up_to_date(cluster, object, turn)).chain(missed).collect();
     let shown = &turns[turns.len().saturating_sub(PICTURE_TURNS)..];
-    let next = ledger.next.and_then(|next| if next < cluster.now { ledger.timetable.next(cluster.now) } else { Some(next) });
+    let next =
+        ledger.next.and_then(|next| if next < cluster.now { ledger.timetable.next(cluster.now) } else { Some(next) });
     let next = next.filter(|_| !workflow.is_some_and(|cron| cron.is_stopped()));
     let ahead: Vec<_> = ledger.timetable.starting_at(next).take(TURNS_AHEAD).collect();
     let start = shown.first().map_or(object.created_at(), |turn| turn.due);
@@ -126,7 +135,11 @@ fn picture(cluster: &Cluster, object: &Object) -> SchedulePicture {
     let zone = if declared.zone.is_empty() { "UTC" } else { declared.zone };
     SchedulePicture {
         object: object.reference(),
-        rule: joined(&[&declared.schedules.join(", "), zone, declared.policy.unwrap_or(ConcurrencyPolicy::Allow).as_str()]),
+        rule: joined(&[
+            &declared.schedules.join(", "),
+            zone,
+            declared.policy.unwrap_or(ConcurrencyPolicy::Allow).as_str(),
+        ]),
         standing,
         sentence: footing.sentence().map_or(sentence, str::to_owned),
         footing,
@@ -146,7 +159,8 @@ fn picture(cluster: &Cluster, object: &Object) -> SchedulePicture {
 fn up_to_date(cluster: &Cluster, cron: &Object, turn: &Turn) -> Turn {
     let mut turn = turn.clone();
     if let Ok(run @ Run { ended: None, .. }) = &mut turn.fate
-        && let Some(status) = beside(cluster, cron.json(), Workflow::KIND, &run.name).map(|it| Workflow::of(it).status())
+        && let Some(status) =
+            beside(cluster, cron.json(), Workflow::KIND, &run.name).map(|it| Workflow::of(it).status())
     {
         let ending = if status.phase() == Some(WorkflowPhase::Succeeded) { Ending::Succeeded } else { Ending::Failed };
         run.ended = status.finished_at().map(|time| (time, ending));
@@ -159,11 +173,15 @@ fn standing(cluster: &Cluster, object: &Object, declared: &Declared, next: Optio
     let is_off = cluster.switched_off.iter().any(|controller| controller.kind() == object.kind());
     let objection = workflow.and_then(|cron| validate(cron, &cluster.store).err());
     let (tone, word, sentence) = match (objection, next) {
-        _ if workflow.is_some_and(|cron| cron.is_stopped()) => (Tone::Quiet, "중지됨", CronReason::StaysStopped.korean()),
+        _ if workflow.is_some_and(|cron| cron.is_stopped()) => {
+            (Tone::Quiet, "중지됨", CronReason::StaysStopped.korean())
+        }
         (Some(objection), _) => (Tone::Bad, "선언 오류", objection.korean),
         _ if is_off => (Tone::Wait, "컨트롤러 꺼짐", "컨트롤러가 꺼져 있는 동안의 차례는 그냥 지나갑니다.".into()),
         _ if declared.is_suspended => (Tone::Wait, "일시 정지", CronReason::Suspended.korean()),
-        (_, Some(next)) => (Tone::Good, "예약됨", format!("다음 차례: {}, {} 뒤", moment(next), duration(next - cluster.now))),
+        (_, Some(next)) => {
+            (Tone::Good, "예약됨", format!("다음 차례: {}, {} 뒤", moment(next), duration(next - cluster.now)))
+        }
         _ if cluster.ledger(object).is_some_and(|ledger| !ledger.timetable.schedules().is_empty()) => {
             (Tone::Bad, "차례 없음", CronReason::NeverDue.korean())
         }

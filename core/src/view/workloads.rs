@@ -49,7 +49,12 @@ pub fn workloads(cluster: &Cluster) -> Listing<WorkloadPicture> {
 }
 
 fn offer(object: &Value, label: &'static str, verb: &str, makes_sense: bool) -> Option<Offer> {
-    Offer::on(object, label, &format!("kubectl rollout {verb} {}", Object::of(object).kind().to_lowercase()), makes_sense)
+    Offer::on(
+        object,
+        label,
+        &format!("kubectl rollout {verb} {}", Object::of(object).kind().to_lowercase()),
+        makes_sense,
+    )
 }
 
 fn of_deployment(cluster: &Cluster, deployment: &Deployment) -> WorkloadPicture {
@@ -68,7 +73,8 @@ fn of_deployment(cluster: &Cluster, deployment: &Deployment) -> WorkloadPicture 
     if is_lent {
         (flow.requests_per_second, flow.unserved) = (None, None);
     }
-    let (is_paused, is_updating) = (deployment.spec().paused(), workload.stable_hash(store) != workload.current_hash(store));
+    let (is_paused, is_updating) =
+        (deployment.spec().paused(), workload.stable_hash(store) != workload.current_hash(store));
     let offers = [
         offer(object, "일시 정지", "pause", is_updating && !is_paused),
         offer(object, "재개", "resume", is_paused),
@@ -81,7 +87,9 @@ fn of_deployment(cluster: &Cluster, deployment: &Deployment) -> WorkloadPicture 
         phase: Status::of_workload(workload),
         footing: Footing::of(cluster, object),
         rule: match is_lent {
-            true => "롤아웃이 workloadRef 필드로 이 템플릿을 씁니다. 요청의 흐름은 롤아웃의 그림에 나옵니다.".to_owned(),
+            true => {
+                "롤아웃이 workloadRef 필드로 이 템플릿을 씁니다. 요청의 흐름은 롤아웃의 그림에 나옵니다.".to_owned()
+            }
             false => deployment_rule(cluster, deployment, recreates, is_updating),
         },
         flow,
@@ -105,7 +113,9 @@ fn deployment_rule(cluster: &Cluster, deployment: &Deployment, recreates: bool, 
     let deadline = progress.last_update_time().zip(deployment.spec().progress_deadline_seconds());
     let deadline = deadline.and_then(|(since, seconds)| cluster.deadline(&deployment.reference(), since, seconds));
     // It is told only once the update has stood still for a moment.
-    if let Some(deadline) = deadline.filter(|_| is_updating && progress.is_true() && progress.last_update_time() < Some(cluster.now)) {
+    if let Some(deadline) =
+        deadline.filter(|_| is_updating && progress.is_true() && progress.last_update_time() < Some(cluster.now))
+    {
         rule += &format!(" {} 안에 더 진행되지 않으면 실패로 표시합니다.", duration((deadline - cluster.now).max(0)));
     }
     rule
@@ -147,7 +157,8 @@ fn revision_rows(cluster: &Cluster, set: &Value, pods: &[&Pod]) -> Vec<Row> {
     for (revision, template) in revisions.iter().zip(&templates) {
         // A StatefulSet's pods are labelled with a revision's name, and a DaemonSet's with its hash.
         let label = revision.label(REVISION_LABEL).unwrap_or(revision.name());
-        let own: Vec<_> = pods.iter().filter(|pod| pod.label(REVISION_LABEL) == Some(label)).map(|pod| pod.json()).collect();
+        let own: Vec<_> =
+            pods.iter().filter(|pod| pod.label(REVISION_LABEL) == Some(label)).map(|pod| pod.json()).collect();
         let release = Release::of(template, &naming, rows.iter().map(|(_, row)| &row.release));
         let standing = if revision.revision() == newest { "선언한 버전" } else { "이전 버전" };
         let number = revision.revision().unwrap_or(0);
@@ -178,7 +189,10 @@ fn daemon_rule(set: &DaemonSet) -> (&'static str, String) {
     let rolling = strategy.rolling_update();
     let update = match (strategy.type_(), rolling.max_surge().share_rounded_up(nodes)) {
         (Some(UpdateType::OnDelete), _) => ON_DELETE.to_owned(),
-        (_, 0) => format!("버전은 노드 {}개씩, 이전 파드를 내린 뒤에 바꿉니다.", rolling.max_unavailable().share_rounded_up(nodes).max(1)),
+        (_, 0) => format!(
+            "버전은 노드 {}개씩, 이전 파드를 내린 뒤에 바꿉니다.",
+            rolling.max_unavailable().share_rounded_up(nodes).max(1)
+        ),
         (_, surge) => format!("버전은 노드 {surge}개씩, 새 파드를 먼저 띄워서 바꿉니다."),
     };
     ("데몬셋", format!("노드 {nodes}개에 파드를 하나씩 둡니다. {update}"))

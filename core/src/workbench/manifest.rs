@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sai_kinds::application::TRACKING_ID;
-use sai_kinds::{rollout, served};
 use sai_kinds::views::{Application, ApplicationSet, Object, Workflow};
+use sai_kinds::{rollout, served};
 use sai_lang::json::{Json, item_path, merge_patch, object};
 use sai_lang::time::Time;
 use sai_lang::yaml::Document;

@@ -46,5 +46,10 @@ pub fn menus(description: &Value) -> Vec<Menu> {
 
 pub(super) fn summary(description: &Value) -> String {
     let labels = description["labels"].entries("").map(|(label, written)| format!("{label}: {}", meaning_of(written)));
-    Counts::parse(description["counts"].text("")).map(|counts| counts.korean()).into_iter().chain(labels).collect::<Vec<_>>().join(", ")
+    Counts::parse(description["counts"].text(""))
+        .map(|counts| counts.korean())
+        .into_iter()
+        .chain(labels)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

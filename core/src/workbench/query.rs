@@ -39,7 +39,9 @@ pub fn graph(cluster: &Cluster, text: &str) -> Graph {
     };
     let survey = Survey::new(cluster.scene(), &cluster.traffic, &query);
     if let Some((selector, lack)) = survey.unmodelled() {
-        let offer = |(name, guess)| Offer::Metric(MetricOffer { name, guess, request: text.to_owned(), example: [0.01].into() });
+        let offer = |(name, guess)| {
+            Offer::Metric(MetricOffer { name, guess, request: text.to_owned(), example: [0.01].into() })
+        };
         return Graph { offer: survey.form(selector, &lack).map(offer), ..remark(lack.korean()) };
     }
     let span = cluster.now.0.clamp(SCRAPE_SECONDS, SPAN_SECONDS);
@@ -48,9 +50,15 @@ pub fn graph(cluster: &Cluster, text: &str) -> Graph {
     let steps = Steps { start: start.unix_seconds() as f64, end: cluster.now.unix_seconds() as f64, step: step as f64 };
     match survey.over(steps) {
         Err(error) => remark(query_problem(&error)),
-        Ok((matrix, _)) if matrix.is_empty() => remark("결과가 비어 있습니다. 조건에 맞는 요청이 아직 없습니다.".to_owned()),
+        Ok((matrix, _)) if matrix.is_empty() => {
+            remark("결과가 비어 있습니다. 조건에 맞는 요청이 아직 없습니다.".to_owned())
+        }
         Ok((matrix, _)) => Graph {
-            lines: matrix.iter().take(PICTURE_SERIES).map(|(labels, points)| line(format_labels(labels), points, steps)).collect(),
+            lines: matrix
+                .iter()
+                .take(PICTURE_SERIES)
+                .map(|(labels, points)| line(format_labels(labels), points, steps))
+                .collect(),
             omitted: matrix.len().saturating_sub(PICTURE_SERIES),
             axis: [start.max(sai_lang::time::Time(0)).clock(), cluster.now.clock()],
             ..Graph::default()
@@ -70,6 +78,9 @@ fn line(labels: String, points: &[(f64, f64)], steps: Steps) -> Line {
         last_time = time;
     }
     let short = |value: f64| format_value((value * 1e4).round() / 1e4);
-    let now = points.last().filter(|(time, _)| *time + 0.5 * steps.step > steps.end).map_or("없음".to_owned(), |(_, value)| short(*value));
+    let now = points
+        .last()
+        .filter(|(time, _)| *time + 0.5 * steps.step > steps.end)
+        .map_or("없음".to_owned(), |(_, value)| short(*value));
     Line { labels, summary: format!("지금 {now} (최소 {}, 최대 {})", short(least), short(most)), path }
 }

@@ -4,9 +4,9 @@ use sai_lang::yaml::{self, Document, Problem};
 
 use super::manifest::{self, shell_word};
 use super::rendering::{self, Layout, Member, Part, Use};
-use crate::{dump, lint};
 use crate::store::{Files, Store};
 use crate::world::git::SCRATCH_FOLDER;
+use crate::{dump, lint};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -33,7 +33,10 @@ impl Role {
 
     /// Whether completion and hover apply to it.
     pub fn is_object(&self) -> bool {
-        matches!(self, Role::Manifest | Role::LiveObject | Role::Dump | Role::Ingredient(Member { part: Part::Resource, .. }, _))
+        matches!(
+            self,
+            Role::Manifest | Role::LiveObject | Role::Dump | Role::Ingredient(Member { part: Part::Resource, .. }, _)
+        )
     }
 
     /// Whether its command shows manifests and leaves the cluster alone.

@@ -40,8 +40,10 @@ impl Configs {
 /// The kinds and names of what a container takes its environment from, and of the ConfigMaps that it mounts.
 fn references<'a>(pod: &'a Pod, container: &'a Container) -> impl Iterator<Item = (&'static str, &'a str)> {
     let wholes = container.env_from().iter().map(|source| (source.config_map_ref(), source.secret_ref()));
-    let keys = container.env().iter().map(|it| (it.value_from().config_map_key_ref(), it.value_from().secret_key_ref()));
-    let in_env = wholes.chain(keys).flat_map(|(map, secret)| [(ConfigMap::KIND, map.name()), (Secret::KIND, secret.name())]);
+    let keys =
+        container.env().iter().map(|it| (it.value_from().config_map_key_ref(), it.value_from().secret_key_ref()));
+    let in_env =
+        wholes.chain(keys).flat_map(|(map, secret)| [(ConfigMap::KIND, map.name()), (Secret::KIND, secret.name())]);
     let mounts = container.volume_mounts();
     let volumes = pod.spec().volumes().iter().filter(move |volume| mounts.iter().any(|it| it.name() == volume.name()));
     let mounted = volumes.flat_map(|volume| {

@@ -32,14 +32,20 @@ impl Entry {
     }
 
     pub fn name(&self) -> &str {
-        let (Entry::Image(name) | Entry::Fault(name) | Entry::Metric(name) | Entry::Replies(name) | Entry::Program(name) | Entry::Outcome(name)) = self;
+        let (Entry::Image(name)
+        | Entry::Fault(name)
+        | Entry::Metric(name)
+        | Entry::Replies(name)
+        | Entry::Program(name)
+        | Entry::Outcome(name)) = self;
         name
     }
 }
 
 impl World {
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        let kinds: [fn(String) -> Entry; 6] = [Entry::Image, Entry::Fault, Entry::Metric, Entry::Replies, Entry::Program, Entry::Outcome];
+        let kinds: [fn(String) -> Entry; 6] =
+            [Entry::Image, Entry::Fault, Entry::Metric, Entry::Replies, Entry::Program, Entry::Outcome];
         kinds.into_iter().flat_map(|entry| {
             let named = self.settings().entries(entry(String::new()).section());
             named.map(move |(name, _)| entry(name.clone()))

@@ -50,7 +50,8 @@ impl Rule<'_> {
         // A key often holds a whole file, of which one line matters.
         let has = |text: &str, wanted: &str| text.trim() == wanted || text.lines().any(|line| line.trim() == wanted);
         let is_set = |(name, wanted): (&String, &Value)| config.variable(name) == Some(plain(wanted));
-        let is_mapped = |(key, wanted): (&String, &Value)| config.mapped(key).any(|text| has(text, plain(wanted).trim()));
+        let is_mapped =
+            |(key, wanted): (&String, &Value)| config.mapped(key).any(|text| has(text, plain(wanted).trim()));
         self.settings["env"].entries("").all(is_set) && self.settings["configMap"].entries("").all(is_mapped)
     }
 }

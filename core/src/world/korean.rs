@@ -18,11 +18,15 @@ pub(crate) const A_MEANING: &str = "status, statusClass, version, hash, pod, nam
     하나, 또는 성공과 실패일 때의 값(예: {success: ok, failure: error})";
 
 pub(crate) fn no_age_between(fault: &str) -> String {
-    format!("`{fault}` 고장은 일어날 때가 없습니다. 끝나는 나이(untilAgeSeconds)를 시작하는 나이(fromAgeSeconds)보다 크게 적어 주세요.")
+    format!(
+        "`{fault}` 고장은 일어날 때가 없습니다. 끝나는 나이(untilAgeSeconds)를 시작하는 나이(fromAgeSeconds)보다 크게 적어 주세요."
+    )
 }
 
 pub(crate) fn crash_with_age(fault: &str) -> String {
-    format!("`{fault}` 고장: 파드의 나이에 따라 컨테이너가 죽는 고장은 시뮬레이션하지 않습니다. 나이 조건을 빼거나, 오류율(errorRate)로 적어 주세요.")
+    format!(
+        "`{fault}` 고장: 파드의 나이에 따라 컨테이너가 죽는 고장은 시뮬레이션하지 않습니다. 나이 조건을 빼거나, 오류율(errorRate)로 적어 주세요."
+    )
 }
 
 pub(crate) fn wrong_value(path: &str, wanted: &str, found: &str) -> String {
@@ -93,9 +97,7 @@ fn setting(key: &str, value: &Value) -> String {
 pub(crate) fn program(settings: &Value) -> String {
     let codes: Vec<_> = settings.items("exitCodes").iter().map(plain).collect();
     let ending = if codes.is_empty() { "성공".to_owned() } else { format!("종료 코드 {}", codes.join(" → ")) };
-    settings
-        .int("seconds")
-        .map_or(ending.clone(), |seconds| format!("{} 뒤 {ending}", duration(seconds)))
+    settings.int("seconds").map_or(ending.clone(), |seconds| format!("{} 뒤 {ending}", duration(seconds)))
 }
 
 /// When a fault strikes, and what it does.

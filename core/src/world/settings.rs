@@ -197,11 +197,7 @@ const EXIT_CODES: Shape = Shape::Leaf(
     |codes| codes.is_array() && codes.items("").iter().all(|code| code.is_i64() && is_within(code, 255.0)),
     korean::EXIT_CODES,
 );
-const PROGRAM: Shape = Shape::Fields(&[
-    ("seconds", SECONDS),
-    ("exitCodes", EXIT_CODES),
-    ("output", TEXT),
-]);
+const PROGRAM: Shape = Shape::Fields(&[("seconds", SECONDS), ("exitCodes", EXIT_CODES), ("output", TEXT)]);
 const TEXT: Shape = Shape::Leaf(Value::is_string, korean::A_TEXT);
 const VALUES: Shape = Shape::Each(&Shape::Leaf(|value| !value.is_object() && !value.is_array(), korean::A_TEXT));
 const FAULT: Shape = Shape::Fields(&[

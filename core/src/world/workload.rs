@@ -23,7 +23,8 @@ pub fn hash_of(object: &Object) -> &str {
 
 /// What controls a pod's ReplicaSet, or else the nearest that there is to that.
 pub(super) fn top_owner<'a>(store: &'a Store, object: &'a Value) -> &'a Object {
-    let owner = |object: &'a Value| ObjectRef::controller_of(object).and_then(|it| store.get(&it)).map_or(object, |it| it);
+    let owner =
+        |object: &'a Value| ObjectRef::controller_of(object).and_then(|it| store.get(&it)).map_or(object, |it| it);
     let first = owner(object);
     Object::of(if ReplicaSet::cast(first).is_some() { owner(first) } else { first })
 }

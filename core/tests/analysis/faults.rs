@@ -30,8 +30,7 @@ fn a_release_that_changes_only_a_variable_fails_in_its_own_pods() {
 
 #[test]
 fn an_edited_config_map_reaches_only_the_pods_that_start_after_it() {
-    let settings =
-        |pool: &str| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"POOL": pool}});
+    let settings = |pool: &str| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"POOL": pool}});
     for key in ["env", "configMap"] {
         let mut lab = with_faults(json!({"pool": {key: {"POOL": "1"}, "errorRate": 0.5}}));
         lab.apply(settings("50"));

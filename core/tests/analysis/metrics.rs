@@ -63,7 +63,13 @@ fn istio_counts_each_request_at_the_gateway_and_at_the_pod() {
         (share(name, r#"destination_workload="web""#, r#"response_code=~"5.*""#), 0.05),
         (format!("sum(rate({name}[2m]))"), 200.0),
         (format!(r#"sum(rate({name}{{reporter="destination"}}[2m]))"#), 100.0),
-        (median("istio_request_duration_milliseconds", r#"reporter="destination",destination_service_name="web-canary""#), 750.0),
+        (
+            median(
+                "istio_request_duration_milliseconds",
+                r#"reporter="destination",destination_service_name="web-canary""#,
+            ),
+            750.0,
+        ),
     ] {
         assert_gives(&mut lab, &query, &[expected]);
     }
@@ -150,7 +156,8 @@ fn the_form_that_a_query_fills_in_describes_its_metric() {
 fn the_query_box_draws_each_series_or_says_why_not() {
     let lab = canary();
     let drawn = |query: &str| graph(lab.simulator.cluster(), query);
-    let labels: Vec<_> = drawn("sum by (version) (rate(http_requests_total[1m]))").lines.into_iter().map(|line| line.labels).collect();
+    let labels: Vec<_> =
+        drawn("sum by (version) (rate(http_requests_total[1m]))").lines.into_iter().map(|line| line.labels).collect();
     assert_eq!(labels, [r#"{version="v1"}"#, r#"{version="v2"}"#]);
     let unknown = drawn("rate(orders_total[1m])");
     assert!(unknown.lines.is_empty() && unknown.offer.is_some() && unknown.remark.contains("orders_total"));

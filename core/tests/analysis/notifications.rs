@@ -93,7 +93,8 @@ fn an_application_is_told_of_once_for_each_commit() {
     });
     let source = json!({"repoURL": "https://git.example.com/shop.git", "path": "app", "targetRevision": "main"});
     let destination = json!({"server": "https://kubernetes.default.svc", "namespace": "default"});
-    let spec = json!({"project": "default", "source": source, "destination": destination, "syncPolicy": {"automated": {}}});
+    let spec =
+        json!({"project": "default", "source": source, "destination": destination, "syncPolicy": {"automated": {}}});
     let push = |lab: &mut Lab, name: &str| {
         lab.act(Action::Write { file: format!("app/{name}.yaml"), text: service(name).to_string() });
         for line in ["git add .", "git commit -m more", "git push"] {

@@ -18,7 +18,8 @@ fn list_and_get_print_as_the_client_does() {
 #[test]
 fn create_takes_flags_and_delete_takes_the_runs_along() {
     let mut lab = Lab::new(json!({}));
-    lab.write(&cron_workflow("true", json!({}))).run("argo cron create a.yaml --schedule '*/2 * * * *' -p day=1 --name other");
+    lab.write(&cron_workflow("true", json!({})))
+        .run("argo cron create a.yaml --schedule '*/2 * * * *' -p day=1 --name other");
     assert_eq!(lab.wait(130).only("Workflow").text("spec.arguments.parameters[0].value"), "1");
     assert!(lab.try_run("argo cron update a.yaml").fails);
     assert!(lab.run("argo cron delete other").wait(1).all("Workflow").is_empty());
@@ -28,7 +29,10 @@ fn create_takes_flags_and_delete_takes_the_runs_along() {
 fn the_client_refuses_what_kubectl_lets_through() {
     for (spec, message) in [
         (json!({"timezone": "KST"}), r#"invalid timezone "KST": unknown time zone KST"#),
-        (json!({"schedules": ["0 0 * * 7"]}), "cron schedule 0 0 * * 7 is malformed: end of range (7) above maximum (6)"),
+        (
+            json!({"schedules": ["0 0 * * 7"]}),
+            "cron schedule 0 0 * * 7 is malformed: end of range (7) above maximum (6)",
+        ),
         (json!({"workflowSpec": {"entrypoint": "typo"}}), "cannot validate Workflow: template name 'typo' undefined"),
     ] {
         let mut lab = Lab::new(json!({}));

@@ -41,7 +41,11 @@ fn lab_with(cron: &Value) -> Lab {
 
 /// When each object of a kind that is still there was made, in seconds.
 fn starts(lab: &Lab, kind: &str) -> Vec<i64> {
-    lab.all(kind).iter().filter_map(|run| Time::parse(run.text("metadata.creationTimestamp"))).map(|time| time.0).collect()
+    lab.all(kind)
+        .iter()
+        .filter_map(|run| Time::parse(run.text("metadata.creationTimestamp")))
+        .map(|time| time.0)
+        .collect()
 }
 
 fn picture(lab: &Lab) -> SchedulePicture {
@@ -65,7 +69,8 @@ fn without_a_zone_two_at_night_is_eleven_in_seoul() {
 
 #[test]
 fn a_schedule_never_keeps_the_cluster_from_being_settled() {
-    for (cron, kind) in [(cron_workflow("sleep 200", json!({})), "Workflow"), (cron_job("sleep 200", json!({})), "Job")] {
+    for (cron, kind) in [(cron_workflow("sleep 200", json!({})), "Workflow"), (cron_job("sleep 200", json!({})), "Job")]
+    {
         let mut lab = lab_with(&cron);
         assert_eq!(lab.settle().0.now(), Time(0));
         assert!(lab.wait(70).0.is_settled());

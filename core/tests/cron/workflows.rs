@@ -41,7 +41,8 @@ fn a_day_keeps_only_the_history_limits_and_the_picture_counts_all() {
 
 #[test]
 fn when_can_space_the_runs() {
-    let when = "{{= cronworkflow.lastScheduledTime == nil || (now() - cronworkflow.lastScheduledTime).Seconds() > 120 }}";
+    let when =
+        "{{= cronworkflow.lastScheduledTime == nil || (now() - cronworkflow.lastScheduledTime).Seconds() > 120 }}";
     let mut lab = lab_with(&cron_workflow("true", json!({"when": when})));
     assert_eq!(starts(lab.wait(330), "Workflow"), [60, 180, 300]);
 }

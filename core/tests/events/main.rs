@@ -47,10 +47,12 @@ fn sensor(events: &[&str], dependency_patch: Value, trigger_patch: Value) -> Val
         let mut dependency = json!({"name": event, "eventSourceName": "hook", "eventName": event});
         merge_patch(&mut dependency, &dependency_patch);
         dependencies.push(dependency);
-        parameters.push(json!({"src": {"dependencyName": event, "dataKey": "body.tag"}, "dest": format!("data.{event}")}));
+        parameters
+            .push(json!({"src": {"dependencyName": event, "dataKey": "body.tag"}, "dest": format!("data.{event}")}));
     }
     let resource = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"generateName": "made-"}});
-    let mut trigger = json!({"template": {"name": "make", "k8s": {"source": {"resource": resource}, "parameters": parameters}}});
+    let mut trigger =
+        json!({"template": {"name": "make", "k8s": {"source": {"resource": resource}, "parameters": parameters}}});
     merge_patch(&mut trigger, &trigger_patch);
     manifest("Sensor", "starter", json!({"dependencies": dependencies, "triggers": [trigger]}))
 }

@@ -9,7 +9,8 @@ use crate::{plain_sensor, sensor, started, version_filter, webhooks};
 fn an_event_that_starts_nothing_says_why() {
     let mut lab = started(&webhooks(), &sensor(&["a", "b"], version_filter(), json!({})));
     assert!(matches!(lab.post("c", "v1").fate(), Fate::Unclaimed { near } if near.len() == 2));
-    let Fate::Rejected { rejection: Rejection::Mismatch { field, actual, .. }, .. } = lab.post("a", "latest").fate() else {
+    let Fate::Rejected { rejection: Rejection::Mismatch { field, actual, .. }, .. } = lab.post("a", "latest").fate()
+    else {
         panic!("the filter has not refused it")
     };
     assert_eq!((field.as_str(), actual.as_str()), ("body.tag", "latest"));

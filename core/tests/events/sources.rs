@@ -13,7 +13,8 @@ fn reading(key: &str) -> Value {
 }
 
 fn watching(group: &str, resource: &str) -> Value {
-    let watched = json!({"namespace": "default", "group": group, "version": "v1", "resource": resource, "eventTypes": ["ADD"]});
+    let watched =
+        json!({"namespace": "default", "group": group, "version": "v1", "resource": resource, "eventTypes": ["ADD"]});
     source(json!({"resource": {"a": watched}}))
 }
 
@@ -51,7 +52,12 @@ fn a_source_that_is_not_simulated_takes_typed_events_and_asks_nothing() {
 
 #[test]
 fn a_misnamed_resource_is_told_its_right_name() {
-    let cases = [("apps", "deployment", true), ("", "deployments", true), ("apps", "deployments", false), ("example.com", "jobs", false)];
+    let cases = [
+        ("apps", "deployment", true),
+        ("", "deployments", true),
+        ("apps", "deployments", false),
+        ("example.com", "jobs", false),
+    ];
     for (group, resource, is_misnamed) in cases {
         let (mut lab, mut told) = (Lab::new(json!({})), String::new());
         let end = lab.apply(&event_bus()).apply(&watching(group, resource)).0.now() + START_SECONDS;

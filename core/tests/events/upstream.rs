@@ -33,7 +33,8 @@ fn read(path: &Path) -> Value {
 
 /// One of the two passes each example's filters, and both have what its parameters read.
 fn payloads() -> [Value; 2] {
-    let request = json!({"title": "t", "number": 1, "state": "open", "base": {"ref": "master"}, "head": {"sha": "0123456789"}});
+    let request =
+        json!({"title": "t", "number": 1, "state": "open", "base": {"ref": "master"}, "head": {"sha": "0123456789"}});
     let first = json!({
         "name": "n", "eventTime": "now", "bucket": "argo-workflow-input", "key": "k", "port": "80",
         "a": "b", "c": 10, "d": {"e": false}, "a-longer-name": 10, "nested": {"path": {"can-get": {"longer": false}}},
@@ -51,10 +52,13 @@ fn fates(event_bus: &Value, sensor: &Value) -> Vec<Fate> {
     let events: Vec<_> = dependencies.iter().map(|it| (it.text("eventSourceName"), it.text("eventName"))).collect();
     let stored = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"generateName": "made-"}}).to_string();
     let mut lab = Lab::new(json!({"assumeMissing": true}));
-    lab.apply(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "workflow-cm"}, "data": {"wf": stored}}));
+    lab.apply(
+        &json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "workflow-cm"}, "data": {"wf": stored}}),
+    );
     lab.apply(event_bus).apply(sensor);
     for (source, _) in &events {
-        let routes: Value = events.iter().filter(|(it, _)| it == source).map(|(_, event)| (*event, route(event))).collect();
+        let routes: Value =
+            events.iter().filter(|(it, _)| it == source).map(|(_, event)| (*event, route(event))).collect();
         lab.apply(&manifest("EventSource", source, json!({"webhook": routes})));
     }
     let mut fates = Vec::new();

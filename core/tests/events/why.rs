@@ -12,7 +12,8 @@ use crate::{curl, event_bus, manifest, sensor, version_filter, webhooks};
 fn a_pod_leads_back_to_the_request_that_started_it() {
     let template = json!({"name": "main", "container": {"image": "unset", "command": ["sleep", "60"]}});
     let build = manifest("Workflow", "build", json!({"entrypoint": "main", "templates": [template]}));
-    let image = json!({"src": {"dependencyName": "a", "dataKey": "body.tag"}, "dest": "spec.templates.0.container.image"});
+    let image =
+        json!({"src": {"dependencyName": "a", "dataKey": "body.tag"}, "dest": "spec.templates.0.container.image"});
     let submit = json!({"operation": "submit", "source": {"resource": build}, "parameters": [image]});
     let starter = sensor(&["a"], version_filter(), json!({"template": {"k8s": null, "argoWorkflow": submit}}));
     let files = json!({"all.yaml": format!("{}\n---\n{}\n---\n{starter}\n", event_bus(), webhooks())});

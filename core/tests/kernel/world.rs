@@ -61,7 +61,9 @@ fn generated_names_are_those_of_the_first_release() {
         run.0.act(Action::World(json!({"assumeMissing": assumes_missing})));
         let settings = "image: web:v1\n        envFrom: [{configMapRef: {name: absent}}]";
         run.edit("deploy/web.yaml", "image: web:v1", settings);
-        run.steps(&format!("[run: kubectl apply -n {namespace} -f deploy/check.yaml -f deploy/web.yaml, settle: true]"));
+        run.steps(&format!(
+            "[run: kubectl apply -n {namespace} -f deploy/check.yaml -f deploy/web.yaml, settle: true]"
+        ));
         let pods: Vec<_> = run.0.cluster().store.of_kind("Pod").map(|pod| pod.name()).collect();
         assert_eq!(pods, ["web-5f6b5b5d8c-458lx", "web-5f6b5b5d8c-7wppn", "web-5f6b5b5d8c-8c9sz"]);
     }

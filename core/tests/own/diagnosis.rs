@@ -23,7 +23,8 @@ fn list(objects: &[Value]) -> Value {
 }
 
 fn examine(objects: &[Value]) -> Diagnosis {
-    let mut examination = Examination::new("dump.yaml", &yaml::to_string(&list(objects)), None, World::default()).unwrap();
+    let mut examination =
+        Examination::new("dump.yaml", &yaml::to_string(&list(objects)), None, World::default()).unwrap();
     while examination.advance() {}
     examination.diagnosis
 }
@@ -58,7 +59,10 @@ fn each_lack_comes_with_its_command() {
         ("AnalysisTemplate", "inconclusive", "analysistemplates"),
     ] {
         let lacks = examine(&without(kind, recording)).lacks;
-        assert!(lacks.iter().any(|lack| lack.contains(&format!("`kubectl get {plural} -n default -o yaml`"))), "{kind}: {lacks:?}");
+        assert!(
+            lacks.iter().any(|lack| lack.contains(&format!("`kubectl get {plural} -n default -o yaml`"))),
+            "{kind}: {lacks:?}"
+        );
     }
 }
 
@@ -106,16 +110,21 @@ fn the_trouble_of_a_pod_that_is_not_in_the_dump_is_not_guessed() {
 
 #[test]
 fn a_secrets_values_are_in_no_text_that_is_kept() {
-    let applied = json!({"kubectl.kubernetes.io/last-applied-configuration": r#"{"stringData":{"password":"hunter2"}}"#});
+    let applied =
+        json!({"kubectl.kubernetes.io/last-applied-configuration": r#"{"stringData":{"password":"hunter2"}}"#});
     let metadata = json!({"name": "keys", "namespace": "default", "uid": "1-2-3", "annotations": applied});
-    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"password": "aHVudGVyMg=="}});
+    let secret =
+        json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"password": "aHVudGVyMg=="}});
     let is_clean = |text: &str| text.contains("password") && !text.contains("hunter2") && !text.contains("aHVudGVyMg");
     let objects = [dumped("paused"), vec![secret.clone()]].concat();
     for text in [yaml::to_string(&secret), yaml::to_string(&list(&objects)), list(&objects).to_string()] {
         assert!(is_clean(&without_secrets(&text).unwrap().unwrap()));
     }
     let diagnosis = examine(&objects);
-    assert!(is_clean(&diagnosis.start.files["dump.yaml"]) && is_clean(&future(&diagnosis, "undo").scenario.files["dump.yaml"]));
+    assert!(
+        is_clean(&diagnosis.start.files["dump.yaml"])
+            && is_clean(&future(&diagnosis, "undo").scenario.files["dump.yaml"])
+    );
     let refusal = without_secrets(&format!("{}cut: \"", yaml::to_string(&list(&objects)))).unwrap_err();
     assert!(!refusal.contains("hunter2"));
 }

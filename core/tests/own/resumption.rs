@@ -40,10 +40,12 @@ fn resumed(scenario: &Scenario, cut: usize) -> Scenario {
     let (before, after) = scenario.steps.split_at(cut);
     let (mut simulator, _) = Scenario { steps: before.to_vec(), ..scenario.clone() }.play();
     let store = &simulator.cluster().store;
-    let kinds: Vec<_> = store.kinds().filter(|kind| store.of_kind(kind).next().is_some()).map(str::to_lowercase).collect();
+    let kinds: Vec<_> =
+        store.kinds().filter(|kind| store.of_kind(kind).next().is_some()).map(str::to_lowercase).collect();
     let dump = simulator.act(Action::Run(format!("kubectl get {} -A -o yaml", kinds.join(",")))).outcome.unwrap();
     assert!(!dump.fails, "{}: {}", scenario.title, dump.printed);
-    let is_beside_the_cluster = |step: &&Instruction| matches!(step, Instruction::Act { action, .. } if !matches!(action, Action::Run(_)));
+    let is_beside_the_cluster =
+        |step: &&Instruction| matches!(step, Instruction::Act { action, .. } if !matches!(action, Action::Run(_)));
     let mut steps: Vec<_> = before.iter().filter(is_beside_the_cluster).cloned().collect();
     steps.push(Action::Write { file: "dump.yaml".to_owned(), text: dump.printed }.into());
     steps.push(Action::Import { file: "dump.yaml".to_owned(), at: Some(simulator.now()) }.into());
@@ -55,7 +57,8 @@ fn resumed(scenario: &Scenario, cut: usize) -> Scenario {
 #[test]
 fn a_recording_ends_the_same_when_it_is_dumped_midway() {
     let families = fs::read_dir(fixture("recordings")).unwrap();
-    let paths = families.flat_map(|family| fs::read_dir(family.unwrap().path()).unwrap()).map(|entry| entry.unwrap().path());
+    let paths =
+        families.flat_map(|family| fs::read_dir(family.unwrap().path()).unwrap()).map(|entry| entry.unwrap().path());
     let (mut tried, mut different) = (0, Vec::new());
     for path in paths {
         let text = fs::read_to_string(&path).unwrap();
@@ -65,7 +68,8 @@ fn a_recording_ends_the_same_when_it_is_dumped_midway() {
         }
         let mut scenario = Scenario::parse(&text).unwrap();
         scenario.steps.retain(|step| !matches!(step, Instruction::Expect(_)));
-        let cuts: Vec<_> = (1..scenario.steps.len()).filter(|cut| matches!(scenario.steps[cut - 1], Instruction::Wait(_))).collect();
+        let cuts: Vec<_> =
+            (1..scenario.steps.len()).filter(|cut| matches!(scenario.steps[cut - 1], Instruction::Wait(_))).collect();
         let Some(&cut) = cuts.get(cuts.len() / 2) else { continue };
         tried += 1;
         if ending(&scenario) != ending(&resumed(&scenario, cut)) {

@@ -93,12 +93,15 @@ fn reaches_canary(shop: &mut Shop, words: &str) -> bool {
 
 #[test]
 fn curl_with_the_header_follows_the_route() {
-    for (router, host) in [("alb", "alb.example.com"), ("hosts", "web"), ("subsets", "web"), ("gateway", "gateway.example.com")] {
+    for (router, host) in
+        [("alb", "alb.example.com"), ("hosts", "web"), ("subsets", "web"), ("gateway", "gateway.example.com")]
+    {
         let mut shop = with_header_route(router);
         if router == "subsets" {
             shop.run("kubectl delete virtualservice hosts");
         }
-        let reached = ["-H 'x-team: qa'", "-H 'X-Team: dev'", ""].map(|flag| reaches_canary(&mut shop, &format!("{flag} {host}")));
+        let reached = ["-H 'x-team: qa'", "-H 'X-Team: dev'", ""]
+            .map(|flag| reaches_canary(&mut shop, &format!("{flag} {host}")));
         assert_eq!(reached, [true, false, false], "{router}");
     }
 }
@@ -106,7 +109,8 @@ fn curl_with_the_header_follows_the_route() {
 #[test]
 fn on_the_load_balancer_a_prefix_path_hides_the_header_route() {
     let mut shop = with_header_route("alb");
-    let replace = |key, value| json!({"op": "replace", "path": format!("/spec/rules/0/http/paths/1/{key}"), "value": value});
+    let replace =
+        |key, value| json!({"op": "replace", "path": format!("/spec/rules/0/http/paths/1/{key}"), "value": value});
     let patch = json!([replace("path", "/"), replace("pathType", "Prefix")]);
     shop.run(&format!("kubectl patch ingress balancer --type json -p '{patch}'"));
     assert!(!reaches_canary(&mut shop, "-H 'X-Team: qa' alb.example.com"));

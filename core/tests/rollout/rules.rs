@@ -235,7 +235,11 @@ fn a_pod_template_that_kubernetes_would_refuse_is_an_invalid_spec() {
         ("readinessProbe", json!({"periodSeconds": 5}), "readinessProbe: Required value: must specify a handler type"),
         ("livenessProbe", json!({"exec": exec, "tcpSocket": socket}), "livenessProbe.tcpSocket: Forbidden"),
         ("startupProbe", json!({"tcpSocket": socket}), ""),
-        ("env", json!([{"name": "Logging:Level"}]), r#"env[0].name: Invalid value: "Logging:Level": a valid environment"#),
+        (
+            "env",
+            json!([{"name": "Logging:Level"}]),
+            r#"env[0].name: Invalid value: "Logging:Level": a valid environment"#,
+        ),
         ("env", json!([{"name": "logging.level-2"}]), ""),
         ("resources", asks(json!("1Gi"), "1G"), r#""1Gi": must be less than or equal to memory limit of 1G"#),
         ("resources", asks(json!("1Gi"), "1024Mi"), ""),

@@ -66,13 +66,19 @@ fn surroundings() -> Vec<Value> {
     let subset = |name| json!({"name": name, "labels": {"app": "web"}});
     let action = json!({"path": "/*", "pathType": "ImplementationSpecific",
         "backend": {"service": {"name": "stable", "port": {"name": "use-annotation"}}}});
-    let balancer = json!({"ingressClassName": "alb", "rules": [{"host": "alb.example.com", "http": {"paths": [action]}}]});
+    let balancer =
+        json!({"ingressClassName": "alb", "rules": [{"host": "alb.example.com", "http": {"paths": [action]}}]});
     vec![
         object("networking.k8s.io/v1", "Ingress", "balancer", balancer),
         service("stable"),
         service("canary"),
         object("networking.k8s.io/v1", "Ingress", "web", json!({"rules": [{"http": {"paths": [path]}}]})),
-        object("gateway.networking.k8s.io/v1", "HTTPRoute", "web", json!({"hostnames": ["gateway.example.com"], "rules": [{"backendRefs": backends}]})),
+        object(
+            "gateway.networking.k8s.io/v1",
+            "HTTPRoute",
+            "web",
+            json!({"hostnames": ["gateway.example.com"], "rules": [{"backendRefs": backends}]}),
+        ),
         virtual_service("hosts", json!({"host": "stable"}), json!({"host": "canary"})),
         virtual_service(
             "subsets",

@@ -53,11 +53,7 @@ fn the_api_servers_defaults_are_no_gap() {
     ] {
         let gap = gap(&after_edit("name: app", &format!("name: app, {addition}")));
         let git = gap.git.unwrap();
-        assert_eq!(
-            (git.link, git.sync.text.as_str(), gap.verdict.tone),
-            (Link::Same, "Synced", tone),
-            "{addition}"
-        );
+        assert_eq!((git.link, git.sync.text.as_str(), gap.verdict.tone), (Link::Same, "Synced", tone), "{addition}");
     }
 }
 

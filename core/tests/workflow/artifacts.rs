@@ -116,7 +116,9 @@ fn an_address_outside_the_cluster_is_asked_about() {
 #[test]
 fn a_world_that_makes_up_what_is_missing_takes_such_an_address_to_work() {
     let source = json!({"http": {"url": "https://files.example.com/tool"}});
-    for (outcomes, phase) in [(json!({}), "Succeeded"), (json!({"artifact https://files.example.com": "fails"}), "Error")] {
+    for (outcomes, phase) in
+        [(json!({}), "Succeeded"), (json!({"artifact https://files.example.com": "fails"}), "Error")]
+    {
         let mut lab = Lab::default();
         lab.act(Action::World(json!({"assumeMissing": true, "outcomes": outcomes})));
         lab.apply(&manifest("Workflow", "build", spec(json!([reader("main", "true", source.clone())]), json!({}))));
@@ -129,7 +131,8 @@ fn a_world_that_makes_up_what_is_missing_takes_such_an_address_to_work() {
 fn an_init_container_that_mirrors_the_mounts_finds_the_inputs() {
     let mut main = reader("main", "grep more /data/in", json!({"raw": {"data": "hello\n"}}));
     let command = ["sh", "-c", "grep hello /data/in && echo more >> /data/in"];
-    main["initContainers"] = json!([{"name": "a", "image": "alpine:3", "command": command, "mirrorVolumeMounts": true}]);
+    main["initContainers"] =
+        json!([{"name": "a", "image": "alpine:3", "command": command, "mirrorVolumeMounts": true}]);
     assert_eq!(Lab::finished(json!([main]), json!({})).verdict(), ("Succeeded", ""));
 }
 
@@ -188,7 +191,11 @@ fn logs_are_archived_when_asked_for() {
 #[test]
 fn a_full_repository_holds_the_pod() {
     let copies: Value = (0..50).map(|n| json!({"name": format!("copy{n}"), "path": "/tmp/out"})).collect();
-    let main = sh("main", "seq 1000 > /tmp/a; for i in $(seq 200); do cat /tmp/a; done > /tmp/out", json!({"outputs": {"artifacts": copies}}));
+    let main = sh(
+        "main",
+        "seq 1000 > /tmp/a; for i in $(seq 200); do cat /tmp/a; done > /tmp/out",
+        json!({"outputs": {"artifacts": copies}}),
+    );
     let lab = Lab::finished(json!([main]), json!({}));
     assert!(lab.verdict().0 == "Running" && lab.asks(NoticeKind::Limit, "아티팩트 저장소"));
 }

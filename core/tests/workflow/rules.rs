@@ -193,10 +193,13 @@ fn a_cluster_template_is_stored_with_all_that_it_calls_and_the_stale_copy_is_ann
 fn a_pod_that_exceeds_a_quota_waits_for_room() {
     let mut lab = Lab::default();
     lab.apply(&json!({"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "one"}, "spec": {"hard": {"pods": "1"}}}));
-    let both = json!({"name": "main", "steps": [[{"name": "a", "template": "slow"}, {"name": "b", "template": "slow"}]]});
+    let both =
+        json!({"name": "main", "steps": [[{"name": "a", "template": "slow"}, {"name": "b", "template": "slow"}]]});
     lab.apply(&manifest("Workflow", "build", spec(json!([both]), json!({}))));
     lab.wait(10);
-    assert!(lab.phases(["a", "b"]) == ["Running", "Pending"] && lab.node("b").text("message").contains("exceeded quota"));
+    assert!(
+        lab.phases(["a", "b"]) == ["Running", "Pending"] && lab.node("b").text("message").contains("exceeded quota")
+    );
     lab.settle();
     assert_eq!(lab.verdict().0, "Succeeded");
 }

@@ -58,7 +58,9 @@ fn policies_limit_each_period() {
 #[test]
 fn another_metric_is_asked_about_and_one_that_cannot_be_read_forbids_scaling_down() {
     let memory = json!({"type": "Resource", "resource": {"name": "memory", "target": {"type": "Utilization", "averageUtilization": 70}}});
-    for (answer, rate, replicas) in [("low", 96, 2), ("onTarget", 96, 4), ("unavailable", 96, 4), ("unavailable", 300, 6)] {
+    for (answer, rate, replicas) in
+        [("low", 96, 2), ("onTarget", 96, 4), ("unavailable", 96, 4), ("unavailable", 300, 6)]
+    {
         let mut lab = scaled(4, rate, json!({"metrics": [cpu(), memory]}));
         assert_eq!((lab.settle().cluster().questions().len(), sizes(&mut lab, [600])), (1, [4]));
         lab.world(json!({"outcomes": {"HorizontalPodAutoscaler/web Resource metric memory": answer}})).settle();
@@ -70,18 +72,31 @@ fn another_metric_is_asked_about_and_one_that_cannot_be_read_forbids_scaling_dow
 fn it_says_why_it_cannot_work() {
     let reasons = |lab: &mut Lab| {
         let conditions = lab.settle().all("HorizontalPodAutoscaler")[0].items("status.conditions").to_vec();
-        conditions.iter().filter(|it| it.text("status") == "False").map(|it| it.text("reason").to_owned()).next().unwrap()
+        conditions
+            .iter()
+            .filter(|it| it.text("status") == "False")
+            .map(|it| it.text("reason").to_owned())
+            .next()
+            .unwrap()
     };
     assert_eq!(reasons(&mut scaled(0, 100, json!({}))), "ScalingDisabled");
     assert_eq!(reasons(&mut scaled(2, 100, json!({"scaleTargetRef": {"name": "wed"}}))), "FailedGetScale");
-    assert_eq!(reasons(scaled(2, 100, json!({})).world(json!({"cpuMillisPerRequest": null}))), "FailedGetResourceMetric");
-    assert_eq!(reasons(scaled(2, 100, json!({})).run("kubectl autoscale deployment web --name=second --max=3")), "AmbiguousSelector");
+    assert_eq!(
+        reasons(scaled(2, 100, json!({})).world(json!({"cpuMillisPerRequest": null}))),
+        "FailedGetResourceMetric"
+    );
+    assert_eq!(
+        reasons(scaled(2, 100, json!({})).run("kubectl autoscale deployment web --name=second --max=3")),
+        "AmbiguousSelector"
+    );
 }
 
 #[test]
 fn a_request_of_the_whole_pod_goes_before_its_containers() {
     let mut lab = scaled(2, 200, json!({}));
-    lab.run(r#"kubectl patch deployment web -p '{"spec":{"template":{"spec":{"resources":{"requests":{"cpu":"200m"}}}}}}'"#);
+    lab.run(
+        r#"kubectl patch deployment web -p '{"spec":{"template":{"spec":{"resources":{"requests":{"cpu":"200m"}}}}}}'"#,
+    );
     assert_eq!(sizes(&mut lab, [60]), [2]);
 }
 

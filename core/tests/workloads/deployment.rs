@@ -72,7 +72,10 @@ fn a_deployment_made_again_takes_over_what_the_deleted_one_left() {
     let (mut lab, deployment) = (Lab::new(json!({})), workload("Deployment", json!({})));
     let pod = lab.apply(&deployment).settle().only("Pod").uid().to_owned();
     lab.run("kubectl delete deployment web --cascade=orphan").apply(&deployment).settle();
-    assert_eq!((lab.only("Pod").uid(), lab.only("ReplicaSet").text("metadata.ownerReferences[0].uid")), (&*pod, lab.only("Deployment").uid()));
+    assert_eq!(
+        (lab.only("Pod").uid(), lab.only("ReplicaSet").text("metadata.ownerReferences[0].uid")),
+        (&*pod, lab.only("Deployment").uid())
+    );
 }
 
 #[test]

@@ -33,7 +33,8 @@ fn its_two_strategies_are_compared() {
     timeline.seek(fork);
     apply(&mut timeline, "RollingUpdate", "web:v2");
     let tracks = compare(&timeline, [0, 1]).unwrap().tracks;
-    let figures = tracks.each_ref().map(|it| (it.measures.peak_pods, it.measures.failed_requests, it.measures.mixed_seconds));
+    let figures =
+        tracks.each_ref().map(|it| (it.measures.peak_pods, it.measures.failed_requests, it.measures.mixed_seconds));
     assert_eq!(figures, [(4, 30, 0), (5, 0, 2)]);
     assert!(tracks[0].text().contains("받는 파드 없음"), "{}", tracks[0].text());
     assert!(tracks.iter().all(|track| track.text().ends_with("web:v2 100%")), "{}", tracks[1].text());

@@ -20,7 +20,8 @@ fn row(lab: &mut Lab) -> String {
 
 #[test]
 fn a_failed_job_ends_only_when_its_pods_have_gone() {
-    let mut lab = started(json!({"podStopSeconds": 8}), "sleep 100", json!({"activeDeadlineSeconds": 6, "parallelism": 2}));
+    let mut lab =
+        started(json!({"podStopSeconds": 8}), "sleep 100", json!({"activeDeadlineSeconds": 6, "parallelism": 2}));
     assert_eq!(row(lab.wait(13)), "a FailureTarget 0/1 of 2 13s 13s");
     assert_eq!(["status.failed", "status.terminating"].map(|path| lab.only("Job").int(path)), [Some(2); 2]);
     assert_eq!(row(lab.wait(1)), "a Failed 0/1 of 2 14s 14s");
@@ -51,7 +52,8 @@ fn a_job_gets_a_selector_that_no_copy_can_use() {
 #[test]
 fn a_job_is_suspended_resumed_refused_and_cleaned_up() {
     let template = json!({"spec": {"serviceAccountName": "runner"}});
-    let spec = json!({"suspend": true, "activeDeadlineSeconds": 30, "ttlSecondsAfterFinished": 60, "template": template});
+    let spec =
+        json!({"suspend": true, "activeDeadlineSeconds": 30, "ttlSecondsAfterFinished": 60, "template": template});
     let mut lab = started(json!({}), "sleep 10", spec);
     assert_eq!(lab.wait(100).only("Job").condition("Suspended").text("reason"), "JobSuspended");
     lab.run(r#"kubectl patch job a -p '{"spec":{"suspend":false}}'"#).wait(5);

@@ -13,7 +13,8 @@ pub struct Lab(pub Simulator);
 
 /// A workload named `web` with one container, `app`. `spec` is merged into its spec.
 pub fn workload(kind: &str, spec: Value) -> Value {
-    let template = json!({"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "app", "image": "web:v1"}]}});
+    let template =
+        json!({"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "app", "image": "web:v1"}]}});
     let version = if kind == "Rollout" { "argoproj.io/v1alpha1" } else { "apps/v1" };
     let mut object = json!({"apiVersion": version, "kind": kind, "metadata": {"name": "web"},
         "spec": {"selector": {"matchLabels": {"app": "web"}}, "template": template}});

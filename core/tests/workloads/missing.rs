@@ -17,14 +17,34 @@ fn needy() -> Vec<(Value, Option<&'static str>, &'static str)> {
     let (config, creating) = (Some("CreateContainerConfigError"), Some("ContainerCreating"));
     let item = json!([{"key": "b", "path": "b"}]);
     vec![
-        (serving(json!({"envFrom": [{"configMapRef": {"name": "x"}}]}), json!({})), config, r#"configmap "x" not found"#),
+        (
+            serving(json!({"envFrom": [{"configMapRef": {"name": "x"}}]}), json!({})),
+            config,
+            r#"configmap "x" not found"#,
+        ),
         (reading(json!({"secretKeyRef": {"name": "x", "key": "b"}})), config, r#"secret "x" not found"#),
-        (reading(json!({"configMapKeyRef": {"name": "held", "key": "b"}})), config, "couldn't find key b in ConfigMap default/held"),
-        (reading(json!({"secretKeyRef": {"name": "held", "key": "b"}})), config, "couldn't find key b in Secret default/held"),
+        (
+            reading(json!({"configMapKeyRef": {"name": "held", "key": "b"}})),
+            config,
+            "couldn't find key b in ConfigMap default/held",
+        ),
+        (
+            reading(json!({"secretKeyRef": {"name": "held", "key": "b"}})),
+            config,
+            "couldn't find key b in Secret default/held",
+        ),
         (mounting(json!({"secret": {"secretName": "x"}})), creating, r#"volume "data" : secret "x" not found"#),
         (mounting(json!({"configMap": {"name": "held", "items": item}})), creating, "non-existent config key: b"),
-        (mounting(json!({"projected": {"sources": [{"configMap": {"name": "x"}}]}})), creating, r#"configmap "x" not found"#),
-        (mounting(json!({"persistentVolumeClaim": {"claimName": "x"}})), Some("Pending"), r#"persistentvolumeclaim "x" not found"#),
+        (
+            mounting(json!({"projected": {"sources": [{"configMap": {"name": "x"}}]}})),
+            creating,
+            r#"configmap "x" not found"#,
+        ),
+        (
+            mounting(json!({"persistentVolumeClaim": {"claimName": "x"}})),
+            Some("Pending"),
+            r#"persistentvolumeclaim "x" not found"#,
+        ),
         (serving(json!({}), json!({"serviceAccountName": "x"})), None, r#"serviceaccount "x" not found"#),
         (serving(json!({}), json!({"priorityClassName": "x"})), None, "no PriorityClass with name x was found"),
     ]
@@ -32,7 +52,8 @@ fn needy() -> Vec<(Value, Option<&'static str>, &'static str)> {
 
 fn stocked(world: Value) -> Lab {
     let mut lab = Lab::new(world);
-    lab.run("kubectl create configmap held --from-literal=a=1").run("kubectl create secret generic held --from-literal=a=1");
+    lab.run("kubectl create configmap held --from-literal=a=1")
+        .run("kubectl create secret generic held --from-literal=a=1");
     lab
 }
 
@@ -68,7 +89,8 @@ fn what_is_optional_unmounted_or_implied_is_not_needed() {
         "volumeMounts": [{"name": "ca", "mountPath": "/ca"}]});
     let volumes = json!([{"name": "unused", "secret": {"secretName": "x"}},
         {"name": "ca", "configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca"}]}}]);
-    let spec = json!({"volumes": volumes, "serviceAccountName": "default", "priorityClassName": "system-node-critical"});
+    let spec =
+        json!({"volumes": volumes, "serviceAccountName": "default", "priorityClassName": "system-node-critical"});
     let mut lab = Lab::new(json!({}));
     lab.apply(&serving(container, spec)).settle();
     assert_eq!((lab.ready(), lab.cluster().lacks().len()), (1, 0));
@@ -87,7 +109,10 @@ fn a_mended_template_ends_the_offer() {
 fn a_namespace_exists_from_its_creation_until_it_is_empty() {
     let mut lab = Lab::new(json!({"podStopSeconds": 20}));
     let refusal = lab.write(&serving(json!({}), json!({}))).try_run("kubectl apply -n shop -f a.yaml");
-    assert_eq!(refusal.printed.trim(), r#"Error from server (NotFound): error when creating "a.yaml": namespaces "shop" not found"#);
+    assert_eq!(
+        refusal.printed.trim(),
+        r#"Error from server (NotFound): error when creating "a.yaml": namespaces "shop" not found"#
+    );
     let command = lab.cluster().lacks()[0].command();
     lab.run(&command).run("kubectl apply -n shop -f a.yaml").settle().run("kubectl get serviceaccount default -n shop");
     lab.run("kubectl delete namespace shop --wait=false").wait(10);

@@ -37,7 +37,9 @@ fn a_serving_command_that_ends_is_restarted_ever_more_slowly() {
 
 #[test]
 fn a_command_that_keeps_running_serves_and_lets_the_cluster_settle() {
-    for container in [script("sleep 3600"), script("while true; do echo alive; sleep 5; done"), json!({"args": ["--port=80"]})] {
+    for container in
+        [script("sleep 3600"), script("while true; do echo alive; sleep 5; done"), json!({"args": ["--port=80"]})]
+    {
         let mut lab = started(json!({}), container.clone(), json!({}));
         lab.settle();
         assert_eq!((lab.ready(), lab.0.now().0), (1, 2), "{container}");
@@ -48,7 +50,8 @@ fn a_command_that_keeps_running_serves_and_lets_the_cluster_settle() {
 #[test]
 fn init_containers_run_in_order_and_a_broken_one_holds_the_pod() {
     let init = json!([named("a", script("sleep 10")), named("b", script("migrate"))]);
-    let mut lab = started(json!({"programs": {"migrate": {"exitCodes": [1, 1, 0]}}}), json!({}), json!({"initContainers": init}));
+    let mut lab =
+        started(json!({"programs": {"migrate": {"exitCodes": [1, 1, 0]}}}), json!({}), json!({"initContainers": init}));
     for (seconds, status) in [(5, "Init:0/2"), (10, "Init:CrashLoopBackOff"), (10, "Running")] {
         assert_eq!(lab.wait(seconds).statuses(), [status]);
     }
@@ -74,13 +77,17 @@ fn probes_and_hooks_put_off_readiness() {
     for (container, seconds) in [
         (json!({"readinessProbe": probe(json!({"initialDelaySeconds": 20}))}), 20),
         (json!({"readinessProbe": probe(json!({"successThreshold": 3, "periodSeconds": 4}))}), 8),
-        (json!({"startupProbe": probe(json!({"initialDelaySeconds": 30})), "readinessProbe": probe(json!({"initialDelaySeconds": 5}))}), 30),
+        (
+            json!({"startupProbe": probe(json!({"initialDelaySeconds": 30})), "readinessProbe": probe(json!({"initialDelaySeconds": 5}))}),
+            30,
+        ),
         (json!({"lifecycle": {"postStart": {"exec": {"command": ["sleep", "7"]}}}}), 7),
     ] {
         let mut lab = started(json!({}), container.clone(), json!({}));
         assert_eq!((lab.wait(1 + seconds).ready(), lab.wait(1).ready()), (0, 1), "{container}");
     }
-    let misnamed = json!({"ports": [{"name": "web", "containerPort": 80}], "readinessProbe": {"httpGet": {"port": "http"}}});
+    let misnamed =
+        json!({"ports": [{"name": "web", "containerPort": 80}], "readinessProbe": {"httpGet": {"port": "http"}}});
     assert_eq!(started(json!({}), misnamed, json!({})).settle().ready(), 0);
 }
 
@@ -97,7 +104,11 @@ fn a_deleted_pod_takes_its_hook_and_its_stop_but_no_more_than_its_grace() {
         let spec = json!({"terminationGracePeriodSeconds": grace});
         let mut lab = started(json!({"podStopSeconds": stop}), json!({"lifecycle": {"preStop": hook}}), spec);
         lab.settle().run("kubectl scale deployment web --replicas=0");
-        assert_eq!((lab.wait(seconds - 1).statuses().len(), lab.wait(1).statuses().len()), (1, 0), "{hook} {stop} {grace}");
+        assert_eq!(
+            (lab.wait(seconds - 1).statuses().len(), lab.wait(1).statuses().len()),
+            (1, 0),
+            "{hook} {stop} {grace}"
+        );
     }
 }
 
@@ -105,10 +116,18 @@ fn a_deleted_pod_takes_its_hook_and_its_stop_but_no_more_than_its_grace() {
 fn what_no_kubelet_would_start_does_not_start() {
     for (container, spec, status) in [
         (json!({"image": "shop/web:${TAG}"}), json!({}), "InvalidImageName"),
-        (json!({"securityContext": {"runAsUser": 0}}), json!({"securityContext": {"runAsNonRoot": true}}), "CreateContainerConfigError"),
+        (
+            json!({"securityContext": {"runAsUser": 0}}),
+            json!({"securityContext": {"runAsNonRoot": true}}),
+            "CreateContainerConfigError",
+        ),
         (json!({}), json!({"nodeSelector": {"kubernetes.io/os": "windows"}}), "Pending"),
         (json!({}), json!({"schedulingGates": [{"name": "approval"}]}), "SchedulingGated"),
-        (json!({"image": "Registry.example.com:5000/web:V1"}), json!({"nodeSelector": {"kubernetes.io/os": "linux"}}), "Running"),
+        (
+            json!({"image": "Registry.example.com:5000/web:V1"}),
+            json!({"nodeSelector": {"kubernetes.io/os": "linux"}}),
+            "Running",
+        ),
     ] {
         let mut lab = started(json!({}), container, spec);
         assert_eq!(lab.settle().statuses(), [status]);
@@ -140,7 +159,11 @@ fn a_relabelled_pod_is_let_go_and_a_cheap_one_is_deleted_first() {
 #[test]
 fn a_probe_that_runs_a_command_goes_by_the_command() {
     let probe = |field: &str, command: Value| json!({field: {"exec": {"command": command}, "periodSeconds": 5}});
-    let mut lab = started(json!({"programs": {"pg_isready": {"exitCodes": [2]}}}), probe("readinessProbe", json!(["pg_isready"])), json!({}));
+    let mut lab = started(
+        json!({"programs": {"pg_isready": {"exitCodes": [2]}}}),
+        probe("readinessProbe", json!(["pg_isready"])),
+        json!({}),
+    );
     assert_eq!((lab.settle().statuses(), lab.ready()), (vec!["Running".to_owned()], 0));
     assert_eq!(lab.world(json!({"programs": null})).settle().ready(), 1);
 

@@ -35,8 +35,15 @@ fn on_delete_replaces_only_what_somebody_deletes() {
 #[test]
 fn parallel_pods_start_together_from_the_first_ordinal() {
     let mut lab = Lab::new(json!({}));
-    lab.apply(&workload("StatefulSet", json!({"replicas": 2, "podManagementPolicy": "Parallel", "ordinals": {"start": 5}}))).wait(2);
-    assert_eq!((lab.all("Pod").iter().map(|pod| pod.name()).collect::<Vec<_>>(), lab.ready()), (vec!["web-5", "web-6"], 2));
+    lab.apply(&workload(
+        "StatefulSet",
+        json!({"replicas": 2, "podManagementPolicy": "Parallel", "ordinals": {"start": 5}}),
+    ))
+    .wait(2);
+    assert_eq!(
+        (lab.all("Pod").iter().map(|pod| pod.name()).collect::<Vec<_>>(), lab.ready()),
+        (vec!["web-5", "web-6"], 2)
+    );
 }
 
 #[test]
@@ -44,12 +51,22 @@ fn claims_bind_and_outlive_their_pods_unless_the_policy_says_otherwise() {
     let claim = json!({"metadata": {"name": "data"}, "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}});
     for (policy, after_scaling, after_deleting) in [("Retain", 2, 2), ("Delete", 1, 0)] {
         let retention = json!({"whenScaled": policy, "whenDeleted": policy});
-        let spec = json!({"replicas": 2, "volumeClaimTemplates": [claim], "persistentVolumeClaimRetentionPolicy": retention});
+        let spec =
+            json!({"replicas": 2, "volumeClaimTemplates": [claim], "persistentVolumeClaimRetentionPolicy": retention});
         let mut lab = Lab::new(json!({}));
         let claims = lab.apply(&workload("StatefulSet", spec)).settle().all("PersistentVolumeClaim");
-        assert_eq!(claims.iter().map(|it| (it.name(), it.text("status.phase"))).collect::<Vec<_>>(), [("data-web-0", "Bound"), ("data-web-1", "Bound")]);
-        assert_eq!(lab.run("kubectl scale statefulset web --replicas=1").settle().all("PersistentVolumeClaim").len(), after_scaling);
-        assert_eq!(lab.run("kubectl delete statefulset web").settle().all("PersistentVolumeClaim").len(), after_deleting);
+        assert_eq!(
+            claims.iter().map(|it| (it.name(), it.text("status.phase"))).collect::<Vec<_>>(),
+            [("data-web-0", "Bound"), ("data-web-1", "Bound")]
+        );
+        assert_eq!(
+            lab.run("kubectl scale statefulset web --replicas=1").settle().all("PersistentVolumeClaim").len(),
+            after_scaling
+        );
+        assert_eq!(
+            lab.run("kubectl delete statefulset web").settle().all("PersistentVolumeClaim").len(),
+            after_deleting
+        );
     }
 }
 

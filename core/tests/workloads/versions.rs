@@ -21,7 +21,10 @@ fn serving_names(lab: &Lab) -> Vec<String> {
 
 fn with_sidecar(kind: &str, spec: Value) -> Value {
     let mut object = workload(kind, spec);
-    object.set("spec.template.spec.containers", json!([{"name": "log", "image": "logs/shipper:3.0"}, {"name": "server", "image": "shop:v1"}]));
+    object.set(
+        "spec.template.spec.containers",
+        json!([{"name": "log", "image": "logs/shipper:3.0"}, {"name": "server", "image": "shop:v1"}]),
+    );
     object
 }
 
@@ -76,7 +79,8 @@ fn users_of_a_rollout_and_its_deployment_are_counted_once() {
     let mut lab = Lab::new(json!({"requestsPerSecond": 10}));
     let reference = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
     lab.apply(&workload("Deployment", json!({"replicas": 3})));
-    lab.apply(&workload("Rollout", json!({"template": null, "workloadRef": reference, "strategy": {"canary": {}}}))).wait(12);
+    lab.apply(&workload("Rollout", json!({"template": null, "workloadRef": reference, "strategy": {"canary": {}}})))
+        .wait(12);
     assert_eq!(requests(&lab), [("v1".to_owned(), 100, 0)]);
     let [gap] = &gaps(lab.cluster()).shown[..] else { panic!("one gap") };
     assert_eq!((gap.link, gap.serving[0].ready), (Link::Same, 4));
@@ -85,7 +89,9 @@ fn users_of_a_rollout_and_its_deployment_are_counted_once() {
 #[test]
 fn sets_and_autoscalers_have_pictures() {
     let mut lab = Lab::new(json!({"podStartSeconds": 10}));
-    lab.apply(&workload("StatefulSet", json!({"replicas": 3}))).run("kubectl autoscale statefulset web --min=2 --max=5").settle();
+    lab.apply(&workload("StatefulSet", json!({"replicas": 3})))
+        .run("kubectl autoscale statefulset web --min=2 --max=5")
+        .settle();
     lab.run("kubectl set image statefulset/web app=web:v2").wait(5);
     let rows = workloads::workloads(lab.cluster()).shown.remove(0).flow.rows.shown;
     let rows: Vec<_> = rows.iter().map(|row| (row.release.short(), &*row.tally)).collect();
@@ -112,7 +118,8 @@ fn a_service_with_affinity_keeps_a_client_on_one_version() {
 #[test]
 fn a_request_names_the_container_that_changed_and_fails_by_any() {
     let mut lab = Lab::new(json!({"images": {"shop:v2": {"errorRate": 1}}}));
-    lab.apply(&with_sidecar("Deployment", json!({"minReadySeconds": 60}))).run("kubectl expose deployment web --port=80");
+    lab.apply(&with_sidecar("Deployment", json!({"minReadySeconds": 60})))
+        .run("kubectl expose deployment web --port=80");
     lab.settle().run("kubectl set image deployment/web server=shop:v2").wait(5);
     assert_eq!(answers(&mut lab), [r#"{"error":"Internal Server Error","version":"v2"}"#, r#"{"version":"v1"}"#]);
 }

@@ -252,7 +252,9 @@ fn the_fixtures_of_format_3_still_open() {
         assert_eq!((work.timeline.branches().len(), trouble), (branches, None));
         assert_rollout(&work, "default", "web:v2", 3);
         assert_eq!(work.text_of("notes.txt"), Some("# 쓰다 만 글"));
-        assert!(work.text_of("deploy/web.yaml").unwrap().contains("web:v2") && work.timeline.simulator().is_following());
+        assert!(
+            work.text_of("deploy/web.yaml").unwrap().contains("web:v2") && work.timeline.simulator().is_following()
+        );
         let line = "echo $TAG $PWD; git log --format=%s origin/next; kubectl get secret db -o jsonpath={.data.key} | base64 -d";
         let printed = work.act(Action::run(line)).outcome.clone().unwrap().printed;
         assert_eq!(printed, format!("v2 /work/deploy\nv2\nv1\n{secret}\n"));
@@ -262,7 +264,8 @@ fn the_fixtures_of_format_3_still_open() {
 #[test]
 fn zzz_generate() {
     let Ok(folder) = std::env::var("FIXTURE_TO") else { return };
-    let mut work = crate::played(r#"
+    let mut work = crate::played(
+        r#"
 scenario: 1
 steps:
 - run: |
@@ -284,11 +287,15 @@ steps:
 - run: kubectl create secret generic db --from-literal=key=hunter2
 - run: git add . && git commit -m $TAG && git push
 - wait: 5s
-"#);
+"#,
+    );
     let fork = work.timeline.position();
     crate::run(&mut work, "kubectl get pods | wc -l > count.txt");
     work.timeline.seek(fork);
-    crate::run(&mut work, "TAG=v2; sed -i s/web:v1/web:$TAG/ *.yaml; git switch -c next; git commit -am $TAG; git push -u origin next");
+    crate::run(
+        &mut work,
+        "TAG=v2; sed -i s/web:v1/web:$TAG/ *.yaml; git switch -c next; git commit -am $TAG; git push -u origin next",
+    );
     crate::run(&mut work, "kubectl apply -f . && kubectl get pods -w");
     crate::wait(&mut work, 120);
     work.set_text("notes.txt", "# 쓰다 만 글".to_owned());
@@ -299,7 +306,11 @@ steps:
     vault.save_learner(&learner);
     vault.save_work("sandbox", &SavedWork::of(&work, None));
     std::fs::write(format!("{folder}/shell.export.txt"), vault.export().to_export()).unwrap();
-    std::fs::write(format!("{folder}/shell.storage.json"), serde_json::to_string_pretty(&*shared.items.borrow()).unwrap() + "\n").unwrap();
+    std::fs::write(
+        format!("{folder}/shell.storage.json"),
+        serde_json::to_string_pretty(&*shared.items.borrow()).unwrap() + "\n",
+    )
+    .unwrap();
     let payload = link::payload(&sai_lessons::saved::Outgoing::of(&work, false).work).unwrap();
     std::fs::write(format!("{folder}/shell.link.txt"), format!("#/s/{payload}\n")).unwrap();
 }

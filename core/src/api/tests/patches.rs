@@ -50,7 +50,8 @@ fn a_change_to_recreate_drops_the_rolling_defaults_by_apply_or_by_retained_keys(
     assert!(!desk.apply(&wanted.to_string()).fails);
     let mut desk = Desk::new();
     desk.apply(&deployment(1).to_string());
-    let mut patch = |strategy: Value| desk.run(&format!("kubectl patch deploy d -p '{}'", json!({"spec": {"strategy": strategy}})));
+    let mut patch =
+        |strategy: Value| desk.run(&format!("kubectl patch deploy d -p '{}'", json!({"spec": {"strategy": strategy}})));
     assert!(patch(json!({"type": "Recreate"})).fails);
     assert!(!patch(json!({"$retainKeys": ["type"], "type": "Recreate"})).fails);
 }

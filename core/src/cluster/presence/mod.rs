@@ -95,8 +95,8 @@ impl Context<'_> {
         }
         let waiter = self.waiter();
         if waiter.is_none() {
- self.cluster.needs.commanded_at = self.step.index;
-}
+            self.cluster.needs.commanded_at = self.step.index;
+        }
         let waiters = Rc::make_mut(&mut self.cluster.needs.objects).entry(object.clone()).or_default();
         waiters.entry(waiter).or_default().extend(key.map(str::to_owned));
         Err(absent)

@@ -59,10 +59,11 @@ impl Process {
 
     /// Whether a command that it waits for would start, print or end.
     pub fn has_news(&self, cluster: &Cluster) -> bool {
-        self.catch_up.is_awaited || self.waits.values().any(|waiting| {
-            let mut printed = String::new();
-            waiting.clone().look(cluster, &mut printed).is_some() || !printed.is_empty()
-        })
+        self.catch_up.is_awaited
+            || self.waits.values().any(|waiting| {
+                let mut printed = String::new();
+                waiting.clone().look(cluster, &mut printed).is_some() || !printed.is_empty()
+            })
     }
 
     /// The next time at which such a command gives up.

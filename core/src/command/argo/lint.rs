@@ -49,7 +49,9 @@ pub(super) fn lint_kinds(ctx: &mut Context, args: &Args, kinds: &[&str]) -> Comm
                 Err(objection) if cron.spec().has_schedules() => Some((objection.message, objection.korean)),
                 _ => planned.map(|_| None)?,
             },
-            None => planned.map(|_| validate::check(object.json(), &store))?.err().map(|it| (it.message, it.flaw.korean())),
+            None => {
+                planned.map(|_| validate::check(object.json(), &store))?.err().map(|it| (it.message, it.flaw.korean()))
+            }
         };
         if let Some((message, help)) = objection {
             errors += 1;

@@ -36,7 +36,8 @@ fn template(set: &ApplicationSet) -> &ApplicationSpec {
 pub(super) fn list(ctx: &mut Context, args: &Args) -> CommandResult {
     let parse = |text| selector::parse(text).ok_or_else(|| CommandError::korean(korean::bad_selector(text)));
     let wanted = args.value("--selector").map(parse).transpose()?.unwrap_or_default();
-    let mut sets: Vec<_> = ctx.store().list(ApplicationSet::KIND, NAMESPACE).into_iter().map(ApplicationSet::shared).collect();
+    let mut sets: Vec<_> =
+        ctx.store().list(ApplicationSet::KIND, NAMESPACE).into_iter().map(ApplicationSet::shared).collect();
     sets.retain(|set| {
         let is_in_project = args.values("--project").any(|name| name == template(set).project_name());
         selector::selects(&wanted, set.labels().json()) && (is_in_project || args.value("--project").is_none())
@@ -101,7 +102,12 @@ fn shown(args: &Args, set: &ApplicationSet) -> Result<String, CommandError> {
     text += &labelled([("SyncPolicy:", policy)]);
     if status.has_conditions() {
         let rows = status.conditions().iter().map(|condition| {
-            cells([condition.type_(), condition.status(), condition.message(), &go_time(condition.last_transition_time())])
+            cells([
+                condition.type_(),
+                condition.status(),
+                condition.message(),
+                &go_time(condition.last_transition_time()),
+            ])
         });
         text += &format!("\n{}\n", table::with_header("CONDITION|STATUS|MESSAGE|LAST TRANSITION", rows, 2));
     }
@@ -112,7 +118,8 @@ pub(super) fn create(ctx: &mut Context, args: &Args) -> CommandResult {
     let file = args.required(0)?;
     let text = args.read(ctx, file).ok_or_else(|| CommandError::korean(korean::no_file(file)))?;
     let documents = yaml::parse(&text).map_err(|problems| CommandError::korean(unreadable(file, &problems[0])))?;
-    let sets: Option<Vec<_>> = documents.iter().map(|document| ApplicationSet::cast(&document.value).cloned()).collect();
+    let sets: Option<Vec<_>> =
+        documents.iter().map(|document| ApplicationSet::cast(&document.value).cloned()).collect();
     let sets = sets.filter(|sets| !sets.is_empty()).ok_or_else(|| CommandError::korean(korean::not_a_set(file)))?;
     let mut output = Output::default();
     for mut set in sets {

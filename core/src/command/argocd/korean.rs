@@ -108,7 +108,8 @@ pub(super) const ABOUT_SET_LIST: &str = "ApplicationSet을 모두 보여 줍니�
 pub(super) const ABOUT_SET_GET: &str = "ApplicationSet의 템플릿과 상태를 보여 줍니다.";
 pub(super) const ABOUT_SET_CREATE: &str = "파일에 적은 ApplicationSet을 만듭니다.";
 pub(super) const ABOUT_SET_DELETE: &str = "ApplicationSet과 그것이 만든 Application을 지웁니다.";
-pub(super) const TEMPLATED_PROJECT: &str = "project 필드에 템플릿을 쓴 ApplicationSet은 kubectl apply 명령으로 만드세요.";
+pub(super) const TEMPLATED_PROJECT: &str =
+    "project 필드에 템플릿을 쓴 ApplicationSet은 kubectl apply 명령으로 만드세요.";
 pub(super) const SET_NAMESPACE: &str = "ApplicationSet은 argocd 네임스페이스에 만드세요.";
 
 pub(super) fn no_set(name: &str) -> String {

@@ -102,7 +102,8 @@ impl Git {
     /// A file's name as seen from the current folder.
     pub fn as_seen(&self, name: &str) -> String {
         let ends = self.folder.rmatch_indices('/').map(|(end, _)| end + 1).chain([0]);
-        let below = ends.enumerate().find_map(|(ups, end)| Some("../".repeat(ups) + name.strip_prefix(&self.folder[..end])?));
+        let below =
+            ends.enumerate().find_map(|(ups, end)| Some("../".repeat(ups) + name.strip_prefix(&self.folder[..end])?));
         below.filter(|seen| !seen.is_empty()).unwrap_or_else(|| "./".to_owned())
     }
 

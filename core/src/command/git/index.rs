@@ -163,10 +163,13 @@ pub(super) fn clean(git: &mut Git, args: &Args) -> CommandResult {
     }
     let paths = git.pathspecs(&args.positional)?;
     let mut names = status::untracked(git, &paths);
-    names.retain(|name| !paths.is_empty() || name.starts_with(&git.folder) && (args.is_set("-d") || !name.ends_with('/')));
+    names.retain(|name| {
+        !paths.is_empty() || name.starts_with(&git.folder) && (args.is_set("-d") || !name.ends_with('/'))
+    });
     let verb = if args.is_set("--dry-run") { "Would remove" } else { "Removing" };
     let printed: String = names.iter().map(|name| format!("{verb} {}\n", git.as_seen(name))).collect();
-    let is_named = |file: &String| names.iter().any(|name| file == name || name.ends_with('/') && file.starts_with(name));
+    let is_named =
+        |file: &String| names.iter().any(|name| file == name || name.ends_with('/') && file.starts_with(name));
     for file in git.untracked_files().into_keys().filter(|file| is_named(file) && !args.is_set("--dry-run")) {
         git.files.remove(&file);
     }

@@ -50,7 +50,8 @@ pub(super) fn run(git: &mut Git, args: &Args) -> CommandResult {
             let wants_upstream =
                 args.is_set("--set-upstream") || args.positional.len() < 2 && git.local.upstream().is_none();
             if wants_upstream && git.local.refs.branches.contains_key(branch) {
-                tracked += &refs::track(git, branch, name);
+                let branch = branch.to_owned();
+                tracked += &refs::track(git, &branch, name);
             }
         }
         if before != update.commit {

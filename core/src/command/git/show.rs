@@ -30,8 +30,10 @@ fn decorations(git: &Git, commit: &Commit) -> String {
 
 fn header(git: &Git, args: &Args, commit: &Commit) -> Result<String, CommandError> {
     // Git names the branches only to a person.
-    let is_bare = args.optional("--no-decorate").is_some() || args.in_container() && args.optional("--decorate").is_none();
-    let format = args.value("--format").or(args.is_set("--oneline").then_some(if is_bare { "%h %s" } else { "%h%d %s" }));
+    let is_bare =
+        args.optional("--no-decorate").is_some() || args.in_container() && args.optional("--decorate").is_none();
+    let format =
+        args.value("--format").or(args.is_set("--oneline").then_some(if is_bare { "%h %s" } else { "%h%d %s" }));
     match format.map(|format| format.trim_start_matches("tformat:").trim_start_matches("format:")) {
         Some("oneline") => formatted(git, commit, "%H%d %s"),
         Some(format) if format.contains('%') => formatted(git, commit, format),
@@ -172,7 +174,8 @@ pub(super) fn diff(git: &mut Git, args: &Args) -> CommandResult {
 /// Only its verdict and its names are those of `diff`.
 pub(super) fn diff_index(git: &mut Git, args: &Args) -> CommandResult {
     args.required(0)?;
-    let is_as_diff = ["--quiet", "--name-only", "--name-status", "--stat", "--patch"].iter().any(|flag| args.is_set(flag));
+    let is_as_diff =
+        ["--quiet", "--name-only", "--name-status", "--stat", "--patch"].iter().any(|flag| args.is_set(flag));
     if is_as_diff { diff(git, args) } else { Err(args.misused()) }
 }
 

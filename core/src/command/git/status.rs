@@ -140,7 +140,11 @@ pub(super) fn long(git: &Git, paths: &[Pathspec]) -> String {
         ("Changes to be committed", described(&head, &git.local.staged)),
         (
             "Unmerged paths",
-            git.local.conflicts.iter().map(|(name, it)| format!("\t{:17}{}\n", marks(*it).1, git.as_seen(name))).collect(),
+            git.local
+                .conflicts
+                .iter()
+                .map(|(name, it)| format!("\t{:17}{}\n", marks(*it).1, git.as_seen(name)))
+                .collect(),
         ),
         ("Changes not staged for commit", described(&git.local.staged, &tracked)),
         ("Untracked files", untracked(git, paths).iter().map(|name| format!("\t{}\n", git.as_seen(name))).collect()),

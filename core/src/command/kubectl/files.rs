@@ -93,13 +93,7 @@ pub(in crate::command) fn manifests(ctx: &mut Context, args: &Args) -> Result<Ve
     report?.finish().map(|_| found)
 }
 
-pub(crate) fn visit_named(
-    ctx: &mut Context,
-    args: &Args,
-    names: &[&str],
-    is_recursive: bool,
-    act: Act,
-) -> Report {
+pub(crate) fn visit_named(ctx: &mut Context, args: &Args, names: &[&str], is_recursive: bool, act: Act) -> Report {
     let mut report = Report::default();
     for name in names {
         let files = named(ctx, args, name, is_recursive).map_err(|error| report.fail(error));

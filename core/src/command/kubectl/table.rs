@@ -77,7 +77,11 @@ pub(in crate::command) const COMMANDS: &[Command] = &[
     Command {
         words: "kubectl apply",
         usage: "-f FILE",
-        flags: flags!("-l|--selector= --server-side --force-conflicts --field-manager= --validate --record --wait", files, sending),
+        flags: flags!(
+            "-l|--selector= --server-side --force-conflicts --field-manager= --validate --record --wait",
+            files,
+            sending
+        ),
         about: ABOUT_APPLY,
         run: apply::apply,
     },

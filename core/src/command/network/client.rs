@@ -124,7 +124,8 @@ pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
         None => Ok(text.to_owned()),
     };
     // Only `-d` drops a file's line breaks.
-    let joined = |text: &str| body(text).map(|read| if text.starts_with('@') { read.replace(['\r', '\n'], "") } else { read });
+    let joined =
+        |text: &str| body(text).map(|read| if text.starts_with('@') { read.replace(['\r', '\n'], "") } else { read });
     let whole = args.values("--data-binary").chain(args.values("--json")).map(&body);
     let mut bodies = args.values("--data").map(joined).chain(whole).collect::<Result<Vec<_>, _>>()?;
     bodies.extend(args.values("--data-raw").map(str::to_owned));
@@ -151,11 +152,10 @@ pub(super) fn curl(ctx: &mut Context, args: &Args) -> CommandResult {
             .with_code(code)
     };
     let (name, request) = (file_name(&url), request(args, url, &bodies));
-    let Response { status, body } =
-        send(ctx, args, &request).map_err(|unanswered| match unanswered {
-            Unanswered(UNDECIDED, _, help) => CommandError::korean(help),
-            Unanswered(code, message, help) => error(code, message, help).after(written_out(0)),
-        })?;
+    let Response { status, body } = send(ctx, args, &request).map_err(|unanswered| match unanswered {
+        Unanswered(UNDECIDED, _, help) => CommandError::korean(help),
+        Unanswered(code, message, help) => error(code, message, help).after(written_out(0)),
+    })?;
     let head = format!("HTTP/1.1 {status} {}\r\nContent-Length: {}\r\n\r\n", status_text(status), body.len());
     let stderr = if args.is_set("--verbose") { exchange(&request, &head) } else { String::new() };
     let fails = status >= 400 && (args.is_set("--fail") || args.is_set("--fail-with-body"));

@@ -53,7 +53,11 @@ pub(super) fn measure(ctx: &mut Context, metric: &Metric, settings: &PrometheusM
 }
 
 fn example(metric: &Metric) -> Value {
-    if metric.spec.request().trim().starts_with("scalar(") && !metric.spec.is_range_query() { json!(0.01) } else { json!([0.01]) }
+    if metric.spec.request().trim().starts_with("scalar(") && !metric.spec.is_range_query() {
+        json!(0.01)
+    } else {
+        json!([0.01])
+    }
 }
 
 fn ask(ctx: &mut Context, metric: &Metric, why: Notice) -> Option<Reading> {
@@ -106,7 +110,9 @@ fn steps(ctx: &Context, settings: &PrometheusMetric) -> Result<Steps, BadRange> 
     let range = settings.range_query();
     let instant = |field: &str, source: &str| {
         expr::instant(source, ctx.now()).map_err(|error| match error {
-            expr::Error::Invalid(message) => BadRange::Real(format!("failed to parse rangeQuery.{field} as time: {message}")),
+            expr::Error::Invalid(message) => {
+                BadRange::Real(format!("failed to parse rangeQuery.{field} as time: {message}"))
+            }
             _ => BadRange::Unreadable(words::unreadable_time(field, source.trim())),
         })
     };

@@ -70,7 +70,11 @@ fn wavefront(reply: &Value) -> Option<Parsed> {
 
 fn graphite(reply: &Value) -> Option<Parsed> {
     let is_empty = reply.is_null() || *reply == json!([]);
-    Some(if is_empty { Parsed::Nothing("no values found") } else { listed(&numbers(reply.as_array().and(Some(reply))?)?, 6) })
+    Some(if is_empty {
+        Parsed::Nothing("no values found")
+    } else {
+        listed(&numbers(reply.as_array().and(Some(reply))?)?, 6)
+    })
 }
 
 fn influxdb(reply: &Value) -> Option<Parsed> {
@@ -89,7 +93,8 @@ fn cloud_watch(reply: &Value) -> Option<Parsed> {
     let (mut results, mut written) = (Vec::new(), Vec::new());
     for entry in if is_flat { std::slice::from_ref(reply) } else { entries.as_slice() } {
         let values = expr::Value::vector(&numbers(if entry.is_object() { entry.get("Values")? } else { entry })?);
-        let fields = entry.as_object().into_iter().flatten().map(|(key, field)| (key.clone(), expr::Value::decoded(field)));
+        let fields =
+            entry.as_object().into_iter().flatten().map(|(key, field)| (key.clone(), expr::Value::decoded(field)));
         let defaults = [("StatusCode".to_owned(), expr::Value::from("Complete"))];
         let fields = defaults.into_iter().chain(fields).chain([("Values".to_owned(), values.clone())]);
         results.push(expr::Value::from(fields.collect::<std::collections::BTreeMap<_, _>>()));

@@ -55,7 +55,8 @@ pub(super) fn params(generation: &Generation, generator: &ClusterGenerator) -> R
         let metadata = [("labels", map(secret.labels())), ("annotations", map(secret.metadata().annotations()))];
         params.insert("metadata".to_owned(), object(metadata));
         let mut params = if filler.is_go_template { params } else { flattened(&params) };
-        add_values(filler, generator.values(), &mut params).map_err(during("error appending templated values for cluster"))?;
+        add_values(filler, generator.values(), &mut params)
+            .map_err(during("error appending templated values for cluster"))?;
         sets.push(params);
     }
     // Argo CD's own cluster has no Secret, and so no labels. Any selector leaves it out, even one of `NotIn`.
@@ -66,5 +67,9 @@ pub(super) fn params(generation: &Generation, generator: &ClusterGenerator) -> R
             .map_err(during("error appending templated values for local cluster"))?;
         sets.push(params);
     }
-    Ok(if generator.flat_list() { vec![Params::from_iter([("clusters".to_owned(), Value::from_iter(sets))])] } else { sets })
+    Ok(if generator.flat_list() {
+        vec![Params::from_iter([("clusters".to_owned(), Value::from_iter(sets))])]
+    } else {
+        sets
+    })
 }

@@ -2,7 +2,9 @@
 
 use sai_kinds::views::{ApplicationSetSpec, SetGenerator};
 use sai_lang::allowance::Allowance;
-use sai_lang::template::{self, Call, CallError, Data, Engine, Function, Functions, MissingKey, Numbers, Options, Param};
+use sai_lang::template::{
+    self, Call, CallError, Data, Engine, Function, Functions, MissingKey, Numbers, Options, Param,
+};
 use sai_lang::time::Time;
 use serde_json::{Map, Value};
 
@@ -174,7 +176,8 @@ impl Filler {
     }
 
     fn known_values(&self, values: &Params, params: &Params) -> Result<Value, Stop> {
-        let lacks_key = |message: &str| message.contains("map has no entry") || message.contains("can't evaluate field");
+        let lacks_key =
+            |message: &str| message.contains("map has no entry") || message.contains("can't evaluate field");
         let mut known = values.clone();
         for (key, value) in &mut known {
             match self.fill(value.as_str().unwrap_or_default(), params, MissingKey::Error) {

@@ -64,7 +64,13 @@ impl Generation<'_> {
     }
 
     /// `given` is what the first generator of a matrix hands to the second.
-    fn selected(&self, generator: &SetGenerator, kind: Kind, given: &Params, depth: usize) -> Result<Vec<Params>, Stop> {
+    fn selected(
+        &self,
+        generator: &SetGenerator,
+        kind: Kind,
+        given: &Params,
+        depth: usize,
+    ) -> Result<Vec<Params>, Stop> {
         let selector = generator.selector();
         check_selector(selector).map_err(during("error parsing label selector"))?;
         let filled = if given.is_empty() { None } else { Some(self.filler.generator(generator, given)?) };
@@ -164,13 +170,14 @@ impl Generation<'_> {
         }
         let mut all = Vec::new();
         for (number, generator) in (1..).zip(merge.generators()) {
-            let context =
-                format!("error getting param sets from generators: error getting params from generator {number} of {count}");
+            let context = format!(
+                "error getting param sets from generators: error getting params from generator {number} of {count}"
+            );
             all.push(self.child(generator, &Params::new(), depth).map_err(during(context))?);
         }
-        let mut keyed = all.into_iter().map(|sets| {
-            by_merge_key(merge, sets).map_err(during("error getting param sets by merge key"))
-        });
+        let mut keyed = all
+            .into_iter()
+            .map(|sets| by_merge_key(merge, sets).map_err(during("error getting param sets by merge key")));
         let mut merged = keyed.next().transpose()?.unwrap_or_default();
         for overrides in keyed {
             for (key, stronger) in overrides? {

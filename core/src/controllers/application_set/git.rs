@@ -57,7 +57,12 @@ pub(super) fn params(generation: &Generation, generator: &GitGenerator) -> Resul
 }
 
 /// An exclusion wins, wherever it stands in the list.
-fn is_wanted(filler: &Filler, patterns: &[GitPattern], name: &str, matches: fn(&str, &str) -> bool) -> Result<bool, Stop> {
+fn is_wanted(
+    filler: &Filler,
+    patterns: &[GitPattern],
+    name: &str,
+    matches: fn(&str, &str) -> bool,
+) -> Result<bool, Stop> {
     filler.allowance.spend(patterns.iter().map(|pattern| pattern.path().len() * name.len()).sum())?;
     let verdicts: Vec<_> =
         patterns.iter().filter(|pattern| matches(pattern.path(), name)).map(GitPattern::exclude).collect();
@@ -119,7 +124,11 @@ fn of_path(filler: &Filler, generator: &GitGenerator, folder: &str, file: Option
         parts.insert("path".to_owned(), folder.into());
         parts.insert("segments".to_owned(), folder.split('/').collect());
         let params = Params::from_iter([("path".to_owned(), Value::Object(parts))]);
-        return if prefix.is_empty() { params } else { Params::from_iter([(prefix.to_owned(), Value::Object(params))]) };
+        return if prefix.is_empty() {
+            params
+        } else {
+            Params::from_iter([(prefix.to_owned(), Value::Object(params))])
+        };
     }
     let key = if prefix.is_empty() { "path".to_owned() } else { format!("{prefix}.path") };
     let mut params: Params = parts.into_iter().map(|(part, value)| (format!("{key}.{part}"), value)).collect();

@@ -24,7 +24,9 @@ pub(super) fn unsupported_setting(key: &str) -> String {
 }
 
 pub(super) fn unsupported(name: &str) -> String {
-    format!("`{name}` 부분은 시뮬레이션하지 않아 어떤 애플리케이션이 나올지 알 수 없습니다. 그 자리에 나올 값을 직접 적어 주세요.")
+    format!(
+        "`{name}` 부분은 시뮬레이션하지 않아 어떤 애플리케이션이 나올지 알 수 없습니다. 그 자리에 나올 값을 직접 적어 주세요."
+    )
 }
 
 pub(super) fn too_much() -> String {

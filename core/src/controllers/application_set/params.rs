@@ -19,8 +19,12 @@ pub(super) fn printed(value: &Value) -> String {
 pub(super) fn flattened(params: &Params) -> Params {
     fn add(key: String, value: &Value, flat: &mut Params) {
         match value {
-            Value::Object(entries) => entries.iter().for_each(|(name, inner)| add(format!("{key}.{name}"), inner, flat)),
-            Value::Array(items) => items.iter().enumerate().for_each(|(at, item)| add(format!("{key}.{at}"), item, flat)),
+            Value::Object(entries) => {
+                entries.iter().for_each(|(name, inner)| add(format!("{key}.{name}"), inner, flat))
+            }
+            Value::Array(items) => {
+                items.iter().enumerate().for_each(|(at, item)| add(format!("{key}.{at}"), item, flat))
+            }
             scalar => drop(flat.insert(key, printed(scalar).into())),
         }
     }

@@ -23,7 +23,8 @@ pub(super) fn sorted<'a>(
         let failure = if !seen.insert(name) {
             // Neither of the two is written.
             valid.remove(name);
-            Flaw::SameName.worded(format!("ApplicationSet {} contains applications with duplicate name: {name}", set.name()))
+            Flaw::SameName
+                .worded(format!("ApplicationSet {} contains applications with duplicate name: {name}", set.name()))
         } else if ctx.store().get(&AppProject::address(NAMESPACE, project)).is_none() {
             Flaw::NoProject { name: project.to_owned() }
                 .worded(format!("application references project {project} which does not exist"))

@@ -19,7 +19,8 @@ const PRESERVED_ANNOTATIONS: [&str; 3] = ["notified.notifications.argoproj.io", 
 
 /// In the order of their names.
 pub(super) fn owned(ctx: &Context, set: &ApplicationSet) -> Vec<Rc<Application>> {
-    let mut apps: Vec<_> = ctx.store().owned_by(set.json(), Application::KIND).into_iter().map(Application::shared).collect();
+    let mut apps: Vec<_> =
+        ctx.store().owned_by(set.json(), Application::KIND).into_iter().map(Application::shared).collect();
     apps.sort_by(|one, other| one.name().cmp(other.name()));
     apps
 }
@@ -70,7 +71,9 @@ fn create(ctx: &mut Context, set: &ApplicationSet, app: &Application) -> Result<
     match ctx.create(wanted(set, &bare, app)) {
         Ok(_) => Ok(()),
         Err(CreateError::Refused(refusal)) => Err(refused(&refusal)),
-        Err(other) => Err(Flaw::Refused { explanation: crate::korean::cluster::store_full() }.worded(other.to_string())),
+        Err(other) => {
+            Err(Flaw::Refused { explanation: crate::korean::cluster::store_full() }.worded(other.to_string()))
+        }
     }
 }
 

@@ -43,10 +43,16 @@ impl Scaling<'_> {
             Some(behavior) => (self.reach(behavior.scale_down(), -1), self.reach(behavior.scale_up(), 1)),
             None => (0, (self.current * 2).max(4)),
         };
-        let (most, above) =
-            if self.max > fastest { (fastest, Restraint::ScaleUpLimit) } else { (self.max, Restraint::TooManyReplicas) };
-        let (fewest, below) =
-            if self.min < slowest { (slowest, Restraint::ScaleDownLimit) } else { (self.min, Restraint::TooFewReplicas) };
+        let (most, above) = if self.max > fastest {
+            (fastest, Restraint::ScaleUpLimit)
+        } else {
+            (self.max, Restraint::TooManyReplicas)
+        };
+        let (fewest, below) = if self.min < slowest {
+            (slowest, Restraint::ScaleDownLimit)
+        } else {
+            (self.min, Restraint::TooFewReplicas)
+        };
         if wanted < fewest {
             (fewest, Some(below))
         } else if wanted > most {

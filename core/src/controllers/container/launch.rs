@@ -60,7 +60,8 @@ pub(super) fn start(
     volumes::read_first(cluster, pod, container, &mut mounts, &mut files);
     executor::prepare(template, container.name(), &mut files);
     let is_described = |name| programs.key(&cluster.world, name).is_some();
-    let is_argosay = image_name(container) == argosay::IMAGE && !is_described(argosay::IMAGE) && !is_described("argosay");
+    let is_argosay =
+        image_name(container) == argosay::IMAGE && !is_described(argosay::IMAGE) && !is_described("argosay");
     let known = || is_argosay.then(|| argosay::translated(&command)).flatten();
     let command = executor::own_command(template, container.name(), &files).or_else(known).unwrap_or(command);
     ctx.cluster.processes.write_volumes(&mut mounts, &files);

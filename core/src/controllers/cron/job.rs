@@ -80,7 +80,8 @@ fn has_succeeded(job: &Job) -> bool {
 impl Pass<'_, '_> {
     fn prune(&mut self, jobs: &[Rc<Job>], of_successes: bool, limit: Option<i64>) {
         let Some(limit) = limit else { return };
-        let mut ended: Vec<_> = jobs.iter().filter(|job| job.has_ended() && has_succeeded(job) == of_successes).collect();
+        let mut ended: Vec<_> =
+            jobs.iter().filter(|job| job.has_ended() && has_succeeded(job) == of_successes).collect();
         ended.sort_by_key(|job| job.status().start_time());
         ended.truncate(ended.len().saturating_sub(usize::try_from(limit).unwrap_or(usize::MAX)));
         ended.iter().for_each(|job| self.delete(job.name()));
@@ -151,7 +152,11 @@ impl Pass<'_, '_> {
                 let has_missed_many = schedule.after(since).nth(MANY_MISSED).is_some_and(|time| time <= now);
                 if has_missed_many && !spec.suspend() {
                     let advice = "Set or decrease .spec.startingDeadlineSeconds or check clock skew";
-                    self.ctx.warning(self.target, "TooManyMissedTimes", format!("too many missed start times. {advice}"));
+                    self.ctx.warning(
+                        self.target,
+                        "TooManyMissedTimes",
+                        format!("too many missed start times. {advice}"),
+                    );
                 }
                 self.take_turn(due);
             }

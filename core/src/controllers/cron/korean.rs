@@ -24,7 +24,8 @@ pub(crate) fn moment(time: Time) -> String {
 
 pub(super) const LONG_NAME: &str = "Workflow 이름에 실행 시각이 덧붙으므로 CronWorkflow 이름은 52자 이하여야 합니다.";
 pub(super) const NO_SCHEDULE: &str = "`schedules` 필드에 일정을 하나 이상 적으세요.";
-pub(super) const BAD_STOP: &str = "stopStrategy 식을 계산하지 못했습니다. `cronworkflow.failed >= 3`처럼 참이나 거짓이 되는 식을 적으세요.";
+pub(super) const BAD_STOP: &str =
+    "stopStrategy 식을 계산하지 못했습니다. `cronworkflow.failed >= 3`처럼 참이나 거짓이 되는 식을 적으세요.";
 pub(super) const BAD_WHEN: &str = "when 조건을 계산하지 못했습니다. `{{= cronworkflow.failed < 3 }}`처럼 적으세요.";
 
 impl Korean for Skip {
@@ -60,7 +61,9 @@ impl Korean for CronReason {
                 "{active} 실행이 끝나지 않았고 concurrencyPolicy 값이 Forbid이므로 시작하지 않습니다. \
                  그 실행이 끝나면 마지막으로 놓친 차례를 늦게 시작합니다(startingDeadlineSeconds 값이 있으면 그 안에서만)."
             ),
-            Terminated { name } => format!("concurrencyPolicy 값이 Replace이므로 끝나지 않은 {name} 실행을 강제 종료합니다."),
+            Terminated { name } => {
+                format!("concurrencyPolicy 값이 Replace이므로 끝나지 않은 {name} 실행을 강제 종료합니다.")
+            }
             ReplacedJob { name } => format!("concurrencyPolicy 값이 Replace이므로 끝나지 않은 {name} 실행을 지웁니다."),
             ConditionFails => "when 조건이 거짓이므로 이번 차례를 건너뜁니다.".into(),
             AwaitsAnswer => "시뮬레이터의 질문에 답할 때까지 새 실행을 시작하지 않습니다.".into(),
@@ -85,7 +88,9 @@ impl Korean for CronReason {
             Stopped { succeeded, failed } => {
                 format!("성공 {succeeded}번, 실패 {failed}번으로 stopStrategy 식이 참이 되어 일정을 중지합니다.")
             }
-            StaysStopped => "stopStrategy 식으로 중지된 일정입니다. 다시 실행하려면 CronWorkflow를 지우고 새로 만드세요.".into(),
+            StaysStopped => {
+                "stopStrategy 식으로 중지된 일정입니다. 다시 실행하려면 CronWorkflow를 지우고 새로 만드세요.".into()
+            }
             Invalid { why, keeps_old_schedule: false } => format!(
                 "선언이 검증을 통과하지 못해 일정을 등록하지 않습니다. 실제 컨트롤러는 이 오류를 로그에만 남기고, \
                  선언이 바뀌거나 20분마다 다시 읽을 때 다시 검증합니다. {why}"
@@ -94,9 +99,11 @@ impl Korean for CronReason {
                 format!("바뀐 선언이 검증을 통과하지 못해 이전에 등록한 일정이 그대로 남습니다. {why}")
             }
             Failed { why } => format!("이번 차례의 실행을 만들지 못했습니다. {why}"),
-            IntervalRestarts => "컨트롤러는 20분마다 일정을 다시 등록하고, @every 간격은 그때마다 처음부터 다시 셉니다. \
+            IntervalRestarts => {
+                "컨트롤러는 20분마다 일정을 다시 등록하고, @every 간격은 그때마다 처음부터 다시 셉니다. \
                 그래서 20분보다 긴 간격은 차례가 오지 않습니다. `0 * * * *`처럼 시각으로 적으세요."
-                .into(),
+                    .into()
+            }
             OtherInstance => "controller-instanceid 라벨이 다른 컨트롤러를 가리키므로 이 일정을 맡지 않습니다.".into(),
             Deleting => "삭제 중이므로 새 실행을 시작하지 않습니다.".into(),
         }

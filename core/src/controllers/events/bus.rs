@@ -104,7 +104,11 @@ pub fn traces(cluster: &Cluster) -> impl DoubleEndedIterator<Item = &Trace> {
 
 pub(super) fn take_subscriptions(cluster: &mut Cluster, bus: &EventBus, sensor: &str) -> Subscriptions {
     let key = (bus.uid().to_owned(), sensor.to_owned());
-    cluster.memories.change(|buses: &mut Buses| buses.subscribers.remove(&key)).map(Rc::unwrap_or_clone).unwrap_or_default()
+    cluster
+        .memories
+        .change(|buses: &mut Buses| buses.subscribers.remove(&key))
+        .map(Rc::unwrap_or_clone)
+        .unwrap_or_default()
 }
 
 pub(super) fn put_subscriptions(cluster: &mut Cluster, bus: &EventBus, sensor: &str, subscriptions: Subscriptions) {

@@ -6,26 +6,54 @@ use sai_lang::time::Time;
 #[derive(Clone, Debug, PartialEq)]
 pub enum EventsReason {
     /// With the controller's message.
-    Invalid { message: String },
-    NoBus { name: String },
-    BusNotReady { name: String },
-    Made { object: ObjectRef },
+    Invalid {
+        message: String,
+    },
+    NoBus {
+        name: String,
+    },
+    BusNotReady {
+        name: String,
+    },
+    Made {
+        object: ObjectRef,
+    },
     Redeployed,
-    Refused { why: String },
+    Refused {
+        why: String,
+    },
     UpToDate,
     BusIsElsewhere,
-    BusInUse { users: usize },
+    BusInUse {
+        users: usize,
+    },
     Released,
     Idle(Idle),
-    Listening { events: Vec<String> },
-    NextTurn { name: String, at: Time },
+    Listening {
+        events: Vec<String>,
+    },
+    NextTurn {
+        name: String,
+        at: Time,
+    },
     /// With the program's message, where it has one.
-    CannotListen { name: String, message: String },
-    HookIgnoresPush { name: String, is_inactive: bool },
+    CannotListen {
+        name: String,
+        message: String,
+    },
+    HookIgnoresPush {
+        name: String,
+        is_inactive: bool,
+    },
     NothingArrived,
-    Subscribed { triggers: usize },
+    Subscribed {
+        triggers: usize,
+    },
     /// What became of one event.
-    Event { event: String, fate: Fate },
+    Event {
+        event: String,
+        fate: Fate,
+    },
 }
 
 /// Why the program of an EventSource or a Sensor takes no events.
@@ -37,30 +65,85 @@ pub enum Idle {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fate {
-    DroppedAtSource { expression: String },
+    DroppedAtSource {
+        expression: String,
+    },
     /// With the dependencies in the namespace that name another event of the source, or this event of another.
-    Unclaimed { near: Vec<String> },
-    Published { sensors: Vec<String> },
+    Unclaimed {
+        near: Vec<String>,
+    },
+    Published {
+        sensors: Vec<String>,
+    },
     /// The Sensor names it, and had not subscribed yet.
     TooEarly,
     /// The Sensor has a dependency on it that no trigger's conditions use.
-    Unused { dependency: String },
-    BrokenConditions { trigger: String, conditions: String },
-    Queued { trigger: String },
-    NotTransformed { trigger: String, dependency: String, message: String },
-    Rejected { trigger: String, dependency: String, rejection: Rejection },
-    Awaiting { trigger: String, dependency: String, missing: Vec<String> },
+    Unused {
+        dependency: String,
+    },
+    BrokenConditions {
+        trigger: String,
+        conditions: String,
+    },
+    Queued {
+        trigger: String,
+    },
+    NotTransformed {
+        trigger: String,
+        dependency: String,
+        message: String,
+    },
+    Rejected {
+        trigger: String,
+        dependency: String,
+        rejection: Rejection,
+    },
+    Awaiting {
+        trigger: String,
+        dependency: String,
+        missing: Vec<String>,
+    },
     /// A later event took its place among those that the trigger keeps.
-    Superseded { trigger: String },
-    Throttled { trigger: String, seconds: i64 },
-    Wrote { trigger: String, verb: &'static str, object: ObjectRef },
-    Ran { trigger: String, command: String },
-    Requested { trigger: String, url: String, status: u16 },
-    Logged { trigger: String },
-    NothingToDelete { trigger: String, object: ObjectRef },
-    AssumedDone { trigger: String },
-    Failed { trigger: String, message: String, retry_seconds: Option<i64>, ignores_retry: bool },
-    Asks { trigger: String },
+    Superseded {
+        trigger: String,
+    },
+    Throttled {
+        trigger: String,
+        seconds: i64,
+    },
+    Wrote {
+        trigger: String,
+        verb: &'static str,
+        object: ObjectRef,
+    },
+    Ran {
+        trigger: String,
+        command: String,
+    },
+    Requested {
+        trigger: String,
+        url: String,
+        status: u16,
+    },
+    Logged {
+        trigger: String,
+    },
+    NothingToDelete {
+        trigger: String,
+        object: ObjectRef,
+    },
+    AssumedDone {
+        trigger: String,
+    },
+    Failed {
+        trigger: String,
+        message: String,
+        retry_seconds: Option<i64>,
+        ignores_retry: bool,
+    },
+    Asks {
+        trigger: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,10 +157,21 @@ pub enum FilterKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rejection {
-    Mismatch { filter: FilterKind, field: String, actual: String, wanted: String },
-    NoSuchPath { filter: FilterKind, path: String },
+    Mismatch {
+        filter: FilterKind,
+        field: String,
+        actual: String,
+        wanted: String,
+    },
+    NoSuchPath {
+        filter: FilterKind,
+        path: String,
+    },
     /// In the Sensor's words.
-    Error { filter: FilterKind, message: String },
+    Error {
+        filter: FilterKind,
+        message: String,
+    },
 }
 
 impl Fate {

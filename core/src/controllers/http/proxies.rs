@@ -176,7 +176,8 @@ pub(super) fn ingress<'a>(
     if path.text("backend.service.port.name") == USE_ANNOTATION {
         let action = Forward::parse(&setting(object, &format!("{ALB}/actions.{}", path.text("backend.service.name"))));
         let targets = action.into_iter().flat_map(|action| action.targets);
-        let backends = targets.map(|it| backend(object.namespace(), &it.service, it.port.parse().ok(), Some(it.weight)));
+        let backends =
+            targets.map(|it| backend(object.namespace(), &it.service, it.port.parse().ok(), Some(it.weight)));
         return Some((object, backends.collect()));
     }
     // NGINX passes over a canary that has no endpoints, but answers 503 to all when the main Service has none.

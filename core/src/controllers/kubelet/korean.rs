@@ -116,7 +116,9 @@ impl Korean for KubeletReason {
             ),
             Stopped => "컨테이너가 종료되었으므로 파드를 목록에서 지웁니다.".into(),
             AsDumped => "덤프에서 가져온 파드이므로 덤프에 적힌 상태를 그대로 유지합니다.".into(),
-            LikeDumpedSibling => "덤프에서 같은 ReplicaSet의 파드가 모두 준비되지 못했으므로 이 파드도 같은 상태가 된다고 봅니다.".into(),
+            LikeDumpedSibling => {
+                "덤프에서 같은 ReplicaSet의 파드가 모두 준비되지 못했으므로 이 파드도 같은 상태가 된다고 봅니다.".into()
+            }
             AlreadyEnded => "이미 끝난 파드입니다. 다시 실행하지 않습니다.".into(),
         }
     }

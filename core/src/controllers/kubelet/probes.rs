@@ -21,7 +21,9 @@ const FAILS: Choice = Choice { word: "fails", label: "실패함" };
 
 /// Whether one of its probes goes by the world's programs and answers.
 pub(super) fn runs_command(container: &views::Container) -> bool {
-    [container.startup_probe(), container.readiness_probe(), container.liveness_probe()].into_iter().any(Probe::has_exec)
+    [container.startup_probe(), container.readiness_probe(), container.liveness_probe()]
+        .into_iter()
+        .any(Probe::has_exec)
 }
 
 /// From the container's start to the last of so many attempts in a row.
@@ -40,7 +42,9 @@ fn unknown_port<'a>(probe: &'a Probe, container: &Container) -> Option<&'a str> 
 fn words(probe: &Probe) -> Vec<&str> {
     let command: Vec<_> = probe.exec().command().iter().collect();
     match command[..] {
-        [shell, option, script, ..] if shell.ends_with("sh") && option.ends_with('c') => script.split_whitespace().collect(),
+        [shell, option, script, ..] if shell.ends_with("sh") && option.ends_with('c') => {
+            script.split_whitespace().collect()
+        }
         _ => command,
     }
 }
@@ -58,8 +62,12 @@ impl Pass<'_, '_> {
     pub(super) fn doom(&mut self, container: &Container) -> Option<(Time, &'static str)> {
         let started = self.state(container).running().started_at()?;
         let probes = [(STARTUP, container.spec.startup_probe()), ("livenessProbe", container.spec.liveness_probe())];
-        let (field, probe) = probes.into_iter().find(|(field, probe)| self.succeeds(container, field, probe) == Some(false))?;
-        Some((started + seconds_for(probe, probe.failure_threshold().unwrap_or(DEFAULT_FAILURE_THRESHOLD)).max(1), field))
+        let (field, probe) =
+            probes.into_iter().find(|(field, probe)| self.succeeds(container, field, probe) == Some(false))?;
+        Some((
+            started + seconds_for(probe, probe.failure_threshold().unwrap_or(DEFAULT_FAILURE_THRESHOLD)).max(1),
+            field,
+        ))
     }
 
     fn is_past_hook(&mut self, container: &Container) -> bool {

@@ -57,8 +57,14 @@ pub enum KubeletReason {
         container: String,
         seconds: i64,
     },
-    ProbeFails { container: String, probe: &'static str },
-    KilledByProbe { container: String, probe: &'static str },
+    ProbeFails {
+        container: String,
+        probe: &'static str,
+    },
+    KilledByProbe {
+        container: String,
+        probe: &'static str,
+    },
     NoSuchPort {
         container: String,
         probe: &'static str,

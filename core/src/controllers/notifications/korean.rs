@@ -14,7 +14,10 @@ impl Korean for Unheard {
     fn korean(&self) -> String {
         let cause = match &self.cause {
             Silence::NoSettings { config_map } => {
-                format!("트리거를 정의하는 {} 컨피그맵이 {} 네임스페이스에 없습니다.", config_map.name, config_map.namespace)
+                format!(
+                    "트리거를 정의하는 {} 컨피그맵이 {} 네임스페이스에 없습니다.",
+                    config_map.name, config_map.namespace
+                )
             }
             Silence::NoTrigger { name, known } => {
                 let known: Vec<_> = known.iter().map(String::as_str).collect();
@@ -22,7 +25,9 @@ impl Korean for Unheard {
                 format!("구독한 `{name}` 이름의 트리거가 없습니다. {offered}")
             }
             Silence::NoService { name } => format!("알림 컨피그맵에 `service.{name}` 설정이 없습니다."),
-            Silence::NoTemplate { name } => format!("트리거가 쓰는 `template.{name}` 템플릿이 알림 컨피그맵에 없습니다."),
+            Silence::NoTemplate { name } => {
+                format!("트리거가 쓰는 `template.{name}` 템플릿이 알림 컨피그맵에 없습니다.")
+            }
         };
         format!("{} 쪽에는 알림이 가지 않습니다. {cause}", self.recipient)
     }

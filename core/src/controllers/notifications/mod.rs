@@ -47,7 +47,11 @@ pub(super) const ROLLOUTS_SPEC: ControllerSpec = ControllerSpec {
 
 pub(super) const APPLICATIONS_SPEC: ControllerSpec = ControllerSpec {
     runs_inside: Some(application::CONTROLLER),
-    ..ControllerSpec::new(FOR_APPLICATIONS, |write, store, wake| watch(Application::KIND, write, store, wake), reconcile)
+    ..ControllerSpec::new(
+        FOR_APPLICATIONS,
+        |write, store, wake| watch(Application::KIND, write, store, wake),
+        reconcile,
+    )
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -106,7 +110,11 @@ pub fn posts(cluster: &Cluster) -> &[Rc<Post>] {
 }
 
 pub fn unheard<'a>(cluster: &'a Cluster, object: &Object) -> &'a [Unheard] {
-    cluster.memories.get::<Channel>().and_then(|channel| channel.readers.get(object.uid())).map_or(&[], |reader| &reader.unheard)
+    cluster
+        .memories
+        .get::<Channel>()
+        .and_then(|channel| channel.readers.get(object.uid()))
+        .map_or(&[], |reader| &reader.unheard)
 }
 
 pub fn has_subscribers(store: &Store, object: &Object) -> bool {
@@ -130,7 +138,10 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
     let (settings, events) = (Settings::read(ctx.store(), &target.kind), &ctx.cluster.events);
     let known = ctx.cluster.memories.get::<Channel>().and_then(|channel| channel.readers.get(object.uid())).cloned();
     let now = ctx.now();
-    let mut reader = known.unwrap_or_else(|| Reader { events_read: events.partition_point(|event| event.time < now), ..Reader::default() });
+    let mut reader = known.unwrap_or_else(|| Reader {
+        events_read: events.partition_point(|event| event.time < now),
+        ..Reader::default()
+    });
     let news = (reader.events_read..events.len()).filter_map(|index| events.get(index));
     let news = news.filter(|event| event.object == *target && target.kind == Rollout::KIND);
     let news: Vec<(String, String)> = news.map(|it| (trigger::of_event(&it.reason), it.message.clone())).collect();
@@ -163,7 +174,10 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
             Err(cause) => unheard.push(Unheard { recipient: subscription.recipient, cause }),
         }
     }
-    unheard.iter().filter(|it| !reader.unheard.contains(it)).for_each(|it| ctx.announce(NotificationReason::Unheard(it.clone())));
+    unheard
+        .iter()
+        .filter(|it| !reader.unheard.contains(it))
+        .for_each(|it| ctx.announce(NotificationReason::Unheard(it.clone())));
     posts.iter().for_each(|post| ctx.announce(NotificationReason::Posted(post.clone())));
     if ctx.step.reasons.is_empty() {
         ctx.explain(NotificationReason::NothingNew);

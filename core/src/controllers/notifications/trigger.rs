@@ -22,7 +22,9 @@ pub(super) enum Truth {
 
 /// `RolloutAborted` fires `on-rollout-aborted`.
 pub(super) fn of_event(reason: &str) -> String {
-    let words = reason.chars().map(|it| if it.is_ascii_uppercase() { format!("-{}", it.to_ascii_lowercase()) } else { it.to_string() });
+    let words = reason
+        .chars()
+        .map(|it| if it.is_ascii_uppercase() { format!("-{}", it.to_ascii_lowercase()) } else { it.to_string() });
     format!("on{}", words.collect::<String>())
 }
 
@@ -46,7 +48,9 @@ pub(super) fn at_event(scope: &Value, message: &str) -> Value {
 fn conjuncts(when: &str) -> Vec<&str> {
     let (mut parts, mut start, mut depth, mut quote) = (Vec::new(), 0, 0, None);
     for (at, letter) in when.char_indices() {
-        let begins = |signs: [&'static str; 2]| signs.into_iter().find(|sign| depth == 0 && quote.is_none() && when[at..].starts_with(sign));
+        let begins = |signs: [&'static str; 2]| {
+            signs.into_iter().find(|sign| depth == 0 && quote.is_none() && when[at..].starts_with(sign))
+        };
         if begins([" or ", "||"]).is_some() {
             return vec![when];
         } else if let Some(sign) = begins([" and ", "&&"]) {
@@ -86,7 +90,10 @@ pub(super) fn once_per(condition: &Value, scope: &Value) -> Option<String> {
 /// The last template that has a message wins. One that cannot be filled in here is shown as it is written.
 pub(super) fn message(settings: &Settings, condition: &Value, scope: &Value, now: Time) -> String {
     let names = condition["send"].items("").iter().map(|name| name.text(""));
-    let mut texts = names.clone().rev().filter_map(|name| settings.entry(&format!("template.{name}"))["message"].as_str().map(str::to_owned));
+    let mut texts = names
+        .clone()
+        .rev()
+        .filter_map(|name| settings.entry(&format!("template.{name}"))["message"].as_str().map(str::to_owned));
     let Some(text) = texts.next() else { return names.collect::<Vec<_>>().join(", ") };
     let options = Options { name: "message", functions: Functions::Sprig, now, ..Options::default() };
     template::render(&text, scope, &options).unwrap_or(text).trim().to_owned()

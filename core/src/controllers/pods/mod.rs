@@ -10,7 +10,9 @@ mod reason;
 use std::rc::Rc;
 
 use sai_kinds::pod::{self, PodPhase};
-use sai_kinds::views::{Condition, LabelSelector, LimitRange, List, Object, Pod, PodTemplate, ResourceQuota, omit_empty};
+use sai_kinds::views::{
+    Condition, LabelSelector, LimitRange, List, Object, Pod, PodTemplate, ResourceQuota, omit_empty,
+};
 use sai_kinds::{ObjectRef, names, support};
 use sai_lang::time::Time;
 

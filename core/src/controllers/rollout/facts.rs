@@ -6,11 +6,11 @@
 
 use std::rc::Rc;
 
+use sai_kinds::ObjectRef;
 use sai_kinds::rollout::{
     ConditionType, DESIRED_REPLICAS, Declaration, HASH_LABEL, Pause, REVISION, SCALE_DOWN_DEADLINE,
 };
 use sai_kinds::views::{self, CanaryStep};
-use sai_kinds::{ObjectRef};
 use sai_lang::time::Time;
 use serde_json::Value;
 

@@ -166,7 +166,9 @@ impl Korean for WorkflowReason {
             DaemonEnded { node } => {
                 format!("{node} 데몬을 띄운 템플릿이 끝났으므로 데몬도 끝내고 Succeeded 상태로 적습니다.")
             }
-            SetEnded { node, container } => format!("{node} 노드의 {container} 컨테이너가 실패했으므로 같은 파드의 나머지 컨테이너도 종료합니다."),
+            SetEnded { node, container } => {
+                format!("{node} 노드의 {container} 컨테이너가 실패했으므로 같은 파드의 나머지 컨테이너도 종료합니다.")
+            }
             RequestQueued { node } => format!("{node} 노드의 http 요청을 에이전트에 맡기고 결과를 기다립니다."),
             Requested { node, url, outcome, phase } => {
                 format!(

@@ -3,7 +3,6 @@
 mod routes;
 mod steps;
 
-
 use sai_kinds::ObjectRef;
 use sai_kinds::experiment::TEMPLATE_NAME;
 use sai_kinds::rollout::Analysis;
@@ -149,8 +148,9 @@ fn offers(rollout: &Rollout, versions: &[Version]) -> Vec<Offer> {
     let (is_updating, aborted) = (rollout.status().is_updating(), rollout.status().abort());
     let is_under_way = is_updating && !aborted;
     let has_history = versions.iter().filter(|version| version.revision.is_some()).count() > 1;
-    let offer =
-        |label, verb: &str, enabled| Offer::on(rollout.json(), label, &format!("kubectl argo rollouts {verb}"), enabled);
+    let offer = |label, verb: &str, enabled| {
+        Offer::on(rollout.json(), label, &format!("kubectl argo rollouts {verb}"), enabled)
+    };
     let offers = [
         offer("승격", "promote", is_under_way || rollout.spec().paused()),
         offer("끝까지 승격", "promote", is_updating).map(|offer| Offer { command: offer.command + " --full", ..offer }),

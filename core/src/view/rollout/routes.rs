@@ -28,7 +28,8 @@ fn by_header(route: &HeaderRoute) -> Option<String> {
         format!("{}: {}{}{}{any_ending}", rule.header_name(), value.exact(), value.regex(), value.prefix())
     });
     let headers = Vec::from_iter(headers).join(", ");
-    let sentence = format!("{} 경로: 헤더({headers})가 맞는 요청은 가중치와 상관없이 새 버전으로 갑니다.", route.name());
+    let sentence =
+        format!("{} 경로: 헤더({headers})가 맞는 요청은 가중치와 상관없이 새 버전으로 갑니다.", route.name());
     route.has_match().then_some(sentence)
 }
 

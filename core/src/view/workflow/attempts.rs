@@ -85,9 +85,7 @@ pub(super) fn schedule(nodes: &Nodes, now: Time) -> Schedule {
     let place = |time: Time| along((time.0 - start.0) as f64, 0.0, seconds as f64);
 
     let lane = |(node, stretches): (&NodeStatus, Vec<Stretch>)| Lane {
-        name: match nodes
-            .get(node.boundary_id())
-            .filter(|boundary| boundary.has_boundary_id() || boundary.is_attempt())
+        name: match nodes.get(node.boundary_id()).filter(|boundary| boundary.has_boundary_id() || boundary.is_attempt())
         {
             Some(boundary) => format!("{} › {}", boundary.display_name(), node.display_name()),
             None => node.display_name().to_owned(),
@@ -130,8 +128,7 @@ fn stretches(nodes: &Nodes, node: &NodeStatus, now: Time) -> Vec<Stretch> {
         let text = format!("{number}{} {}", duration(to.0 - from.0), phase.text);
         stretches.push(Stretch { from, to, kind: BarKind::Run(phase.tone), text });
     }
-    let is_between_attempts =
-        node.is_in(NodePhase::Running) && runs.last().is_some_and(|run| run.is_final());
+    let is_between_attempts = node.is_in(NodePhase::Running) && runs.last().is_some_and(|run| run.is_final());
     if is_between_attempts {
         stretches.extend(stretches.last().and_then(|last| back_off(last.to, now)));
     }

@@ -117,7 +117,8 @@ pub(super) fn graph(nodes: &Nodes) -> Graph {
     graph.edges.sort();
     graph.edges.dedup();
     let drawn = nodes.all.iter().zip(&places).filter_map(|(node, place)| Some((*node, (*place)?)));
-    let drawn: BTreeMap<_, _> = drawn.flat_map(|(node, place)| nodes.runs(node).into_iter().map(move |run| (run.id(), place))).collect();
+    let drawn: BTreeMap<_, _> =
+        drawn.flat_map(|(node, place)| nodes.runs(node).into_iter().map(move |run| (run.id(), place))).collect();
     graph.transfers = transfers(nodes, |id| drawn.get(id).copied());
     describe_edges(&mut graph);
     graph

@@ -24,7 +24,9 @@ pub fn check(files: &Files, name: &str, member: &Member, store: &Store) -> Vec<P
         );
     }
     // A chart's values may hold tags for its `tpl` to fill.
-    problems.retain(|problem| problem.is_error() || member.part != Part::Data || problem.explanation != yaml::korean::helm());
+    problems.retain(|problem| {
+        problem.is_error() || member.part != Part::Data || problem.explanation != yaml::korean::helm()
+    });
     if problems.iter().any(Problem::is_error) {
         return problems;
     }

@@ -47,7 +47,8 @@ pub fn live_origins(cluster: &Cluster, writer: &Step, object: &ObjectRef, path: 
         let (rendered, stored) = (Object::of(&manifest.value), Object::of(live));
         let is_it = (rendered.kind(), rendered.name()) == (stored.kind(), stored.name())
             && ["", stored.namespace()].contains(&rendered.namespace());
-        let origins = (is_it && is_as_rendered(manifest.value.at(path), live.at(path))).then(|| manifest.origins(path))?;
+        let origins =
+            (is_it && is_as_rendered(manifest.value.at(path), live.at(path))).then(|| manifest.origins(path))?;
         Some(origins.iter().take(limits::PICTURE_TABLE_ROWS).map(OriginNote::of).collect::<Vec<_>>())
     };
     // Of two manifests for one object, the later counts.
@@ -64,7 +65,10 @@ pub fn live_origins(cluster: &Cluster, writer: &Step, object: &ObjectRef, path: 
 /// The API server respells quantities, and adds defaults to maps and lists.
 fn is_as_rendered(rendered: &Value, live: &Value) -> bool {
     let amount = |value| quantity::parse(&plain(value));
-    rendered.is_object() || rendered.is_array() || rendered == live || amount(live).is_some() && amount(live) == amount(rendered)
+    rendered.is_object()
+        || rendered.is_array()
+        || rendered == live
+        || amount(live).is_some() && amount(live) == amount(rendered)
 }
 
 /// The renderings of an Application's latest sync, which may be of an older commit than it last read.

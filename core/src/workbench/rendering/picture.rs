@@ -107,7 +107,9 @@ pub fn picture(cluster: &Cluster, choice: &Choice) -> Option<Picture> {
     let first_workload = manifests.iter().position(|manifest| manifest.value.has("spec.template"));
     sheet.objects = Menu::of(manifests.iter().map(label).collect(), &choice.object, first_workload.unwrap_or(0));
     sheet.note.clone_from(&rendered.note);
-    let Some(manifest) = manifests.get(sheet.objects.chosen) else { return Some(Picture { sheet, ..Picture::default() }) };
+    let Some(manifest) = manifests.get(sheet.objects.chosen) else {
+        return Some(Picture { sheet, ..Picture::default() });
+    };
     let lines = listing::lines(&manifest.value);
     sheet.omitted_lines = lines.len().saturating_sub(limits::PICTURE_RENDERED_LINES);
     let marked = lines.into_iter().take(limits::PICTURE_RENDERED_LINES).map(|line| {

@@ -50,7 +50,10 @@ impl Counter<'_> {
     /// Pods take turns: without a head start for each, they would all count their first request in the same second.
     fn head_start(&self) -> f64 {
         const GOLDEN: f64 = 0.618_033_988_749_895;
-        self.terms.first().and_then(|term| term.strand.stay).map_or(0.0, |stay| (stay.rank as f64 * GOLDEN).fract() * 0.999)
+        self.terms
+            .first()
+            .and_then(|term| term.strand.stay)
+            .map_or(0.0, |stay| (stay.rank as f64 * GOLDEN).fract() * 0.999)
     }
 
     fn within(&self, bound_ms: f64, time: Time) -> f64 {

@@ -109,7 +109,8 @@ impl<'a> Survey<'a> {
     /// Whether `test` holds for something that has series, or will have with its first request.
     pub(super) fn any_origin(&self, probe: Probe, test: &mut dyn FnMut(&Origin) -> bool) -> bool {
         // What a Service selected once says nothing of whether requests reach what it selects now.
-        let names_service = probe.matched().any(|it| matches!(probe.meaning(it), Some(Meaning::Service | Meaning::Job)));
+        let names_service =
+            probe.matched().any(|it| matches!(probe.meaning(it), Some(Meaning::Service | Meaning::Job)));
         let mut test = |origin: &Origin| self.sees(probe.vantage, origin) && test(origin);
         let mut strands = self.strands(probe.names_pod()).into_iter().rev();
         strands.any(|strand| !(names_service && self.is_reselected(strand.lane)) && test(&self.origin(strand)))
@@ -118,7 +119,8 @@ impl<'a> Survey<'a> {
 
     /// Whether no series passes this label's matchers.
     pub(super) fn is_unmatched(&self, selector: &Selector, family: Family, label: &str) -> bool {
-        !Probe::all(selector, family).any(|probe| self.any_origin(probe, &mut |origin| !self.rules_out(probe, label, origin)))
+        !Probe::all(selector, family)
+            .any(|probe| self.any_origin(probe, &mut |origin| !self.rules_out(probe, label, origin)))
     }
 
     fn mismatch(&self, selector: &Selector, family: Family) -> Unmodelled {

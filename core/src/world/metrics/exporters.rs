@@ -163,7 +163,12 @@ pub(super) const EXPORTERS: &[Exporter] = &[
         ..OWN
     },
     Exporter { name: "istio_requests_total", ..MESH },
-    Exporter { name: "istio_request_duration_milliseconds", counts: Counts::Milliseconds, buckets: envoy_buckets, ..MESH },
+    Exporter {
+        name: "istio_request_duration_milliseconds",
+        counts: Counts::Milliseconds,
+        buckets: envoy_buckets,
+        ..MESH
+    },
     Exporter { name: "nginx_ingress_controller_requests", ..INGRESS },
     Exporter { name: "nginx_ingress_controller_request_duration_seconds", counts: Counts::Seconds, ..INGRESS },
     Exporter { name: "nginx_ingress_controller_response_duration_seconds", counts: Counts::Seconds, ..INGRESS },
@@ -190,7 +195,8 @@ fn envoy_buckets() -> Vec<f64> {
 
 /// Those of `percentiles-histogram`: nine for each power of four nanoseconds, from a millisecond to 30 seconds.
 fn micrometer_buckets() -> Vec<f64> {
-    let nanoseconds = (10..18).map(|power| 4_i64.pow(power)).flat_map(|base| (0..9).map(move |step| base + base / 3 * step));
+    let nanoseconds =
+        (10..18).map(|power| 4_i64.pow(power)).flat_map(|base| (0..9).map(move |step| base + base / 3 * step));
     let within = nanoseconds.map(|bound| bound as f64 / 1e9).filter(|bound| *bound < 30.0);
     [0.001].into_iter().chain(within).chain([30.0]).collect()
 }

@@ -102,7 +102,10 @@ impl<'a> Family<'a> {
     /// The labels that its series have whatever the query says, apart from a pod's own.
     pub fn labels(self, vantage: Vantage) -> impl Iterator<Item = &'a str> {
         let listed = self.exporter.labels.iter().chain(vantage.labels()).map(|(name, _)| *name);
-        self.description["labels"].entries("").map(|(name, _)| name.as_str()).chain(listed.map(|name| -> &'a str { name }))
+        self.description["labels"]
+            .entries("")
+            .map(|(name, _)| name.as_str())
+            .chain(listed.map(|name| -> &'a str { name }))
     }
 
     /// What becomes of the requests that it counts.

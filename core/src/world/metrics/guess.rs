@@ -21,7 +21,8 @@ fn mentions(text: &str, words: &[&str]) -> bool {
 /// What a metric is called without a histogram's suffix, and what it counts, if it is a counter or a histogram at all.
 fn guess_family(metric: &str, is_rated: bool) -> Option<Family<'_>> {
     let is_timed = |name: &str| mentions(name, &["second", "duration", "latency", "time", "_ms"]);
-    let histogram = split_suffix(metric).filter(|(name, part)| *part == Part::Bucket || *part != Part::Max && is_timed(name));
+    let histogram =
+        split_suffix(metric).filter(|(name, part)| *part == Part::Bucket || *part != Part::Max && is_timed(name));
     let (name, part, counts) = match histogram {
         Some((name, part)) if mentions(name, &["milli", "_ms"]) => (name, part, Counts::Milliseconds),
         Some((name, part)) => (name, part, Counts::Seconds),
@@ -52,7 +53,9 @@ fn guess_outcome(matcher: &Matcher) -> Option<Value> {
         _ if !is_plain => return None,
         "true" | "false" if mentions(&matcher.label, &FAILURE_WORDS) => words("false", "true"),
         "true" | "false" if mentions(&matcher.label, &SUCCESS_WORDS) => words("true", "false"),
-        _ if value.len() == 3 && value.starts_with(['4', '5']) && mentions(&matcher.label, &["status", "code"]) => words("200", value),
+        _ if value.len() == 3 && value.starts_with(['4', '5']) && mentions(&matcher.label, &["status", "code"]) => {
+            words("200", value)
+        }
         _ if mentions(value, &FAILURE_WORDS) => words("success", value),
         _ if mentions(value, &SUCCESS_WORDS) || value.eq_ignore_ascii_case("ok") => words(value, "error"),
         _ => return None,
@@ -66,17 +69,23 @@ impl<'a> Survey<'a> {
         let known = Family::of(self.scene.world, selector);
         let family = known.or_else(|| guess_family(selector.value_of(NAME_LABEL)?, is_rated))?;
         // A description helps only where some pod could have the metric.
-        if matches!(lack, Unmodelled::Uncounted { .. } | Unmodelled::Combination { .. }) || !self.any_prospect(&mut |_| true) {
+        if matches!(lack, Unmodelled::Uncounted { .. } | Unmodelled::Combination { .. })
+            || !self.any_prospect(&mut |_| true)
+        {
             return None;
         }
         let is_own = |other: &&Selector| {
-            other.value_of(NAME_LABEL).is_some_and(|name| name == family.name || split_suffix(name).is_some_and(|it| it.0 == family.name))
+            other
+                .value_of(NAME_LABEL)
+                .is_some_and(|name| name == family.name || split_suffix(name).is_some_and(|it| it.0 == family.name))
         };
         let selectors: Vec<_> = self.query.selectors().into_iter().filter(is_own).collect();
         let mut form = if family.description.is_object() { family.description.clone() } else { json!({}) };
         form["counts"] = family.counts.word().into();
         for selector in &selectors {
-            for matcher in selector.matchers.iter().filter(|matcher| ![NAME_LABEL, "le"].contains(&matcher.label.as_str())) {
+            for matcher in
+                selector.matchers.iter().filter(|matcher| ![NAME_LABEL, "le"].contains(&matcher.label.as_str()))
+            {
                 if self.is_in_doubt(selector, family, &matcher.label) && !form["labels"][&matcher.label].is_object() {
                     // `status!~"4.."` must not undo what `status=~"5.."` has shown.
                     let earlier = &form["labels"][&matcher.label];
@@ -105,11 +114,15 @@ impl<'a> Survey<'a> {
     }
 
     fn is_in_doubt(&self, selector: &Selector, family: Family, label: &str) -> bool {
-        let is_refused = |probe: Probe| family.outcomes().iter().all(|outcome| {
-            let values = probe.meaning(label).and_then(|meaning| meaning.of_outcome(*outcome));
-            values.is_some_and(|values| pick(&selector.matchers, label, values).is_none())
-        });
-        !self.has_label(family, label) || Probe::all(selector, family).any(is_refused) || self.is_unmatched(selector, family, label)
+        let is_refused = |probe: Probe| {
+            family.outcomes().iter().all(|outcome| {
+                let values = probe.meaning(label).and_then(|meaning| meaning.of_outcome(*outcome));
+                values.is_some_and(|values| pick(&selector.matchers, label, values).is_none())
+            })
+        };
+        !self.has_label(family, label)
+            || Probe::all(selector, family).any(is_refused)
+            || self.is_unmatched(selector, family, label)
     }
 
     /// The first meaning under which the label has the value that the query asks for.
@@ -117,9 +130,12 @@ impl<'a> Survey<'a> {
         let is_told = selector.matchers.iter().any(|it| it.label == label && !it.is_negative() && !it.accepts(""));
         let fits = |word: &&str| {
             let is_passed = |origin: &super::origin::Origin| {
-                pick(&selector.matchers, label, self.values(Meaning::named(word), Vantage::Pod, label, origin)).is_some()
+                pick(&selector.matchers, label, self.values(Meaning::named(word), Vantage::Pod, label, origin))
+                    .is_some()
             };
-            is_told && family.exporter.vantages.contains(&Vantage::Pod) && self.any_prospect(&mut |origin| is_passed(origin))
+            is_told
+                && family.exporter.vantages.contains(&Vantage::Pod)
+                && self.any_prospect(&mut |origin| is_passed(origin))
         };
         ["hash", "version", "workload", "service", "namespace", "pod"].into_iter().find(fits).unwrap_or("any")
     }

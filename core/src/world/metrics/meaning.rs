@@ -61,7 +61,8 @@ pub(in crate::world) enum Meaning<'a> {
 }
 
 /// The meanings that a description can give by a word.
-pub const WORDS: [&str; 9] = ["status", "statusClass", "version", "hash", "pod", "namespace", "service", "workload", "any"];
+pub const WORDS: [&str; 9] =
+    ["status", "statusClass", "version", "hash", "pod", "namespace", "service", "workload", "any"];
 
 impl<'a> Meaning<'a> {
     pub fn parse(written: &'a Value) -> Option<Self> {
@@ -124,7 +125,13 @@ pub(super) fn pick(matchers: &[Matcher], label: &str, mut values: Vec<String>) -
 
 impl Survey<'_> {
     /// The values of a label that does not tell the outcome, the most usual first.
-    pub(super) fn values(&self, meaning: Option<Meaning>, vantage: Vantage, label: &str, origin: &Origin) -> Vec<String> {
+    pub(super) fn values(
+        &self,
+        meaning: Option<Meaning>,
+        vantage: Vantage,
+        label: &str,
+        origin: &Origin,
+    ) -> Vec<String> {
         let mut own = origin.pod.labels().iter().filter(|_| vantage.is_in_pod());
         let own = own.find(|(key, _)| sanitized(key).eq(label.chars())).map(|(_, value)| value);
         let Some(meaning) = meaning else { return owned(own) };

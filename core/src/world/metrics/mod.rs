@@ -35,7 +35,8 @@ pub(crate) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(scene: Scene<'a>, traffic: &'a Traffic, query: &'a Query) -> Self {
         let matchers = query.selectors().into_iter().flat_map(|selector| &selector.matchers);
-        let mut mentioned: Vec<_> = matchers.map(|matcher| matcher.label.as_str()).chain(query.grouping_labels()).collect();
+        let mut mentioned: Vec<_> =
+            matchers.map(|matcher| matcher.label.as_str()).chain(query.grouping_labels()).collect();
         mentioned.retain(|label| ![NAME_LABEL, "le"].contains(label));
         mentioned.sort_unstable();
         mentioned.dedup();

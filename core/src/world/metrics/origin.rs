@@ -90,7 +90,8 @@ impl<'a> Survey<'a> {
             let workload = owner.and_then(|owner| Workload::of(owner));
             let strategy = workload.and_then(Workload::as_rollout).unwrap_or(Rollout::absent()).spec().strategy();
             let services = selecting(store, namespace, pod.labels(), !strategy.has_blue_green());
-            if strategy.has_blue_green() && !services.iter().any(|name| name == strategy.blue_green().active_service()) {
+            if strategy.has_blue_green() && !services.iter().any(|name| name == strategy.blue_green().active_service())
+            {
                 return false;
             }
             let mut ways: BTreeSet<&str> = match workload {

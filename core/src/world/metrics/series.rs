@@ -95,7 +95,8 @@ impl<'a> Survey<'a> {
 
     fn labels(&self, probe: Probe, origin: &Origin, outcome: Outcome) -> Labels {
         let names: Vec<String> = probe.selector.summed_by.clone().unwrap_or_else(|| {
-            let own = origin.pod.labels().keys().filter(|_| probe.vantage.is_in_pod()).map(|key| sanitized(key).collect());
+            let own =
+                origin.pod.labels().keys().filter(|_| probe.vantage.is_in_pod()).map(|key| sanitized(key).collect());
             // A real series has `status` or `code`, not both. Setting one aside must not leave the other to split a sum.
             let is_status = |label: &str| probe.meaning(label) == Some(Meaning::Status);
             let drops_status = self.dropped.iter().copied().any(is_status);
@@ -116,7 +117,8 @@ impl<'a> Survey<'a> {
     /// Each with its labels, the oldest first.
     fn counters(&self, probe: Probe, since: Time) -> Result<Vec<(Labels, Counter<'a>)>, Error> {
         let tells = |label: &str, test: fn(Meaning) -> bool| probe.meaning(label).is_some_and(test);
-        let sums_pods = probe.selector.summed_by.as_ref().is_some_and(|by| !by.iter().any(|it| tells(it, |it| it.tells_pod())));
+        let sums_pods =
+            probe.selector.summed_by.as_ref().is_some_and(|by| !by.iter().any(|it| tells(it, |it| it.tells_pod())));
         let by_pod = probe.vantage.is_in_pod() && !sums_pods || probe.names_pod();
         let by_outcome = probe.family.labels(probe.vantage).any(|label| tells(label, |it| it.tells_outcome()))
             || self.mentioned.iter().any(|label| tells(label, |it| it.tells_outcome()));
@@ -126,7 +128,9 @@ impl<'a> Survey<'a> {
         let (mut counters, mut places) = (Vec::new(), BTreeMap::new());
         let strands = self.strands(by_pod);
         effort::count(strands.len());
-        for strand in strands.into_iter().filter(|it| it.stay.and_then(|stay| stay.until).is_none_or(|until| until >= since)) {
+        for strand in
+            strands.into_iter().filter(|it| it.stay.and_then(|stay| stay.until).is_none_or(|until| until >= since))
+        {
             let (origin, end) = (self.origin(strand), strand.lane.course.end);
             if !self.matches(probe, &origin) {
                 continue;
@@ -178,13 +182,18 @@ impl Source for Survey<'_> {
                 let final_scrape = ends.try_fold(0, |latest, end| Some((end?.0 / SCRAPE_SECONDS).max(latest)));
                 let is_gone = final_scrape.is_some_and(|scrape| scrape < last);
                 let last = last.min(final_scrape.unwrap_or(last));
-                let Some(first) = counter.first_scrape(family.description["fromZero"] == true, first, last) else { continue };
+                let Some(first) = counter.first_scrape(family.description["fromZero"] == true, first, last) else {
+                    continue;
+                };
                 labels.extend(selector.value_of(NAME_LABEL).map(|name| (NAME_LABEL.to_owned(), name.to_owned())));
                 let counter = Rc::new(counter);
                 for (le, reading) in &readings {
                     let mut labels = labels.clone();
                     labels.extend(le.clone().map(|le| ("le".to_owned(), le)));
-                    series.push((labels, Box::new(Scrapes { counter: counter.clone(), reading: *reading, first, last, is_gone })));
+                    series.push((
+                        labels,
+                        Box::new(Scrapes { counter: counter.clone(), reading: *reading, first, last, is_gone }),
+                    ));
                 }
                 if series.len() > limits::QUERY_SERIES {
                     return Err(Error::TooLarge);

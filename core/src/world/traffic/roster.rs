@@ -85,7 +85,8 @@ impl Roster {
     }
 
     fn enrol(&mut self, scene: Scene, target: ObjectRef) {
-        let serves = |object: &&Rc<Value>| pod::is_serving(object) && !pod::is_batch(object) && !pod::is_finished(object);
+        let serves =
+            |object: &&Rc<Value>| pod::is_serving(object) && !pod::is_batch(object) && !pod::is_finished(object);
         let object = scene.store.get(&target).filter(serves);
         if let Some(time) = object.and_then(|object| scene.next_turn(Pod::of(object))) {
             Rc::make_mut(&mut self.turns).insert((time, target.clone()));

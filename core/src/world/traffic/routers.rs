@@ -27,7 +27,8 @@ pub(super) fn backends<'a>(network: Network<'a>, rollout: &'a Rollout) -> (Route
     } else if spec.http_routes().next().is_some() || spec.routing().gateway().has_http_route_selector() {
         (Route::Gateway, gateway(network, spec).unwrap_or_default())
     } else if let Some(weights) = rollout.status().canary().weights().present() {
-        let backend = |side: &WeightDestination| network.backend(side.service_name(), side.weight().unwrap_or(0) as f64);
+        let backend =
+            |side: &WeightDestination| network.backend(side.service_name(), side.weight().unwrap_or(0) as f64);
         let sides = [weights.stable(), weights.canary()].into_iter().chain(weights.additional());
         (Route::Assumed, sides.map(backend).collect())
     } else {
@@ -61,7 +62,14 @@ fn entrances(ingress: &Ingress) -> impl Iterator<Item = Entrance<'_>> {
     });
     let fallback = ingress.spec().default_backend().service().present();
     let all = listed.chain(fallback.map(|it| ("", "", it.name(), it.port().name(), it.port().number())));
-    all.map(move |(host, path, backend, port_name, port_number)| Entrance { ingress, host, path, backend, port_name, port_number })
+    all.map(move |(host, path, backend, port_name, port_number)| Entrance {
+        ingress,
+        host,
+        path,
+        backend,
+        port_name,
+        port_number,
+    })
 }
 
 /// What ingress-nginx counts a request under. One that goes to a canary keeps the main Ingress and the main Service.
@@ -162,8 +170,10 @@ fn istio<'a>(network: Network<'a>, spec: Declaration<'a>) -> Option<Vec<Backend<
         let mut backend = network.backend(name, weight as f64);
         if target.destination().has_subset() {
             let rules = network.all(DestinationRule::KIND).map(|rule| DestinationRule::of(rule).spec());
-            let mut subsets = rules.filter(|rule| locate(network, rule.host()).1 == name).flat_map(|rule| rule.subsets());
-            let labels = subsets.find(|subset| subset.name() == target.destination().subset()).map(|subset| subset.labels());
+            let mut subsets =
+                rules.filter(|rule| locate(network, rule.host()).1 == name).flat_map(|rule| rule.subsets());
+            let labels =
+                subsets.find(|subset| subset.name() == target.destination().subset()).map(|subset| subset.labels());
             let own = |pod| Pod::of(pod).labels().json();
             backend.pods.retain(|pods| labels.is_some_and(|labels| has_labels(labels.json(), own(pods.sample()))));
         }

@@ -27,7 +27,8 @@ fn declared(changes: &str) -> Run {
     });
     merge_patch(&mut spec, &parsed(changes));
     let metadata = json!({"name": "shop", "namespace": "argocd"});
-    let set = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "ApplicationSet", "metadata": metadata, "spec": spec});
+    let set =
+        json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "ApplicationSet", "metadata": metadata, "spec": spec});
     let mut run = Run(Timeline::new(&Scenario::parse("{scenario: 1}").unwrap()));
     for file in ["envs/dev/web.yaml", "envs/prod/web.yaml"] {
         run.declare(file, &[deployment("web", "v1", "")]);
@@ -72,7 +73,10 @@ fn a_new_folder_is_seen_at_the_next_poll_and_one_that_leaves_takes_its_objects_a
 fn each_generator_gives_its_parameters() {
     let cases = [
         ("{list: {elements: [{env: dev}, {env: prod}]}, selector: {matchLabels: {env: dev}}}", "[dev] in [dev]"),
-        ("{git: {repoURL: 'https://example.org/a', revision: HEAD, files: [{path: 'conf/**/a.json'}]}}", "[prod] in [prod]"),
+        (
+            "{git: {repoURL: 'https://example.org/a', revision: HEAD, files: [{path: 'conf/**/a.json'}]}}",
+            "[prod] in [prod]",
+        ),
         ("{matrix: {generators: [{clusters: {}}, {list: {elements: [{env: dev}]}}]}}", "[dev] in [dev]"),
         (
             "{merge: {mergeKeys: [id], generators: [{list: {elements: [{id: a, env: dev}]}},
@@ -95,7 +99,8 @@ fn a_patch_can_turn_automation_off_for_one_application() {
 
 #[test]
 fn a_flaw_that_touches_every_application_makes_none() {
-    let missing = "goTemplateOptions: [missingkey=error], generators: [{list: {elements: [{env: dev}, {stage: prod}]}}]";
+    let missing =
+        "goTemplateOptions: [missingkey=error], generators: [{list: {elements: [{env: dev}, {stage: prod}]}}]";
     let missing = format!("{{{GO}, {missing}}}");
     let cases = [
         (missing.as_str(), "map has no entry for key \"env\""),
@@ -142,7 +147,9 @@ fn an_edit_is_undone_unless_it_is_ignored() {
 
 #[test]
 fn what_cannot_be_known_is_asked_and_gets_no_status() {
-    for changes in [ELSEWHERE, "{generators: [{pullRequest: {github: {owner: a, repo: b}}}]}", "{strategy: {type: RollingSync}}"] {
+    for changes in
+        [ELSEWHERE, "{generators: [{pullRequest: {github: {owner: a, repo: b}}}]}", "{strategy: {type: RollingSync}}"]
+    {
         let run = generated(changes);
         assert_eq!(run.0.cluster().questions().len(), 1, "{changes}");
         assert_eq!((outcome(&run).as_str(), message(&run).as_str()), ("[] in []", ""));
@@ -161,7 +168,9 @@ fn create_changes_a_set_only_with_upsert_and_list_shows_it() {
 
 #[test]
 fn a_failure_that_the_learner_has_told_of_is_marked_as_assumed() {
-    for (changes, subject) in [(ELSEWHERE, "cluster https://far.example.org"), (FOLDERS, "repository https://example.org/a")] {
+    for (changes, subject) in
+        [(ELSEWHERE, "cluster https://far.example.org"), (FOLDERS, "repository https://example.org/a")]
+    {
         let mut run = declared(changes);
         run.0.act(Action::World(json!({"outcomes": {subject: "unreachable"}})));
         let run = applied(run);
@@ -174,7 +183,8 @@ fn a_failure_that_the_learner_has_told_of_is_marked_as_assumed() {
 fn the_tree_goes_from_the_set_down_to_the_pods() {
     let picture = sets(generated("{}").0.cluster()).shown.remove(0);
     let rows = &picture.rows.shown;
-    let outline: Vec<_> = rows.iter().map(|row| format!("{} {} {}", row.depth, row.object.kind, row.pods.shown.len())).collect();
+    let outline: Vec<_> =
+        rows.iter().map(|row| format!("{} {} {}", row.depth, row.object.kind, row.pods.shown.len())).collect();
     assert_eq!(outline, ["0 Application 0", "1 Deployment 0", "2 ReplicaSet 1"].repeat(2));
     assert_eq!([rows[0].object.name.as_str(), rows[3].object.name.as_str()], ["dev", "prod"]);
     assert!(picture.remarks.is_empty() && picture.message.is_empty());

@@ -35,9 +35,8 @@ fn quantity(node: &Node, now: Time) -> Result<Option<Quantity>, Error> {
             _ => None,
         },
         (Op::Binary(sign), [left, right]) => match (quantity(left, now)?, *sign, quantity(right, now)?) {
-            (Some(Instant(time)), "+", Some(Duration(seconds))) | (Some(Duration(seconds)), "+", Some(Instant(time))) => {
-                Some(Instant(time + seconds))
-            }
+            (Some(Instant(time)), "+", Some(Duration(seconds)))
+            | (Some(Duration(seconds)), "+", Some(Instant(time))) => Some(Instant(time + seconds)),
             (Some(Instant(time)), "-", Some(Duration(seconds))) => Some(Instant(time - seconds)),
             _ => None,
         },

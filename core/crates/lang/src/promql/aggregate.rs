@@ -22,7 +22,8 @@ pub(super) fn gather<T>(entries: impl Iterator<Item = (Labels, T)>) -> Vec<(Labe
 pub(super) fn apply(name: &str, grouping: &Grouping, series: Vector, parameter: f64) -> Vector {
     if matches!(name, "topk" | "bottomk") {
         let groups = gather(series.into_iter().map(|sample| (grouping.key(&sample.0), sample)));
-        let best = |(_, members): (Labels, Vector)| sorted(members, name == "topk").into_iter().take(parameter as usize);
+        let best =
+            |(_, members): (Labels, Vector)| sorted(members, name == "topk").into_iter().take(parameter as usize);
         return groups.into_iter().flat_map(best).collect();
     }
     let groups = gather(series.into_iter().map(|(labels, value)| (grouping.key(&labels), value)));

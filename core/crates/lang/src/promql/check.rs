@@ -64,7 +64,8 @@ pub(super) fn check(node: &Node) -> Checked {
         }
         (Op::Aggregate(..), []) => refuse("no arguments for aggregate expression provided".into()),
         (Op::Aggregate(name, _), arguments @ [parameter @ .., inner]) => {
-            let (wanted, given) = (if matches!(*name, "topk" | "bottomk" | "quantile") { 2 } else { 1 }, arguments.len());
+            let (wanted, given) =
+                (if matches!(*name, "topk" | "bottomk" | "quantile") { 2 } else { 1 }, arguments.len());
             if wanted != given {
                 return refuse(format!(
                     "wrong number of arguments for aggregate expression provided, expected {wanted}, got {given}"

@@ -79,7 +79,8 @@ impl<'a> Evaluation<'a> {
                 return self.each_window(node, at, points).map(Answer::Matrix);
             }
             (Op::Select(_, reach), _) => {
-                let is_stale = |window: &Window| window.samples.stale_from().is_some_and(|time| time <= reach.span(at).1);
+                let is_stale =
+                    |window: &Window| window.samples.stale_from().is_some_and(|time| time <= reach.span(at).1);
                 Answer::Vector(self.each_window(node, at, |window| Ok((!is_stale(window)).then(|| window.last().1)))?)
             }
             (Op::Aggregate(name, grouping), [parameter @ .., inner]) => {
@@ -140,7 +141,8 @@ impl<'a> Evaluation<'a> {
             (Op::Subquery { step_seconds: step, .. }, [inner]) => {
                 // Its steps are multiples of their length, whenever it is asked.
                 let matrix = self.over(inner, (span.0 / step).ceil() * step, span.1, *step)?;
-                computed = matrix.into_iter().map(|(labels, points)| -> Series { (labels, Box::new(points)) }).collect();
+                computed =
+                    matrix.into_iter().map(|(labels, points)| -> Series { (labels, Box::new(points)) }).collect();
                 &computed
             }
             _ => self.selected.get(&node.start).map_or(&[], Vec::as_slice),

@@ -59,7 +59,12 @@ fn check_name(label: &str, role: &str, function: &str) -> Result<(), Error> {
     if is_valid { Ok(()) } else { Err(Error::Execution(format!("invalid {role} label name in {function}(): {label}"))) }
 }
 
-pub(super) fn join_labels(mut series: Vector, target: &str, separator: &str, sources: &[&str]) -> Result<Vector, Error> {
+pub(super) fn join_labels(
+    mut series: Vector,
+    target: &str,
+    separator: &str,
+    sources: &[&str],
+) -> Result<Vector, Error> {
     sources.iter().try_for_each(|source| check_name(source, "source", "label_join"))?;
     check_name(target, "destination", "label_join")?;
     for (labels, _) in &mut series {

@@ -16,9 +16,8 @@ pub(super) fn reads_all(name: &str, window: &Window) -> bool {
 
 /// `parameter` is the function's scalar argument, if it has one. `None` drops the series.
 pub(super) fn apply(name: &str, window: &Window, span: (f64, f64), parameter: f64, now: f64) -> Option<f64> {
-    let count_steps = |test: fn(f64, f64) -> bool| {
-        window.values().windows(2).filter(|pair| test(pair[0], pair[1])).count() as f64
-    };
+    let count_steps =
+        |test: fn(f64, f64) -> bool| window.values().windows(2).filter(|pair| test(pair[0], pair[1])).count() as f64;
     Some(match name {
         "last_over_time" => window.last().1,
         "count_over_time" => window.count() as f64,

@@ -73,7 +73,8 @@ fn answers_match_prometheus() {
                 Ok(Answer::Vector(series)) => agrees(case, "vector", series, |value, wanted| is_close(*value, wanted)),
                 Ok(Answer::Matrix(series)) => agrees(case, "matrix", series, |points, wanted| {
                     let wanted = wanted.as_array().unwrap();
-                    let is_same = |(point, wanted): (&Point, &Value)| wanted[0] == point.0 && is_close(point.1, &wanted[1]);
+                    let is_same =
+                        |(point, wanted): (&Point, &Value)| wanted[0] == point.0 && is_close(point.1, &wanted[1]);
                     points.len() == wanted.len() && points.iter().zip(wanted).all(is_same)
                 }),
                 Err(Error::Parse(message)) => case["error"] == **message,

@@ -103,12 +103,16 @@ impl Section {
             ("metadata.annotations", "struct field .metadata.annotations of type map[string]string", korean::NOT_A_MAP),
         ];
         let is_misfit = |value: &Value| !value.is_object() && !value.is_null();
-        let Some((path, place, explanation)) = places.into_iter().find(|(path, ..)| is_misfit(self.head().at(path))) else {
+        let Some((path, place, explanation)) = places.into_iter().find(|(path, ..)| is_misfit(self.head().at(path)))
+        else {
             return Ok(());
         };
         let found = crate::error::json_type(self.head().at(path));
         let cause = format!("while decoding JSON: json: cannot unmarshal {found} into Go {place}");
-        Err(Error::failed(format!("YAML parse error on {}: error unmarshaling JSON: {cause}", self.source), explanation))
+        Err(Error::failed(
+            format!("YAML parse error on {}: error unmarshaling JSON: {cause}", self.source),
+            explanation,
+        ))
     }
 
     /// Helm drops a hook of an event that it does not know.

@@ -15,7 +15,8 @@ pub const PATCH_OR_PATH: &str = "패치마다 path와 patch 가운데 하나만 
 pub const MANY_PATCHES_ONE_TARGET: &str =
     "target 필드가 있는 패치는 문서가 하나여야 합니다. 파일을 나누거나 target 필드를 지우세요.";
 pub const BAD_DIRECTIVE: &str = "$patch 값은 delete, replace, merge 가운데 하나여야 합니다.";
-pub const OTHER_SHAPE: &str = "패치에 적은 값의 꼴(목록, 맵, 값 하나)이 원래 필드와 다릅니다. 목록의 `-` 표시와 들여쓰기를 확인하세요.";
+pub const OTHER_SHAPE: &str =
+    "패치에 적은 값의 꼴(목록, 맵, 값 하나)이 원래 필드와 다릅니다. 목록의 `-` 표시와 들여쓰기를 확인하세요.";
 pub const BAD_REPLACEMENT: &str = "replacements의 source는 오브젝트 하나의 필드를, targets는 이미 있는 필드를 가리켜야 합니다. 없는 필드를 만들려면 options.create 필드를 true로 두세요.";
 
 pub enum Expected {

@@ -108,7 +108,9 @@ impl Shell<'_> {
             [left, "!=", right] => Ok(left != right),
             [left, "<", right] => Ok(left < right),
             [left, ">", right] => Ok(left > right),
-            [left, operator, right] if COMPARISONS.contains(&operator) => compare(left, operator, right, self.is_bash()),
+            [left, operator, right] if COMPARISONS.contains(&operator) => {
+                compare(left, operator, right, self.is_bash())
+            }
             ["!", ref rest @ ..] if rest.len() <= 3 => self.condition(rest).map(|holds| !holds),
             ["(", ref inside @ .., ")"] if (1..=3).contains(&inside.len()) => self.condition(inside),
             [operator @ ("-e" | "-f" | "-d" | "-s" | "-r" | "-w"), path] => self.file_test(operator, path),

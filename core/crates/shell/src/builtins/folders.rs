@@ -26,7 +26,10 @@ impl Shell<'_> {
                 self.spend(self.run.files.len() * 2)?;
                 let names = self.run.files.names_in(&path).into_iter();
                 for (index, name) in names.filter(|name| shows_hidden || !name.starts_with('.')).rev().enumerate() {
-                    left.push((format!("{}/{name}", shown.trim_end_matches('/')), [&is_last[..], &[index == 0]].concat()));
+                    left.push((
+                        format!("{}/{name}", shown.trim_end_matches('/')),
+                        [&is_last[..], &[index == 0]].concat(),
+                    ));
                 }
             }
             found.push(Entry { shown, is_folder, is_last });
@@ -40,7 +43,8 @@ impl Shell<'_> {
     }
 
     pub(super) fn find(&mut self, words: &[&str]) -> Followed {
-        let (tops, mut tests) = words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '!', '('])).count());
+        let (tops, mut tests) =
+            words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '!', '('])).count());
         let (mut names, mut wants_folders, mut least, mut most) = (Vec::new(), None, Some(0), Some(usize::MAX));
         while let [test, value, rest @ ..] = tests {
             match (*test, *value) {
@@ -79,7 +83,9 @@ impl Shell<'_> {
     pub(super) fn draw_tree(&mut self, words: &[&str]) -> Followed {
         let Ok(flags) = Flags::read(words, "a L:") else { return Ok(None) };
         let (top, depth) = (flags.operands.first().copied().unwrap_or("."), flags.number('L'));
-        let (Ok(depth), true) = (depth, flags.operands.len() <= 1 && self.is_wholly_known(top)) else { return Ok(None) };
+        let (Ok(depth), true) = (depth, flags.operands.len() <= 1 && self.is_wholly_known(top)) else {
+            return Ok(None);
+        };
         if self.run.files.at(&self.path(top)) != Presence::Folder {
             return self.complain(&format!("{top}  [error opening dir]"), 2).map(Some);
         }

@@ -112,7 +112,9 @@ impl Shell<'_> {
         let is_own = lists(OWN, name) && (name != "source" || self.local.dialect != Dialect::Dash);
         let words: Vec<&str> = [name].into_iter().chain(arguments.iter().map(|word| word.text.as_str())).collect();
         let followed = match name {
-            "[[" | "function" | "source" | "declare" | "let" | "mapfile" | "readarray" | "shopt" | "pushd" | "popd" if self.local.dialect == Dialect::Dash => {
+            "[[" | "function" | "source" | "declare" | "let" | "mapfile" | "readarray" | "shopt" | "pushd" | "popd"
+                if self.local.dialect == Dialect::Dash =>
+            {
                 return self.not_found(name);
             }
             _ if is_own => self.own(name, arguments)?,
@@ -126,7 +128,11 @@ impl Shell<'_> {
         match followed {
             Some(status) => Ok(status),
             // Any other use of a program is a run of one that we do not have, unless its verdict is what it is for.
-            None if !is_own && !lists(WRAPPERS, name) && !lists("cmp diff egrep fgrep grep", name) && !self.system.is_interactive() => {
+            None if !is_own
+                && !lists(WRAPPERS, name)
+                && !lists("cmp diff egrep fgrep grep", name)
+                && !self.system.is_interactive() =>
+            {
                 self.other_program(name)
             }
             None => Err(Gap::Command(usage(name, arguments)).into()),
@@ -186,8 +192,7 @@ impl Shell<'_> {
     }
 
     fn knows(&self, name: &str) -> bool {
-        is_built_in(name) || self.local.functions.contains_key(name)
-            || self.host.has_program(&[name], &self.run.files)
+        is_built_in(name) || self.local.functions.contains_key(name) || self.host.has_program(&[name], &self.run.files)
     }
 
     fn exec(&mut self, words: &[Data]) -> Status {

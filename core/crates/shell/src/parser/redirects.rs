@@ -20,8 +20,11 @@ impl Parser<'_> {
     pub(super) fn redirects(&mut self, found: &mut Vec<Redirect>) -> Parsed<()> {
         loop {
             self.skip_blanks();
-            let names_file = |rest: &str| rest.trim_start_matches(' ').starts_with(|c: char| c.is_alphabetic() || "/.".contains(c));
-            if self.has_extensions() && (self.take("&>") || self.rest.strip_prefix(">&").is_some_and(names_file) && self.take(">&")) {
+            let names_file =
+                |rest: &str| rest.trim_start_matches(' ').starts_with(|c: char| c.is_alphabetic() || "/.".contains(c));
+            if self.has_extensions()
+                && (self.take("&>") || self.rest.strip_prefix(">&").is_some_and(names_file) && self.take(">&"))
+            {
                 found.push(Redirect { stream: STDOUT, target: self.write()? });
                 found.push(Redirect { stream: STDERR, target: Target::Copy(STDOUT) });
                 continue;

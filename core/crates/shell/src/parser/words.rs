@@ -5,7 +5,8 @@ use super::{Parsed, Parser, WORD_ENDS, lacking, mistake};
 use crate::Dialect;
 use crate::builtins::{Escapes, unescape, with_bash_escapes};
 use crate::syntax::{
-    Body, Chain, Edit, Fallback, List, Part, Pipeline, Redirect, Source, Target, Trim, Word, is_name, is_name_char, only,
+    Body, Chain, Edit, Fallback, List, Part, Pipeline, Redirect, Source, Target, Trim, Word, is_name, is_name_char,
+    only,
 };
 
 #[derive(Clone, Copy, PartialEq)]

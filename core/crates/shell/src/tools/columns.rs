@@ -29,7 +29,8 @@ fn column(words: &[&str]) -> Worked<Plan> {
             return Err(Refusal::Bound);
         }
         let padded = |(cell, width): (&&str, &usize)| (*cell).to_owned() + &" ".repeat(width - cell.chars().count());
-        let line = |row: &Vec<&str>| row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n";
+        let line =
+            |row: &Vec<&str>| row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned() + "\n";
         Ok(rows.iter().map(line).collect())
     })
 }

@@ -85,7 +85,13 @@ pub(super) fn plan(name: &str, words: &[&str]) -> Worked<Plan> {
         after: flags.number('A')?.unwrap_or(around),
     };
     let grep = Grep { search: Rc::new(search), file: None, has_found: false };
-    Ok(Plan { judges: true, missing_status: 2, descends, hides_missing: flags.has('s'), ..Plan::new(grep, &flags.operands) })
+    Ok(Plan {
+        judges: true,
+        missing_status: 2,
+        descends,
+        hides_missing: flags.has('s'),
+        ..Plan::new(grep, &flags.operands)
+    })
 }
 
 impl File {

@@ -116,7 +116,15 @@ struct Plan {
 impl Plan {
     fn new(filter: impl Filter + 'static, files: &[&str]) -> Plan {
         let inputs = if files.is_empty() { &["-"] } else { files }.iter().map(|name| (*name).to_owned()).collect();
-        Plan { filter: Box::new(filter), inputs, judges: false, missing_status: 1, hides_missing: false, in_place: None, descends: false }
+        Plan {
+            filter: Box::new(filter),
+            inputs,
+            judges: false,
+            missing_status: 1,
+            hides_missing: false,
+            in_place: None,
+            descends: false,
+        }
     }
 }
 

@@ -106,7 +106,8 @@ pub(super) fn leading_number(text: &str) -> f64 {
 pub fn by_version(one: &str, other: &str) -> Ordering {
     let runs = |text: &str| {
         let runs = text.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
-        let weighed = runs.map(|run| (!run[0].is_ascii_digit(), if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec()));
+        let weighed = runs
+            .map(|run| (!run[0].is_ascii_digit(), if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec()));
         weighed.collect::<Vec<_>>()
     };
     runs(one).cmp(&runs(other))

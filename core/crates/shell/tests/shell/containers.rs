@@ -163,7 +163,8 @@ fn timeout_ends_a_command_that_outlasts_it() {
 
 #[test]
 fn what_an_assumed_program_has_left_is_assumed_too() {
-    let mut machine = container("sh", Dialect::Ash, "cd /in/folder && cat note /etc/os-release >&/dev/null && cat /mnt/data/a");
+    let mut machine =
+        container("sh", Dialect::Ash, "cd /in/folder && cat note /etc/os-release >&/dev/null && cat /mnt/data/a");
     machine.run.files.put_assumed("/in");
     let run = play(machine, &mut Desk::default()).0.run;
     assert_eq!(Vec::from_iter(run.assumed), ["cat /in/folder/note", "cd"]);

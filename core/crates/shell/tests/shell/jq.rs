@@ -12,7 +12,8 @@ fn a_filter_gives_values_or_says_why_not() {
 
 #[test]
 fn null_passes_through_a_slice_and_a_trim() {
-    let filter = r#"[.none[1:], (.none | ltrimstr("a"), rtrimstr("a")), .list[1:], (.text | ltrimstr("가") | rtrimstr("c"))]"#;
+    let filter =
+        r#"[.none[1:], (.none | ltrimstr("a"), rtrimstr("a")), .list[1:], (.text | ltrimstr("가") | rtrimstr("c"))]"#;
     assert_eq!(run(filter, &json!({"list": [1, 2], "text": "가bc"})), Ok(vec![json!([null, null, null, [2], "b"])]));
 }
 

@@ -72,7 +72,8 @@ impl Pass<'_, '_> {
 
     fn fill(&self, mut text: &str) -> Result<String, Error> {
         let mut filled = String::new();
-        while let Some((before, (tag, after))) = text.split_once("{{").and_then(|(a, b)| Some((a, b.split_once("}}")?))) {
+        while let Some((before, (tag, after))) = text.split_once("{{").and_then(|(a, b)| Some((a, b.split_once("}}")?)))
+        {
             let value = match (tag.strip_prefix('='), tag.trim()) {
                 (Some(source), _) => tags::text_of(&self.evaluate(source)?),
                 (None, "cronworkflow.name") => self.cron.name().to_owned(),

@@ -166,7 +166,8 @@ impl Pass<'_, '_> {
 
     /// Only a schedule that has run before as it now stands can have missed anything.
     fn start_late(&mut self, live: &CronWorkflow) {
-        let (Some(last), Some(deadline)) = (live.status().last_scheduled_time(), live.spec().starting_deadline_seconds())
+        let (Some(last), Some(deadline)) =
+            (live.status().last_scheduled_time(), live.spec().starting_deadline_seconds())
         else {
             return;
         };

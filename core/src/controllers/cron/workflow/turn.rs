@@ -134,7 +134,9 @@ impl Pass<'_, '_> {
     fn report(&mut self, kind: &str, message: String) {
         self.withdraw(kind);
         let status = self.cron.status_mut();
-        status.conditions_mut().push(Condition::build(|it| _ = it.set_type(kind).set_status("True").set_message(message)));
+        status
+            .conditions_mut()
+            .push(Condition::build(|it| _ = it.set_type(kind).set_status("True").set_message(message)));
         let failed = status.failed().unwrap_or(0) + i64::from(kind == SUBMISSION_ERROR);
         status.set_failed(failed);
     }

@@ -22,24 +22,34 @@ fn check(bus: &EventBus) -> Result<(), String> {
             !(spec.has_nats() || spec.has_jetstream() || spec.has_kafka() || spec.has_jetstream_exotic()),
             r#"invalid spec: either "nats", "jetstream", "jetstreamExotic", or "kafka" needs to be specified"#,
         ),
-        (nats.has_native() && nats.has_exotic(), r#""spec.nats.native" and "spec.nats.exotic" can not be defined together"#),
+        (
+            nats.has_native() && nats.has_exotic(),
+            r#""spec.nats.native" and "spec.nats.exotic" can not be defined together"#,
+        ),
         (nats.exists() && !nats.has_native() && !nats.has_exotic(), r#"either "native" or "exotic" must be defined"#),
         (nats.has_exotic() && !nats.exotic().has_cluster_id(), r#""spec.nats.exotic.clusterID" is missing"#),
         (nats.has_exotic() && nats.exotic().url().is_empty(), r#""spec.nats.exotic.url" is missing"#),
-        (jetstream.exists() && jetstream.version().is_empty(), "invalid spec: a version for jetstream needs to be specified"),
+        (
+            jetstream.exists() && jetstream.version().is_empty(),
+            "invalid spec: a version for jetstream needs to be specified",
+        ),
         (
             jetstream.replicas().is_some_and(|replicas| replicas == 2 || replicas <= 0),
             "invalid spec: a jetstream eventbus requires 1 replica or >= 3 replicas",
         ),
         (spec.has_kafka() && spec.kafka().url().is_empty(), r#""spec.kafka.url" is missing"#),
-        (spec.has_jetstream_exotic() && spec.jetstream_exotic().url().is_empty(), r#""spec.jetstreamExotic.url" is missing"#),
+        (
+            spec.has_jetstream_exotic() && spec.jetstream_exotic().url().is_empty(),
+            r#""spec.jetstreamExotic.url" is missing"#,
+        ),
     ];
     super::check_sensor::first_broken(&rules)
 }
 
 pub(super) fn install(ctx: &mut Context, bus: &EventBus, conditions: &mut Conditions) -> Result<(), Retry> {
     conditions.check(ctx, ("Configured", "InvalidSpec"), check(bus))?;
-    let mut deployed = |reason, message: &str| _ = conditions.0.insert(DEPLOYED, Some(Ok(Note(reason, message.into()))));
+    let mut deployed =
+        |reason, message: &str| _ = conditions.0.insert(DEPLOYED, Some(Ok(Note(reason, message.into()))));
     if program::is_external(bus) {
         ctx.explain(EventsReason::BusIsElsewhere);
         deployed("Skipped", "Skip deployment because of using exotic config.");
@@ -48,7 +58,12 @@ pub(super) fn install(ctx: &mut Context, bus: &EventBus, conditions: &mut Condit
     let (spec, version) = (bus.spec(), bus.spec().jetstream().version());
     let (short, image, replicas, policy) = if spec.has_nats() {
         deployed("Succeeded", "NATS is deployed");
-        ("stan", "nats-streaming:0.22.1".to_owned(), spec.nats().native().replicas().unwrap_or(3).max(3), "OrderedReady")
+        (
+            "stan",
+            "nats-streaming:0.22.1".to_owned(),
+            spec.nats().native().replicas().unwrap_or(3).max(3),
+            "OrderedReady",
+        )
     } else {
         deployed("Succeeded", "JetStream is deployed");
         ("js", format!("nats:{version}"), spec.jetstream().replicas().unwrap_or(3), "Parallel")
@@ -60,7 +75,8 @@ pub(super) fn install(ctx: &mut Context, bus: &EventBus, conditions: &mut Condit
         "apiVersion": "v1", "kind": "Service", "metadata": metadata(&format!("{name}-svc")),
         "spec": {"clusterIP": "None", "selector": labels, "ports": [{"name": "tcp-client", "port": CLIENT_PORT}]},
     });
-    let container = json!({"name": "main", "image": image, "ports": [{"name": "client", "containerPort": CLIENT_PORT}]});
+    let container =
+        json!({"name": "main", "image": image, "ports": [{"name": "client", "containerPort": CLIENT_PORT}]});
     let set = json!({
         "apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": metadata(&name),
         "spec": {

@@ -56,7 +56,10 @@ fn filters(filters: &DependencyFilters) -> Result<(), String> {
     for filter in filters.data() {
         let comparator = filter.comparator_text();
         first_broken(&[
-            (!comparator.is_empty() && filter.comparator().is_none(), &format!("comparator {comparator} not supported")),
+            (
+                !comparator.is_empty() && filter.comparator().is_none(),
+                &format!("comparator {comparator} not supported"),
+            ),
             (
                 filter.path().is_empty() || filter.type_text().is_empty() || filter.value().is_empty(),
                 "one of data filters is not valid (type, path and value must be not empty)",
@@ -66,7 +69,10 @@ fn filters(filters: &DependencyFilters) -> Result<(), String> {
     }
     let context = filters.context();
     let asks_nothing = [context.type_(), context.subject(), context.source(), context.datacontenttype()] == [""; 4];
-    first_broken(&[(context.exists() && asks_nothing, "no fields specified in ctx filter (aka all events will be discarded)")])?;
+    first_broken(&[(
+        context.exists() && asks_nothing,
+        "no fields specified in ctx filter (aka all events will be discarded)",
+    )])?;
     filters.time().present().map_or(Ok(()), |time| Window::of(time).map(drop))
 }
 
@@ -103,7 +109,10 @@ fn trigger(declared: &Trigger) -> Result<(), String> {
 
 fn template(template: &TriggerTemplate) -> Result<(), String> {
     let name = template.name();
-    first_broken(&[(!template.exists(), "trigger template can't be nil"), (name.is_empty(), "trigger must define a name")])?;
+    first_broken(&[
+        (!template.exists(), "trigger template can't be nil"),
+        (name.is_empty(), "trigger must define a name"),
+    ])?;
     for reset in template.conditions_reset().iter().map(|reset| reset.by_time()) {
         first_broken(&[
             (!reset.exists(), "invalid conditionsReset"),
@@ -114,7 +123,10 @@ fn template(template: &TriggerTemplate) -> Result<(), String> {
     let unknown = |operation: &str| format!("unknown operation type {operation}");
     if let Some(k8s) = template.k8s().present() {
         let is_unknown = k8s.operation().is_none() && !k8s.operation_text().is_empty();
-        let rules = [(!k8s.has_source(), "k8s trigger does not contain an absolute action"), (is_unknown, &unknown(k8s.operation_text()))];
+        let rules = [
+            (!k8s.has_source(), "k8s trigger does not contain an absolute action"),
+            (is_unknown, &unknown(k8s.operation_text())),
+        ];
         let verdict = first_broken(&rules).and_then(|()| parameters(k8s.parameters(), "resource parameter"));
         verdict.map_err(|why| format!("trigger for template {name} is invalid, {why}"))?;
     }
@@ -148,7 +160,10 @@ fn parameters(parameters: &List<TriggerParameter>, list: &str) -> Result<(), Str
             (!parameter.has_src(), "parameter source can't be empty"),
             (parameter.src().dependency_name().is_empty(), "parameter dependency name can't be empty"),
             (parameter.dest().is_empty() && list != PAYLOAD, "parameter destination can't be empty"),
-            (!operation.is_empty() && parameter.operation().is_none(), &format!("parameter operation {operation} is invalid")),
+            (
+                !operation.is_empty() && parameter.operation().is_none(),
+                &format!("parameter operation {operation} is invalid"),
+            ),
         ])
         .map_err(|why| format!("{list} index: {index}. err: {why}"))
     })

@@ -56,7 +56,8 @@ fn check_event(event: DeclaredEvent) -> Result<(), String> {
 
 fn check_route(route: &WebhookSource) -> Result<(), String> {
     let port = route.port();
-    let not_a_number = format!("failed to parse server port {port}. err: strconv.Atoi: parsing {port:?}: invalid syntax");
+    let not_a_number =
+        format!("failed to parse server port {port}. err: strconv.Atoi: parsing {port:?}: invalid syntax");
     first_broken(&[
         (route.endpoint().is_empty(), "endpoint can't be empty"),
         (port.is_empty(), "port can't be empty"),
@@ -70,7 +71,10 @@ fn check_github(hook: &GithubSource) -> Result<(), String> {
     first_broken(&[
         (!has_repository && !hook.has_organizations(), "either repositories or organizations is required"),
         (has_repository && hook.has_organizations(), "only one of repositories and organizations is allowed"),
-        (github::registers_itself(hook) && hook.events().is_empty(), "events must be defined to create a github webhook"),
+        (
+            github::registers_itself(hook) && hook.events().is_empty(),
+            "events must be defined to create a github webhook",
+        ),
         (!["", "json", "form"].contains(&hook.content_type()), r#"content type must be "json" or "form""#),
         (base.is_empty() && !upload.is_empty(), "githubBaseURL is required when githubUploadURL is set"),
         (upload.is_empty() && !base.is_empty(), "githubUploadURL is required when githubBaseURL is set"),

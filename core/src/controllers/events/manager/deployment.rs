@@ -33,7 +33,10 @@ fn key_holders<'a>(field: &str, value: &'a Value, found: &mut BTreeSet<(&'static
         // What a trigger makes has references of its own, and in the others a name and a key mean something else.
         _ if ["resource", "bucket", "metadata", "headers"].contains(&field) => {}
         Value::Object(_) if key.has_name() && key.has_key() => {
-            found.insert((if field.to_lowercase().starts_with("configmap") { "configMap" } else { "secret" }, key.name()));
+            found.insert((
+                if field.to_lowercase().starts_with("configmap") { "configMap" } else { "secret" },
+                key.name(),
+            ));
         }
         Value::Object(fields) => fields.iter().for_each(|(field, value)| key_holders(field, value, found)),
         Value::Array(items) => items.iter().for_each(|item| key_holders(field, item, found)),
@@ -70,7 +73,12 @@ fn pod_spec(owner: &Object) -> Value {
     pod
 }
 
-pub(super) fn deploy(ctx: &mut Context, owner: &Object, bus: &EventBus, conditions: &mut Conditions) -> Result<(), Retry> {
+pub(super) fn deploy(
+    ctx: &mut Context,
+    owner: &Object,
+    bus: &EventBus,
+    conditions: &mut Conditions,
+) -> Result<(), Retry> {
     let states = bus.status().conditions();
     if states.is_empty() || !states.iter().all(|condition| condition.is_true()) {
         ctx.explain(EventsReason::BusNotReady { name: bus.name().to_owned() });
@@ -111,5 +119,6 @@ pub(super) fn expose(ctx: &mut Context, source: &EventSource, conditions: &mut C
     declared.metadata().annotations().iter().for_each(|(key, value)| service.set_annotation(key, value));
     service.spec_mut().set_selector(selector(source)).set_ports(declared.ports().json().clone());
     service.spec_mut().set_cluster_ip(Some(declared.cluster_ip()).filter(|address| !address.is_empty()));
-    put(ctx, source, service.into()).map_err(|_| conditions.fails(DEPLOYED, "CreateServiceFailed", "Failed to create a service"))
+    put(ctx, source, service.into())
+        .map_err(|_| conditions.fails(DEPLOYED, "CreateServiceFailed", "Failed to create a service"))
 }

@@ -209,7 +209,8 @@ fn put(ctx: &mut Context, owner: &Object, mut wanted: Value) -> Result<(), Strin
             changed.json_mut().set("spec", wanted["spec"].clone());
             changed.metadata_mut().set_labels(Object::of(&wanted).labels());
             changed.set_annotation(SPEC_HASH, hash);
-            ctx.try_replace(&address, changed).map_err(|refusal| refused(ctx, refusal.to_string(), refusal.korean()))?;
+            ctx.try_replace(&address, changed)
+                .map_err(|refusal| refused(ctx, refusal.to_string(), refusal.korean()))?;
             ctx.announce(EventsReason::Redeployed);
             return Ok(());
         }

@@ -22,7 +22,8 @@ use crate::controllers::events::{Fate, korean};
 use crate::step::Choice;
 use crate::store::Store;
 
-const FOREIGN_TRIGGERS: &str = "awsLambda azureEventHubs azureServiceBus custom email kafka nats openWhisk pulsar slack";
+const FOREIGN_TRIGGERS: &str =
+    "awsLambda azureEventHubs azureServiceBus custom email kafka nats openWhisk pulsar slack";
 const FOREIGN_SOURCES: [&str; 4] = ["s3", "file", "url", "git"];
 
 /// What came of it, and the object whose labels a policy can watch.
@@ -69,7 +70,8 @@ impl Pass<'_, '_> {
             None if source.has_resource() => return has_kind(source.resource().clone()),
             None => return Err("unknown artifact location".to_owned().into()),
         };
-        let documents = yaml::parse(&text).map_err(|problems| problems.first().map(|it| it.message.clone()).unwrap_or_default())?;
+        let documents =
+            yaml::parse(&text).map_err(|problems| problems.first().map(|it| it.message.clone()).unwrap_or_default())?;
         has_kind(documents.into_iter().next().map(|document| document.value).unwrap_or_default())
     }
 
@@ -109,9 +111,12 @@ impl Pass<'_, '_> {
             }
             (ObjectOperation::Create, _) | (_, None) => ("create", manifest.json().clone(), None),
             (ObjectOperation::Update, Some(live)) => ("update", patched(&live, manifest.json(), "")?, Some(live)),
-            (ObjectOperation::Patch, Some(live)) => ("patch", patched(&live, manifest.json(), k8s.patch_strategy())?, Some(live)),
+            (ObjectOperation::Patch, Some(live)) => {
+                ("patch", patched(&live, manifest.json(), k8s.patch_strategy())?, Some(live))
+            }
         };
-        let applied = plan(self.ctx.store(), wanted, live).and_then(|plan| apply::commit(self.ctx, plan, manifest.json()));
+        let applied =
+            plan(self.ctx.store(), wanted, live).and_then(|plan| apply::commit(self.ctx, plan, manifest.json()));
         let object = match applied {
             Ok(applied) => ObjectRef::of(&applied.object),
             Err(refusal) if refusal.is_bound() => return Err(ask(self.ctx, refusal.korean()).into()),
@@ -123,10 +128,12 @@ impl Pass<'_, '_> {
     fn run_argo(&mut self, trigger: String, declared: &WorkflowTrigger, events: &Events) -> Result<Done, Stop> {
         let mut manifest = self.fetch(&trigger, declared.source())?;
         parameters::apply(self.ctx, &mut manifest, declared.parameters(), events)?;
-        let (mut manifest, operation) = (Object::from(manifest), declared.operation().unwrap_or(WorkflowOperation::Submit));
+        let (mut manifest, operation) =
+            (Object::from(manifest), declared.operation().unwrap_or(WorkflowOperation::Submit));
         let failed = |why: &str| Stop::Failed(format!("failed to execute trigger, {why}"));
         let (name, verb) = (manifest.name().to_owned(), operation.to_string());
-        let namespace = Some(manifest.namespace()).filter(|it| !it.is_empty()).unwrap_or(&self.target.namespace).to_owned();
+        let namespace =
+            Some(manifest.namespace()).filter(|it| !it.is_empty()).unwrap_or(&self.target.namespace).to_owned();
         let line = match (operation, manifest.kind().to_lowercase().as_str()) {
             (WorkflowOperation::Submit, _) if name.is_empty() && !manifest.wants_generated_name() => {
                 return Err(failed("failed to trigger the workflow, neither name nor generateName is given"));
@@ -135,7 +142,9 @@ impl Pass<'_, '_> {
                 self.label(&mut manifest, &trigger);
                 vec![verb.clone(), "-".to_owned()]
             }
-            _ if name.is_empty() => return Err(failed(&format!("failed to execute the workflow {verb} operation, no name is given"))),
+            _ if name.is_empty() => {
+                return Err(failed(&format!("failed to execute the workflow {verb} operation, no name is given")));
+            }
             (WorkflowOperation::SubmitFrom, kind @ ("cronworkflow" | "workflowtemplate")) => {
                 vec!["submit".to_owned(), "--from".to_owned(), format!("{kind}/{name}")]
             }
@@ -146,13 +155,21 @@ impl Pass<'_, '_> {
         words.extend(line.into_iter().chain(declared.args().to_vec()));
         let command = words.join(" ");
         words.extend(["-n".to_owned(), namespace.clone()]);
-        let caller = Caller { pod: Some(self.pod.reference()), folder: "/".into(), stdin: manifest.json().to_string(), job: None };
+        let caller = Caller {
+            pod: Some(self.pod.reference()),
+            folder: "/".into(),
+            stdin: manifest.json().to_string(),
+            job: None,
+        };
         match (self.ctx.commands.run)(self.ctx, &words, caller) {
             Ok(_) => {}
             // Only the simulator refuses with nothing printed.
             Err(error) if error.printed.is_empty() => return Err(ask(self.ctx, error.help).into()),
             Err(error) => {
-                return Err(failed(&format!("failed to execute {verb} command for workflow {name}, {}", error.printed.trim())));
+                return Err(failed(&format!(
+                    "failed to execute {verb} command for workflow {name}, {}",
+                    error.printed.trim()
+                )));
             }
         }
         // After `submit` the Sensor has its Workflow in a form that its policy cannot read. After any other operation it
@@ -188,8 +205,11 @@ fn plan(store: &Store, mut wanted: Value, live: Option<std::rc::Rc<Value>>) -> R
     loop {
         let planned = match &live {
             None => admit::plan_create(store, &wanted, wanted.namespace()),
-            Some(live) => admit::updated_object(live, wanted.clone(), false)
-                .map(|object| Plan { is_unchanged: object == **live, object, live: Some(live.clone()) }),
+            Some(live) => admit::updated_object(live, wanted.clone(), false).map(|object| Plan {
+                is_unchanged: object == **live,
+                object,
+                live: Some(live.clone()),
+            }),
         };
         match planned {
             Err(refusal) if refusal.unknown_fields().filter(|path| wanted.unset(path).is_some()).count() > 0 => {}

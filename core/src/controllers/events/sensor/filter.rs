@@ -23,7 +23,12 @@ type Verdict = Result<(), Rejection>;
 
 const DAY_SECONDS: i64 = 86_400;
 
-pub(super) fn judge(ctx: &mut Context, sensor: &ObjectRef, dependency: &Dependency, event: &Event) -> Result<Verdict, Held> {
+pub(super) fn judge(
+    ctx: &mut Context,
+    sensor: &ObjectRef,
+    dependency: &Dependency,
+    event: &Event,
+) -> Result<Verdict, Held> {
     let filters = dependency.filters();
     let mut verdicts = Vec::new();
     if !filters.exprs().is_empty() {
@@ -31,7 +36,10 @@ pub(super) fn judge(ctx: &mut Context, sensor: &ObjectRef, dependency: &Dependen
         verdicts.push(combine(filters.expr_logical_operator(), each)?);
     }
     if !filters.data().is_empty() {
-        verdicts.push(combine(filters.data_logical_operator(), filters.data().iter().map(|filter| data(ctx, filter, event)))?);
+        verdicts.push(combine(
+            filters.data_logical_operator(),
+            filters.data().iter().map(|filter| data(ctx, filter, event)),
+        )?);
     }
     verdicts.extend(filters.context().present().map(|wanted| context(wanted, event)));
     verdicts.extend(filters.time().present().map(|window| time(window, event.time)));
@@ -158,7 +166,8 @@ pub(in crate::controllers::events) struct Window {
 
 impl Window {
     pub fn of(filter: &TimeFilter) -> Result<Window, String> {
-        let zone = Zone::load(filter.timezone()).map_err(|why| format!("invalid timezone '{}': {why}", filter.timezone()))?;
+        let zone =
+            Zone::load(filter.timezone()).map_err(|why| format!("invalid timezone '{}': {why}", filter.timezone()))?;
         let seconds = |text: &str| {
             let time = Time::parse(&format!("2000-01-01T{text:0>8}Z")).filter(|_| text.matches(':').count() == 2);
             let unreadable = || format!("parsing time {text:?} as \"15:04:05\": cannot parse");
@@ -166,15 +175,21 @@ impl Window {
         };
         let (start, stop) = (seconds(filter.start())?, seconds(filter.stop())?);
         if start == stop {
-            return Err(format!("invalid event time filter: stop '{}' is equal to start '{}", filter.stop(), filter.start()));
+            return Err(format!(
+                "invalid event time filter: stop '{}' is equal to start '{}",
+                filter.stop(),
+                filter.start()
+            ));
         }
         Ok(Window { zone, start, stop })
     }
 }
 
 fn time(filter: &TimeFilter, time: Time) -> Verdict {
-    let Window { zone, start, stop } = Window::of(filter).map_err(|message| Rejection::Error { filter: FilterKind::Time, message })?;
+    let Window { zone, start, stop } =
+        Window::of(filter).map_err(|message| Rejection::Error { filter: FilterKind::Time, message })?;
     let since_start = (time.unix_seconds() + zone.offset_seconds(time) - start).rem_euclid(DAY_SECONDS);
-    let (actual, wanted) = (format!("{} {}", zone.format(time, "%H:%M:%S"), zone.name()), format!("{}~{}", filter.start(), filter.stop()));
+    let (actual, wanted) =
+        (format!("{} {}", zone.format(time, "%H:%M:%S"), zone.name()), format!("{}~{}", filter.start(), filter.stop()));
     unless(since_start < (stop - start).rem_euclid(DAY_SECONDS), FilterKind::Time, "time", &actual, wanted)
 }

@@ -33,7 +33,10 @@ enum Stage {
     Limit,
     Act,
     /// The policy waits for the labels of what the trigger wrote.
-    Watch { object: ObjectRef, looks: i64 },
+    Watch {
+        object: ObjectRef,
+        looks: i64,
+    },
 }
 
 impl Firing {
@@ -48,13 +51,16 @@ fn pause(backoff: &TriggerBackoff, tries: i64) -> Option<i64> {
     let first = nanoseconds.or(backoff.duration().text().and_then(parse_duration_exactly)).unwrap_or(1.0);
     let factor = backoff.factor().filter(|factor| *factor != 0.0).unwrap_or(1.0);
     let seconds = (1..tries.min(64)).fold(first, |seconds, _| seconds * factor).min(f64::from(i32::MAX));
-    (tries < backoff.steps().filter(|steps| *steps > 0).unwrap_or(DEFAULT_STEPS)).then_some((seconds.ceil() as i64).max(1))
+    (tries < backoff.steps().filter(|steps| *steps > 0).unwrap_or(DEFAULT_STEPS))
+        .then_some((seconds.ceil() as i64).max(1))
 }
 
 impl Pass<'_, '_> {
     pub(super) fn advance_firings(&mut self, trigger: &Trigger) -> Result<(), Held> {
         let (name, now) = (trigger.template().name(), self.ctx.now());
-        while let Some(place) = self.memory.firings.iter().position(|firing| firing.trigger == name && firing.due <= now) {
+        while let Some(place) =
+            self.memory.firings.iter().position(|firing| firing.trigger == name && firing.due <= now)
+        {
             let mut firing = self.memory.firings[place].clone();
             let declared = if firing.is_dead_letter { trigger.dlq_trigger() } else { trigger };
             let goes_on = match self.advance(declared, &mut firing) {
@@ -103,20 +109,30 @@ impl Pass<'_, '_> {
                         (firing.stage, firing.due) = (Stage::Watch { object, looks: looks + 1 }, now + seconds);
                         return Ok(true);
                     } else if policy.error_on_backoff_timeout() {
-                        let message = "failed to determine status of the triggered resource. setting trigger state as failed";
+                        let message =
+                            "failed to determine status of the triggered resource. setting trigger state as failed";
                         return Err(message.to_owned().into());
                     }
                 }
             }
         }
-        program::log(self.ctx, self.pod, "info", &format!("Successfully processed trigger '{name}'"), ("triggerName", name));
+        program::log(
+            self.ctx,
+            self.pod,
+            "info",
+            &format!("Successfully processed trigger '{name}'"),
+            ("triggerName", name),
+        );
         Ok(false)
     }
 
     /// The seconds to wait. The limiter spaces runs evenly.
     fn take_permit(&mut self, declared: &Trigger) -> Result<i64, Held> {
         let Some(limit) = declared.rate_limit().present() else { return Ok(0) };
-        let rate = limit.requests_per_unit().filter(|rate| *rate > 0).ok_or_else(|| ask(self.ctx, korean::NO_RATE.to_owned()))?;
+        let rate = limit
+            .requests_per_unit()
+            .filter(|rate| *rate > 0)
+            .ok_or_else(|| ask(self.ctx, korean::NO_RATE.to_owned()))?;
         let unit = match limit.unit() {
             "Minute" => 60_000,
             "Hour" => 3_600_000,

@@ -31,7 +31,9 @@ use crate::step::Notice;
 use crate::store::Store;
 
 pub const CONTROLLER: Controller =
-    Controller(&Identity { id: "sensor", kind: "Sensor", component: "sensor", korean: "Sensor 파드", is_argo: false });
+    Controller(&Identity {
+        id: "sensor", kind: "Sensor", component: "sensor", korean: "Sensor 파드", is_argo: false
+    });
 
 pub(in crate::controllers) const SPEC: ControllerSpec = ControllerSpec {
     listen,
@@ -112,8 +114,10 @@ fn subscribe(sensor: &Sensor, bus: &EventBus, mut earlier: Subscriptions) -> Sub
         let names = Conditions::of(sensor, template)?.names;
         let all = sensor.spec().dependencies().iter();
         let dependencies: Vec<_> = all.filter(|it| names.iter().any(|name| name == it.name())).cloned().collect();
-        let Subscription { dependencies: before, mut backlog, mut kept, .. } =
-            earlier.remove(template.name()).filter(|known| known.conditions == template.conditions()).unwrap_or_default();
+        let Subscription { dependencies: before, mut backlog, mut kept, .. } = earlier
+            .remove(template.name())
+            .filter(|known| known.conditions == template.conditions())
+            .unwrap_or_default();
         let unchanged = || dependencies.iter().filter(|dependency| before.contains(dependency));
         backlog.retain(|event| unchanged().any(|dependency| event.is_named_by(dependency, bus)));
         kept.retain(|name, _| unchanged().any(|dependency| dependency.name() == name));
@@ -150,7 +154,8 @@ impl Pass<'_, '_> {
             }
             // Every question is asked before anything is changed, so that the event can be read again.
             let named = subscription.dependencies.iter().filter(|dependency| event.is_named_by(dependency, self.bus));
-            let judged: Result<Vec<_>, _> = named.map(|it| Ok((it.name().to_owned(), self.judge(name, it, &event)?))).collect();
+            let judged: Result<Vec<_>, _> =
+                named.map(|it| Ok((it.name().to_owned(), self.judge(name, it, &event)?))).collect();
             let judged = judged.inspect_err(|Held| self.tell([&event], Fate::Asks { trigger: name.to_owned() }))?;
             subscription.backlog.pop_front();
             self.ctx.work += 1;
@@ -165,7 +170,12 @@ impl Pass<'_, '_> {
     }
 
     /// The event as the dependency passes it on, or why it does not.
-    fn judge(&mut self, trigger: &str, dependency: &Dependency, event: &Rc<Event>) -> Result<Result<Rc<Event>, Fate>, Held> {
+    fn judge(
+        &mut self,
+        trigger: &str,
+        dependency: &Dependency,
+        event: &Rc<Event>,
+    ) -> Result<Result<Rc<Event>, Fate>, Held> {
         let (trigger, name) = (trigger.to_owned(), dependency.name().to_owned());
         let event = match transform::apply(self.ctx, self.target, dependency, event)? {
             Ok(event) => event,
@@ -193,7 +203,8 @@ impl Pass<'_, '_> {
             self.memory.fired = (now, count + 1);
             self.memory.firings.push(Firing::new(name, std::mem::take(&mut subscription.kept), now));
         } else {
-            let missing = conditions.names.iter().filter(|name| !subscription.kept.contains_key(*name)).cloned().collect();
+            let missing =
+                conditions.names.iter().filter(|name| !subscription.kept.contains_key(*name)).cloned().collect();
             self.tell([&event], Fate::Awaiting { trigger: name, dependency, missing });
         }
     }

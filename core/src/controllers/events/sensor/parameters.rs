@@ -39,7 +39,9 @@ impl From<String> for Stop {
 /// Reads a path in `json`, which is the event's data or its context.
 pub(super) fn look_up(ctx: &mut Context, event: &Event, json: &str, path: &str) -> Result<Option<Found>, Held> {
     match gjson::get(json, path) {
-        Ok(None) if event.is_partial && github::may_be_in_a_real_push(path) => Err(ask(ctx, korean::not_in_our_push(path))),
+        Ok(None) if event.is_partial && github::may_be_in_a_real_push(path) => {
+            Err(ask(ctx, korean::not_in_our_push(path)))
+        }
         Ok(found) => Ok(found),
         Err(gjson::Unsupported) => Err(ask(ctx, korean::not_simulated(path))),
     }
@@ -47,11 +49,22 @@ pub(super) fn look_up(ctx: &mut Context, event: &Event, json: &str, path: &str) 
 
 pub(super) fn render(ctx: &mut Context, text: &str, input: Value) -> Result<Result<String, String>, Held> {
     let (now, seed) = (ctx.now(), ctx.now().0.unsigned_abs() + ctx.store().version());
-    let options = Options { name: "param", functions: Functions::Sprig, numbers: Numbers::Floats, now, seed, ..Options::default() };
+    let options = Options {
+        name: "param",
+        functions: Functions::Sprig,
+        numbers: Numbers::Floats,
+        now,
+        seed,
+        ..Options::default()
+    };
     Ok(match template::render(text, &json!({"Input": input}), &options) {
-        Ok(out) if out.is_empty() || out == "<no value>" => Err(format!("template evaluated to empty string or no value: {text}")),
+        Ok(out) if out.is_empty() || out == "<no value>" => {
+            Err(format!("template evaluated to empty string or no value: {text}"))
+        }
         Ok(out) => Ok(out),
-        Err(template::Error::Unsupported(_) | template::Error::Bound) => return Err(ask(ctx, korean::not_simulated(text))),
+        Err(template::Error::Unsupported(_) | template::Error::Bound) => {
+            return Err(ask(ctx, korean::not_simulated(text)));
+        }
         Err(error) => Err(error.to_string()),
     })
 }
@@ -72,14 +85,16 @@ impl From<String> for Resolved {
 pub(super) fn resolve(ctx: &mut Context, source: &ParameterSource, events: &Events) -> Result<Option<Resolved>, Stop> {
     let default = || source.value().map(|value| Resolved::from(value.to_owned()));
     let Some(event) = events.get(source.dependency_name()) else { return Ok(default()) };
-    let (json, key, text) = match (source.data_key(), source.data_template(), source.context_key(), source.context_template()) {
-        ("", "", "", "") => {
-            let whole = || format!(r#"{{"context":{},"data":"{}"}}"#, event.context(), STANDARD.encode(&*event.data));
-            return Ok(Some(default().unwrap_or_else(|| whole().into())));
-        }
-        ("", "", key, text) => (event.context(), key, text),
-        (key, text, ..) => (event.data.to_string(), key, text),
-    };
+    let (json, key, text) =
+        match (source.data_key(), source.data_template(), source.context_key(), source.context_template()) {
+            ("", "", "", "") => {
+                let whole =
+                    || format!(r#"{{"context":{},"data":"{}"}}"#, event.context(), STANDARD.encode(&*event.data));
+                return Ok(Some(default().unwrap_or_else(|| whole().into())));
+            }
+            ("", "", key, text) => (event.context(), key, text),
+            (key, text, ..) => (event.data.to_string(), key, text),
+        };
     let mut why = String::new();
     if !text.is_empty() {
         let rendered = render(ctx, text, serde_json::from_str(&json).unwrap_or_default())?;
@@ -108,7 +123,12 @@ fn set(ctx: &mut Context, target: &mut Value, path: &str, value: Resolved) -> Re
     Ok(outcome.map_err(|_| ask(ctx, korean::not_simulated(path)))??)
 }
 
-pub(super) fn apply(ctx: &mut Context, target: &mut Value, parameters: &List<TriggerParameter>, events: &Events) -> Result<(), Stop> {
+pub(super) fn apply(
+    ctx: &mut Context,
+    target: &mut Value,
+    parameters: &List<TriggerParameter>,
+    events: &Events,
+) -> Result<(), Stop> {
     for parameter in parameters {
         let Some(mut value) = resolve(ctx, parameter.src(), events)? else { continue };
         let current = || gjson::get(&target.to_string(), parameter.dest()).ok().flatten().map(|found| found.text());

@@ -26,7 +26,9 @@ impl Pass<'_, '_> {
         let method = Some(filled.method()).filter(|method| !method.is_empty()).unwrap_or("POST").to_owned();
         let failed = |why: &str| Stop::Failed(format!("failed to execute trigger, {method} {address:?}: {why}"));
         let body = parameters::payload(self.ctx, filled.payload(), events)?;
-        let url = Url::parse(&address).filter(|_| address.contains("://")).ok_or_else(|| failed("unsupported protocol scheme"))?;
+        let url = Url::parse(&address)
+            .filter(|_| address.contains("://"))
+            .ok_or_else(|| failed("unsupported protocol scheme"))?;
         let mut request = Request { method: method.clone(), url, headers: Vec::new(), body };
         let namespace = &self.target.namespace;
         if request.url.host.contains('.') && !http::is_in_cluster(self.ctx.store(), namespace, &request) {
@@ -42,7 +44,10 @@ impl Pass<'_, '_> {
             Err(Failure::NotSimulated) => return Err(program::ask(self.ctx, korean::not_simulated(&address)).into()),
         };
         if policy.has_allow() && !policy.allow().iter().any(|allowed| allowed.json() == status) {
-            return Err(format!("policy application resulted in failure. http response status {status} is not allowed").into());
+            return Err(format!(
+                "policy application resulted in failure. http response status {status} is not allowed"
+            )
+            .into());
         }
         Ok(Fate::Requested { trigger, url: address, status })
     }
@@ -64,7 +69,11 @@ impl Pass<'_, '_> {
             headers.push((header.name().to_owned(), value));
         }
         if let Some(login) = trigger.basic_auth().present() {
-            let pair = format!("{}:{}", self.mounted(Secret::KIND, login.username())?, self.mounted(Secret::KIND, login.password())?);
+            let pair = format!(
+                "{}:{}",
+                self.mounted(Secret::KIND, login.username())?,
+                self.mounted(Secret::KIND, login.password())?
+            );
             headers.push(("Authorization".to_owned(), format!("Basic {}", STANDARD.encode(pair))));
         }
         Ok(headers)

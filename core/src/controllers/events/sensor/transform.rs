@@ -24,7 +24,11 @@ pub(super) fn apply(
     if filter.is_empty() {
         let has_script = dependency.transform().json()["script"].as_str().is_some_and(|script| !script.is_empty());
         let subject = format!("{sensor} {name} transform.script");
-        return if !has_script || ctx.may_ignore(&subject, korean::lua_transform(name)) { Ok(Ok(event.clone())) } else { Err(Held) };
+        return if !has_script || ctx.may_ignore(&subject, korean::lua_transform(name)) {
+            Ok(Ok(event.clone()))
+        } else {
+            Err(Held)
+        };
     }
     Ok(match jq::run(filter, &serde_json::from_str(&event.data).unwrap_or_default()).as_deref() {
         Ok([first, ..]) if first.is_object() => {

@@ -49,7 +49,10 @@ impl Pass<'_, '_> {
             let mut body = push.clone();
             if let Some((owner, repository)) = repository(hook) {
                 let (full_name, owner) = (format!("{owner}/{repository}"), json!({"login": owner, "name": owner}));
-                merge_patch(&mut body, &json!({"repository": {"name": repository, "full_name": full_name, "owner": owner}}));
+                merge_patch(
+                    &mut body,
+                    &json!({"repository": {"name": repository, "full_name": full_name, "owner": owner}}),
+                );
             }
             let delivery = names::uid(names::hash64(0, push.to_string().as_bytes()));
             let headers = json!({"Content-Type": ["application/json"], "X-Github-Event": ["push"], "X-Github-Delivery": [delivery]});

@@ -103,7 +103,11 @@ fn reconcile(ctx: &mut Context, target: &ObjectRef) {
         Ok(running) => running,
         Err(idle) => {
             let lost = std::iter::from_fn(|| ctx.receive()).count();
-            return if lost > 0 { ctx.announce(EventsReason::Idle(idle)) } else { ctx.explain(EventsReason::Idle(idle)) };
+            return if lost > 0 {
+                ctx.announce(EventsReason::Idle(idle))
+            } else {
+                ctx.explain(EventsReason::Idle(idle))
+            };
         }
     };
     let unsimulated = ctx.get(target).map(|source| unsimulated_fields(&source)).unwrap_or_default();
@@ -141,13 +145,25 @@ impl Pass<'_, '_> {
     fn start(&mut self) {
         let events = self.listener.declared.events().map(|event| event.name.to_owned()).collect();
         self.ctx.explain(EventsReason::Listening { events });
-        program::log(self.ctx, &self.running.pod, "info", "Eventing server started.", ("eventSourceName", &self.target.name));
+        program::log(
+            self.ctx,
+            &self.running.pod,
+            "info",
+            "Eventing server started.",
+            ("eventSourceName", &self.target.name),
+        );
         self.start_calendars();
         self.list_resources();
     }
 
     fn cannot_listen(&mut self, name: &str, message: String) {
-        program::log(self.ctx, &self.running.pod, "error", "Failed to start listening eventsource", ("error", &message));
+        program::log(
+            self.ctx,
+            &self.running.pod,
+            "error",
+            "Failed to start listening eventsource",
+            ("error", &message),
+        );
         self.ctx.announce(EventsReason::CannotListen { name: name.to_owned(), message });
     }
 

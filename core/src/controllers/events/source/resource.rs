@@ -30,7 +30,9 @@ const UNSTORED: [(&str, &str); 6] = [
 fn is_watched(watched: &ResourceSource, object: &ObjectRef, api_version: &str) -> bool {
     let is_in_scope = watched.namespace().is_empty() || watched.namespace() == object.namespace;
     let plural = served::plural_name(&object.kind);
-    is_in_scope && served::split(api_version).0 == watched.group() && plural.split('.').next() == Some(watched.resource())
+    is_in_scope
+        && served::split(api_version).0 == watched.group()
+        && plural.split('.').next() == Some(watched.resource())
 }
 
 fn has_label(selector: &ResourceSelector, object: &Object) -> bool {
@@ -64,7 +66,12 @@ fn has_field(selector: &ResourceSelector, json: &str) -> bool {
 }
 
 /// The data of the event that a change gives, if any. To an informer, an object comes and goes with its labels.
-fn event(watched: &ResourceSource, since: Time, before: Option<&Rc<Value>>, after: Option<&Rc<Value>>) -> Option<String> {
+fn event(
+    watched: &ResourceSource,
+    since: Time,
+    before: Option<&Rc<Value>>,
+    after: Option<&Rc<Value>>,
+) -> Option<String> {
     let filter = watched.filter();
     let is_selected = |object: &&Rc<Value>| filter.labels().iter().all(|label| has_label(label, Object::of(object)));
     let (change, body, old) = match (before.filter(is_selected), after.filter(is_selected)) {
@@ -78,12 +85,19 @@ fn event(watched: &ResourceSource, since: Time, before: Option<&Rc<Value>>, afte
         && object.name().starts_with(filter.prefix())
         && !(filter.after_start() && change == ResourceEvent::Add && object.created_at() < since)
         && filter.created_by().is_none_or(|latest| object.created_at() <= latest);
-    let body = is_wanted.then(|| body.to_string()).filter(|json| filter.fields().iter().all(|it| has_field(it, json)))?;
-    let [word, group, version, resource] =
-        [word.as_str(), watched.group(), watched.version(), watched.resource()].map(|text| Value::from(text).to_string());
+    let body =
+        is_wanted.then(|| body.to_string()).filter(|json| filter.fields().iter().all(|it| has_field(it, json)))?;
+    let [word, group, version, resource] = [word.as_str(), watched.group(), watched.version(), watched.resource()]
+        .map(|text| Value::from(text).to_string());
     let old = old.map_or("null".to_owned(), |old| old.to_string());
-    let fields =
-        [("type", &word), ("body", &body), ("oldBody", &old), ("group", &group), ("version", &version), ("resource", &resource)];
+    let fields = [
+        ("type", &word),
+        ("body", &body),
+        ("oldBody", &old),
+        ("group", &group),
+        ("version", &version),
+        ("resource", &resource),
+    ];
     Some(data_of(&fields.map(|(name, json)| (name, json.as_str())), watched.metadata()))
 }
 
@@ -92,7 +106,9 @@ pub(super) fn observe(write: &Write, cluster: &Cluster) -> Vec<(&'static Topic, 
     let mut messages = Vec::new();
     for (source, listener) in listeners {
         for (name, watched) in listener.declared.spec().resource().iter() {
-            if is_watched(watched, &write.object, Object::of(write.latest()).api_version()) && mistake(watched).is_none() {
+            if is_watched(watched, &write.object, Object::of(write.latest()).api_version())
+                && mistake(watched).is_none()
+            {
                 let data = event(watched, listener.since, write.before.as_ref(), write.after.as_ref());
                 messages.extend(data.map(|data| (&CHANGE, arrival(source, name, &data))));
             }
@@ -116,7 +132,8 @@ fn mistake(watched: &ResourceSource) -> Option<String> {
     let operations = watched.filter().labels().iter().map(|label| label.operation());
     let operation = operations.into_iter().find(|operation| !OPERATIONS.contains(operation));
     let change = watched.event_types().iter().find(|word| ResourceEvent::parse(word).is_none());
-    let operation = operation.map(|word| format!("failed to create the label selector, operator: Unsupported value: {word:?}"));
+    let operation =
+        operation.map(|word| format!("failed to create the label selector, operator: Unsupported value: {word:?}"));
     operation.or(change.map(|word| format!("unknown event type: {word}")))
 }
 

@@ -26,7 +26,11 @@ fn answer(status: u16, body: impl Into<String>) -> Refusal {
 pub(crate) fn serve(ctx: &mut Context, pod: &Pod, port: u16, request: &Request) -> Option<Result<Response, Failure>> {
     let source = EventSource::from(SOURCE.declaration_in(pod)?);
     // Every type but the plain webhook has its route in a field of that name.
-    let route_of = |settings| WebhookSource::of(Some(GithubSource::of(settings).webhook().json()).filter(|it| !it.is_null()).unwrap_or(settings));
+    let route_of = |settings| {
+        WebhookSource::of(
+            Some(GithubSource::of(settings).webhook().json()).filter(|it| !it.is_null()).unwrap_or(settings),
+        )
+    };
     let on_port: Vec<_> = source.events().filter(|event| route_of(event.settings).port().parse() == Ok(port)).collect();
     if on_port.is_empty() || program::working_bus(ctx.store(), source.json()).is_none() {
         return Some(Err(Failure::NotListening));
@@ -64,7 +68,9 @@ fn authorize(ctx: &mut Context, namespace: &str, route: &WebhookSource, request:
 fn headers(request: &Request) -> Value {
     let capitalized = |word: &str| {
         let letters = word.chars().enumerate();
-        letters.map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it.to_ascii_lowercase() }).collect::<String>()
+        letters
+            .map(|(at, it)| if at == 0 { it.to_ascii_uppercase() } else { it.to_ascii_lowercase() })
+            .collect::<String>()
     };
     let length = ("Content-Length".to_owned(), request.body.len().to_string());
     let sent = request.headers.iter().chain((!request.body.is_empty()).then_some(&length));
@@ -98,7 +104,9 @@ fn plain_data(route: &WebhookSource, request: &Request) -> Result<String, Refusa
         }
         "POST" => match serde_json::from_str::<Value>(&request.body) {
             Ok(_) => request.body.clone(),
-            Err(why) => return Err(answer(400, format!("json: error calling MarshalJSON for type *json.RawMessage: {why}"))),
+            Err(why) => {
+                return Err(answer(400, format!("json: error calling MarshalJSON for type *json.RawMessage: {why}")));
+            }
         },
         method => return Err(answer(400, format!("unsupoorted method: {method}"))),
     };

@@ -22,7 +22,8 @@ pub(super) fn check(template: &PodTemplate) -> Checked {
     for (list, containers) in [("containers", pod.containers()), ("initContainers", pod.init_containers())] {
         for (place, container) in containers.iter().enumerate() {
             let names = container.env().iter().enumerate().map(|(at, it)| (("env", at, "name"), it.name()));
-            let imports = container.env_from().iter().enumerate().map(|(at, it)| (("envFrom", at, "prefix"), it.prefix()));
+            let imports =
+                container.env_from().iter().enumerate().map(|(at, it)| (("envFrom", at, "prefix"), it.prefix()));
             if let Some(((field, at, key), name)) = names.chain(imports).find(|(_, name)| !is_strict(name)) {
                 let path = format!("spec.template.spec.{list}[{place}].{field}[{at}].{key}");
                 return Err(invalid(SpecRule::VariableName, &path, name, RULE));

@@ -89,7 +89,8 @@ impl AnalysisMetric {
         let settings: &Self = self.provider().view_at(self.provider_names().next().unwrap_or_default());
         // Datadog's second API takes several queries, each under a name.
         let queries = settings.json()["queries"].as_object().filter(|queries| queries.len() == 1);
-        let only = queries.and_then(|queries| queries.values().next()?.as_str()).filter(|_| !settings.has_at("formula"));
+        let only =
+            queries.and_then(|queries| queries.values().next()?.as_str()).filter(|_| !settings.has_at("formula"));
         settings.optional_text_at("url").or(only).unwrap_or(settings.text_at("query"))
     }
 

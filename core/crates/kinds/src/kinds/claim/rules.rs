@@ -26,7 +26,8 @@ pub(crate) fn check(claim: Field, faults: &mut Faults) {
     let resources = claim.at("spec.resources");
     let size = resources.at("requests.storage");
     // Kubernetes leaves `requests` out of this path.
-    let misnamed = |fault: Fault| Fault { message: fault.message.replacen(".requests.storage", "[storage]", 1), ..fault };
+    let misnamed =
+        |fault: Fault| Fault { message: fault.message.replacen(".requests.storage", "[storage]", 1), ..fault };
     if !size.exists() {
         faults.push(misnamed(size.required("")));
     } else if Amount::of(size.value).is_ok_and(|amount| amount.nanos <= 0) {

@@ -58,9 +58,11 @@ fn columns(object: &Value, now: Time) -> Vec<Column> {
     let job = Job::of(object);
     let status = job.status();
     let met = |kinds: &[&'static str]| kinds.iter().copied().find(|kind| status.conditions().is_true(kind));
-    let ending = met(&[COMPLETE, FAILED])
-        .or(job.is_terminating().then_some("Terminating"))
-        .or(met(&[SUSPENDED, FAILURE_TARGET, SUCCESS_CRITERIA_MET]));
+    let ending = met(&[COMPLETE, FAILED]).or(job.is_terminating().then_some("Terminating")).or(met(&[
+        SUSPENDED,
+        FAILURE_TARGET,
+        SUCCESS_CRITERIA_MET,
+    ]));
     let succeeded = status.succeeded().unwrap_or(0);
     let done = match (job.spec().completions(), job.spec().parallelism()) {
         (None, Some(parallelism @ 2..)) => format!("{succeeded}/1 of {parallelism}"),

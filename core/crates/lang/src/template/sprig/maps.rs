@@ -110,7 +110,9 @@ fn copy(value: &Value) -> Value {
     match &value.data {
         Data::List(items) => Value::list(items.iter().map(copy)),
         Data::Map(map) => Value::map(entries(map).map(|(key, item)| (key, copy(&item)))),
-        Data::Object(object) => Object { contents: copy(&object.contents), text: object.text.clone(), ..**object }.into(),
+        Data::Object(object) => {
+            Object { contents: copy(&object.contents), text: object.text.clone(), ..**object }.into()
+        }
         _ => value.clone(),
     }
 }

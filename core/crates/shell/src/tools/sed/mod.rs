@@ -49,7 +49,8 @@ pub(super) fn plan(words: &[&str]) -> Worked<Plan> {
     let flavour = if flags.has('E') || flags.has('r') { Flavour::Extended } else { Flavour::Basic };
     let script: Rc<[Instruction]> = script::read(&scripts.join("\n"), flavour)?.into();
     let in_range = vec![false; script.len()];
-    let sed = Sed { script, is_quiet: flags.has('n'), in_range, number: 0, held: None, resumes: None, owes_newline: false };
+    let sed =
+        Sed { script, is_quiet: flags.has('n'), in_range, number: 0, held: None, resumes: None, owes_newline: false };
     Ok(Plan { in_place, missing_status: 2, ..Plan::new(sed, &flags.operands) })
 }
 

@@ -24,7 +24,9 @@ pub(super) enum Action {
     Number,
     Quit,
     /// `n`, or `N`, which keeps the line and adds the next.
-    Next { joins: bool },
+    Next {
+        joins: bool,
+    },
     Insert(String),
     Append(String),
     Change(String),

@@ -37,6 +37,8 @@ fn check_profile(profile: Field, key: &str, system: &str, faults: &mut Faults) {
         faults.push(file.required(&format!("must be set when {system} type is Localhost")));
     } else if kind.text() != "Localhost" && file.exists() {
         let detail = format!("can only be set when {system} type is Localhost");
-        faults.push(file.showing(profile.value).invalid(&detail, korean::not_with("localhostProfile", "type", kind.text())));
+        faults.push(
+            file.showing(profile.value).invalid(&detail, korean::not_with("localhostProfile", "type", kind.text())),
+        );
     }
 }

@@ -98,7 +98,8 @@ fn check_projections(volume: Field, faults: &mut Faults) {
             check_files(kind, source, faults);
             if source.at("items").items().any(|item| !paths.insert(item.at("path").text().to_owned())) {
                 let explanation = korean::repeated_item("path");
-                faults.push(volume.showing(source.at("name").value).invalid("conflicting duplicate paths", explanation));
+                faults
+                    .push(volume.showing(source.at("name").value).invalid("conflicting duplicate paths", explanation));
             }
         }
         let Some(token) = projection.at("serviceAccountToken").present() else { continue };
