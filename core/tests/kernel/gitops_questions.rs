@@ -159,11 +159,11 @@ fn a_kind_that_argo_cd_checks_and_nothing_runs_is_not_healthy_unless_said_to_be(
 #[test]
 fn an_application_waits_for_and_rests_on_what_its_rollout_does() {
     let mut run = Run::shop();
-    run.edit("deploy/check.yaml", "status=", "code=").steps(DEPLOY).edit("deploy/web.yaml", "web:v1", "web:v2");
+    run.edit("deploy/check.yaml", "status=", "tenant=").steps(DEPLOY).edit("deploy/web.yaml", "web:v1", "web:v2");
     run.steps(SHIP).steps("[wait: 1h]");
     assert_eq!(run.standing(), "Synced Progressing Succeeded deployed");
-    let request = run.asked().remove(0);
-    run.0.act(Action::World(json!({"answers": {request: [[0]]}})));
+    let Some(sai_core::step::Offer::Metric(asked)) = run.0.cluster().questions()[0].offer.clone() else { panic!() };
+    run.0.act(Action::World(json!({"answers": {asked.request: [[0]]}})));
     assert_eq!((run.steps("[settle: true]").standing().as_str(), run.is_assumed()), (DONE, true));
 }
 

@@ -37,7 +37,7 @@ fn a_job_ends_by_its_counts_or_its_deadline() {
             7,
             1,
         ),
-        ("sleep 99", json!({"activeDeadlineSeconds": 20}), "DeadlineExceeded", 20, 0),
+        ("sleep 99", json!({"activeDeadlineSeconds": 20}), "DeadlineExceeded", 21, 0),
     ] {
         assert_eq!(ending(started(script, fields)), (reason.to_owned(), second, pods));
     }

@@ -35,4 +35,4 @@ pub const TEMPLATE_PARSE_COST: usize = 8;
 /// How deep the blocks, parentheses and calls of running templates may nest.
 pub const TEMPLATE_DEPTH: usize = 128;
 /// How deep a value that a template prints or passes to a function may nest.
-pub const TEMPLATE_VALUE_DEPTH: usize = 2 * YAML_DEPTH;
+pub const TEMPLATE_VALUE_DEPTH: usize = 128;

@@ -64,7 +64,8 @@ fn service_named<'a>(store: &'a Store, namespace: &str, host: &str) -> Option<&'
 pub(crate) fn is_in_cluster(store: &Store, namespace: &str, request: &Request) -> bool {
     let host = &request.url.host;
     let is_known = service(store, namespace, host).is_some()
-        || single_pod(store, namespace, host).is_some()
+        // A Workflow's daemon runs a program whose answers we do not know.
+        || single_pod(store, namespace, host).is_some_and(|it| !pod::is_batch(it.json()))
         || through_proxy(store, namespace, request).is_some();
     !request.url.is_local() && (is_known || host.ends_with(".svc") || host.ends_with(".cluster.local"))
 }
