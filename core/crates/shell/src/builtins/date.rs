@@ -45,7 +45,7 @@ impl Shell<'_> {
             Some(text) => now + seconds_away(text).filter(|_| self.system.launch.sh != Dialect::Ash)?,
         };
         let zone = if flags.has('u') { TimeZone::UTC } else { self.time_zone()? };
-        jiff::fmt::strtime::format(format, &Timestamp::from_second(second).ok()?.to_zoned_datetime(zone)).ok()
+        jiff::fmt::strtime::format(format, &Timestamp::from_second(second).ok()?.to_zoned(zone)).ok()
     }
 
     /// Whether an image has the data of a zone is not known.

@@ -99,7 +99,7 @@ fn modify(call: &mut Call) -> Result<Value, CallError> {
 
 fn format(mut layout: &str, time: Time, zone: &str) -> Result<Value, CallError> {
     let instant = Timestamp::from_second(time.unix_seconds()).map_err(|_| CallError::Unsupported)?;
-    let zoned = instant.to_zoned_datetime(TimeZone::get(zone).unwrap_or(TimeZone::UTC));
+    let zoned = instant.to_zoned(TimeZone::get(zone).unwrap_or(TimeZone::UTC));
     let mut out = String::new();
     while let Some(first) = layout.chars().next() {
         let Some((piece, directive)) = LAYOUT.iter().find(|(piece, _)| layout.starts_with(piece)) else {
