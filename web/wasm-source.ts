@@ -1,23 +1,28 @@
 // Finds the app's wasm, however this copy of Sai carries it.
+import { XzReadableStream } from "xz-decompress";
 
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
 /** A cause that the visitor can act on, in Korean. */
 export class StartError extends Error {}
 
-export async function wasmSource(): Promise<Response | BufferSource> {
+/** The wasm travels as xz, and is compiled as it arrives. */
+export async function wasmSource(): Promise<Response> {
   const inline = document.getElementById("wasm")?.textContent;
-  if (inline) return gunzip(inline);
+  const compressed = inline ? fromBase64(inline) : await download();
+  return new Response(new XzReadableStream(compressed), { headers: { "content-type": "application/wasm" } });
+}
+
+async function download(): Promise<ReadableStream<Uint8Array>> {
   if (location.protocol === "file:") {
     throw new StartError("index.html 파일은 웹 서버에 올려야 열립니다. 더블클릭으로 열려면 sai.html 파일을 쓰세요.");
   }
   const { address, bytes } = announced();
   const response = await fetch(address).catch(() => undefined);
-  if (!response?.ok) throw new StartError(`${address} 파일을 받지 못했습니다. 연결을 확인하고 새로 고치세요.`);
-  // The browser keeps compiled code only for a response of its own, so it is the copy that is counted.
-  // A broken download is reported by the loader.
-  showProgress(response.clone(), bytes).catch(() => {});
-  return response;
+  if (!response?.ok || !response.body) {
+    throw new StartError(`${address} 파일을 받지 못했습니다. 연결을 확인하고 새로 고치세요.`);
+  }
+  return response.body.pipeThrough(progress(bytes));
 }
 
 /** Why the wasm did not start, in Korean. */
@@ -38,20 +43,21 @@ function announced(): { address: string; bytes: number } {
   return { address: meta?.content ?? "", bytes: Number(meta?.dataset.bytes) };
 }
 
-async function showProgress(response: Response, bytes: number): Promise<void> {
+/** Passes the download on, and moves the start page's bar. */
+function progress(bytes: number): TransformStream<Uint8Array, Uint8Array> {
   const bar = document.querySelector("progress");
-  if (!bar) return;
-  bar.max = bytes;
-  const count = (chunk: Uint8Array) => {
-    bar.value += chunk.length;
-  };
-  await response.body?.pipeTo(new WritableStream({ write: count }));
+  if (bar) bar.max = bytes;
+  return new TransformStream({
+    transform(chunk, onward) {
+      if (bar) bar.value += chunk.length;
+      onward.enqueue(chunk);
+    },
+  });
 }
 
-/** sai.html carries the wasm gzipped, in base64. */
-function gunzip(base64: string): Promise<ArrayBuffer> {
+function fromBase64(base64: string): ReadableStream<Uint8Array> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return new Blob([bytes]).stream();
 }

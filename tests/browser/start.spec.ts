@@ -38,7 +38,7 @@ for (const [harm, spoil] of Object.entries<(whole: Buffer) => Buffer>({
   empty: () => Buffer.alloc(0),
 })) {
   test(`a download that is ${harm} gets its cause and a remedy`, async ({ page }) => {
-    await page.route("**/*.wasm", async (route) => {
+    await page.route("**/*.wasm.xz", async (route) => {
       await route.fulfill({ body: spoil(await (await route.fetch()).body()) });
     });
     await page.goto("./");
@@ -47,8 +47,12 @@ for (const [harm, spoil] of Object.entries<(whole: Buffer) => Buffer>({
 }
 
 test("the download shows how far it is", async ({ page }) => {
-  // Compiling never ends, so the start page stays.
-  await page.addInitScript(() => Object.assign(WebAssembly, { instantiateStreaming: () => new Promise(() => {}) }));
+  // Compiling reads everything and never ends, so the start page stays.
+  await page.addInitScript(() =>
+    Object.assign(WebAssembly, {
+      instantiateStreaming: (wasm: Response) => wasm.arrayBuffer().then(() => new Promise(() => {})),
+    }),
+  );
   await page.goto("./");
   const bar = page.getByRole("progressbar", { name: "여는 중입니다" });
   await expect(bar).toHaveJSProperty("position", 1);
@@ -56,7 +60,7 @@ test("the download shows how far it is", async ({ page }) => {
 });
 
 test("a host that gives the wasm another type still starts", async ({ page }) => {
-  await page.route("**/*.wasm", async (route) =>
+  await page.route("**/*.wasm.xz", async (route) =>
     route.fulfill({ response: await route.fetch(), contentType: "text/plain" }),
   );
   await page.goto("./");

@@ -32,7 +32,7 @@ function nextRelease(): Files {
   return staticSite({
     script: asset(".js", ';document.documentElement.dataset.release="new"'),
     styles: asset(".css", ":root{--release:new}"),
-    wasm: asset(".wasm"),
+    wasm: asset(".wasm.xz"),
   });
 }
 

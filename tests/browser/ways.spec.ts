@@ -78,7 +78,7 @@ test("index.html opened from disk points to sai.html", async ({ page, faults }) 
   await page.goto(pathToFileURL(join(dist, "index.html")).href);
   await expect(page.getByRole("status")).toContainText("sai.html 파일을 쓰세요");
   // A browser may log that it will not read the manifest or the wasm from disk.
-  expect(faults.splice(0).filter((fault) => !/manifest|\.wasm. from origin|ERR_FAILED/i.test(fault))).toEqual([]);
+  expect(faults.splice(0).filter((fault) => !/manifest|\.wasm\.xz. from origin|ERR_FAILED/i.test(fault))).toEqual([]);
 });
 
 for (const way of ["site", "sai.html"]) {

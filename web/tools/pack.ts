@@ -35,7 +35,7 @@ const dev = flag === "--dev";
 const parts = {
   script: script(resolve(folder, "sai_app.js"), !dev),
   styles: styles(),
-  wasm: readFileSync(join(folder, "sai_app_bg.wasm")),
+  wasm: readFileSync(join(folder, "sai_app_bg.wasm.xz")),
 };
 writeFiles(dist, dev ? staticSite(parts) : release(parts));
 console.log(dev ? "Wrote dist/index.html" : "Wrote dist/index.html, dist/sai.html and dist/sai-site.zip");

@@ -1,13 +1,13 @@
 // Fills index.html in twice: as a static site, and as one file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { serviceWorker } from "./bundle";
 import { type Files, root, sha256 } from "./files";
 
 export interface Parts {
   script: Buffer;
   styles: Buffer;
+  /** Compressed with xz. */
   wasm: Buffer;
 }
 
@@ -37,7 +37,7 @@ function page(slots: { policy: string[]; head: string[]; body: string[] }): Buff
 export function staticSite(parts: Parts): Files {
   const named = (content: Buffer, ending: string) => `assets/sai-${sha256(content).slice(0, 12)}.${ending}`;
   const [script, styles] = [named(parts.script, "js"), named(parts.styles, "css")];
-  const wasm = named(parts.wasm, "wasm");
+  const wasm = named(parts.wasm, "wasm.xz");
   const release = {
     "index.html": page({
       policy: [policy("'self'", "'self'")],
@@ -71,7 +71,7 @@ export function singleFile(parts: Parts, licences: string): Buffer {
       `<style>${parts.styles}</style>`,
     ],
     body: [
-      `<script id="wasm" type="text/plain">${gzipSync(parts.wasm, { level: 9 }).toString("base64")}</script>`,
+      `<script id="wasm" type="text/plain">${parts.wasm.toString("base64")}</script>`,
       `<script>${script}</script>`,
       `<template id="licences">${licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</template>`,
     ],
