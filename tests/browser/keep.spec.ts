@@ -158,7 +158,7 @@ test("blocked storage gets a notice, and the work can still be exported", async 
   });
   await page.goto(SANDBOX);
   await expect(notices(page)).toContainText("브라우저가 저장을 막고 있습니다");
-  await expect(await run(page, "kubectl apply -f web.yaml")).toContainText("unchanged");
+  await expect(await run(page, "kubectl apply -f check.yaml")).toContainText("unchanged");
   await setEditorText(page, "# 저장 못 한 작업");
 
   const elsewhere = await context.newPage();

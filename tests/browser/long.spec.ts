@@ -34,7 +34,7 @@ test("a link to a long run can be left while it replays", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "샌드박스" })).toBeVisible();
   await page.clock.resume();
   await expectEditor(page, "apiVersion");
-  await expect(await run(page, "kubectl apply -f web.yaml")).toContainText("unchanged");
+  await expect(await run(page, "kubectl apply -f check.yaml")).toContainText("unchanged");
 });
 
 test("a link to a long run opens, keeps what is added, and opens again as it came", async ({ page }) => {

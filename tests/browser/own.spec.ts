@@ -1,5 +1,6 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { seriousFindings } from "./axe";
+import { runToEnd } from "./course";
 import { expect, test } from "./sai";
 import { dialog, dropFile, shareLink, stored, untilStored } from "./saved";
 import * as w from "./workbench";
@@ -83,7 +84,7 @@ test("a pasted dump loses its Secret in the editor too", async ({ page }) => {
 });
 
 test("the query box draws a query over time, and asks what an unknown counter counts", async ({ page }) => {
-  await w.run(page, "sleep 120");
+  await runToEnd(page, "sleep 120");
   await w.showTab(page, "환경");
   await w.press(page, "조회");
   await expect(page.locator(".query-result")).toContainText('{version="v1"} 지금 100');

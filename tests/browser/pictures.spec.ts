@@ -246,12 +246,12 @@ test("a failed sync and unreadable Git say why, in the picture and in the termin
   };
   await sync();
   await openFile(page, "deploy/web.yaml");
-  await push('"replicas"', '"replica"');
-  await expect(lastOutput(page)).toContainText(/Failed.*spec\.replica/s);
-  await expect(part(panel(page, "application"), "실패한 이유")).toContainText(/동기화에 실패했습니다.*replicas/);
+  await push('"replicas"', '"paused": "later", "replicas"');
+  await expect(lastOutput(page)).toContainText(/Failed.*spec\.paused/s);
+  await expect(part(panel(page, "application"), "실패한 이유")).toContainText(/동기화에 실패했습니다.*paused/);
   await expect(gap(page)).toContainText("동기화에 실패했습니다");
 
-  await push('"replica":', '"replica": @');
+  await push('"paused":', '"paused": @');
   await expect(part(gap(page), "Git")).toContainText("읽지 못함");
   await expect(part(panel(page, "application"), "실패한 이유")).toContainText("deploy/web.yaml");
 });

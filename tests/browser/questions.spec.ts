@@ -39,7 +39,7 @@ test("a query for a metric that the world lacks holds the release until it is an
 });
 
 test("an answer is kept in the world panel, and removing it brings the question back", async ({ page }) => {
-  await releaseWith(page, "{newRelic: {query: 'FROM Transaction SELECT count(*)'}}");
+  await releaseWith(page, "{plugin: {acme/metrics: {query: errors}}}");
   await w.press(questions(page), "성공");
   await expect(questions(page)).toBeHidden();
   await w.showTab(page, "환경");
@@ -47,7 +47,7 @@ test("an answer is kept in the world panel, and removing it brings the question 
   await expect(kept).toContainText("Successful");
   await w.press(kept, "지우기");
   await w.settle(page);
-  await expect(questions(page)).toContainText("newRelic");
+  await expect(questions(page)).toContainText("plugin");
   await w.run(page, "kubectl argo rollouts abort web");
   await w.settle(page);
   await expect(questions(page)).toBeHidden();

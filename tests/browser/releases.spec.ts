@@ -14,7 +14,7 @@ for (const [name, command, editor] of [
   ["release-1/refused-pipe", "# kubectl get rollout web -o yaml > web.yaml", "image: web:v1"],
   ["release-1/missing-configmap", "kubectl get rollouts", "envFrom"],
   ["format-2/all", "kubectl apply -f db.yaml", "# 둘째 분기의 글"],
-  ["format-3/shell", "kubectl get pods -w", "web:v2"],
+  ["format-3/shell", "kubectl get pods -w", "# 쓰다 만 글"],
   ["release-1/failed-sync", "argocd app sync shop", "kind: Rollout"],
 ] as const) {
   for (const carrier of ["storage", "export", "link"]) {

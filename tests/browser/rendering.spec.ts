@@ -2,7 +2,8 @@ import { expect, test } from "./sai";
 import * as w from "./workbench";
 
 const FILES = {
-  "base/settings.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  mode: old\n  size: small\n",
+  "base/settings.yaml":
+    "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  mode: old\n  size: small\n",
   "base/kustomization.yaml": "resources:\n- settings.yaml\n",
   "prod/kustomization.yaml": "resources:\n- ../base\nnamePrefix: prod-\npatches:\n- path: mode.yaml\n",
   "prod/mode.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  mode: new\n",
@@ -16,7 +17,9 @@ test("a patch is applied through its overlay, and the picture and 왜? name it",
 
   const picture = page.getByRole("group", { name: "prod/ 렌더링" });
   await picture.getByRole("button", { name: "mode: new" }).click();
-  await expect(picture.getByRole("group", { name: "이 값을 정한 곳" })).toContainText(/prod\/mode.yaml:6.*base\/settings.yaml:6/);
+  await expect(picture.getByRole("group", { name: "이 값을 정한 곳" })).toContainText(
+    /prod\/mode.yaml:6.*base\/settings.yaml:6/,
+  );
   await picture.getByRole("button", { name: /base\/settings.yaml:6/ }).click();
   await expect(picture.locator(".marked")).toContainText("mode: old");
 

@@ -15,6 +15,9 @@ use crate::slices::advance_in_slices;
 use crate::state::Session;
 use crate::widgets::{button, coded, copy_box, download};
 
+/// A rehearsal between two slices, and why it stopped short if it did.
+type UnderWay = (Rehearsal, Result<(), String>);
+
 #[derive(Clone, Copy)]
 struct Pane {
     session: Session,
@@ -22,7 +25,7 @@ struct Pane {
     file: StoredValue<String>,
     /// The rate, the pause and the container, as typed.
     typed: [RwSignal<String>; 3],
-    pending: StoredValue<Option<(Rehearsal, Result<(), String>)>, LocalStorage>,
+    pending: StoredValue<Option<UnderWay>, LocalStorage>,
     progress: RwSignal<f64>,
     result: RwSignal<Option<Result<Vec<Report>, String>>, LocalStorage>,
 }

@@ -5,6 +5,7 @@ use sai_core::view::Panel;
 use sai_core::view::events::{EventsPicture, Leg, Party, Way};
 
 use super::parts::{self, badge, block, fold, group, line, maybe, object_link, omitted, sign, text};
+use crate::widgets::coded;
 
 pub(super) fn panel(picture: EventsPicture) -> AnyView {
     let EventsPicture { parties, ways } = picture;
@@ -34,5 +35,6 @@ fn way(way: &Way) -> AnyView {
 fn leg(leg: &Leg) -> AnyView {
     let arrows = leg.stations.iter().flat_map(|station| [sign("event-arrow", "→"), badge(station)]).skip(1);
     let links = leg.sensor.iter().chain(&leg.written).map(|object| object_link(object, &object.to_string()));
-    block("event-leg", vec![block("event-stations", arrows.chain(links).collect()), line("", &leg.sentence)])
+    let sentence = view! { <p>{coded(&leg.sentence)}</p> }.into_any();
+    block("event-leg", vec![block("event-stations", arrows.chain(links).collect()), sentence])
 }

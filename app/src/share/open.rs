@@ -21,8 +21,6 @@ const UNKNOWN_CODE: &str = "알 수 없는 코드입니다. 12-2 같은 실습 �
 const UNKNOWN_FILE: &str = "사이에서 내보낸 내용이 아닙니다. 내보낸 파일이나 링크가 든 텍스트 파일, 레슨 묶음을 고르세요. \
     매니페스트는 편집기에 끌어다 놓으면 열립니다.";
 
-/// What the box holds until the learner agrees or tries again: each export, or why there is none.
-
 pub(super) fn open_box() -> AnyView {
     let (typed, found) = (RwSignal::new(String::new()), use_kept().dialogs.found);
     on_cleanup(move || found.set(Vec::new()));

@@ -29,7 +29,10 @@ pub(super) const SHORTCUTS: [Shortcut; 8] = [
         code: "KeyE", label: "E", meaning: "편집기로 가기", act: |session| type_in(session, ".cm-content")
     },
     Shortcut {
-        code: "KeyT", label: "T", meaning: "터미널로 가기", act: |session| type_in(session, ".terminal input")
+        code: "KeyT",
+        label: "T",
+        meaning: "터미널로 가기",
+        act: |session| type_in(session, ".terminal-line textarea"),
     },
 ];
 
