@@ -4,7 +4,7 @@ import type { Locator, Page } from "@playwright/test";
 import type { Run } from "./pictures";
 import { application, check, gap, library, open, panel, part, rollout, service, shell, workflow } from "./pictures";
 import { expect, test } from "./sai";
-import { lastOutput, openFile, press, replaceInEditor, run, settle, showTab } from "./workbench";
+import { lastOutput, openFile, press, replaceInEditor, run, setEditorText, settle, showTab } from "./workbench";
 
 const SHIP = "kubectl argo rollouts set image web app=web:v2";
 const world = { requestsPerSecond: 100, images: { "web:v2": { errorRate: 0.4 } }, answers: { error_ratio: [[0.4]] } };
@@ -251,7 +251,9 @@ test("a failed sync and unreadable Git say why, in the picture and in the termin
   await expect(part(panel(page, "application"), "실패한 이유")).toContainText(/동기화에 실패했습니다.*paused/);
   await expect(gap(page)).toContainText("동기화에 실패했습니다");
 
-  await push('"paused":', '"paused": @');
+  // Argo CD passes over a broken file unless it holds `apiVersion:`, `kind:` and `metadata:`, which JSON does not.
+  await setEditorText(page, "apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: {name: web}\n");
+  await push("{name: web}", "@");
   await expect(part(gap(page), "Git")).toContainText("읽지 못함");
   await expect(part(panel(page, "application"), "실패한 이유")).toContainText("deploy/web.yaml");
 });

@@ -23,6 +23,8 @@ test("a patch is applied through its overlay, and the picture and 왜? name it",
   await picture.getByRole("button", { name: /base\/settings.yaml:6/ }).click();
   await expect(picture.locator(".marked")).toContainText("mode: old");
 
-  await picture.getByRole("button", { name: "ConfigMap/prod-settings" }).click();
   await w.showTab(page, "오브젝트");
+  await page.getByRole("combobox", { name: "오브젝트" }).selectOption({ label: "ConfigMap/prod-settings" });
+  await w.press(await w.findField(page, "data.mode"), "왜? data.mode");
+  await expect(page.getByRole("region", { name: "왜?" })).toContainText("prod/mode.yaml:6");
 });
