@@ -94,6 +94,25 @@ fn text_that_was_overwritten_unread_or_is_written_after_the_cursor_stays_behind(
 }
 
 #[test]
+fn a_line_stays_behind_only_if_a_file_that_it_really_wrote_is_gone() {
+    for (lines, goes) in [
+        (vec!["mkdir deploy && cd deploy", "echo payroll > notes.txt"], true),
+        (vec!["echo 'payroll > 3'"], true),
+        (vec!["cat <<EOF\npayroll: result[0] > 0.9\nEOF"], true),
+        (vec!["mkdir deploy && cd deploy", "echo payroll > notes.txt", "rm notes.txt"], false),
+        (vec!["echo payroll > notes.txt; rm notes.txt"], false),
+    ] {
+        let mut work = played(START);
+        for line in &lines {
+            work.act(Action::run(line));
+        }
+        let sent = Outgoing::of(&work, false).work;
+        assert_eq!(text_of(&sent).contains("링크에 담지 않았습니다"), !goes, "{lines:?}");
+        assert_eq!(text_of(&sent).contains("payroll"), goes, "{lines:?}");
+    }
+}
+
+#[test]
 fn a_deleted_file_that_the_run_used_goes_only_on_request() {
     let mut work = played(START);
     write(&mut work, "company.yaml", CONFIG_MAP);
@@ -334,6 +353,13 @@ fn a_value_that_a_shell_line_gives_a_secret_is_blanked() {
             format!("sed -i s/CHANGE/{VALUE}/ db.yaml"),
         ],
         vec![format!("db_password={VALUE}")],
+        vec![format!("export A=1 B= TOKEN={VALUE}")],
+        vec![format!("export A TOKEN={VALUE}")],
+        vec![format!("declare -x TOKEN={VALUE}")],
+        vec![format!("A='b c' TOKEN={VALUE} echo done")],
+        vec![format!("echo a | TOKEN={VALUE} cat")],
+        vec![format!("env -i A=1 TOKEN={VALUE} true")],
+        vec![format!("if false; then true; else TOKEN={VALUE}; fi")],
         vec![format!("curl -H 'Authorization: Bearer {VALUE}' web")],
         vec![format!("curl -u me:{VALUE} web")],
     ] {

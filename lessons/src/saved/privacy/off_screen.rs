@@ -1,6 +1,7 @@
 //! Text that a run's log holds and the screen does not: deleted files, and versions that nothing ever read.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use sai_core::action::Action;
 use sai_core::store::Files;
@@ -23,22 +24,26 @@ struct Deleted {
     until: usize,
     is_used: bool,
     came_with_start: bool,
-    has_writes: bool,
+    /// The steps that wrote it, up to `until`.
+    writes: Vec<usize>,
 }
 
 impl<'a> OffScreen<'a> {
     pub fn of(timeline: &'a Timeline, start: &Files, with_used: bool) -> Self {
         let actions: BTreeMap<_, _> =
             timeline.past().iter().filter_map(|step| Some((step.index, step.action()?))).collect();
-        let mut first_writes = BTreeMap::new();
+        let mut writes = BTreeMap::<_, Vec<_>>::new();
         for (index, action) in &actions {
             let files = match action {
                 Action::Write { file, .. } => vec![file.clone()],
-                Action::Run(line) => written_files(line).filter(|file| !file.starts_with('/')).collect(),
+                Action::Run(line) => {
+                    let next = actions.range(index + 1..).next().map_or(timeline.position(), |(next, _)| *next);
+                    written_by(line, timeline, *index..next)
+                }
                 _ => Vec::new(),
             };
             for file in files {
-                first_writes.entry(file).or_insert(*index);
+                writes.entry(file).or_default().push(*index);
             }
         }
         let deleted = |name: &String| {
@@ -46,12 +51,12 @@ impl<'a> OffScreen<'a> {
             let is_on_screen = timeline.cluster().files.contains_key(name);
             let until = if is_on_screen { removed_at? } else { timeline.position().saturating_sub(1) };
             let came_with_start = start.contains_key(name);
-            let written_at = first_writes.get(name).copied().filter(|index| *index <= until);
-            let life = written_at.filter(|_| !came_with_start).unwrap_or(0)..=removed_at.unwrap_or(until);
+            let writes = Vec::from_iter(writes.get(name).into_iter().flatten().copied().filter(|at| *at <= until));
+            let life = writes.first().copied().filter(|_| !came_with_start).unwrap_or(0)..=removed_at.unwrap_or(until);
             let is_used = actions.iter().any(|(index, action)| life.contains(index) && may_read(action, name));
-            Some((name.clone(), Deleted { until, is_used, came_with_start, has_writes: written_at.is_some() }))
+            Some((name.clone(), Deleted { until, is_used, came_with_start, writes }))
         };
-        let deleted = start.keys().chain(first_writes.keys()).filter_map(deleted).collect();
+        let deleted = start.keys().chain(writes.keys()).filter_map(deleted).collect();
         Self { actions, deleted, with_used }
     }
 
@@ -62,7 +67,7 @@ impl<'a> OffScreen<'a> {
 
     /// The deleted files that hold text of the learner's which the run used.
     pub fn used_and_written(&self) -> Vec<String> {
-        self.names(|file| file.is_used && file.has_writes)
+        self.names(|file| file.is_used && !file.writes.is_empty())
     }
 
     pub fn hides_start_file(&self, name: &str) -> bool {
@@ -76,7 +81,7 @@ impl<'a> OffScreen<'a> {
                 written == name && !(file.is_used && self.with_used)
             }
             Action::Remove { file: named } | Action::Import { file: named, .. } => named == name && !self.is_sent(file),
-            Action::Run(line) => names(line, name) && !self.is_sent(file),
+            Action::Run(line) => (names(line, name) || file.writes.contains(&index)) && !self.is_sent(file),
             _ => false,
         })
     }
@@ -97,6 +102,25 @@ impl<'a> OffScreen<'a> {
     fn names(&self, is_wanted: impl Fn(&Deleted) -> bool) -> Vec<String> {
         self.deleted.iter().filter(|(_, file)| is_wanted(file)).map(|(name, _)| name.clone()).collect()
     }
+}
+
+/// The files that a line redirected into while it ran. Its text alone cannot tell: a `>` may stand in a quotation or a
+/// here-document, and a name depends on the folder that the shell is in.
+fn written_by(line: &str, timeline: &Timeline, steps: Range<usize>) -> Vec<String> {
+    let targets = Vec::from_iter(written_files(line));
+    if targets.is_empty() {
+        return targets;
+    }
+    let [before, after] = [steps.start, steps.end].map(|at| timeline.branch().simulator_at(at).cluster().files.clone());
+    let is_target = |name: &str| targets.iter().any(|target| target.rsplit('/').next() == name.rsplit('/').next());
+    let written = after.iter().filter(|(name, text)| is_target(name) && before.get(*name) != Some(text));
+    let mut files = Vec::from_iter(written.map(|(name, _)| name.clone()));
+    // What the line itself deleted again never shows.
+    let is_gone = |target: &&String| !target.starts_with('/') && !after.keys().any(|name| names(name, target));
+    let removed = line.lines().filter_map(|part| part.rsplit_once("rm ")).map(|(_, operands)| operands);
+    let is_removed = |target: &&String| removed.clone().any(|operands| names(operands, target));
+    files.extend(targets.iter().filter(is_gone).filter(is_removed).cloned());
+    files
 }
 
 fn removes(action: &Action, name: &str) -> bool {

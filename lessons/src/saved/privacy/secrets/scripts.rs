@@ -11,10 +11,11 @@ use crate::saved::privacy::names;
 static HERE_DOCUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:^|[^<])<<-?\s*["'\\]?([^\s"'<>|;&]+)"#));
 static WRITES_FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:>|\btee\s+(?:-a\s+)?)\s*["']?([\w./-]+)"#));
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{?([A-Za-z_]\w*)"));
-static SETS_VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    // The `;` after a value is left for the next assignment to begin with.
-    let value = WORD.replace(r"\S", r"\\.|[^\s;]");
-    pattern(&format!(r"((?:^|[;&(]|\b(?:export|local|declare|readonly|do|then)\s)\s*)([A-Za-z_]\w*)=({value})"))
+static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(&assignment()));
+/// Assignments in a row, where the shell reads them as such.
+static SETS_VARIABLES: LazyLock<Regex> = LazyLock::new(|| {
+    let declaring = r"\b(?:export|local|declare|readonly|env)(?:[ \t]+[\w-]+)*?";
+    pattern(&format!(r"(?:^|[;&(|{{]|(?:{declaring}|\b(?:do|then|else))\s)(?:\s*{})+", assignment()))
 });
 /// A header of `curl` that proves who is calling, or its `-u`.
 static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,6 +23,12 @@ static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?i)((?:authorization|[\w-]*(?:api-key|token|secret)):\s*(?:(?:bearer|basic|token)\s+)?|\s(?:-u|--user)\s+["']?[^\s:]+:)([^\s"']+)"#,
     )
 });
+
+fn assignment() -> String {
+    // The `;` after a value is left for the next assignment to begin with.
+    let value = WORD.replace(r"\S", r"\\.|[^\s;]");
+    format!(r"([A-Za-z_]\w*)=((?:{value})?)")
+}
 
 /// The files that a line's redirections and `tee` write.
 pub(in crate::saved::privacy) fn written_files(line: &str) -> impl Iterator<Item = String> {
@@ -107,16 +114,23 @@ impl Secrets {
 
     fn in_variables(&mut self, line: &str) -> String {
         // A later assignment may pass on an earlier one's value.
-        for found in Vec::from_iter(SETS_VARIABLE.captures_iter(line)).iter().rev() {
-            if says_secret(&found[2]) || self.variables.contains(&found[2]) {
-                self.note_variables(&found[3]);
+        let assignments = SETS_VARIABLES.find_iter(line).flat_map(|row| ASSIGNMENT.captures_iter(row.as_str()));
+        for found in Vec::from_iter(assignments).iter().rev() {
+            if self.is_secret_variable(&found[1]) {
+                self.note_variables(&found[2]);
             }
         }
-        let blank = |found: &Captures| match says_secret(&found[2]) || self.variables.contains(&found[2]) {
-            true => format!("{}{}={}", &found[1], &found[2], self.in_word(&found[3])),
+        let mut blank = |found: &Captures| match self.is_secret_variable(&found[1]) && !found[2].is_empty() {
+            true => format!("{}={}", &found[1], self.in_word(&found[2])),
             false => found[0].to_owned(),
         };
-        SETS_VARIABLE.replace_all(line, blank).into_owned()
+        SETS_VARIABLES
+            .replace_all(line, |row: &Captures| ASSIGNMENT.replace_all(&row[0], &mut blank).into_owned())
+            .into_owned()
+    }
+
+    fn is_secret_variable(&self, name: &str) -> bool {
+        says_secret(name) || self.variables.contains(name)
     }
 
     /// The stand-in for a word of a command line. A `;` that ends it is the shell's.
