@@ -58,12 +58,12 @@ test("a run to the bound, and its reopening", async ({ page }) => {
   await page.goto(LESSON);
   await predict(page);
   await report(page, "opening the lesson");
-  await run(page, "sleep 80000");
+  await run(page, "sleep 700000");
   while ((await position(page)) < MOST_STEPS - 100) {
     await press(page, "끝날 때까지 시간 보내기");
     await expect(transport(page)).toHaveAttribute("data-running", "false", PATIENCE);
   }
-  await untilStored(page, "sleep 80000");
+  await untilStored(page, "sleep 700000");
   const end = await position(page);
   await report(page, `playing ${end} steps`);
   await page.reload();
