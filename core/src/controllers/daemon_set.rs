@@ -117,8 +117,12 @@ impl Pass<'_, '_> {
                 kept.push(slot);
             }
         }
-        // A Terminating pod still holds its node.
-        for node in self.nodes.iter().filter(|node| owned.iter().all(|pod| pod.spec().node_name() != **node)) {
+        // A Terminating pod still holds its node, unless `maxSurge` lets two pods share one.
+        let taken: Vec<&str> = match self.max_surge() {
+            0 => owned.iter().map(|pod| pod.spec().node_name()).collect(),
+            _ => kept.iter().map(|slot| slot.0).collect(),
+        };
+        for node in self.nodes.iter().filter(|node| !taken.contains(*node)) {
             self.create(node, PodSetReason::Placed { node: (*node).to_owned() })?;
         }
         Ok(())
@@ -178,7 +182,8 @@ impl Pass<'_, '_> {
                 (_, None) => {}
                 (None, Some(old)) if self.is_available(old) => candidates.push(*node),
                 (None, Some(_)) => urgent.push(*node),
-                (Some(new), Some(old)) if self.is_available(new) => {
+                // An old pod that is not ready is not worth keeping until the new one is.
+                (Some(new), Some(old)) if self.is_available(new) || !pod::is_serving(old.json()) => {
                     self.delete(old, |pod| PodSetReason::Replaced { pod })
                 }
                 (Some(_), Some(_)) => surging += 1,

@@ -88,6 +88,28 @@ fn a_daemon_set_goes_node_by_node() {
     }
 }
 
+fn surging() -> Value {
+    json!({"updateStrategy": {"rollingUpdate": {"maxUnavailable": 0, "maxSurge": 1}}})
+}
+
+#[test]
+fn only_a_surging_daemon_set_replaces_a_pod_that_is_still_terminating() {
+    for (spec, pods) in [(json!({}), 3), (surging(), 6)] {
+        let mut lab = Lab::new(json!({"podStopSeconds": 8}));
+        lab.apply(&workload("DaemonSet", spec)).settle().run("kubectl delete pod -l app=web --wait=false");
+        assert_eq!(lab.wait(1).all("Pod").len(), pods);
+        assert_eq!(lab.settle().tags(), "v1 v1 v1");
+    }
+}
+
+#[test]
+fn a_surge_keeps_no_old_pod_that_is_not_ready() {
+    let broken = json!({"fault": "ImagePullBackOff"});
+    let mut lab = Lab::new(json!({"images": {"web:v1": broken, "web:v2": broken}}));
+    lab.apply(&workload("DaemonSet", surging())).settle().run("kubectl set image daemonset/web app=web:v2");
+    assert_eq!(lab.settle().tags(), "v2 v2 v2");
+}
+
 #[test]
 fn a_broken_version_takes_one_node_and_the_next_version_mends_it() {
     let mut lab = updated("DaemonSet", json!({}));
