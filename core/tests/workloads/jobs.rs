@@ -63,3 +63,13 @@ fn a_job_is_suspended_resumed_refused_and_cleaned_up() {
     assert_eq!(lab.only("Job").condition("Complete").text("status"), "True");
     assert_eq!((lab.wait(1).all("Job").len(), lab.all("Pod").len()), (0, 0));
 }
+
+#[test]
+fn a_lower_parallelism_takes_the_pod_that_is_not_ready() {
+    let spec = json!({"completions": 2, "template": {"spec": {"restartPolicy": "OnFailure"}}});
+    let mut lab = started(json!({"podStartSeconds": 1, "podStopSeconds": 1}), "sleep 20; exit 1", spec);
+    lab.wait(30).run(r#"kubectl patch job a -p '{"spec":{"parallelism":2}}'"#);
+    assert_eq!((lab.wait(15).all("Pod").len(), lab.ready()), (2, 1));
+    lab.run(r#"kubectl patch job a -p '{"spec":{"parallelism":1}}'"#);
+    assert_eq!(lab.wait(3).statuses(), ["Running"]);
+}

@@ -3,7 +3,7 @@
 //! Upstream: `manageJob` in `pkg/controller/job/job_controller.go`; `getRemainingTime` in `backoff_utils.go`.
 
 use sai_kinds::job::TRACKING;
-use sai_kinds::pod::PodPhase;
+use sai_kinds::pod::{self, PodPhase};
 use sai_kinds::views::{Job, Pod};
 use sai_lang::korean::Korean;
 use sai_lang::time::Time;
@@ -49,8 +49,14 @@ impl Pass<'_, '_> {
         if active < wanted { self.create_pods(wanted) } else { self.delete_pods((active - wanted) as usize) }
     }
 
-    /// The newest go first. They are not counted as failures.
+    /// Those that have come least far go first, and of equals the newest. They are not counted as failures.
     pub(super) fn delete_pods(&mut self, count: usize) {
+        if (1..self.active.len()).contains(&count) {
+            self.active.sort_by_key(|pod| {
+                let ready = pod::ready_since(pod.json());
+                (!pod::is_running(pod.json()), ready.is_none(), ready, pod::most_restarts(pod.json()))
+            });
+        }
         for pod in self.active.split_off(self.active.len() - count) {
             self.ctx.drop_finalizer(&pod.reference(), TRACKING);
             pods::delete(self.ctx, self.target, &pod);
