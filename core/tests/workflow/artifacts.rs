@@ -50,6 +50,15 @@ fn a_sub_path_reaches_only_into_a_folder_that_is_not_packed() {
 }
 
 #[test]
+fn an_input_keeps_its_own_mode_when_an_argument_fills_it() {
+    let check = reader("use", "cat /data/in", json!({"mode": 493, "recurseMode": true}));
+    let make = maker("echo a > /tmp/out", json!({}));
+    let lab = Lab::finished(json!([passing(json!({})), make, check]), json!({}));
+    let input = &lab.node("use")["inputs"]["artifacts"][0];
+    assert_eq!(json!([input["path"], input["mode"], input["recurseMode"]]), json!(["/data/in", 493, true]));
+}
+
+#[test]
 fn the_items_of_a_loop_meet_under_one_key() {
     let part = json!({"archive": {"none": {}}, "s3": {"key": "parts/{{inputs.parameters.n}}"}});
     let mut make = maker("echo {{inputs.parameters.n}} > /tmp/out", part);

@@ -4,6 +4,7 @@
 
 use sai_kinds::views::{Arguments, ConfigMap, IntOrString, List, Parameter, Template, WorkflowSpec};
 use sai_kinds::workflow::keys;
+use sai_lang::json::Json;
 use sai_lang::tags::{self, Require, Scope, Variables};
 use serde_json::Value;
 
@@ -161,9 +162,11 @@ pub(super) fn bind_artifacts(template: &mut Template, arguments: &Arguments, is_
             });
         }
         if let Some(argument) = argument {
-            let path = input.has_path().then(|| input.path().to_owned());
-            *input = argument.clone();
-            input.set_path(path);
+            // Where the file goes and with what permissions is the template's choice, not the caller's.
+            let declared = std::mem::replace(input, argument.clone());
+            for field in ["path", "mode", "recurseMode"] {
+                input.json_mut().set_or_unset(field, declared.json().at(field).clone());
+            }
         }
     }
     Ok(())
