@@ -32,28 +32,31 @@ pub(super) fn fitting(ctx: &mut Context, spec: &PodSpec) -> Option<Vec<&'static 
     }
     let terms =
         spec.affinity().node_affinity().required_during_scheduling_ignored_during_execution().node_selector_terms();
-    let mut fits_a_term = terms.is_empty();
+    let mut admitted = if terms.is_empty() { NODES.to_vec() } else { Vec::new() };
     for term in terms {
-        let mut fits = true;
+        let mut fit = Vec::from_iter(NODES.into_iter().filter(|node| !admitted.contains(node)));
         for rule in term.match_expressions() {
-            let is_about_system = SYSTEMS.contains(&rule.key());
-            fits = fits
-                && match rule.operator() {
-                    _ if is_about_system => {
-                        let selector = LabelSelector::from(json!({"matchExpressions": [rule.json()]}));
-                        selector.selects(&StringMap::from([(rule.key(), "linux")]))
-                    }
-                    "NotIn" | "DoesNotExist" => true,
-                    "In" => some_node_has(ctx, &format!("{}={}", rule.key(), rule.values().join("|")))?,
-                    _ => some_node_has(ctx, rule.key())?,
-                };
+            let selector = LabelSelector::from(json!({"matchExpressions": [rule.json()]}));
+            let accepts = |value: &str| selector.selects(&StringMap::from([(rule.key(), value)]));
+            let holds = match rule.operator() {
+                _ if fit.is_empty() => false,
+                _ if SYSTEMS.contains(&rule.key()) => accepts("linux"),
+                _ if rule.key() == HOSTNAME && rule.values().iter().all(|name| NODES.contains(&name)) => {
+                    fit.retain(|node| accepts(node));
+                    true
+                }
+                "NotIn" | "DoesNotExist" => true,
+                "In" => some_node_has(ctx, &format!("{}={}", rule.key(), rule.values().join("|")))?,
+                _ => some_node_has(ctx, rule.key())?,
+            };
+            fit.retain(|_| holds);
         }
-        if fits {
-            fits_a_term = true;
-            break;
-        }
+        admitted.extend(fit);
     }
-    nodes.retain(|_| fits_a_term);
+    nodes.retain(|node| admitted.contains(node));
+    if NODES.contains(&spec.node_name()) {
+        nodes.retain(|node| *node == spec.node_name());
+    }
     Some(nodes)
 }
 

@@ -88,6 +88,20 @@ fn a_daemon_set_goes_node_by_node() {
     }
 }
 
+#[test]
+fn a_daemon_set_keeps_to_the_nodes_that_its_template_names() {
+    let affinity = |operator: &str| {
+        let rule = json!({"key": "kubernetes.io/hostname", "operator": operator, "values": ["node-2"]});
+        let terms = json!({"nodeSelectorTerms": [{"matchExpressions": [rule]}]});
+        json!({"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}})
+    };
+    for (pod, count) in [(affinity("In"), 1), (affinity("NotIn"), 2), (json!({"nodeName": "node-2"}), 1)] {
+        let mut lab = Lab::new(json!({}));
+        lab.apply(&workload("DaemonSet", json!({"template": {"spec": pod}}))).settle();
+        assert_eq!(lab.ready(), count, "{pod}");
+    }
+}
+
 fn surging() -> Value {
     json!({"updateStrategy": {"rollingUpdate": {"maxUnavailable": 0, "maxSurge": 1}}})
 }
