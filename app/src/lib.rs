@@ -5,7 +5,6 @@
 mod compare;
 mod course;
 mod dom;
-mod drills;
 mod editor;
 mod inspector;
 mod keep;

@@ -1,6 +1,5 @@
 //! The course on the page: the lesson pane, the map and the glossary.
 
-mod evidence;
 mod glossary;
 mod goals;
 mod help;
