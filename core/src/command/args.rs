@@ -229,6 +229,11 @@ impl Args {
         self.flags.iter().filter(move |(key, _)| *key == flag).map(|(_, value)| value.as_str())
     }
 
+    /// Every value of a flag that may be repeated or hold commas.
+    pub(crate) fn listed<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        self.values(flag).flat_map(|values| values.split(','))
+    }
+
     /// For code that several commands share: the value of a flag that this one may not have.
     pub(crate) fn optional(&self, flag: &str) -> Option<&str> {
         self.flags.iter().rfind(|(key, _)| *key == flag).map(|(_, value)| value.as_str())

@@ -99,7 +99,7 @@ fn revisions(cluster: &Cluster, args: &Args, app: &Application) -> Result<Vec<re
     let sources = app.spec().all_sources();
     let which_source = || CommandError::new("source position is out of range", korean::WHICH_SOURCE.into());
     let mut wanted = vec![args.value("--revision").unwrap_or_default(); sources.len()];
-    let positions: Vec<_> = args.values("--source-positions").flat_map(|positions| positions.split(',')).collect();
+    let positions: Vec<_> = args.listed("--source-positions").collect();
     if positions.len() != args.values("--revisions").count()
         || !app.spec().sources().is_empty() && !wanted[0].is_empty()
     {

@@ -69,7 +69,7 @@ pub(in crate::command) fn visit(ctx: &mut Context, args: &Args, act: Act) -> Res
     if let Some(folder) = args.optional("--kustomize") {
         return visit_built(ctx, args, folder, act);
     }
-    let names: Vec<_> = args.values("--filename").flat_map(|names| names.split(',')).collect();
+    let names: Vec<_> = args.listed("--filename").collect();
     Ok(visit_named(ctx, args, &names, args.optional("--recursive").is_some_and(|value| value != "false"), act))
 }
 

@@ -167,7 +167,7 @@ fn list_env(ctx: &mut Context, args: &Args, words: &[String], pattern: &str) -> 
 pub(super) fn resources(ctx: &mut Context, args: &Args) -> CommandResult {
     let mut wanted = json!({});
     for side in ["limits", "requests"] {
-        wanted.set_or_unset(side, pairs(args, args.values(&format!("--{side}")).flat_map(|text| text.split(',')))?);
+        wanted.set_or_unset(side, pairs(args, args.listed(&format!("--{side}")))?);
     }
     if wanted == json!({}) {
         let printed =

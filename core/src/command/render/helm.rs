@@ -17,11 +17,6 @@ fn remote(what: Unsupported, name: &str) -> CommandError {
     refusal("Error", &Error::Unknown(Unknown { what, name: name.to_owned() }))
 }
 
-/// The values of a flag that takes a list between commas.
-fn listed<'a>(args: &'a Args, flag: &'a str) -> impl Iterator<Item = &'a str> {
-    args.values(flag).flat_map(|list| list.split(','))
-}
-
 fn read(ctx: &Context, args: &Args, name: &str) -> Result<Rc<str>, CommandError> {
     if name.contains("://") {
         return Err(remote(Unsupported::RemoteFile, name));
@@ -45,13 +40,13 @@ fn chart_folder(ctx: &Context, args: &Args, chart: &str) -> Result<String, Comma
 
 fn flags(ctx: &Context, args: &Args) -> Result<Flags, CommandError> {
     let mut flags = Flags::default();
-    for name in listed(args, "--values") {
+    for name in args.listed("--values") {
         flags.files.push((args.path(name), read(ctx, args, name)?));
     }
     for (flag, kind) in SET_FLAGS {
         flags.sets.extend(args.values(flag).map(|line| (kind, line.to_owned())));
     }
-    for line in listed(args, "--set-file") {
+    for line in args.listed("--set-file") {
         let (key, name) = line.split_once('=').ok_or_else(|| args.misused())?;
         flags.sets.push((SetKind::Literal, format!("{key}={}", read(ctx, args, name)?)));
     }
@@ -73,7 +68,7 @@ pub(super) fn template(ctx: &mut Context, args: &Args) -> CommandResult {
         name: name.to_owned(),
         namespace: args.namespace().to_owned(),
         kube_version: args.value("--kube-version").map(str::to_owned),
-        api_versions: listed(args, "--api-versions").map(str::to_owned).collect(),
+        api_versions: args.listed("--api-versions").map(str::to_owned).collect(),
         includes_crds: args.is_set("--include-crds"),
         skips_hooks: args.is_set("--no-hooks"),
         skips_tests: args.is_set("--skip-tests"),

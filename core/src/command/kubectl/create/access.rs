@@ -7,7 +7,7 @@ use sai_lang::json::Json;
 use serde_json::{Value, json};
 
 use super::super::targets;
-use super::{create, listed, misused, number_or_name, pairs, required};
+use super::{create, misused, number_or_name, pairs, required};
 use crate::cluster::Context;
 use crate::command::{Args, CommandResult};
 
@@ -31,7 +31,7 @@ pub(in super::super) fn priority_class(ctx: &mut Context, args: &Args) -> Comman
 
 pub(in super::super) fn quota(ctx: &mut Context, args: &Args) -> CommandResult {
     let mut spec = json!({});
-    spec.set_or_unset("hard", pairs(args, listed(args, "--hard"))?);
+    spec.set_or_unset("hard", pairs(args, args.listed("--hard"))?);
     create(ctx, args, "ResourceQuota", json!({"spec": spec, "status": {}}))
 }
 
@@ -49,7 +49,7 @@ pub(in super::super) fn role(ctx: &mut Context, args: &Args, kind: &str) -> Comm
     required(args, "--verb")?;
     required(args, "--resource")?;
     let mut groups: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for word in listed(args, "--resource") {
+    for word in args.listed("--resource") {
         let (word, subresource) = word.split_at(word.find('/').unwrap_or(word.len()));
         let full = if word.starts_with('*') {
             word.to_owned()
@@ -61,7 +61,7 @@ pub(in super::super) fn role(ctx: &mut Context, args: &Args, kind: &str) -> Comm
     }
     let rules = groups.into_iter().map(|(group, resources)| {
         let mut rule =
-            json!({"apiGroups": [group], "resources": resources, "verbs": listed(args, "--verb").collect::<Value>()});
+            json!({"apiGroups": [group], "resources": resources, "verbs": args.listed("--verb").collect::<Value>()});
         rule.set_or_unset("resourceNames", args.values("--resource-name").collect::<Value>());
         rule
     });

@@ -6,7 +6,7 @@ use sai_lang::json::{Json, plain};
 use serde_json::{Map, Value, json};
 
 use super::super::files;
-use super::{create, listed, misused, required};
+use super::{create, misused, required};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
@@ -14,7 +14,7 @@ use crate::korean::kubectl as korean;
 /// What the `--from-` flags give, by key.
 fn entries(ctx: &Context, args: &Args) -> Result<Map<String, Value>, CommandError> {
     let mut found = Vec::new();
-    for source in listed(args, "--from-file") {
+    for source in args.listed("--from-file") {
         let (key, path) = source.split_once('=').map_or((None, source), |(key, path)| (Some(key), path));
         let last_part = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
         match files::in_folder(ctx, args, path, false) {
@@ -37,7 +37,7 @@ fn entries(ctx: &Context, args: &Args) -> Result<Map<String, Value>, CommandErro
     for source in args.values("--from-literal") {
         found.push(pair(source)?);
     }
-    for path in listed(args, "--from-env-file") {
+    for path in args.listed("--from-env-file") {
         let text = files::text_of(ctx, args, path)?;
         let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
         for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {

@@ -37,11 +37,6 @@ fn required<'a>(args: &'a Args, flag: &'a str) -> Result<&'a str, CommandError> 
         .ok_or_else(|| misused(args, &format!("required flag(s) \"{}\" not set", flag.trim_start_matches('-'))))
 }
 
-/// Every value of a flag that may be repeated or hold commas.
-fn listed<'a>(args: &'a Args, flag: &'a str) -> impl Iterator<Item = &'a str> {
-    args.values(flag).flat_map(|values| values.split(','))
-}
-
 /// `a=b` and `c=d` as a map.
 pub(super) fn pairs<'a>(args: &Args, words: impl Iterator<Item = &'a str>) -> Result<Value, CommandError> {
     let pair = |word: &str| {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::super::report::Report;
 use super::super::targets::{self, BareType, Selection};
-use super::{create, listed, misused, name, number_or_name, pairs, required, send};
+use super::{create, misused, name, number_or_name, pairs, required, send};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
@@ -14,7 +14,7 @@ pub(in super::super) fn service(ctx: &mut Context, args: &Args, service_type: &s
     let labels = json!({"app": name(args)?});
     let mut spec = json!({"type": service_type, "selector": labels});
     spec.set_or_unset("clusterIP", args.value("--clusterip"));
-    for word in listed(args, "--tcp") {
+    for word in args.listed("--tcp") {
         let (port, target) = word.split_once(':').unwrap_or((word, word));
         let mut port = json!({"name": word.replace(':', "-"), "port": number_or_name(port), "protocol": "TCP", "targetPort": number_or_name(target)});
         port.set_or_unset("nodePort", args.number("--node-port")?);

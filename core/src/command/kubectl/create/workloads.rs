@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::super::report::Report;
 use super::super::scale;
 use super::super::targets::{self, BareType, Selection};
-use super::{create, listed, misused, name, pairs, required, send, trailing};
+use super::{create, misused, name, pairs, required, send, trailing};
 use crate::cluster::Context;
 use crate::command::{Args, CommandError, CommandResult};
 use crate::korean::kubectl as korean;
@@ -27,7 +27,7 @@ pub(in super::super) fn deployment(ctx: &mut Context, args: &Args) -> CommandRes
         let name = image.rsplit('/').next().and_then(|last| last.split([':', '@']).next()).unwrap_or_default();
         container(args, &name.replace(['_', '.'], "-"), image)
     };
-    let containers = listed(args, "--image").map(of_image).collect::<Result<Value, _>>()?;
+    let containers = args.listed("--image").map(of_image).collect::<Result<Value, _>>()?;
     let labels = json!({"app": name(args)?});
     let spec = json!({
         "replicas": args.number("--replicas")?.unwrap_or(1), "selector": {"matchLabels": labels}, "strategy": {},
