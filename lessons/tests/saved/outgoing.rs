@@ -101,6 +101,8 @@ fn a_line_stays_behind_only_if_a_file_that_it_really_wrote_is_gone() {
         (vec!["cat <<EOF\npayroll: result[0] > 0.9\nEOF"], true),
         (vec!["mkdir deploy && cd deploy", "echo payroll > notes.txt", "rm notes.txt"], false),
         (vec!["echo payroll > notes.txt; rm notes.txt"], false),
+        (vec!["echo payroll > notes.txt; rm *.txt"], false),
+        (vec!["mkdir old; echo payroll > old/notes.txt; rm -r old"], false),
     ] {
         let mut work = played(START);
         for line in &lines {

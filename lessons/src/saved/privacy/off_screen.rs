@@ -118,7 +118,9 @@ fn written_by(line: &str, timeline: &Timeline, steps: Range<usize>) -> Vec<Strin
     // What the line itself deleted again never shows.
     let is_gone = |target: &&String| !target.starts_with('/') && !after.keys().any(|name| names(name, target));
     let removed = line.lines().filter_map(|part| part.rsplit_once("rm ")).map(|(_, operands)| operands);
-    let is_removed = |target: &&String| removed.clone().any(|operands| names(operands, target));
+    let is_removed = |target: &&String| {
+        removed.clone().any(|operands| operands.contains('*') || target.split('/').any(|part| names(operands, part)))
+    };
     files.extend(targets.iter().filter(is_gone).filter(is_removed).cloned());
     files
 }
