@@ -5,7 +5,7 @@ use sai_core::limits;
 use sai_lang::text::{Undecodable, decode};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, File, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 /// Runs `work` on the element that `selector` names, once the pending updates have reached the page.
 pub(crate) fn when_drawn(selector: &'static str, work: impl FnOnce(HtmlElement) + 'static) {
@@ -17,7 +17,7 @@ pub(crate) fn when_drawn(selector: &'static str, work: impl FnOnce(HtmlElement) 
 }
 
 /// Scrolls no further than it takes.
-pub(crate) fn bring_into_view(element: &HtmlElement) {
+pub(crate) fn bring_into_view(element: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     element.scroll_into_view_with_scroll_into_view_options(&options);

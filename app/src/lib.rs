@@ -5,6 +5,7 @@
 mod compare;
 mod course;
 mod dom;
+mod drills;
 mod editor;
 mod inspector;
 mod keep;

@@ -13,6 +13,12 @@ pub(crate) enum Route {
     Map,
     Glossary(Option<String>),
     Sandbox,
+    /// With a code, its ten problems.
+    Drills(Option<String>),
+    DrillRun {
+        family: String,
+        seed: u32,
+    },
     Teacher,
     /// The learner's progress, in large type.
     Card,
@@ -39,6 +45,12 @@ impl Route {
             ["glossary"] => Self::Glossary(None),
             ["glossary", term] => Self::Glossary(Some(decode(term))),
             ["sandbox"] => Self::Sandbox,
+            ["drills"] => Self::Drills(None),
+            ["drills", code] => Self::Drills(Some(decode(code))),
+            ["drills", family, seed] => match seed.parse() {
+                Ok(seed) => Self::DrillRun { family: decode(family), seed },
+                Err(_) => Self::Unknown(decode(path)),
+            },
             ["teacher"] => Self::Teacher,
             ["card"] => Self::Card,
             _ => Self::Unknown(decode(path)),
@@ -54,6 +66,9 @@ impl Route {
             Self::Glossary(None) => "#/glossary".to_owned(),
             Self::Glossary(Some(term)) => format!("#/glossary/{}", encode(term)),
             Self::Sandbox => "#/sandbox".to_owned(),
+            Self::Drills(None) => "#/drills".to_owned(),
+            Self::Drills(Some(code)) => format!("#/drills/{}", encode(code)),
+            Self::DrillRun { family, seed } => format!("#/drills/{}/{seed}", encode(family)),
             Self::Teacher => "#/teacher".to_owned(),
             Self::Card => "#/card".to_owned(),
             Self::Shared(payload) => format!("#/s/{payload}"),
@@ -73,7 +88,7 @@ impl Route {
 
     /// Whether the page shows a cluster, as opposed to a page of reading.
     pub(crate) fn has_workbench(&self) -> bool {
-        matches!(self, Self::Lesson { .. } | Self::Sandbox | Self::Shared(_))
+        matches!(self, Self::Lesson { .. } | Self::Sandbox | Self::DrillRun { .. } | Self::Shared(_))
     }
 }
 

@@ -57,11 +57,12 @@ const APP: &[Layer] = &[
     ("share", "dom route slices state widgets keep course"),
     ("own", "dom route slices state widgets"),
     ("editor", "dom route state widgets keep share own"),
+    ("drills", "dom route state widgets keep"),
     ("sandbox", "dom state widgets keep course"),
     ("teacher", "dom route slices state widgets keep pictures course share"),
     (
         "shell",
-        "dom route state widgets keep pictures terminal timeline transport world inspector compare course share editor sandbox teacher",
+        "dom route state widgets keep pictures terminal timeline transport world inspector compare course share editor drills sandbox teacher",
     ),
 ];
 

@@ -1,9 +1,9 @@
-- {term: 선언, english: declaration, means: "원하는 상태를 적은 것입니다. 오브젝트의 `spec`에 들어 있고, 적는 것만으로는 아무것도 실행되지 않습니다."}
+- {term: 선언, english: declaration, means: "원하는 상태를 적은 것입니다. 오브젝트의 `spec`에 들어 있습니다."}
 - {term: 오브젝트, english: object, means: "API 서버에 저장된 기록 하나입니다. `spec`에는 선언이, `status`에는 컨트롤러가 확인한 현재 상태가 들어갑니다."}
 - {term: 매니페스트, english: manifest, avoid: [메니페스트], means: "오브젝트를 적은 YAML 파일입니다. 파일을 고쳐도 적용하기 전에는 클러스터가 알지 못합니다."}
-- {term: API 서버, english: API server, means: "오브젝트를 받아 저장하는 곳입니다. 롤아웃과 워크플로는 CRD에 비춰 검사할 뿐, 그 내용대로 동작할 수 있는지는 따지지 않습니다."}
-- {term: CRD, english: CustomResourceDefinition, means: "API 서버에 Rollout 같은 새 종류를 등록하는 오브젝트입니다. 저장할 자리만 만들 뿐, 동작은 컨트롤러가 맡습니다."}
-- {term: 컨트롤러, english: controller, avoid: [콘트롤러], means: "오브젝트를 지켜보다가 현재 상태를 선언에 맞추는 프로그램입니다."}
+- {term: API 서버, english: API server, means: "kubectl과 컨트롤러의 요청을 받아 오브젝트를 저장하고 돌려주는 쿠버네티스의 구성 요소입니다."}
+- {term: CRD, english: CustomResourceDefinition, means: "API 서버에 Rollout 같은 새 종류와 그 스키마를 등록하는 오브젝트입니다."}
+- {term: 컨트롤러, english: controller, avoid: [콘트롤러], means: "클러스터에서 돌면서 자기가 맡은 종류의 오브젝트를 지켜보고 처리하는 프로그램입니다."}
 - {term: 조정, english: reconcile, avoid: [리컨사일, 레컨사일], means: "컨트롤러가 오브젝트 하나를 읽고 지금 할 일을 한 번 처리하는 것입니다. 배포 하나는 수많은 조정으로 이루어집니다."}
 - {term: 파드, english: Pod, avoid: [포드], means: "컨테이너가 실행되는 단위입니다. Ready 상태인 파드만 요청을 받습니다."}
 - {term: 레플리카셋, english: ReplicaSet, avoid: [리플리카, 레플리카 셋, 레플리카세트], means: "같은 파드를 정해진 수만큼 유지하는 오브젝트입니다. 롤아웃은 파드 템플릿마다 하나씩 만듭니다."}
@@ -12,8 +12,8 @@
 - {term: 셀렉터, english: selector, avoid: [실렉터], means: "라벨로 파드를 고르는 조건입니다."}
 - {term: 어노테이션, english: annotation, avoid: [애너테이션, 애노테이션], means: "오브젝트에 덧붙이는 정보입니다. 대상을 고르는 데는 쓰지 않습니다."}
 - {term: 롤아웃, english: Rollout, means: "Argo Rollouts의 오브젝트입니다. 파드 템플릿과 함께, 새 버전을 어떤 순서로 배포할지 적습니다."}
-- {term: 파드 템플릿, english: spec.template, means: "어떤 파드를 띄울지 적은 부분입니다. 이미지든 환경 변수든 여기가 바뀌면 배포가 시작됩니다."}
-- {term: 해시, english: pod template hash, avoid: [해쉬], means: "파드 템플릿의 내용으로 계산한 이름표입니다. 내용이 같으면 해시도 같아서 이전 레플리카셋을 다시 씁니다."}
+- {term: 파드 템플릿, english: spec.template, means: "어떤 파드를 띄울지 적은 부분입니다. 라벨, 이미지, 환경 변수 등이 들어갑니다."}
+- {term: 해시, english: pod template hash, avoid: [해쉬], means: "파드 템플릿의 내용으로 계산한 짧은 문자열입니다. 레플리카셋의 이름과 파드의 라벨에 붙습니다."}
 - {term: 리비전, english: revision, means: "배포할 때마다 하나씩 오르는 번호입니다. 이전 버전으로 돌아가도 번호는 오릅니다."}
 - {term: 버전, english: version, also: [판], means: "파드 템플릿 하나로 정해지는 프로그램의 한 상태입니다. 보통 이미지 태그로 부르지만, 환경 변수만 달라도 다른 버전입니다."}
 - {term: 배포, english: release, means: "요청을 받는 버전을 새 버전으로 바꾸는 일입니다. 파드 템플릿을 고쳐 적용하면 시작됩니다."}
@@ -23,47 +23,80 @@
 - {term: 카나리, english: canary, avoid: [카나리아, 캐너리], means: "새 버전에 요청을 조금만 보내 보고 차츰 늘리는 배포 전략입니다. 그때 뜨는 새 버전의 파드도 이렇게 부릅니다."}
 - {term: 블루그린, english: blue-green, avoid: [블루 그린, 블루-그린, 블루/그린], means: "새 버전을 따로 다 띄운 뒤 서비스의 셀렉터를 바꿔 요청을 한꺼번에 넘기는 배포 전략입니다."}
 - {term: 단계, english: step, avoid: [스텝], means: "카나리나 워크플로의 `steps`에 적은 항목 하나입니다."}
-- {term: 가중치, english: weight, avoid: [웨이트], means: "`setWeight`에 적는 카나리의 몫입니다. 라우터가 있으면 요청의 비율이고, 없으면 파드 수로 어림합니다."}
-- {term: maxSurge, english: maxSurge, means: "배포하는 동안 `replicas`보다 더 띄워도 되는 파드 수입니다. 기본값은 25%이고 소수는 올립니다. 라우터가 있는 카나리에는 적용되지 않습니다."}
+- {term: 가중치, english: weight, avoid: [웨이트], means: "`setWeight`에 적는 새 버전의 몫입니다. 단위는 퍼센트입니다."}
+- {term: maxSurge, english: maxSurge, means: "배포하는 동안 `replicas`보다 더 띄워도 되는 파드 수입니다. 기본값은 25%이고 소수는 올립니다."}
 - {term: maxUnavailable, english: maxUnavailable, means: "배포하는 동안 `replicas`보다 모자라도 되는 준비된 파드 수입니다. 기본값은 25%이고 소수는 버립니다."}
-- {term: 라우터, english: traffic router, means: "요청을 비율대로 나눠 주는 프록시입니다. NGINX, Istio, Gateway API 구현체를 `trafficRouting`으로 연결합니다."}
+- {term: 라우터, english: traffic router, means: "서비스 앞에서 요청을 받아 전달하는 프록시입니다. NGINX, Istio, Gateway API 구현체를 `trafficRouting`으로 롤아웃에 연결합니다."}
 - {term: 일시 정지, english: pause, avoid: [일시정지], means: "배포가 다음으로 넘어가지 않고 기다리는 것입니다. 이때 롤아웃은 Paused 상태입니다."}
 - {term: 미리 보기, english: preview, avoid: [프리뷰], means: "블루그린에서 승격 전의 새 버전을 확인하는 입구입니다. `previewService`에 적은 서비스가 맡고, 사용자 요청은 오지 않습니다."}
 - {term: 승격, english: promote, avoid: [프로모트, 프로모션], means: "일시 정지한 배포를 다음으로 넘기는 일입니다. 끝까지 승격된 새 버전은 안정 버전이 됩니다."}
-- {term: 중단, english: abort, avoid: [어보트], means: "배포를 그만두고 요청을 안정 버전으로 돌리는 일입니다. 롤아웃의 `status`만 바뀌고 `spec`은 그대로입니다."}
-- {term: 자동 롤백, english: automatic rollback, avoid: [자동롤백], means: "분석이 실패해서 컨트롤러가 스스로 배포를 중단하는 일입니다. 선언은 되돌리지 않습니다."}
-- {term: undo, english: kubectl argo rollouts undo, avoid: [언두], means: "클러스터의 `spec.template`을 직전 리비전의 것으로 바꾸는 명령입니다. 파일과 저장소는 고치지 않습니다."}
+- {term: 중단, english: abort, avoid: [어보트], means: "진행하던 배포를 그만두고 요청을 안정 버전으로 돌리는 일입니다."}
+- {term: 자동 롤백, english: automatic rollback, avoid: [자동롤백], means: "분석이 실패해서 컨트롤러가 스스로 배포를 중단하는 일입니다."}
+- {term: undo, english: kubectl argo rollouts undo, avoid: [언두], means: "롤아웃을 이전 리비전으로 되돌리는 명령입니다. `--to-revision`으로 리비전을 고를 수 있습니다."}
 - {term: 되돌리는 커밋, english: git revert, avoid: [리버트], means: "앞선 커밋의 변경을 취소하는 새 커밋입니다. 저장소에 있는 선언을 되돌립니다."}
 - {term: 되감기, english: rewind, means: "시뮬레이터의 시간을 거슬러 가는 기능입니다. 실제 클러스터에는 없습니다."}
 - {term: 분기, english: branch, means: "되감은 뒤 다르게 해 볼 때 생기는 또 하나의 실행 기록입니다. 원래 기록은 그대로 남고, 비교 탭에서 둘을 나란히 봅니다."}
 - {term: 가정, english: assumption, means: "시뮬레이터가 알 수 없어서 대신 정한 결과나, 사용자가 답해 준 결과입니다. 이 표시가 붙은 결과는 실제 클러스터와 다를 수 있습니다."}
-- {term: Healthy, english: Healthy, means: "롤아웃의 배포가 끝났고 필요한 파드가 모두 준비된 상태입니다. 그 파드가 요청에 오류 없이 응답한다는 뜻은 아닙니다."}
+- {term: Healthy, english: Healthy, means: "롤아웃의 배포가 끝났고 필요한 파드가 모두 준비된 상태입니다."}
 - {term: Progressing, english: Progressing, means: "컨트롤러가 아직 현재 상태를 선언에 맞추고 있는 상태입니다. 파드를 띄우거나 분석 결과를 기다리는 중입니다."}
 - {term: Paused, english: Paused, means: "롤아웃이 일시 정지한 상태입니다. 정해 둔 시간이 지나거나 사람이 승격해야 이어집니다. Argo CD는 Suspended로 표시합니다."}
 - {term: Degraded, english: Degraded, means: "롤아웃이 선언대로 되지 못한 상태입니다. 배포가 중단되었거나, 제한 시간을 넘겼거나, 선언이 잘못된 경우이고, 이유는 `status.message`에 나옵니다."}
 - {term: 분석, english: analysis, means: "새 버전을 측정해서 배포를 이어 갈지 판정하는 일입니다. 방법은 AnalysisTemplate에 적고, 실행한 기록은 AnalysisRun에 남습니다."}
-- {term: AnalysisTemplate, english: AnalysisTemplate, means: "무엇을 어떻게 재고 어떤 값을 성공으로 볼지 적은 오브젝트입니다. 롤아웃이 가리켜야 실행됩니다."}
+- {term: AnalysisTemplate, english: AnalysisTemplate, means: "무엇을 어떻게 재고 어떤 값을 성공으로 볼지 적은 오브젝트입니다."}
 - {term: AnalysisRun, english: AnalysisRun, means: "분석을 한 번 실행한 기록입니다. 측정값과 판정이 `status`에 남습니다."}
 - {term: Inconclusive, english: Inconclusive, means: "성공인지 실패인지 가리지 못한 측정이나 분석입니다. 분석이 이렇게 끝나면 롤아웃은 일시 정지하고 사람의 판단을 기다립니다."}
 - {term: 지표, english: metric, also: [메트릭], means: "오류율처럼 시간에 따라 재는 값입니다. 분석의 `metrics`에 적는 항목도 이렇게 부릅니다."}
 - {term: 측정, english: measurement, means: "분석이 지표를 한 번 재고 조건에 비춰 보는 것입니다. 결과는 Successful, Failed, Inconclusive, Error 중 하나입니다."}
-- {term: 시계열, english: time series, means: "라벨의 조합 하나에 대해 Prometheus가 쌓아 둔 값들입니다. 한 번도 일어나지 않은 일에는 시계열이 없습니다."}
+- {term: 시계열, english: time series, means: "라벨의 조합 하나에 대해 Prometheus가 시간순으로 쌓아 둔 값들입니다."}
 - {term: 지표 제공자, english: metric provider, avoid: [프로바이더], means: "측정값을 구해 오는 방법입니다. Prometheus에 묻거나, URL을 부르거나, Job을 돌립니다."}
 - {term: 오류율, english: error rate, avoid: [에러율, 오류률], means: "전체 요청 가운데 실패한 요청의 비율입니다."}
 - {term: 임계값, english: threshold, avoid: [임계치, 임곗값], means: "측정의 성공과 실패를 가르는 값입니다."}
 - {term: 표본, english: sample, avoid: [샘플], means: "비율을 계산하는 데 쓴 요청들입니다. 표본이 적으면 한두 건에 비율이 크게 흔들립니다."}
-- {term: NaN, english: not a number, means: "0을 0으로 나눈 결과입니다. 어떤 수와 크기를 비교해도 거짓이고, 값이 아예 없는 빈 결과와는 다릅니다."}
+- {term: NaN, english: not a number, means: "0을 0으로 나눌 때처럼 수로 나타낼 수 없는 계산 결과입니다. 값이 아예 없는 빈 결과와는 다릅니다."}
 - {term: GitOps, english: GitOps, avoid: [깃옵스], means: "선언을 Git 저장소에 두고, 컨트롤러가 클러스터를 저장소에 맞추게 하는 운영 방식입니다."}
 - {term: 저장소, english: repository, also: [리포지터리], avoid: [레포지토리, 리포지토리], means: "매니페스트를 보관하는 Git 저장소입니다. Argo CD는 푸시된 커밋만 봅니다."}
 - {term: Application, english: Application, means: "Argo CD의 오브젝트입니다. 저장소의 어느 폴더를 어느 클러스터에 적용할지 적습니다."}
-- {term: 동기화, english: sync, avoid: [싱크], means: "Argo CD가 저장소의 매니페스트를 클러스터에 적용하는 일입니다. Synced는 둘의 선언이 같다는 뜻일 뿐, 잘 돌고 있다는 뜻은 아닙니다."}
-- {term: Synced, english: Synced, means: "저장소의 매니페스트와 클러스터의 선언이 같다는 Argo CD의 판정입니다. 헬스와는 따로 봅니다."}
-- {term: OutOfSync, english: OutOfSync, means: "저장소의 매니페스트와 클러스터의 선언이 다르다는 Argo CD의 판정입니다."}
-- {term: 자가 치유, english: self-heal, avoid: [자가치유, 셀프 힐, 셀프힐], means: "클러스터의 선언이 저장소와 달라지면 Argo CD가 저장소의 내용으로 덮어쓰는 기능입니다."}
+- {term: 동기화, english: sync, avoid: [싱크], means: "Argo CD가 저장소의 매니페스트를 클러스터에 적용하는 일입니다."}
+- {term: Synced, english: Synced, means: "Argo CD가 저장소와 클러스터를 비교해 차이를 찾지 못했을 때의 동기화 상태입니다."}
+- {term: OutOfSync, english: OutOfSync, means: "Argo CD가 저장소와 클러스터를 비교해 차이를 찾았을 때의 동기화 상태입니다."}
+- {term: 자가 치유, english: self-heal, avoid: [자가치유, 셀프 힐, 셀프힐], means: "Application이 OutOfSync가 되면 새 커밋이 없어도 Argo CD가 스스로 동기화하는 기능입니다. `selfHeal`로 켭니다."}
 - {term: 워크플로, english: Workflow, avoid: [워크플로우], means: "Argo Workflows의 오브젝트입니다. 컨테이너를 정해진 순서로 돌리는 실행 한 번을 나타냅니다."}
 - {term: WorkflowTemplate, english: WorkflowTemplate, means: "여러 워크플로가 가져다 쓰는 템플릿 모음입니다. 그 자체로는 실행되지 않습니다."}
-- {term: 고정된 템플릿, english: status.storedTemplates, means: "워크플로가 시작할 때 자기 `status`에 복사해 둔 템플릿입니다. 그 실행은 끝까지 이 사본을 씁니다."}
-- {term: DAG, english: directed acyclic graph, means: "무엇이 무엇 뒤에 도는지만 적어 순서를 정하는 템플릿입니다. 서로 기다리지 않는 태스크는 동시에 돕니다."}
+- {term: 고정된 템플릿, english: status.storedTemplates, means: "워크플로가 자기 `status`에 복사해 둔 템플릿입니다."}
+- {term: DAG, english: directed acyclic graph, means: "태스크 사이의 의존 관계를 적어 실행 순서를 정하는 템플릿입니다."}
 - {term: 태스크, english: task, avoid: [타스크], means: "DAG에 적은 항목 하나입니다."}
-- {term: 재시도, english: retry, avoid: [리트라이], means: "실패한 일을 다시 하는 것입니다. 워크플로에서 `limit: 2`는 처음 한 번에 두 번을 더 해 본다는 뜻입니다."}
+- {term: 재시도, english: retry, avoid: [리트라이], means: "실패한 일을 다시 하는 것입니다. 워크플로에서는 `retryStrategy`에 적습니다."}
 - {term: 백오프, english: back-off, avoid: [백 오프], means: "다시 시도하기 전에 기다리는 시간입니다. 보통 반복할수록 길어집니다."}
+- {term: PromQL, english: Prometheus Query Language, means: "Prometheus에 쌓인 시계열을 고르고 계산하는 쿼리 언어입니다."}
+- {term: 카운터, english: counter, means: "어떤 일이 일어난 횟수를 누적하는 지표입니다. 프로세스가 다시 시작하면 0부터 셉니다."}
+- {term: expr, english: Expr, means: "분석의 `successCondition`과 `failureCondition`에 쓰는 식 언어입니다."}
+- {term: 디플로이먼트, english: Deployment, means: "쿠버네티스에 기본으로 들어 있는 배포 오브젝트입니다. 파드 템플릿마다 레플리카셋을 만들어 파드를 교체합니다."}
+- {term: workloadRef, english: workloadRef, means: "롤아웃이 파드 템플릿을 직접 적지 않고 디플로이먼트의 것을 가리키게 하는 필드입니다."}
+- {term: 프로브, english: probe, means: "kubelet이 컨테이너의 상태를 주기적으로 확인하는 검사입니다. `readinessProbe`는 요청을 받을 준비가 되었는지 봅니다."}
+- {term: HPA, english: HorizontalPodAutoscaler, means: "CPU 사용률 같은 지표를 보고 파드 수를 늘리거나 줄이는 오브젝트입니다."}
+- {term: 실험, english: Experiment, means: "비교할 버전들을 정해진 시간 동안 띄워 두는 Argo Rollouts의 오브젝트입니다. 카나리의 `experiment` 단계가 만듭니다."}
+- {term: 베이스라인, english: baseline, means: "실험에서 새 버전과 비교할 기준으로 삼는 안정 버전의 파드입니다."}
+- {term: 헤더 라우트, english: header route, means: "정해진 HTTP 헤더가 붙은 요청을 새 버전으로 보내는 라우터의 규칙입니다. `setHeaderRoute` 단계가 만듭니다."}
+- {term: 드리프트, english: drift, means: "클러스터의 선언이 저장소의 매니페스트와 달라진 상태입니다."}
+- {term: prune, english: prune, means: "저장소에서 사라진 오브젝트를 Argo CD가 클러스터에서도 지우는 일입니다."}
+- {term: 훅, english: resource hook, means: "동기화의 정해진 시점에 Argo CD가 실행하는 오브젝트입니다. 보통 Job입니다."}
+- {term: 웨이브, english: sync wave, means: "한 번의 동기화에서 함께 적용되는 오브젝트의 묶음입니다. 숫자가 작은 것부터 적용됩니다."}
+- {term: 렌더링, english: rendering, means: "Kustomize나 Helm이 여러 파일을 합쳐 최종 매니페스트를 만드는 일입니다."}
+- {term: Kustomize, english: Kustomize, means: "공통 매니페스트에 고칠 내용을 덧입혀 새 매니페스트를 만드는 도구입니다."}
+- {term: Helm, english: Helm, means: "템플릿에 값을 채워 매니페스트를 만드는 도구입니다. 템플릿과 기본값의 묶음을 차트라고 합니다."}
+- {term: 파이널라이저, english: finalizer, means: "오브젝트가 사라지기 전에 컨트롤러가 할 일이 있다는 표시입니다. `metadata.finalizers`에 적습니다."}
+- {term: ApplicationSet, english: ApplicationSet, means: "템플릿 하나로 여러 Application을 만드는 Argo CD의 오브젝트입니다."}
+- {term: AppProject, english: AppProject, means: "Application을 묶고 공통 규칙을 정하는 Argo CD의 오브젝트입니다. 프로젝트라고도 부릅니다."}
+- {term: 아티팩트, english: artifact, means: "워크플로의 단계가 S3 같은 외부 스토리지에 올리거나 거기서 내려받는 파일입니다."}
+- {term: 볼륨 클레임, english: PersistentVolumeClaim, means: "파드와 별개로 존재하는 디스크를 요청하는 오브젝트입니다. 줄여서 PVC라고 합니다."}
+- {term: 종료 핸들러, english: exit handler, means: "워크플로의 본체가 끝난 뒤에 실행되는 템플릿입니다. `onExit`에 이름을 적습니다."}
+- {term: CronWorkflow, english: CronWorkflow, means: "cron 형식의 일정에 맞춰 워크플로를 만드는 오브젝트입니다."}
+- {term: 뮤텍스, english: mutex, means: "한 번에 하나만 잡을 수 있는 잠금입니다. 이름으로 구별합니다."}
+- {term: 웹훅, english: webhook, avoid: [웹 훅, 웹후크], means: "어떤 일이 생겼을 때 정해 둔 주소로 HTTP 요청을 보내 알리는 방식입니다."}
+- {term: EventSource, english: EventSource, means: "Argo Events의 오브젝트입니다. 웹훅 요청이나 일정처럼 무엇을 이벤트로 받을지 적습니다."}
+- {term: EventBus, english: EventBus, means: "Argo Events의 오브젝트입니다. EventSource의 이벤트를 Sensor로 전달하는 메시지 브로커를 선언합니다."}
+- {term: Sensor, english: Sensor, means: "Argo Events의 오브젝트입니다. 어떤 이벤트를 기다리고, 이벤트가 오면 무엇을 할지 적습니다."}
+- {term: 의존성, english: dependency, avoid: [디펜던시], means: "Sensor의 `dependencies`에 적는 항목입니다. 기다릴 이벤트 하나를 가리킵니다."}
+- {term: 트리거, english: trigger, means: "조건이 맞을 때 실행할 일입니다. Sensor에서는 워크플로 만들기나 HTTP 요청 같은 것을 `triggers`에 적습니다."}
+- {term: 리허설, english: rehearsal, means: "매니페스트는 그대로 두고 여러 가지 새 버전을 배포해 보는 시뮬레이터의 기능입니다. Argo의 기능은 아닙니다."}
+- {term: 덤프, english: dump, means: "`kubectl get -o yaml` 명령의 출력을 저장한 파일입니다. 그 시점의 `spec`과 `status`가 들어 있습니다."}

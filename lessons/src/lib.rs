@@ -3,7 +3,9 @@
 //! A [`Pack`] gives a [`Lesson`], whose [`Stage`]s are each played on a timeline and judged by a [`Grader`].
 
 mod check;
+pub mod drills;
 mod grade;
+mod guess;
 mod lesson;
 pub mod link;
 mod mistake;
@@ -18,8 +20,11 @@ mod source;
 pub mod teacher;
 
 pub use check::{CheckProgress, Checked, Checking};
-pub use grade::{DeadEnd, Grader, ListedTrial, Pause, Place, Proof, Report, Standing, Verdict};
-pub use lesson::{Choice, Lesson, Myth, Prediction, RealCluster, Stage};
+pub use grade::{DeadEnd, Grader, ListedTrial, Pause, Place, Proof, Reading, Report, Standing, Verdict};
+pub use guess::{Guess, shuffled};
+pub use lesson::{
+    Choice, Dial, FaultyLine, Form, Gauge, Happening, Lesson, Myth, Notch, Prediction, Quantity, RealCluster, Stage,
+};
 pub use mistake::Mistake;
-pub use pack::{Chapter, Entry, Pack, Term};
+pub use pack::{Chapter, Competency, Entry, Pack, Term};
 pub use solution::{DiffLine, Part, Solution};

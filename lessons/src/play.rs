@@ -57,12 +57,16 @@ impl<'a> Player<'a> {
         moves.iter().try_for_each(|one| self.make(&one.kind).map_err(|why| Stumble { item: one.item.clone(), why }))
     }
 
+    pub fn facts(&self) -> Facts<'_> {
+        Facts::new(self.timeline.simulator(), &self.history)
+    }
+
     pub fn make(&mut self, kind: &MoveKind) -> Result<(), String> {
         let now = self.timeline.cluster().now;
         match kind {
             MoveKind::Act(action) => self.act(action.clone()),
             MoveKind::Run { command, fails } => {
-                let facts = Facts::new(self.timeline.simulator(), &self.history);
+                let facts = self.facts();
                 if let Some(error) = command.error(&facts) {
                     return Err(format!(
                         "명령의 대상을 찾지 못했습니다.\n식이 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"
@@ -92,7 +96,7 @@ impl<'a> Player<'a> {
                 false => Err("한 시간이 지나도 끝나지 않습니다.\n`settle` 대신 시간이나 `until`을 적으세요.".into()),
             },
             MoveKind::Until(condition) => {
-                while !condition.holds(&Facts::new(self.timeline.simulator(), &self.history)) {
+                while !condition.holds(&self.facts()) {
                     if !self.drive(|driver| driver.step_until(now + LESSON_WAIT_SECONDS))? {
                         return Err(
                             "한 시간을 기다려도 다음 상황에 이르지 못했습니다.\n조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()

@@ -20,7 +20,7 @@ pub struct StageProgress {
 /// The answer given to a prediction.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
-    /// The id of the choice.
+    /// The id of the choice, or another form's guess as [`Stage::answer`](crate::Stage::answer) writes it.
     pub choice: String,
     /// Whether it was right at the time. Format 1 did not keep that for a teacher's pack.
     #[serde(rename = "right")]

@@ -2,7 +2,7 @@
 
 use sai_lessons::prose::Prose;
 use sai_lessons::teacher::handout::{Paper, handout};
-use sai_lessons::{Lesson, Pack};
+use sai_lessons::{Form, Lesson, Pack, shuffled};
 
 fn lessons() -> impl Iterator<Item = Lesson> {
     Pack::built_in().entries().map(|entry| Pack::built_in().lesson(&entry.id).unwrap())
@@ -32,7 +32,13 @@ fn a_worksheets_page_holds_one_question_and_nothing_that_follows_it() {
             } else {
                 "화면에서 이 실습을 열고 상황을 먼저 읽으세요."
             };
-            let choices = stage.prediction.choices.iter().map(|choice| format!("{}</li>", html(&choice.say)));
+            let item = |say: &str| format!("{}</li>", html(say));
+            let choices: Vec<String> = match &stage.prediction.form {
+                Form::Choice => stage.prediction.choices.iter().map(|choice| item(&choice.say)).collect(),
+                Form::Number(quantity) => vec![format!("______ {}</p>", quantity.unit)],
+                Form::Order(all) => shuffled(all).into_iter().map(|index| item(&all[index].say)).collect(),
+                Form::Line(line) => vec![format!("화면에 나온 {} 파일의 ______번째 줄", line.file)],
+            };
             for shown in [html(situation), html(&stage.prediction.ask)].into_iter().chain(choices) {
                 assert!(page.contains(&shown), "{}: {shown}", stage.title);
                 page = page.replacen(&shown, "", 1);
@@ -43,7 +49,7 @@ fn a_worksheets_page_holds_one_question_and_nothing_that_follows_it() {
     leftovers.dedup();
     assert_eq!(
         leftovers,
-        ["예측실행하기전에고르세요그렇게예측한이유실제로본것과그이유화면에서결과를확인한뒤에다음쪽으로넘어가세요"]
+        ["예측실행하기전에답하세요그렇게예측한이유실제로본것과그이유화면에서결과를확인한뒤에다음쪽으로넘어가세요"]
     );
 }
 

@@ -119,7 +119,8 @@ test("the current goal stays in sight at 150% zoom", async ({ page }) => {
 
 test("a term is explained in place, and leads to the glossary", async ({ page }) => {
   await page.goto(ROLLBACK);
-  await pane(page).getByRole("link", { name: "카나리", exact: true }).click();
+  await predict(page);
+  await pane(page).getByRole("link", { name: "카나리", exact: true }).first().click();
   await expect(page.getByRole("complementary", { name: "용어 풀이" })).toContainText("canary");
   await page.getByRole("link", { name: "용어 모두 보기" }).click();
   await expect(page.locator(".glossary [aria-current]")).toContainText("canary");
@@ -180,10 +181,12 @@ for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing serious in the course, ${colorScheme}`, async ({ page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.goto(ROLLBACK);
-    await pane(page).getByRole("link", { name: "카나리", exact: true }).click();
-    expect(await seriousFindings(page), "the question and a term").toEqual([]);
-    await page.keyboard.press("Escape");
+    await expect(pane(page)).toBeVisible();
+    expect(await seriousFindings(page), "the question").toEqual([]);
     await predict(page);
+    await pane(page).getByRole("link", { name: "카나리", exact: true }).first().click();
+    expect(await seriousFindings(page), "a term").toEqual([]);
+    await page.keyboard.press("Escape");
     await press(pane(page), "힌트 1/2");
     await followSolution(page);
     await expect(stageEnd(page)).toBeVisible();

@@ -1,4 +1,5 @@
 // The lesson pane as a learner works it.
+import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { expect } from "./sai";
 import { newFile, openFile, press, run, setEditorText, settle, showTab, stepOnce } from "./workbench";
@@ -9,15 +10,39 @@ export const currentGoal = (page: Page): Locator => page.locator(".goal-now");
 export const predictionResult = (page: Page): Locator => page.getByRole("region", { name: "예측의 결과" });
 export const stageEnd = (page: Page): Locator => page.getByRole("region", { name: "기억할 것" });
 
-/** Answers the prediction with the choice that says `text`, or else the first. */
+/** The ids of the built-in lessons, in order. */
+export function lessonIds(): string[] {
+  const index = readFileSync("lessons/course/pack.yaml", "utf8");
+  return [...index.matchAll(/^ *- \{?id: ([a-z0-9-]+)/gm)].map(([, id]) => id ?? "");
+}
+
+/** Answers the prediction with the choice, line or number that `text` says, or else with the first that is offered. */
 export async function predict(page: Page, text = ""): Promise<void> {
-  await page
-    .getByRole("region", { name: "예측", exact: true })
-    .getByRole("button")
-    .filter({ hasText: text })
-    .first()
-    .click();
+  const question = page.getByRole("region", { name: "예측", exact: true });
+  await expect(question.getByRole("button").first()).toBeVisible();
+  const number = question.getByLabel("예측한 값");
+  if (await number.count()) {
+    await number.fill(text || "1");
+    await press(question, "예측하기");
+  } else if (await question.locator(".guess-order").count()) {
+    const left = question.locator(".lesson-choice");
+    for (let count = await left.count(); count > 0; count--) {
+      await left.first().click();
+      await expect(left).toHaveCount(count - 1);
+    }
+    await press(question, "이 순서로 예측하기");
+  } else {
+    await question.getByRole("button").filter({ hasText: text }).first().click();
+  }
   await expect(goals(page).first()).toBeVisible();
+}
+
+/** Moves the stage's slider to its end, if it has one. */
+async function turnDial(page: Page): Promise<void> {
+  const dial = page.getByRole("region", { name: "값을 바꿔 보기" });
+  if (!(await dial.count())) return;
+  await dial.getByRole("slider").press("End");
+  await expect(dial.locator(".dial-bar")).toHaveCount(2);
 }
 
 /** Presses 끝까지 through every stop point. */
@@ -48,6 +73,7 @@ export async function finishLesson(page: Page): Promise<void> {
     await expect(stages.nth(stage)).toHaveAttribute("aria-current", "step");
     await predict(page);
     await expect(goals(page).getByRole("img", { name: "아직" }).first()).toBeVisible();
+    await turnDial(page);
     await followSolution(page);
     await expect(stageEnd(page)).toBeVisible();
     await expect(predictionResult(page)).toContainText("정답");
@@ -94,11 +120,24 @@ async function flip(page: Page, name: string, on: boolean): Promise<void> {
   await page.getByRole("switch", { name }).setChecked(on);
 }
 
+async function setNumber(page: Page, name: string, value: unknown): Promise<void> {
+  await showTab(page, "환경");
+  const field = page.getByRole("textbox", { name, exact: true });
+  await field.fill(String(value));
+  await field.blur();
+}
+
 async function changeWorld(page: Page, patch: Record<string, unknown>): Promise<void> {
-  const switches: Record<string, string> = { onCall: "당직 스크립트", metricsOutage: "지표" };
+  const switches: Record<string, string> = {
+    onCall: "당직 스크립트",
+    metricsOutage: "Prometheus 장애",
+    artifactRepository: "아티팩트 저장소",
+  };
+  const numbers: Record<string, string> = { requestsPerSecond: "초당 요청", cpuMillisPerRequest: "요청당 CPU 사용량" };
   for (const [key, value] of Object.entries(patch)) {
-    const name = switches[key];
-    if (name === undefined) throw new Error(`Teach changeWorld the control for ${key}.`);
-    await flip(page, name, value === true);
+    const [toggle, field] = [switches[key], numbers[key]];
+    if (toggle !== undefined) await flip(page, toggle, value === true);
+    else if (field !== undefined) await setNumber(page, field, value);
+    else throw new Error(`Teach changeWorld the control for ${key}.`);
   }
 }

@@ -1,4 +1,5 @@
 // Lessons on paper.
+import { lessonIds } from "./course";
 import { expect, test } from "./sai";
 import { press } from "./workbench";
 
@@ -11,8 +12,9 @@ test("a worksheet has one question to a printed page, and follows the chosen les
   await expect(pages.filter({ hasText: "정답" })).toHaveCount(0);
 
   await page.getByLabel("인쇄할 레슨").selectOption({ index: 1 });
-  await expect(pages).toHaveCount(72);
-  expect((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(72);
+  await expect(pages.last()).toContainText(`${lessonIds().length}. `);
+  const count = await pages.count();
+  expect((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(count);
 });
 
 test("the key prints alone, black on white, and leaves other pages to print as they are", async ({ page }) => {

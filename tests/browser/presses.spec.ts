@@ -74,16 +74,17 @@ test("on a phone the button that mends a problem is in view", async ({ page }) =
   await expect(page.getByRole("button", { name: "고치기: replicas" })).toBeInViewport({ ratio: 0.99 });
 });
 
-test("a term's card opens under its paragraph, and covers no choice", async ({ page }) => {
+test("a term's card opens under its paragraph, and does not cover the question", async ({ page }) => {
   await page.goto("./#/lesson/no-controller/1");
+  await predict(page);
   const card = page.getByRole("complementary", { name: "용어 풀이" });
   const links = pane(page).locator(".prose").first().locator("> p a[data-term]");
   for (const link of [links.first(), links.last()]) {
     await link.click();
     await expect(card).toHaveCount(1);
     await expect(card).toBeInViewport({ ratio: 0.99 });
-    const [ours, choice] = [await card.boundingBox(), await page.locator(".lesson-choice").first().boundingBox()];
-    expect((ours?.y ?? Infinity) + (ours?.height ?? 0)).toBeLessThan(choice?.y ?? 0);
+    const [ours, question] = [await card.boundingBox(), await page.locator(".lesson-question").boundingBox()];
+    expect((ours?.y ?? Infinity) + (ours?.height ?? 0)).toBeLessThan(question?.y ?? 0);
     await page.keyboard.press("Escape");
     await expect(link).toBeFocused();
   }

@@ -18,7 +18,15 @@ export async function press(within: Page | Locator, name: string): Promise<void>
 }
 
 export async function showTab(page: Page, name: Tab): Promise<void> {
-  await page.getByRole("tab", { name, exact: true }).click();
+  await useTool(page, page.getByRole("tab", { name, exact: true }));
+}
+
+/** Clicks a control that the first lessons may hold back. */
+async function useTool(page: Page, tool: Locator): Promise<void> {
+  const showAll = page.getByRole("button", { name: "모든 도구 보기" });
+  await tool.or(showAll).first().waitFor();
+  if (!(await tool.isVisible())) await showAll.click();
+  await tool.click();
 }
 
 export async function openFile(page: Page, name: string): Promise<void> {
@@ -28,7 +36,7 @@ export async function openFile(page: Page, name: string): Promise<void> {
 
 export async function newFile(page: Page, name: string, text: string): Promise<void> {
   await showTab(page, "편집기");
-  await press(page, "새 파일");
+  await useTool(page, page.getByRole("button", { name: "새 파일", exact: true }));
   await page.getByLabel("파일 이름").fill(name);
   await press(page, "만들기");
   await setEditorText(page, text);
@@ -101,7 +109,7 @@ export async function nextChangeUntil(page: Page, reason: RegExp): Promise<void>
 
 async function moveTime(page: Page, button: string): Promise<void> {
   const transport = page.getByRole("region", { name: "시간", exact: true });
-  await press(transport, button);
+  await useTool(page, transport.getByRole("button", { name: button, exact: true }));
   await expect(transport).toHaveAttribute("data-running", "false", { timeout: 90_000 });
 }
 

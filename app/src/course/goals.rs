@@ -132,7 +132,7 @@ fn current_line(sitting: Sitting) -> Line {
         target,
     };
     if !sitting.has_predicted() {
-        return line("info", "예측", "레슨을 읽고 예측을 하나 고르세요", ".lesson-question");
+        return line("info", "예측", "레슨을 읽고 예측에 답하세요", ".lesson-question");
     }
     if sitting.is_grading.get() {
         return line("neutral", "채점 중", "긴 실행을 처음부터 살펴보고 있습니다", ".lesson-goals");

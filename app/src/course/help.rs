@@ -98,7 +98,7 @@ fn part(part: Part) -> AnyView {
             <li data-seconds=seconds>{seconds}"초 동안 재생합니다. "<code>{format!("sleep {seconds}")}</code></li>
         }
         .into_any(),
-        Part::Settle => view! { <li data-settle="">"더 바뀌지 않을 때까지 재생합니다."</li> }.into_any(),
+        Part::Settle => view! { <li data-settle="">"더 바뀔 것이 없을 때까지 ‘끝까지’를 누릅니다."</li> }.into_any(),
         Part::Reconcile { count, until } => {
             view! { <li data-reconciles=count>{format!("조정을 {count}번 진행합니다({}까지).", until.clock())}</li> }
                 .into_any()

@@ -1,18 +1,35 @@
-//! The map of all lessons, with the three-hour class marked.
+//! The map of all lessons, by one of three routes.
 
 use leptos::prelude::*;
 use sai_lessons::progress::Progress;
-use sai_lessons::{Chapter, Entry, Pack};
+use sai_lessons::{Entry, Pack};
 
 use super::{next_stage, packs};
 use crate::keep::{backup_advice, library, use_kept};
 use crate::route::Route;
 
+const CAPA_NOTE: &str = "CNCF가 공개한 CAPA 커리큘럼의 역량마다 관련 레슨을 모았습니다. 사이는 CNCF나 Linux Foundation과 \
+    관계가 없습니다. 시험 문제를 담고 있지 않고, 시험 범위를 모두 다루지도 않습니다.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Path {
+    Everything,
+    Class,
+    Competencies,
+}
+
+const PATHS: [(Path, &str); 3] =
+    [(Path::Everything, "전체 레슨"), (Path::Class, "★ 세 시간 수업"), (Path::Competencies, "CAPA 역량별")];
+
 pub(crate) fn map() -> AnyView {
     let progress = use_kept().progress;
-    let class_only = RwSignal::new(false);
-    let all =
-        move || library::packs().iter().map(|pack| section(pack, &progress.read(), class_only.get())).collect_view();
+    let path = RwSignal::new(Path::Everything);
+    let all = move || library::packs().iter().map(|pack| section(pack, &progress.read(), path.get())).collect_view();
+    let switch = move |(to, label): (Path, &'static str)| {
+        let is_chosen = move || (path.get() == to).to_string();
+        view! { <button type="button" class="button" aria-pressed=is_chosen on:click=move |_| path.set(to)>{label}</button> }
+    };
+    let switches: Vec<_> = PATHS.into_iter().map(switch).collect();
     let way_on = move || {
         let (route, label) = match next_stage() {
             _ if progress.read().stages.is_empty() => (first_lesson(), "처음부터 시작"),
@@ -28,10 +45,7 @@ pub(crate) fn map() -> AnyView {
                     <h1>"레슨 지도"</h1>
                     <p class="muted">"예측하고, 돌려 보고, 고칩니다. 어느 레슨부터 시작해도 됩니다."</p>
                 </div>
-                <label class="row">
-                    <input type="checkbox" on:change=move |event| class_only.set(event_target_checked(&event)) />
-                    "★ 세 시간 수업만 보기"
-                </label>
+                <div class="row" role="group" aria-label="학습 경로">{switches}</div>
                 <a class="button" href=Route::Card.href()>"진도 카드"</a>
                 {way_on}
             </header>
@@ -48,20 +62,40 @@ fn first_lesson() -> Route {
     Pack::built_in().entries().next().map_or(Route::Home, |entry| Route::Lesson { id: entry.id.clone(), stage: None })
 }
 
-fn section(pack: &Pack, progress: &Progress, class_only: bool) -> AnyView {
-    let is_shown = |entry: &&Entry| entry.in_class || !class_only;
-    let (mut shown, mut finished) = (0, 0);
-    let chapter = |chapter: &Chapter| {
-        let tile = |entry| {
+/// Headings, each with its lessons. A lesson may teach several competencies.
+fn groups(pack: &Pack, path: Path) -> Vec<(String, Vec<&Entry>)> {
+    let mut groups: Vec<(String, Vec<&Entry>)> = Vec::new();
+    if path == Path::Competencies {
+        for competency in &pack.competencies {
+            let entries = competency.lessons.iter().filter_map(|id| pack.entry(id));
+            groups.push((format!("{} · {}", competency.domain, competency.title), entries.collect()));
+        }
+    } else {
+        for chapter in &pack.chapters {
+            let entries = chapter.entries.iter().filter(|entry| entry.in_class || path == Path::Everything);
+            groups.push((chapter.title.clone(), entries.collect()));
+        }
+    }
+    groups.retain(|(_, entries)| !entries.is_empty());
+    groups
+}
+
+fn section(pack: &Pack, progress: &Progress, path: Path) -> AnyView {
+    let (mut counted, mut finished, mut chapters) = (Vec::new(), 0, Vec::new());
+    for (heading, entries) in groups(pack, path) {
+        let mut tiles = Vec::new();
+        for entry in entries {
             let standing = library::standing(pack, progress, entry);
-            shown += 1;
-            finished += usize::from(standing.is_finished());
-            tile(entry, &standing)
-        };
-        let tiles: Vec<_> = chapter.entries.iter().filter(is_shown).map(tile).collect();
-        (!tiles.is_empty()).then(|| view! { <h3>{chapter.title.clone()}</h3> <ul class="tiles">{tiles}</ul> })
-    };
-    let chapters: Vec<_> = pack.chapters.iter().map(chapter).collect();
+            if !counted.contains(&entry.number) {
+                counted.push(entry.number);
+                finished += usize::from(standing.is_finished());
+            }
+            tiles.push(tile(entry, &standing));
+        }
+        chapters.push(view! { <h3>{heading}</h3> <ul class="tiles">{tiles}</ul> });
+    }
+    let shown = counted.len();
+    let note = (path == Path::Competencies && pack.is_built_in()).then(|| view! { <p class="muted">{CAPA_NOTE}</p> });
     view! {
         <section aria-label=pack.title.clone()>
             <div class="course-pack">
@@ -69,6 +103,7 @@ fn section(pack: &Pack, progress: &Progress, class_only: bool) -> AnyView {
                 <span class="muted number">{format!("레슨 {shown}개 중 {finished}개 완료")}</span>
                 {(!pack.is_built_in()).then(|| packs::remover(pack))}
             </div>
+            {note}
             {chapters}
         </section>
     }

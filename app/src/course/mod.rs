@@ -1,5 +1,6 @@
 //! The course on the page: the lesson pane, the map and the glossary.
 
+mod evidence;
 mod glossary;
 mod goals;
 mod help;

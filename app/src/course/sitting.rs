@@ -6,6 +6,7 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_core::timeline::Timeline;
+use sai_core::workbench::cues::Cues;
 use sai_lang::time::Time;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;
@@ -32,6 +33,12 @@ impl Material {
 
     pub(super) fn work_key(&self) -> String {
         format!("lesson/{}", self.stage_key())
+    }
+
+    fn cues(&self) -> Cues {
+        let stage = &self.stage;
+        let prose = format!("{} {} {} {}", stage.situation, stage.task, stage.hints.join(" "), stage.remember);
+        Cues::new(self.pack.is_built_in().then_some(self.lesson.entry.number), &stage.task, &prose, &stage.panels)
     }
 }
 
@@ -73,6 +80,7 @@ impl Sitting {
         let is_new = session.key.get_untracked() != work_key;
         crate::keep::open(session, &work_key, saved, || Work::new(own.opening()));
         session.panels.set(material.stage.panels.clone());
+        session.take_cues(material.cues());
         let has_drafts = untrack(|| session.own_work(|work| !work.drafts().is_empty()));
         if let Some(file) = material.stage.open.as_ref().filter(|_| is_new && !has_drafts) {
             session.choose_file(file);

@@ -13,7 +13,7 @@ pub(super) fn wrap_up(sitting: Sitting) -> AnyView {
     let is_finished = Memo::new(move |_| sitting.is_finished());
     let has_predicted = Memo::new(move |_| sitting.has_predicted());
     let material = sitting.material();
-    let is_last = material.index + 1 == material.lesson.stages.len();
+    let is_last = ends_lesson(&material);
     let is_older = Memo::new(move |_| library::is_older_finish(&sitting.record.read(), &sitting.material().stage));
     let older = || {
         view! {
@@ -30,6 +30,18 @@ pub(super) fn wrap_up(sitting: Sitting) -> AnyView {
     .into_any()
 }
 
+/// The last required stage ends its lesson, and so does each extra one.
+fn ends_lesson(material: &Material) -> bool {
+    material.index + 1 >= material.lesson.required_stages().len()
+}
+
+fn recap(material: &Material) -> Option<AnyView> {
+    let chapter = material.pack.chapter_ended_by(&material.lesson.entry).filter(|_| ends_lesson(material))?;
+    let text = prose::block(&material.pack, chapter.recap.as_ref()?, false);
+    let heading = format!("정리: {}", chapter.title);
+    Some(view! { <aside class="card"><h3 class="caption">{heading}</h3>{text}</aside> }.into_any())
+}
+
 fn finished(material: &Material) -> AnyView {
     let link =
         |class: &'static str, route: Route, label: String| view! { <a class=class href=route.href()>{label}</a> };
@@ -39,20 +51,24 @@ fn finished(material: &Material) -> AnyView {
     let mut links = Vec::new();
     if let Some(stage) = material.lesson.stages.get(material.index + 1) {
         let route = Route::Lesson { id: entry.id.clone(), stage: Some(material.index + 2) };
-        links.push(link("button primary", route, format!("다음 실습: {}", stage.title)));
-    } else if let Some(next) = later.next() {
+        let (class, kind) = if stage.is_extra { ("button", "(선택)") } else { ("button primary", "") };
+        links.push(link(class, route, format!("다음 실습{kind}: {}", stage.title)));
+    }
+    let is_last = ends_lesson(material);
+    if let Some(next) = later.next().filter(|_| is_last) {
         links.push(link("button primary", to_lesson(next), format!("다음 레슨: {}", next.title)));
         let in_class = later.find(|later| later.in_class).filter(|_| entry.in_class && !next.in_class);
         links.extend(
             in_class.map(|next| link("button", to_lesson(next), format!("세 시간 수업은 {}", library::numbered(next)))),
         );
-    } else {
+    } else if is_last {
         links.push(link("button primary", Route::Map, "레슨 지도로 가기".to_owned()));
     }
     view! {
         <section class="lesson-end" aria-label="기억할 것">
             <h3 class="caption">"기억할 것"</h3>
             {prose::block(&material.pack, &material.stage.remember, false)}
+            {recap(material)}
             {links}
         </section>
     }

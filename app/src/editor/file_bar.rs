@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::html::Input;
 use leptos::prelude::*;
+use sai_core::workbench::cues::Tool;
 use sai_core::workbench::manifest::Standing;
 use web_sys::{HtmlInputElement, KeyboardEvent, SubmitEvent};
 
@@ -81,7 +82,7 @@ pub(super) fn file_bar() -> AnyView {
         }
     };
     view! {
-        <div class="file-bar">
+        <div class="file-bar" class:tabs-only=move || session.hides(Tool::Files)>
             <button type="button" class="all-files" aria-haspopup="dialog" hidden=move || !is_crowded.get() on:click=list_all>
                 {move || format!("파일 {}개", names.read().len())}
                 {icon(Icon::Fold)}

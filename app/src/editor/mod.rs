@@ -9,6 +9,7 @@ mod transfer;
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use sai_core::workbench::cues::Tool;
 use sai_core::workbench::manifest::{self, Standing};
 use sai_core::workbench::role::Role;
 use sai_lang::yaml::Problem;
@@ -83,7 +84,9 @@ pub(crate) fn editor() -> AnyView {
         {problems::problems(desk)}
         <div class="apply-bar" hidden=move || own_name.read().is_none() || is_dump()>
             <span class="command">
-                <button type="button" class="button primary" on:click=move |_| desk.apply()>{label}</button>
+                <button type="button" class="button" class:primary=move || session.is_blue(Tool::Apply) on:click=move |_| desk.apply()>
+                    {label}
+                </button>
                 <code>{command}</code>
             </span>
             {move || standing.get().map(standing_badge)}
@@ -186,6 +189,7 @@ impl Desk {
         let file = self.shown.get_value();
         match question {
             "edited" => {
+                self.session.is_apply_due.set(true);
                 if let Some(remark) = self.session.take_in(&file, text).unwrap_or_else(Some) {
                     self.session.say(remark);
                     // What was pasted must not stay on the screen as if it had been kept.

@@ -59,7 +59,7 @@ pub(crate) fn finished_stages(progress: &Progress, lesson: &Lesson) -> Vec<bool>
     lesson.stages.iter().map(|stage| record(&stage.id).is_some_and(|record| record.finished_run.is_some())).collect()
 }
 
-/// How many stages of a lesson are finished, and of how many. Both are 0 for one that was never begun.
+/// How many required stages of a lesson are finished, and of how many. Both are 0 for one that was never begun.
 pub(crate) struct Standing {
     pub(crate) finished: usize,
     pub(crate) stages: usize,
@@ -75,7 +75,8 @@ impl Standing {
 /// Only a lesson that was begun is parsed.
 pub(crate) fn standing(pack: &Pack, progress: &Progress, entry: &Entry) -> Standing {
     let lesson = is_begun(progress, entry).then(|| pack.lesson(&entry.id).ok()).flatten();
-    let stages = lesson.as_ref().map(|lesson| finished_stages(progress, lesson)).unwrap_or_default();
+    let mut stages = lesson.as_ref().map(|lesson| finished_stages(progress, lesson)).unwrap_or_default();
+    stages.truncate(lesson.as_ref().map_or(0, |lesson| lesson.required_stages().len()));
     let has_older_finish = lesson.iter().flat_map(|lesson| &lesson.stages).any(|stage| {
         progress.stages.get(&stage_key(&entry.id, &stage.id)).is_some_and(|record| is_older_finish(record, stage))
     });

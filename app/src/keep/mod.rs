@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use sai_lessons::drills::History;
 use sai_lessons::progress::Progress;
 use sai_lessons::saved::{Cause, Learner, Refusal, Restored, Saved, SavedWork, Trouble, Vault, is_untouched};
 use wasm_bindgen::JsCast;
@@ -47,6 +48,7 @@ thread_local! {
 pub(crate) struct Kept {
     pub(crate) name: RwSignal<String>,
     pub(crate) progress: RwSignal<Progress>,
+    pub(crate) drills: RwSignal<History>,
     /// The text of each lesson pack that was loaded.
     pub(crate) packs: RwSignal<Vec<String>>,
     pub(crate) dialogs: Dialogs,
@@ -99,6 +101,7 @@ pub(crate) fn install(session: Session) {
     let kept = Kept {
         name: RwSignal::default(),
         progress: RwSignal::default(),
+        drills: RwSignal::default(),
         packs: RwSignal::default(),
         dialogs: Dialogs::default(),
         refusal: RwSignal::default(),
@@ -115,8 +118,9 @@ pub(crate) fn install(session: Session) {
     leaving::install(session);
     Effect::new(move |earlier: Option<()>| {
         let (name, progress, packs) = (kept.name.get(), kept.progress.get(), kept.packs.get());
+        let drills = kept.drills.get();
         if !leaving::is_reloading() {
-            with_vault(|vault| vault.save_learner(&Learner { name, progress, packs, began_at_ms: None }));
+            with_vault(|vault| vault.save_learner(&Learner { name, progress, drills, packs, began_at_ms: None }));
             if !kept.progress.read_untracked().stages.is_empty() && earlier.is_some() {
                 lasting::ask();
             }
@@ -289,6 +293,7 @@ fn load_learner() {
         kept.name.set(learner.name);
     }
     set_if_other(kept.progress, learner.progress);
+    set_if_other(kept.drills, learner.drills);
     set_if_other(kept.packs, learner.packs);
 }
 

@@ -40,10 +40,12 @@ fn pane_dialog(
     view! { <div class="own-dialogs">{dialog(title, open, body)}</div> }.into_any()
 }
 
-/// In a lesson it would give the answers away.
+/// It would give a lesson's answers away, so a lesson has it only by naming it, and after the prediction.
 pub(crate) fn rehearse_button() -> AnyView {
     let (session, open, is_offered) = (use_session(), RwSignal::new(false), offered_for(may_hold_rollout));
-    let is_shown = Memo::new(move |_| is_offered.get() && session.key.get() == SANDBOX);
+    let is_named = move || session.panels.read().iter().any(|panel| panel == "rehearsal");
+    let is_allowed = move || session.key.get() == SANDBOX || (is_named() && session.hold.read().is_none());
+    let is_shown = Memo::new(move |_| is_offered.get() && is_allowed());
     let offer = move || is_shown.get().then(|| button("", "리허설", move || open.set(true)));
     (offer, pane_dialog("리허설", open, rehearsal::pane)).into_any()
 }

@@ -45,7 +45,7 @@ pub(crate) fn pictures() -> AnyView {
         <div class="pictures">
             <For each=move || shown.get() key=|(panel, open)| (panel.name(), *open) children=|(panel, open)| section(panel, open) />
             {move || {
-                let hint = "그릴 것이 아직 없습니다. 편집기에서 Rollout이나 Workflow를 적용해 보세요.";
+                let hint = "아직 표시할 오브젝트가 없습니다. 편집기에서 Rollout이나 Workflow를 적용해 보세요.";
                 shown.with(Vec::is_empty).then(|| line("empty", hint))
             }}
         </div>

@@ -7,6 +7,7 @@ mod preview;
 mod shortcuts;
 mod toast;
 mod top_bar;
+mod welcome;
 mod workbench;
 
 use gloo::events::EventListener;
@@ -37,6 +38,7 @@ pub(crate) fn shell() -> AnyView {
             {top_bar::top_bar(appearance, help_open)}
             {crate::keep::notices()}
             {crate::share::dialogs()}
+            {welcome::welcome()}
             <main class="workbench" class:replaying=move || session.replaying.get() hidden=move || !on_workbench.get()>
                 {workbench::workbench()}
             </main>
@@ -73,10 +75,11 @@ fn reading(route: Route) -> Option<AnyView> {
     let (title, page) = untrack(|| match route {
         Route::Map => Some(("레슨 지도", crate::course::map())),
         Route::Glossary(term) => Some(("용어", crate::course::glossary(term))),
+        Route::Drills(code) => Some(("연습", crate::drills::drills(code))),
         Route::Teacher => Some(("강사용", crate::teacher::teacher())),
         Route::Card => Some(("진도 카드", crate::teacher::card())),
         Route::Unknown(_) => Some(("없는 주소", not_found())),
-        Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::Shared(_) => None,
+        Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::DrillRun { .. } | Route::Shared(_) => None,
     })?;
     set_title(title);
     catch_focus(".reading");

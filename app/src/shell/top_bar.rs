@@ -39,6 +39,7 @@ pub(super) fn top_bar(appearance: Appearance, help_open: RwSignal<bool>) -> AnyV
             <div class="menu" class:open=menu_open>
                 <nav aria-label="주요 메뉴">
                     {link(Route::Map, "레슨 지도")}
+                    {link(Route::Drills(None), "연습")}
                     {link(Route::Sandbox, "샌드박스")}
                     {link(Route::Glossary(None), "용어")}
                 </nav>

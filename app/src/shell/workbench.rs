@@ -27,6 +27,7 @@ pub(super) fn workbench() -> AnyView {
             Route::Lesson { id, stage } => course::lesson(id, stage),
             Route::Shared(payload) => share::shared(payload),
             Route::Sandbox => sandbox::sandbox(),
+            Route::DrillRun { family, seed } => crate::drills::run(&family, seed),
             _ => ().into_any(),
         })
     };
@@ -89,9 +90,14 @@ fn tabs(place: Column, label: &'static str) -> AnyView {
             </button>
         }
     };
-    (move || {
+    // A memo, so that the buttons outlive a change of tab and keep the keyboard's focus.
+    let offered = Memo::new(move |_| {
         let size = layout.size.get();
-        let here: Vec<_> = Tab::ALL.into_iter().filter(|tab| size.place(*tab) == place).map(tab_button).collect();
+        let is_offered = |tab: Tab| layout.shows(tab) || !tab.tool().is_some_and(|tool| session.hides(tool));
+        Tab::ALL.into_iter().filter(|tab| size.place(*tab) == place && is_offered(*tab)).collect::<Vec<_>>()
+    });
+    (move || {
+        let here: Vec<_> = offered.get().into_iter().map(tab_button).collect();
         (!here.is_empty()).then(|| {
             view! {
                 <div class="tabs" role="tablist" aria-label=label on:keydown=|event: KeyboardEvent| move_among_tabs(&event)>

@@ -1,6 +1,7 @@
 //! Which panels are on screen.
 
 use leptos::prelude::*;
+use sai_core::workbench::cues::Tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tab {
@@ -26,6 +27,17 @@ impl Tab {
             Self::Pictures => "pictures",
             Self::Objects => "objects",
             Self::Compare => "compare",
+        }
+    }
+
+    /// The tabs without one are always on offer.
+    pub(crate) fn tool(self) -> Option<Tool> {
+        match self {
+            Self::Lesson | Self::Editor | Self::Pictures => None,
+            Self::Timeline => Some(Tool::Timeline),
+            Self::World => Some(Tool::World),
+            Self::Objects => Some(Tool::Objects),
+            Self::Compare => Some(Tool::Compare),
         }
     }
 

@@ -5,6 +5,7 @@ mod files;
 mod layout;
 mod play;
 mod preview;
+mod tools;
 mod why;
 mod work;
 
@@ -20,6 +21,7 @@ use sai_kinds::ObjectRef;
 
 use sai_core::timeline::Timeline;
 pub(crate) use sai_core::timeline::Work;
+use sai_core::workbench::cues::Cues;
 use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
 
@@ -50,6 +52,11 @@ pub(crate) struct Session {
     pub(crate) opened: RwSignal<usize>,
     /// The panels that the lesson names. Empty means all.
     pub(crate) panels: RwSignal<Vec<String>>,
+    /// What the lesson's words ask of the screen.
+    pub(crate) cues: RwSignal<Option<Cues>>,
+    pub(crate) shows_all_tools: RwSignal<bool>,
+    /// No command has run since the last edit, or since a task that begins with 적용 was opened.
+    pub(crate) is_apply_due: RwSignal<bool>,
     /// While set, time and commands are refused with this message.
     pub(crate) hold: RwSignal<Option<String>>,
     /// What is on show in place of the learner's run.
@@ -99,6 +106,9 @@ impl Session {
             key: RwSignal::default(),
             opened: RwSignal::default(),
             panels: RwSignal::default(),
+            cues: RwSignal::default(),
+            shows_all_tools: RwSignal::default(),
+            is_apply_due: RwSignal::default(),
             hold: RwSignal::default(),
             preview_title,
             previewing: Memo::new(move |_| preview_title.read().is_some()).into(),
@@ -208,6 +218,7 @@ impl Session {
             None if self.is_refused() => return false,
             None => {
                 self.save_drafts();
+                self.is_apply_due.set(false);
                 self.perform(Action::run(line));
             }
         }
@@ -281,7 +292,7 @@ impl Session {
         if panel == "terminal" {
             self.layout.terminal_open.set(true);
         }
-        self.show(named.unwrap_or(if panel == "terminal" { Tab::Editor } else { Tab::Pictures }));
+        self.show(named.unwrap_or(if matches!(panel, "terminal" | "rehearsal") { Tab::Editor } else { Tab::Pictures }));
     }
 
     pub(crate) fn inspect(self, object: ObjectRef) {

@@ -55,6 +55,7 @@ impl Session {
         self.toast.update(|toast| drop(toast.take_if(|toast| toast.text == RESTARTED)));
         self.key.set(key.to_owned());
         self.panels.set(Vec::new());
+        self.cues.set(None);
         self.hold.set(None);
         self.inspected.set(None);
         // Work comes back on the file that was being edited.

@@ -82,7 +82,7 @@ fn sections(session: Session, step: &Step) -> AnyView {
             {section("본 것", saw.collect())}
             {section("이벤트", events.collect())}
             {section("안내", questions.chain(notices).collect())}
-            {section("다음", step.next_wake.iter().map(|at| paragraph(&format!("{}에 다시 봅니다.", at.clock()))).collect())}
+            {section("다음", step.next_wake.iter().map(|at| paragraph(&format!("{}에 다시 조정합니다.", at.clock()))).collect())}
         </dl>
     }
     .into_any()

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use sai_core::korean::Korean;
 use sai_core::step::Step;
 use sai_core::timeline::Timeline;
+use sai_core::workbench::cues::Tool;
 
 use crate::state::{Halt, Session, Tab, use_session};
 use crate::widgets::{button, coded};
@@ -25,7 +26,9 @@ pub(super) fn last_reason() -> AnyView {
         <div class="last-reason">
             <p tabindex="0">{reason}</p>
             {outlook(session)}
-            {button("small more", "자세히", move || session.show(Tab::Timeline))}
+            <button type="button" class="button small more" hidden=move || session.hides(Tool::Timeline) on:click=move |_| session.show(Tab::Timeline)>
+                "자세히"
+            </button>
         </div>
     }
     .into_any()

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use sai_core::timeline::Branch;
+use sai_core::workbench::cues::Tool;
 
 use super::branches;
 use crate::state::use_session;
@@ -24,13 +25,24 @@ pub(super) fn scrubber() -> AnyView {
             <input
                 node_ref=slider
                 type="range"
+                hidden=move || session.hides(Tool::Rewind)
                 min="0"
                 aria-label="되감기"
                 aria-valuetext=move || format!("{}, 기록 {}개 중 {}번째", clock.get(), place.get().1, place.get().0)
                 on:input=move |event| session.seek(event_target_value(&event).parse().unwrap_or_default())
             />
-            <span class="position number wide-only">{move || format!("{} / {}", place.get().0, place.get().1)}</span>
+            <span class="position number wide-only" hidden=move || session.hides(Tool::Rewind)>
+                {move || format!("{} / {}", place.get().0, place.get().1)}
+            </span>
             {branches::branches()}
+            <button
+                type="button"
+                class="button small quiet all-tools"
+                hidden=move || !session.has_spare_tools()
+                on:click=move |_| session.shows_all_tools.update(|shows| *shows = !*shows)
+            >
+                {move || if session.shows_all_tools.get() { "필요한 도구만 보기" } else { "모든 도구 보기" }}
+            </button>
         </div>
     }
     .into_any()

@@ -97,7 +97,7 @@ fn program_form(session: Session, open: RwSignal<bool>, known: &Value, name: Str
     let codes = known.items("exitCodes").iter().map(plain).collect::<Vec<_>>().join(", ");
     let [name, seconds, codes, output] =
         [name, plain(&known["seconds"]), codes, plain(&known["output"])].map(RwSignal::new);
-    let help = "종료 코드는 시도마다 하나씩 `1, 1, 0`처럼 적고, 마지막 것은 반복합니다. 비워 두면 성공합니다.";
+    let help = "종료 코드는 시도마다 하나씩 `1, 1, 0`처럼 적고, 마지막 값은 반복됩니다. 비워 두면 성공합니다.";
     let fields = vec![
         field("프로그램", name, 1),
         field("걸리는 시간(초)", seconds, 1),

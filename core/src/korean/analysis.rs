@@ -21,7 +21,7 @@ impl Korean for AnalysisReason {
                 "인자가 가리키는 시크릿의 값을 읽지 못해 측정도 하지 않고 오류(Error)로 끝냅니다. 같은 네임스페이스에 그 시크릿과 키가 있어야 합니다. ({message})"
             ),
             StoppedUnmeasured => {
-                "측정을 한 번도 하기 전에 그만두라는 요청을 받았습니다. 넘긴 한도가 없으므로, 확인한 것이 없는데도 성공(Successful)으로 끝냅니다.".into()
+                "측정을 한 번도 하기 전에 종료 요청을 받았습니다. 한도를 넘지 않았으므로, 확인한 것이 없는데도 성공(Successful)으로 끝냅니다.".into()
             }
             RunEnded { verdict, metrics: ..2 } => format!("분석 결과는 {}입니다.", verdict.korean()),
             RunEnded { verdict, metrics } => {
@@ -29,7 +29,7 @@ impl Korean for AnalysisReason {
             }
             AlreadyEnded { verdict } => format!("이미 {} 판정으로 끝난 분석입니다. 다시 측정하지 않습니다.", verdict.korean()),
             Expired { ttl_seconds } => format!(
-                "끝난 뒤 `ttlStrategy`에 적은 시간({})이 지나 이 분석을 지웁니다. 실제 컨트롤러는 길게는 15분 뒤에야 알아차립니다.",
+                "끝난 뒤 `ttlStrategy`에 적은 시간({})이 지나 이 분석을 지웁니다. 실제 컨트롤러는 이를 감지하는 데 최대 15분이 걸립니다.",
                 duration(*ttl_seconds)
             ),
         }
@@ -48,7 +48,7 @@ impl Korean for MetricReason {
                     (None, None) => "조건이 없으므로".to_owned(),
                     (Some(holds), None) => format!("`successCondition` 조건이 {}이므로", truth(holds)),
                     (None, Some(holds)) => format!("`failureCondition` 조건이 {}이므로", truth(holds)),
-                    (Some(true), Some(true)) => "두 조건이 모두 참일 때는 `failureCondition` 쪽이 이기므로".to_owned(),
+                    (Some(true), Some(true)) => "두 조건이 모두 참일 때는 `failureCondition` 조건이 우선하므로".to_owned(),
                     (Some(false), Some(false)) => "성공 조건과 실패 조건이 모두 거짓이므로".to_owned(),
                     (Some(true), _) => "`successCondition` 조건만 참이므로".to_owned(),
                     _ => "`failureCondition` 조건만 참이므로".to_owned(),
@@ -67,25 +67,25 @@ impl Korean for MetricReason {
                     .into()
             }
             NotJson => {
-                "응답이 JSON 형식이 아닙니다. 이때는 실제 컨트롤러도 조건을 보지 않고 성공(Successful)으로 칩니다."
+                "응답이 JSON 형식이 아닙니다. 이때는 실제 컨트롤러도 조건을 보지 않고 성공(Successful)으로 처리합니다."
                     .into()
             }
             Errored { mishap, message } => format!("{} 이번 측정은 오류(Error)입니다. ({message})", mishap.korean()),
             JobStarted { job } => format!("측정을 맡길 잡(Job)을 만들었습니다. 이름은 {job}입니다."),
             JobRunning => "잡이 끝나기를 기다립니다.".into(),
             JobEnded { verdict } => format!(
-                "잡이 {} 이번 측정은 {}입니다. 잡으로 재는 지표는 조건식을 읽지 않습니다.",
-                if *verdict == Verdict::Successful { "무사히 끝났으므로" } else { "실패했으므로" },
+                "잡이 {} 이번 측정은 {}입니다. 잡으로 측정하는 지표는 조건식을 읽지 않습니다.",
+                if *verdict == Verdict::Successful { "성공했으므로" } else { "실패했으므로" },
                 verdict.korean()
             ),
             JobAssumed => "잡이 부른 프로그램은 실제로 실행하지 않았으므로, 이 측정은 가정에 따른 결과입니다.".into(),
             JobCutShort => {
-                "분석을 그만두므로 돌고 있던 잡을 지웁니다. 결과를 보지 못했지만 이 측정은 성공(Successful)으로 칩니다."
+                "분석을 종료하므로 실행 중이던 잡을 지웁니다. 결과를 보지 못했지만 이 측정은 성공(Successful)으로 처리합니다."
                     .into()
             }
             Tolerated(tally) => {
                 let next = match tally.verdict {
-                    Verdict::Error => "오류는 측정 횟수에 넣지 않고 10초 뒤에 다시 잽니다.",
+                    Verdict::Error => "오류는 측정 횟수에 넣지 않고 10초 뒤에 다시 측정합니다.",
                     _ if tally.counted == tally.limit => "한 번 더 나오면 한도를 넘습니다.",
                     _ => "측정을 이어 갑니다.",
                 };
@@ -96,7 +96,7 @@ impl Korean for MetricReason {
             }
             GoesOn { taken, count: Some(count) } => format!("{count}번 가운데 {taken}번 측정했습니다."),
             GoesOn { taken, count: None } => {
-                format!("{taken}번 측정했습니다. `count` 값이 없으므로 그만두라는 요청이 올 때까지 잽니다.")
+                format!("{taken}번 측정했습니다. `count` 값이 없으므로 종료 요청이 올 때까지 측정합니다.")
             }
             StreakGrows { streak, needed } => {
                 format!("연속 성공 {streak}번 < consecutiveSuccessLimit {needed}. 아직 모자라므로 측정을 이어 갑니다.")
@@ -108,12 +108,12 @@ impl Korean for MetricReason {
             }
             StreakMissed { count, needed, verdict } => {
                 format!(
-                    "{count}번을 다 재는 동안 연속 성공 {needed}번을 채우지 못해 {} 판정을 내립니다.",
+                    "{count}번을 모두 측정하는 동안 연속 성공 {needed}번을 채우지 못해 {} 판정을 내립니다.",
                     verdict.korean()
                 )
             }
             CountReached { count, failed: 0, .. } => {
-                format!("측정 {count}번을 마치는 동안 넘긴 한도가 없으므로 성공(Successful) 판정을 내립니다.")
+                format!("측정 {count}번을 마치는 동안 한도를 넘지 않았으므로 성공(Successful) 판정을 내립니다.")
             }
             CountReached { count, failed, limit } => {
                 format!(
@@ -121,7 +121,7 @@ impl Korean for MetricReason {
                 )
             }
             Stopped { taken } => {
-                format!("{taken}번 측정하고 그만둡니다. 그때까지 넘긴 한도가 없으므로 성공(Successful)으로 칩니다.")
+                format!("{taken}번 측정하고 종료합니다. 그때까지 한도를 넘지 않았으므로 성공(Successful)으로 처리합니다.")
             }
             DryRun { verdict } => format!("`dryRun` 지표라서 {} 판정을 분석 결과에 넣지 않습니다.", verdict.korean()),
         }
@@ -162,12 +162,16 @@ impl Korean for Mishap {
             Mishap::BadRange => "`rangeQuery` 필드의 시각이나 간격을 읽지 못했습니다.".into(),
             Mishap::BadPath => "응답에서 `jsonPath`가 가리키는 값을 찾지 못했습니다.".into(),
             Mishap::ShortResult(0) => "결과가 비어 있는데 조건식이 그 안의 값을 꺼내려 했습니다.".into(),
-            Mishap::ShortResult(length) => format!("결과에 값이 {length}개뿐인데 조건식이 그 너머를 꺼내려 했습니다."),
+            Mishap::ShortResult(length) => {
+                format!("결과에 값이 {length}개뿐인데 조건식이 범위를 벗어난 인덱스를 읽으려 했습니다.")
+            }
             Mishap::NoValues => {
                 "결과가 비어 있습니다. 이 `provider`는 빈 결과를 조건식에 넘기지 않고 오류로 처리합니다.".into()
             }
             Mishap::BadCondition => "조건식을 계산하지 못했습니다.".into(),
-            Mishap::JobGone => "측정을 맡긴 잡이 사라졌습니다. 실제 컨트롤러는 길게는 15분 뒤에야 알아차립니다.".into(),
+            Mishap::JobGone => {
+                "측정을 맡긴 잡이 사라졌습니다. 실제 컨트롤러는 이를 감지하는 데 최대 15분이 걸립니다.".into()
+            }
         }
     }
 }

@@ -25,7 +25,7 @@ fn wording(reason: &RolloutReason) -> String {
             "API 서버는 받아 주었지만 컨트롤러가 선언을 거부합니다(InvalidSpec). {} 고칠 때까지 아무것도 바꾸지 않습니다. {message}",
             spec_rule(*rule)
         ),
-        R::SpecMended => "선언의 문제가 풀렸습니다. InvalidSpec 조건을 지우고 하던 일을 이어 갑니다.".into(),
+        R::SpecMended => "선언의 문제가 해결되었습니다. InvalidSpec 조건을 지우고 하던 일을 이어 갑니다.".into(),
         R::Failed { message } => {
             format!("조정 도중 오류가 나서 남은 일을 하지 못했습니다. 원인이 사라질 때까지 다시 시도합니다. {message}")
         }
@@ -48,16 +48,16 @@ fn wording(reason: &RolloutReason) -> String {
         R::ActionReset { ingress, is_reset: false } => format!(
             "{ingress} 인그레스를 쓰는 롤아웃이 이제 없습니다. 액션의 대상 가운데 액션과 이름이 같은 서비스가 없어 어노테이션을 되돌리지 못합니다."
         ),
-        R::Deleted => "롤아웃이 지워졌습니다. 딸린 레플리카셋과 파드는 가비지 컬렉터가 치웁니다.".into(),
+        R::Deleted => "롤아웃이 지워졌습니다. 딸린 레플리카셋과 파드는 가비지 컬렉터가 정리합니다.".into(),
         R::Released { object, abandoned: false } => {
             format!("{object} 오브젝트는 롤아웃이 다시 쓰고 있어 그대로 둡니다.")
         }
         R::Released { object, abandoned: true } => {
             format!("{object} 오브젝트를 쓰는 롤아웃이 이제 없습니다. 넣어 두었던 파드 템플릿 해시를 뺍니다.")
         }
-        R::Claimed { name, adopted: true } => format!("주인 없는 {name} 레플리카셋이 셀렉터에 맞아 넘겨받습니다."),
+        R::Claimed { name, adopted: true } => format!("소유자가 없는 {name} 레플리카셋이 셀렉터에 맞아 넘겨받습니다."),
         R::Claimed { name, adopted: false } => {
-            format!("{name} 레플리카셋이 셀렉터에 맞지 않게 되어 놓아줍니다. 그 파드는 계속 돕니다.")
+            format!("{name} 레플리카셋이 셀렉터에 맞지 않게 되어 관리 대상에서 뺍니다. 그 파드는 계속 실행됩니다.")
         }
 
         R::ReplicaSetCreated { revision, hash, occasion: Occasion::FirstSight } => format!(
@@ -127,10 +127,10 @@ fn wording(reason: &RolloutReason) -> String {
             format!("리비전 {revision} 파드를 다시 쓰게 되어 내리려던 예약을 지웁니다.")
         }
         R::ServiceSwitched { service, role, revision } => {
-            format!("{service} 서비스의 셀렉터를 리비전 {revision} 파드로 돌립니다. {}", service_role(*role))
+            format!("{service} 서비스의 셀렉터를 리비전 {revision} 파드로 바꿉니다. {}", service_role(*role))
         }
         R::RouterWritten { object, share } => {
-            format!("{object} 오브젝트에 새 버전의 몫을 {}로 적습니다.", percent(*share))
+            format!("{object} 오브젝트에 새 버전의 가중치를 {}로 설정합니다.", percent(*share))
         }
         R::HeaderRouteSet { object, route, headers } => format!(
             "{object} 오브젝트에 {route} 경로를 넣습니다. {} 헤더가 조건에 맞는 요청은 가중치와 상관없이 새 버전으로 갑니다.",
@@ -150,10 +150,10 @@ fn wording(reason: &RolloutReason) -> String {
             }
         ),
         R::SubsetsWritten { name } => {
-            format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 버전과 새 버전을 가릅니다.")
+            format!("DestinationRule {name} 오브젝트의 subset마다 파드 템플릿 해시를 적어 안정 버전과 새 버전을 구분합니다.")
         }
         R::WeightKept { share, rule } => format!(
-            "새 버전의 몫은 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}",
+            "새 버전의 가중치는 {}로 두고, 양쪽이 가리키는 대상만 고쳐 적습니다. {}",
             percent(*share),
             weighting(*rule)
         ),
@@ -173,7 +173,7 @@ fn wording(reason: &RolloutReason) -> String {
             }
         ),
         R::Paused { pause, seconds } => match seconds {
-            Some(seconds) => format!("{} {} 뒤에 스스로 넘어갑니다.", pause_cause(*pause), duration(*seconds)),
+            Some(seconds) => format!("{} {} 뒤에 자동으로 넘어갑니다.", pause_cause(*pause), duration(*seconds)),
             None => format!("{} {UNTIL_PROMOTED}", pause_cause(*pause)),
         },
         R::Aborted { revision, cause } => format!(
@@ -182,7 +182,7 @@ fn wording(reason: &RolloutReason) -> String {
                 AbortCause::Command => "abort 명령을 받았습니다.".into(),
                 AbortCause::Earlier => "앞서 걸린 중단이 아직 풀리지 않았습니다.".into(),
                 AbortCause::Plugin { name } => format!("{name} 단계 플러그인이 실패했습니다."),
-                AbortCause::Deadline => "제한 시간 안에 진척이 없었습니다.".into(),
+                AbortCause::Deadline => "제한 시간 안에 배포가 진행되지 않았습니다.".into(),
                 AbortCause::Verdict { object, verdict } =>
                     format!("{} {}이 {verdict} 상태로 끝났습니다(자동 롤백).", object.name, record(object)),
             }
@@ -198,7 +198,7 @@ fn wording(reason: &RolloutReason) -> String {
             format!("미리 보기가 통과했습니다. 트래픽을 넘기기 전에 새 버전을 {replicas}개로 늘립니다.")
         }
         R::DeadlineExceeded { seconds, aborts } => format!(
-            "{seconds}초 동안 진척이 없어 Degraded 상태가 됩니다(progressDeadlineSeconds). {}",
+            "{seconds}초 동안 배포가 진행되지 않아 Degraded 상태가 됩니다(progressDeadlineSeconds). {}",
             match aborts {
                 Some(true) => "progressDeadlineAbort 설정이 켜져 있어 배포도 중단합니다.",
                 Some(false) => "알리기만 하고 롤백하지는 않습니다. 중단까지 하려면 progressDeadlineAbort 설정을 켭니다.",
@@ -228,7 +228,7 @@ fn wording(reason: &RolloutReason) -> String {
             format!("experiment 단계라 {name} 실험을 만듭니다. 실험은 자기 레플리카셋을 따로 띄웁니다.")
         }
         R::Terminated { object } => {
-            format!("{} {}의 판정은 이제 쓸 곳이 없어 끝내라고 적습니다(terminate).", object.name, record(object))
+            format!("{} {}의 결과가 더는 필요 없어 종료를 요청합니다(terminate).", object.name, record(object))
         }
         R::ExperimentRepeated { name } => format!("일시 정지 중에 끝난 실험은 잊어버리고 {name} 실험을 또 만듭니다. 일시 정지를 풀 때까지 반복합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다."),
         R::AbortOverruled => "그런데 전체 승격이나 rollbackWindow 안의 버전으로 가는 배포는 중단을 곧 풀어 버려, 중단과 재시작이 반복될 수 있습니다. 실제 컨트롤러의 결함입니다. 선언을 고쳐야 끝납니다.".into(),
@@ -259,7 +259,7 @@ fn scaling(rule: Scaling) -> String {
             percent(Share { weight: canary, of: canary + stable })
         ),
         Scaling::Corridor { canary, stable, most_pods, fewest_available } => format!(
-            "목표는 {}입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 나누어 갑니다.",
+            "목표는 {}입니다. 파드는 모두 {most_pods}개 이하(maxSurge), 준비된 파드는 {fewest_available}개 이상(maxUnavailable)이어야 해서 여러 번에 나누어 바꿉니다.",
             stable.map_or(format!("안정 버전 {canary}개"), |stable| format!(
                 "새 버전 {canary}개와 안정 버전 {stable}개"
             ))
@@ -288,7 +288,7 @@ fn scaling(rule: Scaling) -> String {
             "블루그린은 새 버전이 트래픽을 한 번에 모두 받을 수 있게 안정 버전과 같은 크기로 띄웁니다.".into()
         }
         Scaling::Superseded => "안정 버전도 새 버전도 아닌 이전 버전입니다.".into(),
-        Scaling::NeverReady => "이전 버전에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 치웁니다.".into(),
+        Scaling::NeverReady => "이전 버전에서 준비되지 않은 파드는 요청을 받지 않으므로 먼저 정리합니다.".into(),
         Scaling::FullSizeWhileDelayed { replicas } => format!(
             "실제 컨트롤러는 내리려고 기다리는 이전 버전도 replicas {replicas}개에 맞춥니다. 작게 띄웠던 미리 보기라도 그렇습니다."
         ),
@@ -336,7 +336,7 @@ fn step_end(end: StepEnd) -> String {
             format!("새 버전 {canary}개와 안정 버전 {stable}개로 파드 수가 맞았습니다.")
         }
         StepEnd::Waited { seconds } => format!("정해 둔 시간({})이 지났습니다.", duration(seconds)),
-        StepEnd::Resumed => "promote 명령이 일시 정지를 풀었습니다.".into(),
+        StepEnd::Resumed => "promote 명령으로 일시 정지가 풀렸습니다.".into(),
         StepEnd::MistakenForResumed => {
             "다른 이유로 걸린 일시 정지를 보고 이 pause 단계가 이미 풀렸다고 판단합니다. 실제 컨트롤러의 결함을 그대로 따랐습니다.".into()
         }

@@ -5,7 +5,7 @@ world:
 
 stages:
 - id: unwatched
-  title: 분석 없이 배포하기
+  title: 지켜보는 사람이 없는 배포
   files:
   - &unwatched
     name: web.yaml
@@ -34,7 +34,7 @@ stages:
       say: 20%에서 일시 정지한 채 사람을 기다립니다
       if: phase == 'Paused'
       why: "`duration`이 있는 일시 정지는 시간이 지나면 저절로 풀립니다."
-  task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 끝까지 재생하세요."
+  task: "`web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 ‘끝까지’를 누르세요."
   goals:
   - name: v2가 단계를 건너뛰지 않고 60%까지 갑니다
     once: declared == 'v2' && step == 3 && phase == 'Paused'
@@ -45,7 +45,7 @@ stages:
   - name: 배포가 끝납니다
     now: stable == 'v2' && phase == 'Healthy'
     seen: 안정 버전은 ${stable}, 지금까지 실패한 요청은 ${failedRequests}건입니다.
-  hints: [고친 파일을 적용한 다음 재생해야 시간이 흐릅니다.]
+  hints: [고친 파일을 적용한 다음 ‘끝까지’를 눌러야 시간이 흐릅니다.]
   solution: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
   remember: 카나리 단계는 배포를 늦출 뿐 새 버전을 검사하지 않습니다. 분석이 없으면 나쁜 버전도 끝까지 배포됩니다.
 
@@ -59,24 +59,13 @@ stages:
     v2를 배포하기 전으로 돌아왔습니다. 이번에는 동료가 [[분석]] 방법을 `check.yaml`에 적어 적용해 두었습니다.
     Job으로 `smoke-test`를 돌리는 템플릿이고, 이 검사는 v2의 버그를 만나면 종료 코드 1로 끝납니다.
   predict:
-    ask: "`web.yaml`에서 이미지만 바꿔 배포하면 이번에는 막힐까요?"
+    ask: "`web.yaml`에서 이미지만 바꿔 배포하면 검사 Job은 몇 번 돌까요?"
     steps: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
-    choices:
-    - id: a
-      say: 같은 네임스페이스의 템플릿이 실행되어 막힙니다
-      if: aborted
-      why: AnalysisTemplate은 방법을 적어 둔 것일 뿐, 스스로 실행되지 않습니다.
-    - id: b
-      say: Job은 돌지만 결과는 무시됩니다
-      if: len(Job) > 0
-      why: Job은 AnalysisRun이 만듭니다. 지금은 AnalysisRun부터 생기지 않습니다.
-    - id: c
-      say: 분석은 돌지 않고 그대로 배포됩니다
-      right: true
-      if: stable == 'v2' && len(analyses) == 0
-      why: 롤아웃이 템플릿을 이름으로 불러야 AnalysisRun이 생깁니다.
+    number: len(Job)
+    unit: 번
+    why: AnalysisTemplate은 방법을 적어 둔 것일 뿐, 스스로 실행되지 않습니다. 롤아웃이 템플릿을 이름으로 부르지 않으면 AnalysisRun도 Job도 생기지 않고 v2가 그대로 배포됩니다.
   task: |
-    `web.yaml`의 `setWeight: 20` 다음에 `check` 템플릿을 부르는 단계를 넣고 v2를 배포하세요.
+    `web.yaml`의 `setWeight: 20` 다음에 `check` 템플릿을 부르는 단계를 넣고, 이미지를 `web:v2`로 고쳐 적용한 뒤 ‘끝까지’를 누르세요.
     [분석 그림](panel:analysis)에서 Job의 결과가 판정이 되는 것을 볼 수 있습니다.
 
     적용한 선언으로 다른 버전도 배포해 보고 채점합니다. `smoke-test`는 길면 40초가 걸리고, 종료 코드가 0일 때만 승격되어야 합니다.
@@ -160,22 +149,11 @@ stages:
     `smoke.yaml`은 검사를 한 번 돌리고, `check.yaml`은 Prometheus에 [[오류율]]을 20초마다 묻습니다.
   predict:
     ask: 분석이 끝날 때까지 Job은 몇 개 생길까요?
-    choices:
-    - id: a
-      say: 하나만 생깁니다
-      right: true
-      if: len(Job) == 1
-      why: "[[지표 제공자]]가 `job`인 측정만 Job을 만듭니다. 오류율은 Job 없이 세 번 쟀습니다."
-    - id: b
-      say: 템플릿마다 하나씩 두 개 생깁니다
-      if: len(Job) == 2
-      why: 두 템플릿은 AnalysisRun 하나로 합쳐집니다. Job을 만들지는 지표 제공자에 달려 있습니다.
-    - id: c
-      say: 측정할 때마다 하나씩 생깁니다
-      if: len(Job) > 1
-      why: Prometheus에는 컨트롤러가 직접 묻습니다. 파드도 Job도 필요 없습니다.
+    number: len(Job)
+    unit: 개
+    why: "[[지표 제공자]]가 `job`인 측정만 Job을 만듭니다. Prometheus에는 컨트롤러가 직접 묻기 때문에 몇 번을 재도 Job이 생기지 않습니다."
   task: |
-    v2를 배포하고 끝까지 재생한 뒤 Job을 세어 보세요.
+    v2를 배포하고 ‘끝까지’를 누른 뒤 Job을 세어 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -188,7 +166,7 @@ stages:
     lost:
     - when: promoted == 'v2'
       say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
-  hints: [첫 명령을 실행하고 재생하세요. 오류율은 30초 뒤부터 잽니다.]
+  hints: [첫 명령을 실행하고 ‘끝까지’를 누르세요. 오류율은 30초 뒤부터 잽니다.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: 분석이 돌 때는 언제나 Job이 뜹니다.

@@ -24,7 +24,7 @@ stages:
       if: failed
       why: API 서버가 보기에 쿼리는 그냥 문자열입니다. 그 안의 인자까지 따지지는 않습니다.
     - id: b
-      say: 배포가 시작되지 않습니다
+      say: 컨트롤러가 배포를 거부합니다
       right: true
       if: serving == ['v1'] && rollout.status.message startsWith 'InvalidSpec'
       why: 컨트롤러가 채울 수 없는 인자를 미리 찾아내고 InvalidSpec으로 표시합니다. 고칠 때까지 배포는 진행되지 않습니다.
@@ -33,7 +33,7 @@ stages:
       if: analysis != nil
       why: 템플릿이 `args`에 선언하지 않은 인자는 넘겨도 버려집니다.
   task: |
-    두 파일을 적용하고 재생해 보세요. 그다음 [롤아웃](panel:rollout)의 메시지를 읽고 분석이 시작되도록 고치세요.
+    두 파일을 적용하고 ‘다음 변화’를 눌러 보세요. 그다음 [롤아웃](panel:rollout)의 메시지를 읽고 분석이 시작되도록 고치세요.
 
     ```sh
     kubectl apply -f check.yaml -f web.yaml
@@ -51,7 +51,7 @@ stages:
   - {when: phase == 'Degraded', say: 롤아웃이 Degraded가 되었습니다. 메시지가 가리키는 이름을 check.yaml에서 찾아보세요.}
   hints:
   - 인자는 받는 쪽인 템플릿에도 적어야 합니다.
-  - "`check.yaml`의 `spec` 아래에 `args: [{name: version}]`을 넣고 적용한 뒤 재생하세요."
+  - "`check.yaml`의 `spec` 아래에 `args: [{name: version}]`을 넣고 적용한 뒤 ‘끝까지’를 누르세요."
   solution:
   - kubectl apply -f check.yaml -f web.yaml
   - 5s
@@ -68,20 +68,20 @@ stages:
     when: analysis?.phase in ['Successful', 'Failed', 'Error']
     choices:
     - id: a
-      say: 오류율이 0이므로 통과합니다
+      say: Successful로 끝나 승격됩니다
       if: analysis.phase == 'Successful'
       why: 5xx 응답이 한 번도 없으면 그 [[시계열]]이 아예 없습니다. 분자는 0이 아니라 빈 결과입니다.
     - id: b
-      say: 조건이 거짓이어서 Failed가 됩니다
+      say: Failed로 끝나 중단됩니다
       if: analysis.phase == 'Failed'
       why: 참과 거짓을 가리기 전에, 빈 목록에서 `result[0]`을 꺼내다가 오류가 납니다.
     - id: c
-      say: 조건을 계산하지 못해 Error가 됩니다
+      say: Error로 끝나 중단됩니다
       right: true
       if: analysis.phase == 'Error' && analysis.errors == 5
       why: 빈 결과에는 `result[0]`이 없습니다. Error가 다섯 번 이어지면 멀쩡한 버전도 [[자동 롤백]]됩니다.
   task: |
-    v2를 배포하고 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry` 명령으로 v2를 끝까지 배포하세요.
+    v2를 배포하고 ‘끝까지’를 눌러 결과를 보세요. 그다음 `check.yaml`을 고쳐 적용하고 `retry` 명령으로 v2를 끝까지 배포하세요.
     임계값은 5% 그대로입니다. 고친 분석은 오류율과 요청량, 태그가 다른 버전으로도 시험합니다.
 
     ```sh
@@ -205,20 +205,20 @@ stages:
     ask: 최근 1분 동안 요청이 없으면 측정은 어떻게 될까요?
     choices:
     - id: a
-      say: NaN이 나와 실패합니다
+      say: Failed가 됩니다
       right: true
       if: analysis.values[0] == '[NaN]' && analysis.failed == 3
       why: 0을 0으로 나누면 [[NaN]]입니다. `NaN < 0.05`는 거짓이므로 Failed입니다.
     - id: b
-      say: 0이 나와 성공합니다
+      say: Successful이 됩니다
       if: analysis.successful > 0
       why: 분자만이 아니라 분모도 0입니다.
     - id: c
-      say: 결과가 비어 Error가 됩니다
+      say: Error가 됩니다
       if: analysis.errors > 0
       why: 낮에 받은 요청 때문에 시계열은 있습니다. 늘지 않았을 뿐입니다.
   task: |
-    승격하고 재생하세요.
+    승격하고 ‘끝까지’를 누르세요.
 
     ```sh
     kubectl argo rollouts promote web
@@ -233,7 +233,7 @@ stages:
       say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
     - when: rollout == nil
       say: 롤아웃이 지워져서 진행하던 배포도 함께 사라졌습니다.
-  hints: [한 번만 승격한 뒤 측정이 세 번 나올 때까지 재생하세요.]
+  hints: [한 번만 승격한 뒤 측정이 세 번 나올 때까지 ‘끝까지’를 누르세요.]
   solution: [kubectl argo rollouts promote web, settle]
   remember: |
     NaN은 `<`로 비교해도 `>`로 비교해도 거짓입니다. `successCondition`만 있으면 실패하고, `failureCondition`만 있으면 성공합니다.

@@ -16,22 +16,18 @@ stages:
     v2는 요청의 30%가 실패하므로 잴 때마다 실패합니다. `failureLimit`은 2입니다.
   predict:
     ask: 배포는 몇 번째 실패에서 중단될까요?
-    choices:
-    - id: a
-      say: 두 번째 실패입니다
-      if: analysis.failed == 2
-      why: "`failureLimit`은 봐주는 횟수입니다. 두 번까지는 넘어갑니다."
-    - id: b
-      say: 세 번째 실패입니다
-      right: true
-      if: analysis.failed == 3
-      why: 실패 횟수가 한도보다 커져야 중단됩니다. 3 > 2가 되는 순간입니다.
-    - id: c
-      say: 다섯 번째 실패입니다
-      if: analysis.failed == 5
-      why: 한도를 넘으면 남은 측정은 하지 않습니다.
+    number: analysis.failed
+    unit: 번째
+    why: "`failureLimit`은 허용하는 실패 횟수입니다. 실패가 이 값보다 많아지는 순간 중단되고, 남은 측정은 하지 않습니다."
+  dial:
+    label: failureLimit
+    values: [0, 1, 2, 3, 4]
+    steps: [{apply: check.yaml, set: {failureLimit: "${value}"}}, kubectl argo rollouts set image web app=web:v2, settle]
+    measured: {label: 중단될 때까지 실패한 측정, is: analysis.failed}
+    truth: {label: 선언한 한도, is: value}
+    unit: 번
   task: |
-    v2를 배포하고 [분석 그림](panel:analysis)에 쌓이는 측정을 세어 보세요.
+    v2를 배포하고 ‘다음 변화’를 누르며 [분석 그림](panel:analysis)에 쌓이는 측정을 세어 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -49,7 +45,7 @@ stages:
       say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
   - {when: analysis?.failed == 2 && !aborted, say: 두 번째 실패입니다. 배포가 중단되었는지 보세요.}
-  hints: [명령을 실행하고 재생하세요. 도중에 재생이 멈추면 다시 재생하면 됩니다.]
+  hints: [‘끝까지’를 누르면 다음 살펴볼 곳까지 한 번에 갑니다.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: "`failureLimit: 2`는 두 번 실패하면 롤백한다는 뜻입니다."
@@ -69,20 +65,20 @@ stages:
     ask: 다섯 번 가운데 두 번이 실패하면 분석 결과는 무엇일까요?
     choices:
     - id: a
-      say: 한도 안이므로 Successful입니다
+      say: Successful이 되어 배포가 이어집니다
       right: true
       if: analysis.phase == 'Successful'
       why: 한도를 넘지 않은 채 `count`를 채우면 성공입니다.
     - id: b
-      say: 평균이 5%를 넘으므로 Failed입니다
+      say: Failed가 되어 배포가 중단됩니다
       if: analysis.phase == 'Failed'
-      why: 컨트롤러는 평균을 내지 않습니다. 측정마다 성공과 실패를 가르고 횟수만 셉니다.
+      why: 평균은 5%를 넘지만 컨트롤러는 평균을 내지 않습니다. 측정마다 성공과 실패를 가르고 횟수만 셉니다.
     - id: c
-      say: 결과가 엇갈리므로 Inconclusive입니다
+      say: Inconclusive가 되어 일시 정지합니다
       if: analysis.phase == 'Inconclusive'
       why: 성공과 실패가 섞였다고 판정을 미루지는 않습니다.
   task: |
-    v2를 배포하고 끝까지 재생하세요.
+    v2를 배포하고 ‘끝까지’를 누르세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -95,7 +91,7 @@ stages:
     lost:
     - when: promoted == 'v2' && (analysis?.failed != 2 || analysis.successful != 3)
       say: 다섯 번의 측정이 끝나기 전에 v2가 승격되었습니다.
-  hints: [분석이 끝난 뒤에도 60% 단계가 남아 있습니다. 계속 재생하세요.]
+  hints: [분석이 끝난 뒤에도 60% 단계가 남아 있습니다. ‘끝까지’를 누르세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: "`count: 5`와 `failureLimit: 2`는 측정의 40%가 실패해도 승격하겠다는 뜻입니다."
 
@@ -109,20 +105,20 @@ stages:
     방금 본 것과 같은 버전은 막기로 했습니다. 다만 멀쩡한 버전도 캐시가 비어 있을 때 한 번쯤은 오류율이 튑니다.
     한 번은 봐주고, 두 번이면 중단해야 합니다.
   predict:
-    ask: 실패와 실패 사이에 성공이 끼면 실패 횟수는 어떻게 될까요?
-    steps: [kubectl argo rollouts set image web app=web:v2, settle]
-    choices:
-    - id: a
-      say: 이어서 셉니다
-      right: true
-      if: analysis.failed == 2
-      why: "`failureLimit`은 분석 전체에서 나온 실패를 모두 합쳐서 셉니다."
-    - id: b
-      say: 0부터 다시 셉니다
-      if: analysis.failed < 2
-      why: 연달아 나온 것만 세는 한도는 `consecutiveErrorLimit`입니다. 값을 얻지 못한 측정(Error)에 씁니다.
+    ask: 측정값은 1%, 30%, 1%, 30%, 1% 순서입니다. `failureLimit` 줄을 아예 지우면 분석은 측정을 몇 번 하고 끝날까요?
+    steps: [{apply: check.yaml, set: {failureLimit: null}}, kubectl argo rollouts set image web app=web:v2, settle]
+    when: analysis?.phase == 'Failed' && analysis.failed == 1
+    number: len(analysis.values)
+    unit: 번
+    why: "`failureLimit`을 적지 않으면 한도가 없는 것이 아니라 0입니다. 처음 실패한 측정에서 바로 중단됩니다."
   task: |
-    `check.yaml`을 고쳐 적용하세요. 측정 다섯 번 가운데 오류율이 한 번 튀는 버전과 두 번 튀는 버전을 여럿 배포해서 채점합니다.
+    먼저 `failureLimit` 줄을 지워 적용하고, v2를 배포한 뒤 ‘끝까지’를 눌러 보세요.
+
+    ```sh
+    kubectl argo rollouts set image web app=web:v2
+    ```
+
+    그다음 두 번째 실패에 중단되도록 `check.yaml`을 고쳐 적용하세요. 측정 다섯 번 가운데 오류율이 한 번 튀는 버전과 두 번 튀는 버전을 여럿 배포해서 채점합니다.
     몇 번째 측정에서 얼마나 튀는지는 버전마다 다릅니다. 5% 이상이면 튄 것으로 봅니다.
   trials:
     twice:
@@ -156,8 +152,13 @@ stages:
   hints:
   - 두 버전 모두 똑같이 높게 튈 수 있으므로 [[임계값]]으로는 구별할 수 없습니다.
   - 봐줄 횟수를 `failureLimit`에 적으세요. 적지 않으면 0입니다.
-  solution: [{apply: check.yaml, set: {failureLimit: 1}}]
+  solution:
+  - {apply: check.yaml, set: {failureLimit: null}}
+  - kubectl argo rollouts set image web app=web:v2
+  - settle
+  - {apply: check.yaml, replace: {"count: 5\n": "count: 5\n    failureLimit: 1\n"}}
   alternatives:
+    at once: [{apply: check.yaml, set: {failureLimit: 1}}]
     more measurements: [{apply: check.yaml, set: {failureLimit: 1, count: 10}}]
     quicker measurements: [{apply: check.yaml, set: {failureLimit: 1, interval: 5s, initialDelay: null}}]
     as a failure condition:
@@ -177,7 +178,7 @@ stages:
     - {apply: check.yaml, replace: {"failureLimit: 2": "inconclusiveLimit: 1\n    failureCondition: 'false'"}}
     an error at each spike:
     - {apply: check.yaml, set: {successCondition: "result[0] < 0.05 || result[1] > 0"}, replace: {"failureLimit: 2": "consecutiveErrorLimit: 1"}}
-  remember: N번째 실패에 중단하려면 `failureLimit`에 N − 1을 적습니다.
+  remember: N번째 실패에 중단하려면 `failureLimit`에 N − 1을 적습니다. 사이에 성공한 측정이 있어도 실패 횟수는 이어서 셉니다.
 
 real:
   files:

@@ -2,32 +2,24 @@ panels: [workflow, terminal]
 
 stages:
 - id: steps
-  title: 차례대로, 나란히
+  title: steps로 돌리기
   files: [ci.yaml]
   situation: |
     `ci.yaml`은 `api`와 `web`을 빌드하고 테스트하는 [[워크플로]]입니다. [[단계]] 하나가 [[파드]] 하나로 돕니다.
 
     `steps`는 목록의 목록입니다. `- -`로 시작하는 줄이 새 묶음을 열고, 한 묶음 안의 단계는 나란히 돕니다.
-    `api` 빌드는 10초, `web` 빌드는 40초 걸립니다.
+    `api`와 `web-test`는 10초씩, `web`과 `api-test`는 40초씩 걸립니다.
   predict:
-    ask: "`api-test`는 언제 시작할까요?"
-    when: workflow.nodes['api-test'] != nil
-    choices:
-    - id: a
-      say: 제출하자마자 시작합니다
-      if: workflow.nodes.api.phase != 'Succeeded'
-      why: 나란히 도는 것은 같은 묶음의 단계뿐입니다.
-    - id: b
-      say: "`api`가 끝나면 시작합니다"
-      if: workflow.nodes.api.phase == 'Succeeded' && workflow.nodes.web.phase != 'Succeeded'
-      why: 컨트롤러는 이름을 보고 짝을 짓지 않습니다. 앞 묶음 전체를 기다립니다.
-    - id: c
-      say: "`web`까지 끝나야 시작합니다"
-      right: true
-      if: workflow.nodes.web.phase == 'Succeeded'
-      why: 앞 묶음에서 가장 느린 단계가 끝나야 다음 묶음이 열립니다.
+    ask: 워크플로를 제출한 뒤에 일어나는 일을 순서대로 놓아 보세요.
+    order:
+    - {say: "`api`가 끝납니다", if: workflow.nodes.api.phase == 'Succeeded'}
+    - {say: "`web`이 끝납니다", if: workflow.nodes.web.phase == 'Succeeded'}
+    - {say: "`api-test`가 돌기 시작합니다", if: "workflow.nodes['api-test'].phase == 'Running'"}
+    - {say: "`web-test`가 끝납니다", if: "workflow.nodes['web-test'].phase == 'Succeeded'"}
+    - {say: "`api-test`가 끝납니다", if: "workflow.nodes['api-test'].phase == 'Succeeded'"}
+    why: 다음 묶음은 앞 묶음이 모두 끝나야 시작합니다. 그래서 `api-test`는 자기와 상관없는 `web`까지 기다립니다.
   task: |
-    워크플로를 제출하고 재생하면서 [그래프](panel:workflow)를 보세요.
+    워크플로를 제출하고 ‘다음 변화’를 누르면서 [그래프](panel:workflow)를 보세요.
 
     ```sh
     argo submit ci.yaml
@@ -40,13 +32,13 @@ stages:
   - when: workflow.nodes.api.phase == 'Succeeded' && workflow.nodes.web.phase == 'Running'
     say: api 빌드가 끝났습니다. api-test 파드가 생겼는지 보세요.
   hints:
-  - 제출만 해서는 시간이 흐르지 않습니다. 재생을 누르세요.
+  - 제출만 해서는 시간이 흐르지 않습니다. ‘다음 변화’를 누르세요.
   solution: [argo submit ci.yaml, settle]
   remember: "`steps`의 묶음은 가장 느린 단계만큼 걸립니다. 그래서 이 워크플로는 86초가 걸렸습니다."
 
 - id: dag
   edition: 2
-  title: 필요한 것만 기다리기
+  title: DAG로 옮기기
   files:
   - name: ci-dag.yaml
     from: ci.yaml
@@ -54,26 +46,15 @@ stages:
       "steps:\n    - - {name: api, ": "dag:\n      tasks:\n      - {name: api, "
       "- - {name: api-test": "  - {name: api-test"
   situation: |
-    같은 일을 [[DAG]]로 옮겨 적었습니다. DAG에는 묶음이 없고 [[태스크]]의 목록만 있습니다.
+    같은 네 가지 일을 `ci-dag.yaml`에 [[DAG]]로 옮겨 적었습니다. DAG의 항목은 [[태스크]]라고 부릅니다.
   predict:
-    ask: 이대로 제출하면 네 태스크는 어떻게 돌까요?
+    ask: 이대로 제출하면 5초 뒤에 파드가 몇 개 떠 있을까요?
     steps: [argo submit ci-dag.yaml, 5s]
-    choices:
-    - id: a
-      say: 넷이 한꺼번에 돕니다
-      right: true
-      if: workflow.attempts == 4
-      why: 순서는 `depends`로만 정합니다. 지금은 빌드가 끝나기도 전에 테스트가 시작됩니다.
-    - id: b
-      say: 적은 순서대로 하나씩 돕니다
-      if: workflow.attempts == 1
-      why: DAG에서 적은 순서는 아무 뜻이 없습니다.
-    - id: c
-      say: 빌드 둘이 끝난 뒤에 테스트 둘이 돕니다
-      if: workflow.attempts == 2
-      why: 묶음은 `steps`에만 있습니다. DAG에는 기다릴 태스크를 직접 적어야 합니다.
+    number: workflow.attempts
+    unit: 개
+    why: DAG는 적은 순서를 보지 않고 `depends`만 봅니다. 지금은 `depends`가 없어서 빌드와 테스트가 한꺼번에 시작됩니다.
   task: |
-    테스트가 자기 빌드만 기다리도록 `depends`를 넣고, `argo submit ci-dag.yaml`로 돌려 보세요.
+    테스트가 자기 빌드만 기다리도록 `depends`를 넣고, `argo submit ci-dag.yaml`로 제출한 뒤 ‘끝까지’를 누르세요.
   goals:
   - name: 테스트는 자기 빌드가 끝난 뒤에 시작합니다
     now: >
@@ -131,11 +112,11 @@ stages:
       if: printed contains 'publish latest'
       why: 파드끼리는 파일을 공유하지 않습니다. 값은 컨트롤러를 거쳐 넘겨야 합니다.
     - id: b
-      say: 파일에 적힌 `1.4.2`입니다
+      say: 앞 단계가 파일에 적은 `1.4.2`입니다
       if: not (printed contains 'publish latest')
       why: 단계마다 파드가 따로 뜨므로 앞 단계의 파일은 보이지 않습니다.
   task: |
-    `version` 단계의 출력이 `publish` 단계의 `tag`로 들어가게 고치세요. `argo submit publish.yaml`로 돌리고
+    `version` 단계의 출력이 `publish` 단계의 `tag`로 들어가게 고치세요. `argo submit publish.yaml`로 제출하고 ‘끝까지’를 누른 뒤
     `argo logs @latest`로 확인하세요.
   goals:
   - name: version 단계가 출력한 값을 publish 단계가 받습니다

@@ -31,7 +31,7 @@ stages:
   title: 오류부터 없애기
   situation: |
     결제 요청 다섯 건 중 한 건이 실패한다는 호출을 받았습니다. 조금 전 커밋 하나가 이미지를 v2로 올리면서 ConfigMap `settings`도 바꿨습니다.
-    v2는 [[분석]]을 통과해 끝까지 [[승격]]되었고, 화면은 온통 Healthy입니다.
+    v2는 [[분석]]을 통과해 끝까지 [[승격]]되었고, 롤아웃과 Application은 모두 Healthy입니다.
 
     배포는 Argo CD가 맡습니다. 자동 [[동기화]]는 켜져 있고 [[자가 치유]]는 꺼져 있습니다.
   predict:
@@ -52,7 +52,7 @@ stages:
       say: 승격이 끝난 뒤라서 명령이 거부됩니다
       if: failed
       why: 이전 레플리카셋이 남아 있으면 undo할 수 있습니다. 그 파드 템플릿을 선언에 옮겨 적을 뿐입니다.
-  task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 원인은 그다음에 찾습니다.
+  task: 서비스를 끊지 않고 모든 요청을 v1으로 돌리세요. 명령을 실행한 뒤에는 ‘다음 변화’를 눌러 확인하세요. 원인은 그다음에 찾습니다.
   goals:
   - name: v1이 안정 버전이 되어 모든 요청을 받습니다
     now: stable == 'v1' && serving == ['v1'] && phase == 'Healthy' && podCount.v1 == 5
@@ -86,23 +86,25 @@ stages:
     undo와 `promote --full`로 오류는 사라졌습니다. 문제의 커밋은 `settings`의 `checkout`도 `classic`에서 `express`로 바꿨습니다.
     v1은 `classic`으로만 검증했습니다. 파드는 뜰 때 이 값을 환경 변수로 읽습니다.
   predict:
-    ask: 지금 클러스터의 `checkout` 값은 무엇일까요?
-    steps: [kubectl get configmap settings -o yaml]
+    ask: 지금 Argo CD가 저장소와 다르다고 표시하는 것은 무엇일까요?
+    steps: [argocd app get shop]
     choices:
-    - id: a
-      say: "`express` 그대로입니다"
+    - id: d
+      say: 롤아웃과 ConfigMap입니다
+      if: count(Application.shop.status.resources, .status == 'OutOfSync') == 2
+      why: undo는 ConfigMap을 되돌리지 않습니다. `checkout`은 저장소에서도 클러스터에서도 `express`입니다.
+    - id: e
+      say: 없습니다
+      if: sync == 'Synced'
+      why: undo는 클러스터의 선언만 고칩니다. 저장소의 이미지는 아직 v2입니다.
+    - id: f
+      say: 롤아웃 하나입니다
       right: true
-      if: ConfigMap.settings.data.checkout == 'express'
-      why: undo는 [[파드 템플릿]]만 되돌립니다. 템플릿에는 ConfigMap의 이름만 있고 내용은 없습니다.
-    - id: b
-      say: undo가 `classic`으로 되돌렸습니다
-      if: ConfigMap.settings.data.checkout == 'classic'
-      why: 리비전에 남는 것은 파드 템플릿뿐입니다. 롤아웃은 ConfigMap의 이전 내용을 모릅니다.
-    - id: c
-      say: Argo CD가 `classic`으로 맞췄습니다
-      if: ConfigMap.settings.data.checkout == 'classic' && sync == 'Synced'
-      why: Argo CD는 저장소만 따릅니다. 저장소에는 아직 `express`가 적혀 있습니다.
-  task: 이미지와 설정을 모두 장애 전으로 돌리세요. 누가 다음 커밋을 푸시해도 그대로여야 합니다.
+      if: >
+        map(filter(Application.shop.status.resources, .status == 'OutOfSync'), .kind) == ['Rollout'] &&
+        ConfigMap.settings.data.checkout == 'express'
+      why: undo는 [[파드 템플릿]]만 되돌립니다. 템플릿에는 ConfigMap의 이름만 있어서 `checkout`은 아직 `express`입니다.
+  task: 이미지와 설정을 모두 장애 전으로 돌리세요. 누가 다음 커밋을 푸시해도 그대로여야 합니다. 조치한 뒤에는 ‘다음 변화’를 눌러 확인하세요.
   goals:
   - name: 설정이 장애 전의 값입니다
     now: ConfigMap.settings.data.checkout == 'classic'
@@ -130,35 +132,36 @@ stages:
     image in Git, settings by hand: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: v1, settle, {apply: deploy/settings.yaml, set: {checkout: classic}}]
   remember: |
     자동 롤백도 undo도 ConfigMap은 되돌리지 않습니다. 한 커밋으로 배포한 변경은 그 커밋을 되돌려야 모두 돌아옵니다.
-    이미 뜬 파드의 환경 변수는 바뀌지 않으므로, 실제 장애에서는 `kubectl argo rollouts restart web` 명령으로 파드도 새로 띄웁니다.
+    이미 뜬 파드의 환경 변수는 바뀌지 않으므로, 설정을 되돌린 뒤에는 `kubectl argo rollouts restart web` 명령으로 파드도 새로 띄웁니다.
 
 - id: prevent
-  edition: 2
+  edition: 3
   title: 재발 막기
   from: restore
   open: deploy/check.yaml
+  world: {images: {"web:v3": {errorRate: 0.12}}}
   situation: |
     복구는 끝났고 회고가 남았습니다. v2는 요청의 20%가 실패하는데도 [[임계값]]이 5%인 분석을 통과했습니다.
-    분석은 `deploy/check.yaml`에 있습니다.
+    분석은 `deploy/check.yaml`에 있습니다. 개발 팀이 급히 고친 v3도 아직 요청의 12%가 실패합니다.
   predict:
-    ask: 같은 v2를 다시 배포하면 이 분석은 [[오류율]]을 얼마로 잴까요?
-    steps: [{edit: deploy/web.yaml, set: {image: "web:v2"}}, push: v2 again, settle]
-    choices:
-    - id: a
-      say: 0%입니다
-      if: analysis.values[4] == '[0]'
-      why: 쿼리는 v2의 오류도 셉니다. 다만 v1이 받은 요청까지 합쳐서 나눕니다.
-    - id: b
-      say: 20%쯤입니다
-      if: analysis.values[4] startsWith '[0.2' || analysis.values[4] startsWith '[0.19'
-      why: 카나리만 쟀다면 20%입니다. 이 쿼리에는 버전을 구별하는 라벨 조건이 없습니다.
-    - id: c
-      say: 4%쯤입니다
-      right: true
-      if: stable == 'v2' && (analysis.values[4] startsWith '[0.04' || analysis.values[4] startsWith '[0.039')
-      why: 요청의 20%를 받는 카나리가 그중 20%를 실패합니다. 전체로는 4%라서 임계값 아래입니다.
+    ask: v3를 배포하면 이 분석은 마지막 측정에서 [[오류율]]을 몇 퍼센트로 잴까요?
+    steps: [{edit: deploy/web.yaml, set: {image: "web:v3"}}, push: Release web v3, settle]
+    number: round(float(trim(last(analysis.values), '[]')) * 1000) / 10
+    unit: "%"
+    within: 0.5
+    why: 쿼리에 버전을 구별하는 라벨 조건이 없습니다. 요청의 20%를 받는 카나리가 그중 12%를 실패하므로 전체로는 2.4%이고, v3도 통과합니다.
+  dial:
+    label: 새 버전의 오류율(1이 100%)
+    values: [0.12, 0.24, 0.4]
+    steps:
+    - world: {images: {"web:v3": {errorRate: "${value}"}}}
+    - kubectl argo rollouts set image web app=web:v3
+    - until: len(analysis.values) == 3 && 'v3' in serving
+    measured: {label: 분석이 잰 오류율, is: "round(float(trim(last(analysis.values), '[]')) * 1000) / 10"}
+    truth: {label: 새 버전의 실제 오류율, is: value * 100}
+    unit: "%"
   task: |
-    오류율이 5% 이상인 새 버전은 중단되고 그보다 낮은 버전은 끝까지 배포되게 하세요. 고친 내용은 저장소에 남아야 합니다.
+    오류율이 5% 이상인 새 버전은 중단되고 그보다 낮은 버전은 끝까지 배포되게 하세요. 고친 내용은 푸시하고 ‘다음 변화’를 눌러 동기화하세요.
 
     클러스터의 선언으로 여러 버전을 배포해서 채점합니다. 두 버전의 오류율과 태그, 파드 수, 요청량은 시험마다 다릅니다.
   trials:
@@ -166,8 +169,8 @@ stages:
       title: 나쁜 버전
       release: web:v2
       vary:
-      - {errorRate: 0.2}
-      - {errorRate: 0.2, tags: [v2, v3]}
+      - {errorRate: 0.12}
+      - {errorRate: 0.12, tags: [v2, v3]}
       - {errorRate: 0.08, replicas: 10, requestsPerSecond: [50, 70], delay: [1, 59]}
       - {errorRate: [0.3, 0.9], replicas: 2, requestsPerSecond: [200, 2000], tags: [v3, v2]}
       - {errorRate: 0.055, replicas: 2, requestsPerSecond: [1000, 2000]}
@@ -176,8 +179,8 @@ stages:
       release: web:v2
       vary:
       - {errorRate: 0}
-      # Over all requests this is the 4% of the first bad world, so no condition on that figure passes both.
-      - {errorRate: 0, baseErrorRate: 0.05}
+      # Over all requests this is the 2.4% of the first bad world, so no condition on that figure passes both.
+      - {errorRate: 0, baseErrorRate: 0.03}
       - {errorRate: 0.045, replicas: 2, requestsPerSecond: [1000, 2000], delay: [1, 59]}
       - {errorRate: 0.01, baseErrorRate: [0.2, 0.6], replicas: 4, tags: [v2, v3]}
   goals:
@@ -266,7 +269,7 @@ stages:
       "(sum(http_requests_total{rollouts_pod_template_hash=\"{{args.hash}}\",status=\"500\"}) or vector(0))
       / sum(http_requests_total{rollouts_pod_template_hash=\"{{args.hash}}\"})"}]'
     a lower threshold: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.01"}}, push: Tighten]
-    a gap around four percent: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.03 || result[0] > 0.05"}}, push: Fit]
+    a gap around the measured rate: [{edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.02 || result[0] > 0.03"}}, push: Fit]
     by version: [{edit: deploy/check.yaml, replace: {'status=~': 'version="v2", status=~', 'total[': 'total{version="v2"}['}}, push: Filter]
     a higher threshold: [*filter, {edit: deploy/check.yaml, set: {successCondition: "result[0] < 0.06"}}, push: Loosen]
     a template that only the cluster has:

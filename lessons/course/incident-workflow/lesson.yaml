@@ -38,6 +38,7 @@ stages:
       why: 재시도도 고치기 전에 복사한 템플릿을 씁니다. 그렇게 5 × 5, 모두 스물다섯 번을 시도합니다.
   task: |
     고친 템플릿으로 오늘 밤의 주문 추출을 끝내세요. 추출 둘이 동시에 돌면 DB가 버티지 못하고, 실패한 기록은 아침에 살펴볼 수 있게 남겨야 합니다.
+    명령을 실행한 뒤에는 ‘다음 변화’를 눌러 확인하세요.
   goals:
   - name: 고친 템플릿으로 주문 추출이 성공합니다
     # The line must come from the program, and not from the template.
@@ -78,34 +79,24 @@ stages:
 
 - id: tomorrow
   edition: 2
-  title: 내일부터의 예산
+  title: 재발 막기
   from: tonight
   situation: |
     오늘 밤은 넘겼습니다. 이제 같은 일이 반복되지 않게 할 차례입니다. 주문 추출은 한 번에 2분이 걸리고, 가끔 두 번까지 연달아 실패합니다.
     DB가 잠겨 명령이 응답하지 않은 날도 있었습니다.
   predict:
-    ask: "`limit`만 2로 줄이면 계속 실패하는 날에도 10분 안에 끝날까요?"
+    ask: "`limit`만 2로 줄이면, 계속 실패하는 날에 워크플로는 몇 분 만에 끝날까요?"
     steps:
     - {world: {programs: {export-v2: {exitCodes: [1]}}}}
     - {apply: nightly.yaml, set: {limit: 2}}
     - argo submit --from workflowtemplate/nightly
     - settle
-    choices:
-    - id: a
-      say: 세 번 시도하고 8분쯤에 끝납니다
-      if: workflow.seconds <= 600
-      why: "`spec` 아래의 규칙은 여전히 두 겹으로 걸립니다."
-    - id: b
-      say: 여섯 번 시도하고 17분쯤에 끝납니다
-      if: workflow.attempts == 6
-      why: 겹친 재시도는 더해지지 않고 곱해집니다.
-    - id: c
-      say: 아홉 번 시도하느라 25분을 넘깁니다
-      right: true
-      if: workflow.attempts == 9 && workflow.seconds > 1500
-      why: 3 × 3번의 시도에 그 사이의 [[백오프]]까지 더해집니다.
+    number: round(workflow.seconds / 60)
+    unit: 분
+    within: 3
+    why: "`spec` 아래의 규칙은 여전히 두 겹으로 걸립니다. 2분짜리 시도 3 × 3번에, 그 사이의 [[백오프]] 1분이 여덟 번 더해집니다."
   task: |
-    어떤 날이든 10분 안에 결론이 나도록 `nightly.yaml`을 고쳐 적용하세요. 시도는 `retryStrategy`로 세 번까지 합니다.
+    어떤 날이든 10분 안에 결론이 나도록 `nightly.yaml`을 고치고 ‘적용’을 누르세요. 시도는 `retryStrategy`로 세 번까지 합니다.
     종료 코드와 실패하기까지 걸리는 시간을 바꿔 가며 적용한 템플릿을 돌려 보고 채점합니다.
   trials:
     flaky:
@@ -205,6 +196,133 @@ stages:
     only a deadline: [{apply: nightly.yaml, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 600"}}]
     no retries: [{apply: nightly.yaml, set: {limit: 0}, replace: {"entrypoint: main": "entrypoint: main\n  activeDeadlineSeconds: 600"}}]
   remember: 재시도는 한 겹에만 걸고, 모든 시도와 백오프가 들어가는 제한 시간을 함께 겁니다.
+
+- id: write-job
+  extra: true
+  title: 야간 작업 직접 쓰기
+  files:
+  - name: billing.yaml
+    text: |
+      apiVersion: argoproj.io/v1alpha1
+      kind: WorkflowTemplate
+      metadata:
+        name: billing
+      spec:
+        # 여기에 처음부터 적습니다.
+  - name: nightly.yaml
+    replace:
+      "  retryStrategy:\n    limit: 4\n    backoff: {duration: 1m}\n": "  activeDeadlineSeconds: 60\n  onExit: unlock\n"
+      "\"export-v1\"]\n": "\"export-v2\"]\n  - name: unlock\n    container:\n      image: alpine:3.20\n      command: [sh, -c, \"unlock-db\"]\n"
+  open: billing.yaml
+  world:
+    programs:
+      make-bills: {seconds: 60, exitCodes: [0], output: made}
+      send-bills: {seconds: 20, exitCodes: [0], output: sent}
+      unlock-db: {seconds: 5, exitCodes: [0], output: unlocked}
+  setup: [apply: nightly.yaml]
+  situation: |
+    청구서를 보내는 야간 작업을 새로 맡았습니다. 이 작업은 DB를 잠그므로, 어떻게 끝나든 마지막에 잠금을 풀어야 합니다.
+
+    쓰기 전에 `nightly.yaml`로 한 가지를 확인합니다. 2분이 걸리는 추출에 제한 시간 60초를 걸고, 잠금을 푸는 `unlock`을 `onExit`에 적었습니다.
+  predict:
+    ask: 제한 시간이 지나 추출이 끊기면 `unlock`은 어떻게 될까요?
+    steps: [argo submit --from workflowtemplate/nightly, settle]
+    choices:
+    - {id: a, say: 제한 시간이 지나 실행되지 않습니다, if: "'unlocked' not in workflow.logs", why: 워크플로의 제한 시간은 종료 핸들러에는 걸리지 않습니다.}
+    - {id: b, say: "실행되지만 워크플로는 실패로 끝납니다", right: true, if: "'unlocked' in workflow.logs && workflow.phase == 'Failed'", why: 종료 핸들러는 제한 시간이 지난 뒤에도 실행됩니다. 워크플로는 그 뒤에 Failed로 끝납니다.}
+    - {id: c, say: "실행되고, 워크플로도 성공합니다", if: workflow.phase == 'Succeeded', why: 종료 핸들러가 성공해도 앞의 실패는 그대로 남습니다.}
+  task: |
+    `billing.yaml`의 `spec`을 처음부터 쓰고 ‘적용’을 누르세요. 이미지는 `alpine:3.20`이고, 명령마다 템플릿을 하나씩 둡니다.
+
+    | 명령 | 걸리는 시간 | 조건 |
+    |---|---|---|
+    | `make-bills` | 1분 | 가끔 실패하므로 모두 세 번까지 시도합니다. |
+    | `send-bills` | 20초 | 청구서를 만든 뒤에만 실행하고, 실패해도 다시 보내지 않습니다. |
+    | `unlock-db` | 5초 | 어떻게 끝나든 마지막에 한 번 실행합니다. |
+
+    명령이 응답하지 않는 밤에도 잠금 해제까지 6분 안에 끝나야 합니다. 청구서를 보내지 못했으면 워크플로는 실패해야 합니다.
+  trials:
+    flaky:
+      title: 두 번 실패하는 밤
+      steps: &billing [argo submit --from workflowtemplate/billing, settle]
+      vary:
+      - {world: {programs: {make-bills: {exitCodes: [1, 1, 0]}}}}
+      - {world: {programs: {make-bills: {exitCodes: [75, 2, 0]}}}}
+    down:
+      title: 청구서를 만들지 못하는 밤
+      steps: *billing
+      vary:
+      - {world: {programs: {make-bills: {exitCodes: [1]}}}}
+      - {world: {programs: {make-bills: {seconds: 2, exitCodes: [2]}}}}
+    unsent: {title: 전송이 실패하는 밤, steps: *billing, world: {programs: {send-bills: {exitCodes: [1]}}}}
+    stuck:
+      title: 명령이 응답하지 않는 밤
+      steps: *billing
+      vary:
+      - {world: {programs: {make-bills: {seconds: 3000}}}}
+      - {world: {programs: {send-bills: {seconds: 3000}}}}
+  goals:
+  - name: 두 번 실패해도 청구서를 보내고 잠금을 풉니다
+    in: flaky
+    now: workflow.phase == 'Succeeded' && workflow.logs == ['made', 'made', 'made', 'sent', 'unlocked'] && workflow.seconds <= 360
+    seen: &ran "워크플로 상태: ${workflow?.phase}, 걸린 시간(초): ${workflow?.seconds}, 로그: ${workflow?.logs}"
+  - name: 세 번 실패하면 보내지 않고 잠금을 푼 뒤 실패합니다
+    in: down
+    now: workflow.phase == 'Failed' && workflow.logs == ['made', 'made', 'made', 'unlocked']
+    seen: *ran
+  - name: 전송이 실패하면 다시 보내지 않고 잠금을 푼 뒤 실패합니다
+    in: unsent
+    now: workflow.phase == 'Failed' && workflow.logs == ['made', 'sent', 'unlocked']
+    seen: *ran
+  - name: 명령이 응답하지 않아도 6분 안에 잠금을 풀고 실패합니다
+    in: stuck
+    now: workflow.phase == 'Failed' && last(workflow.logs) == 'unlocked' && workflow.seconds <= 360
+    seen: *ran
+  hints:
+  - "`entrypoint`가 가리키는 템플릿에 `steps`로 두 단계를 적고, 잠금 해제는 `onExit`에 둡니다."
+  - "`retryStrategy`는 `make-bills`를 실행하는 템플릿에만 적습니다."
+  - 종료 핸들러는 제한 시간이 지난 뒤에 실행되므로 `activeDeadlineSeconds`는 360보다 짧아야 합니다. 300이면 충분합니다.
+  solution:
+  - &written
+    edit: billing.yaml
+    replace:
+      "  # 여기에 처음부터 적습니다.\n": |2
+          entrypoint: main
+          activeDeadlineSeconds: 300
+          onExit: unlock
+          templates:
+          - name: main
+            steps:
+            - - {name: make, template: make}
+            - - {name: send, template: send}
+          - name: make
+            retryStrategy: {limit: 2}
+            container:
+              image: alpine:3.20
+              command: [sh, -c, "make-bills"]
+          - name: send
+            container:
+              image: alpine:3.20
+              command: [sh, -c, "send-bills"]
+          - name: unlock
+            container:
+              image: alpine:3.20
+              command: [sh, -c, "unlock-db"]
+  - apply: billing.yaml
+  alternatives:
+    a DAG with a back-off:
+    - *written
+    - apply: billing.yaml
+      replace:
+        "steps:\n    - - {name: make": "dag:\n      tasks:\n      - {name: make"
+        "- - {name: send, ": "  - {name: send, depends: make.Succeeded, "
+        "limit: 2": "limit: 2, backoff: {duration: 10s}"
+  shortcuts:
+    no deadline: [*written, {apply: billing.yaml, set: {activeDeadlineSeconds: null}}]
+    no time left to unlock: [*written, {apply: billing.yaml, set: {activeDeadlineSeconds: 360}}]
+    unlock as a last step: [*written, {apply: billing.yaml, set: {onExit: null}, replace: {"template: send}": "template: send}\n    - - {name: unlock, template: unlock}"}}]
+    retries everywhere: [*written, {apply: billing.yaml, replace: {"entrypoint: main": "entrypoint: main\n  retryStrategy: {limit: 2}"}}]
+  remember: 재시도는 다시 실행해도 안전한 템플릿에만 적습니다. 제한 시간을 정할 때는 종료 핸들러가 쓸 시간을 남겨 둡니다.
 
 real:
   files:

@@ -13,7 +13,7 @@ stages:
 - id: count-images
   title: 이미지 세기
   situation: |
-    배포 스크립트가 롤아웃이 Healthy가 되기를 기다렸다가 파드의 이미지를 셉니다. 한 종류면 성공으로 칩니다.
+    배포 스크립트가 롤아웃이 Healthy가 되기를 기다렸다가 파드의 이미지를 셉니다. 한 종류면 성공으로 판정합니다.
     `web`의 파드는 하던 일을 마치고 내려가는 데 25초가 걸립니다.
   predict:
     ask: 멀쩡한 v2의 배포가 Healthy가 된 순간, 파드의 이미지는 몇 종류일까요?
@@ -27,8 +27,19 @@ stages:
       say: v2 한 종류입니다
       if: all(pods, .spec.containers[0].image == 'web:v2')
       why: 컨트롤러는 내려가는 파드를 세지 않습니다. 그 파드가 사라지기 전에 Healthy가 됩니다.
+  dial:
+    label: 파드가 내려가는 데 걸리는 시간(초)
+    values: [1, 10, 25, 60]
+    steps:
+    - world: {podStopSeconds: "${value}"}
+    - kubectl argo rollouts set image web app=web:v2
+    - until: stable == 'v2' && phase == 'Healthy'
+    - 2s
+    measured: {label: Healthy 2초 뒤 목록에 보이는 파드, is: len(pods)}
+    truth: {label: 요청을 받는 파드, is: podCount.v2}
+    unit: 개
   task: |
-    v2를 배포하고 재생하세요. Healthy가 되어 재생이 멈추면 파드 목록을 보세요.
+    v2를 배포하고 Healthy가 될 때까지 ‘다음 변화’를 누르세요. 그다음 파드 목록을 보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -39,7 +50,7 @@ stages:
     now: stable == 'v2' && phase == 'Healthy' && serving == ['v2']
     seen: 안정 버전은 ${stable}, 상태는 ${phase}입니다.
   honest: [promote-full]
-  hints: [일시 정지는 20초 뒤에 저절로 풀립니다. 계속 재생하세요.]
+  hints: [일시 정지는 20초 뒤에 저절로 풀립니다. ‘다음 변화’를 계속 누르세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: 파드를 세는 스크립트는 잘 끝난 배포를 실패로 보고합니다. 어느 버전이 [[안정 버전]]인지는 롤아웃의 `status.stableRS`에 [[해시]]로 적혀 있습니다.
 
@@ -230,6 +241,86 @@ stages:
     said: Healthy는 믿을 수 없고, `stableRS`만 보면 배포가 끝났는지 알 수 있습니다.
     actual: "`stableRS`는 뜨지도 못한 첫 배포에도 적히고 중단된 뒤에도 남습니다. 원하는 버전을 가리키는지와 Healthy인지를 함께 봐야 합니다."
   remember: "`stableRS`는 어느 버전인지를, `phase`는 그 버전이 떠 있는지를 알려 줍니다. 배포 완료를 판정하려면 둘 다 필요합니다."
+
+- id: write-revert-condition
+  extra: true
+  title: 되돌릴 조건 직접 쓰기
+  files:
+  - {name: revert.expr, text: "// 변수: rollout, replicaSets, pods\n"}
+  condition: revert.expr
+  world: {images: {"web:v2": {fault: CrashLoopBackOff}}}
+  setup: [{apply: web.yaml, set: {spec.progressDeadlineSeconds: 40}}, settle]
+  situation: |
+    v2의 배포가 실패하면 [[되돌리는 커밋]]을 자동으로 만드는 스크립트를 붙이려고 합니다. 먼저 실패한 배포가 어떻게 보이는지 확인합니다.
+
+    이번 v2는 파드가 뜨자마자 죽습니다. 롤아웃에 분석은 없고 `progressDeadlineSeconds: 40`이 적혀 있습니다.
+  predict:
+    ask: v2를 배포하고 1분이 지나면 롤아웃은 어떤 상태일까요?
+    steps: [*release, 1m]
+    choices:
+    - {id: a, say: 배포가 중단되고 Degraded가 됩니다, if: aborted, why: "제한 시간을 넘겼을 때 중단까지 하려면 `progressDeadlineAbort: true`를 적어야 합니다."}
+    - {id: b, say: 그대로 Progressing에 머물러 있습니다, if: phase == 'Progressing', why: 40초 동안 진전이 없으면 컨트롤러가 Degraded로 바꿉니다.}
+    - {id: c, say: 중단 없이 Degraded가 됩니다, right: true, if: phase == 'Degraded' && !aborted, why: 제한 시간은 상태만 바꿉니다. `status.abort`만 보는 스크립트는 이 실패를 놓칩니다.}
+  task: |
+    빈 `revert.expr`에 조건을 쓰고 **조건 채점하기**를 누르세요. 아래 셋이 모두 맞는 동안에만 참이어야 합니다.
+
+    - 선언한 이미지가 `web:v2`입니다.
+    - 그 배포가 중단되었거나 제한 시간을 넘겼습니다.
+    - 돌아갈 [[안정 버전]]이 따로 있습니다.
+  cases:
+    failed:
+      title: 제한 시간을 넘긴 배포
+      steps: [*release, 1m]
+      vary:
+      - {}
+      - {title: 중단했다가 v1으로 되돌린 배포, world: &sound {images: {"web:v2": {fault: null}}}, steps: [*release, 10s, *abort, 10s, *undo, 10s]}
+    other:
+      title: 끝까지 승격하는 배포
+      world: *sound
+      steps: [*release, settle]
+      vary:
+      - {}
+      - {title: v3를 중단한 배포, steps: [kubectl argo rollouts set image web app=web:v3, 10s, *abort, 10s]}
+    first:
+      title: 파드가 뜨지 않는 첫 배포
+      setup: [{apply: web.yaml, set: {image: "web:v2", spec.progressDeadlineSeconds: 40}}, until: len(pods) > 0]
+      steps: [1m]
+  goals:
+  # Between an abort and the controller's next look, either answer is fair.
+  - &needed
+    name: v2의 배포가 실패한 동안에만 참입니다
+    in: failed
+    never: >
+      declared == 'v2' && stable != 'v2' && phase == 'Degraded' ? string(answer) != 'true' :
+      !(declared == 'v2' && aborted) && string(answer) != 'false'
+    seen: "${string(answer) == 'true' ? '되돌릴 때가 아닌데 조건이 참입니다' : string(answer) == 'false' ? 'v2의 배포가 실패했는데 조건이 거짓입니다' : answer}."
+    advice:
+    - when: string(answer) in ['true', 'false'] && stable != nil
+      say: 이때 선언은 ${declared}, 안정 버전은 ${stable}, status.phase 값은 ${rollout.status.phase}입니다.
+  - {<<: *needed, name: 성공한 배포와 다른 버전의 실패에는 거짓입니다, in: other}
+  - {<<: *needed, name: 돌아갈 버전이 없는 첫 배포에서는 거짓입니다, in: first}
+  hints:
+  - 중단된 배포와 제한 시간을 넘긴 배포는 `rollout.status.phase`가 같습니다.
+  - 첫 배포에서는 `rollout.status`의 `stableRS`와 `currentPodHash`가 같습니다.
+  - 선언한 이미지는 `rollout.spec.template.spec.containers[0].image`에 있습니다. 세 조건을 `&&`로 이으세요.
+  solution:
+  - edit: revert.expr
+    text: |
+      rollout.spec.template.spec.containers[0].image == 'web:v2' &&
+      rollout.status.phase == 'Degraded' &&
+      rollout.status.stableRS != rollout.status.currentPodHash
+  alternatives:
+    by the stable ReplicaSet:
+    - edit: revert.expr
+      text: |
+        rollout.spec.template.spec.containers[0].image == 'web:v2' &&
+        (rollout.status.abort == true || rollout.status.phase == 'Degraded') &&
+        any(replicaSets, .metadata.name endsWith rollout.status.stableRS && .spec.template.spec.containers[0].image != 'web:v2')
+  shortcuts:
+    only an abort: [{edit: revert.expr, text: "rollout.status.abort == true && rollout.spec.template.spec.containers[0].image == 'web:v2'"}]
+    any version: [{edit: revert.expr, text: "rollout.status.phase == 'Degraded' && rollout.status.stableRS != rollout.status.currentPodHash"}]
+    a first release too: [{edit: revert.expr, text: "rollout.status.phase == 'Degraded' && rollout.spec.template.spec.containers[0].image == 'web:v2'"}]
+  remember: 되돌리는 커밋을 자동으로 만들 때는 어느 버전이 실패했는지, 돌아갈 버전이 있는지까지 확인합니다.
 
 real:
   files: [web.yaml]

@@ -16,10 +16,10 @@ stages:
   predict:
     ask: "`replicas`만 6으로 고쳐 적용하면 어떻게 될까요?"
     choices:
-    - {id: a, say: 중단된 롤아웃이라 그대로 다섯 개입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 버전의 파드 수를 선언에 맞춥니다.}
-    - {id: b, say: v1 파드가 하나 늡니다, right: true, if: "aborted && serving == ['v1']", why: "`replicas`는 파드 템플릿 밖에 있어서 새 배포가 아닙니다."}
-    - {id: c, say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용할 때마다 배포가 시작되지는 않습니다. 컨트롤러는 파드 템플릿의 해시와 단계가 바뀌었는지를 봅니다.}
-  task: "`web.yaml`의 `replicas`를 6으로 고쳐 적용하세요."
+    - {id: a, say: 파드는 다섯 개 그대로입니다, if: podCount.v1 == 5, why: 중단된 뒤에도 컨트롤러는 안정 버전의 파드 수를 선언에 맞춥니다.}
+    - {id: b, say: v1 파드가 하나 늘어 여섯 개가 됩니다, right: true, if: "aborted && serving == ['v1']", why: "파드 수를 바꾸는 것은 새 배포가 아닙니다. 요청을 받고 있는 안정 버전이 늘어납니다."}
+    - {id: c, say: v2 배포가 다시 시작됩니다, if: "'v2' in serving", why: 적용할 때마다 배포가 시작되지는 않습니다. 파드 수만 바뀌면 중단된 상태가 유지됩니다.}
+  task: "`web.yaml`의 `replicas`를 6으로 고쳐 적용하고 ‘다음 변화’를 누르세요."
   goals:
   - name: v1 파드가 여섯 개가 됩니다
     now: podCount.v1 == 6
@@ -27,9 +27,9 @@ stages:
     lost:
     - when: promoted == 'v2'
       say: 자동 롤백되었던 v2가 승격되어, 늘릴 v1 파드가 남지 않습니다.
-  hints: [이미지는 건드리지 말고 적용한 뒤 재생하세요.]
+  hints: [이미지는 건드리지 말고 적용한 뒤, 파드가 준비될 때까지 ‘다음 변화’를 누르세요.]
   solution: [{apply: web.yaml, set: {replicas: 6}}, settle]
-  remember: 파드 템플릿 밖의 필드를 고치면 새 배포가 시작되지 않습니다. 그래도 선언에 남은 v2는 사람이 되돌릴 때까지 그대로입니다.
+  remember: 배포가 중단된 롤아웃도 파드 수는 바꿀 수 있습니다. 상태는 여전히 Degraded입니다.
 
 - id: env
   edition: 2
@@ -38,10 +38,10 @@ stages:
   predict:
     ask: 환경 변수 하나만 고쳐 적용하면 어떻게 될까요?
     choices:
-    - {id: a, say: 중단된 롤아웃이라 아무 일도 없습니다, if: len(replicaSets) == 2, why: 중단은 그 리비전에만 걸립니다. 파드 템플릿이 바뀌면 풀립니다.}
-    - {id: b, say: v1 파드가 새 설정으로 바뀝니다, if: declared == 'v1', why: 컨트롤러는 바뀐 줄만 골라 배포하지 않습니다. 파드 템플릿을 통째로 배포합니다.}
-    - {id: c, say: 새 설정과 함께 v2가 다시 배포됩니다, right: true, if: len(replicaSets) == 3 && failedRequests > 0, why: 해시가 달라져 새 리비전이 생기고 그 템플릿의 이미지는 v2입니다.}
-  task: "`value: info`를 `value: debug`로 고쳐 적용하고 끝까지 재생하세요."
+    - {id: a, say: 중단된 상태가 유지되고 아무 일도 없습니다, if: len(replicaSets) == 2, why: 중단은 그 리비전에만 걸립니다. 파드 템플릿이 바뀌면 풀립니다.}
+    - {id: b, say: 새 설정의 v1 파드가 뜹니다, if: declared == 'v1', why: 컨트롤러는 바뀐 줄만 골라 배포하지 않습니다. 파드 템플릿을 통째로 배포합니다.}
+    - {id: c, say: 새 설정의 v2 파드가 뜹니다, right: true, if: len(replicaSets) == 3 && failedRequests > 0, why: 해시가 달라져 새 리비전이 생기고 그 템플릿의 이미지는 v2입니다.}
+  task: "`value: info`를 `value: debug`로 고쳐 적용하고 ‘끝까지’를 누르세요."
   goals:
   - name: 새 리비전이 배포되었다가 다시 중단됩니다
     once:
@@ -55,7 +55,7 @@ stages:
   stops:
   - when: "'v2' in serving && rollout.spec.template.spec.containers[0].env[0].value == 'debug'"
     say: 로그 수준만 바꿨는데 v2가 다시 요청을 받습니다.
-  hints: [컨테이너의 `env` 아래에 있습니다. 분석이 끝나려면 1분 넘게 재생해야 합니다.]
+  hints: [컨테이너의 `env` 아래에 있습니다. 도중에 멈추면 ‘끝까지’를 다시 누르세요.]
   solution: [{apply: web.yaml, set: {value: debug}}, settle]
   alternatives:
     mend the image too: [{apply: web.yaml, set: {value: debug, image: "web:v1"}}, settle]
@@ -69,13 +69,13 @@ stages:
   from: env
   situation: 두 번째 자동 롤백이 끝났습니다. 동료에게는 여전히 `debug` 로그가 필요합니다.
   predict:
-    ask: "`undo` 명령을 내리면 선언은 어느 이미지가 될까요?"
+    ask: "`undo` 명령을 내리면 어떻게 될까요?"
     steps: [kubectl argo rollouts undo web, 10s]
     choices:
-    - {id: a, say: 어제 중단된 v2입니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 배포됩니다.}
-    - {id: b, say: 안정 버전인 v1입니다, if: declared == 'v1', why: "`undo`는 안정 버전이 아니라 바로 앞 리비전을 고릅니다."}
-    - {id: c, say: 중단된 상태라서 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
-  task: v2를 다시 배포하지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다.
+    - {id: a, say: 선언이 어제 중단된 v2로 바뀝니다, right: true, if: declared == 'v2' && 'v2' in serving, why: 바로 앞 리비전은 어제의 v2입니다. 나쁜 버전이 세 번째로 배포됩니다.}
+    - {id: b, say: 선언이 안정 버전인 v1으로 바뀝니다, if: declared == 'v1', why: "`undo`는 안정 버전이 아니라 바로 앞 리비전을 고릅니다."}
+    - {id: c, say: 명령이 거부됩니다, if: failed, why: "`undo`는 롤아웃의 상태를 따지지 않고 파드 템플릿을 바꿉니다."}
+  task: v2를 다시 배포하지 않고 `LOG_LEVEL=debug` 설정을 끝까지 배포하세요. 분석은 건너뛰지 않습니다. 파일을 고쳐 적용한 뒤 ‘끝까지’를 누르세요.
   goals:
   - name: v1이 debug 설정으로 분석을 거쳐 Healthy가 됩니다
     now: phase == 'Healthy' && stable == 'v1' && rollout.spec.template.spec.containers[0].env[0].value == 'debug' && analysis.successful >= 5

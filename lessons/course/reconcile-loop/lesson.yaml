@@ -18,11 +18,11 @@ stages:
   predict:
     ask: 이 파일을 처음 적용하면 어디까지 진행될까요?
     choices:
-    - {id: a, say: 승격하기 전에는 파드를 띄우지 않습니다, if: len(pods) == 0, why: 승격은 일시 정지한 배포를 다음으로 넘길 때만 필요합니다. 배포는 적용만 하면 시작됩니다.}
-    - {id: b, say: 20%에서 일시 정지하고 승격을 기다립니다, if: phase == 'Paused', why: 단계는 안정 버전과 새 버전을 나누는 방법입니다. 첫 배포에는 나눌 안정 버전이 없습니다.}
-    - {id: c, say: 일시 정지 없이 세 개를 모두 띄웁니다, right: true, if: phase == 'Healthy' && 'RolloutPaused' not in events, why: 첫 배포는 단계와 분석을 모두 건너뜁니다. 단계는 두 번째 배포부터 쓰입니다.}
+    - {id: a, say: 레플리카셋만 만들고 승격을 기다립니다, if: len(pods) == 0, why: 승격은 일시 정지한 배포를 다음으로 넘길 때만 필요합니다. 배포는 적용만 하면 시작됩니다.}
+    - {id: b, say: 파드 하나를 띄우고 승격을 기다립니다, if: phase == 'Paused', why: 단계는 안정 버전과 새 버전을 나누는 방법입니다. 첫 배포에는 나눌 안정 버전이 없습니다.}
+    - {id: c, say: 파드 세 개를 모두 띄우고 Healthy가 됩니다, right: true, if: phase == 'Healthy' && 'RolloutPaused' not in events, why: 첫 배포는 단계와 분석을 모두 건너뜁니다. 단계는 두 번째 배포부터 쓰입니다.}
   task: |
-    `web.yaml`을 적용한 뒤 **조정 한 번**을 거듭 누르세요. [타임라인](panel:timeline)에서 누가 깨어나 무엇을 바꾸는지 따라가 보세요.
+    `web.yaml`을 적용한 뒤 ‘조정 한 번’을 여러 번 누르세요. [타임라인](panel:timeline)에서 누가 깨어나 무엇을 바꾸는지 따라가 보세요.
   goals:
   - name: 롤아웃 컨트롤러가 레플리카셋을 만듭니다
     once: len(replicaSets) == 1
@@ -50,11 +50,11 @@ stages:
   predict:
     ask: 파드 하나를 지우면 어떻게 될까요?
     choices:
-    - {id: a, say: 다시 적용할 때까지 두 개로 남습니다, if: podCount.v1 == 2, why: 선언은 한 번 실행하고 끝나는 명령이 아닙니다. 어긋날 때마다 컨트롤러가 다시 맞춥니다.}
-    - {id: b, say: 레플리카셋 컨트롤러가 하나를 새로 만듭니다, right: true, if: "'SuccessfulCreate' in events && 'ScalingReplicaSet' not in events", why: 레플리카셋의 선언은 여전히 세 개입니다. 롤아웃 컨트롤러는 수를 다시 세어 status에 적을 뿐입니다.}
-    - {id: c, say: 롤아웃 컨트롤러가 새 리비전을 배포합니다, if: len(replicaSets) > 1, why: 리비전은 파드 템플릿이 바뀔 때만 생깁니다.}
+    - {id: a, say: 파일을 다시 적용할 때까지 두 개로 남습니다, if: podCount.v1 == 2, why: 선언은 한 번 실행하고 끝나는 명령이 아닙니다. 어긋날 때마다 컨트롤러가 다시 맞춥니다.}
+    - {id: b, say: 같은 리비전의 파드가 하나 생깁니다, right: true, if: "'SuccessfulCreate' in events && 'ScalingReplicaSet' not in events", why: 레플리카셋의 선언은 여전히 세 개이므로 레플리카셋 컨트롤러가 하나를 채웁니다. 롤아웃 컨트롤러는 수를 다시 세어 status에 적을 뿐입니다.}
+    - {id: c, say: 리비전이 오르고 배포가 새로 시작됩니다, if: len(replicaSets) > 1, why: 선언은 바뀌지 않았으므로 새로 배포할 것이 없습니다.}
   task: |
-    파드 이름을 확인하고 `kubectl delete pod 이름` 명령으로 하나를 지우세요. 그다음 조정을 한 번씩 진행하세요.
+    파드 이름을 확인하고 `kubectl delete pod 이름` 명령으로 하나를 지우세요. 그다음 ‘조정 한 번’이나 ‘다음 변화’를 눌러 누가 반응하는지 보세요.
 
     ```sh
     kubectl get pods

@@ -15,22 +15,21 @@ stages:
   predict:
     ask: 워크플로가 포기할 때까지 `send` 파드는 몇 개 뜰까요?
     when: workflow.phase == 'Failed'
-    choices:
-    - id: a
-      say: 1개입니다
-      if: workflow.attempts == 1
-      why: 종료 코드가 0이 아닌 실패는 기본 정책에서도 재시도합니다.
-    - id: b
-      say: 2개입니다
-      if: workflow.attempts == 2
-      why: "`limit`은 실패한 뒤에 더 해 보는 횟수입니다. 처음 한 번이 따로 있습니다."
-    - id: c
-      say: 3개입니다
-      right: true
-      if: workflow.attempts == 3
-      why: 첫 시도 한 번에 재시도 두 번입니다.
+    number: workflow.attempts
+    unit: 개
+    why: "`limit`은 실패한 뒤에 더 해 보는 횟수입니다. 첫 시도 한 번에 재시도 두 번이 더해집니다."
+  dial:
+    label: limit
+    values: [0, 1, 2, 3, 5]
+    steps:
+    - {apply: upload.yaml, replace: {"limit: 2": "limit: ${value}"}}
+    - argo submit --from workflowtemplate/upload
+    - settle
+    measured: {label: 실제 호출, is: workflow.attempts}
+    truth: {label: 협력사가 허락한 호출, is: "2"}
+    unit: 번
   task: |
-    먼저 그대로 돌려서 [그래프](panel:workflow)에서 시도를 세어 보세요. 그런 다음 약속을 지키도록 `upload.yaml`을 고쳐 적용하세요.
+    먼저 그대로 제출하고 ‘다음 변화’를 누르면서 [그래프](panel:workflow)에서 시도를 세어 보세요. 그런 다음 약속을 지키도록 `upload.yaml`을 고쳐 적용하세요.
     다시 보내는 일은 `retryStrategy`에 맡깁니다. 실패할 때의 종료 코드는 그때그때 다르고, 호출 한 번은 길면 1분이 걸립니다.
 
     ```sh
@@ -126,26 +125,25 @@ stages:
   setup: [apply: upload.yaml]
   situation: |
     협력사가 호출을 **세 번까지** 허락했습니다. 동료는 템플릿마다 적기 번거롭다며 `limit: 2`를 `spec` 바로 아래로 옮겼습니다.
-    여기에 적은 규칙은 자기 규칙이 없는 모든 템플릿에 적용됩니다. 협력사 서버는 아직 내려가 있습니다.
+    여기에 적은 규칙은 템플릿의 기본값이 됩니다. 협력사 서버는 아직 내려가 있습니다.
   predict:
     ask: 이번에는 `send` 파드가 몇 개 뜰까요?
     when: workflow.phase == 'Failed'
-    choices:
-    - id: a
-      say: 9개입니다
-      right: true
-      if: workflow.attempts == 9
-      why: "`main`이 세 번 돌고, 그때마다 `send`가 세 번 돕니다."
-    - id: b
-      say: 6개입니다
-      if: workflow.attempts == 6
-      why: 횟수는 더해지지 않고 곱해집니다. `main`을 다시 돌릴 때마다 `send`는 처음부터 셉니다.
-    - id: c
-      say: 3개입니다
-      if: workflow.attempts == 3
-      why: "`steps`를 담은 `main`도 템플릿이라서 똑같이 재시도됩니다."
+    number: workflow.attempts
+    unit: 개
+    why: "`steps`를 담은 `main`도 템플릿이라서 재시도됩니다. `main`이 세 번 돌고, 그때마다 `send`가 세 번 돕니다."
+  dial:
+    label: limit
+    values: [0, 1, 2, 3]
+    steps:
+    - {apply: upload.yaml, replace: {"limit: 2": "limit: ${value}"}}
+    - argo submit --from workflowtemplate/upload
+    - settle
+    measured: {label: 실제 호출, is: workflow.attempts}
+    truth: {label: 협력사가 허락한 호출, is: "3"}
+    unit: 번
   task: |
-    그대로 한 번 돌려 본 뒤, 호출이 세 번에서 끝나도록 고쳐 적용하세요.
+    그대로 제출하고 ‘다음 변화’를 누르면서 끝까지 지켜보세요. 그런 다음 호출이 세 번에서 끝나도록 고쳐 적용하세요.
     다시 보내는 일은 `retryStrategy`에 맡깁니다. 실패할 때의 종료 코드는 그때그때 다르고, 호출 한 번은 길면 1분이 걸립니다.
 
     ```sh

@@ -21,7 +21,7 @@ stages:
       if: declared == 'v1'
       why: 롤백이라는 이름과 달리 컨트롤러는 `spec.template`을 고치지 않습니다. 돌아간 것은 파드와 요청뿐입니다.
     - id: b
-      say: v2 그대로입니다
+      say: v2가 적혀 있습니다
       right: true
       if: declared == 'v2' && serving == ['v1']
       why: 컨트롤러는 `status.abort`를 켜고 카나리 파드를 내릴 뿐입니다. 선언은 v2인데 요청은 v1이 받습니다.
@@ -30,7 +30,7 @@ stages:
       if: rollout == nil
       why: 롤아웃은 Degraded 상태로 남아서 v1 파드를 계속 관리합니다.
   task: |
-    `web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 재생하세요.
+    `web.yaml`의 이미지를 `web:v2`로 고쳐 적용하고 ‘끝까지’를 누르세요. 도중에 멈추면 설명을 읽고 다시 누르세요.
   goals:
   - name: v2가 요청을 받기 시작합니다
     once: "'v2' in serving"
@@ -54,7 +54,7 @@ stages:
     say: 측정이 두 번 실패했습니다. 한 번 더 실패하면 중단됩니다.
   hints:
   - "편집기에서 `image: web:v1` 줄을 찾으세요. 고친 뒤에 적용해야 클러스터에 전달됩니다."
-  - 시간은 재생해야 흐릅니다. 도중에 멈추면 설명을 읽고 다시 재생하세요.
+  - 적용만 해서는 시간이 흐르지 않습니다. ‘끝까지’를 누르세요.
   solution:
   - {apply: web.yaml, set: {image: "web:v2"}}
   - settle
@@ -72,25 +72,24 @@ stages:
   from: abort
   situation: |
     오류는 사라졌지만 [롤아웃](panel:rollout)은 Degraded 상태입니다. 선언이 v2인 한 기다려도 풀리지 않습니다.
-    이대로 두면 다음에 [[파드 템플릿]]을 고치는 사람이 v2를 함께 배포하게 됩니다.
   predict:
-    ask: 선언을 v1으로 되돌리면 카나리 단계를 처음부터 다시 밟을까요?
+    ask: 선언을 v1으로 되돌리면 어떻게 될까요?
     choices:
     - id: a
-      say: 20%부터 분석까지 다시 밟습니다
+      say: 20%부터 분석까지 거친 뒤 Healthy가 됩니다
       if: len(analyses) > 1
       why: 단계는 새 버전을 검증하는 절차입니다. v1은 이미 [[안정 버전]]이라서 검증할 것이 없습니다.
     - id: b
-      say: 단계 없이 v1 파드를 모두 새로 띄웁니다
+      say: 파드를 모두 새로 띄운 뒤 Healthy가 됩니다
       if: len(replicaSets) > 2 || peakPods > 5
       why: 파드 템플릿이 같으면 [[해시]]도 같습니다. 돌고 있는 레플리카셋을 그대로 씁니다.
     - id: c
-      say: 파드는 그대로 두고 바로 Healthy가 됩니다
+      say: 지금 있는 파드로 바로 Healthy가 됩니다
       right: true
       if: len(analyses) == 1 && peakPods == 5 && seconds < 5
       why: 선언이 [[안정 버전]]과 같아졌으므로 컨트롤러가 단계를 모두 건너뜁니다.
   task: |
-    서비스를 끊지 않고 롤아웃을 Healthy로 만드세요. `web.yaml`을 다시 적용해도 v2가 배포되지 않아야 합니다.
+    서비스를 끊지 않고 롤아웃을 Healthy로 만드세요. 고친 뒤에는 ‘다음 변화’를 눌러 확인합니다. `web.yaml`을 다시 적용해도 v2가 배포되지 않아야 합니다.
   goals:
   - name: 클러스터의 선언이 v1이고 Healthy입니다
     now: declared == 'v1' && phase == 'Healthy'
@@ -104,7 +103,7 @@ stages:
   hints:
   - "`retry`는 같은 v2를 한 번 더 배포할 뿐입니다. 바꿔야 하는 것은 `spec.template`입니다."
   - "[[undo]] 명령은 클러스터의 선언만 고칩니다. 파일에는 v2가 남습니다."
-  - "`web.yaml`의 이미지를 `web:v1`으로 고쳐 적용하고 재생하세요."
+  - "`web.yaml`의 이미지를 `web:v1`으로 고쳐 적용하고 ‘다음 변화’를 누르세요."
   solution:
   - {apply: web.yaml, set: {image: "web:v1"}}
   - settle

@@ -17,7 +17,7 @@ setup:
 stages:
 - id: undo
   edition: 2
-  title: 손으로 undo
+  title: 직접 undo하기
   setup: [settle]
   situation: |
     [[저장소]]에 올린 v2가 [[자동 롤백]]되어 롤아웃이 Degraded 상태입니다. 당직자가 [[undo]] 명령으로 선언을 v1으로 돌리려고 합니다.
@@ -26,7 +26,7 @@ stages:
     ask: undo하고 몇 분이 지나면 어떻게 되어 있을까요?
     choices:
     - id: a
-      say: 선언이 v1이고 Healthy입니다
+      say: 선언이 v1으로 돌아와 Healthy가 되어 있습니다
       if: declared == 'v1' && git == 'v2'
       why: 잠깐은 그렇습니다. 하지만 선언이 저장소와 달라졌으므로 [[자가 치유]]가 v2를 다시 씁니다.
     - id: b
@@ -39,7 +39,7 @@ stages:
       if: git == 'v1'
       why: Argo CD는 저장소를 읽기만 합니다. 클러스터의 변경을 저장소에 올리지 않습니다.
   task: |
-    undo하고 재생하면서 [맨 위 그림](panel:gap)의 선언을 지켜보세요.
+    undo하고 ‘다음 변화’를 누르면서 [맨 위 그림](panel:gap)의 선언을 지켜보세요.
 
     ```sh
     kubectl argo rollouts undo web
@@ -57,8 +57,8 @@ stages:
       say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
   stops:
   - when: "'v2' in serving && int(rollout.metadata.annotations['rollout.argoproj.io/revision']) > 2"
-    say: 자가 치유가 undo를 덮어썼습니다. 사용자가 다시 v2의 오류를 만납니다.
-  hints: [명령을 실행한 뒤 재생하세요. 누가 선언을 고쳤는지는 타임라인에 남습니다.]
+    say: 자가 치유가 undo를 덮어썼습니다. 사용자 요청이 다시 v2에서 실패합니다.
+  hints: [명령을 실행한 뒤 ‘다음 변화’를 누르세요. 누가 선언을 고쳤는지는 타임라인에 남습니다.]
   solution: [kubectl argo rollouts undo web, settle]
   shortcuts:
     retry: [kubectl argo rollouts retry rollout web]
@@ -79,7 +79,7 @@ stages:
     이번에는 자가 치유를 끄고 undo했습니다. 자동 [[동기화]]는 켜 둔 채입니다.
     [Application](panel:application)은 OutOfSync이지만 롤아웃은 v1으로 Healthy입니다.
 
-    사정을 모르는 동료가 `README.md`에 한 줄을 보탰습니다. `deploy` 폴더는 건드리지 않았습니다.
+    사정을 모르는 동료가 `README.md`에 한 줄을 추가했습니다. `deploy` 폴더는 건드리지 않았습니다.
   predict:
     ask: 이 커밋을 푸시하면 어떻게 될까요?
     choices:
@@ -97,7 +97,7 @@ stages:
       if: declared == 'v2' && 'v2' in serving
       why: 새 커밋이 오면 저장소의 매니페스트를 모두 적용합니다. 거기에는 아직 v2가 적혀 있습니다.
   task: |
-    동료의 변경을 푸시하고 재생하세요.
+    동료의 변경을 푸시하고 ‘다음 변화’를 누르세요.
 
     ```sh
     git commit -am "Update README"
@@ -117,7 +117,7 @@ stages:
         declared == 'v2' && sync == 'Synced' &&
         Application.shop.status.operationState.syncResult.revision == Application.shop.status.history[1].revision
       say: 새 커밋이 동기화되기 전에 선언이 이미 v2가 되어, 커밋 때문에 달라질 것이 없습니다.
-  hints: [세 명령을 차례로 실행하고 재생하세요.]
+  hints: [세 명령을 차례로 실행하고 ‘다음 변화’를 누르세요.]
   solution: [git commit -am "Update README", git push, argocd app get shop --refresh, settle]
   shortcuts:
     not pushed: [git commit -am README]
@@ -137,7 +137,7 @@ stages:
     steps: [1h]
     choices:
     - id: a
-      say: 처음부터 끝까지 1분 남짓입니다
+      say: 처음부터 끝까지 1분 남짓으로 일정합니다
       if: aborts > 30
       why: 같은 커밋으로 자가 치유를 거듭하면 Argo CD가 [[백오프]]를 늘립니다.
     - id: b
@@ -149,7 +149,7 @@ stages:
       right: true
       if: aborts > 10 && aborts < 20 && !settled
       why: 중단되면 스크립트가 undo하고, 그러면 자가 치유가 v2를 다시 배포합니다. 자가 치유의 간격이 5분까지 늘어날 뿐 반복은 끝나지 않습니다.
-  task: 재생하면서 [롤아웃](panel:rollout)의 [[리비전]]이 오르는 것을 지켜보세요.
+  task: ‘다음 변화’를 누르면서 [롤아웃](panel:rollout)의 [[리비전]]이 오르는 것을 지켜보세요.
   goals:
   - name: v2가 네 번째로 배포될 때까지 지켜봅니다
     once: aborts >= 3 && 'v2' in serving && !aborted
@@ -159,20 +159,20 @@ stages:
   stops:
   - when: declared == 'v1' && git == 'v2' && aborts >= 1
     say: 스크립트가 undo했습니다. 이제 선언이 저장소와 다릅니다.
-  hints: [처음에는 한 바퀴에 1분 남짓 걸립니다. 재생 속도를 올려 보세요.]
+  hints: [처음에는 한 번 반복하는 데 1분 남짓 걸립니다. ‘다음 변화’를 계속 누르세요.]
   honest: [wait]
   solution: [until: "aborts >= 3 && 'v2' in serving && !aborted"]
   myth:
     said: 저장소가 새 이미지를 가리키기만 하면 배포와 롤백이 끝없이 반복됩니다.
     actual: 그것만으로는 [Degraded인 채로 남습니다](lesson:synced-but-degraded). 반복은 누군가 클러스터의 선언만 되돌리고 자가 치유가 그것을 덮어쓸 때 생깁니다.
-  remember: 두 자동화가 같은 필드에 서로 다른 값을 쓰면 끝이 나지 않습니다.
+  remember: 스크립트는 선언을 v1으로, 자가 치유는 v2로 계속 고칩니다. 자동화 둘이 같은 필드에 다른 값을 쓰지 않게 해야 합니다.
 
 - id: end
-  title: 반복 끝내기
+  title: 스크립트 끄기
   from: script
   mayChange: [onCall]
   situation: |
-    v2가 네 번째로 배포되고 있습니다. 한 바퀴 돌 때마다 사용자가 오류를 만납니다. [환경](panel:world)에서 스크립트를 끄자는 의견이 나왔습니다.
+    v2가 네 번째로 배포되고 있습니다. 배포될 때마다 사용자 요청이 실패합니다. [환경](panel:world)에서 스크립트를 끄자는 의견이 나왔습니다.
   predict:
     ask: 스크립트만 끄면 어떤 상태로 끝날까요?
     steps: [world: {onCall: false}, 15m]
@@ -187,10 +187,10 @@ stages:
       if: declared == 'v1' && phase == 'Healthy'
       why: 선언을 v1으로 돌리던 것은 스크립트뿐입니다. 저장소는 줄곧 v2였습니다.
     - id: c
-      say: 끝나지 않고 계속 반복됩니다
+      say: 스크립트가 없어도 배포와 중단이 계속 반복됩니다
       if: aborts > 1
       why: undo가 없으면 선언이 저장소와 같으므로 자가 치유가 할 일도 없습니다.
-  task: v2가 다시는 배포되지 않게 반복을 끝내세요.
+  task: v2가 다시는 배포되지 않게 반복을 끝내세요. 조치한 뒤에는 ‘다음 변화’를 눌러 확인하세요.
   goals:
   - name: 저장소가 v1을 가리킵니다
     now: git == 'v1'
@@ -200,7 +200,7 @@ stages:
     seen: 선언은 ${declared}, Application은 ${sync}, ${health}입니다.
   hints:
   - 자가 치유가 v2를 어디에서 가져오는지 생각해 보세요.
-  - "`git revert --no-edit HEAD` 명령으로 [[되돌리는 커밋]]을 만들어 푸시하고 재생하세요."
+  - "`git revert --no-edit HEAD` 명령으로 [[되돌리는 커밋]]을 만들어 푸시하고 ‘다음 변화’를 누르세요."
   solution: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
   alternatives:
     edit the tag, and wait for the poll: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, git commit -am v1, git push, 10m]

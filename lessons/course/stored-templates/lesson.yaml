@@ -21,21 +21,21 @@ stages:
       if: workflow.nodes.report.image == 'alpine:3.19'
       why: 컨트롤러는 첫 [[조정]] 때 `status.storedTemplates`에 복사해 둔 템플릿으로 파드를 만듭니다.
     - id: b
-      say: 새 이미지 `alpine:3.20`으로 돕니다
+      say: 방금 고친 이미지 `alpine:3.20`으로 돕니다
       if: workflow.nodes.report.image == 'alpine:3.20'
       why: 파드는 나중에 생기지만 템플릿은 워크플로가 시작할 때 이미 복사해 두었습니다. 아직 오지 않은 단계도 마찬가지입니다.
     - id: c
       say: 템플릿이 달라져서 실패합니다
       if: workflow.phase != 'Succeeded'
-      why: 내용을 고쳐도 도는 워크플로에는 영향이 없습니다. 다만 WorkflowTemplate을 지우면 실패합니다.
+      why: 컨트롤러는 원본의 내용이 바뀌었는지 비교하지 않습니다.
   task: |
-    빌드를 시작하고 재생하세요.
+    빌드를 시작하고 ‘다음 변화’를 누르세요.
 
     ```sh
     argo submit build.yaml
     ```
 
-    재생이 멈추면 `library.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
+    `compile`이 돌기 시작하면 `library.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, ‘끝까지’를 누르세요.
   goals:
   - name: 이전 템플릿으로 빌드를 시작합니다
     once: "'alpine:3.19' in workflow.storedImages"
@@ -62,7 +62,7 @@ stages:
     say: report 파드가 생겼습니다. 어느 이미지인지 보세요.
   hints:
   - 고칠 곳은 `build.yaml`이 아니라 `library.yaml`의 `report` 템플릿입니다.
-  - 적용하고 나면 [맨 위 그림](panel:gap)의 두 칸이 달라집니다. 그 뒤에 재생하세요.
+  - 적용하고 나면 [맨 위 그림](panel:gap)의 두 칸이 달라집니다. 그 뒤에 ‘끝까지’를 누르세요.
   solution:
   - argo submit build.yaml
   - until: workflow.nodes.compile.phase == 'Running'
@@ -84,23 +84,12 @@ stages:
   situation: |
     첫 빌드는 이전 이미지로 끝났고 WorkflowTemplate에는 새 이미지가 들어 있습니다. `build.yaml`은 한 글자도 고치지 않았습니다.
   predict:
-    ask: 같은 `build.yaml`로 워크플로를 하나 더 만들면 첫 빌드의 고정된 템플릿은 어떻게 될까요?
-    choices:
-    - id: a
-      say: 쓸 일이 없어져 지워집니다
-      if: len(workflows[0].storedImages) == 0
-      why: 사본은 그 워크플로의 `status`에 들어 있습니다. 워크플로를 지울 때까지 남습니다.
-    - id: b
-      say: 3.19인 채로 남습니다
-      right: true
-      if: "'alpine:3.19' in workflows[0].storedImages && 'alpine:3.20' in workflow.storedImages"
-      why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다. 3.20은 새 빌드의 사본에만 들어갑니다.
-    - id: c
-      say: 새 빌드와 함께 3.20이 됩니다
-      if: "'alpine:3.20' in workflows[0].storedImages"
-      why: 한번 고정된 템플릿은 바뀌지 않습니다. 첫 빌드에는 그때 실제로 돌린 내용이 남습니다.
+    ask: 같은 `build.yaml`로 빌드를 하나 더 돌리면, 두 워크플로 가운데 고정된 템플릿이 `alpine:3.20`인 것은 몇 개일까요?
+    number: count(workflows, 'alpine:3.20' in .storedImages)
+    unit: 개
+    why: 워크플로마다 시작할 때의 사본을 하나씩 갖습니다. 3.20은 새 빌드의 사본에만 들어가고, 첫 빌드에는 그때 실행한 3.19가 남습니다.
   task: |
-    첫 빌드의 기록은 남겨 두고, `report`가 새 이미지로 도는 빌드를 한 번 더 돌리세요.
+    첫 빌드의 기록은 남겨 두고, `report`가 새 이미지로 도는 빌드를 한 번 더 제출하고 ‘끝까지’를 누르세요.
   goals:
   - name: 새 워크플로가 alpine:3.20으로 성공합니다
     now: any(workflows, .phase == 'Succeeded' && 'alpine:3.20' in .images)
@@ -110,7 +99,7 @@ stages:
     seen: 첫 빌드의 워크플로가 지워졌습니다.
   hints:
   - 워크플로 오브젝트 하나는 실행 한 번입니다. 다시 돌리려면 오브젝트를 새로 만듭니다.
-  - 터미널에서 `argo submit build.yaml`을 실행하고 재생하세요.
+  - 터미널에서 `argo submit build.yaml`을 실행하고 ‘끝까지’를 누르세요.
   solution: [argo submit build.yaml, settle]
   alternatives:
     resubmit: ["argo resubmit ${workflow.name}", settle]
@@ -118,7 +107,7 @@ stages:
     apply the template again: [apply: library.yaml]
     delete the first: ["kubectl delete workflow ${workflow.name}", argo submit build.yaml]
   remember: |
-    고친 템플릿은 새로 만드는 워크플로에만 들어갑니다. 그 덕분에 한 실행에 이전 정의와 새 정의가 섞이지 않고,
+    워크플로는 저마다 시작할 때의 WorkflowTemplate을 복사해 둡니다. 그 덕분에 한 실행에 이전 정의와 새 정의가 섞이지 않고,
     이전 실행이 무엇을 돌렸는지 확인해서 그대로 재현할 수 있습니다.
 
 real:

@@ -13,7 +13,7 @@ stages:
   title: 커밋으로 배포하기
   situation: |
     이 팀은 [[GitOps]]로 배포합니다. [[저장소]]의 `deploy` 폴더에 푸시하면 Argo CD가 클러스터에 [[동기화]]합니다.
-    [Application](panel:application)은 저장소와 클러스터가 같으면 Synced, 다르면 OutOfSync라고 알려 줍니다.
+    [Application](panel:application)에는 동기화 상태(Synced, OutOfSync)와 헬스(Healthy, Degraded)가 표시됩니다.
 
     오늘 배포할 v2는 요청의 30%가 실패합니다. [[분석]]에 걸려 [[자동 롤백]]될 것입니다.
   predict:
@@ -32,8 +32,12 @@ stages:
       right: true
       if: sync == 'Synced' && health == 'Degraded'
       why: 저장소도 선언도 v2이므로 Synced입니다. 그 선언대로 배포하지 못했으므로 Degraded입니다.
+    - id: d
+      say: Synced이고 Healthy입니다
+      if: sync == 'Synced' && health == 'Healthy'
+      why: v1이 요청을 잘 처리하고 있어도, 배포가 중단된 롤아웃은 Degraded입니다.
   task: |
-    `deploy/web.yaml`의 이미지를 `web:v2`로 고쳐 저장하고, 푸시한 뒤 재생하세요.
+    `deploy/web.yaml`의 이미지를 `web:v2`로 고쳐 저장하고, 푸시한 뒤 ‘다음 변화’를 누르며 지켜보세요.
     Argo CD는 2~3분마다 저장소를 읽습니다. 마지막 명령은 지금 바로 읽게 합니다.
 
     ```sh
@@ -62,7 +66,7 @@ stages:
     say: Git을 거치지 않고 클러스터에 바로 적용했습니다. 저장소는 아직 v1이어서 Argo CD의 자가 치유가 곧 v1으로 덮어씁니다. 커밋하고 푸시하세요.
   hints:
   - Argo CD는 푸시된 커밋만 봅니다. 파일을 저장하고, 커밋하고, 푸시해야 합니다.
-  - "`git status`로 어디까지 했는지 확인하세요. 푸시했다면 재생하세요."
+  - "`git status`로 어디까지 했는지 확인하세요. 푸시했다면 ‘다음 변화’를 누르세요."
   solution:
   - {edit: deploy/web.yaml, set: {image: "web:v2"}}
   - git commit -am "Release web v2"
@@ -90,7 +94,7 @@ stages:
     ask: 다시 동기화하고 5분을 두면 v2는 몇 번 더 배포될까요?
     choices:
     - id: a
-      say: 배포되지 않습니다
+      say: 한 번도 더 배포되지 않습니다
       right: true
       if: len(analyses) == 1 && aborted
       why: 이미 있는 선언을 그대로 다시 쓸 뿐입니다. 파드 템플릿이 바뀌지 않았으니 롤아웃은 중단된 채로 있습니다.
@@ -103,7 +107,7 @@ stages:
       if: len(analyses) > 2
       why: 자동 동기화는 OutOfSync일 때만 움직입니다. Degraded는 동기화를 일으키지 않습니다.
   task: |
-    직접 동기화한 뒤 5분 동안 재생하세요.
+    직접 동기화한 뒤 ‘끝까지’를 눌러 5분 뒤의 상태를 보세요.
 
     ```sh
     argocd app sync shop
@@ -122,7 +126,7 @@ stages:
     seen: "${syncs < 3 ? '아직 다시 동기화하지 않았습니다' : '동기화한 뒤 아직 5분이 지나지 않았습니다'}."
     excused: *reverted
   hints:
-  - 동기화 기록은 [Application](panel:application)에 쌓입니다. 재생 속도를 올리면 5분이 금방 지나갑니다.
+  - 동기화 기록은 [Application](panel:application)에 쌓입니다. ‘끝까지’를 누르면 5분이 바로 지나갑니다.
   solution: [argocd app sync shop, 5m]
   alternatives:
     revert first: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
@@ -130,9 +134,9 @@ stages:
   myth:
     said: GitOps에서는 자동 롤백이 일어나면 같은 배포를 끝없이 다시 시도합니다.
     actual: |
-      Synced이고 Degraded인 채로 더 진행되지 않습니다. 나쁜 이미지가 다시 배포되는 것은 다음 커밋이 파드 템플릿을 바꿀 때,
-      또는 [자가 치유가 undo를 덮어쓸 때](lesson:rollback-loop)입니다.
-  remember: 중단된 배포는 저절로 반복되지도, 저절로 풀리지도 않습니다. Synced만 보는 알림은 이 상태를 놓칩니다.
+      Synced이고 Degraded인 채로 더 진행되지 않습니다. 다만 다음 커밋이 파드 템플릿을 바꾸면 나쁜 이미지도 함께 배포됩니다.
+      이 상태에서 undo하면 어떻게 되는지는 [다음 레슨](lesson:rollback-loop)에서 봅니다.
+  remember: 중단된 배포는 누가 조치할 때까지 Degraded로 남습니다. 알림은 동기화 상태뿐 아니라 헬스에도 걸어야 합니다.
 
 - id: revert
   title: 저장소 되돌리기
@@ -156,7 +160,7 @@ stages:
       say: "`retry` 명령을 내릴 때까지 Degraded입니다"
       if: phase == 'Degraded'
       why: 파드 템플릿이 바뀌면 컨트롤러가 중단 표시를 스스로 지웁니다.
-  task: 저장소, 선언, 요청을 받는 버전을 모두 v1으로 맞추세요.
+  task: 저장소, 선언, 요청을 받는 버전을 모두 v1으로 맞추세요. 명령을 실행한 뒤에는 ‘다음 변화’를 누르세요.
   goals:
   - name: 저장소가 v1을 가리킵니다
     now: git == 'v1'
@@ -165,8 +169,8 @@ stages:
     stays: declared == 'v1' && serving == ['v1'] && sync == 'Synced' && health == 'Healthy'
     seen: 선언은 ${declared}, Application은 ${sync}, ${health}입니다.
   hints:
-  - 클러스터만 고치면 자가 치유가 v2로 덮어씁니다. 고칠 곳은 저장소입니다.
-  - "`git revert --no-edit HEAD` 명령이 마지막 커밋을 취소하는 커밋을 만듭니다. 푸시하고 재생하세요."
+  - Argo CD는 클러스터를 저장소에 맞춥니다. 저장소부터 고치세요.
+  - "`git revert --no-edit HEAD` 명령이 마지막 커밋을 취소하는 커밋을 만듭니다. 푸시하고 ‘다음 변화’를 누르세요."
   solution: [git revert --no-edit HEAD, git push, argocd app get shop --refresh, settle]
   alternatives:
     edit the tag: [{edit: deploy/web.yaml, set: {image: "web:v1"}}, push: Go back to v1, settle]

@@ -3,7 +3,7 @@ panels: [workflow, terminal]
 stages:
 - id: deadline
   edition: 2
-  title: 예산 안에 넣기
+  title: 제한 시간과 재시도
   files: [backup.yaml]
   world: {programs: {dump-db: {seconds: 20, exitCodes: [1, 1, 0]}}}
   setup: [apply: backup.yaml]
@@ -29,8 +29,18 @@ stages:
       right: true
       if: workflow.attempts == 2 && workflow.phase == 'Failed'
       why: 두 번째 백오프 도중에 120초가 지납니다. 컨트롤러는 백오프가 끝난 뒤에야 그것을 확인하고 워크플로를 실패로 끝냅니다.
+  dial:
+    label: 첫 백오프(초)
+    values: [5, 10, 15, 20, 30]
+    steps:
+    - {apply: backup.yaml, set: {activeDeadlineSeconds: null, duration: "${value}s"}}
+    - argo submit --from workflowtemplate/backup
+    - settle
+    measured: {label: 세 번 시도하는 데 필요한 시간, is: workflow.seconds}
+    truth: {label: 제한 시간, is: "120"}
+    unit: 초
   task: |
-    그대로 돌려서 [시도와 대기](panel:workflow) 그림을 보세요. 그런 다음 세 번의 시도가 2분 안에 들어가도록 `backup.yaml`을 고쳐 적용하세요.
+    그대로 제출하고 ‘다음 변화’를 누르면서 [시도와 대기](panel:workflow) 그림을 보세요. 그런 다음 세 번의 시도가 2분 안에 들어가도록 `backup.yaml`을 고쳐 적용하세요.
     DB의 부하가 줄도록 백오프는 합쳐서 20초 이상 남겨야 합니다. 실패할 때의 종료 코드는 그때그때 다르고, 명령이 응답하지 않는 날에도 2분은 지켜야 합니다.
 
     ```sh
@@ -144,7 +154,7 @@ stages:
       if: workflow.attempts == 1
       why: 컨트롤러는 명령이 얼마나 걸릴지 모릅니다. 백오프가 기한 안에 끝나기만 하면 시작합니다.
   task: |
-    그대로 돌려 본 뒤, 두 번째 시도가 끝까지 돌도록 고쳐 적용하세요. 2분이라는 예산은 그대로입니다.
+    그대로 제출하고 ‘다음 변화’를 누르면서 지켜보세요. 그런 다음 두 번째 시도가 끝까지 돌도록 고쳐 적용하세요. 2분 제한은 그대로입니다.
     첫 시도가 응답하지 않는 날에도, 계속 실패하는 날에도 지켜야 합니다. 실패할 때의 종료 코드는 그때그때 다릅니다.
 
     ```sh

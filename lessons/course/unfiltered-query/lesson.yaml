@@ -13,24 +13,24 @@ stages:
     파드 다섯 개 가운데 하나를 [[카나리]]로 바꾸고 [[분석]]으로 [[오류율]]을 잽니다. [[임계값]]은 5%입니다.
     배포할 v2는 받은 요청의 20%가 실패합니다. `check.yaml`의 쿼리를 읽어 보세요.
   predict:
-    ask: 측정값은 얼마쯤 나올까요?
-    when: analysis?.phase in ['Successful', 'Failed']
-    choices:
-    - id: a
-      say: 0%가 나와 통과합니다
-      if: analysis.values[0] == '[0]'
-      why: v2의 실패도 쿼리에 잡힙니다. 다만 전체 요청으로 나눕니다.
-    - id: b
-      say: 4%가 나와 통과합니다
-      right: true
-      if: analysis.phase == 'Successful' && all(analysis.values, abs(fromJSON(#)[0] - 0.04) < 0.002)
-      why: 쿼리가 v1의 요청까지 합쳐 잽니다. 요청의 20%를 받는 버전이 20% 실패하면 전체로는 4%입니다.
-    - id: c
-      say: 20%가 나와 중단됩니다
-      if: analysis.phase == 'Failed'
-      why: v2만 재면 그렇습니다. 이 쿼리에는 버전을 고르는 조건이 없습니다.
+    ask: 첫 측정값은 몇 퍼센트쯤 나올까요?
+    when: len(analysis?.values ?? []) > 0
+    number: round(fromJSON(analysis.values[0])[0] * 100)
+    unit: "%"
+    within: 0.5
+    why: 쿼리가 v1의 요청까지 합쳐 잽니다. 요청의 20%를 받는 버전이 20% 실패하면 전체로는 4%여서 임계값 5%를 통과합니다.
+  dial:
+    label: v2의 오류율(0.2는 20%)
+    values: [0.02, 0.05, 0.1, 0.15, 0.2]
+    steps: &first-measurement
+    - world: {images: {"web:v2": {errorRate: "${value}"}}}
+    - kubectl argo rollouts set image web app=web:v2
+    - until: len(analysis?.values ?? []) > 0
+    measured: &measured {label: 쿼리가 잰 오류율, is: "fromJSON(analysis.values[0])[0] * 100"}
+    truth: {label: v2의 실제 오류율, is: value * 100}
+    unit: "%"
   task: |
-    v2를 배포하고 [분석 그림](panel:analysis)의 측정값을 보면서 끝까지 재생하세요.
+    v2를 배포하고 ‘끝까지’를 누르며 [분석 그림](panel:analysis)의 측정값을 보세요. 슬라이더에서는 측정값과 v2의 실제 오류율을 나란히 볼 수 있습니다.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -54,7 +54,7 @@ stages:
     excused: *filtered
   stops:
   - {when: analysis?.successful == 1 && analysis.phase == 'Running', say: 첫 측정이 나왔습니다. v2의 실제 오류율인 20%와 비교해 보세요.}
-  hints: [첫 측정은 70초 뒤에 나옵니다. 계속 재생하세요.]
+  hints: [첫 측정은 70초 뒤에 나옵니다. 도중에 멈추면 ‘끝까지’를 다시 누르세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   remember: 컨트롤러는 쿼리가 돌려준 숫자만 봅니다. 그것이 카나리의 숫자인지는 확인하지 않습니다.
 
@@ -66,11 +66,11 @@ stages:
     ask: 이 버전도 분석을 통과할까요?
     choices:
     - id: a
-      say: 전체로는 20%에 그쳐서 통과합니다
+      say: 20%가 나와 통과합니다
       if: analysis.phase == 'Successful'
       why: 20%는 맞습니다. 하지만 임계값 5%의 네 배입니다.
     - id: b
-      say: 전체로는 20%이고 중단됩니다
+      say: 20%가 나와 중단됩니다
       right: true
       if: aborted && all(analysis.values, abs(fromJSON(#)[0] - 0.2) < 0.01)
       why: 오류율이 5분의 1로 희석되어도 5%를 넘습니다. 이 쿼리가 놓치는 것은 오류율이 25%보다 낮은 버전입니다.
@@ -78,8 +78,15 @@ stages:
       say: 100%가 나와 중단됩니다
       if: analysis.values[0] == '[1]'
       why: v2만 재면 100%입니다. 요청의 80%는 여전히 v1이 받아 성공합니다.
+  dial:
+    label: v2의 오류율(1은 100%)
+    values: [0.1, 0.2, 0.24, 0.26, 0.3, 0.5, 1]
+    steps: *first-measurement
+    measured: *measured
+    truth: {label: 임계값, is: "5"}
+    unit: "%"
   task: |
-    v2를 배포하고 재생하세요.
+    v2를 배포하고 ‘끝까지’를 누르세요. 슬라이더로 오류율이 얼마부터 임계값에 걸리는지도 찾아보세요.
 
     ```sh
     kubectl argo rollouts set image web app=web:v2
@@ -91,7 +98,7 @@ stages:
     lost:
     - when: promoted == 'v2'
       say: v2가 분석의 판정 없이 승격되어, 자동 롤백할 배포가 남지 않았습니다.
-  hints: [측정이 세 번 나올 때까지 재생하세요.]
+  hints: [측정이 세 번 나올 때까지 ‘끝까지’를 누르세요.]
   solution: [kubectl argo rollouts set image web app=web:v2, settle]
   myth:
     said: 쿼리가 카나리를 가려내지 않으면 전부 실패하는 카나리도 20%로 보여서 통과합니다.
@@ -106,27 +113,11 @@ stages:
     `version`은 이미지의 태그이고 `rollouts_pod_template_hash`는 파드 템플릿의 [[해시]]입니다.
     롤아웃은 새 버전의 해시를 `{{args.hash}}` 인자로 이미 넘겨주고 있습니다.
   predict:
-    ask: 실패한 요청을 세는 분자에만 라벨 조건을 넣으면 v2가 걸릴까요?
-    steps:
-    - {apply: check.yaml, replace: {'{status': '{version="v2",status'}}
-    - kubectl argo rollouts set image web app=web:v2
-    - settle
-    choices:
-    - id: a
-      say: 여전히 통과합니다
-      right: true
-      if: stable == 'v2'
-      why: 분모가 전체 요청이면 값은 그대로 4%입니다. 양쪽에 같은 조건을 넣어야 합니다.
-    - id: b
-      say: 걸립니다
-      if: aborted
-      why: 분자는 원래부터 v2의 실패뿐이었습니다. 값을 희석하는 것은 분모에 든 v1의 요청입니다.
-    - id: c
-      say: 라벨이 맞지 않아 Error가 납니다
-      if: analysis.phase == 'Error'
-      why: "`sum`이 라벨을 모두 지우므로 분자와 분모의 조건이 달라도 나눗셈은 됩니다."
+    ask: 지금 v1은 오류를 내지 않습니다. `check.yaml`에서 v2의 오류율 20%를 4%로 보이게 만드는 줄은 어디일까요?
+    line: {file: check.yaml, has: "sum(rate(http_requests_total[1m]))"}
+    why: 분자는 이미 v2의 실패뿐이고, 값을 낮추는 것은 분모에 든 v1의 요청입니다. 다만 v1이 오류를 내는 날에는 분자에도 v1이 섞이므로 양쪽을 모두 고쳐야 합니다.
   task: |
-    `check.yaml`의 쿼리가 새 버전의 오류율만 재도록 고쳐 적용하세요. 임계값은 5% 그대로입니다.
+    `check.yaml`의 쿼리가 새 버전의 오류율만 재도록 고치고 ‘적용’을 누르세요. 임계값은 5% 그대로입니다.
 
     적용한 선언으로 여러 버전을 배포해서 채점합니다. 두 버전의 오류율과 태그, 파드 수, 요청량은 시험마다 다릅니다.
   trials:

@@ -37,7 +37,7 @@ stages:
       if: Workflow.whole.status.phase != 'Succeeded'
       why: "`workflowTemplateRef`는 시작할 때 한 번만 원본을 읽습니다."
   task: |
-    재생하기 전에 원본을 지우고, 두 워크플로가 끝날 때까지 재생하세요.
+    먼저 원본을 지우고, 두 워크플로가 끝날 때까지 ‘다음 변화’를 누르세요.
 
     ```sh
     kubectl delete workflowtemplate library
@@ -56,7 +56,7 @@ stages:
     now: all([Workflow.parts, Workflow.whole], .status.finishedAt != nil)
     seen: "상태: ${map(workflows, .phase)}"
   hints:
-  - 지운 직후에는 아무 일도 없습니다. 파드가 끝나 컨트롤러가 깨어날 때까지 재생하세요.
+  - 지운 직후에는 아무 일도 없습니다. 파드가 끝나 컨트롤러가 다시 조정할 때까지 ‘다음 변화’를 누르세요.
   solution: [kubectl delete workflowtemplate library, settle]
   alternatives:
     play a little first: [5s, kubectl delete workflowtemplate library, settle]
@@ -66,7 +66,7 @@ stages:
 
 - id: own
   edition: 2
-  title: 자기 템플릿
+  title: 직접 적은 템플릿
   files: [own.yaml]
   setup: [apply: own.yaml, 10s]
   situation: |
@@ -86,7 +86,7 @@ stages:
     - id: c
       say: API 서버가 수정을 거부합니다
       why: 워크플로의 `spec`은 도는 중에도 고칠 수 있습니다.
-  task: 재생하기 전에 `own.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고쳐 적용하고, 끝까지 재생하세요.
+  task: 먼저 `own.yaml`의 `alpine:3.19`를 `alpine:3.20`으로 고치고 ‘적용’을 누르세요. 그다음 ‘끝까지’를 누르세요.
   goals:
   - name: 도는 중에 워크플로를 고칩니다
     once: >
@@ -136,12 +136,12 @@ stages:
       if: failed
       why: "`argo retry`는 원본이 바뀌었는지 보지 않습니다."
     - id: c
-      say: 똑같이 실패합니다
+      say: 고치기 전의 `exit 1`을 실행하고 실패합니다
       right: true
       if: workflow.phase == 'Failed'
       why: 같은 워크플로를 이어서 돌리므로 `exit 1`이 든 사본을 다시 씁니다.
   task: |
-    아래 명령을 실행하고 재생해서 결과를 보세요. 그런 다음 고친 템플릿으로 빌드를 성공시키세요.
+    아래 명령을 실행하고 ‘다음 변화’를 눌러 결과를 보세요. 그런 다음 고친 템플릿으로 빌드를 성공시키세요.
 
     ```sh
     kubectl apply -f library.yaml
@@ -157,7 +157,7 @@ stages:
     seen: "워크플로 상태: ${map(workflows, .phase)}"
   hints:
   - "[고정된 템플릿](panel:templates) 그림에서 사본과 원본을 비교해 보세요. 사본은 새 워크플로에서만 새로 만듭니다."
-  - "`argo resubmit build`를 실행하고 재생하세요."
+  - "`argo resubmit build`를 실행하고 ‘끝까지’를 누르세요."
   solution: [apply: library.yaml, argo retry build, settle, argo resubmit build, settle]
   alternatives:
     create it again: [apply: library.yaml, argo retry build, settle, argo submit build.yaml --name again, settle]

@@ -2,7 +2,9 @@
 
 mod attempt;
 mod dead_ends;
+mod give_aways;
 mod origin;
+mod prediction;
 mod real;
 mod stage;
 pub(crate) mod standard;
@@ -15,7 +17,7 @@ use std::rc::Rc;
 use sai_core::limits::LESSON_CHECK_WORK;
 use sai_lang::effort::Budget;
 
-use crate::pack::breaks_bundle;
+use crate::pack::{INDEX_FILE, breaks_bundle};
 use crate::{Mistake, Pack, Stage};
 use origin::Origins;
 use stage::Played;
@@ -67,6 +69,12 @@ impl Pack {
                     .unwrap_or_else(|found| found),
             );
         }
+        for id in self.competencies.iter().flat_map(|competency| &competency.lessons) {
+            if self.entry(id).is_none() {
+                let text = format!("목차에 없는 레슨입니다: {id}. competencies에는 chapters에 적은 id를 쓰세요.");
+                mistakes.push(Mistake::in_file(INDEX_FILE, text));
+            }
+        }
         for (path, text) in self.files() {
             if path.ends_with("/lesson.yaml") && self.entries().all(|entry| entry.file() != path) {
                 mistakes.push(Mistake::in_file(
@@ -84,9 +92,12 @@ impl Pack {
 
     /// Reads a lesson and plays every solution, shortcut and wrong turn of it, a piece at a time.
     pub fn checking(&self, id: &str) -> Checking {
+        let mut warnings = Vec::new();
         let (origins, stages, mistakes) = match self.lesson(id) {
             Ok(lesson) => {
-                let mistakes = [wording::check(self, &lesson.source), real::check(&lesson)].concat();
+                let mut mistakes = [wording::check(self, &lesson.source), real::check(&lesson)].concat();
+                let found = if self.is_built_in() { &mut mistakes } else { &mut warnings };
+                found.extend(give_aways::check(&lesson));
                 (Origins::of(self, &lesson), lesson.stages, mistakes)
             }
             Err(mistakes) => (Origins::default(), Vec::new(), mistakes),
@@ -98,7 +109,7 @@ impl Pack {
             budget: Budget::new(LESSON_CHECK_WORK),
             done: 0,
             played: VecDeque::new(),
-            checked: Checked { mistakes, ..Checked::default() },
+            checked: Checked { mistakes, warnings, ..Checked::default() },
         }
     }
 }

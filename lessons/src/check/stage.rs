@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use sai_core::cluster::Cluster;
 use sai_core::step::{Notice, NoticeKind};
 use sai_lang::json::Json;
 
-use super::attempt::{listed, unmet};
-use super::{Checked, standard};
+use super::attempt::unmet;
+use super::{Checked, prediction, standard};
 use crate::grade::PATIENCE_SECONDS;
 use crate::grade::attempt::Attempt;
 use crate::grade::facts::Facts;
@@ -45,7 +46,8 @@ pub(super) fn check(stage: &Rc<Stage>, checked: &mut Checked) -> Result<Played, 
     if solved.is_finished() {
         inspection.solved(&mut start, &mut solved);
     }
-    inspection.prediction(&start, &solved)?;
+    prediction::check(stage, &start, &solved, inspection.checked)?;
+    prediction::check_dial(stage, &start, inspection.checked)?;
     let mut false_alarms = Vec::from_iter(solved.first_dead_end());
     for way in &stage.alternatives {
         false_alarms.extend(inspection.honest_way(&start, way)?.first_dead_end());
@@ -150,14 +152,8 @@ impl Inspection<'_> {
     }
 
     fn notices(&mut self, item: &str, facts: &Facts) {
-        let cluster = facts.simulator.cluster();
-        let falls_short = |notice: &&Notice| !matches!(notice.kind, NoticeKind::Missing | NoticeKind::Assumed);
-        let notices = cluster.notices.iter().filter(falls_short).map(|notice| &notice.text);
-        let questions = cluster.questions().into_iter().map(|question| &question.text);
-        let guesses = cluster.assumptions().filter(|one| one.is_guess()).map(|guess| &guess.text);
-        for text in notices.chain(questions).chain(guesses) {
-            let remedy = "그 부분을 빼거나 `world`에 적으세요";
-            self.refuse(item, format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. {remedy}: {text}"));
+        for text in unvouched(facts.simulator.cluster()) {
+            self.refuse(item, text);
         }
     }
 
@@ -193,44 +189,6 @@ impl Inspection<'_> {
         };
         solved.look(&mut |facts| evaluate(None, facts));
         solved.look_elsewhere(&mut |index, _, facts, _| evaluate(Some(index), facts));
-    }
-
-    fn prediction(&mut self, start: &Attempt, solved: &Attempt) -> Result<(), Mistake> {
-        let (stage, prediction) = (self.stage, &self.stage.prediction);
-        let mut run = match &prediction.steps {
-            Some(steps) => start.then(steps).map_err(|stumble| stage.stumbled(stumble))?,
-            None => solved.clone(),
-        };
-        let Some(mark) = run.mark() else { return Ok(()) };
-        let moment = match (&prediction.when, &prediction.steps) {
-            (Some(when), _) => {
-                let moment = mark.shown_at.filter(|_| start.clone().mark().is_some_and(|mark| mark.shown_at.is_none()));
-                if moment.is_none() {
-                    self.refuse(
-                        &when.item,
-                        "답이 드러나는 때가 오지 않습니다. 출발점에서는 거짓이고 도중에 참이 되는 조건을 적으세요.",
-                    );
-                }
-                moment
-            }
-            (None, Some(_)) => Some(run.timeline.position()),
-            (None, None) => mark.finished_at,
-        };
-        let Some(moment) = moment else { return Ok(()) };
-        run.at(moment).look(&mut |facts| {
-            self.checked.account += &format!("    예측의 답을 읽는 때\n      {}\n", listed(facts));
-            for (index, choice) in prediction.choices.iter().enumerate() {
-                let Some(condition) = &choice.condition else { continue };
-                let text = match (condition.verdict(facts), index == prediction.right) {
-                    (Ok(false), true) => "정답이라고 적은 보기가 시뮬레이터에서는 거짓입니다. `--show`로 값을 보고 정답이나 조건을 고치세요.".to_owned(),
-                    (Ok(true), false) => "오답이라고 적은 보기가 시뮬레이터에서는 참입니다. `--show`로 값을 보고 정답이나 조건을 고치세요.".to_owned(),
-                    (Err(error), _) => uncomputable(&error),
-                    _ => continue,
-                };
-                self.refuse(&condition.item, text);
-            }
-        });
-        Ok(())
     }
 
     fn pays_off(&mut self, from: &Attempt, name: &str, mut moves: Vec<Move>) -> Result<bool, Mistake> {
@@ -303,4 +261,15 @@ fn mid_update(start: &Attempt, solved: &mut Attempt) -> Option<Attempt> {
 
 pub(super) fn uncomputable(error: &str) -> String {
     format!("식을 계산하지 못했습니다. 없을 수도 있는 값에는 `?.`나 `??`를 쓰세요: {error}")
+}
+
+/// What a run rests on that the simulator does not vouch for.
+pub(super) fn unvouched(cluster: &Cluster) -> Vec<String> {
+    let falls_short = |notice: &&Notice| !matches!(notice.kind, NoticeKind::Missing | NoticeKind::Assumed);
+    let notices = cluster.notices.iter().filter(falls_short).map(|notice| &notice.text);
+    let questions = cluster.questions().into_iter().map(|question| &question.text);
+    let guesses = cluster.assumptions().filter(|one| one.is_guess()).map(|guess| &guess.text);
+    let remedy = "그 부분을 빼거나 `world`에 적으세요";
+    let texts = notices.chain(questions).chain(guesses);
+    texts.map(|text| format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. {remedy}: {text}")).collect()
 }

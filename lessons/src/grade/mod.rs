@@ -5,7 +5,9 @@
 pub(crate) mod attempt;
 pub(crate) mod dead_end;
 pub(crate) mod deleted;
+mod dial;
 pub(crate) mod facts;
+mod foreseen;
 pub(crate) mod history;
 pub(crate) mod judge;
 mod marks;
@@ -28,6 +30,7 @@ use sai_core::trial::Declarations;
 use sai_lang::json::{Json, is_empty};
 
 pub use dead_end::{DeadEnd, Place};
+pub use dial::Reading;
 pub(crate) use report::Verifying;
 pub use report::{Proof, Report, Verdict};
 pub use trials::{ListedTrial, Standing};

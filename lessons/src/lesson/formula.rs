@@ -35,10 +35,16 @@ impl Formula {
 
     /// Mistakes are laid at `node`.
     pub fn parse(text: &str, node: &Node) -> Self {
+        Self::parse_with(text, node, None)
+    }
+
+    /// `own` is a variable that only this formula has.
+    pub fn parse_with(text: &str, node: &Node, own: Option<&str>) -> Self {
         let program = Program::parse(text)
             .map_err(|error| node.refuse(format!("식을 읽지 못했습니다. expr 문법에 맞게 고치세요: {error}")))
             .ok();
-        for name in program.iter().flat_map(Program::variables).filter(|name| !facts::is_known(name)) {
+        let names = program.iter().flat_map(Program::variables);
+        for name in names.filter(|name| !facts::is_known(name) && Some(*name) != own) {
             node.refuse(format!(
                 "모르는 변수입니다: {name}. 글이라면 따옴표로 감싸세요. 쓸 수 있는 변수: {}",
                 facts::NAMES.replace(' ', ", ")
@@ -62,6 +68,14 @@ impl Formula {
 
     pub fn verdict(&self, scope: &dyn Scope) -> Result<bool, String> {
         self.affordable().map_or(Ok(false), |program| program.holds(scope).map_err(|error| error.to_string()))
+    }
+
+    /// To two decimals, as it is shown.
+    pub fn number(&self, scope: &dyn Scope) -> Result<f64, String> {
+        let value = self.value(scope).map_err(|error| format!("식을 계산하지 못했습니다: {error}"))?;
+        let number = value.as_number().map(|number| (number * 100.0).round() / 100.0);
+        let refusal = || format!("숫자가 나와야 하는데 이 값이 나옵니다: {}. 식을 고치세요.", show(&value));
+        number.filter(|number| number.is_finite()).ok_or_else(refusal)
     }
 
     /// A check that has used up its budget drops its results, so nothing more is worth evaluating.

@@ -1,5 +1,6 @@
 //! A lesson as read from its file. docs/lessons.md describes the format.
 
+pub(crate) mod dial;
 pub(crate) mod edit;
 mod files;
 pub(crate) mod formula;
@@ -14,7 +15,8 @@ use std::rc::Rc;
 
 use sai_core::limits::LESSON_STAGES;
 
-pub use prediction::{Choice, Prediction};
+pub use dial::{Dial, Gauge, Notch};
+pub use prediction::{Choice, FaultyLine, Form, Happening, Prediction, Quantity};
 pub use real::RealCluster;
 pub use stage::{Myth, Stage};
 
@@ -23,7 +25,7 @@ use crate::{Entry, Mistake, Pack};
 use files::{Files, Shelf};
 
 /// The panels that are not pictures.
-const DESK_PANELS: [&str; 5] = ["editor", "terminal", "timeline", "objects", "world"];
+const DESK_PANELS: [&str; 6] = ["editor", "terminal", "timeline", "objects", "world", "rehearsal"];
 
 #[derive(Debug)]
 pub struct Lesson {
@@ -35,6 +37,11 @@ pub struct Lesson {
 }
 
 impl Lesson {
+    /// The stages that finish the lesson. The extra ones come after them.
+    pub fn required_stages(&self) -> &[Rc<Stage>] {
+        &self.stages[..self.stages.iter().take_while(|stage| !stage.is_extra).count()]
+    }
+
     pub(crate) fn read(pack: &Pack, entry: &Entry, source: Source) -> Result<Self, Vec<Mistake>> {
         let source = Rc::new(source);
         let root = source.root();

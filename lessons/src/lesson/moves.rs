@@ -4,6 +4,7 @@ use sai_core::action::Action;
 use sai_core::controller::Controller;
 use sai_core::controllers;
 use sai_core::limits::LESSON_WAIT_SECONDS;
+use sai_lang::json::Json;
 use sai_lang::time::parse_duration;
 
 use super::edit::Edits;
@@ -12,11 +13,12 @@ use super::formula::{Formula, Template};
 use crate::source::Node;
 
 /// The controllers that a lesson can switch, by the names that it uses.
-pub(crate) const SWITCHES: [(&str, Controller); 4] = [
+pub(crate) const SWITCHES: [(&str, Controller); 5] = [
     ("rollouts", controllers::rollout::CONTROLLER),
     ("analysis", controllers::analysis::CONTROLLER),
     ("workflows", controllers::workflow::CONTROLLER),
     ("argocd", controllers::application::CONTROLLER),
+    ("events", controllers::events::manager::CONTROLLER),
 ];
 
 #[derive(Clone, Debug)]
@@ -50,7 +52,7 @@ impl MoveKind {
     /// Whether it may read or write this file.
     pub fn uses(&self, name: &str) -> bool {
         match self {
-            MoveKind::Write { file, .. } => file == name,
+            MoveKind::Write { file, .. } | MoveKind::Act(Action::Import { file, .. }) => file == name,
             MoveKind::Push(_) => true,
             MoveKind::Run { command, .. } => {
                 let line = command.fill(&serde_json::Value::Null);
@@ -84,7 +86,7 @@ fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
             None => run(text),
         }];
     }
-    let verbs = ["run", "apply", "edit", "push", "until", "reconcile", "world", "start", "stop"];
+    let verbs = ["run", "apply", "edit", "import", "push", "until", "reconcile", "world", "start", "stop"];
     let Some(verb) = verbs.into_iter().find(|verb| node.has(verb)) else {
         node.refuse(format!(
             "무엇을 하라는 것인지 알 수 없습니다. 명령, `30s`, `settle` 또는 다음 키 하나를 적으세요: {}",
@@ -96,6 +98,7 @@ fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
         "run" => "run fails",
         "apply" => "apply set replace text from fails",
         "edit" => "edit set replace text from",
+        "import" => "import at",
         other => other,
     });
     let argument = node.get(verb);
@@ -106,6 +109,13 @@ fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
         "apply" => {
             let is_edited = ["set", "replace", "text", "from"].iter().any(|key| node.has(key));
             is_edited.then(write).into_iter().chain([run(&format!("kubectl apply -f {}", argument.text()))]).collect()
+        }
+        "import" => {
+            let at = node.value.time("at");
+            if node.has("at") && at.is_none() {
+                node.get("at").refuse("시각은 2026-03-02T09:30:00Z 꼴로 적으세요.");
+            }
+            vec![MoveKind::Act(Action::Import { file: argument.text(), at })]
         }
         "push" => vec![MoveKind::Push(argument.text())],
         "until" => vec![MoveKind::Until(Formula::read(&argument))],

@@ -10,7 +10,7 @@ use super::formula::Formula;
 use super::goal::{self, Goal};
 use super::moves::{self, Move, MoveKind};
 use super::other_run::{self, Begins, OtherRun};
-use super::{Prediction, panel_names};
+use super::{Dial, Prediction, panel_names};
 use crate::Mistake;
 use crate::check::standard;
 use crate::source::{Node, Source};
@@ -34,9 +34,12 @@ pub struct Stage {
     pub id: String,
     /// Goes up when the start or the goals change, so that earlier work is not graded by the new rules.
     pub edition: u64,
+    /// It is outside the timetable, and the lesson counts as done without it.
+    pub is_extra: bool,
     pub title: String,
     pub situation: String,
     pub prediction: Prediction,
+    pub dial: Option<Dial>,
     pub task: String,
     pub hints: Vec<String>,
     pub myth: Option<Myth>,
@@ -117,11 +120,15 @@ impl Stage {
     ) -> Self {
         node.allow(
             "id edition title situation predict task goals repair hints solution remember myth stops alternatives shortcuts \
-             honest mayChange trials cases compare condition from files world setup panels open",
+             honest mayChange trials cases compare condition from files world setup panels open extra dial",
         );
         let id = node.get("id").id();
         if earlier.iter().any(|stage| stage.id == id) {
             node.get("id").refuse("같은 id의 실습이 이미 있습니다. 다른 id를 쓰세요.");
+        }
+        let is_extra = node.get("extra").flag();
+        if earlier.last().map_or(is_extra, |before| before.is_extra && !is_extra) {
+            node.get("extra").refuse("`extra` 실습은 꼭 해야 하는 실습을 모두 적은 뒤에 적으세요.");
         }
         let own_files = shelf.read(&node.get("files"));
         let first_file = own_files.first().or(common.origin.files.first()).map(|(name, _)| name.clone());
@@ -133,9 +140,11 @@ impl Stage {
         Self {
             id,
             edition: node.get("edition").present().map_or(1, |edition| edition.count(999)),
+            is_extra,
             title: node.get("title").label(),
             situation: node.get("situation").markdown(),
             prediction: Prediction::read(&node.get("predict"), shelf),
+            dial: node.get("dial").present().map(|dial| Dial::read(&dial, shelf)),
             task: node.get("task").markdown(),
             hints: node.get("hints").required().items().iter().map(Node::markdown).collect(),
             myth: node.get("myth").present().map(|myth| Myth::read(&myth)),

@@ -25,6 +25,7 @@ pub struct Pack {
     /// Markdown: what to install before trying a lesson on a real cluster.
     pub prepare: Option<String>,
     pub chapters: Vec<Chapter>,
+    pub competencies: Vec<Competency>,
     pub(crate) public_images: BTreeMap<String, String>,
     files: BTreeMap<String, Cow<'static, str>>,
 }
@@ -32,7 +33,18 @@ pub struct Pack {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chapter {
     pub title: String,
+    /// Markdown, for the end of its last lesson.
+    pub recap: Option<String>,
     pub entries: Vec<Entry>,
+}
+
+/// One item of a curriculum, and the lessons that teach it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Competency {
+    pub domain: String,
+    pub title: String,
+    /// Ids, for [`Pack::entry`].
+    pub lessons: Vec<String>,
 }
 
 /// What the course map knows of a lesson.
@@ -113,6 +125,11 @@ impl Pack {
         self.entries().find(|entry| entry.id == id || entry.folder() == id)
     }
 
+    /// The chapter that ends with this lesson.
+    pub fn chapter_ended_by(&self, entry: &Entry) -> Option<&Chapter> {
+        self.chapters.iter().find(|chapter| chapter.entries.last() == Some(entry))
+    }
+
     pub fn lesson(&self, id: &str) -> Result<Lesson, Vec<Mistake>> {
         let missing = |file: &str, text: String| vec![Mistake::in_file(file, text)];
         let entry = self.entry(id).ok_or_else(|| {
@@ -166,18 +183,24 @@ impl Pack {
             Some(version) => return Err(vec![source.mistake("pack", other_version(version))]),
             None => root.get("pack").refuse("형식 번호가 없습니다. 첫 줄에 `pack: 1`을 적으세요."),
         }
-        root.allow("pack id title publicImages prepare chapters");
+        root.allow("pack id title publicImages prepare chapters competencies");
         self.id = root.get("id").id();
         self.title = root.get("title").label();
         self.prepare = root.get("prepare").present().map(|node| node.markdown());
         self.public_images =
             root.get("publicImages").entries().iter().map(|(from, to)| ((*from).to_owned(), to.text())).collect();
         for chapter in root.get("chapters").required().items() {
-            chapter.allow("title lessons");
-            self.chapters.push(Chapter { title: chapter.get("title").label(), entries: Vec::new() });
+            chapter.allow("title recap lessons");
+            let recap = chapter.get("recap").present().map(|node| node.markdown());
+            self.chapters.push(Chapter { title: chapter.get("title").label(), recap, entries: Vec::new() });
             for node in chapter.get("lessons").required().items() {
                 self.add_entry(&node);
             }
+        }
+        for node in root.get("competencies").items() {
+            node.allow("domain title lessons");
+            let (domain, title) = (node.get("domain").label(), node.get("title").label());
+            self.competencies.push(Competency { domain, title, lessons: node.get("lessons").required().texts() });
         }
         source.verdict()?;
         Ok(source)

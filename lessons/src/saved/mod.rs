@@ -26,6 +26,7 @@ pub use self::unreadable::Unreadable;
 pub use self::vault::{Joining, Vault};
 pub use self::work::{SavedWork, is_untouched};
 use crate::Pack;
+use crate::drills::History;
 use crate::progress::Progress;
 
 /// Raise this only for a change that older releases would misread, and keep reading every earlier number.
@@ -51,6 +52,8 @@ pub struct Learner {
     #[serde(rename = "beganAt", skip_serializing_if = "Option::is_none")]
     pub began_at_ms: Option<u64>,
     pub progress: Progress,
+    #[serde(default, skip_serializing_if = "History::is_empty")]
+    pub drills: History,
     /// The text of each lesson pack that was loaded.
     pub packs: Vec<String>,
 }
@@ -63,6 +66,7 @@ impl Learner {
         }
         self.began_at_ms = self.began_at_ms.into_iter().chain(other.began_at_ms).min();
         self.progress.merge(&other.progress);
+        self.drills.merge(&other.drills);
         for pack in &other.packs {
             if !self.packs.contains(pack) && !self.has_version_of(pack) {
                 self.packs.push(pack.clone());
@@ -77,7 +81,7 @@ impl Learner {
 
     /// Whether nobody has put a name or an answer into it.
     pub fn is_nobody(&self) -> bool {
-        self.name.is_empty() && self.progress.stages.is_empty()
+        self.name.is_empty() && self.progress.stages.is_empty() && self.drills.is_empty()
     }
 
     /// Whether merging the two might mix two people.

@@ -6,7 +6,7 @@ use sai_core::korean::{Korean, duration};
 
 use super::{choice_mark, stage_name};
 use crate::prose::{Prose, escape};
-use crate::{Grader, Lesson, Part, Stage};
+use crate::{Form, Grader, Lesson, Part, Stage, shuffled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paper {
@@ -18,6 +18,7 @@ pub enum Paper {
 }
 
 const NAME_BLANK: &str = "이름: ______________";
+const SHORT_BLANK: &str = "______";
 const BLANK: &str = "<div class=\"handout-blank\"></div>";
 
 /// HTML in which all that the lesson says is escaped, with an `article` for each page that must begin anew.
@@ -51,11 +52,9 @@ fn question(stage: &Stage, is_first: bool) -> String {
     // A later situation begins where an earlier question ended.
     let situation =
         if is_first { &stage.situation } else { "화면에서 이 실습을 열고 상황을 먼저 읽으세요." };
-    let choices = stage.prediction.choices.iter().enumerate();
-    let choices = choices.map(|(index, choice)| format!("<li>{} {}</li>", choice_mark(index), inline(&choice.say)));
     [
         paragraphs(situation),
-        part("예측: 실행하기 전에 고르세요", &(paragraphs(&stage.prediction.ask) + &list(choices.collect()))),
+        part("예측: 실행하기 전에 답하세요", &(paragraphs(&stage.prediction.ask) + &room_to_answer(stage))),
         part("그렇게 예측한 이유", &BLANK.repeat(2)),
         part("실제로 본 것과 그 이유", &BLANK.repeat(3)),
         "<p><small>화면에서 결과를 확인한 뒤에 다음 쪽으로 넘어가세요.</small></p>".to_owned(),
@@ -63,8 +62,41 @@ fn question(stage: &Stage, is_first: bool) -> String {
     .concat()
 }
 
+fn room_to_answer(stage: &Stage) -> String {
+    let item = |(place, say): (usize, &String)| format!("<li>{} {}</li>", choice_mark(place), inline(say));
+    match &stage.prediction.form {
+        Form::Choice => list(stage.prediction.choices.iter().map(|choice| &choice.say).enumerate().map(item).collect()),
+        Form::Number(quantity) => format!("<p>{SHORT_BLANK} {}</p>", escape(&quantity.unit)),
+        Form::Order(happenings) => {
+            let says = shuffled(happenings).into_iter().map(|index| &happenings[index].say);
+            let blanks = vec![SHORT_BLANK; happenings.len()].join(" → ");
+            format!("{}<p>{blanks}</p>", list(says.enumerate().map(item).collect()))
+        }
+        Form::Line(line) => format!("<p>화면에 나온 {} 파일의 {SHORT_BLANK}번째 줄</p>", escape(&line.file)),
+    }
+}
+
+/// The answer to a prediction that has no choices. An order is told with the worksheet's marks.
+fn other_answer(stage: &Rc<Stage>) -> Option<String> {
+    let prediction = &stage.prediction;
+    let note: String = match &prediction.form {
+        Form::Choice => return None,
+        Form::Number(quantity) if quantity.within > 0.0 => format!("(±{})", quantity.within),
+        Form::Number(_) => String::new(),
+        Form::Order(happenings) => {
+            let offered = shuffled(happenings);
+            let places = (0..offered.len()).filter_map(|index| offered.iter().position(|one| *one == index));
+            places.map(choice_mark).collect()
+        }
+        Form::Line(line) => format!("<code>{}</code>", escape(&line.has)),
+    };
+    let words = inline(&prediction.words(&stage.right_guess()?));
+    Some(format!("<li>{words} {note} <b>정답</b><br><small>{}</small></li>", inline(&prediction.why)))
+}
+
 fn blanks(stage: &Stage) -> String {
     let marks: String = (0..stage.prediction.choices.len()).map(|index| format!(" {}", choice_mark(index))).collect();
+    let marks = if marks.is_empty() { format!(" {SHORT_BLANK}") } else { marks };
     format!("<p>화면의 질문에 대한 내 예측:{marks}</p>{}", part("실제로 본 것과 그 이유", &BLANK.repeat(2)))
 }
 
@@ -87,7 +119,7 @@ fn answers(stage: &Rc<Stage>) -> String {
         .as_ref()
         .map(|myth| part("흔한 설명과 실제", &format!("<p>“{}”</p>{}", inline(&myth.said), paragraphs(&myth.actual))));
     [
-        part("예측", &(paragraphs(&stage.prediction.ask) + &list(choices.collect()))),
+        part("예측", &(paragraphs(&stage.prediction.ask) + &list(choices.chain(other_answer(stage)).collect()))),
         part("풀이", &solution),
         myth.unwrap_or_default(),
         part("기억할 것", &paragraphs(&stage.remember)),

@@ -1,10 +1,12 @@
 //! What a class did, as tables. A stage counts as finished only once its replay has shown that.
 
+use std::cmp::Reverse;
+
 use super::class::{Class, Finding, Handed};
 use super::{Sheet, choice_mark, lesson_code, stage_name};
 use crate::progress::{Answer, stage_key};
 use crate::prose::Prose;
-use crate::{Lesson, Proof, Stage};
+use crate::{Guess, Lesson, Proof, Stage};
 
 impl Class {
     /// Who finished what, which predictions went wrong, and every record.
@@ -55,19 +57,21 @@ impl Class {
         let mut rows = Vec::new();
         for (key, lesson, index, stage) in self.stages() {
             let prediction = &stage.prediction;
-            let answers: Vec<_> =
-                self.learners.iter().filter_map(|handed| answer(handed, &key)?.index_in(prediction)).collect();
-            let votes = |choice: usize| answers.iter().filter(|answer| **answer == choice).count();
-            let wrong = answers.len() - votes(prediction.right);
-            let others = (0..prediction.choices.len()).rev().filter(|choice| *choice != prediction.right);
-            let Some(favourite) = others.max_by_key(|choice| votes(*choice)).filter(|_| wrong > 0) else { continue };
+            let answers = self.learners.iter().filter_map(|handed| answer(handed, &key));
+            let answers: Vec<&Answer> = answers.filter(|answer| answer.guess(prediction).is_some()).collect();
+            let is_wrong = |answer: &&Answer| answer.is_right(prediction) == Some(false);
+            let misses: Vec<&Answer> = answers.iter().copied().filter(is_wrong).collect();
+            let votes = |one: &Answer| misses.iter().filter(|other| other.choice == one.choice).count();
+            let favourite = misses.iter().copied().max_by_key(|one| (votes(one), Reverse(one.choice.clone())));
+            let Some(favourite) = favourite else { continue };
+            let wrong = misses.len();
             let percent = (wrong * 100 + answers.len() / 2) / answers.len();
             let row = vec![
                 stage_name(&lesson.entry, index, &stage.title),
                 format!("{}명 중 {wrong}명({percent}%)", answers.len()),
                 plain(&prediction.ask),
-                format!("{} ({}명)", choice_text(stage, favourite), votes(favourite)),
-                choice_text(stage, prediction.right),
+                format!("{} ({}명)", guess_text(stage, favourite.guess(prediction)), votes(favourite)),
+                guess_text(stage, stage.right_guess()),
             ];
             let place = rows.partition_point(|(other, _)| *other >= percent);
             rows.insert(place, (percent, row));
@@ -115,7 +119,7 @@ fn words(words: &[&str]) -> Vec<String> {
 
 /// Never `2/3`, which a spreadsheet would turn into a date.
 fn standing(handed: &Handed, lesson: &Lesson) -> String {
-    let keys: Vec<_> = lesson.stages.iter().map(|stage| stage_key(&lesson.entry.id, &stage.id)).collect();
+    let keys: Vec<_> = lesson.required_stages().iter().map(|stage| stage_key(&lesson.entry.id, &stage.id)).collect();
     let older = if keys.iter().any(|key| handed.has_finished_older(key)) { "(개정 전 포함)" } else { "" };
     match keys.iter().filter(|key| handed.has_finished(key)).count() {
         _ if keys.iter().all(|key| handed.record(key).is_none()) => String::new(),
@@ -129,8 +133,11 @@ fn answer<'a>(handed: &'a Handed, key: &str) -> Option<&'a Answer> {
 }
 
 fn answer_text(answer: &Answer, stage: &Stage) -> String {
-    let mark =
-        answer.index_in(&stage.prediction).map_or_else(|| "개정 전 보기".to_owned(), |at| choice_mark(at).into());
+    let mark = match answer.guess(&stage.prediction) {
+        Some(Guess::Choice(index)) => choice_mark(index).to_string(),
+        Some(guess) => plain(&stage.prediction.words(&guess)),
+        None => "개정 전 보기".to_owned(),
+    };
     match answer.is_right(&stage.prediction) {
         Some(true) => format!("{mark} 맞음"),
         Some(false) => format!("{mark} 틀림"),
@@ -138,9 +145,10 @@ fn answer_text(answer: &Answer, stage: &Stage) -> String {
     }
 }
 
-fn choice_text(stage: &Stage, index: usize) -> String {
-    let say = stage.prediction.choices.get(index).map_or("", |choice| &choice.say);
-    format!("{} {}", choice_mark(index), plain(say))
+fn guess_text(stage: &Stage, guess: Option<Guess>) -> String {
+    let Some(guess) = guess else { return String::new() };
+    let words = plain(&stage.prediction.words(&guess));
+    if let Guess::Choice(index) = guess { format!("{} {words}", choice_mark(index)) } else { words }
 }
 
 /// Markdown as a reader sees it. In the rendered text every `<` opens a tag, since all others are escaped.

@@ -3,6 +3,7 @@
 mod checks;
 mod dead_ends;
 mod grading;
+mod predictions;
 mod teacher;
 mod wrong_turns;
 
@@ -37,9 +38,18 @@ fn mistakes(pack: &Pack) -> Vec<String> {
 #[test]
 fn the_built_in_course_passes_every_check() {
     let pack = Pack::built_in();
-    assert_eq!(pack.entries().count(), 26);
+    assert!(pack.entries().next().is_some(), "the index cannot be read");
     let mistakes = mistakes(pack);
     assert!(mistakes.is_empty(), "{}", mistakes.join("\n"));
+}
+
+#[test]
+fn each_of_the_sixteen_competencies_has_a_lesson() {
+    let pack = Pack::built_in();
+    assert_eq!(pack.competencies.len(), 16);
+    for competency in &pack.competencies {
+        assert!(competency.lessons.iter().any(|id| pack.entry(id).is_some()), "{}", competency.title);
+    }
 }
 
 #[test]
@@ -84,7 +94,7 @@ fn a_stage_code_names_a_stage_that_exists() {
     let code = |text| Pack::built_in().stage_code(text);
     assert_eq!(code(" 12 - 2 "), Some(("rollback-keeps-template".to_owned(), 1)));
     assert_eq!(code("1"), Some(("no-controller".to_owned(), 0)));
-    assert_eq!([code("12-9"), code("0-1"), code("27-1"), code("12-0"), code("a")], [const { None }; 5]);
+    assert_eq!([code("12-9"), code("0-1"), code("999-1"), code("12-0"), code("a")], [const { None }; 5]);
 }
 
 proptest::proptest! {

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use sai_lessons::Mistake;
 
 use super::sitting::{Material, Sitting};
-use super::{glossary, goals, help, prediction, prose, wrap_up};
+use super::{evidence, glossary, goals, help, prediction, prose, wrap_up};
 use crate::dom::{focus, set_title, when_drawn};
 use crate::keep::{library, once_restored, use_kept};
 use crate::route::Route;
@@ -77,7 +77,11 @@ fn pane(sitting: Sitting) -> AnyView {
             // A term inside the card takes the card's place.
             let in_card = prose::clicked(&event, "data-card").and(term.get_untracked());
             let link = in_card.map_or_else(|| event_target(&event), |earlier| earlier.link);
-            term.set(Some(glossary::Asked { name, link }));
+            if untrack(|| sitting.has_predicted()) {
+                term.set(Some(glossary::Asked { name, link }));
+            } else {
+                session.say("용어 풀이에 답이 들어 있을 수 있어, 예측에 답한 뒤에 열립니다.");
+            }
         } else if let Some(panel) = prose::clicked(&event, "data-panel") {
             session.reveal(&panel);
             point_at(&panel);
@@ -87,6 +91,7 @@ fn pane(sitting: Sitting) -> AnyView {
         event.prevent_default();
     };
     goals::pin(sitting);
+    evidence::keep_in_view(sitting);
     focus(".lesson-pane h2");
     let has_predicted = Memo::new(move |_| sitting.has_predicted());
     view! {

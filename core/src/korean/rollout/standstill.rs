@@ -19,12 +19,12 @@ pub(super) fn waiting(wait: &Wait) -> String {
         }
         Wait::Blocked { message } => format!("더 진행할 조건이 갖춰지지 않아 그대로 둡니다({message})."),
         Wait::RestartTime { seconds_left } => format!("restartAt 시각까지 {seconds_left}초 남아 기다립니다."),
-        Wait::StatusRecorded => "지금 모습을 status에 적습니다. 다음 조정이 이를 보고 이어 갑니다.".into(),
+        Wait::StatusRecorded => "현재 상태를 status에 기록합니다. 다음 조정은 이 값을 보고 진행합니다.".into(),
         Wait::SpecPaused { blue_green: true } => {
-            "spec.paused 값이 true라 서비스를 전환하지 않습니다. 블루그린은 그동안에도 파드 수는 맞춥니다. promote 명령이 풀어 줍니다.".into()
+            "spec.paused 값이 true라 서비스를 전환하지 않습니다. 블루그린은 그동안에도 파드 수는 맞춥니다. 재개하려면 promote 명령을 실행하세요.".into()
         }
         Wait::SpecPaused { blue_green: false } => {
-            "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. promote 명령이 풀어 줍니다.".into()
+            "spec.paused 값이 true라 파드 수와 단계를 건드리지 않습니다. 재개하려면 promote 명령을 실행하세요.".into()
         }
         Wait::Paused { seconds_left: Some(left), .. } => {
             format!("일시 정지가 끝나기까지 {} 남아 기다립니다.", duration(*left))
@@ -33,7 +33,7 @@ pub(super) fn waiting(wait: &Wait) -> String {
         Wait::Analysis { name } => format!("{name} 분석의 판정을 기다립니다."),
         Wait::Experiment { name } => format!("{name} 실험이 끝나기를 기다립니다."),
         Wait::Aborted { revision } => format!(
-            "spec.template은 리비전 {revision} 그대로이지만 중단된 배포는 스스로 다시 시작하지 않습니다. 템플릿이나 단계가 바뀌거나 retry, promote --full 명령이 올 때까지 Degraded 상태로 둡니다."
+            "spec.template은 리비전 {revision} 그대로이지만 중단된 배포는 자동으로 다시 시작하지 않습니다. 템플릿이나 단계가 바뀌거나 retry, promote --full 명령이 올 때까지 Degraded 상태로 둡니다."
         ),
         Wait::AbortedPodsKept { revision, pods } => format!(
             "abortScaleDownDelaySeconds 값 0은 '내리지 않는다'는 뜻입니다. 중단된 리비전 {revision} 파드 {pods}개를 그대로 둡니다."
@@ -73,7 +73,7 @@ pub(crate) fn spec_rule(rule: SpecRule) -> String {
         SpecRule::Missing { kind } => {
             return format!("선언이 가리키는 {kind} 오브젝트가 없습니다. 만들거나 이름을 고치세요.");
         }
-        SpecRule::Range => "값이 허용 범위를 벗어났습니다. 메시지가 말하는 범위로 고치세요.",
+        SpecRule::Range => "값이 허용 범위를 벗어났습니다. 메시지에 나온 범위로 고치세요.",
         SpecRule::Selector => "selector는 비어 있으면 안 되고, 파드 템플릿의 라벨과 맞아야 합니다.",
         SpecRule::PodTemplate => "이 파드 템플릿으로는 레플리카셋을 만들 수 없습니다. 메시지에 나온 필드를 고치세요.",
         SpecRule::VariableName => {

@@ -71,7 +71,7 @@ impl Korean for WorkflowReason {
             }
             Finished { phase, message, assumed } => {
                 let why = if message.is_empty() { String::new() } else { format!(" ({message})") };
-                let assumed = if *assumed { " 가정에 기댄 결과입니다." } else { "" };
+                let assumed = if *assumed { " 가정에 따른 결과입니다." } else { "" };
                 format!("워크플로가 {phase} 상태로 끝났습니다.{why}{assumed}")
             }
             AlreadyFinished { phase } => format!(
@@ -146,7 +146,7 @@ impl Korean for WorkflowReason {
                 )
             }
             OverQuota { node, seconds } => format!(
-                "네임스페이스의 ResourceQuota 한도가 차서 {node} 노드의 파드를 만들지 못했습니다. Pending 상태로 두고 {seconds}초 뒤에 다시 해 봅니다."
+                "네임스페이스의 ResourceQuota 한도가 차서 {node} 노드의 파드를 만들지 못했습니다. Pending 상태로 두고 {seconds}초 뒤에 다시 시도합니다."
             ),
             PodRefused { node } => format!(
                 "{node} 노드의 파드를 만들 수 없습니다. 이름과 라벨, 서비스 어카운트, 볼륨은 제출할 때가 아니라 파드를 만들 때 검사합니다."
@@ -190,16 +190,18 @@ impl Korean for WorkflowReason {
             ),
             LoopExpanded { node, items: 0 } => format!("반복할 항목이 없어 {node} 노드를 건너뜁니다(Skipped)."),
             LoopExpanded { node, items } => format!("{node} 반복을 항목마다 하나씩, 노드 {items}개로 펼칩니다."),
-            GroupSucceeded { group, steps } => format!("{group} 묶음의 단계 {steps}개가 모두 실패 없이 끝났습니다."),
+            GroupSucceeded { group, steps } => format!("{group} 그룹의 단계 {steps}개가 모두 실패 없이 끝났습니다."),
             GroupFailed { node } => {
-                format!("{node} 단계가 실패했으므로 그 묶음도 실패합니다. 뒤의 단계는 시작하지 않습니다.")
+                format!("{node} 단계가 실패했으므로 그 단계 그룹도 실패합니다. 뒤의 단계는 시작하지 않습니다.")
             }
-            ContinuedOn { node } => format!("{node} 단계가 실패했지만 continueOn 설정이 있어 묶음은 성공으로 칩니다."),
+            ContinuedOn { node } => {
+                format!("{node} 단계가 실패했지만 continueOn 설정이 있어 단계 그룹은 성공으로 처리합니다.")
+            }
             DependsDecided { node, depends, parents, holds } => {
                 let phases: Vec<_> = parents.iter().take(6).map(|(task, phase)| format!("{task}: {phase}")).collect();
                 let skipped = parents.iter().any(|(_, phase)| *phase == NodePhase::Skipped) && !depends.contains('.');
                 let outcome = match (holds, skipped) {
-                    (true, true) => "참이 되어 차례가 왔습니다. 이름만 적은 의존은 Skipped 상태로도 채워집니다.",
+                    (true, true) => "참이 되어 차례가 왔습니다. 이름만 적은 의존 조건은 Skipped 상태로도 충족됩니다.",
                     (true, false) => "참이 되어 차례가 왔습니다.",
                     (false, _) => "거짓이므로 실행하지 않고 생략합니다(Omitted).",
                 };
@@ -247,20 +249,20 @@ impl Korean for WorkflowReason {
                 )
             }
             BackingOff { node, failures, seconds } => format!(
-                "{node} 노드가 {failures}번 실패했습니다. 백오프로 {} 쉬고 나서 재시도할지 정합니다. \
-                 컨트롤러는 들여다볼 때마다 타이머를 새로 맞추므로 실제로는 조금 더 쉽니다.",
+                "{node} 노드가 {failures}번 실패했습니다. 백오프로 {} 기다린 뒤 재시도할지 정합니다. \
+                 컨트롤러는 조정할 때마다 타이머를 새로 맞추므로 실제로는 조금 더 기다립니다.",
                 duration(*seconds)
             ),
             BackoffIgnored { node } => {
                 format!(
-                    "{node} 노드에 backoff 설정이 있지만 limit 값이 없어 쉬지 않고 바로 재시도합니다. 실제 컨트롤러의 동작이 그렇습니다."
+                    "{node} 노드에 backoff 설정이 있지만 limit 값이 없어 기다리지 않고 바로 재시도합니다. 실제 컨트롤러의 동작이 그렇습니다."
                 )
             }
             RetrySucceeded { node, attempts } => {
                 format!("{node} 노드가 {attempts}번째 시도에서 성공했습니다. 앞의 실패는 결과에 영향을 주지 않습니다.")
             }
             GaveUp { node, attempts, why } => {
-                format!("{node} 노드는 {attempts}번 실행하고 그만둡니다. {}", why.korean())
+                format!("{node} 노드는 {attempts}번 실행했고 더 재시도하지 않습니다. {}", why.korean())
             }
 
             Suspended { node, seconds: None } => {
@@ -311,7 +313,7 @@ impl Korean for WorkflowReason {
             Storage(reason) => reason.korean(),
 
             TooDeep { node, depth } => format!(
-                "템플릿 호출이 {depth}겹에 이르러 {node} 노드를 Error 상태로 끝냅니다. 실제 컨트롤러의 재귀 한도입니다. \
+                "템플릿 호출이 {depth}번 중첩되어 {node} 노드를 Error 상태로 끝냅니다. 실제 컨트롤러의 재귀 한도입니다. \
                  자기 자신을 부르는 단계에 언젠가 거짓이 되는 when 조건이 있는지 살펴보세요."
             ),
             Bounded(bound) => bound.korean(),

@@ -50,7 +50,7 @@ pub(in crate::saved) fn from_format_1(value: Value) -> serde_json::Result<Saved>
     let old: OldSaved = serde_json::from_value(value)?;
     let stages = old.progress.into_iter().map(|(key, old)| (key.clone(), stage(&key, old))).collect();
     Ok(Saved {
-        learner: Learner { name: old.name, began_at_ms: None, progress: Progress { stages }, packs: old.packs },
+        learner: Learner { name: old.name, progress: Progress { stages }, packs: old.packs, ..Learner::default() },
         work: old.work.into_iter().map(|(key, old)| (key.clone(), work(&key, old))).collect(),
         saved_at_ms: old.saved_at,
     })

@@ -59,7 +59,7 @@ enum Try {
 impl HandIn {
     /// `packs` are those whose lessons the learner has.
     pub fn new(learner: &Learner, packs: Vec<Pack>, now_ms: u64) -> Self {
-        let learner = Learner { packs: Vec::new(), ..learner.clone() };
+        let learner = Learner { packs: Vec::new(), drills: Default::default(), ..learner.clone() };
         let finished = learner.progress.stages.iter().filter(|(_, stage)| stage.finished_run.is_some());
         let waiting = finished.map(|(key, _)| key.clone()).collect();
         let saved = Saved { learner, work: BTreeMap::new(), saved_at_ms: Some(now_ms) };
