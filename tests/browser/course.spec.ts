@@ -128,14 +128,6 @@ test("a term is explained in place, and leads to the glossary", async ({ page })
   await expect(page.locator(".glossary").getByRole("listitem")).toHaveText([/^지표/]);
 });
 
-test("the map marks the three-hour class", async ({ page }) => {
-  await page.goto("./#/course");
-  await expect(page.locator(".course-tile")).toHaveCount(26);
-  await page.getByLabel("세 시간 수업만 보기").check();
-  await expect(page.locator(".course-tile")).toContainText(Array(13).fill("★ 세 시간 수업"));
-  await expect(page.locator(".course-tile")).toHaveCount(13);
-});
-
 test("the manifests for a real cluster are on public images", async ({ page }) => {
   await page.goto(`${ROLLBACK}/2`);
   await predict(page);

@@ -11,9 +11,9 @@ use crate::setup;
 use crate::tools::{Run, Tools};
 
 const WASM_FEATURES: &str = "--enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
-    --enable-mutable-globals --enable-reference-types --enable-multivalue";
-/// Functions with like names have like bodies, which compress better side by side.
-const WASM_PASSES: &str = "-Os --reorder-functions-by-name --strip-debug --strip-producers";
+    --enable-mutable-globals --enable-reference-types --enable-multivalue --enable-simd";
+/// Higher levels inline, and compress worse. Functions with like names have like bodies, which compress better side by side.
+const WASM_PASSES: &str = "-O1 --reorder-functions-by-name --strip-debug --strip-producers";
 const WASM: &str = "sai_app_bg.wasm";
 const COMPRESSED: &str = "sai_app_bg.wasm.xz";
 

@@ -39,7 +39,9 @@ fn next_stage() -> Option<Route> {
     let (progress, packs) = (use_kept().progress.read(), library::packs());
     let last = with_vault(|vault| vault.place()).and_then(|key| library::find_stage(&key));
     if let Some((lesson, index)) = &last
-        && let Some(ahead) = library::finished_stages(&progress, lesson)[*index..].iter().position(|is_done| !is_done)
+        // An extra stage is gone on with only by who has opened it.
+        && let end = lesson.required_stages().len().max(index + 1)
+        && let Some(ahead) = library::finished_stages(&progress, lesson)[*index..end].iter().position(|done| !done)
     {
         return Some(Route::Lesson { id: lesson.entry.id.clone(), stage: Some(index + ahead + 1) });
     }

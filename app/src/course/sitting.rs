@@ -211,7 +211,7 @@ impl Sitting {
         ));
     }
 
-    fn preview(self, title: String, work: Work, grader: Option<Grader>) {
+    pub(super) fn preview(self, title: String, work: Work, grader: Option<Grader>) {
         self.graders.write_value().solution = grader;
         self.session.preview(title, work);
         self.session.show(Tab::Pictures);

@@ -9,8 +9,8 @@ use sai_lessons::{Form, Guess};
 
 use super::prose;
 use super::sitting::Sitting;
-use crate::dom::{catch_focus, when_drawn};
-use crate::state::{Tab, Work};
+use crate::dom::when_drawn;
+use crate::state::Work;
 use crate::widgets::button;
 
 const TASK_MARGIN_PIXELS: i32 = 32;
@@ -59,10 +59,8 @@ fn offer_to_play(sitting: Sitting, moment: AnswerMoment) -> AnyView {
     let session = sitting.session;
     let play = move || match sitting.with_grader(|grader| grader.predicted_run()) {
         Ok((timeline, shown_at)) => {
-            session.preview("예측한 상황".to_owned(), Work::new(timeline));
+            sitting.preview("예측한 상황".to_owned(), Work::new(timeline), None);
             moment.0.set(shown_at);
-            session.show(Tab::Pictures);
-            catch_focus(".preview-bar button");
             session.play();
         }
         Err(mistake) => session.say(mistake.to_string()),
