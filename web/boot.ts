@@ -2,10 +2,12 @@
 import init, { abandon, play, salvage } from "sai-wasm";
 import { keepOffline } from "./offline";
 import { isCrash, showRescue, watchForCrash } from "./rescue";
+import { rememberSingleFile } from "./single-file";
 import { explain, StartError, wasmSource } from "./wasm-source";
 
 async function start(): Promise<void> {
   if (typeof WebAssembly !== "object") throw new StartError("이 브라우저에서는 WebAssembly가 꺼져 있습니다.");
+  Object.assign(globalThis, { saiSingleFile: rememberSingleFile() });
   const wreck = { salvage, abandon };
   watchForCrash(wreck);
   // Before the app starts, so that an update can still mend an app that cannot.

@@ -49,9 +49,11 @@ pub(crate) fn rem_pixels() -> f64 {
 }
 
 pub(crate) async fn read_text(file: &File) -> Result<String, Undecodable> {
-    if file.size() > 2.0 * limits::FILE_BYTES as f64 {
-        return Err(Undecodable::TooLarge);
-    }
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| Undecodable::Binary)?;
-    decode(&js_sys::Uint8Array::new(&buffer).to_vec())
+    decode(&read_bytes(file, 2 * limits::FILE_BYTES).await.ok_or(Undecodable::Binary)?)
+}
+
+/// At most one byte more than `most`, which is enough for a reader to refuse the file.
+pub(crate) async fn read_bytes(file: &File, most: usize) -> Option<Vec<u8>> {
+    let buffer = JsFuture::from(file.slice_with_f64_and_f64(0.0, most as f64 + 1.0).ok()?.array_buffer()).await.ok()?;
+    Some(js_sys::Uint8Array::new(&buffer).to_vec())
 }

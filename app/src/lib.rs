@@ -2,6 +2,7 @@
 //!
 //! Signals live here and nowhere else. What a view shows is computed by plain functions in `sai-core`.
 
+mod author;
 mod compare;
 mod course;
 mod dom;

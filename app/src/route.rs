@@ -1,6 +1,7 @@
 //! Addresses. They live in the fragment, so they work from `file://` and under any sub-path.
 
 use leptos::prelude::window;
+use sai_lessons::itinerary::When;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
@@ -19,7 +20,15 @@ pub(crate) enum Route {
         family: String,
         seed: u32,
     },
+    /// A pack's route, as `pack.route`.
+    Timetable(String),
+    /// The test before or after the class of such a route.
+    Test(String, When),
+    /// A page of reading, as `pack.page`.
+    Page(String),
     Teacher,
+    /// The teacher's own pack, as it is being written.
+    Author,
     /// The learner's progress, in large type.
     Card,
     Shared(String),
@@ -51,7 +60,11 @@ impl Route {
                 Ok(seed) => Self::DrillRun { family: decode(family), seed },
                 Err(_) => Self::Unknown(decode(path)),
             },
+            ["route", id] => Self::Timetable(decode(id)),
+            ["route", id, when] if let Some(when) = When::named(when) => Self::Test(decode(id), when),
+            ["page", id] => Self::Page(decode(id)),
             ["teacher"] => Self::Teacher,
+            ["author"] => Self::Author,
             ["card"] => Self::Card,
             _ => Self::Unknown(decode(path)),
         }
@@ -69,7 +82,11 @@ impl Route {
             Self::Drills(None) => "#/drills".to_owned(),
             Self::Drills(Some(code)) => format!("#/drills/{}", encode(code)),
             Self::DrillRun { family, seed } => format!("#/drills/{}/{seed}", encode(family)),
+            Self::Timetable(id) => format!("#/route/{}", encode(id)),
+            Self::Test(id, when) => format!("#/route/{}/{}", encode(id), when.name()),
+            Self::Page(id) => format!("#/page/{}", encode(id)),
             Self::Teacher => "#/teacher".to_owned(),
+            Self::Author => "#/author".to_owned(),
             Self::Card => "#/card".to_owned(),
             Self::Shared(payload) => format!("#/s/{payload}"),
             Self::Unknown(path) => format!("#/{path}"),
@@ -88,7 +105,7 @@ impl Route {
 
     /// Whether the page shows a cluster, as opposed to a page of reading.
     pub(crate) fn has_workbench(&self) -> bool {
-        matches!(self, Self::Lesson { .. } | Self::Sandbox | Self::DrillRun { .. } | Self::Shared(_))
+        matches!(self, Self::Lesson { .. } | Self::Sandbox | Self::Author | Self::DrillRun { .. } | Self::Shared(_))
     }
 }
 

@@ -66,6 +66,7 @@ pub fn report(mistakes: &[Mistake], code: u8) -> ExitCode {
 /// Checks the index and these lessons on every core. `tell` sees each lesson as soon as those before it are done.
 pub fn check(pack: &Pack, ids: &[&str], tell: &mut dyn FnMut(&str, &Checked)) -> Vec<Mistake> {
     let mut mistakes = pack.check_index();
+    pack.route_remarks().iter().for_each(|remark| complain(format!("경고: {remark}")));
     let (next, (sender, news)) = (AtomicUsize::new(0), mpsc::channel());
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {

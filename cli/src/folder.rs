@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use sai_lessons::{Mistake, Pack};
+use sai_core::limits::PACK_IMAGE_BYTES;
+use sai_lessons::{Mistake, Pack, image};
 
 use crate::text_file;
 
@@ -25,6 +26,7 @@ pub fn load(path: &Path) -> Result<Pack, Vec<Mistake>> {
         Ok(real) if !real.starts_with(&root) => {
             Err("묶음 폴더 바깥을 가리키는 링크입니다. 나눠 줘도 되는 파일이면 폴더 안으로 복사하세요.".to_owned())
         }
+        _ if image::is_path(path) => image::to_text(&text_file::bytes(&root.join(path), PACK_IMAGE_BYTES)?),
         _ => text_file::read(&root.join(path)),
     })
 }

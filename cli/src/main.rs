@@ -1,6 +1,7 @@
 //! The `sai` program.
 
 mod check;
+mod class_page;
 mod explain;
 mod folder;
 mod output;

@@ -1,16 +1,15 @@
-//! `sai new` and `sai pack`. Neither overwrites anything but an earlier `.saipack`.
+//! `sai new` and `sai pack`. Neither overwrites anything but what `sai pack` wrote before.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
-use sai_core::limits::FILE_BYTES;
 use sai_lessons::{Entry, Mistake, Pack};
 
 use crate::check::{check, report};
 use crate::folder::{load, mistake};
 use crate::output::{UNUSABLE, print};
-use crate::text_file;
+use crate::{class_page, text_file};
 
 const STARTER: [(&str, &str); 3] = [
     ("pack.yaml", include_str!("../starter/pack.yaml")),
@@ -26,9 +25,15 @@ pub struct NewOptions {
 
 #[derive(clap::Args)]
 pub struct PackOptions {
-    /// 만들 파일. 없으면 지금 폴더에 <묶음의 id>.saipack을 만듭니다
+    /// 만들 파일. 없으면 지금 폴더에 <묶음의 id>.saipack을, --html이 있으면 <묶음의 id>.html을 만듭니다
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// 묶음을 넣을 sai.html. 릴리스에 첨부된 파일이나 `cargo xtask build`가 만든 dist/sai.html을 씁니다
+    #[arg(long, value_name = "BASE")]
+    html: Option<PathBuf>,
+    /// --html로 만든 파일을 열면 나올 시간표. 없으면 routes.yaml의 첫 시간표입니다
+    #[arg(long, value_name = "ID", requires = "html")]
+    route: Option<String>,
     /// 레슨 묶음의 폴더
     folder: PathBuf,
 }
@@ -58,26 +63,32 @@ pub fn pack(options: &PackOptions) -> ExitCode {
         Ok(pack) => pack,
         Err(mistakes) => return report(&mistakes, UNUSABLE),
     };
-    let (bundle, output) =
-        (pack.to_bundle(), options.output.clone().unwrap_or_else(|| format!("{}.saipack", pack.id).into()));
-    if let Err(mistake) = is_plain_path(&output).and_then(|()| may_replace(&output)) {
-        return report(&[mistake], UNUSABLE);
-    }
-    if bundle.len() > FILE_BYTES {
-        let text = format!(
-            "묶음이 {} MiB를 넘어서 열 수 없는 파일이 됩니다. 레슨을 여러 묶음으로 나누세요.",
-            FILE_BYTES >> 20
-        );
-        return report(&[mistake(&options.folder, text)], 1);
+    let ending = if options.html.is_some() { "html" } else { "saipack" };
+    let output = options.output.clone().unwrap_or_else(|| format!("{}.{ending}", pack.id).into());
+    let text = is_plain_path(&output).and_then(|()| match &options.html {
+        Some(base) => class_page::make(&pack, base, options.route.as_deref(), &output),
+        None => may_replace(&output).map(|()| pack.to_bundle()),
+    });
+    let text = match text {
+        Ok(text) => text,
+        Err(mistake) => return report(&[mistake], UNUSABLE),
+    };
+    if let Some(refusal) = pack.size_refusal() {
+        return report(&[mistake(&options.folder, refusal)], 1);
     }
     let mistakes = check(&pack, &pack.entries().map(Entry::folder).collect::<Vec<_>>(), &mut |_, _| {});
     if !mistakes.is_empty() {
         return report(&mistakes, 1);
     }
-    if let Err(mistake) = write(&output, &bundle) {
+    if let Err(mistake) = write(&output, &text) {
         return report(&[mistake], UNUSABLE);
     }
-    print(format!("{} 파일을 만들었습니다. 레슨 지도의 ‘레슨 묶음 열기’로 불러옵니다.\n", output.display()));
+    let usage = if options.html.is_some() {
+        "이 파일 하나만 나눠 주면 됩니다"
+    } else {
+        "레슨 지도의 ‘레슨 묶음 열기’로 불러옵니다"
+    };
+    print(format!("{} 파일을 만들었습니다. {usage}.\n", output.display()));
     print(format!("담은 파일: {}\n", pack.paths().collect::<Vec<_>>().join(", ")));
     ExitCode::SUCCESS
 }

@@ -9,13 +9,16 @@ use sai_lang::text::decode;
 
 /// The error is in Korean.
 pub fn read(path: &Path) -> Result<String, String> {
-    // One byte more than `decode` takes is enough for it to refuse.
-    let most = 2 * limits::FILE_BYTES as u64 + 1;
+    decode(&bytes(path, 2 * limits::FILE_BYTES)?).map_err(|error| error.to_string())
+}
+
+/// At most one byte more than `most`, which is enough for a reader to refuse the file.
+pub fn bytes(path: &Path, most: usize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(most).read_to_end(&mut bytes))
+        .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(path, &error))?;
-    decode(&bytes).map_err(|error| error.to_string())
+    Ok(bytes)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> String {

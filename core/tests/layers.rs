@@ -44,7 +44,7 @@ const APP: &[Layer] = &[
     ("route", ""),
     ("slices", ""),
     ("state", "dom route slices"),
-    ("widgets", "dom state"),
+    ("widgets", "dom route state"),
     ("keep", "dom route slices state widgets"),
     ("pictures", "dom state widgets"),
     ("terminal", "dom state widgets"),
@@ -58,11 +58,12 @@ const APP: &[Layer] = &[
     ("own", "dom route slices state widgets"),
     ("editor", "dom route state widgets keep share own"),
     ("drills", "dom route state widgets keep"),
-    ("sandbox", "dom state widgets keep course"),
+    ("author", "dom route state widgets keep pictures course"),
+    ("sandbox", "dom state widgets keep course author"),
     ("teacher", "dom route slices state widgets keep pictures course share"),
     (
         "shell",
-        "dom route state widgets keep pictures terminal timeline transport world inspector compare course share editor drills sandbox teacher",
+        "dom route state widgets keep pictures terminal timeline transport world inspector compare course share editor drills author sandbox teacher",
     ),
 ];
 

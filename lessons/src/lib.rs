@@ -2,6 +2,7 @@
 //!
 //! A [`Pack`] gives a [`Lesson`], whose [`Stage`]s are each played on a timeline and judged by a [`Grader`].
 
+pub mod author;
 mod check;
 pub mod drills;
 mod grade;
@@ -18,6 +19,7 @@ pub mod saved;
 mod solution;
 mod source;
 pub mod teacher;
+mod unicode;
 
 pub use check::{CheckProgress, Checked, Checking};
 pub use grade::{DeadEnd, Grader, ListedTrial, Pause, Place, Proof, Reading, Report, Standing, Verdict};
@@ -26,5 +28,5 @@ pub use lesson::{
     Choice, Dial, FaultyLine, Form, Gauge, Happening, Lesson, Myth, Notch, Prediction, Quantity, RealCluster, Stage,
 };
 pub use mistake::Mistake;
-pub use pack::{Chapter, Competency, Entry, Pack, Term};
+pub use pack::{Chapter, Competency, Entry, INDEX_FILE, Pack, Page, Term, class_file, image, itinerary};
 pub use solution::{DiffLine, Part, Solution};

@@ -3,7 +3,6 @@
 use percent_encoding::percent_decode_str;
 use sai_core::limits::LINK_BYTES;
 use sai_core::workbench::manifest::is_manifest;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::Pack;
 use crate::saved::{Learner, Saved, SavedWork, Unreadable, is_export, packing};
@@ -73,7 +72,7 @@ impl Pasted {
         }
         // Some messengers escape the fragment's mark.
         let Some((_, path)) = text.split_once("#/").or_else(|| text.split_once("%23/")) else {
-            return Self::Other(text.nfkc().map(|c| if DASHES.contains(&c) { '-' } else { c }).collect());
+            return Self::Other(crate::unicode::folded(text).replace(DASHES, "-"));
         };
         let path: String = if path.starts_with("s/") {
             let path: String = path.chars().filter(|&c| c.is_ascii_graphic() && !">\\".contains(c)).collect();

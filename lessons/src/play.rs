@@ -65,7 +65,7 @@ impl<'a> Player<'a> {
         let now = self.timeline.cluster().now;
         match kind {
             MoveKind::Act(action) => self.act(action.clone()),
-            MoveKind::Run { command, fails } => {
+            MoveKind::Run { command, fails, detach } => {
                 let facts = self.facts();
                 if let Some(error) = command.error(&facts) {
                     return Err(format!(
@@ -73,6 +73,9 @@ impl<'a> Player<'a> {
                     ));
                 }
                 let command = command.fill(&facts);
+                if *detach {
+                    return self.drive(|driver| driver.act_detached(Action::Run(command)));
+                }
                 match (self.run(&command), fails) {
                     (Ok(()), true) => {
                         Err(format!("실패해야 할 명령이 성공했습니다: {command}\n`fails: true`를 빼세요."))

@@ -22,7 +22,7 @@ fn without_tags(html: &str) -> String {
 fn a_worksheets_page_holds_one_question_and_nothing_that_follows_it() {
     let mut leftovers = Vec::new();
     for lesson in lessons() {
-        let worksheet = handout(&lesson, Paper::Worksheet);
+        let worksheet = handout(Pack::built_in(), &lesson, Paper::Worksheet);
         let pages: Vec<_> = worksheet.split_terminator("</article>").collect();
         assert_eq!(pages.len(), lesson.stages.len());
         for (index, (page, stage)) in pages.iter().zip(&lesson.stages).enumerate() {
@@ -56,7 +56,7 @@ fn a_worksheets_page_holds_one_question_and_nothing_that_follows_it() {
 #[test]
 fn an_answer_sheet_has_no_word_of_any_stage() {
     for lesson in lessons() {
-        let sheet = handout(&lesson, Paper::AnswerSheet);
+        let sheet = handout(Pack::built_in(), &lesson, Paper::AnswerSheet);
         let words = without_tags(sheet.split_once("</header>").unwrap().1);
         assert_eq!(words, "화면의질문에대한내예측실제로본것과그이유".repeat(lesson.stages.len()));
     }
@@ -65,7 +65,7 @@ fn an_answer_sheet_has_no_word_of_any_stage() {
 #[test]
 fn the_key_has_each_answer_and_the_solution() {
     let lesson = Pack::built_in().lesson("rollback-keeps-template").unwrap();
-    let key = handout(&lesson, Paper::AnswerKey);
+    let key = handout(Pack::built_in(), &lesson, Paper::AnswerKey);
     assert_eq!(key.matches("<b>정답</b>").count(), lesson.stages.len());
     assert!(key.contains("$ kubectl apply -f web.yaml") && key.contains("image: web:v2"), "{key}");
     assert!(!key.contains("<a href"));

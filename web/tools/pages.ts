@@ -71,9 +71,12 @@ export function singleFile(parts: Parts, licences: string): Buffer {
       `<style>${parts.styles}</style>`,
     ],
     body: [
+      // A teacher's pack goes here: see lessons/src/pack/class_file.rs.
+      '<script id="class" type="text/plain"></script>',
       `<script id="wasm" type="text/plain">${parts.wasm.toString("base64")}</script>`,
-      `<script>${script}</script>`,
       `<template id="licences">${licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</template>`,
+      // Last, so that the whole file has been read when the script copies it.
+      `<script>${script}</script>`,
     ],
   });
 }

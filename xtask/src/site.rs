@@ -12,8 +12,12 @@ use crate::tools::{Run, Tools};
 
 const WASM_FEATURES: &str = "--enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
     --enable-mutable-globals --enable-reference-types --enable-multivalue --enable-simd";
-/// Higher levels inline, and compress worse. Functions with like names have like bodies, which compress better side by side.
-const WASM_PASSES: &str = "-O1 --reorder-functions-by-name --strip-debug --strip-producers";
+/// Not `-Os`, which makes the module smaller and its download larger: inlining hides what repeats.
+/// Functions with like names have like bodies, which compress better side by side.
+const WASM_PASSES: &str = "--duplicate-function-elimination --dae --simplify-locals-nostructure --vacuum \
+    --remove-unused-brs --optimize-instructions --precompute-propagate --coalesce-locals --reorder-locals \
+    --merge-blocks --vacuum --duplicate-function-elimination --remove-unused-module-elements --memory-packing \
+    --reorder-functions-by-name --strip-debug --strip-producers";
 const WASM: &str = "sai_app_bg.wasm";
 const COMPRESSED: &str = "sai_app_bg.wasm.xz";
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use sai_lessons::progress::Progress;
 use sai_lessons::{Entry, Pack};
 
-use super::{next_stage, packs};
+use super::{next_stage, packs, timetable};
 use crate::keep::{backup_advice, library, use_kept};
 use crate::route::Route;
 
@@ -24,7 +24,12 @@ const PATHS: [(Path, &str); 3] =
 pub(crate) fn map() -> AnyView {
     let progress = use_kept().progress;
     let path = RwSignal::new(Path::Everything);
-    let all = move || library::packs().iter().map(|pack| section(pack, &progress.read(), path.get())).collect_view();
+    let all = move || {
+        let mut packs = library::packs();
+        // The learner came for the class that is in this file.
+        packs[..=usize::from(library::enclosed().is_some())].reverse();
+        packs.iter().map(|pack| section(pack, &progress.read(), path.get())).collect_view()
+    };
     let switch = move |(to, label): (Path, &'static str)| {
         let is_chosen = move || (path.get() == to).to_string();
         view! { <button type="button" class="button" aria-pressed=is_chosen on:click=move |_| path.set(to)>{label}</button> }
@@ -95,14 +100,16 @@ fn section(pack: &Pack, progress: &Progress, path: Path) -> AnyView {
         chapters.push(view! { <h3>{heading}</h3> <ul class="tiles">{tiles}</ul> });
     }
     let shown = counted.len();
+    let is_removable = !pack.is_built_in() && library::enclosed().is_none_or(|enclosed| enclosed.id != pack.id);
     let note = (path == Path::Competencies && pack.is_built_in()).then(|| view! { <p class="muted">{CAPA_NOTE}</p> });
     view! {
         <section aria-label=pack.title.clone()>
             <div class="course-pack">
                 <h2>{pack.title.clone()}</h2>
-                <span class="muted number">{format!("레슨 {shown}개 중 {finished}개 완료")}</span>
-                {(!pack.is_built_in()).then(|| packs::remover(pack))}
+                <span class="muted number" hidden={shown == 0}>{format!("레슨 {shown}개 중 {finished}개 완료")}</span>
+                {is_removable.then(|| packs::remover(pack))}
             </div>
+            {timetable::links(pack)}
             {note}
             {chapters}
         </section>

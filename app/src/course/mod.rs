@@ -10,6 +10,7 @@ mod pane;
 mod prediction;
 mod prose;
 mod sitting;
+mod timetable;
 mod wrap_up;
 
 use leptos::prelude::*;
@@ -18,8 +19,9 @@ use sai_lessons::{Entry, Pack};
 pub(crate) use self::glossary::glossary;
 pub(crate) use self::goals::goal;
 pub(crate) use self::map::map;
-pub(crate) use self::packs::open_pack_on_map;
+pub(crate) use self::packs::{check_in_slices, open_pack_on_map};
 pub(crate) use self::pane::lesson;
+pub(crate) use self::timetable::{page, timetable};
 use crate::keep::{library, use_kept, with_vault};
 use crate::route::Route;
 use crate::state::Work;
@@ -30,7 +32,11 @@ pub(crate) fn install() {
 }
 
 /// A first visit opens the first lesson. A later one goes on from the stage that was open last, and ends at the map.
+/// A file that a teacher handed out opens on their route.
 pub(crate) fn home() -> Route {
+    if library::enclosed().is_some() {
+        return untrack(library::followed).map_or(Route::Map, Route::Timetable);
+    }
     untrack(next_stage).unwrap_or(Route::Map)
 }
 

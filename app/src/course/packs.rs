@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use sai_lessons::{Checking, Mistake, Pack};
-use web_sys::HtmlInputElement;
+use sai_lessons::{Checked, Checking, Mistake, Pack};
+use web_sys::File;
 
 use crate::dom::when_drawn;
-use crate::keep::use_kept;
+use crate::keep::{library, use_kept};
 use crate::slices::in_slices;
 use crate::state::{Confirm, use_session};
-use crate::widgets::button;
+use crate::widgets::{button, file_button};
 
 const SHOWN_MISTAKES: usize = 30;
 
@@ -35,9 +35,9 @@ enum Opening {
 }
 
 pub(super) fn opener() -> AnyView {
-    let (state, packs) = (RwSignal::new(Opening::Idle), use_kept().packs);
+    let state = RwSignal::new(Opening::Idle);
     let open = move |name: &str, text: &str| match Pack::from_bundle(name, text) {
-        Ok(pack) => add(pack, state, packs),
+        Ok(pack) => add(pack, state),
         Err(mistakes) => refuse(state, &mistakes),
     };
     Effect::new(move || {
@@ -49,11 +49,7 @@ pub(super) fn opener() -> AnyView {
             when_drawn(".course-opener", |opener| opener.scroll_into_view());
         }
     });
-    let chosen = move |event| {
-        let input = event_target::<HtmlInputElement>(&event);
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // The same file can then be chosen again once it is mended.
-        input.set_value("");
+    let chosen = move |file: File| {
         spawn_local(async move {
             let name = file.name();
             match crate::dom::read_text(&file).await {
@@ -78,10 +74,7 @@ pub(super) fn opener() -> AnyView {
         <section class="course-opener" aria-label="강사의 레슨 묶음">
             <h2>"강사의 레슨 묶음"</h2>
             <p class="muted">"강사에게 받은 .saipack 파일을 열면 그 레슨이 이 지도에 더해집니다."</p>
-            <label class="button">
-                "레슨 묶음 열기"
-                <input type="file" class="visually-hidden" on:change=chosen />
-            </label>
+            {file_button("레슨 묶음 열기", "", Box::new(chosen))}
             <div role="status">{status}</div>
         </section>
     }
@@ -96,7 +89,7 @@ fn listed(class: &'static str, heading: String, mistakes: Vec<String>) -> AnyVie
 pub(super) fn remover(pack: &Pack) -> AnyView {
     let (session, packs, id) = (use_session(), use_kept().packs, pack.id.clone());
     let take_out = move || {
-        packs.update(|texts| remove(texts, &id));
+        packs.update(|texts| library::remove_pack(texts, &id));
         session.say("묶음을 뺐습니다.");
     };
     let explanation = format!(
@@ -107,56 +100,80 @@ pub(super) fn remover(pack: &Pack) -> AnyView {
     button("small quiet", "묶음 빼기", move || question.clone().ask(session))
 }
 
-fn add(pack: Pack, state: RwSignal<Opening>, packs: RwSignal<Vec<String>>) {
+fn add(pack: Pack, state: RwSignal<Opening>) {
     let mut mistakes: Vec<_> = pack.entries().filter_map(|entry| pack.lesson(&entry.id).err()).flatten().collect();
     if pack.is_built_in() {
         mistakes.push(Mistake::in_file("pack.yaml", "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요."));
     }
+    if library::enclosed().is_some_and(|enclosed| enclosed.id == pack.id && *enclosed != pack) {
+        mistakes.push(Mistake::in_file(
+            "pack.yaml",
+            "이 파일에 같은 묶음의 다른 버전이 들어 있습니다. 강사에게 새 수업 파일을 받으세요.",
+        ));
+    }
     if !mistakes.is_empty() {
         return refuse(state, &mistakes);
     }
-    packs.update(|texts| {
-        remove(texts, &pack.id);
-        texts.push(pack.to_bundle());
-    });
+    library::add_pack(&pack);
     check(pack, state);
 }
 
-/// In slices, so that the page stays alive. Leaving the map or opening another pack ends it.
+/// Leaving the map or opening another pack ends it.
 fn check(pack: Pack, state: RwSignal<Opening>) {
-    let (count, mut done, mut found) = (pack.entries().count(), 0, pack.check_index());
-    let title = pack.title.clone();
-    let progress = move |done| Opening::Checking(title.clone(), done, count);
-    state.try_set(progress(done));
-    let mut checking = None::<Checking>;
-    in_slices(Box::new(move || {
-        if state.try_get_untracked() != Some(progress(done)) {
-            return false;
-        }
-        let Some(entry) = pack.entries().nth(done) else {
-            let outcome = match found.len() {
-                0 => format!("레슨 {count}개가 검사를 통과했습니다."),
-                mistakes => {
-                    format!("검사에서 문제가 {mistakes}개 나왔으니, 풀리지 않는 실습이 있으면 강사에게 알리세요.")
+    let (title, count) = (pack.title.clone(), pack.entries().count());
+    let pack_title = title.clone();
+    let progress = move |done| Opening::Checking(pack_title.clone(), done, count);
+    state.try_set(progress(0));
+    let mut shown = 0;
+    check_in_slices(
+        pack,
+        Box::new(move |done, checked| {
+            if state.try_get_untracked() != Some(progress(shown)) {
+                return false;
+            }
+            match checked {
+                Some(Checked { mistakes, .. }) => {
+                    let outcome = match mistakes.len() {
+                        0 => format!("레슨 {count}개가 검사를 통과했습니다."),
+                        found => {
+                            format!("검사에서 문제가 {found}개 나왔으니, 풀리지 않는 실습이 있으면 강사에게 알리세요.")
+                        }
+                    };
+                    let found = mistakes.iter().map(ToString::to_string).collect();
+                    state.set(Opening::Opened(format!("「{title}」 묶음을 열었습니다. {outcome}"), found));
                 }
-            };
-            let found = found.iter().map(ToString::to_string).collect();
-            state.set(Opening::Opened(format!("「{}」 묶음을 열었습니다. {outcome}", pack.title), found));
+                None if done != shown => state.set(progress(done)),
+                None => {}
+            }
+            shown = done;
+            true
+        }),
+    );
+}
+
+/// Hears how many lessons are checked, and at the end what was found. It says whether to go on.
+type Listener = Box<dyn FnMut(usize, Option<Checked>) -> bool>;
+
+/// All that `sai check` does, in slices, so that the page stays alive.
+pub(crate) fn check_in_slices(pack: Pack, mut tell: Listener) {
+    let mut all = Checked { mistakes: pack.check_index(), warnings: pack.route_remarks(), ..Checked::default() };
+    let (mut checking, mut done) = (None::<Checking>, 0);
+    in_slices(Box::new(move || {
+        let Some(entry) = pack.entries().nth(done) else {
+            tell(done, Some(std::mem::take(&mut all)));
             return false;
         };
-        if checking.get_or_insert_with(|| pack.checking(&entry.id)).next().is_none() {
-            found.extend(checking.take().into_iter().flat_map(|checking| checking.finish().mistakes));
+        if checking.get_or_insert_with(|| pack.checking(&entry.id)).next().is_none()
+            && let Some(checked) = checking.take().map(Checking::finish)
+        {
+            all.mistakes.extend(checked.mistakes);
+            all.warnings.extend(checked.warnings);
             done += 1;
-            state.set(progress(done));
         }
-        true
+        tell(done, None)
     }));
 }
 
 fn refuse(state: RwSignal<Opening>, mistakes: &[Mistake]) {
     state.try_set(Opening::Refused(mistakes.iter().map(ToString::to_string).collect()));
-}
-
-fn remove(texts: &mut Vec<String>, id: &str) {
-    texts.retain(|text| !Pack::from_bundle("", text).is_ok_and(|pack| pack.id == id));
 }

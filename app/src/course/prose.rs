@@ -7,21 +7,29 @@ use sai_lessons::prose::{Link, Prose, Style};
 
 use crate::route::Route;
 
-fn render(pack: &Pack, markdown: &str, runs_commands: bool) -> Prose {
+fn render(pack: &Pack, markdown: &str, style: Style) -> AnyView {
     let fragment = |link: &Link| {
         let route = match link {
             Link::Term(term) => Route::Glossary(Some(term.clone())),
-            Link::Lesson(id) => Route::Lesson { id: pack.entry(id).map_or(id, |entry| &entry.id).clone(), stage: None },
+            Link::Lesson(id) => {
+                Route::Lesson { id: pack.find_lesson(id).map_or(id, |(_, entry)| &entry.id).clone(), stage: None }
+            }
+            Link::Page(id) => Route::Page(pack.page(id).map_or(id, |page| &page.id).clone()),
             _ => Route::current(),
         };
         route.href().split_off(1)
     };
-    Prose::render(markdown, &Style { fragment: Some(&fragment), runs_commands })
+    let prose = Prose::render(markdown, &Style { fragment: Some(&fragment), pack: Some(pack), ..style });
+    view! { <div class="prose" inner_html=prose.html /> }.into_any()
+}
+
+pub(super) fn reading(pack: &Pack, markdown: &str) -> AnyView {
+    render(pack, markdown, Style { has_headings: true, ..Style::default() })
 }
 
 /// Paragraphs. With `runs_commands`, the lines of an `sh` block are buttons.
 pub(super) fn block(pack: &Pack, markdown: &str, runs_commands: bool) -> AnyView {
-    view! { <div class="prose" inner_html=render(pack, markdown, runs_commands).html /> }.into_any()
+    render(pack, markdown, Style { runs_commands, ..Style::default() })
 }
 
 /// One line, without links: it may be the face of a button.

@@ -13,7 +13,7 @@ use sai_lessons::saved::Restored;
 use sai_lessons::{Grader, Lesson, ListedTrial, Mistake, Pack, Pause, Place, Report, Stage, Standing};
 
 use crate::dom::catch_focus;
-use crate::keep::{library, use_kept};
+use crate::keep::library;
 use crate::slices::slice;
 use crate::state::{Guide, Halt, Session, Tab, Work, use_session};
 
@@ -32,7 +32,7 @@ impl Material {
     }
 
     pub(super) fn work_key(&self) -> String {
-        format!("lesson/{}", self.stage_key())
+        library::work_prefix(&self.pack) + &self.stage_key()
     }
 
     fn cues(&self) -> Cues {
@@ -74,7 +74,7 @@ pub(super) struct Sitting {
 impl Sitting {
     /// Opens the stage's run, paused.
     pub(super) fn open(material: Material, saved: Option<Restored>) -> Result<Self, Mistake> {
-        let (session, progress) = (use_session(), use_kept().progress);
+        let (session, progress) = (use_session(), library::progress_in(&material.pack));
         let own = Grader::new(material.stage.clone())?;
         let (key, work_key) = (material.stage_key(), material.work_key());
         let is_new = session.key.get_untracked() != work_key;

@@ -5,6 +5,7 @@ use sai_lessons::Entry;
 
 use super::prose;
 use super::sitting::{Material, Sitting};
+use super::timetable::way_on;
 use crate::keep::library;
 use crate::route::Route;
 use crate::widgets::{button, copy_box, download};
@@ -55,7 +56,9 @@ fn finished(material: &Material) -> AnyView {
         links.push(link(class, route, format!("다음 실습{kind}: {}", stage.title)));
     }
     let is_last = ends_lesson(material);
-    if let Some(next) = later.next().filter(|_| is_last) {
+    if let Some((route, words)) = way_on(&material.pack, &to_lesson(entry)).filter(|_| is_last) {
+        links.push(link("button primary", route, words));
+    } else if let Some(next) = later.next().filter(|_| is_last) {
         links.push(link("button primary", to_lesson(next), format!("다음 레슨: {}", next.title)));
         let in_class = later.find(|later| later.in_class).filter(|_| entry.in_class && !next.in_class);
         links.extend(
@@ -76,7 +79,7 @@ fn finished(material: &Material) -> AnyView {
 }
 
 fn real_cluster(material: &Material) -> AnyView {
-    let (pack, real) = (&material.pack, &material.lesson.real);
+    let (pack, Some(real)) = (&material.pack, &material.lesson.real) else { return ().into_any() };
     let button = |(name, text): &(String, String)| {
         let (base, text) = (name.rsplit('/').next().unwrap_or_default().to_owned(), text.clone());
         button("small", &format!("{name} 내려받기"), move || download(&base, &text))

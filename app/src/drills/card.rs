@@ -13,20 +13,35 @@ use crate::widgets::{button, coded};
 pub(super) fn card(heading: String, note: &'static str, problem: Problem) -> AnyView {
     let key = (problem.family.id, problem.seed);
     let given = RwSignal::new(DESK.with_borrow(|desk| desk.given.get(&key).cloned()));
+    let stored = StoredValue::new_local(problem.clone());
+    let give = move |answer: String| {
+        let (kept, problem) = (use_kept(), stored.get_value());
+        let (is_right, progress) = (answer == problem.answer(), kept.progress.get_untracked());
+        kept.drills.update(|history| history.note(&problem, is_right, &progress, js_sys::Date::now() as u64));
+        DESK.with_borrow_mut(|desk| drop(desk.given.insert(key, answer.clone())));
+        given.set(Some(answer));
+    };
+    question(heading, note, problem, given, Callback::new(give))
+}
+
+/// The verdict shows once `given` is set.
+pub(super) fn question(
+    heading: String,
+    note: &'static str,
+    problem: Problem,
+    given: RwSignal<Option<String>>,
+    take: Callback<String>,
+) -> AnyView {
     let listings: Vec<AnyView> = problem.listings().into_iter().map(listing).collect();
     let ask = coded(&problem.ask);
     let problem = StoredValue::new_local(problem);
     let result = NodeRef::<leptos::html::Div>::new();
     let give = move |answer: String| {
-        let (kept, problem) = (use_kept(), problem.get_value());
-        let (is_right, progress) = (answer == problem.answer(), kept.progress.get_untracked());
-        kept.drills.update(|history| history.note(&problem, is_right, &progress, js_sys::Date::now() as u64));
-        DESK.with_borrow_mut(|desk| drop(desk.given.insert(key, answer.clone())));
         // The control that was pressed is about to be hidden.
         if let Some(result) = result.get_untracked() {
             let _ = result.focus();
         }
-        given.set(Some(answer));
+        take.run(answer);
     };
     let (choices, unit) = problem.with_value(|problem| (problem.choices.clone(), problem.unit.clone()));
     let option = |choice: Choice| {

@@ -1,6 +1,7 @@
 //! The 연습 page: one problem after another, or the ten of a code.
 
 mod card;
+mod exam;
 mod run;
 mod sheet;
 
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use leptos::prelude::*;
 use sai_lessons::drills::{Family, Problem, Turn};
 
+pub(crate) use self::exam::exam;
 pub(crate) use self::run::run;
 use crate::dom::focus;
 use crate::keep::use_kept;

@@ -53,6 +53,7 @@ pub(crate) fn editor() -> AnyView {
         // The editor lasts as long as the page.
         answer.forget();
         desk.follow_active_file();
+        desk.follow_sought_line();
     });
     let standing = Memo::new(move |_| standing_of(session, &*shelf.active.get()?));
     let objects =
@@ -185,6 +186,18 @@ impl Desk {
         });
     }
 
+    fn follow_sought_line(self) {
+        Effect::new(move || {
+            let Some(line) = self.session.sought_line.get() else { return };
+            // The file that has it reaches the editor first.
+            request_animation_frame(move || {
+                let text = self.shelf.active.get_untracked().map(|file| file.text.clone()).unwrap_or_default();
+                let before = text.split_inclusive('\n').take(line.saturating_sub(1));
+                self.with_editor(|editor| editor.reveal(before.map(|line| line.encode_utf16().count()).sum()));
+            });
+        });
+    }
+
     fn answer(self, question: &str, text: String, offset: usize) -> Option<Value> {
         let file = self.shown.get_value();
         match question {
@@ -197,7 +210,7 @@ impl Desk {
                     request_animation_frame(move || self.with_editor(|editor| editor.show(&file, &kept)));
                 }
             }
-            "apply" => self.apply(),
+            "apply" if !self.session.is_authoring() => self.apply(),
             "review" => return Some(self.review(&file, text)),
             "complete" if self.is_object(&file) => return bridge::complete(&text, offset),
             "hover" if self.is_object(&file) => return bridge::hover(&text, offset),

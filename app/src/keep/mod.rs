@@ -52,6 +52,7 @@ pub(crate) struct Kept {
     /// The text of each lesson pack that was loaded.
     pub(crate) packs: RwSignal<Vec<String>>,
     pub(crate) dialogs: Dialogs,
+    visit: library::Visit,
     refusal: RwSignal<Option<Refusal>>,
     /// Another tab has put another record in the place of this tab's.
     is_replaced: RwSignal<bool>,
@@ -104,6 +105,7 @@ pub(crate) fn install(session: Session) {
         drills: RwSignal::default(),
         packs: RwSignal::default(),
         dialogs: Dialogs::default(),
+        visit: library::Visit::new(),
         refusal: RwSignal::default(),
         is_replaced: RwSignal::default(),
         may_be_cleared: RwSignal::default(),
@@ -114,6 +116,7 @@ pub(crate) fn install(session: Session) {
     };
     KEPT.set(Some(kept));
     load_learner();
+    library::install();
     lasting::look();
     leaving::install(session);
     Effect::new(move |earlier: Option<()>| {
@@ -208,7 +211,7 @@ fn to_saved(key: &str, work: &Work) -> SavedWork {
 
 fn before_reset(key: &str, work: &Work) {
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
-    if !is_untouched(work) {
+    if !is_untouched(work) && !key.starts_with(library::REHEARSED_ID) {
         with_vault(|vault| vault.shelve_before_reset(key, &to_saved(key, work)));
     }
 }
@@ -274,7 +277,7 @@ fn follow(session: Session) {
 }
 
 fn save(key: &str, work: &Work) {
-    if key.is_empty() || leaving::is_reloading() {
+    if key.is_empty() || key.starts_with(library::REHEARSED_ID) || leaving::is_reloading() {
         return;
     }
     let work = to_saved(key, work);

@@ -53,6 +53,8 @@ fn pane(saved: Option<Restored>) -> AnyView {
                 {choice("시작 구성", titles, 0, Box::new(move |index| picked.set_value(index)))}
                 {button("", "새로 시작", restart)}
             </div>
+            <h3 class="caption">"강사용"</h3>
+            <div>{crate::author::from_run()}</div>
         </div>
     }
     .into_any()

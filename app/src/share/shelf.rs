@@ -8,7 +8,7 @@ use super::import::Import;
 use super::{local_time, received, summary};
 use crate::keep::{self, library};
 use crate::route::Route;
-use crate::state::{Confirm, use_session};
+use crate::state::{Confirm, DRAFT_KEY, use_session};
 use crate::widgets::{button, download};
 
 pub(super) fn shelf_box() -> AnyView {
@@ -83,6 +83,7 @@ fn place(key: &str) -> (String, Route) {
             None => (format!("열려 있지 않은 레슨 묶음의 실습({stage_key})"), Route::Map),
         },
         Some(_) => ("공유받은 실행".to_owned(), received::route_to_kept(key)),
+        None if key == DRAFT_KEY => ("만들던 수업".to_owned(), Route::Author),
         None if key == "sandbox" => ("샌드박스".to_owned(), Route::Sandbox),
         None => ("열 수 없는 레슨에서 쓴 글".to_owned(), Route::Lesson { id: key.to_owned(), stage: None }),
     }

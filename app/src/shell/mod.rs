@@ -33,7 +33,7 @@ pub(crate) fn shell() -> AnyView {
 
     let on_workbench = Memo::new(move |_| session.route.with(Route::has_workbench));
     view! {
-        <div class="shell" class:fixed=on_workbench class:previewing=session.previewing>
+        <div class="shell" class:fixed=on_workbench class:previewing=session.previewing class:authoring=move || session.is_authoring()>
             {preview::preview_bar()}
             {top_bar::top_bar(appearance, help_open)}
             {crate::keep::notices()}
@@ -76,10 +76,18 @@ fn reading(route: Route) -> Option<AnyView> {
         Route::Map => Some(("레슨 지도", crate::course::map())),
         Route::Glossary(term) => Some(("용어", crate::course::glossary(term))),
         Route::Drills(code) => Some(("연습", crate::drills::drills(code))),
+        Route::Timetable(id) => Some(("시간표", crate::course::timetable(&id).unwrap_or_else(not_found))),
+        Route::Test(id, when) => Some((when.title(), crate::drills::exam(&id, when).unwrap_or_else(not_found))),
+        Route::Page(id) => Some(("읽을거리", crate::course::page(&id).unwrap_or_else(not_found))),
         Route::Teacher => Some(("강사용", crate::teacher::teacher())),
         Route::Card => Some(("진도 카드", crate::teacher::card())),
         Route::Unknown(_) => Some(("없는 주소", not_found())),
-        Route::Home | Route::Lesson { .. } | Route::Sandbox | Route::DrillRun { .. } | Route::Shared(_) => None,
+        Route::Home
+        | Route::Lesson { .. }
+        | Route::Sandbox
+        | Route::Author
+        | Route::DrillRun { .. }
+        | Route::Shared(_) => None,
     })?;
     set_title(title);
     catch_focus(".reading");
@@ -91,6 +99,7 @@ fn not_found() -> AnyView {
         <div class="page prose">
             <h1>"없는 주소입니다"</h1>
             <p>"주소가 잘렸거나 잘못 적혔습니다. 하던 작업은 그대로 있습니다."</p>
+            <p>"강사가 만든 수업의 주소라면 강사에게 받은 파일을 먼저 여세요."</p>
             <p><a href=Route::Map.href()>"레슨 지도로 가기"</a></p>
         </div>
     }

@@ -54,6 +54,7 @@ pub(super) fn install(session: Session, help_open: RwSignal<bool>) {
             help_open.set(true);
         } else if let Some(shortcut) = SHORTCUTS.iter().find(|shortcut| shortcut.code == code)
             && !session.replaying.get_untracked()
+            && !untrack(|| session.is_authoring())
             && session.route.with_untracked(Route::has_workbench)
         {
             event.prevent_default();

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::appearance::Appearance;
 use super::help::VERSIONS;
+use crate::keep::library;
 use crate::route::Route;
 use crate::state::use_session;
 use crate::widgets::{Icon, icon, icon_button};
@@ -38,6 +39,7 @@ pub(super) fn top_bar(appearance: Appearance, help_open: RwSignal<bool>) -> AnyV
             </button>
             <div class="menu" class:open=menu_open>
                 <nav aria-label="주요 메뉴">
+                    {move || library::followed().map(|id| link(Route::Timetable(id), "시간표"))}
                     {link(Route::Map, "레슨 지도")}
                     {link(Route::Drills(None), "연습")}
                     {link(Route::Sandbox, "샌드박스")}

@@ -7,7 +7,9 @@ use super::notices;
 use crate::route::Route;
 use crate::state::{Column, Session, Tab, use_session};
 use crate::widgets::move_among_tabs;
-use crate::{compare, course, editor, inspector, pictures, sandbox, share, terminal, timeline, transport, world};
+use crate::{
+    author, compare, course, editor, inspector, pictures, sandbox, share, terminal, timeline, transport, world,
+};
 
 pub(super) fn workbench() -> AnyView {
     let session = use_session();
@@ -27,6 +29,7 @@ pub(super) fn workbench() -> AnyView {
             Route::Lesson { id, stage } => course::lesson(id, stage),
             Route::Shared(payload) => share::shared(payload),
             Route::Sandbox => sandbox::sandbox(),
+            Route::Author => author::author(),
             Route::DrillRun { family, seed } => crate::drills::run(&family, seed),
             _ => ().into_any(),
         })
@@ -47,13 +50,19 @@ pub(super) fn workbench() -> AnyView {
             <div class="gap-pane">{pictures::gap()}</div>
             {notices::notices()}
             {tabs(Column::Stage, "보기 패널")}
-            {lazy_panel(Tab::Pictures, pictures::pictures)}
+            {lazy_panel(Tab::Pictures, pictures_or_timetable)}
             {lazy_panel(Tab::Objects, inspector::inspector)}
             {lazy_panel(Tab::Compare, compare::compare)}
         </div>
         {transport::transport()}
     }
     .into_any()
+}
+
+fn pictures_or_timetable() -> AnyView {
+    let session = use_session();
+    let is_authoring = Memo::new(move |_| session.is_authoring());
+    (move || untrack(if is_authoring.get() { author::timetable } else { pictures::pictures })).into_any()
 }
 
 /// A preview's world can be read, but takes nothing that would be lost with it.
@@ -68,6 +77,7 @@ fn title(session: Session, tab: Tab) -> &'static str {
         Tab::Editor => "편집기",
         Tab::Timeline => "타임라인",
         Tab::World => "환경",
+        Tab::Pictures if session.is_authoring() => "시간표",
         Tab::Pictures => "그림",
         Tab::Objects => "오브젝트",
         Tab::Compare => "비교",

@@ -9,6 +9,7 @@ use sai_core::store::Files;
 use sai_core::workbench::rendering::Layout;
 use sai_core::workbench::role::Role;
 use sai_lang::yaml::{self, Document};
+use sai_lessons::Pack;
 
 use super::{Session, Tab};
 
@@ -41,7 +42,8 @@ impl Shelf {
             let layout = Layout::of(&texts);
             let read = |name: String| {
                 let text = session.text_of(&name);
-                let role = Role::of(&name, &texts, &layout);
+                let is_of_pack = session.is_authoring() && Pack::is_own_file(&name);
+                let role = if is_of_pack { Role::Text } else { Role::of(&name, &texts, &layout) };
                 let mut earlier = earlier.into_iter().flatten();
                 let known = earlier.find(|file| file.name == name && file.text == text && file.role == role);
                 known.cloned().unwrap_or_else(|| {
@@ -109,6 +111,10 @@ impl Session {
         Ok(remark)
     }
 
+    pub(crate) fn chosen_file(self) -> String {
+        self.chosen_file.get_untracked()
+    }
+
     /// Puts a file in the editor, wherever the editor is.
     pub(crate) fn choose_file(self, name: &str) {
         self.chosen_file.set(name.to_owned());
@@ -133,12 +139,23 @@ impl Session {
         }
     }
 
+    fn put_back(self, name: &str, text: &str) {
+        if untrack(|| self.is_authoring()) {
+            self.set_text(&self.free_name(name), text.to_owned());
+        }
+    }
+
     /// Its last text is saved first, so that one rewind brings it back.
     pub(crate) fn remove_file(self, name: &str) {
         if !self.is_refused() {
+            let (owned, text) = (name.to_owned(), untrack(|| self.text_of(name)));
             self.save_drafts();
             self.perform(Action::Remove { file: name.to_owned() });
-            self.say(format!("{name} 파일을 지웠습니다. 한 번 되감으면 돌아옵니다."));
+            match untrack(|| self.is_authoring()) {
+                true => self
+                    .say_with_undo(format!("{name} 파일을 지웠습니다."), move || self.put_back(&owned, &text)),
+                false => self.say(format!("{name} 파일을 지웠습니다. 한 번 되감으면 돌아옵니다.")),
+            }
         }
     }
 }

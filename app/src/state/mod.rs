@@ -29,6 +29,7 @@ pub(crate) use self::confirm::{Answer, Confirm};
 pub(crate) use self::files::{File, Shelf};
 pub(crate) use self::layout::{Column, Layout, Size, Tab};
 pub(crate) use self::play::{Aim, Guide, Halt};
+pub(crate) use self::tools::DRAFT_KEY;
 pub(crate) use self::why::Question;
 use crate::route::Route;
 
@@ -83,6 +84,8 @@ pub(crate) struct Session {
     pub(crate) toast: RwSignal<Option<Toast>>,
     pub(crate) confirming: RwSignal<Option<Confirm>, LocalStorage>,
     pub(crate) announcement: RwSignal<String>,
+    /// The line, from 1, that the editor is to show.
+    pub(crate) sought_line: RwSignal<Option<usize>>,
     chosen_file: RwSignal<String>,
     /// What is on screen.
     work: StoredValue<Work, LocalStorage>,
@@ -127,6 +130,7 @@ impl Session {
             toast: RwSignal::default(),
             confirming: RwSignal::new_local(None),
             announcement: RwSignal::default(),
+            sought_line: RwSignal::default(),
             chosen_file: RwSignal::default(),
             work: StoredValue::new_local(Work::default()),
             changed: Trigger::new(),

@@ -5,7 +5,15 @@ use sai_core::workbench::cues::{Cues, Tool};
 
 use super::{Halt, Session};
 
+/// The key of the work whose files are the teacher's own pack.
+pub(crate) const DRAFT_KEY: &str = "draft";
+
 impl Session {
+    /// The open work is only files: nothing in it runs.
+    pub(crate) fn is_authoring(self) -> bool {
+        *self.key.read() == DRAFT_KEY
+    }
+
     pub(crate) fn take_cues(self, cues: Cues) {
         self.is_apply_due.set(cues.begins_with_apply());
         self.cues.set(Some(cues));
@@ -16,6 +24,9 @@ impl Session {
     }
 
     pub(crate) fn hides(self, tool: Tool) -> bool {
+        if self.is_authoring() {
+            return tool != Tool::Files;
+        }
         !self.shows_all_tools.get() && self.cues.read().as_ref().is_some_and(|cues| cues.held_back.contains(&tool))
     }
 

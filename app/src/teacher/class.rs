@@ -6,15 +6,17 @@ use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sai_core::limits::EXPORT_BYTES;
+use sai_lessons::drills::Problem;
 use sai_lessons::saved::Unreadable;
-use sai_lessons::teacher::{Class, Sheet};
+use sai_lessons::teacher::{Class, Mastery, Sheet};
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 
 use super::section;
+use crate::dom::{read_bytes, when_drawn};
 use crate::keep::library;
-use crate::pictures::parts::{block, fold, line, maybe, text};
+use crate::pictures::parts::{block, fold, line, maybe, nothing, text};
+use crate::route::Route;
 use crate::slices::{in_slices, slice};
 use crate::state::{Confirm, use_session};
 use crate::widgets::{button, copy_box, download};
@@ -36,7 +38,8 @@ fn verify(reading: RwSignal<usize>) {
     in_slices(Box::new(move || !reading.is_disposed() && change(|class| class.verify_while(&mut slice()))));
 }
 
-pub(super) fn class() -> AnyView {
+/// `paper` is what the page prints.
+pub(super) fn class(paper: RwSignal<Option<String>>) -> AnyView {
     let (session, reading) = (use_session(), RwSignal::new(0_usize));
     let packs = untrack(library::owned_packs);
     change(|class| class.set_packs(packs));
@@ -83,8 +86,14 @@ pub(super) fn class() -> AnyView {
                     vec![line("", &said), button("small", "다른 사람으로 세기", count_apart)],
                 )
             });
-            let sheets = class.sheets().into_iter().enumerate().filter(|_| learners > 0).map(sheet);
-            notes.chain(copies).chain(sheets).collect::<Vec<_>>()
+            // The last has a row for each learner and stage, so it starts folded.
+            let sheets = class.sheets().into_iter().enumerate().filter(|_| learners > 0);
+            let sheets = sheets.map(|(index, one)| sheet(index < 2, one.to_html(), one, nothing()));
+            notes
+                .chain(copies)
+                .chain(class.mastery().map(|mastery| learnt(&mastery, paper)))
+                .chain(sheets)
+                .collect::<Vec<_>>()
         });
         let clear = || {
             let packs = untrack(library::owned_packs);
@@ -130,23 +139,32 @@ async fn bytes_of(file: &File) -> Result<Vec<u8>, String> {
     if file.size() > EXPORT_BYTES as f64 {
         return Err(Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }.to_string());
     }
-    match JsFuture::from(file.array_buffer()).await {
-        Ok(buffer) => Ok(js_sys::Uint8Array::new(&buffer).to_vec()),
-        Err(_) => Err("읽지 못했습니다. 폴더라면 그 안의 파일들을 고르세요.".to_owned()),
-    }
+    read_bytes(file, EXPORT_BYTES)
+        .await
+        .ok_or_else(|| "읽지 못했습니다. 폴더라면 그 안의 파일들을 고르세요.".to_owned())
 }
 
-/// The last table has a row for each learner and stage, so it starts folded.
-fn sheet((index, sheet): (usize, Sheet)) -> AnyView {
+fn learnt(mastery: &Mastery, paper: RwSignal<Option<String>>) -> AnyView {
+    let run = |problem: &Problem| Route::DrillRun { family: problem.family.id.to_owned(), seed: problem.seed }.href();
+    let summary = mastery.summary();
+    let show = move || {
+        paper.set(Some(summary.clone()));
+        when_drawn(".teacher .handout", |preview| preview.scroll_into_view_with_bool(false));
+    };
+    sheet(true, mastery.to_html(&run), mastery.sheet(), button("small", "수업 전후 요약 만들기(이름 없음)", show))
+}
+
+fn sheet(is_open: bool, html: String, sheet: Sheet, tool: AnyView) -> AnyView {
     let (csv, file_name) = (sheet.to_csv(), sheet.file_name);
     let copy = fold(vec![text("", "내려받기가 막혀 있다면")], false, vec![copy_box(file_name, csv.clone())]);
     let save = button("small", &format!("{} CSV 내려받기", sheet.title), move || download(file_name, &csv));
-    let table = view! { <div class="teacher-sheet" role="region" aria-label=sheet.title tabindex="0" inner_html=sheet.to_html() /> };
+    let table =
+        view! { <div class="teacher-sheet" role="region" aria-label=sheet.title tabindex="0" inner_html=html /> };
     let table =
         if sheet.rows.is_empty() { line("muted", "해당하는 것이 없습니다.") } else { table.into_any() };
     fold(
         vec![text("teacher-title", sheet.title)],
-        index < 2,
-        vec![block("stack", vec![table, block("stack class-csv", vec![block("row", vec![save]), copy])])],
+        is_open,
+        vec![block("stack", vec![table, block("stack class-csv", vec![block("row", vec![tool, save]), copy])])],
     )
 }

@@ -1,8 +1,12 @@
 //! Worksheets and answer keys, shown as they will be printed.
 
+use std::borrow::Cow;
+
 use leptos::portal::Portal;
 use leptos::prelude::*;
-use sai_lessons::teacher::handout::{Paper, handout};
+use sai_lessons::itinerary::Itinerary;
+use sai_lessons::teacher::handout::{Paper, handout, timetable};
+use sai_lessons::{Entry, Pack};
 
 use super::section;
 use crate::keep::library;
@@ -10,46 +14,69 @@ use crate::pictures::parts::{block, line};
 use crate::slices::in_slices;
 use crate::widgets::{button, choice};
 
-pub(super) fn handouts() -> AnyView {
-    // Each choice: its name, and its lessons as the place of a pack and an id.
-    let packs = library::packs();
-    let mut choices = Vec::new();
+/// What can be printed at once.
+#[derive(Clone)]
+struct Selection {
+    name: String,
+    /// With the place of its pack.
+    route: Option<(usize, Itinerary)>,
+    lesson_ids: Vec<String>,
+}
+
+/// Routes come first, those of the latest pack before all.
+fn selections(packs: &[Cow<'static, Pack>]) -> Vec<Selection> {
+    let (mut routes, mut others) = (Vec::new(), Vec::new());
     for (index, pack) in packs.iter().enumerate() {
-        let ids = |class_only: bool| {
-            let entries = pack.entries().filter(|entry| entry.in_class || !class_only);
-            entries.map(|entry| (index, entry.id.clone())).collect::<Vec<_>>()
+        for (place, route) in pack.routes().into_iter().enumerate() {
+            let lesson_ids = route.lessons(pack).iter().map(|(.., entry)| entry.id.clone()).collect();
+            routes.insert(
+                place,
+                Selection { name: format!("{}: {}", pack.title, route.title), route: Some((index, route)), lesson_ids },
+            );
+        }
+        let mut add = |name: String, is_wanted: &dyn Fn(&Entry) -> bool| {
+            let lesson_ids: Vec<_> =
+                pack.entries().filter(|entry| is_wanted(entry)).map(|entry| entry.id.clone()).collect();
+            others.extend((!lesson_ids.is_empty()).then_some(Selection { name, route: None, lesson_ids }));
         };
-        choices.extend([
-            (format!("{}: 세 시간 수업", pack.title), ids(true)),
-            (format!("{}: 전체", pack.title), ids(false)),
-        ]);
-        choices.extend(pack.entries().map(|entry| (library::numbered(entry), vec![(index, entry.id.clone())])));
+        add(format!("{}: 세 시간 수업", pack.title), &|entry| entry.in_class && !pack.is_built_in());
+        add(format!("{}: 전체", pack.title), &|_| true);
+        pack.entries().for_each(|one| add(library::numbered(one), &|entry| entry.id == one.id));
     }
-    choices.retain(|(_, lessons)| !lessons.is_empty());
-    let names = choices.iter().map(|(name, _)| name.clone()).collect();
+    routes.extend(others);
+    routes
+}
+
+/// `pages` is what the page prints.
+pub(super) fn handouts(pages: RwSignal<Option<String>>) -> AnyView {
+    let packs = library::packs();
+    let choices = selections(&packs);
+    let names = choices.iter().map(|choice| choice.name.clone()).collect();
     let material = StoredValue::new((packs, choices));
 
     let chosen = RwSignal::new(0);
     // The paper last asked for, which the preview keeps to when other lessons are chosen.
     let wanted = RwSignal::new(None::<Paper>);
-    let pages = RwSignal::new(None::<String>);
     let turn = StoredValue::new(0);
     Effect::new(move || {
         let Some(paper) = wanted.get() else { return };
         let (packs, mut choices) = material.get_value();
-        let mut lessons = choices.swap_remove(chosen.get().min(choices.len() - 1)).1.into_iter();
+        let Selection { route, lesson_ids, .. } = choices.swap_remove(chosen.get().min(choices.len() - 1));
+        let mut lessons = lesson_ids.into_iter();
         pages.set(None);
         *turn.write_value() += 1;
-        let (own_turn, mut html) = (turn.get_value(), String::new());
+        let own_turn = turn.get_value();
+        let mut html = route.map(|(index, route)| timetable(&packs[index], &route, paper)).unwrap_or_default();
         in_slices(Box::new(move || {
             if turn.try_get_value() != Some(own_turn) {
                 return false;
             }
-            let Some((index, id)) = lessons.next() else {
+            let Some(id) = lessons.next() else {
                 pages.set(Some(std::mem::take(&mut html)));
                 return false;
             };
-            html.extend(packs[index].lesson(&id).map(|lesson| handout(&lesson, paper)));
+            let owner = packs.iter().find(|pack| pack.entries().any(|entry| entry.id == id));
+            html.extend(owner.and_then(|pack| Some(handout(pack, &pack.lesson(&id).ok()?, paper))));
             true
         }));
     });

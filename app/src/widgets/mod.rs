@@ -8,13 +8,15 @@ mod windowed;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, HtmlSelectElement, HtmlTextAreaElement, KeyboardEvent, Url,
+    Blob, BlobPropertyBag, File, HtmlAnchorElement, HtmlElement, HtmlInputElement, HtmlSelectElement,
+    HtmlTextAreaElement, KeyboardEvent, Url,
 };
 
 pub(crate) use self::confirm::confirm_dialog;
 pub(crate) use self::double_click::guard_double_clicks;
 pub(crate) use self::icon::{Icon, icon};
 pub(crate) use self::windowed::Windowed;
+use crate::route::Route;
 use crate::state::use_session;
 
 /// A button that runs a command, with the command beside it.
@@ -35,6 +37,35 @@ pub(crate) fn command_button(label: &str, command: String) -> AnyView {
 /// A button with words on it. `class` refines `.button`.
 pub(crate) fn button(class: &str, label: &str, press: impl Fn() + 'static) -> AnyView {
     build_button(format!("button {class}"), label.to_owned(), None, Box::new(press))
+}
+
+pub(crate) fn link(class: &'static str, to: &Route, label: &str) -> AnyView {
+    view! { <a class=class href=to.href()>{label.to_owned()}</a> }.into_any()
+}
+
+/// A button that asks for one file.
+pub(crate) fn file_button(label: &'static str, accept: &'static str, take: Box<dyn Fn(File)>) -> AnyView {
+    let chosen = move |event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        input.files().and_then(|files| files.get(0)).into_iter().for_each(&take);
+        // The same file can then be chosen again once it is mended.
+        input.set_value("");
+    };
+    view! {
+        <label class="button file-button">{label}<input type="file" class="visually-hidden" accept=accept on:change=chosen /></label>
+    }
+    .into_any()
+}
+
+/// A labelled field that reports its text once that has changed. `kind` is the input's type.
+pub(crate) fn field(label: &str, kind: &'static str, value: &str, change: Box<dyn Fn(String)>) -> AnyView {
+    view! {
+        <label class="field">
+            <span>{label.to_owned()}</span>
+            <input type=kind autocomplete="off" prop:value=value.to_owned() on:change=move |event| change(event_target_value(&event)) />
+        </label>
+    }
+    .into_any()
 }
 
 /// A button that shows only an icon; the label is its name and its tooltip.

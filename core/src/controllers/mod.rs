@@ -27,6 +27,7 @@ pub mod replica_set;
 pub mod rollout;
 mod spec;
 pub mod stateful_set;
+pub mod timed_events;
 pub mod workflow;
 
 pub(crate) use spec::ControllerSpec;
@@ -53,6 +54,7 @@ pub(crate) const SPECS: &[ControllerSpec] = &[
     workflow::SPEC,
     cron::workflow::SPEC,
     on_call::SPEC,
+    timed_events::SPEC,
     application_set::SPEC,
     application::SPEC,
     notifications::ROLLOUTS_SPEC,

@@ -33,6 +33,8 @@ pub(crate) struct ControllerSpec {
     pub lag_seconds: i64,
     /// The controller in whose program it runs, and with which it is switched off and on.
     pub runs_inside: Option<Controller>,
+    /// It looks after no object, and wakes at the start and at each change of the world.
+    pub stands_alone: bool,
     /// Whether it is running at all.
     pub is_present: fn(&World) -> bool,
     /// Whether a change of the world gives it cause to look at this object again.
@@ -58,6 +60,7 @@ impl ControllerSpec {
             hears_of_deletion: false,
             lag_seconds: 0,
             runs_inside: None,
+            stands_alone: false,
             is_present: |_| true,
             depends_on_world: None,
             is_news: |_| true,

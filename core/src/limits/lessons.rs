@@ -19,3 +19,9 @@ pub const TRIAL_PROMOTIONS: usize = 30;
 /// The counted work of checking one lesson: steps, the objects that they go over and write, and conditions.
 /// `sai check --show` prints what a lesson used.
 pub const LESSON_CHECK_WORK: u64 = 35_000_000;
+/// One image of a lesson pack.
+pub const PACK_IMAGE_BYTES: usize = 512 * 1024;
+/// A built `sai.html`, into which a pack is put.
+pub const BASE_PAGE_BYTES: usize = 16 * 1024 * 1024;
+/// The steps of a run that is made into a lesson.
+pub const RECORDED_STEPS: usize = 3_000;

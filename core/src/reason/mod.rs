@@ -10,20 +10,20 @@ pub mod rollout;
 pub mod workflow;
 
 use std::any::Any;
-use std::fmt::Debug;
+use std::fmt;
 use std::rc::Rc;
 
 use sai_lang::korean::Korean;
 
 /// A value of any type that has a Korean sentence, so that no list of such types has to be kept.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Reason(Rc<dyn Rule>);
 
-pub trait Rule: Any + Debug + Korean {
+pub trait Rule: Any + Korean {
     fn equals(&self, other: &dyn Any) -> bool;
 }
 
-impl<T: Any + Debug + Korean + PartialEq> Rule for T {
+impl<T: Any + Korean + PartialEq> Rule for T {
     fn equals(&self, other: &dyn Any) -> bool {
         other.downcast_ref() == Some(self)
     }
@@ -37,6 +37,12 @@ impl Reason {
     /// The reason, if it is one of this type.
     pub fn of<T: Rule>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+impl fmt::Debug for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.korean())
     }
 }
 

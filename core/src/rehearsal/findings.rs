@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::fix::{Edit, Fix};
 use super::release::Stage;
-use super::{Case, Input, Outcome, Trial};
+use super::{Case, Input, Outcome, Trial, chart};
 
 const HASH_ARGUMENT: &str = "canary-hash";
 const STEPS: &str = "spec.strategy.canary.steps";
@@ -48,7 +48,7 @@ pub struct Finding {
     pub flaw: Flaw,
     pub object: ObjectRef,
     pub path: String,
-    /// The file and its line, unless a chart's template wrote it.
+    /// The file and its line.
     pub place: Option<(String, usize)>,
     pub fix: Option<Fix>,
 }
@@ -121,7 +121,9 @@ impl<'a> Review<'a> {
 
     fn add(&mut self, flaw: Flaw, object: &ObjectRef, path: String, edits: Vec<Edit>) {
         if self.findings.iter().all(|known| known.flaw != flaw) {
-            let place = self.input.source(object, &path).map(|it| (it.file.to_owned(), it.document.position(&path).0));
+            let written =
+                || self.input.source(object, &path).map(|it| (it.file.to_owned(), it.document.position(&path).0));
+            let place = chart::place(self.input, object, &path).or_else(written);
             self.findings.push(Finding { flaw, object: object.clone(), path, place, fix: Fix::of(self.input, edits) });
         }
     }
@@ -187,9 +189,23 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// Has the query measure only the new version's pods. A proxy's series know no pod, so those get no fix.
+    /// Has the query measure only the new version: by its pods, or by its Service where a proxy counts.
     fn narrowing(&self, used: &Use, query_path: &str) -> Vec<Edit> {
-        let Some(query) = narrowed(used.metric.provider().prometheus().query()) else { return Vec::new() };
+        let query = used.metric.provider().prometheus().query();
+        let Some(names) = metric_names(query) else { return Vec::new() };
+        let canary = self.rollout.spec().strategy().canary();
+        let is_from = |proxy: &str| names.iter().any(|name| name.starts_with(proxy));
+        if is_from("istio_") || is_from("nginx_") {
+            let matcher = match canary.canary_service() {
+                "" => return Vec::new(),
+                service if is_from("istio_") => format!("destination_service_name=\"{service}\""),
+                _ => "canary!=\"\"".to_owned(),
+            };
+            let narrow = without_destination(query).and_then(|query| narrowed(&query, &names, &matcher));
+            return Vec::from_iter(narrow.map(|query| Edit::put(&used.template, query_path, query.into())));
+        }
+        let matcher = format!("rollouts_pod_template_hash=\"{{{{args.{HASH_ARGUMENT}}}}}\"");
+        let Some(query) = narrowed(query, &names, &matcher) else { return Vec::new() };
         let mut edits = vec![Edit::put(&used.template, query_path, query.into())];
         let names_it = |arguments: &Value| arguments.items("").iter().any(|argument| argument["name"] == HASH_ARGUMENT);
         if !names_it(used.declared.spec().args().json()) {
@@ -209,15 +225,19 @@ impl<'a> Review<'a> {
     }
 }
 
-fn narrowed(query: &str) -> Option<String> {
+fn metric_names(query: &str) -> Option<Vec<String>> {
     let without_tags = Regex::new(r"\{\{[^}]*\}\}").ok()?.replace_all(query, "1m");
     let parsed = Query::parse(&without_tags).ok()?;
-    let names: Vec<_> =
-        parsed.selectors().into_iter().map(|selector| selector.value_of(NAME_LABEL)).collect::<Option<_>>()?;
-    if names.iter().any(|name| name.starts_with("istio_") || name.starts_with("nginx_")) {
-        return None;
-    }
-    let matcher = format!("rollouts_pod_template_hash=\"{{{{args.{HASH_ARGUMENT}}}}}\"");
+    parsed.selectors().into_iter().map(|selector| selector.value_of(NAME_LABEL).map(str::to_owned)).collect()
+}
+
+/// A matcher of the stable Service would leave nothing beside one of the canary's.
+fn without_destination(query: &str) -> Option<String> {
+    let matcher = Regex::new(r#"\b(destination_service(_name)?|canary)\s*(=~?|![=~])\s*"[^"]*"\s*,?\s*"#).ok()?;
+    Some(matcher.replace_all(query, "").into_owned())
+}
+
+fn narrowed(query: &str, names: &[String], matcher: &str) -> Option<String> {
     let selector = Regex::new(&format!(r"\b({})\b(\s*\{{\s*\}}|\s*\{{)?", names.join("|"))).ok()?;
     let narrow = |found: &Captures| {
         let has_others = found.get(2).is_some_and(|braces| braces.as_str().ends_with('{'));

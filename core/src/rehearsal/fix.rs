@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use similar::TextDiff;
 
 use super::Input;
+use super::chart::{self, Written};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
@@ -34,26 +35,45 @@ impl Edit {
     pub fn append(object: &ObjectRef, path: &str, item: Value) -> Edit {
         Edit { appends: true, ..Edit::put(object, path, item) }
     }
+
+    fn apply_to(&self, mut object: Value) -> Value {
+        if self.appends {
+            object.push(&self.path, self.value.clone());
+        } else {
+            object.set(&self.path, self.value.clone());
+        }
+        object
+    }
+
+    fn made_in(&self, mut input: Input) -> Option<Input> {
+        let parent = self.path.rsplit_once('.')?.0;
+        let in_chart = chart::written(&input, &self.object, &self.path, parent);
+        let is_chart = in_chart.is_some();
+        let Written { file, document, path, is_template } = in_chart.or_else(|| {
+            let source = input.source(&self.object, &self.path).or_else(|| input.source(&self.object, parent))?;
+            let (file, path) = (source.file.to_owned(), self.path.clone());
+            Some(Written { file, document: source.document, path, is_template: false })
+        })?;
+        let mut text = input.files[&file].to_string();
+        let (range, new) = change(&document, &text, self, &path)?;
+        let new = if is_template { chart::as_template(&text[range.clone()], &new)? } else { new };
+        text.replace_range(range, &if text.contains("\r\n") { new.replace('\n', "\r\n") } else { new });
+        input.files.insert(file, text.as_str().into());
+        if is_chart {
+            let wanted = self.apply_to(input.object(&self.object)?.clone());
+            return Input::new(input.files, &input.units).ok().filter(|it| it.object(&self.object) == Some(&wanted));
+        }
+        let wanted = self.apply_to(document.value);
+        yaml::parse(&text).ok()?.iter().any(|document| document.value == wanted).then_some(input)
+    }
 }
 
 impl Fix {
     /// `None` unless every edit can be made and reads back as it was meant.
     pub(super) fn of(input: &Input, edits: Vec<Edit>) -> Option<Fix> {
-        let mut mended = Input { files: input.files.clone(), ..Input::default() };
+        let mut mended = input.clone();
         for edit in &edits {
-            let parent = edit.path.rsplit_once('.')?.0;
-            let source = mended.source(&edit.object, &edit.path).or_else(|| mended.source(&edit.object, parent))?;
-            let (file, mut text, mut wanted) =
-                (source.file.to_owned(), mended.files[source.file].to_string(), source.document.value.clone());
-            let (range, new) = change(&source.document, &text, edit, parent)?;
-            text.replace_range(range, &if text.contains("\r\n") { new.replace('\n', "\r\n") } else { new });
-            if edit.appends {
-                wanted.push(&edit.path, edit.value.clone())
-            } else {
-                wanted.set(&edit.path, edit.value.clone())
-            }
-            yaml::parse(&text).ok()?.iter().find(|document| document.value == wanted)?;
-            mended.files.insert(file, text.into());
+            mended = edit.made_in(mended)?;
         }
         let changed = mended.files.into_iter().filter(|(name, text)| input.files[name] != *text);
         let files: BTreeMap<_, _> = changed.map(|(name, text)| (name, text.to_string())).collect();
@@ -100,8 +120,8 @@ fn block_end(text: &str, start: usize) -> usize {
 }
 
 /// What to replace, and with what.
-fn change(document: &Document, text: &str, edit: &Edit, parent: &str) -> Option<(Range<usize>, String)> {
-    let (path, key) = (&edit.path, edit.path.get(parent.len() + 1..)?);
+fn change(document: &Document, text: &str, edit: &Edit, path: &str) -> Option<(Range<usize>, String)> {
+    let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
     let last = document.value.items(path).len().checked_sub(1).filter(|_| edit.appends);
     if let Some(last) = last.map(|last| trimmed(text, document.value_range(&item_path(path, last)))) {
         if is_in_flow(text, last.start) {

@@ -19,6 +19,7 @@ const LEFT_OUT: [&str; 8] =
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     pub files: Files,
+    pub(super) units: Vec<Unit>,
     pub(super) objects: Vec<Value>,
     /// Whether an object that is left out may have had a part.
     pub(super) has_left_out: bool,
@@ -56,7 +57,7 @@ impl Input {
         }
         // A namespace comes before what is in it, and a Rollout after what it refers to.
         objects.sort_by_key(|object| (Namespace::cast(object).is_none(), Rollout::cast(object).is_some()));
-        let input = Input { files, has_left_out: objects.len() < count, objects };
+        let input = Input { files, units: units.to_vec(), has_left_out: objects.len() < count, objects };
         let rollouts: Vec<_> = input.rollouts().collect();
         match rollouts.iter().enumerate().find(|(place, rollout)| rollouts[..*place].contains(rollout)) {
             Some((_, twice)) => Err(korean::declared_twice(twice)),
@@ -96,7 +97,7 @@ impl Input {
         self.objects.iter().rfind(|object| ObjectRef::of(object) == *address)
     }
 
-    /// The document that has the object's field at `path`. An overlay may have added to the name. A chart has none.
+    /// The document that has the object's field at `path`. An overlay may have added to the name.
     pub(super) fn source(&self, object: &ObjectRef, path: &str) -> Option<Source<'_>> {
         let documents = self.files.iter().flat_map(|(file, text)| {
             yaml::parse(text).unwrap_or_default().into_iter().map(move |document| Source { file, document })

@@ -1,6 +1,7 @@
 //! "Would my gate catch a bad release?": deploys somebody's own manifests, and releases a new version of each Rollout in
 //! a row of worlds.
 
+mod chart;
 mod findings;
 mod fix;
 mod input;

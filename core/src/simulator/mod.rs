@@ -45,7 +45,10 @@ pub struct Simulator {
 
 impl Simulator {
     pub fn new(world: World, files: Files) -> Simulator {
-        Simulator { cluster: Cluster { world, files, ..Cluster::default() }, ..Simulator::default() }
+        let mut simulator =
+            Simulator { cluster: Cluster { world, files, ..Cluster::default() }, ..Simulator::default() };
+        simulator.wake_those_without_objects(&[]);
+        simulator
     }
 
     pub fn cluster(&self) -> &Cluster {

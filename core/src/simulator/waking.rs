@@ -92,7 +92,21 @@ impl Simulator {
         }
     }
 
+    pub(super) fn wake_those_without_objects(&mut self, causes: &[Cause]) {
+        for spec in SPECS.iter().filter(|spec| spec.stands_alone && (spec.is_present)(&self.cluster.world)) {
+            self.queue.add(Wakeup {
+                at: self.cluster.now,
+                controller: spec.controller,
+                target: ObjectRef::new("World", "", spec.controller.id()),
+                causes: causes.to_vec(),
+                background: false,
+                scheduled: None,
+            });
+        }
+    }
+
     pub(super) fn wake_for_world(&mut self, step: usize) {
+        self.wake_those_without_objects(&[Cause::World { step }]);
         for (waiter, controller) in self.cluster.needs.all_waiters() {
             self.wake(controller, waiter, Cause::World { step });
         }

@@ -40,6 +40,12 @@ impl Driver<'_> {
         }
     }
 
+    /// Goes on at once, even if the command is one that waits.
+    pub fn act_detached(&mut self, action: Action) -> Result<(), Interruption> {
+        self.timeline.act(action);
+        self.took_step()
+    }
+
     pub fn wait(&mut self, seconds: i64) -> Result<(), Interruption> {
         let end = self.timeline.cluster().now + seconds;
         while self.step_until(end)? {}

@@ -229,6 +229,7 @@ const WORLD: Shape = Shape::Fields(&[
     ("programs", Shape::Each(&PROGRAM)),
     ("outcomes", Shape::Each(&Shape::Leaf(Value::is_string, korean::A_WORD))),
     ("onCall", FLAG),
+    ("events", Shape::Each(&Shape::Fields(&[("afterSeconds", SECONDS), ("say", TEXT), ("run", TEXT)]))),
     ("artifactRepository", FLAG),
     ("assumeMissing", FLAG),
 ]);

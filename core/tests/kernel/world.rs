@@ -100,3 +100,21 @@ fn a_serving_pod_waits_for_its_init_containers_and_its_commands_are_assumed() {
         assert_eq!(run.0.cluster().assumptions().filter(|one| one.basis == Basis::Serving).count(), assumed);
     }
 }
+
+#[test]
+fn a_timed_event_runs_once_and_counts_from_when_the_world_names_it() {
+    use sai_core::simulator::Simulator;
+    use sai_lang::time::Time;
+
+    let event = |seconds: i64, name: &str| json!({"events": {name: {"afterSeconds": seconds, "say": "CI가 만듭니다.", "run": format!("kubectl create configmap {name}")}}});
+    let mut simulator = Simulator::new(World::new(&event(30, "first")).unwrap(), Default::default());
+    while simulator.step_until(Time(20)).is_some() {}
+    assert!(!simulator.is_settled());
+    simulator.act(Action::World(event(30, "second")));
+    let steps: Vec<_> = std::iter::from_fn(|| simulator.step()).filter(|step| !step.patches.is_empty()).collect();
+    let made: Vec<_> = steps.iter().map(|step| (step.time.0, step.patches[0].object.name.as_str())).collect();
+    assert_eq!(made, [(30, "first"), (50, "second")]);
+    assert!(steps[0].korean().starts_with("CI가 만듭니다."));
+    simulator.act(Action::World(json!({"onCall": true})));
+    assert!(std::iter::from_fn(|| simulator.step()).all(|step| step.patches.is_empty()));
+}

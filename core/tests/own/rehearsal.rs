@@ -131,3 +131,67 @@ fn a_template_that_was_not_handed_over_is_no_verdict() {
     let report = rehearse(&spring(&[("templateName: check", "templateName: elsewhere")]));
     assert_eq!((trial(&report, Case::Flawless).outcome, report.exit_code()), (Outcome::Unknown, 2));
 }
+
+#[test]
+fn a_diluted_istio_query_is_pointed_at_the_canary_service() {
+    let both = r#"destination_service=~"web-(stable|canary).default.svc.cluster.local""#;
+    let text = manifest("istio-canary-service")
+        .replace(r#"destination_service=~"web-canary.default.svc.cluster.local""#, both);
+    let before = rehearse(&text).caught_from.unwrap();
+    assert!(mended(&text, "diluted-query", "query: |").caught_from.unwrap() * 3 < before);
+}
+
+#[test]
+fn a_diluted_nginx_query_is_pointed_at_the_canary() {
+    let ingress = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: web}\nspec:\n  rules:\n  - http:\n      paths:\n      \
+        - {path: /, pathType: Prefix, backend: {service: {name: web-stable, port: {number: 80}}}}\n---\n";
+    let text = manifest("istio-canary-service")
+        .replace(
+            r#"istio_requests_total{reporter="source",destination_service=~"web-canary.default.svc.cluster.local""#,
+            r#"nginx_ingress_controller_requests{ingress="web""#,
+        )
+        .replace("response_code", "status")
+        .replace(
+            "istio:\n          virtualService:\n            name: web\n            routes:\n            - primary",
+            "nginx: {stableIngress: web}",
+        );
+    let text = format!("{ingress}{text}");
+    let before = rehearse(&text).caught_from.unwrap();
+    assert!(mended(&text, "diluted-query", "query: |").caught_from.unwrap() * 3 < before);
+}
+
+fn rehearse_chart(template: &str, values: &str) -> Report {
+    let chart = "apiVersion: v2\nname: web\nversion: 0.1.0\n";
+    let files = [("web/Chart.yaml", chart), ("web/values.yaml", values), ("web/templates/all.yaml", template)];
+    let files = files.map(|(name, text)| (name.to_owned(), text.into())).into();
+    let mut rehearsal = Rehearsal::new(Input::around(files, "web/values.yaml").unwrap(), Settings::default()).unwrap();
+    while rehearsal.advance().unwrap() {}
+    rehearsal.reports.remove(0)
+}
+
+#[test]
+fn a_chart_is_mended_in_its_values_or_its_template() {
+    let limited = "    count: 3\n    {{- if .Values.limit }}\n    failureLimit: {{ .Values.limit }}\n    {{- end }}\n";
+    let template = spring(&[("    count: 3\n", limited), ("replicas: 5", "replicas: {{ .Values.replicas }}")]);
+    let report = rehearse_chart(&template, "replicas: 5\nlimit: 3\n");
+    let found = finding(&report, "failure-limit").unwrap();
+    assert_eq!(found.place, Some(("web/values.yaml".to_owned(), 2)));
+    let values = &found.fix.as_ref().unwrap().files["web/values.yaml"];
+    assert_eq!(values, "replicas: 5\nlimit: 1\n");
+
+    let report = rehearse_chart(&template, values);
+    let found = finding(&report, "diluted-query").unwrap();
+    assert_eq!(found.place.as_ref().unwrap().0, "web/templates/all.yaml");
+    let template = &found.fix.as_ref().unwrap().files["web/templates/all.yaml"];
+    assert!(template.contains("{{ .Values.replicas }}") && template.contains(limited));
+    let again = rehearse_chart(template, values);
+    assert!(finding(&again, "diluted-query").is_none() && again.caught_from < report.caught_from);
+}
+
+#[test]
+fn a_fix_never_writes_out_what_a_template_reads() {
+    let template = spring(&[("[1m]", "[{{ .Values.window }}]")]);
+    let report = rehearse_chart(&template, "window: 1m\n");
+    let found = finding(&report, "diluted-query").unwrap();
+    assert!(found.place.is_some() && found.fix.is_none());
+}

@@ -17,7 +17,8 @@ use std::rc::Rc;
 use sai_core::limits::LESSON_CHECK_WORK;
 use sai_lang::effort::Budget;
 
-use crate::pack::{INDEX_FILE, breaks_bundle};
+use crate::pack::{INDEX_FILE, breaks_bundle, itinerary, unknown_lesson};
+use crate::source::Source;
 use crate::{Mistake, Pack, Stage};
 use origin::Origins;
 use stage::Played;
@@ -59,7 +60,7 @@ pub struct CheckProgress {
 }
 
 impl Pack {
-    /// Checks all that is not in a lesson: the index, the glossary and the files.
+    /// Checks all that is not in a lesson: the index, the glossary, the pages, the routes and the files.
     pub fn check_index(&self) -> Vec<Mistake> {
         let mut mistakes = Vec::new();
         for source in [self.index_source().map(Some), self.own_glossary().map(|own| own.map(|(_, source)| source))] {
@@ -75,6 +76,17 @@ impl Pack {
                 mistakes.push(Mistake::in_file(INDEX_FILE, text));
             }
         }
+        for name in self.entries().flat_map(|entry| &entry.needs).filter(|name| self.find_lesson(name).is_none()) {
+            mistakes.push(Mistake::in_file(INDEX_FILE, unknown_lesson(name)));
+        }
+        mistakes.extend(self.pages.iter().flat_map(|page| wording::check_page(self, page)));
+        match self.read_routes() {
+            Ok(routes) if routes.is_empty() && self.chapters.is_empty() && self.pages.is_empty() => {
+                let text = "묶음이 비어 있습니다. 레슨, 읽을거리, 시간표 가운데 하나는 있어야 합니다.";
+                mistakes.push(Mistake::in_file(INDEX_FILE, text));
+            }
+            routes => mistakes.extend(routes.err().into_iter().flatten()),
+        }
         for (path, text) in self.files() {
             if path.ends_with("/lesson.yaml") && self.entries().all(|entry| entry.file() != path) {
                 mistakes.push(Mistake::in_file(
@@ -88,6 +100,21 @@ impl Pack {
             }
         }
         mistakes
+    }
+
+    /// What a teacher should know about the routes, such as a missing prerequisite. It fails nothing.
+    pub fn route_remarks(&self) -> Vec<Mistake> {
+        let Some(Ok(source)) = self.file(itinerary::FILE).map(|text| Source::parse(itinerary::FILE, text)) else {
+            return Vec::new();
+        };
+        let mut remarks = Vec::new();
+        for (index, route) in self.routes().iter().enumerate() {
+            for place in 0..route.items.len() {
+                let item = format!("[{index}].items[{place}]");
+                remarks.extend(route.remark(self, place).map(|remark| source.mistake(&item, remark)));
+            }
+        }
+        remarks
     }
 
     /// Reads a lesson and plays every solution, shortcut and wrong turn of it, a piece at a time.

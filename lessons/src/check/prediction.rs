@@ -106,7 +106,9 @@ pub(super) fn check_dial(stage: &Stage, start: &Attempt, checked: &mut Checked) 
     let mut readings = Vec::new();
     for notch in &dial.notches {
         let (reading, timeline) = start.grader.turn(dial, notch)?;
-        checked.mistakes.extend(unvouched(timeline.cluster()).into_iter().map(|text| stage.mistake(&dial.item, text)));
+        checked
+            .mistakes
+            .extend(unvouched(stage, timeline.cluster()).into_iter().map(|text| stage.mistake(&dial.item, text)));
         let (measured, truth) = (&dial.measured.label, &dial.truth.label);
         checked.account += &format!(
             "    {} {}: {measured} {}, {truth} {}\n",

@@ -14,9 +14,10 @@ const OFFICIAL_IMAGES: [&str; 12] = [
 ];
 
 pub(super) fn check(lesson: &Lesson) -> Vec<Mistake> {
+    let Some(real) = &lesson.real else { return Vec::new() };
     let mut mistakes = Vec::new();
     let mut refuse = |item: &str, text: String| mistakes.push(lesson.source.mistake(item, text));
-    for (index, (name, text)) in lesson.real.files.iter().enumerate().filter(|(_, (name, _))| is_manifest(name)) {
+    for (index, (name, text)) in real.files.iter().enumerate().filter(|(_, (name, _))| is_manifest(name)) {
         let item = format!("real.files[{index}]");
         if let Some(said) = refusal(name, text) {
             refuse(&item, format!("클러스터가 {name} 파일을 받지 않습니다. 매니페스트를 고치세요: {said}"));
@@ -30,13 +31,13 @@ pub(super) fn check(lesson: &Lesson) -> Vec<Mistake> {
             );
         }
     }
-    let commands = Prose::plain(&lesson.real.text).commands;
+    let commands = Prose::plain(&real.text).commands;
     if commands.is_empty() {
         refuse("real.text", "명령이 없습니다. sh 코드 블록에 적으세요.".to_owned());
     }
     let base = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
     for word in commands.iter().flat_map(|command| command.split([' ', '='])).filter(|word| is_manifest(word)) {
-        if !word.contains("://") && lesson.real.files.iter().all(|(name, _)| base(name) != base(word)) {
+        if !word.contains("://") && real.files.iter().all(|(name, _)| base(name) != base(word)) {
             refuse("real.text", format!("내려받을 수 없는 파일을 씁니다: {word}. `real.files`에 더하세요."));
         }
     }

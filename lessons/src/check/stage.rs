@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use sai_core::cluster::Cluster;
+use sai_core::controllers::timed_events::TimedReason;
 use sai_core::step::{Notice, NoticeKind};
 use sai_lang::json::Json;
 
@@ -144,6 +145,12 @@ impl Inspection<'_> {
             );
         }
         attempt.look(&mut |facts| self.notices(&way.item, facts));
+        for step in attempt.timeline.steps() {
+            if let Some(TimedReason::Failed { printed, .. }) = step.main_reason().and_then(|reason| reason.of()) {
+                let item = format!("{}.events", self.stage.item);
+                self.refuse(&item, format!("사건의 명령이 실패합니다. 명령이나 시각을 고치세요: {printed}"));
+            }
+        }
         attempt.look_elsewhere(&mut |_, run, facts, stumble| {
             self.notices(&run.item, facts);
             self.checked.mistakes.extend(stumble.map(|stumble| self.stage.stumbled(stumble.clone())));
@@ -152,7 +159,7 @@ impl Inspection<'_> {
     }
 
     fn notices(&mut self, item: &str, facts: &Facts) {
-        for text in unvouched(facts.simulator.cluster()) {
+        for text in unvouched(self.stage, facts.simulator.cluster()) {
             self.refuse(item, text);
         }
     }
@@ -263,13 +270,17 @@ pub(super) fn uncomputable(error: &str) -> String {
     format!("식을 계산하지 못했습니다. 없을 수도 있는 값에는 `?.`나 `??`를 쓰세요: {error}")
 }
 
-/// What a run rests on that the simulator does not vouch for.
-pub(super) fn unvouched(cluster: &Cluster) -> Vec<String> {
-    let falls_short = |notice: &&Notice| !matches!(notice.kind, NoticeKind::Missing | NoticeKind::Assumed);
-    let notices = cluster.notices.iter().filter(falls_short).map(|notice| &notice.text);
+/// What a run rests on that the simulator does not vouch for, and that the lesson does not acknowledge.
+pub(super) fn unvouched(stage: &Stage, cluster: &Cluster) -> Vec<String> {
+    let falls_short = |notice: &&Notice| {
+        !matches!(notice.kind, NoticeKind::Missing | NoticeKind::Assumed)
+            && !stage.acknowledged.iter().any(|part| notice.text.contains(part))
+    };
+    let notices = cluster.notices.iter().filter(falls_short);
+    let notices = notices
+        .map(|notice| (&notice.text, "그 부분을 빼거나, 결과와 상관없다면 이 글의 일부를 `acknowledge`에 적으세요"));
     let questions = cluster.questions().into_iter().map(|question| &question.text);
     let guesses = cluster.assumptions().filter(|one| one.is_guess()).map(|guess| &guess.text);
-    let remedy = "그 부분을 빼거나 `world`에 적으세요";
-    let texts = notices.chain(questions).chain(guesses);
-    texts.map(|text| format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. {remedy}: {text}")).collect()
+    let texts = notices.chain(questions.chain(guesses).map(|text| (text, "그 부분을 빼거나 `world`에 적으세요")));
+    texts.map(|(text, remedy)| format!("시뮬레이터가 보증하지 못하는 것에 기댑니다. {remedy}: {text}")).collect()
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use aho_corasick::{AhoCorasick, Match, MatchKind};
 
 use crate::lesson::panel_names;
+use crate::pack::{image, unknown_lesson, unknown_page};
 use crate::prose::{Link, Prose};
 use crate::source::{Source, Wording};
-use crate::{Mistake, Pack, Term};
+use crate::{Mistake, Pack, Page, Term};
 
 /// How the particles begin that can follow a noun.
 const PARTICLES: &str = "이가은는을를의으로과와도에만입인";
@@ -20,6 +21,28 @@ pub(super) fn check(pack: &Pack, source: &Source) -> Vec<Mistake> {
         mistakes.extend(faults.into_iter().map(|text| source.mistake(&wording.item, text)));
     }
     mistakes
+}
+
+/// Of a page of reading, only the links and the images are held.
+pub(super) fn check_page(pack: &Pack, page: &Page) -> Vec<Mistake> {
+    let file = page.file();
+    let Some(text) = pack.page_text(page) else {
+        return vec![Mistake::in_file(&file, "파일이 없습니다. 글을 쓰거나 pack.yaml의 pages에서 빼세요.")];
+    };
+    let place = |(target, fault): (String, String)| Mistake {
+        line: text.lines().position(|line| line.contains(&target)).map(|index| index + 1),
+        ..Mistake::in_file(&file, fault)
+    };
+    dead_references(pack, &pack.glossary(), &Prose::plain(text)).into_iter().map(place).collect()
+}
+
+/// Each link or image that leads nowhere: its target, and the fault.
+fn dead_references(pack: &Pack, glossary: &[Term], prose: &Prose) -> Vec<(String, String)> {
+    let links =
+        prose.links.iter().filter_map(|link| Some((link.target().to_owned(), dead_link(pack, glossary, link)?)));
+    let images =
+        prose.images.iter().filter_map(|path| Some((path.clone(), format!("{path}: {}", pack.image(path).err()?))));
+    links.chain(images).collect()
 }
 
 /// What a pack's own glossary rules out. The built-in glossary does not bind another author's words.
@@ -59,8 +82,8 @@ fn is_meant(words: &str, found: &Match) -> bool {
 fn faults(pack: &Pack, glossary: &[Term], spellings: &Spellings, wording: &Wording) -> Vec<String> {
     let prose = wording.is_markdown.then(|| Prose::plain(&wording.text));
     let words = prose.as_ref().map_or(&wording.text, |prose| &prose.words);
-    let links = prose.iter().flat_map(|prose| &prose.links);
-    let mut faults: Vec<_> = links.filter_map(|link| dead_link(pack, glossary, link)).collect();
+    let references = prose.iter().flat_map(|prose| dead_references(pack, glossary, prose));
+    let mut faults: Vec<_> = references.map(|(_, fault)| fault).collect();
     for sign in ["**", "[[", "](", "`"].into_iter().filter(|sign| words.contains(sign)) {
         let remedy = if wording.is_markdown {
             "짝을 맞추세요."
@@ -81,11 +104,13 @@ fn dead_link(pack: &Pack, glossary: &[Term], link: &Link) -> Option<String> {
         Link::Panel(name) if !panel_names().contains(&name.as_str()) => {
             format!("없는 패널입니다: {name}. 쓸 수 있는 이름: {}", panel_names().join(", "))
         }
-        Link::Lesson(id) if pack.entry(id).is_none() => {
-            format!("목차에 없는 레슨입니다: {id}. pack.yaml에 적은 id를 쓰세요.")
-        }
+        Link::Lesson(id) if pack.find_lesson(id).is_none() => unknown_lesson(id),
+        Link::Page(id) if pack.page(id).is_none() => unknown_page(id),
+        Link::Image(_) => format!("그림은 내려받지 않습니다. 파일을 {} 폴더에 넣고 그 경로를 적으세요.", image::FOLDER),
         Link::Unknown(target) => {
-            format!("열 수 없는 링크입니다: {target}. panel:, lesson:, https:// 가운데 하나로 시작하게 고치세요.")
+            format!(
+                "열 수 없는 링크입니다: {target}. panel:, lesson:, page:, https://, http:// 가운데 하나로 시작하게 고치세요."
+            )
         }
         _ => return None,
     })

@@ -52,6 +52,10 @@ impl Family {
         &ALL
     }
 
+    pub(crate) fn ids() -> Vec<&'static str> {
+        SOURCES.iter().map(|(id, _)| *id).collect()
+    }
+
     pub fn find(id: &str) -> Option<&'static Family> {
         Self::all().iter().find(|family| family.id == id)
     }

@@ -6,6 +6,7 @@ use sai_core::timeline::{Timeline, Work};
 use sai_lang::json::{Json, plain};
 use serde_json::Value;
 
+use super::DO_NOT_KNOW;
 use super::family::{Family, document};
 
 /// Its texts mark code with backticks.
@@ -71,6 +72,9 @@ impl Problem {
 
     /// An answer in the learner's words.
     pub fn label(&self, answer: &str) -> String {
+        if answer == DO_NOT_KNOW {
+            return "모르겠습니다".to_owned();
+        }
         let choice = self.choices.iter().find(|choice| choice.is == answer);
         choice.map_or_else(|| format!("{answer}{}", self.unit), |choice| choice.say.clone())
     }

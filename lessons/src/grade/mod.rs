@@ -301,8 +301,13 @@ fn plain(text: &str) -> String {
 /// Whether a step can have changed a file, the world or a declaration.
 fn may_declare(step: &Step) -> bool {
     let is_declarer = step.controller().is_some_and(|by| {
-        [controllers::application::CONTROLLER, controllers::on_call::CONTROLLER, controllers::garbage::CONTROLLER]
-            .contains(&by)
+        [
+            controllers::application::CONTROLLER,
+            controllers::on_call::CONTROLLER,
+            controllers::timed_events::CONTROLLER,
+            controllers::garbage::CONTROLLER,
+        ]
+        .contains(&by)
     });
     step.action().is_some() || (is_declarer && step.patches.iter().any(|patch| patch.object.kind != "Application"))
 }

@@ -32,7 +32,7 @@ pub struct Lesson {
     pub entry: Entry,
     /// At least one.
     pub stages: Vec<Rc<Stage>>,
-    pub real: RealCluster,
+    pub real: Option<RealCluster>,
     pub(crate) source: Rc<Source>,
 }
 
@@ -45,7 +45,7 @@ impl Lesson {
     pub(crate) fn read(pack: &Pack, entry: &Entry, source: Source) -> Result<Self, Vec<Mistake>> {
         let source = Rc::new(source);
         let root = source.root();
-        root.allow("panels files world setup stages real");
+        root.allow("panels files world setup stages real acknowledge");
         let mut shelf = Shelf { pack, folder: entry.folder(), own: Files::new() };
         shelf.own = shelf.read(&root.get("files"));
 
@@ -59,7 +59,7 @@ impl Lesson {
             stages.push(Rc::new(Stage::read(node, &source, &shelf, &common, &stages)));
         }
 
-        let real = RealCluster::read(&root.get("real"), &shelf);
+        let real = root.get("real").present().map(|real| RealCluster::read(&real, &shelf));
         source.verdict()?;
         Ok(Self { entry: entry.clone(), stages, real, source })
     }

@@ -34,6 +34,8 @@ pub(crate) enum MoveKind {
     Run {
         command: Template,
         fails: bool,
+        /// The next move does not wait for it.
+        detach: bool,
     },
     /// Edits `base`, or else the file as it is by then.
     Write {
@@ -73,8 +75,11 @@ pub(super) fn read(list: &Node, shelf: &Shelf) -> Vec<Move> {
 }
 
 fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
-    let run =
-        |command: &str| MoveKind::Run { command: Template::parse(command, node), fails: node.get("fails").flag() };
+    let run = |command: &str| MoveKind::Run {
+        command: Template::parse(command, node),
+        fails: node.get("fails").flag(),
+        detach: node.get("detach").flag(),
+    };
     if let Some(text) = node.value.as_str() {
         return vec![match parse_duration(text) {
             Some(seconds @ 0..=LESSON_WAIT_SECONDS) => MoveKind::Wait(seconds),
@@ -95,7 +100,7 @@ fn kinds(node: &Node, shelf: &Shelf) -> Vec<MoveKind> {
         return Vec::new();
     };
     node.allow(match verb {
-        "run" => "run fails",
+        "run" => "run fails detach",
         "apply" => "apply set replace text from fails",
         "edit" => "edit set replace text from",
         "import" => "import at",

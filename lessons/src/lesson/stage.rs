@@ -3,7 +3,11 @@
 use std::rc::Rc;
 
 use sai_core::action::Action;
+use sai_core::limits::LESSON_WAIT_SECONDS;
 use sai_core::world::World;
+use sai_lang::json::{Json, object};
+use sai_lang::time::parse_duration;
+use serde_json::Map;
 
 use super::files::{Files, Shelf};
 use super::formula::Formula;
@@ -60,6 +64,8 @@ pub struct Stage {
     pub(crate) alternatives: Vec<Way>,
     pub(crate) shortcuts: Vec<Way>,
     pub(crate) honest: Vec<String>,
+    /// Parts of the notices that the lesson's writer knows of.
+    pub(crate) acknowledged: Vec<String>,
     pub(crate) item: String,
     source: Rc<Source>,
 }
@@ -98,6 +104,7 @@ pub(crate) struct Way {
 pub(super) struct Common {
     origin: Origin,
     panels: Vec<String>,
+    acknowledged: Vec<String>,
 }
 
 impl Common {
@@ -106,7 +113,8 @@ impl Common {
         let start = if shelf.pack.is_built_in() { World::default() } else { World::lenient() };
         let world = patched(&start, &root.get("world"));
         let origin = Origin { files: shelf.own.clone(), world, setup: moves::read(&root.get("setup"), shelf) };
-        Self { origin, panels: panels(root) }
+        let acknowledged = root.get("acknowledge").items().iter().map(acknowledged).collect();
+        Self { origin, panels: panels(root), acknowledged }
     }
 }
 
@@ -120,7 +128,7 @@ impl Stage {
     ) -> Self {
         node.allow(
             "id edition title situation predict task goals repair hints solution remember myth stops alternatives shortcuts \
-             honest mayChange trials cases compare condition from files world setup panels open extra dial",
+             honest mayChange trials cases compare condition from files world setup panels open extra dial events",
         );
         let id = node.get("id").id();
         if earlier.iter().any(|stage| stage.id == id) {
@@ -162,6 +170,7 @@ impl Stage {
             alternatives: ways("alternatives"),
             shortcuts: ways("shortcuts"),
             honest: names("honest", &standard::NAMES),
+            acknowledged: common.acknowledged.clone(),
             item: node.item.clone(),
             source: source.clone(),
         }
@@ -228,7 +237,33 @@ fn origin(node: &Node, shelf: &Shelf, files: Files, common: &Common, earlier: &[
         }
     };
     origin.setup.extend(moves::read(&node.get("setup"), shelf));
+    origin.setup.extend(timed_events(node));
     origin
+}
+
+/// They enter the world last, so that their times count from the stage's start.
+fn timed_events(stage: &Node) -> Option<Move> {
+    let list = stage.get("events").present()?;
+    let mut events = Map::new();
+    for (number, node) in (1..).zip(list.items()) {
+        node.allow("at say run");
+        let seconds = parse_duration(&node.get("at").text()).filter(|at| (0..=LESSON_WAIT_SECONDS).contains(at));
+        if seconds.is_none() {
+            node.get("at").refuse("실습이 시작된 뒤의 시간을 `90s`나 `2m` 꼴로, 한 시간까지 적으세요.");
+        }
+        let (say, run) = (node.get("say").label(), node.get("run").text());
+        let event = object([("afterSeconds", seconds.into()), ("say", say.into()), ("run", run.into())]);
+        events.insert(format!("{}-{number}", stage.value.text("id")), event);
+    }
+    Some(Move { kind: MoveKind::Act(Action::World(object([("events", events.into())]))), item: list.item })
+}
+
+fn acknowledged(node: &Node) -> String {
+    let text = node.text();
+    if text.trim().is_empty() {
+        node.refuse("알림에 들어 있는 글을 적으세요.");
+    }
+    text
 }
 
 fn patched(world: &World, patch: &Node) -> World {

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{INDEX_FILE, Pack, composed, glossary};
+use super::{Pack, composed, image};
 use crate::source::Source;
 use crate::{Entry, Lesson, Mistake};
 
 impl Pack {
-    /// `paths` are all the files of the folder, with `/`. `read` gives the text of one, or why not.
+    /// `paths` are all the files of the folder, with `/`. `read` gives the text of one, or why not: for an image, its
+    /// [`image::to_text`].
     pub fn from_folder(paths: &[String], read: &dyn Fn(&str) -> Result<String, String>) -> Result<Self, Vec<Mistake>> {
         let on_disk: BTreeMap<String, &String> = paths.iter().map(|path| (composed(path), path)).collect();
         let load = |path: &String| {
@@ -15,8 +16,7 @@ impl Pack {
             Some(text.map(|text| (path.clone(), composed(&text).into())))
         };
         // A lesson that the index lacks is read too, for the check to point at.
-        let is_needed =
-            |path: &&String| [INDEX_FILE, glossary::FILE].contains(&path.as_str()) || path.ends_with("/lesson.yaml");
+        let is_needed = |path: &&String| Self::is_own_file(path);
         let mut pack = Self::read(on_disk.keys().filter(is_needed).filter_map(load).collect::<Result<_, _>>()?)?;
         for entry in pack.entries().cloned().collect::<Vec<_>>() {
             let named = pack.paths_named(&entry, &|path| on_disk.contains_key(path));
@@ -24,6 +24,16 @@ impl Pack {
             let files: Vec<_> = new.filter_map(load).collect::<Result<_, _>>()?;
             pack.files.extend(files);
         }
+        let pages: Vec<_> = pack.pages.iter().filter_map(|page| load(&page.file())).collect::<Result<_, _>>()?;
+        pack.files.extend(pages);
+        let is_shown = |path: &&String| {
+            image::is_path(path)
+                && pack
+                    .files()
+                    .any(|(_, text)| text.contains(&format!("]({path}")) || text.contains(&format!("](<{path}")))
+        };
+        let images: Vec<_> = on_disk.keys().filter(is_shown).filter_map(load).collect::<Result<_, _>>()?;
+        pack.files.extend(images);
         Ok(pack)
     }
 
@@ -32,7 +42,7 @@ impl Pack {
     }
 
     /// Learnt by reading the lesson without its files, whose mistakes are therefore not looked at.
-    fn paths_named(&self, entry: &Entry, exists: &dyn Fn(&str) -> bool) -> BTreeSet<String> {
+    pub(crate) fn paths_named(&self, entry: &Entry, exists: &dyn Fn(&str) -> bool) -> BTreeSet<String> {
         let file = entry.file();
         let Some(Ok(source)) = self.file(&file).map(|text| Source::parse(&file, text)) else { return BTreeSet::new() };
         let names = source.file_names.clone();

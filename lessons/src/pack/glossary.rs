@@ -1,10 +1,9 @@
 //! The terms that prose links to, and the spellings that it must not use.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::Pack;
 use crate::Mistake;
 use crate::source::Source;
+use crate::unicode;
 
 pub(super) const FILE: &str = "glossary.yaml";
 
@@ -28,8 +27,7 @@ impl Term {
 
     /// Whether each term is found. Names are searched first, and explanations only if no name has the text.
     pub fn search(terms: &[Term], query: &str) -> Vec<bool> {
-        let folded =
-            |text: &str| text.nfkc().filter(|letter| !letter.is_whitespace()).collect::<String>().to_lowercase();
+        let folded = |text: &str| unicode::folded(text).replace(char::is_whitespace, "").to_lowercase();
         let query = folded(query);
         let has_query = |text: &str| folded(text).contains(&query);
         let by_name =

@@ -1,8 +1,12 @@
 //! A pack of lessons: its files and its index. A lesson is parsed only when it is asked for.
 
 mod bundle;
+pub mod class_file;
 mod folder;
 mod glossary;
+pub mod image;
+pub mod itinerary;
+mod page;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,12 +14,15 @@ use std::sync::OnceLock;
 
 pub(crate) use folder::lookup_paths;
 pub use glossary::Term;
-use unicode_normalization::UnicodeNormalization;
+pub use page::Page;
+use sai_core::limits::FILE_BYTES;
 
+use crate::drills::Family;
 use crate::source::{Node, Source};
+use crate::unicode::composed;
 use crate::{Lesson, Mistake};
 
-pub(crate) const INDEX_FILE: &str = "pack.yaml";
+pub const INDEX_FILE: &str = "pack.yaml";
 const BUILT_IN_ID: &str = "sai";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +32,7 @@ pub struct Pack {
     /// Markdown: what to install before trying a lesson on a real cluster.
     pub prepare: Option<String>,
     pub chapters: Vec<Chapter>,
+    pub pages: Vec<Page>,
     pub competencies: Vec<Competency>,
     pub(crate) public_images: BTreeMap<String, String>,
     files: BTreeMap<String, Cow<'static, str>>,
@@ -59,6 +67,10 @@ pub struct Entry {
     pub minutes: u64,
     /// Whether it belongs to the three-hour class.
     pub in_class: bool,
+    /// The lessons that it builds on, by names for [`Pack::find_lesson`].
+    pub needs: Vec<String>,
+    /// The ids of the families of drills that test its idea. A built-in lesson is named by its families instead.
+    pub drills: Vec<String>,
 }
 
 impl Entry {
@@ -67,7 +79,7 @@ impl Entry {
         self.id.rsplit('.').next().unwrap_or_default()
     }
 
-    pub(crate) fn file(&self) -> String {
+    pub fn file(&self) -> String {
         format!("{}/lesson.yaml", self.folder())
     }
 }
@@ -111,6 +123,14 @@ impl Pack {
         bundle::join(self.files())
     }
 
+    /// Why its file could not be opened, if that would be too large.
+    pub fn size_refusal(&self) -> Option<String> {
+        let most = FILE_BYTES >> 20;
+        (self.to_bundle().len() > FILE_BYTES).then(|| {
+            format!("묶음이 {most} MiB를 넘어서 열 수 없는 파일이 됩니다. 그림을 줄이거나 여러 묶음으로 나누세요.")
+        })
+    }
+
     /// Whether it has the id of the built-in course, beside which it therefore cannot be loaded.
     pub fn is_built_in(&self) -> bool {
         self.id == BUILT_IN_ID
@@ -123,6 +143,33 @@ impl Pack {
     /// Takes the id with or without the pack's prefix.
     pub fn entry(&self, id: &str) -> Option<&Entry> {
         self.entries().find(|entry| entry.id == id || entry.folder() == id)
+    }
+
+    /// A lesson of this pack, or else a built-in one, with the pack that has it. `sai.ID` is always the built-in one.
+    pub fn find_lesson(&self, name: &str) -> Option<(&Pack, &Entry)> {
+        let own = self.entry(name).map(|entry| (self, entry));
+        let built_in = Pack::built_in();
+        own.or_else(|| Some((built_in, built_in.entry(name.strip_prefix("sai.").unwrap_or(name))?)))
+    }
+
+    /// The shortest name by which [`Self::find_lesson`] finds this lesson.
+    pub fn name_for(&self, entry: &Entry) -> String {
+        let is_hidden = self.entry(entry.folder()).is_some_and(|own| own.id != entry.id);
+        if is_hidden { format!("sai.{}", entry.id) } else { entry.folder().to_owned() }
+    }
+
+    /// The same pack under another id, so that playing it leaves this one's records alone.
+    pub fn renamed(mut self, id: &str) -> Self {
+        for entry in self.chapters.iter_mut().flat_map(|chapter| &mut chapter.entries) {
+            entry.id = format!("{id}.{}", entry.folder());
+        }
+        self.pages.iter_mut().for_each(|page| page.id = format!("{id}.{}", page.name()));
+        Self { id: id.to_owned(), ..self }
+    }
+
+    /// Whether a file is a pack's own YAML, and no manifest.
+    pub fn is_own_file(path: &str) -> bool {
+        [INDEX_FILE, glossary::FILE, itinerary::FILE].contains(&path) || path.ends_with("/lesson.yaml")
     }
 
     /// The chapter that ends with this lesson.
@@ -154,7 +201,7 @@ impl Pack {
         self.files.get(path).map(|text| &**text)
     }
 
-    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|(path, text)| (path.as_str(), &**text))
     }
 
@@ -183,19 +230,22 @@ impl Pack {
             Some(version) => return Err(vec![source.mistake("pack", other_version(version))]),
             None => root.get("pack").refuse("형식 번호가 없습니다. 첫 줄에 `pack: 1`을 적으세요."),
         }
-        root.allow("pack id title publicImages prepare chapters competencies");
+        root.allow("pack id title publicImages prepare chapters pages competencies");
         self.id = root.get("id").id();
         self.title = root.get("title").label();
         self.prepare = root.get("prepare").present().map(|node| node.markdown());
         self.public_images =
             root.get("publicImages").entries().iter().map(|(from, to)| ((*from).to_owned(), to.text())).collect();
-        for chapter in root.get("chapters").required().items() {
+        for chapter in root.get("chapters").items() {
             chapter.allow("title recap lessons");
             let recap = chapter.get("recap").present().map(|node| node.markdown());
             self.chapters.push(Chapter { title: chapter.get("title").label(), recap, entries: Vec::new() });
             for node in chapter.get("lessons").required().items() {
                 self.add_entry(&node);
             }
+        }
+        for node in root.get("pages").items() {
+            self.pages.push(Page::read(&node, self));
         }
         for node in root.get("competencies").items() {
             node.allow("domain title lessons");
@@ -207,7 +257,7 @@ impl Pack {
     }
 
     fn add_entry(&mut self, node: &Node) {
-        node.allow("id title about minutes class");
+        node.allow("id title about minutes class needs drills");
         let folder = node.get("id").id();
         if self.entry(&folder).is_some() {
             node.get("id").refuse("같은 id의 레슨이 이미 있습니다. 다른 id를 쓰세요.");
@@ -219,6 +269,8 @@ impl Pack {
             about: node.get("about").label(),
             minutes: node.get("minutes").count(180),
             in_class: node.get("class").flag(),
+            needs: node.get("needs").texts(),
+            drills: node.get("drills").items().iter().map(|id| id.one_of(&Family::ids())).collect(),
         };
         if let Some(chapter) = self.chapters.last_mut() {
             chapter.entries.push(entry);
@@ -226,9 +278,12 @@ impl Pack {
     }
 }
 
-/// Decomposed Hangul looks like any other, and would match no glossary term or file name.
-fn composed(text: &str) -> String {
-    text.nfc().collect()
+pub(crate) fn unknown_lesson(name: &str) -> String {
+    format!("목차에 없는 레슨입니다: {name}. pack.yaml에 적은 id나 내장 레슨의 id를 쓰세요.")
+}
+
+pub(crate) fn unknown_page(name: &str) -> String {
+    format!("목차에 없는 읽을거리입니다: {name}. pack.yaml의 pages에 적은 id를 쓰세요.")
 }
 
 fn other_version(version: u64) -> String {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
 use super::{Link, Prose, Style, escape};
+use crate::pack::image;
 
 const BOLD: &str = "**";
 
@@ -71,13 +72,22 @@ impl<'a> Renderer<'a> {
             Tag::Strong => self.open(&written[..2], &written[..2]),
             Tag::Emphasis => self.open(&written[..1], &written[..1]),
             Tag::BlockQuote(_) => self.open("<blockquote>", "</blockquote>"),
+            Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } if self.style.has_headings => {
+                self.open("<h2>", "</h2>");
+            }
             Tag::Heading { .. } => self.open("<p><strong>", "</strong></p>"),
             Tag::CodeBlock(kind) => self.code(matches!(kind, CodeBlockKind::Fenced(language) if &*language == "sh")),
             Tag::Link { link_type: LinkType::WikiLink { .. }, dest_url, .. } => {
                 // In a table the bar before the face is escaped.
                 self.link(Link::Term(dest_url.trim_end_matches('\\').to_owned()));
             }
-            Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. } | Tag::Image { .. } => {
+            Tag::Image { dest_url, .. } if image::is_path(&dest_url) => self.image(&dest_url),
+            Tag::Image { dest_url, .. } => {
+                self.prose.links.push(Link::Image(dest_url.to_string()));
+                self.skip_element();
+                self.prose.html += &escape(written);
+            }
+            Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. } => {
                 self.skip_element();
                 self.text(written);
             }
@@ -131,6 +141,15 @@ impl<'a> Renderer<'a> {
             None => self.open("", ""),
         }
         self.prose.links.push(link);
+    }
+
+    fn image(&mut self, path: &str) {
+        let description = self.skip_element();
+        match self.style.pack.and_then(|pack| pack.image(path).ok()) {
+            Some(address) => self.prose.html += &format!("<img src=\"{address}\" alt=\"{}\">", escape(&description)),
+            None => self.text(&description),
+        }
+        self.prose.images.push(path.to_owned());
     }
 
     fn code(&mut self, is_shell: bool) {

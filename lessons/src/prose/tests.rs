@@ -2,7 +2,9 @@ use super::*;
 
 fn html(markdown: &str) -> String {
     let fragment = |link: &Link| if let Link::Lesson(id) = link { format!("/lesson/{id}") } else { String::new() };
-    Prose::render(markdown, &Style { fragment: Some(&fragment), runs_commands: true }).inline_html().to_owned()
+    Prose::render(markdown, &Style { fragment: Some(&fragment), runs_commands: true, ..Style::default() })
+        .inline_html()
+        .to_owned()
 }
 
 #[test]
@@ -71,7 +73,7 @@ proptest::proptest! {
 
     #[test]
     fn no_text_opens_a_tag_of_its_own(markdown in r#"(\[|\]|\(|\)|\*\*|`|```sh|\||\\|\n|- |1\. |https://|<x|"|가){0,40}"#) {
-        let html = Prose::render(&markdown, &Style { fragment: Some(&|_| String::new()), runs_commands: true }).html;
+        let html = Prose::render(&markdown, &Style { fragment: Some(&|_| String::new()), runs_commands: true, ..Style::default() }).html;
         proptest::prop_assert!(!html.contains("<x"), "{html}");
         proptest::prop_assert_eq!(html.matches("</").count() * 2, html.matches('<').count());
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use sai_core::limits::CLASS_LEARNERS;
 use sai_core::scenario::{Instruction, Scenario};
 
+use crate::drills::replies;
 use crate::grade::Verifying;
 use crate::progress::{FinishedRun, Progress, StageProgress, stage_key};
 use crate::saved::{Learner, Saved};
@@ -13,7 +14,7 @@ use crate::{Grader, Lesson, Pack, Proof, Stage};
 
 /// Stages are judged by the teacher's own packs, never by one that came in a learner's file.
 pub struct Class {
-    packs: Vec<Pack>,
+    pub(super) packs: Vec<Pack>,
     /// Those that anyone has begun, by their pack and their number in it.
     pub(super) lessons: BTreeMap<(usize, usize), Lesson>,
     /// By name.
@@ -81,7 +82,7 @@ impl Class {
         let mut notes = self.notes.clone();
         for (handed, label) in self.learners.iter().zip(self.labels()) {
             let known = self.stages().filter(|(key, ..)| handed.progress.stages.contains_key(key)).count();
-            let unknown = handed.progress.stages.len().saturating_sub(known);
+            let unknown = handed.progress.stages.len().saturating_sub(known + replies(&handed.progress).count());
             if unknown > 0 {
                 let remedy = "레슨 지도에서 그 레슨 묶음을 열고 돌아오면 셉니다.";
                 notes.push(format!(

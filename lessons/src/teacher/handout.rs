@@ -5,8 +5,9 @@ use std::rc::Rc;
 use sai_core::korean::{Korean, duration};
 
 use super::{choice_mark, stage_name};
-use crate::prose::{Prose, escape};
-use crate::{Form, Grader, Lesson, Part, Stage, shuffled};
+use crate::itinerary::Itinerary;
+use crate::prose::{Prose, Style, escape};
+use crate::{Form, Grader, Lesson, Pack, Part, Stage, shuffled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paper {
@@ -25,36 +26,52 @@ const BLANK: &str = "<div class=\"handout-blank\"></div>";
 ///
 /// Paper cannot wait for an answer as the screen does. A stage's task and goals tell how its question ends, and so may
 /// any word of a later stage, so a learner's page holds none of those beside a question.
-pub fn handout(lesson: &Lesson, paper: Paper) -> String {
+pub fn handout(pack: &Pack, lesson: &Lesson, paper: Paper) -> String {
     let entry = &lesson.entry;
     let page = |corner: &str, body: String| {
         let title = escape(&entry.title);
-        format!("<article><header><h2>{}. {title}</h2><span>{corner}</span></header>{body}</article>", entry.number)
+        let number = if pack.is_built_in() { format!("{}. ", entry.number) } else { String::new() };
+        format!("<article><header><h2>{number}{title}</h2><span>{corner}</span></header>{body}</article>")
     };
     let section = |index: usize, title: &str, body: String| {
         format!("<section><h3>{}</h3>{body}</section>", escape(stage_name(entry, index, title).trim_end()))
     };
     let stages = lesson.stages.iter().enumerate();
     match paper {
-        Paper::Worksheet => {
-            stages.map(|(index, stage)| page(NAME_BLANK, section(index, "", question(stage, index == 0)))).collect()
-        }
+        Paper::Worksheet => stages
+            .map(|(index, stage)| page(NAME_BLANK, section(index, "", question(pack, stage, index == 0))))
+            .collect(),
         Paper::AnswerSheet => {
             page(NAME_BLANK, stages.map(|(index, stage)| section(index, "", blanks(stage))).collect())
         }
         Paper::AnswerKey => {
-            page("정답지", stages.map(|(index, stage)| section(index, &stage.title, answers(stage))).collect())
+            page("정답지", stages.map(|(index, stage)| section(index, &stage.title, answers(pack, stage))).collect())
         }
     }
 }
 
-fn question(stage: &Stage, is_first: bool) -> String {
+/// The page that comes before a route's lessons. Its questions for the room may tell an answer, so only the key has them.
+pub fn timetable(pack: &Pack, route: &Itinerary, paper: Paper) -> String {
+    let mut rows = String::new();
+    for (place, item) in route.items.iter().enumerate() {
+        let ask = item.ask.as_deref().filter(|_| paper == Paper::AnswerKey);
+        let ask = ask.map(|ask| format!("<br><small>{}</small>", escape(ask))).unwrap_or_default();
+        let (clock, title) = (route.clock(place), escape(&item.title(pack)));
+        rows += &format!("<tr><td>{clock}</td><td>{}분</td><td>{title}{ask}</td></tr>", item.minutes);
+    }
+    let (title, start, end) = (escape(&route.title), route.clock(0), route.clock(route.items.len()));
+    format!(
+        "<article class=\"handout-timetable\"><header><h2>{title}</h2><span>{start}–{end}</span></header><table>{rows}</table></article>"
+    )
+}
+
+fn question(pack: &Pack, stage: &Stage, is_first: bool) -> String {
     // A later situation begins where an earlier question ended.
     let situation =
         if is_first { &stage.situation } else { "화면에서 이 실습을 열고 상황을 먼저 읽으세요." };
     [
-        paragraphs(situation),
-        part("예측: 실행하기 전에 답하세요", &(paragraphs(&stage.prediction.ask) + &room_to_answer(stage))),
+        paragraphs(pack, situation),
+        part("예측: 실행하기 전에 답하세요", &(paragraphs(pack, &stage.prediction.ask) + &room_to_answer(stage))),
         part("그렇게 예측한 이유", &BLANK.repeat(2)),
         part("실제로 본 것과 그 이유", &BLANK.repeat(3)),
         "<p><small>화면에서 결과를 확인한 뒤에 다음 쪽으로 넘어가세요.</small></p>".to_owned(),
@@ -100,7 +117,7 @@ fn blanks(stage: &Stage) -> String {
     format!("<p>화면의 질문에 대한 내 예측:{marks}</p>{}", part("실제로 본 것과 그 이유", &BLANK.repeat(2)))
 }
 
-fn answers(stage: &Rc<Stage>) -> String {
+fn answers(pack: &Pack, stage: &Rc<Stage>) -> String {
     let choices = stage.prediction.choices.iter().enumerate().map(|(index, choice)| {
         let verdict = if index == stage.prediction.right { " <b>정답</b>" } else { "" };
         format!(
@@ -114,15 +131,14 @@ fn answers(stage: &Rc<Stage>) -> String {
         Ok(solution) => format!("<ol>{}</ol>", solution.parts.iter().map(solution_step).collect::<String>()),
         Err(mistake) => format!("<p>{}</p>", escape(&mistake.to_string())),
     };
-    let myth = stage
-        .myth
-        .as_ref()
-        .map(|myth| part("흔한 설명과 실제", &format!("<p>“{}”</p>{}", inline(&myth.said), paragraphs(&myth.actual))));
+    let myth = stage.myth.as_ref().map(|myth| {
+        part("흔한 설명과 실제", &format!("<p>“{}”</p>{}", inline(&myth.said), paragraphs(pack, &myth.actual)))
+    });
     [
-        part("예측", &(paragraphs(&stage.prediction.ask) + &list(choices.chain(other_answer(stage)).collect()))),
+        part("예측", &(paragraphs(pack, &stage.prediction.ask) + &list(choices.chain(other_answer(stage)).collect()))),
         part("풀이", &solution),
         myth.unwrap_or_default(),
-        part("기억할 것", &paragraphs(&stage.remember)),
+        part("기억할 것", &paragraphs(pack, &stage.remember)),
     ]
     .concat()
 }
@@ -150,8 +166,8 @@ fn list(items: String) -> String {
     format!("<ul class=\"handout-list\">{items}</ul>")
 }
 
-fn paragraphs(markdown: &str) -> String {
-    Prose::plain(markdown).html
+fn paragraphs(pack: &Pack, markdown: &str) -> String {
+    Prose::render(markdown, &Style { pack: Some(pack), ..Style::default() }).html
 }
 
 fn inline(markdown: &str) -> String {

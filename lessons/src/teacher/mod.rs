@@ -2,10 +2,12 @@
 
 mod class;
 pub mod handout;
+mod mastery;
 mod sheet;
 mod tables;
 
 pub use class::Class;
+pub use mastery::Mastery;
 pub use sheet::Sheet;
 
 use crate::Entry;

@@ -20,12 +20,19 @@ impl Sheet {
 
     /// Every cell is escaped. The first of a row is its heading.
     pub fn to_html(&self) -> String {
+        self.to_html_with(&[])
+    }
+
+    /// With one more cell in each row, which is HTML of ours.
+    pub(super) fn to_html_with(&self, last_cells: &[String]) -> String {
         let mut html = format!("<table aria-label=\"{}\"><thead><tr>", self.title);
         html.extend(self.head.iter().map(|cell| format!("<th scope=\"col\">{}</th>", escape(cell))));
+        html += if last_cells.is_empty() { "" } else { "<td></td>" };
         html += "</tr></thead><tbody>";
-        for (first, rest) in self.rows.iter().filter_map(|row| row.split_first()) {
+        for (index, (first, rest)) in self.rows.iter().filter_map(|row| row.split_first()).enumerate() {
             html += &format!("<tr><th scope=\"row\">{}</th>", escape(first));
             html.extend(rest.iter().map(|cell| format!("<td>{}</td>", escape(cell))));
+            html.extend(last_cells.get(index).map(|cell| format!("<td>{cell}</td>")));
             html += "</tr>";
         }
         html + "</tbody></table>"

@@ -64,7 +64,7 @@ fn each_form_passes_its_check_and_keeps_its_answer() {
         let right = stage.right_guess().unwrap();
         let answer = stage.answer(&right);
         assert_eq!(answer.is_right(&stage.prediction), Some(true));
-        let key = handout(&pack(predict).lesson("scale").unwrap(), Paper::AnswerKey);
+        let key = handout(&pack(predict), &pack(predict).lesson("scale").unwrap(), Paper::AnswerKey);
         assert_eq!(key.matches("<b>정답</b>").count(), 1);
         assert_eq!(answer.guess(&stage.prediction), Some(right));
     }

@@ -9,7 +9,7 @@ use sai_lessons::Mistake;
 use super::sitting::{Material, Sitting};
 use super::{evidence, glossary, goals, help, prediction, prose, wrap_up};
 use crate::dom::{focus, set_title, when_drawn};
-use crate::keep::{library, once_restored, use_kept};
+use crate::keep::{library, once_restored};
 use crate::route::Route;
 use crate::state::{Work, use_session};
 
@@ -20,6 +20,11 @@ pub(crate) fn lesson(id: String, stage: Option<usize>) -> AnyView {
     when_drawn("#panel-lesson", |panel| panel.set_scroll_top(0));
     let material = match find(&id, stage) {
         Ok(material) => material,
+        // A reload has ended the teacher's try of their draft.
+        Err(_) if id.starts_with(library::REHEARSED_ID) => {
+            Route::Author.replace();
+            return ().into_any();
+        }
         Err(reasons) => return unavailable(reasons),
     };
     let key = material.work_key();
@@ -34,7 +39,7 @@ fn find(id: &str, stage: Option<usize>) -> Result<Material, Vec<String>> {
     let told = |mistakes: Vec<Mistake>| mistakes.iter().map(ToString::to_string).collect::<Vec<_>>();
     let pack = library::pack_of(id).ok_or_else(unknown)?;
     let lesson = pack.lesson(id).map_err(told)?;
-    let finished = library::finished_stages(&use_kept().progress.read_untracked(), &lesson);
+    let finished = library::finished_stages(&library::progress_in(&pack).read_untracked(), &lesson);
     let asked = stage.and_then(|number| number.checked_sub(1)).filter(|index| *index < lesson.stages.len());
     let index = asked.or_else(|| finished.iter().position(|is_finished| !is_finished)).unwrap_or(0);
     if asked.is_none() {
@@ -108,7 +113,7 @@ fn pane(sitting: Sitting) -> AnyView {
 
 fn heading(sitting: Sitting) -> AnyView {
     let material = sitting.material();
-    let (entry, progress) = (&material.lesson.entry, use_kept().progress);
+    let (entry, progress) = (&material.lesson.entry, library::progress_in(&material.pack));
     let finished = Memo::new(move |_| library::finished_stages(&progress.read(), &sitting.material().lesson));
     let stages = material.lesson.stages.iter().enumerate().map(|(index, stage)| {
         let is_finished = move || finished.read().get(index) == Some(&true);
@@ -126,10 +131,14 @@ fn heading(sitting: Sitting) -> AnyView {
         }
     });
     let code = material.pack.is_built_in().then(|| format!("{}-{}", entry.number, material.index + 1));
+    let (way_out, place) = match material.pack.id.as_str() {
+        library::REHEARSED_ID => (Route::Author, "← 편집으로 돌아가기".to_owned()),
+        _ => (Route::Map, library::numbered(entry)),
+    };
     view! {
         <header>
             <div class="lesson-place">
-                <a class="caption" href=Route::Map.href()>{library::numbered(entry)}</a>
+                <a class="caption" href=way_out.href()>{place}</a>
                 <nav aria-label="이 레슨의 실습">{stages.collect_view()}</nav>
             </div>
             <h2 tabindex="-1">{material.stage.title.clone()} <span class="lesson-code number" title="실습 번호">{code}</span></h2>

@@ -33,6 +33,11 @@ pub struct Outgoing {
 impl Outgoing {
     /// `with_deleted` keeps the [`Self::used_deleted_files`] in.
     pub fn of(work: &Work, with_deleted: bool) -> Self {
+        Self::with_run(work, with_deleted).0
+    }
+
+    /// Also gives what goes as a scenario.
+    pub(crate) fn with_run(work: &Work, with_deleted: bool) -> (Self, Scenario) {
         let (branch, steps) = (work.timeline.branch(), steps_to_send(&work.timeline));
         let original = Scenario { steps: Instruction::list_from_steps(steps, false), ..start_of(branch) };
         let off_screen = OffScreen::of(&work.timeline, &original.files, with_deleted);
@@ -60,7 +65,7 @@ impl Outgoing {
             drafts_at_end: (work.timeline.position() < steps.len() && !drafts.is_empty()).then(Drafts::new),
             drafts,
         };
-        Self {
+        let outgoing = Self {
             files: work.file_names().into_iter().map(str::to_owned).collect(),
             commands: steps.iter().filter(|step| matches!(step.action(), Some(Action::Run(_)))).count(),
             blanked_values: if is_blanked || whole.drafts != *work.drafts() { secrets.count().max(1) } else { 0 },
@@ -73,7 +78,8 @@ impl Outgoing {
                 branches: share(vec![whole]),
                 cursor: Cursor { branch: 0, ..Cursor::of(work) },
             },
-        }
+        };
+        (outgoing, revised)
     }
 }
 
