@@ -13,14 +13,16 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn every_sai_command_in_the_docs_succeeds() {
-    for page in ["README.md", "docs/lessons.md", "docs/scenarios.md"] {
+    for page in ["README.md", "docs/lessons.md", "docs/scenarios.md", "docs/teachers.md"] {
         let home = tempfile::tempdir().unwrap();
         fs::write(home.path().join("FILE"), &blocks("docs/scenarios.md", "yaml")[0]).unwrap();
         fs::write(home.path().join("ANSWERS.yaml"), &blocks("docs/questions.md", "yaml")[0]).unwrap();
+        fs::write(home.path().join("sai.html"), r#"<html><script id="class" type="text/plain"></script></html>"#)
+            .unwrap();
         let shell = blocks(page, "sh").concat();
         let lines = shell.lines().flat_map(|line| line.split('#').next().unwrap().split("&&"));
         let commands: Vec<_> = lines.filter_map(|line| line.trim().strip_prefix("sai ")).collect();
-        assert!(commands.len() >= 3, "{page}");
+        assert!(commands.len() >= if page == "docs/teachers.md" { 2 } else { 3 }, "{page}");
         for command in commands {
             let arguments = command.split_whitespace().map(|word| match word {
                 "ID" => "first-canary".to_owned(),

@@ -196,3 +196,33 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
     }
     assert_eq!(run("check p", fs::File::create("/dev/full").unwrap().into()), Some(2));
 }
+
+#[test]
+fn a_pack_goes_into_a_built_page_with_its_route_and_only_the_images_that_it_shows() {
+    const BASE: &str = "<html><script id=\"class\" type=\"text/plain\"></script></html>";
+    let home = starter();
+    let path = |name: &str| home.path().join(name);
+    edit(&path("p/first-canary/lesson.yaml"), "v1 파드 네 개가", "구조는 ![구조](images/a.png) 같고, v1 파드 네 개가");
+    fs::create_dir(path("p/images")).unwrap();
+    for name in ["p/images/a.png", "p/images/private.png"] {
+        fs::write(path(name), b"\x89PNG\r\n\x1a\n").unwrap();
+    }
+    fs::write(path("p/routes.yaml"), "- {id: day, title: 하루, items: [lesson: first-canary, lesson: weight-is-pods]}")
+        .unwrap();
+    let pack = |more: &[&str]| sai(home.path(), &[&["pack", "p", "--html", "sai.html"], more].concat());
+    for text in [None, Some("<html>of another program</html>")] {
+        text.iter().for_each(|text| fs::write(path("sai.html"), text).unwrap());
+        let (code, printed) = pack(&[]);
+        assert!(code == 2 && printed.contains("릴리스에 첨부된 sai.html"), "{printed}");
+    }
+    fs::write(path("sai.html"), BASE).unwrap();
+    for _ in 0..2 {
+        let (code, printed) = pack(&["-o", "day.html"]);
+        assert!(code == 0 && printed.contains("경고: routes.yaml:1") && !printed.contains("private"), "{printed}");
+    }
+    let page = fs::read_to_string(path("day.html")).unwrap();
+    let (enclosed, route) = sai_lessons::class_file::read(sai_lessons::class_file::filling(&page).unwrap()).unwrap();
+    assert!(route == "day" && enclosed.paths().any(|path| path == "images/a.png"));
+    assert_eq!([pack(&["-o", "sai.html"]).0, pack(&["--route", "night"]).0], [2, 2]);
+    assert_eq!(fs::read_to_string(path("sai.html")).unwrap(), BASE);
+}

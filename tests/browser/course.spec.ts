@@ -2,7 +2,17 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { seriousFindings } from "./axe";
-import { currentGoal, followSolution, goals, pane, predict, predictionResult, settleFully, stageEnd } from "./course";
+import {
+  currentGoal,
+  followSolution,
+  goals,
+  lessonIds,
+  pane,
+  predict,
+  predictionResult,
+  settleFully,
+  stageEnd,
+} from "./course";
 import { expect, test } from "./sai";
 import { apply, clock, editorText, press, replaceInEditor, run, settle, showTab, toast } from "./workbench";
 
@@ -164,7 +174,7 @@ test("a pack that fails a check opens with the place and the remedy", async ({ p
   await expect(page.getByText(/repairs\/lesson.yaml:\d+ stages\[0\].situation: 열 수 없는 링크/)).toBeVisible({
     timeout: 90_000,
   });
-  await expect(page.locator(".course-tile")).toHaveCount(28);
+  await expect(page.locator(".course-tile")).toHaveCount(lessonIds().length + 2);
   await openPack(page, "kind: Rollout\n");
   await expect(page.getByText("레슨 묶음 파일이 아닙니다")).toBeVisible();
 });

@@ -26,7 +26,7 @@ test("a missed drill shows its run, and comes back after a reload", async ({ pag
 
   await page.getByRole("link", { name: "보여 주세요" }).click();
   await press(page, "지금의 값 읽기");
-  await expect(lastOutput(page)).toContainText(new RegExp(`count'\\s*${right}`));
+  await expect(lastOutput(page)).toContainText(new RegExp(`기록에 남지 않음${right}\\s*$`));
   expect(await seriousFindings(page)).toEqual([]);
   await page.getByRole("link", { name: "연습으로 돌아가기" }).click();
   await expect(problems(page)).toContainText("내 답: 999번째");

@@ -11,7 +11,7 @@ test("a worksheet has one question to a printed page, and follows the chosen les
   await expect(pages.first()).toContainText("① v1으로 돌아가 있습니다");
   await expect(pages.filter({ hasText: "정답" })).toHaveCount(0);
 
-  await page.getByLabel("인쇄할 레슨").selectOption({ index: 1 });
+  await page.getByLabel("인쇄할 레슨").selectOption({ label: "선언과 동작 사이: 전체" });
   await expect(pages.last()).toContainText(`${lessonIds().length}. `);
   const count = await pages.count();
   expect((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(count);
@@ -22,7 +22,7 @@ test("the key prints alone, black on white, and leaves other pages to print as t
   await page.getByLabel("인쇄할 레슨").selectOption({ label: "12. 자동 롤백이 남기는 것" });
   await press(page, "정답지 만들기");
   const key = page.getByRole("article");
-  await expect(key).toContainText("② v2 그대로입니다 정답");
+  await expect(key).toContainText("② v2가 적혀 있습니다 정답");
   await expect(key).toContainText("$ kubectl apply -f web.yaml");
   await page.emulateMedia({ media: "print", colorScheme: "dark" });
   await expect(page.getByRole("button")).toHaveCount(0);

@@ -14,7 +14,8 @@ const WASM_FEATURES: &str = "--enable-bulk-memory --enable-nontrapping-float-to-
     --enable-mutable-globals --enable-reference-types --enable-multivalue --enable-simd";
 /// Not `-Os`, which makes the module smaller and its download larger: inlining hides what repeats.
 /// Functions with like names have like bodies, which compress better side by side.
-const WASM_PASSES: &str = "--duplicate-function-elimination --dae --simplify-locals-nostructure --vacuum \
+const WASM_PASSES: &str = "--optimize-level=2 --shrink-level=2 \
+    --duplicate-function-elimination --dae --simplify-locals-nostructure --vacuum \
     --remove-unused-brs --optimize-instructions --precompute-propagate --coalesce-locals --reorder-locals \
     --merge-blocks --vacuum --duplicate-function-elimination --remove-unused-module-elements --memory-packing \
     --reorder-functions-by-name --strip-debug --strip-producers";

@@ -134,20 +134,18 @@ impl Planner {
             self.change_all(&|routes| routes.retain(|route| route.id != kept.id));
             self.session.say_with_undo("시간표를 지웠습니다.", move || self.put_back(&kept));
         };
+        let total = line("", if route.items.is_empty() { "" } else { &total });
+        let foot = vec![
+            choice("항목 더하기", names, 0, Box::new(add)),
+            block("planner-total", vec![total, button("small quiet", "시간표 지우기", remove)]),
+        ];
         block(
             "stack",
             vec![
                 maybe((routes.len() > 1).then_some(switch)),
                 block("planner-head", head),
                 group("planner-items", "시간표의 항목", rows),
-                choice("항목 더하기", names, 0, Box::new(add)),
-                block(
-                    "planner-total",
-                    vec![
-                        line("", if route.items.is_empty() { "" } else { &total }),
-                        button("small quiet", "시간표 지우기", remove),
-                    ],
-                ),
+                block("stack planner-foot", foot),
             ],
         )
     }

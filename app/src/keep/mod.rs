@@ -24,6 +24,7 @@ pub(crate) use self::leaving::erase;
 pub(crate) use self::notices::{backup_advice, notices};
 pub(crate) use self::replaying::{once_replayed, once_restored, stand_in};
 pub(crate) use self::rescue::install_panic_hook;
+use crate::route::Route;
 use crate::state::{Session, Work};
 
 /// What the key of a stage's work begins with.
@@ -147,7 +148,7 @@ pub(crate) fn install(session: Session) {
     });
     // Work that this tab holds was opened under the packs of its time, and a new version may revise its stage.
     Effect::new(move |opened_under: Option<Vec<String>>| match opened_under {
-        Some(earlier) if !session.route.read().has_workbench() => earlier,
+        Some(earlier) if session.route.with(|route| !route.has_workbench() || *route == Route::Author) => earlier,
         earlier => {
             session.route.track();
             let packs = kept.packs.get();

@@ -54,7 +54,10 @@ fn reconcile(ctx: &mut Context, _: &ObjectRef) {
                 let (say, line) = (event.text("say").to_owned(), event.text("run").trim().to_owned());
                 let outcome = terminal::run_apart(ctx, &line);
                 ctx.announce(match outcome.fails {
-                    true => TimedReason::Failed { say, printed: outcome.printed.trim().to_owned() },
+                    true => TimedReason::Failed {
+                        say,
+                        printed: format!("{} {}", outcome.printed.trim(), outcome.help).trim().to_owned(),
+                    },
                     false => TimedReason::Ran { say, line },
                 });
             }

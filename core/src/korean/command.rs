@@ -99,6 +99,8 @@ pub(crate) fn line_too_long() -> String {
     format!("한 번에 입력할 수 있는 한도({})보다 깁니다. 긴 내용은 편집기에 파일로 붙여 넣으세요.", bytes(LINE_BYTES))
 }
 
+pub(crate) const CANNOT_WAIT: &str = "기다리는 명령과 그 뒤는 실행하지 못합니다. 바로 끝나는 명령을 하나씩 적으세요.";
+
 pub(crate) fn line_stopped() -> String {
     format!(
         "명령 하나가 이어 가는 한도({LINE_TURNS}번, 출력 {})에 이르러 백그라운드 작업과 함께 끝냈습니다. 필요하면 다시 실행하세요.",

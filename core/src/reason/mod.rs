@@ -19,15 +19,9 @@ use sai_lang::korean::Korean;
 #[derive(Clone)]
 pub struct Reason(Rc<dyn Rule>);
 
-pub trait Rule: Any + Korean {
-    fn equals(&self, other: &dyn Any) -> bool;
-}
+pub trait Rule: Any + Korean {}
 
-impl<T: Any + Korean + PartialEq> Rule for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-}
+impl<T: Any + Korean> Rule for T {}
 
 impl Reason {
     pub(crate) fn new(rule: impl Rule) -> Reason {
@@ -46,9 +40,10 @@ impl fmt::Debug for Reason {
     }
 }
 
+/// Two reasons are the same if they say the same.
 impl PartialEq for Reason {
     fn eq(&self, other: &Reason) -> bool {
-        self.0.equals(&*other.0)
+        self.korean() == other.korean()
     }
 }
 

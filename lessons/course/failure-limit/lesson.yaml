@@ -65,7 +65,7 @@ stages:
     ask: 다섯 번 가운데 두 번이 실패하면 분석 결과는 무엇일까요?
     choices:
     - id: a
-      say: Successful이 되어 배포가 이어집니다
+      say: Successful이 되어 배포가 다음 단계로 이어집니다
       right: true
       if: analysis.phase == 'Successful'
       why: 한도를 넘지 않은 채 `count`를 채우면 성공입니다.

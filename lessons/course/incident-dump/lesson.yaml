@@ -85,7 +85,7 @@ stages:
       if: failed
       why: Inconclusive는 판단을 사람에게 넘긴 상태입니다. 사람이 승격하면 컨트롤러는 따릅니다.
     - id: c
-      say: 더 재지 않고 v2를 끝까지 배포합니다
+      say: 분석을 더 돌리지 않고 v2를 끝까지 배포합니다
       right: true
       if: stable == 'v2' && len(analyses) == 1
       why: 분석 단계를 넘어가고, 남은 단계에는 분석이 없습니다. 오류율이 4%인 v2가 [[안정 버전]]이 됩니다.

@@ -32,7 +32,7 @@ stages:
       if: workflow.attempts < 10
       why: 워크플로 전체에 건 `limit`은 `main`과 `export`에 겹쳐 걸립니다.
     - id: c
-      say: 한 시간쯤 더 실패한 뒤에 포기합니다
+      say: 앞으로 한 시간쯤 더 실패한 뒤에 포기합니다
       right: true
       if: workflow.phase == 'Failed' && workflow.attempts == 25 && workflow.seconds > 4200
       why: 재시도도 고치기 전에 복사한 템플릿을 씁니다. 그렇게 5 × 5, 모두 스물다섯 번을 시도합니다.

@@ -69,7 +69,7 @@ stages:
     ask: 빠진 설정을 클러스터에 만들어 주면 멈춰 있던 파드는 어떻게 될까요?
     steps: [kubectl create configmap web-settings --from-literal=LOG_LEVEL=info, 5s]
     choices:
-    - {id: a, say: 그 파드가 그대로 시작됩니다, right: true, if: "podCount.v2 == 1 && !any(events, # == 'SuccessfulCreate')", why: kubelet이 컨테이너 만들기를 계속 다시 시도합니다. 실제 클러스터에서는 다음 시도까지 조금 기다립니다.}
+    - {id: a, say: 기다리던 그 파드가 그대로 시작됩니다, right: true, if: "podCount.v2 == 1 && !any(events, # == 'SuccessfulCreate')", why: kubelet이 컨테이너 만들기를 계속 다시 시도합니다. 실제 클러스터에서는 다음 시도까지 조금 기다립니다.}
     - {id: b, say: 파드를 지워야 새로 뜹니다, if: podCount.v2 == 0, why: "이미 시작한 컨테이너는 환경 변수를 다시 읽지 않지만, 이 컨테이너는 아직 시작한 적이 없습니다."}
     - {id: c, say: 새 레플리카셋의 파드로 바뀝니다, if: len(replicaSets) > 2, why: 파드 템플릿이 그대로이므로 새 배포는 시작되지 않습니다.}
   task: |

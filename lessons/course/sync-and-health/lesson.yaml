@@ -22,7 +22,7 @@ stages:
     when: sync in ['Synced', 'OutOfSync']
     choices:
     - {id: a, say: 곧바로 배포되어 Synced가 됩니다, if: sync == 'Synced', why: "`syncPolicy.automated`가 없으면 Argo CD는 비교만 합니다."}
-    - {id: b, say: 파드 없이 OutOfSync가 됩니다, right: true, if: sync == 'OutOfSync' && health == 'Missing' && len(pods) == 0, why: 기본값은 수동 동기화입니다. 아직 아무것도 없으므로 헬스는 Missing입니다.}
+    - {id: b, say: 파드는 뜨지 않고 OutOfSync가 됩니다, right: true, if: sync == 'OutOfSync' && health == 'Missing' && len(pods) == 0, why: 기본값은 수동 동기화입니다. 아직 아무것도 없으므로 헬스는 Missing입니다.}
     - {id: c, say: 동기화 정책이 없어서 적용이 거부됩니다, if: len(Application) == 0, why: "`syncPolicy`는 없어도 되는 필드입니다."}
   task: |
     `app.yaml`에 아래 내용의 Application(`argoproj.io/v1alpha1`)을 쓰고 ‘적용’을 누르세요.

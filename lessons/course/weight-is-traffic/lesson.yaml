@@ -143,7 +143,7 @@ stages:
     ask: "`canary`가 빈 채로 이미지를 v2로 바꾸면 어떻게 될까요?"
     steps: [{apply: web.yaml, set: {image: "web:v2"}}, settle]
     choices:
-    - {id: a, say: 멈추지 않고 모두 v2로 바뀝니다, right: true, if: stable == 'v2' && 'RolloutPaused' not in events, why: 단계가 없는 카나리는 Deployment의 롤링 업데이트처럼 파드를 차례로 바꿉니다.}
+    - {id: a, say: 어디서도 멈추지 않고 모두 v2로 바뀝니다, right: true, if: stable == 'v2' && 'RolloutPaused' not in events, why: 단계가 없는 카나리는 Deployment의 롤링 업데이트처럼 파드를 차례로 바꿉니다.}
     - {id: b, say: 단계가 없다며 컨트롤러가 거부합니다, if: phase == 'Degraded', why: "`steps`는 적지 않아도 되는 필드입니다."}
     - {id: c, say: v2 하나를 띄우고 승격을 기다립니다, if: phase == 'Paused', why: 기본으로 들어가는 단계는 없습니다. 일시 정지하려면 `pause`를 적어야 합니다.}
   task: |

@@ -185,7 +185,7 @@ stages:
     choices:
     - {id: a, say: 성공 조건에 따라 승격됩니다, if: stable == 'v2', why: 성공 조건이 참이어도 실패 조건이 참이면 Failed입니다.}
     - {id: b, say: 두 조건이 엇갈려 일시 정지합니다, if: phase == 'Paused', why: "[[Inconclusive]]로 일시 정지하는 것은 두 조건이 모두 거짓일 때입니다. 7%에서는 둘 다 참입니다."}
-    - {id: c, say: 실패 조건에 따라 중단됩니다, right: true, if: aborted && analysis.phase == 'Failed', why: "둘 다 참이면 실패 조건이 우선합니다. 사람이 판단할 구간은 둘 다 거짓이 되게 비워 두어야 합니다."}
+    - {id: c, say: 실패 조건이 우선해서 배포가 중단됩니다, right: true, if: aborted && analysis.phase == 'Failed', why: "둘 다 참이면 실패 조건이 우선합니다. 사람이 판단할 구간은 둘 다 거짓이 되게 비워 두어야 합니다."}
   task: |
     `check.yaml`의 `metrics`를 작성하고 ‘적용’을 누르세요. 여러 버전을 배포해서 채점합니다.
 

@@ -59,7 +59,7 @@ impl Subject {
     }
 
     fn is(&self, value: &str) -> String {
-        scalar(&format!("{} == {}", self.expression(), scalar(value)))
+        scalar(&format!("{} == '{}'", self.expression(), value.escape_debug()))
     }
 }
 

@@ -151,13 +151,19 @@ impl Itinerary {
         lessons
     }
 
-    /// The lessons that the one at this place builds on, and that do not come before it.
+    /// The lessons that the one at this place is the first to build on, and that do not come before it.
     pub fn lacks_before<'a>(&self, pack: &'a Pack, place: usize) -> Vec<&'a Entry> {
-        let lessons = self.lessons(pack);
-        let Some((_, owner, entry)) = lessons.iter().find(|(at, ..)| *at == place) else { return Vec::new() };
-        let is_earlier = |needed: &Entry| lessons.iter().any(|(at, _, earlier)| *at < place && earlier.id == needed.id);
-        let needed = entry.needs.iter().filter_map(|name| Some(owner.find_lesson(name)?.1));
-        needed.filter(|needed| !is_earlier(needed)).collect()
+        let mut known: Vec<&Entry> = Vec::new();
+        for (at, owner, entry) in self.lessons(pack) {
+            let needed = entry.needs.iter().filter_map(|name| Some(owner.find_lesson(name)?.1));
+            let lacking: Vec<_> = needed.filter(|needed| known.iter().all(|other| other.id != needed.id)).collect();
+            if at == place {
+                return lacking;
+            }
+            known.extend(lacking);
+            known.push(entry);
+        }
+        Vec::new()
     }
 
     /// What a teacher should know about the item at this place, in Korean.

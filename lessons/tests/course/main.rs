@@ -1,9 +1,12 @@
 //! The built-in course, the checks and the grader.
 
+mod authoring;
 mod checks;
 mod dead_ends;
 mod grading;
+mod material;
 mod predictions;
+mod routes;
 mod teacher;
 mod wrong_turns;
 
@@ -21,6 +24,23 @@ const SAMPLE: [(&str, &str); 6] = [
 
 fn sample_files() -> Vec<(String, String)> {
     SAMPLE.iter().map(|(path, text)| ((*path).to_owned(), (*text).to_owned())).collect()
+}
+
+/// The pack that `sai new` writes, with parts of its lesson replaced and more files.
+fn starter(changes: &[(&str, &str)], more: &[(&str, &str)]) -> Pack {
+    let lesson = changes.iter().fold(
+        include_str!("../../../cli/starter/first-canary/lesson.yaml").to_owned(),
+        |text, (old, new)| {
+            assert!(text.contains(old), "{old}");
+            text.replacen(old, new, 1)
+        },
+    );
+    let files = [
+        ("pack.yaml", include_str!("../../../cli/starter/pack.yaml")),
+        ("first-canary/web.yaml", include_str!("../../../cli/starter/first-canary/web.yaml")),
+        ("first-canary/lesson.yaml", &lesson),
+    ];
+    Pack::from_files(files.iter().chain(more).map(|(path, text)| ((*path).to_owned(), (*text).to_owned()))).unwrap()
 }
 
 fn sample() -> Pack {

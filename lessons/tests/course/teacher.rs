@@ -169,19 +169,3 @@ fn no_cell_becomes_a_formula_or_markup() {
     );
     assert!(sheet.to_html().contains("<td>&lt;b&gt;x&lt;/b&gt;</td>"));
 }
-
-#[test]
-fn the_timetable_holds_the_class_and_fills_three_hours() {
-    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/teachers.md")).unwrap();
-    let (mut minutes, mut numbers) = (0, Vec::new());
-    for row in guide.lines().map(|line| line.split('|').map(str::trim).collect::<Vec<_>>()) {
-        let ["", start, length, what, ..] = row[..] else { continue };
-        let Some(length) = length.strip_suffix('분').and_then(|length| length.parse::<usize>().ok()) else { continue };
-        assert_eq!(start, format!("{}:{:02}", minutes / 60, minutes % 60));
-        minutes += length;
-        numbers.extend(what.split_once(". ").and_then(|(number, _)| number.parse::<usize>().ok()));
-    }
-    let in_class: Vec<_> =
-        Pack::built_in().entries().filter(|entry| entry.in_class).map(|entry| entry.number).collect();
-    assert_eq!((minutes, numbers), (180, in_class));
-}

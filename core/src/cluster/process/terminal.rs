@@ -139,9 +139,14 @@ pub(crate) fn resume(ctx: &mut Context) -> Outcome {
     with_terminal(ctx, |terminal, ctx| terminal.advance(ctx, true))
 }
 
-/// Runs a line in a shell of its own, as somebody else's script does. Nothing waits for it.
+/// Runs a line in a shell of its own, as somebody else's script does. Nothing waits for it, so one that waits fails.
 pub(crate) fn run_apart(ctx: &mut Context, line: &str) -> Outcome {
-    Terminal::new().enter(ctx, line, false)
+    let mut terminal = Terminal::new();
+    let mut outcome = terminal.enter(ctx, line, false);
+    if terminal.is_busy() {
+        outcome.fail_with(korean::CANNOT_WAIT.to_owned());
+    }
+    outcome
 }
 
 /// What the simulator and the page need to know of the terminal.
