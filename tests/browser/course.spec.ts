@@ -200,3 +200,20 @@ for (const colorScheme of ["light", "dark"] as const) {
     }
   });
 }
+
+test("a stage opens at the top of its file, and its query box waits for the prediction", async ({ page }) => {
+  await page.goto("./#/lesson/fan-out/1");
+  await predict(page);
+  await page.locator(".cm-scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+  await page.goto("./#/lesson/fan-out/2");
+  await expect(page.locator(".cm-line").first()).toBeInViewport();
+  await expect(page.locator(".cm-line").first()).toContainText("apiVersion");
+
+  await page.goto("./#/lesson/reading-promql/1");
+  await press(page, "조회");
+  await expect(toast(page)).toContainText("먼저 레슨의 예측 문제에 답하세요");
+  await expect(page.locator(".query-line")).toHaveCount(0);
+  await predict(page);
+  await press(page, "조회");
+  await expect(page.locator(".query-line").first()).toBeVisible();
+});

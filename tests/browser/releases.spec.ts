@@ -1,6 +1,6 @@
 // What each release stored opens whole in the page. lessons/tests/saved/releases.rs looks at every action of it.
 import { readFileSync } from "node:fs";
-import { goals, stageEnd } from "./course";
+import { goals, lessonIds, stageEnd } from "./course";
 import { expect, test } from "./sai";
 import { arriveWith, expectEditor, notices, paste } from "./saved";
 import { press, run, showTab } from "./workbench";
@@ -33,22 +33,36 @@ for (const [name, command, editor] of [
 
 test("the finished course of release 1 is still finished, and the map leads on", async ({ page }) => {
   await arriveWith(page, storage("release-1/course"), "./");
-  await expect(page.getByText("레슨 26개 중 26개 완료")).toBeVisible();
-  await page.getByRole("link", { name: "샌드박스로 가기" }).click();
+  await expect(page).toHaveURL(/reading-promql\/1$/);
+  await page.getByRole("link", { name: "레슨 지도" }).click();
+  await expect(page.getByText(`레슨 ${lessonIds().length}개 중 26개 완료`)).toBeVisible();
+  await page.getByRole("link", { name: "샌드박스", exact: true }).click();
   await expect(await run(page, "kubectl get rollouts")).toContainText("web");
   await page.goto("./#/lesson/no-controller/1");
   await expect(stageEnd(page)).toBeVisible();
   await expect(notices(page)).toBeEmpty();
 });
 
-test("past the last lesson, 이어서 하기 goes to the first that is unfinished", async ({ page }) => {
+/** Storage in which every stage of these lessons is finished. */
+function finished(ids: string[]): Record<string, string> {
   const learner = JSON.parse(storage("release-1/course")["sai:learner"] ?? "");
-  const stages = Object.entries(learner.progress).filter(([key]) => !key.startsWith("no-controller/"));
-  await arriveWith(
-    page,
-    { "sai:learner": JSON.stringify({ ...learner, progress: Object.fromEntries(stages) }) },
-    "./#/course",
-  );
+  const record = Object.values(learner.progress)[0];
+  const keys = ids.flatMap((id) => {
+    const stages = readFileSync(`lessons/course/${id}/lesson.yaml`, "utf8").matchAll(/^- id: (\S+)/gm);
+    return [...stages].map(([, stage]) => `${id}/${stage}`);
+  });
+  const progress = Object.fromEntries(keys.map((key) => [key, record]));
+  return { "sai:learner": JSON.stringify({ ...learner, progress }) };
+}
+
+test("a finished course leads to the sandbox", async ({ page }) => {
+  await arriveWith(page, finished(lessonIds()), "./");
+  await page.getByRole("link", { name: "샌드박스로 가기" }).click();
+  await expect(page).toHaveURL(/sandbox$/);
+});
+
+test("past the last lesson, 이어서 하기 goes to the first that is unfinished", async ({ page }) => {
+  await arriveWith(page, finished(lessonIds().slice(1)), "./#/course");
   await page.getByRole("link", { name: "이어서 하기" }).click();
   await expect(page).toHaveURL(/no-controller\/1$/);
 });

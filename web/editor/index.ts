@@ -42,6 +42,8 @@ export class Editor {
       this.parked.set(this.file, this.view.state);
       this.file = file;
       this.view.setState(this.parked.get(file) ?? EditorState.create({ doc: text, extensions: this.extensions }));
+      // The scroll position is the view's, and would otherwise be that of the last file.
+      this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main.head, { y: "center" }) });
     }
     const shown = this.view.state.doc.toString();
     const wanted = this.view.state.toText(text).toString();

@@ -13,13 +13,22 @@ pub(super) fn query_box() -> AnyView {
     let session = use_session();
     let (typed, asked) = (RwSignal::new(String::new()), RwSignal::new(None::<String>));
     let drawn = Memo::new(move |_| asked.get().map(|query| session.cluster(|cluster| graph(cluster, &query))));
+    Effect::new(move || {
+        session.opened.track();
+        asked.set(None);
+    });
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
+        // It would tell the answer of a prediction that is still open.
+        if let Some(hold) = session.hold.get_untracked() {
+            return session.say(hold);
+        }
         asked.set(Some(
             Some(typed.get_untracked()).filter(|query| !query.trim().is_empty()).unwrap_or(EXAMPLE.to_owned()),
         ));
     };
     view! {
+        <p class="caption" aria-hidden="true">"PromQL 쿼리"</p>
         <form class="query-box" on:submit=submit>
             <textarea
                 class="code-input"

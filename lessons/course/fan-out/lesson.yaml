@@ -3,7 +3,7 @@ world: {programs: {list-batches: {seconds: 1, output: "[40,20,5]"}}}
 
 stages:
 - id: map
-  title: 목록만큼 파드 띄우기
+  title: 목록을 받아 반복하기
   files: [thumbnails.yaml]
   setup: [apply: thumbnails.yaml]
   situation: |

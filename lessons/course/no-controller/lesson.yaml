@@ -13,8 +13,6 @@ stages:
   title: 적용만 하면
   panels: [gap, rollout, workflow]
   situation: |
-    Argo는 쿠버네티스에서 배포와 배치 작업을 자동화하는 도구입니다. 그런데 YAML에 적은 것과 클러스터에서 실제로 일어나는 일이 달라서 장애가 나곤 합니다.
-
     이 연습용 클러스터에는 Argo를 설치했지만 [[컨트롤러]]는 꺼 두었습니다.
     `web.yaml`은 파드 다섯 개짜리 [[롤아웃]]이고, `hello.yaml`은 컨테이너 하나를 돌리는 [[워크플로]]입니다.
   predict:

@@ -15,7 +15,7 @@ stages:
   world: {images: {"web:2": {fault: ImagePullBackOff}}}
   setup: [{apply: web.yaml, set: {image: "web:2"}}, 30s]
   situation: |
-    이 레슨에서는 그림 대신 `kubectl` 출력으로 원인을 찾습니다. 지금의 v1에 이어 v2를 배포했는데 30초가 지나도 첫 단계가 끝나지 않습니다.
+    이 레슨에서는 실제 클러스터에서처럼 `kubectl` 출력으로 원인을 찾습니다. 지금의 v1에 이어 v2를 배포했는데 30초가 지나도 첫 단계가 끝나지 않습니다.
 
     ```
     READY   STATUS             RESTARTS
@@ -60,10 +60,10 @@ stages:
     v2는 `LOG_LEVEL=info` 설정을 ConfigMap에서 읽습니다. 스테이징에서는 잘 떴는데 운영에서는 이렇게 멈춰 있습니다.
 
     ```
-    READY   STATUS                       RESTARTS
-    0/1     CreateContainerConfigError   0
-    1/1     Running                      0
-    1/1     Running                      0
+    READY   STATUS
+    0/1     CreateContainerConfigError
+    1/1     Running
+    1/1     Running
     ```
   predict:
     ask: 빠진 설정을 클러스터에 만들어 주면 멈춰 있던 파드는 어떻게 될까요?

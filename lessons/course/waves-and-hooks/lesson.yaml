@@ -154,14 +154,14 @@ stages:
     웨이브 0은 web, 웨이브 1은 설정입니다. 방금 푸시한 `web:v2`는 레지스트리에 없는 이미지여서 파드가 뜨지 않습니다.
     올바른 이미지는 `web:v3`입니다. 자동 동기화는 켜져 있습니다.
   predict:
-    ask: v3으로 고친 커밋을 푸시하고 5분이 지나면 Deployment의 이미지는 무엇일까요?
+    ask: v3로 고친 커밋을 푸시하고 5분이 지나면 Deployment의 이미지는 무엇일까요?
     steps: [&v3 {edit: deploy/web.yaml, set: {image: "web:v3"}}, &fix {push: Use v3}, 5m]
     choices:
     - {id: a, say: 마지막으로 성공한 v1입니다, if: declared == 'v1', why: Argo CD는 스스로 이전 커밋으로 돌아가지 않습니다.}
     - {id: b, say: 새 커밋의 v3입니다, if: declared == 'v3', why: 진행 중인 동기화가 있으면 새 커밋을 읽어도 다음 동기화를 시작하지 않습니다.}
     - {id: c, say: 뜨지 않는 v2입니다, right: true, if: declared == 'v2' && git == 'v3', why: 앞 커밋의 동기화가 web이 Healthy가 되기를 아직 기다립니다. 고친 커밋은 그 뒤에서 기다립니다.}
   task: |
-    `deploy/web.yaml`을 v3으로 고쳐 푸시하고 ‘다음 변화’를 누르세요. [동기화](panel:application)가 무엇을 기다리는지 보고, Argo CD가 v3을 배포하게 하세요.
+    `deploy/web.yaml`을 v3로 고쳐 푸시하고 ‘다음 변화’를 누르세요. [동기화](panel:application)가 무엇을 기다리는지 보고, Argo CD가 v3를 배포하게 하세요.
 
     ```sh
     git commit -am "Use v3"
@@ -169,7 +169,7 @@ stages:
     argocd app get shop --refresh
     ```
   goals:
-  - name: 저장소의 v3이 요청을 받습니다
+  - name: 저장소의 v3가 요청을 받습니다
     now: git == 'v3' && serving == ['v3']
     seen: 저장소는 ${git}, 선언은 ${declared}입니다.
   - name: 동기화가 마지막 웨이브까지 끝납니다

@@ -27,7 +27,7 @@ impl Sheet {
     pub(super) fn to_html_with(&self, last_cells: &[String]) -> String {
         let mut html = format!("<table aria-label=\"{}\"><thead><tr>", self.title);
         html.extend(self.head.iter().map(|cell| format!("<th scope=\"col\">{}</th>", escape(cell))));
-        html += if last_cells.is_empty() { "" } else { "<td></td>" };
+        html += if last_cells.is_empty() { "" } else { "<th scope=\"col\">링크</th>" };
         html += "</tr></thead><tbody>";
         for (index, (first, rest)) in self.rows.iter().filter_map(|row| row.split_first()).enumerate() {
             html += &format!("<tr><th scope=\"row\">{}</th>", escape(first));

@@ -52,10 +52,11 @@ struct Nodes<'a> {
 impl<'a> Nodes<'a> {
     fn of(cluster: &'a Cluster, workflow: &'a Workflow) -> Self {
         let mut all: Vec<_> = workflow.status().nodes().values().collect();
-        // By length before spelling, so that item(9) comes before item(10).
+        // By number before spelling, so that item(9:b) comes before item(10:a).
         all.sort_by_cached_key(|node| {
-            let stem = node.name().rsplit_once('(').map_or(node.name(), |(stem, _)| stem);
-            (node.started_at(), stem, node.name().len(), node.name())
+            let (stem, item) = node.name().rsplit_once('(').unwrap_or((node.name(), ""));
+            let number = item.split([':', ')']).next().and_then(|number| number.parse::<usize>().ok());
+            (node.started_at(), stem, number, node.name())
         });
         let pods = owned(cluster, workflow.json(), Pod::KIND).map(Pod::of);
         let pods: BTreeMap<_, _> = pods.filter_map(|pod| Some((pod.annotation(keys::NODE_ID)?, pod))).collect();
