@@ -226,3 +226,11 @@ fn a_pack_goes_into_a_built_page_with_its_route_and_only_the_images_that_it_show
     assert_eq!([pack(&["-o", "sai.html"]).0, pack(&["--route", "night"]).0], [2, 2]);
     assert_eq!(fs::read_to_string(path("sai.html")).unwrap(), BASE);
 }
+
+#[test]
+fn a_lesson_may_be_called_images() {
+    let home = starter();
+    fs::rename(home.path().join("p/first-canary"), home.path().join("p/images")).unwrap();
+    edit(&home.path().join("p/pack.yaml"), "first-canary", "images");
+    assert_eq!(sai(home.path(), &["check", "p"]).0, 0);
+}

@@ -116,6 +116,8 @@ test("a teacher makes a class from sai.html alone, and three learners' tests bec
   await expect(summary).toContainText("두 평가를 모두 본 3명의 정답률: 수업 전 17% → 수업 후 50%");
   await expect(summary).not.toContainText(/가람|나래|다온/);
   expect((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
+  await page.getByLabel("학습자가 내보낸 파일").setInputFiles(handedIn.slice(0, 1));
+  await expect(summary).toHaveCount(0);
   await press(page, "정답지 만들기");
   await expect(page.getByRole("article").getByRole("heading", { level: 2 })).toHaveText([
     `수업 ${MARKUP}`,

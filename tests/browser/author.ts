@@ -31,7 +31,7 @@ export async function answerProblem(page: Page, answer: string): Promise<void> {
   const heading = page.locator(".drills h2").first();
   const before = await heading.innerText();
   if (/^\d+$/.test(answer)) {
-    await page.getByRole("spinbutton").fill(answer);
+    await page.getByRole("spinbutton").pressSequentially(answer);
     await press(page, "확인");
   } else {
     await press(page, answer);

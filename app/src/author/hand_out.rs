@@ -35,7 +35,11 @@ pub(super) fn hand_out(session: Session, pack: &Pack) -> AnyView {
         if let Some(page) = page {
             download(&format!("sai-{}.html", pack.id), &page);
             library::add_pack(&pack);
-            session.say("이 파일 하나만 나눠 주세요. 학습지와 결과 표에 쓰도록 이 브라우저에도 묶음을 열었습니다.");
+            // The pack inside this file comes before any other version of it.
+            session.say(match library::enclosed().is_some_and(|enclosed| enclosed.id == pack.id) {
+                true => "이 파일 하나만 나눠 주세요. 학습지와 결과 표도 새 파일을 열어서 쓰세요.",
+                false => "이 파일 하나만 나눠 주세요. 학습지와 결과 표에 쓰도록 이 브라우저에도 묶음을 열었습니다.",
+            });
         }
     };
     let from_own = move || {

@@ -35,7 +35,7 @@ pub(crate) fn timetable() -> AnyView {
     let planner = Planner { session: use_session(), pack: parsed(use_session()) };
     let body = move || {
         let pack = planner.pack.get().ok();
-        let Some((routes, pack)) = pack.and_then(|pack| Some((pack.read_routes(), pack))) else {
+        let Some((routes, pack)) = pack.map(|pack| (pack.read_routes(), pack)) else {
             return line("callout warn", "pack.yaml을 고치면 시간표가 다시 나옵니다.");
         };
         match routes {

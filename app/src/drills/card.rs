@@ -86,7 +86,7 @@ fn number_field(unit: String, give: Box<dyn Fn(String)>) -> AnyView {
         <form class="row" on:submit=submit>
             <label>
                 "답 "
-                <input type="number" min="0" max="9999" required on:input=move |event| typed.set(event_target_value(&event)) />
+                <input type="number" min="0" max="9999" required prop:value=typed on:input=move |event| typed.set(event_target_value(&event)) />
                 " "
                 {unit}
             </label>

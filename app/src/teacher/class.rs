@@ -73,6 +73,10 @@ pub(super) fn class(paper: RwSignal<Option<String>>) -> AnyView {
         (_, left, _) => format!("실행을 재생해서 확인하고 있습니다. {left}개 남았습니다."),
     };
     let results = move || {
+        // A summary of other files must not be printed.
+        if paper.read_untracked().as_ref().is_some_and(|html| html.starts_with(Mastery::SUMMARY_START)) {
+            paper.set(None);
+        }
         let (learners, _, notes) = is_ready.get().then(|| standing.get())?;
         let mut parts = CLASS.with_borrow(|class| {
             let notes = class.notes().into_iter().map(|note| line("callout warn", &note));
@@ -91,7 +95,7 @@ pub(super) fn class(paper: RwSignal<Option<String>>) -> AnyView {
             let sheets = sheets.map(|(index, one)| sheet(index < 2, one.to_html(), one, nothing()));
             notes
                 .chain(copies)
-                .chain(class.mastery().map(|mastery| learnt(&mastery, paper)))
+                .chain(class.masteries().into_iter().map(|mastery| learnt(&mastery, paper)))
                 .chain(sheets)
                 .collect::<Vec<_>>()
         });
@@ -151,7 +155,9 @@ fn learnt(mastery: &Mastery, paper: RwSignal<Option<String>>) -> AnyView {
         paper.set(Some(summary.clone()));
         when_drawn(".teacher .handout", |preview| preview.scroll_into_view_with_bool(false));
     };
-    sheet(true, mastery.to_html(&run), mastery.sheet(), button("small", "수업 전후 요약 만들기(이름 없음)", show))
+    let table =
+        sheet(true, mastery.to_html(&run), mastery.sheet(), button("small", "수업 전후 요약 만들기(이름 없음)", show));
+    block("", vec![line("caption", &mastery.title), table])
 }
 
 fn sheet(is_open: bool, html: String, sheet: Sheet, tool: AnyView) -> AnyView {

@@ -196,12 +196,11 @@ impl<'a> Review<'a> {
         let canary = self.rollout.spec().strategy().canary();
         let is_from = |proxy: &str| names.iter().any(|name| name.starts_with(proxy));
         if is_from("istio_") || is_from("nginx_") {
-            let matcher = match canary.canary_service() {
-                "" => return Vec::new(),
-                service if is_from("istio_") => format!("destination_service_name=\"{service}\""),
-                _ => "canary!=\"\"".to_owned(),
+            let narrow = match canary.canary_service() {
+                "" => None,
+                service if is_from("istio_") => sent_to(query, &names, service),
+                _ => narrowed(query, &names, "canary!=\"\"").filter(|_| !query.contains("canary=")),
             };
-            let narrow = without_destination(query).and_then(|query| narrowed(&query, &names, &matcher));
             return Vec::from_iter(narrow.map(|query| Edit::put(&used.template, query_path, query.into())));
         }
         let matcher = format!("rollouts_pod_template_hash=\"{{{{args.{HASH_ARGUMENT}}}}}\"");
@@ -231,10 +230,14 @@ fn metric_names(query: &str) -> Option<Vec<String>> {
     parsed.selectors().into_iter().map(|selector| selector.value_of(NAME_LABEL).map(str::to_owned)).collect()
 }
 
-/// A matcher of the stable Service would leave nothing beside one of the canary's.
-fn without_destination(query: &str) -> Option<String> {
-    let matcher = Regex::new(r#"\b(destination_service(_name)?|canary)\s*(=~?|![=~])\s*"[^"]*"\s*,?\s*"#).ok()?;
-    Some(matcher.replace_all(query, "").into_owned())
+/// Istio's series of one Service. A host that the query names keeps its domain, and one from an argument is left alone.
+fn sent_to(query: &str, names: &[String], service: &str) -> Option<String> {
+    let host = Regex::new(r#"\b(destination_service(?:_name)?\s*=~?\s*")([^".\\]*)([^"]*")"#).ok()?;
+    if !host.is_match(query) {
+        return narrowed(query, names, &format!("destination_service_name=\"{service}\""));
+    }
+    let is_plain = host.captures_iter(query).all(|found| !found[2].contains("{{") && !found[3].contains('|'));
+    is_plain.then(|| host.replace_all(query, format!("${{1}}{service}${{3}}")).into_owned())
 }
 
 fn narrowed(query: &str, names: &[String], matcher: &str) -> Option<String> {

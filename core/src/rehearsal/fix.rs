@@ -60,8 +60,11 @@ impl Edit {
         text.replace_range(range, &if text.contains("\r\n") { new.replace('\n', "\r\n") } else { new });
         input.files.insert(file, text.as_str().into());
         if is_chart {
-            let wanted = self.apply_to(input.object(&self.object)?.clone());
-            return Input::new(input.files, &input.units).ok().filter(|it| it.object(&self.object) == Some(&wanted));
+            // A value may be printed in other places too, and none of those may change.
+            let mend =
+                |object: Value| if ObjectRef::of(&object) == self.object { self.apply_to(object) } else { object };
+            let wanted: Vec<Value> = input.objects.into_iter().map(mend).collect();
+            return Input::new(input.files, &input.units).ok().filter(|mended| mended.objects == wanted);
         }
         let wanted = self.apply_to(document.value);
         yaml::parse(&text).ok()?.iter().any(|document| document.value == wanted).then_some(input)

@@ -137,8 +137,14 @@ fn a_diluted_istio_query_is_pointed_at_the_canary_service() {
     let both = r#"destination_service=~"web-(stable|canary).default.svc.cluster.local""#;
     let text = manifest("istio-canary-service")
         .replace(r#"destination_service=~"web-canary.default.svc.cluster.local""#, both);
-    let before = rehearse(&text).caught_from.unwrap();
-    assert!(mended(&text, "diluted-query", "query: |").caught_from.unwrap() * 3 < before);
+    let report = rehearse(&text);
+    assert_eq!(
+        finding(&report, "diluted-query").unwrap().fix.as_ref().unwrap().files[FILE]
+            .matches("\"web-canary.default.svc")
+            .count(),
+        2
+    );
+    assert!(mended(&text, "diluted-query", "query: |").caught_from.unwrap() * 3 < report.caught_from.unwrap());
 }
 
 #[test]
@@ -194,4 +200,13 @@ fn a_fix_never_writes_out_what_a_template_reads() {
     let report = rehearse_chart(&template, "window: 1m\n");
     let found = finding(&report, "diluted-query").unwrap();
     assert!(found.place.is_some() && found.fix.is_none());
+}
+
+#[test]
+fn a_value_that_is_printed_elsewhere_too_is_left_alone() {
+    let template = spring(&[
+        ("    count: 3\n", "    count: 3\n    failureLimit: {{ .Values.both }}\n"),
+        ("replicas: 5", "replicas: {{ .Values.both }}"),
+    ]);
+    assert!(finding(&rehearse_chart(&template, "both: 3\n"), "failure-limit").unwrap().fix.is_none());
 }

@@ -93,10 +93,10 @@ impl Draft {
 
     /// The image's path and text.
     pub fn add_image(&self, file_name: &str, bytes: &[u8]) -> Result<(String, String), String> {
-        let (stem, ending) = file_name.rsplit_once('.').unwrap_or((file_name, "png"));
-        let plain = |text: &str| text.replace(|letter: char| !letter.is_alphanumeric(), "-");
-        let path = |stem: &str| format!("{}{stem}.{}", image::FOLDER, plain(ending));
-        Ok((path(&self.free(&plain(stem), path)), image::to_text(bytes)?))
+        let (stem, ending) = (file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem), image::format_of(bytes)?);
+        let stem = crate::unicode::composed(stem).replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let path = |stem: &str| format!("{}{stem}.{ending}", image::FOLDER);
+        Ok((path(&self.free(&stem, path)), image::to_text(bytes)?))
     }
 
     /// `wanted`, or `wanted-2` if some file begins with its path.

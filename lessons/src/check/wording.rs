@@ -106,7 +106,10 @@ fn dead_link(pack: &Pack, glossary: &[Term], link: &Link) -> Option<String> {
         }
         Link::Lesson(id) if pack.find_lesson(id).is_none() => unknown_lesson(id),
         Link::Page(id) if pack.page(id).is_none() => unknown_page(id),
-        Link::Image(_) => format!("그림은 내려받지 않습니다. 파일을 {} 폴더에 넣고 그 경로를 적으세요.", image::FOLDER),
+        Link::Image(_) => format!(
+            "그림은 내려받지 않습니다. PNG, JPEG, GIF, WebP 파일을 {} 폴더에 넣고 그 경로를 적으세요.",
+            image::FOLDER
+        ),
         Link::Unknown(target) => {
             format!(
                 "열 수 없는 링크입니다: {target}. panel:, lesson:, page:, https://, http:// 가운데 하나로 시작하게 고치세요."

@@ -14,7 +14,9 @@ const FORMATS: [(usize, &[u8], &str); 4] =
 const LINE_BYTES: usize = 57;
 
 pub fn is_path(path: &str) -> bool {
-    path.starts_with(FOLDER)
+    // A lesson may be called `images` too.
+    let ending = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    path.starts_with(FOLDER) && ["png", "jpg", "jpeg", "gif", "webp"].contains(&ending.as_str())
 }
 
 /// The text that stands for an image in a pack. The error is in Korean.
@@ -23,7 +25,7 @@ pub fn to_text(bytes: &[u8]) -> Result<String, String> {
     Ok(bytes.chunks(LINE_BYTES).map(|line| BASE64_STANDARD.encode(line) + "\n").collect())
 }
 
-fn format_of(bytes: &[u8]) -> Result<&'static str, String> {
+pub(crate) fn format_of(bytes: &[u8]) -> Result<&'static str, String> {
     if bytes.len() > PACK_IMAGE_BYTES {
         return Err(format!("그림이 {} KB를 넘습니다. 크기를 줄이거나 JPEG로 저장하세요.", PACK_IMAGE_BYTES / 1024));
     }

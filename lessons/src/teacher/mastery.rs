@@ -1,5 +1,7 @@
 //! What a class learnt: its tests before and after, by idea.
 
+use std::collections::BTreeSet;
+
 use super::{Class, Sheet};
 use crate::drills::{DO_NOT_KNOW, Family, Problem, Reply, replies};
 use crate::itinerary::When;
@@ -7,7 +9,7 @@ use crate::prose::escape;
 
 pub struct Mastery {
     /// That of the route.
-    title: String,
+    pub title: String,
     ideas: Vec<Idea>,
     /// How many learners answered anything, before and after.
     takers: [usize; 2],
@@ -57,13 +59,16 @@ fn is_right(reply: &Reply) -> bool {
 }
 
 impl Class {
-    /// Of the route whose tests most learners took. `None` if nobody took any.
-    pub fn mastery(&self) -> Option<Mastery> {
-        let mut papers: Vec<Vec<Reply>> = self.learners.iter().map(|one| replies(&one.progress).collect()).collect();
-        let takers =
-            |route: &&str| papers.iter().filter(|paper| paper.iter().any(|reply| reply.route == *route)).count();
-        let route = papers.iter().flatten().map(|reply| reply.route).max_by_key(takers)?;
-        papers.iter_mut().for_each(|paper| paper.retain(|reply| reply.route == route));
+    /// One for each route whose tests anyone took.
+    pub fn masteries(&self) -> Vec<Mastery> {
+        let mut routes = BTreeSet::new();
+        routes.extend(self.learners.iter().flat_map(|one| replies(&one.progress)).map(|reply| reply.route));
+        routes.into_iter().filter_map(|route| self.mastery(route)).collect()
+    }
+
+    fn mastery(&self, route: &str) -> Option<Mastery> {
+        let paper = |progress| replies(progress).filter(|reply| reply.route == route).collect();
+        let papers: Vec<Vec<Reply>> = self.learners.iter().map(|one| paper(&one.progress)).collect();
         let (pack_id, route_id) = route.split_once('.')?;
         let known =
             self.packs.iter().find(|pack| pack.id == pack_id).and_then(|pack| Some((pack, pack.route(route_id)?)));
@@ -106,6 +111,9 @@ impl Idea {
 }
 
 impl Mastery {
+    /// How [`Self::summary`] begins.
+    pub const SUMMARY_START: &str = "<article class=\"summary\">";
+
     pub fn sheet(&self) -> Sheet {
         let row = |idea: &Idea| {
             let (wrong, right) = idea.commonest.as_ref().map_or_else(Default::default, |miss| {
@@ -156,11 +164,12 @@ impl Mastery {
         };
         let [before, after] = self.takers;
         format!(
-            "<article class=\"summary\"><header><h2>{}</h2><span>수업 전후 비교</span></header>\
+            "{}<header><h2>{}</h2><span>수업 전후 비교</span></header>\
              <p class=\"summary-headline\">{headline}</p><p>사전 평가 {before}명, 사후 평가 {after}명이 답했습니다.</p>\
              <table><thead><tr><th scope=\"col\">개념</th><th scope=\"col\">수업 전</th><th scope=\"col\">수업 후</th></tr></thead>\
              <tbody>{}</tbody></table><p><small>개념마다 한 문제씩, 수업 전후에 같은 유형을 다른 값으로 냈습니다. \
              정답은 시뮬레이터가 실행해서 구했고 ‘모르겠습니다’는 오답으로 셌습니다. 감독 없이 본 평가입니다.</small></p></article>",
+            Self::SUMMARY_START,
             escape(&self.title),
             self.ideas.iter().map(row).collect::<String>(),
         )

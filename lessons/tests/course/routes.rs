@@ -114,7 +114,12 @@ fn a_class_is_summed_up_by_idea_and_without_names() {
         class.add(name, HandIn::new(&saved.learner, packs.clone(), 0).finish().saved.to_export().as_bytes());
     }
     assert_eq!(class.notes(), [""; 0]);
-    let mastery = class.mastery().unwrap();
+    let mut other = Saved::default();
+    let elsewhere = packs[0].route("class").unwrap().exam(&packs[0], When::Before);
+    elsewhere.give(&elsewhere.problems[0], "1".to_owned(), &mut other.learner.progress);
+    class.add("other", other.to_export().as_bytes());
+    let [mastery, of_other] = &class.masteries()[..] else { panic!("not one for each route") };
+    assert_eq!((of_other.title.as_str(), of_other.sheet().rows.len()), ("세 시간 수업", 1));
     let rows = mastery.sheet().rows;
     assert_eq!(rows[0][1..], ["4명 중 2명(50%)", "3명 중 3명(100%)", "", ""]);
     assert_eq!(rows[1][1..3], ["4명 중 1명(25%)", "3명 중 1명(33%)"]);
