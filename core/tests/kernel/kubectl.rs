@@ -79,3 +79,16 @@ fn a_container_pushes_from_its_own_clone_and_the_learner_must_pull() {
     assert!(run.0.cluster().files["api.yaml"].contains("api:v2"));
     assert_eq!(run.printed("git log --format=%s origin/main"), "mine\nbump\nfirst\n");
 }
+
+#[test]
+fn the_previous_log_is_that_of_the_run_which_ended_last() {
+    let mut run = running();
+    run.printed("kubectl run p --image=busybox --command -- sh -c 'date +%s; sleep 30; exit 1'");
+    let both = "kubectl logs p; kubectl logs p --previous";
+    let first = run.steps("[wait: 10s]").printed("kubectl logs p");
+    let second = run.steps("[wait: 30s]").printed("kubectl logs p");
+    assert_ne!(first, second);
+    assert_eq!(run.printed(both), format!("{second}{first}"));
+    assert!(run.steps("[wait: 30s]").printed("kubectl get pod p").contains("CrashLoopBackOff"));
+    assert_eq!(run.printed(both), format!("{second}{second}"));
+}

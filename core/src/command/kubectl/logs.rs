@@ -113,6 +113,8 @@ fn text_of(cluster: &Cluster, pod: &Pod, container: &str, is_previous: bool) -> 
                 korean::NOT_STARTED,
             )
         }
+        // While it waits to restart, the run that has just ended is both the last and the previous one.
+        (true, true) if !state.has_waiting() => Ok(cluster.previous_logs(pod.json(), container).unwrap_or_default()),
         _ => Ok(cluster.container_logs(pod.json(), container)),
     }
 }
