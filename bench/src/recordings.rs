@@ -34,7 +34,7 @@ pub fn run() -> Result<bool> {
     for (how, cost) in [("in one process", in_process), ("by `sai run` for each", by_program)] {
         let speed_up = real_seconds as f64 / cost.time.as_secs_f64();
         met &= speed_up >= LEAST_SPEED_UP;
-        println!("  {how}: {:.0?}, {speed_up:.0} times faster: {}", cost.time, verdict(speed_up >= LEAST_SPEED_UP));
+        println!("  {how}: {:.2?}, {speed_up:.0} times faster: {}", cost.time, verdict(speed_up >= LEAST_SPEED_UP));
     }
     Ok(met)
 }

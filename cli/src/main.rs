@@ -16,6 +16,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+/// A run copies and drops many small trees, which takes the system's allocator a fifth of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// 사이: Argo 컨트롤러 시뮬레이터
 #[derive(Parser)]
 #[command(name = "sai", version)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sai_kinds::ObjectRef;
 use sai_kinds::admission::{self, Refusal};
-use sai_kinds::views::{Kind, View};
+use sai_kinds::views::{Kind, Object, View};
 use sai_lang::json::Json;
 use serde_json::{Map, Value};
 
@@ -49,7 +49,9 @@ impl Write {
 
     /// The object's controller, if that is of this kind.
     pub(crate) fn owner(&self, kind: &str) -> Option<ObjectRef> {
-        ObjectRef::controller_of(self.latest()).filter(|owner| owner.kind == kind)
+        let object = Object::of(self.latest());
+        let reference = object.controller().filter(|reference| reference.kind() == kind)?;
+        Some(ObjectRef::named_by(reference.json(), object.namespace())).filter(|owner| owner.kind == kind)
     }
 
     pub(crate) fn patch(&self) -> Option<Patch> {

@@ -90,7 +90,11 @@ fn choose(words: &[String]) -> Option<&'static Command> {
     let starts = |command: &&Command| {
         command.words.split(' ').enumerate().all(|(at, word)| words.get(at).is_some_and(|typed| typed == word))
     };
-    super::all().filter(starts).max_by_key(|command| command.words.len())
+    let program = words.first()?;
+    super::all()
+        .filter(|command| command.words.starts_with(program))
+        .filter(starts)
+        .max_by_key(|command| command.words.len())
 }
 
 /// The flags of a whole program, as in a command's table.

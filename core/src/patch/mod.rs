@@ -3,7 +3,7 @@
 mod texts;
 
 use sai_kinds::ObjectRef;
-use sai_lang::json::{child_path, item_path, path_covers};
+use sai_lang::json::{child_path, field, item_path, path_covers};
 use serde_json::Value;
 
 pub(crate) use texts::Texts;
@@ -95,8 +95,8 @@ pub fn diff(from: &Value, to: &Value) -> Vec<Change> {
 fn descend(path: &str, from: &Value, to: &Value, found: &mut dyn FnMut(&str, &Value, &Value, bool)) {
     match (from, to) {
         (Value::Object(old), Value::Object(new)) => {
-            for (key, to) in new.iter().filter(|(key, to)| from[*key] != **to) {
-                descend(&child_path(path, key), &from[key], to, found);
+            for (key, to) in new.iter().filter(|(key, to)| field(from, key) != *to) {
+                descend(&child_path(path, key), field(from, key), to, found);
             }
             for (key, from) in old.iter().filter(|(key, from)| !new.contains_key(*key) && !from.is_null()) {
                 found(&child_path(path, key), from, &Value::Null, false);

@@ -17,13 +17,17 @@ impl Scenario {
         if let Some(problem) = fragment::problem(text) {
             return Err(vec![problem]);
         }
-        // A manifest is read as kubectl reads it. What kubectl refuses may still be a scenario.
+        let faults_as_scenario = match Scenario::parse(text) {
+            Ok(scenario) => return Ok(scenario),
+            Err(problems) => problems,
+        };
+        // A manifest is read as kubectl reads it. What kubectl refuses may still be meant as a scenario.
         let documents = yaml::parse(text).or_else(|_| yaml::parse_own(text))?;
         let objects = || documents.iter().map(|document| &document.value);
         if objects().any(|value| value.has("scenario"))
             || !objects().any(|value| value.has("kind") || value.has("apiVersion"))
         {
-            return Scenario::parse(text);
+            return Err(faults_as_scenario);
         }
         let verb = if objects().any(|value| value.name().is_empty() && value.has("metadata.generateName")) {
             "create"

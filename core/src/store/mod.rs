@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use sai_kinds::admission::{self, Refusal};
 use sai_kinds::{ObjectRef, StatusField, is_controlled_by, names, rules_for, selector};
-use sai_lang::json::Json;
+use sai_lang::json::{Json, field};
 use sai_lang::time::Time;
 use serde_json::Value;
 
@@ -209,12 +209,10 @@ impl Store {
 
     /// Stores a changed copy of `before`. What the API server owns in its metadata cannot be changed this way.
     pub(crate) fn replace(&mut self, before: &Rc<Value>, mut after: Value) -> Rc<Value> {
-        for field in ["name", "namespace", "uid", "creationTimestamp", "generation", "resourceVersion"] {
-            match before.at("metadata").get(field) {
-                Some(owned) if after.at("metadata").get(field) != Some(owned) => {
-                    after.slot("metadata").set(field, owned.clone());
-                }
-                _ => {}
+        for key in ["name", "namespace", "uid", "creationTimestamp", "generation", "resourceVersion"] {
+            let owned = field(field(before, "metadata"), key);
+            if !owned.is_null() && field(field(&after, "metadata"), key) != owned {
+                after.slot("metadata").set(key, owned.clone());
             }
         }
         let Some(serial) = self.serial(&ObjectRef::of(before)).filter(|_| after != **before) else {

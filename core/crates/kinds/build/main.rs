@@ -24,7 +24,7 @@ fn main() {
     let outputs = [
         ("schemas.txt", tables::schemas()),
         ("fields.txt", tables::fields()),
-        ("help.txt", &tables::of_each_kind("help.txt")),
+        ("help.txt", &tables::groups("help.txt")),
         ("views.rs", &print::views(&model)),
     ];
     for (name, text) in outputs {

@@ -25,7 +25,7 @@
 //! The build script shares this file, so it uses nothing but `std` and `crate::tables`.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Support {
@@ -54,20 +54,24 @@ pub struct Entry {
 #[derive(Debug)]
 pub struct Group {
     pub name: &'static str,
-    base: &'static str,
+    base_name: &'static str,
+    base: OnceLock<Option<&'static Group>>,
     lines: &'static str,
-    entries: std::sync::OnceLock<Vec<Entry>>,
+    entries: OnceLock<Vec<Entry>>,
 }
+
+/// The build script puts it in place of the line break and `[` that open a group: one character is found far sooner.
+pub const GROUP_START: char = '\u{c}';
 
 static GROUPS: LazyLock<BTreeMap<&str, Group>> =
     LazyLock::new(|| sections(crate::tables::fields()).map(|group| (group.name, group)).collect());
 
 /// The groups of a text, in its order.
 pub fn sections(text: &'static str) -> impl Iterator<Item = Group> {
-    text.split("\n[").skip(1).filter_map(|section| {
+    text.split(GROUP_START).skip(1).filter_map(|section| {
         let (head, lines) = section.split_once('\n').unwrap_or((section, ""));
         let (name, base) = head.split_once(']')?;
-        Some(Group { name, base: base.trim(), lines, entries: Default::default() })
+        Some(Group { name, base_name: base.trim(), base: OnceLock::new(), lines, entries: OnceLock::new() })
     })
 }
 
@@ -81,12 +85,12 @@ impl Group {
     }
 
     pub fn base_name(&self) -> &'static str {
-        self.base
+        self.base_name
     }
 
     /// Itself, its base, that one's base and so on.
     pub fn lineage(&'static self) -> impl Iterator<Item = &'static Self> {
-        std::iter::successors(Some(self), |group| Self::named(group.base))
+        std::iter::successors(Some(self), |group| *group.base.get_or_init(|| Self::named(group.base_name)))
     }
 
     /// Whether it describes a whole object, of the kind that it is named after.
@@ -94,9 +98,9 @@ impl Group {
         self.lineage().skip(1).any(|group| group.name == "Object")
     }
 
-    /// Each line's first word and the rest, comments left out.
+    /// Each line's first word and the rest.
     pub fn lines(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        self.lines.lines().filter_map(|line| line.split_once(' ')).filter(|(first, _)| *first != "#")
+        self.lines.lines().filter_map(|line| line.split_once(' '))
     }
 
     /// Its own entries, without those of its base.

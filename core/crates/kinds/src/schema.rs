@@ -75,7 +75,7 @@ type LazyLine = (&'static str, OnceLock<Box<Schema>>);
 
 static TYPES: LazyLock<BTreeMap<&str, LazyLine>> = LazyLock::new(|| {
     let lines = crate::tables::schemas().lines().filter_map(|line| line.split_once(' '));
-    lines.filter(|(name, _)| *name != "#").map(|(name, rest)| (name, (rest, OnceLock::new()))).collect()
+    lines.map(|(name, rest)| (name, (rest, OnceLock::new()))).collect()
 });
 
 impl Schema {
@@ -189,9 +189,8 @@ mod tests {
 
     #[test]
     fn the_tables_hold_together() {
-        let lines = crate::tables::schemas().lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let mut names: Vec<_> = lines.filter_map(|line| line.split(' ').next()).collect();
-        names.sort();
+        let names: Vec<_> = crate::tables::schemas().lines().filter_map(|line| line.split(' ').next()).collect();
+        assert!(names.is_sorted());
         assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None, "two types share a name");
         for schema in Schema::all() {
             let element = Some(schema.element.name).filter(|element| !element.is_empty());

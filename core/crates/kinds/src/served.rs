@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use sai_lang::json::Json;
+use sai_lang::json::{Json, field};
 use sai_lang::korean::nearest;
 use serde_json::Value;
 
@@ -19,15 +19,15 @@ pub fn named(kind: &str) -> Option<&'static KindSpec> {
 
 /// The kind of an object. Another API group's kind of the same name, such as App Mesh's VirtualService, is none.
 pub fn spec_of(object: &Value) -> Option<&'static KindSpec> {
-    let api_version = object["apiVersion"].as_str();
-    named(object["kind"].as_str()?).filter(|known| api_version.is_none_or(|text| split(text).0 == known.group))
+    let api_version = field(object, "apiVersion").as_str();
+    named(field(object, "kind").as_str()?).filter(|known| api_version.is_none_or(|text| split(text).0 == known.group))
 }
 
 /// What an object, or a reference with `apiVersion` and `kind`, is filed under. That is its kind, unless a listed kind
 /// of another group has the name. Then it is `Kind.group`, so that nothing mistakes the one for the other.
 pub fn kind_key(object: &Value) -> Cow<'_, str> {
-    let kind = object["kind"].as_str().unwrap_or_default();
-    match (named(kind), object["apiVersion"].as_str().map(|text| split(text).0)) {
+    let kind = field(object, "kind").as_str().unwrap_or_default();
+    match (named(kind), field(object, "apiVersion").as_str().map(|text| split(text).0)) {
         (Some(known), Some(group)) if group != known.group && is_foreign(known, group) => {
             format!("{kind}.{group}").into()
         }

@@ -1,5 +1,6 @@
-//! What the generated methods call.
+//! What the generated methods call. There are thousands of those, so what searches a map is kept out of line.
 
+use sai_lang::json::field;
 use sai_lang::time::Time;
 use serde_json::{Map, Value};
 
@@ -21,14 +22,12 @@ pub(super) fn items_mut(value: &mut Value) -> &mut Vec<Value> {
     value.as_array_mut().expect("it was just made a list")
 }
 
-fn get<'a>(value: &'a Value, key: &str) -> &'a Value {
-    value.as_object().and_then(|entries| entries.get(key)).unwrap_or(&Value::Null)
-}
-
+#[inline(never)]
 fn slot<'a>(value: &'a mut Value, key: &str) -> &'a mut Value {
     entries_mut(value).entry(key).or_insert(Value::Null)
 }
 
+#[inline(never)]
 fn put(value: &mut Value, key: &str, inner: Value) {
     if !inner.is_null() {
         *slot(value, key) = inner;
@@ -39,39 +38,39 @@ fn put(value: &mut Value, key: &str, inner: Value) {
 
 impl<T> View<T> {
     pub(crate) fn value_at(&self, key: &str) -> &Value {
-        get(&self.0, key)
+        field(&self.0, key)
     }
 
     pub(crate) fn view_at<U>(&self, key: &str) -> &View<U> {
-        View::of(get(&self.0, key))
+        View::of(field(&self.0, key))
     }
 
     pub(crate) fn has_at(&self, key: &str) -> bool {
-        !get(&self.0, key).is_null()
+        !field(&self.0, key).is_null()
     }
 
     pub(crate) fn optional_text_at(&self, key: &str) -> Option<&str> {
-        get(&self.0, key).as_str()
+        field(&self.0, key).as_str()
     }
 
     pub(crate) fn text_at(&self, key: &str) -> &str {
-        get(&self.0, key).as_str().unwrap_or_default()
+        field(&self.0, key).as_str().unwrap_or_default()
     }
 
     pub(crate) fn optional_flag_at(&self, key: &str) -> Option<bool> {
-        get(&self.0, key).as_bool()
+        field(&self.0, key).as_bool()
     }
 
     pub(crate) fn flag_at(&self, key: &str) -> bool {
-        *get(&self.0, key) == true
+        *field(&self.0, key) == true
     }
 
     pub(crate) fn int_at(&self, key: &str) -> Option<i64> {
-        get(&self.0, key).as_i64()
+        field(&self.0, key).as_i64()
     }
 
     pub(crate) fn time_at(&self, key: &str) -> Option<Time> {
-        Time::parse(get(&self.0, key).as_str()?)
+        Time::parse(field(&self.0, key).as_str()?)
     }
 
     pub(crate) fn put_at(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {

@@ -8,6 +8,8 @@ mod steps;
 mod strategy;
 mod variables;
 
+use std::cell::RefCell;
+
 use sai_kinds::admission::Fault;
 use sai_kinds::pod::{normalised_template, serving_template_faults};
 use sai_kinds::rollout::{Declaration, selector_text};
@@ -83,8 +85,18 @@ pub(super) fn check(spec: Declaration, store: &Store) -> Checked {
 }
 
 fn template_fault(spec: Declaration) -> Option<Fault> {
-    normalised_template(spec.template.json())
-        .map_or_else(Some, |filled| serving_template_faults(&filled).into_iter().next())
+    // Every reconcile asks, and nearly always of the template that the last one did.
+    thread_local!(static LAST_SOUND: RefCell<Option<Value>> = RefCell::default());
+    let template = spec.template.json();
+    if LAST_SOUND.with_borrow(|sound| sound.as_ref() == Some(template)) {
+        return None;
+    }
+    let fault =
+        normalised_template(template).map_or_else(Some, |filled| serving_template_faults(&filled).into_iter().next());
+    if fault.is_none() {
+        LAST_SOUND.set(Some(template.clone()));
+    }
+    fault
 }
 
 fn check_selector(spec: Declaration) -> Checked {

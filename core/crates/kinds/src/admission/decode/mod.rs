@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use regex_lite::Regex;
-use sai_lang::json::{child_path, is_empty, object};
+use sai_lang::json::{child_path, is_empty, object, push_key};
 use sai_lang::time::Time;
 use serde_json::{Map, Value};
 
@@ -158,9 +158,9 @@ impl Walk<'_> {
             }
         }
         self.parents.push(schema);
+        let length = self.path.len();
         map.retain(|key, value| {
-            let inner = child_path(&self.path, key);
-            let outer = std::mem::replace(&mut self.path, inner);
+            push_key(&mut self.path, key);
             let child = if is_root { schema.root_child(key) } else { schema.child(key) };
             let is_kept = match child {
                 None => {
@@ -176,7 +176,7 @@ impl Walk<'_> {
                     !(self.is_typed && schema.shape == Shape::Object && is_omitted(key, value, child))
                 }
             };
-            self.path = outer;
+            self.path.truncate(length);
             is_kept
         });
         self.parents.pop();

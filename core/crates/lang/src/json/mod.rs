@@ -3,8 +3,11 @@
 //! A path is written as `spec.containers[0].image`. A key that holds a dot or a bracket is quoted:
 //! `metadata.annotations["rollout.argoproj.io/revision"]`.
 
+mod key;
+
 use serde_json::{Map, Value};
 
+pub use self::key::field;
 use crate::time::Time;
 
 static NULL: Value = Value::Null;
@@ -18,25 +21,39 @@ enum Segment<'a> {
 /// Splits off the first segment of a path.
 fn first_segment(path: &str) -> Option<(Segment<'_>, &str)> {
     let path = path.strip_prefix('.').unwrap_or(path);
-    if let Some((key, rest)) = path.strip_prefix("[\"").and_then(|quoted| quoted.split_once("\"]")) {
-        return Some((Segment::Key(key), rest));
-    }
-    if let Some((index, rest)) = path.strip_prefix('[').and_then(|inner| inner.split_once(']')) {
-        return Some((index.parse().map_or(Segment::Key(index), Segment::Index), rest));
+    if let Some(bracketed) = path.strip_prefix('[').and_then(bracketed_segment) {
+        return Some(bracketed);
     }
     let end = path.bytes().skip(1).position(|byte| byte == b'.' || byte == b'[').map_or(path.len(), |at| at + 1);
     (!path.is_empty()).then(|| (Segment::Key(&path[..end]), &path[end..]))
 }
 
+/// The same for what follows a `[`.
+fn bracketed_segment(inner: &str) -> Option<(Segment<'_>, &str)> {
+    if let Some((key, rest)) = inner.strip_prefix('"').and_then(|quoted| quoted.split_once("\"]")) {
+        return Some((Segment::Key(key), rest));
+    }
+    let (index, rest) = inner.split_once(']')?;
+    Some((index.parse().map_or(Segment::Key(index), Segment::Index), rest))
+}
+
 /// The path of a map's entry.
 pub fn child_path(parent: &str, key: &str) -> String {
-    if key.is_empty() || key.contains(['.', '[', ']']) {
-        format!("{parent}[\"{key}\"]")
-    } else if parent.is_empty() {
-        key.to_owned()
-    } else {
-        format!("{parent}.{key}")
+    let mut path = String::with_capacity(parent.len() + key.len() + 1);
+    path.push_str(parent);
+    push_key(&mut path, key);
+    path
+}
+
+/// Turns the path of a map into that of its entry.
+pub fn push_key(path: &mut String, key: &str) {
+    if key.is_empty() || key.bytes().any(|byte| matches!(byte, b'.' | b'[' | b']')) {
+        return path.extend(["[\"", key, "\"]"]);
     }
+    if !path.is_empty() {
+        path.push('.');
+    }
+    path.push_str(key);
 }
 
 /// The path of a list's item.
@@ -156,16 +173,16 @@ pub trait Json {
         self.at(path).as_object().into_iter().flatten()
     }
     fn kind(&self) -> &str {
-        self.text("kind")
+        field(self.at(""), "kind").as_str().unwrap_or_default()
     }
     fn name(&self) -> &str {
-        self.text("metadata.name")
+        metadata_text(self.at(""), "name")
     }
     fn namespace(&self) -> &str {
-        self.text("metadata.namespace")
+        metadata_text(self.at(""), "namespace")
     }
     fn uid(&self) -> &str {
-        self.text("metadata.uid")
+        metadata_text(self.at(""), "uid")
     }
     fn label(&self, key: &str) -> Option<&str> {
         self.at("metadata.labels").get(key)?.as_str()
@@ -194,16 +211,24 @@ pub trait Json {
     }
 }
 
+/// These are asked for so often that reading their paths would show.
+fn metadata_text<'a>(object: &'a Value, key: &str) -> &'a str {
+    field(field(object, "metadata"), key).as_str().unwrap_or_default()
+}
+
 impl Json for Value {
+    #[inline(never)]
     fn at(&self, mut path: &str) -> &Value {
         let mut here = self;
         while let Some((segment, rest)) = first_segment(path) {
-            let next = match segment {
-                Segment::Key(key) => here.get(key),
-                Segment::Index(index) => here.get(index),
+            here = match segment {
+                Segment::Key(key) => field(here, key),
+                Segment::Index(index) => &here[index],
             };
-            let Some(next) = next else { return &NULL };
-            (here, path) = (next, rest);
+            if here.is_null() {
+                break;
+            }
+            path = rest;
         }
         here
     }
