@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sai_kinds::pod;
 use sai_kinds::rollout::RolloutPhase;
 use sai_kinds::views::{Pod, Rollout, Workflow};
-use sai_kinds::workflow::WorkflowPhase;
+use sai_kinds::workflow::{NodePhase, WorkflowPhase};
 use serde_json::Value;
 
 use super::korean;
@@ -82,12 +82,7 @@ fn position(object: &Value) -> Position {
         (index < count).then_some((index + 1, count))
     });
     let finished_nodes = Workflow::cast(object).map_or(0, |workflow| {
-        workflow
-            .status()
-            .nodes()
-            .values()
-            .filter(|node| !["", "Pending", "Running"].contains(&node.phase_text()))
-            .count()
+        workflow.status().nodes().values().filter(|node| node.phase().is_some_and(NodePhase::is_final)).count()
     });
     Position { phase, message, step, finished_nodes }
 }

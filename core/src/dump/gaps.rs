@@ -7,6 +7,7 @@ use sai_kinds::rollout::{Analysis, HASH_LABEL};
 use sai_kinds::views::{
     AnalysisRun, Application, Deployment, Object, Pod, ReplicaSet, Rollout, Service, StatefulSet, Workflow,
 };
+use sai_kinds::workflow::NodeType;
 use sai_kinds::{ObjectRef, names, pod};
 use sai_lang::json::Json;
 use sai_lang::time::Time;
@@ -79,7 +80,7 @@ impl<'a> Survey<'a> {
             }
             Workflow::KIND if !has_own(self, Pod::KIND) => {
                 let mut nodes = Workflow::of(object.json()).status().nodes().values();
-                if nodes.any(|node| node.type_text() == "Pod" && ["Pending", "Running"].contains(&node.phase_text())) {
+                if nodes.any(|node| node.is(NodeType::Pod) && node.phase().is_some_and(|phase| !phase.is_final())) {
                     self.need(object, any(Pod::KIND));
                 }
             }

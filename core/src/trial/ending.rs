@@ -1,10 +1,9 @@
 //! How a release came out, and on what ground.
 
+use sai_kinds::analysis::AnalysisPhase;
 use sai_kinds::pod;
 use sai_kinds::rollout::RolloutPhase;
-use sai_kinds::views::ReplicaSet;
-use sai_lang::json::Json;
-use serde_json::Value;
+use sai_kinds::views::{AnalysisRun, MetricResult, ReplicaSet};
 
 use super::{Doubt, subject};
 use crate::cluster::Cluster;
@@ -50,8 +49,8 @@ impl Ending {
     pub fn of(timeline: &Timeline, release: &str) -> Ending {
         let cluster = timeline.cluster();
         let (run, metric) = deciding(cluster);
-        let last_value = metric.items("measurements").iter().rev().find_map(|taken| taken["value"].as_str());
-        let measured = last_value.map(str::to_owned);
+        let last_taken = metric.measurements().iter().rev().find(|taken| taken.has_value());
+        let measured = last_taken.map(|taken| taken.value().to_owned());
         if let Some(doubt) = Doubt::of(timeline.simulator()) {
             return Ending::Unknown(doubt);
         }
@@ -65,17 +64,18 @@ impl Ending {
         if is_stable && workload.phase() == Some(RolloutPhase::Healthy) {
             Ending::Promoted { measured }
         } else if !is_stable && workload.is_aborted() {
-            Ending::Aborted(match run.text("status.phase") {
-                "Failed" => Abort::Failed { measured },
-                "Error" => {
-                    let message = metric["message"].as_str().unwrap_or(run.text("status.message")).to_owned();
+            Ending::Aborted(match run.status().phase() {
+                Some(AnalysisPhase::Failed) => Abort::Failed { measured },
+                Some(AnalysisPhase::Error) => {
+                    let message =
+                        if metric.has_message() { metric.message() } else { run.status().message() }.to_owned();
                     Abort::Errored { mishap: last_mishap(timeline), message }
                 }
                 _ => Abort::Other { message },
             })
         } else if subject::is_inconclusive(workload) {
             Ending::Paused { measured }
-        } else if run.text("status.phase") == "Running" {
+        } else if run.status().phase() == Some(AnalysisPhase::Running) {
             Ending::Measuring
         } else {
             Ending::Stuck { message }
@@ -93,14 +93,15 @@ impl Ending {
 }
 
 /// The AnalysisRun with the worst verdict, or the newest of equals, and the result of the metric that gave it that verdict.
-fn deciding(cluster: &Cluster) -> (&Value, &Value) {
-    let badness = |phase: &str| ["Running", "Inconclusive", "Error", "Failed"].iter().position(|bad| *bad == phase);
-    let runs = cluster.store.of_kind("AnalysisRun").map(|run| &**run);
+fn deciding(cluster: &Cluster) -> (&AnalysisRun, &MetricResult) {
+    use AnalysisPhase::{Error, Failed, Inconclusive, Running};
+    let badness = |phase| [Running, Inconclusive, Error, Failed].iter().position(|bad| Some(*bad) == phase);
+    let runs = cluster.store.of_kind(AnalysisRun::KIND).map(|run| AnalysisRun::of(run));
     let run = runs
-        .max_by_key(|run| (badness(run.text("status.phase")), cluster.store.creation_order(run)))
-        .unwrap_or(&Value::Null);
-    let mut metrics = run.items("status.metricResults").iter().filter(|metric| !metric.flag("dryRun"));
-    (run, metrics.find(|metric| metric["phase"] == *run.at("status.phase")).unwrap_or(&Value::Null))
+        .max_by_key(|run| (badness(run.status().phase()), cluster.store.creation_order(run.json())))
+        .unwrap_or(AnalysisRun::absent());
+    let mut metrics = run.status().metric_results().iter().filter(|metric| !metric.dry_run());
+    (run, metrics.find(|metric| metric.phase() == run.status().phase()).unwrap_or(MetricResult::absent()))
 }
 
 fn last_mishap(timeline: &Timeline) -> Option<Mishap> {

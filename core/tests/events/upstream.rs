@@ -90,7 +90,15 @@ fn every_sensor_fires_on_a_matching_event_or_says_why_not() {
         if name == NEVER_MATCHING {
             assert!(matches!(fates.last(), Some(Fate::Rejected { .. })), "{:?}", fates.last());
         } else {
-            assert!(asks || fates.iter().any(Fate::has_fired), "{name}: {:?}", fates.last());
+            assert!(asks || fates.iter().any(has_fired), "{name}: {:?}", fates.last());
         }
     }
+}
+
+fn has_fired(fate: &Fate) -> bool {
+    use Fate::*;
+    matches!(
+        fate,
+        Wrote { .. } | Ran { .. } | Requested { .. } | Logged { .. } | NothingToDelete { .. } | AssumedDone { .. }
+    )
 }

@@ -1,6 +1,8 @@
 //! The commands that set one or two fields.
 
 use sai_kinds::ObjectRef;
+use sai_kinds::analysis::AnalysisPhase;
+use sai_kinds::views::Rollout;
 use sai_lang::json::Json;
 use serde_json::Value;
 
@@ -103,7 +105,8 @@ fn promote_fully(rollout: &mut Value) -> PluginReason {
 fn promote_once(rollout: &mut Value) -> PluginReason {
     let unpaused = unpause(rollout);
     let was_held = rollout.unset("status.pauseConditions").is_some_and(|conditions| !conditions.items("").is_empty());
-    let is_inconclusive = rollout.text("status.canary.currentStepAnalysisRunStatus.status") == "Inconclusive";
+    let step_run = Rollout::of(rollout).status().canary().current_step_analysis_run_status();
+    let is_inconclusive = step_run.status() == Some(AnalysisPhase::Inconclusive);
     let overrules = was_held && is_inconclusive && rollout.flag("status.controllerPause");
     if was_held && !overrules {
         return PluginReason::Resumed;

@@ -1,6 +1,7 @@
 //! How far a Rollout has come, as the plugin reads it from the status, and the `status` command.
 
 use sai_kinds::ObjectRef;
+use sai_kinds::rollout::RolloutPhase;
 use sai_kinds::views::Rollout;
 use sai_lang::json::Json;
 use serde_json::Value;
@@ -58,8 +59,8 @@ pub(super) fn status(ctx: &mut Context, args: &Args) -> CommandResult {
     let rollout = named(ctx, args, "Rollout", 0).map_err(as_cached)?;
     let timeout_seconds = duration_flag(args, "--timeout")?;
     if args.value("--watch") == Some("false") {
-        let printed = match phase(&rollout) {
-            (phase @ ("Healthy" | "Degraded"), _) => format!("{phase}\n"),
+        let printed = match Rollout::of(&rollout).effective_phase() {
+            (phase @ (RolloutPhase::Healthy | RolloutPhase::Degraded), _) => format!("{phase}\n"),
             (phase, message) => format!("{phase} - {message}\n"),
         };
         return match ending(&rollout) {
@@ -103,12 +104,12 @@ fn line(rollout: &Value) -> String {
 
 /// `None` while the command would go on watching.
 fn ending(rollout: &Value) -> Option<CommandResult> {
-    match phase(rollout) {
-        ("Degraded", message) => Some(Err(CommandError::new(
+    match Rollout::of(rollout).effective_phase() {
+        (RolloutPhase::Degraded, message) => Some(Err(CommandError::new(
             format!("Error: The rollout is in a degraded state with message: {message}"),
             korean::degraded(rollout.name()),
         ))),
-        ("Healthy", _) => Some(Ok(Output::default())),
+        (RolloutPhase::Healthy, _) => Some(Ok(Output::default())),
         _ => None,
     }
 }

@@ -196,14 +196,6 @@ impl Fate {
             | Asks { trigger } => Some(trigger),
         }
     }
-
-    pub fn has_fired(&self) -> bool {
-        use Fate::*;
-        matches!(
-            self,
-            Wrote { .. } | Ran { .. } | Requested { .. } | Logged { .. } | NothingToDelete { .. } | AssumedDone { .. }
-        )
-    }
 }
 
 impl Rejection {

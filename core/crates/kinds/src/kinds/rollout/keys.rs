@@ -11,5 +11,4 @@ pub const MANAGED_BY: &str = "argo-rollouts.argoproj.io/managed-by-rollouts";
 pub const STEP_INDEX_LABEL: &str = "step-index";
 pub const TYPE_LABEL: &str = "rollout-type";
 pub const INSTANCE_LABEL: &str = "argo-rollouts.argoproj.io/controller-instance-id";
-pub const GATEWAY_PLUGIN: &str = "argoproj-labs/gatewayAPI";
 pub const INGRESS_CLASS: &str = "kubernetes.io/ingress.class";
