@@ -107,6 +107,22 @@ fn literals<'a>(pattern: &Regex, code: &'a str) -> BTreeSet<&'a str> {
     pattern.captures_iter(code).map(|found| found.get(1).unwrap().as_str()).collect()
 }
 
+/// The paths that are written as `value["a"]["b"]`, `.get("a")`, `field(value, "a")` or `.pointer("/a/b")`.
+fn paths_by_key(code: &str) -> BTreeSet<String> {
+    static FORMS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        [
+            r#"[\w)\]?]((?:\["\w+"\])+)"#,
+            r#"\.get(?:_mut)?\("(\w+)"\)"#,
+            r#"\bfield\([^,"]+, "(\w+)"\)"#,
+            r#"\.pointer(?:_mut)?\("([\w/]+)"\)"#,
+        ]
+        .map(|form| Regex::new(form).unwrap())
+    });
+    let dotted =
+        |keys: &str| keys.split(['[', '"', ']', '/']).filter(|key| !key.is_empty()).collect::<Vec<_>>().join(".");
+    FORMS.iter().flat_map(|form| literals(form, code)).map(dotted).collect()
+}
+
 #[test]
 fn every_path_in_a_string_is_in_a_schema() {
     let schemas = Schemas::new();
@@ -115,12 +131,13 @@ fn every_path_in_a_string_is_in_a_schema() {
     let exceptions = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/paths.txt")).unwrap();
     let (mut checked, mut unknown) = (0, Vec::new());
     for (file, code) in code() {
-        let mut paths = literals(&rooted, &code);
+        let (mut paths, by_key) = (literals(&rooted, &code), paths_by_key(&code));
         let lines = exceptions.lines().filter_map(|line| line.split_once(' '));
         let excepted: Vec<_> =
             lines.filter(|(start, _)| file.starts_with(start)).flat_map(|(_, paths)| paths.split(' ')).collect();
         if !excepted.contains(&"*") {
             paths.extend(literals(&argument, &code));
+            paths.extend(by_key.iter().map(String::as_str));
         }
         paths.retain(|path| !excepted.contains(path));
         checked += paths.len();
@@ -158,4 +175,11 @@ fn a_slip_of_one_letter_is_found() {
     {
         assert!(!schemas.has(path), "{path}");
     }
+}
+
+#[test]
+fn a_path_is_seen_however_it_is_written() {
+    let code =
+        r#"a["spec"]["replicas"]; b.get("image"); field(c, "kind"); d.pointer_mut("/spec/strategy"); vec!["no"]"#;
+    assert_eq!(Vec::from_iter(paths_by_key(code)), ["image", "kind", "spec.replicas", "spec.strategy"]);
 }
