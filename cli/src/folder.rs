@@ -3,12 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use sai_core::limits::PACK_IMAGE_BYTES;
+use sai_core::limits::{PACK_FOLDER_DEPTH, PACK_IMAGE_BYTES};
 use sai_lessons::{Mistake, Pack, image};
 
 use crate::text_file;
-
-const MAX_FOLDER_DEPTH: usize = 3;
 
 /// Reads a folder, or a `.saipack` file.
 pub fn load(path: &Path) -> Result<Pack, Vec<Mistake>> {
@@ -38,7 +36,7 @@ fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
         if name.starts_with('.') {
             continue;
         }
-        if path.is_dir() && prefix.matches('/').count() < MAX_FOLDER_DEPTH {
+        if path.is_dir() && prefix.matches('/').count() < PACK_FOLDER_DEPTH {
             list(&path, &format!("{prefix}{name}/"), paths);
         } else if path.is_file() {
             paths.push(format!("{prefix}{name}"));

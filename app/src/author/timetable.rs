@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use sai_core::korean::duration;
+use sai_core::limits::ROUTE_ITEM_MINUTES;
 use sai_lessons::Pack;
-use sai_lessons::itinerary::{self, Activity, Item, Itinerary, LONGEST_ITEM_MINUTES, When};
+use sai_lessons::itinerary::{self, Activity, Item, Itinerary, When};
 
 use super::{Parsed, parsed};
 use crate::pictures::parts::{block, group, line, maybe, text};
@@ -162,7 +163,7 @@ impl Planner {
         let retime = move |minutes: String| {
             self.change(&|route| {
                 let item = &mut route.items[place];
-                item.minutes = minutes.parse().unwrap_or(item.minutes).clamp(1, LONGEST_ITEM_MINUTES);
+                item.minutes = minutes.parse().unwrap_or(item.minutes).clamp(1, ROUTE_ITEM_MINUTES);
             });
         };
         let name = match &item.activity {

@@ -36,3 +36,5 @@ pub const EXPLAINED_FIELDS: usize = 5_000;
 pub const FOLDER_ENTRIES: usize = 1_000;
 /// The text that one opened folder may bring.
 pub const FOLDER_BYTES: usize = 2 * 1024 * 1024;
+/// The prompts of a text pasted from a console, and its other lines, that are examined, each. A look reads the command before it.
+pub const PASTED_LOOKS: usize = 200;

@@ -19,6 +19,12 @@ pub const TRIAL_PROMOTIONS: usize = 30;
 /// The counted work of checking one lesson: steps, the objects that they go over and write, and conditions.
 /// `sai check --show` prints what a lesson used.
 pub const LESSON_CHECK_WORK: u64 = 35_000_000;
+/// The parts of a key that `set` adds to a lesson's file.
+pub const LESSON_KEY_DEPTH: usize = 16;
+/// The minutes of one item of a route.
+pub const ROUTE_ITEM_MINUTES: u64 = 480;
+/// The folders within folders of a lesson pack.
+pub const PACK_FOLDER_DEPTH: usize = 3;
 /// One image of a lesson pack.
 pub const PACK_IMAGE_BYTES: usize = 512 * 1024;
 /// A built `sai.html`, into which a pack is put.

@@ -1,6 +1,6 @@
 //! Edits of a manifest's text that leave the rest of it as it was written.
 
-use sai_core::limits::LESSON_FILE_BYTES;
+use sai_core::limits::{LESSON_FILE_BYTES, LESSON_KEY_DEPTH};
 use sai_lang::json::object;
 use sai_lang::yaml;
 use serde_json::Value;
@@ -64,7 +64,6 @@ impl Key<'_> {
 }
 
 fn set(text: &str, path: &[&str], value: &Value) -> Result<String, &'static str> {
-    const MAX_PATH: usize = 16;
     let lines: Vec<_> = text.lines().collect();
     let keys = keys(&lines);
     let (key, replacement) = match (find(&keys, path)?, path) {
@@ -76,7 +75,7 @@ fn set(text: &str, path: &[&str], value: &Value) -> Result<String, &'static str>
             let name = key.path.last().copied().unwrap_or_default();
             (key, entry(head, name, value, key.is_literal().then_some(key.inline)))
         }
-        (None, [parent @ .., name]) if (1..MAX_PATH).contains(&parent.len()) && !value.is_null() => {
+        (None, [parent @ .., name]) if (1..LESSON_KEY_DEPTH).contains(&parent.len()) && !value.is_null() => {
             let Some(key) = find(&keys, parent)? else {
                 return set(text, parent, &object([(*name, value.clone())]));
             };

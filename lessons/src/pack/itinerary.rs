@@ -1,5 +1,6 @@
 //! A pack's routes: lessons, pages, breaks and tests in a teacher's order, with their times.
 
+use sai_core::limits::ROUTE_ITEM_MINUTES;
 use serde_json::Value;
 
 use super::{Entry, Pack};
@@ -7,7 +8,6 @@ use crate::Mistake;
 use crate::source::{Node, Source};
 
 pub const FILE: &str = "routes.yaml";
-pub const LONGEST_ITEM_MINUTES: u64 = 480;
 const TEST_MINUTES: u64 = 15;
 const BREAK_MINUTES: u64 = 10;
 
@@ -106,7 +106,7 @@ impl Item {
             _ => {}
         }
         let item = Self::new(activity, pack);
-        let minutes = node.get("minutes").present().map_or(item.minutes, |minutes| minutes.count(LONGEST_ITEM_MINUTES));
+        let minutes = node.get("minutes").present().map_or(item.minutes, |minutes| minutes.count(ROUTE_ITEM_MINUTES));
         Self { minutes, ask: node.get("ask").present().map(|ask| ask.label()), ..item }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use sai_core::korean::Korean;
-use sai_core::limits::REPLAYED_STEPS;
+use sai_core::limits::{REPLAYED_BRANCHES, REPLAYED_STEPS};
 use sai_core::scenario::{FORMAT_VERSION, Instruction, Player, Scenario};
 use sai_core::step::Step;
 use sai_core::store::Files;
@@ -17,8 +17,7 @@ use super::work::{Moment, Start, start_of};
 use super::{SavedWork, Unreadable};
 
 /// What an empty branch counts as, so that the bound on steps is also one on branches.
-const STEPS_PER_BRANCH: usize = 100;
-pub(super) const MOST_BRANCHES: usize = REPLAYED_STEPS / STEPS_PER_BRANCH;
+const STEPS_PER_BRANCH: usize = REPLAYED_STEPS / REPLAYED_BRANCHES;
 /// So many steps or entries that a branch takes over from another count as one that is played.
 const SHARED_PER_STEP: usize = 20;
 
@@ -90,7 +89,7 @@ impl SavedWork {
     pub fn replay(&self) -> Result<Replay, Unreadable> {
         if self.cursor.branch >= self.branches.len() {
             return Err(Unreadable::Damaged);
-        } else if self.branches.len() > MOST_BRANCHES {
+        } else if self.branches.len() > REPLAYED_BRANCHES {
             return Err(Unreadable::TooLong);
         }
         Ok(Replay {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use crate::limits::{EXPRESSION_BYTES, EXPRESSION_DEPTH};
+use crate::limits::{EXPRESSION_BYTES, EXPRESSION_DEPTH, PADDED_ITEMS};
 
 /// The path has a modifier or a literal that we lack, or is past a bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -220,7 +220,6 @@ pub fn compact(json: &str) -> String {
 
 /// As sjson: makes whatever is missing on the way. The index -1 appends. An error is in sjson's words.
 pub fn set(target: &mut Value, path: &str, value: Value) -> Result<Result<(), String>, Unsupported> {
-    const MOST_PADDING: usize = 1_000;
     let parts =
         std::iter::successors(Some(split_at_any(path, &['.'])), |(_, rest)| Some(split_at_any((*rest)?, &['.'])));
     let mut here = target;
@@ -237,7 +236,7 @@ pub fn set(target: &mut Value, path: &str, value: Value) -> Result<Result<(), St
                 let Some(index) = index.or((part == "-1").then_some(items.len())) else {
                     return Ok(Err(format!("cannot set array element for non-numeric key '{part}'")));
                 };
-                if index > items.len() + MOST_PADDING {
+                if index > items.len() + PADDED_ITEMS {
                     return Err(Unsupported);
                 }
                 items.resize(items.len().max(index + 1), Value::Null);

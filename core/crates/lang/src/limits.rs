@@ -36,3 +36,5 @@ pub const TEMPLATE_PARSE_COST: usize = 8;
 pub const TEMPLATE_DEPTH: usize = 128;
 /// How deep a value that a template prints or passes to a function may nest.
 pub const TEMPLATE_VALUE_DEPTH: usize = 128;
+/// How far past a list's end a trigger's parameter may write.
+pub const PADDED_ITEMS: usize = 1_000;

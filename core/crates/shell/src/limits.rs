@@ -24,3 +24,5 @@ pub const SHELL_PATTERN_BYTES: usize = 256 * 1024;
 pub const SHELL_TOOL_WORK: usize = 2_000_000;
 /// The length of a jq filter.
 pub const JQ_FILTER_BYTES: usize = 2_048;
+/// The highest field that an assignment in awk may add to a record.
+pub const AWK_FIELDS: usize = 10_000;

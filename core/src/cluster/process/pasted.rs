@@ -1,7 +1,7 @@
 //! A text that was copied from a tutorial's console, as the script that it shows.
 
-/// How many prompts of one text, and how many other lines, are looked at. Each look reads the command before it.
-const LOOKS: usize = 200;
+use crate::limits::PASTED_LOOKS;
+
 const KEYWORDS: [&str; 6] = ["case", "for", "function", "if", "until", "while"];
 
 pub(super) struct Pasted {
@@ -28,7 +28,8 @@ pub(super) fn read(text: &str, is_program: impl Fn(&str) -> bool) -> Pasted {
     for line in text.trim_start_matches('\u{feff}').lines() {
         let after_prompt = line.trim_start().strip_prefix("$ ");
         let looks = &mut looks[usize::from(after_prompt.is_some())];
-        let is_looked_at = *looks < LOOKS && (after_prompt.is_some() || command_start.is_some() && !is_command(line));
+        let is_looked_at =
+            *looks < PASTED_LOOKS && (after_prompt.is_some() || command_start.is_some() && !is_command(line));
         *looks += usize::from(is_looked_at);
         let begins_command = is_looked_at && !is_unfinished(&pasted.script[command_start.unwrap_or(0)..]);
         match (begins_command, after_prompt) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sai_core::limits::REPLAYED_BRANCHES;
 use sai_core::store::Files;
 use sai_core::timeline::Drafts;
 use sai_lang::json::Json;
@@ -10,7 +11,6 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::progress::{Answer, FinishedRun, Progress, StageProgress};
-use crate::saved::replay::MOST_BRANCHES;
 use crate::saved::work::{Cursor, WholeBranch, files_in, share};
 use crate::saved::{Learner, Saved, SavedWork};
 
@@ -80,7 +80,7 @@ fn stage(key: &str, old: OldStage) -> StageProgress {
 fn work(key: &str, old: OldWork) -> SavedWork {
     let index = |key| old.run.int(key).and_then(|number| usize::try_from(number).ok());
     // One more than a replay takes, so that it is still refused as too long.
-    let mut branches: Vec<_> = old.run.items("branches").iter().take(MOST_BRANCHES + 1).map(branch).collect();
+    let mut branches: Vec<_> = old.run.items("branches").iter().take(REPLAYED_BRANCHES + 1).map(branch).collect();
     if branches.is_empty() {
         branches.push(branch(&Value::Null));
     }

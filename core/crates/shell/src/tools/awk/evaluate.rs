@@ -5,12 +5,10 @@ use regex_lite::{Captures, Regex};
 use super::syntax::{Expression, Place};
 use super::{Awk, split};
 use crate::builtins::format_once;
+use crate::limits::AWK_FIELDS;
 use crate::tools::pattern::{self, Flavour};
 use crate::tools::whole::leading_number;
 use crate::tools::{Printed, Refusal, Worked};
-
-/// The highest field that an assignment may add to a record.
-const FIELDS: usize = 10_000;
 
 #[derive(Clone, Default)]
 pub(super) enum Value {
@@ -179,7 +177,7 @@ impl Awk {
 
     fn set(&mut self, slot: Slot, value: Value, printed: &mut Printed) -> Worked {
         match slot {
-            Slot::Variable("NF") | Slot::Field(FIELDS..) => return Err(Refusal::Lacking),
+            Slot::Variable("NF") | Slot::Field(AWK_FIELDS..) => return Err(Refusal::Lacking),
             Slot::Variable(name) => drop(self.variables.insert(name.to_owned(), value)),
             Slot::Item(name, key) => drop(self.arrays.entry(name.to_owned()).or_default().insert(key, value)),
             Slot::Field(0) => self.set_record(value.text())?,
