@@ -4,6 +4,7 @@
 
 pub mod author;
 mod check;
+pub mod cues;
 pub mod drills;
 mod grade;
 mod guess;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_core::timeline::Timeline;
-use sai_core::workbench::cues::Cues;
+use sai_lessons::cues::Cues;
 use sai_lang::time::Time;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::html::Input;
 use leptos::prelude::*;
-use sai_core::workbench::cues::Tool;
 use sai_core::workbench::manifest::Standing;
+use sai_lessons::cues::Tool;
 use web_sys::{HtmlInputElement, KeyboardEvent, SubmitEvent};
 
 use super::file_list::file_list;

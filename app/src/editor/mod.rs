@@ -9,10 +9,10 @@ mod transfer;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use sai_core::workbench::cues::Tool;
 use sai_core::workbench::manifest::{self, Standing};
 use sai_core::workbench::role::Role;
 use sai_lang::yaml::Problem;
+use sai_lessons::cues::Tool;
 use serde_json::Value;
 
 use self::bridge::{Editor, Host};

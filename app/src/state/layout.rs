@@ -1,7 +1,7 @@
 //! Which panels are on screen.
 
 use leptos::prelude::*;
-use sai_core::workbench::cues::Tool;
+use sai_lessons::cues::Tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tab {

@@ -21,7 +21,7 @@ use sai_kinds::ObjectRef;
 
 use sai_core::timeline::Timeline;
 pub(crate) use sai_core::timeline::Work;
-use sai_core::workbench::cues::Cues;
+use sai_lessons::cues::Cues;
 use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
 

@@ -1,7 +1,7 @@
 //! Which tools are on offer, and which button is blue. Outside a lesson there are no cues, and nothing is held back.
 
 use leptos::prelude::*;
-use sai_core::workbench::cues::{Cues, Tool};
+use sai_lessons::cues::{Cues, Tool};
 
 use super::{Halt, Session};
 

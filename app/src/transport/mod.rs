@@ -5,7 +5,7 @@ mod reason;
 pub(crate) mod scrubber;
 
 use leptos::prelude::*;
-use sai_core::workbench::cues::Tool;
+use sai_lessons::cues::Tool;
 
 use crate::state::{Session, use_session};
 use crate::widgets::{Icon, choice, icon};

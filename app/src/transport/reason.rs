@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use sai_core::korean::Korean;
 use sai_core::step::Step;
 use sai_core::timeline::Timeline;
-use sai_core::workbench::cues::Tool;
+use sai_lessons::cues::Tool;
 
 use crate::state::{Halt, Session, Tab, use_session};
 use crate::widgets::{button, coded};

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use sai_core::timeline::Branch;
-use sai_core::workbench::cues::Tool;
+use sai_lessons::cues::Tool;
 
 use super::branches;
 use crate::state::use_session;

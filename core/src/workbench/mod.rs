@@ -1,7 +1,6 @@
 //! What the editor, terminal, timeline, inspector and world panel show, as plain functions over a run.
 
 pub mod completion;
-pub mod cues;
 pub mod folder;
 pub mod history;
 pub mod listing;

@@ -1,7 +1,7 @@
 //! What a stage's words ask of the screen: which tools to offer, which button is blue, and which picture is the evidence.
 
-use crate::cluster::Cluster;
-use crate::view::Panel;
+use sai_core::cluster::Cluster;
+use sai_core::view::Panel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
