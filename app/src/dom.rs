@@ -1,4 +1,4 @@
-//! What the views ask of the browser's document: focus, scrolling, the title and the files that it is handed.
+//! What the views ask of the browser: focus, scrolling, the title, chance and the files that it is handed.
 
 use leptos::prelude::*;
 use sai_core::limits;
@@ -56,4 +56,8 @@ pub(crate) async fn read_text(file: &File) -> Result<String, Undecodable> {
 pub(crate) async fn read_bytes(file: &File, most: usize) -> Option<Vec<u8>> {
     let buffer = JsFuture::from(file.slice_with_f64_and_f64(0.0, most as f64 + 1.0).ok()?.array_buffer()).await.ok()?;
     Some(js_sys::Uint8Array::new(&buffer).to_vec())
+}
+
+pub(crate) fn random_seed() -> u32 {
+    (js_sys::Math::random() * f64::from(u32::MAX)) as u32
 }

@@ -13,8 +13,8 @@ const WHERE_TO_GET: &str =
 
 /// The page's text, if it may be written to `output`.
 pub fn make(pack: &Pack, base: &Path, route: Option<&str>, output: &Path) -> Result<String, Mistake> {
-    if pack.is_built_in() {
-        return Err(Mistake::in_file("pack.yaml", "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요."));
+    if let Some(refusal) = pack.id_refusal() {
+        return Err(refusal);
     }
     let ids: Vec<String> = pack.routes().into_iter().map(|route| route.id).collect();
     if let Some(route) = route.filter(|route| ids.iter().all(|id| id != route)) {

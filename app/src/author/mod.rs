@@ -17,7 +17,7 @@ use web_sys::File;
 
 pub(crate) use self::from_run::from_run;
 pub(crate) use self::timetable::timetable;
-use crate::dom::{read_bytes, read_text, set_title};
+use crate::dom::{random_seed, read_bytes, read_text, set_title};
 use crate::keep::{self, library};
 use crate::pictures::parts::{block, line, text};
 use crate::route::Route;
@@ -56,7 +56,7 @@ fn work_of<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> Work {
 }
 
 fn blank() -> Work {
-    let index = Draft::first_index((js_sys::Math::random() * f64::from(u32::MAX)) as u32);
+    let index = Draft::first_index(random_seed());
     work_of([(INDEX_FILE, index.as_str())].into_iter())
 }
 

@@ -102,9 +102,7 @@ pub(super) fn remover(pack: &Pack) -> AnyView {
 
 fn add(pack: Pack, state: RwSignal<Opening>) {
     let mut mistakes: Vec<_> = pack.entries().filter_map(|entry| pack.lesson(&entry.id).err()).flatten().collect();
-    if pack.is_built_in() {
-        mistakes.push(Mistake::in_file("pack.yaml", "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요."));
-    }
+    mistakes.extend(pack.id_refusal());
     if library::enclosed().is_some_and(|enclosed| enclosed.id == pack.id && *enclosed != pack) {
         mistakes.push(Mistake::in_file(
             "pack.yaml",

@@ -18,7 +18,7 @@ pub(crate) fn timetable(id: &str) -> Option<AnyView> {
     let progress = kept.progress.get_untracked();
     let marks: Vec<_> = route.items.iter().map(|item| is_done(&pack, &route, &item.activity, &progress)).collect();
     // A page keeps no record, so it is behind whoever has done something after it.
-    let after_last_done = marks.iter().rposition(|mark| *mark == Some(true)).map_or(0, |place| place + 1);
+    let after_last_done = marks.iter().rposition(|is_done| *is_done).map_or(0, |place| place + 1);
     let (mut rows, mut way_on) = (Vec::new(), None);
     for (place, item) in route.items.iter().enumerate() {
         let (address, title) = (library::address(&pack, &route, &item.activity), item.title(&pack));
@@ -26,7 +26,7 @@ pub(crate) fn timetable(id: &str) -> Option<AnyView> {
             way_on =
                 Some(link("button primary", address, if after_last_done == 0 { "시작하기" } else { "이어서 하기" }));
         }
-        let (is_break, is_done) = (address.is_none(), marks[place] == Some(true));
+        let (is_break, is_done) = (address.is_none(), marks[place]);
         let name = address.map_or_else(|| title.clone().into_any(), |address| link("", &address, &title));
         rows.push(
             view! {
@@ -59,15 +59,16 @@ pub(crate) fn timetable(id: &str) -> Option<AnyView> {
     Some(page.into_any())
 }
 
-fn is_done(pack: &Pack, route: &Itinerary, activity: &Activity, progress: &Progress) -> Option<bool> {
+fn is_done(pack: &Pack, route: &Itinerary, activity: &Activity, progress: &Progress) -> bool {
     match activity {
         Activity::Lesson(name) => {
-            pack.find_lesson(name).map(|(owner, entry)| library::standing(owner, progress, entry).is_finished())
+            pack.find_lesson(name).is_some_and(|(owner, entry)| library::standing(owner, progress, entry).is_finished())
         }
-        Activity::Test(when) => Some(route.exam(pack, *when))
-            .filter(|exam| !exam.problems.is_empty())
-            .map(|exam| exam.next(progress).is_none()),
-        Activity::Page(_) | Activity::Break(_) => None,
+        Activity::Test(when) => {
+            let exam = route.exam(pack, *when);
+            !exam.problems.is_empty() && exam.next(progress).is_none()
+        }
+        Activity::Page(_) | Activity::Break(_) => false,
     }
 }
 

@@ -8,7 +8,7 @@ use super::sitting::{Material, Sitting};
 use super::timetable::way_on;
 use crate::keep::library;
 use crate::route::Route;
-use crate::widgets::{button, copy_box, download};
+use crate::widgets::{button, copy_box, download, link};
 
 pub(super) fn wrap_up(sitting: Sitting) -> AnyView {
     let is_finished = Memo::new(move |_| sitting.is_finished());
@@ -44,8 +44,6 @@ fn recap(material: &Material) -> Option<AnyView> {
 }
 
 fn finished(material: &Material) -> AnyView {
-    let link =
-        |class: &'static str, route: Route, label: String| view! { <a class=class href=route.href()>{label}</a> };
     let to_lesson = |entry: &Entry| Route::Lesson { id: entry.id.clone(), stage: None };
     let entry = &material.lesson.entry;
     let mut later = material.pack.entries().skip(entry.number);
@@ -53,19 +51,20 @@ fn finished(material: &Material) -> AnyView {
     if let Some(stage) = material.lesson.stages.get(material.index + 1) {
         let route = Route::Lesson { id: entry.id.clone(), stage: Some(material.index + 2) };
         let (class, kind) = if stage.is_extra { ("button", "(선택)") } else { ("button primary", "") };
-        links.push(link(class, route, format!("다음 실습{kind}: {}", stage.title)));
+        links.push(link(class, &route, &format!("다음 실습{kind}: {}", stage.title)));
     }
     let is_last = ends_lesson(material);
     if let Some((route, words)) = way_on(&material.pack, &to_lesson(entry)).filter(|_| is_last) {
-        links.push(link("button primary", route, words));
+        links.push(link("button primary", &route, &words));
     } else if let Some(next) = later.next().filter(|_| is_last) {
-        links.push(link("button primary", to_lesson(next), format!("다음 레슨: {}", next.title)));
+        links.push(link("button primary", &to_lesson(next), &format!("다음 레슨: {}", next.title)));
         let in_class = later.find(|later| later.in_class).filter(|_| entry.in_class && !next.in_class);
         links.extend(
-            in_class.map(|next| link("button", to_lesson(next), format!("세 시간 수업은 {}", library::numbered(next)))),
+            in_class
+                .map(|next| link("button", &to_lesson(next), &format!("세 시간 수업은 {}", library::numbered(next)))),
         );
     } else if is_last {
-        links.push(link("button primary", Route::Map, "레슨 지도로 가기".to_owned()));
+        links.push(link("button primary", &Route::Map, "레슨 지도로 가기"));
     }
     view! {
         <section class="lesson-end" aria-label="기억할 것">

@@ -13,7 +13,7 @@ use sai_lessons::drills::{Family, Problem, Turn};
 
 pub(crate) use self::exam::exam;
 pub(crate) use self::run::run;
-use crate::dom::focus;
+use crate::dom::{focus, random_seed};
 use crate::keep::use_kept;
 use crate::route::Route;
 use crate::widgets::{button, choice};
@@ -41,10 +41,6 @@ pub(crate) fn drills(code: Option<String>) -> AnyView {
         None => endless(),
     };
     view! { <div class="page drills">{body}</div> }.into_any()
-}
-
-fn random_seed() -> u32 {
-    (js_sys::Math::random() * f64::from(u32::MAX)) as u32
 }
 
 fn draw() -> (Problem, Turn) {

@@ -4,7 +4,8 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use sai_lessons::drills::{Code, Problem};
 
-use super::{card, random_seed};
+use super::card;
+use crate::dom::random_seed;
 use crate::route::Route;
 use crate::widgets::button;
 

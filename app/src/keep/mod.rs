@@ -210,9 +210,14 @@ fn to_saved(key: &str, work: &Work) -> SavedWork {
     SavedWork::of(work, edition(key))
 }
 
+/// Nothing is open yet under the empty key, and a teacher's try of their draft leaves no trace.
+fn is_kept(key: &str) -> bool {
+    !key.is_empty() && !key.starts_with(library::REHEARSED_ID)
+}
+
 fn before_reset(key: &str, work: &Work) {
     use_kept().warnings.update(|warnings| drop(warnings.remove(key)));
-    if !is_untouched(work) && !key.starts_with(library::REHEARSED_ID) {
+    if !is_untouched(work) && is_kept(key) {
         with_vault(|vault| vault.shelve_before_reset(key, &to_saved(key, work)));
     }
 }
@@ -278,7 +283,7 @@ fn follow(session: Session) {
 }
 
 fn save(key: &str, work: &Work) {
-    if key.is_empty() || key.starts_with(library::REHEARSED_ID) || leaving::is_reloading() {
+    if !is_kept(key) || leaving::is_reloading() {
         return;
     }
     let work = to_saved(key, work);

@@ -10,7 +10,7 @@ mod shelf;
 use leptos::prelude::*;
 use sai_lessons::saved::Saved;
 
-pub(crate) use self::open::{read_file, take_file, takes_own};
+pub(crate) use self::open::{read_export, read_file, take_file, takes_own};
 pub(crate) use self::received::shared;
 use crate::keep::{Dialogs, use_kept};
 use crate::widgets::{button, copy, copy_box, dialog};

@@ -6,7 +6,7 @@ use sai_core::limits::EXPORT_BYTES;
 use sai_lang::text::{Undecodable, decode_within};
 use sai_lessons::link::{self, Pasted};
 use sai_lessons::saved::{Saved, Unreadable, Vault};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{File, HtmlInputElement};
 
 use super::import::Import;
@@ -86,14 +86,20 @@ pub(crate) fn takes_own(name: &str, text: &str) -> bool {
 }
 
 pub(crate) async fn read_file(file: &File) -> Result<String, String> {
-    let too_large = || Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }.to_string();
+    decode_within(&read_export(file).await?, EXPORT_BYTES)
+        .map_err(|why| if why == Undecodable::TooLarge { too_large() } else { why.to_string() })
+}
+
+pub(crate) async fn read_export(file: &File) -> Result<Vec<u8>, String> {
     if file.size() > EXPORT_BYTES as f64 {
         return Err(too_large());
     }
-    let unread = |_| "파일을 읽지 못했습니다. 폴더라면 그 안의 파일을 고르세요.".to_owned();
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(unread)?;
-    decode_within(&js_sys::Uint8Array::new(&buffer).to_vec(), EXPORT_BYTES)
-        .map_err(|why| if why == Undecodable::TooLarge { too_large() } else { why.to_string() })
+    let unread = || "파일을 읽지 못했습니다. 폴더라면 그 안의 파일을 고르세요.".to_owned();
+    crate::dom::read_bytes(file, EXPORT_BYTES).await.ok_or_else(unread)
+}
+
+fn too_large() -> String {
+    Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }.to_string()
 }
 
 /// Goes where the text leads, or else shows what it holds.

@@ -5,15 +5,13 @@ use std::cell::RefCell;
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use sai_core::limits::EXPORT_BYTES;
 use sai_lessons::drills::Problem;
-use sai_lessons::saved::Unreadable;
 use sai_lessons::teacher::{Class, Mastery, Sheet};
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, File, FileList, HtmlInputElement};
 
 use super::section;
-use crate::dom::{read_bytes, when_drawn};
+use crate::dom::when_drawn;
 use crate::keep::library;
 use crate::pictures::parts::{block, fold, line, maybe, nothing, text};
 use crate::route::Route;
@@ -128,7 +126,7 @@ fn take(reading: RwSignal<usize>, list: Option<FileList>) {
     reading.update(|batches| *batches += 1);
     spawn_local(async move {
         for file in files {
-            let bytes = bytes_of(&file).await;
+            let bytes = crate::share::read_export(&file).await;
             change(|class| match bytes {
                 Ok(bytes) => class.add(&file.name(), &bytes),
                 Err(why) => class.note(&file.name(), &why),
@@ -137,15 +135,6 @@ fn take(reading: RwSignal<usize>, list: Option<FileList>) {
         reading.try_update(|batches| *batches -= 1);
         verify(reading);
     });
-}
-
-async fn bytes_of(file: &File) -> Result<Vec<u8>, String> {
-    if file.size() > EXPORT_BYTES as f64 {
-        return Err(Unreadable::TooLarge { limit_bytes: EXPORT_BYTES }.to_string());
-    }
-    read_bytes(file, EXPORT_BYTES)
-        .await
-        .ok_or_else(|| "읽지 못했습니다. 폴더라면 그 안의 파일들을 고르세요.".to_owned())
 }
 
 fn learnt(mastery: &Mastery, paper: RwSignal<Option<String>>) -> AnyView {

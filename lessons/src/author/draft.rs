@@ -64,10 +64,7 @@ impl Draft {
     pub fn pack(&self) -> Result<Pack, Vec<Mistake>> {
         let paths: Vec<String> = self.0.keys().cloned().collect();
         let pack = Pack::from_folder(&paths, &|path| Ok(self.0[path].to_string()))?;
-        if pack.is_built_in() {
-            return Err(vec![Mistake::in_file(INDEX_FILE, "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요.")]);
-        }
-        Ok(pack)
+        pack.id_refusal().map_or(Ok(pack), |refusal| Err(vec![refusal]))
     }
 
     /// The error is in Korean, here and below.

@@ -131,9 +131,14 @@ impl Pack {
         })
     }
 
-    /// Whether it has the id of the built-in course, beside which it therefore cannot be loaded.
+    /// Whether it has the id of the built-in course.
     pub fn is_built_in(&self) -> bool {
         self.id == BUILT_IN_ID
+    }
+
+    /// Why it cannot be handed out or loaded under its id.
+    pub fn id_refusal(&self) -> Option<Mistake> {
+        self.is_built_in().then(|| Mistake::in_file(INDEX_FILE, "내장 과정과 id가 같습니다. 묶음의 id를 바꾸세요."))
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
