@@ -1,6 +1,7 @@
 // Finds the app's wasm, however this copy of Sai carries it.
 import { XzReadableStream } from "xz-decompress";
 
+const SLICE_MS = 50;
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
 /** A cause that the visitor can act on, in Korean. */
@@ -10,7 +11,30 @@ export class StartError extends Error {}
 export async function wasmSource(): Promise<Response> {
   const inline = document.getElementById("wasm")?.textContent;
   const compressed = inline ? fromBase64(inline) : await download();
-  return new Response(new XzReadableStream(compressed), { headers: { "content-type": "application/wasm" } });
+  const plain = new XzReadableStream(compressed).pipeThrough(inSlices());
+  return new Response(plain, { headers: { "content-type": "application/wasm" } });
+}
+
+/** A file that is all there would otherwise be decompressed in one task. */
+function inSlices(): TransformStream<Uint8Array, Uint8Array> {
+  let until = 0;
+  return new TransformStream({
+    async transform(chunk, onward) {
+      onward.enqueue(chunk);
+      if (performance.now() < until) return;
+      await nextTask();
+      until = performance.now() + SLICE_MS;
+    },
+  });
+}
+
+/** Not a timer, which a tab in the background gets only once a second. */
+function nextTask(): Promise<unknown> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(undefined);
+  });
 }
 
 async function download(): Promise<ReadableStream<Uint8Array>> {
