@@ -30,4 +30,5 @@ pub use lesson::{
 };
 pub use mistake::Mistake;
 pub use pack::{Chapter, Competency, Entry, INDEX_FILE, Pack, Page, Term, class_file, image, itinerary};
+pub use play::Setup;
 pub use solution::{DiffLine, Part, Solution};

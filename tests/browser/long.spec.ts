@@ -77,6 +77,19 @@ test("long saved work opens its files without waiting, and comes back whole from
   await expect(clock(page)).toHaveText("00:07");
 });
 
+test("a stage's set-up can be left while it plays, and hides the work that was open", async ({ page }) => {
+  await holdBetweenSlices(page);
+  await page.goto("./#/sandbox");
+  await expect(page.getByRole("button", { name: "새 파일" })).toBeVisible();
+  await page.goto("./#/lesson/rollback-loop/4");
+  await expect(page.getByText("실습을 준비하는 중입니다")).toBeVisible();
+  await expect(page.getByRole("button", { name: "새 파일" })).toBeHidden();
+  await page.getByRole("link", { name: "샌드박스" }).click();
+  await page.clock.resume();
+  await expect(await run(page, "kubectl apply -f check.yaml")).toContainText("unchanged");
+  await expect(page.locator(".lesson-pane")).toHaveCount(0);
+});
+
 test("a long run of a lesson is graded in slices, to the same verdicts", async ({ page }) => {
   await page.goto("./#/lesson/rollback-loop/4");
   await predict(page);

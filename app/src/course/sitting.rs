@@ -6,11 +6,11 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use sai_core::timeline::Timeline;
-use sai_lessons::cues::Cues;
 use sai_lang::time::Time;
+use sai_lessons::cues::Cues;
 use sai_lessons::progress::{Progress, StageProgress, stage_key};
 use sai_lessons::saved::Restored;
-use sai_lessons::{Grader, Lesson, ListedTrial, Mistake, Pack, Pause, Place, Report, Stage, Standing};
+use sai_lessons::{Grader, Lesson, ListedTrial, Pack, Pause, Place, Report, Stage, Standing};
 
 use crate::dom::catch_focus;
 use crate::keep::library;
@@ -73,9 +73,8 @@ pub(super) struct Sitting {
 
 impl Sitting {
     /// Opens the stage's run, paused.
-    pub(super) fn open(material: Material, saved: Option<Restored>) -> Result<Self, Mistake> {
+    pub(super) fn open(material: Material, own: Grader, saved: Option<Restored>) -> Self {
         let (session, progress) = (use_session(), library::progress_in(&material.pack));
-        let own = Grader::new(material.stage.clone())?;
         let (key, work_key) = (material.stage_key(), material.work_key());
         let is_new = session.key.get_untracked() != work_key;
         crate::keep::open(session, &work_key, saved, || Work::new(own.opening()));
@@ -111,7 +110,7 @@ impl Sitting {
         let material = StoredValue::new_local(Rc::new(material));
         let sitting = Self { session, report, is_grading, record, trials, progress, key, material, graders };
         sitting.attach();
-        Ok(sitting)
+        sitting
     }
 
     fn attach(self) {

@@ -63,7 +63,7 @@ pub(crate) fn notices() -> AnyView {
         Some(banner(set_aside_words(cause).to_owned(), shelf, Box::new(dismiss)))
     };
     let warning = move || {
-        let key = session.route.with(|route| route.has_workbench()).then(|| session.key.get())?;
+        let key = session.shows_work().then(|| session.key.get())?;
         let (words, action) = match kept.warnings.read().get(&key)?.clone() {
             Warning::Lesson(words) => (words, ().into_any()),
             Warning::Replay(ref trouble @ Trouble::Differs(ref difference)) => {

@@ -4,8 +4,7 @@ use leptos::prelude::*;
 use sai_lessons::saved::{Replay, Restored};
 
 use super::{rescue, with_vault};
-use crate::slices::{ends_at_once, in_slices};
-use crate::state::{Tab, Work, use_session};
+use crate::state::{Opening, Tab, Work, once_played, use_session};
 use crate::widgets::button;
 
 /// The empty work that stands in while another loads, or when it cannot.
@@ -34,44 +33,40 @@ pub(crate) fn once_restored(key: &str, pane: Pane<Option<Restored>>) -> AnyView 
 /// waiting. Leaving the page cancels it.
 pub(crate) fn once_replayed(
     key: &str,
-    mut replay: Replay,
+    replay: Replay,
     waiting: fn(AnyView) -> AnyView,
     pane: Pane<Restored>,
 ) -> AnyView {
-    let key = key.to_owned();
-    // Named before each step, in case the replay is what panics.
-    let advance = move |replay: &mut Replay| {
-        rescue::note_opening(&key);
-        replay.advance()
-    };
-    if ends_at_once(&mut || advance(&mut replay)) {
-        return pane(replay.finish());
+    once_played(Box::new(Replaying { key: key.to_owned(), replay, is_whole: false, waiting, pane }))
+}
+
+struct Replaying {
+    key: String,
+    replay: Replay,
+    is_whole: bool,
+    waiting: fn(AnyView) -> AnyView,
+    pane: Pane<Restored>,
+}
+
+impl Opening for Replaying {
+    fn advance(&mut self) -> bool {
+        // Named before each step, in case the replay is what panics.
+        rescue::note_opening(&self.key);
+        self.is_whole = !self.replay.advance();
+        !self.is_whole
     }
-    stand_in("실행을 재생하는 중입니다. 끝난 뒤에 다시 해 보세요.");
-    let replaying = use_session().replaying;
-    replaying.set(true);
-    on_cleanup(move || replaying.set(false));
-    let (pending, is_over) = (StoredValue::new_local(Some((replay, pane))), RwSignal::new(false));
-    let end = move || {
-        replaying.set(false);
-        is_over.set(true);
-    };
-    let give_up = move || {
-        pending.write_value().iter_mut().for_each(|(replay, _)| replay.give_up());
-        end();
-    };
-    in_slices(Box::new(move || {
-        let goes_on = pending.try_update_value(|pending| pending.as_mut().is_some_and(|(replay, _)| advance(replay)));
-        if goes_on == Some(false) && !is_over.get_untracked() {
-            end();
+
+    fn waiting(&self, is_over: RwSignal<bool>) -> AnyView {
+        stand_in("실행을 재생하는 중입니다. 끝난 뒤에 다시 해 보세요.");
+        (self.waiting)(button("", "기다리지 않고 파일만 열기", move || is_over.set(true)))
+    }
+
+    fn pane(mut self: Box<Self>) -> AnyView {
+        if !self.is_whole {
+            self.replay.give_up();
         }
-        goes_on == Some(true)
-    }));
-    (move || match is_over.get().then(|| pending.write_value().take()).flatten() {
-        Some((replay, pane)) => untrack(|| pane(replay.finish())),
-        None => waiting(button("", "기다리지 않고 파일만 열기", give_up)),
-    })
-    .into_any()
+        (self.pane)(self.replay.finish())
+    }
 }
 
 /// Opens an empty cluster in which time and commands are refused with `reason`.

@@ -2,16 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::route::Route;
 use crate::state::use_session;
 
 const FIRST_STAGE: &str = "lesson/no-controller/accepted";
 
 pub(super) fn welcome() -> AnyView {
     let session = use_session();
-    let is_shown = move || {
-        session.route.with(Route::has_workbench) && session.key.get() == FIRST_STAGE && session.hold.read().is_some()
-    };
+    let is_shown = move || session.shows_work() && session.key.get() == FIRST_STAGE && session.hold.read().is_some();
     view! {
         <aside class="welcome" aria-label="소개" hidden=move || !is_shown()>
             <b>"Argo는 쿠버네티스에서 배포와 작업 실행을 자동화하는 도구입니다."</b>

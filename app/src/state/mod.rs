@@ -3,6 +3,7 @@
 mod confirm;
 mod files;
 mod layout;
+mod opening;
 mod play;
 mod preview;
 mod tools;
@@ -21,13 +22,14 @@ use sai_kinds::ObjectRef;
 
 use sai_core::timeline::Timeline;
 pub(crate) use sai_core::timeline::Work;
-use sai_lessons::cues::Cues;
 use sai_core::workbench::history::{self, Transcript};
 use sai_core::workbench::rows::Filter;
+use sai_lessons::cues::Cues;
 
 pub(crate) use self::confirm::{Answer, Confirm};
 pub(crate) use self::files::{File, Shelf};
 pub(crate) use self::layout::{Column, Layout, Size, Tab};
+pub(crate) use self::opening::{Opening, once_played};
 pub(crate) use self::play::{Aim, Guide, Halt};
 pub(crate) use self::tools::DRAFT_KEY;
 pub(crate) use self::why::Question;
@@ -63,7 +65,7 @@ pub(crate) struct Session {
     /// What is on show in place of the learner's run.
     pub(crate) preview_title: RwSignal<Option<String>>,
     pub(crate) previewing: Signal<bool>,
-    /// The work to come is still being replayed. What is open only stands in for it, and takes no input.
+    /// The work to come is still being played. What is open is hidden, and takes no input.
     pub(crate) replaying: RwSignal<bool>,
     pub(crate) playing: RwSignal<bool>,
     /// Play is going faster than the chosen speed, through a stretch in which nothing happens.
@@ -139,6 +141,11 @@ impl Session {
             runner: StoredValue::new_local(play::Runner::default()),
             parked: StoredValue::new_local(work::Parked::default()),
         }
+    }
+
+    /// Whether the work that `key` names is on screen.
+    pub(crate) fn shows_work(self) -> bool {
+        self.route.with(Route::has_workbench) && !self.replaying.get()
     }
 
     /// Reads the run, and follows its changes.

@@ -56,14 +56,22 @@ impl Driver<'_> {
     pub fn settle(&mut self) -> Result<bool, Interruption> {
         let end = self.timeline.cluster().now + LESSON_WAIT_SECONDS;
         loop {
-            let worth = self.timeline.simulator().steps_worth_taking();
-            if worth == 0 || self.timeline.cluster().now >= end {
-                return Ok(worth == 0);
-            }
-            for _ in 0..worth {
-                self.step()?;
+            if let Some(has_settled) = self.settle_further(end)? {
+                return Ok(has_settled);
             }
         }
+    }
+
+    /// Takes the next few steps towards rest. Where none is left before `end`, it says whether the cluster has settled.
+    pub fn settle_further(&mut self, end: Time) -> Result<Option<bool>, Interruption> {
+        let worth = self.timeline.simulator().steps_worth_taking();
+        if worth == 0 || self.timeline.cluster().now >= end {
+            return Ok(Some(worth == 0));
+        }
+        for _ in 0..worth {
+            self.step()?;
+        }
+        Ok(None)
     }
 
     /// Whether there was a step to take.

@@ -17,9 +17,9 @@ use super::facts::{self, Facts};
 use super::history::History;
 use super::summaries;
 use super::watch::Memory;
+use crate::Stage;
 use crate::lesson::other_run::{Begins, OtherRun, Variant};
 use crate::play::{Player, Stumble};
-use crate::{Mistake, Stage};
 
 const REMEMBERED_ENTRIES: usize = 8;
 const SUMMARY: &str =
@@ -70,8 +70,8 @@ impl Outcome {
 }
 
 impl Judge {
-    pub fn new(stage: Rc<Stage>) -> Result<Self, Mistake> {
-        Ok(Self { start: stage.start()?, stage, remembered: RefCell::default() })
+    pub fn new(start: Timeline, stage: Rc<Stage>) -> Self {
+        Self { start, stage, remembered: RefCell::default() }
     }
 
     /// The first world in which a goal on another run is unmet. Later ones are not played.

@@ -36,7 +36,7 @@ pub use report::{Proof, Report, Verdict};
 pub use trials::{ListedTrial, Standing};
 
 use crate::lesson::goal::{Goal, Test};
-use crate::{Mistake, Stage};
+use crate::{Mistake, Setup, Stage};
 use dead_end::Stranded;
 use facts::Facts;
 use history::History;
@@ -94,7 +94,12 @@ pub(crate) struct Mark {
 impl Grader {
     /// Plays the stage's set-up.
     pub fn new(stage: Rc<Stage>) -> Result<Self, Mistake> {
-        let judge = Rc::new(Judge::new(stage)?);
+        Self::after(Setup::new(&stage), stage)
+    }
+
+    /// For a set-up of this stage that has been played already, in whole or in part.
+    pub fn after(setup: Setup, stage: Rc<Stage>) -> Result<Self, Mistake> {
+        let judge = Rc::new(Judge::new(setup.finish(&stage)?, stage));
         let (stage, timeline) = (&judge.stage, &judge.start);
         // A last step in which only the clock moved gives way to the next reconcile, so runs need not share it.
         let is_idle = timeline.past().last().is_some_and(|step| step.actor == Actor::Clock && step.returned.is_none());

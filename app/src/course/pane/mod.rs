@@ -4,14 +4,14 @@ pub(super) mod commands;
 
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
-use sai_lessons::Mistake;
+use sai_lessons::{Grader, Mistake, Setup};
 
 use super::sitting::{Material, Sitting};
 use super::{evidence, glossary, goals, help, prediction, prose, wrap_up};
 use crate::dom::{focus, set_title, when_drawn};
 use crate::keep::{library, once_restored};
 use crate::route::Route;
-use crate::state::{Work, use_session};
+use crate::state::{Opening, Tab, Work, once_played, use_session};
 
 const NO_LESSON_KEY: &str = "no-lesson";
 
@@ -27,10 +27,33 @@ pub(crate) fn lesson(id: String, stage: Option<usize>) -> AnyView {
         }
         Err(reasons) => return unavailable(reasons),
     };
-    let key = material.work_key();
-    let sit =
-        |saved| Sitting::open(material, saved).map_or_else(|mistake| unavailable(vec![mistake.to_string()]), pane);
-    once_restored(&key, Box::new(sit))
+    once_played(Box::new(SettingUp { setup: Setup::new(&material.stage), material }))
+}
+
+struct SettingUp {
+    material: Material,
+    setup: Setup,
+}
+
+impl Opening for SettingUp {
+    fn advance(&mut self) -> bool {
+        self.setup.advance(&self.material.stage)
+    }
+
+    fn waiting(&self, _: RwSignal<bool>) -> AnyView {
+        use_session().show(Tab::Lesson);
+        view! { <p class="prose muted" role="status">"실습을 준비하는 중입니다."</p> }.into_any()
+    }
+
+    fn pane(self: Box<Self>) -> AnyView {
+        let Self { material, setup } = *self;
+        match Grader::after(setup, material.stage.clone()) {
+            Ok(grader) => {
+                once_restored(&material.work_key(), Box::new(|saved| pane(Sitting::open(material, grader, saved))))
+            }
+            Err(mistake) => unavailable(vec![mistake.to_string()]),
+        }
+    }
 }
 
 fn find(id: &str, stage: Option<usize>) -> Result<Material, Vec<String>> {

@@ -1,16 +1,20 @@
 //! Plays a lesson's moves on a timeline.
 
+mod setup;
+
 use sai_core::action::Action;
 use sai_core::korean::Korean;
 use sai_core::limits::LESSON_WAIT_SECONDS;
-use sai_core::scenario::Scenario;
 use sai_core::store::Files;
 use sai_core::timeline::Timeline;
 use sai_core::trial::{Driver, Interruption};
 use sai_lang::json::Json;
+use sai_lang::time::Time;
 
+pub use self::setup::Setup;
 use crate::grade::facts::Facts;
 use crate::grade::history::History;
+use crate::lesson::formula::Template;
 use crate::lesson::moves::{Move, MoveKind};
 use crate::{Mistake, Stage};
 
@@ -32,10 +36,7 @@ pub(crate) struct Stumble {
 impl Stage {
     /// The run up to the point at which the learner takes over.
     pub fn start(&self) -> Result<Timeline, Mistake> {
-        let (world, files) = (self.origin.world.clone(), self.first_files());
-        let mut timeline = Timeline::new(&Scenario { world, files, ..Scenario::default() });
-        Player::new(&mut timeline, &mut |_| {}).play(&self.origin.setup).map_err(|stumble| self.stumbled(stumble))?;
-        Ok(timeline)
+        Setup::new(self).finish(self)
     }
 
     /// The files before the set-up.
@@ -62,28 +63,28 @@ impl<'a> Player<'a> {
     }
 
     pub fn make(&mut self, kind: &MoveKind) -> Result<(), String> {
-        let now = self.timeline.cluster().now;
-        match kind {
+        let began = self.timeline.cluster().now;
+        while !self.go_on(kind, began)? {}
+        Ok(())
+    }
+
+    /// Makes a move, or a few more steps of one that lets time pass. Says whether the move is over.
+    fn go_on(&mut self, kind: &MoveKind, began: Time) -> Result<bool, String> {
+        let latest = began + LESSON_WAIT_SECONDS;
+        let made = match kind {
+            MoveKind::Wait(seconds) => return Ok(!self.drive(|driver| driver.step_until(began + *seconds))?),
+            MoveKind::Settle => match self.drive(|driver| driver.settle_further(latest))? {
+                None => return Ok(false),
+                Some(true) => Ok(()),
+                Some(false) => Err("한 시간이 지나도 끝나지 않습니다.\n`settle` 대신 시간이나 `until`을 적으세요.".into()),
+            },
+            MoveKind::Until(condition) if condition.holds(&self.facts()) => Ok(()),
+            MoveKind::Until(_) if self.drive(|driver| driver.step_until(latest))? => return Ok(false),
+            MoveKind::Until(_) => Err(
+                "한 시간을 기다려도 다음 상황에 이르지 못했습니다.\n조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()
+            ),
             MoveKind::Act(action) => self.act(action.clone()),
-            MoveKind::Run { command, fails, detach } => {
-                let facts = self.facts();
-                if let Some(error) = command.error(&facts) {
-                    return Err(format!(
-                        "명령의 대상을 찾지 못했습니다.\n식이 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"
-                    ));
-                }
-                let command = command.fill(&facts);
-                if *detach {
-                    return self.drive(|driver| driver.act_detached(Action::Run(command)));
-                }
-                match (self.run(&command), fails) {
-                    (Ok(()), true) => {
-                        Err(format!("실패해야 할 명령이 성공했습니다: {command}\n`fails: true`를 빼세요."))
-                    }
-                    (Err(_), true) => Ok(()),
-                    (result, false) => result,
-                }
-            }
+            MoveKind::Run { command, fails, detach } => self.run_filled(command, *fails, *detach),
             MoveKind::Write { file, base, edits } => {
                 let current = self.timeline.cluster().files.get(file).map(|text| &**text);
                 let text = base
@@ -93,25 +94,29 @@ impl<'a> Player<'a> {
                 self.act(Action::Write { file: file.clone(), text: edits.apply(text)? })
             }
             MoveKind::Push(message) => self.push(message),
-            MoveKind::Wait(seconds) => self.wait(*seconds),
-            MoveKind::Settle => match self.settle()? {
-                true => Ok(()),
-                false => Err("한 시간이 지나도 끝나지 않습니다.\n`settle` 대신 시간이나 `until`을 적으세요.".into()),
-            },
-            MoveKind::Until(condition) => {
-                while !condition.holds(&self.facts()) {
-                    if !self.drive(|driver| driver.step_until(now + LESSON_WAIT_SECONDS))? {
-                        return Err(
-                            "한 시간을 기다려도 다음 상황에 이르지 못했습니다.\n조건이 참이 되지 않습니다. 조건이나 그 앞의 순서를 고치세요.".into()
-                        );
-                    }
-                }
-                Ok(())
-            }
             MoveKind::Reconcile(count) => (0..*count).try_for_each(|_| match self.drive(|driver| driver.step())? {
                 true => Ok(()),
                 false => Err("더 조정할 것이 없습니다.\n횟수를 줄이세요.".into()),
             }),
+        };
+        made.map(|()| true)
+    }
+
+    fn run_filled(&mut self, command: &Template, fails: bool, detach: bool) -> Result<(), String> {
+        let facts = self.facts();
+        if let Some(error) = command.error(&facts) {
+            return Err(format!(
+                "명령의 대상을 찾지 못했습니다.\n식이 그 시점에 있는 오브젝트를 가리키게 고치세요: {error}"
+            ));
+        }
+        let command = command.fill(&facts);
+        if detach {
+            return self.drive(|driver| driver.act_detached(Action::Run(command)));
+        }
+        match (self.run(&command), fails) {
+            (Ok(()), true) => Err(format!("실패해야 할 명령이 성공했습니다: {command}\n`fails: true`를 빼세요.")),
+            (Err(_), true) => Ok(()),
+            (result, false) => result,
         }
     }
 
