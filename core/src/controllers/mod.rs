@@ -1,5 +1,5 @@
 //! The controllers. Each is two functions: `watch` says whom a write concerns, and `reconcile` looks at the objects as
-//! they are now and acts. None knows a lesson, a scenario, another controller, or why it was woken.
+//! they are now and acts. None knows a lesson, a scenario, or why it was woken.
 
 pub mod analysis;
 pub mod application;

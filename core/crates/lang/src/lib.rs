@@ -1,4 +1,4 @@
-//! JSON, time, YAML and the small languages that manifests embed. It knows nothing of Kubernetes.
+//! JSON, time, YAML and the small languages that manifests embed. It knows no kind and no cluster.
 
 pub mod allowance;
 pub mod cron;

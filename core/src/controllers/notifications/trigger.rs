@@ -1,4 +1,6 @@
 //! Whether a trigger's condition holds, and what its templates then say.
+//!
+//! Upstream: `Run` in notifications-engine's `pkg/triggers/service.go`.
 
 use sai_kinds::views::{Application, Object};
 use sai_lang::expr::{self, Error};
