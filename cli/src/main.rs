@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// A run copies and drops many small trees, which takes the system's allocator a fifth of the time.
+/// A run copies and drops many small trees, on which the system's allocator spends a fifth of its instructions.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

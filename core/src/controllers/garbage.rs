@@ -45,10 +45,11 @@ fn keeps_alive(store: &Store, owner: &Value, dependent: &Value) -> bool {
 
 fn watch(write: &Write, store: &Store, wake: &mut Vec<ObjectRef>) {
     let object = write.latest();
-    if write.after.is_none() || Cascade::Foreground.is_under_way(object) && write.changed("metadata.finalizers") {
+    let awaits_dependents = Cascade::Foreground.is_under_way(object);
+    if write.after.is_none() || awaits_dependents && write.changed("metadata.finalizers") {
         wake.extend(store.dependents(object).map(|dependent| ObjectRef::of(dependent)));
     }
-    if Cascade::Foreground.is_under_way(object) || Cascade::Orphan.is_under_way(object) {
+    if awaits_dependents || Cascade::Orphan.is_under_way(object) {
         wake.push(write.object.clone());
     }
     if !write.changed(OWNERS) {

@@ -67,7 +67,7 @@ impl Expectations {
 
     /// Replaces each hash seen so far by its name.
     pub fn with_hash_names(&self, text: &str) -> String {
-        let hashes = self.hashes.iter().enumerate();
+        let hashes = self.hashes.iter().enumerate().filter(|(_, hash)| text.contains(*hash));
         hashes.fold(text.to_owned(), |text, (index, hash)| text.replace(hash, &format!("HASH{}", index + 1)))
     }
 

@@ -209,10 +209,11 @@ impl Store {
 
     /// Stores a changed copy of `before`. What the API server owns in its metadata cannot be changed this way.
     pub(crate) fn replace(&mut self, before: &Rc<Value>, mut after: Value) -> Rc<Value> {
+        let (owned, metadata) = (field(before, "metadata"), after.slot("metadata"));
         for key in ["name", "namespace", "uid", "creationTimestamp", "generation", "resourceVersion"] {
-            let owned = field(field(before, "metadata"), key);
-            if !owned.is_null() && field(field(&after, "metadata"), key) != owned {
-                after.slot("metadata").set(key, owned.clone());
+            match field(owned, key) {
+                value if !value.is_null() && value != field(metadata, key) => metadata.set(key, value.clone()),
+                _ => {}
             }
         }
         let Some(serial) = self.serial(&ObjectRef::of(before)).filter(|_| after != **before) else {

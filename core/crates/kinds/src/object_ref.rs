@@ -23,7 +23,8 @@ impl ObjectRef {
     }
 
     pub fn of(object: &Value) -> Self {
-        Self::new(&served::kind_key(object), object.namespace(), object.name())
+        let metadata = Object::of(object).metadata();
+        Self::new(&served::kind_key(object), metadata.namespace(), metadata.name())
     }
 
     /// What an entry of `ownerReferences`, or any reference with `apiVersion`, `kind` and `name`, names from a namespace.

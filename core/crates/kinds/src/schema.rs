@@ -5,7 +5,6 @@
 //!
 //! The build script shares this file, so it uses nothing but `std` and `crate::tables`.
 
-use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,12 +70,30 @@ pub struct Schema {
 static ANY: Schema = Schema::bare("any", Shape::Any, "");
 
 /// A run needs few of the types, so each line is parsed when it is first asked for.
-type LazyLine = (&'static str, OnceLock<Box<Schema>>);
+struct Line {
+    name: &'static str,
+    rest: &'static str,
+    parsed: OnceLock<Box<Schema>>,
+}
 
-static TYPES: LazyLock<BTreeMap<&str, LazyLine>> = LazyLock::new(|| {
-    let lines = crate::tables::schemas().lines().filter_map(|line| line.split_once(' '));
-    lines.map(|(name, rest)| (name, (rest, OnceLock::new()))).collect()
+/// By name, as the build script has sorted them.
+static TYPES: LazyLock<Vec<Line>> = LazyLock::new(|| {
+    let line = |text: &'static str| {
+        let (name, rest) = text.split_at(text.bytes().position(|byte| byte == b' ')?);
+        Some(Line { name, rest: &rest[1..], parsed: OnceLock::new() })
+    };
+    crate::tables::schemas().split('\n').filter_map(line).collect()
 });
+
+impl Line {
+    fn find(name: &str) -> Option<&'static Self> {
+        TYPES.binary_search_by_key(&name, |line| line.name).ok().map(|index| &TYPES[index])
+    }
+
+    fn schema(&'static self) -> &'static Schema {
+        self.parsed.get_or_init(|| Box::new(Schema::parse(self.name, self.rest)))
+    }
+}
 
 impl Schema {
     const fn bare(name: &'static str, shape: Shape, element: &'static str) -> Self {
@@ -116,8 +133,7 @@ impl Schema {
     }
 
     pub fn find(name: &str) -> Option<&'static Self> {
-        let (name, (line, parsed)) = TYPES.get_key_value(name)?;
-        Some(parsed.get_or_init(|| Box::new(Self::parse(name, line))))
+        Line::find(name).map(Line::schema)
     }
 
     pub fn named(name: &str) -> &'static Self {
@@ -125,7 +141,7 @@ impl Schema {
     }
 
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        TYPES.keys().map(|name| Self::named(name))
+        TYPES.iter().map(Line::schema)
     }
 
     /// The type of a list's items or a map's values.
@@ -189,13 +205,13 @@ mod tests {
 
     #[test]
     fn the_tables_hold_together() {
-        let names: Vec<_> = crate::tables::schemas().lines().filter_map(|line| line.split(' ').next()).collect();
+        let names: Vec<_> = TYPES.iter().map(|line| line.name).collect();
         assert!(names.is_sorted());
         assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None, "two types share a name");
         for schema in Schema::all() {
             let element = Some(schema.element.name).filter(|element| !element.is_empty());
             for name in schema.fields.iter().map(|field| field.link.name).chain(element) {
-                assert!(TYPES.contains_key(name), "{} refers to {name}", schema.name);
+                assert!(Line::find(name).is_some(), "{} refers to {name}", schema.name);
             }
             let pattern = schema.constraint("pattern").map(regex_lite::Regex::new);
             assert!(pattern.is_none_or(|pattern| pattern.is_ok()), "{}", schema.name);

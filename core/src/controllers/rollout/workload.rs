@@ -30,9 +30,12 @@ impl Resolved {
     }
 
     pub fn declaration<'a>(&'a self, rollout: &'a Rollout) -> Declaration<'a> {
-        let own = rollout.spec().selector();
-        let borrowed = self.workload.as_ref().filter(|_| !own.exists()).map(|workload| workload.spec().selector());
-        Declaration { object: rollout, template: &self.template, selector: borrowed.unwrap_or(own) }
+        let mut spec = rollout.declaration();
+        spec.template = &self.template;
+        if let Some(workload) = self.workload.as_ref().filter(|_| !spec.selector.exists()) {
+            spec.selector = workload.spec().selector();
+        }
+        spec
     }
 
     /// Records which generation of the workload was read, and returns the Rollout as it then is.

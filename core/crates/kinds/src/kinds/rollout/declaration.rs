@@ -7,7 +7,7 @@ use sai_lang::time::{Time, parse_duration_exactly};
 use super::{Analysis, INSTANCE_LABEL, PingPong};
 use crate::views::{
     BlueGreen, Canary, CanaryStep, EitherStrategy, IntOrString, Kind, LabelSelector, Object, PodTemplate, Rollout,
-    RolloutAnalysis, RolloutSpec, TrafficRouting, View,
+    RolloutAnalysis, RolloutSpec, RolloutSpecStrategy, TrafficRouting, View,
 };
 use crate::{ObjectRef, words};
 
@@ -37,12 +37,15 @@ pub struct Declaration<'a> {
     pub object: &'a Rollout,
     pub template: &'a PodTemplate,
     pub selector: &'a LabelSelector,
+    /// Found once, since most questions begin here.
+    strategy: &'a RolloutSpecStrategy,
 }
 
 impl Rollout {
     /// The declaration as stored, for questions that do not concern the pod template.
     pub fn declaration(&self) -> Declaration<'_> {
-        Declaration { object: self, template: self.spec().template(), selector: self.spec().selector() }
+        let spec = self.spec();
+        Declaration { object: self, template: spec.template(), selector: spec.selector(), strategy: spec.strategy() }
     }
 }
 
@@ -134,11 +137,11 @@ impl<'a> Declaration<'a> {
     }
 
     pub fn canary(self) -> &'a Canary {
-        self.fields().strategy().canary()
+        self.strategy.canary()
     }
 
     pub fn blue_green(self) -> &'a BlueGreen {
-        self.fields().strategy().blue_green()
+        self.strategy.blue_green()
     }
 
     pub fn is_blue_green(self) -> bool {
