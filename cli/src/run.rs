@@ -1,6 +1,7 @@
 //! `sai run`: plays a scenario, or applies a plain manifest and runs until settled.
 
 use std::fmt::Write as _;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -38,7 +39,9 @@ pub fn run(options: &Options) -> ExitCode {
         }
     };
     let mut text = String::new();
-    let report = Player::new(scenario.steps.clone()).finish(&mut scenario.start(), &mut |step, _| {
+    // The process is about to end, which frees the cluster faster than dropping it tree by tree.
+    let mut simulator = ManuallyDrop::new(scenario.start());
+    let report = Player::new(scenario.steps).finish(&mut simulator, &mut |step, _| {
         if !options.json {
             describe(step, options.verbose, &mut text);
         }

@@ -45,8 +45,8 @@ pub struct Simulator {
 
 impl Simulator {
     pub fn new(world: World, files: Files) -> Simulator {
-        let mut simulator =
-            Simulator { cluster: Cluster { world, files, ..Cluster::default() }, ..Simulator::default() };
+        let mut simulator = Simulator::default();
+        (simulator.cluster.world, simulator.cluster.files) = (world, files);
         simulator.wake_those_without_objects(&[]);
         simulator
     }

@@ -187,12 +187,12 @@ impl Model {
     }
 
     fn mistake_in(&self, group: &'static Group, entry: &Entry) -> Option<&'static str> {
-        let parent = Place { group, path: entry.parent.to_owned() };
+        let parent = Place { group, path: entry.parent.unwrap_or_default().to_owned() };
         let schemas = self.views.get(&parent.name()).into_iter().flat_map(|view| &view.schemas);
         let is_real = schemas.map(|name| Schema::named(name)).any(|schema| schema.root_child(entry.key).is_some());
         if group.entries().iter().filter(|other| other.path == entry.path).count() > 1 {
             Some("it is listed twice")
-        } else if !entry.parent.is_empty() && parent.entry().is_none() {
+        } else if entry.parent.is_some() && parent.entry().is_none() {
             Some("its parent is not listed")
         } else if entry.inside.is_some_and(|name| Group::named(name).is_none()) {
             Some("there is no such group")

@@ -46,12 +46,18 @@ pub struct Place {
     pub schema: Option<&'static Schema>,
     /// Where the fields inside are listed: a group, and their parent's path in it.
     pub group: Option<&'static Group>,
-    parent: &'static str,
+    parent: Option<&'static str>,
 }
 
 impl Place {
-    const UNLISTED: Self =
-        Self { support: Support::Unsupported, is_harmless: false, entry: None, schema: None, group: None, parent: "" };
+    const UNLISTED: Self = Self {
+        support: Support::Unsupported,
+        is_harmless: false,
+        entry: None,
+        schema: None,
+        group: None,
+        parent: None,
+    };
 
     pub fn root(group: &str) -> Self {
         let root = |group| Self { support: Support::Simulated, group: Some(group), ..Self::UNLISTED };
@@ -71,7 +77,8 @@ impl Place {
     pub fn child(self, key: &str) -> Self {
         match self.children().find(|entry| entry.key == key || entry.key == "*") {
             Some(entry) => {
-                let (group, parent) = entry.inside.map_or((self.group, entry.path), |name| (Group::named(name), ""));
+                let (group, parent) =
+                    entry.inside.map_or((self.group, Some(entry.path)), |name| (Group::named(name), None));
                 let (support, is_harmless) = (entry.support, entry.is_harmless);
                 Self {
                     support,
