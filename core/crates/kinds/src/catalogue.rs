@@ -41,7 +41,7 @@ pub struct Entry {
     /// The group that lists it.
     pub group: &'static str,
     pub path: &'static str,
-    /// `None` at the top of the group. Every lookup compares it, and glibc takes some 100 ns to compare `""` with `""`.
+    /// `None` at the top of the group. Every lookup compares it, and glibc's `memcmp` can be very slow on `""`.
     pub parent: Option<&'static str>,
     pub key: &'static str,
     pub support: Support,
